@@ -1,0 +1,29 @@
+// A file named *.simd.c is compiled once for each path. It names what it exports with SIMD_NAME,
+// and its callers pick a version at run time with SIMD_CHOOSE.
+#pragma once
+
+#include <stdbool.h>
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+// True when the processor has AVX2, unless the environment says TREMOLO_SIMD=portable.
+bool simd_uses_avx2(void);
+
+// "avx2" or "portable".
+const char *simd_path_name(void);
+
+#ifdef SIMD_AVX2
+#define SIMD_NAME(name) name##_avx2
+#else
+#define SIMD_NAME(name) name##_portable
+#endif
+
+#define SIMD_DECLARE(type, name, ...)                                                              \
+    type name##_portable(__VA_ARGS__);                                                             \
+    type name##_avx2(__VA_ARGS__)
+
+#ifdef __x86_64__
+#define SIMD_CHOOSE(name) (simd_uses_avx2() ? name##_avx2 : name##_portable)
+#else
+#define SIMD_CHOOSE(name) name##_portable
+#endif

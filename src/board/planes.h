@@ -1,0 +1,41 @@
+// Turns a Position's bytes into sets of squares, 64 at a time.
+#pragma once
+
+#include <endian.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "core/piece.h"
+
+typedef struct Planes {
+    uint64_t colors[2];
+    uint64_t pawns;
+    uint64_t knights;
+    uint64_t diagonal; // bishops and queens
+    uint64_t straight; // rooks and queens
+    uint64_t kings;
+} Planes;
+
+// Reads eight runs of eight squares, which begin `stride` squares apart.
+static inline Planes planes_read(const Piece *squares, size_t stride) {
+    uint64_t bits[4] = {0};
+    for (size_t run = 0; run < 8; run++) {
+        uint64_t bytes;
+        memcpy(&bytes, squares + run * stride, sizeof bytes);
+        for (int bit = 0; bit < 4; bit++) {
+            // The multiplication gathers one bit of each byte in the top byte.
+            uint64_t spread = (le64toh(bytes) >> bit) & 0x0101010101010101U;
+            bits[bit] |= (spread * 0x0102040810204080U) >> 56 << (8 * run);
+        }
+    }
+    _Static_assert(PAWN == 1 && KNIGHT == 2 && BISHOP == 3 && ROOK == 4 && QUEEN == 5 && KING == 6,
+                   "the sets below are spelt in the bits of Role");
+    return (Planes){
+        .colors = {(bits[0] | bits[1] | bits[2]) & ~bits[3], bits[3]},
+        .pawns = bits[0] & ~bits[1] & ~bits[2],
+        .knights = bits[1] & ~bits[0] & ~bits[2],
+        .diagonal = bits[0] & (bits[1] | bits[2]),
+        .straight = bits[2] & ~bits[1],
+        .kings = bits[1] & bits[2],
+    };
+}

@@ -1,0 +1,43 @@
+// One line of play, and the draws that depend on it.
+#pragma once
+
+#include <stddef.h>
+
+#include "core/position.h"
+
+enum { FIFTY_MOVE_PLIES = 100, TEN_SERIES = 10 };
+
+typedef struct HistoryStep {
+    Move move;
+    uint64_t key_before;
+} HistoryStep;
+
+// All zeros is a History that may be started or freed.
+typedef struct History {
+    Position start;
+    Position position; // after the last step
+    bool ignores_ten_series;
+    HistoryStep *steps;
+    size_t count;
+    size_t capacity;
+} History;
+
+// Forgets every move and begins at `start`.
+void history_start(History *history, const Position *start);
+
+void history_free(History *history);
+
+// Plays a legal move.
+bool history_play(History *history, Move move, Error *error);
+
+// Keeps only the first `count` moves.
+void history_truncate(History *history, size_t count);
+
+// The index of the move that began the turn, or series, of the last move. 0 with no moves.
+size_t history_last_turn(const History *history);
+
+// The rule that draws an unfinished position, or REASON_NONE.
+Reason history_draw_claim(const History *history);
+
+// The result of a game in play, where draws need no claim. The board's result comes first.
+bool history_outcome(const History *history, Outcome *outcome, Error *error);

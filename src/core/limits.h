@@ -1,0 +1,23 @@
+// Every limit on input. docs/formats.md states them for users.
+#pragma once
+
+enum {
+    MAX_SERIES = 999,           // the longest series that is played
+    MAX_MOVES = 1860,           // legal moves in any position
+    MAX_COUNTER = 1000000,      // a FEN's clock or move number
+    MAX_GAME_MOVES = 1000000,   // with variations; 999 whole series take 499,500
+    MAX_GAME_TEXT = 64 << 20,   // bytes of tags and comments in one game
+    MAX_COMMENT = 1 << 20,      // bytes
+    MAX_TAG = 4096,             // bytes of a tag's name, and of its value
+    MAX_TAGS = 256,             // in one game
+    MAX_NAGS = 8,               // on one move
+    MAX_NESTING = 256,          // variations within variations
+    MAX_INPUT_LINE = 8 << 20,   // bytes of one UCI or terminal command
+    MAX_CROSS_CHECKS = 1000000, // positions examined to decide one position's early checks
+    MAX_CROSS_CHECK_DEPTH = 400,
+    MAX_PERFT_DEPTH = 64,
+    MAX_LINES = 256, // of one analysis
+    MAX_SECONDS = 1000000000,
+    MAX_THREADS = 1024,
+    MAX_HASH_MB = 1 << 20,
+};

@@ -1,0 +1,150 @@
+#include "core/perft.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "base/random.h"
+#include "core/rules.h"
+
+// The variant's own counter takes the last plies. It has no cache and cannot be stopped.
+enum { FAST_DEPTH = 3, FAST_DEPTH_WITH_CACHE = 2 };
+
+typedef struct CachedCount {
+    uint64_t key;
+    uint64_t count;
+} CachedCount;
+
+typedef struct Job {
+    const Position *root;
+    const PerftRequest *request;
+    PerftCounts *counts;
+    size_t cache_size; // entries for each worker
+    atomic_int next_move;
+    atomic_bool failed;
+    Error *error; // written by the first worker to fail
+} Job;
+
+typedef struct Worker {
+    Job *job;
+    CachedCount *cache;
+    Error error;
+} Worker;
+
+static bool count_after(Worker *worker, const Position *before, Move move, int depth,
+                        uint64_t *count);
+
+static bool count_paths(Worker *worker, const Position *position, int depth, uint64_t *count) {
+    if (worker->job->failed || stop_is_due(worker->job->request->stop)) {
+        return FAIL(&worker->error, "stopped before the count was complete");
+    }
+    if (depth <= (worker->cache ? FAST_DEPTH_WITH_CACHE : FAST_DEPTH)) {
+        return position->rules->perft(position, depth, count, &worker->error);
+    }
+    MoveList moves;
+    if (!position->rules->legal_moves(position, NO_SQUARE, &moves, &worker->error)) {
+        return false;
+    }
+    *count = 0;
+    for (int i = 0; i < moves.count; i++) {
+        uint64_t part;
+        if (!count_after(worker, position, moves.moves[i], depth - 1, &part)) {
+            return false;
+        }
+        *count += part;
+    }
+    return true;
+}
+
+static bool count_with_cache(Worker *worker, const Position *position, int depth, uint64_t *count) {
+    uint64_t state =
+        (uint64_t)position->number << 32 | (uint64_t)position->played << 16 | (uint64_t)depth;
+    uint64_t key = position_key(position) ^ random_mix(state);
+    CachedCount *entry = &worker->cache[key % worker->job->cache_size];
+    if (entry->key == key) {
+        *count = entry->count;
+        return true;
+    }
+    if (!count_paths(worker, position, depth, count)) {
+        return false;
+    }
+    *entry = (CachedCount){key, *count};
+    return true;
+}
+
+static bool count_after(Worker *worker, const Position *before, Move move, int depth,
+                        uint64_t *count) {
+    if (depth == 0) {
+        *count = 1;
+        return true;
+    }
+    Position position = *before;
+    position.rules->play(&position, move);
+    return worker->cache ? count_with_cache(worker, &position, depth, count)
+                         : count_paths(worker, &position, depth, count);
+}
+
+static bool count_share(Worker *worker) {
+    Job *job = worker->job;
+    if (job->cache_size > 0) {
+        worker->cache = calloc(job->cache_size, sizeof *worker->cache);
+        if (!worker->cache) {
+            return FAIL(&worker->error, "cannot allocate %d MB of hash", job->request->hash_mb);
+        }
+    }
+    const MoveList *moves = &job->counts->first_moves;
+    for (int i = job->next_move++; i < moves->count; i = job->next_move++) {
+        if (!count_after(worker, job->root, moves->moves[i], job->request->depth - 1,
+                         &job->counts->by_first_move[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void *work(void *shared_job) {
+    Worker worker = {.job = shared_job};
+    if (!count_share(&worker) && !atomic_exchange(&worker.job->failed, true)) {
+        *worker.job->error = worker.error;
+    }
+    free(worker.cache);
+    return NULL;
+}
+
+// A thread that cannot be started leaves its share to the others.
+static void work_in_threads(Job *job, int threads) {
+    pthread_t helpers[MAX_THREADS];
+    int started = 0;
+    while (started < threads - 1 && pthread_create(&helpers[started], NULL, work, job) == 0) {
+        started++;
+    }
+    work(job);
+    for (int i = 0; i < started; i++) {
+        pthread_join(helpers[i], NULL);
+    }
+}
+
+bool perft_count(const Position *position, const PerftRequest *request, PerftCounts *counts,
+                 Error *error) {
+    counts->first_moves.count = 0;
+    counts->total = request->depth == 0;
+    if (request->depth == 0) {
+        return true;
+    }
+    if (!position->rules->legal_moves(position, NO_SQUARE, &counts->first_moves, error)) {
+        return false;
+    }
+    int threads = max_int(1, min_int(request->threads, counts->first_moves.count));
+    Job job = {
+        .root = position,
+        .request = request,
+        .counts = counts,
+        .cache_size = ((size_t)request->hash_mb << 20) / sizeof(CachedCount) / (size_t)threads,
+        .error = error,
+    };
+    work_in_threads(&job, threads);
+    for (int i = 0; !job.failed && i < counts->first_moves.count; i++) {
+        counts->total += counts->by_first_move[i];
+    }
+    return !job.failed;
+}

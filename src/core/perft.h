@@ -1,0 +1,22 @@
+// Counts move paths for any variant, with threads and a cache when asked.
+#pragma once
+
+#include "base/stop.h"
+#include "core/position.h"
+
+typedef struct PerftRequest {
+    int depth;
+    int threads;
+    int hash_mb; // 0 for no cache
+    const Stop *stop;
+} PerftRequest;
+
+typedef struct PerftCounts {
+    uint64_t total;
+    MoveList first_moves; // empty at depth 0
+    uint64_t by_first_move[MAX_MOVES];
+} PerftCounts;
+
+// Fails when stopped early, since a partial count means nothing.
+bool perft_count(const Position *position, const PerftRequest *request, PerftCounts *counts,
+                 Error *error);

@@ -1,0 +1,38 @@
+#include "core/position.h"
+
+#include <xxhash.h>
+
+#include "core/rules.h"
+
+uint64_t position_key(const Position *position) {
+    size_t used = (size_t)position->rules->size * RANK_STEP;
+    uint64_t state = (uint64_t)(position->en_passant + 1) << 1 | position->side;
+    return XXH3_64bits_withSeed(position->squares, used, state);
+}
+
+bool position_is_capture(const Position *position, Move move) {
+    return position->squares[move.to] != NO_PIECE ||
+           (piece_role(position->squares[move.from]) == PAWN && move.to == position->en_passant);
+}
+
+int position_moves_left(const Position *position) {
+    return position->rules->has_series ? position->number - position->played : 1;
+}
+
+bool position_is_past_series_limit(const Position *position) {
+    return position->rules->has_series && position->number > MAX_SERIES;
+}
+
+bool position_moves(const Position *position, Square to, MoveList *moves, Error *error) {
+    moves->count = 0;
+    return position_is_past_series_limit(position) ||
+           position->rules->legal_moves(position, to, moves, error);
+}
+
+bool position_can_win(const Position *position, Outcome outcome, Color color) {
+    if (outcome.result != RESULT_NONE) {
+        return outcome.result == win_for(color);
+    }
+    return !position_is_past_series_limit(position) && !position->rules->is_dead(position) &&
+           position->rules->can_win(position, color);
+}

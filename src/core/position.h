@@ -1,0 +1,37 @@
+// The plain position that every variant shares. Searches pack it into boards of their own.
+#pragma once
+
+#include "base/error.h"
+#include "core/move.h"
+#include "core/outcome.h"
+
+typedef struct Rules Rules;
+
+typedef struct Position {
+    Piece squares[SQUARE_COUNT];
+    const Rules *rules;
+    Color side;
+    Square en_passant; // NO_SQUARE unless the capture is possible
+    int clock;         // plies, or series, since a capture or pawn move
+    int number;        // the move number, which in a series game is the series' length
+    int played;        // moves already made in the series
+} Position;
+
+// A hash of what makes two positions a repetition: pieces, side to move and en passant.
+uint64_t position_key(const Position *position);
+
+// Whether the move takes a piece, en passant included.
+bool position_is_capture(const Position *position, Move move);
+
+// The moves that remain of the current turn: 1 outside series games.
+int position_moves_left(const Position *position);
+
+// Whether the last series has been played, so that no move may follow.
+bool position_is_past_series_limit(const Position *position);
+
+// The moves that may be played now: all of them for NO_SQUARE, or those that end on `to`.
+bool position_moves(const Position *position, Square to, MoveList *moves, Error *error);
+
+// Whether some sequence of legal moves could still win for `color`; true when in doubt.
+// `outcome` is the position's own.
+bool position_can_win(const Position *position, Outcome outcome, Color color);

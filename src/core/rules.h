@@ -1,0 +1,51 @@
+// A variant is one Rules table. Notation, games and the applications see nothing else of it.
+#pragma once
+
+#include "core/position.h"
+
+// Why a piece may not make a move. Later values say more, and are preferred in messages.
+typedef enum Refusal {
+    REFUSAL_UNREACHABLE,
+    REFUSAL_EXPOSES_KING,
+    REFUSAL_EARLY_CHECK,
+    REFUSAL_MUST_CAPTURE,
+} Refusal;
+
+// Functions that take an Error fail only past MAX_CROSS_CHECKS or out of memory, apart from
+// `validate`. All of them ignore the draws that a record may go on past.
+struct Rules {
+    const char *name;           // on the command line
+    const char *title;          // in sentences
+    const char *uci_name;       // as a value of UCI_Variant
+    const char *pgn_name;       // in the Variant tag
+    const char *const *aliases; // other names that are read; ends with NULL
+    const char *start_fen;
+    int size;
+    bool has_series;
+    bool always_records_start; // whether a PGN has a FEN tag for `start_fen` too
+
+    // Refuses an impossible set-up, and drops impossible rights.
+    bool (*validate)(Position *position, Error *error);
+
+    // Lists the legal moves: all of them for NO_SQUARE, or those that end on `to`.
+    bool (*legal_moves)(const Position *position, Square to, MoveList *moves, Error *error);
+
+    // Plays a legal move.
+    void (*play)(Position *position, Move move);
+
+    bool (*in_check)(const Position *position);
+
+    // The result on the board.
+    bool (*outcome)(const Position *position, Outcome *outcome, Error *error);
+
+    // Explains an illegal move by a piece of the side to move.
+    Refusal (*refusal)(const Position *position, Move move);
+
+    bool (*is_dead)(const Position *position);
+
+    // For an unfinished position that is not dead. See position_can_win.
+    bool (*can_win)(const Position *position, Color color);
+
+    // Counts the paths of `depth` moves, at least 1, on the variant's fast board.
+    bool (*perft)(const Position *position, int depth, uint64_t *count, Error *error);
+};

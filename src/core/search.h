@@ -1,0 +1,97 @@
+// What every engine is asked, and what it answers.
+#pragma once
+
+#include "base/stop.h"
+#include "core/history.h"
+
+// Scores are centipawns for the side to move. A forced end lies within MATE_RANGE of MATE_SCORE.
+enum { MATE_SCORE = 30000, MATE_RANGE = 1000, INFINITE_SCORE = 32000 };
+
+// A series that allows mate scores this, plus the mate's length. That is below any evaluation, yet
+// no forced loss: another series might have avoided the mate.
+enum { ALLOWS_MATE_SCORE = -(MATE_SCORE - 3 * MATE_RANGE) };
+
+typedef struct SearchLine {
+    int score;
+    int mate;        // turns to a forced win, or minus those to a forced loss; 0 if none is seen
+    int turn_length; // how many of the moves make up this turn
+    int length;
+    Move moves[MAX_SERIES];
+} SearchLine;
+
+typedef struct SearchReport {
+    int depth; // the last round that was finished: plies, or doublings of a series search's beam
+    uint64_t nodes;
+    int line_count; // 0 when there is no move; the first line then holds just the result's score
+    SearchLine lines[MAX_LINES];
+} SearchReport;
+
+typedef void SearchProgress(void *context, const SearchReport *report);
+
+// A limit of 0 is no limit.
+typedef struct SearchRequest {
+    const History *history;
+    const MoveList *first_moves; // the legal moves to choose from
+    int lines;
+    int depth;
+    int mate; // end on finding a win within this many turns
+    uint64_t nodes;
+    int noise; // the most by which an evaluation is falsified, to weaken play
+    uint64_t seed;
+    const Stop *stop;
+    SearchProgress *progress; // called after each round, unless NULL
+    void *context;
+} SearchRequest;
+
+// The engine for a family of variants. `search` gets at least one first move, and reports at
+// least one whole turn however early it is stopped.
+typedef struct Searcher {
+    void *(*create)(int hash_mb, Error *error);
+    void (*destroy)(void *state);
+    bool (*search)(void *state, const SearchRequest *request, SearchReport *report, Error *error);
+} Searcher;
+
+// Counts a search's nodes against its limits.
+typedef struct Budget {
+    const Stop *stop;
+    uint64_t max_nodes;
+    uint64_t nodes;
+    uint64_t next_look; // at the clock
+    bool is_spent;
+} Budget;
+
+static inline Budget budget_of(const SearchRequest *request) {
+    return (Budget){.stop = request->stop,
+                    .max_nodes = request->nodes ? request->nodes : UINT64_MAX};
+}
+
+// Returns false once the search must end.
+static inline bool budget_spend(Budget *budget, int nodes) {
+    enum { NODES_BETWEEN_LOOKS = 64 };
+    if (budget->is_spent) {
+        return false;
+    }
+    budget->nodes += (uint64_t)nodes;
+    if (budget->nodes >= budget->next_look) {
+        budget->next_look = budget->nodes + NODES_BETWEEN_LOOKS;
+        budget->is_spent = stop_is_due(budget->stop);
+    }
+    budget->is_spent |= budget->nodes >= budget->max_nodes;
+    return !budget->is_spent;
+}
+
+// Records a round, finished or broken off, and returns whether to begin another.
+static inline bool search_end_round(const SearchRequest *request, const Budget *budget, int depth,
+                                    SearchReport *report) {
+    report->nodes = budget->nodes;
+    if (budget->is_spent) {
+        return false;
+    }
+    report->depth = depth;
+    if (request->progress) {
+        request->progress(request->context, report);
+    }
+    int mate = report->lines[0].mate;
+    return depth != request->depth && !(mate > 0 && mate <= request->mate) &&
+           stop_allows_new_round(request->stop);
+}

@@ -1,0 +1,117 @@
+// Losing Chess on 64-bit boards. Everything is inline, so that each SIMD path gets its own copy.
+#pragma once
+
+#include "board/attacks64.h"
+#include "board/planes.h"
+#include "core/position.h"
+
+// Has no padding, so that it can be hashed as bytes.
+typedef struct LosingBoard {
+    Planes men;
+    Color side;
+    int en_passant; // an index, or NO_SQUARE unless the capture is possible
+} LosingBoard;
+
+_Static_assert(sizeof(LosingBoard) == 64, "LosingBoard has no padding");
+
+// Six bits each for the two indices, then the role promoted to. 0 is no move.
+typedef uint16_t LosingMove;
+
+static inline LosingMove losing_move_of(int from, int to, Role promotion) {
+    return (LosingMove)(from | to << 6 | (int)promotion << 12);
+}
+
+static inline int losing_move_from(LosingMove move) {
+    return move & 63;
+}
+
+static inline int losing_move_to(LosingMove move) {
+    return move >> 6 & 63;
+}
+
+static inline Role losing_move_promotion(LosingMove move) {
+    return (Role)(move >> 12);
+}
+
+static inline LosingMove losing_move_pack(Move move) {
+    return losing_move_of(index64_of(move.from), index64_of(move.to), (Role)move.promotion);
+}
+
+static inline Move losing_move_unpack(LosingMove move) {
+    return move_of(square_of_index64(losing_move_from(move)),
+                   square_of_index64(losing_move_to(move)), losing_move_promotion(move));
+}
+
+static inline LosingBoard losing_board_of(const Position *position) {
+    Square passed = position->en_passant;
+    return (LosingBoard){
+        .men = planes_read(position->squares, RANK_STEP),
+        .side = position->side,
+        .en_passant = passed == NO_SQUARE ? NO_SQUARE : index64_of(passed),
+    };
+}
+
+static inline Bits64 losing_occupied(const LosingBoard *board) {
+    return board->men.colors[WHITE] | board->men.colors[BLACK];
+}
+
+static inline Bits64 losing_en_passant(const LosingBoard *board) {
+    return board->en_passant == NO_SQUARE ? 0 : bits64_of(board->en_passant);
+}
+
+// Whether a legal move takes a piece or moves a pawn, and so resets the fifty-move clock.
+static inline bool losing_move_zeroes(const LosingBoard *board, LosingMove move) {
+    return (board->men.pawns & bits64_of(losing_move_from(move))) ||
+           (losing_occupied(board) & bits64_of(losing_move_to(move)));
+}
+
+static inline Bits64 losing_moved_set(Bits64 set, int from, int to) {
+    return (set & ~(bits64_of(from) | bits64_of(to))) | (set >> from & 1) << to;
+}
+
+static inline void losing_promote(Planes *men, Bits64 square, Role role) {
+    men->pawns ^= square;
+    men->knights |= role == KNIGHT ? square : 0;
+    men->diagonal |= role == BISHOP || role == QUEEN ? square : 0;
+    men->straight |= role == ROOK || role == QUEEN ? square : 0;
+    men->kings |= role == KING ? square : 0;
+}
+
+static inline void losing_finish_pawn_move(const LosingBoard *before, LosingMove move,
+                                           LosingBoard *after) {
+    int from = losing_move_from(move);
+    int to = losing_move_to(move);
+    if (losing_move_promotion(move) != NO_ROLE) {
+        losing_promote(&after->men, bits64_of(to), losing_move_promotion(move));
+    } else if (to == before->en_passant) {
+        Bits64 victim = pawns64_advance(bits64_of(to), after->side);
+        after->men.pawns ^= victim;
+        after->men.colors[after->side] ^= victim;
+    } else if ((from ^ to) == 16) {
+        int passed = (from + to) / 2;
+        Bits64 takers = after->men.pawns & after->men.colors[after->side];
+        if (pawns64_attacks(takers, after->side) & bits64_of(passed)) {
+            after->en_passant = passed;
+        }
+    }
+}
+
+// Plays a legal move from one board on to another.
+ALWAYS_INLINE void losing_board_play(const LosingBoard *before, LosingMove move,
+                                     LosingBoard *after) {
+    int from = losing_move_from(move);
+    int to = losing_move_to(move);
+    const Planes *men = &before->men;
+    after->men.colors[WHITE] = losing_moved_set(men->colors[WHITE], from, to);
+    after->men.colors[BLACK] = losing_moved_set(men->colors[BLACK], from, to);
+    after->men.pawns = losing_moved_set(men->pawns, from, to);
+    after->men.knights = losing_moved_set(men->knights, from, to);
+    after->men.diagonal = losing_moved_set(men->diagonal, from, to);
+    after->men.straight = losing_moved_set(men->straight, from, to);
+    after->men.kings = losing_moved_set(men->kings, from, to);
+    after->side = opponent_of(before->side);
+    after->en_passant = NO_SQUARE;
+    if (men->pawns & bits64_of(from)) {
+        losing_finish_pawn_move(before, move, after);
+    }
+}

@@ -1,0 +1,168 @@
+// Lists and counts the moves of Losing Chess.
+#pragma once
+
+#include "rules/losing/board.h"
+
+// No set-up has more: a piece has 27 moves, a square 16 attackers, and promotions add 88.
+enum { MAX_LOSING_MOVES = 768, PROMOTION_CHOICES = 5 };
+
+typedef struct LosingMoves {
+    int count;
+    bool are_captures;
+    LosingMove moves[MAX_LOSING_MOVES];
+} LosingMoves;
+
+// What one side's pieces other than pawns attack, by direction. Within a direction a square has
+// at most one attacker, so counting squares counts moves.
+typedef struct LosingReach {
+    Bits64 lines[DIRECTION_COUNT];
+    Bits64 jumps[DIRECTION_COUNT];
+    Bits64 all;
+} LosingReach;
+
+ALWAYS_INLINE LosingReach losing_reach(const LosingBoard *board, Color color) {
+    const Planes *men = &board->men;
+    Bits64 own = men->colors[color];
+    Bits64 empty = ~losing_occupied(board);
+    LosingReach reach;
+    reach.all = 0;
+    FOR_EACH_DIRECTION(direction) {
+        Step step = LINE_STEPS[direction];
+        Bits64 sliders = own & (direction_is_diagonal(direction) ? men->diagonal : men->straight);
+        reach.lines[direction] =
+            bits64_shift(bits64_fill(sliders, empty, step) | (own & men->kings), step);
+        reach.jumps[direction] = bits64_shift(own & men->knights, KNIGHT_STEPS[direction]);
+        reach.all |= reach.lines[direction] | reach.jumps[direction];
+    }
+    return reach;
+}
+
+ALWAYS_INLINE int losing_reach_count(const LosingReach *reach, Bits64 targets) {
+    int count = 0;
+    FOR_EACH_DIRECTION(direction) {
+        count += bits64_count(reach->lines[direction] & targets) +
+                 bits64_count(reach->jumps[direction] & targets);
+    }
+    return count;
+}
+
+// Where pawns can go, in two sets that each hold one move a square: captures to the left and to
+// the right, or single and double steps.
+typedef struct PawnTargets {
+    Bits64 first;
+    Bits64 second;
+} PawnTargets;
+
+static inline PawnTargets losing_pawn_captures(const LosingBoard *board) {
+    Bits64 pawns = board->men.pawns & board->men.colors[board->side];
+    Bits64 victims = board->men.colors[opponent_of(board->side)] | losing_en_passant(board);
+    return (PawnTargets){pawns64_attack_side(pawns, board->side, -1) & victims,
+                         pawns64_attack_side(pawns, board->side, 1) & victims};
+}
+
+static inline PawnTargets losing_pawn_steps(const LosingBoard *board, Color color) {
+    Bits64 empty = ~losing_occupied(board);
+    Bits64 single = pawns64_advance(board->men.pawns & board->men.colors[color], color) & empty;
+    Bits64 third_rank = bits64_rank(color == WHITE ? 2 : 5);
+    return (PawnTargets){single, pawns64_advance(single & third_rank, color) & empty};
+}
+
+static inline int losing_pawn_count(PawnTargets targets) {
+    int promotions = bits64_count(targets.first & BITS64_END_RANKS) +
+                     bits64_count(targets.second & BITS64_END_RANKS);
+    return bits64_count(targets.first) + bits64_count(targets.second) +
+           (PROMOTION_CHOICES - 1) * promotions;
+}
+
+// The number of legal moves, without listing them.
+ALWAYS_INLINE int losing_count_moves(const LosingBoard *board) {
+    LosingReach reach = losing_reach(board, board->side);
+    PawnTargets pawns = losing_pawn_captures(board);
+    Bits64 targets = board->men.colors[opponent_of(board->side)];
+    if (!((reach.all & targets) | pawns.first | pawns.second)) {
+        pawns = losing_pawn_steps(board, board->side);
+        targets = ~losing_occupied(board);
+    }
+    return losing_reach_count(&reach, targets) + losing_pawn_count(pawns);
+}
+
+static inline LosingMove *losing_add_pawn_moves(LosingMove *next, Bits64 targets, int offset) {
+    for (Bits64 plain = targets & ~BITS64_END_RANKS; plain;) {
+        int to = bits64_pop(&plain);
+        *next++ = losing_move_of(to - offset, to, NO_ROLE);
+    }
+    for (Bits64 promoting = targets & BITS64_END_RANKS; promoting;) {
+        int to = bits64_pop(&promoting);
+        for (Role role = KING; role >= KNIGHT; role--) {
+            *next++ = losing_move_of(to - offset, to, role);
+        }
+    }
+    return next;
+}
+
+static inline LosingMove *losing_add_moves_from(LosingMove *next, int from, Bits64 targets) {
+    while (targets) {
+        *next++ = losing_move_of(from, bits64_pop(&targets), NO_ROLE);
+    }
+    return next;
+}
+
+// Captures are few, so they are found from the victims' side.
+static inline LosingMove *losing_add_captures(LosingMove *next, const LosingBoard *board,
+                                              Bits64 victims) {
+    const Planes *men = &board->men;
+    Bits64 occupied = losing_occupied(board);
+    while (victims) {
+        int to = bits64_pop(&victims);
+        Bits64 takers = (attacks64_knight(to) & men->knights) | (attacks64_king(to) & men->kings) |
+                        (attacks64_diagonal(to, occupied) & men->diagonal) |
+                        (attacks64_straight(to, occupied) & men->straight);
+        for (takers &= men->colors[board->side]; takers;) {
+            *next++ = losing_move_of(bits64_pop(&takers), to, NO_ROLE);
+        }
+    }
+    return next;
+}
+
+static inline LosingMove *losing_add_quiet_moves(LosingMove *next, const LosingBoard *board) {
+    const Planes *men = &board->men;
+    Bits64 own = men->colors[board->side];
+    Bits64 occupied = losing_occupied(board);
+    for (Bits64 knights = own & men->knights; knights;) {
+        int from = bits64_pop(&knights);
+        next = losing_add_moves_from(next, from, attacks64_knight(from) & ~occupied);
+    }
+    for (Bits64 sliders = own & men->diagonal; sliders;) {
+        int from = bits64_pop(&sliders);
+        next = losing_add_moves_from(next, from, attacks64_diagonal(from, occupied) & ~occupied);
+    }
+    for (Bits64 sliders = own & men->straight; sliders;) {
+        int from = bits64_pop(&sliders);
+        next = losing_add_moves_from(next, from, attacks64_straight(from, occupied) & ~occupied);
+    }
+    for (Bits64 kings = own & men->kings; kings;) {
+        int from = bits64_pop(&kings);
+        next = losing_add_moves_from(next, from, attacks64_king(from) & ~occupied);
+    }
+    return next;
+}
+
+static inline void losing_list_moves(const LosingBoard *board, LosingMoves *list) {
+    int forward = board->side == WHITE ? 8 : -8;
+    Bits64 victims =
+        losing_reach(board, board->side).all & board->men.colors[opponent_of(board->side)];
+    PawnTargets captures = losing_pawn_captures(board);
+    LosingMove *next = list->moves;
+    list->are_captures = (victims | captures.first | captures.second) != 0;
+    if (list->are_captures) {
+        next = losing_add_pawn_moves(next, captures.first, forward - 1);
+        next = losing_add_pawn_moves(next, captures.second, forward + 1);
+        next = losing_add_captures(next, board, victims);
+    } else {
+        PawnTargets steps = losing_pawn_steps(board, board->side);
+        next = losing_add_pawn_moves(next, steps.first, forward);
+        next = losing_add_pawn_moves(next, steps.second, 2 * forward);
+        next = losing_add_quiet_moves(next, board);
+    }
+    list->count = (int)(next - list->moves);
+}

@@ -1,0 +1,19 @@
+#include "rules/losing/perft.h"
+
+#include "rules/losing/moves.h"
+
+uint64_t SIMD_NAME(losing_perft)(const LosingBoard *board, int depth) {
+    LosingMoves list;
+    losing_list_moves(board, &list);
+    if (depth == 1) {
+        return (uint64_t)list.count;
+    }
+    uint64_t count = 0;
+    for (int i = 0; i < list.count; i++) {
+        LosingBoard next;
+        losing_board_play(board, list.moves[i], &next);
+        count += depth == 2 ? (uint64_t)losing_count_moves(&next)
+                            : SIMD_NAME(losing_perft)(&next, depth - 1);
+    }
+    return count;
+}

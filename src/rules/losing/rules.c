@@ -1,0 +1,145 @@
+#include "rules/losing/rules.h"
+
+#include <stdlib.h>
+
+#include "rules/losing/endings.h"
+#include "rules/losing/moves.h"
+#include "rules/losing/perft.h"
+
+// Whether a pawn has just passed this square, and the side to move can take it there.
+static bool can_take_en_passant(const Position *position, Square passed) {
+    if (passed == NO_SQUARE || rank_of(passed) != (position->side == WHITE ? 5 : 2)) {
+        return false;
+    }
+    const Piece *squares = position->squares;
+    int forward = position->side == WHITE ? RANK_STEP : -RANK_STEP;
+    Square victim = passed - forward;
+    Piece taker = piece_of(position->side, PAWN);
+    // The squares beside the a-file and h-file exist in a Position, and are empty.
+    return squares[victim] == piece_of(opponent_of(position->side), PAWN) &&
+           squares[passed] == NO_PIECE && squares[passed + forward] == NO_PIECE &&
+           (squares[victim - 1] == taker || squares[victim + 1] == taker);
+}
+
+static void set_en_passant(Position *position, Square passed) {
+    position->en_passant = can_take_en_passant(position, passed) ? passed : NO_SQUARE;
+}
+
+static bool validate(Position *position, Error *error) {
+    set_en_passant(position, position->en_passant);
+    LosingBoard board = losing_board_of(position);
+    if (!losing_occupied(&board)) {
+        return FAIL(error, "board: there is no piece on it");
+    }
+    Bits64 stranded = board.men.pawns & BITS64_END_RANKS;
+    if (stranded) {
+        return FAIL(error, "board: the pawn on %s stands on an end rank",
+                    square_name(square_of_index64(bits64_first(stranded))).text);
+    }
+    return true;
+}
+
+// Only a set-up can leave the side that is not on move without men. That side has won.
+static bool waiting_side_has_won(const LosingBoard *board) {
+    return !board->men.colors[opponent_of(board->side)];
+}
+
+static void list_moves(const Position *position, LosingMoves *list) {
+    LosingBoard board = losing_board_of(position);
+    losing_list_moves(&board, list);
+    if (waiting_side_has_won(&board)) {
+        list->count = 0;
+    }
+}
+
+static bool legal_moves(const Position *position, Square to, MoveList *moves, Error *error) {
+    (void)error;
+    LosingMoves list;
+    list_moves(position, &list);
+    moves->count = 0;
+    for (int i = 0; i < list.count; i++) {
+        if (to == NO_SQUARE || losing_move_to(list.moves[i]) == index64_of(to)) {
+            moves->moves[moves->count++] = losing_move_unpack(list.moves[i]);
+        }
+    }
+    return true;
+}
+
+static void play(Position *position, Move move) {
+    Piece *squares = position->squares;
+    bool is_pawn = piece_role(squares[move.from]) == PAWN;
+    position->clock = is_pawn || squares[move.to] != NO_PIECE ? 0 : position->clock + 1;
+    if (is_pawn && move.to == position->en_passant) {
+        squares[square_at(file_of(move.to), rank_of(move.from))] = NO_PIECE;
+    }
+    squares[move.to] =
+        move.promotion ? piece_of(position->side, (Role)move.promotion) : squares[move.from];
+    squares[move.from] = NO_PIECE;
+    position->number += position->side == BLACK;
+    position->side = opponent_of(position->side);
+    bool is_double_step = is_pawn && abs(move.to - move.from) == 2 * RANK_STEP;
+    set_en_passant(position, is_double_step ? (move.from + move.to) / 2 : NO_SQUARE);
+}
+
+static bool in_check(const Position *position) {
+    (void)position;
+    return false;
+}
+
+static bool outcome(const Position *position, Outcome *found, Error *error) {
+    (void)error;
+    LosingBoard board = losing_board_of(position);
+    if (!board.men.colors[board.side]) {
+        *found = (Outcome){win_for(board.side), REASON_NO_PIECES};
+    } else if (waiting_side_has_won(&board)) {
+        *found = (Outcome){win_for(opponent_of(board.side)), REASON_NO_PIECES};
+    } else if (losing_count_moves(&board) == 0) {
+        *found = (Outcome){win_for(board.side), REASON_STALEMATE};
+    } else {
+        *found = (Outcome){RESULT_NONE, REASON_NONE};
+    }
+    return true;
+}
+
+static Refusal refusal(const Position *position, Move move) {
+    (void)move;
+    LosingMoves list;
+    list_moves(position, &list);
+    return list.are_captures ? REFUSAL_MUST_CAPTURE : REFUSAL_UNREACHABLE;
+}
+
+static bool is_dead(const Position *position) {
+    LosingBoard board = losing_board_of(position);
+    return losing_is_dead(&board);
+}
+
+static bool can_win(const Position *position, Color color) {
+    LosingBoard board = losing_board_of(position);
+    return losing_can_win(&board, color);
+}
+
+static bool perft(const Position *position, int depth, uint64_t *count, Error *error) {
+    (void)error;
+    LosingBoard board = losing_board_of(position);
+    *count = SIMD_CHOOSE(losing_perft)(&board, depth);
+    return true;
+}
+
+const Rules LOSING_RULES = {
+    .name = "losing",
+    .title = "Losing Chess",
+    .uci_name = "antichess",
+    .pgn_name = "Antichess",
+    .aliases = (const char *const[]){"suicide", "giveaway", "antichess960", NULL},
+    .start_fen = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1",
+    .size = 8,
+    .validate = validate,
+    .legal_moves = legal_moves,
+    .play = play,
+    .in_check = in_check,
+    .outcome = outcome,
+    .refusal = refusal,
+    .is_dead = is_dead,
+    .can_win = can_win,
+    .perft = perft,
+};

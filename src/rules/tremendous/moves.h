@@ -1,0 +1,73 @@
+// The moves that are legal in chess, found for all pieces at once and parted by whether they check.
+#pragma once
+
+#include "rules/tremendous/board.h"
+
+enum { MOVE_SET_PARTS = 2 * DIRECTION_COUNT };
+
+// Target squares by direction: first the eight lines, with the king's steps, then the eight jumps.
+// Within a direction a square has at most one mover, so a square stands for a move.
+typedef struct MoveSet {
+    Bits256 targets[MOVE_SET_PARTS];
+    int count;
+} MoveSet;
+
+typedef struct ChessMoves {
+    MoveSet quiet; // those that give no check, captures included
+    MoveSet checks;
+} ChessMoves;
+
+SIMD_DECLARE(void, tremendous_chess_moves, const TremendousBoard *board, ChessMoves *moves);
+
+static inline void tremendous_chess_moves(const TremendousBoard *board, ChessMoves *moves) {
+    SIMD_CHOOSE(tremendous_chess_moves)(board, moves);
+}
+
+// Walks through a MoveSet without listing it.
+typedef struct MoveCursor {
+    const MoveSet *set;
+    Bits256 occupied;
+    int remaining;
+    int word; // counted through the whole set
+    uint64_t bits;
+} MoveCursor;
+
+static inline MoveCursor move_cursor_of(const TremendousBoard *board, const MoveSet *set) {
+    return (MoveCursor){set, tremendous_occupied(board), set->count, -1, 0};
+}
+
+static inline Square move_cursor_origin(const MoveCursor *cursor, Square to) {
+    int part = cursor->word / 4;
+    if (part >= DIRECTION_COUNT) {
+        Step jump = KNIGHT_STEPS[part - DIRECTION_COUNT];
+        return to - square_at(jump.files, jump.ranks);
+    }
+    int offset = square_at(LINE_STEPS[part].files, LINE_STEPS[part].ranks);
+    Square from = to - offset;
+    while (!bits256_has(&cursor->occupied, from)) {
+        from -= offset;
+    }
+    return from;
+}
+
+// False when no move is left.
+static inline bool move_cursor_next(MoveCursor *cursor, Move *move) {
+    if (cursor->remaining == 0) {
+        return false;
+    }
+    cursor->remaining--;
+    while (!cursor->bits) {
+        cursor->word++;
+        cursor->bits = cursor->set->targets[cursor->word / 4].words[cursor->word % 4];
+    }
+    Square to = 64 * (cursor->word % 4) + __builtin_ctzll(cursor->bits);
+    cursor->bits &= cursor->bits - 1;
+    *move = move_of(move_cursor_origin(cursor, to), to, NO_ROLE);
+    return true;
+}
+
+// Removes the move that a cursor over this set has just given.
+static inline void move_set_drop(MoveSet *set, const MoveCursor *cursor, Move move) {
+    bits256_remove(&set->targets[cursor->word / 4], move.to);
+    set->count--;
+}

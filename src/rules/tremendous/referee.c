@@ -1,0 +1,115 @@
+#include "rules/tremendous/referee.h"
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+enum { CACHE_SIZE = 1 << 17, WORK_BEFORE_CACHING = 16 };
+
+// The 128-bit hash of a board and side, whose lowest bit is replaced by the verdict.
+struct RefereeEntry {
+    uint64_t high;
+    uint64_t low;
+};
+
+void referee_free(Referee *referee) {
+    free(referee->cache);
+    referee->cache = NULL;
+}
+
+static Verdict is_mate(Referee *referee, const TremendousBoard *before, Move check);
+
+static Verdict has_mating_check(Referee *referee, const TremendousBoard *board,
+                                const MoveSet *checks) {
+    if (referee->depth == MAX_CROSS_CHECK_DEPTH) {
+        return VERDICT_UNDECIDED;
+    }
+    referee->depth++;
+    Verdict verdict = VERDICT_NO;
+    MoveCursor cursor = move_cursor_of(board, checks);
+    for (Move check; verdict == VERDICT_NO && move_cursor_next(&cursor, &check);) {
+        verdict = is_mate(referee, board, check);
+    }
+    referee->depth--;
+    return verdict;
+}
+
+// Without memory for the cache, a hard question merely reaches the limit of work.
+static Verdict has_mating_escape(Referee *referee, const TremendousBoard *board,
+                                 const MoveSet *checks) {
+    if (!referee->cache && referee->work >= WORK_BEFORE_CACHING) {
+        referee->cache = calloc(CACHE_SIZE, sizeof *referee->cache);
+    }
+    if (!referee->cache) {
+        return has_mating_check(referee, board, checks);
+    }
+    XXH128_hash_t key = XXH3_128bits_withSeed(&board->men, sizeof board->men, board->side);
+    RefereeEntry *entry = &referee->cache[key.high64 % CACHE_SIZE];
+    if (entry->high == key.high64 && (entry->low ^ key.low64) <= 1) {
+        return entry->low & 1 ? VERDICT_YES : VERDICT_NO;
+    }
+    Verdict verdict = has_mating_check(referee, board, checks);
+    if (verdict != VERDICT_UNDECIDED) {
+        *entry = (RefereeEntry){key.high64, (key.low64 & ~UINT64_C(1)) | (verdict == VERDICT_YES)};
+    }
+    return verdict;
+}
+
+// The reply opens a series of at least two moves, so it is never a last move.
+static Verdict is_mate(Referee *referee, const TremendousBoard *before, Move check) {
+    if (referee->depth > 0 && ++referee->work > referee->max_work) {
+        return VERDICT_UNDECIDED;
+    }
+    TremendousBoard board = *before;
+    tremendous_play(&board, check, true);
+    ChessMoves escapes;
+    tremendous_chess_moves(&board, &escapes);
+    if (escapes.quiet.count > 0) {
+        return VERDICT_NO;
+    }
+    if (escapes.checks.count == 0) {
+        return VERDICT_YES;
+    }
+    Verdict escaped = has_mating_escape(referee, &board, &escapes.checks);
+    if (escaped == VERDICT_UNDECIDED) {
+        return escaped;
+    }
+    return escaped == VERDICT_YES ? VERDICT_NO : VERDICT_YES;
+}
+
+Verdict referee_has_move(Referee *referee, const TremendousBoard *board, const ChessMoves *moves) {
+    if (moves->quiet.count > 0 || (moves->checks.count > 0 && tremendous_is_last_move(board))) {
+        return VERDICT_YES;
+    }
+    referee->work = 0;
+    return has_mating_check(referee, board, &moves->checks);
+}
+
+bool referee_keep_mates(Referee *referee, const TremendousBoard *board, Square to,
+                        MoveSet *checks) {
+    referee->work = 0;
+    bool decided = true;
+    MoveCursor cursor = move_cursor_of(board, checks);
+    for (Move check; move_cursor_next(&cursor, &check);) {
+        bool is_wanted = to == NO_SQUARE || to == check.to;
+        Verdict verdict = is_wanted ? is_mate(referee, board, check) : VERDICT_NO;
+        decided &= verdict != VERDICT_UNDECIDED;
+        if (verdict != VERDICT_YES) {
+            move_set_drop(checks, &cursor, check);
+        }
+    }
+    return decided;
+}
+
+bool referee_legal_moves(Referee *referee, const TremendousBoard *board, Square to,
+                         ChessMoves *moves) {
+    tremendous_chess_moves(board, moves);
+    return moves->checks.count == 0 || tremendous_is_last_move(board) ||
+           referee_keep_mates(referee, board, to, &moves->checks);
+}
+
+bool referee_give_up(Error *error) {
+    return FAIL(error,
+                "cannot tell which checks are legal: the chain of cross-checks passes the limit "
+                "of %d positions or %d checks in a row",
+                MAX_CROSS_CHECKS, MAX_CROSS_CHECK_DEPTH);
+}

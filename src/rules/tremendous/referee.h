@@ -1,0 +1,36 @@
+// Decides which checks are legal. One before the last move must be mate, and an escape that itself
+// gives check counts only if it mates in turn, so the question is recursive.
+#pragma once
+
+#include "rules/tremendous/moves.h"
+
+typedef enum Verdict { VERDICT_NO, VERDICT_YES, VERDICT_UNDECIDED } Verdict;
+
+typedef struct RefereeEntry RefereeEntry;
+
+typedef struct Referee {
+    int max_work; // positions examined for one question
+    int work;
+    int depth;
+    RefereeEntry *cache; // allocated once a question proves hard
+} Referee;
+
+static inline Referee referee_of(int max_work) {
+    return (Referee){.max_work = max_work};
+}
+
+void referee_free(Referee *referee);
+
+// Whether the side to move, whose chess moves are given, has a legal one among them.
+Verdict referee_has_move(Referee *referee, const TremendousBoard *board, const ChessMoves *moves);
+
+// Keeps only the checks that mate and end on `to`, which may be NO_SQUARE for any. Returns false
+// if some could not be decided; those are dropped too.
+bool referee_keep_mates(Referee *referee, const TremendousBoard *board, Square to, MoveSet *checks);
+
+// Finds the legal moves, though of early checks only those that end on `to`, as above.
+bool referee_legal_moves(Referee *referee, const TremendousBoard *board, Square to,
+                         ChessMoves *moves);
+
+// Sets the error for an undecided question, and returns false.
+bool referee_give_up(Error *error);

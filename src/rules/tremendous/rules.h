@@ -1,0 +1,5 @@
+#pragma once
+
+#include "core/rules.h"
+
+extern const Rules TREMENDOUS_RULES;
