@@ -1,0 +1,142 @@
+#include "game/game.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/array.h"
+
+static bool add_node(Game *game, NodeId parent, Move move, Error *error) {
+    if (game->node_count > MAX_GAME_MOVES) {
+        return FAIL(error, "a game holds at most %d moves", MAX_GAME_MOVES);
+    }
+    GameNode *nodes =
+        array_reserve(game->nodes, &game->node_capacity, game->node_count + 1, sizeof *nodes);
+    if (!nodes) {
+        return FAIL_MEMORY(error);
+    }
+    game->nodes = nodes;
+    nodes[game->node_count++] = (GameNode){.move = move, .parent = parent, .clock_ms = NO_CLOCK};
+    return true;
+}
+
+bool game_start(Game *game, const Position *start, Error *error) {
+    history_start(&game->main_line, start);
+    game->main_line.ignores_ten_series = false;
+    game->end = ROOT_NODE;
+    game->declared = RESULT_NONE;
+    game->node_count = 0;
+    game->text_size = NO_TEXT + 1;
+    game->tag_count = 0;
+    return add_node(game, ROOT_NODE, (Move){0}, error);
+}
+
+void game_free(Game *game) {
+    history_free(&game->main_line);
+    free(game->nodes);
+    free(game->text);
+    *game = (Game){0};
+}
+
+bool game_add_move(Game *game, NodeId parent, Move move, NodeId *added, Error *error) {
+    NodeId id = (NodeId)game->node_count;
+    bool extends_main_line = parent == game->end;
+    if (!add_node(game, parent, move, error) ||
+        (extends_main_line && !history_play(&game->main_line, move, error))) {
+        return false;
+    }
+    GameNode *above = &game->nodes[parent];
+    if (above->first_child == NO_NODE) {
+        above->first_child = id;
+    } else {
+        game->nodes[above->last_child].next_sibling = id;
+    }
+    above->last_child = id;
+    if (extends_main_line) {
+        game->end = id;
+    }
+    *added = id;
+    return true;
+}
+
+bool game_play(Game *game, Move move, Error *error) {
+    NodeId added;
+    return game_add_move(game, game->end, move, &added, error);
+}
+
+void game_truncate(Game *game, size_t count) {
+    for (size_t length = game->main_line.count; length > count; length--) {
+        game->end = game->nodes[game->end].parent;
+    }
+    game->nodes[game->end].first_child = NO_NODE;
+    game->declared = RESULT_NONE;
+    history_truncate(&game->main_line, count);
+}
+
+static bool reserve_text(Game *game, size_t needed, Error *error) {
+    if (needed > MAX_GAME_TEXT) {
+        return FAIL(error, "a game holds at most %d MB of tags and comments", MAX_GAME_TEXT >> 20);
+    }
+    char *text = array_reserve(game->text, &game->text_capacity, needed, 1);
+    if (!text) {
+        return FAIL_MEMORY(error);
+    }
+    game->text = text;
+    return true;
+}
+
+// Joined text is copied to the end, which the limit on a game's text keeps from being slow.
+bool game_append_text(Game *game, TextId *id, Word words, Error *error) {
+    if (words.length == 0) {
+        return true;
+    }
+    size_t old_length = strlen(game_text(game, *id));
+    if (!reserve_text(game, game->text_size + old_length + (size_t)words.length + 2, error)) {
+        return false;
+    }
+    char *end = game->text + game->text_size;
+    if (old_length > 0) {
+        end = mempcpy(end, game->text + *id, old_length);
+        *end++ = ' ';
+    }
+    end = mempcpy(end, words.text, (size_t)words.length);
+    *end++ = '\0';
+    *id = (TextId)game->text_size;
+    game->text_size = (size_t)(end - game->text);
+    return true;
+}
+
+static int find_tag(const Game *game, const char *name) {
+    for (int i = 0; i < game->tag_count; i++) {
+        if (strcasecmp(game_text(game, game->tags[i].name), name) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+const char *game_tag(const Game *game, const char *name) {
+    int index = find_tag(game, name);
+    return index < 0 ? NULL : game_text(game, game->tags[index].value);
+}
+
+bool game_add_tag(Game *game, Word name, Word value, Error *error) {
+    if (game->tag_count == MAX_TAGS) {
+        return FAIL(error, "a game holds at most %d tags", MAX_TAGS);
+    }
+    GameTag tag = {NO_TEXT, NO_TEXT};
+    if (!game_append_text(game, &tag.name, name, error) ||
+        !game_append_text(game, &tag.value, value, error)) {
+        return false;
+    }
+    game->tags[game->tag_count++] = tag;
+    return true;
+}
+
+bool game_set_tag(Game *game, const char *name, const char *value, Error *error) {
+    int index = find_tag(game, name);
+    if (index < 0) {
+        return game_add_tag(game, word_of(name), word_of(value), error);
+    }
+    game->tags[index].value = NO_TEXT;
+    return game_append_text(game, &game->tags[index].value, word_of(value), error);
+}

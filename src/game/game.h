@@ -1,0 +1,76 @@
+// A game as PGN knows it: tags, and a tree of moves with comments, clocks and NAGs.
+#pragma once
+
+#include "base/words.h"
+#include "core/history.h"
+
+typedef uint32_t NodeId;
+
+// An offset into the game's text. NO_TEXT reads as "".
+typedef uint32_t TextId;
+
+// The root is nobody's child or sibling, so its id also means "none" there.
+enum { ROOT_NODE = 0, NO_NODE = 0, NO_TEXT = 0, NO_CLOCK = -1 };
+
+typedef struct GameNode {
+    Move move; // that leads here
+    uint8_t nag_count;
+    uint8_t nags[MAX_NAGS];
+    NodeId parent;
+    NodeId first_child; // continues the line; its siblings are variations
+    NodeId last_child;
+    NodeId next_sibling;
+    TextId preface; // the comment before a variation's first move
+    TextId comment;
+    int64_t clock_ms; // the mover's time after the move
+} GameNode;
+
+typedef struct GameTag {
+    TextId name;
+    TextId value;
+} GameTag;
+
+// All zeros is a Game that may be started or freed.
+typedef struct Game {
+    History main_line;
+    NodeId end;      // of the main line
+    Result declared; // by the record, which may differ from the board
+    GameNode *nodes;
+    size_t node_count;
+    size_t node_capacity;
+    char *text;
+    size_t text_size;
+    size_t text_capacity;
+    GameTag tags[MAX_TAGS];
+    int tag_count;
+} Game;
+
+// Removes all tags and moves, and begins at `start`. Memory is kept for reuse.
+bool game_start(Game *game, const Position *start, Error *error);
+
+void game_free(Game *game);
+
+// Adds a legal move after `parent`, as a variation if the line already goes on.
+bool game_add_move(Game *game, NodeId parent, Move move, NodeId *added, Error *error);
+
+// Adds a legal move to the main line.
+bool game_play(Game *game, Move move, Error *error);
+
+// Keeps the first `count` moves of the main line, drops all that follows, and declares no result.
+void game_truncate(Game *game, size_t count);
+
+static inline const char *game_text(const Game *game, TextId id) {
+    return id == NO_TEXT ? "" : game->text + id;
+}
+
+// Adds words to a comment, after a space if it has some already.
+bool game_append_text(Game *game, TextId *id, Word words, Error *error);
+
+// The value of a tag, whose name may be in any letter case, or NULL.
+const char *game_tag(const Game *game, const char *name);
+
+// Adds a tag, even if one of that name exists.
+bool game_add_tag(Game *game, Word name, Word value, Error *error);
+
+// Adds a tag or replaces its value.
+bool game_set_tag(Game *game, const char *name, const char *value, Error *error);

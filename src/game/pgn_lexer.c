@@ -1,0 +1,226 @@
+#include "game/pgn_lexer.h"
+
+#include "base/array.h"
+#include "game/pgn_tag_lexer.h"
+
+enum { MAX_WORD = 64, MAX_NAG = 255 };
+
+typedef struct Symbol {
+    const char *text;
+    int value;
+} Symbol;
+
+static const Symbol RESULTS[] = {
+    {"*", RESULT_NONE},         {"1-0", RESULT_WHITE_WINS}, {"0-1", RESULT_BLACK_WINS},
+    {"1/2-1/2", RESULT_DRAW},   {"1/2", RESULT_DRAW},       {"½-½", RESULT_DRAW},
+    {"1–0", RESULT_WHITE_WINS}, {"0–1", RESULT_BLACK_WINS}, {"1/2–1/2", RESULT_DRAW},
+    {"½–½", RESULT_DRAW},
+};
+
+static const Symbol GLYPHS[] = {
+    {"!", 1},   {"?", 2},   {"!!", 3},   {"??", 4},   {"!?", 5}, {"?!", 6}, {"=", 10},  {"∞", 13},
+    {"+=", 14}, {"=+", 15}, {"+/-", 16}, {"-/+", 17}, {"±", 16}, {"∓", 17}, {"+-", 18}, {"-+", 19},
+};
+
+static bool look_up(const Symbol *symbols, int count, Word word, int *value) {
+    for (int i = 0; i < count; i++) {
+        if (word.length > 0 && word.text[0] == symbols[i].text[0] &&
+            word_is(word, symbols[i].text)) {
+            *value = symbols[i].value;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool pgn_read_result(Word word, Result *result) {
+    int value = RESULT_NONE;
+    bool is_result = look_up(RESULTS, COUNT_OF(RESULTS), word, &value);
+    *result = (Result)value;
+    return is_result;
+}
+
+static TokenKind bad_token(PgnLexer *lexer, const char *cause) {
+    error_set(&lexer->fault, "%s", cause);
+    return TOKEN_BAD;
+}
+
+// A comment that was never closed must not swallow the games after it.
+static bool is_at_next_game(PgnSource *source) {
+    return source->line_breaks > 0 && pgn_is_at_tag(source) &&
+           (source->line_breaks > 1 || pgn_looks_at(source, 0, "[Event "));
+}
+
+// Runs of blanks become one space.
+static TokenKind lex_comment(PgnLexer *lexer, bool is_braced) {
+    PgnSource *source = &lexer->source;
+    size_t length = 0;
+    bool follows_blank = false;
+    pgn_advance(source, 1);
+    for (int c = pgn_peek(source, 0); is_braced ? c != '}' : !pgn_ends_line(c);
+         c = pgn_peek(source, 0)) {
+        if (c == PGN_END || is_at_next_game(source)) {
+            return bad_token(lexer, "a comment is not closed with }");
+        }
+        if (c == ' ' || c == '\t') {
+            source->next++;
+            follows_blank = true;
+        } else if (pgn_ends_line(c)) {
+            follows_blank = pgn_skip_space(source);
+        } else {
+            if (follows_blank && length > 0) {
+                lexer->text[length++ % sizeof lexer->text] = ' ';
+            }
+            lexer->text[length++ % sizeof lexer->text] = (char)c;
+            follows_blank = false;
+            pgn_advance(source, 1);
+        }
+    }
+    pgn_advance(source, is_braced);
+    if (length > MAX_COMMENT) {
+        error_set(&lexer->fault, "a comment is longer than %d MB", MAX_COMMENT >> 20);
+        return TOKEN_BAD;
+    }
+    lexer->text[length] = '\0';
+    lexer->token.word = (Word){lexer->text, (int)length};
+    return TOKEN_COMMENT;
+}
+
+static bool ends_word(PgnSource *source, size_t ahead) {
+    int c = pgn_peek(source, ahead);
+    if (is_letter(c) || is_digit(c)) {
+        return false;
+    }
+    return pgn_ends_line(c) || strchr("{}()[];,$!?*", c) || pgn_blank_at(source, ahead);
+}
+
+static Word take(PgnSource *source, size_t length) {
+    Word word = {pgn_ahead(source), (int)length};
+    pgn_advance(source, length);
+    return word;
+}
+
+static size_t count_digits(PgnSource *source, size_t from) {
+    size_t count = 0;
+    while (count < MAX_WORD && is_digit(pgn_peek(source, from + count))) {
+        count++;
+    }
+    return count;
+}
+
+// Passes the dots of a move number, and returns how many there were.
+static int skip_dots(PgnSource *source) {
+    for (int dots = 0;; dots += dots < 3) {
+        if (pgn_looks_at(source, 0, "…")) {
+            pgn_advance(source, strlen("…"));
+            dots = 3;
+        } else if (pgn_peek(source, 0) == '.') {
+            pgn_advance(source, 1);
+        } else {
+            return dots;
+        }
+    }
+}
+
+static bool is_at_number(PgnSource *source) {
+    size_t digits = count_digits(source, 0);
+    return digits > 0 && (pgn_peek(source, digits) == '.' || pgn_looks_at(source, digits, "…") ||
+                          ends_word(source, digits));
+}
+
+static TokenKind lex_number(PgnLexer *lexer) {
+    PgnSource *source = &lexer->source;
+    bool is_in_range = word_to_number(take(source, count_digits(source, 0)), 2 * MAX_COUNTER,
+                                      &lexer->token.number);
+    int dots = skip_dots(source);
+    source->next += pgn_blank_at(source, 0);
+    lexer->token.has_ellipsis = dots + skip_dots(source) > 1;
+    return is_in_range ? TOKEN_NUMBER : bad_token(lexer, "a move number is too large");
+}
+
+static TokenKind lex_nag(PgnLexer *lexer) {
+    pgn_advance(&lexer->source, 1);
+    Word digits = take(&lexer->source, count_digits(&lexer->source, 0));
+    return word_to_number(digits, MAX_NAG, &lexer->token.number)
+               ? TOKEN_NAG
+               : bad_token(lexer, "a NAG is $ and a number up to 255");
+}
+
+static TokenKind lex_mark(PgnLexer *lexer) {
+    int second = pgn_peek(&lexer->source, 1);
+    Word mark = take(&lexer->source, second == '!' || second == '?' ? 2 : 1);
+    look_up(GLYPHS, COUNT_OF(GLYPHS), mark, &lexer->token.number);
+    return TOKEN_NAG;
+}
+
+static TokenKind lex_word(PgnLexer *lexer) {
+    Token *token = &lexer->token;
+    size_t length = 1;
+    bool is_star = pgn_peek(&lexer->source, 0) == '*';
+    while (!is_star && length < MAX_WORD && !ends_word(&lexer->source, length)) {
+        length++;
+    }
+    token->word = take(&lexer->source, length);
+    if (is_letter(token->word.text[0])) {
+        return TOKEN_MOVE;
+    }
+    if (look_up(RESULTS, COUNT_OF(RESULTS), token->word, &token->number)) {
+        return TOKEN_RESULT;
+    }
+    return look_up(GLYPHS, COUNT_OF(GLYPHS), token->word, &token->number) ? TOKEN_NAG : TOKEN_MOVE;
+}
+
+// Passes what means nothing: space, commas, loose dots, a loose "e.p." and lines escaped with %.
+static void skip_filler(PgnSource *source) {
+    for (;;) {
+        pgn_skip_space(source);
+        int c = pgn_peek(source, 0);
+        if (c == '%' && source->line_breaks > 0) {
+            pgn_skip_line(source);
+        } else if (c == ',') {
+            pgn_advance(source, 1);
+        } else if (c == 'e' && pgn_looks_at(source, 0, "e.p.")) {
+            pgn_advance(source, strlen("e.p."));
+        } else if (skip_dots(source) == 0) {
+            return;
+        }
+    }
+}
+
+static TokenKind lex_token(PgnLexer *lexer) {
+    int c = pgn_peek(&lexer->source, 0);
+    switch (c) {
+    case PGN_END:
+        return TOKEN_END;
+    case '[':
+        return pgn_lex_tag(lexer);
+    case '{':
+    case ';':
+        return lex_comment(lexer, c == '{');
+    case '(':
+    case ')':
+        pgn_advance(&lexer->source, 1);
+        return c == '(' ? TOKEN_OPEN : TOKEN_CLOSE;
+    case '$':
+        return lex_nag(lexer);
+    case '!':
+    case '?':
+        return lex_mark(lexer);
+    default:
+        return is_at_number(&lexer->source) ? lex_number(lexer) : lex_word(lexer);
+    }
+}
+
+void pgn_lex(PgnLexer *lexer) {
+    skip_filler(&lexer->source);
+    lexer->token.line = lexer->source.line;
+    lexer->token.line_breaks = lexer->source.line_breaks;
+    lexer->token.kind = lex_token(lexer);
+}
+
+bool pgn_comment_follows(PgnLexer *lexer) {
+    while (pgn_blank_at(&lexer->source, 0)) {
+        pgn_advance(&lexer->source, pgn_blank_at(&lexer->source, 0));
+    }
+    return pgn_peek(&lexer->source, 0) == '{';
+}

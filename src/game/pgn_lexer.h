@@ -1,0 +1,48 @@
+// Cuts PGN text into tokens.
+#pragma once
+
+#include "base/words.h"
+#include "core/limits.h"
+#include "core/outcome.h"
+#include "game/pgn_source.h"
+
+typedef enum TokenKind {
+    TOKEN_END,
+    TOKEN_TAG,
+    TOKEN_BAD_TAG,
+    TOKEN_COMMENT,
+    TOKEN_NUMBER,
+    TOKEN_MOVE, // any other word
+    TOKEN_NAG,
+    TOKEN_OPEN,
+    TOKEN_CLOSE,
+    TOKEN_RESULT,
+    TOKEN_BAD,
+} TokenKind;
+
+typedef struct Token {
+    TokenKind kind;
+    long line;
+    int line_breaks; // before it: 0, 1, or 2 for more
+    Word word;       // a move, a comment or a tag's value, until the next token is read
+    Word name;       // of a tag
+    int number;      // a move number, a NAG or a Result
+    bool has_ellipsis;
+} Token;
+
+typedef struct PgnLexer {
+    PgnSource source;
+    Token token;
+    Error fault; // of a bad token
+    char name[MAX_TAG + 1];
+    char text[MAX_COMMENT + 1];
+} PgnLexer;
+
+// Reads the next token into `lexer->token`.
+void pgn_lex(PgnLexer *lexer);
+
+// Whether a comment follows on this line.
+bool pgn_comment_follows(PgnLexer *lexer);
+
+// Reads a result as PGN or a person writes it.
+bool pgn_read_result(Word word, Result *result);

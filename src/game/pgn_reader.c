@@ -1,0 +1,222 @@
+// Finds where games begin and end, and reads their tags.
+#include "game/pgn_reader.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "game/pgn_movetext.h"
+#include "game/pgn_prose.h"
+#include "notation/fen.h"
+#include "rules/variants.h"
+
+struct PgnReader {
+    PgnDefaults defaults;
+    Position usual_start; // of the last game's variant, kept because reading a FEN is slow
+    long game_number;
+    bool has_token; // the last game ended at a token that belongs to this one
+    bool has_failed;
+    Error *error;
+    long variant_line;
+    long fen_line;
+    PgnMovetext movetext;
+    PgnLexer lexer;
+};
+
+PgnReader *pgn_reader_new(PgnRead *read, void *context, PgnDefaults defaults) {
+    PgnReader *reader = calloc(1, sizeof *reader);
+    if (reader) {
+        reader->defaults = defaults;
+        reader->usual_start = fen_start_position(VARIANTS[0]);
+        pgn_source_open(&reader->lexer.source, read, context);
+    }
+    return reader;
+}
+
+void pgn_reader_free(PgnReader *reader) {
+    free(reader);
+}
+
+long pgn_game_number(const PgnReader *reader) {
+    return reader->game_number;
+}
+
+// Keeps the first error of a game. The rest of the game is then read only to find its end.
+static void note_error(PgnReader *reader, long line, const Error *cause) {
+    if (!reader->has_failed) {
+        error_set(reader->error, "game %ld, line %ld: %s", reader->game_number, line,
+                  cause->message);
+    }
+    reader->has_failed = true;
+}
+
+static bool is_tag(const Token *token) {
+    return token->kind == TOKEN_TAG || token->kind == TOKEN_BAD_TAG;
+}
+
+// Comments between games are kept for the next one, unless it begins with tags.
+static void find_game(PgnReader *reader, Game *game) {
+    PgnLexer *lexer = &reader->lexer;
+    Error unused;
+    while (!reader->has_token) {
+        pgn_skip_prose(&lexer->source);
+        pgn_lex(lexer);
+        reader->has_token = lexer->token.kind != TOKEN_COMMENT;
+        if (!reader->has_token) {
+            game_append_text(game, &game->nodes[ROOT_NODE].comment, lexer->token.word, &unused);
+        }
+    }
+    if (is_tag(&lexer->token)) {
+        game->nodes[ROOT_NODE].comment = NO_TEXT;
+    }
+}
+
+// A game may have tags and no moves. The next one then shows by repeating a tag.
+static bool repeats_header(const Game *game, const Token *token) {
+    return game->tag_count > 0 &&
+           (token->line_breaks > 1
+                ? game_tag(game, token->name.text) != NULL
+                : strcasecmp(token->name.text, game_text(game, game->tags[0].name)) == 0);
+}
+
+static void read_tags(PgnReader *reader, Game *game) {
+    PgnLexer *lexer = &reader->lexer;
+    const Token *token = &lexer->token;
+    reader->variant_line = reader->fen_line = token->line;
+    for (; is_tag(token) ? !repeats_header(game, token) : token->kind == TOKEN_COMMENT;
+         pgn_lex(lexer)) {
+        bool is_kept = token->kind == TOKEN_COMMENT
+                           ? pgn_add_comment(game, ROOT_NODE, lexer->text, &lexer->fault)
+                           : token->kind == TOKEN_TAG &&
+                                 game_add_tag(game, token->name, token->word, &lexer->fault);
+        if (!is_kept) {
+            note_error(reader, token->line, &lexer->fault);
+        } else if (is_tag(token) && strcasecmp(token->name.text, "Variant") == 0) {
+            reader->variant_line = token->line;
+        } else if (is_tag(token) && strcasecmp(token->name.text, "FEN") == 0) {
+            reader->fen_line = token->line;
+        }
+    }
+}
+
+// A tag that is empty, or "?", says nothing.
+static const char *known_tag(const Game *game, const char *name) {
+    const char *value = game_tag(game, name);
+    return value && value[0] && strcmp(value, "?") != 0 ? value : NULL;
+}
+
+static const Position *default_start(PgnReader *reader, const Rules *rules) {
+    const Position *given = reader->defaults.start;
+    if (given && (!rules || rules == given->rules)) {
+        return given;
+    }
+    rules = rules ? rules : VARIANTS[0];
+    if (reader->usual_start.rules != rules) {
+        reader->usual_start = fen_start_position(rules);
+    }
+    return &reader->usual_start;
+}
+
+static void apply_tags(PgnReader *reader, Game *game) {
+    Error cause;
+    const char *variant = known_tag(game, "Variant");
+    const Rules *rules = variant ? variant_named(variant, &cause) : reader->defaults.rules;
+    if (variant && !rules) {
+        note_error(reader, reader->variant_line, &cause);
+    }
+    Position start = *default_start(reader, rules);
+    const char *fen = known_tag(game, "FEN");
+    if (fen && !fen_read(rules, fen, &start, &cause)) {
+        note_error(reader, reader->fen_line, &cause);
+    }
+    history_start(&game->main_line, &start);
+    const char *ten_series = game_tag(game, "TenSeries");
+    game->main_line.ignores_ten_series = ten_series && strcasecmp(ten_series, "off") == 0;
+    const char *result = game_tag(game, "Result");
+    if (result) {
+        pgn_read_result(word_of(result), &game->declared);
+    }
+}
+
+// Without tags or a result between them, only its numbering shows that a new game begins.
+static bool restarts_numbering(const Token *token, int last_number) {
+    return token->kind == TOKEN_NUMBER && token->number == 1 && !token->has_ellipsis &&
+           last_number > 0 && token->line_breaks > (last_number == 1 ? 1 : 0);
+}
+
+static void finish_at_result(PgnReader *reader, Game *game) {
+    PgnLexer *lexer = &reader->lexer;
+    if (game->declared == RESULT_NONE) {
+        game->declared = (Result)lexer->token.number;
+    }
+    while (pgn_comment_follows(lexer)) {
+        pgn_lex(lexer);
+        if (lexer->token.kind != TOKEN_COMMENT ||
+            !pgn_add_comment(game, game->end, lexer->text, &lexer->fault)) {
+            note_error(reader, lexer->token.line, &lexer->fault);
+        }
+    }
+    reader->has_token = false;
+}
+
+// Some programs end a variation with a result too, so one inside brackets ends nothing.
+static void read_movetext(PgnReader *reader, Game *game) {
+    PgnLexer *lexer = &reader->lexer;
+    const Token *token = &lexer->token;
+    pgn_movetext_start(&reader->movetext, game);
+    long open_brackets = 0;
+    long last_line = token->line;
+    int last_number = 0;
+    for (; token->kind != TOKEN_END && !is_tag(token); pgn_lex(lexer)) {
+        if (open_brackets <= 0 && token->kind == TOKEN_RESULT) {
+            finish_at_result(reader, game);
+            return;
+        }
+        if ((open_brackets <= 0 || token->line_breaks > 1) &&
+            restarts_numbering(token, last_number)) {
+            break;
+        }
+        if (!reader->has_failed && !pgn_movetext_take(&reader->movetext, lexer)) {
+            note_error(reader, token->line, &lexer->fault);
+        }
+        open_brackets += (token->kind == TOKEN_OPEN) - (token->kind == TOKEN_CLOSE);
+        last_number = token->kind == TOKEN_NUMBER ? token->number : last_number;
+        last_line = token->line;
+    }
+    if (open_brackets > 0) {
+        error_set(&lexer->fault, "a variation is not closed with )");
+        note_error(reader, last_line, &lexer->fault);
+    }
+}
+
+PgnStatus pgn_read_game(PgnReader *reader, Game *game, Error *error) {
+    const PgnSource *source = &reader->lexer.source;
+    if (!game_start(game, &reader->usual_start, error)) {
+        return PGN_UNREADABLE;
+    }
+    find_game(reader, game);
+    PgnStatus status = PGN_FINISHED;
+    if (reader->lexer.token.kind != TOKEN_END) {
+        reader->game_number++;
+        reader->has_failed = false;
+        reader->error = error;
+        read_tags(reader, game);
+        apply_tags(reader, game);
+        bool has_position = !reader->has_failed;
+        read_movetext(reader, game);
+        status = !has_position ? PGN_BAD_TAGS : reader->has_failed ? PGN_BAD_MOVES : PGN_GAME;
+    }
+    if (reader->lexer.token.kind == TOKEN_END && source->has_failed) {
+        error_set(error, "line %ld: %s", source->line, source->failure.message);
+        return PGN_UNREADABLE;
+    }
+    return status;
+}
+
+bool pgn_read_string(void *context, char *buffer, size_t capacity, size_t *count, Error *error) {
+    (void)error;
+    const char **text = context;
+    *count = strnlen(*text, capacity);
+    memcpy(buffer, *text, *count);
+    *text += *count;
+    return true;
+}

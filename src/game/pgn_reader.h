@@ -1,0 +1,36 @@
+// Reads the games of a PGN stream one at a time, in memory that does not grow with the stream.
+#pragma once
+
+#include "core/rules.h"
+#include "game/game.h"
+#include "game/pgn_source.h"
+
+typedef struct PgnReader PgnReader;
+
+// What a game without a Variant tag, or without a FEN tag, is taken to be. Either may be NULL.
+typedef struct PgnDefaults {
+    const Rules *rules;
+    const Position *start; // for games of its own variant
+} PgnDefaults;
+
+typedef enum PgnStatus {
+    PGN_GAME,
+    PGN_BAD_MOVES,  // the game holds its tags, and its moves up to the error
+    PGN_BAD_TAGS,   // the game has no position
+    PGN_FINISHED,   // no game is left
+    PGN_UNREADABLE, // the stream itself failed, and nothing more can be read
+} PgnStatus;
+
+// Returns NULL when memory runs out.
+PgnReader *pgn_reader_new(PgnRead *read, void *context, PgnDefaults defaults);
+
+void pgn_reader_free(PgnReader *reader);
+
+// Reads the next game. An error names the game, the line and the move; reading may go on after it.
+PgnStatus pgn_read_game(PgnReader *reader, Game *game, Error *error);
+
+// The number of the game last read, from 1.
+long pgn_game_number(const PgnReader *reader);
+
+// A PgnRead over a string. `context` points to a `const char *`, which it advances.
+bool pgn_read_string(void *context, char *buffer, size_t capacity, size_t *count, Error *error);

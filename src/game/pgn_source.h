@@ -1,0 +1,60 @@
+// A stream of PGN text, with a little lookahead and a count of lines.
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+// Reads up to `capacity` bytes. A count of 0 ends the input.
+typedef bool PgnRead(void *context, char *buffer, size_t capacity, size_t *count, Error *error);
+
+enum { PGN_END = -1, PGN_BUFFER_SIZE = 1 << 16 };
+
+typedef struct PgnSource {
+    PgnRead *read;
+    void *context;
+    size_t next;
+    size_t end;
+    bool is_exhausted;
+    bool has_failed; // then `failure` says why the input ended
+    Error failure;
+    long line;
+    int line_breaks; // since the last thing that was not blank
+    char buffer[PGN_BUFFER_SIZE + 1];
+} PgnSource;
+
+void pgn_source_open(PgnSource *source, PgnRead *read, void *context);
+
+int pgn_source_refill(PgnSource *source, size_t ahead);
+
+// The byte `ahead` places on, or PGN_END. `ahead` must be less than half the buffer.
+static inline int pgn_peek(PgnSource *source, size_t ahead) {
+    return source->next + ahead < source->end ? (unsigned char)source->buffer[source->next + ahead]
+                                              : pgn_source_refill(source, ahead);
+}
+
+// The bytes that have been peeked at. They move at the next peek.
+static inline const char *pgn_ahead(const PgnSource *source) {
+    return source->buffer + source->next;
+}
+
+// Passes bytes that have been peeked at, and hold no line break.
+static inline void pgn_advance(PgnSource *source, size_t count) {
+    source->next += count;
+    source->line_breaks = 0;
+}
+
+static inline bool pgn_ends_line(int c) {
+    return c == '\n' || c == '\r' || c == PGN_END;
+}
+
+bool pgn_looks_at(PgnSource *source, size_t ahead, const char *text);
+
+// The length of the blank `ahead` places on, or 0. A line break is no blank here.
+size_t pgn_blank_at(PgnSource *source, size_t ahead);
+
+// Passes blanks and line breaks: LF, CRLF or CR. Returns whether there were any.
+bool pgn_skip_space(PgnSource *source);
+
+// Passes what is left of the line, but not its break.
+void pgn_skip_line(PgnSource *source);

@@ -1,0 +1,223 @@
+#include "game/pgn_writer.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/array.h"
+#include "game/clock_text.h"
+#include "notation/fen.h"
+#include "notation/san.h"
+
+enum { LINE_WIDTH = 79 };
+
+typedef struct Writer {
+    FILE *out;
+    const Game *game;
+    Error *error;
+    int column;
+    bool is_glued;       // the next word follows without a space
+    bool is_interrupted; // by a comment or a variation, since the last move
+} Writer;
+
+static void write_tag(FILE *out, const char *name, const char *value) {
+    fprintf(out, "[%s \"", name);
+    for (const char *c = value; *c; c++) {
+        if (*c == '"' || *c == '\\') {
+            putc('\\', out);
+        }
+        putc(*c == '\n' || *c == '\r' ? ' ' : *c, out);
+    }
+    fputs("\"]\n", out);
+}
+
+// The rest of the seven-tag roster, and the tags that are written from the game itself.
+static const char *const ROSTER[] = {"Event", "Site", "Date", "Round", "White", "Black"};
+static const char *const DERIVED[] = {"Result", "Variant", "SetUp", "FEN", "TenSeries"};
+
+static bool is_among(const char *name, const char *const *names, int count) {
+    for (int i = 0; i < count; i++) {
+        if (strcasecmp(name, names[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_setup_tags(FILE *out, const History *line) {
+    const Rules *rules = line->start.rules;
+    write_tag(out, "Variant", rules->pgn_name);
+    Fen fen = fen_write(&line->start);
+    if (rules->always_records_start || strcmp(fen.text, rules->start_fen) != 0) {
+        write_tag(out, "SetUp", "1");
+        write_tag(out, "FEN", fen.text);
+    }
+    if (rules->has_series && line->ignores_ten_series) {
+        write_tag(out, "TenSeries", "off");
+    }
+}
+
+static void write_tags(FILE *out, const Game *game) {
+    for (int i = 0; i < COUNT_OF(ROSTER); i++) {
+        const char *value = game_tag(game, ROSTER[i]);
+        const char *unknown = strcmp(ROSTER[i], "Date") == 0 ? "????.??.??" : "?";
+        write_tag(out, ROSTER[i], value ? value : unknown);
+    }
+    write_tag(out, "Result", result_text(game->declared));
+    write_setup_tags(out, &game->main_line);
+    for (int i = 0; i < game->tag_count; i++) {
+        const char *name = game_text(game, game->tags[i].name);
+        if (!is_among(name, ROSTER, COUNT_OF(ROSTER)) &&
+            !is_among(name, DERIVED, COUNT_OF(DERIVED))) {
+            write_tag(out, name, game_text(game, game->tags[i].value));
+        }
+    }
+}
+
+static void end_line(Writer *writer) {
+    putc('\n', writer->out);
+    writer->column = 0;
+}
+
+// No line begins with a word that would read as a tag or an escape there.
+static void write_word(Writer *writer, Word word) {
+    if (writer->column > 0 && !writer->is_glued) {
+        bool may_begin_line = word.text[0] != '%' && (word.text[0] != '[' || word.text[1] == '%');
+        if (writer->column + 1 + word.length > LINE_WIDTH && may_begin_line) {
+            end_line(writer);
+        } else {
+            putc(' ', writer->out);
+            writer->column++;
+        }
+    }
+    fwrite(word.text, 1, (size_t)word.length, writer->out);
+    writer->column += word.length;
+    writer->is_glued = false;
+}
+
+static void write_text(Writer *writer, const char *text) {
+    write_word(writer, word_of(text));
+}
+
+// A comment that holds a closing brace can only be written to the end of a line.
+static void write_comment(Writer *writer, TextId id, int64_t clock_ms) {
+    const char *text = game_text(writer->game, id);
+    writer->is_interrupted |= *text || clock_ms != NO_CLOCK;
+    if (strchr(text, '}')) {
+        write_text(writer, ";");
+        fprintf(writer->out, " %s", text);
+        end_line(writer);
+        text = "";
+    }
+    if (!*text && clock_ms == NO_CLOCK) {
+        return;
+    }
+    write_text(writer, "{");
+    while (*text) {
+        Word word = {text, (int)strcspn(text, " ")};
+        write_word(writer, word);
+        text += word.length + (text[word.length] == ' ');
+    }
+    if (clock_ms != NO_CLOCK) {
+        write_text(writer, clock_text_write(clock_ms).text);
+    }
+    write_text(writer, "}");
+}
+
+static void write_annotations(Writer *writer, const GameNode *node) {
+    for (int i = 0; i < node->nag_count; i++) {
+        char nag[8];
+        snprintf(nag, sizeof nag, "$%d", node->nags[i]);
+        write_text(writer, nag);
+    }
+    write_comment(writer, node->comment, node->clock_ms);
+}
+
+// A series has one number, however its moves are interrupted.
+static const char *number_suffix(const Writer *writer, const Position *position, bool opens_line) {
+    if (position->rules->has_series) {
+        return position->played == 0 ? "." : opens_line ? "..." : NULL;
+    }
+    return position->side == WHITE ? "." : opens_line || writer->is_interrupted ? "..." : NULL;
+}
+
+static bool write_move(Writer *writer, const GameNode *node, const Position *position,
+                       bool opens_line) {
+    MoveText san;
+    if (!san_write(position, node->move, &san, writer->error)) {
+        return false;
+    }
+    write_comment(writer, node->preface, NO_CLOCK);
+    const char *suffix = number_suffix(writer, position, opens_line);
+    char numbered[48];
+    if (suffix) {
+        snprintf(numbered, sizeof numbered, "%d%s %s", position->number, suffix, san.text);
+    }
+    write_text(writer, suffix ? numbered : san.text);
+    writer->is_interrupted = false;
+    write_annotations(writer, node);
+    return true;
+}
+
+static bool write_line(Writer *writer, NodeId first, Position position);
+
+static bool write_variations(Writer *writer, NodeId replaced, const Position *position) {
+    const GameNode *nodes = writer->game->nodes;
+    for (NodeId id = nodes[replaced].next_sibling; id != NO_NODE; id = nodes[id].next_sibling) {
+        write_text(writer, "(");
+        writer->is_glued = true;
+        if (!write_line(writer, id, *position)) {
+            return false;
+        }
+        writer->is_glued = true;
+        write_text(writer, ")");
+        writer->is_interrupted = true;
+    }
+    return true;
+}
+
+static bool write_line(Writer *writer, NodeId first, Position position) {
+    const GameNode *nodes = writer->game->nodes;
+    for (NodeId id = first; id != NO_NODE; id = nodes[id].first_child) {
+        bool is_variation = nodes[nodes[id].parent].first_child != id;
+        if (!write_move(writer, &nodes[id], &position, id == first) ||
+            (!is_variation && !write_variations(writer, id, &position))) {
+            return false;
+        }
+        position.rules->play(&position, nodes[id].move);
+    }
+    return true;
+}
+
+bool pgn_write_movetext(FILE *out, const Game *game, Error *error) {
+    Writer writer = {.out = out, .game = game, .error = error};
+    write_annotations(&writer, &game->nodes[ROOT_NODE]);
+    if (!write_line(&writer, game->nodes[ROOT_NODE].first_child, game->main_line.start)) {
+        return false;
+    }
+    write_text(&writer, result_text(game->declared));
+    end_line(&writer);
+    return true;
+}
+
+bool pgn_write_game(FILE *out, const Game *game, Error *error) {
+    write_tags(out, game);
+    putc('\n', out);
+    bool is_written = pgn_write_movetext(out, game, error);
+    putc('\n', out);
+    return is_written;
+}
+
+char *pgn_to_string(const Game *game, Error *error) {
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    bool is_written = out ? pgn_write_game(out, game, error) : FAIL_MEMORY(error);
+    if (out && (ferror(out) | fclose(out))) {
+        is_written = FAIL_MEMORY(error);
+    }
+    if (!is_written) {
+        free(text);
+        return NULL;
+    }
+    return text;
+}

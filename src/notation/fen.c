@@ -1,0 +1,221 @@
+#include "notation/fen.h"
+
+#include <stdio.h>
+
+#include "base/numbers.h"
+#include "notation/coordinates.h"
+#include "rules/variants.h"
+
+static int count_ranks(Word board) {
+    int ranks = 1;
+    for (int i = 0; i < board.length; i++) {
+        ranks += board.text[i] == '/';
+    }
+    return ranks;
+}
+
+static bool read_empty_run(Word *rest, int size, int *run, Error *error) {
+    Word digits = {rest->text, 0};
+    while (digits.length < rest->length && is_digit(rest->text[digits.length])) {
+        digits.length++;
+    }
+    if (!word_to_number(digits, size, run) || digits.text[0] == '0') {
+        return FAIL(error, "a run of empty squares is 1 to %d, not %.*s", size, WORD_SHOWN(digits));
+    }
+    *rest = (Word){rest->text + digits.length, rest->length - digits.length};
+    return true;
+}
+
+static bool read_piece(Word *rest, Piece *piece, Error *error) {
+    *piece = piece_from_letter(rest->text[0]);
+    if (*piece == NO_PIECE) {
+        return FAIL(error, "no piece letter or number at \"%.*s\"", WORD_SHOWN(*rest));
+    }
+    // Some programs mark a promoted piece with a tilde.
+    int length = rest->length > 1 && rest->text[1] == '~' ? 2 : 1;
+    *rest = (Word){rest->text + length, rest->length - length};
+    return true;
+}
+
+static bool read_rank(Word rest, int rank, Position *position, Error *error) {
+    int size = position->rules->size;
+    int file = 0;
+    while (rest.length > 0) {
+        int run = 1;
+        Piece piece = NO_PIECE;
+        if (is_digit(rest.text[0]) ? !read_empty_run(&rest, size, &run, error)
+                                   : !read_piece(&rest, &piece, error)) {
+            return false;
+        }
+        if (file + run > size) {
+            return FAIL(error, "it has more than %d squares", size);
+        }
+        position->squares[square_at(file, rank)] = piece;
+        file += run;
+    }
+    return file == size || FAIL(error, "it has %d squares, not %d", file, size);
+}
+
+static bool read_board(Word board, Position *position, Error *error) {
+    const Rules *rules = position->rules;
+    if (board.length == 0) {
+        return FAIL(error, "board: it is missing");
+    }
+    if (count_ranks(board) != rules->size) {
+        return FAIL(error, "board: %s has %d ranks, not %d", rules->title, rules->size,
+                    count_ranks(board));
+    }
+    const char *start = board.text;
+    const char *end = board.text + board.length;
+    for (int rank = rules->size - 1; rank >= 0; rank--) {
+        const char *slash = rank > 0 ? memchr(start, '/', (size_t)(end - start)) : end;
+        if (!read_rank((Word){start, (int)(slash - start)}, rank, position, error)) {
+            return FAIL_AT(error, "board, rank %d", rank + 1);
+        }
+        start = slash + 1;
+    }
+    return true;
+}
+
+static bool read_side(Word field, Position *position, Error *error) {
+    if (field.length == 0) {
+        return FAIL(error, "side to move: it is missing; add w or b");
+    }
+    if (!word_is(field, "w") && !word_is(field, "b")) {
+        return FAIL(error, "side to move: expected w or b, not \"%.*s\"", WORD_SHOWN(field));
+    }
+    position->side = word_is(field, "w") ? WHITE : BLACK;
+    position->number = position->rules->has_series && position->side == BLACK ? 2 : 1;
+    return true;
+}
+
+// No variant here castles, so the rights are only checked for their form.
+static bool read_castling(Word field, Error *error) {
+    bool is_rights = (int)strspn(field.text, "KQkqABCDEFGHabcdefgh") >= field.length;
+    return is_rights || word_is(field, "-") ||
+           FAIL(error, "castling: expected - or letters such as KQkq, not \"%.*s\"",
+                WORD_SHOWN(field));
+}
+
+// A series FEN may list several squares.
+static bool read_en_passant(Word field, Position *position, Error *error) {
+    if (field.length == 0 || word_is(field, "-")) {
+        return true;
+    }
+    Word rest = field;
+    do {
+        position->en_passant = coordinates_take_square(&rest, position->rules->size);
+    } while (position->rules->has_series && position->en_passant != NO_SQUARE && rest.length > 0);
+    return rest.length == 0 ||
+           FAIL(error, "en passant: expected - or a square, not \"%.*s\"", WORD_SHOWN(field));
+}
+
+// EPD operations begin with a word, and end with a semicolon or have a word as their operand.
+static bool are_operations(const char *text) {
+    Word opcode = word_next(&text, "");
+    if (opcode.length > 0 && opcode.text[0] == ';') {
+        return true;
+    }
+    Word operand = word_next(&text, "");
+    return opcode.length > 0 && is_letter(opcode.text[0]) &&
+           (strchr(opcode.text, ';') || (operand.length > 0 && !is_digit(operand.text[0])));
+}
+
+// Leaves `value` alone when the FEN has ended.
+static bool read_counter(const char **text, const char *name, int min, int max, int *value,
+                         Error *error) {
+    if (are_operations(*text)) {
+        return true;
+    }
+    Word field = word_next(text, ";");
+    return field.length == 0 || (word_to_number(field, max, value) && *value >= min) ||
+           FAIL(error, "%s: expected a number from %d to %d, not \"%.*s\"", name, min, max,
+                WORD_SHOWN(field));
+}
+
+static bool read_counters(const char **text, Position *position, Error *error) {
+    if (!read_counter(text, "clock", 0, MAX_COUNTER, &position->clock, error)) {
+        return false;
+    }
+    if (position->rules->has_series) {
+        return read_counter(text, "series", 1, MAX_SERIES + 1, &position->number, error) &&
+               read_counter(text, "played", 0, position->number - 1, &position->played, error);
+    }
+    // Editors often write move number 0.
+    bool is_read = read_counter(text, "move number", 0, MAX_COUNTER, &position->number, error);
+    position->number = max_int(position->number, 1);
+    return is_read;
+}
+
+static bool read_end(const char *text, Error *error) {
+    const char *rest = text;
+    Word extra = word_next(&rest, "");
+    return extra.length == 0 || are_operations(text) ||
+           FAIL(error, "unexpected \"%.*s\" after the last field", WORD_SHOWN(extra));
+}
+
+bool fen_read(const Rules *rules, const char *text, Position *position, Error *error) {
+    Word board = word_next(&text, "");
+    Position read = {.rules = rules ? rules : variant_of_size(count_ranks(board)),
+                     .en_passant = NO_SQUARE};
+    if (!read_board(board, &read, error) || !read_side(word_next(&text, ";"), &read, error) ||
+        !read_castling(word_next(&text, ";"), error) ||
+        !read_en_passant(word_next(&text, ";"), &read, error) ||
+        !read_counters(&text, &read, error) || !read_end(text, error) ||
+        !read.rules->validate(&read, error)) {
+        return FAIL_AT(error, "bad FEN");
+    }
+    *position = read;
+    return true;
+}
+
+static char *write_empty_run(char *end, int run) {
+    if (run >= 10) {
+        *end++ = '1';
+    }
+    if (run > 0) {
+        *end++ = (char)('0' + run % 10);
+    }
+    return end;
+}
+
+static char *write_rank(char *end, const Position *position, int rank) {
+    int run = 0;
+    for (int file = 0; file < position->rules->size; file++) {
+        Piece piece = position->squares[square_at(file, rank)];
+        if (piece == NO_PIECE) {
+            run++;
+        } else {
+            end = write_empty_run(end, run);
+            *end++ = piece_letter(piece);
+            run = 0;
+        }
+    }
+    return write_empty_run(end, run);
+}
+
+Fen fen_write(const Position *position) {
+    Fen fen;
+    char *end = fen.text;
+    for (int rank = position->rules->size - 1; rank >= 0; rank--) {
+        end = write_rank(end, position, rank);
+        *end++ = rank > 0 ? '/' : ' ';
+    }
+    const char *limit = fen.text + sizeof fen.text;
+    SquareName passed =
+        position->en_passant == NO_SQUARE ? (SquareName){"-"} : square_name(position->en_passant);
+    end +=
+        snprintf(end, (size_t)(limit - end), "%c - %s %d %d", position->side == WHITE ? 'w' : 'b',
+                 passed.text, position->clock, position->number);
+    if (position->played > 0) {
+        snprintf(end, (size_t)(limit - end), " %d", position->played);
+    }
+    return fen;
+}
+
+Position fen_start_position(const Rules *rules) {
+    Position position;
+    Error unused;
+    fen_read(rules, rules->start_fen, &position, &unused);
+    return position;
+}

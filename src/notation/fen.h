@@ -1,0 +1,16 @@
+// FEN for every variant. docs/formats.md describes the fields.
+#pragma once
+
+#include "core/rules.h"
+
+typedef struct Fen {
+    char text[320];
+} Fen;
+
+// Reads and validates a FEN or EPD line. With NULL for `rules`, the number of ranks picks them.
+bool fen_read(const Rules *rules, const char *text, Position *position, Error *error);
+
+Fen fen_write(const Position *position);
+
+// The variant's usual start position.
+Position fen_start_position(const Rules *rules);

@@ -1,0 +1,14 @@
+// Reads moves in SAN or coordinates, and says why one is refused.
+#pragma once
+
+#include "base/words.h"
+#include "core/history.h"
+
+// What may part the moves of a list, besides blanks.
+#define MOVE_SEPARATORS ","
+
+// Finds the one legal move that a word means. The error gives the cause, without the word.
+bool move_read(const Position *position, Word word, Move *move, Error *error);
+
+// Plays a list of moves. After an error, which names the move, those before it stay played.
+bool moves_play(History *history, const char *text, Error *error);

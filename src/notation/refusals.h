@@ -1,0 +1,14 @@
+// Puts into words why a move is refused. Each function sets the error and returns false.
+#pragma once
+
+#include "notation/move_pattern.h"
+
+// The word is no move at all.
+bool refuse_unreadable(const Position *position, Word word, Error *error);
+
+// No legal move fits.
+bool refuse_illegal(const Position *position, const MovePattern *pattern, Error *error);
+
+// Several legal moves fit.
+bool refuse_ambiguous(const Position *position, const MovePattern *pattern,
+                      const MoveList *candidates, Error *error);
