@@ -1,0 +1,91 @@
+// libtremolo: the rules, notation and engines of Losing Chess and Tremendous Chess.
+//
+// The library needs no initialisation, never prints and never exits. Use a handle from one thread
+// at a time; only trm_engine_stop may be called while another thread uses its engine.
+//
+// A function that can fail returns false or NULL and, unless `error` is NULL, explains in it.
+// A `char *` result is the caller's, to be released with trm_free. A `const char *` is static.
+#ifndef TREMOLO_TREMOLO_H
+#define TREMOLO_TREMOLO_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TRM_API __attribute__((visibility("default")))
+
+// One line that names the place and the cause of a failure.
+typedef struct trm_error {
+    char message[512];
+} trm_error;
+
+// Such as "0.1.0".
+TRM_API const char *trm_version(void);
+
+// Releases a string that the library returned. NULL is allowed.
+TRM_API void trm_free(char *text);
+
+// A start position and the moves played from it.
+typedef struct trm_game trm_game;
+
+typedef enum trm_notation { TRM_COORDINATES, TRM_SAN } trm_notation;
+
+// Begins a game of "losing" or "tremendous". A NULL `fen` is the usual start. A NULL `variant` is
+// "tremendous" for a FEN of 16 ranks, and otherwise "losing".
+TRM_API trm_game *trm_game_new(const char *variant, const char *fen, trm_error *error);
+
+// Reads the first game of a PGN text. `variant`, which may be NULL as above, decides only where
+// the game has no Variant tag.
+TRM_API trm_game *trm_game_from_pgn(const char *variant, const char *pgn, trm_error *error);
+
+// NULL is allowed.
+TRM_API void trm_game_free(trm_game *game);
+
+// Plays moves in SAN or coordinates, parted by spaces: all of them or, on failure, none. As in a
+// record, play may go on past a draw that needs a claim.
+TRM_API bool trm_game_play(trm_game *game, const char *moves, trm_error *error);
+
+// Takes back one move. False if none has been played.
+TRM_API bool trm_game_undo(trm_game *game);
+
+// The current position.
+TRM_API char *trm_game_fen(const trm_game *game, trm_error *error);
+
+// The legal moves, parted by spaces, in no particular order; "" when there is none.
+TRM_API char *trm_game_legal_moves(const trm_game *game, trm_notation notation, trm_error *error);
+
+// "*" while the game goes on, or "1-0", "0-1" or "1/2-1/2", with draws taken as claimed. Unless
+// `reason` is NULL it gets a name such as "stalemate" or "repetition", or NULL with "*".
+TRM_API const char *trm_game_result(const trm_game *game, const char **reason, trm_error *error);
+
+// The whole game, with any tags, comments and variations that it was read with.
+TRM_API char *trm_game_pgn(const trm_game *game, trm_error *error);
+
+// An engine for every variant. It remembers what it learns from one analysis to the next.
+typedef struct trm_engine trm_engine;
+
+TRM_API trm_engine *trm_engine_new(trm_error *error);
+
+// NULL is allowed.
+TRM_API void trm_engine_free(trm_engine *engine);
+
+// Returns the engine's choice in coordinates: one move or, parted by spaces, the rest of the
+// series; "" when there is no legal move. It searches for at most `seconds` and `nodes`, where 0
+// is no limit. A new engine that is limited by nodes alone always gives the same answer.
+// Unless `score` is NULL it gets centipawns for the side to move, beyond 29000 either way for a
+// forced end.
+TRM_API char *trm_engine_analyse(trm_engine *engine, const trm_game *game, double seconds,
+                                 uint64_t nodes, int *score, trm_error *error);
+
+// Makes a running analysis return its best answer so far. With none running, it does so to the
+// next one, so a stop is never lost to a race.
+TRM_API void trm_engine_stop(trm_engine *engine);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

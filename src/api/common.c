@@ -1,0 +1,43 @@
+#include <stdlib.h>
+
+#include "api/handles.h"
+#include "notation/san.h"
+
+const char *trm_version(void) {
+    return TREMOLO_VERSION;
+}
+
+void trm_free(char *text) {
+    free(text);
+}
+
+void *api_fail(trm_error *error, const Error *cause) {
+    _Static_assert(sizeof error->message == sizeof cause->message, "a message is copied whole");
+    if (error) {
+        memcpy(error->message, cause->message, sizeof error->message);
+    }
+    return NULL;
+}
+
+void *api_fail_memory(trm_error *error) {
+    return api_fail(error, &(Error){"out of memory"});
+}
+
+char *api_join_moves(const Position *position, const Move *moves, int count, trm_notation notation,
+                     trm_error *error) {
+    char *text = calloc((size_t)count + 1, sizeof(MoveText));
+    if (!text) {
+        return api_fail_memory(error);
+    }
+    char *end = text;
+    for (int i = 0; i < count; i++) {
+        MoveText move = coordinates_write(moves[i]);
+        Error cause;
+        if (notation == TRM_SAN && !san_write(position, moves[i], &move, &cause)) {
+            free(text);
+            return api_fail(error, &cause);
+        }
+        end = stpcpy(stpcpy(end, i > 0 ? " " : ""), move.text);
+    }
+    return text;
+}

@@ -1,0 +1,117 @@
+#include "engine/engine.h"
+
+#include <stdlib.h>
+
+#include "base/random.h"
+#include "losing/search/search.h"
+#include "series/search/search.h"
+
+struct Engine {
+    const Searcher *searcher; // NULL while there is no state
+    void *state;
+    int hash_mb;
+    SearchReport report;
+};
+
+typedef struct Level {
+    int depth;
+    int noise;
+    int careless_percent; // how often the first move is chosen blindly
+} Level;
+
+static const Level LEVELS[MAX_LEVEL] = {
+    {1, 300, 50}, {1, 200, 25}, {2, 120, 12}, {3, 70, 5},
+    {4, 40, 0},   {5, 20, 0},   {7, 10, 0},   {0, 0, 0},
+};
+
+Engine *engine_new(Error *error) {
+    Engine *engine = calloc(1, sizeof *engine);
+    if (!engine) {
+        error_set(error, "out of memory");
+    }
+    return engine;
+}
+
+void engine_forget(Engine *engine) {
+    if (engine->searcher) {
+        engine->searcher->destroy(engine->state);
+        engine->searcher = NULL;
+    }
+}
+
+void engine_free(Engine *engine) {
+    if (engine) {
+        engine_forget(engine);
+        free(engine);
+    }
+}
+
+bool engine_prepare(Engine *engine, const Rules *rules, int hash_mb, Error *error) {
+    const Searcher *searcher = rules->has_series ? &SERIES_SEARCHER : &LOSING_SEARCHER;
+    if (engine->searcher != searcher || engine->hash_mb != hash_mb) {
+        engine_forget(engine);
+        engine->state = searcher->create(hash_mb, error);
+        engine->searcher = engine->state ? searcher : NULL;
+        engine->hash_mb = hash_mb;
+    }
+    return engine->searcher != NULL;
+}
+
+// Equal moves are then chosen by the seed.
+static void shuffle(MoveList *list, Random *random) {
+    for (int i = list->count - 1; i > 0; i--) {
+        int other = random_below(random, i + 1);
+        Move move = list->moves[i];
+        list->moves[i] = list->moves[other];
+        list->moves[other] = move;
+    }
+}
+
+static void weaken(SearchRequest *request, MoveList *first_moves, int level, Random *random) {
+    const Level *limits = &LEVELS[level - 1];
+    request->noise = limits->noise;
+    if (limits->depth && (!request->depth || limits->depth < request->depth)) {
+        request->depth = limits->depth;
+    }
+    if (random_below(random, 100) < limits->careless_percent) {
+        first_moves->count = 1;
+    }
+}
+
+static bool score_ending(const Position *position, SearchLine *line, Error *error) {
+    Outcome outcome;
+    if (!position->rules->outcome(position, &outcome, error)) {
+        return false;
+    }
+    bool has_won = outcome.result == win_for(position->side);
+    bool has_lost = outcome.result == win_for(opponent_of(position->side));
+    *line = (SearchLine){.score = MATE_SCORE * (has_won - has_lost)};
+    return true;
+}
+
+const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error *error) {
+    SearchRequest request = task->request;
+    const Position *position = &request.history->position;
+    MoveList first_moves;
+    if (request.first_moves) {
+        first_moves = *request.first_moves;
+    } else if (!position_moves(position, NO_SQUARE, &first_moves, error)) {
+        return NULL;
+    }
+    SearchReport *report = &engine->report;
+    report->depth = report->line_count = 0;
+    report->nodes = 0;
+    if (first_moves.count == 0) {
+        return score_ending(position, &report->lines[0], error) ? report : NULL;
+    }
+    if (task->saves_time && first_moves.count == 1 && position_moves_left(position) == 1) {
+        request.depth = 1;
+    }
+    Random random = {request.seed ^ position_key(position)};
+    shuffle(&first_moves, &random);
+    weaken(&request, &first_moves, task->level, &random);
+    request.first_moves = &first_moves;
+    bool is_done = engine_prepare(engine, position->rules, task->hash_mb, error) &&
+                   engine->searcher->search(engine->state, &request, report, error);
+    return is_done ? report : NULL;
+}

@@ -1,0 +1,30 @@
+// The engine for any variant, at any level.
+#pragma once
+
+#include "core/rules.h"
+#include "core/search.h"
+
+enum { DEFAULT_HASH_MB = 16, MAX_LEVEL = 8 };
+
+typedef struct Engine Engine;
+
+// Returns NULL when memory runs out.
+Engine *engine_new(Error *error);
+
+void engine_free(Engine *engine);
+
+// Allocates what a variant's search needs, unless the engine has it already.
+bool engine_prepare(Engine *engine, const Rules *rules, int hash_mb, Error *error);
+
+// Forgets what earlier searches learnt.
+void engine_forget(Engine *engine);
+
+typedef struct EngineTask {
+    SearchRequest request; // `first_moves` may be NULL for all; `noise` comes from the level
+    int hash_mb;
+    int level;       // 1 to MAX_LEVEL
+    bool saves_time; // an only move is returned at once
+} EngineTask;
+
+// The report lasts until the next call. NULL is an error.
+const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error *error);
