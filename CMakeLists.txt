@@ -1,0 +1,68 @@
+cmake_minimum_required(VERSION 3.20)
+project(tremolo VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Losing Chess and Tremendous Chess: engines, terminal game and library")
+
+option(TREMOLO_TESTS "Build the tests and benchmarks, which need cmocka" OFF)
+option(TREMOLO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE TREMOLO_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    -Wno-missing-field-initializers -Werror)
+if(TREMOLO_SANITIZE)
+  add_compile_options(-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson>=2.13 libedit)
+
+# The library. The program and the tests link its objects, and so reach its internals too.
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+add_library(objects OBJECT ${library_sources})
+target_include_directories(objects PUBLIC include src)
+target_link_libraries(objects PUBLIC PkgConfig::XXHASH Threads::Threads)
+add_library(internals STATIC)
+target_link_libraries(internals PUBLIC objects)
+add_library(shared SHARED)
+target_link_libraries(shared PRIVATE objects)
+target_include_directories(shared INTERFACE include)
+set_target_properties(shared PROPERTIES OUTPUT_NAME tremolo VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+# Each *.simd.c is compiled a second time, for AVX2: see src/base/simd.h.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS src/*.simd.c)
+  add_library(objects_avx2 OBJECT ${simd_sources})
+  target_include_directories(objects_avx2 PRIVATE src)
+  target_compile_definitions(objects_avx2 PRIVATE SIMD_AVX2)
+  target_compile_options(objects_avx2 PRIVATE -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt)
+  target_link_libraries(objects_avx2 PRIVATE PkgConfig::XXHASH)
+  target_sources(internals PRIVATE $<TARGET_OBJECTS:objects_avx2>)
+  target_sources(shared PRIVATE $<TARGET_OBJECTS:objects_avx2>)
+endif()
+
+file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS app/*.c)
+add_executable(tremolo ${app_sources})
+target_include_directories(tremolo PRIVATE app)
+target_link_libraries(tremolo PRIVATE internals PkgConfig::APP_LIBRARIES)
+
+add_executable(self_play examples/self_play.c)
+target_link_libraries(self_play PRIVATE shared)
+
+include(packaging/install.cmake)
+
+if(TREMOLO_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

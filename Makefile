@@ -1,0 +1,75 @@
+# The everyday jobs. CMake does the building.
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+MAKEFLAGS += --no-print-directory
+
+C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
+
+.PHONY: all play test test-sanitized lint format install package test-install bench-speed \
+        bench-random clean with-tests
+
+all:
+	@scripts/install-packages build
+	@cmake -S . -B build --log-level=WARNING -DTREMOLO_TESTS=OFF >/dev/null
+	@cmake --build build --parallel $(JOBS)
+
+# As in: make play ARGS="--variant tremendous"
+play: all
+	@build/tremolo play $(ARGS)
+
+node_modules: package-lock.json
+	@scripts/install-packages test
+	npm ci
+	@touch $@
+
+with-tests: node_modules
+	@scripts/install-packages build test
+	@cmake -S . -B build --log-level=WARNING -DTREMOLO_TESTS=ON >/dev/null
+	@cmake --build build --parallel $(JOBS)
+
+test: with-tests
+	ctest --test-dir build --output-on-failure --parallel $(JOBS)
+	npm test
+
+test-sanitized: node_modules
+	@scripts/install-packages build test
+	@cmake -S . -B build/sanitized -DTREMOLO_TESTS=ON -DTREMOLO_SANITIZE=ON >/dev/null
+	@cmake --build build/sanitized --parallel $(JOBS)
+	ctest --test-dir build/sanitized --output-on-failure --parallel $(JOBS)
+	TREMOLO=build/sanitized/tremolo npm test
+
+lint: with-tests
+	@scripts/install-packages lint
+	scripts/check-includes
+	@clang-format --dry-run --Werror $(C_FILES)
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy -p build --quiet
+	npm run lint
+
+format: node_modules
+	@clang-format -i $(C_FILES)
+	npm run format
+
+install: all
+	DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"
+
+package: all
+	@scripts/install-packages package
+	cd build && cpack
+
+# The targets below are slow or depend on time, and are no part of CI.
+
+test-install: package
+	tests/install/try-package
+
+# As in: make bench-speed PEER=/path/to/multi-variant/stockfish GAMES=games.pgn
+bench-speed: with-tests
+	npx tsc -p bench
+	node build/bench/speed.js $(if $(PEER),--peer "$(PEER)") $(if $(GAMES),--games "$(GAMES)") \
+	    $(if $(POSITIONS),--positions "$(POSITIONS)")
+
+bench-random: with-tests
+	build/bench/random_match build/tremolo losing 100 1000 10
+	build/bench/random_match build/tremolo tremendous 100 1000 10
+
+clean:
+	rm -rf build

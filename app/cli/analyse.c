@@ -1,0 +1,100 @@
+#include <inttypes.h>
+
+#include "cli/command.h"
+#include "cli/json.h"
+#include "engine/engine.h"
+#include "terminal/text_view.h"
+
+#define USUAL_TIME SECOND
+
+static char *lines_flag;
+static char *depth_flag;
+static char *level_flag;
+
+static json_t *line_json(const SearchLine *line) {
+    return json_pack("{so si so so}", "moves", json_moves(line->moves, line->turn_length), "score",
+                     line->score, "mate", line->mate ? json_integer(line->mate) : json_null(), "pv",
+                     json_moves(line->moves, line->length));
+}
+
+static void print_json(const SearchReport *report) {
+    json_t *lines = json_array();
+    for (int i = 0; i < report->line_count; i++) {
+        json_array_append_new(lines, line_json(&report->lines[i]));
+    }
+    json_t *answer = line_json(&report->lines[0]);
+    json_object_update_new(answer, json_pack("{si sI so}", "depth", report->depth, "nodes",
+                                             (json_int_t)report->nodes, "lines", lines));
+    json_print(answer);
+}
+
+static char *describe_score(const SearchLine *line) {
+    if (line->mate) {
+        return g_strdup_printf("%s in %d:", line->mate > 0 ? "wins" : "loses", abs(line->mate));
+    }
+    return line->score < ALLOWS_MATE_SCORE + MATE_RANGE
+               ? g_strdup("allows mate:")
+               : g_strdup_printf("%+.2f:", line->score / 100.0);
+}
+
+static bool print_plain(const Position *position, const SearchReport *report, Error *error) {
+    if (report->line_count == 0) {
+        return print_legal_moves(position, error);
+    }
+    print_turn(position);
+    for (int i = 0; i < report->line_count; i++) {
+        const SearchLine *line = &report->lines[i];
+        g_autofree char *score = describe_score(line);
+        if (!print_line(score, position, line->moves, line->length, error)) {
+            return false;
+        }
+    }
+    printf("Depth %d, %" PRIu64 " nodes\n", report->depth, report->nodes);
+    return true;
+}
+
+static bool analyse(const EngineTask *task, bool as_json, Error *error) {
+    Engine *engine = engine_new(error);
+    const SearchReport *report = engine ? engine_search(engine, task, error) : NULL;
+    if (report && as_json) {
+        print_json(report);
+    }
+    bool is_done =
+        report && (as_json || print_plain(&task->request.history->position, report, error));
+    engine_free(engine);
+    return is_done;
+}
+
+static ExitStatus run(const Flags *flags, Error *error) {
+    History history = {0};
+    EngineTask task = {
+        .request = {.history = &history, .lines = 1, .nodes = flags->nodes, .seed = flags->seed},
+        .hash_mb = flags_hash_mb(flags, DEFAULT_HASH_MB),
+        .level = MAX_LEVEL,
+    };
+    if (!flag_number("lines", lines_flag, 1, MAX_LINES, &task.request.lines, error) ||
+        !flag_number("depth", depth_flag, 1, MATE_RANGE, &task.request.depth, error) ||
+        !flag_number("level", level_flag, 1, MAX_LEVEL, &task.level, error)) {
+        return EXIT_BAD_USAGE;
+    }
+    Flags timed = *flags;
+    timed.time = flags->time || flags->nodes || depth_flag ? flags->time : USUAL_TIME;
+    task.request.stop = flags_stop(&timed);
+    bool is_done = flags_history(flags, &history, error) && analyse(&task, flags->json, error);
+    history_free(&history);
+    return exit_status_of(is_done);
+}
+
+const Command ANALYSE_COMMAND = {
+    .name = "analyse",
+    .summary = "Give the engine's choice, in one second unless told otherwise",
+    .example = "tremolo analyse --moves \"e4\" --time 2 --lines 3",
+    .own_flags =
+        (const GOptionEntry[]){
+            TEXT_FLAG("lines", &lines_flag, "Give the best N moves or series", "N"),
+            TEXT_FLAG("depth", &depth_flag, "Stop at this depth", "N"),
+            TEXT_FLAG("level", &level_flag, "Choose as level 1 to 8 would (8)", "N"),
+            {NULL},
+        },
+    .run = run,
+};

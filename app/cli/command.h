@@ -1,0 +1,29 @@
+// A command of the tremolo program.
+#pragma once
+
+#include "cli/flags.h"
+
+typedef enum ExitStatus { EXIT_DONE = 0, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 } ExitStatus;
+
+typedef struct Command {
+    const char *name;
+    const char *operands; // as the help shows them; NULL if it takes none
+    const char *summary;
+    const char *example;
+    const GOptionEntry *own_flags; // or NULL
+
+    // A message left in `error` is printed.
+    ExitStatus (*run)(const Flags *flags, Error *error);
+} Command;
+
+extern const Command ANALYSE_COMMAND;
+extern const Command BENCH_COMMAND;
+extern const Command PERFT_COMMAND;
+extern const Command PLAY_COMMAND;
+extern const Command REPLAY_COMMAND;
+extern const Command SHOW_COMMAND;
+extern const Command UCI_COMMAND;
+
+static inline ExitStatus exit_status_of(bool is_done) {
+    return is_done ? EXIT_DONE : EXIT_BAD_INPUT;
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <jansson.h>
+
+#include "core/move.h"
+
+// A string in which bytes that are not UTF-8 become U+FFFD; null for NULL.
+json_t *json_text(const char *text);
+
+// An array of moves in coordinates.
+json_t *json_moves(const Move *moves, int count);
+
+// Prints an object as one line, and releases it.
+void json_print(json_t *object);

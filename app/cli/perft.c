@@ -1,0 +1,64 @@
+#include "core/perft.h"
+
+#include <inttypes.h>
+
+#include "cli/command.h"
+#include "cli/json.h"
+#include "notation/coordinates.h"
+
+static char *depth_flag;
+static gboolean divides;
+
+static void print_json(const PerftCounts *counts, int depth) {
+    json_t *answer = json_pack("{si sI}", "depth", depth, "nodes", (json_int_t)counts->total);
+    if (divides) {
+        json_t *parts = json_object();
+        for (int i = 0; i < counts->first_moves.count; i++) {
+            json_object_set_new(parts, coordinates_write(counts->first_moves.moves[i]).text,
+                                json_integer((json_int_t)counts->by_first_move[i]));
+        }
+        json_object_set_new(answer, "divide", parts);
+    }
+    json_print(answer);
+}
+
+static void print_plain(const PerftCounts *counts) {
+    for (int i = 0; divides && i < counts->first_moves.count; i++) {
+        printf("%s: %" PRIu64 "\n", coordinates_write(counts->first_moves.moves[i]).text,
+               counts->by_first_move[i]);
+    }
+    printf("%" PRIu64 "\n", counts->total);
+}
+
+static ExitStatus run(const Flags *flags, Error *error) {
+    PerftRequest request = {.threads = flags->threads, .hash_mb = flags->hash_mb};
+    if (depth_flag ? !flag_number("depth", depth_flag, 0, MAX_PERFT_DEPTH, &request.depth, error)
+                   : !FAIL(error, "--depth: it is required, as in --depth 4")) {
+        return EXIT_BAD_USAGE;
+    }
+    request.stop = flags_stop(flags);
+    History history = {0};
+    PerftCounts counts;
+    bool is_done = flags_history(flags, &history, error) &&
+                   perft_count(&history.position, &request, &counts, error);
+    history_free(&history);
+    if (is_done && flags->json) {
+        print_json(&counts, request.depth);
+    } else if (is_done) {
+        print_plain(&counts);
+    }
+    return exit_status_of(is_done);
+}
+
+const Command PERFT_COMMAND = {
+    .name = "perft",
+    .summary = "Count the paths of legal moves to a depth",
+    .example = "tremolo perft --depth 6",
+    .own_flags =
+        (const GOptionEntry[]){
+            TEXT_FLAG("depth", &depth_flag, "The number of single moves", "N"),
+            SWITCH_FLAG("divide", &divides, "Give the count after each first move too"),
+            {NULL},
+        },
+    .run = run,
+};

@@ -1,0 +1,104 @@
+#include "base/random.h"
+#include "cli/command.h"
+#include "io/pgn_file.h"
+#include "io/saved_start.h"
+#include "notation/fen.h"
+#include "terminal/terminal.h"
+
+#define USUAL_TIME (2 * SECOND)
+
+enum { USUAL_LEVEL = 4 };
+
+static char *color_flag;
+static char *level_flag;
+static char *load_path;
+static char *encoding;
+static gboolean has_two_players;
+static gboolean saves_start;
+static gboolean forgets_start;
+
+static bool read_color(TableSettings *settings, Error *error) {
+    const char *name = color_flag ? color_flag : "white";
+    if (g_ascii_strcasecmp(name, "random") == 0) {
+        settings->engine_color = (Color)(random_mix(settings->seed) & 1);
+        return true;
+    }
+    settings->engine_color = g_ascii_strcasecmp(name, "black") == 0 ? WHITE : BLACK;
+    return g_ascii_strcasecmp(name, color_name(opponent_of(settings->engine_color))) == 0 ||
+           FAIL(error, "--color: expected white, black or random, not \"%.40s\"", name);
+}
+
+static bool check_usage(const Flags *flags, Error *error) {
+    if (flags->json) {
+        return FAIL(error, "--json: play is for people; programs use uci");
+    }
+    if (load_path && (flags_have_start(flags) || flags->moves)) {
+        return FAIL(error, "--load: the file gives the position and the moves");
+    }
+    if (saves_start && (forgets_start || !flags_have_start(flags))) {
+        return FAIL(error, "--save-start: it needs --fen or --antichess960, and no --forget-start");
+    }
+    return pgn_check_encoding(encoding, error) || FAIL_AT(error, "--encoding");
+}
+
+static bool read_settings(const Flags *flags, TableSettings *settings, Error *error) {
+    *settings = (TableSettings){
+        .has_engine = !has_two_players,
+        .level = USUAL_LEVEL,
+        .time = flags->time || flags->nodes ? flags->time : USUAL_TIME,
+        .nodes = flags->nodes,
+        .hash_mb = flags_hash_mb(flags, DEFAULT_HASH_MB),
+        .seed = flags->has_seed ? flags->seed : g_random_int(),
+        .encoding = encoding,
+    };
+    return read_color(settings, error) &&
+           flag_number("level", level_flag, 1, MAX_LEVEL, &settings->level, error);
+}
+
+static bool choose_start(const Flags *flags, Position *start, Error *error) {
+    if (!flags_start(flags, start, error)) {
+        return false;
+    }
+    if (forgets_start) {
+        Position usual = fen_start_position(start->rules);
+        return saved_start_store(&usual, error);
+    }
+    if (saves_start) {
+        return saved_start_store(start, error);
+    }
+    return flags_have_start(flags) || saved_start_load(start->rules, start, error);
+}
+
+static ExitStatus run(const Flags *flags, Error *error) {
+    TableSettings settings;
+    if (!check_usage(flags, error) || !read_settings(flags, &settings, error)) {
+        return EXIT_BAD_USAGE;
+    }
+    Position start;
+    History opening = {0};
+    bool is_done = choose_start(flags, &start, error) &&
+                   flags_play(flags, &start, &opening, error) &&
+                   terminal_play(&settings, &opening, load_path, error);
+    history_free(&opening);
+    return exit_status_of(is_done);
+}
+
+const Command PLAY_COMMAND = {
+    .name = "play",
+    .summary = "Play a game in the terminal",
+    .example = "tremolo play --variant tremendous --color black --level 2",
+    .own_flags =
+        (const GOptionEntry[]){
+            TEXT_FLAG("color", &color_flag, "Your side: white (the default), black or random",
+                      "SIDE"),
+            {"colour", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &color_flag, NULL, NULL},
+            TEXT_FLAG("level", &level_flag, "The engine's strength, 1 to 8 (4)", "N"),
+            SWITCH_FLAG("two-players", &has_two_players, "Two people play, without the engine"),
+            TEXT_FLAG("load", &load_path, "Go on with the first game of a PGN file", "FILE"),
+            TEXT_FLAG("encoding", &encoding, "The encoding of loaded files, if not UTF-8", "NAME"),
+            SWITCH_FLAG("save-start", &saves_start, "Keep this start position for new games"),
+            SWITCH_FLAG("forget-start", &forgets_start, "Go back to the usual start position"),
+            {NULL},
+        },
+    .run = run,
+};

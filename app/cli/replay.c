@@ -1,0 +1,169 @@
+#include "cli/command.h"
+#include "cli/json.h"
+#include "game/pgn_writer.h"
+#include "io/pgn_file.h"
+#include "notation/fen.h"
+
+static gboolean writes_pgn;
+static char *encoding;
+
+typedef struct Replay {
+    const Flags *flags;
+    PgnDefaults defaults;
+    Game game;
+    bool has_failed;
+} Replay;
+
+// One game, as far as it could be read.
+typedef struct Verdict {
+    const char *path;
+    long number;
+    const Game *game;
+    bool has_position;
+    Outcome outcome;
+    const char *error; // or NULL
+} Verdict;
+
+static void report(const char *path, const char *message) {
+    Error shown;
+    error_set(&shown, "%s: %s", path, message);
+    fprintf(stderr, "tremolo: %s\n", shown.message);
+}
+
+static void print_json(const Verdict *verdict) {
+    const Game *game = verdict->game;
+    Fen fen = fen_write(&game->main_line.position);
+    json_print(json_pack("{so sI sI ss? ss ss so}", "file", json_text(verdict->path), "game",
+                         (json_int_t)verdict->number, "plies", (json_int_t)game->main_line.count,
+                         "fen", verdict->has_position ? fen.text : NULL, "result",
+                         result_text(verdict->outcome.result), "declared",
+                         result_text(game->declared), "error", json_text(verdict->error)));
+}
+
+static void print_plain(const Verdict *verdict) {
+    const Game *game = verdict->game;
+    const char *reason = reason_name(verdict->outcome.reason);
+    printf("%s: game %ld: %zu plies, %s (%s), declared %s\n", verdict->path, verdict->number,
+           game->main_line.count, result_text(verdict->outcome.result),
+           reason ? reason : "unfinished on the board", result_text(game->declared));
+}
+
+// FICS gives a stalemate to the side with fewer pieces, so its games can differ.
+static void warn_of_other_result(const Verdict *verdict) {
+    Outcome outcome = verdict->outcome;
+    Result declared = verdict->game->declared;
+    if (outcome.result != RESULT_NONE && declared != RESULT_NONE && declared != outcome.result) {
+        Error warning;
+        error_set(&warning,
+                  "game %ld: warning: the record says %s, but by these rules it is %s (%s)",
+                  verdict->number, result_text(declared), result_text(outcome.result),
+                  reason_name(outcome.reason));
+        report(verdict->path, warning.message);
+    }
+}
+
+static bool conclude(const Replay *replay, Verdict *verdict, Error *error) {
+    const Position *end = &verdict->game->main_line.position;
+    if (!end->rules->outcome(end, &verdict->outcome, error) ||
+        (writes_pgn && !pgn_write_game(stdout, verdict->game, error))) {
+        return FAIL_AT(error, "game %ld", verdict->number);
+    }
+    warn_of_other_result(verdict);
+    if (!writes_pgn && !replay->flags->json) {
+        print_plain(verdict);
+    }
+    return true;
+}
+
+static void judge_game(Replay *replay, Verdict verdict, PgnStatus status, Error *error) {
+    replay->game.main_line.ignores_ten_series |= replay->flags->ignores_ten_series;
+    verdict.has_position = status != PGN_BAD_TAGS;
+    if (status == PGN_BAD_MOVES) {
+        const Position *reached = &replay->game.main_line.position;
+        reached->rules->outcome(reached, &verdict.outcome, &(Error){""});
+    }
+    if (status != PGN_GAME || !conclude(replay, &verdict, error)) {
+        verdict.error = error->message;
+        replay->has_failed = true;
+        report(verdict.path, error->message);
+    }
+    if (replay->flags->json) {
+        print_json(&verdict);
+    }
+}
+
+static bool replay_games(Replay *replay, const char *path, PgnReader *reader, Error *error) {
+    const Flags *flags = replay->flags;
+    while (!ferror(stdout)) {
+        if (flags->time && clock_now() - flags->started > flags->time) {
+            return FAIL(error, "--time ran out after %ld games", pgn_game_number(reader));
+        }
+        PgnStatus status = pgn_read_game(reader, &replay->game, error);
+        if (status == PGN_UNREADABLE) {
+            return false;
+        }
+        if (status == PGN_FINISHED) {
+            return pgn_game_number(reader) > 0 || FAIL(error, "it holds no game");
+        }
+        Verdict verdict = {.path = path, .number = pgn_game_number(reader), .game = &replay->game};
+        judge_game(replay, verdict, status, error);
+    }
+    return true;
+}
+
+static void replay_file(Replay *replay, const char *path) {
+    PgnFile file;
+    Error error;
+    bool is_read = pgn_file_open(&file, path, encoding, replay->defaults, &error);
+    if (is_read) {
+        is_read = replay_games(replay, path, file.reader, &error);
+        pgn_file_close(&file);
+    }
+    if (!is_read) {
+        report(path, error.message);
+        replay->has_failed = true;
+    }
+}
+
+static bool check_usage(const Flags *flags, Error *error) {
+    if (!flags->operands) {
+        return FAIL(error, "name a PGN file, or - for standard input");
+    }
+    if (flags->moves) {
+        return FAIL(error, "--moves: replay takes its moves from the files");
+    }
+    if (writes_pgn && flags->json) {
+        return FAIL(error, "--pgn: it cannot share the output with --json");
+    }
+    return pgn_check_encoding(encoding, error) || FAIL_AT(error, "--encoding");
+}
+
+static ExitStatus run(const Flags *flags, Error *error) {
+    if (!check_usage(flags, error)) {
+        return EXIT_BAD_USAGE;
+    }
+    Position start;
+    if (!flags_start(flags, &start, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    Replay replay = {.flags = flags, .defaults = {flags->rules, &start}};
+    for (char **path = flags->operands; *path; path++) {
+        replay_file(&replay, *path);
+    }
+    game_free(&replay.game);
+    return exit_status_of(!replay.has_failed);
+}
+
+const Command REPLAY_COMMAND = {
+    .name = "replay",
+    .operands = "FILE...",
+    .summary = "Check the games in PGN files (- is standard input)",
+    .example = "tremolo replay --pgn games.pgn > clean.pgn",
+    .own_flags =
+        (const GOptionEntry[]){
+            SWITCH_FLAG("pgn", &writes_pgn, "Write the good games out as clean PGN"),
+            TEXT_FLAG("encoding", &encoding, "The files' encoding, if it is not UTF-8", "NAME"),
+            {NULL},
+        },
+    .run = run,
+};

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <glib.h>
+#include <stdio.h>
+
+#include "base/error.h"
+
+// For `return fail_with(...)`: moves GLib's error into ours, and is false.
+static inline bool fail_with(Error *error, GError *cause) {
+    error_set(error, "%s", cause->message);
+    g_error_free(cause);
+    return false;
+}
+
+// Replaces the file in one step, so that a failure leaves what was there before.
+bool file_save(const char *path, const char *text, Error *error);
+
+typedef enum LineStatus { LINE_READ, LINE_TOO_LONG, LINE_END } LineStatus;
+
+// Reads a line of at most MAX_INPUT_LINE bytes, without its break. A longer one is passed over.
+LineStatus file_read_line(FILE *in, GString *line);

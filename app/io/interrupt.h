@@ -1,0 +1,6 @@
+#pragma once
+
+#include "base/stop.h"
+
+// Makes Ctrl-C request a stop instead of ending the program. NULL restores the usual behaviour.
+void interrupt_stops(Stop *stop);

@@ -1,0 +1,65 @@
+#include "io/saved_start.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "io/files.h"
+#include "notation/fen.h"
+
+enum { SETTINGS_VERSION = 1 };
+
+static const char HEADER_GROUP[] = "tremolo";
+static const char START_KEY[] = "start";
+
+static char *settings_path(void) {
+    return g_build_filename(g_get_user_config_dir(), "tremolo", "settings.ini", NULL);
+}
+
+static bool read_settings(GKeyFile *settings, const char *path, Error *error) {
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        return true;
+    }
+    GError *cause = NULL;
+    if (!g_key_file_load_from_file(settings, path, G_KEY_FILE_KEEP_COMMENTS, &cause)) {
+        return fail_with(error, cause);
+    }
+    int version = g_key_file_get_integer(settings, HEADER_GROUP, "version", NULL);
+    return version <= SETTINGS_VERSION ||
+           FAIL(error, "version %d of these settings needs a newer Tremolo", version);
+}
+
+bool saved_start_load(const Rules *rules, Position *start, Error *error) {
+    g_autofree char *path = settings_path();
+    g_autoptr(GKeyFile) settings = g_key_file_new();
+    if (!read_settings(settings, path, error)) {
+        return FAIL_AT(error, "%s", path);
+    }
+    g_autofree char *fen = g_key_file_get_value(settings, rules->name, START_KEY, NULL);
+    return fen_read(rules, fen ? fen : rules->start_fen, start, error) ||
+           FAIL_AT(error, "%s", path);
+}
+
+static bool write_settings(GKeyFile *settings, const char *path, Error *error) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0700) != 0) {
+        return FAIL(error, "%s", g_strerror(errno));
+    }
+    g_autofree char *text = g_key_file_to_data(settings, NULL, NULL);
+    return file_save(path, text, error);
+}
+
+bool saved_start_store(const Position *start, Error *error) {
+    g_autofree char *path = settings_path();
+    g_autoptr(GKeyFile) settings = g_key_file_new();
+    if (!read_settings(settings, path, error)) {
+        return FAIL_AT(error, "%s", path);
+    }
+    g_key_file_set_integer(settings, HEADER_GROUP, "version", SETTINGS_VERSION);
+    Fen fen = fen_write(start);
+    if (strcmp(fen.text, start->rules->start_fen) == 0) {
+        g_key_file_remove_key(settings, start->rules->name, START_KEY, NULL);
+    } else {
+        g_key_file_set_value(settings, start->rules->name, START_KEY, fen.text);
+    }
+    return write_settings(settings, path, error) || FAIL_AT(error, "%s", path);
+}

@@ -1,0 +1,9 @@
+// Saves and loads the game at the table.
+#pragma once
+
+#include "terminal/table.h"
+
+bool table_save(Table *table, const char *path, Error *error);
+
+// Loads game `number`, from 1, of a PGN file. A failure leaves the table as it was.
+bool table_load(Table *table, const char *path, int number, const Rules *untagged, Error *error);

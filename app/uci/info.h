@@ -1,0 +1,10 @@
+// Search results as UCI lines.
+#pragma once
+
+#include "core/search.h"
+
+// One "info" line for each of the report's lines.
+void uci_send_info(const SearchReport *report, Microseconds elapsed);
+
+// "bestmove (none)" for a NULL report, or one without a move.
+void uci_send_best_move(const SearchReport *report);

@@ -1,0 +1,135 @@
+#include "uci/options.h"
+
+#include <glib.h>
+
+#include "base/words.h"
+#include "engine/engine.h"
+#include "rules/variants.h"
+#include "uci/reply.h"
+
+// Clients know Stockfish's scale, and refuse to send a value outside the declared one.
+enum { MAX_SKILL = 20 };
+
+typedef enum OptionType { TYPE_SPIN, TYPE_CHECK, TYPE_STRING, TYPE_COMBO } OptionType;
+
+typedef struct Declaration {
+    const char *name;
+    OptionType type;
+    int initial;
+    int min;
+    int max;
+    const char *no_effect; // why, if it has none
+} Declaration;
+
+static const Declaration DECLARATIONS[OPTION_COUNT] = {
+    [OPTION_HASH] = {"Hash", TYPE_SPIN, DEFAULT_HASH_MB, 1, MAX_HASH_MB},
+    [OPTION_THREADS] = {"Threads", TYPE_SPIN, 1, 1, MAX_THREADS, "the search uses one thread"},
+    [OPTION_MULTI_PV] = {"MultiPV", TYPE_SPIN, 1, 1, MAX_LINES},
+    [OPTION_PONDER] = {"Ponder", TYPE_CHECK},
+    [OPTION_MOVE_OVERHEAD] = {"Move Overhead", TYPE_SPIN, 10, 0, 60000},
+    [OPTION_SKILL_LEVEL] = {"Skill Level", TYPE_SPIN, MAX_SKILL, 0, MAX_SKILL},
+    [OPTION_TEN_SERIES] = {"Ten Series", TYPE_CHECK, true},
+    [OPTION_SYZYGY_PATH] = {"SyzygyPath", TYPE_STRING, .no_effect = "Syzygy tables are not read"},
+    [OPTION_SHOW_WDL] = {"UCI_ShowWDL", TYPE_CHECK, .no_effect = "there are no such estimates"},
+    [OPTION_ANALYSE_MODE] = {"UCI_AnalyseMode", TYPE_CHECK,
+                             .no_effect = "analysis and play use the same search"},
+    [OPTION_CHESS960] = {"UCI_Chess960", TYPE_CHECK,
+                         .no_effect = "without castling, any start position works as it is"},
+    [OPTION_VARIANT] = {"UCI_Variant", TYPE_COMBO},
+};
+
+UciOptions uci_default_options(void) {
+    UciOptions options = {.rules = VARIANTS[0]};
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        options.values[i] = DECLARATIONS[i].initial;
+    }
+    return options;
+}
+
+static void declare_variants(const char *name, const Rules *current) {
+    g_autoptr(GString) choices = g_string_new("");
+    for (const Rules *const *rules = VARIANTS; *rules; rules++) {
+        g_string_append_printf(choices, " var %s", (*rules)->uci_name);
+    }
+    uci_reply("option name %s type combo default %s%s", name,
+              (current ? current : VARIANTS[0])->uci_name, choices->str);
+}
+
+// A client does not send a value that equals the default, so the current one is declared as that.
+void uci_declare_options(const UciOptions *options) {
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        const Declaration *option = &DECLARATIONS[i];
+        int value = options->values[i];
+        if (option->type == TYPE_SPIN) {
+            uci_reply("option name %s type spin default %d min %d max %d", option->name, value,
+                      option->min, option->max);
+        } else if (option->type == TYPE_CHECK) {
+            uci_reply("option name %s type check default %s", option->name,
+                      value ? "true" : "false");
+        } else if (option->type == TYPE_STRING) {
+            uci_reply("option name %s type string default <empty>", option->name);
+        } else {
+            declare_variants(option->name, options->rules);
+        }
+    }
+}
+
+// Joins the words up to `last`, or to the end, with single spaces.
+static char *join_words(const char **text, const char *last) {
+    GString *joined = g_string_new("");
+    for (Word word = word_next(text, ""); word.length > 0 && !word_is(word, last);
+         word = word_next(text, "")) {
+        g_string_append_printf(joined, "%s%.*s", joined->len ? " " : "", word.length, word.text);
+    }
+    return g_string_free(joined, FALSE);
+}
+
+static bool read_value(const Declaration *option, const char *text, int *value, Error *error) {
+    if (option->type == TYPE_STRING) {
+        *value = text[0] && strcmp(text, "<empty>") != 0;
+        return true;
+    }
+    if (option->type == TYPE_CHECK) {
+        *value = g_ascii_strcasecmp(text, "true") == 0;
+        return *value || g_ascii_strcasecmp(text, "false") == 0 ||
+               FAIL(error, "%s: expected true or false, not \"%.40s\"", option->name, text);
+    }
+    return (word_to_number(word_of(text), option->max, value) && *value >= option->min) ||
+           FAIL(error, "%s: expected a number from %d to %d, not \"%.40s\"", option->name,
+                option->min, option->max, text);
+}
+
+static bool set_value(UciOptions *options, int index, const char *text, Error *error) {
+    const Declaration *option = &DECLARATIONS[index];
+    if (option->type == TYPE_COMBO) {
+        options->rules = variant_named(text, &options->bad_variant);
+        return options->rules || FAIL(error, "%s", options->bad_variant.message);
+    }
+    int value;
+    if (!read_value(option, text, &value, error)) {
+        return false;
+    }
+    options->values[index] = value;
+    if (option->no_effect && value != option->initial) {
+        uci_reply("info string %s has no effect: %s", option->name, option->no_effect);
+    }
+    return true;
+}
+
+bool uci_set_option(UciOptions *options, const char *arguments, Error *error) {
+    if (!word_is(word_next(&arguments, ""), "name")) {
+        return FAIL(error, "expected setoption name NAME value VALUE");
+    }
+    g_autofree char *name = join_words(&arguments, "value");
+    g_autofree char *value = join_words(&arguments, "");
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        if (g_ascii_strcasecmp(name, DECLARATIONS[i].name) == 0) {
+            return set_value(options, i, value, error);
+        }
+    }
+    return FAIL(error, "there is no option \"%.40s\"", name);
+}
+
+int uci_level(const UciOptions *options) {
+    return 1 + options->values[OPTION_SKILL_LEVEL] * (MAX_LEVEL - 1) / MAX_SKILL;
+}

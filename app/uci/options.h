@@ -1,0 +1,37 @@
+// The options that a UCI client may set.
+#pragma once
+
+#include "core/rules.h"
+
+typedef enum UciOption {
+    OPTION_HASH,
+    OPTION_THREADS,
+    OPTION_MULTI_PV,
+    OPTION_PONDER,
+    OPTION_MOVE_OVERHEAD,
+    OPTION_SKILL_LEVEL,
+    OPTION_TEN_SERIES,
+    OPTION_SYZYGY_PATH,
+    OPTION_SHOW_WDL,
+    OPTION_ANALYSE_MODE,
+    OPTION_CHESS960,
+    OPTION_VARIANT,
+    OPTION_COUNT,
+} UciOption;
+
+typedef struct UciOptions {
+    int values[OPTION_COUNT]; // of the numbers and switches
+    const Rules *rules;       // NULL after an unknown name, which `bad_variant` explains
+    Error bad_variant;
+} UciOptions;
+
+UciOptions uci_default_options(void);
+
+// Sends the "option" lines.
+void uci_declare_options(const UciOptions *options);
+
+// Applies what follows "setoption".
+bool uci_set_option(UciOptions *options, const char *arguments, Error *error);
+
+// The engine's level for the Skill Level option.
+int uci_level(const UciOptions *options);

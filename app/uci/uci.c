@@ -1,0 +1,223 @@
+#include "uci/uci.h"
+
+#include "base/array.h"
+#include "io/files.h"
+#include "notation/fen.h"
+#include "notation/move_reader.h"
+#include "uci/info.h"
+#include "uci/reply.h"
+#include "uci/thinker.h"
+
+// Commands only note what they are told, so that none waits for a search. "go" then applies it.
+typedef struct Session {
+    UciOptions options;
+    GString *position;      // the arguments of the last "position"
+    bool position_is_spent; // a search has used it, so it belongs to that search's variant
+    bool begins_new_game;
+    bool has_quit;
+    Thinker thinker;
+} Session;
+
+static void reset_position(Session *session) {
+    g_string_assign(session->position, "startpos");
+}
+
+static bool read_start(const Rules *rules, const char **arguments, Position *start, Error *error) {
+    Word kind = word_next(arguments, "");
+    const char *fen = *arguments;
+    Word word = word_next(arguments, "");
+    if (word_is(kind, "startpos") && (word.length == 0 || word_is(word, "moves"))) {
+        *start = fen_start_position(rules);
+        return true;
+    }
+    if (!word_is(kind, "fen")) {
+        return FAIL(error, "expected startpos or fen FEN, and then moves");
+    }
+    while (word.length > 0 && !word_is(word, "moves")) {
+        word = word_next(arguments, "");
+    }
+    g_autofree char *whole_fen = g_strndup(fen, (size_t)(word.text - fen));
+    return fen_read(rules, whole_fen, start, error);
+}
+
+static bool read_position(const Session *session, History *history, Error *error) {
+    const Rules *rules = session->options.rules;
+    if (!rules) {
+        return FAIL(error, "%s", session->options.bad_variant.message);
+    }
+    const char *arguments = session->position->str;
+    Position start;
+    if (!read_start(rules, &arguments, &start, error)) {
+        return FAIL_AT(error, "position");
+    }
+    history_start(history, &start);
+    history->ignores_ten_series = !session->options.values[OPTION_TEN_SERIES];
+    return moves_play(history, arguments, error) || FAIL_AT(error, "position");
+}
+
+// Freeing and allocating are slow, so they are done at "isready" if the client sends it.
+static void prepare_engine(Session *session) {
+    Engine *engine = session->thinker.engine;
+    if (session->begins_new_game) {
+        engine_forget(engine);
+        session->begins_new_game = false;
+    }
+    int *hash_mb = &session->options.values[OPTION_HASH];
+    Error error;
+    if (session->options.rules &&
+        !engine_prepare(engine, session->options.rules, *hash_mb, &error)) {
+        *hash_mb = DEFAULT_HASH_MB;
+        uci_reply("info string error: %s; using %d MB", error.message, *hash_mb);
+    }
+}
+
+static void identify(Session *session, const char *arguments) {
+    (void)arguments;
+    uci_reply("id name Tremolo %s", TREMOLO_VERSION);
+    uci_reply("id author the Tremolo authors");
+    uci_declare_options(&session->options);
+    uci_reply("uciok");
+}
+
+static void confirm_ready(Session *session, const char *arguments) {
+    (void)arguments;
+    if (!session->thinker.is_busy) {
+        thinker_finish(&session->thinker);
+        prepare_engine(session);
+    }
+    uci_reply("readyok");
+}
+
+static void set_option(Session *session, const char *arguments) {
+    const Rules *before = session->options.rules;
+    Error error;
+    if (!uci_set_option(&session->options, arguments, &error)) {
+        uci_reply_error(&error);
+    }
+    if (session->options.rules != before && session->position_is_spent) {
+        reset_position(session);
+    }
+}
+
+static void begin_new_game(Session *session, const char *arguments) {
+    (void)arguments;
+    session->begins_new_game = true;
+    if (session->position_is_spent) {
+        reset_position(session);
+    }
+}
+
+static void set_position(Session *session, const char *arguments) {
+    g_string_assign(session->position, arguments);
+    session->position_is_spent = false;
+}
+
+static void go(Session *session, const char *arguments) {
+    Thinker *thinker = &session->thinker;
+    thinker_finish(thinker);
+    Microseconds start = clock_now();
+    prepare_engine(session);
+    session->position_is_spent = true;
+    thinker->options = session->options;
+    Error error;
+    bool has_position = read_position(session, &thinker->history, &error);
+    if (has_position) {
+        go_read(&thinker->go, arguments, &thinker->history.position);
+    }
+    if (!has_position || !thinker_start(thinker, start, &error)) {
+        uci_reply_error(&error);
+        uci_send_best_move(NULL);
+    }
+}
+
+static void stop(Session *session, const char *arguments) {
+    (void)arguments;
+    thinker_stop(&session->thinker);
+    thinker_finish(&session->thinker);
+}
+
+static void ponderhit(Session *session, const char *arguments) {
+    (void)arguments;
+    thinker_ponderhit(&session->thinker);
+}
+
+static void quit(Session *session, const char *arguments) {
+    stop(session, arguments);
+    session->has_quit = true;
+}
+
+static void obey(Session *session, const char *line) {
+    static const struct {
+        const char *name;
+        void (*run)(Session *session, const char *arguments); // NULL to accept and ignore
+    } COMMANDS[] = {
+        {"uci", identify},
+        {"isready", confirm_ready},
+        {"setoption", set_option},
+        {"ucinewgame", begin_new_game},
+        {"position", set_position},
+        {"go", go},
+        {"stop", stop},
+        {"ponderhit", ponderhit},
+        {"quit", quit},
+        {"debug", NULL},
+        {"register", NULL},
+        {"", NULL},
+    };
+    Word name = word_next(&line, "");
+    for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (word_is(name, COMMANDS[i].name)) {
+            if (COMMANDS[i].run) {
+                COMMANDS[i].run(session, line);
+            }
+            return;
+        }
+    }
+    Error error;
+    error_set(&error, "unknown command \"%.*s\"", WORD_SHOWN(name));
+    uci_reply_error(&error);
+}
+
+static void apply_presets(Session *session, const UciPresets *presets) {
+    session->options = uci_default_options();
+    if (presets->rules) {
+        session->options.rules = presets->rules;
+    }
+    if (presets->hash_mb) {
+        session->options.values[OPTION_HASH] = presets->hash_mb;
+    }
+    session->options.values[OPTION_TEN_SERIES] = !presets->ignores_ten_series;
+    session->thinker.seed = presets->seed;
+    session->thinker.max_nodes = presets->max_nodes;
+}
+
+static void converse(Session *session) {
+    g_autoptr(GString) line = g_string_new("");
+    while (!session->has_quit) {
+        LineStatus status = file_read_line(stdin, line);
+        if (status == LINE_END) {
+            return;
+        }
+        if (status == LINE_READ) {
+            obey(session, line->str);
+            continue;
+        }
+        uci_reply("info string error: a line is longer than %d MB", MAX_INPUT_LINE >> 20);
+        // It can only have been a position, and the one before it must not be searched instead.
+        set_position(session, "");
+    }
+}
+
+bool uci_run(const UciPresets *presets, Error *error) {
+    g_autofree Session *session = g_new0(Session, 1);
+    g_autoptr(GString) position = g_string_new("");
+    session->position = position;
+    reset_position(session);
+    apply_presets(session, presets);
+    bool is_open = thinker_open(&session->thinker, error);
+    if (is_open) {
+        converse(session);
+    }
+    thinker_close(&session->thinker);
+    return is_open;
+}
