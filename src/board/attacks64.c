@@ -7,7 +7,9 @@ __attribute__((constructor(101))) static void fill_tables(void) {
         Bits64 piece = bits64_of(from);
         for (int direction = 0; direction < DIRECTION_COUNT; direction++) {
             Step step = LINE_STEPS[direction];
-            tables64.rays[from][direction] = bits64_fill(piece, BITS64_ALL, step) ^ piece;
+            for (Bits64 next = bits64_shift(piece, step); next; next = bits64_shift(next, step)) {
+                tables64.rays[from][direction] |= next;
+            }
             tables64.king[from] |= bits64_shift(piece, step);
             tables64.knight[from] |= bits64_shift(piece, KNIGHT_STEPS[direction]);
         }

@@ -52,21 +52,11 @@ ALWAYS_INLINE Bits64 bits64_landings(Step step) {
     return (files & 0xffU) * UINT64_C(0x0101010101010101);
 }
 
-ALWAYS_INLINE Bits64 bits64_shift_wrapping(Bits64 bits, Step step) {
-    int offset = step.ranks * 8 + step.files;
-    return offset >= 0 ? bits << offset : bits >> -offset;
+ALWAYS_INLINE int bits64_offset(Step step) {
+    return step.ranks * 8 + step.files;
 }
 
 ALWAYS_INLINE Bits64 bits64_shift(Bits64 bits, Step step) {
-    return bits64_shift_wrapping(bits, step) & bits64_landings(step);
-}
-
-// The sliders, and the empty squares that they reach along one line (a Kogge-Stone fill).
-ALWAYS_INLINE Bits64 bits64_fill(Bits64 sliders, Bits64 empty, Step step) {
-    empty &= bits64_landings(step);
-    sliders |= empty & bits64_shift_wrapping(sliders, step);
-    empty &= bits64_shift_wrapping(empty, step);
-    sliders |= empty & bits64_shift_wrapping(sliders, step_times(step, 2));
-    empty &= bits64_shift_wrapping(empty, step_times(step, 2));
-    return sliders | (empty & bits64_shift_wrapping(sliders, step_times(step, 4)));
+    int offset = bits64_offset(step);
+    return (offset >= 0 ? bits << offset : bits >> -offset) & bits64_landings(step);
 }

@@ -1,6 +1,7 @@
 // Lists and counts the moves of Losing Chess.
 #pragma once
 
+#include "board/quad64.h"
 #include "rules/losing/board.h"
 
 // No set-up has more: a piece has 27 moves, a square 16 attackers, and promotions add 88.
@@ -15,35 +16,27 @@ typedef struct LosingMoves {
 // What one side's pieces other than pawns attack, by direction. Within a direction a square has
 // at most one attacker, so counting squares counts moves.
 typedef struct LosingReach {
-    Bits64 lines[DIRECTION_COUNT];
-    Bits64 jumps[DIRECTION_COUNT];
+    Quad parts[4]; // lines up and down, then jumps up and down
     Bits64 all;
 } LosingReach;
 
 ALWAYS_INLINE LosingReach losing_reach(const LosingBoard *board, Color color) {
     const Planes *men = &board->men;
-    Bits64 own = men->colors[color];
-    Bits64 empty = ~losing_occupied(board);
-    LosingReach reach;
-    reach.all = 0;
-    FOR_EACH_DIRECTION(direction) {
-        Step step = LINE_STEPS[direction];
-        Bits64 sliders = own & (direction_is_diagonal(direction) ? men->diagonal : men->straight);
-        reach.lines[direction] =
-            bits64_shift(bits64_fill(sliders, empty, step) | (own & men->kings), step);
-        reach.jumps[direction] = bits64_shift(own & men->knights, KNIGHT_STEPS[direction]);
-        reach.all |= reach.lines[direction] | reach.jumps[direction];
-    }
+    Quad own = quad_repeat(men->colors[color]);
+    Quad empty = quad_repeat(~losing_occupied(board));
+    Quad sliders =
+        quad_and(own, quad_of(men->straight, men->diagonal, men->straight, men->diagonal));
+    Quad kings = quad_and(own, quad_repeat(men->kings));
+    Quad knights = quad_and(own, quad_repeat(men->knights));
+    LosingReach reach = {{
+        quad_step(quad_or(kings, quad_fill(sliders, empty, LINE_STEPS)), LINE_STEPS),
+        quad_step(quad_or(kings, quad_fill(sliders, empty, LINE_STEPS + 4)), LINE_STEPS + 4),
+        quad_step(knights, KNIGHT_STEPS),
+        quad_step(knights, KNIGHT_STEPS + 4),
+    }};
+    reach.all = quad_union(quad_or(quad_or(reach.parts[0], reach.parts[1]),
+                                   quad_or(reach.parts[2], reach.parts[3])));
     return reach;
-}
-
-ALWAYS_INLINE int losing_reach_count(const LosingReach *reach, Bits64 targets) {
-    int count = 0;
-    FOR_EACH_DIRECTION(direction) {
-        count += bits64_count(reach->lines[direction] & targets) +
-                 bits64_count(reach->jumps[direction] & targets);
-    }
-    return count;
 }
 
 // Where pawns can go, in two sets that each hold one move a square: captures to the left and to
@@ -83,7 +76,7 @@ ALWAYS_INLINE int losing_count_moves(const LosingBoard *board) {
         pawns = losing_pawn_steps(board, board->side);
         targets = ~losing_occupied(board);
     }
-    return losing_reach_count(&reach, targets) + losing_pawn_count(pawns);
+    return quads_count(reach.parts, 4, quad_repeat(targets)) + losing_pawn_count(pawns);
 }
 
 static inline LosingMove *losing_add_pawn_moves(LosingMove *next, Bits64 targets, int offset) {
