@@ -63,6 +63,7 @@ test-install: package
 
 # As in: make bench-speed PEER=/path/to/multi-variant/stockfish GAMES=games.pgn
 bench-speed: with-tests
+	@scripts/install-packages bench
 	npx tsc -p bench
 	node build/bench/speed.js $(if $(PEER),--peer "$(PEER)") $(if $(GAMES),--games "$(GAMES)") \
 	    $(if $(POSITIONS),--positions "$(POSITIONS)")

@@ -66,8 +66,9 @@ const SearchLine *table_think(Table *table, int level, Error *error) {
         .level = level,
         .saves_time = true,
     };
-    fflush(stdout);
     interrupt_stops(&stop);
+    puts("Tremolo is thinking...");
+    fflush(stdout);
     const SearchReport *report = engine_search(table->engine, &task, error);
     interrupt_stops(NULL);
     return report ? &report->lines[0] : NULL;

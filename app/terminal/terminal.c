@@ -32,7 +32,6 @@ static bool play_engine_turn(Table *table, Error *error) {
             return false;
         }
     }
-    putchar('\n');
     return print_line("Tremolo plays", &before, line->moves, played, error) &&
            table_show(table, error);
 }

@@ -31,7 +31,8 @@ static bool is_movetext(const char *line) {
     if (first.length > 0 && is_digit(first.text[0]) && strstr(first.text, "…")) {
         return true;
     }
-    if (word_to_number(first, MAX_COUNTER, &number)) {
+    if (word_to_number(first, MAX_COUNTER, &number) &&
+        (number == 1 || first.text[first.length] == '.')) {
         Word third = word_next(&line, SEPARATORS);
         bool is_date = second.length > 0 && is_digit(second.text[0]);
         return (!is_plain_word(second) && !is_date) || is_move_shaped(third);

@@ -110,15 +110,11 @@ static bool read_en_passant(Word field, Position *position, Error *error) {
            FAIL(error, "en passant: expected - or a square, not \"%.*s\"", WORD_SHOWN(field));
 }
 
-// EPD operations begin with a word, and end with a semicolon or have a word as their operand.
+// EPD operations end with a semicolon, though people leave it off after the common ones.
 static bool are_operations(const char *text) {
     Word opcode = word_next(&text, "");
-    if (opcode.length > 0 && opcode.text[0] == ';') {
-        return true;
-    }
-    Word operand = word_next(&text, "");
-    return opcode.length > 0 && is_letter(opcode.text[0]) &&
-           (strchr(opcode.text, ';') || (operand.length > 0 && !is_digit(operand.text[0])));
+    return word_is(opcode, "bm") || word_is(opcode, "am") || word_is(opcode, "id") ||
+           opcode.text[0] == ';' || (is_letter(opcode.text[0]) && strchr(opcode.text, ';'));
 }
 
 // Leaves `value` alone when the FEN has ended.

@@ -34,8 +34,8 @@ ALWAYS_INLINE LosingReach losing_reach(const LosingBoard *board, Color color) {
         quad_step(knights, KNIGHT_STEPS),
         quad_step(knights, KNIGHT_STEPS + 4),
     }};
-    reach.all = quad_union(quad_or(quad_or(reach.parts[0], reach.parts[1]),
-                                   quad_or(reach.parts[2], reach.parts[3])));
+    reach.all = quad_union(
+        quad_or(quad_or(reach.parts[0], reach.parts[1]), quad_or(reach.parts[2], reach.parts[3])));
     return reach;
 }
 

@@ -1,0 +1,27 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB reference_sources CONFIGURE_DEPENDS reference/*.c)
+add_library(reference STATIC ${reference_sources})
+target_include_directories(reference PUBLIC .)
+target_link_libraries(reference PUBLIC internals)
+
+add_library(support STATIC support/support.c)
+target_link_libraries(support PUBLIC reference PkgConfig::CMOCKA)
+
+# Each test runs on the machine's best SIMD path, and again on the portable one.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
+foreach(source ${unit_tests})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE support)
+  add_test(NAME ${name} COMMAND ${name})
+  add_test(NAME ${name}_portable COMMAND ${name})
+  set_tests_properties(${name}_portable PROPERTIES ENVIRONMENT TREMOLO_SIMD=portable)
+endforeach()
+
+add_executable(api_test contract/api_test.c)
+target_link_libraries(api_test PRIVATE shared PkgConfig::CMOCKA Threads::Threads)
+add_test(NAME api_test COMMAND api_test)
+
+add_test(NAME example COMMAND self_play tremendous)
+set_tests_properties(example PROPERTIES PASS_REGULAR_EXPRESSION "Result \"(1-0|0-1|1/2-1/2)\"")

@@ -1,0 +1,94 @@
+// The public API, through the shared library alone.
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <string.h>
+
+#include <cmocka.h>
+#include <tremolo/tremolo.h>
+
+static void assert_takes(char *text, const char *expected) {
+    assert_non_null(text);
+    assert_string_equal(text, expected);
+    trm_free(text);
+}
+
+static void a_game_is_played_and_taken_back(void **state) {
+    (void)state;
+    trm_game *game = trm_game_new("Antichess", "8/8/8/1p6/8/2K5/8/8 w", NULL);
+    assert_false(trm_game_undo(game));
+    assert_true(trm_game_play(game, "Kc4", NULL));
+    assert_takes(trm_game_legal_moves(game, TRM_SAN, NULL), "bxc4#");
+    assert_takes(trm_game_legal_moves(game, TRM_COORDINATES, NULL), "b5c4");
+    assert_true(trm_game_play(game, "b5c4", NULL));
+    const char *reason;
+    assert_string_equal(trm_game_result(game, &reason, NULL), "1-0");
+    assert_string_equal(reason, "no-pieces");
+    assert_true(trm_game_undo(game));
+    assert_string_equal(trm_game_result(game, &reason, NULL), "*");
+    assert_null(reason);
+    assert_takes(trm_game_fen(game, NULL), "8/8/8/1p6/2K5/8/8/8 b - - 1 1");
+    trm_game_free(game);
+}
+
+static void failures_explain_and_change_nothing(void **state) {
+    (void)state;
+    trm_error error;
+    assert_null(trm_game_new("atomic", NULL, &error));
+    assert_non_null(strstr(error.message, "\"atomic\""));
+    assert_null(trm_game_new("tremendous", "8/8/8/8/8/8/8/K7 w", NULL));
+    assert_null(trm_game_from_pgn(NULL, "", &error));
+    trm_game *game = trm_game_new(NULL, NULL, &error);
+    assert_false(trm_game_play(game, "e3 b5 a3", &error));
+    assert_string_equal(error.message, "move 3 of the list (a3): you must capture: Bxb5");
+    assert_false(trm_game_undo(game));
+    trm_game_free(game);
+}
+
+static void pgn_goes_in_and_out(void **state) {
+    (void)state;
+    trm_game *game = trm_game_from_pgn(NULL, "[White \"A\"] 1. e3 {wins} (1. e4) b5", NULL);
+    assert_true(trm_game_play(game, "Bxb5", NULL));
+    assert_takes(
+        trm_game_pgn(game, NULL),
+        "[Event \"?\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n[White \"A\"]\n"
+        "[Black \"?\"]\n[Result \"*\"]\n[Variant \"Antichess\"]\n\n"
+        "1. e3 { wins } (1. e4) 1... b5 2. Bxb5 *\n\n");
+    trm_game_free(game);
+}
+
+static void *stop_engine(void *engine) {
+    trm_engine_stop(engine);
+    return NULL;
+}
+
+static void an_engine_is_repeatable_and_can_be_stopped(void **state) {
+    (void)state;
+    trm_game *game = trm_game_new(NULL, NULL, NULL);
+    trm_engine *engines[] = {trm_engine_new(NULL), trm_engine_new(NULL)};
+    char *choice = trm_engine_analyse(engines[0], game, 0, 5000, NULL, NULL);
+    assert_takes(trm_engine_analyse(engines[1], game, 0, 5000, NULL, NULL), choice);
+    trm_free(choice);
+    assert_null(trm_engine_analyse(engines[0], game, -1, 0, NULL, NULL));
+
+    pthread_t stopper;
+    assert_int_equal(pthread_create(&stopper, NULL, stop_engine, engines[0]), 0);
+    choice = trm_engine_analyse(engines[0], game, 0, 0, NULL, NULL);
+    pthread_join(stopper, NULL);
+    assert_true(choice[0] && trm_game_play(game, choice, NULL));
+    trm_free(choice);
+    trm_engine_free(engines[0]);
+    trm_engine_free(engines[1]);
+    trm_game_free(game);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_game_is_played_and_taken_back),
+        cmocka_unit_test(failures_explain_and_change_nothing),
+        cmocka_unit_test(pgn_goes_in_and_out),
+        cmocka_unit_test(an_engine_is_repeatable_and_can_be_stopped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

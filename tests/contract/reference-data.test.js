@@ -1,0 +1,69 @@
+// Tables from independent programs. They are kept beside the checkout, and skipped when absent.
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { test } from 'node:test';
+import { answer, answers, output, run } from '../support/tremolo.js';
+
+const DATA = resolve(process.env.TREMOLO_DATA ?? '../shared/data');
+const skip = !existsSync(DATA) && `no reference data in ${DATA}`;
+
+function testTable(name, check) {
+  test(name, { skip }, () => {
+    const [header, ...lines] = readFileSync(`${DATA}/${name}`, 'utf8').trim().split('\n');
+    const cells = (line) => line.split('\t').map((cell) => (cell === '-' ? '' : cell));
+    const columns = cells(header);
+    assert.ok(lines.length > 0);
+    check(lines.map((line) => Object.fromEntries(cells(line).map((c, i) => [columns[i], c]))));
+  });
+}
+
+for (const variant of ['losing', 'tremendous']) {
+  testTable(`${variant}-perft.tsv`, (rows) => {
+    for (const { fen, depth, nodes } of rows) {
+      for (const path of ['best', 'portable']) {
+        const env = { ...process.env, TREMOLO_SIMD: path };
+        assert.equal(output(['perft', '--fen', fen, '--depth', depth], '', { env }), `${nodes}\n`);
+      }
+    }
+  });
+
+  testTable(`${variant}-rules.tsv`, (rows) => {
+    for (const { fen, result, legal_moves } of rows) {
+      const shown = answer('show', '--variant', variant, '--fen', fen);
+      const moves = shown.legal.map((move) => move.uci).sort();
+      assert.deepEqual([shown.fen, shown.result, moves.join(' ')], [fen, result, legal_moves]);
+    }
+  });
+}
+
+testTable('losing-games.tsv', (rows) => {
+  const files = [...new Set(rows.map((row) => row.file))].map((file) => `${DATA}/${file}`);
+  const brief = (game) => [Number(game.plies), game.fen, game.result, game.declared];
+  assert.deepEqual(answers(['replay', ...files]).map(brief), rows.map(brief));
+
+  const cleaned = run(['replay', '--pgn', ...files]);
+  const differing = rows.filter((row) => row.result !== '*' && row.result !== row.declared);
+  assert.equal(cleaned.stderr.match(/warning/g).length, differing.length);
+  assert.deepEqual(answers(['replay', '-'], cleaned.bytes).map(brief), rows.map(brief));
+  assert.equal(output(['replay', '--pgn', '-'], cleaned.bytes), cleaned.stdout);
+});
+
+testTable('tremendous-games.tsv', (rows) => {
+  for (const { start, moves, fen, result } of rows) {
+    const shown = answer('show', '--fen', start, '--moves', moves);
+    assert.deepEqual([shown.fen, shown.result], [fen, result]);
+  }
+});
+
+testTable('cases.tsv', (rows) => {
+  for (const row of rows.filter(({ variant }) => ['losing', 'tremendous'].includes(variant))) {
+    const shown = answer('show', '--variant', row.variant, '--fen', row.fen, '--moves', row.moves);
+    const { san = [], ...fields } = JSON.parse(row.answer);
+    for (const [name, value] of Object.entries(fields)) {
+      assert.deepEqual(shown[name], value, row.case);
+    }
+    const legal = shown.legal.map((move) => move.san);
+    for (const move of san) assert.ok(legal.includes(move), row.case);
+  }
+});

@@ -1,0 +1,120 @@
+import assert from 'node:assert/strict';
+import { openSync } from 'node:fs';
+import { test } from 'node:test';
+import { answer, answers, output, parseLines, run, tremendousFen } from '../support/tremolo.js';
+
+test('every command has help with an example', () => {
+  for (const command of ['show', 'replay', 'perft', 'analyse', 'bench', 'uci', 'play']) {
+    assert.match(output(['--help']), new RegExp(`^  ${command} `, 'm'));
+    assert.match(output([command, '--help']), new RegExp(`Example:\n.*tremolo ${command}`));
+  }
+});
+
+test('a fault gets one line, and the exit status of its kind', () => {
+  const faults = [
+    [['show', '--fen', '8/8 w'], 1, /FEN: board/],
+    [['show', '--moves', 'e3 b5 a3'], 1, /move 3 .*a3.*you must capture: Bxb5/],
+    [['show', '--moves', 'e3\x1b[2J'], 1, /e3\?\[2J/],
+    [['analyse', '--variant=tremendous', '--fen=k7/8/8/8/8/8/8/K7 w'], 1, /16 ranks, not 8/],
+    [['replay', 'missing.pgn'], 1, /missing.pgn: No such file/],
+    [['replay', '.'], 1, /Is a directory/],
+    [['replay', '-'], 1, /holds no game/],
+    [['replay', '--encoding=nonsense', '-'], 2, /--encoding.*nonsense/],
+    [['replay'], 2, /name a PGN file/],
+    [['show', '--variant', 'atomic'], 2, /--variant.*"atomic"/],
+    [['show', '--antichess960', '960'], 2, /0 to 959/],
+    [['show', '--frobnicate'], 2, /--frobnicate/],
+    [['show', '--moves', 'e3', 'b5'], 2, /unexpected "b5"/],
+    [['perft'], 2, /--depth/],
+    [['perft', '--depth', '-1'], 2, /--depth.*"-1"/],
+    [['analyse', '--time', 'nan'], 2, /--time/],
+    [['play', '--level', '9'], 2, /--level/],
+    [['frobnicate'], 2, /unknown command/],
+  ];
+  for (const [args, status, message] of faults) {
+    const result = run(args);
+    assert.deepEqual([result.status, result.stdout], [status, ''], args.join(' '));
+    assert.match(result.stderr, /^tremolo: .*\n$/);
+    assert.match(result.stderr, message);
+  }
+});
+
+test('output that cannot be written is a failure', () => {
+  const result = run(['show'], '', { stdio: ['pipe', openSync('/dev/full', 'w'), 'pipe'] });
+  assert.equal(result.status, 1);
+  assert.match(result.stderr, /cannot write/);
+});
+
+test('show gives the whole state', () => {
+  assert.deepEqual(answer('show', '--fen=8/8/8/1p6/8/2K5/8/8 w', '--moves=Kc4'), {
+    fen: '8/8/8/1p6/2K5/8/8/8 b - - 1 1',
+    result: '*',
+    reason: null,
+    draw_claim: null,
+    can_win: { white: true, black: true },
+    legal: [{ uci: 'b5c4', san: 'bxc4#' }],
+  });
+  assert.match(answer('show', '--antichess960=0', '--moves', '').fen, /^bbqnnrkr/);
+  const late = `--fen=${tremendousFen('Ka1 Rb2 kp16', 'w - - 10 11')}`;
+  assert.equal(answer('show', late).draw_claim, 'ten-series');
+  assert.equal(answer('show', late, '--no-ten-series').draw_claim, null);
+  const plain = output(['--variant', 'tremendous', 'show', '--moves', 'i7h9 f10e8']);
+  assert.match(plain, /move 2 of 2/);
+  assert.ok(plain.split('\n').every((line) => line.length <= 80 || line.startsWith('FEN')));
+});
+
+test('perft divides', () => {
+  const args = ['perft', '--depth=2', '--divide', '--fen=k7/8/8/8/8/8/P7/8 w'];
+  assert.equal(output(args), 'a2a3: 3\na2a4: 3\n6\n');
+  assert.deepEqual(answer(...args), { depth: 2, nodes: 6, divide: { a2a3: 3, a2a4: 3 } });
+});
+
+test('replay reports a bad game, and goes on', () => {
+  const pgn = '1. e3 b5 2. a3 *\n\n[Variant "Caf\xe9"]\n\n1. e4 *\n\n1. c4 1-0';
+  const result = run(['replay', '--json', '-'], Buffer.from(pgn, 'latin1'));
+  const [illegal, foreign, good] = parseLines(result.stdout);
+  assert.equal(result.status, 1);
+  assert.match(illegal.error, /game 1, line 1: move 2. a3/);
+  assert.match(foreign.error, /"Caf\ufffd"/);
+  assert.deepEqual([good.plies, good.result, good.declared, good.error], [1, '*', '1-0', null]);
+});
+
+test('replay keeps names as bytes, unless told their encoding', () => {
+  const pgn = '\ufeff[White "Müller"]\n1. e3 *';
+  const latin1 = Buffer.from(pgn.slice(1), 'latin1');
+  assert.match(run(['replay', '--pgn', '-'], latin1).bytes.toString('latin1'), /"Müller"/);
+  assert.match(output(['replay', '--pgn', '--encoding=latin1', '-'], latin1), /"Müller"/);
+  const utf16 = Buffer.from(pgn, 'utf16le');
+  assert.match(output(['replay', '--pgn', '--encoding=UTF-16', '-'], utf16), /"Müller"/);
+  assert.match(run(['replay', '-'], utf16).stderr, /--encoding UTF-16/);
+});
+
+test('the Variant tag decides, and then --variant', () => {
+  const games = answers(
+    ['replay', '--variant=tremendous', '-'],
+    '1. Nih9 *\n[Variant "GiveAway"] e3',
+  );
+  const ranks = games.map((game) => game.fen.split('/').length);
+  assert.deepEqual(ranks, [16, 8]);
+});
+
+test('analyse is repeatable, and gives a whole turn', () => {
+  const losing = ['analyse', '--nodes=20000', '--lines=3'];
+  const { moves, lines, nodes } = answer(...losing);
+  assert.deepEqual([moves.length, nodes], [1, 20000]);
+  assert.equal(new Set(lines.map((line) => line.moves[0])).size, 3);
+  assert.equal(output(losing), output(losing));
+
+  const opening = ['--variant=tremendous', '--moves=i7h9 f10e8 e8f10 h9i7'];
+  const series = answer('analyse', '--nodes=5000', ...opening).moves;
+  assert.match(answer('show', opening[0], [opening[1], ...series].join(' ')).fen, / b - - \d 4$/);
+  assert.deepEqual(answer('analyse', '--fen=8/8/8/8/8/8/8/k7 w').moves, []);
+});
+
+test('bench has one signature on every SIMD path', () => {
+  const env = { ...process.env, TREMOLO_SIMD: 'portable' };
+  const portable = JSON.parse(output(['bench', '--json'], '', { env }));
+  assert.equal(portable.simd, 'portable');
+  assert.ok(portable.nodes > 0);
+  assert.equal(answer('bench').nodes, portable.nodes);
+});

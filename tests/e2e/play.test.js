@@ -1,0 +1,127 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { TREMOLO, answer, output, run, scratch, tremendousFen } from '../support/tremolo.js';
+
+const play = (args, ...lines) =>
+  output(['play', '--seed=1', '--nodes=2000', ...args], `${lines.join('\n')}\n`);
+const lastLine = (text) => text.trimEnd().split('\n').at(-1);
+const SMALL = `--fen=${tremendousFen('Ka1 Rb2 Rc3 kh16 nh9', 'w - - 0 3')}`;
+
+for (const [variant, color] of [
+  ['losing', 'white'],
+  ['tremendous', 'black'],
+]) {
+  test(`a whole game of ${variant} as ${color}, saved and loaded at every turn`, () => {
+    const file = `${variant}.pgn`;
+    let screen = play([`--variant=${variant}`, `--color=${color}`], `save ${file}`, 'hint');
+    while (!screen.includes('the game is over')) {
+      const hint = screen.slice(screen.lastIndexOf('Hint:') + 5).replaceAll('\n', ' ');
+      screen = play([`--load=${file}`], hint, `save ${file}`, 'hint');
+    }
+    const { result, declared, plies } = answer('replay', file);
+    assert.match(screen, new RegExp(`^${declared}: (White wins|Black wins|Drawn) by `, 'm'));
+    assert.ok(plies > 10 && [declared, '*'].includes(result));
+  });
+}
+
+test('a refused move says why', () => {
+  const losing = play(['--two-players', '--fen=7k/8/8/1p6/8/2N5/P7/5B2 w'], 'a3', 'what');
+  assert.match(losing, /^a3: you must capture: Bxb5 or Nxb5$/m);
+  assert.match(losing, /what: neither a move nor a command/);
+  const series = play([SMALL], 'Rb4 Rb16');
+  assert.match(series, /move 2 of 3\nRb16: a check is allowed only on move 3 of this series/);
+});
+
+test('the last move is marked, without colour in a pipe', () => {
+  const screen = play(['--two-players'], 'e3', 'flip');
+  assert.ok(screen.includes(' 3  .  .  .  . [P] .  .  .  3') && screen.includes('h  g  f'));
+  assert.ok(!screen.includes('\x1b'));
+});
+
+test("undo takes back the player's move, with the engine's answer", () => {
+  assert.equal(lastLine(play([], 'e3', 'undo', 'history')), '*');
+  assert.match(lastLine(play(['--color=black'], 'undo')), /no move of yours/);
+  assert.equal(lastLine(play([SMALL], 'Rb4 Rb5', 'undo', 'history')), '3. Rb4 *');
+  assert.equal(lastLine(play([SMALL], 'Rb4 Rb5 Rb6', 'undo 2', 'history')), '3. Rb4 *');
+  assert.equal(lastLine(play(['--two-players'], 'e3', 'resign', 'history')), '1. e3 1-0');
+  assert.equal(lastLine(play(['--two-players'], 'e3', 'resign', 'undo', 'history')), '1. e3 *');
+});
+
+test('draws need no claim', () => {
+  const shuffle = 'Nf3 Nf6 Ng1 Ng8';
+  assert.match(play(['--two-players'], shuffle, shuffle), /1\/2-1\/2: Drawn by threefold/);
+  const late = ['--two-players', `--fen=${tremendousFen('Ka1 Rb2 kh16', 'w - - 9 1')}`];
+  assert.match(play(late, 'Rb3'), /Drawn by ten series/);
+  assert.doesNotMatch(play([...late, '--no-ten-series'], 'Rb3', 'save off.pgn'), /Drawn/);
+  assert.match(play(['--two-players', '--load=off.pgn']), /move 1 of 2/);
+});
+
+test('a failed save or load loses nothing', () => {
+  writeFileSync(`${scratch}/bad.pgn`, '1. e3 b5 2. a3 *\n1. c4 *');
+  const before = readdirSync(scratch);
+  const screen = play(
+    ['--two-players'],
+    'g3',
+    'save no/x.pgn',
+    'save .',
+    'load bad.pgn',
+    'history',
+  );
+  assert.equal(screen.match(/^not saved: /gm).length, 2);
+  assert.match(screen, /bad.pgn: game 1, line 1: move 2. a3/);
+  assert.equal(lastLine(screen), '1. g3 *');
+  assert.deepEqual(readdirSync(scratch), before);
+  assert.equal(lastLine(play(['--two-players'], 'load bad.pgn 2', 'history')), '1. c4 *');
+});
+
+test('a start array can be kept for new games', () => {
+  const newGame = (...args) => lastLine(play(['--variant=tremendous', ...args], 'fen'));
+  const usual = newGame();
+  assert.equal(`--fen=${newGame(SMALL, '--save-start')}`, SMALL);
+  assert.equal(`--fen=${newGame()}`, SMALL);
+  assert.equal(answer('show', '--variant=tremendous').fen, usual);
+  assert.deepEqual([newGame('--forget-start'), newGame()], [usual, usual]);
+
+  const settings = `${process.env.XDG_CONFIG_HOME}/tremolo/settings.ini`;
+  const saved = readFileSync(settings, 'utf8');
+  writeFileSync(settings, saved.replace('version=1', 'version=2'));
+  assert.match(run(['play']).stderr, /settings.ini: version 2 .* newer Tremolo/);
+  writeFileSync(settings, saved);
+});
+
+// Runs a command in a terminal of 80 columns. The result types keys, and waits for a pattern.
+function openTerminal(t, command) {
+  const socket = `${scratch}/tmux-${t.name.length}`;
+  const tmux = (...args) =>
+    execFileSync('tmux', ['-f', '/dev/null', '-S', socket, ...args], { encoding: 'utf8' });
+  tmux('new-session', '-d', '-x', '80', '-y', '50', `${command}; cat`);
+  t.after(() => tmux('kill-server'));
+  return async (keys, pattern) => {
+    if (keys.length > 0) tmux('send-keys', ...keys);
+    for (let tries = 0; ; tries++) {
+      const screen = tmux('capture-pane', '-e', '-p').trimEnd();
+      if (pattern.test(screen)) return screen;
+      assert.ok(tries < 1200, `no ${pattern} on the screen:\n${screen}`);
+      await sleep(25);
+    }
+  };
+}
+
+test('a terminal gets colour, completion and history', async (t) => {
+  const type = openTerminal(t, `NO_COLOR= ${TREMOLO} play --two-players`);
+  assert.match(await type([], />$/), /48;5;/);
+  await type(['Nh', 'Tab'], /> Nh3$/);
+  await type(['Enter'], /Black to move: move 1\n>$/);
+  await type(['und', 'Tab', 'Enter'], /White to move: move 1\n>$/);
+  await type(['Up', 'Up'], /> Nh3$/);
+});
+
+test('NO_COLOR is obeyed, and Ctrl-C makes the engine move', async (t) => {
+  const game = `${TREMOLO} play --color=black --level=8 --nodes=${2 ** 50}`;
+  const type = openTerminal(t, `trap : INT; NO_COLOR=1 ${game}`);
+  assert.doesNotMatch(await type([], /thinking/), /48;5;/);
+  await type(['C-c'], /Tremolo plays .*Black to move/s);
+});

@@ -1,0 +1,102 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { answer, output, startEngine, tremendousFen } from '../support/tremolo.js';
+
+const hasBestMove = (lines) => lines.some((line) => line.startsWith('bestmove'));
+
+test("lichess-bot's options are declared and accepted", async (t) => {
+  const send = startEngine(t, ['--hash=2']);
+  const declared = (await send('uci', 'uciok')).join('\n');
+  const options = {
+    'Move Overhead': 100,
+    Threads: 64,
+    Hash: 8,
+    SyzygyPath: './no where/',
+    UCI_ShowWDL: true,
+    MultiPV: 2,
+    Ponder: true,
+    'Skill Level': 20,
+    UCI_AnalyseMode: true,
+    UCI_Chess960: true,
+  };
+  for (const [name, value] of Object.entries(options)) {
+    assert.ok(declared.includes(`option name ${name} type`), name);
+    const replies = await send(`setoption name ${name} value ${value}\nisready`, 'readyok');
+    assert.doesNotMatch(replies.join('\n'), /error/);
+  }
+  assert.match(declared, /UCI_Variant type combo default antichess var antichess var tremendous/);
+  const replies = await send('position startpos moves\ngo depth 2 searchmoves 0000', 'bestmove');
+  assert.match(replies.at(-2), /multipv 2/);
+});
+
+test('the variant may be set before or after a new game', async (t) => {
+  const send = startEngine(t);
+  const variant = 'setoption name UCI_Variant value';
+  const series = 'position startpos moves i7h9\ngo nodes 500';
+  for (const opening of [
+    `${variant} tremendous\nucinewgame`,
+    `ucinewgame\n${variant} tremendous`,
+  ]) {
+    assert.match((await send(`${opening}\n${series}`, 'bestmove')).at(-1), /^bestmove \w+,\w+$/);
+    const losing = await send(`${variant} antichess\ngo depth 1`, 'bestmove');
+    assert.match(losing.at(-1), /^bestmove [a-h][12][a-h][34]/);
+  }
+});
+
+test('a bad variant or position gets an error and no move', async (t) => {
+  const send = startEngine(t);
+  const faults = [
+    'position fen 8/8 w',
+    'position startpos moves e2e3 e2e4',
+    'position',
+    `position startpos moves ${'g1f3 '.repeat(2 ** 21)}`,
+    'position startpos\nsetoption name UCI_Variant value atomic',
+  ];
+  for (const fault of faults) {
+    const replies = await send(`${fault}\ngo depth 1`, 'bestmove');
+    assert.match(replies.at(-2), /^info string error/);
+    assert.equal(replies.at(-1), 'bestmove (none)');
+  }
+});
+
+test('unknown input never ends the engine', async (t) => {
+  const send = startEngine(t);
+  const noise = ['xyzzy quit', '\0\xff', '', 'stop', 'ponderhit', 'setoption', 'debug on'];
+  await send(`${noise.join('\r\n')}\nsetoption name Hash value -5\nisready`, 'readyok');
+  assert.match((await send('go depth x nodes 9 what', 'bestmove')).at(-1), /^bestmove [a-h]/);
+});
+
+test('under ponder and infinite even an only move waits', async (t) => {
+  const send = startEngine(t);
+  for (const [mode, release] of [
+    ['ponder', 'ponderhit'],
+    ['ponder', 'stop'],
+    ['infinite', 'stop'],
+  ]) {
+    const go = `position startpos moves e2e3 b7b5\ngo ${mode} depth 1`;
+    assert.ok(!hasBestMove([...(await send(go, 'info')), ...(await send('isready', 'readyok'))]));
+    assert.match((await send(release, 'bestmove')).at(-1), /^bestmove f1b5/);
+  }
+});
+
+test('a long series can be stopped, and is whole', async (t) => {
+  const send = startEngine(t, ['--variant=tremendous']);
+  const fen = tremendousFen('Ka1 Nb1 kp16 nh9', 'w - - 0 300');
+  assert.ok(!hasBestMove(await send(`position fen ${fen}\ngo infinite\nisready`, 'readyok')));
+  const moves = (await send('stop', 'bestmove')).at(-1).split(' ')[1];
+  assert.match(answer('show', '--fen', fen, '--moves', moves).fen, / b - - \d 301$/);
+});
+
+test('go obeys searchmoves, mate and perft', () => {
+  assert.match(output([], 'go depth 3 searchmoves h2h4 nodes 900\n'), /^bestmove h2h4/m);
+  assert.match(output([], 'position fen 8/8/8/1p6/8/2K5/8/8 w\ngo mate 1\n'), /score mate 1 /);
+  assert.match(output([], 'position fen 8/8/8/1p6/2K5/8/8/8 b\ngo mate 1\n'), /score mate -1 /);
+  assert.match(output([], 'go perft 3\n'), /^Nodes searched: 8067$/m);
+  assert.equal(output([], 'position fen 8/8/8/8/8/8/8/k7 w\ngo\n'), 'bestmove (none)\n');
+});
+
+test('a drawn position still gets a move', () => {
+  for (const fen of ['k7/8/8/8/8/8/8/K7 w - - 120 90', 'b7/8/8/8/8/8/8/B7 w']) {
+    assert.match(output([], `position fen ${fen}\ngo depth 3\n`), /score cp 0 .*\nbestmove a1/);
+  }
+});

@@ -1,0 +1,222 @@
+#include "engine/engine.h"
+#include "engine/timing.h"
+#include "notation/fen.h"
+#include "support/support.h"
+
+static Engine *engine;
+static Stop stop;
+
+static int open_engine(void **state) {
+    (void)state;
+    stop_reset(&stop);
+    engine = engine_new(&(Error){""});
+    return engine == NULL;
+}
+
+static int close_engine(void **state) {
+    (void)state;
+    engine_free(engine);
+    return 0;
+}
+
+static const SearchReport *search(const History *history, SearchRequest request, int level) {
+    request.history = history;
+    request.stop = &stop;
+    request.lines = max_int(request.lines, 1);
+    const SearchReport *report;
+    ASSERT_SUCCEEDS(report = engine_search(engine, &(EngineTask){request, 1, level}, &error));
+    return report;
+}
+
+// Plays a turn under the eyes of the reference, which also checks that the turn is whole.
+static void play_turn(History *history, const SearchLine *line) {
+    const RefGame *reference = ref_game_for(history->start.rules);
+    RefState slow = ref_state_of(&history->position);
+    bool is_white = slow.is_white_to_move;
+    for (int i = 0; i < line->turn_length; i++) {
+        MoveList legal;
+        reference->moves(&slow, &legal);
+        assert_true(slow.is_white_to_move == is_white && move_list_has(&legal, line->moves[i]));
+        slow = reference->play(&slow, line->moves[i]);
+        ASSERT_SUCCEEDS(history_play(history, line->moves[i], &error));
+    }
+    assert_true(slow.is_white_to_move != is_white ||
+                reference->outcome(&slow).result == RESULT_DRAW);
+}
+
+static Result play_random_mover(const Rules *rules, Color engine_color, Random *random) {
+    History history = history_of(fen_start_position(rules), "");
+    Outcome outcome = {RESULT_NONE};
+    while (outcome.result == RESULT_NONE) {
+        if (history.position.side == engine_color) {
+            play_turn(&history,
+                      search(&history, (SearchRequest){.nodes = 20000}, MAX_LEVEL)->lines);
+        } else {
+            MoveList moves = moves_of(&history.position);
+            ASSERT_SUCCEEDS(
+                history_play(&history, moves.moves[random_below(random, moves.count)], &error));
+        }
+        ASSERT_SUCCEEDS(history_outcome(&history, &outcome, &error));
+    }
+    history_free(&history);
+    return outcome.result;
+}
+
+TEST(both_engines_beat_a_random_mover) {
+    Random random = {10};
+    for (int game = 0; game < 12; game++) {
+        const Rules *rules = game < 8 ? &LOSING_RULES : &TREMENDOUS_RULES;
+        assert_int_equal(play_random_mover(rules, (Color)(game % 2), &random),
+                         win_for((Color)(game % 2)));
+    }
+}
+
+TEST(any_setup_gets_a_legal_turn_at_any_level_and_budget) {
+    Random random = {11};
+    for (int i = 0; i < 400; i++) {
+        const Rules *rules = i % 2 ? &LOSING_RULES : &TREMENDOUS_RULES;
+        History history = history_of(random_start(rules, i / 2, &random), "");
+        SearchRequest request = {.nodes = UINT64_C(1) << random_below(&random, 13),
+                                 .lines = 1 + i % 3};
+        const SearchReport *report =
+            search(&history, request, 1 + random_below(&random, MAX_LEVEL));
+        assert_int_equal(report->line_count > 0, moves_of(&history.position).count > 0);
+        for (int line = 0; line < report->line_count; line++) {
+            history_truncate(&history, 0);
+            play_turn(&history, &report->lines[line]);
+            if (rules->has_series) {
+                bool has_mated =
+                    outcome_of(&history.position).result == win_for(history.start.side);
+                assert_true(has_mated || report->lines[line].mate == 0);
+            }
+        }
+        history_free(&history);
+    }
+}
+
+TEST(a_stopped_search_still_gives_the_longest_series_whole) {
+    History history = history_of(position_with("Ka1 Nb1 Nb2 kp16 rh9", "w - - 0 999"), "");
+    stop.requested = true;
+    const SearchReport *report = search(&history, (SearchRequest){0}, MAX_LEVEL);
+    stop_reset(&stop);
+    assert_int_equal(report->lines[0].turn_length, MAX_SERIES);
+    play_turn(&history, report->lines);
+    history_free(&history);
+}
+
+// By plain minimax: whether the side to move wins within `plies`, or with `wins` false, loses.
+static bool is_forced(const RefState *slow, int plies, bool wins) {
+    MoveList moves;
+    REF_LOSING.moves(slow, &moves);
+    if (moves.count == 0 || plies == 0) {
+        return moves.count == 0 && wins;
+    }
+    for (int i = 0; i < moves.count; i++) {
+        RefState next = REF_LOSING.play(slow, moves.moves[i]);
+        if (is_forced(&next, plies - 1, !wins) == wins) {
+            return wins;
+        }
+    }
+    return !wins;
+}
+
+TEST(short_losing_wins_agree_with_minimax) {
+    Random random = {12};
+    int wins = 0;
+    for (int i = 0; i < 150; i++) {
+        History history = history_of(random_setup(&LOSING_RULES, "PNRKpnrk", 4, 5, &random), "");
+        RefState slow = ref_state_of(&history.position);
+        const SearchReport *report = search(&history, (SearchRequest){.depth = 8}, MAX_LEVEL);
+        if (report->line_count > 0) {
+            bool is_quick_win = report->lines[0].score >= MATE_SCORE - 4;
+            assert_int_equal(is_quick_win, is_forced(&slow, 4, true));
+            wins += is_quick_win;
+        }
+        history_free(&history);
+    }
+    assert_true(wins > 10);
+}
+
+TEST(the_fifty_move_rule_spoils_a_slow_win) {
+    History fresh = history_of(position_of("8/8/8/8/3k4/8/8/2R5 w - - 0 1"), "");
+    History late = history_of(position_of("8/8/8/8/3k4/8/8/2R5 w - - 99 1"), "");
+    assert_int_equal(search(&fresh, (SearchRequest){.depth = 4}, MAX_LEVEL)->lines[0].mate, 1);
+    assert_int_equal(search(&late, (SearchRequest){.depth = 4}, MAX_LEVEL)->lines[0].score, 0);
+}
+
+TEST(the_series_engine_mates_when_it_can) {
+    History history = history_of(position_with("Ka1 Rb1 Rc2 kh16", "w - - 0 3"), "");
+    const SearchReport *report = search(&history, (SearchRequest){.nodes = 200000}, MAX_LEVEL);
+    assert_int_equal(report->lines[0].mate, 1);
+    play_turn(&history, report->lines);
+    assert_int_equal(outcome_of(&history.position).result, RESULT_WHITE_WINS);
+    history_free(&history);
+}
+
+static bool can_mate(const Position *position, Color side) {
+    if (position->side != side) {
+        return outcome_of(position).result == win_for(side);
+    }
+    MoveList moves = moves_of(position);
+    for (int i = 0; i < moves.count; i++) {
+        Position next = *position;
+        next.rules->play(&next, moves.moves[i]);
+        if (can_mate(&next, side)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool allows_mate(Position position, Move move) {
+    position.rules->play(&position, move);
+    return can_mate(&position, position.side);
+}
+
+// In each position most moves allow a mate in two, and a few do not.
+TEST(the_series_engine_avoids_a_mate_that_it_sees) {
+    Random random = {14};
+    for (int tested = 0; tested < 5;) {
+        Position start = random_setup(&TREMENDOUS_RULES, "NBRbrq", 5, 5, &random);
+        start.number = 1;
+        MoveList moves = moves_of(&start);
+        int safe = 0;
+        for (int i = 0; i < moves.count && 3 * safe < moves.count; i++) {
+            safe += !allows_mate(start, moves.moves[i]);
+        }
+        if (safe > 0 && 3 * safe < moves.count) {
+            History history = history_of(start, "");
+            const SearchReport *report = search(&history, (SearchRequest){.depth = 7}, MAX_LEVEL);
+            assert_false(allows_mate(start, report->lines[0].moves[0]));
+            tested++;
+        }
+    }
+}
+
+TEST(a_turn_never_gets_more_time_than_there_is) {
+    Random random = {13};
+    for (int i = 0; i < 1000; i++) {
+        PlayerClock clock = {.remaining = random_below(&random, 1 << (i % 30)),
+                             .increment = random_below(&random, 5 * SECOND),
+                             .turns_to_go = i % 3,
+                             .overhead = random_below(&random, 100 * MILLISECOND)};
+        Stop limits;
+        stop_reset(&limits);
+        timing_share_clock(&limits, 0, &clock, i % 2 ? &LOSING_RULES : &TREMENDOUS_RULES);
+        assert_in_range(limits.deadline, 0, max_int64(clock.remaining - clock.overhead, 0));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(both_engines_beat_a_random_mover),
+        cmocka_unit_test(any_setup_gets_a_legal_turn_at_any_level_and_budget),
+        cmocka_unit_test(a_stopped_search_still_gives_the_longest_series_whole),
+        cmocka_unit_test(short_losing_wins_agree_with_minimax),
+        cmocka_unit_test(the_fifty_move_rule_spoils_a_slow_win),
+        cmocka_unit_test(the_series_engine_mates_when_it_can),
+        cmocka_unit_test(the_series_engine_avoids_a_mate_that_it_sees),
+        cmocka_unit_test(a_turn_never_gets_more_time_than_there_is),
+    };
+    return cmocka_run_group_tests(tests, open_engine, close_engine);
+}

@@ -1,0 +1,244 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "game/pgn_reader.h"
+#include "game/pgn_writer.h"
+#include "support/support.h"
+
+#define SMALL_FEN "k15/16/16/16/16/16/16/16/16/16/16/16/16/16/1R14/1K14 w - - 0 1"
+
+typedef struct Case {
+    const char *given;
+    const char *expected;
+} Case;
+
+// One byte at a time, so that every token straddles a refill.
+static bool trickle(void *context, char *buffer, size_t capacity, size_t *count, Error *error) {
+    (void)capacity;
+    return pgn_read_string(context, buffer, 1, count, error);
+}
+
+// Each game's movetext, or its error, on a line of its own.
+static char *summarise(const char *pgn, PgnRead *read) {
+    char *summary = NULL;
+    size_t size;
+    FILE *out = open_memstream(&summary, &size);
+    PgnReader *reader = pgn_reader_new(read, &pgn, (PgnDefaults){0});
+    Game game = {0};
+    Error cause;
+    for (PgnStatus status; (status = pgn_read_game(reader, &game, &cause)) != PGN_FINISHED;) {
+        assert_int_not_equal(status, PGN_UNREADABLE);
+        if (status == PGN_GAME) {
+            ASSERT_SUCCEEDS(pgn_write_movetext(out, &game, &error));
+        } else {
+            fprintf(out, "%s\n", cause.message);
+        }
+    }
+    game_free(&game);
+    pgn_reader_free(reader);
+    fclose(out);
+    return summary;
+}
+
+static void assert_summaries(const Case *cases, int count) {
+    for (int i = 0; i < 2 * count; i++) {
+        char *summary = summarise(cases[i / 2].given, i % 2 ? trickle : pgn_read_string);
+        assert_string_equal(summary, cases[i / 2].expected);
+        free(summary);
+    }
+}
+
+TEST(untidy_files_read_like_the_clean_one) {
+    static const char CLEAN[] = "1. e3 b5 2. Bxb5 1-0\n1. c4 *\n";
+    static const Case CASES[] = {
+        {"[Event \"a\"]\n\n1. e3 b5 2. Bxb5 1-0\n\n[Event \"b\"]\n\n1. c4 *\n", CLEAN},
+        {"\xef\xbb\xbf[Event \"a\"]\r\n\r\n1. e3 b5\r\n2. Bxb5 1-0\r\n\xef\xbb\xbf[Event "
+         "\"b\"]\r\n1. c4 *",
+         CLEAN},
+        {"[Event \"a\"]\r\r1. e3 b5\r2. Bxb5 1-0\r[Event \"b\"]\r1. c4", CLEAN},
+        {"[White \"M\xfcller\"] 1.e3 b5 2.Bxb5 1-0 [variant \"ANTICHESS\"]1.c4*", CLEAN},
+        {"My games (2024) [part 1]\n1. Early ones\ne3 wins\n25.12.2026\n2024\n\n1. e3 b5 2. Bxb5 "
+         "1-0\nNext:\n1. c4",
+         CLEAN},
+        {"Title [Event \"a\"]\n[Result \"1-0\"]\n1. e3 b5 2. Bxb5\n[Event \"b\"]\n1. c4\n", CLEAN},
+        {"[Result \"1-0\"]\n1. e3 b5 2. Bxb5\n1. c4", CLEAN},
+        {"e3 b5 Bxb5 1-0\nc4 *", CLEAN},
+        {"% note\n[Event “a”]\n1.\xc2\xa0"
+         "e3 1… b5, 2. ♗xb5 1–0\n{about the next}\n[Event \"b\"]\n1 c4",
+         CLEAN},
+        {"[Event \"The \"Big\" One\"]\n[Site \"C:\\\"]\n1. e3 1. ... b5 2. f1b5 1-0 1. c4 *",
+         CLEAN},
+        {"[Event \"a\"]\n[Result \"0-1\"]\n\n[Event \"b\"]\n\n1. c4 *", "0-1\n1. c4 *\n"},
+        {"", ""},
+    };
+    assert_summaries(CASES, COUNT_OF(CASES));
+}
+
+TEST(annotations_are_kept) {
+    static const Case CASES[] = {
+        {"{Start} 1. e3! $14 {a\n  b} {[%clk 0:01:02.50] c} b5?! +- *",
+         "{ Start } 1. e3 $1 $14 { a b c [%clk 0:01:02.5] } 1... b5 $6 $18 *\n"},
+        {"1. e3 ({or} 1. c4 b5 (1... d5 2. cxd5) (1... c5)) (1. g3 *) b5 1-0 {resigns}",
+         "1. e3 ({ or } 1. c4 b5 (1... d5 2. cxd5) (1... c5)) (1. g3) 1... b5 { resigns }\n1-0\n"},
+        {"1. e3 ; a } b\nb5 {[%clk soon]} *", "1. e3 ; a } b\n1... b5 { [%clk soon] } *\n"},
+        {"[FEN \"" SMALL_FEN "\"]\n1. Rc2 2. Kb16 {x} Kb15 (2... Ka15) 3. Rc3 *",
+         "1. Rc2 2. Kb16 { x } Kb15 (2... Ka15) 3. Rc3 *\n"},
+    };
+    assert_summaries(CASES, COUNT_OF(CASES));
+}
+
+#define NEXT_GAME "\n\n[Event \"next\"]\n\n1. c4 *\n"
+
+TEST(a_bad_game_is_located_and_the_next_is_read) {
+    static const Case CASES[] = {
+        {"[Event \"a\"]\r\n\r\n1. e3 b5\r\n2. a3 a6 1-0" NEXT_GAME,
+         "game 1, line 4: move 2. a3: you must capture: Bxb5\n1. c4 *\n"},
+        {"1. e3 (1. c4 O-O) b5 *\n1. c4 *",
+         "game 1, line 1: move 1... O-O: there is no castling in Losing Chess\n1. c4 *\n"},
+        {"1. e3 {oops b5 *" NEXT_GAME, "game 1, line 1: a comment is not closed with }\n1. c4 *\n"},
+        {"1. e3 (1. c4 b5 *" NEXT_GAME,
+         "game 1, line 1: a variation is not closed with )\n1. c4 *\n"},
+        {"1. e3 ) b5 *" NEXT_GAME, "game 1, line 1: a ) closes no variation\n1. c4 *\n"},
+        {"1. e3 [!] b5 *" NEXT_GAME, "game 1, line 1: a [ that begins no tag\n1. c4 *\n"},
+        {"[Event \"a\"]\n[Variant \"Losers\"]\n1. e3 *" NEXT_GAME,
+         "game 1, line 2: Tremolo does not play the variant \"Losers\" (it plays: losing, "
+         "tremendous)\n1. c4 *\n"},
+        {"[Variant Atomic]\n1. e3 *" NEXT_GAME,
+         "game 1, line 1: the value of the tag Variant is not in double quotes\n1. c4 *\n"},
+        {"[Event \"a]\n[Site \"b\"]\n1. e3 *" NEXT_GAME,
+         "game 1, line 1: the tag Event does not end with \"]\n1. c4 *\n"},
+        {"\n[FEN \"8/8 w\"]\n*" NEXT_GAME,
+         "game 1, line 2: bad FEN: board: Losing Chess has 8 ranks, not 2\n1. c4 *\n"},
+        {"[FEN \"" SMALL_FEN "\"]\n1. Rc2 2. Kb16 3. Rc3 *" NEXT_GAME,
+         "game 1, line 2: series 2 ends after 1 of its 2 moves\n1. c4 *\n"},
+        {"1. e5 b5 *", "game 1, line 1: move 1. e5: White has no pawn that can move to e5\n"},
+    };
+    assert_summaries(CASES, COUNT_OF(CASES));
+}
+
+static void assert_refused(const char *opening, const char *repeated, int times,
+                           const char *closing, const char *cause) {
+    char *pgn = malloc(strlen(repeated) * (size_t)times + 200);
+    char *end = stpcpy(pgn, opening);
+    for (int i = 0; i < times; i++) {
+        end = stpcpy(end, repeated);
+    }
+    stpcpy(stpcpy(end, closing), NEXT_GAME);
+    char *summary = summarise(pgn, pgn_read_string);
+    assert_contains(summary, cause);
+    assert_contains(summary, "\n1. c4 *\n");
+    free(summary);
+    free(pgn);
+}
+
+TEST(input_past_a_limit_is_refused) {
+    assert_refused("1. e3 ", "(1. e3 ", MAX_NESTING + 1, "", "nested more than");
+    assert_refused("1. e3 {", "x", MAX_COMMENT + 1, "} *", "comment is longer than");
+    assert_refused("[Event \"", "x", MAX_TAG + 1, "\"]\n*", "longer than 4096");
+    assert_refused("[Event \"a\"]\n", "[Note \"b\"]\n", MAX_TAGS, "*", "at most 256 tags");
+    assert_refused("1. e3 ", "$1 ", MAX_NAGS + 1, "*", "at most 8 NAGs");
+    assert_refused("1. e3 ", "x", 100000, " *", "not a move");
+}
+
+static void grow_line(Game *game, NodeId node, Position position, int length, Random *random) {
+    static const char *const COMMENTS[] = {"[Event \"x\"] % y", "caf\xe9 ; (", "a } b", "1-0"};
+    for (MoveList moves = moves_of(&position); length > 0 && moves.count > 0; length--) {
+        NodeId parent = node;
+        Move move = moves.moves[random_below(random, moves.count)];
+        ASSERT_SUCCEEDS(game_add_move(game, parent, move, &node, &error));
+        GameNode *added = &game->nodes[node];
+        added->clock_ms = random_below(random, 3) ? NO_CLOCK : random_below(random, 9000000);
+        added->nags[0] = (uint8_t)random_below(random, 256);
+        added->nag_count = random_below(random, 5) == 0;
+        int comment = random_below(random, 3 * COUNT_OF(COMMENTS));
+        if (comment < COUNT_OF(COMMENTS)) {
+            ASSERT_SUCCEEDS(
+                game_append_text(game, &added->comment, word_of(COMMENTS[comment]), &error));
+        }
+        if (random_below(random, 6) == 0) {
+            grow_line(game, parent, position, length / 3, random);
+        }
+        position.rules->play(&position, move);
+        moves = moves_of(&position);
+    }
+}
+
+static void assert_same_tree(const Game *a, NodeId in_a, const Game *b, NodeId in_b) {
+    const GameNode *x = &a->nodes[in_a];
+    const GameNode *y = &b->nodes[in_b];
+    assert_true(move_equals(x->move, y->move));
+    assert_int_equal(x->clock_ms, y->clock_ms);
+    assert_int_equal(x->nag_count, y->nag_count);
+    assert_true(x->nag_count == 0 || x->nags[0] == y->nags[0]);
+    assert_string_equal(game_text(a, x->comment), game_text(b, y->comment));
+    for (in_a = x->first_child, in_b = y->first_child; in_a != NO_NODE || in_b != NO_NODE;
+         in_a = a->nodes[in_a].next_sibling, in_b = b->nodes[in_b].next_sibling) {
+        assert_true(in_a != NO_NODE && in_b != NO_NODE);
+        assert_same_tree(a, in_a, b, in_b);
+    }
+}
+
+static void assert_round_trip(const Game *game, Game *read) {
+    char *pgn;
+    ASSERT_SUCCEEDS(pgn = pgn_to_string(game, &error));
+    const char *rest = pgn;
+    PgnReader *reader = pgn_reader_new(pgn_read_string, &rest, (PgnDefaults){0});
+    ASSERT_SUCCEEDS(pgn_read_game(reader, read, &error) == PGN_GAME);
+    assert_same_tree(game, ROOT_NODE, read, ROOT_NODE);
+    assert_int_equal(position_key(&read->main_line.position),
+                     position_key(&game->main_line.position));
+    assert_int_equal(read->declared, game->declared);
+    assert_int_equal(read->main_line.ignores_ten_series, game->main_line.ignores_ten_series);
+    assert_string_equal(game_tag(read, "White"), game_tag(game, "White"));
+    assert_int_equal(pgn_read_game(reader, read, &(Error){""}), PGN_FINISHED);
+    pgn_reader_free(reader);
+    free(pgn);
+}
+
+TEST(random_annotated_games_round_trip) {
+    Random random = {8};
+    Game game = {0};
+    Game read = {0};
+    for (int i = 0; i < 200; i++) {
+        Position start = random_start(i % 2 ? &LOSING_RULES : &TREMENDOUS_RULES, i / 2, &random);
+        ASSERT_SUCCEEDS(game_start(&game, &start, &error) &&
+                        game_set_tag(&game, "White", "\"] [FEN \"\\ M\xfcller \\", &error));
+        game.declared = (Result)random_below(&random, 4);
+        game.main_line.ignores_ten_series = i % 4 == 0;
+        grow_line(&game, ROOT_NODE, start, 40, &random);
+        assert_round_trip(&game, &read);
+    }
+    game_free(&game);
+    game_free(&read);
+}
+
+TEST(mangled_text_is_read_to_its_end) {
+    static const char ORIGINAL[] = "[Event \"a\"]\n[FEN \"8/P7/8/7p/8/8/8/8 w\"]\n\n{x} 1. a8=K $1 "
+                                   "{[%clk 0:01:00]} (1. a8=Q h4 ; y\n) 1... h4 1-0" NEXT_GAME;
+    static const char NOISE[] = "[]{}()\"\\;%$.*\n\r 019aK\xe2\xc2\xef";
+    Random random = {9};
+    for (int i = 0; i < 3000; i++) {
+        char pgn[sizeof ORIGINAL];
+        memcpy(pgn, ORIGINAL, sizeof pgn);
+        for (int changes = 1 + i % 6; changes > 0; changes--) {
+            pgn[random_below(&random, sizeof pgn - 1)] = NOISE[random_below(&random, sizeof NOISE)];
+        }
+        char *whole = summarise(pgn, pgn_read_string);
+        char *trickled = summarise(pgn, trickle);
+        assert_string_equal(whole, trickled);
+        free(whole);
+        free(trickled);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(untidy_files_read_like_the_clean_one),
+        cmocka_unit_test(annotations_are_kept),
+        cmocka_unit_test(a_bad_game_is_located_and_the_next_is_read),
+        cmocka_unit_test(input_past_a_limit_is_refused),
+        cmocka_unit_test(random_annotated_games_round_trip),
+        cmocka_unit_test(mangled_text_is_read_to_its_end),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,190 @@
+// The fast rules against the reference, in seeded random games.
+#include <string.h>
+
+#include "base/simd.h"
+#include "core/perft.h"
+#include "notation/fen.h"
+#include "support/support.h"
+
+typedef struct Coverage {
+    int reasons[REASON_SERIES_LIMIT + 1];
+    int en_passants;
+} Coverage;
+
+static void assert_same_moves(const MoveList *fast, const MoveList *slow, const char *fen) {
+    bool is_same = fast->count == slow->count;
+    for (int i = 0; is_same && i < slow->count; i++) {
+        is_same = move_list_has(fast, slow->moves[i]);
+    }
+    if (!is_same) {
+        fail_msg("%d moves, but %d or others by the reference: %s", fast->count, slow->count, fen);
+    }
+}
+
+static void assert_same_moves_to(const Position *position, Square to, MoveList slow,
+                                 const char *fen) {
+    int count = 0;
+    for (int i = 0; i < slow.count; i++) {
+        if (slow.moves[i].to == to) {
+            slow.moves[count++] = slow.moves[i];
+        }
+    }
+    slow.count = count;
+    MoveList fast;
+    ASSERT_SUCCEEDS(position_moves(position, to, &fast, &error));
+    assert_same_moves(&fast, &slow, fen);
+}
+
+static void assert_same_state(const Position *position, const RefState *slow, MoveList *moves,
+                              Coverage *coverage) {
+    const RefGame *reference = ref_game_for(position->rules);
+    char fen[400];
+    ref_write_fen(slow, fen);
+    assert_string_equal(fen_write(position).text, fen);
+    reference->moves(slow, moves);
+    MoveList fast = moves_of(position);
+    assert_same_moves(&fast, moves, fen);
+    Outcome outcome = outcome_of(position);
+    Outcome expected = reference->outcome(slow);
+    assert_int_equal(outcome.result, expected.result);
+    assert_int_equal(outcome.reason, expected.reason);
+    assert_int_equal(position->rules->is_dead(position), reference->is_dead(slow));
+    coverage->reasons[outcome.reason]++;
+    coverage->reasons[REASON_DEAD_POSITION] += reference->is_dead(slow);
+    coverage->en_passants += position->en_passant != NO_SQUARE;
+}
+
+static Coverage compare_games(const Rules *rules, int games, int max_plies) {
+    Random random = {2};
+    Coverage coverage = {0};
+    for (int game = 0; game < games; game++) {
+        Position position = random_start(rules, game, &random);
+        RefState slow = ref_state_of(&position);
+        MoveList moves;
+        assert_same_state(&position, &slow, &moves, &coverage);
+        for (int ply = 0; ply < max_plies && moves.count > 0; ply++) {
+            Move move = moves.moves[random_below(&random, moves.count)];
+            assert_same_moves_to(&position, move.to, moves, fen_write(&position).text);
+            rules->play(&position, move);
+            slow = ref_game_for(rules)->play(&slow, move);
+            assert_same_state(&position, &slow, &moves, &coverage);
+        }
+    }
+    return coverage;
+}
+
+TEST(losing_games_equal_the_reference) {
+    Coverage coverage = compare_games(&LOSING_RULES, 400, 100);
+    assert_true(coverage.reasons[REASON_NO_PIECES] && coverage.reasons[REASON_STALEMATE] &&
+                coverage.reasons[REASON_DEAD_POSITION] && coverage.en_passants);
+}
+
+TEST(tremendous_games_equal_the_reference) {
+    Coverage coverage = compare_games(&TREMENDOUS_RULES, 48, 60);
+    assert_true(coverage.reasons[REASON_NONE] > 1000);
+}
+
+TEST(tremendous_endings_equal_the_reference) {
+    Random random = {3};
+    Coverage coverage = {0};
+    for (int i = 0; i < 4000; i++) {
+        Position position =
+            random_setup(&TREMENDOUS_RULES, "NBRQnbrq", 1 + i % 9, 3 + i % 2, &random);
+        RefState slow = ref_state_of(&position);
+        MoveList moves;
+        assert_same_state(&position, &slow, &moves, &coverage);
+    }
+    assert_true(coverage.reasons[REASON_CHECKMATE] && coverage.reasons[REASON_STALEMATE] &&
+                coverage.reasons[REASON_PROGRESSIVE_CHECKMATE] &&
+                coverage.reasons[REASON_DEAD_POSITION]);
+}
+
+static uint64_t reference_perft(const RefGame *reference, const RefState *slow, int depth) {
+    MoveList moves;
+    reference->moves(slow, &moves);
+    uint64_t count = 0;
+    for (int i = 0; i < moves.count; i++) {
+        RefState next = reference->play(slow, moves.moves[i]);
+        count += depth == 1 ? 1 : reference_perft(reference, &next, depth - 1);
+    }
+    return count;
+}
+
+// Perft runs on the packed boards, which play their moves with code of their own.
+static void compare_perft(const Position *position, int depth) {
+    RefState slow = ref_state_of(position);
+    uint64_t count;
+    ASSERT_SUCCEEDS(position->rules->perft(position, depth, &count, &error));
+    assert_int_equal(count, reference_perft(ref_game_for(position->rules), &slow, depth));
+}
+
+TEST(packed_boards_count_as_the_reference_does) {
+    Random random = {4};
+    for (int i = 0; i < 120; i++) {
+        Position losing = random_start(&LOSING_RULES, i, &random);
+        if (outcome_of(&losing).result == RESULT_NONE) {
+            compare_perft(&losing, 3);
+        }
+    }
+    for (int i = 0; i < 60; i++) {
+        Position tremendous = random_setup(&TREMENDOUS_RULES, "NBRQnbrq", 6, 4, &random);
+        compare_perft(&tremendous, 2);
+    }
+}
+
+static uint64_t perft_with(const Position *position, int depth, int threads, int hash_mb) {
+    Stop stop;
+    stop_reset(&stop);
+    PerftRequest request = {depth, threads, hash_mb, &stop};
+    PerftCounts counts;
+    ASSERT_SUCCEEDS(perft_count(position, &request, &counts, &error));
+    return counts.total;
+}
+
+TEST(threads_and_a_cache_change_no_count) {
+    Position losing = fen_start_position(&LOSING_RULES);
+    assert_int_equal(perft_with(&losing, 0, 1, 0), 1);
+    assert_int_equal(perft_with(&losing, 5, 1, 0), 2732672);
+    assert_int_equal(perft_with(&losing, 5, 3, 1), 2732672);
+    Position series = position_with("Ka1 Nb1 kc4 nd4", "w - - 0 2");
+    assert_int_equal(perft_with(&series, 6, 2, 1), perft_with(&series, 6, 1, 0));
+}
+
+TEST(the_environment_can_ask_for_the_portable_path) {
+    if (!getenv("TREMOLO_SIMD")) {
+        skip();
+    }
+    assert_string_equal(simd_path_name(), "portable");
+}
+
+TEST(antichess960_numbers_follow_scharnagl) {
+    static const struct {
+        int number;
+        const char *rank;
+    } KNOWN[] = {{0, "bbqnnrkr/"}, {518, "rnbqkbnr/"}, {959, "rkrnnqbb/"}};
+    for (int i = 0; i < COUNT_OF(KNOWN); i++) {
+        Position position = antichess960_position(KNOWN[i].number);
+        assert_memory_equal(fen_write(&position).text, KNOWN[i].rank, 9);
+    }
+    uint64_t keys[ANTICHESS960_COUNT];
+    for (int number = 0; number < ANTICHESS960_COUNT; number++) {
+        Position position = antichess960_position(number);
+        keys[number] = position_key(&position);
+        for (int earlier = 0; earlier < number; earlier++) {
+            assert_true(keys[earlier] != keys[number]);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(losing_games_equal_the_reference),
+        cmocka_unit_test(tremendous_games_equal_the_reference),
+        cmocka_unit_test(tremendous_endings_equal_the_reference),
+        cmocka_unit_test(packed_boards_count_as_the_reference_does),
+        cmocka_unit_test(threads_and_a_cache_change_no_count),
+        cmocka_unit_test(the_environment_can_ask_for_the_portable_path),
+        cmocka_unit_test(antichess960_numbers_follow_scharnagl),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
