@@ -42,7 +42,7 @@ lint: with-tests
 	@scripts/install-packages lint
 	scripts/check-includes
 	@clang-format --dry-run --Werror $(C_FILES)
-	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy -p build --quiet
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 1 clang-tidy -p build --quiet
 	npm run lint
 
 format: node_modules

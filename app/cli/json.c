@@ -18,7 +18,8 @@ json_t *json_moves(const Move *moves, int count) {
 }
 
 void json_print(json_t *object) {
-    json_dumpf(object, stdout, 0);
-    putchar('\n');
+    char *line = json_dumps(object, 0);
+    puts(line);
+    free(line);
     json_decref(object);
 }

@@ -52,7 +52,7 @@ static bool parse_flags(const Command *command, int argc, char **argv, Flags *fl
     flags_declare(parser);
     GError *cause = NULL;
     if (!g_option_context_parse(parser, &argc, &argv, &cause)) {
-        return fail_with(error, cause);
+        return FAIL_WITH(error, cause);
     }
     return flags_read(flags, error);
 }

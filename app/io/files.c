@@ -2,6 +2,11 @@
 
 #include "core/limits.h"
 
+void error_take(Error *error, GError *cause) {
+    error_set(error, "%s", cause->message);
+    g_error_free(cause);
+}
+
 bool file_save(const char *path, const char *text, Error *error) {
     // Renaming over a device or a pipe would replace it.
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
@@ -9,7 +14,7 @@ bool file_save(const char *path, const char *text, Error *error) {
     }
     GError *cause = NULL;
     GFileSetContentsFlags flags = G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE;
-    return g_file_set_contents_full(path, text, -1, flags, 0666, &cause) || fail_with(error, cause);
+    return g_file_set_contents_full(path, text, -1, flags, 0666, &cause) || FAIL_WITH(error, cause);
 }
 
 LineStatus file_read_line(FILE *in, GString *line) {

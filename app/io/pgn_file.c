@@ -11,7 +11,7 @@ static bool read_channel(void *channel, char *buffer, size_t capacity, size_t *c
     fflush(stdout);
     GError *cause = NULL;
     g_io_channel_read_chars(channel, buffer, capacity, count, &cause);
-    return !cause || fail_with(error, cause);
+    return !cause || FAIL_WITH(error, cause);
 }
 
 bool pgn_check_encoding(const char *encoding, Error *error) {
@@ -26,7 +26,7 @@ static bool set_encoding(GIOChannel *channel, const char *encoding, Error *error
     if (!encoding) {
         g_io_channel_set_buffered(channel, FALSE);
     }
-    return !cause || fail_with(error, cause);
+    return !cause || FAIL_WITH(error, cause);
 }
 
 bool pgn_file_open(PgnFile *file, const char *path, const char *encoding, PgnDefaults defaults,
@@ -35,7 +35,7 @@ bool pgn_file_open(PgnFile *file, const char *path, const char *encoding, PgnDef
     file->channel = strcmp(path, "-") == 0 ? g_io_channel_unix_new(STDIN_FILENO)
                                            : g_io_channel_new_file(path, "r", &cause);
     if (!file->channel) {
-        return fail_with(error, cause);
+        return FAIL_WITH(error, cause);
     }
     file->reader = pgn_reader_new(read_channel, file->channel, defaults);
     if (file->reader ? set_encoding(file->channel, encoding, error) : FAIL_MEMORY(error)) {

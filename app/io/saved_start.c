@@ -21,7 +21,7 @@ static bool read_settings(GKeyFile *settings, const char *path, Error *error) {
     }
     GError *cause = NULL;
     if (!g_key_file_load_from_file(settings, path, G_KEY_FILE_KEEP_COMMENTS, &cause)) {
-        return fail_with(error, cause);
+        return FAIL_WITH(error, cause);
     }
     int version = g_key_file_get_integer(settings, HEADER_GROUP, "version", NULL);
     return version <= SETTINGS_VERSION ||

@@ -24,18 +24,18 @@ static int compare_words(const void *a, const void *b) {
 
 static GStrv write_moves(Position position, const Move *moves, int count, bool are_played,
                          Error *error) {
-    g_auto(GStrv) words = g_new0(char *, (size_t)count + 1);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     for (int i = 0; i < count; i++) {
         MoveText san;
         if (!san_write(&position, moves[i], &san, error)) {
             return NULL;
         }
-        words[i] = g_strdup(san.text);
+        g_strv_builder_add(words, san.text);
         if (are_played) {
             position.rules->play(&position, moves[i]);
         }
     }
-    return g_steal_pointer(&words);
+    return g_strv_builder_end(words);
 }
 
 GStrv legal_moves_in_san(const Position *position, Error *error) {

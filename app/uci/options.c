@@ -47,12 +47,12 @@ UciOptions uci_default_options(void) {
 }
 
 static void declare_variants(const char *name, const Rules *current) {
+    const char *initial = (current ? current : VARIANTS[0])->uci_name;
     g_autoptr(GString) choices = g_string_new("");
     for (const Rules *const *rules = VARIANTS; *rules; rules++) {
         g_string_append_printf(choices, " var %s", (*rules)->uci_name);
     }
-    uci_reply("option name %s type combo default %s%s", name,
-              (current ? current : VARIANTS[0])->uci_name, choices->str);
+    uci_reply("option name %s type combo default %s%s", name, initial, choices->str);
 }
 
 // A client does not send a value that equals the default, so the current one is declared as that.

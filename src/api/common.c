@@ -25,7 +25,7 @@ void *api_fail_memory(trm_error *error) {
 
 char *api_join_moves(const Position *position, const Move *moves, int count, trm_notation notation,
                      trm_error *error) {
-    char *text = calloc((size_t)count + 1, sizeof(MoveText));
+    char *text = calloc(((size_t)count + 1) * sizeof(MoveText), 1);
     if (!text) {
         return api_fail_memory(error);
     }

@@ -13,6 +13,7 @@ bool simd_uses_avx2(void);
 const char *simd_path_name(void);
 
 #ifdef SIMD_AVX2
+#include <immintrin.h>
 #define SIMD_NAME(name) name##_avx2
 #else
 #define SIMD_NAME(name) name##_portable

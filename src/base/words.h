@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
+#include <strings.h>
 
 // A stretch of text that need not end with a NUL.
 typedef struct Word {
@@ -29,6 +30,11 @@ static inline Word word_of(const char *text) {
 
 static inline bool word_is(Word word, const char *text) {
     return strlen(text) == (size_t)word.length && memcmp(word.text, text, (size_t)word.length) == 0;
+}
+
+static inline bool word_is_in_any_case(Word word, const char *text) {
+    return strlen(text) == (size_t)word.length &&
+           strncasecmp(word.text, text, (size_t)word.length) == 0;
 }
 
 // The length in bytes of the blank at the start of `text`, or 0.

@@ -1,8 +1,6 @@
 // The primitives of bits256.h in AVX2. bits256_portable.h says what each one does.
 #pragma once
 
-#include <immintrin.h>
-
 #include "base/simd.h"
 #include "core/move.h"
 

@@ -4,7 +4,7 @@
 #include "base/simd.h"
 #include "core/move.h"
 
-#define FOR_EACH_WORD(name) _Pragma("GCC unroll 4") for (int name = 0; name < 4; name++)
+#define FOR_EACH_WORD(name) _Pragma("GCC unroll 4") for (int(name) = 0; (name) < 4; (name)++)
 
 typedef union Bits256 {
     uint64_t words[4];

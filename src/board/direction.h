@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#define FOR_EACH_DIRECTION(name) _Pragma("GCC unroll 8") for (int name = 0; name < 8; name++)
+#define FOR_EACH_DIRECTION(name) _Pragma("GCC unroll 8") for (int(name) = 0; (name) < 8; (name)++)
 
 enum { DIRECTION_COUNT = 8 };
 

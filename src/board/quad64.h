@@ -4,8 +4,6 @@
 #include "board/bits64.h"
 
 #ifdef SIMD_AVX2
-#include <immintrin.h>
-
 typedef __m256i Quad;
 
 ALWAYS_INLINE Quad quad_of(Bits64 a, Bits64 b, Bits64 c, Bits64 d) {

@@ -51,29 +51,34 @@ static bool is_at_next_game(PgnSource *source) {
            (source->line_breaks > 1 || pgn_looks_at(source, 0, "[Event "));
 }
 
-// Runs of blanks become one space.
+// Adds what is buffered of the comment's line to its text, in which runs of blanks become one
+// space. Copying ends once the text is past the limit.
+static size_t copy_comment_run(PgnLexer *lexer, size_t length, bool is_braced) {
+    const char *run = pgn_ahead(&lexer->source);
+    size_t count = strcspn(run, is_braced ? "}\r\n" : "\r\n");
+    char *text = lexer->text;
+    for (size_t i = 0; i < count && length <= MAX_COMMENT; i++) {
+        text[length] = (char)(run[i] == '\t' ? ' ' : run[i]);
+        length += text[length] != ' ' || (length > 0 && text[length - 1] != ' ');
+    }
+    pgn_advance(&lexer->source, count);
+    return length;
+}
+
 static TokenKind lex_comment(PgnLexer *lexer, bool is_braced) {
     PgnSource *source = &lexer->source;
     size_t length = 0;
-    bool follows_blank = false;
     pgn_advance(source, 1);
     for (int c = pgn_peek(source, 0); is_braced ? c != '}' : !pgn_ends_line(c);
          c = pgn_peek(source, 0)) {
         if (c == PGN_END || is_at_next_game(source)) {
             return bad_token(lexer, "a comment is not closed with }");
         }
-        if (c == ' ' || c == '\t') {
-            source->next++;
-            follows_blank = true;
-        } else if (pgn_ends_line(c)) {
-            follows_blank = pgn_skip_space(source);
-        } else {
-            if (follows_blank && length > 0) {
-                lexer->text[length++ % sizeof lexer->text] = ' ';
-            }
-            lexer->text[length++ % sizeof lexer->text] = (char)c;
-            follows_blank = false;
-            pgn_advance(source, 1);
+        if (!pgn_ends_line(c)) {
+            length = copy_comment_run(lexer, length, is_braced);
+        } else if (pgn_skip_space(source) && length > 0 && length <= MAX_COMMENT &&
+                   lexer->text[length - 1] != ' ') {
+            lexer->text[length++] = ' ';
         }
     }
     pgn_advance(source, is_braced);
@@ -81,17 +86,18 @@ static TokenKind lex_comment(PgnLexer *lexer, bool is_braced) {
         error_set(&lexer->fault, "a comment is longer than %d MB", MAX_COMMENT >> 20);
         return TOKEN_BAD;
     }
+    length -= length > 0 && lexer->text[length - 1] == ' ';
     lexer->text[length] = '\0';
     lexer->token.word = (Word){lexer->text, (int)length};
     return TOKEN_COMMENT;
 }
 
-static bool ends_word(PgnSource *source, size_t ahead) {
+static inline bool ends_word(PgnSource *source, size_t ahead) {
     int c = pgn_peek(source, ahead);
     if (is_letter(c) || is_digit(c)) {
         return false;
     }
-    return pgn_ends_line(c) || strchr("{}()[];,$!?*", c) || pgn_blank_at(source, ahead);
+    return c == ' ' || pgn_ends_line(c) || strchr("{}()[];,$!?*", c) || pgn_blank_at(source, ahead);
 }
 
 static Word take(PgnSource *source, size_t length) {
@@ -109,7 +115,7 @@ static size_t count_digits(PgnSource *source, size_t from) {
 }
 
 // Passes the dots of a move number, and returns how many there were.
-static int skip_dots(PgnSource *source) {
+static inline int skip_dots(PgnSource *source) {
     for (int dots = 0;; dots += dots < 3) {
         if (pgn_looks_at(source, 0, "…")) {
             pgn_advance(source, strlen("…"));

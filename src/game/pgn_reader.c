@@ -53,6 +53,10 @@ static bool is_tag(const Token *token) {
     return token->kind == TOKEN_TAG || token->kind == TOKEN_BAD_TAG;
 }
 
+static bool is_tag_named(const Token *token, const char *name) {
+    return is_tag(token) && word_is_in_any_case(token->name, name);
+}
+
 // Comments between games are kept for the next one, unless it begins with tags.
 static void find_game(PgnReader *reader, Game *game) {
     PgnLexer *lexer = &reader->lexer;
@@ -73,9 +77,8 @@ static void find_game(PgnReader *reader, Game *game) {
 // A game may have tags and no moves. The next one then shows by repeating a tag.
 static bool repeats_header(const Game *game, const Token *token) {
     return game->tag_count > 0 &&
-           (token->line_breaks > 1
-                ? game_tag(game, token->name.text) != NULL
-                : strcasecmp(token->name.text, game_text(game, game->tags[0].name)) == 0);
+           (token->line_breaks > 1 ? game_tag(game, token->name.text) != NULL
+                                   : is_tag_named(token, game_text(game, game->tags[0].name)));
 }
 
 static void read_tags(PgnReader *reader, Game *game) {
@@ -90,9 +93,9 @@ static void read_tags(PgnReader *reader, Game *game) {
                                  game_add_tag(game, token->name, token->word, &lexer->fault);
         if (!is_kept) {
             note_error(reader, token->line, &lexer->fault);
-        } else if (is_tag(token) && strcasecmp(token->name.text, "Variant") == 0) {
+        } else if (is_tag_named(token, "Variant")) {
             reader->variant_line = token->line;
-        } else if (is_tag(token) && strcasecmp(token->name.text, "FEN") == 0) {
+        } else if (is_tag_named(token, "FEN")) {
             reader->fen_line = token->line;
         }
     }

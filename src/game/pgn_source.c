@@ -41,21 +41,8 @@ int pgn_source_refill(PgnSource *source, size_t ahead) {
     return ahead < source->end ? (unsigned char)source->buffer[ahead] : PGN_END;
 }
 
-bool pgn_looks_at(PgnSource *source, size_t ahead, const char *text) {
-    for (; *text; text++, ahead++) {
-        if (pgn_peek(source, ahead) != (unsigned char)*text) {
-            return false;
-        }
-    }
-    return true;
-}
-
-size_t pgn_blank_at(PgnSource *source, size_t ahead) {
-    int c = pgn_peek(source, ahead);
-    if (c == ' ') {
-        return 1;
-    }
-    if ((c > ' ' && c < 0x80) || pgn_ends_line(c)) {
+size_t pgn_rare_blank_at(PgnSource *source, size_t ahead) {
+    if (pgn_ends_line(pgn_peek(source, ahead))) {
         return 0;
     }
     pgn_peek(source, ahead + 2);

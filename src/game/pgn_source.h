@@ -33,7 +33,7 @@ static inline int pgn_peek(PgnSource *source, size_t ahead) {
                                               : pgn_source_refill(source, ahead);
 }
 
-// The bytes that have been peeked at. They move at the next peek.
+// The buffered bytes, which end with a NUL and hold no other. They move at the next peek.
 static inline const char *pgn_ahead(const PgnSource *source) {
     return source->buffer + source->next;
 }
@@ -48,10 +48,22 @@ static inline bool pgn_ends_line(int c) {
     return c == '\n' || c == '\r' || c == PGN_END;
 }
 
-bool pgn_looks_at(PgnSource *source, size_t ahead, const char *text);
+static inline bool pgn_looks_at(PgnSource *source, size_t ahead, const char *text) {
+    for (; *text; text++, ahead++) {
+        if (pgn_peek(source, ahead) != (unsigned char)*text) {
+            return false;
+        }
+    }
+    return true;
+}
+
+size_t pgn_rare_blank_at(PgnSource *source, size_t ahead);
 
 // The length of the blank `ahead` places on, or 0. A line break is no blank here.
-size_t pgn_blank_at(PgnSource *source, size_t ahead);
+static inline size_t pgn_blank_at(PgnSource *source, size_t ahead) {
+    int c = pgn_peek(source, ahead);
+    return c >= ' ' && c < 0x80 ? c == ' ' : pgn_rare_blank_at(source, ahead);
+}
 
 // Passes blanks and line breaks: LF, CRLF or CR. Returns whether there were any.
 bool pgn_skip_space(PgnSource *source);

@@ -1,7 +1,5 @@
 #include "game/pgn_tag_lexer.h"
 
-#include <strings.h>
-
 #include "base/array.h"
 
 enum { MAX_GAP = 64 };
@@ -38,8 +36,7 @@ static size_t quote_length(PgnSource *source, size_t ahead, bool may_be_curly) {
 static bool is_vital_name(Word name) {
     static const char *const NAMES[] = {"Event", "Variant", "FEN", "TenSeries"};
     for (int i = 0; i < COUNT_OF(NAMES); i++) {
-        if ((size_t)name.length == strlen(NAMES[i]) &&
-            strncasecmp(name.text, NAMES[i], (size_t)name.length) == 0) {
+        if (word_is_in_any_case(name, NAMES[i])) {
             return true;
         }
     }

@@ -35,7 +35,7 @@ bool moves_play(History *history, const char *text, Error *error) {
         if (word.length == 0) {
             return true;
         }
-        Move move;
+        Move move = {0};
         if (!move_read(&history->position, word, &move, error) ||
             !history_play(history, move, error)) {
             return FAIL_AT(error, "move %d of the list (%.*s)", index, WORD_SHOWN(word));

@@ -81,7 +81,7 @@ static char *write_board(const RefState *state, char *end) {
     for (int rank = state->size - 1; rank >= 0; rank--) {
         int empty = 0;
         for (int file = 0; file <= state->size; file++) {
-            char cell = file < state->size ? state->cells[rank][file] : "/ "[rank == 0];
+            char cell = *(file < state->size ? &state->cells[rank][file] : rank > 0 ? "/" : " ");
             if (cell == '.') {
                 empty++;
                 continue;

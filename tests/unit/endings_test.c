@@ -112,8 +112,10 @@ TEST(the_referee_gives_up_rather_than_guess) {
         Referee patient = referee_of(MAX_CROSS_CHECKS);
         Referee hasty = referee_of(0);
         ChessMoves moves;
-        assert_true(referee_legal_moves(&patient, &board, NO_SQUARE, &moves));
-        assert_int_equal(referee_legal_moves(&hasty, &board, NO_SQUARE, &moves), patient.work == 0);
+        tremendous_chess_moves(&board, &moves);
+        ChessMoves same_moves = moves;
+        assert_true(referee_keep_legal(&patient, &board, &moves));
+        assert_int_equal(referee_keep_legal(&hasty, &board, &same_moves), patient.work == 0);
         hard += patient.work > 0;
         referee_free(&patient);
         referee_free(&hasty);

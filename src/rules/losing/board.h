@@ -55,6 +55,11 @@ static inline Bits64 losing_occupied(const LosingBoard *board) {
     return board->men.colors[WHITE] | board->men.colors[BLACK];
 }
 
+// Only a set-up can leave the side that is not on move without men.
+static inline bool losing_waiting_side_has_won(const LosingBoard *board) {
+    return !board->men.colors[opponent_of(board->side)];
+}
+
 static inline Bits64 losing_en_passant(const LosingBoard *board) {
     return board->en_passant == NO_SQUARE ? 0 : bits64_of(board->en_passant);
 }

@@ -100,18 +100,18 @@ static inline LosingMove *losing_add_moves_from(LosingMove *next, int from, Bits
     return next;
 }
 
-// Captures are few, so they are found from the victims' side.
-static inline LosingMove *losing_add_captures(LosingMove *next, const LosingBoard *board,
-                                              Bits64 victims) {
+// Finds the pieces' moves from the targets' side, which is quick when those are few.
+static inline LosingMove *losing_add_moves_to(LosingMove *next, const LosingBoard *board,
+                                              Bits64 targets) {
     const Planes *men = &board->men;
     Bits64 occupied = losing_occupied(board);
-    while (victims) {
-        int to = bits64_pop(&victims);
-        Bits64 takers = (attacks64_knight(to) & men->knights) | (attacks64_king(to) & men->kings) |
+    while (targets) {
+        int to = bits64_pop(&targets);
+        Bits64 movers = (attacks64_knight(to) & men->knights) | (attacks64_king(to) & men->kings) |
                         (attacks64_diagonal(to, occupied) & men->diagonal) |
                         (attacks64_straight(to, occupied) & men->straight);
-        for (takers &= men->colors[board->side]; takers;) {
-            *next++ = losing_move_of(bits64_pop(&takers), to, NO_ROLE);
+        for (movers &= men->colors[board->side]; movers;) {
+            *next++ = losing_move_of(bits64_pop(&movers), to, NO_ROLE);
         }
     }
     return next;
@@ -140,22 +140,30 @@ static inline LosingMove *losing_add_quiet_moves(LosingMove *next, const LosingB
     return next;
 }
 
-static inline void losing_list_moves(const LosingBoard *board, LosingMoves *list) {
+// Lists the legal moves that end on one of the `wanted` squares.
+ALWAYS_INLINE void losing_list_moves_to(const LosingBoard *board, Bits64 wanted,
+                                        LosingMoves *list) {
     int forward = board->side == WHITE ? 8 : -8;
-    Bits64 victims =
-        losing_reach(board, board->side).all & board->men.colors[opponent_of(board->side)];
+    Bits64 reached = losing_reach(board, board->side).all;
+    Bits64 victims = reached & board->men.colors[opponent_of(board->side)];
     PawnTargets captures = losing_pawn_captures(board);
     LosingMove *next = list->moves;
     list->are_captures = (victims | captures.first | captures.second) != 0;
     if (list->are_captures) {
-        next = losing_add_pawn_moves(next, captures.first, forward - 1);
-        next = losing_add_pawn_moves(next, captures.second, forward + 1);
-        next = losing_add_captures(next, board, victims);
+        next = losing_add_pawn_moves(next, captures.first & wanted, forward - 1);
+        next = losing_add_pawn_moves(next, captures.second & wanted, forward + 1);
+        next = losing_add_moves_to(next, board, victims & wanted);
     } else {
         PawnTargets steps = losing_pawn_steps(board, board->side);
-        next = losing_add_pawn_moves(next, steps.first, forward);
-        next = losing_add_pawn_moves(next, steps.second, 2 * forward);
-        next = losing_add_quiet_moves(next, board);
+        next = losing_add_pawn_moves(next, steps.first & wanted, forward);
+        next = losing_add_pawn_moves(next, steps.second & wanted, 2 * forward);
+        next = wanted == BITS64_ALL
+                   ? losing_add_quiet_moves(next, board)
+                   : losing_add_moves_to(next, board, reached & wanted & ~losing_occupied(board));
     }
     list->count = (int)(next - list->moves);
+}
+
+static inline void losing_list_moves(const LosingBoard *board, LosingMoves *list) {
+    losing_list_moves_to(board, BITS64_ALL, list);
 }

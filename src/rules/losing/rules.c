@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "rules/losing/endings.h"
+#include "rules/losing/kernels.h"
 #include "rules/losing/moves.h"
-#include "rules/losing/perft.h"
 
 // Whether a pawn has just passed this square, and the side to move can take it there.
 static bool can_take_en_passant(const Position *position, Square passed) {
@@ -39,29 +39,9 @@ static bool validate(Position *position, Error *error) {
     return true;
 }
 
-// Only a set-up can leave the side that is not on move without men. That side has won.
-static bool waiting_side_has_won(const LosingBoard *board) {
-    return !board->men.colors[opponent_of(board->side)];
-}
-
-static void list_moves(const Position *position, LosingMoves *list) {
-    LosingBoard board = losing_board_of(position);
-    losing_list_moves(&board, list);
-    if (waiting_side_has_won(&board)) {
-        list->count = 0;
-    }
-}
-
 static bool legal_moves(const Position *position, Square to, MoveList *moves, Error *error) {
     (void)error;
-    LosingMoves list;
-    list_moves(position, &list);
-    moves->count = 0;
-    for (int i = 0; i < list.count; i++) {
-        if (to == NO_SQUARE || losing_move_to(list.moves[i]) == index64_of(to)) {
-            moves->moves[moves->count++] = losing_move_unpack(list.moves[i]);
-        }
-    }
+    SIMD_CHOOSE(losing_legal_moves)(position, to, moves);
     return true;
 }
 
@@ -91,7 +71,7 @@ static bool outcome(const Position *position, Outcome *found, Error *error) {
     LosingBoard board = losing_board_of(position);
     if (!board.men.colors[board.side]) {
         *found = (Outcome){win_for(board.side), REASON_NO_PIECES};
-    } else if (waiting_side_has_won(&board)) {
+    } else if (losing_waiting_side_has_won(&board)) {
         *found = (Outcome){win_for(opponent_of(board.side)), REASON_NO_PIECES};
     } else if (losing_count_moves(&board) == 0) {
         *found = (Outcome){win_for(board.side), REASON_STALEMATE};
@@ -103,8 +83,9 @@ static bool outcome(const Position *position, Outcome *found, Error *error) {
 
 static Refusal refusal(const Position *position, Move move) {
     (void)move;
+    LosingBoard board = losing_board_of(position);
     LosingMoves list;
-    list_moves(position, &list);
+    losing_list_moves(&board, &list);
     return list.are_captures ? REFUSAL_MUST_CAPTURE : REFUSAL_UNREACHABLE;
 }
 

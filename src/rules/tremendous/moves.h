@@ -23,6 +23,14 @@ static inline void tremendous_chess_moves(const TremendousBoard *board, ChessMov
     SIMD_CHOOSE(tremendous_chess_moves)(board, moves);
 }
 
+static inline void move_set_keep_target(MoveSet *set, Square to) {
+    set->count = 0;
+    for (int part = 0; part < MOVE_SET_PARTS; part++) {
+        set->count += bits256_has(&set->targets[part], to);
+        set->targets[part] = bits256_and(set->targets[part], tables256.square[to]);
+    }
+}
+
 // Walks through a MoveSet without listing it.
 typedef struct MoveCursor {
     const MoveSet *set;

@@ -84,27 +84,22 @@ Verdict referee_has_move(Referee *referee, const TremendousBoard *board, const C
     return has_mating_check(referee, board, &moves->checks);
 }
 
-bool referee_keep_mates(Referee *referee, const TremendousBoard *board, Square to,
-                        MoveSet *checks) {
+bool referee_keep_legal(Referee *referee, const TremendousBoard *board, ChessMoves *moves) {
     referee->work = 0;
-    bool decided = true;
-    MoveCursor cursor = move_cursor_of(board, checks);
+    if (moves->checks.count == 0 || tremendous_is_last_move(board)) {
+        return true;
+    }
+    MoveCursor cursor = move_cursor_of(board, &moves->checks);
     for (Move check; move_cursor_next(&cursor, &check);) {
-        bool is_wanted = to == NO_SQUARE || to == check.to;
-        Verdict verdict = is_wanted ? is_mate(referee, board, check) : VERDICT_NO;
-        decided &= verdict != VERDICT_UNDECIDED;
-        if (verdict != VERDICT_YES) {
-            move_set_drop(checks, &cursor, check);
+        Verdict verdict = is_mate(referee, board, check);
+        if (verdict == VERDICT_UNDECIDED) {
+            return false;
+        }
+        if (verdict == VERDICT_NO) {
+            move_set_drop(&moves->checks, &cursor, check);
         }
     }
-    return decided;
-}
-
-bool referee_legal_moves(Referee *referee, const TremendousBoard *board, Square to,
-                         ChessMoves *moves) {
-    tremendous_chess_moves(board, moves);
-    return moves->checks.count == 0 || tremendous_is_last_move(board) ||
-           referee_keep_mates(referee, board, to, &moves->checks);
+    return true;
 }
 
 bool referee_give_up(Error *error) {

@@ -24,13 +24,9 @@ void referee_free(Referee *referee);
 // Whether the side to move, whose chess moves are given, has a legal one among them.
 Verdict referee_has_move(Referee *referee, const TremendousBoard *board, const ChessMoves *moves);
 
-// Keeps only the checks that mate and end on `to`, which may be NO_SQUARE for any. Returns false
-// if some could not be decided; those are dropped too.
-bool referee_keep_mates(Referee *referee, const TremendousBoard *board, Square to, MoveSet *checks);
-
-// Finds the legal moves, though of early checks only those that end on `to`, as above.
-bool referee_legal_moves(Referee *referee, const TremendousBoard *board, Square to,
-                         ChessMoves *moves);
+// Leaves only the legal ones among chess moves, by dropping early checks that do not mate. Returns
+// false if that could not be decided.
+bool referee_keep_legal(Referee *referee, const TremendousBoard *board, ChessMoves *moves);
 
 // Sets the error for an undecided question, and returns false.
 bool referee_give_up(Error *error);

@@ -40,25 +40,27 @@ static bool validate(Position *position, Error *error) {
     return true;
 }
 
-static void append_moves(const TremendousBoard *board, const MoveSet *set, Square to,
-                         MoveList *list) {
+static void append_moves(const TremendousBoard *board, const MoveSet *set, MoveList *list) {
     MoveCursor cursor = move_cursor_of(board, set);
     for (Move move; move_cursor_next(&cursor, &move);) {
-        if (to == NO_SQUARE || move.to == to) {
-            list->moves[list->count++] = move;
-        }
+        list->moves[list->count++] = move;
     }
 }
 
 static bool legal_moves(const Position *position, Square to, MoveList *list, Error *error) {
     TremendousBoard board = tremendous_board_of(position);
-    Referee referee = referee_of(MAX_CROSS_CHECKS);
     ChessMoves moves;
-    bool decided = referee_legal_moves(&referee, &board, to, &moves);
+    tremendous_chess_moves(&board, &moves);
+    if (to != NO_SQUARE) {
+        move_set_keep_target(&moves.quiet, to);
+        move_set_keep_target(&moves.checks, to);
+    }
+    Referee referee = referee_of(MAX_CROSS_CHECKS);
+    bool decided = referee_keep_legal(&referee, &board, &moves);
     referee_free(&referee);
     list->count = 0;
-    append_moves(&board, &moves.quiet, to, list);
-    append_moves(&board, &moves.checks, to, list);
+    append_moves(&board, &moves.quiet, list);
+    append_moves(&board, &moves.checks, list);
     return decided || referee_give_up(error);
 }
 
@@ -134,7 +136,8 @@ static bool can_win(const Position *position, Color color) {
 static bool count_paths(Referee *referee, const TremendousBoard *board, int depth,
                         uint64_t *count) {
     ChessMoves moves;
-    if (!referee_legal_moves(referee, board, NO_SQUARE, &moves)) {
+    tremendous_chess_moves(board, &moves);
+    if (!referee_keep_legal(referee, board, &moves)) {
         return false;
     }
     if (depth == 1) {

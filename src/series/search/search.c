@@ -58,7 +58,7 @@ static bool improvise(const Player *player, SearchLine *line, Error *error) {
         ChessMoves moves;
         tremendous_chess_moves(&board, &moves);
         bool must_check = moves.quiet.count == 0;
-        is_decided = !must_check || referee_legal_moves(&referee, &board, NO_SQUARE, &moves);
+        is_decided = !must_check || referee_keep_legal(&referee, &board, &moves);
         MoveCursor cursor = move_cursor_of(&board, must_check ? &moves.checks : &moves.quiet);
         if (!move_cursor_next(&cursor, &line->moves[line->length])) {
             break; // stalemate

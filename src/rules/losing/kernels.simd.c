@@ -1,4 +1,4 @@
-#include "rules/losing/perft.h"
+#include "rules/losing/kernels.h"
 
 #include "rules/losing/moves.h"
 
@@ -16,4 +16,14 @@ uint64_t SIMD_NAME(losing_perft)(const LosingBoard *board, int depth) {
                             : SIMD_NAME(losing_perft)(&next, depth - 1);
     }
     return count;
+}
+
+void SIMD_NAME(losing_legal_moves)(const Position *position, Square to, MoveList *moves) {
+    LosingBoard board = losing_board_of(position);
+    LosingMoves list;
+    losing_list_moves_to(&board, to == NO_SQUARE ? BITS64_ALL : bits64_of(index64_of(to)), &list);
+    moves->count = losing_waiting_side_has_won(&board) ? 0 : list.count;
+    for (int i = 0; i < moves->count; i++) {
+        moves->moves[i] = losing_move_unpack(list.moves[i]);
+    }
 }
