@@ -1,8 +1,9 @@
 #include <inttypes.h>
 
 #include "cli/command.h"
-#include "cli/json.h"
 #include "engine/engine.h"
+#include "io/json.h"
+#include "io/position_json.h"
 #include "terminal/text_view.h"
 
 #define USUAL_TIME SECOND
@@ -10,23 +11,6 @@
 static char *lines_flag;
 static char *depth_flag;
 static char *level_flag;
-
-static json_t *line_json(const SearchLine *line) {
-    return json_pack("{so si so so}", "moves", json_moves(line->moves, line->turn_length), "score",
-                     line->score, "mate", line->mate ? json_integer(line->mate) : json_null(), "pv",
-                     json_moves(line->moves, line->length));
-}
-
-static void print_json(const SearchReport *report) {
-    json_t *lines = json_array();
-    for (int i = 0; i < report->line_count; i++) {
-        json_array_append_new(lines, line_json(&report->lines[i]));
-    }
-    json_t *answer = line_json(&report->lines[0]);
-    json_object_update_new(answer, json_pack("{si sI so}", "depth", report->depth, "nodes",
-                                             (json_int_t)report->nodes, "lines", lines));
-    json_print(answer);
-}
 
 static char *describe_score(const SearchLine *line) {
     if (line->mate) {
@@ -37,9 +21,15 @@ static char *describe_score(const SearchLine *line) {
                : g_strdup_printf("%+.2f:", line->score / 100.0);
 }
 
-static bool print_plain(const Position *position, const SearchReport *report, Error *error) {
+static bool print_plain(const History *history, const SearchReport *report, Error *error) {
+    const Position *position = &history->position;
+    Outcome outcome;
+    if (!history_outcome(history, &outcome, error)) {
+        return false;
+    }
     if (report->line_count == 0) {
-        return print_legal_moves(position, error);
+        print_outcome(outcome);
+        return true;
     }
     print_turn(position);
     for (int i = 0; i < report->line_count; i++) {
@@ -57,10 +47,9 @@ static bool analyse(const EngineTask *task, bool as_json, Error *error) {
     Engine *engine = engine_new(error);
     const SearchReport *report = engine ? engine_search(engine, task, error) : NULL;
     if (report && as_json) {
-        print_json(report);
+        json_print(report_json(report));
     }
-    bool is_done =
-        report && (as_json || print_plain(&task->request.history->position, report, error));
+    bool is_done = report && (as_json || print_plain(task->request.history, report, error));
     engine_free(engine);
     return is_done;
 }

@@ -3,8 +3,8 @@
 #include "base/random.h"
 #include "base/simd.h"
 #include "cli/command.h"
-#include "cli/json.h"
 #include "engine/engine.h"
+#include "io/json.h"
 #include "notation/fen.h"
 #include "rules/variants.h"
 

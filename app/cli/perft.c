@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "cli/command.h"
-#include "cli/json.h"
+#include "io/json.h"
 #include "notation/coordinates.h"
 
 static char *depth_flag;

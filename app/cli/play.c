@@ -45,6 +45,9 @@ static bool read_settings(const Flags *flags, TableSettings *settings, Error *er
     *settings = (TableSettings){
         .has_engine = !has_two_players,
         .level = USUAL_LEVEL,
+        .has_chosen_seats = color_flag || has_two_players,
+        .has_chosen_level = level_flag != NULL,
+        .ignores_ten_series = flags->ignores_ten_series,
         .time = flags->time || flags->nodes ? flags->time : USUAL_TIME,
         .nodes = flags->nodes,
         .hash_mb = flags_hash_mb(flags, DEFAULT_HASH_MB),
@@ -55,18 +58,17 @@ static bool read_settings(const Flags *flags, TableSettings *settings, Error *er
            flag_number("level", level_flag, 1, MAX_LEVEL, &settings->level, error);
 }
 
-static bool choose_start(const Flags *flags, Position *start, Error *error) {
-    if (!flags_start(flags, start, error)) {
+static bool choose_opening(const Flags *flags, History *opening, Error *error) {
+    Position start;
+    bool takes_saved_start = !flags_have_start(flags) && !load_path && !forgets_start;
+    if (!flags_start(flags, &start, error) ||
+        (takes_saved_start && !saved_start_load(start.rules, &start, error)) ||
+        !flags_play(flags, &start, opening, error)) {
         return false;
     }
-    if (forgets_start) {
-        Position usual = fen_start_position(start->rules);
-        return saved_start_store(&usual, error);
-    }
-    if (saves_start) {
-        return saved_start_store(start, error);
-    }
-    return flags_have_start(flags) || saved_start_load(start->rules, start, error);
+    Position usual = fen_start_position(start.rules);
+    return !(saves_start || forgets_start) ||
+           saved_start_store(saves_start ? &start : &usual, error);
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
@@ -74,10 +76,8 @@ static ExitStatus run(const Flags *flags, Error *error) {
     if (!check_usage(flags, error) || !read_settings(flags, &settings, error)) {
         return EXIT_BAD_USAGE;
     }
-    Position start;
     History opening = {0};
-    bool is_done = choose_start(flags, &start, error) &&
-                   flags_play(flags, &start, &opening, error) &&
+    bool is_done = choose_opening(flags, &opening, error) &&
                    terminal_play(&settings, &opening, load_path, error);
     history_free(&opening);
     return exit_status_of(is_done);

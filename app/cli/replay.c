@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "cli/json.h"
 #include "game/pgn_writer.h"
+#include "io/json.h"
 #include "io/pgn_file.h"
 #include "notation/fen.h"
 

@@ -18,3 +18,7 @@ void interrupt_stops(Stop *stop) {
     struct sigaction action = {.sa_handler = stop ? request_stop : SIG_DFL, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
 }
+
+void termination_stops(void) {
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = request_stop}, NULL);
+}

@@ -21,7 +21,8 @@ static bool read_settings(GKeyFile *settings, const char *path, Error *error) {
     }
     GError *cause = NULL;
     if (!g_key_file_load_from_file(settings, path, G_KEY_FILE_KEEP_COMMENTS, &cause)) {
-        return FAIL_WITH(error, cause);
+        error_take(error, cause);
+        return FAIL_AT(error, "mend or delete it");
     }
     int version = g_key_file_get_integer(settings, HEADER_GROUP, "version", NULL);
     return version <= SETTINGS_VERSION ||

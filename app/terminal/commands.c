@@ -27,7 +27,7 @@ static bool read_number(const char *text, int max, int *number, Error *error) {
 
 static bool list_moves(Table *table, const char *arguments, Error *error) {
     (void)arguments;
-    return print_legal_moves(table_position(table), error);
+    return require_unfinished(table, error) && print_legal_moves(table_position(table), error);
 }
 
 static bool list_history(Table *table, const char *arguments, Error *error) {
@@ -72,7 +72,7 @@ static bool undo(Table *table, const char *arguments, Error *error) {
     }
     while (--count > 0 && undo_once(table, error)) {
     }
-    return table_show(table, error);
+    return table_declare_result(table, error) && table_show(table, error);
 }
 
 static bool show_board(Table *table, const char *arguments, Error *error) {
@@ -114,13 +114,16 @@ static bool resign(Table *table, const char *arguments, Error *error) {
     return true;
 }
 
-static char *expand_home(const char *path) {
+// Quotes and ~/ mean what they do in a shell. Spaces need no quotes.
+static char *read_path(const char *typed) {
+    g_autofree char *unquoted = strchr("\"'", typed[0]) ? g_shell_unquote(typed, NULL) : NULL;
+    const char *path = unquoted ? unquoted : typed;
     return g_str_has_prefix(path, "~/") ? g_build_filename(g_get_home_dir(), path + 2, NULL)
                                         : g_strdup(path);
 }
 
 static bool save(Table *table, const char *arguments, Error *error) {
-    g_autofree char *path = *arguments ? expand_home(arguments) : g_strdup(table->saved_path);
+    g_autofree char *path = *arguments ? read_path(arguments) : g_strdup(table->saved_path);
     if (!path) {
         return FAIL(error, "name a file: save game.pgn");
     }
@@ -135,7 +138,7 @@ static bool load(Table *table, const char *arguments, Error *error) {
     if (!*arguments || strcmp(arguments, "-") == 0) {
         return FAIL(error, "name a file: load game.pgn");
     }
-    g_autofree char *path = expand_home(arguments);
+    g_autofree char *path = read_path(arguments);
     char *last_space = strrchr(path, ' ');
     int number = 1;
     if (last_space && !g_file_test(path, G_FILE_TEST_EXISTS) &&
@@ -216,9 +219,9 @@ static bool play_word(Table *table, Word word, Error *error) {
 // The moves before a refused one stay played, and are shown before the refusal.
 static bool play_words(Table *table, const char *line, Error *error) {
     size_t count_before = table->game.main_line.count;
-    Word word = word_next(&line, MOVE_SEPARATORS);
+    Word word = moves_next_word(&line);
     while (word.length > 0 && play_word(table, word, error)) {
-        word = word_next(&line, MOVE_SEPARATORS);
+        word = moves_next_word(&line);
     }
     if (table->game.main_line.count > count_before && !table_show(table, error)) {
         return false;

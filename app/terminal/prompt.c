@@ -7,6 +7,7 @@
 
 #include "core/limits.h"
 #include "io/files.h"
+#include "io/interrupt.h"
 
 static struct {
     bool is_interactive;
@@ -49,13 +50,22 @@ void prompt_open(Completions *completions, void *context) {
     rl_attempted_completion_function = complete;
 }
 
+// Ctrl-C drops the line and not the game, since it may have been meant for a thinking engine.
 static char *read_edited(const char *label) {
+    Stop interrupt;
+    stop_reset(&interrupt);
+    interrupt_stops(&interrupt);
     char *line = readline(label);
+    interrupt_stops(NULL);
     char *copy = g_strdup(line);
     if (line && *line) {
         add_history(line);
     }
     free(line);
+    if (!copy && interrupt.requested) {
+        puts("\nType quit, or Ctrl-D, to leave.");
+        return g_strdup("");
+    }
     return copy;
 }
 

@@ -22,27 +22,18 @@ bool table_save(Table *table, const char *path, Error *error) {
     return true;
 }
 
-static bool read_numbered_game(PgnReader *reader, int number, Game *game, Error *error) {
-    for (;;) {
-        PgnStatus status = pgn_read_game(reader, game, error);
-        if (status == PGN_FINISHED) {
-            return FAIL(error, "there is no game %d", number);
-        }
-        if (status == PGN_UNREADABLE || pgn_game_number(reader) == number) {
-            return status == PGN_GAME;
-        }
+// A game goes on between those who began it, at the same level.
+static void seat_as_tagged(TableSettings *settings, const Game *game) {
+    if (!settings->has_chosen_seats) {
+        settings->has_engine = g_strcmp0(game_tag(game, "Event"), TWO_PLAYER_EVENT) != 0;
     }
-}
-
-// A game that was saved against the engine goes on against it, at the same level.
-static void seat_engine_as_tagged(Table *table) {
     for (Color color = WHITE; color <= BLACK; color++) {
-        const char *name = game_tag(&table->game, color_name(color));
+        const char *name = game_tag(game, color_name(color));
         int level;
         if (name && g_str_has_prefix(name, ENGINE_PLAYER) &&
             word_to_number(word_of(name + strlen(ENGINE_PLAYER)), MAX_LEVEL, &level) && level > 0) {
-            table->settings.engine_color = color;
-            table->settings.level = level;
+            settings->engine_color = settings->has_chosen_seats ? settings->engine_color : color;
+            settings->level = settings->has_chosen_level ? settings->level : level;
         }
     }
 }
@@ -54,7 +45,7 @@ bool table_load(Table *table, const char *path, int number, const Rules *untagge
         return FAIL_AT(error, "%s", path);
     }
     Game loaded = {0};
-    bool is_read = read_numbered_game(file.reader, number, &loaded, error);
+    bool is_read = pgn_read_numbered_game(file.reader, number, &loaded, error);
     pgn_file_close(&file);
     if (!is_read) {
         game_free(&loaded);
@@ -62,6 +53,7 @@ bool table_load(Table *table, const char *path, int number, const Rules *untagge
     }
     game_free(&table->game);
     table->game = loaded;
-    seat_engine_as_tagged(table);
+    table->game.main_line.ignores_ten_series |= table->settings.ignores_ten_series;
+    seat_as_tagged(&table->settings, &table->game);
     return table_sit_down(table, error);
 }

@@ -7,7 +7,7 @@
 #include "terminal/board_view.h"
 #include "terminal/text_view.h"
 
-static bool declare_result(Table *table, Error *error) {
+bool table_declare_result(Table *table, Error *error) {
     Outcome outcome;
     if (!history_outcome(&table->game.main_line, &outcome, error)) {
         return false;
@@ -22,7 +22,7 @@ bool table_sit_down(Table *table, Error *error) {
     table->bottom = table_is_engine(table, WHITE) ? BLACK : WHITE;
     g_clear_pointer(&table->saved_path, g_free);
     engine_forget(table->engine);
-    return declare_result(table, error);
+    return table_declare_result(table, error);
 }
 
 bool table_name_engine(Table *table, Error *error) {
@@ -35,9 +35,11 @@ bool table_begin(Table *table, const History *opening, Error *error) {
     Game *game = &table->game;
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *date = g_date_time_format(now, "%Y.%m.%d");
-    bool is_ready = game_start(game, &opening->start, error) &&
-                    game_set_tag(game, "Event", "Casual game", error) &&
-                    game_set_tag(game, "Date", date, error) && table_name_engine(table, error);
+    bool is_ready =
+        game_start(game, &opening->start, error) &&
+        game_set_tag(game, "Event", table->settings.has_engine ? "Casual game" : TWO_PLAYER_EVENT,
+                     error) &&
+        game_set_tag(game, "Date", date, error) && table_name_engine(table, error);
     game->main_line.ignores_ten_series = opening->ignores_ten_series;
     for (size_t i = 0; is_ready && i < opening->count; i++) {
         is_ready = game_play(game, opening->steps[i].move, error);
@@ -46,7 +48,7 @@ bool table_begin(Table *table, const History *opening, Error *error) {
 }
 
 bool table_play(Table *table, Move move, Error *error) {
-    return game_play(&table->game, move, error) && declare_result(table, error);
+    return game_play(&table->game, move, error) && table_declare_result(table, error);
 }
 
 const SearchLine *table_think(Table *table, int level, Error *error) {
@@ -84,8 +86,7 @@ bool table_show(const Table *table, Error *error) {
     if (outcome.result != RESULT_NONE) {
         print_outcome(outcome);
     } else if (table_is_over(table)) {
-        printf("%s: %s, as the record says\n", result_text(table->game.declared),
-               result_phrase(table->game.declared));
+        printf("%s: %s\n", result_text(table->game.declared), result_phrase(table->game.declared));
     } else {
         print_turn(table_position(table));
     }

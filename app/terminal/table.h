@@ -4,13 +4,13 @@
 #include "engine/engine.h"
 #include "game/game.h"
 
-// How the engine is named in a saved game, before its level.
-#define ENGINE_PLAYER "Tremolo level "
-
 typedef struct TableSettings {
     bool has_engine;
     Color engine_color;
     int level;
+    bool has_chosen_seats; // what the player has chosen prevails over the tags of a loaded game
+    bool has_chosen_level;
+    bool ignores_ten_series;
     Microseconds time; // for each of the engine's turns, or 0 for no limit
     uint64_t nodes;
     int hash_mb;
@@ -44,6 +44,12 @@ bool table_begin(Table *table, const History *opening, Error *error);
 
 // Turns the board to the player, and declares the result if the game has one.
 bool table_sit_down(Table *table, Error *error);
+
+// The Event of a game that began without the engine.
+#define TWO_PLAYER_EVENT "Two-player game"
+
+// Declares the result, if the game has one.
+bool table_declare_result(Table *table, Error *error);
 
 // Names the engine in the game's tags.
 bool table_name_engine(Table *table, Error *error);

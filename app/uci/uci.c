@@ -55,7 +55,7 @@ static bool read_position(const Session *session, History *history, Error *error
     return moves_play(history, arguments, error) || FAIL_AT(error, "position");
 }
 
-// Freeing and allocating are slow, so they are done at "isready" if the client sends it.
+// Allocating can be slow, so it is done at "isready" if the client sends it.
 static void prepare_engine(Session *session) {
     Engine *engine = session->thinker.engine;
     if (session->begins_new_game) {

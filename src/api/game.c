@@ -20,9 +20,9 @@ static bool read_first_game(Game *game, const Rules *rules, const char *pgn, Err
     if (!reader) {
         return FAIL_MEMORY(error);
     }
-    PgnStatus status = pgn_read_game(reader, game, error);
+    bool is_read = pgn_read_numbered_game(reader, 1, game, error);
     pgn_reader_free(reader);
-    return status == PGN_FINISHED ? FAIL(error, "the text holds no game") : status == PGN_GAME;
+    return is_read;
 }
 
 static trm_game *new_game(GameSource *source, const char *variant, const char *text,

@@ -31,6 +31,22 @@ bool history_play(History *history, Move move, Error *error) {
     return true;
 }
 
+bool history_copy(History *copy, const History *original, Error *error) {
+    HistoryStep *steps =
+        array_reserve(copy->steps, &copy->capacity, original->count + 1, sizeof *steps);
+    if (!steps) {
+        return FAIL_MEMORY(error);
+    }
+    size_t capacity = copy->capacity;
+    *copy = *original;
+    copy->steps = steps;
+    copy->capacity = capacity;
+    for (size_t i = 0; i < original->count; i++) {
+        steps[i] = original->steps[i];
+    }
+    return true;
+}
+
 void history_truncate(History *history, size_t count) {
     history->count = count;
     history->position = history->start;

@@ -27,6 +27,9 @@ void history_start(History *history, const Position *start);
 
 void history_free(History *history);
 
+// Starts `copy` afresh as the same line.
+bool history_copy(History *copy, const History *original, Error *error);
+
 // Plays a legal move.
 bool history_play(History *history, Move move, Error *error);
 

@@ -1,6 +1,7 @@
-// Every limit on input. docs/formats.md states them for users.
+// Every limit on input.
 #pragma once
 
+// docs/formats.md states these.
 enum {
     MAX_SERIES = 999,           // the longest series that is played
     MAX_MOVES = 1860,           // legal moves in any position
@@ -20,4 +21,23 @@ enum {
     MAX_SECONDS = 1000000000,
     MAX_THREADS = 1024,
     MAX_HASH_MB = 1 << 20,
+};
+
+// The site's own limits. docs/api.md states them.
+enum {
+    MAX_MESSAGE = 1 << 20, // bytes
+    MAX_BACKLOG = 1 << 20, // bytes that a client has yet to read when more are to be sent
+    MAX_CONNECTIONS = 10000,
+    REQUESTS_PER_SECOND = 100,
+    REQUEST_BURST = 500,
+    REQUEST_UNIT = 4096,    // each so many bytes of a message count as one more request
+    MAX_OPEN_GAMES = 30,    // of one player
+    MAX_SITE_MOVES = 20000, // in a game or an analysis
+    MAX_NAME = 40,          // characters
+    MAX_ANALYSIS_SECONDS = 20,
+    MAX_ANALYSIS_LINES = 5,
+    MAX_WAITING_ANALYSES = 64,
+    MAX_CLOCK_SECONDS = 3 * 60 * 60,
+    MAX_INCREMENT_SECONDS = 180,
+    MAX_DAYS = 14,
 };

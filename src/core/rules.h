@@ -22,6 +22,7 @@ struct Rules {
     const char *start_fen;
     int size;
     bool has_series;
+    bool has_compulsory_captures;
     bool always_records_start; // whether a PGN has a FEN tag for `start_fen` too
 
     // Refuses an impossible set-up, and drops impossible rights.
@@ -45,6 +46,10 @@ struct Rules {
 
     // For an unfinished position that is not dead. See position_can_win.
     bool (*can_win)(const Position *position, Color color);
+
+    // Lists what the side that is not on move might be able to play next, without promotions.
+    // NULL in a series game.
+    void (*premoves)(const Position *position, MoveList *moves);
 
     // Counts the paths of `depth` moves, at least 1, on the variant's fast board.
     bool (*perft)(const Position *position, int depth, uint64_t *count, Error *error);

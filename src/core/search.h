@@ -48,6 +48,7 @@ typedef struct SearchRequest {
 typedef struct Searcher {
     void *(*create)(int hash_mb, Error *error);
     void (*destroy)(void *state);
+    void (*forget)(void *state); // at once, however large the hash; NULL if nothing is remembered
     bool (*search)(void *state, const SearchRequest *request, SearchReport *report, Error *error);
 } Searcher;
 

@@ -33,6 +33,12 @@ Engine *engine_new(Error *error) {
 }
 
 void engine_forget(Engine *engine) {
+    if (engine->searcher && engine->searcher->forget) {
+        engine->searcher->forget(engine->state);
+    }
+}
+
+static void release_state(Engine *engine) {
     if (engine->searcher) {
         engine->searcher->destroy(engine->state);
         engine->searcher = NULL;
@@ -41,7 +47,7 @@ void engine_forget(Engine *engine) {
 
 void engine_free(Engine *engine) {
     if (engine) {
-        engine_forget(engine);
+        release_state(engine);
         free(engine);
     }
 }
@@ -49,7 +55,7 @@ void engine_free(Engine *engine) {
 bool engine_prepare(Engine *engine, const Rules *rules, int hash_mb, Error *error) {
     const Searcher *searcher = rules->has_series ? &SERIES_SEARCHER : &LOSING_SEARCHER;
     if (engine->searcher != searcher || engine->hash_mb != hash_mb) {
-        engine_forget(engine);
+        release_state(engine);
         engine->state = searcher->create(hash_mb, error);
         engine->searcher = engine->state ? searcher : NULL;
         engine->hash_mb = hash_mb;

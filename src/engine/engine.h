@@ -6,6 +6,9 @@
 
 enum { DEFAULT_HASH_MB = 16, MAX_LEVEL = 8 };
 
+// How the engine is named in a saved game, before its level.
+#define ENGINE_PLAYER "Tremolo level "
+
 typedef struct Engine Engine;
 
 // Returns NULL when memory runs out.

@@ -14,12 +14,13 @@ static const Symbol RESULTS[] = {
     {"*", RESULT_NONE},         {"1-0", RESULT_WHITE_WINS}, {"0-1", RESULT_BLACK_WINS},
     {"1/2-1/2", RESULT_DRAW},   {"1/2", RESULT_DRAW},       {"½-½", RESULT_DRAW},
     {"1–0", RESULT_WHITE_WINS}, {"0–1", RESULT_BLACK_WINS}, {"1/2–1/2", RESULT_DRAW},
-    {"½–½", RESULT_DRAW},
+    {"½–½", RESULT_DRAW},       {"1:0", RESULT_WHITE_WINS}, {"0:1", RESULT_BLACK_WINS},
 };
 
 static const Symbol GLYPHS[] = {
-    {"!", 1},   {"?", 2},   {"!!", 3},   {"??", 4},   {"!?", 5}, {"?!", 6}, {"=", 10},  {"∞", 13},
-    {"+=", 14}, {"=+", 15}, {"+/-", 16}, {"-/+", 17}, {"±", 16}, {"∓", 17}, {"+-", 18}, {"-+", 19},
+    {"!", 1},   {"?", 2},   {"!!", 3},  {"??", 4},   {"!?", 5},   {"?!", 6},   {"=", 10},
+    {"∞", 13},  {"+=", 14}, {"=+", 15}, {"+/-", 16}, {"-/+", 17}, {"±", 16},   {"∓", 17},
+    {"+-", 18}, {"-+", 19}, {"⩲", 14},  {"⩱", 15},   {"+/=", 14}, {"=/+", 15}, {"N", 146},
 };
 
 static bool look_up(const Symbol *symbols, int count, Word word, int *value) {
@@ -45,17 +46,32 @@ static TokenKind bad_token(PgnLexer *lexer, const char *cause) {
     return TOKEN_BAD;
 }
 
-// A comment that was never closed must not swallow the games after it.
-static bool is_at_next_game(PgnSource *source) {
-    return source->line_breaks > 0 && pgn_is_at_tag(source) &&
-           (source->line_breaks > 1 || pgn_looks_at(source, 0, "[Event "));
+static bool ends_with_result(const char *text, size_t length) {
+    length -= length > 0 && text[length - 1] == ' ';
+    const char *blank = memrchr(text, ' ', length);
+    const char *last = blank ? blank + 1 : text;
+    Result result;
+    return pgn_read_result((Word){last, (int)(text + length - last)}, &result);
 }
 
-// Adds what is buffered of the comment's line to its text, in which runs of blanks become one
-// space. Copying ends once the text is past the limit.
+// A comment that was never closed must not swallow the games after it.
+static bool is_at_next_game(PgnLexer *lexer, size_t length) {
+    enum { LONGEST_RESULT = 12 };
+    PgnSource *source = &lexer->source;
+    bool is_at_tag = pgn_is_at_tag(source);
+    if (is_at_tag && source->line_breaks > 0) {
+        return true;
+    }
+    size_t tail = length < LONGEST_RESULT ? length : LONGEST_RESULT;
+    return (is_at_tag || (source->line_breaks > 1 && pgn_looks_at(source, 0, "1."))) &&
+           ends_with_result(lexer->text + length - tail, tail);
+}
+
+// Adds what is buffered of the comment's line, up to a bracket, to its text, in which runs of
+// blanks become one space. Copying ends once the text is past the limit.
 static size_t copy_comment_run(PgnLexer *lexer, size_t length, bool is_braced) {
     const char *run = pgn_ahead(&lexer->source);
-    size_t count = strcspn(run, is_braced ? "}\r\n" : "\r\n");
+    size_t count = 1 + strcspn(run + 1, is_braced ? "[}\r\n" : "\r\n");
     char *text = lexer->text;
     for (size_t i = 0; i < count && length <= MAX_COMMENT; i++) {
         text[length] = (char)(run[i] == '\t' ? ' ' : run[i]);
@@ -71,7 +87,7 @@ static TokenKind lex_comment(PgnLexer *lexer, bool is_braced) {
     pgn_advance(source, 1);
     for (int c = pgn_peek(source, 0); is_braced ? c != '}' : !pgn_ends_line(c);
          c = pgn_peek(source, 0)) {
-        if (c == PGN_END || is_at_next_game(source)) {
+        if (c == PGN_END || (is_braced && is_at_next_game(lexer, length))) {
             return bad_token(lexer, "a comment is not closed with }");
         }
         if (!pgn_ends_line(c)) {
@@ -167,7 +183,7 @@ static TokenKind lex_word(PgnLexer *lexer) {
         length++;
     }
     token->word = take(&lexer->source, length);
-    if (is_letter(token->word.text[0])) {
+    if (is_letter(token->word.text[0]) && length > 1) {
         return TOKEN_MOVE;
     }
     if (look_up(RESULTS, COUNT_OF(RESULTS), token->word, &token->number)) {

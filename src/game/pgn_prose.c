@@ -3,28 +3,35 @@
 #include "game/pgn_tag_lexer.h"
 #include "notation/move_pattern.h"
 
-enum { LOOKAHEAD = 120, LARGEST_BOARD = 16 };
+enum { LOOKAHEAD = 120, LARGEST_BOARD = 16, MOVES_IN_NO_TITLE = 4 };
 
 static const char SEPARATORS[] = ".,";
 
+typedef struct LineStart {
+    char text[LOOKAHEAD + 1];
+} LineStart;
+
+static LineStart peek_line(PgnSource *source) {
+    LineStart line = {""};
+    for (size_t i = 0; i < LOOKAHEAD && !pgn_ends_line(pgn_peek(source, i)); i++) {
+        line.text[i] = (char)pgn_peek(source, i);
+    }
+    return line;
+}
+
 static bool is_move_shaped(Word word) {
     MovePattern pattern;
-    word.length = (int)strcspn(word.text, " \t.,{(;$");
+    word.length = min_int(word.length, (int)strcspn(word.text, "{(;$"));
     return move_pattern_read(word, LARGEST_BOARD, &pattern);
 }
 
+// A move, however mistyped, has a digit early on.
 static bool is_plain_word(Word word) {
-    for (int i = 0; i < word.length; i++) {
-        if (is_digit(word.text[i]) || strchr("{(;$*", word.text[i])) {
-            return false;
-        }
-    }
-    return word.length > 0;
+    size_t plain = strcspn(word.text, "0123456789{(;$*");
+    return word.length > 0 && plain >= (size_t)min_int(word.length, 4) && !is_move_shaped(word);
 }
 
-// Whether a line begins a game that has no tags. In doubt it does, so that a mistyped move is
-// reported and not skipped: "1. e9 b5" is a game, and "1. Early games" and "e3 wins" are titles.
-static bool is_movetext(const char *line) {
+static bool begins_with_moves(const char *line) {
     Word first = word_next(&line, SEPARATORS);
     Word second = word_next(&line, SEPARATORS);
     int number;
@@ -33,33 +40,53 @@ static bool is_movetext(const char *line) {
     }
     if (word_to_number(first, MAX_COUNTER, &number) &&
         (number == 1 || first.text[first.length] == '.')) {
-        Word third = word_next(&line, SEPARATORS);
         bool is_date = second.length > 0 && is_digit(second.text[0]);
-        return (!is_plain_word(second) && !is_date) || is_move_shaped(third);
+        return (!is_plain_word(second) && !is_date) || is_move_shaped(word_next(&line, SEPARATORS));
     }
     return is_move_shaped(first) && !is_plain_word(second);
 }
 
-static bool is_at_movetext(PgnSource *source) {
-    char line[LOOKAHEAD + 1] = "";
-    for (size_t i = 0; i < LOOKAHEAD && !pgn_ends_line(pgn_peek(source, i)); i++) {
-        line[i] = (char)pgn_peek(source, i);
+static bool holds_a_game(const char *line) {
+    bool is_numbered = strncmp(line, "1.", 2) == 0;
+    int moves = 0;
+    bool ends_with_result = false;
+    for (Word word = word_next(&line, SEPARATORS); word.length > 0;
+         word = word_next(&line, SEPARATORS)) {
+        Result result;
+        moves += is_move_shaped(word);
+        ends_with_result = pgn_read_result(word, &result);
     }
-    return is_movetext(line);
+    return moves >= MOVES_IN_NO_TITLE || (ends_with_result && (moves > 0 || is_numbered));
+}
+
+// In doubt a line is moves, so that a mistyped game is reported and not skipped: "1. e9 b5" is a
+// game, and "1. Early games" and "e3 wins" are titles.
+static bool is_at_movetext(PgnSource *source) {
+    LineStart line = peek_line(source);
+    line.text[strcspn(line.text, "[")] = '\0';
+    return begins_with_moves(line.text) || holds_a_game(line.text);
 }
 
 void pgn_skip_prose(PgnSource *source) {
     for (;;) {
         pgn_skip_space(source);
         int c = pgn_peek(source, 0);
-        if (c == PGN_END || c == '{' || pgn_is_at_tag(source) || is_at_movetext(source)) {
-            return;
-        }
         if (c == '%' || c == ';') {
             pgn_skip_line(source);
+        } else if (c == PGN_END || c == '{' || pgn_is_at_tag(source) || is_at_movetext(source)) {
+            return;
         }
-        while (!pgn_ends_line(pgn_peek(source, 0)) && !pgn_is_at_tag(source)) {
-            pgn_advance(source, 1);
-        }
+        pgn_skip_to_tag(source);
     }
+}
+
+bool pgn_prose_follows(PgnSource *source) {
+    pgn_skip_space(source);
+    if (source->line_breaks < 2 || pgn_peek(source, 0) == PGN_END || pgn_is_at_tag(source)) {
+        return false;
+    }
+    LineStart line = peek_line(source);
+    const char *rest = line.text;
+    return is_plain_word(word_next(&rest, SEPARATORS)) && !strchr("%)", line.text[0]) &&
+           !is_at_movetext(source);
 }

@@ -1,6 +1,10 @@
+// Tells titles, and other text that belongs to no game, from moves.
 #pragma once
 
 #include "game/pgn_source.h"
 
-// Passes titles and other text that belongs to no game, up to a tag, a comment or a line of moves.
+// Passes such text, up to a tag, a comment or a line of moves.
 void pgn_skip_prose(PgnSource *source);
+
+// Whether a blank line and then such text follow, which end a game that has no result.
+bool pgn_prose_follows(PgnSource *source);

@@ -81,22 +81,42 @@ static bool repeats_header(const Game *game, const Token *token) {
                                    : is_tag_named(token, game_text(game, game->tags[0].name)));
 }
 
+static Word without_padding(Word value) {
+    while (value.length > 0 && value.text[0] == ' ') {
+        value = (Word){value.text + 1, value.length - 1};
+    }
+    while (value.length > 0 && value.text[value.length - 1] == ' ') {
+        value.length--;
+    }
+    return value;
+}
+
+static bool take_tag(PgnReader *reader, Game *game, const Token *token, Error *error) {
+    long *line = is_tag_named(token, "Variant") ? &reader->variant_line
+                 : is_tag_named(token, "FEN")   ? &reader->fen_line
+                                                : NULL;
+    if (!line) {
+        return game_add_tag(game, token->name, token->word, error);
+    }
+    *line = token->line;
+    Word value = without_padding(token->word);
+    const char *earlier = game_tag(game, token->name.text);
+    return earlier && !word_is(value, earlier)
+               ? FAIL(error, "two %s tags disagree", token->name.text)
+               : game_add_tag(game, token->name, value, error);
+}
+
 static void read_tags(PgnReader *reader, Game *game) {
     PgnLexer *lexer = &reader->lexer;
     const Token *token = &lexer->token;
-    reader->variant_line = reader->fen_line = token->line;
     for (; is_tag(token) ? !repeats_header(game, token) : token->kind == TOKEN_COMMENT;
          pgn_lex(lexer)) {
-        bool is_kept = token->kind == TOKEN_COMMENT
-                           ? pgn_add_comment(game, ROOT_NODE, lexer->text, &lexer->fault)
-                           : token->kind == TOKEN_TAG &&
-                                 game_add_tag(game, token->name, token->word, &lexer->fault);
+        bool is_kept =
+            token->kind == TOKEN_COMMENT
+                ? pgn_add_comment(game, ROOT_NODE, lexer->text, &lexer->fault)
+                : token->kind == TOKEN_TAG && take_tag(reader, game, token, &lexer->fault);
         if (!is_kept) {
             note_error(reader, token->line, &lexer->fault);
-        } else if (is_tag_named(token, "Variant")) {
-            reader->variant_line = token->line;
-        } else if (is_tag_named(token, "FEN")) {
-            reader->fen_line = token->line;
         }
     }
 }
@@ -161,7 +181,8 @@ static void finish_at_result(PgnReader *reader, Game *game) {
     reader->has_token = false;
 }
 
-// Some programs end a variation with a result too, so one inside brackets ends nothing.
+// Some programs end a variation with a result too, so one inside brackets ends the game only if
+// the next one begins.
 static void read_movetext(PgnReader *reader, Game *game) {
     PgnLexer *lexer = &reader->lexer;
     const Token *token = &lexer->token;
@@ -169,13 +190,14 @@ static void read_movetext(PgnReader *reader, Game *game) {
     long open_brackets = 0;
     long last_line = token->line;
     int last_number = 0;
-    for (; token->kind != TOKEN_END && !is_tag(token); pgn_lex(lexer)) {
+    bool may_have_ended = false;
+    while (reader->has_token && token->kind != TOKEN_END && !is_tag(token)) {
         if (open_brackets <= 0 && token->kind == TOKEN_RESULT) {
             finish_at_result(reader, game);
             return;
         }
-        if ((open_brackets <= 0 || token->line_breaks > 1) &&
-            restarts_numbering(token, last_number)) {
+        if ((open_brackets <= 0 || token->line_breaks > 1 || may_have_ended) &&
+            restarts_numbering(token, may_have_ended ? MAX_COUNTER : last_number)) {
             break;
         }
         if (!reader->has_failed && !pgn_movetext_take(&reader->movetext, lexer)) {
@@ -184,6 +206,11 @@ static void read_movetext(PgnReader *reader, Game *game) {
         open_brackets += (token->kind == TOKEN_OPEN) - (token->kind == TOKEN_CLOSE);
         last_number = token->kind == TOKEN_NUMBER ? token->number : last_number;
         last_line = token->line;
+        may_have_ended = token->kind == TOKEN_RESULT || token->kind == TOKEN_BAD;
+        reader->has_token = !pgn_prose_follows(&lexer->source);
+        if (reader->has_token) {
+            pgn_lex(lexer);
+        }
     }
     if (open_brackets > 0) {
         error_set(&lexer->fault, "a variation is not closed with )");
@@ -213,6 +240,18 @@ PgnStatus pgn_read_game(PgnReader *reader, Game *game, Error *error) {
         return PGN_UNREADABLE;
     }
     return status;
+}
+
+bool pgn_read_numbered_game(PgnReader *reader, long number, Game *game, Error *error) {
+    for (;;) {
+        PgnStatus status = pgn_read_game(reader, game, error);
+        if (status == PGN_FINISHED) {
+            return FAIL(error, "there is no game %ld", number);
+        }
+        if (status == PGN_UNREADABLE || reader->game_number == number) {
+            return status == PGN_GAME;
+        }
+    }
 }
 
 bool pgn_read_string(void *context, char *buffer, size_t capacity, size_t *count, Error *error) {

@@ -29,6 +29,9 @@ void pgn_reader_free(PgnReader *reader);
 // Reads the next game. An error names the game, the line and the move; reading may go on after it.
 PgnStatus pgn_read_game(PgnReader *reader, Game *game, Error *error);
 
+// Reads on to game `number`, which must be there and be good. Bad games before it do no harm.
+bool pgn_read_numbered_game(PgnReader *reader, long number, Game *game, Error *error);
+
 // The number of the game last read, from 1.
 long pgn_game_number(const PgnReader *reader);
 

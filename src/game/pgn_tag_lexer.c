@@ -49,8 +49,18 @@ bool pgn_is_at_tag(PgnSource *source) {
     }
     size_t start = past_blanks(source, 1);
     size_t length = name_length(source, start);
-    return length > 0 && (quote_length(source, past_blanks(source, start + length), true) ||
-                          is_vital_name((Word){pgn_ahead(source) + start, (int)length}));
+    size_t value = past_blanks(source, start + length);
+    if (length > 0 && quote_length(source, value, true)) {
+        return true;
+    }
+    return source->line_breaks > 0 && pgn_peek(source, value) != ']' &&
+           is_vital_name((Word){pgn_ahead(source) + start, (int)length});
+}
+
+void pgn_skip_to_tag(PgnSource *source) {
+    while (!pgn_ends_line(pgn_peek(source, 0)) && !pgn_is_at_tag(source)) {
+        pgn_advance(source, 1);
+    }
 }
 
 // The length of a closing quote and its bracket, or 0. Any other quote is part of the value.
@@ -74,8 +84,10 @@ static bool is_at_escape(PgnSource *source) {
 static bool read_value(PgnLexer *lexer, bool may_be_curly) {
     PgnSource *source = &lexer->source;
     int length = 0;
+    bool has_bracket = false;
     while (!closing_length(source, 0, may_be_curly)) {
-        if (pgn_ends_line(pgn_peek(source, 0))) {
+        has_bracket |= pgn_peek(source, 0) == ']';
+        if (pgn_ends_line(pgn_peek(source, 0)) || (has_bracket && pgn_is_at_tag(source))) {
             return FAIL(&lexer->fault, "the tag %.40s does not end with \"]", lexer->name);
         }
         if (length == MAX_TAG) {
@@ -118,7 +130,7 @@ TokenKind pgn_lex_tag(PgnLexer *lexer) {
         return TOKEN_TAG;
     }
     if (is_tag || (starts_line && lexer->token.name.length > 0)) {
-        pgn_skip_line(&lexer->source);
+        pgn_skip_to_tag(&lexer->source);
         return TOKEN_BAD_TAG;
     }
     error_set(&lexer->fault, "a [ that begins no tag");

@@ -6,5 +6,8 @@
 // Whether a tag begins here, as against other text in brackets.
 bool pgn_is_at_tag(PgnSource *source);
 
-// Reads from the opening bracket. A bad tag takes the rest of its line with it.
+// Passes text up to the next tag or the end of the line.
+void pgn_skip_to_tag(PgnSource *source);
+
+// Reads from the opening bracket. After a bad tag it passes on as above.
 TokenKind pgn_lex_tag(PgnLexer *lexer);

@@ -29,9 +29,21 @@ bool move_read(const Position *position, Word word, Move *move, Error *error) {
     return true;
 }
 
+Word moves_next_word(const char **text) {
+    for (;;) {
+        Word word = word_next(text, ",");
+        size_t digits = strspn(word.text, "0123456789");
+        size_t dots = strspn(word.text + digits, ".");
+        if (digits == 0 || dots == 0) {
+            return word;
+        }
+        *text = word.text + digits + dots;
+    }
+}
+
 bool moves_play(History *history, const char *text, Error *error) {
     for (int index = 1;; index++) {
-        Word word = word_next(&text, MOVE_SEPARATORS);
+        Word word = moves_next_word(&text);
         if (word.length == 0) {
             return true;
         }

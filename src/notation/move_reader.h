@@ -4,8 +4,8 @@
 #include "base/words.h"
 #include "core/history.h"
 
-// What may part the moves of a list, besides blanks.
-#define MOVE_SEPARATORS ","
+// Takes the next move from a list, passing blanks, commas and move numbers. It is empty at the end.
+Word moves_next_word(const char **text);
 
 // Finds the one legal move that a word means. The error gives the cause, without the word.
 bool move_read(const Position *position, Word word, Move *move, Error *error);

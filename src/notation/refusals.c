@@ -55,9 +55,10 @@ static bool refuse_unreachable(const Position *position, const MovePattern *patt
                    : FAIL(error, "the %s on %s cannot move to %s",
                           role_name(piece_role(position->squares[meant])), from.text, to.text);
     }
-    bool lacks_letter = pattern->role == PAWN && meant == NO_SQUARE;
-    return FAIL(error, "%s has no %s that can move to %s%s", side, role, to.text,
-                lacks_letter ? "; a piece's letter is a capital K, Q, R, B or N" : "");
+    if (pattern->role == PAWN && !strchr(position->rules->start_fen, 'P')) {
+        return FAIL(error, "name the piece with a capital K, Q, R, B or N, or give both squares");
+    }
+    return FAIL(error, "%s has no %s that can move to %s", side, role, to.text);
 }
 
 static bool refuse_for(const Position *position, Refusal refusal, const MoveList *legal,

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { readFileSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TREMOLO, answer, output, run, scratch, tremendousFen } from '../support/tremolo.js';
@@ -77,6 +77,22 @@ test('a failed save or load loses nothing', () => {
   assert.equal(lastLine(play(['--two-players'], 'load bad.pgn 2', 'history')), '1. c4 *');
 });
 
+test('a loaded game keeps its players, unless flags say otherwise', () => {
+  play(['--two-players'], '1. e3', 'save "two players.pgn"');
+  assert.equal(lastLine(play(['--load=two players.pgn'], 'history')), '1. e3 *');
+  play(['--color=black', '--level=2'], 'save black.pgn');
+  assert.match(play(['--load=black.pgn']), /You play Black against level 2/);
+  assert.match(play(['--load=black.pgn', '--color=white', '--level=1']), /White against level 1/);
+});
+
+test('saving goes through a link, and keeps the permissions', () => {
+  writeFileSync(`${scratch}/real.pgn`, '', { mode: 0o600 });
+  symlinkSync('real.pgn', `${scratch}/link.pgn`);
+  play(['--two-players'], 'e3', 'save link.pgn');
+  assert.equal(answer('replay', 'real.pgn').plies, 1);
+  assert.equal(statSync(`${scratch}/real.pgn`).mode & 0o777, 0o600);
+});
+
 test('a start array can be kept for new games', () => {
   const newGame = (...args) => lastLine(play(['--variant=tremendous', ...args], 'fen'));
   const usual = newGame();
@@ -123,5 +139,8 @@ test('NO_COLOR is obeyed, and Ctrl-C makes the engine move', async (t) => {
   const game = `${TREMOLO} play --color=black --level=8 --nodes=${2 ** 50}`;
   const type = openTerminal(t, `trap : INT; NO_COLOR=1 ${game}`);
   assert.doesNotMatch(await type([], /thinking/), /48;5;/);
-  await type(['C-c'], /Tremolo plays .*Black to move/s);
+  await type(['C-c'], /Tremolo plays .*Black to move.*>$/s);
+  await type(['Nf'], /> Nf$/);
+  await type(['C-c'], /to leave.\n>$/);
+  await type(['history', 'Enter'], /^1\. \w+ \*/m);
 });

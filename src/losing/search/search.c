@@ -36,6 +36,13 @@ static void destroy(void *state) {
     free(root);
 }
 
+static void forget(void *state) {
+    Tree *tree = &((Root *)state)->tree;
+    tree->table.salt++;
+    memset(tree->history, 0, sizeof tree->history);
+    memset(tree->nodes, 0, sizeof tree->nodes);
+}
+
 static void recall_game(Tree *tree, const History *history) {
     memset(tree->keys, 0, sizeof tree->keys);
     LosingBoard board = losing_board_of(&history->start);
@@ -145,4 +152,4 @@ static bool search(void *state, const SearchRequest *request, SearchReport *repo
     return true;
 }
 
-const Searcher LOSING_SEARCHER = {create, destroy, search};
+const Searcher LOSING_SEARCHER = {create, destroy, forget, search};

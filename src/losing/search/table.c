@@ -26,7 +26,7 @@ static int16_t nearer_by(int score, int plies) {
 
 bool table_find(const Table *table, uint64_t key, int ply, TableEntry *found) {
     const TableEntry *slot = slot_for(table, key);
-    if (slot->key != key) {
+    if (slot->key != key + table->salt) {
         return false;
     }
     *found = *slot;
@@ -39,6 +39,7 @@ void table_store(Table *table, TableEntry entry, int ply) {
     TableEntry *slot = slot_for(table, entry.key);
     if (slot->age != table->age || entry.depth + DEPTH_WORTH_KEEPING >= slot->depth) {
         entry.score = nearer_by(entry.score, ply);
+        entry.key += table->salt;
         entry.age = table->age;
         *slot = entry;
     }

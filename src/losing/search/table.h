@@ -19,7 +19,8 @@ typedef struct TableEntry {
 typedef struct Table {
     TableEntry *entries;
     size_t count;
-    uint8_t age; // goes up with each search
+    uint64_t salt; // added to stored keys, so that a new one empties the table
+    uint8_t age;   // goes up with each search
 } Table;
 
 bool table_create(Table *table, int megabytes, Error *error);

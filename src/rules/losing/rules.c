@@ -99,6 +99,34 @@ static bool can_win(const Position *position, Color color) {
     return losing_can_win(&board, color);
 }
 
+// Any piece in the way may have gone by then, so the board is taken as empty.
+static Bits64 premove_targets(Piece piece, int from) {
+    Color color = piece_color(piece);
+    Role role = piece_role(piece);
+    if (role == PAWN) {
+        Bits64 step = pawns64_advance(bits64_of(from), color);
+        return step | pawns64_advance(step & bits64_rank(color == WHITE ? 2 : 5), color) |
+               pawns64_attacks(bits64_of(from), color);
+    }
+    if (role == KNIGHT || role == KING) {
+        return role == KING ? attacks64_king(from) : attacks64_knight(from);
+    }
+    return (role != ROOK ? attacks64_diagonal(from, 0) : 0) |
+           (role != BISHOP ? attacks64_straight(from, 0) : 0);
+}
+
+static void premoves(const Position *position, MoveList *moves) {
+    moves->count = 0;
+    for (Bits64 men = losing_board_of(position).men.colors[opponent_of(position->side)]; men;) {
+        int index = bits64_pop(&men);
+        Square from = square_of_index64(index);
+        for (Bits64 targets = premove_targets(position->squares[from], index); targets;) {
+            moves->moves[moves->count++] =
+                move_of(from, square_of_index64(bits64_pop(&targets)), NO_ROLE);
+        }
+    }
+}
+
 static bool perft(const Position *position, int depth, uint64_t *count, Error *error) {
     (void)error;
     LosingBoard board = losing_board_of(position);
@@ -114,6 +142,7 @@ const Rules LOSING_RULES = {
     .aliases = (const char *const[]){"suicide", "giveaway", "antichess960", NULL},
     .start_fen = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1",
     .size = 8,
+    .has_compulsory_captures = true,
     .validate = validate,
     .legal_moves = legal_moves,
     .play = play,
@@ -122,5 +151,6 @@ const Rules LOSING_RULES = {
     .refusal = refusal,
     .is_dead = is_dead,
     .can_win = can_win,
+    .premoves = premoves,
     .perft = perft,
 };

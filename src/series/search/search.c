@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "series/eval/evaluate.h"
 #include "series/search/judge.h"
@@ -21,7 +22,8 @@ typedef struct Player {
     Beam candidates;
     Judge judge;
     int kept_count;
-    SearchLine kept[MAX_LINES]; // this round's best, best first
+    SearchLine kept[MAX_LINES];    // this round's best, best first
+    uint64_t kept_keys[MAX_LINES]; // of the boards that they lead to
 } Player;
 
 static void *create(int hash_mb, Error *error) {
@@ -75,34 +77,43 @@ static int score_to_beat(const Player *player) {
     return player->kept_count < lines ? -INFINITE_SCORE : player->kept[lines - 1].score;
 }
 
-static bool is_kept(const Player *player, const TremendousBoard *end) {
+static bool is_kept(const Player *player, uint64_t key) {
     for (int i = 0; i < player->kept_count; i++) {
-        TremendousBoard other = board_after(player->start, &player->kept[i]);
-        if (memcmp(&other.men, &end->men, sizeof other.men) == 0) {
+        if (player->kept_keys[i] == key) {
             return true;
         }
     }
     return false;
 }
 
-static void keep(Player *player, const SearchLine *line) {
+static void keep(Player *player, const SearchLine *line, uint64_t key) {
     player->kept_count = min_int(player->kept_count + 1, player->request->lines);
     int index = player->kept_count - 1;
     for (; index > 0 && player->kept[index - 1].score < line->score; index--) {
         player->kept[index] = player->kept[index - 1];
+        player->kept_keys[index] = player->kept_keys[index - 1];
     }
     player->kept[index] = *line;
+    player->kept_keys[index] = key;
 }
 
+// An improvised series that ends in stalemate has no reply to judge, and is passed over.
 static bool consider(Player *player, SearchLine line, int width) {
+    if (!budget_spend(&player->budget, line.length)) {
+        return true;
+    }
     TremendousBoard end = board_after(player->start, &line);
+    uint64_t key = XXH3_64bits(&end.men, sizeof end.men);
+    if (end.side == player->start.side || is_kept(player, key)) {
+        return true;
+    }
     Hearing hearing = {player->request->history, &end, width, score_to_beat(player),
                        &player->budget};
     if (!judge_series(&player->judge, &hearing, &line.score)) {
         return false;
     }
-    if (!player->budget.is_spent && line.score > hearing.to_beat && !is_kept(player, &end)) {
-        keep(player, &line);
+    if (!player->budget.is_spent && line.score > hearing.to_beat) {
+        keep(player, &line, key);
     }
     return true;
 }
@@ -131,11 +142,9 @@ static bool try_candidates(Player *player, int round, int width, SearchReport *r
     if (round == 1 && candidates->count > 0) {
         report->lines[0] = candidate_line(candidates, 0);
     }
-    // An improvised series that ends in stalemate has no reply to judge.
     bool has_memory = true;
     for (int i = 0; has_memory && i < report->line_count; i++) {
-        bool is_whole = board_after(player->start, &report->lines[i]).side != player->start.side;
-        has_memory = !is_whole || consider(player, report->lines[i], width);
+        has_memory = consider(player, report->lines[i], width);
     }
     for (int i = 0; has_memory && i < candidates->count && !player->budget.is_spent; i++) {
         has_memory = consider(player, candidate_line(candidates, i), width);
@@ -193,4 +202,4 @@ static bool search(void *state, const SearchRequest *request, SearchReport *repo
     return true;
 }
 
-const Searcher SERIES_SEARCHER = {create, destroy, search};
+const Searcher SERIES_SEARCHER = {create, destroy, NULL, search};

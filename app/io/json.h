@@ -7,6 +7,11 @@
 // A string in which bytes that are not UTF-8 become U+FFFD; null for NULL.
 json_t *json_text(const char *text);
 
+// "white" or "black".
+static inline const char *json_color_name(Color color) {
+    return color == WHITE ? "white" : "black";
+}
+
 // An array of moves in coordinates.
 json_t *json_moves(const Move *moves, int count);
 

@@ -1,0 +1,16 @@
+// Positions and searches in JSON, as the commands and the site both give them.
+#pragma once
+
+#include <jansson.h>
+
+#include "core/rules.h"
+#include "core/search.h"
+
+// The answer of `show`, or NULL.
+json_t *position_json(const History *history, Error *error);
+
+// The answer of `analyse`.
+json_t *report_json(const SearchReport *report);
+
+// Moves that follow one another from `start`, in SAN; or NULL.
+json_t *san_line_json(Position start, const Move *moves, int count, Error *error);
