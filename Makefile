@@ -5,21 +5,25 @@ MAKEFLAGS += --no-print-directory
 
 C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
 
-.PHONY: all play test test-sanitized lint format install package test-install bench-speed \
-        bench-random clean with-tests
+.PHONY: all serve play test test-sanitized lint format install package test-install bench-speed \
+        bench-random bench-load bench-kill clean with-tests with-benchmarks
 
-all:
+all: node_modules
 	@scripts/install-packages build
 	@cmake -S . -B build --log-level=WARNING -DTREMOLO_TESTS=OFF >/dev/null
 	@cmake --build build --parallel $(JOBS)
+
+# As in: make serve ARGS="--host 0.0.0.0"
+serve: all
+	@build/tremolo serve $(ARGS)
 
 # As in: make play ARGS="--variant tremendous"
 play: all
 	@build/tremolo play $(ARGS)
 
 node_modules: package-lock.json
-	@scripts/install-packages test
-	npm ci
+	@scripts/install-packages build
+	npm ci --loglevel=error
 	@touch $@
 
 with-tests: node_modules
@@ -58,19 +62,27 @@ package: all
 
 # The targets below are slow or depend on time, and are no part of CI.
 
+with-benchmarks: with-tests
+	@scripts/install-packages bench
+	@npx tsc -p bench
+
 test-install: package
 	tests/install/try-package
 
 # As in: make bench-speed PEER=/path/to/multi-variant/stockfish GAMES=games.pgn
-bench-speed: with-tests
-	@scripts/install-packages bench
-	npx tsc -p bench
+bench-speed: with-benchmarks
 	node build/bench/speed.js $(if $(PEER),--peer "$(PEER)") $(if $(GAMES),--games "$(GAMES)") \
 	    $(if $(POSITIONS),--positions "$(POSITIONS)")
 
 bench-random: with-tests
 	build/bench/random_match build/tremolo losing 100 1000 10
 	build/bench/random_match build/tremolo tremendous 100 1000 10
+
+bench-load: with-benchmarks
+	node build/bench/load.js
+
+bench-kill: with-benchmarks
+	node build/bench/kill.js
 
 clean:
 	rm -rf build

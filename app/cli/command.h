@@ -21,6 +21,7 @@ extern const Command BENCH_COMMAND;
 extern const Command PERFT_COMMAND;
 extern const Command PLAY_COMMAND;
 extern const Command REPLAY_COMMAND;
+extern const Command SERVE_COMMAND;
 extern const Command SHOW_COMMAND;
 extern const Command UCI_COMMAND;
 

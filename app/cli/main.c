@@ -6,8 +6,8 @@
 #include "io/files.h"
 
 static const Command *const COMMANDS[] = {
-    &PLAY_COMMAND,  &SHOW_COMMAND,  &ANALYSE_COMMAND, &REPLAY_COMMAND,
-    &PERFT_COMMAND, &BENCH_COMMAND, &UCI_COMMAND,
+    &SERVE_COMMAND,  &PLAY_COMMAND,  &SHOW_COMMAND,  &ANALYSE_COMMAND,
+    &REPLAY_COMMAND, &PERFT_COMMAND, &BENCH_COMMAND, &UCI_COMMAND,
 };
 
 static void print_help(void) {

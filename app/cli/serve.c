@@ -1,0 +1,73 @@
+#include <errno.h>
+
+#include "cli/command.h"
+#include "engine/engine.h"
+#include "server/routes/access.h"
+#include "server/routes/server.h"
+
+#define USUAL_TIME (1500 * MILLISECOND)
+
+enum { USUAL_PORT = 8016, MAX_PORT = 65535, FEWEST_ENGINES = 4, MOST_ENGINES = 16 };
+
+static char *port_flag;
+static char *host;
+static char *database_path;
+static char *public_url;
+static gboolean has_manual_clock;
+
+static char *usual_database_path(Error *error) {
+    g_autofree char *folder = g_build_filename(g_get_user_data_dir(), "tremolo", NULL);
+    if (g_mkdir_with_parents(folder, 0700) != 0) {
+        error_set(error, "%s: %s; choose a file with --db", folder, g_strerror(errno));
+        return NULL;
+    }
+    return g_build_filename(folder, "games.db", NULL);
+}
+
+static bool check_usage(const Flags *flags, Error *error) {
+    if (flags->rules || flags_have_start(flags) || flags->moves || flags->json) {
+        return FAIL(error, "serve takes no position and no --json; games are set up on the site");
+    }
+    return access_check_url(public_url, error) || FAIL_AT(error, "--public-url");
+}
+
+static ExitStatus run(const Flags *flags, Error *error) {
+    ServerSettings settings = {
+        .host = host,
+        .port = USUAL_PORT,
+        .public_url = public_url,
+        .engines = flags->threads
+                       ? flags->threads
+                       : CLAMP((int)g_get_num_processors(), FEWEST_ENGINES, MOST_ENGINES),
+        .hash_mb = flags_hash_mb(flags, DEFAULT_HASH_MB),
+        .engine_time = flags->time ? flags->time : USUAL_TIME,
+        .nodes = flags->nodes,
+        .seed = flags->seed,
+        .has_manual_clock = has_manual_clock,
+    };
+    if (!check_usage(flags, error) ||
+        !flag_number("port", port_flag, 0, MAX_PORT, &settings.port, error)) {
+        return EXIT_BAD_USAGE;
+    }
+    g_autofree char *path = database_path ? g_strdup(database_path) : usual_database_path(error);
+    settings.database_path = path;
+    return exit_status_of(path && server_run(&settings, error));
+}
+
+const Command SERVE_COMMAND = {
+    .name = "serve",
+    .summary = "Serve the site, on this machine alone unless told otherwise",
+    .example = "tremolo serve --host 0.0.0.0 --port 8016",
+    .own_flags =
+        (const GOptionEntry[]){
+            TEXT_FLAG("port", &port_flag, "The port (8016); 0 takes a free one", "N"),
+            TEXT_FLAG("host", &host, "The address to listen on; 0.0.0.0 for all", "H"),
+            TEXT_FLAG("db", &database_path, "The database of games", "FILE"),
+            TEXT_FLAG("public-url", &public_url, "The address of a proxy or tunnel to the site",
+                      "URL"),
+            SWITCH_FLAG("manual-clock", &has_manual_clock,
+                        "For tests: clocks move only when told to"),
+            {NULL},
+        },
+    .run = run,
+};

@@ -1,0 +1,114 @@
+#include "server/rooms/seating.h"
+
+#include "engine/engine.h"
+#include "server/rooms/change.h"
+
+static bool require_free_hands(Database *database, const PlayerId *player, Error *error) {
+    if (strcmp(player->text, ENGINE_ID) == 0) {
+        return true;
+    }
+    g_autoptr(GArray) unfinished = games_unfinished_of(database, player, error);
+    return unfinished &&
+           (unfinished->len < MAX_OPEN_GAMES ||
+            FAIL(error, "a player may have %d unfinished games; end one first", MAX_OPEN_GAMES));
+}
+
+static bool seat(Database *database, GameRecord *record, Color color, const PlayerId *player,
+                 Error *error) {
+    json_auto_t *profile = player_profile(database, player, error);
+    if (!profile || !require_free_hands(database, player, error)) {
+        return false;
+    }
+    const char *name = json_string_value(json_object_get(profile, "name"));
+    record->players[color] = *player;
+    g_strlcpy(record->names[color], name && *name ? name : "Anonymous", NAME_SIZE);
+    return true;
+}
+
+// Makes the record that of a new game from `start`, whose settings and seats are filled in.
+static void begin(GameRecord *record, const Position *start) {
+    bool is_full = record->players[WHITE].text[0] && record->players[BLACK].text[0];
+    secret_text(record->id.text, GAME_ID_LENGTH);
+    record->status = is_full ? STATUS_PLAYING : STATUS_WAITING;
+    g_strlcpy(record->result, result_text(RESULT_NONE), sizeof record->result);
+    record->reason[0] = '\0';
+    record->clocks_ms[WHITE] = record->clocks_ms[BLACK] = record->initial_ms;
+    record->turn_started = STOPPED;
+    record->offers = 0;
+    record_update(record, start);
+    record->created = record->updated;
+}
+
+static bool require_playable(const Challenge *challenge, Error *error) {
+    History history = {.position = challenge->start, .ignores_ten_series = !challenge->ten_series};
+    Outcome outcome;
+    return history_outcome(&history, &outcome, error) &&
+           (outcome.result == RESULT_NONE ||
+            FAIL(error, "fen: the game is over already: %s %s", result_phrase(outcome.result),
+                 reason_phrase(outcome.reason)));
+}
+
+static GameRecord record_of(const Challenge *challenge) {
+    enum { DAY_SECONDS = 24 * 60 * 60 };
+    int64_t seconds =
+        challenge->days > 0 ? challenge->days * DAY_SECONDS : challenge->initial_seconds;
+    GameRecord record = {
+        .start = fen_write(&challenge->start),
+        .ten_series = challenge->ten_series,
+        .is_public = challenge->opponent == OPPONENT_ANYONE,
+        .initial_ms = seconds * 1000,
+        .increment_ms = (int64_t)challenge->increment_seconds * 1000,
+        .days = challenge->days,
+    };
+    g_strlcpy(record.variant, challenge->start.rules->name, sizeof record.variant);
+    if (challenge->opponent == OPPONENT_ENGINE) {
+        Color other = opponent_of(challenge->color);
+        record.level = challenge->level;
+        record.players[other] = (PlayerId){ENGINE_ID};
+        g_snprintf(record.names[other], NAME_SIZE, ENGINE_PLAYER "%d", challenge->level);
+    }
+    return record;
+}
+
+Room *hall_create(Hall *hall, const Challenge *challenge, Error *error) {
+    Database *database = hall->settings.database;
+    GameRecord record = record_of(challenge);
+    if (!require_playable(challenge, error) ||
+        !seat(database, &record, challenge->color, &challenge->player, error) ||
+        (challenge->opponent == OPPONENT_SAME_SCREEN &&
+         !seat(database, &record, opponent_of(challenge->color), &challenge->player, error))) {
+        return NULL;
+    }
+    begin(&record, &challenge->start);
+    return games_save(database, &record, false, error) ? hall_add(hall, &record, error) : NULL;
+}
+
+bool room_join(Room *room, const PlayerId *player, Error *error) {
+    if (record_has_player(&room->record, player)) {
+        return FAIL(error, "you have a seat in this game already");
+    }
+    if (room->record.status != STATUS_WAITING) {
+        return FAIL(error, "this game has no free seat");
+    }
+    Change change = {room->record};
+    change.record.status = STATUS_PLAYING;
+    Color free_color = room->record.players[WHITE].text[0] ? BLACK : WHITE;
+    return seat(room->hall->settings.database, &change.record, free_color, player, error) &&
+           room_change(room, &change, error);
+}
+
+bool room_rematch(Room *room, Error *error) {
+    GameRecord sequel = room->record;
+    for (Color color = WHITE; color <= BLACK; color++) {
+        sequel.players[color] = room->record.players[opponent_of(color)];
+        g_strlcpy(sequel.names[color], room->record.names[opponent_of(color)], NAME_SIZE);
+        if (!require_free_hands(room->hall->settings.database, &sequel.players[color], error)) {
+            return false;
+        }
+    }
+    begin(&sequel, &room->history.start);
+    Change change = {room->record, .sequel = &sequel};
+    change.record.offers = 0;
+    change.record.rematch = sequel.id;
+    return room_change(room, &change, error) && hall_add(room->hall, &sequel, error);
+}

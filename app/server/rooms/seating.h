@@ -1,0 +1,31 @@
+// How games begin.
+#pragma once
+
+#include "server/rooms/hall.h"
+
+typedef enum Opponent {
+    OPPONENT_ENGINE,
+    OPPONENT_FRIEND,
+    OPPONENT_ANYONE,
+    OPPONENT_SAME_SCREEN
+} Opponent;
+
+typedef struct Challenge {
+    PlayerId player;
+    Color color;
+    Opponent opponent;
+    int level;
+    Position start;
+    bool ten_series;
+    int initial_seconds; // 0 without a clock
+    int increment_seconds;
+    int days; // for each turn, in place of those two
+} Challenge;
+
+Room *hall_create(Hall *hall, const Challenge *challenge, Error *error);
+
+// Gives the free seat to a player.
+bool room_join(Room *room, const PlayerId *player, Error *error);
+
+// Begins the same game with the colours changed, and links to it.
+bool room_rematch(Room *room, Error *error);

@@ -1,0 +1,143 @@
+#include "server/rooms/views.h"
+
+#include "io/json.h"
+#include "io/position_json.h"
+#include "notation/coordinates.h"
+#include "server/rooms/clocks.h"
+#include "server/rooms/offers.h"
+
+static json_t *premoves_json(const Position *position) {
+    MoveList moves;
+    moves.count = 0;
+    if (position->rules->premoves) {
+        position->rules->premoves(position, &moves);
+    }
+    g_autoptr(GString) list = g_string_new("");
+    for (int i = 0; i < moves.count; i++) {
+        g_string_append(list, i > 0 ? " " : "");
+        g_string_append(list, coordinates_write(moves.moves[i]).text);
+    }
+    return json_string(list->str);
+}
+
+static bool must_capture(const Position *position) {
+    return position->rules->has_compulsory_captures &&
+           position->rules->refusal(position, (Move){0}) == REFUSAL_MUST_CAPTURE;
+}
+
+json_t *board_json(const History *history, Error *error) {
+    const Position *position = &history->position;
+    json_t *board = position_json(history, error);
+    if (board) {
+        json_object_update_new(
+            board,
+            json_pack("{ss ss si si sb sb so}", "variant", position->rules->name, "side",
+                      json_color_name(position->side), "number", position->number, "played",
+                      position->played, "check", position->rules->in_check(position),
+                      "must_capture", must_capture(position), "premoves", premoves_json(position)));
+    }
+    return board;
+}
+
+json_t *seats_json(const GameRecord *record, const PlayerId *player) {
+    json_t *seats = json_array();
+    for (Color color = WHITE; color <= BLACK; color++) {
+        if (record_seats(record, color, player)) {
+            json_array_append_new(seats, json_string(json_color_name(color)));
+        }
+    }
+    return seats;
+}
+
+static json_t *player_json(const GameRecord *record, Color color) {
+    if (!record->players[color].text[0]) {
+        return json_null();
+    }
+    bool is_engine = strcmp(record->players[color].text, ENGINE_ID) == 0;
+    return json_pack("{so so}", "name", json_text(record->names[color]), "level",
+                     is_engine ? json_integer(record->level) : json_null());
+}
+
+static json_t *control_json(const GameRecord *record) {
+    if (record->days > 0) {
+        return json_pack("{sI}", "days", (json_int_t)record->days);
+    }
+    return record->initial_ms == 0
+               ? json_null()
+               : json_pack("{sI sI}", "initial", (json_int_t)record->initial_ms / 1000, "increment",
+                           (json_int_t)record->increment_ms / 1000);
+}
+
+static const char *or_null(const char *text) {
+    return text[0] ? text : NULL;
+}
+
+json_t *summary_json(const GameRecord *record) {
+    static const char *const STATUSES[] = {"waiting", "playing", "over"};
+    return json_pack("{ss ss ss sb ss s{so so} so ss ss? ss sI}", "id", record->id.text, "variant",
+                     record->variant, "start", record->start.text, "ten_series",
+                     record->ten_series != 0, "status", STATUSES[record->status], "players",
+                     "white", player_json(record, WHITE), "black", player_json(record, BLACK),
+                     "control", control_json(record), "result", record->result, "reason",
+                     or_null(record->reason), "fen", record->fen.text, "updated",
+                     (json_int_t)record->updated);
+}
+
+static json_t *clock_json(const Room *room) {
+    if (room->record.initial_ms == 0) {
+        return json_null();
+    }
+    return json_pack("{sI sI sb}", "white", (json_int_t)clocks_left(room, WHITE), "black",
+                     (json_int_t)clocks_left(room, BLACK), "running",
+                     room->record.turn_started != STOPPED);
+}
+
+static void add_moves(json_t *game, const Room *room) {
+    json_t *moves = json_array();
+    json_t *turns = json_array();
+    json_t *frames = json_array();
+    for (size_t i = 0; i < room->history.count; i++) {
+        json_array_append_new(
+            moves, json_string_nocheck(coordinates_write(room->history.steps[i].move).text));
+    }
+    size_t last_turn = 0;
+    for (guint i = 0; i < room->turns->len; i++) {
+        last_turn = g_array_index(room->turns, Turn, i).ply;
+        json_array_append_new(turns, json_integer((json_int_t)last_turn));
+    }
+    Position position = room->before_last_turn;
+    for (size_t i = last_turn; i < room->history.count; i++) {
+        position.rules->play(&position, room->history.steps[i].move);
+        json_array_append_new(frames, json_string(fen_write(&position).text));
+    }
+    json_object_update_new(game, json_pack("{so so so so}", "moves", moves, "san",
+                                           json_copy(room->san), "turns", turns, "frames", frames));
+}
+
+json_t *room_json(const Room *room, Error *error) {
+    json_t *board = board_json(&room->history, error);
+    if (!board) {
+        return NULL;
+    }
+    json_t *game = summary_json(&room->record);
+    json_object_update_new(game, json_pack("{so so so ss? sb}", "position", board, "clock",
+                                           clock_json(room), "offers", offers_json(&room->record),
+                                           "rematch", or_null(room->record.rematch.text), "public",
+                                           room->record.is_public != 0));
+    add_moves(game, room);
+    return game;
+}
+
+void room_broadcast(const Room *room) {
+    Error error;
+    json_auto_t *game = room->watchers->len > 0 ? room_json(room, &error) : NULL;
+    g_autofree char *text = game ? json_dumps(game, JSON_COMPACT) : NULL;
+    for (guint i = 0; text && i < room->watchers->len; i++) {
+        Watcher *watcher = room->watchers->pdata[i];
+        json_auto_t *seats = seats_json(&room->record, &watcher->player);
+        g_autofree char *you = json_dumps(seats, JSON_COMPACT);
+        g_autofree char *message =
+            g_strconcat("{\"event\":\"game\",\"you\":", you, ",\"game\":", text, "}", NULL);
+        watcher->send(watcher, message);
+    }
+}

@@ -1,0 +1,121 @@
+#include "server/routes/access.h"
+
+#include <ifaddrs.h>
+#include <net/if.h>
+#include <netdb.h>
+#include <string.h>
+
+static const char *const LOOPBACK[] = {"localhost", "127.0.0.1", "::1", NULL};
+
+typedef struct Origin {
+    char *host; // in lower case, and without brackets
+    char *text; // as a browser writes it
+} Origin;
+
+static void origin_clear(Origin *origin) {
+    g_free(origin->host);
+    g_free(origin->text);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Origin, origin_clear)
+
+static Origin origin_of(const char *scheme, const char *host, int port) {
+    char *lower = g_ascii_strdown(host, -1);
+    bool is_usual = port == (strcmp(scheme, "https") == 0 ? 443 : 80);
+    return (Origin){lower, g_uri_join(G_URI_FLAGS_NONE, scheme, NULL, lower, is_usual ? -1 : port,
+                                      "", NULL, NULL)};
+}
+
+// Both members are NULL unless the URL is http or https, with a host and nothing more.
+static Origin read_origin(const char *url) {
+    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_NONE, NULL);
+    if (!uri ||
+        !g_strv_contains((const char *const[]){"http", "https", NULL}, g_uri_get_scheme(uri)) ||
+        !g_uri_get_host(uri) || !*g_uri_get_host(uri) || g_uri_get_userinfo(uri) ||
+        strlen(g_uri_get_path(uri)) > 1 || g_uri_get_query(uri) || g_uri_get_fragment(uri)) {
+        return (Origin){NULL};
+    }
+    return origin_of(g_uri_get_scheme(uri), g_uri_get_host(uri), g_uri_get_port(uri));
+}
+
+bool access_check_url(const char *public_url, Error *error) {
+    g_auto(Origin) origin = public_url ? read_origin(public_url) : (Origin){NULL};
+    return !public_url || origin.text ||
+           FAIL(error, "expected an address without a path, such as https://chess.example.org");
+}
+
+static void allow(Access *access, Origin origin, bool is_printed) {
+    if (is_printed) {
+        g_ptr_array_add(access->urls, g_strdup(origin.text));
+        if (!access->share_url && !g_strv_contains(LOOPBACK, origin.host)) {
+            access->share_url = g_strdup(origin.text);
+        }
+    }
+    g_ptr_array_add(access->hosts, origin.host);
+    g_ptr_array_add(access->origins, origin.text);
+}
+
+static void allow_own_addresses(Access *access, int family, int port, bool are_printed) {
+    struct ifaddrs *interfaces = NULL;
+    getifaddrs(&interfaces);
+    for (const struct ifaddrs *each = interfaces; each; each = each->ifa_next) {
+        char name[NI_MAXHOST];
+        socklen_t size =
+            family == AF_INET ? sizeof(struct sockaddr_in) : sizeof(struct sockaddr_in6);
+        // A link-local address carries a %, and no browser accepts it.
+        if (each->ifa_addr && each->ifa_addr->sa_family == family && (each->ifa_flags & IFF_UP) &&
+            !(each->ifa_flags & IFF_LOOPBACK) &&
+            getnameinfo(each->ifa_addr, size, name, sizeof name, NULL, 0, NI_NUMERICHOST) == 0 &&
+            !strchr(name, '%')) {
+            allow(access, origin_of("http", name, port), are_printed);
+        }
+    }
+    freeifaddrs(interfaces);
+}
+
+Access access_of(const char *host, int port, const char *public_url) {
+    Access access = {.urls = g_ptr_array_new_with_free_func(g_free),
+                     .hosts = g_ptr_array_new_with_free_func(g_free),
+                     .origins = g_ptr_array_new_with_free_func(g_free)};
+    bool is_any_ipv6 = g_strcmp0(host, "::") == 0;
+    bool is_any = is_any_ipv6 || g_strcmp0(host, "0.0.0.0") == 0;
+    const char *local = !host || is_any ? "127.0.0.1" : host;
+    if (!public_url || g_strv_contains(LOOPBACK, local)) {
+        allow(&access, origin_of("http", local, port), true);
+    }
+    if (public_url) {
+        allow(&access, read_origin(public_url), true);
+        g_free(access.share_url);
+        access.share_url = g_strdup(access.urls->pdata[access.urls->len - 1]);
+    } else if (host) {
+        allow_own_addresses(&access, AF_INET, port, is_any);
+        allow_own_addresses(&access, AF_INET6, port, is_any_ipv6);
+    }
+    return access;
+}
+
+void access_free(Access *access) {
+    g_ptr_array_unref(access->urls);
+    g_ptr_array_unref(access->hosts);
+    g_ptr_array_unref(access->origins);
+    g_free(access->share_url);
+}
+
+static bool is_listed(GPtrArray *list, const char *text) {
+    return g_ptr_array_find_with_equal_func(list, text, g_str_equal, NULL);
+}
+
+// A tunnel may change the port, so that is not compared for loopback, nor in a Host.
+bool access_allows(const Access *access, const char *host, const char *origin, Error *error) {
+    g_autofree char *url = g_strconcat("http://", host, NULL);
+    g_auto(Origin) target = read_origin(url);
+    if (!target.host ||
+        !(g_strv_contains(LOOPBACK, target.host) || is_listed(access->hosts, target.host))) {
+        return FAIL(error, "this site does not answer to that Host; see --host and --public-url");
+    }
+    g_auto(Origin) source = origin ? read_origin(origin) : (Origin){NULL};
+    return !origin ||
+           (source.host &&
+            (g_strv_contains(LOOPBACK, source.host) || is_listed(access->origins, source.text))) ||
+           FAIL(error, "this site takes no requests from pages of that Origin");
+}

@@ -1,0 +1,109 @@
+#include "server/routes/arguments.h"
+
+#include "notation/move_reader.h"
+#include "rules/losing/rules.h"
+#include "rules/variants.h"
+
+bool argument_text(const json_t *object, const char *name, const char **text, Error *error) {
+    if (!argument_is_given(object, name)) {
+        return true;
+    }
+    *text = json_string_value(json_object_get(object, name));
+    return *text || FAIL(error, "%s: expected a string", name);
+}
+
+bool argument_number(const json_t *object, const char *name, int min, int max, int *number,
+                     Error *error) {
+    const json_t *value = json_object_get(object, name);
+    if (!argument_is_given(object, name)) {
+        return true;
+    }
+    if (!json_is_integer(value) || json_integer_value(value) < min ||
+        json_integer_value(value) > max) {
+        return FAIL(error, "%s: expected a whole number from %d to %d", name, min, max);
+    }
+    *number = (int)json_integer_value(value);
+    return true;
+}
+
+bool argument_switch(const json_t *object, const char *name, bool *is_on, Error *error) {
+    const json_t *value = json_object_get(object, name);
+    if (!argument_is_given(object, name)) {
+        return true;
+    }
+    *is_on = json_is_true(value);
+    return json_is_boolean(value) || FAIL(error, "%s: expected true or false", name);
+}
+
+bool argument_texts(const json_t *object, const char *name, const json_t **texts, Error *error) {
+    if (!argument_is_given(object, name)) {
+        return true;
+    }
+    *texts = json_object_get(object, name);
+    bool are_texts = json_is_array(*texts);
+    for (size_t i = 0; i < json_array_size(*texts); i++) {
+        are_texts &= json_is_string(json_array_get(*texts, i));
+    }
+    return are_texts || FAIL(error, "%s: expected an array of strings", name);
+}
+
+bool argument_choice(const json_t *object, const char *name, const char *const *choices, int *index,
+                     Error *error) {
+    const char *text = choices[*index];
+    if (!argument_text(object, name, &text, error)) {
+        return false;
+    }
+    g_autoptr(GString) expected = g_string_new("");
+    for (*index = 0; choices[*index]; (*index)++) {
+        if (strcmp(text, choices[*index]) == 0) {
+            return true;
+        }
+        g_string_append_printf(expected, "%s%s", *index ? ", " : "", choices[*index]);
+    }
+    return FAIL(error, "%s: expected one of %s", name, expected->str);
+}
+
+bool argument_start(const json_t *object, Position *start, Error *error) {
+    const char *variant = NULL;
+    const char *fen = NULL;
+    int number = -1;
+    if (!argument_text(object, "variant", &variant, error) ||
+        !argument_text(object, "fen", &fen, error) ||
+        !argument_number(object, "antichess960", 0, ANTICHESS960_COUNT - 1, &number, error)) {
+        return false;
+    }
+    const Rules *rules = variant ? variant_named(variant, error) : NULL;
+    if (variant && !rules) {
+        return false;
+    }
+    if (number >= 0) {
+        *start = antichess960_position(number);
+        return (!fen && (!rules || rules == start->rules)) ||
+               FAIL(error, "antichess960: it is a start of Losing Chess, and goes with no fen");
+    }
+    return fen_read(rules, fen ? fen : (rules ? rules : VARIANTS[0])->start_fen, start, error);
+}
+
+bool argument_history(const json_t *object, History *history, Error *error) {
+    Position start;
+    const json_t *moves = NULL;
+    bool ten_series = true;
+    if (!argument_start(object, &start, error) || !argument_texts(object, "moves", &moves, error) ||
+        !argument_switch(object, "ten_series", &ten_series, error)) {
+        return false;
+    }
+    if (json_array_size(moves) > MAX_SITE_MOVES) {
+        return FAIL(error, "moves: the limit is %d", MAX_SITE_MOVES);
+    }
+    history_start(history, &start);
+    history->ignores_ten_series = !ten_series;
+    for (size_t i = 0; i < json_array_size(moves); i++) {
+        Word word = word_of(json_string_value(json_array_get(moves, i)));
+        Move move = {0};
+        if (!move_read(&history->position, word, &move, error) ||
+            !history_play(history, move, error)) {
+            return FAIL_AT(error, "%.*s", WORD_SHOWN(word));
+        }
+    }
+    return true;
+}

@@ -1,0 +1,33 @@
+// Reads the members of a call's arguments. One that is absent or null leaves its variable alone.
+#pragma once
+
+#include "server/routes/call.h"
+
+bool argument_text(const json_t *object, const char *name, const char **text, Error *error);
+
+bool argument_number(const json_t *object, const char *name, int min, int max, int *number,
+                     Error *error);
+
+bool argument_switch(const json_t *object, const char *name, bool *is_on, Error *error);
+
+// An array of strings.
+bool argument_texts(const json_t *object, const char *name, const json_t **texts, Error *error);
+
+// One of the names in a list that ends with NULL, as its index.
+bool argument_choice(const json_t *object, const char *name, const char *const *choices, int *index,
+                     Error *error);
+
+static inline bool argument_is_given(const json_t *object, const char *name) {
+    const json_t *value = json_object_get(object, name);
+    return value && !json_is_null(value);
+}
+
+static inline bool argument_required(const json_t *object, const char *name, Error *error) {
+    return argument_is_given(object, name) || FAIL(error, "%s: it is missing", name);
+}
+
+// The position that `variant`, `fen` and `antichess960` give.
+bool argument_start(const json_t *object, Position *start, Error *error);
+
+// The same, with `ten_series`, after `moves`. The caller frees the history, also after a failure.
+bool argument_history(const json_t *object, History *history, Error *error);

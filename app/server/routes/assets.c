@@ -1,0 +1,48 @@
+#include "server/routes/assets.h"
+
+#include <glib.h>
+#include <string.h>
+
+#include "base/array.h"
+
+#define EMBED_FILE(symbol, file)                                                                   \
+    __asm__(".pushsection .rodata\n" #symbol "_start: .incbin \"" SITE_FOLDER "/" file             \
+            "\"\n" #symbol "_end:\n.popsection");                                                  \
+    __attribute__((visibility("hidden"))) extern const char symbol##_start[], symbol##_end[]
+
+#define EMBED(symbol, file)                                                                        \
+    EMBED_FILE(symbol, file);                                                                      \
+    EMBED_FILE(symbol##_gzipped, file ".gz")
+
+#define BLOBS(symbol)                                                                              \
+    {symbol##_start, symbol##_end}, {                                                              \
+        symbol##_gzipped_start, symbol##_gzipped_end                                               \
+    }
+
+EMBED(site_page, "index.html");
+EMBED(site_script, "app.js");
+EMBED(site_style, "app.css");
+EMBED(site_icon, "icon.svg");
+
+static const Asset ASSETS[] = {
+    {"/", "text/html; charset=utf-8", BLOBS(site_page)},
+    {"/app.js", "text/javascript; charset=utf-8", BLOBS(site_script)},
+    {"/app.css", "text/css; charset=utf-8", BLOBS(site_style)},
+    {"/icon.svg", "image/svg+xml", BLOBS(site_icon)},
+};
+
+const Asset *asset_at(const char *path) {
+    for (int i = 0; i < COUNT_OF(ASSETS); i++) {
+        if (strcmp(path, ASSETS[i].path) == 0) {
+            return &ASSETS[i];
+        }
+    }
+    static const char *const PAGES[] = {"/game/?*", "/games", "/analysis",
+                                        "/editor",  "/learn", "/learn/?*"};
+    for (int i = 0; i < COUNT_OF(PAGES); i++) {
+        if (g_pattern_match_simple(PAGES[i], path)) {
+            return &ASSETS[0];
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,75 @@
+#include "server/routes/call.h"
+
+#include "base/array.h"
+#include "io/json.h"
+
+static const Route *route_named(const char *name) {
+    const Route *const tables[] = {GAME_ROUTES, STUDY_ROUTES, PLAYER_ROUTES, PGN_ROUTES};
+    for (int i = 0; i < COUNT_OF(tables); i++) {
+        for (const Route *route = tables[i]; route->name; route++) {
+            if (strcmp(name, route->name) == 0) {
+                return route;
+            }
+        }
+    }
+    return NULL;
+}
+
+static bool admit(Call *call, const Route *route, const char *name) {
+    if (!route) {
+        call->status = HTTP_NOT_FOUND;
+        return FAIL(&call->error, "there is no call \"%.40s\"", name);
+    }
+    if ((route->needs & NEEDS_PLAYER) && !call->player.text[0]) {
+        call->status = HTTP_UNAUTHORIZED;
+        return FAIL(&call->error, "%s needs your key: get one from hello", name);
+    }
+    return call->visitor || !(route->needs & NEEDS_SOCKET) ||
+           FAIL(&call->error, "%s works only over the WebSocket", name);
+}
+
+json_t *call_dispatch(Call *call, const char *name) {
+    const Database *database = call->site->hall->settings.database;
+    uint64_t failures = database_failures(database);
+    const Route *route = route_named(name);
+    call->status = HTTP_BAD_REQUEST;
+    json_t *result = admit(call, route, name) ? route->handle(call) : NULL;
+    if (database_failures(database) != failures) {
+        call->status = HTTP_UNAVAILABLE;
+        fprintf(stderr, "tremolo: %s: %s\n", name, call->error.message);
+    }
+    return result;
+}
+
+json_t *call_parse(const char *text, size_t length, Error *error) {
+    json_error_t fault;
+    json_t *message = json_loadb(text, length, JSON_REJECT_DUPLICATES, &fault);
+    if (json_is_object(message)) {
+        return message;
+    }
+    error_set(error, "bad JSON at byte %d: %s", fault.position,
+              message ? "expected an object" : fault.text);
+    json_decref(message);
+    return NULL;
+}
+
+void visitor_send(Visitor *visitor, json_t *message) {
+    g_autofree char *text = json_dumps(message, JSON_COMPACT);
+    visitor->watcher.send(&visitor->watcher, text);
+    json_decref(message);
+}
+
+void visitor_reply(Visitor *visitor, json_t *id, json_t *result, int status, const Error *error) {
+    visitor_send(visitor, result ? json_pack("{sO? sO}", "id", id, "result", result)
+                                 : json_pack("{sO? so si}", "id", id, "error",
+                                             json_text(error->message), "status", status));
+}
+
+void visitor_end_analysis(Visitor *visitor, Pool *pool) {
+    if (visitor->analysis) {
+        pool_cancel(pool, g_steal_pointer(&visitor->analysis));
+        visitor_reply(visitor, visitor->analysis_id, NULL, HTTP_CONFLICT,
+                      &(Error){"the analysis was stopped"});
+    }
+    json_decref(g_steal_pointer(&visitor->analysis_id));
+}

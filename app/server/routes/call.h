@@ -1,0 +1,56 @@
+// One request to the API, whether it came by HTTP or over the WebSocket. docs/api.md lists them.
+#pragma once
+
+#include "server/routes/site.h"
+
+// What the server remembers of a WebSocket.
+typedef struct Visitor {
+    Watcher watcher;
+    Job *analysis;
+    json_t *analysis_id; // of the request that awaits it
+} Visitor;
+
+typedef struct Call {
+    Site *site;
+    Visitor *visitor; // NULL over HTTP
+    PlayerId player;
+    const json_t *arguments;
+    int status; // of a failure
+    Error error;
+} Call;
+
+// Returns the result; NULL for a failure; or json_null() if it will reply later by itself.
+typedef json_t *CallHandler(Call *call);
+
+typedef enum CallNeeds { NEEDS_NOTHING = 0, NEEDS_PLAYER = 1, NEEDS_SOCKET = 2 } CallNeeds;
+
+typedef struct Route {
+    const char *name; // NULL ends a table
+    CallHandler *handle;
+    CallNeeds needs;
+} Route;
+
+extern const Route PLAYER_ROUTES[];
+extern const Route GAME_ROUTES[];
+extern const Route STUDY_ROUTES[];
+extern const Route PGN_ROUTES[];
+
+// Runs the call of that name.
+json_t *call_dispatch(Call *call, const char *name);
+
+// Reads a message, which must be one JSON object. NULL is an error.
+json_t *call_parse(const char *text, size_t length, Error *error);
+
+// Answers a request over the WebSocket, with its result or, for NULL, with the error.
+void visitor_reply(Visitor *visitor, json_t *id, json_t *result, int status, const Error *error);
+
+// Sends an object, and releases it.
+void visitor_send(Visitor *visitor, json_t *message);
+
+// Ends the visitor's analysis, if there is one, and tells its request so.
+void visitor_end_analysis(Visitor *visitor, Pool *pool);
+
+// An empty result for success, and NULL for failure.
+static inline json_t *result_of(bool is_done) {
+    return is_done ? json_object() : NULL;
+}

@@ -1,0 +1,201 @@
+// Beginning, watching and playing games.
+#include "engine/engine.h"
+#include "server/rooms/lobby.h"
+#include "server/rooms/offers.h"
+#include "server/rooms/play.h"
+#include "server/rooms/seating.h"
+#include "server/rooms/views.h"
+#include "server/routes/arguments.h"
+
+static bool read_control(const json_t *arguments, Challenge *challenge, Error *error) {
+    if (!argument_is_given(arguments, "control")) {
+        return true;
+    }
+    const json_t *control = json_object_get(arguments, "control");
+    if (!argument_number(control, "initial", 1, MAX_CLOCK_SECONDS, &challenge->initial_seconds,
+                         error) ||
+        !argument_number(control, "increment", 0, MAX_INCREMENT_SECONDS,
+                         &challenge->increment_seconds, error) ||
+        !argument_number(control, "days", 1, MAX_DAYS, &challenge->days, error)) {
+        return FAIL_AT(error, "control");
+    }
+    bool is_clock = challenge->initial_seconds > 0;
+    return (challenge->days > 0 ? !is_clock && !challenge->increment_seconds : is_clock) ||
+           FAIL(error, "control: expected either {initial, increment} or {days}");
+}
+
+static bool read_start(Call *call, Position *start) {
+    if (!argument_start(call->arguments, start, &call->error)) {
+        return false;
+    }
+    if (argument_is_given(call->arguments, "fen") ||
+        argument_is_given(call->arguments, "antichess960")) {
+        return true;
+    }
+    json_auto_t *profile =
+        player_profile(call->site->hall->settings.database, &call->player, &call->error);
+    const char *saved =
+        json_string_value(json_object_get(json_object_get(profile, "starts"), start->rules->name));
+    return profile && (!saved || fen_read(start->rules, saved, start, &call->error));
+}
+
+static bool read_challenge(Call *call, Challenge *challenge) {
+    static const char *const OPPONENTS[] = {"engine", "friend", "anyone", "same-screen", NULL};
+    static const char *const COLORS[] = {"white", "black", "random", NULL};
+    enum { RANDOM_COLOR = 2 };
+    const json_t *arguments = call->arguments;
+    Error *error = &call->error;
+    int opponent = OPPONENT_ENGINE;
+    int color = RANDOM_COLOR;
+    *challenge = (Challenge){.player = call->player, .level = 1, .ten_series = true};
+    bool is_read = argument_choice(arguments, "opponent", OPPONENTS, &opponent, error) &&
+                   argument_choice(arguments, "color", COLORS, &color, error) &&
+                   argument_number(arguments, "level", 1, MAX_LEVEL, &challenge->level, error) &&
+                   argument_switch(arguments, "ten_series", &challenge->ten_series, error) &&
+                   read_control(arguments, challenge, error) && read_start(call, &challenge->start);
+    challenge->opponent = (Opponent)opponent;
+    challenge->color = (Color)(color == RANDOM_COLOR ? g_random_int_range(0, 2) : color);
+    return is_read;
+}
+
+static json_t *game_result(Call *call, const Room *room) {
+    json_t *game = room ? room_json(room, &call->error) : NULL;
+    return game
+               ? json_pack("{so so}", "you", seats_json(&room->record, &call->player), "game", game)
+               : NULL;
+}
+
+static json_t *create(Call *call) {
+    Challenge challenge;
+    return read_challenge(call, &challenge)
+               ? game_result(call, hall_create(call->site->hall, &challenge, &call->error))
+               : NULL;
+}
+
+// Once the room is found, a further failure is a conflict with the state of the game.
+static Room *named_room(Call *call) {
+    const char *id = "";
+    if (!argument_required(call->arguments, "game", &call->error) ||
+        !argument_text(call->arguments, "game", &id, &call->error)) {
+        return NULL;
+    }
+    Room *room = hall_room(call->site->hall, id, &call->error);
+    call->status = room ? HTTP_CONFLICT : HTTP_NOT_FOUND;
+    return room;
+}
+
+static Room *own_room(Call *call, Color *color) {
+    Room *room = named_room(call);
+    if (room && !room_seat_of(room, &call->player, color, &call->error)) {
+        call->status = HTTP_FORBIDDEN;
+        return NULL;
+    }
+    return room;
+}
+
+static json_t *leave(Call *call) {
+    hall_leave(call->site->hall, &call->visitor->watcher);
+    return json_object();
+}
+
+static json_t *watch(Call *call) {
+    Room *room = named_room(call);
+    if (room && call->visitor) {
+        hall_watch(call->site->hall, &call->visitor->watcher, room);
+    }
+    return game_result(call, room);
+}
+
+static json_t *lobby(Call *call) {
+    if (call->visitor) {
+        hall_watch(call->site->hall, &call->visitor->watcher, NULL);
+    }
+    return lobby_json(call->site->hall);
+}
+
+static json_t *join(Call *call) {
+    Room *room = named_room(call);
+    return result_of(room && room_join(room, &call->player, &call->error));
+}
+
+static json_t *move(Call *call) {
+    const json_t *moves = NULL;
+    int ply = 0;
+    if (!argument_required(call->arguments, "ply", &call->error) ||
+        !argument_number(call->arguments, "ply", 0, MAX_SITE_MOVES, &ply, &call->error) ||
+        !argument_required(call->arguments, "moves", &call->error) ||
+        !argument_texts(call->arguments, "moves", &moves, &call->error)) {
+        return NULL;
+    }
+    Color color = WHITE;
+    Room *room = own_room(call, &color);
+    bool is_played = room && room_move(room, color, (size_t)ply, moves, &call->error);
+    if (is_played) {
+        // The engine is asked at once. If that fails, the server's next round asks again.
+        room_tend(room, &(Error){""});
+    }
+    return result_of(is_played);
+}
+
+static json_t *resign(Call *call) {
+    Color color = WHITE;
+    Room *room = own_room(call, &color);
+    return result_of(room && room_resign(room, color, &call->error));
+}
+
+static json_t *abort_game(Call *call) {
+    Color color;
+    Room *room = own_room(call, &color);
+    return result_of(room && room_abort(room, &call->error));
+}
+
+static Room *room_of_offer(Call *call, Color *color, OfferKind *kind) {
+    int index = 0;
+    bool is_read = argument_required(call->arguments, "kind", &call->error) &&
+                   argument_choice(call->arguments, "kind", OFFER_NAMES, &index, &call->error);
+    *kind = (OfferKind)index;
+    return is_read ? own_room(call, color) : NULL;
+}
+
+static json_t *offer(Call *call) {
+    Color color = WHITE;
+    OfferKind kind;
+    Room *room = room_of_offer(call, &color, &kind);
+    return result_of(room && room_offer(room, color, kind, &call->error));
+}
+
+static json_t *decline(Call *call) {
+    Color color;
+    OfferKind kind;
+    Room *room = room_of_offer(call, &color, &kind);
+    return result_of(room && room_decline(room, kind, &call->error));
+}
+
+static json_t *advance_clock(Call *call) {
+    Hall *hall = call->site->hall;
+    int milliseconds = 0;
+    if (!hall->settings.has_manual_clock) {
+        call->status = HTTP_FORBIDDEN;
+        return result_of(FAIL(&call->error, "the server was not started with --manual-clock"));
+    }
+    bool is_read =
+        argument_number(call->arguments, "ms", 0, INT32_MAX, &milliseconds, &call->error);
+    hall->uptime_at_start += milliseconds;
+    return result_of(is_read &&
+                     uptime_save(hall->settings.database, hall_uptime(hall), &call->error));
+}
+
+const Route GAME_ROUTES[] = {
+    {"move", move, NEEDS_PLAYER},
+    {"create", create, NEEDS_PLAYER},
+    {"join", join, NEEDS_PLAYER},
+    {"resign", resign, NEEDS_PLAYER},
+    {"abort", abort_game, NEEDS_PLAYER},
+    {"offer", offer, NEEDS_PLAYER},
+    {"decline", decline, NEEDS_PLAYER},
+    {"game", watch},
+    {"lobby", lobby},
+    {"leave", leave, NEEDS_SOCKET},
+    {"advance_clock", advance_clock},
+    {NULL},
+};

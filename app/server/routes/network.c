@@ -1,0 +1,195 @@
+#include "server/routes/network.h"
+
+#include <unistd.h>
+
+#include "server/rooms/rounds.h"
+#include "server/routes/allowance.h"
+#include "server/routes/http.h"
+#include "server/routes/listener.h"
+#include "server/routes/socket.h"
+
+#define ROUND_INTERVAL (100 * MILLISECOND)
+
+struct Network {
+    lws_sorted_usec_list_t timer; // first, so that it leads back here
+    Site *site;
+    struct lws_context *context;
+    Rounds rounds;
+    int capacity;
+    int connections;
+};
+
+typedef struct Connection {
+    Exchange *exchange;
+    Socket *socket;
+} Connection;
+
+static Network *network_of(struct lws *wsi) {
+    return lws_context_user(lws_get_context(wsi));
+}
+
+static int write_response(struct lws *wsi, Connection *connection) {
+    Progress progress = exchange_write(connection->exchange);
+    if (progress == EXCHANGE_GOES_ON) {
+        return 0;
+    }
+    exchange_free(g_steal_pointer(&connection->exchange));
+    return progress == EXCHANGE_DONE && lws_http_transaction_completed(wsi) == 0 ? 0 : -1;
+}
+
+static int on_exchange(struct lws *wsi, enum lws_callback_reasons reason, Connection *connection,
+                       const char *in, size_t length) {
+    switch (reason) {
+    case LWS_CALLBACK_HTTP_BODY:
+        exchange_receive(connection->exchange, in, length);
+        return 0;
+    case LWS_CALLBACK_HTTP_BODY_COMPLETION:
+        exchange_answer(connection->exchange);
+        return 0;
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        return write_response(wsi, connection);
+    case LWS_CALLBACK_CLOSED_HTTP:
+    case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
+        exchange_free(g_steal_pointer(&connection->exchange));
+        return 0;
+    default:
+        return 0;
+    }
+}
+
+static int on_socket(enum lws_callback_reasons reason, Connection *connection, const char *in,
+                     size_t length) {
+    switch (reason) {
+    case LWS_CALLBACK_RECEIVE:
+        return socket_receive(connection->socket, in, length) ? 0 : -1;
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+        return socket_write(connection->socket) ? 0 : -1;
+    case LWS_CALLBACK_CLOSED:
+        socket_close(g_steal_pointer(&connection->socket));
+        return 0;
+    default:
+        return 0;
+    }
+}
+
+static int on_connection(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
+                         size_t length) {
+    Connection *connection = user;
+    switch (reason) {
+    case LWS_CALLBACK_WSI_CREATE:
+    case LWS_CALLBACK_WSI_DESTROY:
+        network_of(wsi)->connections += reason == LWS_CALLBACK_WSI_CREATE ? 1 : -1;
+        return 0;
+    case LWS_CALLBACK_HTTP:
+        exchange_free(connection->exchange);
+        connection->exchange = exchange_begin(network_of(wsi)->site, wsi, in);
+        return 0;
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+        if (http_allows_socket(network_of(wsi)->site, wsi, in)) {
+            return 0;
+        }
+        lws_return_http_status(wsi, HTTP_FORBIDDEN,
+                               "Only /socket upgrades, for this site's own pages");
+        return -1;
+    case LWS_CALLBACK_ESTABLISHED:
+        connection->socket = socket_open(network_of(wsi)->site, wsi);
+        return 0;
+    default:
+        if (connection && connection->socket) {
+            return on_socket(reason, connection, in, length);
+        }
+        return connection && connection->exchange ? on_exchange(wsi, reason, connection, in, length)
+                                                  : 0;
+    }
+}
+
+static int on_listener(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
+                       size_t length) {
+    enum { ACCEPTS_AT_ONCE = 32 };
+    (void)user;
+    (void)in;
+    (void)length;
+    for (int i = 0; reason == LWS_CALLBACK_RAW_RX_FILE && i < ACCEPTS_AT_ONCE; i++) {
+        int descriptor = listener_accept(lws_get_socket_fd(wsi));
+        if (descriptor < 0) {
+            break;
+        }
+        if (network_of(wsi)->connections < network_of(wsi)->capacity) {
+            lws_adopt_socket_vhost(lws_get_vhost(wsi), descriptor);
+        } else {
+            close(descriptor);
+        }
+    }
+    return 0;
+}
+
+static const struct lws_protocols PROTOCOLS[] = {
+    {"site", on_connection, sizeof(Connection), 4096, .tx_packet_size = 1 << 16},
+    {"listener", on_listener},
+    {NULL},
+};
+
+// Pings keep proxies from closing a quiet game, and find clients that have vanished.
+static const lws_retry_bo_t IDLE_POLICY = {.secs_since_valid_ping = 30,
+                                           .secs_since_valid_hangup = 90};
+
+Network *network_open(Site *site, int listener, Error *error) {
+    Network *network = g_new0(Network, 1);
+    network->site = site;
+    network->capacity = listener_capacity();
+    lws_set_log_level(0, NULL);
+    struct lws_context_creation_info settings = {
+        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+        .protocols = PROTOCOLS,
+        .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
+        .user = network,
+        .uid = -1,
+        .gid = -1,
+        .max_http_header_data = 16384,
+        .retry_and_idle_policy = &IDLE_POLICY,
+    };
+    network->context = lws_create_context(&settings);
+    struct lws_vhost *host =
+        network->context ? lws_create_vhost(network->context, &settings) : NULL;
+    if (!host || !lws_adopt_descriptor_vhost(host, LWS_ADOPT_RAW_FILE_DESC,
+                                             (lws_sock_file_fd_type){.filefd = listener},
+                                             "listener", NULL)) {
+        error_set(error, "cannot start libwebsockets");
+        network_close(network);
+        return NULL;
+    }
+    return network;
+}
+
+static gboolean is_paid(void *address, void *allowance, void *now) {
+    (void)address;
+    return *(Allowance *)allowance < *(Microseconds *)now;
+}
+
+static void make_round(lws_sorted_usec_list_t *timer) {
+    Network *network = (Network *)timer;
+    rounds_make(&network->rounds);
+    g_hash_table_foreach_remove(network->site->allowances, is_paid, &(Microseconds){clock_now()});
+    lws_sul_schedule(network->context, 0, timer, make_round, ROUND_INTERVAL);
+}
+
+void network_run(Network *network, const Stop *stop) {
+    Hall *hall = network->site->hall;
+    network->rounds = (Rounds){.hall = hall};
+    make_round(&network->timer);
+    while (!stop->requested && lws_service(network->context, 0) >= 0) {
+        pool_deliver(hall->settings.pool);
+    }
+    lws_sul_cancel(&network->timer);
+}
+
+void network_wake(void *network) {
+    lws_cancel_service(((Network *)network)->context);
+}
+
+void network_close(Network *network) {
+    if (network->context) {
+        lws_context_destroy(network->context);
+    }
+    g_free(network);
+}

@@ -1,0 +1,108 @@
+// Who a player is, what they have saved, and their games.
+#include "rules/losing/rules.h"
+#include "rules/variants.h"
+#include "server/rooms/views.h"
+#include "server/routes/arguments.h"
+
+enum { GAMES_ON_A_PAGE = 50 };
+
+static json_t *variants_json(void) {
+    json_t *variants = json_array();
+    for (const Rules *const *each = VARIANTS; *each; each++) {
+        const Rules *rules = *each;
+        json_array_append_new(
+            variants, json_pack("{ss ss si sb sb ss}", "name", rules->name, "title", rules->title,
+                                "size", rules->size, "series", rules->has_series, "antichess960",
+                                rules == &LOSING_RULES, "start", rules->start_fen));
+    }
+    return variants;
+}
+
+static json_t *hello(Call *call) {
+    char fresh[KEY_LENGTH + 1];
+    secret_text(fresh, KEY_LENGTH);
+    const char *key = fresh;
+    if (!argument_text(call->arguments, "key", &key, &call->error) ||
+        !player_of_key(key, &call->player, &call->error)) {
+        return NULL;
+    }
+    json_t *profile =
+        player_profile(call->site->hall->settings.database, &call->player, &call->error);
+    if (!profile) {
+        return NULL;
+    }
+    if (call->visitor) {
+        call->visitor->watcher.player = call->player;
+    }
+    return json_pack("{ss so so ss?}", "key", key, "profile", profile, "variants", variants_json(),
+                     "share_url", call->site->access.share_url);
+}
+
+static bool check_name(const char *name, Error *error) {
+    for (const char *c = name; *c; c = g_utf8_next_char(c)) {
+        if (g_unichar_iscntrl(g_utf8_get_char(c))) {
+            return FAIL(error, "name: it may hold no control characters");
+        }
+    }
+    return g_utf8_strlen(name, -1) <= MAX_NAME ||
+           FAIL(error, "name: the limit is %d characters", MAX_NAME);
+}
+
+static json_t *set_name(Call *call) {
+    Database *database = call->site->hall->settings.database;
+    const char *name = "";
+    bool is_saved = argument_text(call->arguments, "name", &name, &call->error) &&
+                    check_name(name, &call->error) &&
+                    player_save_name(database, &call->player, name, &call->error);
+    return is_saved ? player_profile(database, &call->player, &call->error) : NULL;
+}
+
+static json_t *set_start(Call *call) {
+    Database *database = call->site->hall->settings.database;
+    Position start;
+    if (!argument_start(call->arguments, &start, &call->error)) {
+        return NULL;
+    }
+    Fen fen = fen_write(&start);
+    bool is_usual = strcmp(fen.text, start.rules->start_fen) == 0;
+    return player_save_start(database, &call->player, start.rules->name, is_usual ? NULL : fen.text,
+                             &call->error)
+               ? player_profile(database, &call->player, &call->error)
+               : NULL;
+}
+
+static json_t *list_games(Call *call) {
+    int offset = 0;
+    if (!argument_number(call->arguments, "offset", 0, INT32_MAX, &offset, &call->error)) {
+        return NULL;
+    }
+    g_autoptr(GArray) records = games_of(call->site->hall->settings.database, &call->player, offset,
+                                         GAMES_ON_A_PAGE + 1, &call->error);
+    if (!records) {
+        return NULL;
+    }
+    json_t *games = json_array();
+    for (guint i = 0; i < records->len && i < GAMES_ON_A_PAGE; i++) {
+        const GameRecord *record = &g_array_index(records, GameRecord, i);
+        json_t *game = summary_json(record);
+        json_object_set_new(game, "you", seats_json(record, &call->player));
+        json_object_set_new(game, "your_turn",
+                            json_boolean(strcmp(record->awaited.text, call->player.text) == 0));
+        json_array_append_new(games, game);
+    }
+    return json_pack("{so sb}", "games", games, "more", records->len > GAMES_ON_A_PAGE);
+}
+
+static json_t *ping(Call *call) {
+    (void)call;
+    return json_object();
+}
+
+const Route PLAYER_ROUTES[] = {
+    {"hello", hello},
+    {"set_name", set_name, NEEDS_PLAYER},
+    {"set_start", set_start, NEEDS_PLAYER},
+    {"games", list_games, NEEDS_PLAYER},
+    {"ping", ping},
+    {NULL},
+};

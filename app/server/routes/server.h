@@ -1,0 +1,20 @@
+#pragma once
+
+#include "base/clock.h"
+#include "base/error.h"
+
+typedef struct ServerSettings {
+    const char *host; // NULL for loopback
+    int port;
+    const char *public_url; // NULL, or one that access_check_url accepts
+    const char *database_path;
+    int engines;
+    int hash_mb;
+    Microseconds engine_time;
+    uint64_t nodes; // if not 0, it limits the engines in place of time
+    uint64_t seed;  // 0 for another in each game
+    bool has_manual_clock;
+} ServerSettings;
+
+// Prints the site's addresses, and serves it until SIGINT or SIGTERM.
+bool server_run(const ServerSettings *settings, Error *error);

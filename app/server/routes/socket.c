@@ -1,0 +1,118 @@
+#include "server/routes/socket.h"
+
+#include "server/routes/allowance.h"
+#include "server/routes/arguments.h"
+
+struct Socket {
+    Visitor visitor; // first, so that its Watcher leads back here
+    Site *site;
+    struct lws *connection;
+    GString *message; // NULL between messages
+    Allowance allowance;
+    int refusals; // for the rate of requests, in a row
+    GQueue outbox;
+    size_t backlog;
+};
+
+// libwebsockets needs room before each message.
+typedef struct Outgoing {
+    size_t length;
+    unsigned char bytes[];
+} Outgoing;
+
+// A client that does not read is dropped. It gets the whole state again when it comes back.
+static void send_message(Watcher *watcher, const char *message) {
+    Socket *socket = (Socket *)watcher;
+    if (socket->backlog > MAX_BACKLOG) {
+        lws_set_timeout(socket->connection, PENDING_TIMEOUT_CLOSE_SEND, LWS_TO_KILL_ASYNC);
+        return;
+    }
+    size_t length = strlen(message);
+    Outgoing *outgoing = g_malloc(sizeof *outgoing + LWS_PRE + length + 1);
+    outgoing->length = length;
+    memcpy(outgoing->bytes + LWS_PRE, message, length + 1);
+    g_queue_push_tail(&socket->outbox, outgoing);
+    socket->backlog += length;
+    lws_callback_on_writable(socket->connection);
+}
+
+bool socket_write(Socket *socket) {
+    do {
+        g_autofree Outgoing *outgoing = g_queue_pop_head(&socket->outbox);
+        if (!outgoing) {
+            return true;
+        }
+        socket->backlog -= outgoing->length;
+        if (lws_write(socket->connection, outgoing->bytes + LWS_PRE, outgoing->length,
+                      LWS_WRITE_TEXT) < 0) {
+            return false;
+        }
+    } while (socket->outbox.length == 0 || !lws_send_pipe_choked(socket->connection));
+    lws_callback_on_writable(socket->connection);
+    return true;
+}
+
+Socket *socket_open(Site *site, struct lws *connection) {
+    Socket *socket = g_new(Socket, 1);
+    *socket =
+        (Socket){.visitor.watcher.send = send_message, .site = site, .connection = connection};
+    return socket;
+}
+
+void socket_close(Socket *socket) {
+    hall_leave(socket->site->hall, &socket->visitor.watcher);
+    pool_cancel(socket->site->hall->settings.pool, socket->visitor.analysis);
+    json_decref(socket->visitor.analysis_id);
+    g_queue_clear_full(&socket->outbox, g_free);
+    if (socket->message) {
+        g_string_free(socket->message, TRUE);
+    }
+    g_free(socket);
+}
+
+static json_t *run_request(Socket *socket, Call *call, size_t length) {
+    if (!allowance_spend(&socket->allowance, length, &call->error)) {
+        socket->refusals += 1 + (int)(length / REQUEST_UNIT);
+        call->status = HTTP_TOO_MANY_REQUESTS;
+        return NULL;
+    }
+    socket->refusals = 0;
+    const char *name = "";
+    bool is_named = call->arguments && argument_required(call->arguments, "call", &call->error) &&
+                    argument_text(call->arguments, "call", &name, &call->error);
+    return is_named ? call_dispatch(call, name) : NULL;
+}
+
+static void answer(Socket *socket, const GString *message) {
+    Visitor *visitor = &socket->visitor;
+    Call call = {socket->site, visitor, visitor->watcher.player, .status = HTTP_BAD_REQUEST};
+    json_auto_t *request = call_parse(message->str, message->len, &call.error);
+    call.arguments = request;
+    json_auto_t *result = run_request(socket, &call, message->len);
+    if (!json_is_null(result)) {
+        visitor_reply(visitor, json_object_get(request, "id"), result, call.status, &call.error);
+    }
+}
+
+static bool close_with(Socket *socket, enum lws_close_status status, char *reason) {
+    lws_close_reason(socket->connection, status, (unsigned char *)reason, strlen(reason));
+    return false;
+}
+
+bool socket_receive(Socket *socket, const char *fragment, size_t length) {
+    if (!socket->message) {
+        socket->message = g_string_new("");
+    }
+    if (socket->message->len + length > MAX_MESSAGE) {
+        return close_with(socket, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE,
+                          "a message may hold at most 1 MB");
+    }
+    g_string_append_len(socket->message, fragment, (gssize)length);
+    if (lws_is_final_fragment(socket->connection) &&
+        lws_remaining_packet_payload(socket->connection) == 0) {
+        g_autoptr(GString) message = g_steal_pointer(&socket->message);
+        answer(socket, message);
+    }
+    return socket->refusals <= REQUEST_BURST ||
+           close_with(socket, LWS_CLOSE_STATUS_POLICY_VIOLATION, "too many requests");
+}

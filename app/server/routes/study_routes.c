@@ -1,0 +1,119 @@
+// Positions and their analysis, apart from any game.
+#include "engine/engine.h"
+#include "notation/san.h"
+#include "server/rooms/views.h"
+#include "server/routes/arguments.h"
+
+// The move that led to the position, in both notations, or null.
+static json_t *last_move_json(History *history, Error *error) {
+    if (history->count == 0) {
+        return json_null();
+    }
+    Move move = history->steps[history->count - 1].move;
+    history_truncate(history, history->count - 1);
+    MoveText san;
+    return san_write(&history->position, move, &san, error)
+               ? json_pack("{ss ss}", "uci", coordinates_write(move).text, "san", san.text)
+               : NULL;
+}
+
+static json_t *position(Call *call) {
+    History history = {0};
+    json_auto_t *board = argument_history(call->arguments, &history, &call->error)
+                             ? board_json(&history, &call->error)
+                             : NULL;
+    json_t *last = board ? last_move_json(&history, &call->error) : NULL;
+    history_free(&history);
+    return last && json_object_set_new(board, "last", last) == 0 ? json_incref(board) : NULL;
+}
+
+// Whether a position is the current one of a game, or lies one turn after it.
+static bool is_current(const GameRecord *game, const History *history) {
+    Position current;
+    if (!fen_read(history->start.rules, game->fen.text, &current, &(Error){""})) {
+        return false;
+    }
+    uint64_t key = position_key(&current);
+    size_t turn = (size_t)position_moves_left(&current);
+    for (size_t back = 1; back <= turn && back <= history->count; back++) {
+        if (history->steps[history->count - back].key_before == key) {
+            return true;
+        }
+    }
+    return position_key(&history->position) == key;
+}
+
+// This keeps honest players from a slip. Nothing can stop a cheat with another engine.
+static bool require_no_game_at_stake(Call *call, const History *history) {
+    if (!call->player.text[0]) {
+        return true;
+    }
+    g_autoptr(GArray) games =
+        games_unfinished_of(call->site->hall->settings.database, &call->player, &call->error);
+    for (guint i = 0; games && i < games->len; i++) {
+        const GameRecord *game = &g_array_index(games, GameRecord, i);
+        bool has_begun = strcmp(game->fen.text, game->start.text) != 0;
+        if (game->level == 0 && has_begun && is_current(game, history)) {
+            call->status = HTTP_FORBIDDEN;
+            return FAIL(&call->error,
+                        "the engine gives no help in your game against another person");
+        }
+    }
+    return games != NULL;
+}
+
+static void pass_on_analysis(void *owner, json_t *report, bool is_final, const Error *failure) {
+    Visitor *visitor = owner;
+    if (is_final) {
+        visitor->analysis = NULL;
+        visitor_reply(visitor, visitor->analysis_id, report, HTTP_UNAVAILABLE, failure);
+    } else {
+        visitor_send(visitor,
+                     json_pack("{sO? sO}", "id", visitor->analysis_id, "progress", report));
+    }
+}
+
+static bool order_analysis(Call *call, const History *history) {
+    Visitor *visitor = call->visitor;
+    Pool *pool = call->site->hall->settings.pool;
+    Order order = {.history = history,
+                   .is_analysis = true,
+                   .level = MAX_LEVEL,
+                   .lines = 1,
+                   .news = pass_on_analysis,
+                   .owner = visitor};
+    int milliseconds = 1000;
+    if (!argument_number(call->arguments, "lines", 1, MAX_ANALYSIS_LINES, &order.lines,
+                         &call->error) ||
+        !argument_number(call->arguments, "ms", 1, MAX_ANALYSIS_SECONDS * 1000, &milliseconds,
+                         &call->error) ||
+        !require_no_game_at_stake(call, history)) {
+        return false;
+    }
+    order.time = milliseconds * MILLISECOND;
+    visitor_end_analysis(visitor, pool);
+    visitor->analysis = pool_order(pool, &order, &call->error);
+    visitor->analysis_id = json_incref(json_object_get(call->arguments, "id"));
+    call->status = HTTP_UNAVAILABLE;
+    return visitor->analysis != NULL;
+}
+
+static json_t *analyse(Call *call) {
+    History history = {0};
+    bool is_ordered =
+        argument_history(call->arguments, &history, &call->error) && order_analysis(call, &history);
+    history_free(&history);
+    return is_ordered ? json_null() : NULL;
+}
+
+static json_t *stop_analysis(Call *call) {
+    visitor_end_analysis(call->visitor, call->site->hall->settings.pool);
+    return json_object();
+}
+
+const Route STUDY_ROUTES[] = {
+    {"position", position},
+    {"analyse", analyse, NEEDS_SOCKET},
+    {"stop_analysis", stop_analysis, NEEDS_SOCKET},
+    {NULL},
+};

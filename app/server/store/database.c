@@ -1,0 +1,183 @@
+#include "server/store/database.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/array.h"
+
+// "Trem", which marks the file as ours.
+enum { APPLICATION_ID = 0x5472656d };
+
+// Step n takes the schema from version n to n + 1. A released step is never changed.
+static const char *const MIGRATIONS[] = {
+    "CREATE TABLE games ("
+    "  id TEXT PRIMARY KEY, variant TEXT, start TEXT, ten_series INTEGER, is_public INTEGER,"
+    "  initial_ms INTEGER, increment_ms INTEGER, days INTEGER, level INTEGER,"
+    "  white TEXT, black TEXT, white_name TEXT, black_name TEXT, created INTEGER, status INTEGER,"
+    "  updated INTEGER, result TEXT, reason TEXT, fen TEXT, awaited TEXT,"
+    "  white_ms INTEGER, black_ms INTEGER, turn_started INTEGER, offers INTEGER, rematch TEXT);"
+    "CREATE INDEX games_of_white ON games (white);"
+    "CREATE INDEX games_of_black ON games (black);"
+    "CREATE INDEX unfinished_games ON games (status) WHERE status < 2;"
+    "CREATE TABLE turns (game TEXT, ply INTEGER, moves TEXT, clock_ms INTEGER,"
+    "  PRIMARY KEY (game, ply)) WITHOUT ROWID;"
+    "CREATE TABLE players (id TEXT PRIMARY KEY, name TEXT) WITHOUT ROWID;"
+    "CREATE TABLE starts (player TEXT, variant TEXT, fen TEXT,"
+    "  PRIMARY KEY (player, variant)) WITHOUT ROWID;"
+    "CREATE TABLE uptime (ms INTEGER);"
+    "INSERT INTO uptime VALUES (0);",
+};
+
+struct Database {
+    sqlite3 *connection;
+    int lock; // a descriptor of the file, which keeps a second server out
+    GHashTable *statements;
+    uint64_t failures;
+};
+
+static bool fail(Database *database, Error *error) {
+    database->failures++;
+    return FAIL(error, "the database failed: %s", sqlite3_errmsg(database->connection));
+}
+
+static sqlite3_stmt *prepare(Database *database, const char *sql) {
+    sqlite3_stmt *statement = g_hash_table_lookup(database->statements, sql);
+    if (!statement &&
+        sqlite3_prepare_v2(database->connection, sql, -1, &statement, NULL) == SQLITE_OK) {
+        g_hash_table_insert(database->statements, g_strdup(sql), statement);
+    }
+    return statement;
+}
+
+bool database_query(Database *database, const char *sql, const SqlValue *values, RowReader *reader,
+                    void *context, Error *error) {
+    sqlite3_stmt *statement = prepare(database, sql);
+    if (!statement) {
+        return fail(database, error);
+    }
+    for (int i = 0; values && i < sqlite3_bind_parameter_count(statement); i++) {
+        if (values[i].text) {
+            sqlite3_bind_text(statement, i + 1, values[i].text, -1, SQLITE_STATIC);
+        } else {
+            sqlite3_bind_int64(statement, i + 1, values[i].number);
+        }
+    }
+    int status;
+    while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
+        if (reader) {
+            reader(statement, context);
+        }
+    }
+    bool is_done = status == SQLITE_DONE || fail(database, error);
+    sqlite3_reset(statement);
+    return is_done;
+}
+
+static void read_number(sqlite3_stmt *row, void *number) {
+    *(int64_t *)number = sqlite3_column_int64(row, 0);
+}
+
+bool database_number(Database *database, const char *sql, const SqlValue *values, int64_t *number,
+                     Error *error) {
+    *number = 0;
+    return database_query(database, sql, values, read_number, number, error);
+}
+
+bool database_begin(Database *database, Error *error) {
+    return database_run(database, "BEGIN IMMEDIATE", NULL, error);
+}
+
+bool database_end(Database *database, bool went_well, Error *error) {
+    if (went_well && database_run(database, "COMMIT", NULL, error)) {
+        return true;
+    }
+    // After some failures SQLite has rolled back already, and refuses this.
+    sqlite3_exec(database->connection, "ROLLBACK", NULL, NULL, NULL);
+    return false;
+}
+
+uint64_t database_failures(const Database *database) {
+    return database->failures;
+}
+
+static bool run_script(Database *database, const char *script, Error *error) {
+    return sqlite3_exec(database->connection, script, NULL, NULL, NULL) == SQLITE_OK ||
+           fail(database, error);
+}
+
+static bool read_version(Database *database, int64_t *version, Error *error) {
+    int64_t owner;
+    int64_t tables;
+    if (!database_number(database, "PRAGMA user_version", NULL, version, error) ||
+        !database_number(database, "PRAGMA application_id", NULL, &owner, error) ||
+        !database_number(database, "SELECT count(*) FROM sqlite_master", NULL, &tables, error)) {
+        return false;
+    }
+    if (*version > COUNT_OF(MIGRATIONS)) {
+        return FAIL(error,
+                    "its schema has version %ld, so it needs a newer Tremolo than this, which "
+                    "knows version %d",
+                    (long)*version, COUNT_OF(MIGRATIONS));
+    }
+    return (owner == APPLICATION_ID && *version > 0) || (tables == 0 && *version == 0) ||
+           FAIL(error, "it is another program's database");
+}
+
+static bool migrate(Database *database, Error *error) {
+    int64_t version;
+    if (!read_version(database, &version, error) ||
+        !run_script(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL", error)) {
+        return false;
+    }
+    for (int step = (int)version; step < COUNT_OF(MIGRATIONS); step++) {
+        g_autofree char *script =
+            g_strdup_printf("%s PRAGMA user_version = %d; PRAGMA application_id = %d",
+                            MIGRATIONS[step], step + 1, APPLICATION_ID);
+        if (!database_begin(database, error) ||
+            !database_end(database, run_script(database, script, error), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Games in play are held in memory, so two servers would overwrite each other's.
+static bool lock(Database *database, const char *path, Error *error) {
+    database->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (database->lock < 0) {
+        return FAIL(error, "%s", g_strerror(errno));
+    }
+    return flock(database->lock, LOCK_EX | LOCK_NB) == 0 ||
+           FAIL(error, "another Tremolo server is using it; choose another file with --db");
+}
+
+static void finalize(void *statement) {
+    sqlite3_finalize(statement);
+}
+
+Database *database_open(const char *path, Error *error) {
+    Database *database = g_new0(Database, 1);
+    database->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);
+    // SQLite gives names such as ":memory:" a meaning, unless the path is absolute.
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    if (lock(database, absolute, error) &&
+        (sqlite3_open(absolute, &database->connection) == SQLITE_OK || fail(database, error)) &&
+        migrate(database, error)) {
+        return database;
+    }
+    database_close(database);
+    error_locate(error, "%s", path);
+    return NULL;
+}
+
+void database_close(Database *database) {
+    g_hash_table_destroy(database->statements);
+    sqlite3_close(database->connection);
+    if (database->lock >= 0) {
+        close(database->lock);
+    }
+    g_free(database);
+}

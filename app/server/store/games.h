@@ -1,0 +1,77 @@
+// Stored games: one record each, and a row for each turn.
+#pragma once
+
+#include <glib.h>
+
+#include "notation/fen.h"
+#include "server/store/players.h"
+
+// The player in the engine's seat. No hash looks like it.
+#define ENGINE_ID "engine"
+
+enum { GAME_ID_LENGTH = 12, STOPPED = -1 };
+
+typedef struct GameId {
+    char text[GAME_ID_LENGTH + 1];
+} GameId;
+
+// These numbers are stored.
+enum { STATUS_WAITING = 0, STATUS_PLAYING = 1, STATUS_OVER = 2 };
+
+typedef struct GameRecord {
+    GameId id;
+    char variant[24];
+    Fen start;
+    int64_t ten_series;
+    int64_t is_public;  // listed in the lobby
+    int64_t initial_ms; // 0 without a clock; with `days`, the time for each turn
+    int64_t increment_ms;
+    int64_t days;
+    int64_t level; // 0 without the engine
+    PlayerId players[2];
+    char names[2][NAME_SIZE];
+    int64_t created; // milliseconds since 1970
+    int64_t status;
+    int64_t updated;
+    char result[8];
+    char reason[24];
+    Fen fen;              // of the current position
+    PlayerId awaited;     // whose turn it is
+    int64_t clocks_ms[2]; // as they stood at `turn_started`
+    int64_t turn_started; // in uptime, or STOPPED
+    int64_t offers;       // a bit for each kind and colour
+    GameId rematch;
+} GameRecord;
+
+typedef struct StoredTurn {
+    int64_t ply;       // of its first move
+    const char *moves; // coordinates parted by spaces
+    int64_t clock_ms;  // the mover's, after it
+} StoredTurn;
+
+// `keeps_status` promises that the game is stored already, with this status and these players.
+bool games_save(Database *database, const GameRecord *record, bool keeps_status, Error *error);
+
+// Each of the next four returns an array of GameRecord, or NULL.
+GArray *games_with_id(Database *database, const char *id, Error *error);
+GArray *games_unfinished_of(Database *database, const PlayerId *player, Error *error);
+
+// Those with a running clock, the engine to move, or a place in the lobby.
+GArray *games_needing_care(Database *database, Error *error);
+
+// One page of a player's games: those that await their move, other unfinished ones, then the rest.
+GArray *games_of(Database *database, const PlayerId *player, int offset, int count, Error *error);
+
+bool turns_add(Database *database, const GameId *game, StoredTurn turn, Error *error);
+
+bool turns_remove_from(Database *database, const GameId *game, int64_t ply, Error *error);
+
+typedef void TurnReader(void *context, StoredTurn turn);
+
+bool turns_read(Database *database, const GameId *game, TurnReader *reader, void *context,
+                Error *error);
+
+// Uptime is the time in milliseconds that servers have run on this database. Clocks run on it, so
+// they stand still while no server does.
+bool uptime_load(Database *database, int64_t *uptime, Error *error);
+bool uptime_save(Database *database, int64_t uptime, Error *error);

@@ -1,0 +1,239 @@
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { PHONE, launchBrowser, visitor } from '../support/browser.js';
+import { post, startServer } from '../support/server.js';
+import { answer, tremendousFen } from '../support/tremolo.js';
+
+const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
+after(() => Promise.all([browser.close(), server.stop()]));
+
+const SMALL = {
+  variant: 'tremendous',
+  fen: tremendousFen('Ka1 Rb2 Rc3 Qd1 kh16 nh9 rp12 bm14', 'w - - 0 1'),
+};
+const THREE = { ...SMALL, fen: SMALL.fen.replace(/1$/, '3') };
+const stateOf = async (player, at = server) =>
+  (await post(at, 'game', { game: player.gameId() })).game;
+const squaresOf = (uci) => uci.match(/[a-p]\d+/g);
+
+async function pair(t, choices = [], at = server) {
+  const [white, black] = [await visitor(t, browser, at), await visitor(t, browser, at)];
+  await white.begin('Invite a friend', { choices });
+  await black.page.goto(await white.page.getByLabel('Send your friend this link').inputValue());
+  await black.press('Join the game');
+  await white.sees('Your turn');
+  return [white, black];
+}
+
+// Plays against the engine to the end, with moves from the command line's own engine.
+async function playOut(player, makeTurn) {
+  for (let plies = -1; ;) {
+    const isOnMove = (count) => {
+      const status = document.querySelector('.status').textContent;
+      const isNew = document.querySelectorAll('.moves .move').length > count;
+      return /wins|Draw/.test(status) || (isNew && status.startsWith('Your turn'));
+    };
+    await player.page.waitForFunction(isOnMove, plies);
+    const game = await stateOf(player);
+    if (game.status === 'over') return game;
+    const { moves } = answer('analyse', '--nodes=3000', '--fen', game.fen);
+    await makeTurn(moves, game);
+    plies = game.moves.length + moves.length;
+  }
+}
+
+test('a whole game of Losing Chess against the engine, and its review', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.page.goto('/');
+  await player.sees('Lobby');
+  await player.picture('home');
+  await player.begin('Play the computer');
+  const game = await playOut(player, async ([move], { moves, fen }) => {
+    await player.page.locator(`.board[data-fen="${fen}"]`).waitFor();
+    if (moves.length === 8) await player.picture('losing');
+    const way = move.length > 4 ? 2 : (moves.length / 2) % 3;
+    if (way === 0) await player.drag(...squaresOf(move));
+    else if (way === 1) await player.click(...squaresOf(move));
+    else await player.type(move);
+  });
+  assert.ok(game.moves.length > 10);
+  await player.sees(/wins by|Draw by/, '#announcer');
+  await player.page.getByRole('link', { name: 'Review' }).click();
+  await player.sees(/Turning points/);
+  await player.page.locator('.turning-point').first().click();
+  await player.sees(/depth \d/);
+  await player.picture('review');
+});
+
+test('a whole game of Tremendous Chess against the engine, and a rematch', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.begin('Play the computer', SMALL);
+  const game = await playOut(player, async (moves) => {
+    await player.type(moves.join(' '));
+    await player.press('Submit');
+  });
+  assert.ok(game.turns.length > 2);
+  await player.press('Rematch');
+  await player.sees('Your turn: move 1 of 2');
+});
+
+test('two browsers play, premove and take back, while a third watches', async (t) => {
+  const [white, black] = await pair(t);
+  const watcher = await visitor(t, browser, server);
+  await watcher.page.goto(white.page.url());
+  await black.drag('b7', 'b5');
+  await white.drag('e2', 'e3');
+  await white.sees('with a forced capture');
+  await white.sees('Black: b5', '#announcer');
+  assert.equal(await white.page.locator('.forced').count(), 2);
+  await white.drag('a2', 'a3');
+  await white.sees('you must capture: Bxb5');
+  await white.click('f1', 'b5');
+  await watcher.sees('Bxb5');
+  assert.equal(await watcher.page.getByRole('link', { name: 'Review' }).count(), 0);
+
+  await white.press('Take back');
+  await black.press('Accept');
+  await white.seesPieces(32);
+  await white.click('f1', 'b5');
+  await black.sees('Your turn');
+  await black.press('Resign');
+  await black.press('Resign?');
+  await watcher.sees('White wins by resignation');
+  assert.deepEqual((await stateOf(white)).san, ['e3', 'b5', 'Bxb5']);
+});
+
+test('a seek is accepted from the lobby, and a name stays text', async (t) => {
+  const [seeker, taker] = [await visitor(t, browser, server), await visitor(t, browser, server)];
+  const name = '<img src=x onerror=alert(1)>';
+  await taker.page.goto('/');
+  await seeker.page.goto('/games');
+  await seeker.page.getByLabel('Name in new games').fill(name);
+  await seeker.press('Save');
+  await seeker.sees('Name saved', '#announcer');
+  await seeker.begin('Seek anyone', { choices: ['Antichess960'] });
+  await taker.sees(name);
+  await taker.press('Accept');
+  await seeker.sees('Your turn');
+  await taker.sees(name, '.player.top');
+});
+
+test('promotion offers the king, and assumes nothing', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.begin('Share this screen', { variant: 'losing', fen: '8/P7/8/7p/8/8/8/8 w' });
+  await player.drag('a7', 'a8');
+  await player.page.getByRole('dialog').press('Enter');
+  await player.picture('promotion');
+  await player.page.keyboard.press('Escape');
+  await player.page.locator('cg-board piece.pawn.white').waitFor();
+  await player.click('a7', 'a8');
+  await player.press('king');
+  await player.page.locator('cg-board piece.king.white').waitFor();
+  assert.deepEqual((await stateOf(player)).san, ['a8=K']);
+});
+
+test('a draft is private, can be undone, and survives a reload', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.begin('Play the computer', THREE);
+  await player.click('b2', 'b10');
+  await player.sees('move 2 of 3');
+  await player.click('b10', 'b16');
+  await player.sees('a check is allowed only on move 3');
+  await player.drag('c3', 'c9');
+  await player.sees('move 3 of 3');
+  await player.page.reload();
+  await player.sees('Rb10 Rc9');
+  assert.deepEqual((await stateOf(player)).moves, []);
+  await player.press('Undo');
+  await player.sees('move 2 of 3');
+  await player.type('Rc9 Rxh9');
+  await player.press('Submit');
+  await player.page.locator('.badge.played').getByText('2').waitFor();
+  assert.deepEqual((await stateOf(player)).san.slice(0, 3), ['Rb10', 'Rc9', 'Rxh9+']);
+});
+
+test('a flag falls', async (t) => {
+  const [white, black] = await pair(t, [/^Clock/]);
+  await white.type('e3');
+  await black.sees('Your turn');
+  await black.type('e6');
+  await white.page.locator('.clock.running').waitFor();
+  await post(server, 'advance_clock', { ms: 300_000 });
+  await black.sees('Black wins on time');
+  await white.sees('0:00.0');
+});
+
+test('a reload, a restart and another device resume the game', async (t) => {
+  const first = await startServer();
+  const [white, black] = await pair(t, [], first);
+  await white.type('e3');
+  await black.sees('Your turn');
+  await black.page.reload();
+  await black.type('e6');
+  await white.sees('e6');
+  await first.stop('SIGKILL');
+  await white.sees('Connecting', 'body');
+  const second = await startServer({ db: first.db, port: first.port });
+  t.after(() => second.stop());
+
+  await white.page.goto('/games');
+  await white.page.getByText('Show my key').click();
+  const phone = await visitor(t, browser, second, PHONE);
+  await phone.page.goto('/games');
+  await phone.page
+    .getByLabel('A key from another')
+    .fill(await white.page.getByLabel('Private key').inputValue());
+  await phone.press('Use it');
+  await phone.sees('Your turn');
+  await phone.picture('phone-games');
+  await phone.page.getByRole('link', { name: /Anonymous/ }).click();
+  await phone.sees('Take back');
+  await phone.click('a2', 'a3');
+  await black.sees('a3');
+  await phone.picture('phone-losing');
+});
+
+test('the keyboard alone can move, and an only move can play itself', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.begin('Share this screen');
+  await player.press('Settings');
+  await player.page.getByLabel('Play an only move').check();
+  await player.page.keyboard.press('Escape');
+  await player.page.getByRole('application').focus();
+  for (const key of ['ArrowDown', 'ArrowDown', 'Enter', 'ArrowUp', 'Enter'])
+    await player.page.keyboard.press(key);
+  await player.sees('Black to move');
+  await player.type('b5');
+  await player.sees('Bxb5');
+});
+
+test('the full array is playable on a phone, with zoom and pan', async (t) => {
+  const player = await visitor(t, browser, server, { ...PHONE, colorScheme: 'dark' });
+  const { page } = player;
+  await page.goto('/');
+  await player.sees('Lobby');
+  await player.picture('phone-home');
+  await player.begin('Play the computer', { choices: [/Tremendous/, /^Clock/] });
+  await player.seesPieces(224);
+  await player.click('i7', 'h9');
+  await player.press('Submit');
+  await player.sees('move 1 of 3');
+  await page.locator('.badge.played').getByText('2').waitFor();
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+  await player.picture('phone-tremendous');
+
+  await page.getByLabel('Zoom').fill('2');
+  const scrolled = () => page.locator('.viewport').evaluate((view) => view.scrollLeft);
+  const before = await scrolled();
+  const touch = await page.context().newCDPSession(page);
+  await touch.send('Input.synthesizeScrollGesture', {
+    x: 300,
+    y: 300,
+    xDistance: -150,
+    gestureSourceType: 'touch',
+  });
+  assert.ok((await scrolled()) > before + 100);
+  await player.click('m7', 'n9');
+  await player.sees('move 2 of 3');
+  await player.picture('phone-zoomed');
+});

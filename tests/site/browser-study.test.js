@@ -1,0 +1,89 @@
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { launchBrowser, visitor } from '../support/browser.js';
+import { startServer } from '../support/server.js';
+
+const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
+after(() => Promise.all([browser.close(), server.stop()]));
+
+test('the analysis board keeps variations, and exchanges PGN, FEN and links', async (t) => {
+  const player = await visitor(t, browser, server, { colorScheme: 'dark' });
+  const { page } = player;
+  const text = page.getByLabel('Paste a FEN or PGN');
+  await page.goto('/analysis');
+  await text.fill('1. e3 {<b>best</b>} b5 2. a3');
+  await player.press('Import');
+  await player.sees('move 2. a3: you must capture');
+  await text.fill('1. e3 {<b>best</b>} b5');
+  await player.press('Import');
+  await player.sees('<b>best</b>', '.moves');
+  await player.sees('Bxb5', '.engine-lines');
+  await player.press('Previous move (←)');
+  await player.sees('Black to move');
+  await player.type('c5 Bb5');
+  await player.sees('Bb5', '.variation');
+  await player.sees(/depth \d/);
+  await player.picture('analysis', true);
+  await player.press('Make main line');
+  await player.press('Show PGN');
+  await page.waitForFunction(() => document.querySelector('textarea').value.includes('[Event'));
+  assert.match(
+    await text.inputValue(),
+    /1\. e3 \{ <b>best<\/b> \} 1\.\.\. c5 \(1\.\.\. b5\) 2\. Bb5 \*/,
+  );
+
+  const fen = await page.getByLabel('FEN', { exact: true }).inputValue();
+  await page.waitForURL(/moves=e2e3\+c7c5\+f1b5/);
+  for (const address of [page.url(), await page.getByLabel('Link to this position').inputValue()]) {
+    await page.goto(address);
+    await page.locator(`.board[data-fen="${fen}"]`).waitFor();
+  }
+  await text.fill('6nB/6P1/8/4p3/2p1P3/2P5/8/8 w');
+  await player.press('Import');
+  await player.sees('White wins by stalemate');
+});
+
+test('a game in progress between people has no analysis', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.begin('Share this screen');
+  await player.page.goto(`/analysis?game=${player.gameId()}`);
+  await player.sees('no analysis of it yet');
+});
+
+test("an array from the editor becomes the player's start", async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.page.goto('/editor?variant=tremendous');
+  await player.seesPieces(224);
+  await player.picture('editor');
+  await player.press('Clear');
+  await player.sees('White must have one king');
+  for (const [piece, square] of [
+    ['white king', 'a1'],
+    ['black king', 'p16'],
+    ['white rook', 'c3'],
+  ]) {
+    await player.choose(piece);
+    await player.click(square);
+  }
+  await player.seesPieces(3);
+  await player.choose('Move pieces');
+  await player.drag('c3', 'j12');
+  await player.page.locator('.board[data-fen*="/9R6/"]').waitFor();
+  await player.press('Start my new games so');
+  await player.sees('Forget my start');
+  await player.begin('Play the computer', { choices: [/Tremendous/] });
+  await player.page.locator('.board[data-fen*="/9R6/"]').waitFor();
+});
+
+for (const variant of ['losing', 'tremendous']) {
+  test(`every exercise of ${variant} can be solved`, async (t) => {
+    const player = await visitor(t, browser, server);
+    await player.page.goto(`/learn/${variant}`);
+    await player.sees('Show me');
+    const exercises = await player.page.locator('.lesson', { hasText: 'Show me' }).all();
+    for (const exercise of exercises) await exercise.getByText('Show me').click();
+    for (const exercise of exercises) await exercise.getByText('Well done').waitFor();
+    assert.equal(exercises.length, 4);
+    await player.picture(`learn-${variant}`, true);
+  });
+}

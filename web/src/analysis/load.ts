@@ -1,0 +1,37 @@
+// Where an analysis begins: a position, the page's address, or a game of the site.
+import { call, tell } from '../api/connection';
+import type { Color, Line } from '../api/types';
+import { queryValue } from '../common/router';
+import { treeFromPgn } from './tree';
+import type { Tree } from './tree';
+
+export interface Opening {
+  tree: Tree;
+  bottom?: Color;
+  isGame?: boolean;
+}
+
+export async function treeOfFen(line: Line): Promise<Tree> {
+  const position = await call('position', line);
+  const root = { fen: position.fen, children: [], position };
+  return { variant: position.variant, ten_series: true, result: '*', tags: {}, root };
+}
+
+async function openGame(id: string): Promise<Opening> {
+  const { game, you } = await call('game', { game: id });
+  tell('leave');
+  if (game.status !== 'over' && !game.players.white?.level && !game.players.black?.level) {
+    throw new Error('This game between two people is not over, so there is no analysis of it yet.');
+  }
+  const pgn = await (await fetch(`/game/${game.id}.pgn`)).text();
+  return { tree: treeFromPgn(await call('read_pgn', { pgn })), bottom: you[0], isGame: true };
+}
+
+export async function openAddress(): Promise<Opening> {
+  const [id, moves] = [queryValue('game'), queryValue('moves')];
+  if (id) return openGame(id);
+  const tree = await treeOfFen({ variant: queryValue('variant'), fen: queryValue('fen') });
+  if (!moves) return { tree };
+  const pgn = `[FEN "${tree.root.fen}"] ${moves}`;
+  return { tree: treeFromPgn(await call('read_pgn', { pgn, variant: tree.variant })) };
+}

@@ -1,0 +1,130 @@
+// The WebSocket: calls with their replies, events, and coming back after a break.
+import { recall, remember } from '../common/storage';
+import { Store } from '../common/store';
+import type { Calls, Events, Hello, Report } from './types';
+
+const PING_MS = 8000;
+const MAX_MESSAGE_BYTES = 2 ** 20;
+const UNREADABLE = 400;
+
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly status = 0,
+  ) {
+    super(message);
+  }
+}
+
+interface Pending {
+  resolve: (result: never) => void;
+  reject: (error: Error) => void;
+  onProgress?: (report: Report) => void;
+}
+
+interface Message {
+  id?: number;
+  result?: never;
+  progress?: Report;
+  error?: string;
+  status?: number;
+  event?: keyof Events;
+}
+
+// `opened` counts connections, so that whoever watches something can ask for it again.
+export const link = new Store({ isOpen: false, opened: 0 });
+export const session = new Store<Hello | undefined>(undefined);
+
+const pending = new Map<number, Pending>();
+const events = new Store<Message>({});
+let socket: WebSocket;
+let nextId = 1;
+let failures = 0;
+let isAlive = true;
+
+export function call<Name extends keyof Calls>(
+  name: Name,
+  args: Calls[Name][0],
+  onProgress?: (report: Report) => void,
+): Promise<Calls[Name][1]> {
+  return new Promise((resolve, reject) => {
+    const id = nextId++;
+    const text = JSON.stringify({ ...args, call: name, id });
+    if (socket.readyState !== WebSocket.OPEN)
+      throw new Refusal('There is no connection to the server.');
+    if (new Blob([text]).size > MAX_MESSAGE_BYTES)
+      throw new Refusal('That is larger than the limit of 1 MB.');
+    pending.set(id, { resolve, reject, onProgress });
+    socket.send(text);
+  });
+}
+
+// For a call whose failure changes nothing for the user.
+export function tell(name: 'leave' | 'stop_analysis' | 'ping'): void {
+  call(name, {}).catch(() => undefined);
+}
+
+export function onEvent<Name extends keyof Events>(
+  name: Name,
+  handle: (event: Events[Name]) => void,
+): () => void {
+  return events.subscribe(
+    (message) => message.event === name && handle(message as unknown as Events[Name]),
+  );
+}
+
+// Takes up a key, or a new one for undefined.
+export async function identify(key: string | undefined): Promise<void> {
+  const hello = await call('hello', { key });
+  remember('key', hello.key);
+  session.set(hello);
+  link.set({ isOpen: true, opened: link.value.opened + 1 });
+}
+
+function receive(message: Message): void {
+  isAlive = true;
+  const id = message.id ?? 0;
+  const request = pending.get(id);
+  if (message.event) return events.set(message);
+  if (message.progress) return request?.onProgress?.(message.progress);
+  pending.delete(id);
+  if (message.error) request?.reject(new Refusal(message.error, message.status));
+  else request?.resolve(message.result as never);
+}
+
+function reconnect(): void {
+  socket.onopen = socket.onclose = socket.onmessage = null;
+  socket.close();
+  link.set({ ...link.value, isOpen: false });
+  for (const request of pending.values()) request.reject(new Refusal('The connection was lost.'));
+  pending.clear();
+  setTimeout(open, Math.min(250 * 2 ** failures++, 3000));
+}
+
+// Only a key that the server cannot read is given up, never one that met a passing fault.
+async function greet(): Promise<void> {
+  await identify(recall<string>('key') ?? session.value?.key).catch((error: Refusal) => {
+    if (error.status !== UNREADABLE) throw error;
+    return identify(undefined);
+  });
+  failures = 0;
+}
+
+function open(): void {
+  isAlive = true;
+  socket = new WebSocket(`${location.origin.replace('http', 'ws')}/socket`);
+  socket.onopen = () => greet().catch(() => socket.close());
+  socket.onmessage = (event) => receive(JSON.parse(event.data as string) as Message);
+  socket.onclose = reconnect;
+}
+
+// A phone that changes its network leaves a socket that looks open, so silence ends it.
+export function connect(): void {
+  open();
+  setInterval(() => {
+    if (socket.readyState !== WebSocket.OPEN) return;
+    if (!isAlive) return reconnect();
+    isAlive = false;
+    tell('ping');
+  }, PING_MS);
+}

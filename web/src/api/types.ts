@@ -1,0 +1,171 @@
+// The server's API, as docs/api.md describes it.
+
+export type Color = 'white' | 'black';
+export type Result = '*' | '1-0' | '0-1' | '1/2-1/2';
+export type OfferKind = 'draw' | 'takeback' | 'rematch';
+export type Opponent = 'engine' | 'friend' | 'anyone' | 'same-screen';
+export type Control = { initial: number; increment: number } | { days: number } | null;
+
+export interface Variant {
+  name: string;
+  title: string;
+  size: number;
+  series: boolean;
+  antichess960: boolean;
+  start: string;
+}
+
+export interface Profile {
+  name: string;
+  starts: Record<string, string>;
+}
+
+export interface Hello {
+  key: string;
+  profile: Profile;
+  variants: Variant[];
+  share_url: string | null;
+}
+
+export interface Move {
+  uci: string;
+  san: string;
+}
+
+export interface Line {
+  variant?: string;
+  fen?: string;
+  antichess960?: number;
+  ten_series?: boolean;
+  moves?: string[];
+}
+
+export interface Position {
+  variant: string;
+  fen: string;
+  side: Color;
+  number: number;
+  played: number;
+  check: boolean;
+  must_capture: boolean;
+  result: Result;
+  reason: string | null;
+  draw_claim: string | null;
+  legal: Move[];
+  premoves: string;
+  last?: Move | null;
+}
+
+export interface Summary {
+  id: string;
+  variant: string;
+  start: string;
+  ten_series: boolean;
+  status: 'waiting' | 'playing' | 'over';
+  players: Record<Color, { name: string; level: number | null } | null>;
+  control: Control;
+  result: Result;
+  reason: string | null;
+  fen: string;
+  updated: number;
+}
+
+export interface Game extends Summary {
+  position: Position;
+  clock: (Record<Color, number> & { running: boolean }) | null;
+  offers: Record<OfferKind, Color | null>;
+  rematch: string | null;
+  public: boolean;
+  moves: string[];
+  san: string[];
+  turns: number[];
+  frames: string[];
+}
+
+export interface GameView {
+  you: Color[];
+  game: Game;
+}
+
+export interface OwnGame extends Summary {
+  you: Color[];
+  your_turn: boolean;
+}
+
+export interface Lobby {
+  seeks: Summary[];
+  games: Summary[];
+}
+
+export interface EngineLine {
+  moves: string[];
+  pv: string[];
+  san: string[];
+  score: number;
+  mate: number | null;
+}
+
+export interface Report {
+  score: number;
+  depth: number;
+  nodes: number;
+  lines: EngineLine[];
+}
+
+export interface Notes {
+  comment?: string;
+  preface?: string;
+  nags?: number[];
+  clock?: number | null;
+}
+
+export interface PgnNode extends Notes, Partial<Move> {
+  parent?: number;
+  fen?: string;
+}
+
+export interface PgnTree {
+  variant: string;
+  ten_series: boolean;
+  result: Result;
+  tags: Record<string, string>;
+  nodes: PgnNode[];
+}
+
+export interface Challenge extends Line {
+  opponent: Opponent;
+  color: Color | 'random';
+  level: number;
+  control: Control;
+}
+
+type InGame<More = object> = { game: string } & More;
+
+// For each call, its arguments and its result.
+export interface Calls {
+  hello: [{ key?: string }, Hello];
+  ping: [object, object];
+  set_name: [{ name: string }, Profile];
+  set_start: [Line, Profile];
+  games: [{ offset: number }, { games: OwnGame[]; more: boolean }];
+  lobby: [object, Lobby];
+  leave: [object, object];
+  create: [Challenge, GameView];
+  game: [InGame, GameView];
+  join: [InGame, object];
+  move: [InGame<{ ply: number; moves: string[] }>, object];
+  resign: [InGame, object];
+  abort: [InGame, object];
+  offer: [InGame<{ kind: OfferKind }>, object];
+  decline: [InGame<{ kind: OfferKind }>, object];
+  position: [Line, Position];
+  analyse: [Line & { lines: number; ms: number }, Report];
+  stop_analysis: [object, object];
+  read_pgn: [{ pgn: string; variant?: string; number?: number }, PgnTree & { more: boolean }];
+  write_pgn: [PgnTree & { fen: string }, { pgn: string }];
+}
+
+export interface Events {
+  game: GameView;
+  lobby: Lobby;
+}

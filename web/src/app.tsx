@@ -1,0 +1,105 @@
+import type { JSX } from 'preact';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { AnalysisPage } from './analysis/page';
+import { link, session } from './api/connection';
+import { Announcer } from './common/announcer';
+import { prefer, preferences } from './common/preferences';
+import type { Preferences } from './common/preferences';
+import { visits } from './common/router';
+import { useStore } from './common/store';
+import { Choice, Switch } from './common/widgets';
+import { EditorPage } from './editor/page';
+import { GamePage } from './game/page';
+import { HistoryPage } from './history/page';
+import { HomePage } from './home/page';
+import { LearnPage } from './learn/page';
+
+interface Section {
+  path: string;
+  label?: string; // in the menu
+  Page: (props: { rest: string }) => JSX.Element;
+}
+
+// The server must know these paths too: see app/server/routes/assets.c.
+const SECTIONS: Section[] = [
+  { path: '', label: 'Play', Page: HomePage },
+  { path: 'analysis', label: 'Analyse', Page: AnalysisPage },
+  { path: 'editor', label: 'Editor', Page: EditorPage },
+  { path: 'learn', label: 'Learn', Page: LearnPage },
+  { path: 'games', label: 'Games', Page: HistoryPage },
+  { path: 'game', Page: GamePage },
+];
+
+function Settings(): JSX.Element {
+  const { theme, sound, playsOnlyMove } = useStore(preferences);
+  useLayoutEffect(() => {
+    document.documentElement.style.colorScheme = theme === 'system' ? '' : theme;
+  }, [theme]);
+  const themes: [Preferences['theme'], string][] = [
+    ['system', 'System'],
+    ['light', 'Light'],
+    ['dark', 'Dark'],
+  ];
+  return (
+    <>
+      <button class="plain" popovertarget="settings" aria-label="Settings" title="Settings">
+        ⚙︎
+      </button>
+      <div id="settings" class="card stack" popover="auto">
+        <Choice
+          legend="Theme"
+          options={themes}
+          value={theme}
+          onChange={(theme) => prefer({ theme })}
+        />
+        <Switch label="Sound" isOn={sound} onChange={(sound) => prefer({ sound })} />
+        <Switch
+          label="Play an only move for me"
+          isOn={playsOnlyMove}
+          onChange={(playsOnlyMove) => prefer({ playsOnlyMove })}
+        />
+      </div>
+    </>
+  );
+}
+
+export function App(): JSX.Element {
+  const visit = useStore(visits);
+  const hello = useStore(session);
+  const { isOpen } = useStore(link);
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (visit > 0) main.current?.focus({ preventScroll: true });
+  }, [visit]);
+  const [, path = '', rest = ''] = location.pathname.split('/');
+  const Page = SECTIONS.find((section) => section.path === path)?.Page ?? HomePage;
+  return (
+    <>
+      <header>
+        <a class="brand" href="/" aria-label="Tremolo">
+          <img src="/icon.svg" alt="" width={26} height={26} />
+          <span>Tremolo</span>
+        </a>
+        <nav aria-label="Site">
+          {SECTIONS.filter((section) => section.label).map((section) => (
+            <a
+              key={section.path}
+              href={`/${section.path}`}
+              aria-current={section.path === path ? 'page' : undefined}
+            >
+              {section.label}
+            </a>
+          ))}
+        </nav>
+        <Settings />
+      </header>
+      <div class="offline" role="status">
+        {!isOpen && 'Connecting…'}
+      </div>
+      <main ref={main} tabIndex={-1}>
+        {hello && <Page key={`${visit} ${hello.key}`} rest={rest} />}
+      </main>
+      <Announcer />
+    </>
+  );
+}

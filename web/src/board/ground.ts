@@ -1,0 +1,153 @@
+// The one place that knows chessgroundx. It keys ranks 10 to 16 as ":" to "@", changes the turn
+// after every move and would castle, so all of its state is set again from ours.
+import { Chessground } from 'chessgroundx';
+import type { Api } from 'chessgroundx/api';
+import type { Key, Piece, Role } from 'chessgroundx/types';
+import type { Color } from '../api/types';
+import { colorOf, placeOf, roleOf, splitMove, squareAt } from '../common/notation';
+import type { Pieces } from '../common/notation';
+
+export interface GroundState {
+  pieces: Pieces;
+  orientation: Color;
+  turn: Color;
+  player?: Color | 'both'; // with both, any piece goes anywhere
+  moves: string[];
+  premoves: string[];
+  lastMove?: string;
+  check: boolean;
+}
+
+export interface GroundEvents {
+  move: (from: string, to: string) => void; // also one that is not among `moves`
+  press: (square: string) => void;
+  remove: (square: string) => void;
+}
+
+const keyOf = (square: string): Key =>
+  (square.charAt(0) + String.fromCharCode(49 + placeOf(square)[1])) as Key;
+const squareOf = (key: string): string => squareAt(key.charCodeAt(0) - 97, key.charCodeAt(1) - 49);
+
+// A role becomes a CSS class, and the piece set's classes are whole words.
+const pieceOf = (letter: string): Piece => ({
+  color: colorOf(letter),
+  role: roleOf(letter) as Role,
+});
+
+function destinations(moves: string[]): Map<Key, Key[]> {
+  const map = new Map<Key, Key[]>();
+  for (const { from, to } of moves.map(splitMove)) {
+    map.set(keyOf(from), [...(map.get(keyOf(from)) ?? []), keyOf(to)]);
+  }
+  return map;
+}
+
+export class Ground {
+  private readonly api: Api;
+  private readonly listening = new AbortController();
+  private state?: GroundState;
+
+  constructor(
+    element: HTMLElement,
+    size: number,
+    private readonly events: GroundEvents,
+  ) {
+    this.api = Chessground(element, {
+      fen: Array(size).fill(size).join('/'),
+      dimensions: { width: size, height: size },
+      coordinates: false,
+      autoCastle: false,
+      disableContextMenu: true,
+      kingRoles: ['king' as Role],
+      animation: { enabled: false, duration: 180 },
+      movable: {
+        rookCastle: true,
+        events: { after: (from, to) => events.move(squareOf(from), squareOf(to)) },
+      },
+      premovable: {
+        premoveFunc: (_, key) => destinations(this.state?.premoves ?? []).get(key) ?? [],
+      },
+      events: { select: (key) => events.press(squareOf(key)) },
+    });
+    const options = { capture: true, passive: true, signal: this.listening.signal };
+    for (const type of ['mousedown', 'touchstart'] as const) {
+      element.addEventListener(type, (event) => this.noticePress(event), options);
+    }
+    for (const type of ['mouseup', 'touchend'] as const) {
+      document.addEventListener(type, (event) => this.noticeDrop(event), options);
+    }
+  }
+
+  show(state: GroundState): void {
+    const { api } = this;
+    this.state = state;
+    api.set({ orientation: state.orientation });
+    api.setPieces(this.changes(state.pieces));
+    const last = state.lastMove ? splitMove(state.lastMove) : undefined;
+    api.set({
+      turnColor: state.turn,
+      check: state.check,
+      lastMove: last && [keyOf(last.from), keyOf(last.to)],
+      movable: {
+        color: state.player,
+        free: state.player === 'both',
+        dests: destinations(state.moves),
+      },
+      premovable: { enabled: state.premoves.length > 0 },
+      animation: { enabled: !matchMedia('(prefers-reduced-motion: reduce)').matches },
+    });
+    if (!state.player) api.cancelMove();
+    else if (state.player === state.turn) api.playPremove();
+  }
+
+  // What a click on the square would do.
+  press(square: string): void {
+    this.noticeRefusal(this.api.state.selectable.selected as Key | undefined, keyOf(square));
+    this.api.selectSquare(keyOf(square));
+  }
+
+  cancel(): void {
+    this.api.cancelMove();
+  }
+
+  destroy(): void {
+    this.listening.abort();
+    this.api.destroy();
+  }
+
+  private changes(pieces: Pieces): Map<Key, Piece | undefined> {
+    const changes = new Map<Key, Piece | undefined>();
+    for (const key of this.api.state.boardState.pieces.keys()) changes.set(key, undefined);
+    for (const [square, letter] of pieces) changes.set(keyOf(square), pieceOf(letter));
+    return changes;
+  }
+
+  private keyAt(event: MouseEvent | TouchEvent): Key | undefined {
+    const point = 'changedTouches' in event ? event.changedTouches[0] : event;
+    return point && this.api.getKeyAtDomPos([point.clientX, point.clientY]);
+  }
+
+  // The widget remembers where the board is, and does not notice the page moving it.
+  private noticePress(event: MouseEvent | TouchEvent): void {
+    this.api.state.dom.bounds.clear();
+    if ('button' in event && event.button !== 0) return;
+    this.noticeRefusal(this.api.state.selectable.selected as Key | undefined, this.keyAt(event));
+  }
+
+  private noticeDrop(event: MouseEvent | TouchEvent): void {
+    const drag = this.api.state.draggable.current;
+    if (!drag?.started) return;
+    const key = this.keyAt(event);
+    if (key) this.noticeRefusal(drag.orig, key);
+    else this.events.remove(squareOf(drag.orig));
+  }
+
+  // The widget drops an illegal move in silence. It is passed on, for the server to explain.
+  private noticeRefusal(from: Key | undefined, to: Key | undefined): void {
+    const { movable, boardState, turnColor } = this.api.state;
+    if (!from || !to || movable.color !== turnColor) return;
+    if (boardState.pieces.get(to)?.color !== turnColor && !movable.dests?.get(from)?.includes(to)) {
+      this.events.move(squareOf(from), squareOf(to));
+    }
+  }
+}

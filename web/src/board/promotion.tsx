@@ -1,0 +1,46 @@
+import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import type { Color } from '../api/types';
+import { roleOf, splitMove } from '../common/notation';
+import { PieceIcon } from './piece';
+
+interface Props {
+  moves: string[];
+  color: Color;
+  onChoose: (uci?: string) => void;
+}
+
+// No piece has the focus at first, so that Enter cannot assume one.
+export function Promotion({ moves, color, onChoose }: Props): JSX.Element {
+  const dialog = useRef<HTMLDivElement>(null);
+  useEffect(() => dialog.current?.focus(), []);
+  const byKey = ({ key }: KeyboardEvent): void => {
+    const move = moves.find((uci) => splitMove(uci).promotion === key.toLowerCase());
+    if (move || key === 'Escape') onChoose(move);
+  };
+  return (
+    <div
+      class="promotion"
+      role="dialog"
+      aria-label="Promote to"
+      tabIndex={-1}
+      ref={dialog}
+      onKeyDown={byKey}
+      onClick={(event) => event.target === event.currentTarget && onChoose()}
+    >
+      {moves.map((uci) => {
+        const letter = splitMove(uci).promotion;
+        return (
+          <button
+            key={uci}
+            aria-label={roleOf(letter)}
+            title={roleOf(letter)}
+            onClick={() => onChoose(uci)}
+          >
+            <PieceIcon letter={color === 'white' ? letter.toUpperCase() : letter} />
+          </button>
+        );
+      })}
+    </div>
+  );
+}

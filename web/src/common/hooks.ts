@@ -1,0 +1,74 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Inputs } from 'preact/hooks';
+import { link } from '../api/connection';
+import { useStore } from './store';
+import { messageOf } from './wording';
+
+// The value from the last render, for handlers that outlive it.
+export function useLatest<T>(value: T): { current: T } {
+  const latest = useRef(value);
+  latest.current = value;
+  return latest;
+}
+
+export function useTitle(title: string): void {
+  useEffect(() => {
+    document.title = title ? `${title} · Tremolo` : 'Tremolo';
+  }, [title]);
+}
+
+export interface Answer<T> {
+  value?: T;
+  error?: string;
+}
+
+// Asks the server again when the inputs change or the connection is back. An answer to earlier
+// inputs is never given.
+export function useAnswer<T>(ask: () => Promise<T> | undefined, inputs: Inputs): Answer<T> {
+  const [answer, setAnswer] = useState<Answer<T> & { inputs?: Inputs }>({});
+  const { opened } = useStore(link);
+  useEffect(() => {
+    let isWanted = true;
+    ask()?.then(
+      (value) => isWanted && setAnswer({ value, inputs }),
+      (error) => isWanted && setAnswer({ error: messageOf(error), inputs }),
+    );
+    return () => (isWanted = false);
+  }, [...inputs, opened]);
+  return answer.inputs?.every((input, index) => input === inputs[index]) ? answer : {};
+}
+
+export type Attempt = (action: () => Promise<unknown>) => Promise<boolean>;
+
+// Runs a user's actions, and keeps the reason why the last one failed.
+export function useAttempt(): [string, Attempt, () => void] {
+  const [failure, setFailure] = useState('');
+  const attempt: Attempt = async (action) => {
+    setFailure('');
+    try {
+      await action();
+      return true;
+    } catch (error) {
+      setFailure(messageOf(error));
+      return false;
+    }
+  };
+  return [failure, attempt, () => setFailure('')];
+}
+
+// Keys that work anywhere but in a field, or in a widget that has used them.
+export function useShortcuts(actions: Record<string, (() => void) | undefined>): void {
+  const latest = useLatest(actions);
+  useEffect(() => {
+    const listen = (event: KeyboardEvent): void => {
+      const action = latest.current[event.key];
+      const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
+      if (action && !isTaken && !(event.target as Element).closest('input, textarea, select')) {
+        event.preventDefault();
+        action();
+      }
+    };
+    addEventListener('keydown', listen);
+    return () => removeEventListener('keydown', listen);
+  }, []);
+}

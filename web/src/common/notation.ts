@@ -1,0 +1,70 @@
+// Takes apart what the server writes. There are no rules here.
+import type { Color } from '../api/types';
+
+export const ROLES: Record<string, string> = {
+  k: 'king',
+  q: 'queen',
+  r: 'rook',
+  b: 'bishop',
+  n: 'knight',
+  p: 'pawn',
+};
+
+// FEN letters by square name.
+export type Pieces = Map<string, string>;
+
+export const opposite = (color: Color): Color => (color === 'white' ? 'black' : 'white');
+export const colorOf = (letter: string): Color => (letter < 'a' ? 'white' : 'black');
+export const roleOf = (letter: string): string => ROLES[letter.toLowerCase()] ?? '';
+export const squareAt = (file: number, rank: number): string =>
+  String.fromCharCode(97 + file) + (rank + 1);
+export const placeOf = (square: string): [number, number] => [
+  square.charCodeAt(0) - 97,
+  Number(square.slice(1)) - 1,
+];
+
+export function splitMove(uci: string): { from: string; to: string; promotion: string } {
+  const [, from = '', to = '', promotion = ''] = /^(\D\d+)(\D\d+)(\D?)$/.exec(uci) ?? [];
+  return { from, to, promotion };
+}
+
+export interface FenFields {
+  size: number;
+  side: Color;
+  number: number;
+  played: number;
+}
+
+export function fenFields(fen: string): FenFields {
+  const [board = '', side, , , , number = '1', played = '0'] = fen.split(' ');
+  const size = board.split('/').length;
+  return { size, side: side === 'b' ? 'black' : 'white', number: +number, played: +played };
+}
+
+export function readPieces(fen: string): Pieces {
+  const pieces: Pieces = new Map();
+  const ranks = (fen.split(' ')[0] ?? '').split('/').reverse();
+  ranks.forEach((text, rank) => {
+    [...text.replace(/\d+/g, (run) => '.'.repeat(+run))].forEach((letter, file) => {
+      if (letter !== '.') pieces.set(squareAt(file, rank), letter);
+    });
+  });
+  return pieces;
+}
+
+export function writePieces(pieces: Pieces, size: number): string {
+  const indices = [...Array(size).keys()];
+  return indices
+    .map((rank) => indices.map((file) => pieces.get(squareAt(file, rank)) ?? '.').join(''))
+    .reverse()
+    .join('/')
+    .replace(/\.+/g, (run) => String(run.length));
+}
+
+// The moves of a typed line, without move numbers.
+export function typedMoves(text: string): string[] {
+  return text
+    .replace(/(^|\s)\d+\.+/g, ' ')
+    .split(/[\s,]+/)
+    .filter(Boolean);
+}

@@ -1,0 +1,20 @@
+import { recall, remember } from './storage';
+import { Store } from './store';
+
+export interface Preferences {
+  theme: 'system' | 'light' | 'dark';
+  sound: boolean;
+  playsOnlyMove: boolean;
+}
+
+export const preferences = new Store<Preferences>({
+  theme: 'system',
+  sound: true,
+  playsOnlyMove: false,
+  ...recall<Partial<Preferences>>('preferences'),
+});
+
+export function prefer(changes: Partial<Preferences>): void {
+  preferences.set({ ...preferences.value, ...changes });
+  remember('preferences', preferences.value);
+}

@@ -1,0 +1,33 @@
+import { Store } from './store';
+
+// Goes up with each visit, so that a page begins afresh even at the same address.
+export const visits = new Store(0);
+
+export function navigate(address: string): void {
+  history.pushState(null, '', address);
+  scrollTo(0, 0);
+  visits.set(visits.value + 1);
+}
+
+export function addressOf(path: string, query: Record<string, string | undefined>): string {
+  const given = Object.entries(query).filter((entry): entry is [string, string] => !!entry[1]);
+  return `${path}?${new URLSearchParams(given).toString().replaceAll('%2F', '/')}`;
+}
+
+export function queryValue(name: string): string | undefined {
+  return new URLSearchParams(location.search).get(name) ?? undefined;
+}
+
+function followLink(event: MouseEvent): void {
+  const link = (event.target as Element).closest('a');
+  const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+  if (link?.origin === location.origin && isPlain && !link.hash && !link.hasAttribute('download')) {
+    event.preventDefault();
+    navigate(link.href);
+  }
+}
+
+export function startRouter(): void {
+  addEventListener('click', followLink);
+  addEventListener('popstate', () => visits.set(visits.value + 1));
+}

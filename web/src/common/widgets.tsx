@@ -1,0 +1,129 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useId, useRef, useState } from 'preact/hooks';
+import { useShortcuts } from './hooks';
+
+export function Failure({ text }: { text?: string }): JSX.Element {
+  return (
+    <p class="failure" role="alert">
+      {text}
+    </p>
+  );
+}
+
+interface ChoiceProps<T> {
+  legend: string;
+  options: [T, ComponentChildren][];
+  value: T;
+  onChange: (value: T) => void;
+}
+
+// Radio buttons that look like one row of buttons.
+export function Choice<T>({ legend, options, value, onChange }: ChoiceProps<T>): JSX.Element {
+  const name = useId();
+  return (
+    <fieldset class="choice">
+      <legend>{legend}</legend>
+      <div>
+        {options.map(([option, label]) => (
+          <label key={String(option)}>
+            <input
+              type="radio"
+              name={name}
+              checked={option === value}
+              onChange={() => onChange(option)}
+            />
+            <span>{label}</span>
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+interface SwitchProps {
+  label: string;
+  isOn: boolean;
+  onChange: (isOn: boolean) => void;
+}
+
+export function Switch({ label, isOn, onChange }: SwitchProps): JSX.Element {
+  return (
+    <label class="switch">
+      <input
+        type="checkbox"
+        checked={isOn}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
+      {label}
+    </label>
+  );
+}
+
+// The clipboard needs https or localhost. Elsewhere the text is left selected, to copy by hand.
+export function CopyField({ label, text }: { label: string; text: string }): JSX.Element {
+  const field = useRef<HTMLInputElement>(null);
+  const [copied, setCopied] = useState('');
+  const copy = (): void => {
+    field.current?.select();
+    if (isSecureContext) void navigator.clipboard.writeText(text).then(() => setCopied(text));
+  };
+  return (
+    <div class="row">
+      <label class="grow">
+        {label}
+        <input
+          ref={field}
+          readOnly
+          value={text}
+          onFocus={(event) => event.currentTarget.select()}
+        />
+      </label>
+      <button onClick={copy}>
+        {!isSecureContext ? 'Select' : copied === text ? 'Copied' : 'Copy'}
+      </button>
+    </div>
+  );
+}
+
+type Step = (() => void) | undefined;
+
+// A step that is undefined cannot be taken.
+export function Stepper(
+  props: Record<'first' | 'back' | 'next' | 'last' | 'flip', Step>,
+): JSX.Element {
+  const { first, back, next, last, flip } = props;
+  useShortcuts({ Home: first, ArrowLeft: back, ArrowRight: next, End: last, f: flip });
+  const buttons: [string, string, Step][] = [
+    ['Flip the board (f)', '⇅', flip],
+    ['First move (Home)', '«', first],
+    ['Previous move (←)', '‹', back],
+    ['Next move (→)', '›', next],
+    ['Last move (End)', '»', last],
+  ];
+  return (
+    <div class="stepper">
+      {buttons.map(([label, sign, step]) => (
+        <button key={sign} title={label} aria-label={label} aria-disabled={!step} onClick={step}>
+          {sign}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+// A list of moves, which scrolls by itself to keep the current one in view.
+export function MoveScroller(props: {
+  current: unknown;
+  children: ComponentChildren;
+}): JSX.Element {
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const marked = list.current?.querySelector<HTMLElement>('[aria-current="true"]');
+    list.current?.scrollTo({ top: marked ? marked.offsetTop - list.current.clientHeight / 2 : 0 });
+  }, [props.current]);
+  return (
+    <div class="moves" ref={list} role="group" aria-label="Moves" tabIndex={0}>
+      {props.children}
+    </div>
+  );
+}

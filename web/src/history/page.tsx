@@ -1,0 +1,109 @@
+// A player's games, name and private key.
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { call, identify } from '../api/connection';
+import { setProfile, useSession } from '../api/session';
+import { announce } from '../common/announcer';
+import { GameRow, Standing } from '../common/game-list';
+import { useAnswer, useAttempt, useTitle } from '../common/hooks';
+import { CopyField, Failure } from '../common/widgets';
+
+function OwnGames({ offset }: { offset: number }): JSX.Element {
+  const { value, error } = useAnswer(() => call('games', { offset }), []);
+  const [showsMore, setShowsMore] = useState(false);
+  if (!value) return <Failure text={error} />;
+  return (
+    <>
+      {value.games.length === 0 && (
+        <p class="quiet">
+          None yet. <a href="/">Start one.</a>
+        </p>
+      )}
+      <ul class="games">
+        {value.games.map((game) => (
+          <GameRow key={game.id} game={game}>
+            <Standing game={game} />
+            <a class="button" href={`/game/${game.id}.pgn`} download>
+              PGN
+            </a>
+          </GameRow>
+        ))}
+      </ul>
+      {value.more && !showsMore && <button onClick={() => setShowsMore(true)}>Older games</button>}
+      {showsMore && <OwnGames offset={offset + value.games.length} />}
+    </>
+  );
+}
+
+interface FieldFormProps {
+  label: string;
+  action: string;
+  initial?: string;
+  onSubmit: (text: string) => Promise<void>;
+}
+
+function FieldForm({ label, action, initial = '', onSubmit }: FieldFormProps): JSX.Element {
+  const [text, setText] = useState(initial);
+  const [failure, attempt] = useAttempt();
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    void attempt(() => onSubmit(text.trim()));
+  };
+  return (
+    <form onSubmit={submit}>
+      <div class="row">
+        <label class="grow">
+          {label}
+          <input
+            value={text}
+            autocomplete="off"
+            onInput={(event) => setText(event.currentTarget.value)}
+          />
+        </label>
+        <button disabled={text.trim() === initial}>{action}</button>
+      </div>
+      <Failure text={failure} />
+    </form>
+  );
+}
+
+export function HistoryPage(): JSX.Element {
+  useTitle('Your games');
+  const { key, profile } = useSession();
+  const rename = async (name: string): Promise<void> => {
+    setProfile(await call('set_name', { name }));
+    announce('Name saved');
+  };
+  const adopt = async (other: string): Promise<void> => {
+    const { games } = await call('games', { offset: 0 });
+    const warning =
+      'This device will forget its own key, and with it the games listed here. Go on?';
+    if (games.length === 0 || confirm(warning)) await identify(other);
+  };
+  return (
+    <div class="columns">
+      <section class="card">
+        <h1>Your games</h1>
+        <OwnGames offset={0} />
+      </section>
+      <section class="card stack">
+        <h2>You</h2>
+        <FieldForm
+          label="Name in new games"
+          action="Save"
+          initial={profile.name}
+          onSubmit={rename}
+        />
+        <p class="quiet">
+          There are no accounts. A private key holds your seats: enter it on another device to go on
+          there, and show it to nobody.
+        </p>
+        <details>
+          <summary>Show my key</summary>
+          <CopyField label="Private key" text={key} />
+        </details>
+        <FieldForm label="A key from another device" action="Use it" onSubmit={adopt} />
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,173 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { call } from '../api/connection';
+import { useSession, variantNamed } from '../api/session';
+import type { Challenge, Line, Opponent, Variant } from '../api/types';
+import { useAttempt } from '../common/hooks';
+import { navigate, queryValue } from '../common/router';
+import { recall, remember } from '../common/storage';
+import { Choice, Failure, Switch } from '../common/widgets';
+import { ControlPicker } from './control-picker';
+
+type Setup = Required<Pick<Challenge, 'variant' | 'color' | 'level' | 'control' | 'ten_series'>>;
+type StartKind = 'usual' | 'antichess960' | 'fen';
+
+const USUAL_SETUP: Setup = {
+  variant: '',
+  color: 'white',
+  level: 2,
+  control: null,
+  ten_series: true,
+};
+const LEVELS = [1, 2, 3, 4, 5, 6, 7, 8];
+const ANTICHESS960_COUNT = 960;
+const BLURBS: Record<string, string> = {
+  losing: 'You must capture, and win by losing everything.',
+  tremendous: '16×16, in turns of 1, 2, 3, … moves.',
+};
+const OPPONENTS: [Opponent, string][] = [
+  ['engine', 'Play the computer'],
+  ['friend', 'Invite a friend'],
+  ['anyone', 'Seek anyone'],
+  ['same-screen', 'Share this screen'],
+];
+
+interface Start {
+  kind: StartKind;
+  text: string;
+}
+
+function startOf({ kind, text }: Start): Line {
+  if (kind === 'antichess960') {
+    return { antichess960: text ? Number(text) : Math.floor(Math.random() * ANTICHESS960_COUNT) };
+  }
+  return kind === 'fen' ? { fen: text } : {};
+}
+
+function StartPicker(props: {
+  variant: Variant;
+  start: Start;
+  onChange: (start: Start) => void;
+}): JSX.Element {
+  const { variant, start, onChange } = props;
+  const hasOwn = variant.name in useSession().profile.starts;
+  const kinds: [StartKind, string][] = [
+    ['usual', hasOwn ? 'My saved start' : 'Usual'],
+    ['fen', 'Any position'],
+  ];
+  if (variant.antichess960) kinds.splice(1, 0, ['antichess960', 'Antichess960']);
+  const type = (event: JSX.TargetedEvent<HTMLInputElement>): void =>
+    onChange({ ...start, text: event.currentTarget.value });
+  return (
+    <>
+      <Choice
+        legend="Start"
+        options={kinds}
+        value={start.kind}
+        onChange={(kind) => onChange({ kind, text: '' })}
+      />
+      {start.kind === 'antichess960' && (
+        <input
+          type="number"
+          min={0}
+          max={ANTICHESS960_COUNT - 1}
+          aria-label="Antichess960 number"
+          placeholder="0 to 959, or empty for any"
+          value={start.text}
+          onInput={type}
+        />
+      )}
+      {start.kind === 'fen' && (
+        <div class="row">
+          <input
+            class="grow"
+            aria-label="FEN"
+            placeholder="FEN"
+            value={start.text}
+            onInput={type}
+          />
+          <a class="button" href={`/editor?variant=${variant.name}`}>
+            Editor
+          </a>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function NewGame(): JSX.Element {
+  const { variants } = useSession();
+  const [failure, attempt] = useAttempt();
+  const [setup, setSetup] = useState<Setup>(() => {
+    const saved = { ...USUAL_SETUP, ...recall<Setup>('setup') };
+    return { ...saved, variant: variantNamed(queryValue('variant') ?? saved.variant).name };
+  });
+  const [start, setStart] = useState<Start>({
+    kind: queryValue('fen') ? 'fen' : 'usual',
+    text: queryValue('fen') ?? '',
+  });
+  const variant = variantNamed(setup.variant);
+  const change = (changes: Partial<Setup>): void => setSetup({ ...setup, ...changes });
+  const begin = async (opponent: Opponent): Promise<void> => {
+    const { game } = await call('create', { ...setup, ...startOf(start), opponent });
+    remember('setup', setup);
+    navigate(`/game/${game.id}`);
+  };
+  const cards = variants.map(({ name, title }): [string, JSX.Element] => [
+    name,
+    <>
+      <strong>{title}</strong>
+      <small>{BLURBS[name]}</small>
+    </>,
+  ]);
+  return (
+    <section class="card stack new-game" aria-label="New game">
+      <Choice
+        legend="Game"
+        options={cards}
+        value={setup.variant}
+        onChange={(name) => {
+          change({ variant: name });
+          setStart({ kind: 'usual', text: '' });
+        }}
+      />
+      <div class="opponents">
+        {OPPONENTS.map(([opponent, label]) => (
+          <button
+            key={opponent}
+            class={opponent === 'engine' ? 'primary' : ''}
+            onClick={() => attempt(() => begin(opponent))}
+          >
+            {label}
+          </button>
+        ))}
+      </div>
+      <Failure text={failure} />
+      <Choice
+        legend="Computer level"
+        options={LEVELS.map((level) => [level, level])}
+        value={setup.level}
+        onChange={(level) => change({ level })}
+      />
+      <Choice<Setup['color']>
+        legend="Your colour"
+        options={[
+          ['white', 'White'],
+          ['random', 'Random'],
+          ['black', 'Black'],
+        ]}
+        value={setup.color}
+        onChange={(color) => change({ color })}
+      />
+      <ControlPicker control={setup.control} onChange={(control) => change({ control })} />
+      <StartPicker variant={variant} start={start} onChange={setStart} />
+      {variant.series && (
+        <Switch
+          label="Ten series without a capture are a draw"
+          isOn={setup.ten_series}
+          onChange={(ten_series) => change({ ten_series })}
+        />
+      )}
+    </section>
+  );
+}

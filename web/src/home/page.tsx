@@ -1,0 +1,80 @@
+import type { JSX } from 'preact';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { call, onEvent, tell } from '../api/connection';
+import type { Lobby } from '../api/types';
+import { GameRow, Standing } from '../common/game-list';
+import { useAnswer, useAttempt, useTitle } from '../common/hooks';
+import { navigate } from '../common/router';
+import { Failure } from '../common/widgets';
+import { NewGame } from './new-game';
+
+function useLobby(): Lobby {
+  const [lobby, setLobby] = useState<Lobby>({ seeks: [], games: [] });
+  useAnswer(() => call('lobby', {}).then(setLobby), []);
+  useEffect(() => onEvent('lobby', setLobby), []);
+  useLayoutEffect(() => () => tell('leave'), []);
+  return lobby;
+}
+
+export function HomePage(): JSX.Element {
+  useTitle('');
+  const lobby = useLobby();
+  const [failure, attempt] = useAttempt();
+  const own = useAnswer(() => call('games', { offset: 0 }), []).value?.games ?? [];
+  const unfinished = own.filter((game) => game.status !== 'over');
+  const seeks = lobby.seeks.filter((seek) => !own.some((game) => game.id === seek.id));
+  const accept = (id: string): Promise<void> =>
+    call('join', { game: id }).then(() => navigate(`/game/${id}`));
+  return (
+    <div class="columns">
+      <h1 class="unseen">Play</h1>
+      <NewGame />
+      <div class="stack">
+        {unfinished.length > 0 && (
+          <section class="card">
+            <h2>Your games</h2>
+            <ul class="games">
+              {unfinished.map((game) => (
+                <GameRow key={game.id} game={game}>
+                  <Standing game={game} />
+                </GameRow>
+              ))}
+            </ul>
+          </section>
+        )}
+        <section class="card">
+          <h2>Lobby</h2>
+          {seeks.length === 0 && (
+            <p class="quiet">Nobody is seeking a game. “Seek anyone” puts yours here.</p>
+          )}
+          <ul class="games">
+            {seeks.map((seek) => (
+              <GameRow key={seek.id} game={seek}>
+                <button class="primary" onClick={() => attempt(() => accept(seek.id))}>
+                  Accept
+                </button>
+              </GameRow>
+            ))}
+          </ul>
+          <Failure text={failure} />
+        </section>
+        {lobby.games.length > 0 && (
+          <section class="card">
+            <h2>Watch</h2>
+            <ul class="games">
+              {lobby.games.map((game) => (
+                <GameRow key={game.id} game={game} />
+              ))}
+            </ul>
+          </section>
+        )}
+        <section class="card">
+          <h2>New to these games?</h2>
+          <p class="quiet">
+            <a href="/learn">Learn the rules</a> in five minutes, with small positions to try.
+          </p>
+        </section>
+      </div>
+    </div>
+  );
+}

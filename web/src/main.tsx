@@ -1,0 +1,12 @@
+import 'chessgroundx/assets/chessground.cburnett.css';
+import './styles/base.css';
+import './styles/board.css';
+import './styles/pages.css';
+import { render } from 'preact';
+import { connect } from './api/connection';
+import { App } from './app';
+import { startRouter } from './common/router';
+
+connect();
+startRouter();
+render(<App />, document.body);
