@@ -27,6 +27,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson>=2.13 libedit)
 pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET libwebsockets>=4.1 sqlite3)
+find_library(LIBEV ev REQUIRED)
 
 # The library. The program and the tests link its objects, and so reach its internals too.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
@@ -55,7 +56,8 @@ endif()
 file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS app/*.c)
 add_executable(tremolo ${app_sources})
 target_include_directories(tremolo PRIVATE app)
-target_link_libraries(tremolo PRIVATE internals PkgConfig::APP_LIBRARIES PkgConfig::SERVER_LIBRARIES)
+target_link_libraries(tremolo PRIVATE internals PkgConfig::APP_LIBRARIES PkgConfig::SERVER_LIBRARIES
+                      ${LIBEV})
 include(web/site.cmake)
 
 add_executable(self_play examples/self_play.c)

@@ -17,7 +17,9 @@ set(CPACK_PACKAGE_CONTACT "The Tremolo authors")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# A plug-in, which dpkg-shlibdeps cannot see.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libwebsockets-evlib-ev)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "Plays and analyses both games, in the terminal or as a UCI engine.")
+    "Plays and analyses both games, in a browser, in the terminal or as a UCI engine.")
 include(CPack)

@@ -19,7 +19,7 @@ const squaresOf = (uci) => uci.match(/[a-p]\d+/g);
 async function pair(t, choices = [], at = server) {
   const [white, black] = [await visitor(t, browser, at), await visitor(t, browser, at)];
   await white.begin('Invite a friend', { choices });
-  await black.page.goto(await white.page.getByLabel('Send your friend this link').inputValue());
+  await black.page.goto(await white.page.getByLabel('Whoever opens this link').inputValue());
   await black.press('Join the game');
   await white.sees('Your turn');
   return [white, black];
@@ -59,7 +59,7 @@ test('a whole game of Losing Chess against the engine, and its review', async (t
   assert.ok(game.moves.length > 10);
   await player.sees(/wins by|Draw by/, '#announcer');
   await player.page.getByRole('link', { name: 'Review' }).click();
-  await player.sees(/Turning points/);
+  await player.sees('Turning points');
   await player.page.locator('.turning-point').first().click();
   await player.sees(/depth \d/);
   await player.picture('review');
@@ -225,13 +225,14 @@ test('the full array is playable on a phone, with zoom and pan', async (t) => {
   await page.getByLabel('Zoom').fill('2');
   const scrolled = () => page.locator('.viewport').evaluate((view) => view.scrollLeft);
   const before = await scrolled();
-  const touch = await page.context().newCDPSession(page);
-  await touch.send('Input.synthesizeScrollGesture', {
-    x: 300,
-    y: 300,
-    xDistance: -150,
-    gestureSourceType: 'touch',
-  });
+  const screen = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) =>
+    screen.send('Input.dispatchTouchEvent', { type, touchPoints });
+  await touch('touchStart', { x: 300, y: 300 });
+  for (let x = 290; x > 130; x -= 10) await touch('touchMove', { x, y: 300 });
+  // Touches that go nowhere first, so that the board does not glide on.
+  for (let step = 0; step < 12; step++) await touch('touchMove', { x: 140, y: 300 + (step % 2) });
+  await touch('touchEnd');
   assert.ok((await scrolled()) > before + 100);
   await player.click('m7', 'n9');
   await player.sees('move 2 of 3');

@@ -24,7 +24,7 @@ test('the analysis board keeps variations, and exchanges PGN, FEN and links', as
   await player.sees('Bb5', '.variation');
   await player.sees(/depth \d/);
   await player.picture('analysis', true);
-  await player.press('Make main line');
+  await player.press('Main line');
   await player.press('Show PGN');
   await page.waitForFunction(() => document.querySelector('textarea').value.includes('[Event'));
   assert.match(
@@ -69,7 +69,7 @@ test("an array from the editor becomes the player's start", async (t) => {
   await player.choose('Move pieces');
   await player.drag('c3', 'j12');
   await player.page.locator('.board[data-fen*="/9R6/"]').waitFor();
-  await player.press('Start my new games so');
+  await player.press('Save as my start');
   await player.sees('Forget my start');
   await player.begin('Play the computer', { choices: [/Tremendous/] });
   await player.page.locator('.board[data-fen*="/9R6/"]').waitFor();

@@ -23,7 +23,7 @@ export async function visitor(test, browser, server, options = {}) {
     ...options,
   });
   const page = await context.newPage();
-  page.setDefaultTimeout(Number(process.env.WAIT_MS ?? 30000));
+
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.stack));
   page.on('console', (line) => /Content Security/.test(line.text()) && faults.push(line.text()));

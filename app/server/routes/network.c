@@ -1,5 +1,6 @@
 #include "server/routes/network.h"
 
+#include <ev.h>
 #include <unistd.h>
 
 #include "server/rooms/rounds.h"
@@ -8,10 +9,12 @@
 #include "server/routes/listener.h"
 #include "server/routes/socket.h"
 
-#define ROUND_INTERVAL (100 * MILLISECOND)
+#define ROUND_SECONDS 0.1
 
 struct Network {
-    lws_sorted_usec_list_t timer; // first, so that it leads back here
+    struct ev_loop *loop; // libwebsockets' own would poll every connection for each message
+    ev_timer timer;
+    ev_async alarm;
     Site *site;
     struct lws_context *context;
     Rounds rounds;
@@ -137,24 +140,26 @@ Network *network_open(Site *site, int listener, Error *error) {
     Network *network = g_new0(Network, 1);
     network->site = site;
     network->capacity = listener_capacity();
+    network->loop = ev_loop_new(EVFLAG_AUTO);
     lws_set_log_level(0, NULL);
     struct lws_context_creation_info settings = {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = PROTOCOLS,
-        .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
+        .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_LIBEV,
+        .foreign_loops = (void **)&network->loop,
         .user = network,
         .uid = -1,
         .gid = -1,
         .max_http_header_data = 16384,
         .retry_and_idle_policy = &IDLE_POLICY,
     };
-    network->context = lws_create_context(&settings);
+    network->context = network->loop ? lws_create_context(&settings) : NULL;
     struct lws_vhost *host =
         network->context ? lws_create_vhost(network->context, &settings) : NULL;
     if (!host || !lws_adopt_descriptor_vhost(host, LWS_ADOPT_RAW_FILE_DESC,
                                              (lws_sock_file_fd_type){.filefd = listener},
                                              "listener", NULL)) {
-        error_set(error, "cannot start libwebsockets");
+        error_set(error, "cannot start libwebsockets with its plug-in for libev");
         network_close(network);
         return NULL;
     }
@@ -166,30 +171,43 @@ static gboolean is_paid(void *address, void *allowance, void *now) {
     return *(Allowance *)allowance < *(Microseconds *)now;
 }
 
-static void make_round(lws_sorted_usec_list_t *timer) {
-    Network *network = (Network *)timer;
+static void make_round(struct ev_loop *loop, ev_timer *timer, int events) {
+    (void)loop;
+    (void)events;
+    Network *network = timer->data;
     rounds_make(&network->rounds);
     g_hash_table_foreach_remove(network->site->allowances, is_paid, &(Microseconds){clock_now()});
-    lws_sul_schedule(network->context, 0, timer, make_round, ROUND_INTERVAL);
+}
+
+static void deliver_news(struct ev_loop *loop, ev_async *alarm, int events) {
+    (void)loop;
+    (void)events;
+    pool_deliver(alarm->data);
 }
 
 void network_run(Network *network, const Stop *stop) {
     Hall *hall = network->site->hall;
     network->rounds = (Rounds){.hall = hall};
-    make_round(&network->timer);
-    while (!stop->requested && lws_service(network->context, 0) >= 0) {
-        pool_deliver(hall->settings.pool);
+    ev_timer_init(&network->timer, make_round, 0, ROUND_SECONDS);
+    network->timer.data = network;
+    ev_timer_start(network->loop, &network->timer);
+    ev_async_init(&network->alarm, deliver_news);
+    network->alarm.data = hall->settings.pool;
+    ev_async_start(network->loop, &network->alarm);
+    while (!stop->requested) {
+        ev_run(network->loop, EVRUN_ONCE);
     }
-    lws_sul_cancel(&network->timer);
 }
 
-void network_wake(void *network) {
-    lws_cancel_service(((Network *)network)->context);
+void network_wake(void *context) {
+    Network *network = context;
+    ev_async_send(network->loop, &network->alarm);
 }
 
 void network_close(Network *network) {
     if (network->context) {
         lws_context_destroy(network->context);
     }
+    g_clear_pointer(&network->loop, ev_loop_destroy);
     g_free(network);
 }

@@ -11,8 +11,8 @@ Network *network_open(Site *site, int listener, Error *error);
 // Serves until the stop is requested.
 void network_run(Network *network, const Stop *stop);
 
-// Makes the loop deliver the engines' news. Any thread may call it.
-void network_wake(void *network);
+// Makes the loop of the Network `context` deliver the engines' news. Any thread may call it.
+void network_wake(void *context);
 
 // Closes every connection.
 void network_close(Network *network);

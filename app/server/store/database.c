@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "server/store/checkpointer.h"
 
 // "Trem", which marks the file as ours.
 enum { APPLICATION_ID = 0x5472656d };
@@ -36,6 +37,7 @@ struct Database {
     int lock; // a descriptor of the file, which keeps a second server out
     GHashTable *statements;
     uint64_t failures;
+    Checkpointer *checkpointer;
 };
 
 static bool fail(Database *database, Error *error) {
@@ -129,7 +131,10 @@ static bool read_version(Database *database, int64_t *version, Error *error) {
 static bool migrate(Database *database, Error *error) {
     int64_t version;
     if (!read_version(database, &version, error) ||
-        !run_script(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL", error)) {
+        !run_script(database,
+                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA "
+                    "wal_autocheckpoint = 20000",
+                    error)) {
         return false;
     }
     for (int step = (int)version; step < COUNT_OF(MIGRATIONS); step++) {
@@ -166,6 +171,7 @@ Database *database_open(const char *path, Error *error) {
     if (lock(database, absolute, error) &&
         (sqlite3_open(absolute, &database->connection) == SQLITE_OK || fail(database, error)) &&
         migrate(database, error)) {
+        database->checkpointer = checkpointer_start(absolute);
         return database;
     }
     database_close(database);
@@ -174,6 +180,7 @@ Database *database_open(const char *path, Error *error) {
 }
 
 void database_close(Database *database) {
+    g_clear_pointer(&database->checkpointer, checkpointer_stop);
     g_hash_table_destroy(database->statements);
     sqlite3_close(database->connection);
     if (database->lock >= 0) {

@@ -1,14 +1,17 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { call, link, tell } from '../api/connection';
 import type { Color, Report } from '../api/types';
 import type { Answer } from '../common/hooks';
 import { fenFields } from '../common/notation';
+import { remember } from '../common/storage';
 import { useStore } from '../common/store';
+import { Switch } from '../common/widgets';
 import { messageOf } from '../common/wording';
-import { scoreText } from './score';
+import { advantage, scoreText } from './score';
 import { lineTo } from './tree';
 import type { Node, Tree } from './tree';
+import type { Cursor } from './use-cursor';
 
 const LINES = 3;
 const SEARCH_MS = 10_000;
@@ -37,15 +40,12 @@ export function useLiveAnalysis(tree: Tree, node: Node, isOn: boolean): Answer<R
   return isOn && found.node === node ? found : {};
 }
 
-interface LinesProps {
-  node: Node;
-  report?: Report;
-  onPlay: (moves: string[]) => void;
-}
-
 // There are always as many rows, so that the moves below do not jump.
-export function EngineLines({ node, report, onPlay }: LinesProps): JSX.Element {
-  const { side } = fenFields(node.fen);
+function EngineLines({ cursor, report }: { cursor: Cursor; report?: Report }): JSX.Element {
+  const { side } = fenFields(cursor.node.fen);
+  const playAll = async (moves: string[] = []): Promise<void> => {
+    for (const move of moves) if (!(await cursor.play(move))) return;
+  };
   return (
     <div class="engine-lines">
       {Array.from({ length: LINES }, (_, index) => report?.lines[index]).map((line, index) => (
@@ -54,7 +54,7 @@ export function EngineLines({ node, report, onPlay }: LinesProps): JSX.Element {
           disabled={!line}
           aria-hidden={!line}
           title={line?.san.join(' ')}
-          onClick={() => line && onPlay(line.moves)}
+          onClick={() => playAll(line?.moves)}
         >
           {line && <strong>{scoreText(line, side)}</strong>} {line?.san.join(' ')}
         </button>
@@ -63,22 +63,44 @@ export function EngineLines({ node, report, onPlay }: LinesProps): JSX.Element {
   );
 }
 
-export function EvaluationBar({
-  advantage,
-  bottom,
-}: {
-  advantage: number;
-  bottom: Color;
-}): JSX.Element {
-  const percent = Math.round(50 + 50 * advantage);
+interface PanelProps {
+  cursor: Cursor;
+  report?: Report;
+  isOn: boolean;
+  onSwitch: (isOn: boolean) => void;
+}
+
+export function EnginePanel({ cursor, report, isOn, onSwitch }: PanelProps): JSX.Element {
+  useEffect(() => remember('engine', isOn), [isOn]);
+  return (
+    <>
+      <div class="row">
+        <Switch label="Engine" isOn={isOn} onChange={onSwitch} />
+        {report?.lines[0] && (
+          <small>
+            depth {report.depth}, {report.nodes.toLocaleString()} nodes
+          </small>
+        )}
+      </div>
+      {isOn && <EngineLines cursor={cursor} report={report} />}
+    </>
+  );
+}
+
+// It stays where it was until the next report comes.
+export function EvaluationBar(props: { fen: string; report?: Report; bottom: Color }): JSX.Element {
+  const percent = useRef(50);
+  const { side, size } = fenFields(props.fen);
+  if (props.report)
+    percent.current = Math.round(50 + 50 * advantage(props.report.score, side, size));
   return (
     <div
-      class={`evaluation ${bottom}`}
+      class={`evaluation ${props.bottom}`}
       role="meter"
       aria-label="White's share"
-      aria-valuenow={percent}
+      aria-valuenow={percent.current}
     >
-      <div style={{ height: `${percent}%` }} />
+      <div style={{ height: `${percent.current}%` }} />
     </div>
   );
 }

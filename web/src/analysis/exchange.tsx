@@ -5,6 +5,7 @@ import { call } from '../api/connection';
 import { sharedLink } from '../api/session';
 import { useAttempt } from '../common/hooks';
 import { addressOf } from '../common/router';
+import { VariantChoice } from '../common/variant-choice';
 import { CopyField, Failure } from '../common/widgets';
 import { treeOfFen } from './load';
 import { treeFromPgn, treeToPgn } from './tree';
@@ -18,17 +19,30 @@ function download(pgn: string): void {
 
 const looksLikeFen = (text: string): boolean => /^\s*[^\s[{]*\/[^\s/]*\/\S*\/.*\s*$/.test(text);
 
+function FileButton({ onOpen }: { onOpen: (file?: File) => void }): JSX.Element {
+  return (
+    <label class="button">
+      Open a file
+      <input
+        class="unseen"
+        type="file"
+        accept=".pgn,.fen,.epd,.txt"
+        onChange={(event) => onOpen(event.currentTarget.files?.[0])}
+      />
+    </label>
+  );
+}
+
 interface Props {
   tree: Tree;
   node: Node;
   onLoad: (tree: Tree) => void;
 }
 
-export function Exchange({ tree, node, onLoad }: Props): JSX.Element {
+function Transfer({ tree, onLoad }: Omit<Props, 'node'>): JSX.Element {
   const [text, setText] = useState('');
   const [nextGame, setNextGame] = useState<number>();
   const [failure, attempt] = useAttempt();
-  const place = { variant: tree.variant, fen: node.fen };
   const load = async (source: string, number = 1): Promise<void> => {
     setNextGame(undefined);
     if (looksLikeFen(source)) return onLoad(await treeOfFen({ fen: source }));
@@ -45,9 +59,7 @@ export function Exchange({ tree, node, onLoad }: Props): JSX.Element {
   };
   const write = async (): Promise<string> => (await call('write_pgn', treeToPgn(tree))).pgn;
   return (
-    <section class="card stack exchange" aria-label="Import and export">
-      <CopyField label="FEN" text={node.fen} />
-      <CopyField label="Link to this position" text={sharedLink(addressOf('/analysis', place))} />
+    <>
       <label>
         Paste a FEN or PGN
         <textarea
@@ -67,19 +79,25 @@ export function Exchange({ tree, node, onLoad }: Props): JSX.Element {
             Import game {nextGame}
           </button>
         )}
-        <label class="button">
-          Open a file
-          <input
-            class="unseen"
-            type="file"
-            accept=".pgn,.fen,.epd,.txt"
-            onChange={({ currentTarget }) => attempt(() => open(currentTarget.files?.[0]))}
-          />
-        </label>
+        <FileButton onOpen={(file) => attempt(() => open(file))} />
         <button onClick={() => attempt(() => write().then(setText))}>Show PGN</button>
         <button onClick={() => attempt(() => write().then(download))}>Download PGN</button>
+      </div>
+    </>
+  );
+}
+
+export function Exchange({ tree, node, onLoad }: Props): JSX.Element {
+  const place = { variant: tree.variant, fen: node.fen };
+  return (
+    <section class="card stack exchange" aria-label="Import and export">
+      <VariantChoice value={tree.variant} address="/analysis?variant=" />
+      <Transfer tree={tree} onLoad={onLoad} />
+      <CopyField label="FEN" text={node.fen} />
+      <CopyField label="Link to this position" text={sharedLink(addressOf('/analysis', place))} />
+      <div class="actions">
         <a class="button" href={addressOf('/editor', place)}>
-          Edit
+          Edit this position
         </a>
         <a class="button" href={addressOf('/', place)}>
           Play from here

@@ -10,7 +10,6 @@ import { advantage } from './score';
 import { lineFrom, lineTo } from './tree';
 import type { Node, Tree } from './tree';
 
-const TURN_MS = { single: 200, series: 700 };
 const TURNING_LOSS = 0.35;
 const MAX_TURNING_POINTS = 5;
 
@@ -18,6 +17,7 @@ interface Verdict {
   node: Node; // where a turn begins, or the game ends
   advantage: number;
   best?: EngineLine;
+  isForced: boolean;
 }
 
 interface TurningPoint {
@@ -32,24 +32,38 @@ function turnsOf(tree: Tree): Node[] {
   );
 }
 
+// A second line shows whether there was a choice. In a series there nearly always is.
 async function judge(tree: Tree, node: Node, isSeries: boolean): Promise<Verdict> {
-  const report = await call('analyse', {
-    ...lineTo(tree, node),
-    lines: 1,
-    ms: TURN_MS[isSeries ? 'series' : 'single'],
-  });
+  const effort = isSeries ? { lines: 1, ms: 700 } : { lines: 2, ms: 250 };
+  const { score, lines } = await call('analyse', { ...lineTo(tree, node), ...effort });
   const { side, size } = fenFields(node.fen);
-  return { node, advantage: advantage(report.score, side, size), best: report.lines[0] };
+  return {
+    node,
+    advantage: advantage(score, side, size),
+    best: lines[0],
+    isForced: !isSeries && lines.length === 1,
+  };
 }
 
-// A turn cannot be blamed if it was the engine's own choice.
+const signOf = ({ node }: Verdict): number => (fenFields(node.fen).side === 'white' ? 1 : -1);
+
+// A position is at least as good for its player as what came of it, and after an only move no better.
+function withHindsight(verdicts: Verdict[]): Verdict[] {
+  let later: Verdict | undefined;
+  const revise = (verdict: Verdict, { advantage }: Verdict): Verdict =>
+    verdict.isForced || signOf(verdict) * (advantage - verdict.advantage) > 0
+      ? { ...verdict, advantage }
+      : verdict;
+  return verdicts
+    .toReversed()
+    .map((verdict) => (later = revise(verdict, later ?? verdict)))
+    .reverse();
+}
+
 function turningPoints(verdicts: Verdict[]): TurningPoint[] {
   const points = verdicts.slice(1).map((after, index) => {
     const before = verdicts[index] as Verdict;
-    const played = lineFrom(before.node).slice(1);
-    const wasBest = before.best?.moves.every((uci, ply) => played[ply]?.uci === uci);
-    const sign = fenFields(before.node.fen).side === 'white' ? 1 : -1;
-    return { before, after, loss: wasBest ? 0 : sign * (before.advantage - after.advantage) };
+    return { before, after, loss: signOf(before) * (before.advantage - after.advantage) };
   });
   const worst = points
     .filter(({ loss }) => loss >= TURNING_LOSS)
@@ -94,12 +108,16 @@ function Graph({ verdicts, turns, points, current, onChoose }: GraphProps): JSX.
   );
 }
 
-function pointText({ before }: TurningPoint, isSeries: boolean): string {
-  const { side, number } = fenFields(before.node.fen);
-  const played = isSeries
+// The engine may have chosen the same turn, and seen its fault only afterwards.
+function pointText({ before: { node, best } }: TurningPoint, isSeries: boolean): string {
+  const { side, number } = fenFields(node.fen);
+  const played = lineFrom(node).slice(1);
+  const name = isSeries
     ? `${titleOf(side)}'s series ${number}`
-    : `${number}${side === 'white' ? '.' : '…'} ${before.node.children[0]?.san}`;
-  return `${played}: better was ${before.best?.san.slice(0, before.best.moves.length).join(' ')}`;
+    : `${number}${side === 'white' ? '.' : '…'} ${played[0]?.san}`;
+  if (!best || best.moves.every((uci, ply) => played[ply]?.uci === uci))
+    return `${name} gives ground`;
+  return `${name}: better was ${best.san.slice(0, best.moves.length).join(' ')}`;
 }
 
 interface Props {
@@ -123,12 +141,13 @@ export function Review({ tree, current, isSeries, onChoose, onDone }: Props): JS
       (error) => setFailure(messageOf(error)),
     );
   }, [verdicts, failure]);
-  const points = turningPoints(verdicts);
+  const settled = withHindsight(verdicts);
+  const points = turningPoints(settled);
   const isDone = verdicts.length === turns.length;
   return (
     <section class="review stack" aria-label="Review">
       <Graph
-        verdicts={verdicts}
+        verdicts={settled}
         turns={turns}
         points={points}
         current={current}

@@ -60,6 +60,8 @@ export function lineFrom(node: Node): Node[] {
   return line;
 }
 
+export const endOf = (node: Node): Node => lineFrom(node).at(-1) as Node;
+
 export function childFor(parent: Node, position: Position): Node {
   const known = parent.children.find((child) => child.uci === position.last?.uci);
   if (known) return Object.assign(known, { position });

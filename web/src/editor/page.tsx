@@ -7,20 +7,15 @@ import type { Color, Variant } from '../api/types';
 import { Board } from '../board/board';
 import { PieceIcon } from '../board/piece';
 import { useAnswer, useAttempt, useTitle } from '../common/hooks';
-import { colorOf, fenFields, readPieces, roleOf, splitMove, writePieces } from '../common/notation';
-import type { Pieces } from '../common/notation';
+import { colorOf, fenFields, opposite, roleOf, splitMove } from '../common/notation';
 import { addressOf, navigate, queryValue } from '../common/router';
+import { VariantChoice } from '../common/variant-choice';
 import { Choice, Failure } from '../common/widgets';
+import { useSetup } from './use-setup';
+import type { Setup } from './use-setup';
 
 const MOVE_TOOL = 'move';
 const ERASER = 'erase';
-
-// Whatever is typed in the FEN field, the board keeps the last pieces that fitted it.
-function fitsBoard(fen: string, { size }: Variant): boolean {
-  const board = fen.trim().split(' ')[0] ?? '';
-  const isPlain = /^(?:[kqrbnp/]|1[0-6](?!\d)|[1-9](?!\d))+$/i.test(board);
-  return isPlain && writePieces(readPieces(board), size) === board;
-}
 
 function Palette(props: {
   variant: Variant;
@@ -69,7 +64,7 @@ function SavedStart({ variant, fen }: { variant: Variant; fen?: string }): JSX.E
     <>
       <div class="actions">
         <button disabled={!fen || isSaved} onClick={save(fen)}>
-          {isSaved ? 'Your new games start so' : 'Start my new games so'}
+          {isSaved ? 'This is your start' : 'Save as my start'}
         </button>
         {saved && <button onClick={save()}>Forget my start</button>}
       </div>
@@ -78,115 +73,102 @@ function SavedStart({ variant, fen }: { variant: Variant; fen?: string }): JSX.E
   );
 }
 
-export function EditorPage(): JSX.Element {
-  useTitle('Board editor');
-  const { variants, profile } = useSession();
-  const variant = variantNamed(queryValue('variant'));
-  const [text, setText] = useState(
-    queryValue('fen') ?? profile.starts[variant.name] ?? variant.start,
+function TurnFields({ setup, isSeries }: { setup: Setup; isSeries: boolean }): JSX.Element {
+  const { side, number } = fenFields(setup.fen);
+  return (
+    <>
+      <Choice<Color>
+        legend="To move"
+        options={[
+          ['white', 'White'],
+          ['black', 'Black'],
+        ]}
+        value={side}
+        onChange={(side) => setup.change({ side })}
+      />
+      {isSeries && (
+        <label>
+          Moves in this series
+          <input
+            type="number"
+            min={1}
+            max={999}
+            value={number}
+            onChange={(event) => setup.change({ number: event.currentTarget.valueAsNumber })}
+          />
+        </label>
+      )}
+    </>
   );
-  const [fen, setFen] = useState(fitsBoard(text, variant) ? text : variant.start);
-  const [tool, setTool] = useState(MOVE_TOOL);
-  const [bottom, setBottom] = useState<Color>('white');
+}
+
+function Uses({ variant, setup: { text, type } }: { variant: Variant; setup: Setup }): JSX.Element {
   const { value: position, error } = useAnswer(
     () => call('position', { variant: variant.name, fen: text }),
     [text],
   );
-  const { side, number } = fenFields(fen);
-
-  const type = (typed: string): void => {
-    setText(typed);
-    if (fitsBoard(typed, variant)) setFen(typed.trim());
-  };
-  const compose = (pieces: Pieces, toMove = side, turn = number): void =>
-    type(`${writePieces(pieces, variant.size)} ${toMove.charAt(0)} - - 0 ${turn || 1}`);
-  const put = (changes: [string, string | undefined][]): undefined => {
-    const pieces = readPieces(fen);
-    for (const [square, letter] of changes) {
-      if (letter) pieces.set(square, letter);
-      else pieces.delete(square);
-    }
-    compose(pieces);
-  };
-  const move = (uci: string): undefined => {
-    const { from, to } = splitMove(uci);
-    put([
-      [to, readPieces(fen).get(from)],
-      [from, undefined],
-    ]);
-  };
-  const paint = (square: string): void => {
-    const erases = tool === ERASER || readPieces(fen).get(square) === tool;
-    if (tool !== MOVE_TOOL) put([[square, erases ? undefined : tool]]);
-  };
   const goTo = (path: string) => () =>
     navigate(addressOf(path, { variant: variant.name, fen: position?.fen }));
+  return (
+    <>
+      <label>
+        FEN
+        <input
+          value={text}
+          spellcheck={false}
+          onInput={(event) => type(event.currentTarget.value)}
+        />
+      </label>
+      <Failure text={error} />
+      <div class="actions">
+        <button class="primary" disabled={!position} onClick={goTo('/')}>
+          Play from here
+        </button>
+        <button disabled={!position} onClick={goTo('/analysis')}>
+          Analyse
+        </button>
+      </div>
+      <SavedStart variant={variant} fen={position?.fen} />
+    </>
+  );
+}
 
+export function EditorPage(): JSX.Element {
+  useTitle('Board editor');
+  const { starts } = useSession().profile;
+  const variant = variantNamed(queryValue('variant'));
+  const setup = useSetup(variant, queryValue('fen') ?? starts[variant.name] ?? variant.start);
+  const [tool, setTool] = useState(MOVE_TOOL);
+  const [bottom, setBottom] = useState<Color>('white');
+  const move = (uci: string): undefined => {
+    const { from, to } = splitMove(uci);
+    setup.put([to, setup.pieces.get(from)], [from]);
+  };
+  const paint = (square: string): void => {
+    const erases = tool === ERASER || setup.pieces.get(square) === tool;
+    if (tool !== MOVE_TOOL) setup.put(erases ? [square] : [square, tool]);
+  };
   return (
     <div class="table study">
       <h1 class="unseen">Board editor</h1>
       <Board
-        fen={fen}
+        fen={setup.fen}
         orientation={bottom}
         player={tool === MOVE_TOOL ? 'both' : undefined}
         onMove={move}
         onPress={paint}
-        onRemove={(square) => put([[square, undefined]])}
+        onRemove={(square) => setup.put([square])}
       />
       <div class="panel card stack">
         <Palette variant={variant} tool={tool} onChange={setTool} />
-        <Choice<Color>
-          legend="To move"
-          options={[
-            ['white', 'White'],
-            ['black', 'Black'],
-          ]}
-          value={side}
-          onChange={(color) => compose(readPieces(fen), color)}
-        />
-        {variant.series && (
-          <label>
-            Moves in this series
-            <input
-              type="number"
-              min={1}
-              max={999}
-              value={number}
-              onChange={(event) =>
-                compose(readPieces(fen), side, event.currentTarget.valueAsNumber)
-              }
-            />
-          </label>
-        )}
+        <TurnFields setup={setup} isSeries={variant.series} />
         <div class="actions">
-          <button onClick={() => type(variant.start)}>Usual start</button>
-          <button onClick={() => compose(new Map())}>Clear</button>
-          <button onClick={() => setBottom(bottom === 'white' ? 'black' : 'white')}>Flip</button>
+          <button onClick={() => setup.type(variant.start)}>Usual start</button>
+          <button onClick={() => setup.change({ pieces: new Map() })}>Clear</button>
+          <button onClick={() => setBottom(opposite(bottom))}>Flip</button>
         </div>
-        <label>
-          FEN
-          <input
-            value={text}
-            spellcheck={false}
-            onInput={(event) => type(event.currentTarget.value)}
-          />
-        </label>
-        <Failure text={error} />
-        <div class="actions">
-          <button class="primary" disabled={!position} onClick={goTo('/')}>
-            Play from here
-          </button>
-          <button disabled={!position} onClick={goTo('/analysis')}>
-            Analyse
-          </button>
-        </div>
-        <SavedStart variant={variant} fen={position?.fen} />
-        <Choice
-          legend="Game"
-          options={variants.map(({ name, title }) => [name, title])}
-          value={variant.name}
-          onChange={(name) => navigate(addressOf('/editor', { variant: name }))}
-        />
+        <Uses variant={variant} setup={setup} />
+        <VariantChoice value={variant.name} address="/editor?variant=" />
       </div>
     </div>
   );

@@ -81,10 +81,7 @@ function Waiting({ game, you, attempt }: Props): JSX.Element {
     );
   return (
     <>
-      <CopyField
-        label={game.public ? 'It is in the lobby, and at this link' : 'Send your friend this link'}
-        text={sharedLink(`/game/${game.id}`)}
-      />
+      <CopyField label="Whoever opens this link can join" text={sharedLink(`/game/${game.id}`)} />
       <button onClick={send('abort')}>Cancel</button>
     </>
   );

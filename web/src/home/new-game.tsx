@@ -19,7 +19,12 @@ const USUAL_SETUP: Setup = {
   control: null,
   ten_series: true,
 };
-const LEVELS = [1, 2, 3, 4, 5, 6, 7, 8];
+const LEVELS = [1, 2, 3, 4, 5, 6, 7, 8].map((level): [number, number] => [level, level]);
+const COLORS: [Setup['color'], string][] = [
+  ['white', 'White'],
+  ['random', 'Random'],
+  ['black', 'Black'],
+];
 const ANTICHESS960_COUNT = 960;
 const BLURBS: Record<string, string> = {
   losing: 'You must capture, and win by losing everything.',
@@ -95,42 +100,26 @@ function StartPicker(props: {
   );
 }
 
-export function NewGame(): JSX.Element {
-  const { variants } = useSession();
-  const [failure, attempt] = useAttempt();
-  const [setup, setSetup] = useState<Setup>(() => {
-    const saved = { ...USUAL_SETUP, ...recall<Setup>('setup') };
-    return { ...saved, variant: variantNamed(queryValue('variant') ?? saved.variant).name };
-  });
-  const [start, setStart] = useState<Start>({
-    kind: queryValue('fen') ? 'fen' : 'usual',
-    text: queryValue('fen') ?? '',
-  });
-  const variant = variantNamed(setup.variant);
-  const change = (changes: Partial<Setup>): void => setSetup({ ...setup, ...changes });
-  const begin = async (opponent: Opponent): Promise<void> => {
-    const { game } = await call('create', { ...setup, ...startOf(start), opponent });
-    remember('setup', setup);
-    navigate(`/game/${game.id}`);
-  };
-  const cards = variants.map(({ name, title }): [string, JSX.Element] => [
+function VariantCards(props: { value: string; onChange: (name: string) => void }): JSX.Element {
+  const cards = useSession().variants.map(({ name, title }): [string, JSX.Element] => [
     name,
     <>
       <strong>{title}</strong>
       <small>{BLURBS[name]}</small>
     </>,
   ]);
+  return <Choice legend="Game" options={cards} {...props} />;
+}
+
+function Opponents({ setup, start }: { setup: Setup; start: Start }): JSX.Element {
+  const [failure, attempt] = useAttempt();
+  const begin = async (opponent: Opponent): Promise<void> => {
+    const { game } = await call('create', { ...setup, ...startOf(start), opponent });
+    remember('setup', setup);
+    navigate(`/game/${game.id}`);
+  };
   return (
-    <section class="card stack new-game" aria-label="New game">
-      <Choice
-        legend="Game"
-        options={cards}
-        value={setup.variant}
-        onChange={(name) => {
-          change({ variant: name });
-          setStart({ kind: 'usual', text: '' });
-        }}
-      />
+    <>
       <div class="opponents">
         {OPPONENTS.map(([opponent, label]) => (
           <button
@@ -143,19 +132,36 @@ export function NewGame(): JSX.Element {
         ))}
       </div>
       <Failure text={failure} />
+    </>
+  );
+}
+
+export function NewGame(): JSX.Element {
+  const [setup, setSetup] = useState<Setup>(() => {
+    const saved = { ...USUAL_SETUP, ...recall<Setup>('setup') };
+    return { ...saved, variant: variantNamed(queryValue('variant') ?? saved.variant).name };
+  });
+  const fen = queryValue('fen');
+  const [start, setStart] = useState<Start>({ kind: fen ? 'fen' : 'usual', text: fen ?? '' });
+  const variant = variantNamed(setup.variant);
+  const change = (changes: Partial<Setup>): void => setSetup({ ...setup, ...changes });
+  const changeVariant = (name: string): void => {
+    change({ variant: name });
+    setStart({ kind: 'usual', text: '' });
+  };
+  return (
+    <section class="card stack new-game" aria-label="New game">
+      <VariantCards value={setup.variant} onChange={changeVariant} />
+      <Opponents setup={setup} start={start} />
       <Choice
         legend="Computer level"
-        options={LEVELS.map((level) => [level, level])}
+        options={LEVELS}
         value={setup.level}
         onChange={(level) => change({ level })}
       />
-      <Choice<Setup['color']>
+      <Choice
         legend="Your colour"
-        options={[
-          ['white', 'White'],
-          ['random', 'Random'],
-          ['black', 'Black'],
-        ]}
+        options={COLORS}
         value={setup.color}
         onChange={(color) => change({ color })}
       />

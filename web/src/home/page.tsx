@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { call, onEvent, tell } from '../api/connection';
-import type { Lobby } from '../api/types';
+import type { Lobby, Summary } from '../api/types';
 import { GameRow, Standing } from '../common/game-list';
 import { useAnswer, useAttempt, useTitle } from '../common/hooks';
 import { navigate } from '../common/router';
@@ -16,62 +16,69 @@ function useLobby(): Lobby {
   return lobby;
 }
 
+function GameCard({ title, rows }: { title: string; rows: JSX.Element[] }): JSX.Element | null {
+  if (rows.length === 0) return null;
+  return (
+    <section class="card">
+      <h2>{title}</h2>
+      <ul class="games">{rows}</ul>
+    </section>
+  );
+}
+
+function Seeks({ seeks }: { seeks: Summary[] }): JSX.Element {
+  const [failure, attempt] = useAttempt();
+  const accept = (id: string): Promise<void> =>
+    call('join', { game: id }).then(() => navigate(`/game/${id}`));
+  return (
+    <section class="card">
+      <h2>Lobby</h2>
+      {seeks.length === 0 && (
+        <p class="quiet">Nobody is seeking a game. “Seek anyone” puts yours here.</p>
+      )}
+      <ul class="games">
+        {seeks.map((seek) => (
+          <GameRow key={seek.id} game={seek}>
+            <button class="primary" onClick={() => attempt(() => accept(seek.id))}>
+              Accept
+            </button>
+          </GameRow>
+        ))}
+      </ul>
+      <Failure text={failure} />
+    </section>
+  );
+}
+
 export function HomePage(): JSX.Element {
   useTitle('');
   const lobby = useLobby();
-  const [failure, attempt] = useAttempt();
   const own = useAnswer(() => call('games', { offset: 0 }), []).value?.games ?? [];
   const unfinished = own.filter((game) => game.status !== 'over');
-  const seeks = lobby.seeks.filter((seek) => !own.some((game) => game.id === seek.id));
-  const accept = (id: string): Promise<void> =>
-    call('join', { game: id }).then(() => navigate(`/game/${id}`));
   return (
     <div class="columns">
       <h1 class="unseen">Play</h1>
       <NewGame />
       <div class="stack">
-        {unfinished.length > 0 && (
-          <section class="card">
-            <h2>Your games</h2>
-            <ul class="games">
-              {unfinished.map((game) => (
-                <GameRow key={game.id} game={game}>
-                  <Standing game={game} />
-                </GameRow>
-              ))}
-            </ul>
-          </section>
-        )}
-        <section class="card">
-          <h2>Lobby</h2>
-          {seeks.length === 0 && (
-            <p class="quiet">Nobody is seeking a game. “Seek anyone” puts yours here.</p>
-          )}
-          <ul class="games">
-            {seeks.map((seek) => (
-              <GameRow key={seek.id} game={seek}>
-                <button class="primary" onClick={() => attempt(() => accept(seek.id))}>
-                  Accept
-                </button>
-              </GameRow>
-            ))}
-          </ul>
-          <Failure text={failure} />
-        </section>
-        {lobby.games.length > 0 && (
-          <section class="card">
-            <h2>Watch</h2>
-            <ul class="games">
-              {lobby.games.map((game) => (
-                <GameRow key={game.id} game={game} />
-              ))}
-            </ul>
-          </section>
-        )}
+        <GameCard
+          title="Your games"
+          rows={unfinished.map((game) => (
+            <GameRow key={game.id} game={game}>
+              <Standing game={game} />
+            </GameRow>
+          ))}
+        />
+        <Seeks seeks={lobby.seeks.filter((seek) => !own.some((game) => game.id === seek.id))} />
+        <GameCard
+          title="Watch"
+          rows={lobby.games.map((game) => (
+            <GameRow key={game.id} game={game} />
+          ))}
+        />
         <section class="card">
           <h2>New to these games?</h2>
           <p class="quiet">
-            <a href="/learn">Learn the rules</a> in five minutes, with small positions to try.
+            <a href="/learn">Learn the rules</a>, with small positions to try.
           </p>
         </section>
       </div>

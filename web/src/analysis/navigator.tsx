@@ -1,0 +1,69 @@
+// The moves of a tree, with the controls that step through and change them.
+import type { ComponentChildren, JSX } from 'preact';
+import { MoveInput } from '../board/move-input';
+import { useShortcuts } from '../common/hooks';
+import { Stepper } from '../common/widgets';
+import { endOf, isOnMainLine, makeMainLine, remove } from './tree';
+import type { Node } from './tree';
+import { TreeView } from './tree-view';
+import type { Cursor } from './use-cursor';
+
+// The next branch, up or down, of the nearest fork.
+function sibling(node: Node, step: number): Node {
+  let branch = node;
+  while (branch.parent && branch.parent.children.length < 2) branch = branch.parent;
+  return branch.parent?.children[branch.parent.children.indexOf(branch) + step] ?? node;
+}
+
+interface Props {
+  root: Node;
+  cursor: Cursor;
+  isSeries: boolean;
+  onFlip: () => void;
+  children: ComponentChildren; // further buttons
+}
+
+export function Navigator({
+  root,
+  cursor: { node, go, play },
+  isSeries,
+  onFlip,
+  children,
+}: Props): JSX.Element {
+  const [parent, next] = [node.parent, node.children[0]];
+  const change = (edit: (node: Node) => void, then: Node) => () => {
+    edit(node);
+    go(then);
+  };
+  useShortcuts({ ArrowUp: () => go(sibling(node, -1)), ArrowDown: () => go(sibling(node, 1)) });
+  return (
+    <>
+      <TreeView root={root} current={node} isSeries={isSeries} onChoose={go} />
+      <Stepper
+        flip={onFlip}
+        first={parent && (() => go(root))}
+        back={parent && (() => go(parent))}
+        next={next && (() => go(next))}
+        last={next && (() => go(endOf(node)))}
+      />
+      <MoveInput onMove={play} />
+      <div class="actions">
+        {children}
+        <button
+          title="Make this the main line"
+          disabled={isOnMainLine(node)}
+          onClick={change(makeMainLine, node)}
+        >
+          Main line
+        </button>
+        <button
+          title="Delete this move and all after it"
+          disabled={!parent}
+          onClick={change(remove, parent ?? node)}
+        >
+          Delete
+        </button>
+      </div>
+    </>
+  );
+}

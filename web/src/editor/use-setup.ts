@@ -1,0 +1,42 @@
+// A position that is being edited, by hand on the board or as text.
+import { useState } from 'preact/hooks';
+import type { Color, Variant } from '../api/types';
+import { fenFields, readPieces, writePieces } from '../common/notation';
+import type { Pieces } from '../common/notation';
+
+export interface Setup {
+  text: string; // as typed
+  fen: string; // the last text that fitted the board
+  pieces: Pieces;
+  type: (text: string) => void;
+  change: (changes: { pieces?: Pieces; side?: Color; number?: number }) => void;
+  put: (...changes: [square: string, letter?: string][]) => undefined;
+}
+
+function fitsBoard(fen: string, { size }: Variant): boolean {
+  const board = fen.trim().split(' ')[0] ?? '';
+  const isPlain = /^(?:[kqrbnp/]|1[0-6](?!\d)|[1-9](?!\d))+$/i.test(board);
+  return isPlain && writePieces(readPieces(board), size) === board;
+}
+
+export function useSetup(variant: Variant, first: string): Setup {
+  const [text, setText] = useState(first);
+  const [fen, setFen] = useState(fitsBoard(first, variant) ? first.trim() : variant.start);
+  const type = (typed: string): void => {
+    setText(typed);
+    if (fitsBoard(typed, variant)) setFen(typed.trim());
+  };
+  const change: Setup['change'] = (changes) => {
+    const { pieces, side, number } = { ...fenFields(fen), pieces: readPieces(fen), ...changes };
+    type(`${writePieces(pieces, variant.size)} ${side.charAt(0)} - - 0 ${number || 1}`);
+  };
+  const put: Setup['put'] = (...changes) => {
+    const pieces = readPieces(fen);
+    for (const [square, letter] of changes) {
+      if (letter) pieces.set(square, letter);
+      else pieces.delete(square);
+    }
+    change({ pieces });
+  };
+  return { text, fen, pieces: readPieces(fen), type, change, put };
+}

@@ -1,0 +1,66 @@
+// The player's own turn: a move that is sent at once, or a series that is drafted first.
+import { useEffect, useRef } from 'preact/hooks';
+import { call } from '../api/connection';
+import type { GameView, Position } from '../api/types';
+import { announce } from '../common/announcer';
+import { useAttempt } from '../common/hooks';
+import type { Attempt } from '../common/hooks';
+import { preferences } from '../common/preferences';
+import { playMoveSound } from '../common/sound';
+import { useStore } from '../common/store';
+import { spokenMove } from '../common/wording';
+import type { Draft } from './use-draft';
+import type { Scene } from './use-scene';
+
+const ONLY_MOVE_MS = 300;
+
+export interface Turn {
+  isOwn: boolean;
+  failure: string;
+  attempt: Attempt;
+  play: (text: string) => Promise<boolean>;
+  undo: () => void;
+  submit: () => void;
+}
+
+// Once for each position, so that a move can still be undone or taken back.
+function useOnlyMove(position: Position | undefined, play: (uci: string) => void): void {
+  const { playsOnlyMove } = useStore(preferences);
+  const done = useRef(new Set<string>());
+  const only = playsOnlyMove && position?.legal.length === 1 ? position.legal[0] : undefined;
+  useEffect(() => {
+    if (!only || !position || done.current.has(position.fen)) return;
+    const timer = setTimeout(() => {
+      done.current.add(position.fen);
+      play(only.uci);
+    }, ONLY_MOVE_MS);
+    return () => clearTimeout(timer);
+  }, [only?.uci, position?.fen]);
+}
+
+export function useTurn(
+  { game, you }: GameView,
+  draft: Draft,
+  scene: Scene,
+  isSeries: boolean,
+): Turn {
+  const ply = game.moves.length;
+  const isOwn = game.status === 'playing' && you.includes(game.position.side);
+  const [failure, attempt, clearFailure] = useAttempt();
+  useEffect(clearFailure, [ply]);
+  const addToDraft = async (text: string): Promise<void> => {
+    if (!isOwn) throw new Error('It is not your turn.');
+    const { san } = await draft.add(text);
+    playMoveSound(san);
+    announce(spokenMove(san));
+  };
+  const play = (text: string): Promise<boolean> => {
+    scene.show(ply);
+    return attempt(() =>
+      isSeries ? addToDraft(text) : call('move', { game: game.id, ply, moves: [text] }),
+    );
+  };
+  useOnlyMove(isOwn && !draft.isComplete && scene.isPresent ? draft.position : undefined, play);
+  const submit = (): void => void (draft.isComplete && attempt(draft.submit));
+  return { isOwn, failure, attempt, play, undo: () => void attempt(draft.undo), submit };
+}
