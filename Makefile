@@ -34,6 +34,7 @@ with-tests: node_modules
 test: with-tests
 	ctest --test-dir build --output-on-failure --parallel $(JOBS)
 	npm test
+	npm run test-browser
 
 test-sanitized: node_modules
 	@scripts/install-packages build test
@@ -74,9 +75,10 @@ bench-speed: with-benchmarks
 	node build/bench/speed.js $(if $(PEER),--peer "$(PEER)") $(if $(GAMES),--games "$(GAMES)") \
 	    $(if $(POSITIONS),--positions "$(POSITIONS)")
 
+# SKILL=0 plays level 1.
 bench-random: with-tests
-	build/bench/random_match build/tremolo losing 100 1000 10
-	build/bench/random_match build/tremolo tremendous 100 1000 10
+	build/bench/random_match build/tremolo losing 100 1000 10 $(SKILL)
+	build/bench/random_match build/tremolo tremendous 100 1000 10 $(SKILL)
 
 bench-load: with-benchmarks
 	node build/bench/load.js

@@ -7,7 +7,10 @@ export default typescript.config(
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: globals.node } },
   // Browser tests hand functions to the page.
-  { files: ['tests/**/browser*.js'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['tests/browser/*.js', 'tests/support/browser.js'],
+    languageOptions: { globals: globals.browser },
+  },
   {
     files: ['**/*.ts', '**/*.tsx'],
     extends: [typescript.configs.strict],

@@ -1,5 +1,5 @@
 // Plays a UCI engine, on a clock, against a random mover. The tests' reference rules check its
-// moves. Usage: random_match ENGINE VARIANT GAMES CLOCK_MS INCREMENT_MS
+// moves. Usage: random_match ENGINE VARIANT GAMES CLOCK_MS INCREMENT_MS [SKILL]
 #include <glib.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -127,8 +127,9 @@ static void start_engine(Match *match, char *path) {
 }
 
 int main(int argc, char **argv) {
-    Error error = {"usage: random_match ENGINE VARIANT GAMES CLOCK_MS INCREMENT_MS"};
-    Match match = {.rules = argc == 6 ? variant_named(argv[2], &error) : NULL, .random = {1}};
+    Error error = {"usage: random_match ENGINE VARIANT GAMES CLOCK_MS INCREMENT_MS [SKILL]"};
+    Match match = {.rules = argc == 6 || argc == 7 ? variant_named(argv[2], &error) : NULL,
+                   .random = {1}};
     if (!match.rules) {
         fprintf(stderr, "%s\n", error.message);
         return 2;
@@ -137,6 +138,9 @@ int main(int argc, char **argv) {
     match.initial = strtol(argv[4], NULL, 10) * MILLISECOND;
     match.increment = strtol(argv[5], NULL, 10) * MILLISECOND;
     start_engine(&match, argv[1]);
+    if (argc == 7) {
+        fprintf(match.to_engine, "setoption name Skill Level value %s\n", argv[6]);
+    }
     int endings[ENDING_COUNT] = {0};
     for (long game = 0; game < games; game++) {
         endings[play_game(&match, (Color)(game % 2))]++;

@@ -15,8 +15,8 @@ typedef struct Workload {
     int depth;
 } Workload;
 
-static const Workload LOSING_WORKLOAD = {8, 4, 7};
-static const Workload SERIES_WORKLOAD = {6, 7, 5};
+static const Workload LOSING_WORKLOAD = {8, 4, 6};
+static const Workload SERIES_WORKLOAD = {6, 7, 4};
 
 static bool wander(History *history, int moves, Random *random, Error *error) {
     MoveList legal = {.count = 1};

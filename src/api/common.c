@@ -25,7 +25,8 @@ void *api_fail_memory(trm_error *error) {
 
 char *api_join_moves(const Position *position, const Move *moves, int count, trm_notation notation,
                      trm_error *error) {
-    char *text = calloc(((size_t)count + 1) * sizeof(MoveText), 1);
+    size_t size = (size_t)count * sizeof(MoveText) + 1;
+    char *text = calloc(size, 1);
     if (!text) {
         return api_fail_memory(error);
     }

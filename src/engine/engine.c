@@ -16,12 +16,13 @@ struct Engine {
 typedef struct Level {
     int depth;
     int noise;
+    int sight;
     int careless_percent; // how often the first move is chosen blindly
 } Level;
 
 static const Level LEVELS[MAX_LEVEL] = {
-    {1, 300, 50}, {1, 200, 25}, {2, 120, 12}, {3, 70, 5},
-    {4, 40, 0},   {5, 20, 0},   {7, 10, 0},   {0, 0, 0},
+    {1, 400, 1, 60}, {1, 200, 3, 25}, {2, 120, 5, 12}, {3, 70, 7, 5},
+    {4, 40, 10, 0},  {5, 20, 0, 0},   {7, 10, 0, 0},   {0, 0, 0, 0},
 };
 
 Engine *engine_new(Error *error) {
@@ -76,6 +77,7 @@ static void shuffle(MoveList *list, Random *random) {
 static void weaken(SearchRequest *request, MoveList *first_moves, int level, Random *random) {
     const Level *limits = &LEVELS[level - 1];
     request->noise = limits->noise;
+    request->sight = limits->sight;
     if (limits->depth && (!request->depth || limits->depth < request->depth)) {
         request->depth = limits->depth;
     }

@@ -23,7 +23,7 @@ bool engine_prepare(Engine *engine, const Rules *rules, int hash_mb, Error *erro
 void engine_forget(Engine *engine);
 
 typedef struct EngineTask {
-    SearchRequest request; // `first_moves` may be NULL for all; `noise` comes from the level
+    SearchRequest request; // `first_moves` may be NULL for all; the level sets the weakening
     int hash_mb;
     int level;       // 1 to MAX_LEVEL
     bool saves_time; // an only move is returned at once

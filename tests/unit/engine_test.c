@@ -144,8 +144,9 @@ TEST(the_fifty_move_rule_spoils_a_slow_win) {
     assert_int_equal(search(&late, (SearchRequest){.depth = 4}, MAX_LEVEL)->lines[0].score, 0);
 }
 
-TEST(the_series_engine_mates_when_it_can) {
+TEST(the_series_engine_mates_unless_its_level_is_low) {
     History history = history_of(position_with("Ka1 Rb1 Rc2 kh16", "w - - 0 3"), "");
+    assert_int_equal(search(&history, (SearchRequest){0}, 1)->lines[0].mate, 0);
     const SearchReport *report = search(&history, (SearchRequest){.nodes = 200000}, MAX_LEVEL);
     assert_int_equal(report->lines[0].mate, 1);
     play_turn(&history, report->lines);
@@ -214,7 +215,7 @@ int main(void) {
         cmocka_unit_test(a_stopped_search_still_gives_the_longest_series_whole),
         cmocka_unit_test(short_losing_wins_agree_with_minimax),
         cmocka_unit_test(the_fifty_move_rule_spoils_a_slow_win),
-        cmocka_unit_test(the_series_engine_mates_when_it_can),
+        cmocka_unit_test(the_series_engine_mates_unless_its_level_is_low),
         cmocka_unit_test(the_series_engine_avoids_a_mate_that_it_sees),
         cmocka_unit_test(a_turn_never_gets_more_time_than_there_is),
     };

@@ -29,7 +29,7 @@ static char *header(struct lws *connection, enum lws_token_indexes token) {
     if (length <= 0) {
         return NULL;
     }
-    char *value = g_malloc0((size_t)length + 1);
+    char *value = g_strnfill((size_t)length, '\0');
     lws_hdr_copy(connection, value, length + 1, token);
     return value;
 }

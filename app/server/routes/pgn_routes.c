@@ -22,25 +22,26 @@ static void add_notes(json_t *object, const Game *game, const GameNode *node) {
 }
 
 static json_t *nodes_json(const Game *game, Error *error) {
-    g_autofree Position *positions = g_new(Position, game->node_count);
+    g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(Position));
     json_auto_t *nodes = json_array();
     for (NodeId id = ROOT_NODE; id < game->node_count; id++) {
         const GameNode *node = &game->nodes[id];
-        Position *position = &positions[id];
-        *position = id == ROOT_NODE ? game->main_line.start : positions[node->parent];
+        Position position = id == ROOT_NODE ? game->main_line.start
+                                            : g_array_index(positions, Position, node->parent);
         json_t *object = json_object();
         json_array_append_new(nodes, object);
         if (id != ROOT_NODE) {
             MoveText san;
-            if (!san_write(position, node->move, &san, error)) {
+            if (!san_write(&position, node->move, &san, error)) {
                 return NULL;
             }
-            position->rules->play(position, node->move);
+            position.rules->play(&position, node->move);
             json_object_update_new(object,
                                    json_pack("{si ss ss}", "parent", node->parent, "uci",
                                              coordinates_write(node->move).text, "san", san.text));
         }
-        json_object_set_new(object, "fen", json_string(fen_write(position).text));
+        g_array_append_val(positions, position);
+        json_object_set_new(object, "fen", json_string(fen_write(&position).text));
         add_notes(object, game, node);
     }
     return json_incref(nodes);
@@ -127,25 +128,25 @@ typedef struct Place {
     int nesting;
 } Place;
 
-static bool take_move(Game *game, Place *places, NodeId id, const json_t *object, Error *error) {
+static bool take_move(Game *game, GArray *places, NodeId id, const json_t *object, Error *error) {
     int parent = (int)id - 1;
     const char *text = "";
     if (!argument_number(object, "parent", 0, parent, &parent, error) ||
         !argument_text(object, "uci", &text, error)) {
         return false;
     }
-    Place *place = &places[id];
-    *place = places[parent];
-    place->nesting += game->nodes[parent].first_child != NO_NODE;
-    if (place->nesting > MAX_NESTING) {
+    Place place = g_array_index(places, Place, parent);
+    place.nesting += game->nodes[parent].first_child != NO_NODE;
+    if (place.nesting > MAX_NESTING) {
         return FAIL(error, "variations are nested more than %d deep", MAX_NESTING);
     }
     Move move = {0};
-    if (!move_read(&place->position, word_of(text), &move, error) ||
+    if (!move_read(&place.position, word_of(text), &move, error) ||
         !game_add_move(game, (NodeId)parent, move, &id, error)) {
         return false;
     }
-    place->position.rules->play(&place->position, move);
+    place.position.rules->play(&place.position, move);
+    g_array_append_val(places, place);
     return true;
 }
 
@@ -154,8 +155,9 @@ static bool take_nodes(Game *game, const json_t *nodes, Error *error) {
     if (count < 1 || count > MAX_SITE_MOVES + 1) {
         return FAIL(error, "nodes: expected the root and at most %d moves", MAX_SITE_MOVES);
     }
-    g_autofree Place *places = g_new(Place, count);
-    places[ROOT_NODE] = (Place){game->main_line.start, 0};
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(Place));
+    Place root = {game->main_line.start, 0};
+    g_array_append_val(places, root);
     for (NodeId id = ROOT_NODE; id < count; id++) {
         const json_t *object = json_array_get(nodes, id);
         if ((id != ROOT_NODE && !take_move(game, places, id, object, error)) ||

@@ -81,7 +81,7 @@ bool hunt_mate(Hunt *hunt, BeamRequest request) {
         return false;
     }
     while (!layer_finds_mate(hunt) && !beam->budget->is_spent && beam->count > 0 &&
-           !tremendous_is_last_move(&beam->nodes[0].board)) {
+           beam->length + 1 != hunt->sight && !tremendous_is_last_move(&beam->nodes[0].board)) {
         beam_narrow(beam, beam->width / LOOKED_AT_PER_KEPT);
         beam_advance(beam);
     }

@@ -8,6 +8,7 @@ typedef struct Hunt {
     Beam beam;
     Guide guide;
     Referee referee;
+    int sight;  // the longest mate to look for, or 0 for any
     int length; // of the mate found, or 0
     Move moves[MAX_SERIES];
 } Hunt;

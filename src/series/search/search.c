@@ -187,6 +187,7 @@ static bool search(void *state, const SearchRequest *request, SearchReport *repo
     player->request = request;
     player->start = tremendous_board_of(&request->history->position);
     player->budget = budget_of(request);
+    player->judge.hunt.sight = request->sight;
     report->line_count = 1;
     if (!improvise(player, &report->lines[0], error)) {
         return false;
