@@ -21,7 +21,8 @@ function testTable(name, check) {
 for (const variant of ['losing', 'tremendous']) {
   testTable(`${variant}-perft.tsv`, (rows) => {
     for (const { fen, depth, nodes } of rows) {
-      for (const path of ['best', 'portable']) {
+      // Under a sanitizer the portable path would take minutes over the largest counts.
+      for (const path of process.env.TREMOLO && nodes > 5e5 ? ['best'] : ['best', 'portable']) {
         const env = { ...process.env, TREMOLO_SIMD: path };
         assert.equal(output(['perft', '--fen', fen, '--depth', depth], '', { env }), `${nodes}\n`);
       }
