@@ -30,6 +30,7 @@ struct Room {
     json_t *san; // of every move
     GPtrArray *watchers;
     Job *engine_job;
+    Microseconds engine_retry; // after a failure, the engine is not asked again before this
 };
 
 typedef struct HallSettings {

@@ -136,6 +136,7 @@ static void play_engine_turn(void *owner, json_t *report, bool is_final, const E
     Error error = *failure;
     if (!report || !room_move(room, room->history.position.side, room->history.count,
                               json_object_get(report, "moves"), &error)) {
+        room->engine_retry = clock_now() + 5 * SECOND;
         fprintf(stderr, "tremolo: game %s: the engine's move: %s\n", room->record.id.text,
                 error.message);
     }
@@ -164,5 +165,6 @@ static bool ask_engine(Room *room, Error *error) {
 
 bool room_tend(Room *room, Error *error) {
     return finish_if_flag_fell(room, error) &&
-           (!record_awaits_engine(&room->record) || room->engine_job || ask_engine(room, error));
+           (!record_awaits_engine(&room->record) || room->engine_job ||
+            clock_now() < room->engine_retry || ask_engine(room, error));
 }
