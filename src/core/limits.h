@@ -32,7 +32,9 @@ enum {
     REQUEST_BURST = 500,
     REQUEST_UNIT = 4096,    // each so many bytes of a message count as one more request
     MAX_OPEN_GAMES = 30,    // of one player
-    MAX_SITE_MOVES = 20000, // in a game or an analysis
+    MAX_SITE_MOVES = 20000, // in a game or a line
+    MAX_TREE_MOVES = 4000,  // of a PGN, with variations
+    MAX_GAME_NUMBER = 1000, // within a PGN
     MAX_NAME = 40,          // characters
     MAX_ANALYSIS_SECONDS = 20,
     MAX_ANALYSIS_LINES = 5,

@@ -92,6 +92,7 @@ test('two browsers play, premove and take back, while a third watches', async (t
   await watcher.sees('Bxb5');
   assert.equal(await watcher.page.getByRole('link', { name: 'Review' }).count(), 0);
 
+  await white.drag('h2', 'h3');
   await white.press('Take back');
   await black.press('Accept');
   await white.seesPieces(32);
@@ -150,6 +151,23 @@ test('a draft is private, can be undone, and survives a reload', async (t) => {
   await player.press('Submit');
   await player.page.locator('.badge.played').getByText('2').waitFor();
   assert.deepEqual((await stateOf(player)).san.slice(0, 3), ['Rb10', 'Rc9', 'Rxh9+']);
+});
+
+test('a series can be entered faster than the server answers', async (t) => {
+  const player = await visitor(t, browser, server);
+  let held = Promise.resolve();
+  await player.page.routeWebSocket(/socket/, (page) => {
+    page.connectToServer().onMessage((message) => held.then(() => page.send(message)));
+  });
+  await player.begin('Share this screen', THREE);
+  let release;
+  held = new Promise((resolve) => (release = resolve));
+  for (const move of ['b2b4', 'b4d4', 'd4d6']) {
+    await player.click(...squaresOf(move));
+    await player.page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 5)));
+  }
+  release();
+  await player.sees('Rb4 Rd4 Rd6');
 });
 
 test('a flag falls', async (t) => {

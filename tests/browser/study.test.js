@@ -24,6 +24,8 @@ test('the analysis board keeps variations, and exchanges PGN, FEN and links', as
   await player.sees('Bb5', '.variation');
   await player.sees(/depth \d/);
   await player.picture('analysis', true);
+  await player.press('Review');
+  await player.sees(/turning point/i);
   await player.press('Main line');
   await player.press('Show PGN');
   await page.waitForFunction(() => document.querySelector('textarea').value.includes('[Event'));
@@ -51,7 +53,7 @@ test('a game in progress between people has no analysis', async (t) => {
 });
 
 test("an array from the editor becomes the player's start", async (t) => {
-  const player = await visitor(t, browser, server);
+  const player = await visitor(t, browser, server, { hasTouch: true });
   await player.page.goto('/editor?variant=tremendous');
   await player.seesPieces(224);
   await player.picture('editor');
@@ -67,7 +69,7 @@ test("an array from the editor becomes the player's start", async (t) => {
   }
   await player.seesPieces(3);
   await player.choose('Move pieces');
-  await player.drag('c3', 'j12');
+  await player.click('c3', 'j12');
   await player.page.locator('.board[data-fen*="/9R6/"]').waitFor();
   await player.press('Save as my start');
   await player.sees('Forget my start');

@@ -11,6 +11,11 @@ import { run, scratch } from '../support/tremolo.js';
 const server = await startServer();
 after(() => server.stop());
 
+const LONG_SERIES = (await post(server, 'position', { variant: 'tremendous' })).fen.replace(
+  /1$/,
+  '998',
+);
+
 const statusWith = async (at, headers) => (await http(at, '/health', { headers })).status;
 
 test('the first page is under 300 KB compressed, and is cached', async () => {
@@ -115,15 +120,18 @@ test('a flood is refused, and others are still served', async () => {
 test('a client that reads nothing is dropped, and holds up nobody', async () => {
   const [sluggard, other] = [await connect(server), await connect(server)];
   const closed = once(sluggard.socket, 'close');
-  const pgn = `[Variant "Tremendous"] Nih9 ${'(1. Nih9) '.repeat(5000)}`;
+  const { game } = await other.call('create', { opponent: 'same-screen', fen: LONG_SERIES });
+  await sluggard.call('game', { game: game.id });
+  const moves = Array.from({ length: 998 }, (_, ply) => (ply % 2 ? 'h9i7' : 'i7h9'));
+  await other.call('move', { game: game.id, ply: 0, moves });
   sluggard.socket.pause();
-  for (let sent = 0; sent < 30; sent++) {
-    sluggard.socket.send(JSON.stringify({ call: 'read_pgn', pgn }));
+  for (let sent = 0; sent < 200; sent++) {
+    sluggard.socket.send(JSON.stringify({ call: 'game', game: game.id }));
     await other.call('ping');
   }
   sluggard.socket.resume();
   await closed;
-  assert.ok(sluggard.messages.length < 30);
+  assert.ok(sluggard.messages.filter((message) => message.result).length < 200);
 });
 
 test('a position has what a board needs', async () => {

@@ -120,9 +120,10 @@ json_t *room_json(const Room *room, Error *error) {
         return NULL;
     }
     json_t *game = summary_json(&room->record);
-    json_object_update_new(game, json_pack("{so so so ss?}", "position", board, "clock",
+    json_object_update_new(game, json_pack("{so so so sb ss?}", "position", board, "clock",
                                            clock_json(room), "offers", offers_json(&room->record),
-                                           "rematch", or_null(room->record.rematch.text)));
+                                           "public", room->record.is_public != 0, "rematch",
+                                           or_null(room->record.rematch.text)));
     add_moves(game, room);
     return game;
 }

@@ -20,3 +20,9 @@ static inline bool allowance_spend(Allowance *allowance, size_t bytes, Error *er
     *allowance = paid_at;
     return true;
 }
+
+// Charges for the time that a request has taken, so that no client can keep the network loop for
+// more than a tenth of the time.
+static inline void allowance_charge(Allowance *allowance, Microseconds start) {
+    *allowance += 10 * (clock_now() - start);
+}

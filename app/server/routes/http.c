@@ -46,7 +46,7 @@ bool http_allows_socket(Site *site, struct lws *connection, const char *protocol
            is_allowed(site, connection, &(Error){""});
 }
 
-static bool spend_allowance(Exchange *exchange, size_t bytes, Error *error) {
+static Allowance *allowance_of(Exchange *exchange) {
     char address[64] = "";
     lws_get_peer_simple(exchange->connection, address, sizeof address);
     Allowance *allowance = g_hash_table_lookup(exchange->site->allowances, address);
@@ -54,7 +54,7 @@ static bool spend_allowance(Exchange *exchange, size_t bytes, Error *error) {
         allowance = g_new0(Allowance, 1);
         g_hash_table_insert(exchange->site->allowances, g_strdup(address), allowance);
     }
-    return allowance_spend(allowance, bytes, error);
+    return allowance;
 }
 
 // The status with which to refuse a request before its body is read, or 0.
@@ -79,7 +79,9 @@ static int screen(Exchange *exchange, bool has_length, uint64_t length, Error *e
     }
     // Behind a proxy all visitors share one address, so the site's own files are not counted.
     bool is_work = is_post || g_str_has_suffix(exchange->request.path, ".pgn");
-    return !is_work || spend_allowance(exchange, length, error) ? 0 : HTTP_TOO_MANY_REQUESTS;
+    return !is_work || allowance_spend(allowance_of(exchange), length, error)
+               ? 0
+               : HTTP_TOO_MANY_REQUESTS;
 }
 
 Exchange *exchange_begin(Site *site, struct lws *connection, const char *path) {
@@ -119,7 +121,9 @@ void exchange_receive(Exchange *exchange, const char *bytes, size_t length) {
 
 void exchange_answer(Exchange *exchange) {
     if (!exchange->response.status) {
+        Microseconds start = clock_now();
         exchange->response = web_answer(exchange->site, &exchange->request);
+        allowance_charge(allowance_of(exchange), start);
     }
     exchange->is_ready = true;
     lws_set_timeout(exchange->connection, PENDING_TIMEOUT_HTTP_CONTENT, SECONDS_TO_SEND);

@@ -48,8 +48,8 @@ static json_t *nodes_json(const Game *game, Error *error) {
 }
 
 static json_t *tree_json(const Game *game, Error *error) {
-    if (game->node_count > MAX_SITE_MOVES + 1) {
-        error_set(error, "pgn: the limit is %d moves, with variations", MAX_SITE_MOVES);
+    if (game->node_count > MAX_TREE_MOVES + 1) {
+        error_set(error, "pgn: the limit is %d moves, with variations", MAX_TREE_MOVES);
         return NULL;
     }
     json_t *nodes = nodes_json(game, error);
@@ -73,7 +73,7 @@ static json_t *read_pgn(Call *call) {
     Error *error = &call->error;
     if (!argument_text(call->arguments, "pgn", &pgn, error) ||
         !argument_text(call->arguments, "variant", &variant, error) ||
-        !argument_number(call->arguments, "number", 1, MAX_MESSAGE, &number, error)) {
+        !argument_number(call->arguments, "number", 1, MAX_GAME_NUMBER, &number, error)) {
         return NULL;
     }
     PgnDefaults defaults = {.rules = variant ? variant_named(variant, error) : NULL};
@@ -152,8 +152,8 @@ static bool take_move(Game *game, GArray *places, NodeId id, const json_t *objec
 
 static bool take_nodes(Game *game, const json_t *nodes, Error *error) {
     size_t count = json_array_size(nodes);
-    if (count < 1 || count > MAX_SITE_MOVES + 1) {
-        return FAIL(error, "nodes: expected the root and at most %d moves", MAX_SITE_MOVES);
+    if (count < 1 || count > MAX_TREE_MOVES + 1) {
+        return FAIL(error, "nodes: expected the root and at most %d moves", MAX_TREE_MOVES);
     }
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(Place));
     Place root = {game->main_line.start, 0};

@@ -84,6 +84,7 @@ static json_t *run_request(Socket *socket, Call *call, size_t length) {
 }
 
 static void answer(Socket *socket, const GString *message) {
+    Microseconds start = clock_now();
     Visitor *visitor = &socket->visitor;
     Call call = {socket->site, visitor, visitor->watcher.player, .status = HTTP_BAD_REQUEST};
     json_auto_t *request = call_parse(message->str, message->len, &call.error);
@@ -91,6 +92,9 @@ static void answer(Socket *socket, const GString *message) {
     json_auto_t *result = run_request(socket, &call, message->len);
     if (!json_is_null(result)) {
         visitor_reply(visitor, json_object_get(request, "id"), result, call.status, &call.error);
+    }
+    if (call.status != HTTP_TOO_MANY_REQUESTS) {
+        allowance_charge(&socket->allowance, start);
     }
 }
 

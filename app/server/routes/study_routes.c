@@ -53,7 +53,9 @@ static bool require_no_game_at_stake(Call *call, const History *history) {
     for (guint i = 0; games && i < games->len; i++) {
         const GameRecord *game = &g_array_index(games, GameRecord, i);
         bool has_begun = strcmp(game->fen.text, game->start.text) != 0;
-        if (game->level == 0 && has_begun && is_current(game, history)) {
+        bool is_against_another =
+            game->level == 0 && !record_seats(game, BLACK, &game->players[WHITE]);
+        if (is_against_another && has_begun && is_current(game, history)) {
             call->status = HTTP_FORBIDDEN;
             return FAIL(&call->error,
                         "the engine gives no help in your game against another person");

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { call, link, tell } from '../api/connection';
 import type { Color, Report } from '../api/types';
 import type { Answer } from '../common/hooks';
@@ -21,7 +21,8 @@ const PAUSE_MS = 80;
 export function useLiveAnalysis(tree: Tree, node: Node, isOn: boolean): Answer<Report> {
   const [found, setFound] = useState<Answer<Report> & { node?: Node }>({});
   const { opened } = useStore(link);
-  useEffect(() => {
+  // A layout effect, so that its stop is sent before a review's first request.
+  useLayoutEffect(() => {
     if (!isOn) return;
     let isWanted = true;
     const take = (value: Report): unknown => isWanted && setFound({ node, value });

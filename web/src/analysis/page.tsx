@@ -3,12 +3,12 @@ import { useEffect, useState } from 'preact/hooks';
 import { variantNamed } from '../api/session';
 import { Board } from '../board/board';
 import { numberedArrows } from '../board/overlay';
-import { useTitle } from '../common/hooks';
+import { useAnswer, useTitle } from '../common/hooks';
 import { fenFields, opposite } from '../common/notation';
-import { addressOf } from '../common/router';
+import { addressOf, useKeptAddress } from '../common/router';
 import { recall } from '../common/storage';
-import { Failure } from '../common/widgets';
-import { messageOf, positionText } from '../common/wording';
+import { Failure, PageFailure } from '../common/widgets';
+import { positionText } from '../common/wording';
 import { EnginePanel, EvaluationBar, useLiveAnalysis } from './engine';
 import { Exchange } from './exchange';
 import { openAddress } from './load';
@@ -20,26 +20,12 @@ import type { Node, Tree } from './tree';
 import { useCursor } from './use-cursor';
 
 const MAX_ADDRESS = 4000;
-// Browsers limit how often the address may change.
-const ADDRESS_PAUSE_MS = 400;
 
-// Keeps the line in the page's address, so that it survives a reload and can be shared.
-function useAddress(tree: Tree, node: Node, isKept: boolean): void {
-  useEffect(() => {
-    const { variant, root } = tree;
-    const fen = root.fen === variantNamed(variant).start ? undefined : root.fen;
-    const whole = addressOf('/analysis', {
-      variant,
-      fen,
-      moves: lineTo(tree, node).moves.join(' '),
-    });
-    const address =
-      whole.length < MAX_ADDRESS ? whole : addressOf('/analysis', { variant, fen: node.fen });
-    const timer = setTimeout(() => {
-      if (isKept && location.pathname === '/analysis') history.replaceState(null, '', address);
-    }, ADDRESS_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [node]);
+function addressFor(tree: Tree, node: Node): string {
+  const { variant, root } = tree;
+  const fen = root.fen === variantNamed(variant).start ? undefined : root.fen;
+  const whole = addressOf('/analysis', { variant, fen, moves: lineTo(tree, node).moves.join(' ') });
+  return whole.length < MAX_ADDRESS ? whole : addressOf('/analysis', { variant, fen: node.fen });
 }
 
 function Study(props: Opening & { onMove: (node: Node) => void }): JSX.Element {
@@ -51,7 +37,7 @@ function Study(props: Opening & { onMove: (node: Node) => void }): JSX.Element {
   const [usesEngine, setUsesEngine] = useState(recall<boolean>('engine') ?? true);
   const [review, setReview] = useState({ count: isGame ? 1 : 0, isRunning: isGame });
   const { value: report, error } = useLiveAnalysis(tree, node, usesEngine && !review.isRunning);
-  useAddress(tree, node, !isGame);
+  useKeptAddress(isGame ? undefined : addressFor(tree, node));
   useEffect(() => props.onMove(node), [node]);
   return (
     <>
@@ -102,11 +88,8 @@ export function AnalysisPage(): JSX.Element {
   useTitle('Analysis');
   const [opening, setOpening] = useState<Opening>();
   const [node, setNode] = useState<Node>();
-  const [failure, setFailure] = useState('');
-  useEffect(() => {
-    openAddress().then(setOpening, (error) => setFailure(messageOf(error)));
-  }, []);
-  if (!opening) return <Failure text={failure} />;
+  const { error } = useAnswer(() => (opening ? undefined : openAddress().then(setOpening)), []);
+  if (!opening) return <PageFailure text={error} />;
   const { tree } = opening;
   return (
     <div class="table study">

@@ -2,6 +2,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { call, tell } from '../api/connection';
+import type { Refusal } from '../api/connection';
 import type { EngineLine } from '../api/types';
 import { fenFields } from '../common/notation';
 import { Failure } from '../common/widgets';
@@ -10,6 +11,7 @@ import { advantage } from './score';
 import { lineFrom, lineTo } from './tree';
 import type { Node, Tree } from './tree';
 
+const FORBIDDEN = 403;
 const TURNING_LOSS = 0.35;
 const MAX_TURNING_POINTS = 5;
 
@@ -35,7 +37,14 @@ function turnsOf(tree: Tree): Node[] {
 // A second line shows whether there was a choice. In a series there nearly always is.
 async function judge(tree: Tree, node: Node, isSeries: boolean): Promise<Verdict> {
   const effort = isSeries ? { lines: 1, ms: 700 } : { lines: 2, ms: 250 };
-  const { score, lines } = await call('analyse', { ...lineTo(tree, node), ...effort });
+  const report = await call('analyse', { ...lineTo(tree, node), ...effort }).catch(
+    (error: Refusal) => {
+      if (error.status !== FORBIDDEN) throw error;
+    },
+  );
+  // The position is also that of a game in progress. It takes the value of what followed.
+  if (!report) return { node, advantage: 0, isForced: true };
+  const { score, lines } = report;
   const { side, size } = fenFields(node.fen);
   return {
     node,

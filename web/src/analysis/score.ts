@@ -13,6 +13,6 @@ export function advantage(score: number, side: Color, boardSize: number): number
 export function scoreText({ score, mate }: EngineLine, side: Color): string {
   if (mate) return `#${forWhite(mate, side)}`;
   if (score < -DECISIVE) return 'allows #';
-  const pawns = forWhite(score, side) / 100;
+  const pawns = Math.round(forWhite(score, side) / 10) / 10;
   return `${pawns > 0 ? '+' : ''}${pawns.toFixed(1)}`;
 }

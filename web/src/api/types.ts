@@ -75,6 +75,7 @@ export interface Game extends Summary {
   clock: (Record<Color, number> & { running: boolean }) | null;
   offers: Record<OfferKind, Color | null>;
   rematch: string | null;
+  public: boolean;
 
   moves: string[];
   san: string[];

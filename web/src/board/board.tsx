@@ -19,6 +19,7 @@ export interface BoardProps {
   player?: Color | 'both';
   lastMove?: string;
   arrows?: Arrow[];
+  movesLeft?: number; // of a series whose moves `onMove` takes in a queue
   // The board returns to `fen` when this ends, so it must have changed that for the move to stay.
   onMove?: (uci: string) => Promise<unknown> | undefined;
   onPress?: (square: string) => void;
@@ -31,9 +32,11 @@ const movesOf = ({ position, player }: BoardProps): string[] =>
 
 function groundState(props: BoardProps): GroundState {
   const { fen, orientation, position, player, lastMove } = props;
+  const { side, number } = fenFields(fen);
   return {
     pieces: readPieces(fen),
-    turn: fenFields(fen).side,
+    turn: side,
+    ply: 2 * number + Number(side === 'black'),
     moves: movesOf(props),
     orientation,
     player,
@@ -55,9 +58,12 @@ function useGround(element: RefObject<HTMLElement>, props: BoardProps): Mover {
   const latest = useLatest(props);
   const [promotions, setPromotions] = useState<string[]>();
   const [settled, setSettled] = useState(0);
+  const unanswered = useRef(0);
   const finish = async (uci?: string): Promise<void> => {
     setPromotions(undefined);
+    if (++unanswered.current < (latest.current.movesLeft ?? 0)) ground.current?.keepTurn();
     if (uci) await latest.current.onMove?.(uci);
+    unanswered.current--;
     setSettled((count) => count + 1);
   };
   const move = (from: string, to: string): void => {
@@ -75,10 +81,9 @@ function useGround(element: RefObject<HTMLElement>, props: BoardProps): Mover {
     });
     return () => ground.current?.destroy();
   }, []);
-  useLayoutEffect(
-    () => ground.current?.show(groundState(props)),
-    [fen, orientation, position?.fen, player, lastMove, settled],
-  );
+  useLayoutEffect(() => {
+    if (unanswered.current === 0) ground.current?.show(groundState(props));
+  }, [fen, orientation, position?.fen, player, lastMove, settled]);
   useLayoutEffect(() => setPromotions(undefined), [fen, player]);
   return { ground, promotions, finish };
 }

@@ -16,6 +16,7 @@ export interface GroundState {
   premoves: string[];
   lastMove?: string;
   check: boolean;
+  ply: number; // goes down when moves are taken back
 }
 
 export interface GroundEvents {
@@ -23,6 +24,9 @@ export interface GroundEvents {
   press: (square: string) => void;
   remove: (square: string) => void;
 }
+
+// A tap that the widget lets pass comes again as a click, within this time.
+const ECHO_MS = 700;
 
 const keyOf = (square: string): Key =>
   (square.charAt(0) + String.fromCharCode(49 + placeOf(square)[1])) as Key;
@@ -46,6 +50,7 @@ export class Ground {
   private readonly api: Api;
   private readonly listening = new AbortController();
   private state?: GroundState;
+  private lastTouch = -Infinity;
 
   constructor(
     element: HTMLElement,
@@ -80,6 +85,7 @@ export class Ground {
 
   show(state: GroundState): void {
     const { api } = this;
+    if (state.ply < (this.state?.ply ?? 0)) api.cancelPremove();
     this.state = state;
     api.set({ orientation: state.orientation });
     api.setPieces(this.changes(state.pieces));
@@ -98,6 +104,11 @@ export class Ground {
     });
     if (!state.player) api.cancelMove();
     else if (state.player === state.turn) api.playPremove();
+  }
+
+  // Lets the player go on with a series before the server has listed the next moves.
+  keepTurn(): void {
+    this.api.set({ turnColor: this.state?.turn, movable: { free: true } });
   }
 
   // What a click on the square would do.
@@ -130,6 +141,9 @@ export class Ground {
   // The widget remembers where the board is, and does not notice the page moving it.
   private noticePress(event: MouseEvent | TouchEvent): void {
     this.api.state.dom.bounds.clear();
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+    if (event.type === 'touchstart') this.lastTouch = event.timeStamp;
+    else if (event.timeStamp - this.lastTouch < ECHO_MS) return event.stopPropagation();
     if ('button' in event && event.button !== 0) return;
     this.noticeRefusal(this.api.state.selectable.selected as Key | undefined, this.keyAt(event));
   }
@@ -145,7 +159,7 @@ export class Ground {
   // The widget drops an illegal move in silence. It is passed on, for the server to explain.
   private noticeRefusal(from: Key | undefined, to: Key | undefined): void {
     const { movable, boardState, turnColor } = this.api.state;
-    if (!from || !to || movable.color !== turnColor) return;
+    if (!from || !to || movable.free || movable.color !== turnColor) return;
     if (boardState.pieces.get(to)?.color !== turnColor && !movable.dests?.get(from)?.includes(to)) {
       this.events.move(squareOf(from), squareOf(to));
     }

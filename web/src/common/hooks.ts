@@ -63,7 +63,11 @@ export function useShortcuts(actions: Record<string, (() => void) | undefined>):
     const listen = (event: KeyboardEvent): void => {
       const action = latest.current[event.key];
       const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
-      if (action && !isTaken && !(event.target as Element).closest('input, textarea, select')) {
+      if (
+        action &&
+        !isTaken &&
+        !(event.target as Element).closest('input:not([type=checkbox]), textarea, select')
+      ) {
         event.preventDefault();
         action();
       }

@@ -1,9 +1,32 @@
+import { useLayoutEffect } from 'preact/hooks';
 import { Store } from './store';
 
 // Goes up with each visit, so that a page begins afresh even at the same address.
 export const visits = new Store(0);
 
+// Browsers limit how often the address may change, so a page's own changes wait a little.
+const ADDRESS_PAUSE_MS = 400;
+let unwritten: string | undefined;
+
+function writeAddress(): void {
+  if (unwritten) history.replaceState(null, '', unwritten);
+  unwritten = undefined;
+}
+
+// Keeps a page's state in its address, for a reload, the Back button and sharing.
+export function useKeptAddress(address: string | undefined): void {
+  useLayoutEffect(() => {
+    unwritten = address;
+    const timer = setTimeout(writeAddress, ADDRESS_PAUSE_MS);
+    return () => {
+      clearTimeout(timer);
+      unwritten = undefined;
+    };
+  }, [address]);
+}
+
 export function navigate(address: string): void {
+  writeAddress();
   history.pushState(null, '', address);
   scrollTo(0, 0);
   visits.set(visits.value + 1);

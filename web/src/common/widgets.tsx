@@ -10,6 +10,21 @@ export function Failure({ text }: { text?: string }): JSX.Element {
   );
 }
 
+// In place of a page. It is empty while the page is still on its way.
+export function PageFailure({ text }: { text?: string }): JSX.Element {
+  return (
+    <div class="learn">
+      {text && (
+        <section class="card stack">
+          <h1>This page cannot be shown</h1>
+          <Failure text={text} />
+          <a href="/">Go to the start page</a>
+        </section>
+      )}
+    </div>
+  );
+}
+
 interface ChoiceProps<T> {
   legend: string;
   options: [T, ComponentChildren][];

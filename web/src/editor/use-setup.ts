@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Color, Variant } from '../api/types';
 import { fenFields, readPieces, writePieces } from '../common/notation';
 import type { Pieces } from '../common/notation';
+import { addressOf, useKeptAddress } from '../common/router';
 
 export interface Setup {
   text: string; // as typed
@@ -38,5 +39,6 @@ export function useSetup(variant: Variant, first: string): Setup {
     }
     change({ pieces });
   };
+  useKeptAddress(addressOf('/editor', { variant: variant.name, fen }));
   return { text, fen, pieces: readPieces(fen), type, change, put };
 }

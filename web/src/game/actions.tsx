@@ -82,6 +82,12 @@ function Waiting({ game, you, attempt }: Props): JSX.Element {
   return (
     <>
       <CopyField label="Whoever opens this link can join" text={sharedLink(`/game/${game.id}`)} />
+      {game.public && (
+        <small>
+          It is in the lobby
+          {game.control && 'initial' in game.control && ' while you wait on this page'}.
+        </small>
+      )}
       <button onClick={send('abort')}>Cancel</button>
     </>
   );

@@ -7,7 +7,7 @@ import { MoveInput } from '../board/move-input';
 import { gameKind } from '../common/game-list';
 import { useShortcuts, useTitle } from '../common/hooks';
 import { opposite } from '../common/notation';
-import { Failure, Stepper } from '../common/widgets';
+import { Failure, PageFailure, Stepper } from '../common/widgets';
 import { playersText, resultText, turnText } from '../common/wording';
 import { Actions } from './actions';
 import { MoveList } from './move-list';
@@ -102,5 +102,5 @@ function Table({ live }: { live: LiveGame }): JSX.Element {
 
 export function GamePage({ rest }: { rest: string }): JSX.Element {
   const { live, error } = useGame(rest);
-  return live ? <Table live={live} /> : <Failure text={error} />;
+  return live ? <Table live={live} /> : <PageFailure text={error} />;
 }

@@ -38,6 +38,7 @@ function present({ game, you }: GameView, draft: Draft, isSeries: boolean): Pict
     player,
     lastMove: drafted.at(-1) ?? game.moves.at(-1),
     arrows: isSeries ? arrows : [],
+    movesLeft: isSeries ? position.number - position.played : undefined,
   };
 }
 

@@ -1,9 +1,9 @@
 // The player's own turn: a move that is sent at once, or a series that is drafted first.
-import { useEffect, useRef } from 'preact/hooks';
-import { call } from '../api/connection';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { call, link } from '../api/connection';
 import type { GameView, Position } from '../api/types';
 import { announce } from '../common/announcer';
-import { useAttempt } from '../common/hooks';
+import { useAttempt, useLatest } from '../common/hooks';
 import type { Attempt } from '../common/hooks';
 import { preferences } from '../common/preferences';
 import { playMoveSound } from '../common/sound';
@@ -44,10 +44,10 @@ export function useTurn(
   scene: Scene,
   isSeries: boolean,
 ): Turn {
-  const ply = game.moves.length;
+  const ply = useLatest(game.moves.length);
   const isOwn = game.status === 'playing' && you.includes(game.position.side);
   const [failure, attempt, clearFailure] = useAttempt();
-  useEffect(clearFailure, [ply]);
+  useLayoutEffect(clearFailure, [ply.current, useStore(link).opened]);
   const addToDraft = async (text: string): Promise<void> => {
     if (!isOwn) throw new Error('It is not your turn.');
     const { san } = await draft.add(text);
@@ -55,9 +55,11 @@ export function useTurn(
     announce(spokenMove(san));
   };
   const play = (text: string): Promise<boolean> => {
-    scene.show(ply);
+    scene.show(Infinity);
     return attempt(() =>
-      isSeries ? addToDraft(text) : call('move', { game: game.id, ply, moves: [text] }),
+      isSeries
+        ? addToDraft(text)
+        : call('move', { game: game.id, ply: ply.current, moves: [text] }),
     );
   };
   useOnlyMove(isOwn && !draft.isComplete && scene.isPresent ? draft.position : undefined, play);

@@ -67,6 +67,15 @@ function FieldForm({ label, action, initial = '', onSubmit }: FieldFormProps): J
   );
 }
 
+// Over HTTP, since the socket speaks for one key only.
+async function hasGames(key: string): Promise<boolean> {
+  const headers = { authorization: `Bearer ${encodeURIComponent(key)}` };
+  const response = await fetch('/api/games', { method: 'POST', headers, body: '{}' });
+  const { games, error } = (await response.json()) as { games?: unknown[]; error?: string };
+  if (!games) throw new Error(error);
+  return games.length > 0;
+}
+
 export function HistoryPage(): JSX.Element {
   useTitle('Your games');
   const { key, profile } = useSession();
@@ -75,10 +84,11 @@ export function HistoryPage(): JSX.Element {
     announce('Name saved');
   };
   const adopt = async (other: string): Promise<void> => {
-    const { games } = await call('games', { offset: 0 });
+    if (!(await hasGames(other)) && !confirm('That key has no games here. Is it typed right?'))
+      return;
     const warning =
       'This device will forget its own key, and with it the games listed here. Go on?';
-    if (games.length === 0 || confirm(warning)) await identify(other);
+    if (!(await hasGames(key)) || confirm(warning)) await identify(other);
   };
   return (
     <div class="columns">

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { call, onEvent, tell } from '../api/connection';
-import type { Lobby, Summary } from '../api/types';
+import type { Lobby, OwnGame, Summary } from '../api/types';
 import { GameRow, Standing } from '../common/game-list';
 import { useAnswer, useAttempt, useTitle } from '../common/hooks';
 import { navigate } from '../common/router';
@@ -53,7 +53,12 @@ function Seeks({ seeks }: { seeks: Summary[] }): JSX.Element {
 export function HomePage(): JSX.Element {
   useTitle('');
   const lobby = useLobby();
-  const own = useAnswer(() => call('games', { offset: 0 }), []).value?.games ?? [];
+  const [own, setOwn] = useState<OwnGame[]>([]);
+  // A seek that leaves the lobby may be one's own, just accepted.
+  useAnswer(
+    () => call('games', { offset: 0 }).then(({ games }) => setOwn(games)),
+    [lobby.seeks.length],
+  );
   const unfinished = own.filter((game) => game.status !== 'over');
   return (
     <div class="columns">
