@@ -117,21 +117,25 @@ test('a flood is refused, and others are still served', async () => {
   await other.call('ping');
 });
 
+// Each offer sends the whole of a large game. Fresh connections keep clear of the rate limit.
 test('a client that reads nothing is dropped, and holds up nobody', async () => {
   const [sluggard, other] = [await connect(server), await connect(server)];
   const closed = once(sluggard.socket, 'close');
-  const { game } = await other.call('create', { opponent: 'same-screen', fen: LONG_SERIES });
-  await sluggard.call('game', { game: game.id });
-  const moves = Array.from({ length: 998 }, (_, ply) => (ply % 2 ? 'h9i7' : 'i7h9'));
-  await other.call('move', { game: game.id, ply: 0, moves });
+  const challenge = { opponent: 'friend', color: 'white', fen: LONG_SERIES };
+  const game = (await other.call('create', challenge)).game.id;
+  await sluggard.call('join', { game });
+  await sluggard.call('game', { game });
   sluggard.socket.pause();
-  for (let sent = 0; sent < 200; sent++) {
-    sluggard.socket.send(JSON.stringify({ call: 'game', game: game.id }));
-    await other.call('ping');
+  const moves = Array.from({ length: 998 }, (_, ply) => (ply % 2 ? 'h9i7' : 'i7h9'));
+  await other.call('move', { game, ply: 0, moves });
+  for (let sent = 0; sent < 100; sent++) {
+    const player = await connect(server, other.key);
+    await player.call(sent % 2 ? 'decline' : 'offer', { game, kind: 'draw' });
+    player.socket.close();
   }
   sluggard.socket.resume();
   await closed;
-  assert.ok(sluggard.messages.filter((message) => message.result).length < 200);
+  assert.ok(sluggard.messages.length < 100);
 });
 
 test('a position has what a board needs', async () => {
