@@ -1,7 +1,6 @@
 #include "io/saved_start.h"
 
 #include <errno.h>
-#include <string.h>
 
 #include "io/files.h"
 #include "notation/fen.h"
@@ -36,8 +35,7 @@ bool saved_start_load(const Rules *rules, Position *start, Error *error) {
         return FAIL_AT(error, "%s", path);
     }
     g_autofree char *fen = g_key_file_get_value(settings, rules->name, START_KEY, NULL);
-    return fen_read(rules, fen ? fen : rules->start_fen, start, error) ||
-           FAIL_AT(error, "%s", path);
+    return fen_read_or_usual(rules, fen, start, error) || FAIL_AT(error, "%s", path);
 }
 
 static bool write_settings(GKeyFile *settings, const char *path, Error *error) {
@@ -56,11 +54,10 @@ bool saved_start_store(const Position *start, Error *error) {
         return FAIL_AT(error, "%s", path);
     }
     g_key_file_set_integer(settings, HEADER_GROUP, "version", SETTINGS_VERSION);
-    Fen fen = fen_write(start);
-    if (strcmp(fen.text, start->rules->start_fen) == 0) {
+    if (fen_is_usual_start(start)) {
         g_key_file_remove_key(settings, start->rules->name, START_KEY, NULL);
     } else {
-        g_key_file_set_value(settings, start->rules->name, START_KEY, fen.text);
+        g_key_file_set_value(settings, start->rules->name, START_KEY, fen_write(start).text);
     }
     return write_settings(settings, path, error) || FAIL_AT(error, "%s", path);
 }

@@ -11,8 +11,7 @@ typedef bool GameSource(Game *game, const Rules *rules, const char *text, Error 
 
 static bool start_at_fen(Game *game, const Rules *rules, const char *fen, Error *error) {
     Position start;
-    return fen_read(rules, fen ? fen : (rules ? rules : VARIANTS[0])->start_fen, &start, error) &&
-           game_start(game, &start, error);
+    return fen_read_or_usual(rules, fen, &start, error) && game_start(game, &start, error);
 }
 
 static bool read_first_game(Game *game, const Rules *rules, const char *pgn, Error *error) {

@@ -46,10 +46,9 @@ static bool is_among(const char *name, const char *const *names, int count) {
 static void write_setup_tags(FILE *out, const History *line) {
     const Rules *rules = line->start.rules;
     write_tag(out, "Variant", rules->pgn_name);
-    Fen fen = fen_write(&line->start);
-    if (rules->always_records_start || strcmp(fen.text, rules->start_fen) != 0) {
+    if (rules->always_records_start || !fen_is_usual_start(&line->start)) {
         write_tag(out, "SetUp", "1");
-        write_tag(out, "FEN", fen.text);
+        write_tag(out, "FEN", fen_write(&line->start).text);
     }
     if (rules->has_series && line->ignores_ten_series) {
         write_tag(out, "TenSeries", "off");

@@ -215,3 +215,11 @@ Position fen_start_position(const Rules *rules) {
     fen_read(rules, rules->start_fen, &position, &unused);
     return position;
 }
+
+bool fen_read_or_usual(const Rules *rules, const char *text, Position *position, Error *error) {
+    return fen_read(rules, text ? text : (rules ? rules : VARIANTS[0])->start_fen, position, error);
+}
+
+bool fen_is_usual_start(const Position *position) {
+    return strcmp(fen_write(position).text, position->rules->start_fen) == 0;
+}

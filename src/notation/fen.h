@@ -14,3 +14,8 @@ Fen fen_write(const Position *position);
 
 // The variant's usual start position.
 Position fen_start_position(const Rules *rules);
+
+// As fen_read, but a NULL `text` is the usual start: of the default variant if `rules` is NULL too.
+bool fen_read_or_usual(const Rules *rules, const char *text, Position *position, Error *error);
+
+bool fen_is_usual_start(const Position *position);

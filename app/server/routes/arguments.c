@@ -81,7 +81,7 @@ bool argument_start(const json_t *object, Position *start, Error *error) {
         return (!fen && (!rules || rules == start->rules)) ||
                FAIL(error, "antichess960: it is a start of Losing Chess, and goes with no fen");
     }
-    return fen_read(rules, fen ? fen : (rules ? rules : VARIANTS[0])->start_fen, start, error);
+    return fen_read_or_usual(rules, fen, start, error);
 }
 
 bool argument_history(const json_t *object, History *history, Error *error) {

@@ -64,7 +64,7 @@ static json_t *set_start(Call *call) {
         return NULL;
     }
     Fen fen = fen_write(&start);
-    bool is_usual = strcmp(fen.text, start.rules->start_fen) == 0;
+    bool is_usual = fen_is_usual_start(&start);
     return player_save_start(database, &call->player, start.rules->name, is_usual ? NULL : fen.text,
                              &call->error)
                ? player_profile(database, &call->player, &call->error)
