@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "notation/fen.h"
-#include "rules/tremendous/rules.h"
+#include "rules/series/rules.h"
 
 enum { WIDTH = 20, BORDER = 2, EDGE = PIECE_COUNT };
 

@@ -1,17 +1,31 @@
 #include "board/attacks256.h"
 
+#include <string.h>
+
 Tables256 tables256;
 
-__attribute__((constructor(101))) static void fill_tables(void) {
-    for (Square from = 0; from < SQUARE_COUNT; from++) {
-        bits256_add(&tables256.square[from], from);
-        Bits256 piece = tables256.square[from];
-        FOR_EACH_DIRECTION(direction) {
-            Step step = LINE_STEPS[direction];
-            tables256.rays[from][direction] = bits256_slide(piece, BITS256_ALL, step);
-            tables256.king[from] = bits256_or(tables256.king[from], bits256_shift(piece, step));
-            tables256.knight[from] =
-                bits256_or(tables256.knight[from], bits256_shift(piece, KNIGHT_STEPS[direction]));
+static void fill_square(Square from) {
+    bits256_add(&tables256.square[from], from);
+    Bits256 piece = tables256.square[from];
+    tables256.king[from] = bits256_without(bits256_grow(piece), piece);
+    tables256.knight[from] = knights256_attacks(piece);
+    tables256.pawn[WHITE][from] = pawns256_attacks(piece, WHITE);
+    tables256.pawn[BLACK][from] = pawns256_attacks(piece, BLACK);
+    FOR_EACH_DIRECTION(direction) {
+        tables256.rays[from][direction] = bits256_slide(piece, BITS256_ALL, LINE_STEPS[direction]);
+        FOR_EACH_SQUARE(to, tables256.rays[from][direction]) {
+            tables256.direction[from][to] = (int8_t)direction;
         }
     }
+}
+
+__attribute__((constructor(101))) static void fill_tables(void) {
+    memset(tables256.direction, NO_DIRECTION, sizeof tables256.direction);
+    for (Square square = 0; square < SQUARE_COUNT; square++) {
+        fill_square(square);
+        if (file_of(square) < 8 && rank_of(square) < 8) {
+            bits256_add(&tables256.inside[0], square);
+        }
+    }
+    tables256.inside[1] = BITS256_ALL;
 }

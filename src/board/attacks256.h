@@ -8,6 +8,9 @@ typedef struct Tables256 {
     Bits256 square[SQUARE_COUNT];
     Bits256 knight[SQUARE_COUNT];
     Bits256 king[SQUARE_COUNT];
+    Bits256 pawn[2][SQUARE_COUNT];
+    Bits256 inside[2];                            // the squares of an 8x8 board, and of a 16x16 one
+    int8_t direction[SQUARE_COUNT][SQUARE_COUNT]; // from one square to another, or NO_DIRECTION
 } Tables256;
 
 // Filled when the library is loaded, and constant from then on.
@@ -29,4 +32,46 @@ ALWAYS_INLINE Bits256 ray256_until(Square from, Square blocker, int direction) {
 ALWAYS_INLINE Bits256 line256_through(Square square, int direction) {
     return bits256_or(tables256.rays[square][direction],
                       tables256.rays[square][direction_opposite(direction)]);
+}
+
+// None unless the squares share a line.
+ALWAYS_INLINE Bits256 squares256_between(Square a, Square b) {
+    int direction = tables256.direction[a][b];
+    return direction == NO_DIRECTION
+               ? BITS256_NONE
+               : bits256_and(tables256.rays[a][direction],
+                             tables256.rays[b][direction_opposite(direction)]);
+}
+
+ALWAYS_INLINE Bits256 attacks256_ray(Square from, Bits256 occupied, int direction) {
+    Bits256 ray = tables256.rays[from][direction];
+    // No ray leads on from the last or the first square, so they stand in for "no blocker".
+    bool ascends = direction_ascends(direction);
+    Bits256 blockers =
+        bits256_or(bits256_and(ray, occupied), tables256.square[ascends ? SQUARE_COUNT - 1 : 0]);
+    Square blocker = ascends ? bits256_first(blockers) : bits256_last(blockers);
+    return bits256_without(ray, tables256.rays[(uint8_t)blocker][direction]);
+}
+
+// What a bishop attacks, or a rook.
+ALWAYS_INLINE Bits256 attacks256_lines(Square from, Bits256 occupied, bool diagonally) {
+    return bits256_or(bits256_or(attacks256_ray(from, occupied, diagonally),
+                                 attacks256_ray(from, occupied, 2 + diagonally)),
+                      bits256_or(attacks256_ray(from, occupied, 4 + diagonally),
+                                 attacks256_ray(from, occupied, 6 + diagonally)));
+}
+
+static inline Bits256 attacks256(Piece piece, Square from, Bits256 occupied) {
+    Role role = piece_role(piece);
+    Bits256 attacks = role == PAWN     ? tables256.pawn[piece_color(piece)][from]
+                      : role == KNIGHT ? tables256.knight[from]
+                      : role == KING   ? tables256.king[from]
+                                       : BITS256_NONE;
+    if (role_slides(role, true)) {
+        attacks = attacks256_lines(from, occupied, true);
+    }
+    if (role_slides(role, false)) {
+        attacks = bits256_or(attacks, attacks256_lines(from, occupied, false));
+    }
+    return attacks;
 }

@@ -12,7 +12,34 @@
 #endif
 
 #define BITS256_NONE ((Bits256){{0}})
-#define BITS256_ALL ((Bits256){{UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}})
+#define BITS256_ALL BITS256_REPEAT(UINT64_MAX)
+
+#define BITS256_REPEAT(word) ((Bits256){{word, word, word, word}})
+#define BITS256_DARK BITS256_REPEAT(UINT64_C(0xaaaa5555aaaa5555))
+
+// Walks through a set from its lowest square.
+typedef struct SquareCursor {
+    Bits256 set;
+    uint64_t bits;
+    int word;
+} SquareCursor;
+
+ALWAYS_INLINE bool square_cursor_next(SquareCursor *cursor, Square *square) {
+    while (!cursor->bits) {
+        if (++cursor->word == 4) {
+            return false;
+        }
+        cursor->bits = cursor->set.words[cursor->word];
+    }
+    *square = 64 * cursor->word + __builtin_ctzll(cursor->bits);
+    cursor->bits &= cursor->bits - 1;
+    return true;
+}
+
+// The body may use `continue` and `return`, but not `break`.
+#define FOR_EACH_SQUARE(name, bits)                                                                \
+    for (SquareCursor name##_cursor = {bits, 0, -1}; name##_cursor.word < 0;)                      \
+        for (Square(name); square_cursor_next(&name##_cursor, &(name));)
 
 static inline bool bits256_has(const Bits256 *bits, Square square) {
     return bits->words[square >> 6] >> (square & 63) & 1;
@@ -52,4 +79,31 @@ ALWAYS_INLINE Bits256 bits256_slide(Bits256 sliders, Bits256 empty, Step step) {
         empty = bits256_and(empty, bits256_shift(empty, leap));
     }
     return bits256_shift(sliders, step);
+}
+
+ALWAYS_INLINE Bits256 bits256_beside(Bits256 bits, int files) {
+    return bits256_or(bits256_shift_files(bits, files), bits256_shift_files(bits, -files));
+}
+
+ALWAYS_INLINE Bits256 bits256_above_and_below(Bits256 bits, int ranks) {
+    return bits256_or(bits256_shift_ranks(bits, ranks), bits256_shift_ranks(bits, -ranks));
+}
+
+ALWAYS_INLINE Bits256 knights256_attacks(Bits256 knights) {
+    return bits256_or(bits256_above_and_below(bits256_beside(knights, 1), 2),
+                      bits256_above_and_below(bits256_beside(knights, 2), 1));
+}
+
+// The squares of a set and their neighbours.
+ALWAYS_INLINE Bits256 bits256_grow(Bits256 bits) {
+    Bits256 wide = bits256_or(bits, bits256_beside(bits, 1));
+    return bits256_or(wide, bits256_above_and_below(wide, 1));
+}
+
+ALWAYS_INLINE Bits256 pawns256_advance(Bits256 pawns, Color color) {
+    return color == WHITE ? bits256_shift_ranks(pawns, 1) : bits256_shift_ranks(pawns, -1);
+}
+
+ALWAYS_INLINE Bits256 pawns256_attacks(Bits256 pawns, Color color) {
+    return bits256_beside(pawns256_advance(pawns, color), 1);
 }

@@ -25,6 +25,11 @@ static inline int rank_of(Square square) {
     return square >> 4;
 }
 
+// From a pawn's square to the one ahead of it.
+static inline int pawn_step(Color color) {
+    return color == WHITE ? RANK_STEP : -RANK_STEP;
+}
+
 // In king's steps.
 static inline int square_distance(Square a, Square b) {
     return max_int(abs(file_of(a) - file_of(b)), abs(rank_of(a) - rank_of(b)));

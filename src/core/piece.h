@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum Color { WHITE, BLACK } Color;
@@ -25,6 +26,10 @@ static inline Color piece_color(Piece piece) {
 
 static inline Role piece_role(Piece piece) {
     return (Role)(piece & 7);
+}
+
+static inline bool role_slides(Role role, bool diagonally) {
+    return role == QUEEN || role == (diagonally ? BISHOP : ROOK);
 }
 
 // "White" or "Black".

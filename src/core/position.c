@@ -6,13 +6,15 @@
 
 uint64_t position_key(const Position *position) {
     size_t used = (size_t)position->rules->size * RANK_STEP;
-    uint64_t state = (uint64_t)(position->en_passant + 1) << 1 | position->side;
+    uint64_t state =
+        (uint64_t)position->castling << 9 | (uint64_t)position->en_passant << 1 | position->side;
     return XXH3_64bits_withSeed(position->squares, used, state);
 }
 
 bool position_is_capture(const Position *position, Move move) {
     return position->squares[move.to] != NO_PIECE ||
-           (piece_role(position->squares[move.from]) == PAWN && move.to == position->en_passant);
+           (piece_role(position->squares[move.from]) == PAWN &&
+            file_of(move.from) != file_of(move.to));
 }
 
 int position_moves_left(const Position *position) {

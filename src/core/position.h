@@ -7,18 +7,33 @@
 
 typedef struct Rules Rules;
 
+enum {
+    CASTLE_WHITE_SHORT = 1,
+    CASTLE_WHITE_LONG = 2,
+    CASTLE_BLACK_SHORT = 4,
+    CASTLE_BLACK_LONG = 8
+};
+
 typedef struct Position {
     Piece squares[SQUARE_COUNT];
     const Rules *rules;
     Color side;
-    Square en_passant; // NO_SQUARE unless the capture is possible
-    int clock;         // plies, or series, since a capture or pawn move
-    int number;        // the move number, which in a series game is the series' length
-    int played;        // moves already made in the series
+    uint8_t castling; // CASTLE_ rights
+    // A bit for each file where the capture is legal or, inside a series, where a pawn of the mover
+    // has just passed.
+    uint8_t en_passant;
+    int clock;  // plies, or series, since a capture or pawn move
+    int number; // the move number, which in a series game is the series' length
+    int played; // moves already made in the series
 } Position;
 
-// A hash of what makes two positions a repetition: pieces, side to move and en passant.
+// A hash of what makes two positions a repetition: pieces, side to move and rights.
 uint64_t position_key(const Position *position);
+
+// The rank of the squares that `en_passant` stands for.
+static inline int position_passed_rank(const Position *position) {
+    return (position->side == WHITE) == (position->played == 0) ? 5 : 2;
+}
 
 // Whether the move takes a piece, en passant included.
 bool position_is_capture(const Position *position, Move move);

@@ -11,6 +11,13 @@ typedef enum Refusal {
     REFUSAL_MUST_CAPTURE,
 } Refusal;
 
+// What becomes of a check before the last move of a series.
+typedef enum EarlyCheck {
+    EARLY_CHECK_ILLEGAL,
+    EARLY_CHECK_IF_MATE,
+    EARLY_CHECK_ENDS_SERIES
+} EarlyCheck;
+
 // Functions that take an Error fail only past MAX_CROSS_CHECKS or out of memory, apart from
 // `validate`. All of them ignore the draws that a record may go on past.
 struct Rules {
@@ -22,6 +29,8 @@ struct Rules {
     const char *start_fen;
     int size;
     bool has_series;
+    EarlyCheck early_check;
+    bool has_castling;
     bool has_compulsory_captures;
     bool always_records_start; // whether a PGN has a FEN tag for `start_fen` too
 

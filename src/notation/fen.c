@@ -89,23 +89,34 @@ static bool read_side(Word field, Position *position, Error *error) {
     return true;
 }
 
-// No variant here castles, so the rights are only checked for their form.
-static bool read_castling(Word field, Error *error) {
+static const char CASTLING_LETTERS[] = "KQkq";
+
+// Shredder's form names the rook's file. Only the corners give a right.
+static bool read_castling(Word field, Position *position, Error *error) {
+    for (int i = 0; i < 4; i++) {
+        if (memchr(field.text, CASTLING_LETTERS[i], (size_t)field.length) ||
+            memchr(field.text, "HAha"[i], (size_t)field.length)) {
+            position->castling |= (uint8_t)(1 << i);
+        }
+    }
     bool is_rights = (int)strspn(field.text, "KQkqABCDEFGHabcdefgh") >= field.length;
     return is_rights || word_is(field, "-") ||
            FAIL(error, "castling: expected - or letters such as KQkq, not \"%.*s\"",
                 WORD_SHOWN(field));
 }
 
-// A series FEN may list several squares.
-static bool read_en_passant(Word field, Position *position, Error *error) {
+// A series FEN may list several squares. Which rank counts is known only after the last field.
+static bool read_en_passant(Word field, const Rules *rules, uint8_t *files_by_rank, Error *error) {
     if (field.length == 0 || word_is(field, "-")) {
         return true;
     }
     Word rest = field;
-    do {
-        position->en_passant = coordinates_take_square(&rest, position->rules->size);
-    } while (position->rules->has_series && position->en_passant != NO_SQUARE && rest.length > 0);
+    for (Square passed; (passed = coordinates_take_square(&rest, rules->size)) != NO_SQUARE;) {
+        files_by_rank[rank_of(passed)] |= (uint8_t)(1 << file_of(passed));
+        if (!rules->has_series) {
+            break;
+        }
+    }
     return rest.length == 0 ||
            FAIL(error, "en passant: expected - or a square, not \"%.*s\"", WORD_SHOWN(field));
 }
@@ -152,13 +163,15 @@ static bool read_end(const char *text, Error *error) {
 
 bool fen_read(const Rules *rules, const char *text, Position *position, Error *error) {
     Word board = word_next(&text, "");
-    Position read = {.rules = rules ? rules : variant_of_size(count_ranks(board)),
-                     .en_passant = NO_SQUARE};
-    if (!read_board(board, &read, error) || !read_side(word_next(&text, ";"), &read, error) ||
-        !read_castling(word_next(&text, ";"), error) ||
-        !read_en_passant(word_next(&text, ";"), &read, error) ||
-        !read_counters(&text, &read, error) || !read_end(text, error) ||
-        !read.rules->validate(&read, error)) {
+    Position read = {.rules = rules ? rules : variant_of_size(count_ranks(board))};
+    uint8_t passed_by_rank[RANK_STEP] = {0};
+    bool is_read = read_board(board, &read, error) &&
+                   read_side(word_next(&text, ";"), &read, error) &&
+                   read_castling(word_next(&text, ";"), &read, error) &&
+                   read_en_passant(word_next(&text, ";"), read.rules, passed_by_rank, error) &&
+                   read_counters(&text, &read, error) && read_end(text, error);
+    read.en_passant = passed_by_rank[position_passed_rank(&read)];
+    if (!is_read || !read.rules->validate(&read, error)) {
         return FAIL_AT(error, "bad FEN");
     }
     *position = read;
@@ -190,6 +203,21 @@ static char *write_rank(char *end, const Position *position, int rank) {
     return write_empty_run(end, run);
 }
 
+static char *write_rights(char *end, const Position *position) {
+    for (int i = 0; i < 4; i++) {
+        if (position->castling >> i & 1) {
+            *end++ = CASTLING_LETTERS[i];
+        }
+    }
+    end = stpcpy(end, position->castling ? " " : "- ");
+    for (int file = 0; file < 8; file++) {
+        if (position->en_passant >> file & 1) {
+            end = stpcpy(end, square_name(square_at(file, position_passed_rank(position))).text);
+        }
+    }
+    return stpcpy(end, position->en_passant ? "" : "-");
+}
+
 Fen fen_write(const Position *position) {
     Fen fen;
     char *end = fen.text;
@@ -198,11 +226,8 @@ Fen fen_write(const Position *position) {
         *end++ = rank > 0 ? '/' : ' ';
     }
     const char *limit = fen.text + sizeof fen.text;
-    SquareName passed =
-        position->en_passant == NO_SQUARE ? (SquareName){"-"} : square_name(position->en_passant);
-    end +=
-        snprintf(end, (size_t)(limit - end), "%c - %s %d %d", position->side == WHITE ? 'w' : 'b',
-                 passed.text, position->clock, position->number);
+    end = write_rights(stpcpy(end, position->side == WHITE ? "w " : "b "), position);
+    end += snprintf(end, (size_t)(limit - end), " %d %d", position->clock, position->number);
     if (position->played > 0) {
         snprintf(end, (size_t)(limit - end), " %d", position->played);
     }

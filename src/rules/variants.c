@@ -5,9 +5,10 @@
 #include <strings.h>
 
 #include "rules/losing/rules.h"
-#include "rules/tremendous/rules.h"
+#include "rules/series/rules.h"
 
-const Rules *const VARIANTS[] = {&LOSING_RULES, &TREMENDOUS_RULES, NULL};
+const Rules *const VARIANTS[] = {&LOSING_RULES, &TREMENDOUS_RULES, &ITALIAN_RULES, &SCOTTISH_RULES,
+                                 NULL};
 
 static bool has_name(const Rules *rules, const char *name) {
     for (const char *const *alias = rules->aliases; *alias; alias++) {

@@ -12,7 +12,7 @@ RefState ref_state_of(const Position *position) {
     RefState state = {
         .size = position->rules->size,
         .is_white_to_move = position->side == WHITE,
-        .passed_file = position->en_passant == NO_SQUARE ? -1 : file_of(position->en_passant),
+        .passed_file = position->en_passant ? __builtin_ctz(position->en_passant) : -1,
         .clock = position->clock,
         .number = position->number,
         .played = position->played,

@@ -20,7 +20,7 @@ Position position_of(const char *fen) {
 }
 
 Position position_with(const char *men, const char *fields) {
-    Position position = {.rules = &TREMENDOUS_RULES, .en_passant = NO_SQUARE};
+    Position position = {.rules = &TREMENDOUS_RULES};
     for (Word man = word_next(&men, ""); man.length > 0; man = word_next(&men, "")) {
         Square square = coordinates_take_square(&man, 16);
         assert_int_not_equal(square, NO_SQUARE);
@@ -61,7 +61,6 @@ Position random_setup(const Rules *rules, const char *letters, int men, int span
     for (;;) {
         Position position = {.rules = rules,
                              .side = (Color)random_below(random, 2),
-                             .en_passant = NO_SQUARE,
                              .number = 1 + random_below(random, 5)};
         int corner = random_below(random, 4);
         for (int i = 0; i < men; i++) {

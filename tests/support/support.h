@@ -13,7 +13,7 @@
 #include "core/history.h"
 #include "reference/reference.h"
 #include "rules/losing/rules.h"
-#include "rules/tremendous/rules.h"
+#include "rules/series/rules.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "notation/fen.h"
-#include "rules/tremendous/referee.h"
+#include "rules/series/referee.h"
 #include "support/support.h"
 
 static bool can_win(const Position *position, Color color) {
@@ -108,11 +108,11 @@ TEST(the_referee_gives_up_rather_than_guess) {
     int hard = 0;
     for (int i = 0; i < 20000; i++) {
         Position position = random_setup(&TREMENDOUS_RULES, "NBRQnbrq", 8, 4, &random);
-        TremendousBoard board = tremendous_board_of(&position);
+        SeriesBoard board = series_board_of(&position);
         Referee patient = referee_of(MAX_CROSS_CHECKS);
         Referee hasty = referee_of(0);
         ChessMoves moves;
-        tremendous_chess_moves(&board, &moves);
+        series_chess_moves(&board, &moves);
         ChessMoves same_moves = moves;
         assert_true(referee_keep_legal(&patient, &board, &moves));
         assert_int_equal(referee_keep_legal(&hasty, &board, &same_moves), patient.work == 0);

@@ -118,7 +118,7 @@ TEST(a_bad_game_is_located_and_the_next_is_read) {
         {"1. e3 [!] b5 *" NEXT_GAME, "game 1, line 1: a [ that begins no tag\n1. c4 *\n"},
         {"[Event \"a\"]\n[Variant \"Losers\"]\n1. e3 *" NEXT_GAME,
          "game 1, line 2: Tremolo does not play the variant \"Losers\" (it plays: losing, "
-         "tremendous)\n1. c4 *\n"},
+         "tremendous, italian, scottish)\n1. c4 *\n"},
         {"[Variant Atomic]\n1. e3 *" NEXT_GAME,
          "game 1, line 1: the value of the tag Variant is not in double quotes\n1. c4 *\n"},
         {"[Event \"a]\n[Site \"b\"]\n1. e3 *" NEXT_GAME,

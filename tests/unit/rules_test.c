@@ -51,7 +51,7 @@ static void assert_same_state(const Position *position, const RefState *slow, Mo
     assert_int_equal(position->rules->is_dead(position), reference->is_dead(slow));
     coverage->reasons[outcome.reason]++;
     coverage->reasons[REASON_DEAD_POSITION] += reference->is_dead(slow);
-    coverage->en_passants += position->en_passant != NO_SQUARE;
+    coverage->en_passants += position->en_passant != 0;
 }
 
 static Coverage compare_games(const Rules *rules, int games, int max_plies) {

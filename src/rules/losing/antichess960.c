@@ -27,7 +27,7 @@ static void arrange_back_rank(int number, Role *rank) {
 Position antichess960_position(int number) {
     Role back_rank[8] = {NO_ROLE};
     arrange_back_rank(number, back_rank);
-    Position position = {.rules = &LOSING_RULES, .en_passant = NO_SQUARE, .number = 1};
+    Position position = {.rules = &LOSING_RULES, .number = 1};
     for (int file = 0; file < 8; file++) {
         position.squares[square_at(file, 0)] = piece_of(WHITE, back_rank[file]);
         position.squares[square_at(file, 1)] = piece_of(WHITE, PAWN);

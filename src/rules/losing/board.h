@@ -42,8 +42,14 @@ static inline Move losing_move_unpack(LosingMove move) {
                    square_of_index64(losing_move_to(move)), losing_move_promotion(move));
 }
 
+static inline Square losing_passed_square(const Position *position) {
+    return position->en_passant
+               ? square_at(__builtin_ctz(position->en_passant), position_passed_rank(position))
+               : NO_SQUARE;
+}
+
 static inline LosingBoard losing_board_of(const Position *position) {
-    Square passed = position->en_passant;
+    Square passed = losing_passed_square(position);
     return (LosingBoard){
         .men = planes_read(position->squares, RANK_STEP),
         .side = position->side,

@@ -22,11 +22,13 @@ static bool can_take_en_passant(const Position *position, Square passed) {
 }
 
 static void set_en_passant(Position *position, Square passed) {
-    position->en_passant = can_take_en_passant(position, passed) ? passed : NO_SQUARE;
+    position->en_passant =
+        can_take_en_passant(position, passed) ? (uint8_t)(1 << file_of(passed)) : 0;
 }
 
 static bool validate(Position *position, Error *error) {
-    set_en_passant(position, position->en_passant);
+    position->castling = 0;
+    set_en_passant(position, losing_passed_square(position));
     LosingBoard board = losing_board_of(position);
     if (!losing_occupied(&board)) {
         return FAIL(error, "board: there is no piece on it");
@@ -49,7 +51,7 @@ static void play(Position *position, Move move) {
     Piece *squares = position->squares;
     bool is_pawn = piece_role(squares[move.from]) == PAWN;
     position->clock = is_pawn || squares[move.to] != NO_PIECE ? 0 : position->clock + 1;
-    if (is_pawn && move.to == position->en_passant) {
+    if (is_pawn && move.to == losing_passed_square(position)) {
         squares[square_at(file_of(move.to), rank_of(move.from))] = NO_PIECE;
     }
     squares[move.to] =

@@ -110,8 +110,8 @@ static void offer_moves(Beam *beam, int parent, const MoveSet *set, bool are_che
     int base = node->score + (are_checks ? guide->last_check : 0);
     MoveCursor cursor = move_cursor_of(&node->board, set);
     for (Move move; move_cursor_next(&cursor, &move);) {
-        Piece piece = tremendous_piece_at(&node->board, move.from);
-        Piece victim = tremendous_piece_at(&node->board, move.to);
+        Piece piece = series_piece_at(&node->board, move.from);
+        Piece victim = series_piece_at(&node->board, move.to);
         int score = base + guide->values[piece][move.to] - guide->values[piece][move.from] -
                     guide->values[victim][move.to];
         if (beam->child_count == beam->width && score <= beam->children[0].score) {
@@ -130,9 +130,9 @@ static void choose_children(Beam *beam) {
     beam->salt++;
     for (int i = 0; i < beam->count && budget_spend(beam->budget, 1); i++) {
         ChessMoves moves;
-        tremendous_chess_moves(&beam->nodes[i].board, &moves);
+        series_chess_moves(&beam->nodes[i].board, &moves);
         offer_moves(beam, i, &moves.quiet, false);
-        if (tremendous_is_last_move(&beam->nodes[i].board)) {
+        if (series_is_last_move(&beam->nodes[i].board)) {
             offer_moves(beam, i, &moves.checks, true);
         }
     }
@@ -166,7 +166,7 @@ void beam_advance(Beam *beam) {
                                     .key = child->key,
                                     .score = child->score,
                                     .trail = (uint32_t)beam->step_count++};
-        tremendous_play(&beam->nodes[i].board, child->move, child->gives_check);
+        series_play(&beam->nodes[i].board, child->move, child->gives_check);
     }
 }
 

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 #include "core/search.h"
-#include "rules/tremendous/referee.h"
+#include "rules/series/referee.h"
 
 // What each piece on each square is worth to the player of the series, judged by where the
 // kings stand at its start. With it a move is scored without being played.
@@ -15,7 +15,7 @@ typedef struct Guide {
 } Guide;
 
 typedef struct BeamNode {
-    TremendousBoard board;
+    SeriesBoard board;
     uint64_t key;   // of the changes since the start
     int score;      // gained by the guide since the start
     int promise;    // the caller's addition to the score, for beam_narrow
@@ -47,7 +47,7 @@ typedef struct Beam {
 } Beam;
 
 typedef struct BeamRequest {
-    const TremendousBoard *start;
+    const SeriesBoard *start;
     const MoveList *first_moves; // NULL for all
     const Guide *guide;
     int width; // narrowed in a long series, to bound memory

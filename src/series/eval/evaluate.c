@@ -6,7 +6,7 @@
 enum { LAST_CHECK = 80 };
 
 // Guards count beside their own king, and raiders the more the nearer they are to the other.
-static int piece_value(const TremendousBoard *board, Piece piece, Square square) {
+static int piece_value(const SeriesBoard *board, Piece piece, Square square) {
     static const int MATERIAL[ROLE_COUNT] = {
         [KNIGHT] = 60, [BISHOP] = 100, [ROOK] = 140, [QUEEN] = 260};
     Role role = piece_role(piece);
@@ -19,10 +19,10 @@ static int piece_value(const TremendousBoard *board, Piece piece, Square square)
     return MATERIAL[role] + (is_guard ? 20 : 0) + 2 * (15 - from_enemy);
 }
 
-int series_evaluate(const TremendousBoard *board, Color color) {
+int series_evaluate(const SeriesBoard *board, Color color) {
     int score = 0;
     for (Square square = 0; square < SQUARE_COUNT; square++) {
-        Piece piece = tremendous_piece_at(board, square);
+        Piece piece = series_piece_at(board, square);
         if (piece != NO_PIECE) {
             int value = piece_value(board, piece, square);
             score += piece_color(piece) == color ? value : -value;
@@ -31,7 +31,7 @@ int series_evaluate(const TremendousBoard *board, Color color) {
     return score;
 }
 
-void series_guide(Guide *guide, const TremendousBoard *board, int noise, uint64_t seed) {
+void series_guide(Guide *guide, const SeriesBoard *board, int noise, uint64_t seed) {
     Random random = {seed};
     guide->last_check = LAST_CHECK;
     for (Color color = WHITE; color <= BLACK; color++) {

@@ -13,7 +13,7 @@ void hunt_free(Hunt *hunt) {
 }
 
 // Bring pieces up to the king, and take away those around it.
-static void aim_at_king(Guide *guide, const TremendousBoard *board) {
+static void aim_at_king(Guide *guide, const SeriesBoard *board) {
     static const int16_t ATTACKER[ROLE_COUNT] = {
         [KNIGHT] = 2, [BISHOP] = 2, [ROOK] = 3, [QUEEN] = 5, [KING] = 1};
     static const int16_t DEFENDER[ROLE_COUNT] = {
@@ -38,13 +38,13 @@ static int promise_of_check(int escapes) {
 // Tries each check. The fewer escapes the best one leaves, the more the node promises.
 static bool finds_mate(Hunt *hunt, BeamNode *node) {
     ChessMoves moves;
-    tremendous_chess_moves(&node->board, &moves);
+    series_chess_moves(&node->board, &moves);
     MoveCursor cursor = move_cursor_of(&node->board, &moves.checks);
     for (Move check; move_cursor_next(&cursor, &check) && budget_spend(hunt->beam.budget, 1);) {
-        TremendousBoard checked = node->board;
-        tremendous_play(&checked, check, true);
+        SeriesBoard checked = node->board;
+        series_play(&checked, check, true);
         ChessMoves escapes;
-        tremendous_chess_moves(&checked, &escapes);
+        series_chess_moves(&checked, &escapes);
         node->promise = max_int(node->promise, promise_of_check(escapes.quiet.count));
         if (escapes.quiet.count > 0 || !beam_allows(&hunt->beam, check)) {
             continue;
@@ -81,7 +81,7 @@ bool hunt_mate(Hunt *hunt, BeamRequest request) {
         return false;
     }
     while (!layer_finds_mate(hunt) && !beam->budget->is_spent && beam->count > 0 &&
-           beam->length + 1 != hunt->sight && !tremendous_is_last_move(&beam->nodes[0].board)) {
+           beam->length + 1 != hunt->sight && !series_is_last_move(&beam->nodes[0].board)) {
         beam_narrow(beam, beam->width / LOOKED_AT_PER_KEPT);
         beam_advance(beam);
     }

@@ -11,25 +11,25 @@ void judge_free(Judge *judge) {
 
 static bool reaches_ten_series(const Hearing *hearing) {
     const Position *start = &hearing->history->position;
-    TremendousBoard before = tremendous_board_of(start);
-    bool has_captured = bits256_count(tremendous_occupied(hearing->end)) <
-                        bits256_count(tremendous_occupied(&before));
+    SeriesBoard before = series_board_of(start);
+    bool has_captured =
+        bits256_count(series_occupied(hearing->end)) < bits256_count(series_occupied(&before));
     return !hearing->history->ignores_ten_series && !has_captured &&
            start->clock + (start->played == 0) >= TEN_SERIES;
 }
 
 static bool is_draw(const Hearing *hearing) {
-    return hearing->end->series > MAX_SERIES || tremendous_is_dead(hearing->end) ||
+    return hearing->end->series > MAX_SERIES || series_is_dead(hearing->end) ||
            reaches_ten_series(hearing);
 }
 
 // Each series wins material that the next wins back, so the truth lies between the two ends.
 static int weigh_exchange(const Hearing *hearing, const Beam *replies) {
     Color player = opponent_of(hearing->end->side);
-    if (replies->count == 0 && !tremendous_in_check(hearing->end, hearing->end->side)) {
+    if (replies->count == 0 && !series_in_check(hearing->end, hearing->end->side)) {
         return 0; // stalemate
     }
-    const TremendousBoard *after = replies->count > 0 ? &replies->nodes[0].board : hearing->end;
+    const SeriesBoard *after = replies->count > 0 ? &replies->nodes[0].board : hearing->end;
     int score = (series_evaluate(hearing->end, player) + series_evaluate(after, player)) / 2;
     return max_int(-MAX_EVALUATION, min_int(score, MAX_EVALUATION));
 }

@@ -11,10 +11,10 @@ typedef struct Judge {
 } Judge;
 
 typedef struct Hearing {
-    const History *history;     // up to the series
-    const TremendousBoard *end; // after it; the series must not be a mate
-    int width;                  // of the beams for the reply
-    int to_beat;                // a score that is no higher need not be exact
+    const History *history; // up to the series
+    const SeriesBoard *end; // after it; the series must not be a mate
+    int width;              // of the beams for the reply
+    int to_beat;            // a score that is no higher need not be exact
     Budget *budget;
 } Hearing;
 

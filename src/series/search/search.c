@@ -16,7 +16,7 @@ enum {
 
 typedef struct Player {
     const SearchRequest *request;
-    TremendousBoard start;
+    SeriesBoard start;
     Budget budget;
     Guide guide;
     Beam candidates;
@@ -42,10 +42,10 @@ static void destroy(void *state) {
     free(player);
 }
 
-static TremendousBoard board_after(TremendousBoard board, const SearchLine *line) {
+static SeriesBoard board_after(SeriesBoard board, const SearchLine *line) {
     for (int i = 0; i < line->length; i++) {
-        tremendous_move_piece(&board, line->moves[i]);
-        tremendous_count_move(&board, tremendous_in_check(&board, opponent_of(board.side)));
+        series_move_piece(&board, line->moves[i]);
+        series_count_move(&board, series_in_check(&board, opponent_of(board.side)));
     }
     return board;
 }
@@ -53,19 +53,19 @@ static TremendousBoard board_after(TremendousBoard board, const SearchLine *line
 // Any legal way to the end of the series, found at once in case there is time for no better.
 static bool improvise(const Player *player, SearchLine *line, Error *error) {
     *line = (SearchLine){.length = 1, .moves = {player->request->first_moves->moves[0]}};
-    TremendousBoard board = board_after(player->start, line);
+    SeriesBoard board = board_after(player->start, line);
     Referee referee = referee_of(MAX_CROSS_CHECKS);
     bool is_decided = true;
     while (is_decided && board.side == player->start.side) {
         ChessMoves moves;
-        tremendous_chess_moves(&board, &moves);
+        series_chess_moves(&board, &moves);
         bool must_check = moves.quiet.count == 0;
         is_decided = !must_check || referee_keep_legal(&referee, &board, &moves);
         MoveCursor cursor = move_cursor_of(&board, must_check ? &moves.checks : &moves.quiet);
         if (!move_cursor_next(&cursor, &line->moves[line->length])) {
             break; // stalemate
         }
-        tremendous_play(&board, line->moves[line->length++], must_check);
+        series_play(&board, line->moves[line->length++], must_check);
     }
     referee_free(&referee);
     line->turn_length = line->length;
@@ -102,7 +102,7 @@ static bool consider(Player *player, SearchLine line, int width) {
     if (!budget_spend(&player->budget, line.length)) {
         return true;
     }
-    TremendousBoard end = board_after(player->start, &line);
+    SeriesBoard end = board_after(player->start, &line);
     uint64_t key = XXH3_64bits(&end.men, sizeof end.men);
     if (end.side == player->start.side || is_kept(player, key)) {
         return true;
@@ -185,7 +185,7 @@ static bool play_round(Player *player, int round, SearchReport *report) {
 static bool search(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
     Player *player = state;
     player->request = request;
-    player->start = tremendous_board_of(&request->history->position);
+    player->start = series_board_of(&request->history->position);
     player->budget = budget_of(request);
     player->judge.hunt.sight = request->sight;
     report->line_count = 1;

@@ -1,4 +1,4 @@
-#include "rules/tremendous/referee.h"
+#include "rules/series/referee.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
@@ -16,10 +16,9 @@ void referee_free(Referee *referee) {
     referee->cache = NULL;
 }
 
-static Verdict is_mate(Referee *referee, const TremendousBoard *before, Move check);
+static Verdict is_mate(Referee *referee, const SeriesBoard *before, Move check);
 
-static Verdict has_mating_check(Referee *referee, const TremendousBoard *board,
-                                const MoveSet *checks) {
+static Verdict has_mating_check(Referee *referee, const SeriesBoard *board, const MoveSet *checks) {
     if (referee->depth == MAX_CROSS_CHECK_DEPTH) {
         return VERDICT_UNDECIDED;
     }
@@ -34,7 +33,7 @@ static Verdict has_mating_check(Referee *referee, const TremendousBoard *board,
 }
 
 // Without memory for the cache, a hard question merely reaches the limit of work.
-static Verdict has_mating_escape(Referee *referee, const TremendousBoard *board,
+static Verdict has_mating_escape(Referee *referee, const SeriesBoard *board,
                                  const MoveSet *checks) {
     if (!referee->cache && referee->work >= WORK_BEFORE_CACHING) {
         referee->cache = calloc(CACHE_SIZE, sizeof *referee->cache);
@@ -55,14 +54,14 @@ static Verdict has_mating_escape(Referee *referee, const TremendousBoard *board,
 }
 
 // The reply opens a series of at least two moves, so it is never a last move.
-static Verdict is_mate(Referee *referee, const TremendousBoard *before, Move check) {
+static Verdict is_mate(Referee *referee, const SeriesBoard *before, Move check) {
     if (referee->depth > 0 && ++referee->work > referee->max_work) {
         return VERDICT_UNDECIDED;
     }
-    TremendousBoard board = *before;
-    tremendous_play(&board, check, true);
+    SeriesBoard board = *before;
+    series_play(&board, check, true);
     ChessMoves escapes;
-    tremendous_chess_moves(&board, &escapes);
+    series_chess_moves(&board, &escapes);
     if (escapes.quiet.count > 0) {
         return VERDICT_NO;
     }
@@ -76,17 +75,27 @@ static Verdict is_mate(Referee *referee, const TremendousBoard *before, Move che
     return escaped == VERDICT_YES ? VERDICT_NO : VERDICT_YES;
 }
 
-Verdict referee_has_move(Referee *referee, const TremendousBoard *board, const ChessMoves *moves) {
-    if (moves->quiet.count > 0 || (moves->checks.count > 0 && tremendous_is_last_move(board))) {
-        return VERDICT_YES;
-    }
-    referee->work = 0;
-    return has_mating_check(referee, board, &moves->checks);
+static bool allows_any_check(const SeriesBoard *board) {
+    return series_is_last_move(board) || board->rules->early_check == EARLY_CHECK_ENDS_SERIES;
 }
 
-bool referee_keep_legal(Referee *referee, const TremendousBoard *board, ChessMoves *moves) {
+Verdict referee_has_move(Referee *referee, const SeriesBoard *board, const ChessMoves *moves) {
     referee->work = 0;
-    if (moves->checks.count == 0 || tremendous_is_last_move(board)) {
+    if (moves->quiet.count > 0 || (moves->checks.count > 0 && allows_any_check(board))) {
+        return VERDICT_YES;
+    }
+    return board->rules->early_check == EARLY_CHECK_IF_MATE
+               ? has_mating_check(referee, board, &moves->checks)
+               : VERDICT_NO;
+}
+
+bool referee_keep_legal(Referee *referee, const SeriesBoard *board, ChessMoves *moves) {
+    referee->work = 0;
+    if (moves->checks.count == 0 || allows_any_check(board)) {
+        return true;
+    }
+    if (board->rules->early_check == EARLY_CHECK_ILLEGAL) {
+        moves->checks.count = 0;
         return true;
     }
     MoveCursor cursor = move_cursor_of(board, &moves->checks);

@@ -1,8 +1,8 @@
-// Decides which checks are legal. One before the last move must be mate, and an escape that itself
-// gives check counts only if it mates in turn, so the question is recursive.
+// Decides which checks are legal. In Tremendous Chess one before the last move must be mate, and an
+// escape that itself gives check counts only if it mates in turn, so the question is recursive.
 #pragma once
 
-#include "rules/tremendous/moves.h"
+#include "rules/series/moves.h"
 
 typedef enum Verdict { VERDICT_NO, VERDICT_YES, VERDICT_UNDECIDED } Verdict;
 
@@ -22,11 +22,11 @@ static inline Referee referee_of(int max_work) {
 void referee_free(Referee *referee);
 
 // Whether the side to move, whose chess moves are given, has a legal one among them.
-Verdict referee_has_move(Referee *referee, const TremendousBoard *board, const ChessMoves *moves);
+Verdict referee_has_move(Referee *referee, const SeriesBoard *board, const ChessMoves *moves);
 
-// Leaves only the legal ones among chess moves, by dropping early checks that do not mate. Returns
+// Leaves only the legal ones among chess moves, by dropping forbidden early checks. Returns
 // false if that could not be decided.
-bool referee_keep_legal(Referee *referee, const TremendousBoard *board, ChessMoves *moves);
+bool referee_keep_legal(Referee *referee, const SeriesBoard *board, ChessMoves *moves);
 
 // Sets the error for an undecided question, and returns false.
 bool referee_give_up(Error *error);

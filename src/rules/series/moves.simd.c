@@ -1,10 +1,6 @@
-#include "rules/tremendous/moves.h"
+#include "rules/series/moves.h"
 
-// What the safety of the mover's king demands of the other pieces.
-typedef struct Duties {
-    Bits256 targets; // any square but their own side's, or those that end a check
-    Bits256 pinned;
-} Duties;
+#include "rules/series/special.h"
 
 // How the enemy king can be checked.
 typedef struct Chances {
@@ -12,38 +8,29 @@ typedef struct Chances {
     Bits256 by_leaving;   // pieces that uncover a check
 } Chances;
 
-// Whether the first piece from `from` onwards is one of `color` that attacks back along the line.
-ALWAYS_INLINE bool is_aimed_at(const TremendousBoard *board, Square from, int direction,
-                               Color color) {
-    Bits256 sliders = bits256_and(board->men.colors[color], *tremendous_sliders(board, direction));
-    if (!bits256_meet(sliders, tables256.rays[from][direction])) {
-        return false;
-    }
-    Square blocker = ray256_blocker(from, tremendous_occupied(board), direction);
-    return bits256_meet(sliders, tables256.square[blocker]);
-}
-
-ALWAYS_INLINE Duties find_duties(const TremendousBoard *board) {
+ALWAYS_INLINE Duties find_duties(const SeriesBoard *board) {
     Color enemy = opponent_of(board->side);
     Square king = board->kings[board->side];
     const Bits256 *own = &board->men.colors[board->side];
-    Duties duties = {bits256_not(*own), BITS256_NONE};
+    Duties duties = {bits256_without(series_inside(board), *own), BITS256_NONE};
     FOR_EACH_DIRECTION(direction) {
-        Square blocker = ray256_blocker(king, tremendous_occupied(board), direction);
+        Square blocker = ray256_blocker(king, series_occupied(board), direction);
         if (blocker == NO_SQUARE) {
             continue;
         }
         if (!bits256_has(own, blocker)) {
-            if (bits256_has(tremendous_sliders(board, direction), blocker)) {
+            if (bits256_has(series_sliders(board, direction), blocker)) {
                 duties.targets =
                     bits256_and(duties.targets, ray256_until(king, blocker, direction));
             }
-        } else if (is_aimed_at(board, blocker, direction, enemy)) {
+        } else if (series_is_aimed_at(board, blocker, direction, enemy)) {
             duties.pinned = bits256_or(duties.pinned, tables256.square[blocker]);
         }
     }
-    Bits256 knights = bits256_and(board->men.colors[enemy], board->men.knights);
-    Bits256 checkers = bits256_and(knights, tables256.knight[king]);
+    Bits256 checkers =
+        bits256_and(board->men.colors[enemy],
+                    bits256_or(bits256_and(board->men.knights, tables256.knight[king]),
+                               bits256_and(board->men.pawns, tables256.pawn[board->side][king])));
     if (bits256_any(checkers)) {
         bool is_single = bits256_first(checkers) == bits256_last(checkers);
         duties.targets = is_single ? bits256_and(duties.targets, checkers) : BITS256_NONE;
@@ -51,38 +38,28 @@ ALWAYS_INLINE Duties find_duties(const TremendousBoard *board) {
     return duties;
 }
 
-ALWAYS_INLINE Chances find_chances(const TremendousBoard *board) {
+ALWAYS_INLINE Chances find_chances(const SeriesBoard *board) {
     Square king = board->kings[opponent_of(board->side)];
     Chances chances = {{BITS256_NONE, BITS256_NONE}, BITS256_NONE};
     FOR_EACH_DIRECTION(direction) {
-        Square blocker = ray256_blocker(king, tremendous_occupied(board), direction);
+        Square blocker = ray256_blocker(king, series_occupied(board), direction);
         Bits256 *squares = &chances.from_line[direction_is_diagonal(direction)];
         *squares = bits256_or(*squares, ray256_until(king, blocker, direction));
         if (blocker != NO_SQUARE && bits256_has(&board->men.colors[board->side], blocker) &&
-            is_aimed_at(board, blocker, direction, board->side)) {
+            series_is_aimed_at(board, blocker, direction, board->side)) {
             chances.by_leaving = bits256_or(chances.by_leaving, tables256.square[blocker]);
         }
     }
     return chances;
 }
 
-ALWAYS_INLINE Bits256 find_king_targets(const TremendousBoard *board) {
-    Color enemy = opponent_of(board->side);
-    Square king = board->kings[board->side];
-    Bits256 targets = bits256_without(tables256.king[king], board->men.colors[board->side]);
-    if (!bits256_any(targets)) {
-        return targets;
-    }
-    // The king shields nothing from the line that it steps along.
-    Bits256 empty = bits256_or(bits256_not(tremendous_occupied(board)), tables256.square[king]);
-    Bits256 enemies = board->men.colors[enemy];
-    Bits256 knights = bits256_and(enemies, board->men.knights);
-    FOR_EACH_DIRECTION(direction) {
-        Bits256 sliders = bits256_and(enemies, *tremendous_sliders(board, direction));
-        targets = bits256_without(targets, bits256_slide(sliders, empty, LINE_STEPS[direction]));
-        targets = bits256_without(targets, bits256_shift(knights, KNIGHT_STEPS[direction]));
-    }
-    return bits256_without(targets, tables256.king[board->kings[enemy]]);
+ALWAYS_INLINE Bits256 find_king_targets(const SeriesBoard *board) {
+    Bits256 targets =
+        bits256_and(tables256.king[board->kings[board->side]],
+                    bits256_without(series_inside(board), board->men.colors[board->side]));
+    return bits256_any(targets)
+               ? bits256_without(targets, series_attacked_by(board, opponent_of(board->side)))
+               : targets;
 }
 
 ALWAYS_INLINE void store_part(ChessMoves *moves, int part, Bits256 targets, Bits256 checking) {
@@ -91,9 +68,9 @@ ALWAYS_INLINE void store_part(ChessMoves *moves, int part, Bits256 targets, Bits
 }
 
 // The squares along one line from which a slider checks, or on which it lands with a check.
-ALWAYS_INLINE Bits256 checking_slides(const TremendousBoard *board, const Chances *chances,
+ALWAYS_INLINE Bits256 checking_slides(const SeriesBoard *board, const Chances *chances,
                                       Bits256 sliders, Bits256 targets, int direction) {
-    Bits256 empty = bits256_not(tremendous_occupied(board));
+    Bits256 empty = bits256_not(series_occupied(board));
     Step step = LINE_STEPS[direction];
     bool is_diagonal = direction_is_diagonal(direction);
     Bits256 checking = chances->from_line[is_diagonal];
@@ -110,14 +87,14 @@ ALWAYS_INLINE Bits256 checking_slides(const TremendousBoard *board, const Chance
                                 : checking;
 }
 
-ALWAYS_INLINE void add_slides(const TremendousBoard *board, const Duties *duties,
+ALWAYS_INLINE void add_slides(const SeriesBoard *board, const Duties *duties,
                               const Chances *chances, ChessMoves *moves) {
-    Bits256 empty = bits256_not(tremendous_occupied(board));
+    Bits256 empty = bits256_not(series_occupied(board));
     FOR_EACH_DIRECTION(direction) {
         Bits256 stuck =
             bits256_without(duties->pinned, line256_through(board->kings[board->side], direction));
         Bits256 sliders = bits256_and(bits256_without(board->men.colors[board->side], stuck),
-                                      *tremendous_sliders(board, direction));
+                                      *series_sliders(board, direction));
         Bits256 targets =
             bits256_and(bits256_slide(sliders, empty, LINE_STEPS[direction]), duties->targets);
         store_part(moves, direction, targets,
@@ -125,8 +102,8 @@ ALWAYS_INLINE void add_slides(const TremendousBoard *board, const Duties *duties
     }
 }
 
-ALWAYS_INLINE void add_jumps(const TremendousBoard *board, const Duties *duties,
-                             const Chances *chances, ChessMoves *moves) {
+ALWAYS_INLINE void add_jumps(const SeriesBoard *board, const Duties *duties, const Chances *chances,
+                             ChessMoves *moves) {
     Bits256 knights = bits256_and(bits256_without(board->men.colors[board->side], duties->pinned),
                                   board->men.knights);
     Bits256 leaving = bits256_and(knights, chances->by_leaving);
@@ -139,7 +116,7 @@ ALWAYS_INLINE void add_jumps(const TremendousBoard *board, const Duties *duties,
     }
 }
 
-ALWAYS_INLINE void add_king_steps(const TremendousBoard *board, const Chances *chances,
+ALWAYS_INLINE void add_king_steps(const SeriesBoard *board, const Chances *chances,
                                   ChessMoves *moves) {
     Bits256 targets = find_king_targets(board);
     if (!bits256_any(targets)) {
@@ -160,7 +137,7 @@ ALWAYS_INLINE void count_moves(MoveSet *set) {
     for (int part = 0; part < MOVE_SET_PARTS; part++) {
         all = bits256_or(all, set->targets[part]);
     }
-    int count = 0;
+    int count = set->listed_count;
     if (bits256_any(all)) {
         for (int part = 0; part < MOVE_SET_PARTS; part++) {
             count += bits256_count(set->targets[part]);
@@ -169,13 +146,18 @@ ALWAYS_INLINE void count_moves(MoveSet *set) {
     set->count = count;
 }
 
-void SIMD_NAME(tremendous_chess_moves)(const TremendousBoard *restrict board,
-                                       ChessMoves *restrict moves) {
+void SIMD_NAME(series_chess_moves)(const SeriesBoard *restrict board, ChessMoves *restrict moves) {
     Duties duties = find_duties(board);
     Chances chances = find_chances(board);
     add_slides(board, &duties, &chances, moves);
     add_jumps(board, &duties, &chances, moves);
     add_king_steps(board, &chances, moves);
+    moves->quiet.listed_count = moves->checks.listed_count = 0;
+    if (board->rules->has_castling) {
+        list_pawn_moves(board, &duties, chances.by_leaving, moves);
+        list_en_passant(board, moves);
+        list_castlings(board, moves);
+    }
     count_moves(&moves->quiet);
     count_moves(&moves->checks);
 }
