@@ -57,7 +57,7 @@ file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS app/*.c)
 add_executable(tremolo ${app_sources})
 target_include_directories(tremolo PRIVATE app)
 target_link_libraries(tremolo PRIVATE internals PkgConfig::APP_LIBRARIES PkgConfig::SERVER_LIBRARIES
-                      ${LIBEV})
+                      ${LIBEV} m)
 include(web/site.cmake)
 
 add_executable(self_play examples/self_play.c)

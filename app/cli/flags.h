@@ -9,6 +9,8 @@
 // GLib passes a "file name" on as bytes, where it would convert a string from the locale.
 #define TEXT_FLAG(name, variable, help, value)                                                     \
     { name, 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_FILENAME, variable, help, value }
+#define LIST_FLAG(name, variable, help, value)                                                     \
+    { name, 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_FILENAME_ARRAY, variable, help, value }
 #define SWITCH_FLAG(name, variable, help)                                                          \
     { name, 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE, variable, help, NULL }
 

@@ -49,3 +49,22 @@ void pgn_file_close(PgnFile *file) {
     pgn_reader_free(file->reader);
     g_io_channel_unref(file->channel);
 }
+
+bool pgn_file_visit(const char *path, const Rules *untagged, GameVisitor *visit, void *context,
+                    Error *error) {
+    PgnFile file;
+    if (!pgn_file_open(&file, path, NULL, (PgnDefaults){.rules = untagged}, error)) {
+        return false;
+    }
+    Game game = {0};
+    PgnStatus status;
+    while ((status = pgn_read_game(file.reader, &game, error)) == PGN_GAME) {
+        if (!visit(context, &game, error)) {
+            error_locate(error, "game %ld", pgn_game_number(file.reader));
+            break;
+        }
+    }
+    game_free(&game);
+    pgn_file_close(&file);
+    return status == PGN_FINISHED;
+}

@@ -18,3 +18,10 @@ bool pgn_file_open(PgnFile *file, const char *path, const char *encoding, PgnDef
                    Error *error);
 
 void pgn_file_close(PgnFile *file);
+
+typedef bool GameVisitor(void *context, const Game *game, Error *error);
+
+// Visits each game of a file, up to the first that is bad or that the visitor refuses. `untagged`
+// is the variant of games without that tag, or NULL.
+bool pgn_file_visit(const char *path, const Rules *untagged, GameVisitor *visit, void *context,
+                    Error *error);

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { answer, answers, output, parseLines, run, tremendousFen } from '../support/tremolo.js';
 
 test('every command has help with an example', () => {
-  for (const command of ['show', 'replay', 'perft', 'analyse', 'bench', 'uci', 'play']) {
+  for (const command of ['show', 'replay', 'perft', 'analyse', 'bench', 'uci', 'play', 'match']) {
     assert.match(output(['--help']), new RegExp(`^  ${command} `, 'm'));
     assert.match(output([command, '--help']), new RegExp(`Example:\n.*tremolo ${command}`));
   }

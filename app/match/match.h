@@ -1,0 +1,22 @@
+// Plays the games of a match, several at a time.
+#pragma once
+
+#include "base/stop.h"
+#include "match/openings.h"
+#include "match/standing.h"
+
+// Large: allocate it, as zeros.
+typedef struct MatchResult {
+    bool has_begun; // the engines started, and any earlier games were counted
+    Standing standing;
+    char *names[ENGINE_COUNT];
+    Microseconds thinking_time[ENGINE_COUNT];
+    int64_t turns[ENGINE_COUNT];
+} MatchResult;
+
+// Plays until all games are finished, the SPRT decides, or the stop is due, and reports each game
+// on standard error. `result` holds the finished games, also after a failure.
+bool match_play(const MatchSettings *settings, const Openings *openings, Stop *stop,
+                MatchResult *result, Error *error);
+
+void match_result_free(MatchResult *result);

@@ -1,0 +1,30 @@
+// The opening of each pair of games: one of some given lines, and then random turns.
+#pragma once
+
+#include <glib.h>
+
+#include "core/rules.h"
+#include "game/game.h"
+
+typedef struct Openings {
+    const Rules *rules; // if NULL, the first line sets them
+    bool ignores_ten_series;
+    int random_turns;
+    uint64_t seed;
+    GArray *lines; // of History; NULL until one is added
+} Openings;
+
+void openings_free(Openings *openings);
+
+// Adds a copy of a line, which must leave the game unfinished.
+bool openings_add(Openings *openings, const History *line, Error *error);
+
+// Adds the games of a *.pgn file, or the FEN or EPD lines of any other. Those that are already
+// over are left out, with a warning.
+bool openings_load(Openings *openings, const char *path, Error *error);
+
+// Puts the lines in an order that the seed decides.
+void openings_shuffle(Openings *openings);
+
+// Starts `game` with the opening of a pair, which is the same each time and never already over.
+bool openings_begin(const Openings *openings, int pair, Game *game, Error *error);

@@ -1,0 +1,261 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  answer,
+  answers,
+  output,
+  run,
+  scratch,
+  tremendousFen,
+  TREMOLO,
+} from '../support/tremolo.js';
+
+const REAL = `'${TREMOLO}' uci`;
+const MOCK = `'${process.execPath}' '${resolve('tests/support/mock-engine.js')}'`;
+const mock = (args) => `${MOCK} ${args}`;
+
+const between = (first, second, ...flags) => [
+  ...['match', '--engine', first, '--engine', second],
+  ...(flags.some((flag) => /^--(movetime|clock|nodes)/.test(flag)) ? [] : ['--depth=1']),
+  ...flags,
+];
+const oneGame = (first, second, ...flags) =>
+  between(first, second, '--games=1', '--random-turns=0', ...flags);
+
+const read = (name) => readFileSync(join(scratch, name), 'utf8');
+const write = (name, text) => writeFileSync(join(scratch, name), text);
+const tags = (pgn, name) => [...pgn.matchAll(RegExp(`\\[${name} "(.*)"`, 'g'))].map((m) => m[1]);
+const tally = ({ wins, draws, losses }) => [wins, draws, losses];
+const forfeits = (engine) => Object.entries(engine.forfeits).filter(([, count]) => count > 0);
+const assertNear = (actual, expected) => assert.ok(Math.abs(actual - expected) < 0.1, `${actual}`);
+
+function openingsByRound(pgn) {
+  const games = pgn.split(/(?=\[Event )/).sort((a, b) => tags(a, 'Round') - tags(b, 'Round'));
+  return games.map((game) => /\n\n([^{]*)\{\s+book/.exec(game)[1]);
+}
+
+// An orphan stays a zombie where nothing reaps it.
+function isRunning(pid) {
+  try {
+    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+async function assertAllEnded(log, count) {
+  const pids = [...read(log).matchAll(/^pid (\d+)/gm)].map((match) => match[1]);
+  assert.equal(pids.length, count);
+  for (let tries = 0; tries < 100 && pids.some(isRunning); tries++) await sleep(50);
+  assert.deepEqual(pids.filter(isRunning), []);
+}
+
+// White must take, and Black then wins by having no piece.
+const BLACK_WINS = '8/8/8/8/8/8/r7/R7 w - - 0 1';
+
+for (const variant of ['losing', 'tremendous']) {
+  test(`${variant} games come in pairs, and their record bears out the answer`, () => {
+    const flags = [`--variant=${variant}`, '--games=6', '--concurrency=2', '--nodes=3000'];
+    const result = answer(...between(REAL, REAL, ...flags, `--pgn=${variant}.pgn`));
+    const pgn = read(`${variant}.pgn`);
+    const openings = openingsByRound(pgn);
+    for (const game of [0, 2, 4]) assert.equal(openings[game], openings[game + 1]);
+    assert.equal(new Set(openings).size, 3);
+
+    const whites = tags(pgn, 'White');
+    const points = answers(['replay', `${variant}.pgn`]).map((game, index) => {
+      assert.equal(game.result === '*' ? '1/2-1/2' : game.result, game.declared);
+      const white = { '1-0': 1, '1/2-1/2': 0.5, '0-1': 0 }[game.declared];
+      return whites[index].endsWith('#1') ? white : 1 - white;
+    });
+    const counts = [1, 0.5, 0].map((value) => points.filter((p) => p === value).length);
+    assert.deepEqual(tally(result), counts);
+    assert.equal(whites.filter((name) => name.endsWith('#1')).length, 3);
+    assert.deepEqual(result.engines.flatMap(forfeits), []);
+  });
+}
+
+test('random openings follow the seed and the given moves, in whole series', () => {
+  const openings = (name, seed) => {
+    const flags = ['--variant=tremendous', '--moves=i7h9', '--games=2', `--seed=${seed}`];
+    output(between(mock(''), mock(''), ...flags, `--pgn=${name}`));
+    assert.equal(answers(['replay', name])[0].plies, 1 + 2 + 3);
+    return read(name).match(/^1\. N\w*h9 2\. [^{]*/gm);
+  };
+  assert.deepEqual(openings('a.pgn', 1), openings('b.pgn', 1));
+  assert.notDeepEqual(openings('c.pgn', 1), openings('d.pgn', 2));
+});
+
+test('openings come from FEN lines or PGN, without those that are over', () => {
+  write('book.epd', `# two\r\n8/8/8/8/8/8/8/R7 b - -\r\n\r\n${BLACK_WINS}\r\n`);
+  const { stdout, stderr } = run(between(REAL, REAL, '--openings=book.epd', '--games=4'));
+  assert.match(stderr, /book.epd: openings left out as already over: 1/);
+  assert.match(stdout, /2 won, 0 drawn, 2 lost\nScore 50.0%, Elo \+0.0/);
+  assert.match(stdout, /White scores 0.0% and Black 100.0%; a game lasts 1.0 plies/);
+
+  write('book.pgn', '1. e3 b5 *\n\n1. g3 *\n');
+  output(between(REAL, REAL, '--openings=book.pgn', '--games=4', '--pgn=booked.pgn'));
+  const expected = ['1. e3 b5 ', '1. e3 b5 ', '1. g3 ', '1. g3 '];
+  assert.deepEqual(openingsByRound(read('booked.pgn')), expected);
+});
+
+test('each engine is sent its options, the position and the limits', () => {
+  const flags = ['--option1=skill level=3', '--hash=8', '--clock=60+0.5', '--nodes=7'];
+  output(oneGame(mock('--log=first.log e2e3'), mock('--log=second.log'), ...flags));
+  assert.deepEqual(read('first.log').split('\n').slice(1, 9), [
+    'uci',
+    'setoption name UCI_Variant value antichess',
+    'setoption name Hash value 8',
+    'setoption name skill level value 3',
+    'ucinewgame',
+    'isready',
+    'position startpos',
+    'go wtime 60000 btime 60000 winc 500 binc 500 nodes 7',
+  ]);
+  assert.doesNotMatch(read('second.log'), /skill/);
+  assert.match(read('second.log'), /startpos moves e2e3\ngo wtime (?!60000|60500)\d+ btime 60000/);
+});
+
+test('a fault loses the game, is counted, and restarts the engine', async () => {
+  const faults = [
+    ['crash', 'crash', 'abandoned', 2, []],
+    ['e2e5', 'illegal-move', 'rules infraction', 2, []],
+    ['--flood hang', 'hang', 'stalled connection', 4, ['--movetime=1', '--grace=500']],
+  ];
+  for (const [behaviour, kind, termination, processes, flags] of faults) {
+    const faulty = mock(`--log=${kind}.log ${behaviour}`);
+    const result = answer(...between(faulty, REAL, '--games=2', `--pgn=${kind}.pgn`, ...flags));
+    assert.deepEqual(tally(result), [0, 0, 2]);
+    assert.deepEqual(result.engines.map(forfeits), [[[kind, 2]], []]);
+    assert.deepEqual(tags(read(`${kind}.pgn`), 'Termination'), [termination, termination]);
+    await assertAllEnded(`${kind}.log`, processes);
+  }
+});
+
+test('a late answer loses, unless it is within the grace or the other side cannot win', () => {
+  const late = (...flags) => answer(...oneGame(mock('150:a1b3'), mock(''), ...flags));
+  const fen = '--fen=7n/p7/8/8/8/8/P7/N7 w';
+  assert.deepEqual(forfeits(late(fen, '--movetime=20').engines[0]), [['overrun', 1]]);
+  assert.deepEqual(tally(late(fen, '--clock=0.02+9')), [0, 0, 1]);
+  assert.deepEqual(tally(late(fen, '--movetime=20', '--grace=9000')), [1, 0, 0]);
+  assert.deepEqual(tally(late('--fen=7n/8/8/8/8/8/8/N7 w', '--movetime=20')), [0, 1, 0]);
+});
+
+test('a series must be whole and legal, and may stop short only at the end of the game', () => {
+  const fen = `--fen=${tremendousFen('Ka1 Rb15 Rc1 kp16', 'w - - 0 3')}`;
+  const endings = [
+    ['a1a2,a2a3', /White's illegal-move: the turn is too short by 1/],
+    ['a1a2,a2a3,a3a4,p16o16', /White's illegal-move: p16o16: the turn is already over/],
+    ['c1p1,a1a2,a2a3', /White's illegal-move: c1p1: .*check/],
+    ['Ka2,Ka3,Ka4', /White's illegal-move: Ka2: UCI writes this move as a1a2/],
+    ['c1c16', /White wins by checkmate/],
+  ];
+  for (const [moves, ending] of endings) {
+    assert.match(run(oneGame(mock(moves), mock(''), fen)).stderr, ending);
+  }
+});
+
+test('a flood of output is passed over, and input that is never read blocks nothing', async () => {
+  const flooded = run(oneGame(mock('--flood a1a2'), mock(''), `--fen=${BLACK_WINS}`));
+  assert.match(flooded.stderr, /Black wins by losing every piece/);
+
+  const filler = `--option1=Hash=${'1'.repeat(100000)}`;
+  const deaf = mock('--deaf --flood --log=deaf.log');
+  const result = answer(...oneGame(deaf, REAL, filler, '--timeout=2000'));
+  assert.deepEqual(forfeits(result.engines[0]), [['hang', 1]]);
+  await assertAllEnded('deaf.log', 2);
+});
+
+test('the margin counts pairs, and stays finite after a clean sweep', () => {
+  // The mock splits the pairs of the first two openings, and forfeits both games of the third.
+  write('mixed.epd', `${BLACK_WINS}\n${BLACK_WINS}\n8/p7/8/8/8/8/7P/8 w\n`);
+  const mixed = answer(...between(REAL, mock('a1a2'), '--openings=mixed.epd', '--games=12'));
+  assert.deepEqual(mixed.pairs, [0, 0, 4, 0, 2]);
+  assertNear(mixed.elo, 120.4);
+  assertNear(mixed.margin, 147.4);
+
+  const sweep = answer(...between(mock(''), REAL, '--games=4'));
+  assert.equal(sweep.score, 0);
+  assertNear(sweep.elo, -381.7);
+  assert.ok(sweep.margin > 0);
+});
+
+test('the SPRT ends a match on either side', () => {
+  const better = answer(...between(REAL, mock(''), '--sprt=0,200'));
+  assert.deepEqual([better.sprt.accepted, better.games], ['H1', 6]);
+  assertNear(better.sprt.upper, 2.94);
+  const flags = [`--fen=${BLACK_WINS}`, '--random-turns=0', '--sprt=0,50,0.05,0.1'];
+  const equal = answer(...between(REAL, REAL, ...flags));
+  assert.equal(equal.sprt.accepted, 'H0');
+  assertNear(equal.sprt.lower, -2.25);
+});
+
+test('Ctrl-C keeps the finished games, and the match can be resumed', async () => {
+  const flags = [`--fen=${BLACK_WINS}`, '--random-turns=0', '--games=4', '--pgn=broken.pgn'];
+  const args = between(mock('a1a2'), mock('--log=broken.log hang'), ...flags, '--json');
+  const child = spawn(TREMOLO, args, { cwd: scratch, stdio: ['ignore', 'pipe', 'ignore'] });
+  const printed = once(child.stdout, 'data');
+  const hangs = () =>
+    existsSync(join(scratch, 'broken.log')) && /go.*\npid/.test(read('broken.log'));
+  while (!hangs()) await sleep(20);
+  assert.deepEqual(tags(read('broken.pgn'), 'Round'), ['1']);
+  child.kill('SIGINT');
+  assert.deepEqual(await once(child, 'exit'), [0, null]);
+  assert.deepEqual(tally(JSON.parse(await printed)), [0, 0, 1]);
+  await assertAllEnded('broken.log', 2);
+
+  const resume = (...more) => between(mock('a1a2'), mock('crash'), ...flags, '--resume', ...more);
+  const resumed = answer(...resume());
+  assert.deepEqual(tally(resumed), [2, 0, 2]);
+  assert.deepEqual(tags(read('broken.pgn'), 'Round'), ['1', '2', '3', '4']);
+  assert.deepEqual(answer(...resume()).engines.map(forfeits), [[], [['crash', 2]]]);
+  assert.match(run(resume('--movetime=5')).stderr, /game 1: .*another match: its TimeControl/);
+  assert.match(run(resume('--fen=8/8/8/8/8/8/q7/R7 w')).stderr, /its opening differs/);
+});
+
+test('an engine that lists no variants is trusted, with a warning', () => {
+  const { status, stderr } = run(oneGame(mock('--variants='), REAL));
+  assert.equal(status, 0);
+  assert.match(stderr, /warning: Mock has no UCI_Variant/);
+});
+
+test('a match that cannot be played gets one line, and the exit status of its kind', () => {
+  write('bad.epd', `${BLACK_WINS}\n8/8 w\n`);
+  write('bad.pgn', '1. e3 e4 *');
+  write('other.pgn', '[Variant "Tremendous"]\n\n*');
+  const usual = (...flags) => between(REAL, REAL, ...flags);
+  const faults = [
+    [between(REAL, './missing'), 1, /engine 2 \(.\/missing\): cannot run it: .*No such file/],
+    [between('true', REAL), 1, /engine 1 \(true\): it ended before it said uciok/],
+    [between('sleep 600', REAL, '--timeout=50'), 1, /did not say uciok within 50 ms/],
+    [between(REAL, mock('--variants=chess')), 1, /engine 2 .*does not offer antichess/],
+    [usual('--option2=Speed=9'), 1, /engine 2 .*no option "Speed"/],
+    [usual('--openings=bad.epd'), 1, /bad.epd: line 2: bad FEN/],
+    [usual('--openings=bad.pgn'), 1, /bad.pgn: game 1, line 1/],
+    [usual('--openings=other.pgn', '--variant=losing'), 1, /game 1: this is Tremendous/],
+    [usual('--openings=/dev/null'), 1, /holds no opening/],
+    [usual('--fen=8/8/8/8/8/8/8/R7 b'), 1, /already over/],
+    [usual(`--fen=${BLACK_WINS}`), 1, /random turns keep ending the game/],
+    [usual('--pgn=missing/games.pgn'), 1, /missing\/games.pgn: No such file/],
+    [['match', '--engine', REAL], 2, /--engine twice/],
+    [between(REAL, '"open'), 2, /--engine .*quot/],
+    [usual('--option=Hash'), 2, /NAME=VALUE/],
+    [usual('--games=0'), 2, /--games/],
+    [usual('--clock=nan+1'), 2, /--clock/],
+    [usual('--clock=1', '--movetime=1'), 2, /not both/],
+    [usual('--sprt=5,0'), 2, /--sprt/],
+    [usual('--resume'), 2, /--pgn/],
+    [usual('--openings=bad.epd', '--moves=e3'), 2, /--openings/],
+  ];
+  for (const [args, status, message] of faults) {
+    const result = run(args);
+    assert.deepEqual([result.status, result.stdout], [status, ''], args.join(' '));
+    assert.match(result.stderr, /^tremolo: .*\n$/);
+    assert.match(result.stderr, message);
+  }
+});
