@@ -77,8 +77,11 @@ bench-speed: with-benchmarks
 
 # SKILL=0 plays level 1.
 bench-random: with-tests
-	build/bench/random_match build/tremolo losing 100 1000 10 $(SKILL)
-	build/bench/random_match build/tremolo tremendous 100 1000 10 $(SKILL)
+	@for variant in losing tremendous italian scottish; do echo "$$variant:"; \
+	    build/tremolo match --variant $$variant --engine build/tremolo \
+	        --engine build/bench/random_mover --clock 1+0.01 --grace 0 \
+	        $(if $(SKILL),--option1 "Skill Level=$(SKILL)") || exit; \
+	done
 
 bench-load: with-benchmarks
 	node build/bench/load.js

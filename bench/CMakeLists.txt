@@ -1,5 +1,20 @@
 add_executable(square_perft square_perft.c)
 target_link_libraries(square_perft PRIVATE internals)
 
-add_executable(random_match random_match.c)
-target_link_libraries(random_match PRIVATE reference PkgConfig::APP_LIBRARIES)
+add_library(plain_uci STATIC plain_uci.c)
+target_link_libraries(plain_uci PUBLIC internals PkgConfig::APP_LIBRARIES)
+
+add_executable(random_mover random_mover.c)
+target_link_libraries(random_mover PRIVATE plain_uci)
+
+add_executable(baseline baseline.c baseline_beam.c baseline_mate.c baseline_value.c)
+target_link_libraries(baseline PRIVATE plain_uci)
+
+# A yardstick that forfeits would flatter the engine.
+foreach(variant tremendous italian scottish)
+  add_test(NAME baseline_${variant}
+           COMMAND tremolo match --variant ${variant} --games 4 --nodes 20000
+                   --engine "'$<TARGET_FILE:baseline>'" --engine "'$<TARGET_FILE:random_mover>'")
+  set_tests_properties(baseline_${variant} PROPERTIES PASS_REGULAR_EXPRESSION "4 won, 0 drawn"
+                       FAIL_REGULAR_EXPRESSION "forfeits:")
+endforeach()
