@@ -18,17 +18,20 @@ function testTable(name, check) {
   });
 }
 
-for (const variant of ['losing', 'tremendous']) {
-  testTable(`${variant}-perft.tsv`, (rows) => {
-    for (const { fen, depth, nodes } of rows) {
+for (const family of ['losing', 'tremendous', 'progressive']) {
+  testTable(`${family}-perft.tsv`, (rows) => {
+    for (const { variant = family, fen, depth, nodes } of rows) {
+      const args = ['perft', '--variant', variant, '--fen', fen, '--depth', depth];
       // Under a sanitizer the portable path would take minutes over the largest counts.
       for (const path of process.env.TREMOLO && nodes > 5e5 ? ['best'] : ['best', 'portable']) {
         const env = { ...process.env, TREMOLO_SIMD: path };
-        assert.equal(output(['perft', '--fen', fen, '--depth', depth], '', { env }), `${nodes}\n`);
+        assert.equal(output(args, '', { env }), `${nodes}\n`, args.join(' '));
       }
     }
   });
+}
 
+for (const variant of ['losing', 'tremendous']) {
   testTable(`${variant}-rules.tsv`, (rows) => {
     for (const { fen, result, legal_moves } of rows) {
       const shown = answer('show', '--variant', variant, '--fen', fen);
@@ -58,7 +61,7 @@ testTable('tremendous-games.tsv', (rows) => {
 });
 
 testTable('cases.tsv', (rows) => {
-  for (const row of rows.filter(({ variant }) => ['losing', 'tremendous'].includes(variant))) {
+  for (const row of rows) {
     const shown = answer('show', '--variant', row.variant, '--fen', row.fen, '--moves', row.moves);
     const { san = [], ...fields } = JSON.parse(row.answer);
     for (const [name, value] of Object.entries(fields)) {

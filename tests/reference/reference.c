@@ -5,20 +5,35 @@
 #include <string.h>
 
 const RefGame *ref_game_for(const Rules *rules) {
-    return rules->has_series ? &REF_TREMENDOUS : &REF_LOSING;
+    return rules->has_series ? &REF_SERIES : &REF_LOSING;
+}
+
+static RefVariant variant_of(const Rules *rules) {
+    static const char *const NAMES[] = {"losing", "tremendous", "italian", "scottish"};
+    RefVariant variant = LOSING_VARIANT;
+    while (variant < SCOTTISH_VARIANT && strcmp(rules->name, NAMES[variant]) != 0) {
+        variant++;
+    }
+    return variant;
 }
 
 RefState ref_state_of(const Position *position) {
     RefState state = {
+        .variant = variant_of(position->rules),
         .size = position->rules->size,
         .is_white_to_move = position->side == WHITE,
-        .passed_file = position->en_passant ? __builtin_ctz(position->en_passant) : -1,
         .clock = position->clock,
         .number = position->number,
         .played = position->played,
     };
     for (Square square = 0; square < SQUARE_COUNT; square++) {
         state.cells[rank_of(square)][file_of(square)] = piece_letter(position->squares[square]);
+    }
+    for (int right = 0; right < 4; right++) {
+        state.castling[right] = *(position->castling >> right & 1 ? &"KQkq"[right] : ".");
+    }
+    for (int file = 0; file < 8; file++) {
+        state.passed[file] = position->en_passant >> file & 1;
     }
     return state;
 }
@@ -29,6 +44,10 @@ char ref_cell(const RefState *state, Square square) {
 
 bool ref_is_of(char cell, bool is_white) {
     return is_white ? cell >= 'A' && cell <= 'Z' : cell >= 'a' && cell <= 'z';
+}
+
+bool ref_is_pawn(const RefState *state, Square square) {
+    return tolower(ref_cell(state, square)) == 'p';
 }
 
 static bool is_clear_between(const RefState *state, Square from, Square to) {
@@ -48,6 +67,8 @@ bool ref_attacks(const RefState *state, Square from, Square to) {
     bool is_straight = (files == 0) != (ranks == 0);
     bool is_diagonal = files == ranks && files > 0;
     switch (tolower(ref_cell(state, from))) {
+    case 'p':
+        return files == 1 && rank_of(to) - rank_of(from) == (ref_cell(state, from) == 'P' ? 1 : -1);
     case 'n':
         return files * ranks == 2;
     case 'k':
@@ -61,10 +82,52 @@ bool ref_attacks(const RefState *state, Square from, Square to) {
     }
 }
 
+static bool is_en_passant(const RefState *state, Square from, Square to) {
+    return ref_is_pawn(state, from) && state->played == 0 && state->passed[file_of(to)] &&
+           rank_of(to) == (state->is_white_to_move ? 5 : 2) && file_of(from) != file_of(to) &&
+           ref_cell(state, to) == '.';
+}
+
+bool ref_is_capture(const RefState *state, Square from, Square to) {
+    return ref_cell(state, to) != '.' || is_en_passant(state, from, to);
+}
+
+static bool pawn_can_step(const RefState *state, Square from, Square to) {
+    int forward = state->is_white_to_move ? 16 : -16;
+    bool is_at_home = rank_of(from) == (state->is_white_to_move ? 1 : 6);
+    return to == from + forward ||
+           (to == from + 2 * forward && is_at_home && ref_cell(state, from + forward) == '.');
+}
+
+bool ref_can_move(const RefState *state, Square from, Square to) {
+    if (!ref_is_of(ref_cell(state, from), state->is_white_to_move) ||
+        ref_is_of(ref_cell(state, to), state->is_white_to_move)) {
+        return false;
+    }
+    return ref_is_pawn(state, from) && !ref_is_capture(state, from, to)
+               ? pawn_can_step(state, from, to)
+               : ref_attacks(state, from, to);
+}
+
+bool ref_promotes(const RefState *state, Square from, Square to) {
+    return ref_is_pawn(state, from) && (rank_of(to) == 0 || rank_of(to) == 7);
+}
+
+bool ref_is_double_step(const RefState *state, Move move) {
+    return ref_is_pawn(state, move.from) && abs(rank_of(move.to) - rank_of(move.from)) == 2;
+}
+
 RefState ref_move_piece(const RefState *state, Move move) {
     RefState next = *state;
     next.cells[rank_of(move.to)][file_of(move.to)] = ref_cell(state, move.from);
     next.cells[rank_of(move.from)][file_of(move.from)] = '.';
+    if (is_en_passant(state, move.from, move.to)) {
+        next.cells[rank_of(move.from)][file_of(move.to)] = '.';
+    }
+    if (move.promotion) {
+        const char *letters = state->is_white_to_move ? "..NBRQK" : "..nbrqk";
+        next.cells[rank_of(move.to)][file_of(move.to)] = letters[move.promotion];
+    }
     return next;
 }
 
@@ -94,26 +157,42 @@ static char *write_board(const RefState *state, char *end) {
     return end;
 }
 
-static bool has_en_passant(const RefState *state, Square passed) {
+static char *write_castling(const RefState *state, char *end) {
+    char *start = end;
+    for (const char *right = state->castling; *right; right++) {
+        *end = *right;
+        end += *right != '.';
+    }
+    return stpcpy(end, end == start ? "- " : " ");
+}
+
+static bool can_take_en_passant(const RefState *state, int file) {
+    const RefGame *game = state->variant == LOSING_VARIANT ? &REF_LOSING : &REF_SERIES;
     MoveList moves;
-    REF_LOSING.moves(state, &moves);
+    game->moves(state, &moves);
     for (int i = 0; i < moves.count; i++) {
-        if (moves.moves[i].to == passed && tolower(ref_cell(state, moves.moves[i].from)) == 'p') {
+        Move move = moves.moves[i];
+        if (file_of(move.to) == file && is_en_passant(state, move.from, move.to)) {
             return true;
         }
     }
     return false;
 }
 
-void ref_write_fen(const RefState *state, char *fen) {
-    char *end = write_board(state, fen);
-    end += sprintf(end, "%c - ", state->is_white_to_move ? 'w' : 'b');
-    int rank = state->is_white_to_move ? 5 : 2;
-    if (state->passed_file >= 0 && has_en_passant(state, square_at(state->passed_file, rank))) {
-        end += sprintf(end, "%c%d", 'a' + state->passed_file, rank + 1);
-    } else {
-        *end++ = '-';
+static char *write_en_passant(const RefState *state, char *end) {
+    char *start = end;
+    bool has_white_passed = state->is_white_to_move == (state->played > 0);
+    for (int file = 0; file < 8; file++) {
+        if (state->passed[file] && (state->played > 0 || can_take_en_passant(state, file))) {
+            end += sprintf(end, "%c%d", 'a' + file, has_white_passed ? 3 : 6);
+        }
     }
+    return stpcpy(end, end == start ? "-" : "");
+}
+
+void ref_write_fen(const RefState *state, char *fen) {
+    char *end = stpcpy(write_board(state, fen), state->is_white_to_move ? "w " : "b ");
+    end = write_en_passant(state, write_castling(state, end));
     end += sprintf(end, " %d %d", state->clock, state->number);
     if (state->played > 0) {
         sprintf(end, " %d", state->played);

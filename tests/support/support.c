@@ -13,10 +13,14 @@ void assert_contains(const char *text, const char *part) {
     }
 }
 
-Position position_of(const char *fen) {
+Position position_in(const Rules *rules, const char *fen) {
     Position position;
-    ASSERT_SUCCEEDS(fen_read(NULL, fen, &position, &error));
+    ASSERT_SUCCEEDS(fen_read(rules, fen, &position, &error));
     return position;
+}
+
+Position position_of(const char *fen) {
+    return position_in(NULL, fen);
 }
 
 Position position_with(const char *men, const char *fields) {
@@ -81,6 +85,30 @@ Position random_setup(const Rules *rules, const char *letters, int men, int span
     }
 }
 
+// Kings and rooks at home with their rights, and pawns at home or ready to take en passant.
+static Position random_castling_setup(const Rules *rules, int men, Random *random) {
+    const Position frame =
+        position_in(rules, "r3k2r/p1p1p1p1/8/1P1P1P1P/p1p1p1p1/8/1P1P1P1P/R3K2R w KQkq - 0 1");
+    for (;;) {
+        Position position = random_setup(rules, "NBRQnbrq", men, 8, random);
+        position.castling = frame.castling;
+        for (Square square = 0; square < SQUARE_COUNT; square++) {
+            if (frame.squares[square] != NO_PIECE || piece_role(position.squares[square]) == KING) {
+                position.squares[square] = frame.squares[square];
+            }
+        }
+        Error refusal;
+        if (rules->validate(&position, &refusal)) {
+            return position;
+        }
+    }
+}
+
+static Position random_progressive_start(const Rules *rules, int kind, Random *random) {
+    return kind % 2 ? random_castling_setup(rules, kind, random)
+                    : random_setup(rules, "PPPNBRQpppnbrq", 3 + 3 * kind, kind < 3 ? 4 : 8, random);
+}
+
 Position random_start(const Rules *rules, int index, Random *random) {
     static const struct {
         int men;
@@ -89,6 +117,9 @@ Position random_start(const Rules *rules, int index, Random *random) {
     int kind = index % (COUNT_OF(SERIES_DENSITIES) + 1);
     if (kind == COUNT_OF(SERIES_DENSITIES)) {
         return fen_start_position(rules);
+    }
+    if (rules->has_castling) {
+        return random_progressive_start(rules, kind, random);
     }
     if (rules->has_series) {
         return random_setup(rules, "NBRQnbrq", SERIES_DENSITIES[kind].men,

@@ -28,6 +28,9 @@
 
 void assert_contains(const char *text, const char *part);
 
+Position position_in(const Rules *rules, const char *fen);
+
+// Of Losing Chess or, with 16 ranks, Tremendous Chess.
 Position position_of(const char *fen);
 
 // A Tremendous position from a list such as "Ka1 Qb2 kp16", and the FEN's other fields.

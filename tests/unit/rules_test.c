@@ -9,6 +9,10 @@
 typedef struct Coverage {
     int reasons[REASON_SERIES_LIMIT + 1];
     int en_passants;
+    int double_en_passants; // at the start of a series
+    int castlings;
+    int promotions;
+    int early_ends; // of a series, by a check that is no mate
 } Coverage;
 
 static void assert_same_moves(const MoveList *fast, const MoveList *slow, const char *fen) {
@@ -41,6 +45,8 @@ static void assert_same_state(const Position *position, const RefState *slow, Mo
     char fen[400];
     ref_write_fen(slow, fen);
     assert_string_equal(fen_write(position).text, fen);
+    Position read = position_in(position->rules, fen);
+    assert_int_equal(position_key(&read), position_key(position));
     reference->moves(slow, moves);
     MoveList fast = moves_of(position);
     assert_same_moves(&fast, moves, fen);
@@ -52,6 +58,18 @@ static void assert_same_state(const Position *position, const RefState *slow, Mo
     coverage->reasons[outcome.reason]++;
     coverage->reasons[REASON_DEAD_POSITION] += reference->is_dead(slow);
     coverage->en_passants += position->en_passant != 0;
+    coverage->double_en_passants +=
+        position->played == 0 && __builtin_popcount(position->en_passant) > 1;
+}
+
+static void count_move(const Position *position, Move move, Coverage *coverage) {
+    Position after = *position;
+    after.rules->play(&after, move);
+    coverage->castlings +=
+        piece_role(position->squares[move.from]) == KING && square_distance(move.from, move.to) > 1;
+    coverage->promotions += move.promotion != NO_ROLE;
+    coverage->early_ends += position_moves_left(position) > 1 && after.played == 0 &&
+                            outcome_of(&after).result == RESULT_NONE;
 }
 
 static Coverage compare_games(const Rules *rules, int games, int max_plies) {
@@ -65,6 +83,7 @@ static Coverage compare_games(const Rules *rules, int games, int max_plies) {
         for (int ply = 0; ply < max_plies && moves.count > 0; ply++) {
             Move move = moves.moves[random_below(&random, moves.count)];
             assert_same_moves_to(&position, move.to, moves, fen_write(&position).text);
+            count_move(&position, move, &coverage);
             rules->play(&position, move);
             slow = ref_game_for(rules)->play(&slow, move);
             assert_same_state(&position, &slow, &moves, &coverage);
@@ -84,19 +103,37 @@ TEST(tremendous_games_equal_the_reference) {
     assert_true(coverage.reasons[REASON_NONE] > 1000);
 }
 
-TEST(tremendous_endings_equal_the_reference) {
+static Coverage compare_progressive_games(const Rules *rules) {
+    Coverage coverage = compare_games(rules, 200, 30);
+    assert_true(coverage.castlings && coverage.promotions && coverage.double_en_passants &&
+                coverage.reasons[REASON_CHECKMATE]);
+    return coverage;
+}
+
+TEST(progressive_games_equal_the_reference) {
+    assert_int_equal(compare_progressive_games(&ITALIAN_RULES).early_ends, 0);
+    assert_true(compare_progressive_games(&SCOTTISH_RULES).early_ends > 0);
+}
+
+static Coverage compare_endings(const Rules *rules, const char *letters) {
     Random random = {3};
     Coverage coverage = {0};
     for (int i = 0; i < 4000; i++) {
-        Position position =
-            random_setup(&TREMENDOUS_RULES, "NBRQnbrq", 1 + i % 9, 3 + i % 2, &random);
+        Position position = random_setup(rules, letters, 1 + i % 9, 3 + i % 2, &random);
         RefState slow = ref_state_of(&position);
         MoveList moves;
         assert_same_state(&position, &slow, &moves, &coverage);
     }
     assert_true(coverage.reasons[REASON_CHECKMATE] && coverage.reasons[REASON_STALEMATE] &&
-                coverage.reasons[REASON_PROGRESSIVE_CHECKMATE] &&
                 coverage.reasons[REASON_DEAD_POSITION]);
+    return coverage;
+}
+
+TEST(series_endings_equal_the_reference) {
+    const Reason progressive = REASON_PROGRESSIVE_CHECKMATE;
+    assert_true(compare_endings(&TREMENDOUS_RULES, "NBRQnbrq").reasons[progressive]);
+    assert_true(compare_endings(&ITALIAN_RULES, "PNBRQpnbrq").reasons[progressive]);
+    assert_false(compare_endings(&SCOTTISH_RULES, "PNBRQpnbrq").reasons[progressive]);
 }
 
 static uint64_t reference_perft(const RefGame *reference, const RefState *slow, int depth) {
@@ -129,6 +166,11 @@ TEST(packed_boards_count_as_the_reference_does) {
     for (int i = 0; i < 60; i++) {
         Position tremendous = random_setup(&TREMENDOUS_RULES, "NBRQnbrq", 6, 4, &random);
         compare_perft(&tremendous, 2);
+    }
+    for (int i = 0; i < 32; i++) {
+        Position progressive =
+            random_start(i % 2 ? &ITALIAN_RULES : &SCOTTISH_RULES, i / 2, &random);
+        compare_perft(&progressive, 3);
     }
 }
 
@@ -180,7 +222,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(losing_games_equal_the_reference),
         cmocka_unit_test(tremendous_games_equal_the_reference),
-        cmocka_unit_test(tremendous_endings_equal_the_reference),
+        cmocka_unit_test(progressive_games_equal_the_reference),
+        cmocka_unit_test(series_endings_equal_the_reference),
         cmocka_unit_test(packed_boards_count_as_the_reference_does),
         cmocka_unit_test(threads_and_a_cache_change_no_count),
         cmocka_unit_test(the_environment_can_ask_for_the_portable_path),
