@@ -10,16 +10,18 @@
 #include "rules/variants.h"
 
 static struct {
-    char *variant, *fen, *moves, *antichess960, *time, *threads, *hash, *seed, *nodes;
+    char *variant, *fen, *moves, *language, *antichess960, *time, *threads, *hash, *seed, *nodes;
     gboolean no_ten_series, json;
     char **operands;
 } given;
 
 static const GOptionEntry ENTRIES[] = {
-    TEXT_FLAG("variant", &given.variant, "losing (the default) or tremendous", "NAME"),
+    TEXT_FLAG("variant", &given.variant, "losing (default), tremendous, italian or scottish",
+              "NAME"),
     TEXT_FLAG("fen", &given.fen, "The start position; 16 ranks mean tremendous", "FEN"),
     TEXT_FLAG("antichess960", &given.antichess960, "Start from Antichess960 position 0-959", "N"),
     TEXT_FLAG("moves", &given.moves, "Moves from the start, in SAN or coordinates", "MOVES"),
+    TEXT_FLAG("language", &given.language, "Piece letters: english, italian or german", "NAME"),
     SWITCH_FLAG("no-ten-series", &given.no_ten_series, "No draw by ten series without a capture"),
     SWITCH_FLAG("json", &given.json, "Answer in JSON, one object a line"),
     TEXT_FLAG("time", &given.time, "The time limit; in a game, for each turn", "SECONDS"),
@@ -84,6 +86,8 @@ bool flags_read(Flags *flags, Error *error) {
     flags->has_seed = given.seed != NULL;
     flags->operands = given.operands;
     return read_setup(flags, error) &&
+           (language_read(given.language, &flags->language, error) ||
+            FAIL_AT(error, "--language")) &&
            (!given.time || read_time(given.time, &flags->time, error)) &&
            flag_number("threads", given.threads, 1, MAX_THREADS, &flags->threads, error) &&
            flag_number("hash", given.hash, 0, MAX_HASH_MB, &flags->hash_mb, error) &&
@@ -104,7 +108,8 @@ bool flags_start(const Flags *flags, Position *start, Error *error) {
 bool flags_play(const Flags *flags, const Position *start, History *history, Error *error) {
     history_start(history, start);
     history->ignores_ten_series = flags->ignores_ten_series;
-    return !flags->moves || moves_play(history, flags->moves, error) || FAIL_AT(error, "--moves");
+    return !flags->moves || moves_play_in(history, flags->moves, flags->language, error) ||
+           FAIL_AT(error, "--moves");
 }
 
 bool flags_history(const Flags *flags, History *history, Error *error) {

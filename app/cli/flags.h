@@ -5,6 +5,7 @@
 
 #include "base/stop.h"
 #include "core/history.h"
+#include "notation/letters.h"
 
 // GLib passes a "file name" on as bytes, where it would convert a string from the locale.
 #define TEXT_FLAG(name, variable, help, value)                                                     \
@@ -22,6 +23,7 @@ typedef struct Flags {
     const Rules *rules;
     const char *fen;
     const char *moves;
+    Language language;
     int antichess960; // or NO_ANTICHESS960
     bool ignores_ten_series;
     bool json;

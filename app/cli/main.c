@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "cli/command.h"
 #include "io/files.h"
+#include "terminal/text_view.h"
 
 static const Command *const COMMANDS[] = {
     &SERVE_COMMAND, &PLAY_COMMAND,  &SHOW_COMMAND,  &ANALYSE_COMMAND, &REPLAY_COMMAND,
@@ -11,7 +12,8 @@ static const Command *const COMMANDS[] = {
 };
 
 static void print_help(void) {
-    puts("Tremolo plays Losing Chess and Tremendous Chess.\n\nUsage: tremolo COMMAND [FLAGS]\n");
+    puts("Tremolo plays Losing Chess, Tremendous Chess, and Italian and Scottish\n"
+         "progressive chess.\n\nUsage: tremolo COMMAND [FLAGS]\n");
     for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
         printf("  %-8s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     }
@@ -93,6 +95,7 @@ static ExitStatus run(int argc, char **argv, Error *error) {
         print_help();
         fflush(stdout);
     }
+    print_moves_in(flags.language);
     return command->run(&flags, error);
 }
 

@@ -53,6 +53,7 @@ static bool read_settings(const Flags *flags, TableSettings *settings, Error *er
         .hash_mb = flags_hash_mb(flags, DEFAULT_HASH_MB),
         .seed = flags->has_seed ? flags->seed : g_random_int(),
         .encoding = encoding,
+        .language = flags->language,
     };
     return read_color(settings, error) &&
            flag_number("level", level_flag, 1, MAX_LEVEL, &settings->level, error);

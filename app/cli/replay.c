@@ -21,7 +21,8 @@ typedef struct Verdict {
     const Game *game;
     bool has_position;
     Outcome outcome;
-    const char *error; // or NULL
+    const char *warning; // from the reader, or NULL
+    const char *error;   // or NULL
 } Verdict;
 
 static void report(const char *path, const char *message) {
@@ -48,17 +49,21 @@ static void print_plain(const Verdict *verdict) {
            reason ? reason : "unfinished on the board", result_text(game->declared));
 }
 
+static void warn(const Verdict *verdict, const char *message) {
+    Error warning;
+    error_set(&warning, "game %ld: warning: %s", verdict->number, message);
+    report(verdict->path, warning.message);
+}
+
 // FICS gives a stalemate to the side with fewer pieces, so its games can differ.
 static void warn_of_other_result(const Verdict *verdict) {
     Outcome outcome = verdict->outcome;
     Result declared = verdict->game->declared;
     if (outcome.result != RESULT_NONE && declared != RESULT_NONE && declared != outcome.result) {
         Error warning;
-        error_set(&warning,
-                  "game %ld: warning: the record says %s, but by these rules it is %s (%s)",
-                  verdict->number, result_text(declared), result_text(outcome.result),
-                  reason_name(outcome.reason));
-        report(verdict->path, warning.message);
+        error_set(&warning, "the record says %s, but by these rules it is %s (%s)",
+                  result_text(declared), result_text(outcome.result), reason_name(outcome.reason));
+        warn(verdict, warning.message);
     }
 }
 
@@ -67,6 +72,9 @@ static bool conclude(const Replay *replay, Verdict *verdict, Error *error) {
     if (!end->rules->outcome(end, &verdict->outcome, error) ||
         (writes_pgn && !pgn_write_game(stdout, verdict->game, error))) {
         return FAIL_AT(error, "game %ld", verdict->number);
+    }
+    if (verdict->warning) {
+        warn(verdict, verdict->warning);
     }
     warn_of_other_result(verdict);
     if (!writes_pgn && !replay->flags->json) {
@@ -105,7 +113,10 @@ static bool replay_games(Replay *replay, const char *path, PgnReader *reader, Er
         if (status == PGN_FINISHED) {
             return pgn_game_number(reader) > 0 || FAIL(error, "it holds no game");
         }
-        Verdict verdict = {.path = path, .number = pgn_game_number(reader), .game = &replay->game};
+        Verdict verdict = {.path = path,
+                           .number = pgn_game_number(reader),
+                           .game = &replay->game,
+                           .warning = pgn_warning(reader)};
         judge_game(replay, verdict, status, error);
     }
     return true;
@@ -146,7 +157,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
     if (!flags_start(flags, &start, error)) {
         return EXIT_BAD_INPUT;
     }
-    Replay replay = {.flags = flags, .defaults = {flags->rules, &start}};
+    Replay replay = {.flags = flags, .defaults = {flags->rules, &start, flags->language}};
     for (char **path = flags->operands; *path; path++) {
         replay_file(&replay, *path);
     }
@@ -157,7 +168,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
 const Command REPLAY_COMMAND = {
     .name = "replay",
     .operands = "FILE...",
-    .summary = "Check the games in PGN files (- is standard input)",
+    .summary = "Check the games in PGN or typed files (- is standard input)",
     .example = "tremolo replay --pgn games.pgn > clean.pgn",
     .own_flags =
         (const GOptionEntry[]){

@@ -204,7 +204,7 @@ static const Command *command_named(Word name) {
     return NULL;
 }
 
-static bool play_word(Table *table, Word word, Error *error) {
+static bool play_word(Table *table, Word word, Letters *letters, Error *error) {
     const Position *position = table_position(table);
     if (!require_unfinished(table, error)) {
         return false;
@@ -213,30 +213,38 @@ static bool play_word(Table *table, Word word, Error *error) {
         return FAIL(error, "your turn had already ended");
     }
     Move move;
-    return move_read(position, word, &move, error) && table_play(table, move, error);
+    return move_read_in(position, word, letters, &move, error) && table_play(table, move, error);
+}
+
+static bool play_words(Table *table, const char *line, Error *error) {
+    TypedMoves typed = {line, {table->settings.language}};
+    Word word;
+    while (moves_next_word(&typed, table_position(table), &word, error)) {
+        if (word.length == 0) {
+            return true;
+        }
+        if (!play_word(table, word, &typed.letters, error)) {
+            return (int)strcspn(word.text, "0123456789-") >= word.length
+                       ? FAIL(error, "%.*s: neither a move nor a command; type help",
+                              WORD_SHOWN(word))
+                       : FAIL_AT(error, "%.*s", WORD_SHOWN(word));
+        }
+    }
+    return false;
 }
 
 // The moves before a refused one stay played, and are shown before the refusal.
-static bool play_words(Table *table, const char *line, Error *error) {
+static bool play_line(Table *table, const char *line, Error *error) {
     size_t count_before = table->game.main_line.count;
-    Word word = moves_next_word(&line);
-    while (word.length > 0 && play_word(table, word, error)) {
-        word = moves_next_word(&line);
-    }
-    if (table->game.main_line.count > count_before && !table_show(table, error)) {
-        return false;
-    }
-    if (word.length > 0 && (int)strcspn(word.text, "0123456789-") >= word.length) {
-        return FAIL(error, "%.*s: neither a move nor a command; type help", WORD_SHOWN(word));
-    }
-    return word.length == 0 || FAIL_AT(error, "%.*s", WORD_SHOWN(word));
+    bool is_played = play_words(table, line, error);
+    return (table->game.main_line.count == count_before || table_show(table, error)) && is_played;
 }
 
 bool commands_obey(Table *table, const char *line, Error *error) {
     const char *rest = line;
     const Command *command = command_named(word_next(&rest, ""));
     if (!command) {
-        return play_words(table, line, error);
+        return play_line(table, line, error);
     }
     g_autofree char *arguments = g_strstrip(g_strdup(rest));
     if (*arguments && !*command->arguments) {
@@ -257,11 +265,13 @@ GStrv commands_complete(void *context, const char *line) {
     for (int i = 0; first.length == 0 && i < COUNT_OF(COMMANDS); i++) {
         g_strv_builder_add(words, COMMANDS[i].name);
     }
+    const Table *table = context;
     History typed = {0};
-    history_start(&typed, table_position(context));
+    history_start(&typed, table_position(table));
     Error unused;
-    g_auto(GStrv) moves =
-        moves_play(&typed, line, &unused) ? legal_moves_in_san(&typed.position, &unused) : NULL;
+    g_auto(GStrv) moves = moves_play_in(&typed, line, table->settings.language, &unused)
+                              ? legal_moves_in_san(&typed.position, &unused)
+                              : NULL;
     history_free(&typed);
     for (int i = 0; moves && moves[i]; i++) {
         g_strv_builder_add(words, moves[i]);

@@ -40,7 +40,7 @@ static char **complete(const char *prefix, int start, int end) {
 
 void prompt_open(Completions *completions, void *context) {
     // A promotion's "=" must not end a word.
-    static char word_breaks[] = " \t,";
+    static char word_breaks[] = " \t,;";
     prompt.is_interactive = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
     prompt.completions = completions;
     prompt.context = context;

@@ -38,16 +38,26 @@ static void seat_as_tagged(TableSettings *settings, const Game *game) {
     }
 }
 
-bool table_load(Table *table, const char *path, int number, const Rules *untagged, Error *error) {
+static bool read_game(const char *path, int number, const char *encoding, PgnDefaults defaults,
+                      Game *game, Error *error) {
     PgnFile file;
-    if (!pgn_file_open(&file, path, table->settings.encoding, (PgnDefaults){.rules = untagged},
-                       error)) {
-        return FAIL_AT(error, "%s", path);
+    if (!pgn_file_open(&file, path, encoding, defaults, error)) {
+        return false;
     }
-    Game loaded = {0};
-    bool is_read = pgn_read_numbered_game(file.reader, number, &loaded, error);
+    bool is_read = pgn_read_numbered_game(file.reader, number, game, error);
     pgn_file_close(&file);
-    if (!is_read) {
+    return is_read;
+}
+
+bool table_load(Table *table, const char *path, int number, const Rules *untagged, Error *error) {
+    const char *encoding = table->settings.encoding;
+    PgnDefaults typed = {.rules = untagged, .language = table->settings.language};
+    // Games are saved in English, whatever the player's language.
+    PgnDefaults saved = {.rules = untagged, .language = ENGLISH};
+    Game loaded = {0};
+    if (!read_game(path, number, encoding, typed, &loaded, error) &&
+        !(typed.language > ENGLISH &&
+          read_game(path, number, encoding, saved, &loaded, &(Error){""}))) {
         game_free(&loaded);
         return FAIL_AT(error, "%s", path);
     }

@@ -3,6 +3,7 @@
 
 #include "engine/engine.h"
 #include "game/game.h"
+#include "notation/letters.h"
 
 typedef struct TableSettings {
     bool has_engine;
@@ -16,6 +17,7 @@ typedef struct TableSettings {
     int hash_mb;
     uint64_t seed;
     const char *encoding; // of files that are loaded
+    Language language;
 } TableSettings;
 
 typedef struct Table {

@@ -7,11 +7,18 @@
 #include "terminal/saving.h"
 #include "terminal/text_view.h"
 
+static const char *rules_in_brief(const Rules *rules) {
+    if (!rules->has_series) {
+        return "you must capture when you can, and win by losing everything.";
+    }
+    return rules->early_check == EARLY_CHECK_ENDS_SERIES
+               ? "turns of 1, 2, 3, ... moves; a check ends the turn."
+               : "turns of 1, 2, 3, ... moves; only the last may check.";
+}
+
 static void greet(const Table *table) {
     const Rules *rules = table_position(table)->rules;
-    printf("%s: %s\n", rules->title,
-           rules->has_series ? "turns of 1, 2, 3, ... moves; only the last may give check."
-                             : "you must capture when you can, and win by losing everything.");
+    printf("%s: %s\n", rules->title, rules_in_brief(rules));
     if (table->settings.has_engine) {
         printf("You play %s against level %d of %d. ",
                color_name(opponent_of(table->settings.engine_color)), table->settings.level,

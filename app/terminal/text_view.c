@@ -6,6 +6,12 @@
 
 enum { LINE_WIDTH = 79 };
 
+static Language move_language;
+
+void print_moves_in(Language language) {
+    move_language = language;
+}
+
 static void print_wrapped(const char *heading, char *const *words) {
     size_t column = (size_t)printf("%s", heading);
     for (; *words; words++) {
@@ -30,6 +36,7 @@ static GStrv write_moves(Position position, const Move *moves, int count, bool a
         if (!san_write(&position, moves[i], &san, error)) {
             return NULL;
         }
+        language_translate(move_language, &san);
         g_strv_builder_add(words, san.text);
         if (are_played) {
             position.rules->play(&position, moves[i]);

@@ -4,6 +4,10 @@
 #include <glib.h>
 
 #include "core/position.h"
+#include "notation/letters.h"
+
+// Sets the piece letters of all the SAN below, so that what is shown can be typed back.
+void print_moves_in(Language language);
 
 // The legal moves in SAN, sorted, as an array that ends with NULL. NULL is an error.
 GStrv legal_moves_in_san(const Position *position, Error *error);

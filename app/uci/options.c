@@ -34,7 +34,7 @@ static const Declaration DECLARATIONS[OPTION_COUNT] = {
     [OPTION_ANALYSE_MODE] = {"UCI_AnalyseMode", TYPE_CHECK,
                              .no_effect = "analysis and play use the same search"},
     [OPTION_CHESS960] = {"UCI_Chess960", TYPE_CHECK,
-                         .no_effect = "without castling, any start position works as it is"},
+                         .no_effect = "castling is only from the usual squares"},
     [OPTION_VARIANT] = {"UCI_Variant", TYPE_COMBO},
 };
 

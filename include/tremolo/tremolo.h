@@ -1,4 +1,5 @@
-// libtremolo: the rules, notation and engines of Losing Chess and Tremendous Chess.
+// libtremolo: the rules, notation and engines of Losing Chess, Tremendous Chess, and Italian and
+// Scottish progressive chess.
 //
 // The library needs no initialisation, never prints and never exits. Use a handle from one thread
 // at a time; only trm_engine_stop may be called while another thread uses its engine.
@@ -33,18 +34,19 @@ typedef struct trm_game trm_game;
 
 typedef enum trm_notation { TRM_COORDINATES, TRM_SAN } trm_notation;
 
-// Begins a game of "losing" or "tremendous". A NULL `fen` is the usual start. A NULL `variant` is
-// "tremendous" for a FEN of 16 ranks, and otherwise "losing".
+// Begins a game of "losing", "tremendous", "italian" or "scottish". A NULL `fen` is the usual
+// start. A NULL `variant` is "tremendous" for a FEN of 16 ranks, and otherwise "losing".
 TRM_API trm_game *trm_game_new(const char *variant, const char *fen, trm_error *error);
 
-// Reads the first game of a PGN text. `variant`, which may be NULL as above, decides only where
-// the game has no Variant tag.
+// Reads the first game of a PGN or typed text. `variant`, which may be NULL as above, decides only
+// where the game has no Variant tag. R is a rook, unless Italian piece letters come before it.
 TRM_API trm_game *trm_game_from_pgn(const char *variant, const char *pgn, trm_error *error);
 
 // NULL is allowed.
 TRM_API void trm_game_free(trm_game *game);
 
-// Plays moves in SAN or coordinates, parted by spaces: all of them or, on failure, none. As in a
+// Plays moves in SAN or coordinates, parted by spaces, commas or semicolons: all of them or, on
+// failure, none. Castling is O-O or the king's move, e1g1. A check ends a Scottish series. As in a
 // record, play may go on past a draw that needs a claim.
 TRM_API bool trm_game_play(trm_game *game, const char *moves, trm_error *error);
 

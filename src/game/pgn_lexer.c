@@ -2,8 +2,9 @@
 
 #include "base/array.h"
 #include "game/pgn_tag_lexer.h"
+#include "notation/move_pattern.h"
 
-enum { MAX_WORD = 64, MAX_NAG = 255 };
+enum { MAX_WORD = 64, MAX_RESULT = 16, MAX_NAG = 255 };
 
 typedef struct Symbol {
     const char *text;
@@ -35,8 +36,14 @@ static bool look_up(const Symbol *symbols, int count, Word word, int *value) {
 }
 
 bool pgn_read_result(Word word, Result *result) {
+    char packed[MAX_RESULT];
+    int length = 0;
+    for (int i = 0; i < word.length && length < MAX_RESULT; i++) {
+        packed[length] = word.text[i];
+        length += word.text[i] != ' ';
+    }
     int value = RESULT_NONE;
-    bool is_result = look_up(RESULTS, COUNT_OF(RESULTS), word, &value);
+    bool is_result = look_up(RESULTS, COUNT_OF(RESULTS), (Word){packed, length}, &value);
     *result = (Result)value;
     return is_result;
 }
@@ -175,24 +182,47 @@ static TokenKind lex_mark(PgnLexer *lexer) {
     return TOKEN_NAG;
 }
 
-static TokenKind lex_word(PgnLexer *lexer) {
-    Token *token = &lexer->token;
-    size_t length = 1;
-    bool is_star = pgn_peek(&lexer->source, 0) == '*';
-    while (!is_star && length < MAX_WORD && !ends_word(&lexer->source, length)) {
-        length++;
+// Where the word that goes on at `from` ends.
+static size_t word_end(PgnSource *source, size_t from) {
+    while (from < MAX_WORD && !ends_word(source, from)) {
+        from++;
     }
-    token->word = take(&lexer->source, length);
-    if (is_letter(token->word.text[0]) && length > 1) {
-        return TOKEN_MOVE;
-    }
-    if (look_up(RESULTS, COUNT_OF(RESULTS), token->word, &token->number)) {
-        return TOKEN_RESULT;
-    }
-    return look_up(GLYPHS, COUNT_OF(GLYPHS), token->word, &token->number) ? TOKEN_NAG : TOKEN_MOVE;
+    return from;
 }
 
-// Passes what means nothing: space, commas, loose dots, a loose "e.p." and lines escaped with %.
+// A typed result may be up to three words: "1 - 0".
+static bool lex_result(PgnLexer *lexer) {
+    PgnSource *source = &lexer->source;
+    size_t length = pgn_peek(source, 0) == '*' ? 1 : word_end(source, 1);
+    for (int words = 1;; words++) {
+        Result result;
+        if (pgn_read_result((Word){pgn_ahead(source), (int)length}, &result)) {
+            lexer->token.number = (int)result;
+            pgn_advance(source, length);
+            return true;
+        }
+        if (words == 3 || pgn_peek(source, length - 1) == '.' || pgn_peek(source, length) != ' ') {
+            return false;
+        }
+        length = word_end(source, length + 1);
+    }
+}
+
+static TokenKind lex_word(PgnLexer *lexer) {
+    PgnSource *source = &lexer->source;
+    Token *token = &lexer->token;
+    size_t length = word_end(source, 1);
+    pgn_peek(source, length + MAX_BRACKETED_PROMOTION);
+    size_t promotion = (size_t)move_bracketed_promotion(pgn_ahead(source) + length);
+    token->word = take(source, promotion ? word_end(source, length + promotion) : length);
+    bool may_be_glyph = !is_letter(token->word.text[0]) || length == 1;
+    if (may_be_glyph && look_up(GLYPHS, COUNT_OF(GLYPHS), token->word, &token->number)) {
+        return TOKEN_NAG;
+    }
+    return move_is_remark(token->word) ? TOKEN_REMARK : TOKEN_MOVE;
+}
+
+// Passes what means nothing: space, commas, loose dots and lines escaped with %.
 static void skip_filler(PgnSource *source) {
     for (;;) {
         pgn_skip_space(source);
@@ -201,8 +231,6 @@ static void skip_filler(PgnSource *source) {
             pgn_skip_line(source);
         } else if (c == ',') {
             pgn_advance(source, 1);
-        } else if (c == 'e' && pgn_looks_at(source, 0, "e.p.")) {
-            pgn_advance(source, strlen("e.p."));
         } else if (skip_dots(source) == 0) {
             return;
         }
@@ -229,6 +257,9 @@ static TokenKind lex_token(PgnLexer *lexer) {
     case '?':
         return lex_mark(lexer);
     default:
+        if (!is_letter(c) && lex_result(lexer)) {
+            return TOKEN_RESULT;
+        }
         return is_at_number(&lexer->source) ? lex_number(lexer) : lex_word(lexer);
     }
 }

@@ -12,7 +12,8 @@ typedef enum TokenKind {
     TOKEN_BAD_TAG,
     TOKEN_COMMENT,
     TOKEN_NUMBER,
-    TOKEN_MOVE, // any other word
+    TOKEN_MOVE,   // any other word
+    TOKEN_REMARK, // such as "e.p.", which adds nothing to its move
     TOKEN_NAG,
     TOKEN_OPEN,
     TOKEN_CLOSE,

@@ -2,10 +2,10 @@
 
 #include "core/rules.h"
 #include "game/clock_text.h"
-#include "notation/move_reader.h"
 
-void pgn_movetext_start(PgnMovetext *movetext, Game *game) {
+void pgn_movetext_start(PgnMovetext *movetext, Game *game, Language language) {
     movetext->game = game;
+    movetext->letters = (Letters){language};
     movetext->preface = NO_TEXT;
     movetext->depth = 0;
     movetext->lines[0] = (PgnLine){.node = ROOT_NODE, .position = game->main_line.start};
@@ -19,42 +19,20 @@ bool pgn_add_comment(Game *game, NodeId id, char *comment, Error *error) {
     return game_append_text(game, &node->comment, word_of(comment), error);
 }
 
-static bool locate_move(const Position *position, Word word, Error *error) {
-    if (position->rules->has_series) {
-        return FAIL_AT(error, "series %d, move %d (%.*s)", position->number, position->played + 1,
-                       WORD_SHOWN(word));
-    }
-    return FAIL_AT(error, "move %d%s %.*s", position->number, position->side == WHITE ? "." : "...",
-                   WORD_SHOWN(word));
-}
-
 static bool take_move(PgnMovetext *movetext, PgnLine *line, Word word, Error *error) {
+    if (!numbering_take_move(&line->numbering, &line->position, word, error)) {
+        return false;
+    }
     Move move;
-    if (!move_read(&line->position, word, &move, error) ||
+    if (!move_read_in(&line->position, word, &movetext->letters, &move, error) ||
         !game_add_move(movetext->game, line->node, move, &line->node, error)) {
-        return locate_move(&line->position, word, error);
+        return numbering_locate(&line->position, word, error);
     }
     movetext->game->nodes[line->node].preface = movetext->preface;
     movetext->preface = NO_TEXT;
     line->has_move = true;
     line->before_move = line->position;
     line->position.rules->play(&line->position, move);
-    return true;
-}
-
-// Real records number their moves carelessly, but a series' number is part of the rules.
-static bool check_number(const Position *position, const Token *token, Error *error) {
-    if (!position->rules->has_series) {
-        return true;
-    }
-    if (position->played > 0 && token->number == position->number + 1) {
-        return FAIL(error, "series %d ends after %d of its %d moves", position->number,
-                    position->played, position->number);
-    }
-    if (token->number != position->number) {
-        return FAIL(error, "expected series %d, not the number %d", position->number,
-                    token->number);
-    }
     return true;
 }
 
@@ -99,7 +77,8 @@ bool pgn_movetext_take(PgnMovetext *movetext, PgnLexer *lexer) {
     case TOKEN_MOVE:
         return take_move(movetext, line, token->word, &lexer->fault);
     case TOKEN_NUMBER:
-        return check_number(&line->position, token, &lexer->fault);
+        return numbering_take_number(&line->numbering, &line->position, token->number,
+                                     &lexer->fault);
     case TOKEN_COMMENT:
         return opens_variation
                    ? game_append_text(game, &movetext->preface, token->word, &lexer->fault)

@@ -22,13 +22,21 @@ static LineStart peek_line(PgnSource *source) {
 static bool is_move_shaped(Word word) {
     MovePattern pattern;
     word.length = min_int(word.length, (int)strcspn(word.text, "{(;$"));
-    return move_pattern_read(word, LARGEST_BOARD, &pattern);
+    return move_pattern_read(word, LARGEST_BOARD, WHITE, &(Letters){0}, &pattern);
 }
 
 // A move, however mistyped, has a digit early on.
 static bool is_plain_word(Word word) {
     size_t plain = strcspn(word.text, "0123456789{(;$*");
     return word.length > 0 && plain >= (size_t)min_int(word.length, 4) && !is_move_shaped(word);
+}
+
+// "Qf7 mate" is a game, and "e3 mate in nine" a title.
+static bool ends_in_remarks(Word word, const char *rest) {
+    while (word.length > 0 && move_is_remark(word)) {
+        word = word_next(&rest, SEPARATORS);
+    }
+    return word.length == 0;
 }
 
 static bool begins_with_moves(const char *line) {
@@ -38,12 +46,15 @@ static bool begins_with_moves(const char *line) {
     if (first.length > 0 && is_digit(first.text[0]) && strstr(first.text, "…")) {
         return true;
     }
-    if (word_to_number(first, MAX_COUNTER, &number) &&
-        (number == 1 || first.text[first.length] == '.')) {
+    bool is_numbered = word_to_number(first, MAX_COUNTER, &number);
+    if (is_numbered && is_move_shaped(second)) {
+        return true;
+    }
+    if (is_numbered && (number == 1 || first.text[first.length] == '.')) {
         bool is_date = second.length > 0 && is_digit(second.text[0]);
         return (!is_plain_word(second) && !is_date) || is_move_shaped(word_next(&line, SEPARATORS));
     }
-    return is_move_shaped(first) && !is_plain_word(second);
+    return is_move_shaped(first) && (!is_plain_word(second) || ends_in_remarks(second, line));
 }
 
 static bool holds_a_game(const char *line) {
@@ -89,4 +100,32 @@ bool pgn_prose_follows(PgnSource *source) {
     const char *rest = line.text;
     return is_plain_word(word_next(&rest, SEPARATORS)) && !strchr("%)", line.text[0]) &&
            !is_at_movetext(source);
+}
+
+// Whether the text from a semicolon to the next begins with a plain word, or has more of those
+// than of moves.
+static bool is_at_prose_comment(PgnSource *source) {
+    LineStart line = peek_line(source);
+    line.text[1 + strcspn(line.text + 1, ";{(")] = '\0';
+    const char *rest = line.text + 1;
+    int plain_words = 0;
+    int moves = 0;
+    for (Word word = word_next(&rest, ","); word.length > 0; word = word_next(&rest, ",")) {
+        bool is_plain = is_plain_word(word) && !move_is_remark(word);
+        plain_words += is_plain;
+        moves += !is_plain && !move_is_remark(word) && word.text[word.length - 1] != '.';
+        if (plain_words > moves) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void pgn_skip_separator(PgnSource *source, bool is_formal) {
+    while (!is_formal && pgn_blank_at(source, 0)) {
+        pgn_advance(source, pgn_blank_at(source, 0));
+    }
+    if (pgn_peek(source, 0) == ';' && !is_at_prose_comment(source)) {
+        pgn_advance(source, 1);
+    }
 }

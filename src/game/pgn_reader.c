@@ -16,6 +16,7 @@ struct PgnReader {
     bool has_token; // the last game ended at a token that belongs to this one
     bool has_failed;
     Error *error;
+    Error warning;
     long variant_line;
     long fen_line;
     PgnMovetext movetext;
@@ -38,6 +39,10 @@ void pgn_reader_free(PgnReader *reader) {
 
 long pgn_game_number(const PgnReader *reader) {
     return reader->game_number;
+}
+
+const char *pgn_warning(const PgnReader *reader) {
+    return reader->warning.message[0] ? reader->warning.message : NULL;
 }
 
 // Keeps the first error of a game. The rest of the game is then read only to find its end.
@@ -166,11 +171,20 @@ static bool restarts_numbering(const Token *token, int last_number) {
            last_number > 0 && token->line_breaks > (last_number == 1 ? 1 : 0);
 }
 
+static void declare_result(PgnReader *reader, Game *game, Result written) {
+    const char *tag = game_tag(game, "Result");
+    Result tagged = RESULT_NONE;
+    bool is_tagged = tag && pgn_read_result(word_of(tag), &tagged);
+    game->declared = tagged != RESULT_NONE ? tagged : written;
+    if (is_tagged && tagged != written) {
+        error_set(&reader->warning, "the Result tag says %s, but the moves end with %s; %s is kept",
+                  result_text(tagged), result_text(written), result_text(game->declared));
+    }
+}
+
 static void finish_at_result(PgnReader *reader, Game *game) {
     PgnLexer *lexer = &reader->lexer;
-    if (game->declared == RESULT_NONE) {
-        game->declared = (Result)lexer->token.number;
-    }
+    declare_result(reader, game, (Result)lexer->token.number);
     while (pgn_comment_follows(lexer)) {
         pgn_lex(lexer);
         if (lexer->token.kind != TOKEN_COMMENT ||
@@ -186,7 +200,8 @@ static void finish_at_result(PgnReader *reader, Game *game) {
 static void read_movetext(PgnReader *reader, Game *game) {
     PgnLexer *lexer = &reader->lexer;
     const Token *token = &lexer->token;
-    pgn_movetext_start(&reader->movetext, game);
+    pgn_movetext_start(&reader->movetext, game, reader->defaults.language);
+    bool is_formal = game_tag(game, "Event") != NULL;
     long open_brackets = 0;
     long last_line = token->line;
     int last_number = 0;
@@ -207,6 +222,9 @@ static void read_movetext(PgnReader *reader, Game *game) {
         last_number = token->kind == TOKEN_NUMBER ? token->number : last_number;
         last_line = token->line;
         may_have_ended = token->kind == TOKEN_RESULT || token->kind == TOKEN_BAD;
+        if (game->main_line.start.rules->has_series) {
+            pgn_skip_separator(&lexer->source, is_formal);
+        }
         reader->has_token = !pgn_prose_follows(&lexer->source);
         if (reader->has_token) {
             pgn_lex(lexer);
@@ -229,6 +247,7 @@ PgnStatus pgn_read_game(PgnReader *reader, Game *game, Error *error) {
         reader->game_number++;
         reader->has_failed = false;
         reader->error = error;
+        reader->warning.message[0] = '\0';
         read_tags(reader, game);
         apply_tags(reader, game);
         bool has_position = !reader->has_failed;

@@ -4,6 +4,7 @@
 #include "core/rules.h"
 #include "game/game.h"
 #include "game/pgn_source.h"
+#include "notation/letters.h"
 
 typedef struct PgnReader PgnReader;
 
@@ -11,6 +12,7 @@ typedef struct PgnReader PgnReader;
 typedef struct PgnDefaults {
     const Rules *rules;
     const Position *start; // for games of its own variant
+    Language language;     // of the piece letters
 } PgnDefaults;
 
 typedef enum PgnStatus {
@@ -34,6 +36,9 @@ bool pgn_read_numbered_game(PgnReader *reader, long number, Game *game, Error *e
 
 // The number of the game last read, from 1.
 long pgn_game_number(const PgnReader *reader);
+
+// What is doubtful in the game last read, or NULL.
+const char *pgn_warning(const PgnReader *reader);
 
 // A PgnRead over a string. `context` points to a `const char *`, which it advances.
 bool pgn_read_string(void *context, char *buffer, size_t capacity, size_t *count, Error *error);

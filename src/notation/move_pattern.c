@@ -1,6 +1,6 @@
 #include "notation/move_pattern.h"
 
-#include "notation/coordinates.h"
+#include "base/array.h"
 
 enum { FIGURINE_LENGTH = 3 };
 
@@ -14,7 +14,7 @@ static Role figurine_role(const char *text) {
 static bool take_ending(Word *word, const char *ending) {
     int length = (int)strlen(ending);
     if (word->length < length ||
-        !word_is((Word){word->text + word->length - length, length}, ending)) {
+        !word_is_in_any_case((Word){word->text + word->length - length, length}, ending)) {
         return false;
     }
     word->length -= length;
@@ -29,10 +29,39 @@ static bool take_any_of(Word *word, const char *characters) {
     return true;
 }
 
+static bool take_remark(Word *word) {
+    static const char *const REMARKS[] = {"e.p",       "ep",   "(e.p.)", "(ep)",
+                                          "checkmate", "mate", "matto",  "matt"};
+    if (word->length == 0 || is_digit(word->text[word->length - 1])) {
+        return false;
+    }
+    bool is_taken = take_any_of(word, "+#!?.:");
+    for (int i = 0; !is_taken && i < COUNT_OF(REMARKS); i++) {
+        is_taken = take_ending(word, REMARKS[i]);
+    }
+    return is_taken;
+}
+
+static Word without_remarks(Word word) {
+    while (take_remark(&word)) {
+    }
+    return word;
+}
+
+bool move_is_remark(Word word) {
+    return without_remarks(word).length == 0;
+}
+
+int move_bracketed_promotion(const char *text) {
+    int space = text[0] == ' ';
+    text += space;
+    return text[0] == '(' && is_letter(text[1]) && text[2] == ')' ? space + 3 : 0;
+}
+
 // Takes a piece's letter, in either case, or its figurine from the end of a word.
-static Role take_role(Word *word) {
+static Role take_role(Word *word, Letters *letters) {
     const char *end = word->text + word->length;
-    Role role = word->length > 0 ? piece_role(piece_from_letter(end[-1])) : NO_ROLE;
+    Role role = word->length > 0 && is_letter(end[-1]) ? letters_take(letters, end[-1]) : NO_ROLE;
     if (role != NO_ROLE) {
         word->length--;
     } else if (word->length >= FIGURINE_LENGTH) {
@@ -42,25 +71,59 @@ static Role take_role(Word *word) {
     return role;
 }
 
+static Role take_promotion(Word *word, Letters *letters) {
+    Word rest = *word;
+    bool is_bracketed = take_any_of(&rest, ")");
+    // The small letter that ends coordinates is English in every language.
+    bool is_english = rest.length > 0 && strchr("nbrqk", rest.text[rest.length - 1]);
+    Role role = take_role(&rest, is_english ? &(Letters){ENGLISH} : letters);
+    if (role == NO_ROLE || (is_bracketed && !take_any_of(&rest, "("))) {
+        return NO_ROLE;
+    }
+    take_any_of(&rest, " =/");
+    *word = rest;
+    return role;
+}
+
+// "O-O" and "O-O-O", with letters of either case or zeros, and with any dashes or none.
+static bool read_castling(Word word, Color side, MovePattern *pattern) {
+    int noughts = 0;
+    while (take_any_of(&word, "Oo0")) {
+        noughts++;
+        if (!take_any_of(&word, "-")) {
+            take_ending(&word, "–");
+        }
+    }
+    int rank = side == WHITE ? 0 : 7;
+    *pattern = (MovePattern){.role = KING,
+                             .from_file = 'e' - 'a',
+                             .from_rank = rank,
+                             .to = square_at((noughts == 2 ? 'g' : 'c') - 'a', rank),
+                             .is_castling = true};
+    return word.length == 0 && (noughts == 2 || noughts == 3);
+}
+
 // The word is read from its end. A small letter is a file wherever it can be one.
-bool move_pattern_read(Word word, int size, MovePattern *pattern) {
-    while (take_any_of(&word, "+#!?") || take_ending(&word, "e.p.")) {
-    }
-    pattern->promotion = take_role(&word);
-    if (pattern->promotion != NO_ROLE) {
-        take_any_of(&word, "=");
-    }
+static bool read_squares(Word word, int size, Letters *letters, MovePattern *pattern) {
+    *pattern = (MovePattern){.promotion = take_promotion(&word, letters)};
     pattern->to = coordinates_take_square(&word, size);
-    if (!take_any_of(&word, "x-:")) {
-        take_ending(&word, "×");
+    if (!take_any_of(&word, "xX-:") && !take_ending(&word, "×")) {
+        take_ending(&word, "–");
     }
     pattern->from_rank = coordinates_take_rank(&word, size);
     pattern->from_file = coordinates_take_file(&word, size);
-    pattern->role = take_role(&word);
+    pattern->role = take_role(&word, letters);
     if (pattern->role == NO_ROLE && (pattern->from_file < 0 || pattern->from_rank < 0)) {
         pattern->role = PAWN;
     }
     return pattern->to != NO_SQUARE && word.length == 0;
+}
+
+bool move_pattern_read(Word word, int size, Color side, Letters *letters, MovePattern *pattern) {
+    word = without_remarks(word);
+    bool is_read = read_castling(word, side, pattern) || read_squares(word, size, letters, pattern);
+    pattern->language = letters_language(letters);
+    return is_read;
 }
 
 bool move_pattern_fits(const MovePattern *pattern, const Position *position, Square from) {

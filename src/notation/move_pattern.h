@@ -1,8 +1,8 @@
 // What a written move says, before it is matched against a position.
 #pragma once
 
-#include "base/words.h"
 #include "core/position.h"
+#include "notation/letters.h"
 
 typedef struct MovePattern {
     Role role;     // NO_ROLE in coordinates, where the origin is given whole
@@ -10,10 +10,20 @@ typedef struct MovePattern {
     int from_rank;
     Square to;
     Role promotion;
+    bool is_castling;  // written with noughts, and not as the king's move
+    Language language; // in which to answer it
 } MovePattern;
 
-// Reads SAN, long algebraic notation or coordinates, for a board `size` wide.
-bool move_pattern_read(Word word, int size, MovePattern *pattern);
+// Reads SAN, long algebraic notation or coordinates, for `side` on a board `size` wide.
+bool move_pattern_read(Word word, int size, Color side, Letters *letters, MovePattern *pattern);
 
 // Whether the pattern could mean the piece on `from`, which must be of the side to move.
 bool move_pattern_fits(const MovePattern *pattern, const Position *position, Square from);
+
+// Whether a word only remarks on the move before it, as "e.p." and "mate" do.
+bool move_is_remark(Word word);
+
+enum { MAX_BRACKETED_PROMOTION = 4 };
+
+// The length of a promotion such as "(Q)", with any space before it, at the start of `text`, or 0.
+int move_bracketed_promotion(const char *text);

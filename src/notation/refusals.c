@@ -2,19 +2,32 @@
 
 #include "base/numbers.h"
 #include "notation/san.h"
+#include "notation/special_moves.h"
 
 enum { MAX_CHOICES_SHOWN = 12 };
 
-static bool refuse_with_choices(const Position *position, const char *cause, const MoveList *moves,
-                                Error *error) {
+// By square, and then from the greatest promotion down.
+static int compare_choices(const void *first, const void *second) {
+    const Move *a = first;
+    const Move *b = second;
+    return a->from != b->from ? a->from - b->from
+           : a->to != b->to   ? a->to - b->to
+                              : b->promotion - a->promotion;
+}
+
+static bool refuse_with_choices(const Position *position, Language language, const char *cause,
+                                const MoveList *moves, Error *error) {
+    MoveList sorted = *moves;
+    qsort(sorted.moves, (size_t)sorted.count, sizeof(Move), compare_choices);
     char choices[MAX_CHOICES_SHOWN * (sizeof(MoveText) + 4)] = "";
     char *end = choices;
     int shown = min_int(moves->count, MAX_CHOICES_SHOWN);
     for (int i = 0; i < shown; i++) {
         MoveText san;
-        if (!san_write(position, moves->moves[i], &san, error)) {
+        if (!san_write(position, sorted.moves[i], &san, error)) {
             return false;
         }
+        language_translate(language, &san);
         if (i > 0) {
             end = stpcpy(end, i == moves->count - 1 ? " or " : ", ");
         }
@@ -26,11 +39,8 @@ static bool refuse_with_choices(const Position *position, const char *cause, con
     return FAIL(error, "%s: %s", cause, choices);
 }
 
-bool refuse_unreadable(const Position *position, Word word, Error *error) {
+bool refuse_unreadable(const Position *position, Error *error) {
     int size = position->rules->size;
-    if (strncmp(word.text, "O-O", 3) == 0 || strncmp(word.text, "0-0", 3) == 0) {
-        return FAIL(error, "there is no castling in %s", position->rules->title);
-    }
     return FAIL(error, "not a move in SAN (Nf3) or coordinates (g1f3) on a board from a1 to %s",
                 square_name(square_at(size - 1, size - 1)).text);
 }
@@ -38,8 +48,9 @@ bool refuse_unreadable(const Position *position, Word word, Error *error) {
 bool refuse_ambiguous(const Position *position, const MovePattern *pattern,
                       const MoveList *candidates, Error *error) {
     bool lacks_promotion = pattern->promotion == NO_ROLE && candidates->moves[0].promotion;
-    return refuse_with_choices(position, lacks_promotion ? "choose the promotion" : "ambiguous",
-                               candidates, error);
+    return refuse_with_choices(position, pattern->language,
+                               lacks_promotion ? "choose the promotion" : "ambiguous", candidates,
+                               error);
 }
 
 // `meant` is a piece that the pattern could mean, or NO_SQUARE.
@@ -61,19 +72,43 @@ static bool refuse_unreachable(const Position *position, const MovePattern *patt
     return FAIL(error, "%s has no %s that can move to %s", side, role, to.text);
 }
 
+static bool refuse_early_check(const Position *position, Error *error) {
+    bool may_mate = position->rules->early_check == EARLY_CHECK_IF_MATE;
+    return FAIL(error, "a check is allowed only on move %d of this series, %s", position->number,
+                may_mate ? "unless it mates" : "even if it mates");
+}
+
 static bool refuse_for(const Position *position, Refusal refusal, const MoveList *legal,
-                       Error *error) {
+                       Language language, Error *error) {
     if (refusal == REFUSAL_MUST_CAPTURE) {
-        return refuse_with_choices(position, "you must capture", legal, error);
+        return refuse_with_choices(position, language, "you must capture", legal, error);
     }
     if (refusal == REFUSAL_EARLY_CHECK) {
-        return FAIL(error, "a check is allowed only on move %d of this series, unless it mates",
-                    position->number);
+        return refuse_early_check(position, error);
     }
     if (position->rules->in_check(position)) {
-        return refuse_with_choices(position, "your king must get out of check", legal, error);
+        return refuse_with_choices(position, language, "your king must get out of check", legal,
+                                   error);
     }
     return FAIL(error, "that would put your king in check");
+}
+
+// A position drops the right to a capture en passant that is illegal, so an exposed king or an
+// early check is found by trying the capture with that right.
+static bool refuse_en_passant(const Position *position, Move move, const MoveList *legal,
+                              Language language, Error *error) {
+    Position entitled = *position;
+    entitled.en_passant = (uint8_t)(1 << file_of(move.to));
+    MoveList captures;
+    if (!position_moves(&entitled, move.to, &captures, error)) {
+        return false;
+    }
+    if (position->played > 0 || move_list_has(&captures, move)) {
+        return FAIL(error, "%s", en_passant_obstacle(position));
+    }
+    bool is_unsafe = en_passant_exposes_king(position, move);
+    return refuse_for(position, is_unsafe ? REFUSAL_EXPOSES_KING : REFUSAL_EARLY_CHECK, legal,
+                      language, error);
 }
 
 // Of the pieces that the pattern could mean, the one that comes nearest to being legal explains.
@@ -83,16 +118,39 @@ static bool refuse_pieces(const Position *position, const MovePattern *pattern,
     Square meant = NO_SQUARE;
     for (Square from = 0; from < SQUARE_COUNT; from++) {
         Piece piece = position->squares[from];
-        if (piece != NO_PIECE && piece_color(piece) == position->side &&
-            move_pattern_fits(pattern, position, from)) {
-            Refusal refusal =
-                position->rules->refusal(position, move_of(from, pattern->to, NO_ROLE));
-            nearest = refusal > nearest ? refusal : nearest;
-            meant = from;
+        if (piece == NO_PIECE || piece_color(piece) != position->side ||
+            !move_pattern_fits(pattern, position, from)) {
+            continue;
         }
+        Move move = move_of(from, pattern->to, NO_ROLE);
+        if (en_passant_is_meant(position, move)) {
+            return refuse_en_passant(position, move, legal, pattern->language, error);
+        }
+        Refusal refusal = position->rules->refusal(position, move);
+        nearest = refusal > nearest ? refusal : nearest;
+        meant = from;
     }
-    return nearest == REFUSAL_UNREACHABLE ? refuse_unreachable(position, pattern, meant, error)
-                                          : refuse_for(position, nearest, legal, error);
+    return nearest == REFUSAL_UNREACHABLE
+               ? refuse_unreachable(position, pattern, meant, error)
+               : refuse_for(position, nearest, legal, pattern->language, error);
+}
+
+static bool refuse_castling(const Position *position, const MovePattern *pattern, Error *error) {
+    if (!position->rules->has_castling) {
+        return FAIL(error, "there is no castling in %s", position->rules->title);
+    }
+    const char *obstacle = castling_obstacle(position, pattern);
+    return obstacle ? FAIL(error, "%s", obstacle) : refuse_early_check(position, error);
+}
+
+// `legal` is the same move with another promotion, or with none.
+static bool refuse_promotion(const Position *position, Role promotion, Move legal, Error *error) {
+    if (legal.promotion == NO_ROLE) {
+        return FAIL(error, "only a pawn that reaches the last rank promotes");
+    }
+    return promotion == PAWN || promotion == KING
+               ? FAIL(error, "a pawn cannot promote to a %s", role_name(promotion))
+               : refuse_early_check(position, error);
 }
 
 static bool refuse_finished(const Position *position, Error *error) {
@@ -118,9 +176,9 @@ bool refuse_illegal(const Position *position, const MovePattern *pattern, Error 
     for (int i = 0; i < legal.count; i++) {
         Move move = legal.moves[i];
         if (move.to == pattern->to && move_pattern_fits(pattern, position, move.from)) {
-            return move.promotion ? FAIL(error, "a pawn cannot promote to a pawn")
-                                  : FAIL(error, "only a pawn that reaches the last rank promotes");
+            return refuse_promotion(position, pattern->promotion, move, error);
         }
     }
-    return refuse_pieces(position, pattern, &legal, error);
+    return castling_is_meant(position, pattern) ? refuse_castling(position, pattern, error)
+                                                : refuse_pieces(position, pattern, &legal, error);
 }

@@ -4,11 +4,11 @@
 #include "notation/move_pattern.h"
 
 // The word is no move at all.
-bool refuse_unreadable(const Position *position, Word word, Error *error);
+bool refuse_unreadable(const Position *position, Error *error);
 
 // No legal move fits.
 bool refuse_illegal(const Position *position, const MovePattern *pattern, Error *error);
 
-// Several legal moves fit.
+// Several legal moves fit, or the promotion is missing.
 bool refuse_ambiguous(const Position *position, const MovePattern *pattern,
                       const MoveList *candidates, Error *error);

@@ -40,6 +40,10 @@ bool san_write(const Position *position, Move move, MoveText *san, Error *error)
     *san = (MoveText){{0}};
     char *end = san->text;
     Role role = piece_role(position->squares[move.from]);
+    if (role == KING && square_distance(move.from, move.to) > 1) {
+        end = stpcpy(end, move.to > move.from ? "O-O" : "O-O-O");
+        return write_suffix(position, move, end, error);
+    }
     bool is_capture = position_is_capture(position, move);
     Origin origin = {.needs_file = is_capture};
     if (role != PAWN) {

@@ -22,6 +22,8 @@ test('a fault gets one line, and the exit status of its kind', () => {
     [['replay', '--encoding=nonsense', '-'], 2, /--encoding.*nonsense/],
     [['replay'], 2, /name a PGN file/],
     [['show', '--variant', 'atomic'], 2, /--variant.*"atomic"/],
+    [['show', '--language', 'french'], 2, /--language.*"french"/],
+    [['show', '--variant=italian', '--moves=e4 d5 e6 Bb5'], 1, /series 3, move 1 \(Bb5\): a check/],
     [['show', '--antichess960', '960'], 2, /0 to 959/],
     [['show', '--frobnicate'], 2, /--frobnicate/],
     [['show', '--moves', 'e3', 'b5'], 2, /unexpected "b5"/],
@@ -96,6 +98,30 @@ test('the Variant tag decides, and then --variant', () => {
   );
   const ranks = games.map((game) => game.fen.split('/').length);
   assert.deepEqual(ranks, [16, 8]);
+});
+
+test('replay warns of a Result tag that the moves contradict', () => {
+  const { stdout, stderr } = run(['replay', '--json', '-'], '[Result "1-0"] e3 0 - 1\n1. c4 1-0');
+  assert.deepEqual(
+    parseLines(stdout).map((game) => game.declared),
+    ['1-0', '1-0'],
+  );
+  assert.match(
+    stderr,
+    /^.*game 1: warning: the Result tag says 1-0, but the moves end with 0-1.*\n$/,
+  );
+});
+
+test('--language picks the piece letters of files and of --moves', () => {
+  const flags = ['--variant=italian', '--fen=7k/8/8/8/8/8/R7/2K5 w - - 0 3'];
+  for (const [language, board] of [
+    ['english', '7k/8/8/8/8/8/1R6/2K5'],
+    ['it', '7k/8/8/8/8/8/RK6/8'],
+  ]) {
+    const fen = `${board} w - - 1 3 1`;
+    assert.equal(answers(['replay', ...flags, `--language=${language}`, '-'], '3 Rb2')[0].fen, fen);
+    assert.equal(answer('show', ...flags, `--language=${language}`, '--moves=Rb2').fen, fen);
+  }
 });
 
 test('analyse is repeatable, and gives a whole turn', () => {

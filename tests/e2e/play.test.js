@@ -35,6 +35,21 @@ test('a refused move says why', () => {
   assert.match(series, /move 2 of 3\nRb16: a check is allowed only on move 3 of this series/);
 });
 
+test('a game in Italian letters is answered in them, and saved in English', () => {
+  const flags = ['--two-players', '--language=italian'];
+  const typed = '1 e4; 2 e5, Re7; 3 h4, Th3, Ta3';
+  const screen = play([...flags, '--variant=scottish'], typed, 'moves', 'save letters.pgn');
+  assert.match(screen, /Legal moves.* Cf6 .* Re8/s);
+  const loaded = play([...flags, '--load=letters.pgn'], 'history');
+  assert.equal(lastLine(loaded), '1. e4 2. e5 Ke7 3. h4 Rh3 Ra3 *');
+});
+
+test('a check ends a Scottish turn, which can be taken back', () => {
+  const opening = ['--two-players', '--variant=scottish', '--moves=e4 d5 e6'];
+  assert.match(play(opening, 'Bb5'), /Black to move: move 1 of 4, in check/);
+  assert.equal(lastLine(play(opening, 'a3 Bb5', 'undo')), 'White to move: move 2 of 3');
+});
+
 test('the last move is marked, without colour in a pipe', () => {
   const screen = play(['--two-players'], 'e3', 'flip');
   assert.ok(screen.includes(' 3  .  .  .  . [P] .  .  .  3') && screen.includes('h  g  f'));

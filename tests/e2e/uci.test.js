@@ -24,7 +24,10 @@ test("lichess-bot's options are declared and accepted", async (t) => {
     const replies = await send(`setoption name ${name} value ${value}\nisready`, 'readyok');
     assert.doesNotMatch(replies.join('\n'), /error/);
   }
-  assert.match(declared, /UCI_Variant type combo default antichess var antichess var tremendous/);
+  assert.match(
+    declared,
+    /UCI_Variant type combo default antichess var antichess var tremendous var italian var scottish$/m,
+  );
   const replies = await send('position startpos moves\ngo depth 2 searchmoves 0000', 'bestmove');
   assert.match(replies.at(-2), /multipv 2/);
 });

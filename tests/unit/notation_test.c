@@ -23,7 +23,7 @@ static void round_trip_games(const Rules *rules, int games) {
     for (int game = 0; game < games; game++) {
         Position position = random_start(rules, game, &random);
         for (int ply = 0; ply < 40; ply++) {
-            Position read = position_of(fen_write(&position).text);
+            Position read = position_in(rules, fen_write(&position).text);
             assert_memory_equal(read.squares, position.squares, SQUARE_COUNT);
             assert_string_equal(fen_write(&read).text, fen_write(&position).text);
             MoveList moves = moves_of(&position);
@@ -43,6 +43,8 @@ static void round_trip_games(const Rules *rules, int games) {
 TEST(fen_san_and_coordinates_round_trip) {
     round_trip_games(&LOSING_RULES, 80);
     round_trip_games(&TREMENDOUS_RULES, 40);
+    round_trip_games(&ITALIAN_RULES, 80);
+    round_trip_games(&SCOTTISH_RULES, 80);
 }
 
 TEST(loose_fens_are_read) {
@@ -154,6 +156,111 @@ TEST(tremendous_moves_as_people_type_them) {
                    {"Ni10", "your king must get out of check: Kb1"});
 }
 
+#define EARLY_CHECK "a check is allowed only on move 3 of this series, even if it mates"
+
+static Position italian(const char *fen) {
+    return position_in(&ITALIAN_RULES, fen);
+}
+
+static Position scottish(const char *fen) {
+    return position_in(&SCOTTISH_RULES, fen);
+}
+
+TEST(castling_is_read_written_and_refused) {
+    ASSERT_ANSWERS(italian("r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 3"), {"O-O", "O-O"}, {"0-0", "O-O"},
+                   {"o-o-o", "O-O-O"}, {"0–0–0", "O-O-O"}, {"e1g1", "O-O"}, {"Ke1-c1", "O-O-O"});
+    ASSERT_ANSWERS(italian("rn2k2r/8/8/8/8/8/8/4K3 b q - 0 2"),
+                   {"O-O", "the right to castle on that side is lost"},
+                   {"e8c8", "castling needs empty squares between the king and the rook"});
+    ASSERT_ANSWERS(italian("2r1kr2/8/8/8/8/8/8/R3K2R w KQ - 0 3"),
+                   {"O-O", "you cannot castle through check"},
+                   {"O-O-O", "you cannot castle into check"});
+    ASSERT_ANSWERS(italian("k3r3/8/8/8/8/8/8/4K2R w K - 0 3"),
+                   {"O-O", "you cannot castle out of check"});
+    ASSERT_ANSWERS(italian("5k2/8/8/8/8/8/8/4K2R w K - 0 3"), {"O-O", EARLY_CHECK});
+    ASSERT_ANSWERS(scottish("5k2/8/8/8/8/8/8/4K2R w K - 0 3"), {"0-0+", "O-O+"});
+    ASSERT_ANSWERS(position_of("k7/8/8/8/8/8/8/4R3 w"),
+                   {"O-O", "there is no castling in Losing Chess"});
+}
+
+TEST(progressive_pawn_moves_are_read_and_refused) {
+    ASSERT_ANSWERS(italian("k7/8/8/2pPp3/8/8/8/7K w - c6e6 0 3"), {"dc6", "dxc6"},
+                   {"d:e6ep", "dxe6"}, {"d5xe6e.p.", "dxe6"});
+    ASSERT_ANSWERS(italian("k7/8/8/2pP4/8/8/8/7K w - - 0 3"),
+                   {"dxc6", "en passant takes only a pawn whose double step was its one move in "
+                            "the last series"});
+    ASSERT_ANSWERS(italian("k7/8/8/2pP4/8/8/8/7K w - - 0 3 1"),
+                   {"dxc6", "en passant is allowed only on the first move of a series"});
+    ASSERT_ANSWERS(italian("8/1k6/8/2pP4/8/8/8/7K w - c6 0 3"), {"dxc6", EARLY_CHECK});
+    ASSERT_ANSWERS(scottish("k7/8/8/r1pP3K/8/8/8/8 w - c6 0 3"),
+                   {"dxc6", "that would put your king in check"});
+    ASSERT_ANSWERS(italian("7k/2P5/8/8/8/8/8/K7 w - - 0 3"), {"c8=Q", EARLY_CHECK},
+                   {"c8(S)", "c8=N"}, {"c8=(A)", "c8=B"},
+                   {"c8=K", "a pawn cannot promote to a king"},
+                   {"c8", "choose the promotion: c8=B or c8=N"});
+}
+
+TEST(only_italian_chess_forbids_an_early_mate) {
+    static const char FEN[] = "7k/6pp/8/8/8/8/8/KR6 w - - 0 3";
+    ASSERT_ANSWERS(italian(FEN), {"Rb8#", EARLY_CHECK});
+    ASSERT_ANSWERS(scottish(FEN), {"Rb8++", "Rb8#"}, {"Tb1-b8mate", "Rb8#"});
+}
+
+// Plays each list, and expects the FEN's first field or the whole of the refusal.
+static void assert_lists(Position start, Language language, const Case *cases, int count) {
+    for (int i = 0; i < count; i++) {
+        History history = history_of(start, "");
+        Error error;
+        bool is_played = moves_play_in(&history, cases[i].given, language, &error);
+        Fen fen = fen_write(&history.position);
+        fen.text[strcspn(fen.text, " ")] = '\0';
+        assert_string_equal(is_played ? fen.text : error.message, cases[i].expected);
+        history_free(&history);
+    }
+}
+
+#define ASSERT_LISTS(start, language, ...)                                                         \
+    assert_lists(start, language, (const Case[]){__VA_ARGS__},                                     \
+                 COUNT_OF(((const Case[]){__VA_ARGS__})))
+
+#define MIXED_LETTERS(language)                                                                    \
+    "R is a rook in English and the king in Italian, and the piece letters so far are not "        \
+    "all " language ": choose their language (--language)"
+
+TEST(the_language_or_the_other_letters_say_what_r_is) {
+    Position start = italian("7k/1P6/8/8/8/8/R7/2K3N1 w - - 0 5");
+    static const char ROOK_MOVED[] = "7k/1P6/8/8/8/5N2/1R6/2K5";
+    static const char KING_MOVED[] = "7k/1P6/8/8/8/5N2/RK6/8";
+    ASSERT_LISTS(start, ANY_LANGUAGE, {"Rb2 Nf3", ROOK_MOVED}, {"Sf3 Rb2", ROOK_MOVED},
+                 {"Tb2 Cf3", ROOK_MOVED}, {"Sf3 Kb2", KING_MOVED}, {"Cf3 Rb2", KING_MOVED},
+                 {"Rb2 Cf3", "series 5, move 2 (Cf3): " MIXED_LETTERS("English")},
+                 {"Nf3 Ta3 Rb2", "series 5, move 3 (Rb2): " MIXED_LETTERS("English")},
+                 {"Rd1", "series 5, move 1 (Rd1): White has no rook that can move to d1; if R is "
+                         "the king, choose Italian letters (--language)"});
+    ASSERT_LISTS(start, ITALIAN, {"Rb2 Cf3", KING_MOVED},
+                 {"Cf3 Rb2 Rb3 Rb4 b7b8r", "1R5k/8/8/8/1K6/5N2/R7/8"},
+                 {"b8", "series 5, move 1 (b8): choose the promotion: b8=A or b8=C"},
+                 {"Nf3 Rb2", "series 5, move 2 (Rb2): " MIXED_LETTERS("Italian")});
+    ASSERT_LISTS(start, GERMAN, {"Tb2 Sf3", ROOK_MOVED},
+                 {"Rb2", "series 5, move 1 (Rb2): " MIXED_LETTERS("German")});
+}
+
+TEST(a_list_of_moves_is_held_to_its_numbers) {
+    static const char REACHED[] = "rnbqkbnr/ppp2ppp/4P3/8/8/8/PPPP1PPP/RNBQKBNR";
+    ASSERT_LISTS(fen_start_position(&SCOTTISH_RULES), ANY_LANGUAGE,
+                 {"1 e4; 2.d5,e6 3 e:d5 de6 *", REACHED},
+                 {"1. e4 2. d5 3. exd5",
+                  "series 2 ends after 1 of its 2 moves: too short, as only a check ends a "
+                  "series early"},
+                 {"1. e4 2. d5 e6 d4", "series 2, move 3 (d4): too long, as the series has only "
+                                       "2 moves, and the next needs its number"},
+                 {"1. e4 2. d5 e6 3. Bb5 + c6",
+                  "series 3, move 2 (c6): too long, as the check on move 1 ended the series"},
+                 {"1. e4 3. d5", "expected series 2, not the number 3"});
+    ASSERT_LISTS(italian("8/1P6/7k/8/8/8/8/K7 w - - 0 3"), ANY_LANGUAGE,
+                 {"b8 (Q), Qb1", "8/8/7k/8/8/8/8/KQ6"});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fen_san_and_coordinates_round_trip),
@@ -161,6 +268,11 @@ int main(void) {
         cmocka_unit_test(bad_fens_name_the_field),
         cmocka_unit_test(losing_moves_as_people_type_them),
         cmocka_unit_test(tremendous_moves_as_people_type_them),
+        cmocka_unit_test(castling_is_read_written_and_refused),
+        cmocka_unit_test(progressive_pawn_moves_are_read_and_refused),
+        cmocka_unit_test(only_italian_chess_forbids_an_early_mate),
+        cmocka_unit_test(the_language_or_the_other_letters_say_what_r_is),
+        cmocka_unit_test(a_list_of_moves_is_held_to_its_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

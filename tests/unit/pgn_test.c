@@ -3,6 +3,7 @@
 
 #include "game/pgn_reader.h"
 #include "game/pgn_writer.h"
+#include "rules/variants.h"
 #include "support/support.h"
 
 #define SMALL_FEN "k15/16/16/16/16/16/16/16/16/16/16/16/16/16/1R14/1K14 w - - 0 1"
@@ -72,6 +73,7 @@ TEST(untidy_files_read_like_the_clean_one) {
         {"[Event \"The \"Big\" One\"]\n[Site \"C:\\\"]\n1. e3 1. ... b5 2. f1b5 1-0 1. c4 *",
          CLEAN},
         {"[Event \"a\"]\n[Result \"0-1\"]\n\n[Event \"b\"]\n\n1. c4 *", "0-1\n1. c4 *\n"},
+        {"1. e3 b5 2. Bxb5 1 - 0\n1. c4", CLEAN},
         {"", ""},
     };
     assert_summaries(CASES, COUNT_OF(CASES));
@@ -86,6 +88,57 @@ TEST(annotations_are_kept) {
         {"1. e3 ; a } b\nb5 {[%clk soon]} *", "1. e3 ; a } b\n1... b5 { [%clk soon] } *\n"},
         {"[FEN \"" SMALL_FEN "\"]\n1. Rc2 2. Kb16 {x} Kb15 (2... Ka15) 3. Rc3 *",
          "1. Rc2 2. Kb16 { x } Kb15 (2... Ka15) 3. Rc3 *\n"},
+    };
+    assert_summaries(CASES, COUNT_OF(CASES));
+}
+
+#define ITALIAN_TAG "[Variant \"Italian Progressive\"]\n"
+#define SCOTTISH_TAG "[Variant \"Scottish Progressive\"]\n"
+#define PAWNS_TAG "[FEN \"4k3/8/8/1Pp5/8/8/8/4K2R w K c6 0 5\"]\n"
+
+TEST(typed_games_read_like_the_clean_one) {
+    static const char MATE[] = "1. e4 2. e5 Nc6 3. Bc4 Qh5 Qxf7# 1-0\n";
+    static const char PAWNS[] = "5. bxc6 O-O c7 Kh1 c8=Q+ *\n";
+    static const Case CASES[] = {
+        {ITALIAN_TAG "1.e4; 2.e5;Nc6; 3.Bc4; Qh5; Qf7++; 1-0", MATE},
+        {ITALIAN_TAG "1 e2-e4\n2 e7e5, Nb8c6\n3 Bf1-c4 ; Qd1-h5 ; Qh5:f7 mate\n1 - 0", MATE},
+        {ITALIAN_TAG "1. e4 2. e5 Cc6 3. Ac4 Dh5 D:f7 matto 1-0", MATE},
+        {ITALIAN_TAG "1. e4 2. e5 Sc6 3. Lc4 Dh5 Df7: # 1-0", MATE},
+        {"[Event \"a\"]" ITALIAN_TAG "1. e4; 2. e5; Sc6; 3. Bc4; Qh5; Qxf7 Mate. 1-0", MATE},
+        {ITALIAN_TAG PAWNS_TAG "5 bc6 e.p. 0-0 c7 Kh1 c8(Q)+", PAWNS},
+        {ITALIAN_TAG PAWNS_TAG "5. b:c6 ep; o-o; c7; Kh1; c8 (D) +", PAWNS},
+        {ITALIAN_TAG PAWNS_TAG "5. bxc6 (e.p.), e1g1, c7, Kh1, c8Q", PAWNS},
+    };
+    assert_summaries(CASES, COUNT_OF(CASES));
+}
+
+TEST(a_semicolon_still_begins_a_comment) {
+    static const Case CASES[] = {
+        {"[Event \"a\"]" ITALIAN_TAG "1. e4 ; d4\n2. e5 *", "1. e4 { d4 } 2. e5 *\n"},
+        {ITALIAN_TAG "1. e4; the usual\n2. e5 ; e6 is safer\nf6 *",
+         "1. e4 { the usual } 2. e5 { e6 is safer } f6 *\n"},
+        {"1. e3; b5\ne6 *", "1. e3 { b5 } 1... e6 *\n"},
+    };
+    assert_summaries(CASES, COUNT_OF(CASES));
+}
+
+TEST(a_broken_series_is_named_with_its_rule) {
+    static const Case CASES[] = {
+        {SCOTTISH_TAG "1. e4 2. d5 e6 3. Bb5+ (3. d4) 4. c6 cxb5 *",
+         "1. e4 2. d5 e6 3. Bb5+ (3. d4) 4. c6 cxb5 *\n"},
+        {ITALIAN_TAG "1. e4 2. d5 e6 3. Bb5+ 4. c6 *",
+         "game 1, line 2: series 3, move 1 (Bb5+): a check is allowed only on move 3 of this "
+         "series, even if it mates\n"},
+        {ITALIAN_TAG "1. e4\n2. d5 e6 d4\n3. Nf3 Nc3 *",
+         "game 1, line 3: series 2, move 3 (d4): too long, as the series has only 2 moves, and "
+         "the next needs its number\n"},
+        {ITALIAN_TAG "1. e4; 2. e5; Nc9; 3. d4 *",
+         "game 1, line 2: series 2, move 2 (Nc9): not a move in SAN (Nf3) or coordinates (g1f3) "
+         "on a board from a1 to h8\n"},
+        {ITALIAN_TAG "1. e4 2. e5 Nc6 3. Nc3 Ne2 *",
+         "game 1, line 2: series 3, move 2 (Ne2): ambiguous: Nge2 or Nce2\n"},
+        {ITALIAN_TAG "1. e4 2. e5 Nc6 3. Bc4 Qh5 Qf7 Ke7 *",
+         "game 1, line 2: series 4, move 1 (Ke7): the game is over: White wins by checkmate\n"},
     };
     assert_summaries(CASES, COUNT_OF(CASES));
 }
@@ -126,7 +179,8 @@ TEST(a_bad_game_is_located_and_the_next_is_read) {
         {"\n[FEN \"8/8 w\"]\n*" NEXT_GAME,
          "game 1, line 2: bad FEN: board: Losing Chess has 8 ranks, not 2\n1. c4 *\n"},
         {"[FEN \"" SMALL_FEN "\"]\n1. Rc2 2. Kb16 3. Rc3 *" NEXT_GAME,
-         "game 1, line 2: series 2 ends after 1 of its 2 moves\n1. c4 *\n"},
+         "game 1, line 2: series 2 ends after 1 of its 2 moves: too short, as a series is played "
+         "in full\n1. c4 *\n"},
         {"1. e5 b5 *", "game 1, line 1: move 1. e5: White has no pawn that can move to e5\n"},
     };
     assert_summaries(CASES, COUNT_OF(CASES));
@@ -215,12 +269,12 @@ TEST(random_annotated_games_round_trip) {
     Random random = {8};
     Game game = {0};
     Game read = {0};
-    for (int i = 0; i < 200; i++) {
-        Position start = random_start(i % 2 ? &LOSING_RULES : &TREMENDOUS_RULES, i / 2, &random);
+    for (int i = 0; i < 400; i++) {
+        Position start = random_start(VARIANTS[i % 4], i / 4, &random);
         ASSERT_SUCCEEDS(game_start(&game, &start, &error) &&
                         game_set_tag(&game, "White", "\"] [FEN \"\\ M\xfcller \\", &error));
         game.declared = (Result)random_below(&random, 4);
-        game.main_line.ignores_ten_series = i % 4 == 0;
+        game.main_line.ignores_ten_series = start.rules->has_series && i % 3 == 0;
         grow_line(&game, ROOT_NODE, start, 40, &random);
         assert_round_trip(&game, &read);
     }
@@ -251,6 +305,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(untidy_files_read_like_the_clean_one),
         cmocka_unit_test(annotations_are_kept),
+        cmocka_unit_test(typed_games_read_like_the_clean_one),
+        cmocka_unit_test(a_semicolon_still_begins_a_comment),
+        cmocka_unit_test(a_broken_series_is_named_with_its_rule),
         cmocka_unit_test(a_bad_game_is_located_and_the_next_is_read),
         cmocka_unit_test(input_past_a_limit_is_refused),
         cmocka_unit_test(random_annotated_games_round_trip),

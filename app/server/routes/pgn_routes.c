@@ -69,15 +69,21 @@ static json_t *tree_json(const Game *game, Error *error) {
 static json_t *read_pgn(Call *call) {
     const char *pgn = "";
     const char *variant = NULL;
+    const char *language = NULL;
     int number = 1;
     Error *error = &call->error;
     if (!argument_text(call->arguments, "pgn", &pgn, error) ||
         !argument_text(call->arguments, "variant", &variant, error) ||
+        !argument_text(call->arguments, "language", &language, error) ||
         !argument_number(call->arguments, "number", 1, MAX_GAME_NUMBER, &number, error)) {
         return NULL;
     }
     PgnDefaults defaults = {.rules = variant ? variant_named(variant, error) : NULL};
     if (variant && !defaults.rules) {
+        return NULL;
+    }
+    if (!language_read(language, &defaults.language, error)) {
+        error_locate(error, "language");
         return NULL;
     }
     PgnReader *reader = pgn_reader_new(pgn_read_string, &pgn, defaults);
@@ -86,6 +92,7 @@ static json_t *read_pgn(Call *call) {
         reader ? pgn_read_numbered_game(reader, number, &game, error) : FAIL_MEMORY(error);
     json_t *tree = is_read ? tree_json(&game, error) : NULL;
     if (tree) {
+        json_object_set_new(tree, "warning", json_text(pgn_warning(reader)));
         bool has_more = pgn_read_game(reader, &game, error) != PGN_FINISHED;
         json_object_set_new(tree, "more", json_boolean(has_more));
     }

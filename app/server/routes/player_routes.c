@@ -11,9 +11,10 @@ static json_t *variants_json(void) {
     for (const Rules *const *each = VARIANTS; *each; each++) {
         const Rules *rules = *each;
         json_array_append_new(
-            variants, json_pack("{ss ss si sb sb ss}", "name", rules->name, "title", rules->title,
-                                "size", rules->size, "series", rules->has_series, "antichess960",
-                                rules == &LOSING_RULES, "start", rules->start_fen));
+            variants,
+            json_pack("{ss ss si sb sb sb ss}", "name", rules->name, "title", rules->title, "size",
+                      rules->size, "series", rules->has_series, "castling", rules->has_castling,
+                      "antichess960", rules == &LOSING_RULES, "start", rules->start_fen));
     }
     return variants;
 }
