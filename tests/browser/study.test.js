@@ -77,7 +77,7 @@ test("an array from the editor becomes the player's start", async (t) => {
   await player.page.locator('.board[data-fen*="/9R6/"]').waitFor();
 });
 
-for (const variant of ['losing', 'tremendous']) {
+for (const variant of ['losing', 'tremendous', 'italian', 'scottish']) {
   test(`every exercise of ${variant} can be solved`, async (t) => {
     const player = await visitor(t, browser, server);
     await player.page.goto(`/learn/${variant}`);

@@ -47,6 +47,24 @@ test('a move reaches the opponent and the watchers, who learn no key', async () 
     assert.ok(!text.includes(table.white.key));
 });
 
+test('a check completes a Scottish turn, and is too early in an Italian one', async () => {
+  const [scottish, italian] = [
+    await sitDown({ variant: 'scottish' }),
+    await sitDown({ variant: 'italian' }),
+  ];
+  for (const table of [scottish, italian]) await table.play('e4', 'd5 e6');
+  const refusal = async (table, moves) =>
+    (await table.ask(table.white, 'move', { ply: 3, moves })).error;
+  assert.match(await refusal(italian, ['Bb5']), /a check is allowed only on move 3/);
+  assert.match(await refusal(scottish, ['Bb5', 'a3']), /a3: the turn had already ended/);
+  assert.match(await refusal(scottish, ['a3']), /the turn is not complete/);
+  await scottish.play('Bb5', 'c6 Nf6 Be7 e8g8');
+  const { san, turns, position } = await scottish.state();
+  assert.deepEqual([san.at(-1), turns, position.number], ['O-O', [0, 1, 3, 4], 5]);
+  const pgn = (await http(server, `/game/${scottish.id}.pgn`)).text;
+  assert.equal(answers(['replay', '-'], pgn)[0].fen, position.fen);
+});
+
 test('nobody else can act for a seat, and refused messages change nothing', async () => {
   const table = await sitDown();
   const { white, black } = table;

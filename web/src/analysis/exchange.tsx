@@ -2,11 +2,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { call } from '../api/connection';
-import { sharedLink } from '../api/session';
+import { sharedLink, variantNamed } from '../api/session';
 import { useAttempt } from '../common/hooks';
+import { fenFields } from '../common/notation';
 import { addressOf } from '../common/router';
 import { VariantChoice } from '../common/variant-choice';
-import { CopyField, Failure } from '../common/widgets';
+import { Choice, CopyField, Failure } from '../common/widgets';
 import { treeOfFen } from './load';
 import { treeFromPgn, treeToPgn } from './tree';
 import type { Node, Tree } from './tree';
@@ -18,6 +19,18 @@ function download(pgn: string): void {
 }
 
 const looksLikeFen = (text: string): boolean => /^\s*[^\s[{]*\/[^\s/]*\/\S*\/.*\s*$/.test(text);
+
+const LANGUAGES: [string | undefined, string][] = [
+  [undefined, 'Any'],
+  ['english', 'English'],
+  ['italian', 'Italian'],
+  ['german', 'German'],
+];
+
+// What names no variant is of the current one, unless its board has another size.
+function variantFor(fen: string | undefined, { variant }: Tree): string | undefined {
+  return !fen || fenFields(fen.trim()).size === variantNamed(variant).size ? variant : undefined;
+}
 
 function FileButton({ onOpen }: { onOpen: (file?: File) => void }): JSX.Element {
   return (
@@ -39,29 +52,46 @@ interface Props {
   onLoad: (tree: Tree) => void;
 }
 
-function Transfer({ tree, onLoad }: Omit<Props, 'node'>): JSX.Element {
-  const [text, setText] = useState('');
-  const [nextGame, setNextGame] = useState<number>();
-  const [failure, attempt] = useAttempt();
+interface Importer {
+  nextGame?: number;
+  warning?: string | null;
+  load: (source: string, number?: number) => Promise<void>;
+}
+
+function useImporter({ tree, onLoad }: Omit<Props, 'node'>, language?: string): Importer {
+  const [last, setLast] = useState<Omit<Importer, 'load'>>({});
   const load = async (source: string, number = 1): Promise<void> => {
-    setNextGame(undefined);
-    if (looksLikeFen(source)) return onLoad(await treeOfFen({ fen: source }));
-    // A pasted game with a FEN tag and no Variant is told by its board.
-    const variant = /\[FEN /i.test(source) ? undefined : tree.variant;
-    const read = await call('read_pgn', { pgn: source, variant, number });
-    setNextGame(read.more ? number + 1 : undefined);
+    setLast({});
+    if (looksLikeFen(source))
+      return onLoad(await treeOfFen({ variant: variantFor(source, tree), fen: source }));
+    const variant = variantFor(/\[\s*FEN\s+\W(.*)/i.exec(source)?.[1], tree);
+    const read = await call('read_pgn', { pgn: source, variant, language, number });
+    setLast({ nextGame: read.more ? number + 1 : undefined, warning: read.warning });
     onLoad(treeFromPgn(read));
   };
+  return { ...last, load };
+}
+
+function Transfer({ tree, onLoad }: Omit<Props, 'node'>): JSX.Element {
+  const [text, setText] = useState('');
+  const [language, setLanguage] = useState<string>();
+  const [failure, attempt] = useAttempt();
+  const { nextGame, warning, load } = useImporter({ tree, onLoad }, language);
   const open = async (file?: File): Promise<void> => {
     const source = (await file?.text()) ?? '';
     setText(source);
     await load(source);
   };
   const write = async (): Promise<string> => (await call('write_pgn', treeToPgn(tree))).pgn;
+  // PGN is written in English, so it could not be imported again in another language.
+  const show = (pgn: string): void => {
+    setText(pgn);
+    setLanguage(undefined);
+  };
   return (
     <>
       <label>
-        Paste a FEN or PGN
+        Paste a FEN or PGN, or type a game
         <textarea
           rows={4}
           spellcheck={false}
@@ -69,7 +99,13 @@ function Transfer({ tree, onLoad }: Omit<Props, 'node'>): JSX.Element {
           onInput={(event) => setText(event.currentTarget.value)}
         />
       </label>
-      <Failure text={failure} />
+      <Choice
+        legend="Language of the piece letters"
+        options={LANGUAGES}
+        value={language}
+        onChange={setLanguage}
+      />
+      <Failure text={failure || (warning ?? '')} />
       <div class="actions">
         <button class="primary" disabled={!text.trim()} onClick={() => attempt(() => load(text))}>
           Import
@@ -80,7 +116,7 @@ function Transfer({ tree, onLoad }: Omit<Props, 'node'>): JSX.Element {
           </button>
         )}
         <FileButton onOpen={(file) => attempt(() => open(file))} />
-        <button onClick={() => attempt(() => write().then(setText))}>Show PGN</button>
+        <button onClick={() => attempt(() => write().then(show))}>Show PGN</button>
         <button onClick={() => attempt(() => write().then(download))}>Download PGN</button>
       </div>
     </>

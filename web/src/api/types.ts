@@ -11,6 +11,7 @@ export interface Variant {
   title: string;
   size: number;
   series: boolean;
+  castling: boolean;
   antichess960: boolean;
   start: string;
 }
@@ -162,7 +163,10 @@ export interface Calls {
   position: [Line, Position];
   analyse: [Line & { lines: number; ms: number }, Report];
   stop_analysis: [object, object];
-  read_pgn: [{ pgn: string; variant?: string; number?: number }, PgnTree & { more: boolean }];
+  read_pgn: [
+    { pgn: string; variant?: string; language?: string; number?: number },
+    PgnTree & { more: boolean; warning: string | null },
+  ];
   write_pgn: [PgnTree & { fen: string }, { pgn: string }];
 }
 

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Color } from '../api/types';
-import { roleOf, splitMove } from '../common/notation';
+import { ROLES, roleOf, splitMove } from '../common/notation';
 import { PieceIcon } from './piece';
 
 interface Props {
@@ -14,8 +14,10 @@ interface Props {
 export function Promotion({ moves, color, onChoose }: Props): JSX.Element {
   const dialog = useRef<HTMLDivElement>(null);
   useEffect(() => dialog.current?.focus(), []);
+  const moveFor = (letter: string): string | undefined =>
+    moves.find((uci) => splitMove(uci).promotion === letter);
   const byKey = ({ key }: KeyboardEvent): void => {
-    const move = moves.find((uci) => splitMove(uci).promotion === key.toLowerCase());
+    const move = moveFor(key.toLowerCase());
     if (move || key === 'Escape') onChoose(move);
   };
   return (
@@ -28,17 +30,19 @@ export function Promotion({ moves, color, onChoose }: Props): JSX.Element {
       onKeyDown={byKey}
       onClick={(event) => event.target === event.currentTarget && onChoose()}
     >
-      {moves.map((uci) => {
-        const letter = splitMove(uci).promotion;
+      {Object.keys(ROLES).map((letter) => {
+        const uci = moveFor(letter);
         return (
-          <button
-            key={uci}
-            aria-label={roleOf(letter)}
-            title={roleOf(letter)}
-            onClick={() => onChoose(uci)}
-          >
-            <PieceIcon letter={color === 'white' ? letter.toUpperCase() : letter} />
-          </button>
+          uci && (
+            <button
+              key={uci}
+              aria-label={roleOf(letter)}
+              title={roleOf(letter)}
+              onClick={() => onChoose(uci)}
+            >
+              <PieceIcon letter={color === 'white' ? letter.toUpperCase() : letter} />
+            </button>
+          )
         );
       })}
     </div>

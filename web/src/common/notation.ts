@@ -31,14 +31,24 @@ export function splitMove(uci: string): { from: string; to: string; promotion: s
 export interface FenFields {
   size: number;
   side: Color;
+  castling: string[];
+  passed: string[]; // the squares for en passant
   number: number;
   played: number;
 }
 
 export function fenFields(fen: string): FenFields {
-  const [board = '', side, , , , number = '1', played = '0'] = fen.split(' ');
+  const [board = '', side, castling = '', passed = '', , number = '1', played = '0'] =
+    fen.split(' ');
   const size = board.split('/').length;
-  return { size, side: side === 'b' ? 'black' : 'white', number: +number, played: +played };
+  return {
+    size,
+    side: side === 'b' ? 'black' : 'white',
+    castling: castling.match(/[KQkq]/g) ?? [],
+    passed: passed.match(/[a-h]\d/g) ?? [],
+    number: +number,
+    played: +played,
+  };
 }
 
 export function readPieces(fen: string): Pieces {
@@ -61,10 +71,11 @@ export function writePieces(pieces: Pieces, size: number): string {
     .replace(/\.+/g, (run) => String(run.length));
 }
 
-// The moves of a typed line, without move numbers.
+// The moves of a typed line, without numbers and the remarks that stand alone, such as "e.p.".
 export function typedMoves(text: string): string[] {
   return text
-    .replace(/(^|\s)\d+\.+/g, ' ')
-    .split(/[\s,]+/)
-    .filter(Boolean);
+    .replace(/(^|[\s,;])\d+\.+/g, ' ')
+    .replace(/ (?=\(\w\))/g, '')
+    .split(/[\s,;]+/)
+    .filter((word) => !/^(\d+|\(?e\.?p\.?\)?|(check)?mat(e|to?))?[+#!?.]*$/i.test(word));
 }

@@ -10,6 +10,7 @@ export function VariantChoice({ value, address }: { value: string; address: stri
     <Choice
       legend="Game"
       options={options}
+      isGrid
       value={value}
       onChange={(name) => navigate(address + name)}
     />

@@ -29,16 +29,23 @@ interface ChoiceProps<T> {
   legend: string;
   options: [T, ComponentChildren][];
   value: T;
+  isGrid?: boolean; // in two columns, for long labels
   onChange: (value: T) => void;
 }
 
-// Radio buttons that look like one row of buttons.
-export function Choice<T>({ legend, options, value, onChange }: ChoiceProps<T>): JSX.Element {
+// Radio buttons that look like a row of buttons.
+export function Choice<T>({
+  legend,
+  options,
+  value,
+  isGrid,
+  onChange,
+}: ChoiceProps<T>): JSX.Element {
   const name = useId();
   return (
     <fieldset class="choice">
       <legend>{legend}</legend>
-      <div>
+      <div class={isGrid ? 'grid' : ''}>
         {options.map(([option, label]) => (
           <label key={String(option)}>
             <input

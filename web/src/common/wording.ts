@@ -53,6 +53,8 @@ export function playersText({ players }: Summary): string {
 
 export function spokenMove(san: string): string {
   return san
+    .replace('O-O-O', 'castles long')
+    .replace('O-O', 'castles short')
     .replace(/=([A-Z])/, (_, letter: string) => ` promotes to ${letter}`)
     .replace('x', ' takes ')
     .replace(/[KQRBN]/g, (letter) => `${roleOf(letter)} `)

@@ -11,6 +11,7 @@ import { colorOf, fenFields, opposite, roleOf, splitMove } from '../common/notat
 import { addressOf, navigate, queryValue } from '../common/router';
 import { VariantChoice } from '../common/variant-choice';
 import { Choice, Failure } from '../common/widgets';
+import { RightsFields } from './rights';
 import { useSetup } from './use-setup';
 import type { Setup } from './use-setup';
 
@@ -84,7 +85,7 @@ function TurnFields({ setup, isSeries }: { setup: Setup; isSeries: boolean }): J
           ['black', 'Black'],
         ]}
         value={side}
-        onChange={(side) => setup.change({ side })}
+        onChange={(side) => setup.change({ side, passed: [] })}
       />
       {isSeries && (
         <label>
@@ -102,7 +103,8 @@ function TurnFields({ setup, isSeries }: { setup: Setup; isSeries: boolean }): J
   );
 }
 
-function Uses({ variant, setup: { text, type } }: { variant: Variant; setup: Setup }): JSX.Element {
+function Uses({ variant, setup }: { variant: Variant; setup: Setup }): JSX.Element {
+  const { text, type } = setup;
   const { value: position, error } = useAnswer(
     () => call('position', { variant: variant.name, fen: text }),
     [text],
@@ -111,6 +113,7 @@ function Uses({ variant, setup: { text, type } }: { variant: Variant; setup: Set
     navigate(addressOf(path, { variant: variant.name, fen: position?.fen }));
   return (
     <>
+      <RightsFields variant={variant} setup={setup} acceptedFen={position?.fen} />
       <label>
         FEN
         <input
@@ -161,12 +164,14 @@ export function EditorPage(): JSX.Element {
       />
       <div class="panel card stack">
         <Palette variant={variant} tool={tool} onChange={setTool} />
-        <TurnFields setup={setup} isSeries={variant.series} />
         <div class="actions">
           <button onClick={() => setup.type(variant.start)}>Usual start</button>
-          <button onClick={() => setup.change({ pieces: new Map() })}>Clear</button>
+          <button onClick={() => setup.change({ pieces: new Map(), castling: [], passed: [] })}>
+            Clear
+          </button>
           <button onClick={() => setBottom(opposite(bottom))}>Flip</button>
         </div>
+        <TurnFields setup={setup} isSeries={variant.series} />
         <Uses variant={variant} setup={setup} />
         <VariantChoice value={variant.name} address="/editor?variant=" />
       </div>

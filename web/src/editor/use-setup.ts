@@ -1,8 +1,8 @@
 // A position that is being edited, by hand on the board or as text.
 import { useState } from 'preact/hooks';
-import type { Color, Variant } from '../api/types';
+import type { Variant } from '../api/types';
 import { fenFields, readPieces, writePieces } from '../common/notation';
-import type { Pieces } from '../common/notation';
+import type { FenFields, Pieces } from '../common/notation';
 import { addressOf, useKeptAddress } from '../common/router';
 
 export interface Setup {
@@ -10,7 +10,7 @@ export interface Setup {
   fen: string; // the last text that fitted the board
   pieces: Pieces;
   type: (text: string) => void;
-  change: (changes: { pieces?: Pieces; side?: Color; number?: number }) => void;
+  change: (changes: Partial<FenFields & { pieces: Pieces }>) => void;
   put: (...changes: [square: string, letter?: string][]) => undefined;
 }
 
@@ -28,8 +28,10 @@ export function useSetup(variant: Variant, first: string): Setup {
     if (fitsBoard(typed, variant)) setFen(typed.trim());
   };
   const change: Setup['change'] = (changes) => {
-    const { pieces, side, number } = { ...fenFields(fen), pieces: readPieces(fen), ...changes };
-    type(`${writePieces(pieces, variant.size)} ${side.charAt(0)} - - 0 ${number || 1}`);
+    const now = { ...fenFields(fen), pieces: readPieces(fen) };
+    const { pieces, side, castling, passed, number } = { ...now, ...changes };
+    const rights = [castling, passed].map((field) => field.join('') || '-').join(' ');
+    type(`${writePieces(pieces, variant.size)} ${side.charAt(0)} ${rights} 0 ${number || 1}`);
   };
   const put: Setup['put'] = (...changes) => {
     const pieces = readPieces(fen);

@@ -29,6 +29,8 @@ const ANTICHESS960_COUNT = 960;
 const BLURBS: Record<string, string> = {
   losing: 'You must capture, and win by losing everything.',
   tremendous: '16×16, in turns of 1, 2, 3, … moves.',
+  italian: 'Growing turns; only the last move may check.',
+  scottish: 'Growing turns; a check ends yours.',
 };
 const OPPONENTS: [Opponent, string][] = [
   ['engine', 'Play the computer'],
@@ -108,7 +110,7 @@ function VariantCards(props: { value: string; onChange: (name: string) => void }
       <small>{BLURBS[name]}</small>
     </>,
   ]);
-  return <Choice legend="Game" options={cards} {...props} />;
+  return <Choice legend="Game" options={cards} isGrid {...props} />;
 }
 
 function Opponents({ setup, start }: { setup: Setup; start: Start }): JSX.Element {
@@ -169,7 +171,7 @@ export function NewGame(): JSX.Element {
       <StartPicker variant={variant} start={start} onChange={setStart} />
       {variant.series && (
         <Switch
-          label="Ten series without a capture are a draw"
+          label={`Ten series without a capture${variant.start.includes('P') ? ' or pawn move' : ''} are a draw`}
           isOn={setup.ten_series}
           onChange={(ten_series) => change({ ten_series })}
         />

@@ -6,10 +6,19 @@ import { useTitle } from '../common/hooks';
 import { VariantChoice } from '../common/variant-choice';
 import { Failure } from '../common/widgets';
 import { positionText } from '../common/wording';
-import { LESSONS } from './lessons';
-import type { Lesson } from './lessons';
+import type { Lesson } from './lesson';
+import { LOSING } from './losing';
+import { ITALIAN, SCOTTISH } from './progressive';
+import { TREMENDOUS } from './tremendous';
 import { usePractice } from './use-practice';
 import type { Practice } from './use-practice';
+
+const LESSONS: Record<string, Lesson[]> = {
+  losing: LOSING,
+  tremendous: TREMENDOUS,
+  italian: ITALIAN,
+  scottish: SCOTTISH,
+};
 
 function Task({
   task,

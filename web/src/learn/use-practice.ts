@@ -4,7 +4,7 @@ import { call } from '../api/connection';
 import type { Line, Position } from '../api/types';
 import { useAnswer, useAttempt } from '../common/hooks';
 import { playMoveSound } from '../common/sound';
-import type { Exercise } from './lessons';
+import type { Exercise } from './lesson';
 
 const REPLY_MS = 450;
 const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, REPLY_MS));

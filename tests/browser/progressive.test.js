@@ -1,0 +1,91 @@
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { PHONE, launchBrowser, visitor } from '../support/browser.js';
+import { startServer } from '../support/server.js';
+
+const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
+after(() => Promise.all([browser.close(), server.stop()]));
+
+const seesFen = ({ page }, start) => page.locator(`.board[data-fen^="${start}"]`).waitFor();
+
+test('en passant, castling and promotion in one Italian series', async (t) => {
+  const player = await visitor(t, browser, server);
+  const fen = '8/8/7k/1Pp5/8/8/6PP/4K2R w K c6 0 5';
+  await player.begin('Share this screen', { variant: 'italian', fen });
+  await player.click('b5', 'c6');
+  await player.seesPieces(6);
+  await player.drag('e1', 'g1');
+  await seesFen(player, '8/8/2P4k/8/8/8/6PP/5RK1');
+  await player.click('f1', 'f6');
+  await player.sees('a check is allowed only on move 5 of this series');
+  await player.type('c7; Ta1');
+  await player.sees('move 5 of 5');
+  await player.click('c7', 'c8');
+  const menu = player.page.getByRole('dialog').getByRole('button');
+  await menu.first().waitFor();
+  const offered = await menu.evaluateAll((buttons) => buttons.map((button) => button.title));
+  assert.deepEqual(offered, ['queen', 'rook', 'bishop', 'knight']);
+  await player.picture('italian-promotion');
+  await player.press('queen');
+  await player.sees('bxc6 O-O c7 Ra1 c8=Q');
+  await player.press('Submit');
+  await player.sees('Black to move: move 1 of 6');
+});
+
+test('a check ends a Scottish series, and the record keeps its numbers', async (t) => {
+  const player = await visitor(t, browser, server, PHONE);
+  await player.page.goto('/');
+  await player.choose(/Scottish/);
+  await player.picture('phone-new-game');
+  await player.press('Share this screen');
+  for (const [series, next] of [
+    ['1. e4', 'move 1 of 2'],
+    ['2 d5, e6', 'move 1 of 3'],
+    ['3. Bb5 +', 'move 1 of 4, in check'],
+  ]) {
+    await player.type(series);
+    await player.sees('ready to submit');
+    await player.press('Submit');
+    await player.sees(next);
+  }
+  await player.type('c6 cxb5');
+  await player.sees('move 3 of 4');
+  await player.page.reload();
+  await player.sees('c6 cxb5');
+  await player.picture('phone-scottish');
+  const pgn = await player.page.request.get(`/game/${player.gameId()}.pgn`);
+  assert.match(await pgn.text(), /"Scottish Progressive"[^]*1\. e4 2\. d5 e6 3\. Bb5\+ \*/);
+  await player.page.goto('/games');
+  await player.sees('Scottish Progressive Chess');
+});
+
+test('a typed game is imported in the current variant and the chosen language', async (t) => {
+  const player = await visitor(t, browser, server);
+  const text = player.page.getByLabel('Paste a FEN or PGN');
+  await player.page.goto('/analysis?variant=italian');
+  await text.fill('1 e4; 2 e5, Re7; 3 Dh5, Cc3, D:e5 matto');
+  await player.press('Import');
+  await player.sees('series 2, move 2 (Re7)');
+  await player.page.getByRole('radio', { name: 'Italian', exact: true }).check();
+  await player.press('Import');
+  await player.sees('White wins by checkmate');
+  await player.picture('analysis-italian', true);
+  await text.fill('4k3/8/8/8/8/8/8/4K2R w K - 0 3');
+  await player.press('Import');
+  await player.sees('White to move: move 1 of 3');
+});
+
+test('the editor sets castling rights and en passant', async (t) => {
+  const player = await visitor(t, browser, server);
+  const fen = 'r3k3/8/8/2pPp3/8/8/8/4K2R w q - 0 3';
+  await player.page.goto(`/editor?${new URLSearchParams({ variant: 'scottish', fen })}`);
+  for (const name of ['White O-O', 'White O-O-O', 'e6', 'c6'])
+    await player.page.getByRole('checkbox', { name, exact: true }).check();
+  await player.click('h1', 'h2');
+  await player.sees('Not possible here: White O-O, White O-O-O');
+  await player.click('h2', 'h1');
+  await player.sees('Not possible here: White O-O-O');
+  await player.picture('editor-scottish', true);
+  await player.press('Analyse');
+  await seesFen(player, 'r3k3/8/8/2pPp3/8/8/8/4K2R w Kq c6e6 0 3');
+});
