@@ -1,6 +1,9 @@
 add_executable(square_perft square_perft.c)
 target_link_libraries(square_perft PRIVATE internals)
 
+add_executable(replay_mate replay_mate.c)
+target_link_libraries(replay_mate PRIVATE reference)
+
 add_library(plain_uci STATIC plain_uci.c)
 target_link_libraries(plain_uci PUBLIC internals PkgConfig::APP_LIBRARIES)
 

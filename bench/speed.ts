@@ -1,33 +1,16 @@
 // Times Tremolo beside its peers. Runs alternate, so that a noisy machine slows both alike.
 // Usage: speed.js [--peer STOCKFISH] [--games FILE.pgn] [--positions FILE.tsv]
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { median, readFens, run, type Run, TREMOLO } from './measure.js';
 
-const TREMOLO = 'build/tremolo';
 const ROUNDS = 7;
-
-interface Run {
-  seconds: number;
-  output: string;
-}
-
-function run(command: string, args: string[], input = ''): Run {
-  const start = performance.now();
-  const result = spawnSync(command, args, { input, encoding: 'utf8', maxBuffer: 2 ** 28 });
-  if (result.status !== 0) throw new Error(`${command} failed: ${result.error ?? result.stderr}`);
-  return { seconds: (performance.now() - start) / 1000, output: result.stdout };
-}
 
 function counted(result: Run, count: number): number {
   if (!result.output.includes(String(count))) throw new Error(`expected the count ${count}`);
   return result.seconds;
-}
-
-function median(values: number[]): number {
-  return [...values].sort((a, b) => a - b)[values.length >> 1] ?? NaN;
 }
 
 function repeat<T>(times: number, measure: () => T): T[] {
@@ -85,12 +68,10 @@ function showMilliseconds(args: string[], times: number): number {
 }
 
 function timePositions(table: string): void {
-  const [header = [], ...rows] = readFileSync(table, 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => line.split('\t'));
-  const times = rows.map((row) => showMilliseconds([`--fen=${row[header.indexOf('fen')]}`], 3));
-  console.log(`show, the slowest of ${rows.length} positions: ${Math.max(...times).toFixed(1)} ms`);
+  const times = readFens(table).map((fen) => showMilliseconds([`--fen=${fen}`], 3));
+  console.log(
+    `show, the slowest of ${times.length} positions: ${Math.max(...times).toFixed(1)} ms`,
+  );
 }
 
 const { values } = parseArgs({
