@@ -6,7 +6,8 @@ MAKEFLAGS += --no-print-directory
 C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
 
 .PHONY: all serve play test test-sanitized lint format install package test-install bench-speed \
-        bench-random bench-load bench-kill clean with-tests with-benchmarks
+        bench-random bench-mates bench-series bench-baseline bench-engine bench-arrays \
+        bench-scottish bench-load bench-kill clean with-tests with-benchmarks
 
 all: node_modules
 	@scripts/install-packages build
@@ -82,6 +83,34 @@ bench-random: with-tests
 	        --engine build/bench/random_mover --clock 1+0.01 --grace 0 \
 	        $(if $(SKILL),--option1 "Skill Level=$(SKILL)") || exit; \
 	done
+
+# As in: make bench-mates DATA=/path/to/tables POPEYE=/path/to/py
+bench-mates: with-benchmarks
+	node build/bench/mates.js --data "$(DATA)" $(if $(POPEYE),--popeye "$(POPEYE)") \
+	    $(if $(CAP),--cap $(CAP))
+
+# A match, by its name, against an engine. RESUME=1 goes on with the games that the last run kept.
+SERIES_MOVETIME = $(or $(MOVETIME),1000)
+series_match = pgn=build/bench/$(1)-$(SERIES_MOVETIME)ms.pgn; $(if $(RESUME),,rm -f $$pgn;) \
+    build/tremolo match --engine build/tremolo --engine "$(2)" --games $(or $(GAMES),200) \
+    --movetime $(SERIES_MOVETIME) --pgn $$pgn --resume $(3) $(ARGS)
+
+# As in: make bench-series GAMES=200 MOVETIME=100 ENGINE=/path/to/engine TETIZZ=/path/to/python
+bench-series: bench-baseline $(if $(ENGINE),bench-engine) bench-arrays $(if $(TETIZZ),bench-scottish)
+
+bench-baseline: with-tests
+	$(call series_match,baseline,build/bench/baseline,--variant tremendous)
+
+bench-engine: with-tests
+	$(call series_match,engine,$(ENGINE),--variant tremendous)
+
+bench-arrays: with-tests
+	$(call series_match,mixed,build/bench/baseline,--openings bench/array-mixed.fen --random-turns 2)
+	$(call series_match,corner,build/bench/baseline,--openings bench/array-corner.fen --random-turns 2)
+
+# The peer often answers late, which should not decide a game.
+bench-scottish: with-benchmarks
+	$(call series_match,scottish,node build/bench/tetizz.js '$(TETIZZ)',--variant scottish --grace 5000)
 
 bench-load: with-benchmarks
 	node build/bench/load.js
