@@ -102,30 +102,43 @@ bool pgn_prose_follows(PgnSource *source) {
            !is_at_movetext(source);
 }
 
-// Whether the text from a semicolon to the next begins with a plain word, or has more of those
-// than of moves.
-static bool is_at_prose_comment(PgnSource *source) {
-    LineStart line = peek_line(source);
-    line.text[1 + strcspn(line.text + 1, ";{(")] = '\0';
-    const char *rest = line.text + 1;
-    int plain_words = 0;
-    int moves = 0;
-    for (Word word = word_next(&rest, ","); word.length > 0; word = word_next(&rest, ",")) {
-        bool is_plain = is_plain_word(word) && !move_is_remark(word);
-        plain_words += is_plain;
-        moves += !is_plain && !move_is_remark(word) && word.text[word.length - 1] != '.';
-        if (plain_words > moves) {
-            return true;
+// By how much a text's moves outnumber its plain words: at its end, and at their lowest.
+typedef struct Balance {
+    int final;
+    int lowest;
+} Balance;
+
+static Balance weigh_moves(const char *text) {
+    Balance balance = {0, 0};
+    for (Word word = word_next(&text, ",;"); word.length > 0; word = word_next(&text, ",;")) {
+        bool is_number = is_digit(word.text[0]) && !is_move_shaped(word);
+        if (!is_number && !move_is_remark(word)) {
+            balance.final += is_plain_word(word) ? -1 : 1;
+            balance.lowest = min_int(balance.lowest, balance.final);
         }
     }
-    return false;
+    return balance;
+}
+
+// Plain words get the upper hand before the next semicolon. Where the semicolon touches a move, a
+// mistyped move must not pass for such a word and hide the rest of its line.
+static bool is_at_prose_comment(PgnSource *source, bool touches_move) {
+    LineStart line = peek_line(source);
+    char *text = line.text + 1;
+    text[strcspn(text, "{(")] = '\0';
+    if (touches_move && weigh_moves(text).final > 0) {
+        return false;
+    }
+    text[strcspn(text, ";")] = '\0';
+    return weigh_moves(text).lowest < 0;
 }
 
 void pgn_skip_separator(PgnSource *source, bool is_formal) {
+    bool touches_move = pgn_peek(source, 0) == ';';
     while (!is_formal && pgn_blank_at(source, 0)) {
         pgn_advance(source, pgn_blank_at(source, 0));
     }
-    if (pgn_peek(source, 0) == ';' && !is_at_prose_comment(source)) {
+    if (pgn_peek(source, 0) == ';' && !is_at_prose_comment(source, touches_move)) {
         pgn_advance(source, 1);
     }
 }

@@ -182,6 +182,15 @@ static void declare_result(PgnReader *reader, Game *game, Result written) {
     }
 }
 
+// A player may resign inside a series, but more often a move has been left out.
+static void warn_of_short_end(PgnReader *reader, const Game *game) {
+    const Position *end = &game->main_line.position;
+    if (game->declared != RESULT_NONE && game->declared != RESULT_DRAW && end->played > 0) {
+        error_set(&reader->warning, "the game is won, but series %d ends after %d of its %d moves",
+                  end->number, end->played, end->number);
+    }
+}
+
 static void finish_at_result(PgnReader *reader, Game *game) {
     PgnLexer *lexer = &reader->lexer;
     declare_result(reader, game, (Result)lexer->token.number);
@@ -252,6 +261,7 @@ PgnStatus pgn_read_game(PgnReader *reader, Game *game, Error *error) {
         apply_tags(reader, game);
         bool has_position = !reader->has_failed;
         read_movetext(reader, game);
+        warn_of_short_end(reader, game);
         status = !has_position ? PGN_BAD_TAGS : reader->has_failed ? PGN_BAD_MOVES : PGN_GAME;
     }
     if (reader->lexer.token.kind == TOKEN_END && source->has_failed) {

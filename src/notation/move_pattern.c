@@ -49,7 +49,7 @@ static Word without_remarks(Word word) {
 }
 
 bool move_is_remark(Word word) {
-    return without_remarks(word).length == 0;
+    return without_remarks(word).length == 0 || word_is(word, "e.") || word_is(word, "p.");
 }
 
 int move_bracketed_promotion(const char *text) {

@@ -112,6 +112,11 @@ test('replay warns of a Result tag that the moves contradict', () => {
   );
 });
 
+test('replay warns of a won game that stops inside a series', () => {
+  const { stderr } = run(['replay', '--variant=italian', '-'], '1. e4 2. e5 1-0\n1. e4 2. e5 *');
+  assert.match(stderr, /^.*game 1: warning: .* series 2 ends after 1 of its 2 moves\n$/);
+});
+
 test('--language picks the piece letters of files and of --moves', () => {
   const flags = ['--variant=italian', '--fen=7k/8/8/8/8/8/R7/2K5 w - - 0 3'];
   for (const [language, board] of [

@@ -106,7 +106,7 @@ TEST(typed_games_read_like_the_clean_one) {
         {ITALIAN_TAG "1. e4 2. e5 Sc6 3. Lc4 Dh5 Df7: # 1-0", MATE},
         {"[Event \"a\"]" ITALIAN_TAG "1. e4; 2. e5; Sc6; 3. Bc4; Qh5; Qxf7 Mate. 1-0", MATE},
         {ITALIAN_TAG PAWNS_TAG "5 bc6 e.p. 0-0 c7 Kh1 c8(Q)+", PAWNS},
-        {ITALIAN_TAG PAWNS_TAG "5. b:c6 ep; o-o; c7; Kh1; c8 (D) +", PAWNS},
+        {ITALIAN_TAG PAWNS_TAG "5. b:c6 e. p.; o-o; c7; Kh1; c8 (D) +", PAWNS},
         {ITALIAN_TAG PAWNS_TAG "5. bxc6 (e.p.), e1g1, c7, Kh1, c8Q", PAWNS},
     };
     assert_summaries(CASES, COUNT_OF(CASES));
@@ -132,8 +132,8 @@ TEST(a_broken_series_is_named_with_its_rule) {
         {ITALIAN_TAG "1. e4\n2. d5 e6 d4\n3. Nf3 Nc3 *",
          "game 1, line 3: series 2, move 3 (d4): too long, as the series has only 2 moves, and "
          "the next needs its number\n"},
-        {ITALIAN_TAG "1. e4; 2. e5; Nc9; 3. d4 *",
-         "game 1, line 2: series 2, move 2 (Nc9): not a move in SAN (Nf3) or coordinates (g1f3) "
+        {ITALIAN_TAG "1. e4; 2. e5; Nc; 3. d4; d5 *",
+         "game 1, line 2: series 2, move 2 (Nc): not a move in SAN (Nf3) or coordinates (g1f3) "
          "on a board from a1 to h8\n"},
         {ITALIAN_TAG "1. e4 2. e5 Nc6 3. Nc3 Ne2 *",
          "game 1, line 2: series 3, move 2 (Ne2): ambiguous: Nge2 or Nce2\n"},

@@ -77,5 +77,5 @@ export function typedMoves(text: string): string[] {
     .replace(/(^|[\s,;])\d+\.+/g, ' ')
     .replace(/ (?=\(\w\))/g, '')
     .split(/[\s,;]+/)
-    .filter((word) => !/^(\d+|\(?e\.?p\.?\)?|(check)?mat(e|to?))?[+#!?.]*$/i.test(word));
+    .filter((word) => !/^(\d+|\(?e\.?p\.?\)?|[ep]\.|(check)?mat(e|to?))?[+#!?.]*$/i.test(word));
 }
