@@ -173,6 +173,8 @@ export function EditorPage(): JSX.Element {
         </div>
         <TurnFields setup={setup} isSeries={variant.series} />
         <Uses variant={variant} setup={setup} />
+      </div>
+      <div class="card exchange">
         <VariantChoice value={variant.name} address="/editor?variant=" />
       </div>
     </div>
