@@ -36,7 +36,12 @@ async function playOut(player, makeTurn) {
     await player.page.waitForFunction(isOnMove, plies);
     const game = await stateOf(player);
     if (game.status === 'over') return game;
-    const { moves } = answer('analyse', '--nodes=3000', '--fen', game.fen);
+    const { moves } = answer(
+      'analyse',
+      '--nodes=3000',
+      `--variant=${game.variant}`,
+      `--fen=${game.fen}`,
+    );
     await makeTurn(moves, game);
     plies = game.moves.length + moves.length;
   }
@@ -75,6 +80,17 @@ test('a whole game of Tremendous Chess against the engine, and a rematch', async
   assert.ok(game.turns.length > 2);
   await player.press('Rematch');
   await player.sees('Your turn: move 1 of 2');
+});
+
+test('a whole game of Scottish chess against the engine, and its review', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.begin('Play the computer', { choices: [/Scottish/] });
+  await playOut(player, async (moves) => {
+    await player.type(moves.join(' '));
+    await player.press('Submit');
+  });
+  await player.page.getByRole('link', { name: 'Review' }).click();
+  await player.sees(/turning point/i);
 });
 
 test('two browsers play, premove and take back, while a third watches', async (t) => {

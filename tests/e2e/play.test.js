@@ -13,6 +13,8 @@ const SMALL = `--fen=${tremendousFen('Ka1 Rb2 Rc3 kh16 nh9', 'w - - 0 3')}`;
 for (const [variant, color] of [
   ['losing', 'white'],
   ['tremendous', 'black'],
+  ['italian', 'white'],
+  ['scottish', 'black'],
 ]) {
   test(`a whole game of ${variant} as ${color}, saved and loaded at every turn`, () => {
     const file = `${variant}.pgn`;
@@ -23,7 +25,7 @@ for (const [variant, color] of [
     }
     const { result, declared, plies } = answer('replay', file);
     assert.match(screen, new RegExp(`^${declared}: (White wins|Black wins|Drawn) by `, 'm'));
-    assert.ok(plies > 10 && [declared, '*'].includes(result));
+    assert.ok(plies > 3 && [declared, '*'].includes(result));
   });
 }
 

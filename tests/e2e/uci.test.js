@@ -90,6 +90,16 @@ test('a long series can be stopped, and is whole', async (t) => {
   assert.match(answer('show', '--fen', fen, '--moves', moves).fen, / b - - \d 301$/);
 });
 
+test('a progressive series is played by its own rules', () => {
+  const fen = '7k/6pp/8/8/8/8/8/R3K3 w Q - 0 3';
+  for (const variant of ['italian', 'scottish']) {
+    const go = `setoption name UCI_Variant value ${variant}\nposition fen ${fen} moves e1c1\ngo nodes 20000\n`;
+    const moves = /^bestmove (\S+)/m.exec(output([], go))[1];
+    const { result } = answer('show', '--variant', variant, '--fen', fen, `--moves=O-O-O ${moves}`);
+    assert.equal(result, '1-0');
+  }
+});
+
 test('go obeys searchmoves, mate and perft', () => {
   assert.match(output([], 'go depth 3 searchmoves h2h4 nodes 900\n'), /^bestmove h2h4/m);
   assert.match(output([], 'position fen 8/8/8/1p6/8/2K5/8/8 w\ngo mate 1\n'), /score mate 1 /);
