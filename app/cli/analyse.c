@@ -57,7 +57,11 @@ static bool analyse(const EngineTask *task, bool as_json, Error *error) {
 static ExitStatus run(const Flags *flags, Error *error) {
     History history = {0};
     EngineTask task = {
-        .request = {.history = &history, .lines = 1, .nodes = flags->nodes, .seed = flags->seed},
+        .request = {.history = &history,
+                    .lines = 1,
+                    .threads = flags_search_threads(flags),
+                    .nodes = flags->nodes,
+                    .seed = flags->seed},
         .hash_mb = flags_hash_mb(flags, DEFAULT_HASH_MB),
         .level = MAX_LEVEL,
     };

@@ -27,7 +27,7 @@ static const GOptionEntry ENTRIES[] = {
     TEXT_FLAG("time", &given.time, "The time limit; in a game, for each turn", "SECONDS"),
     TEXT_FLAG("nodes", &given.nodes, "A node limit, for a repeatable search", "N"),
     TEXT_FLAG("seed", &given.seed, "The seed of random choices", "N"),
-    TEXT_FLAG("threads", &given.threads, "Threads for perft, or engines for serve", "N"),
+    TEXT_FLAG("threads", &given.threads, "Threads to work with, or engines for serve", "N"),
     TEXT_FLAG("hash", &given.hash, "The size of the hash table", "MB"),
     {G_OPTION_REMAINING, 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_FILENAME_ARRAY, &given.operands, NULL,
      NULL},

@@ -65,3 +65,8 @@ Stop *flags_stop(const Flags *flags);
 static inline int flags_hash_mb(const Flags *flags, int usual) {
     return flags->hash_mb ? flags->hash_mb : usual;
 }
+
+// Every core unless told otherwise, but one where --nodes asks for a repeatable search.
+static inline int flags_search_threads(const Flags *flags) {
+    return flags->threads ? flags->threads : flags->nodes ? 1 : (int)g_get_num_processors();
+}

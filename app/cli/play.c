@@ -50,6 +50,7 @@ static bool read_settings(const Flags *flags, TableSettings *settings, Error *er
         .ignores_ten_series = flags->ignores_ten_series,
         .time = flags->time || flags->nodes ? flags->time : USUAL_TIME,
         .nodes = flags->nodes,
+        .threads = flags_search_threads(flags),
         .hash_mb = flags_hash_mb(flags, DEFAULT_HASH_MB),
         .seed = flags->has_seed ? flags->seed : g_random_int(),
         .encoding = encoding,

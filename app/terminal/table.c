@@ -61,6 +61,7 @@ const SearchLine *table_think(Table *table, int level, Error *error) {
     EngineTask task = {
         .request = {.history = &table->game.main_line,
                     .lines = 1,
+                    .threads = settings->threads,
                     .nodes = settings->nodes,
                     .seed = settings->seed,
                     .stop = &stop},

@@ -14,6 +14,7 @@ typedef struct TableSettings {
     bool ignores_ten_series;
     Microseconds time; // for each of the engine's turns, or 0 for no limit
     uint64_t nodes;
+    int threads;
     int hash_mb;
     uint64_t seed;
     const char *encoding; // of files that are loaded

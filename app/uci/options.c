@@ -23,7 +23,7 @@ typedef struct Declaration {
 
 static const Declaration DECLARATIONS[OPTION_COUNT] = {
     [OPTION_HASH] = {"Hash", TYPE_SPIN, DEFAULT_HASH_MB, 1, MAX_HASH_MB},
-    [OPTION_THREADS] = {"Threads", TYPE_SPIN, 1, 1, MAX_THREADS, "the search uses one thread"},
+    [OPTION_THREADS] = {"Threads", TYPE_SPIN, 1, 1, MAX_THREADS},
     [OPTION_MULTI_PV] = {"MultiPV", TYPE_SPIN, 1, 1, MAX_LINES},
     [OPTION_PONDER] = {"Ponder", TYPE_CHECK},
     [OPTION_MOVE_OVERHEAD] = {"Move Overhead", TYPE_SPIN, 10, 0, 60000},

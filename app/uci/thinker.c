@@ -73,6 +73,7 @@ static EngineTask make_task(Thinker *thinker) {
         .request = {.history = &thinker->history,
                     .first_moves = go->search_moves.count ? &go->search_moves : NULL,
                     .lines = thinker->options.values[OPTION_MULTI_PV],
+                    .threads = thinker->options.values[OPTION_THREADS],
                     .depth = depth ? depth : depth_for_mate,
                     .mate = mate,
                     .nodes = is_capped ? thinker->max_nodes : nodes,

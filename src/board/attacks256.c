@@ -14,7 +14,7 @@ static void fill_square(Square from) {
     FOR_EACH_DIRECTION(direction) {
         tables256.rays[from][direction] = bits256_slide(piece, BITS256_ALL, LINE_STEPS[direction]);
         FOR_EACH_SQUARE(to, tables256.rays[from][direction]) {
-            tables256.direction[from][to] = (int8_t)direction;
+            tables256.direction[from][to] = (uint8_t)direction;
         }
     }
 }

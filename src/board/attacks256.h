@@ -9,8 +9,8 @@ typedef struct Tables256 {
     Bits256 knight[SQUARE_COUNT];
     Bits256 king[SQUARE_COUNT];
     Bits256 pawn[2][SQUARE_COUNT];
-    Bits256 inside[2];                            // the squares of an 8x8 board, and of a 16x16 one
-    int8_t direction[SQUARE_COUNT][SQUARE_COUNT]; // from one square to another, or NO_DIRECTION
+    Bits256 inside[2]; // the squares of an 8x8 board, and of a 16x16 one
+    uint8_t direction[SQUARE_COUNT][SQUARE_COUNT]; // from one square to another, or NO_DIRECTION
 } Tables256;
 
 // Filled when the library is loaded, and constant from then on.

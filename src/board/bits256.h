@@ -107,3 +107,9 @@ ALWAYS_INLINE Bits256 pawns256_advance(Bits256 pawns, Color color) {
 ALWAYS_INLINE Bits256 pawns256_attacks(Bits256 pawns, Color color) {
     return bits256_beside(pawns256_advance(pawns, color), 1);
 }
+
+ALWAYS_INLINE Bits256 rank256(int rank) {
+    uint64_t lane = UINT64_C(0xffff) << 16 * (rank % 4);
+    return (Bits256){{rank / 4 == 0 ? lane : 0, rank / 4 == 1 ? lane : 0, rank / 4 == 2 ? lane : 0,
+                      rank / 4 == 3 ? lane : 0}};
+}

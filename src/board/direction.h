@@ -5,7 +5,7 @@
 
 #define FOR_EACH_DIRECTION(name) _Pragma("GCC unroll 8") for (int(name) = 0; (name) < 8; (name)++)
 
-enum { NO_DIRECTION = -1, DIRECTION_COUNT = 8 };
+enum { DIRECTION_COUNT = 8, NO_DIRECTION = 255 };
 
 typedef struct Step {
     int files;

@@ -17,7 +17,9 @@ enum {
     MAX_CROSS_CHECKS = 1000000, // positions examined to decide one position's early checks
     MAX_CROSS_CHECK_DEPTH = 400,
     MAX_PERFT_DEPTH = 64,
-    MAX_LINES = 256, // of one analysis
+    MAX_LINES = 256,             // of one analysis
+    MAX_SOLUTIONS = 10000,       // of one mate problem
+    MAX_SOLUTION_MOVES = 100000, // in all of them
     MAX_SECONDS = 1000000000,
     MAX_THREADS = 1024,
     MAX_HASH_MB = 1 << 20,

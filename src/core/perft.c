@@ -1,10 +1,10 @@
 #include "core/perft.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/numbers.h"
 #include "base/random.h"
+#include "base/threads.h"
 #include "core/rules.h"
 
 // The variant's own counter takes the last plies. It has no cache and cannot be stopped.
@@ -102,26 +102,13 @@ static bool count_share(Worker *worker) {
     return true;
 }
 
-static void *work(void *shared_job) {
+static void work(void *shared_job, int index) {
+    (void)index;
     Worker worker = {.job = shared_job};
     if (!count_share(&worker) && !atomic_exchange(&worker.job->failed, true)) {
         *worker.job->error = worker.error;
     }
     free(worker.cache);
-    return NULL;
-}
-
-// A thread that cannot be started leaves its share to the others.
-static void work_in_threads(Job *job, int threads) {
-    pthread_t helpers[MAX_THREADS];
-    int started = 0;
-    while (started < threads - 1 && pthread_create(&helpers[started], NULL, work, job) == 0) {
-        started++;
-    }
-    work(job);
-    for (int i = 0; i < started; i++) {
-        pthread_join(helpers[i], NULL);
-    }
 }
 
 bool perft_count(const Position *position, const PerftRequest *request, PerftCounts *counts,
@@ -142,7 +129,7 @@ bool perft_count(const Position *position, const PerftRequest *request, PerftCou
         .cache_size = ((size_t)request->hash_mb << 20) / sizeof(CachedCount) / (size_t)threads,
         .error = error,
     };
-    work_in_threads(&job, threads);
+    threads_run(threads, work, &job);
     for (int i = 0; !job.failed && i < counts->first_moves.count; i++) {
         counts->total += counts->by_first_move[i];
     }

@@ -20,7 +20,7 @@ typedef struct SearchLine {
 } SearchLine;
 
 typedef struct SearchReport {
-    int depth; // the last round that was finished: plies, or doublings of a series search's beam
+    int depth; // the last round that was finished: plies, or doublings of a series search's work
     uint64_t nodes;
     int line_count; // 0 when there is no move; the first line then holds just the result's score
     SearchLine lines[MAX_LINES];
@@ -33,6 +33,7 @@ typedef struct SearchRequest {
     const History *history;
     const MoveList *first_moves; // the legal moves to choose from
     int lines;
+    int threads; // 0 means 1
     int depth;
     int mate; // end on finding a win within this many turns
     uint64_t nodes;
@@ -56,15 +57,21 @@ typedef struct Searcher {
 // Counts a search's nodes against its limits.
 typedef struct Budget {
     const Stop *stop;
+    const atomic_bool *is_settled; // by another thread; may be NULL
     uint64_t max_nodes;
     uint64_t nodes;
     uint64_t next_look; // at the clock
     bool is_spent;
 } Budget;
 
+// One thread's part of `nodes`, where 0 is no limit.
+static inline Budget budget_share(const Stop *stop, uint64_t nodes, int threads,
+                                  const atomic_bool *is_settled) {
+    return (Budget){stop, is_settled, nodes ? nodes / (uint64_t)threads : UINT64_MAX};
+}
+
 static inline Budget budget_of(const SearchRequest *request) {
-    return (Budget){.stop = request->stop,
-                    .max_nodes = request->nodes ? request->nodes : UINT64_MAX};
+    return budget_share(request->stop, request->nodes, 1, NULL);
 }
 
 // Returns false once the search must end.
@@ -76,7 +83,7 @@ static inline bool budget_spend(Budget *budget, int nodes) {
     budget->nodes += (uint64_t)nodes;
     if (budget->nodes >= budget->next_look) {
         budget->next_look = budget->nodes + NODES_BETWEEN_LOOKS;
-        budget->is_spent = stop_is_due(budget->stop);
+        budget->is_spent = stop_is_due(budget->stop) || (budget->is_settled && *budget->is_settled);
     }
     budget->is_spent |= budget->nodes >= budget->max_nodes;
     return !budget->is_spent;

@@ -4,7 +4,17 @@ import { test } from 'node:test';
 import { answer, answers, output, parseLines, run, tremendousFen } from '../support/tremolo.js';
 
 test('every command has help with an example', () => {
-  for (const command of ['show', 'replay', 'perft', 'analyse', 'bench', 'uci', 'play', 'match']) {
+  for (const command of [
+    'show',
+    'replay',
+    'perft',
+    'analyse',
+    'bench',
+    'uci',
+    'play',
+    'match',
+    'mate',
+  ]) {
     assert.match(output(['--help']), new RegExp(`^  ${command} `, 'm'));
     assert.match(output([command, '--help']), new RegExp(`Example:\n.*tremolo ${command}`));
   }

@@ -58,7 +58,7 @@ async function assertAllEnded(log, count) {
 // White must take, and Black then wins by having no piece.
 const BLACK_WINS = '8/8/8/8/8/8/r7/R7 w - - 0 1';
 
-for (const variant of ['losing', 'tremendous']) {
+for (const variant of ['losing', 'tremendous', 'italian', 'scottish']) {
   test(`${variant} games come in pairs, and their record bears out the answer`, () => {
     const flags = [`--variant=${variant}`, '--games=6', '--concurrency=2', '--nodes=3000'];
     const result = answer(...between(REAL, REAL, ...flags, `--pgn=${variant}.pgn`));

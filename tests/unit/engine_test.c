@@ -1,6 +1,7 @@
 #include "engine/engine.h"
 #include "engine/timing.h"
 #include "notation/fen.h"
+#include "rules/variants.h"
 #include "support/support.h"
 
 static Engine *engine;
@@ -64,8 +65,8 @@ static Result play_random_mover(const Rules *rules, Color engine_color, Random *
 
 TEST(both_engines_beat_a_random_mover) {
     Random random = {10};
-    for (int game = 0; game < 12; game++) {
-        const Rules *rules = game < 8 ? &LOSING_RULES : &TREMENDOUS_RULES;
+    for (int game = 0; game < 14; game++) {
+        const Rules *rules = VARIANTS[max_int(0, game / 2 - 3)];
         assert_int_equal(play_random_mover(rules, (Color)(game % 2), &random),
                          win_for((Color)(game % 2)));
     }
@@ -73,10 +74,11 @@ TEST(both_engines_beat_a_random_mover) {
 
 TEST(any_setup_gets_a_legal_turn_at_any_level_and_budget) {
     Random random = {11};
-    for (int i = 0; i < 400; i++) {
-        const Rules *rules = i % 2 ? &LOSING_RULES : &TREMENDOUS_RULES;
-        History history = history_of(random_start(rules, i / 2, &random), "");
+    for (int i = 0; i < 800; i++) {
+        const Rules *rules = VARIANTS[i % 4];
+        History history = history_of(random_start(rules, i / 4, &random), "");
         SearchRequest request = {.nodes = UINT64_C(1) << random_below(&random, 13),
+                                 .threads = 1 + i % 5 / 4,
                                  .lines = 1 + i % 3};
         const SearchReport *report =
             search(&history, request, 1 + random_below(&random, MAX_LEVEL));

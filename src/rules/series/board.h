@@ -1,6 +1,8 @@
 // The series games on 256-bit boards. Progressive chess uses the corner from a1 to h8.
 #pragma once
 
+#include <xxhash.h>
+
 #include "board/attacks256.h"
 #include "core/rules.h"
 
@@ -35,6 +37,14 @@ bool series_is_dead(const SeriesBoard *board);
 
 // What series_move_piece has to do only where there are pawns or castling rights.
 void series_prepare_special(SeriesBoard *board, Move move);
+
+// A hash of the pieces and rights, which tells positions within one series apart.
+static inline uint64_t series_key(const SeriesBoard *board) {
+    uint64_t rights =
+        (uint64_t)(board->played == 0) << 16 | (uint64_t)board->castling << 8 | board->en_passant;
+    return XXH3_64bits_withSeed(&board->men, sizeof board->men,
+                                board->en_passant ? rights : board->castling);
+}
 
 static inline int series_moves_left(const SeriesBoard *board) {
     return board->series - board->played;

@@ -29,17 +29,17 @@ static inline void series_chess_moves(const SeriesBoard *board, ChessMoves *move
     SIMD_CHOOSE(series_chess_moves)(board, moves);
 }
 
-static inline void move_set_keep_target(MoveSet *set, Square to) {
+static inline void move_set_keep_targets(MoveSet *set, Bits256 targets) {
     int kept = 0;
     for (int i = 0; i < set->listed_count; i++) {
-        if (set->listed[i].to == to) {
+        if (bits256_has(&targets, set->listed[i].to)) {
             set->listed[kept++] = set->listed[i];
         }
     }
     set->count = set->listed_count = kept;
     for (int part = 0; part < MOVE_SET_PARTS; part++) {
-        set->count += bits256_has(&set->targets[part], to);
-        set->targets[part] = bits256_and(set->targets[part], tables256.square[to]);
+        set->targets[part] = bits256_and(set->targets[part], targets);
+        set->count += bits256_count(set->targets[part]);
     }
 }
 
@@ -93,4 +93,23 @@ static inline bool move_cursor_next(MoveCursor *cursor, Move *move) {
 static inline void move_set_drop(MoveSet *set, const MoveCursor *cursor, Move move) {
     bits256_remove(&set->targets[cursor->word / 4], move.to);
     set->count--;
+}
+
+// The move's origin must hold a piece of the side to move.
+static inline bool move_set_has(const SeriesBoard *board, const MoveSet *set, Move move) {
+    for (int i = 0; i < set->listed_count; i++) {
+        if (move_equals(set->listed[i], move)) {
+            return true;
+        }
+    }
+    int part = tables256.direction[move.from][move.to];
+    for (int jump = 0; jump < DIRECTION_COUNT; jump++) {
+        if (file_of(move.to) - file_of(move.from) == KNIGHT_STEPS[jump].files &&
+            rank_of(move.to) - rank_of(move.from) == KNIGHT_STEPS[jump].ranks) {
+            part = DIRECTION_COUNT + jump;
+        }
+    }
+    return part != NO_DIRECTION && move.promotion == NO_ROLE &&
+           bits256_has(&set->targets[part], move.to) &&
+           !bits256_meet(squares256_between(move.from, move.to), series_occupied(board));
 }

@@ -110,8 +110,8 @@ static bool legal_moves(const Position *position, Square to, MoveList *list, Err
     ChessMoves moves;
     series_chess_moves(&board, &moves);
     if (to != NO_SQUARE) {
-        move_set_keep_target(&moves.quiet, to);
-        move_set_keep_target(&moves.checks, to);
+        move_set_keep_targets(&moves.quiet, tables256.square[to]);
+        move_set_keep_targets(&moves.checks, tables256.square[to]);
     }
     Referee referee = referee_of(MAX_CROSS_CHECKS);
     bool decided = referee_keep_legal(&referee, &board, &moves);
@@ -169,7 +169,7 @@ static bool reaches(const SeriesBoard *board, Move move) {
     Bits256 targets = series_targets(board, move.from);
     ChessMoves moves;
     series_chess_moves(board, &moves);
-    move_set_keep_target(&moves.checks, move.to);
+    move_set_keep_targets(&moves.checks, tables256.square[move.to]);
     for (int i = 0; i < moves.checks.listed_count; i++) {
         if (moves.checks.listed[i].from == move.from) {
             return true;

@@ -1,62 +1,77 @@
-// Each round doubles the width of every beam, and judges the last round's best series again first.
+// A round ends each time that the nodes have doubled.
 #include "series/search/search.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
-#include "series/eval/evaluate.h"
-#include "series/search/judge.h"
+#include "base/threads.h"
+#include "series/search/team.h"
 
 enum {
-    MAX_ROUNDS = 11,
-    // The guide's own error, which varies the candidates from round to round.
-    VARIETY = 6,
+    TABLE_BYTES = 256 << 10,
+    FIRST_ROUND_NODES_PER_MOVE = 100,
+    MAX_ROUNDS = 40,
+    PROOF_SHARE = 1
 };
 
 typedef struct Player {
-    const SearchRequest *request;
-    SeriesBoard start;
-    Budget budget;
-    Guide guide;
-    Beam candidates;
-    Judge judge;
-    int kept_count;
-    SearchLine kept[MAX_LINES];    // this round's best, best first
-    uint64_t kept_keys[MAX_LINES]; // of the boards that they lead to
+    Team team;
+    Member *members;
+    int member_count;
+    SearchReport *report; // this and `round` are under the team's lock
+    int round;
 } Player;
 
-static void *create(int hash_mb, Error *error) {
-    (void)hash_mb;
-    Player *player = calloc(1, sizeof *player);
-    if (!player) {
-        error_set(error, "out of memory");
+static void free_members(Player *player) {
+    for (int i = 0; i < player->member_count; i++) {
+        workbench_free(&player->members[i].bench);
+        prover_free(&player->members[i].seeker.prover);
     }
-    return player;
+    free(player->members);
 }
 
 static void destroy(void *state) {
     Player *player = state;
-    beam_free(&player->candidates);
-    judge_free(&player->judge);
+    free_members(player);
+    free(player->team.table.entries);
+    pthread_mutex_destroy(&player->team.lock);
     free(player);
 }
 
-static SeriesBoard board_after(SeriesBoard board, const SearchLine *line) {
-    for (int i = 0; i < line->length; i++) {
-        series_move_piece(&board, line->moves[i]);
-        series_count_move(&board, series_in_check(&board, opponent_of(board.side)));
+// Nothing is remembered from one series to the next, so the hash is not needed.
+static void *create(int hash_mb, Error *error) {
+    (void)hash_mb;
+    Player *player = calloc(1, sizeof *player);
+    if (!player || !proof_table_create(&player->team.table, TABLE_BYTES, error)) {
+        free(player);
+        error_set(error, "out of memory");
+        return NULL;
     }
-    return board;
+    pthread_mutex_init(&player->team.lock, NULL);
+    return player;
+}
+
+static bool hire_members(Player *player, int count, Error *error) {
+    if (player->member_count != count) {
+        free_members(player);
+        player->members = calloc((size_t)count, sizeof *player->members);
+        player->member_count = player->members ? count : 0;
+        for (int i = 0; i < player->member_count; i++) {
+            player->members[i].bench = workbench_of(count);
+            player->members[i].seeker.prover =
+                (Prover){&player->team.table, random_mix((uint64_t)i)};
+        }
+    }
+    return player->members || FAIL_MEMORY(error);
 }
 
 // Any legal way to the end of the series, found at once in case there is time for no better.
-static bool improvise(const Player *player, SearchLine *line, Error *error) {
-    *line = (SearchLine){.length = 1, .moves = {player->request->first_moves->moves[0]}};
-    SeriesBoard board = board_after(player->start, line);
+static bool improvise(const Team *team, SearchLine *line, Error *error) {
+    *line = (SearchLine){.length = 1, .moves = {team->request->first_moves->moves[0]}};
+    SeriesBoard board = team->start;
+    series_play_any(&board, line->moves[0]);
     Referee referee = referee_of(MAX_CROSS_CHECKS);
     bool is_decided = true;
-    while (is_decided && board.side == player->start.side) {
+    while (is_decided && board.side == team->start.side) {
         ChessMoves moves;
         series_chess_moves(&board, &moves);
         bool must_check = moves.quiet.count == 0;
@@ -72,135 +87,100 @@ static bool improvise(const Player *player, SearchLine *line, Error *error) {
     return is_decided || referee_give_up(error);
 }
 
-static int score_to_beat(const Player *player) {
-    int lines = player->request->lines;
-    return player->kept_count < lines ? -INFINITE_SCORE : player->kept[lines - 1].score;
-}
-
-static bool is_kept(const Player *player, uint64_t key) {
-    for (int i = 0; i < player->kept_count; i++) {
-        if (player->kept_keys[i] == key) {
-            return true;
-        }
+static void update_report(const Player *player) {
+    const Team *team = &player->team;
+    SearchReport *report = player->report;
+    report->nodes = team_nodes(team);
+    if (team->verdict != MATE_FOUND) {
+        pool_report(&team->pool, team->request->lines, report);
+        return;
     }
-    return false;
-}
-
-static void keep(Player *player, const SearchLine *line, uint64_t key) {
-    player->kept_count = min_int(player->kept_count + 1, player->request->lines);
-    int index = player->kept_count - 1;
-    for (; index > 0 && player->kept[index - 1].score < line->score; index--) {
-        player->kept[index] = player->kept[index - 1];
-        player->kept_keys[index] = player->kept_keys[index - 1];
-    }
-    player->kept[index] = *line;
-    player->kept_keys[index] = key;
-}
-
-// An improvised series that ends in stalemate has no reply to judge, and is passed over.
-static bool consider(Player *player, SearchLine line, int width) {
-    if (!budget_spend(&player->budget, line.length)) {
-        return true;
-    }
-    SeriesBoard end = board_after(player->start, &line);
-    uint64_t key = XXH3_64bits(&end.men, sizeof end.men);
-    if (end.side == player->start.side || is_kept(player, key)) {
-        return true;
-    }
-    Hearing hearing = {player->request->history, &end, width, score_to_beat(player),
-                       &player->budget};
-    if (!judge_series(&player->judge, &hearing, &line.score)) {
-        return false;
-    }
-    if (!player->budget.is_spent && line.score > hearing.to_beat) {
-        keep(player, &line, key);
-    }
-    return true;
-}
-
-static SearchLine candidate_line(const Beam *candidates, int index) {
-    SearchLine line = {.turn_length = candidates->length, .length = candidates->length};
-    beam_trace(candidates, &candidates->nodes[index], line.moves);
-    return line;
-}
-
-static BeamRequest own_series(Player *player, int width) {
-    return (BeamRequest){&player->start, player->request->first_moves, &player->guide, width,
-                         &player->budget};
-}
-
-static bool try_candidates(Player *player, int round, int width, SearchReport *report) {
-    const SearchRequest *request = player->request;
-    Beam *candidates = &player->candidates;
-    series_guide(&player->guide, &player->start, VARIETY + request->noise / 4,
-                 request->seed + (uint64_t)round);
-    BeamRequest series = own_series(player, max_int(width, request->lines));
-    if (!beam_start(candidates, &series)) {
-        return false;
-    }
-    beam_finish(candidates);
-    if (round == 1 && candidates->count > 0) {
-        report->lines[0] = candidate_line(candidates, 0);
-    }
-    bool has_memory = true;
-    for (int i = 0; has_memory && i < report->line_count; i++) {
-        has_memory = consider(player, report->lines[i], width);
-    }
-    for (int i = 0; has_memory && i < candidates->count && !player->budget.is_spent; i++) {
-        has_memory = consider(player, candidate_line(candidates, i), width);
-    }
-    return has_memory;
-}
-
-static void report_mate(const Hunt *hunt, SearchReport *report) {
     SearchLine *line = &report->lines[0];
     line->score = MATE_SCORE - 1;
     line->mate = 1;
-    line->turn_length = line->length = hunt->length;
-    memcpy(line->moves, hunt->moves, (size_t)hunt->length * sizeof(Move));
+    line->turn_length = line->length = team->mate.length;
+    memcpy(line->moves, team->mate.moves, (size_t)team->mate.length * sizeof(Move));
     report->line_count = 1;
 }
 
-static bool play_round(Player *player, int round, SearchReport *report) {
-    int width = 1 << round;
-    Hunt *hunt = &player->judge.hunt;
-    if (!hunt_mate(hunt, own_series(player, 2 * width))) {
+static bool is_round_over(const Player *player) {
+    const Team *team = &player->team;
+    uint64_t first =
+        (uint64_t)FIRST_ROUND_NODES_PER_MOVE * (uint64_t)(series_moves_left(&team->start) + 2);
+    return team->verdict == MATE_FOUND || team_nodes(team) >= first << player->round;
+}
+
+static void end_round(Player *player) {
+    Team *team = &player->team;
+    update_report(player);
+    Budget all = {.nodes = team_nodes(team)};
+    bool goes_on = search_end_round(team->request, &all, ++player->round, player->report);
+    team->is_settled = team->is_settled || !goes_on || player->round == MAX_ROUNDS;
+}
+
+// Progress is reported only from the caller's thread.
+static void work(void *state, int index) {
+    Player *player = state;
+    Team *team = &player->team;
+    const SearchRequest *request = team->request;
+    Member *member = &player->members[index];
+    Workbench *bench = &member->bench;
+    bench->random.state = random_mix(request->seed + (uint64_t)index) ^ series_key(&team->start);
+    bench->budget =
+        budget_share(request->stop, request->nodes, player->member_count, &team->is_settled);
+    bench->lacks_memory = false;
+    member->lessons.count = 0;
+    seeker_start(&member->seeker,
+                 &(HuntRequest){&team->start, team->first_moves, 1, request->sight}, PROOF_SHARE);
+    foresight_start(&member->foresight, team->pool.weights, request->sight);
+    pthread_mutex_lock(&team->lock);
+    while (!bench->budget.is_spent && !team->is_settled) {
+        team_work(team, member);
+        if (index == 0 && is_round_over(player) &&
+            (!bench->budget.is_spent || team->verdict == MATE_FOUND)) {
+            end_round(player);
+        }
+    }
+    pthread_mutex_unlock(&team->lock);
+}
+
+static bool start_team(Team *team, const Weights *weights, const SearchRequest *request,
+                       Error *error) {
+    MoveList legal;
+    if (!position_moves(&request->history->position, NO_SQUARE, &legal, error)) {
         return false;
     }
-    if (hunt->length > 0) {
-        report_mate(hunt, report);
-        return true;
-    }
-    player->kept_count = 0;
-    if (!try_candidates(player, round, width, report)) {
-        return false;
-    }
-    if (player->kept_count >= report->line_count) {
-        report->line_count = player->kept_count;
-        memcpy(report->lines, player->kept, (size_t)player->kept_count * sizeof(SearchLine));
-    }
+    team->request = request;
+    team->first_moves = request->first_moves->count < legal.count ? request->first_moves : NULL;
+    team->start = series_board_of(&request->history->position);
+    team->is_settled = false;
+    team->propose_width = 1;
+    team->verdict = MATE_UNKNOWN;
+    memset(team->nodes, 0, sizeof team->nodes);
+    memset(team->table.entries, 0, TABLE_BYTES);
+    pool_start(&team->pool, weights);
     return true;
+}
+
+bool series_search_with(void *state, const Weights *weights, const SearchRequest *request,
+                        SearchReport *report, Error *error) {
+    Player *player = state;
+    player->report = report;
+    player->round = 0;
+    report->line_count = 1;
+    if (!hire_members(player, max_int(1, min_int(request->threads, MAX_SERIES_THREADS)), error) ||
+        !start_team(&player->team, weights, request, error) ||
+        !improvise(&player->team, &report->lines[0], error)) {
+        return false;
+    }
+    threads_run(player->member_count, work, player);
+    update_report(player);
+    return !player->members[0].bench.lacks_memory || FAIL_MEMORY(error);
 }
 
 static bool search(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
-    Player *player = state;
-    player->request = request;
-    player->start = series_board_of(&request->history->position);
-    player->budget = budget_of(request);
-    player->judge.hunt.sight = request->sight;
-    report->line_count = 1;
-    if (!improvise(player, &report->lines[0], error)) {
-        return false;
-    }
-    for (int round = 1; round <= MAX_ROUNDS; round++) {
-        if (!play_round(player, round, report)) {
-            return FAIL_MEMORY(error);
-        }
-        if (!search_end_round(request, &player->budget, round, report) || report->lines[0].mate) {
-            break;
-        }
-    }
-    return true;
+    return series_search_with(state, weights_for(request->history->position.rules), request, report,
+                              error);
 }
 
 const Searcher SERIES_SEARCHER = {create, destroy, NULL, search};

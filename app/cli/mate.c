@@ -1,0 +1,127 @@
+#include <inttypes.h>
+
+#include "cli/command.h"
+#include "io/json.h"
+#include "series/mate/solutions.h"
+#include "terminal/text_view.h"
+
+#define USUAL_TIME (10 * SECOND)
+
+enum { USUAL_HASH_MB = 64 };
+
+static gboolean all_flag;
+static gboolean shortest_flag;
+
+static json_t *solutions_json(const Solutions *solutions) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < solutions->count; i++) {
+        const Solution *solution = &solutions->items[i];
+        json_array_append_new(
+            list, json_pack("{so sI}", "moves",
+                            json_moves(&solutions->moves[solution->first_move], solution->length),
+                            "orders", (json_int_t)solution->orders));
+    }
+    return list;
+}
+
+static void print_json(const Solutions *solutions) {
+    static const char *const VERDICTS[] = {
+        [MATE_UNKNOWN] = "unknown", [MATE_FOUND] = "mate", [MATE_NONE] = "none"};
+    const MateAnswer *answer = &solutions->answer;
+    json_t *object = json_pack("{ss so sI}", "verdict", VERDICTS[answer->verdict], "moves",
+                               json_moves(answer->line.moves, answer->line.length), "nodes",
+                               (json_int_t)answer->nodes);
+    if (shortest_flag) {
+        json_object_set_new(object, "shortest", json_boolean(answer->is_shortest));
+    }
+    if (all_flag) {
+        json_object_set_new(object, "solutions", solutions_json(solutions));
+        json_object_set_new(object, "complete", json_boolean(solutions->is_complete));
+    }
+    json_print(object);
+}
+
+static bool print_solutions(const Position *position, const Solutions *solutions, Error *error) {
+    for (size_t i = 0; i < solutions->count; i++) {
+        const Solution *solution = &solutions->items[i];
+        g_autofree char *label = g_strdup_printf("In %" PRId64 " order%s:", solution->orders,
+                                                 solution->orders == 1 ? "" : "s");
+        if (!print_line(label, position, &solutions->moves[solution->first_move], solution->length,
+                        error)) {
+            return false;
+        }
+    }
+    printf("%zu solution%s. %s\n", solutions->count, solutions->count == 1 ? "" : "s",
+           solutions->is_complete ? "The list is complete." : "The list may not be complete.");
+    return true;
+}
+
+static bool print_plain(const Position *position, const Solutions *solutions, Error *error) {
+    const MateAnswer *answer = &solutions->answer;
+    if (answer->verdict != MATE_FOUND) {
+        puts(answer->verdict == MATE_NONE
+                 ? "There is no mate in this series."
+                 : "Unknown: no mate was found, and none was ruled out. A longer --time may tell.");
+        return true;
+    }
+    if (all_flag) {
+        return print_solutions(position, solutions, error);
+    }
+    const char *label = !shortest_flag        ? "Mate:"
+                        : answer->is_shortest ? "Shortest mate:"
+                                              : "Mate, not proved the shortest:";
+    return print_line(label, position, answer->line.moves, answer->line.length, error);
+}
+
+static bool answer(const Flags *flags, const Position *position, Error *error) {
+    Flags timed = *flags;
+    timed.time = flags->time || flags->nodes ? flags->time : USUAL_TIME;
+    // A long list takes a while to write.
+    timed.time -= all_flag ? min_int64(timed.time / 5, 300 * MILLISECOND) : 0;
+    MateRequest request = {.position = position,
+                           .wants_shortest = shortest_flag,
+                           .threads = flags_search_threads(flags),
+                           .hash_mb = flags_hash_mb(flags, USUAL_HASH_MB),
+                           .nodes = flags->nodes,
+                           .seed = flags->seed,
+                           .stop = flags_stop(&timed)};
+    Solutions solutions = {0};
+    bool is_done = all_flag ? solutions_find(&request, &solutions, error)
+                            : mate_find(&request, &solutions.answer, error);
+    if (is_done && flags->json) {
+        print_json(&solutions);
+    }
+    is_done = is_done && (flags->json || print_plain(position, &solutions, error));
+    solutions_free(&solutions);
+    return is_done;
+}
+
+static ExitStatus run(const Flags *flags, Error *error) {
+    History history = {0};
+    Position start;
+    if (!flags_start(flags, &start, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    if (!start.rules->has_series) {
+        error_set(error, "%s has no mate; choose --variant tremendous, italian or scottish",
+                  start.rules->title);
+        return EXIT_BAD_USAGE;
+    }
+    bool is_done =
+        flags_play(flags, &start, &history, error) && answer(flags, &history.position, error);
+    history_free(&history);
+    return exit_status_of(is_done);
+}
+
+const Command MATE_COMMAND = {
+    .name = "mate",
+    .summary = "Look for a mate within the series, for ten seconds unless told otherwise",
+    .example = "tremolo mate --variant italian --fen \"5K1k/7p/8/8/8/8/3N4/8 w - - 0 3\" --all",
+    .own_flags =
+        (const GOptionEntry[]){
+            SWITCH_FLAG("all", &all_flag, "List every solution"),
+            SWITCH_FLAG("shortest", &shortest_flag, "Ask for the fewest moves"),
+            {NULL},
+        },
+    .run = run,
+};

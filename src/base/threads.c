@@ -1,0 +1,32 @@
+#include "base/threads.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+typedef struct Crew {
+    void (*work)(void *context, int index);
+    void *context;
+    atomic_int last_index;
+} Crew;
+
+static void *help(void *shared_crew) {
+    Crew *crew = shared_crew;
+    crew->work(crew->context, ++crew->last_index);
+    return NULL;
+}
+
+void threads_run(int count, void (*work)(void *context, int index), void *context) {
+    Crew crew = {work, context};
+    pthread_t *helpers = count > 1 ? calloc((size_t)count - 1, sizeof *helpers) : NULL;
+    int started = 0;
+    while (helpers && started < count - 1 &&
+           pthread_create(&helpers[started], NULL, help, &crew) == 0) {
+        started++;
+    }
+    work(context, 0);
+    for (int i = 0; i < started; i++) {
+        pthread_join(helpers[i], NULL);
+    }
+    free(helpers);
+}

@@ -1,0 +1,276 @@
+#include "series/mate/hunt.h"
+
+#include "series/mate/patterns.h"
+
+// Tuned on mates from self-play. Costs are those of plans.
+enum {
+    RIVALRY = 24, // between prospects with the same pattern
+    RIVALS = 2,   // the other patterns that a node may follow
+    RIVAL_MARGIN = 8,
+    START_RIVALS = 4,
+    START_MARGIN = 48,
+    BAR_PER_MOVE = 16, // a plan is given up if it costs more for each move left, and some slack
+    SLACK = 24,
+    SLACK_PER_DOUBLING = 6,
+    ROUTES_PER_ROLE = 2,
+    DETOUR = 1, // the moves by which a role may be slower than the quickest at a task
+    JITTER = 3,
+    // From these widths on, every move is tried, for the mates that no plan foresees.
+    THOROUGH_WIDTH_8 = 8,
+    THOROUGH_WIDTH_16 = 256,
+    NODES_PER_EXPANSION = 12,
+};
+
+typedef struct Hunt {
+    Workbench *bench;
+    const HuntRequest *request;
+    int horizon;
+    int slack; // by how much an estimate may exceed the moves left
+    bool tries_all_moves;
+    uint32_t node; // the one that is being expanded
+    ChessMoves moves;
+    Scene scene;
+    Scene child_scene;
+} Hunt;
+
+static const SeriesBoard *node_board(const Hunt *hunt) {
+    return &hunt->bench->beam.nodes[hunt->node].board;
+}
+
+static int bar_for(const Hunt *hunt, int moves_left) {
+    return moves_left * BAR_PER_MOVE + hunt->slack;
+}
+
+// A child is judged only by the pattern that it serves, or by all if it serves none.
+static void offer(Hunt *hunt, Pattern pattern, const Stride *stride, const SeriesBoard *board) {
+    Workbench *bench = hunt->bench;
+    int moves_left = hunt->horizon - bench->beam.length - stride->count;
+    if (moves_left < 1 ||
+        !beam_is_new(&bench->beam, series_key(board) ^ random_mix(pattern_pack(pattern) + 1)) ||
+        !budget_spend(&bench->budget, 1)) {
+        return;
+    }
+    int bar = min_int(bar_for(hunt, moves_left), beam_bar(&bench->beam, stride->count));
+    scene_start(&hunt->child_scene, board, moves_left, &bench->random);
+    Plan plan;
+    if (pattern.role == NO_ROLE) {
+        Ranking best;
+        patterns_rank(&hunt->child_scene, 1, bar, 0, &best);
+        budget_spend(&bench->budget, NODES_PER_EXPANSION);
+        plan.pattern = best.count > 0 ? best.patterns[0] : pattern;
+        plan.cost = best.count > 0 ? best.costs[0] : HOPELESS;
+        if (best.count == 0 && !hunt->tries_all_moves) {
+            return;
+        }
+    } else if (!plan_make(&hunt->child_scene, pattern, bar, &plan)) {
+        return;
+    }
+    int cost = plan.cost + random_below(&bench->random, JITTER);
+    beam_offer(&bench->beam, &(Prospect){cost, pattern_pack(plan.pattern), hunt->node, *stride});
+}
+
+static void offer_move(Hunt *hunt, Pattern pattern, Move move) {
+    SeriesBoard board = *node_board(hunt);
+    series_play(&board, move, false);
+    offer(hunt, pattern, &(Stride){1, {move}}, &board);
+}
+
+static void offer_route(Hunt *hunt, Pattern pattern, const Stride *route) {
+    SeriesBoard board = *node_board(hunt);
+    Stride stride;
+    if (route_follow(&board, route, &hunt->bench->random, &stride)) {
+        offer(hunt, pattern, &stride, &board);
+    }
+}
+
+// The squares whose capture helps some task are worth passing through.
+static Taste taste_for(Hunt *hunt, const Plan *plan) {
+    const Terrain *terrain = &hunt->scene.terrain;
+    Taste taste = {BITS256_NONE, tables256.king[terrain->enemy_king], &hunt->bench->random};
+    for (int i = 0; i < plan->task_count; i++) {
+        if (plan->tasks[i].excluded == NO_SQUARE) {
+            taste.liked = bits256_or(taste.liked, plan->tasks[i].goal.squares[PAWN]);
+            taste.liked = bits256_or(taste.liked, plan->tasks[i].goal.squares[KNIGHT]);
+        }
+    }
+    taste.liked = bits256_and(taste.liked, terrain->occupied);
+    return taste;
+}
+
+// Sends each role that is nearly the quickest to a few squares of the goal.
+static void offer_task(Hunt *hunt, const Plan *plan, const Task *task, const Taste *taste) {
+    Reach *reach = scene_reach(&hunt->scene, task->excluded);
+    int limit =
+        min_int(min_int(max_int(task->moves, 1) + DETOUR, hunt->scene.moves_left - 1), MAX_TRAVEL);
+    for (Role role = PAWN; role <= KING; role++) {
+        Bits256 open = bits256_without(task->goal.squares[role], reach->within[0].squares[role]);
+        int routes = 0;
+        for (int moves = 1; moves <= limit && routes == 0; moves++) {
+            Bits256 squares = bits256_and(open, reach_within(reach, moves)->squares[role]);
+            for (; bits256_any(squares) && routes < ROUTES_PER_ROLE; routes++) {
+                Bits256 liked = bits256_and(squares, taste->liked);
+                Square square = bits256_pick(bits256_any(liked) ? liked : squares, taste->random);
+                squares = bits256_without(squares, tables256.square[square]);
+                Stride route;
+                if (route_trace(reach, role, square, taste, &route)) {
+                    offer_route(hunt, plan->pattern, &route);
+                }
+            }
+        }
+    }
+}
+
+// Single moves that do a task, or take something near the king, are all tried.
+static void offer_single_moves(Hunt *hunt, const Plan *plan) {
+    const Terrain *terrain = &hunt->scene.terrain;
+    const SeriesBoard *board = terrain->board;
+    Bits256 near =
+        bits256_and(bits256_grow(tables256.king[terrain->enemy_king]), terrain->occupied);
+    Goal useful;
+    Bits256 any = hunt->tries_all_moves ? BITS256_ALL : near;
+    for (Role role = PAWN; role <= KING; role++) {
+        useful.squares[role] = hunt->tries_all_moves ? BITS256_ALL : near;
+        for (int i = 0; i < plan->task_count; i++) {
+            useful.squares[role] =
+                bits256_or(useful.squares[role], plan->tasks[i].goal.squares[role]);
+        }
+        any = bits256_or(any, useful.squares[role]);
+    }
+    MoveSet set = hunt->moves.quiet;
+    move_set_keep_targets(&set, any);
+    MoveCursor cursor = move_cursor_of(board, &set);
+    for (Move move; move_cursor_next(&cursor, &move);) {
+        Role role = move.promotion ? (Role)move.promotion : series_role_at(board, move.from);
+        if (bits256_has(&useful.squares[role], move.to)) {
+            offer_move(hunt, plan->pattern, move);
+        }
+    }
+}
+
+static void pursue(Hunt *hunt, Pattern pattern) {
+    Plan plan;
+    if (!plan_make(&hunt->scene, pattern, HOPELESS, &plan)) {
+        return;
+    }
+    if (plan.approach.count > 0) {
+        offer_route(hunt, pattern, &plan.approach);
+    }
+    offer_single_moves(hunt, &plan);
+    Taste taste = taste_for(hunt, &plan);
+    for (int i = 0; i < plan.task_count; i++) {
+        offer_task(hunt, &plan, &plan.tasks[i], &taste);
+    }
+}
+
+static bool is_allowed(const Hunt *hunt, Move move) {
+    const MoveList *first_moves = hunt->request->first_moves;
+    return hunt->node > 0 || !first_moves || move_list_has(first_moves, move);
+}
+
+static void offer_every_move(Hunt *hunt) {
+    MoveCursor cursor = move_cursor_of(node_board(hunt), &hunt->moves.quiet);
+    for (Move move; move_cursor_next(&cursor, &move);) {
+        if (is_allowed(hunt, move)) {
+            offer_move(hunt, (Pattern){NO_ROLE}, move);
+        }
+    }
+}
+
+// A node follows its own pattern, and any other that has become about as cheap.
+static void expand(Hunt *hunt) {
+    const BeamNode *node = &hunt->bench->beam.nodes[hunt->node];
+    const SeriesBoard *board = &node->board;
+    bool is_start = hunt->node == 0;
+    if (is_start && (hunt->request->first_moves || series_in_check(board, board->side))) {
+        offer_every_move(hunt);
+        return;
+    }
+    int moves_left = hunt->horizon - node->length;
+    scene_start(&hunt->scene, board, moves_left, &hunt->bench->random);
+    Ranking ranking;
+    int bar = bar_for(hunt, moves_left);
+    if (is_start) {
+        patterns_rank(&hunt->scene, START_RIVALS + hunt->bench->beam.width, bar, START_MARGIN,
+                      &ranking);
+    } else {
+        patterns_rank(&hunt->scene, RIVALS, min_int(bar, node->origin.cost + RIVAL_MARGIN),
+                      RIVAL_MARGIN, &ranking);
+    }
+    pursue(hunt, pattern_unpack(node->origin.family));
+    for (int i = 0; i < ranking.count; i++) {
+        if (pattern_pack(ranking.patterns[i]) != node->origin.family) {
+            pursue(hunt, ranking.patterns[i]);
+        }
+    }
+    if (hunt->tries_all_moves && (is_start || (ranking.count == 0 && node->origin.family == 0))) {
+        offer_every_move(hunt);
+    }
+}
+
+static bool finds_mate(Hunt *hunt, Line *mate) {
+    Workbench *bench = hunt->bench;
+    const SeriesBoard *board = node_board(hunt);
+    MoveCursor cursor = move_cursor_of(board, &hunt->moves.checks);
+    for (Move check; move_cursor_next(&cursor, &check) && !bench->budget.is_spent;) {
+        if (check_mates(&bench->referee, board, check, &bench->budget) == VERDICT_YES &&
+            is_allowed(hunt, check)) {
+            mate->length = beam_trace(&bench->beam, hunt->node, mate->moves);
+            mate->moves[mate->length++] = check;
+            if (line_fill(&bench->referee, hunt->request->start, mate,
+                          hunt->request->first_moves != NULL, &bench->budget)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool visit(Hunt *hunt, uint32_t node, Line *mate) {
+    hunt->node = node;
+    series_chess_moves(node_board(hunt), &hunt->moves);
+    if (finds_mate(hunt, mate)) {
+        return true;
+    }
+    if (budget_spend(&hunt->bench->budget, NODES_PER_EXPANSION) &&
+        hunt->bench->beam.length + 1 < hunt->horizon) {
+        expand(hunt);
+    }
+    return false;
+}
+
+static bool visit_layer(Hunt *hunt, Line *mate) {
+    Beam *beam = &hunt->bench->beam;
+    int count;
+    const Prospect *prospects = beam_next_layer(beam, &count);
+    for (int i = 0, room = beam->width; i < count && room > 0 && !hunt->bench->budget.is_spent;
+         i++) {
+        SeriesBoard board = beam_board_of(beam, &prospects[i]);
+        if (beam_is_new(beam, series_key(&board))) {
+            room--;
+            if (visit(hunt, beam_admit(beam, &prospects[i], &board), mate)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+int SIMD_NAME(hunt_mate)(Workbench *bench, const HuntRequest *request, Line *mate) {
+    Hunt hunt;
+    hunt.bench = bench;
+    hunt.request = request;
+    hunt.horizon = min_int(series_moves_left(request->start),
+                           request->sight ? request->sight : MAX_HUNT_MOVES);
+    hunt.slack = SLACK + SLACK_PER_DOUBLING * (31 - __builtin_clz((unsigned)request->width));
+    hunt.tries_all_moves =
+        request->width >= (request->start->rules->size == 8 ? THOROUGH_WIDTH_8 : THOROUGH_WIDTH_16);
+    if (!workbench_start_beam(bench, request->start, request->width, hunt.horizon)) {
+        return 0;
+    }
+    bench->beam.rivalry = RIVALRY;
+    bool is_found = visit(&hunt, 0, mate);
+    while (!is_found && bench->beam.length + 1 < hunt.horizon && !bench->budget.is_spent) {
+        is_found = visit_layer(&hunt, mate);
+    }
+    return is_found ? bench->beam.length + 1 : 0;
+}

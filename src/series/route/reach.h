@@ -1,0 +1,60 @@
+// How many moves each role needs to get to each square, for all pieces at once. A piece may take
+// whatever it lands on, and pays one move for each of its own side that must make way. The numbers
+// are estimates: they ignore what the journey itself changes.
+#pragma once
+
+#include "series/route/terrain.h"
+
+enum { MAX_TRAVEL = 14, UNREACHABLE = 99 };
+
+// A set of squares for each role.
+typedef struct Goal {
+    Bits256 squares[ROLE_COUNT];
+} Goal;
+
+typedef struct Reach {
+    const Terrain *terrain;
+    Square excluded; // a piece that takes no part, or NO_SQUARE
+    int depth;       // the last layer so far; more are added on demand
+    Goal within[MAX_TRAVEL + 1];
+    Bits256 waiting[ROLE_COUNT][DIRECTION_COUNT]; // where a move was stopped by an own piece
+} Reach;
+
+#define reach_start SIMD_NAME(reach_start)
+void reach_start(Reach *reach, const Terrain *terrain, Square excluded);
+
+#define reach_extend SIMD_NAME(reach_extend)
+void reach_extend(Reach *reach);
+
+ALWAYS_INLINE const Goal *reach_within(Reach *reach, int moves) {
+    while (reach->depth < moves) {
+        reach_extend(reach);
+    }
+    return &reach->within[moves];
+}
+
+// The fewest moves in which a role gets to a square; UNREACHABLE if more than `limit`.
+ALWAYS_INLINE int reach_square(Reach *reach, Role role, Square square, int limit) {
+    for (int moves = 0; moves <= min_int(limit, MAX_TRAVEL); moves++) {
+        if (bits256_has(&reach_within(reach, moves)->squares[role], square)) {
+            return moves;
+        }
+    }
+    return UNREACHABLE;
+}
+
+// The same for any square of a goal.
+ALWAYS_INLINE int reach_goal(Reach *reach, const Goal *goal, int limit) {
+    for (int moves = 0; moves <= min_int(limit, MAX_TRAVEL); moves++) {
+        const Goal *within = reach_within(reach, moves);
+        Bits256 met = BITS256_NONE;
+#pragma GCC unroll 6
+        for (Role role = PAWN; role <= KING; role++) {
+            met = bits256_or(met, bits256_and(within->squares[role], goal->squares[role]));
+        }
+        if (bits256_any(met)) {
+            return moves;
+        }
+    }
+    return UNREACHABLE;
+}

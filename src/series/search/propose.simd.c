@@ -1,0 +1,335 @@
+#include "series/search/propose.h"
+
+#include "series/eval/safety.h"
+
+enum {
+    // How many moves of each kind are assessed in a position.
+    GREEDY_MOVES = 5,
+    GUARDING_MOVES = 5,
+    KING_MOVES = 3,
+    LAST_CHECKS = 3,
+    RAIDS = 2,
+    MAX_SHORTLIST = 64,
+    // Earlier in a long series, the danger at its end cannot be told yet.
+    CAREFUL_MOVES = 24,
+    LONGEST_RAID = 6,
+    NODES_PER_DANGER = 10,
+};
+
+typedef struct Proposer {
+    Workbench *bench;
+    const ProposalRequest *request;
+    Proposal *proposals;
+    int count;
+    Guide guide;
+    Scene scene;
+    uint32_t node; // the one that is being expanded
+    int gain;      // of that node, by the guide
+    int penalty;   // and its danger
+} Proposer;
+
+// The best few of some moves.
+typedef struct Shortlist {
+    int wanted;
+    int count;
+    Move moves[MAX_SHORTLIST];
+    int scores[MAX_SHORTLIST];
+} Shortlist;
+
+static void shortlist_add(Shortlist *list, Move move, int score) {
+    if (list->count == list->wanted && score <= list->scores[list->count - 1]) {
+        return;
+    }
+    list->count = min_int(list->count + 1, list->wanted);
+    int place = list->count - 1;
+    for (; place > 0 && list->scores[place - 1] < score; place--) {
+        list->moves[place] = list->moves[place - 1];
+        list->scores[place] = list->scores[place - 1];
+    }
+    list->moves[place] = move;
+    list->scores[place] = score;
+}
+
+static const SeriesBoard *node_board(const Proposer *proposer) {
+    return &proposer->bench->beam.nodes[proposer->node].board;
+}
+
+static void assess(Proposer *proposer, const SeriesBoard *board, Danger *danger) {
+    const SeriesBoard *start = proposer->request->start;
+    danger->penalty = danger->patterns.count = 0;
+    if (board->side != start->side || series_moves_left(board) < CAREFUL_MOVES) {
+        safety_danger(proposer->request->weights, board, start->side, start->series,
+                      &proposer->scene, danger);
+        budget_spend(&proposer->bench->budget, NODES_PER_DANGER);
+    }
+}
+
+static void offer(Proposer *proposer, const Stride *stride) {
+    Beam *beam = &proposer->bench->beam;
+    SeriesBoard board = *node_board(proposer);
+    int gain = proposer->gain;
+    for (int i = 0; i < stride->count; i++) {
+        gain += guide_gain(&proposer->guide, &board, stride->moves[i]);
+        series_play(&board, stride->moves[i], false);
+    }
+    bool is_hopeless = proposer->penalty / 4 - gain - proposer->request->weights->check >=
+                       beam_bar(beam, stride->count);
+    if (is_hopeless ||
+        !beam_is_new(beam, series_key(&board) + random_mix((uint64_t)board.played)) ||
+        !budget_spend(&proposer->bench->budget, 1)) {
+        return;
+    }
+    Danger danger;
+    assess(proposer, &board, &danger);
+    beam_offer(beam,
+               &(Prospect){danger.penalty - gain, proposer->node, proposer->node, *stride, gain});
+}
+
+static void offer_shortlist(Proposer *proposer, const Shortlist *list) {
+    for (int i = 0; i < list->count; i++) {
+        offer(proposer, &(Stride){1, {list->moves[i]}});
+    }
+}
+
+static bool is_allowed(const Proposer *proposer, Move move) {
+    const MoveList *first_moves = proposer->request->first_moves;
+    return proposer->node > 0 || !first_moves || move_list_has(first_moves, move);
+}
+
+// Where each role would bear on the squares from which the opponent means to check.
+static Goal find_guard_posts(const SeriesBoard *board, const Ranking *patterns) {
+    Goal posts = {0};
+    Bits256 occupied = series_occupied(board);
+    for (int i = 0; i < patterns->count; i++) {
+        Pattern pattern = patterns->patterns[i];
+        Bits256 line = squares256_between(pattern.square, board->kings[board->side]);
+        line = bits256_or(line, tables256.square[pattern.is_double ? pattern.via : pattern.square]);
+        for (Role role = PAWN; role < KING; role++) {
+            Bits256 bearing =
+                attacks256(piece_of(opponent_of(board->side), role), pattern.square, occupied);
+            posts.squares[role] = bits256_or(posts.squares[role], bits256_or(bearing, line));
+        }
+    }
+    return posts;
+}
+
+// Only a few moves are worth the price of assessing: the greediest, the king's, and some that
+// may guard it or give it room.
+static void offer_quiet_moves(Proposer *proposer, const MoveSet *quiet, const Ranking *patterns) {
+    enum { WHIM = 64 };
+    const SeriesBoard *board = node_board(proposer);
+    Square king = board->kings[board->side];
+    Goal posts = find_guard_posts(board, patterns);
+    int extra = proposer->node == 0 ? min_int(proposer->bench->beam.width, MAX_SHORTLIST / 2) : 0;
+    Shortlist greedy, guarding, royal;
+    greedy.count = guarding.count = royal.count = 0;
+    greedy.wanted = GREEDY_MOVES + extra;
+    guarding.wanted = GUARDING_MOVES + extra;
+    royal.wanted = KING_MOVES + extra;
+    MoveCursor cursor = move_cursor_of(board, quiet);
+    for (Move move; move_cursor_next(&cursor, &move);) {
+        if (!is_allowed(proposer, move)) {
+            continue;
+        }
+        int gain = guide_gain(&proposer->guide, board, move);
+        const Bits256 *post = &posts.squares[series_role_at(board, move.from)];
+        shortlist_add(&greedy, move, gain);
+        if (move.from == king) {
+            shortlist_add(&royal, move, gain + random_below(&proposer->bench->random, WHIM));
+        } else if (patterns->count > 0 &&
+                   (bits256_has(post, move.to) || bits256_has(&tables256.king[king], move.from))) {
+            shortlist_add(&guarding, move,
+                          gain + random_below(&proposer->bench->random, WHIM) +
+                              (bits256_has(post, move.from) ? 0 : WHIM));
+        }
+    }
+    offer_shortlist(proposer, &greedy);
+    offer_shortlist(proposer, &guarding);
+    offer_shortlist(proposer, &royal);
+}
+
+static void offer_last_checks(Proposer *proposer, const MoveSet *checks) {
+    const SeriesBoard *board = node_board(proposer);
+    Shortlist best = {.wanted = proposer->node == 0 ? MAX_SHORTLIST : LAST_CHECKS};
+    MoveCursor cursor = move_cursor_of(board, checks);
+    for (Move move; move_cursor_next(&cursor, &move);) {
+        if (is_allowed(proposer, move)) {
+            shortlist_add(&best, move, guide_gain(&proposer->guide, board, move));
+        }
+    }
+    offer_shortlist(proposer, &best);
+}
+
+// Captures and promotions that take several moves. A shortlisted move's `promotion` is the role
+// that arrives.
+static void list_raids(const Proposer *proposer, Reach *reach, Shortlist *raids) {
+    const SeriesBoard *board = node_board(proposer);
+    const Terrain *terrain = reach->terrain;
+    Bits256 prey = bits256_and(terrain->occupied, terrain->landings);
+    for (int moves = 2; moves <= min_int(series_moves_left(board), LONGEST_RAID); moves++) {
+        const Goal *within = reach_within(reach, moves);
+        Bits256 promotions =
+            bits256_and(within->squares[PAWN], rank256(board->side == WHITE ? 7 : 0));
+        for (Role role = KNIGHT; role <= KING; role++) {
+            Bits256 squares = bits256_and(role == QUEEN ? bits256_or(prey, promotions) : prey,
+                                          within->squares[role]);
+            squares = bits256_without(
+                squares, bits256_or(reach->within[moves - 1].squares[role], terrain->barred[role]));
+            FOR_EACH_SQUARE(square, squares) {
+                int value = -proposer->guide.values[series_piece_at(board, square)][square];
+                value += role == QUEEN && bits256_has(&promotions, square)
+                             ? proposer->request->weights->queen
+                             : 0;
+                shortlist_add(raids, move_of(0, square, role), value * 4 / (moves + 1));
+            }
+        }
+    }
+}
+
+static void offer_raids(Proposer *proposer) {
+    const SeriesBoard *start = node_board(proposer);
+    Random *random = &proposer->bench->random;
+    Shortlist raids = {.wanted = RAIDS};
+    Stride routes[MAX_SHORTLIST];
+    scene_start(&proposer->scene, start, series_moves_left(start), random);
+    Reach *reach = scene_reach(&proposer->scene, NO_SQUARE);
+    list_raids(proposer, reach, &raids);
+    Taste taste = {start->men.colors[opponent_of(start->side)], BITS256_NONE, random};
+    int count = 0;
+    for (int i = 0; i < raids.count; i++) {
+        count +=
+            route_trace(reach, raids.moves[i].promotion, raids.moves[i].to, &taste, &routes[count]);
+    }
+    for (int i = 0; i < count; i++) {
+        SeriesBoard board = *start;
+        Stride stride;
+        if (route_follow(&board, &routes[i], random, &stride)) {
+            offer(proposer, &stride);
+        }
+    }
+}
+
+static bool ends_in_draw(Proposer *proposer, const SeriesBoard *end) {
+    if (end->side == proposer->request->start->side || end->series > MAX_SERIES ||
+        series_is_dead(end)) {
+        return true;
+    }
+    ChessMoves replies;
+    series_chess_moves(end, &replies);
+    return referee_has_move(&proposer->bench->referee, end, &replies) == VERDICT_NO &&
+           !series_in_check(end, end->side);
+}
+
+// The series that leads to the current node, and then makes the stride's moves.
+static void add_proposal(Proposer *proposer, uint32_t node, const Stride *stride) {
+    const ProposalRequest *request = proposer->request;
+    Workbench *bench = proposer->bench;
+    if (proposer->count == request->wanted) {
+        return;
+    }
+    Proposal *proposal = &proposer->proposals[proposer->count];
+    proposal->end = bench->beam.nodes[node].board;
+    for (int i = 0; i < stride->count; i++) {
+        series_play_any(&proposal->end, stride->moves[i]);
+    }
+    proposal->is_draw = ends_in_draw(proposer, &proposal->end);
+    if (!proposal->is_draw &&
+        lessons_refute(request->lessons, bench, &proposal->end, &proposal->line)) {
+        return;
+    }
+    proposal->line.length = beam_trace(&bench->beam, node, proposal->line.moves);
+    for (int i = 0; i < stride->count; i++) {
+        proposal->line.moves[proposal->line.length++] = stride->moves[i];
+    }
+    proposal->score =
+        proposal->is_draw ? 0 : safety_evaluate(request->weights, &proposal->end, &proposer->scene);
+    budget_spend(&bench->budget, 3 * NODES_PER_DANGER);
+    proposer->count++;
+}
+
+// With no quiet move left, the series ends here: in stalemate, or with a check that is legal.
+static void end_early(Proposer *proposer, ChessMoves *moves) {
+    const SeriesBoard *board = node_board(proposer);
+    if (!referee_keep_legal(&proposer->bench->referee, board, moves)) {
+        return;
+    }
+    if (moves->checks.count == 0 && moves->quiet.count == 0) {
+        add_proposal(proposer, proposer->node, &(Stride){0});
+    }
+    MoveCursor cursor = move_cursor_of(board, &moves->checks);
+    for (Move check; move_cursor_next(&cursor, &check);) {
+        if (is_allowed(proposer, check)) {
+            add_proposal(proposer, proposer->node, &(Stride){1, {check}});
+        }
+    }
+}
+
+static void expand(Proposer *proposer, uint32_t node) {
+    proposer->node = node;
+    proposer->gain = proposer->bench->beam.nodes[node].origin.gain;
+    const SeriesBoard *board = node_board(proposer);
+    ChessMoves moves;
+    series_chess_moves(board, &moves);
+    Danger danger;
+    assess(proposer, board, &danger);
+    proposer->penalty = danger.penalty;
+    budget_spend(&proposer->bench->budget, 1 + moves.quiet.count / 32);
+    offer_quiet_moves(proposer, &moves.quiet, &danger.patterns);
+    bool is_restricted =
+        node == 0 && (proposer->request->first_moves || series_in_check(board, board->side));
+    if (series_is_last_move(board)) {
+        offer_last_checks(proposer, &moves.checks);
+    } else if (is_restricted || moves.quiet.count == 0) {
+        end_early(proposer, &moves);
+    } else {
+        offer_raids(proposer);
+    }
+}
+
+static void sort_proposals(Proposal *proposals, int count) {
+    for (int first = 0; first < count; first++) {
+        int best = first;
+        for (int i = first + 1; i < count; i++) {
+            best = proposals[i].score > proposals[best].score ? i : best;
+        }
+        if (best != first) {
+            Proposal better = proposals[best];
+            proposals[best] = proposals[first];
+            proposals[first] = better;
+        }
+    }
+}
+
+int SIMD_NAME(propose_series)(Workbench *bench, const ProposalRequest *request,
+                              Proposal *proposals) {
+    Beam *beam = &bench->beam;
+    int moves = series_moves_left(request->start);
+    if (!workbench_start_beam(bench, request->start, request->width, moves)) {
+        return 0;
+    }
+    Proposer proposer;
+    proposer.bench = bench;
+    proposer.request = request;
+    proposer.proposals = proposals;
+    proposer.count = 0;
+    beam->rivalry = request->weights->rivalry;
+    guide_fill(&proposer.guide, request->weights, request->start,
+               request->weights->variety + request->noise, &bench->random);
+    lessons_advise(request->lessons, request->start, request->weights->lesson, &proposer.guide);
+    budget_spend(&bench->budget, NODES_PER_DANGER);
+    expand(&proposer, 0);
+    while (beam->length < moves && !bench->budget.is_spent) {
+        int count;
+        const Prospect *prospects = beam_next_layer(beam, &count);
+        for (int i = 0; i < count && !bench->budget.is_spent; i++) {
+            if (beam->length == moves) {
+                add_proposal(&proposer, prospects[i].parent, &prospects[i].stride);
+            } else if (i < beam->width) {
+                SeriesBoard board = beam_board_of(beam, &prospects[i]);
+                expand(&proposer, beam_admit(beam, &prospects[i], &board));
+            }
+        }
+    }
+    sort_proposals(proposals, proposer.count);
+    return proposer.count;
+}

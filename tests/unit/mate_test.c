@@ -1,0 +1,238 @@
+#include <string.h>
+
+#include "notation/fen.h"
+#include "series/mate/bound.h"
+#include "series/mate/solutions.h"
+#include "support/support.h"
+
+enum { MAX_SHORT = 4, MAX_FOUND = 200000 };
+
+static const Rules *const SERIES_GAMES[] = {&TREMENDOUS_RULES, &ITALIAN_RULES, &SCOTTISH_RULES};
+
+static MateRequest request_for(const Position *position, uint64_t nodes) {
+    static Stop stop;
+    stop_reset(&stop);
+    return (MateRequest){.position = position, .nodes = nodes, .stop = &stop};
+}
+
+static void assert_reference_mate(const Position *position, const Move *moves, int count) {
+    RefState slow = ref_state_of(position);
+    for (int i = 0; i < count; i++) {
+        MoveList legal;
+        REF_SERIES.moves(&slow, &legal);
+        assert_true(slow.is_white_to_move == (position->side == WHITE) &&
+                    move_list_has(&legal, moves[i]));
+        slow = REF_SERIES.play(&slow, moves[i]);
+    }
+    assert_int_equal(REF_SERIES.outcome(&slow).result, win_for(position->side));
+}
+
+static const MateAnswer *find(MateRequest request) {
+    static MateAnswer answer;
+    ASSERT_SUCCEEDS(mate_find(&request, &answer, &error));
+    if (answer.verdict == MATE_FOUND) {
+        assert_reference_mate(request.position, answer.line.moves, answer.line.length);
+    }
+    return &answer;
+}
+
+// A set of moves, as sorted numbers.
+typedef struct MoveBag {
+    int codes[MAX_SHORT];
+} MoveBag;
+
+static int compare_ints(const void *a, const void *b) {
+    return *(const int *)a - *(const int *)b;
+}
+
+static MoveBag bag_of(const Move *moves, int count) {
+    MoveBag bag = {{0}};
+    for (int i = 0; i < count; i++) {
+        bag.codes[i] = 1 << 24 | moves[i].promotion << 16 | moves[i].from << 8 | moves[i].to;
+    }
+    qsort(bag.codes, MAX_SHORT, sizeof(int), compare_ints);
+    return bag;
+}
+
+// Every order of every mate, by trying all series.
+typedef struct Census {
+    int count;
+    int shortest;
+    Move line[MAX_SHORT];
+    MoveBag bags[MAX_FOUND];
+} Census;
+
+static void take_census(Census *census, const Position *position, int played) {
+    MoveList moves = moves_of(position);
+    for (int i = 0; i < moves.count; i++) {
+        Position next = *position;
+        next.rules->play(&next, census->line[played] = moves.moves[i]);
+        if (next.side == position->side) {
+            take_census(census, &next, played + 1);
+        } else if (next.rules->in_check(&next) && outcome_of(&next).result != RESULT_NONE) {
+            assert_true(census->count < MAX_FOUND);
+            census->bags[census->count++] = bag_of(census->line, played + 1);
+            census->shortest = min_int(census->shortest, played + 1);
+        }
+    }
+}
+
+static void assert_list_agrees(const Position *position, const Census *census) {
+    MateRequest request = request_for(position, 0);
+    Solutions list = {0};
+    ASSERT_SUCCEEDS(solutions_find(&request, &list, &error));
+    assert_true(list.is_complete);
+    int64_t total = 0;
+    for (const Solution *solution = list.items; solution < list.items + list.count; solution++) {
+        const Move *moves = &list.moves[solution->first_move];
+        MoveBag bag = bag_of(moves, solution->length);
+        int orders = 0;
+        for (int i = 0; i < census->count; i++) {
+            orders += memcmp(&bag, &census->bags[i], sizeof bag) == 0;
+        }
+        assert_int_equal(solution->orders, orders);
+        total += orders;
+        if (solution == list.items) {
+            assert_int_equal(solution->length, census->shortest);
+            assert_reference_mate(position, moves, solution->length);
+        }
+    }
+    assert_int_equal(total, census->count);
+    solutions_free(&list);
+}
+
+static Position small_problem(int index, Random *random) {
+    const Rules *rules = SERIES_GAMES[index % 3];
+    bool is_large = rules->size == 16;
+    int men = 2 + random_below(random, is_large ? 6 : 10);
+    Position position = index % 5 == 0 && !is_large
+                            ? random_start(rules, random_below(random, 7), random)
+                            : random_setup(rules, is_large ? "NNBBRQnbrq" : "PPPNBRQppnbrq", men,
+                                           3 + random_below(random, 4), random);
+    position.played = 0;
+    position.number = 1 + random_below(random, MAX_SHORT);
+    int choices = moves_of(&position).count;
+    position.number = min_int(position.number, choices < 12 ? 4 : choices < 36 ? 3 : 2);
+    ASSERT_SUCCEEDS(rules->validate(&position, &error));
+    return position;
+}
+
+TEST(verdicts_and_lists_agree_with_exhaustive_search) {
+    static Census census;
+    Random random = {20};
+    int mates = 0;
+    for (int i = 0; i < 450; i++) {
+        Position position = small_problem(i, &random);
+        census.count = 0;
+        census.shortest = MAX_SHORT;
+        take_census(&census, &position, 0);
+        MateRequest request = request_for(&position, 0);
+        request.wants_shortest = true;
+        request.threads = 1 + i % 2;
+        const MateAnswer *answer = find(request);
+        assert_int_equal(answer->verdict, census.count ? MATE_FOUND : MATE_NONE);
+        assert_true(!census.count ||
+                    (answer->is_shortest && answer->line.length == census.shortest));
+        assert_list_agrees(&position, &census);
+        mates += census.count > 0;
+    }
+    assert_in_range(mates, 60, 390);
+}
+
+// Long mates are out of the reach of a census, but they too must never be ruled out.
+TEST(the_lower_bound_allows_every_part_of_every_mate) {
+    Random random = {21};
+    int long_mates = 0;
+    for (int i = 0; i < 300; i++) {
+        Position position = random_start(SERIES_GAMES[i % 3], i / 3, &random);
+        position.number = 5 + i % 8;
+        const MateAnswer *answer = find(request_for(&position, 4000));
+        SeriesBoard board = series_board_of(&position);
+        for (int played = 0; played < answer->line.length; played++) {
+            assert_true(bound_allows_mate(&board, answer->line.length - played));
+            series_play_any(&board, answer->line.moves[played]);
+        }
+        long_mates += answer->line.length > MAX_SHORT;
+    }
+    assert_true(long_mates > 60);
+}
+
+TEST(another_route_is_another_solution) {
+    Position position = position_in(&ITALIAN_RULES, "5K1k/7p/8/8/8/8/3N4/8 w - - 0 3");
+    MateRequest request = request_for(&position, 0);
+    Solutions list = {0};
+    ASSERT_SUCCEEDS(solutions_find(&request, &list, &error));
+    assert_true(list.is_complete);
+    assert_int_equal(list.count, 6);
+    solutions_free(&list);
+}
+
+TEST(a_list_that_is_cut_short_says_so_and_keeps_a_mate) {
+    Position position = position_with("Ka1 Qb1 Rc2 Rd3 kh16", "w - - 0 9");
+    MateRequest request = request_for(&position, 20000);
+    Solutions list = {0};
+    ASSERT_SUCCEEDS(solutions_find(&request, &list, &error));
+    assert_true(!list.is_complete && list.count > 0);
+    for (size_t i = 0; i < list.count; i++) {
+        assert_reference_mate(&position, &list.moves[list.items[i].first_move],
+                              list.items[i].length);
+    }
+    solutions_free(&list);
+}
+
+TEST(running_out_of_nodes_proves_nothing) {
+    Position position = fen_start_position(&TREMENDOUS_RULES);
+    position.number = 8;
+    for (uint64_t nodes = 1; nodes < 20000; nodes *= 3) {
+        assert_int_equal(find(request_for(&position, nodes))->verdict, MATE_UNKNOWN);
+    }
+}
+
+TEST(an_italian_mate_waits_for_the_last_move) {
+    for (int series = 998; series <= MAX_SERIES; series++) {
+        Position position = position_in(&ITALIAN_RULES, "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1");
+        position.number = series;
+        assert_int_equal(find(request_for(&position, 200000))->line.length, series);
+    }
+}
+
+// The knight needs an odd number of moves, and nothing else can move.
+TEST(an_italian_mate_may_exist_only_in_the_shorter_series) {
+    for (int series = 1; series <= 3; series++) {
+        Position position = position_in(&ITALIAN_RULES, "1r4rk/6pp/8/4N3/8/p7/P7/K7 w - - 0 1");
+        position.number = series;
+        assert_int_equal(find(request_for(&position, 0))->verdict,
+                         series % 2 ? MATE_FOUND : MATE_NONE);
+        position.rules = &SCOTTISH_RULES;
+        assert_int_equal(find(request_for(&position, 0))->verdict, MATE_FOUND);
+    }
+}
+
+TEST(the_full_army_is_mated_in_a_long_series) {
+    Position position = fen_start_position(&TREMENDOUS_RULES);
+    position.number = 200;
+    assert_int_equal(find(request_for(&position, 200000))->verdict, MATE_FOUND);
+}
+
+TEST(too_little_force_is_proved_at_any_length) {
+    static const char *const ARMIES[] = {"Ka1 kh16 qp15", "Ka1 Nb1 kh16", "Ka1 Bb1 Bd1 kh16"};
+    for (int i = 0; i < COUNT_OF(ARMIES); i++) {
+        Position position = position_with(ARMIES[i], "w - - 0 999");
+        assert_int_equal(find(request_for(&position, 200000))->verdict, MATE_NONE);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(verdicts_and_lists_agree_with_exhaustive_search),
+        cmocka_unit_test(the_lower_bound_allows_every_part_of_every_mate),
+        cmocka_unit_test(another_route_is_another_solution),
+        cmocka_unit_test(a_list_that_is_cut_short_says_so_and_keeps_a_mate),
+        cmocka_unit_test(running_out_of_nodes_proves_nothing),
+        cmocka_unit_test(an_italian_mate_waits_for_the_last_move),
+        cmocka_unit_test(an_italian_mate_may_exist_only_in_the_shorter_series),
+        cmocka_unit_test(the_full_army_is_mated_in_a_long_series),
+        cmocka_unit_test(too_little_force_is_proved_at_any_length),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
