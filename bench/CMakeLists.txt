@@ -21,3 +21,6 @@ foreach(variant tremendous italian scottish)
   set_tests_properties(baseline_${variant} PROPERTIES PASS_REGULAR_EXPRESSION "4 won, 0 drawn"
                        FAIL_REGULAR_EXPRESSION "forfeits:")
 endforeach()
+
+add_executable(tune_series tune_series.c)
+target_link_libraries(tune_series PRIVATE internals PkgConfig::APP_LIBRARIES)

@@ -13,6 +13,8 @@ static void fill_square(Square from) {
     tables256.pawn[BLACK][from] = pawns256_attacks(piece, BLACK);
     FOR_EACH_DIRECTION(direction) {
         tables256.rays[from][direction] = bits256_slide(piece, BITS256_ALL, LINE_STEPS[direction]);
+        Bits256 *lines = &tables256.lines[direction_is_diagonal(direction)][from];
+        *lines = bits256_or(*lines, tables256.rays[from][direction]);
         FOR_EACH_SQUARE(to, tables256.rays[from][direction]) {
             tables256.direction[from][to] = (uint8_t)direction;
         }

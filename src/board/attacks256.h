@@ -9,7 +9,8 @@ typedef struct Tables256 {
     Bits256 knight[SQUARE_COUNT];
     Bits256 king[SQUARE_COUNT];
     Bits256 pawn[2][SQUARE_COUNT];
-    Bits256 inside[2]; // the squares of an 8x8 board, and of a 16x16 one
+    Bits256 lines[2][SQUARE_COUNT]; // straight, then diagonal
+    Bits256 inside[2];              // the squares of an 8x8 board, and of a 16x16 one
     uint8_t direction[SQUARE_COUNT][SQUARE_COUNT]; // from one square to another, or NO_DIRECTION
 } Tables256;
 
@@ -74,4 +75,15 @@ static inline Bits256 attacks256(Piece piece, Square from, Bits256 occupied) {
         attacks = bits256_or(attacks, attacks256_lines(from, occupied, false));
     }
     return attacks;
+}
+
+// On an empty board. A pawn may be of either colour.
+static inline Bits256 attacks256_unhindered(Role role, Square from) {
+    if (role == PAWN || role == KNIGHT) {
+        return role == PAWN ? bits256_or(tables256.pawn[WHITE][from], tables256.pawn[BLACK][from])
+                            : tables256.knight[from];
+    }
+    return role == KING ? tables256.king[from]
+                        : bits256_or(tables256.lines[role == BISHOP][from],
+                                     tables256.lines[role != ROOK][from]);
 }

@@ -5,27 +5,36 @@
 enum {
     PATTERNS_COUNTED = 4,
     PATTERN_MARGIN = 24,
+    SUSPECTS = 6,
+    SUSPECT_MARGIN = 32,
     // Past this length, a longer series adds nothing to the danger.
     LONGEST_THREAT = 24,
     MAX_EVALUATION = 20000,
 };
 
 // By how much the cheapest mate misses a series of `moves`, but no more than `margin`.
-static int find_slack(const Weights *weights, const SeriesBoard *board, int moves, int margin,
-                      Scene *scene, Ranking *ranking) {
-    Random random = {0}; // the same position must get the same score
-    int bar = moves * MOVE_COST + margin;
-    scene_start(scene, board, bar / MOVE_COST + 1, &random);
-    patterns_rank(scene, PATTERNS_COUNTED, bar, PATTERN_MARGIN, ranking);
+static int slack_of(const Weights *weights, const Ranking *ranking, int moves, int margin) {
     if (ranking->count == 0) {
         return margin;
     }
     int cost = ranking->costs[0];
-    for (int i = 1; i < ranking->count; i++) {
-        cost -= (ranking->costs[0] + PATTERN_MARGIN - ranking->costs[i]) * weights->second_pattern /
-                100;
+    for (int i = 1; i < min_int(ranking->count, PATTERNS_COUNTED); i++) {
+        cost -= max_int(0, ranking->costs[0] + PATTERN_MARGIN - ranking->costs[i]) *
+                weights->second_pattern / 100;
     }
     return cost - moves * MOVE_COST;
+}
+
+static void rank_threats(const SeriesBoard *board, int bar, const Ranking *suspects, Scene *scene,
+                         Ranking *ranking) {
+    Random random = {0}; // the same position must get the same score
+    scene_start(scene, board, bar / MOVE_COST + 1, &random);
+    if (suspects) {
+        patterns_rerank(scene, &(RankingRequest){PATTERNS_COUNTED, bar, PATTERN_MARGIN}, suspects,
+                        ranking);
+    } else {
+        patterns_rank(scene, &(RankingRequest){SUSPECTS, bar, SUSPECT_MARGIN}, ranking);
+    }
 }
 
 static int penalty_for_promotion(const Weights *weights, Scene *scene, int moves) {
@@ -33,7 +42,8 @@ static int penalty_for_promotion(const Weights *weights, Scene *scene, int moves
     if (!bits256_any(series_men_of(board, board->side, PAWN))) {
         return 0;
     }
-    Goal goal = {{[PAWN] = rank256(board->side == WHITE ? 7 : 0)}};
+    Goal goal = goal_of(BITS256_NONE);
+    goal.squares[PAWN] = rank256(board->side == WHITE ? 7 : 0);
     int needed = reach_goal(scene_reach(scene, NO_SQUARE), &goal, moves - 1);
     return weights->promotion * max_int(0, min_int(moves - needed, 6));
 }
@@ -44,13 +54,16 @@ static SeriesBoard with_turn(const SeriesBoard *board, Color side) {
     return turned;
 }
 
-void safety_danger(const Weights *weights, const SeriesBoard *board, Color player, int series,
-                   Scene *scene, Danger *danger) {
-    SeriesBoard turned = with_turn(board, opponent_of(player));
-    int moves = min_int(series + 1, LONGEST_THREAT);
-    bool is_check =
-        board->side != player && series_is_attacked(board, board->kings[board->side], player);
-    int slack = find_slack(weights, &turned, moves, weights->far_margin, scene, &danger->patterns) +
+void safety_danger(const DangerRequest *request, Scene *scene, Danger *danger) {
+    const Weights *weights = request->weights;
+    const SeriesBoard *board = request->board;
+    SeriesBoard turned = with_turn(board, opponent_of(request->player));
+    int moves = min_int(request->series + 1, LONGEST_THREAT);
+    bool is_check = board->side != request->player &&
+                    series_is_attacked(board, board->kings[board->side], request->player);
+    rank_threats(&turned, moves * MOVE_COST + weights->far_margin, request->suspects, scene,
+                 &danger->patterns);
+    int slack = slack_of(weights, &danger->patterns, moves, weights->far_margin) +
                 is_check * weights->check_delay;
     danger->penalty = (weights->far_danger * max_int(0, weights->far_margin - slack) +
                        weights->near_danger * max_int(0, weights->near_margin - slack)) /
@@ -62,10 +75,12 @@ void safety_danger(const Weights *weights, const SeriesBoard *board, Color playe
 int safety_evaluate(const Weights *weights, const SeriesBoard *end, Scene *scene) {
     Color player = opponent_of(end->side);
     Danger danger;
-    safety_danger(weights, end, player, end->series - 1, scene, &danger);
+    safety_danger(&(DangerRequest){weights, end, player, end->series - 1}, scene, &danger);
     SeriesBoard turned = with_turn(end, player);
-    int slack = find_slack(weights, &turned, min_int(end->series + 1, LONGEST_THREAT),
-                           weights->threat_margin, scene, &danger.patterns);
+    int moves = min_int(end->series + 1, LONGEST_THREAT);
+    Ranking threats;
+    rank_threats(&turned, moves * MOVE_COST + weights->threat_margin, NULL, scene, &threats);
+    int slack = slack_of(weights, &threats, moves, weights->threat_margin);
     int score = guide_total(weights, end, player) - danger.penalty +
                 weights->threat * (weights->threat_margin - slack) / MOVE_COST;
     return max_int(-MAX_EVALUATION, min_int(score, MAX_EVALUATION));

@@ -15,9 +15,12 @@ enum {
     ROUTES_PER_ROLE = 2,
     DETOUR = 1, // the moves by which a role may be slower than the quickest at a task
     JITTER = 3,
-    // From these widths on, every move is tried, for the mates that no plan foresees.
-    THOROUGH_WIDTH_8 = 8,
-    THOROUGH_WIDTH_16 = 256,
+    // From these widths on, a hunt may be an open-minded one, which is narrower for the same work.
+    OPEN_MINDED_WIDTH_8 = 6,
+    OPEN_MINDED_WIDTH_16 = 400,
+    OPEN_MINDED_PERCENT = 40,
+    OPEN_MINDED_NARROWING = 4,
+    OPEN_MINDED_SPARE_MOVES = 3,
     NODES_PER_EXPANSION = 12,
 };
 
@@ -26,8 +29,10 @@ typedef struct Hunt {
     const HuntRequest *request;
     int horizon;
     int slack; // by how much an estimate may exceed the moves left
-    bool tries_all_moves;
-    uint32_t node; // the one that is being expanded
+    // Whether every move is tried and every pattern weighed, for the mates that no plan foresees.
+    bool is_open_minded;
+    int spare_moves; // that plans may then assume
+    uint32_t node;   // the one that is being expanded
     ChessMoves moves;
     Scene scene;
     Scene child_scene;
@@ -38,7 +43,7 @@ static const SeriesBoard *node_board(const Hunt *hunt) {
 }
 
 static int bar_for(const Hunt *hunt, int moves_left) {
-    return moves_left * BAR_PER_MOVE + hunt->slack;
+    return (moves_left + hunt->spare_moves) * BAR_PER_MOVE + hunt->slack;
 }
 
 // A child is judged only by the pattern that it serves, or by all if it serves none.
@@ -51,15 +56,15 @@ static void offer(Hunt *hunt, Pattern pattern, const Stride *stride, const Serie
         return;
     }
     int bar = min_int(bar_for(hunt, moves_left), beam_bar(&bench->beam, stride->count));
-    scene_start(&hunt->child_scene, board, moves_left, &bench->random);
+    scene_start(&hunt->child_scene, board, moves_left + hunt->spare_moves, &bench->random);
     Plan plan;
     if (pattern.role == NO_ROLE) {
         Ranking best;
-        patterns_rank(&hunt->child_scene, 1, bar, 0, &best);
+        patterns_rank(&hunt->child_scene, &(RankingRequest){1, bar, 0}, &best);
         budget_spend(&bench->budget, NODES_PER_EXPANSION);
         plan.pattern = best.count > 0 ? best.patterns[0] : pattern;
         plan.cost = best.count > 0 ? best.costs[0] : HOPELESS;
-        if (best.count == 0 && !hunt->tries_all_moves) {
+        if (best.count == 0 && !hunt->is_open_minded) {
             return;
         }
     } else if (!plan_make(&hunt->child_scene, pattern, bar, &plan)) {
@@ -127,9 +132,9 @@ static void offer_single_moves(Hunt *hunt, const Plan *plan) {
     Bits256 near =
         bits256_and(bits256_grow(tables256.king[terrain->enemy_king]), terrain->occupied);
     Goal useful;
-    Bits256 any = hunt->tries_all_moves ? BITS256_ALL : near;
+    Bits256 any = near;
     for (Role role = PAWN; role <= KING; role++) {
-        useful.squares[role] = hunt->tries_all_moves ? BITS256_ALL : near;
+        useful.squares[role] = near;
         for (int i = 0; i < plan->task_count; i++) {
             useful.squares[role] =
                 bits256_or(useful.squares[role], plan->tasks[i].goal.squares[role]);
@@ -155,7 +160,9 @@ static void pursue(Hunt *hunt, Pattern pattern) {
     if (plan.approach.count > 0) {
         offer_route(hunt, pattern, &plan.approach);
     }
-    offer_single_moves(hunt, &plan);
+    if (!hunt->is_open_minded) {
+        offer_single_moves(hunt, &plan);
+    }
     Taste taste = taste_for(hunt, &plan);
     for (int i = 0; i < plan.task_count; i++) {
         offer_task(hunt, &plan, &plan.tasks[i], &taste);
@@ -186,15 +193,18 @@ static void expand(Hunt *hunt) {
         return;
     }
     int moves_left = hunt->horizon - node->length;
-    scene_start(&hunt->scene, board, moves_left, &hunt->bench->random);
+    scene_start(&hunt->scene, board, moves_left + hunt->spare_moves, &hunt->bench->random);
     Ranking ranking;
     int bar = bar_for(hunt, moves_left);
     if (is_start) {
-        patterns_rank(&hunt->scene, START_RIVALS + hunt->bench->beam.width, bar, START_MARGIN,
+        patterns_rank(&hunt->scene,
+                      &(RankingRequest){START_RIVALS + hunt->bench->beam.width, bar, START_MARGIN},
                       &ranking);
     } else {
-        patterns_rank(&hunt->scene, RIVALS, min_int(bar, node->origin.cost + RIVAL_MARGIN),
-                      RIVAL_MARGIN, &ranking);
+        patterns_rank(
+            &hunt->scene,
+            &(RankingRequest){RIVALS, min_int(bar, node->origin.cost + RIVAL_MARGIN), RIVAL_MARGIN},
+            &ranking);
     }
     pursue(hunt, pattern_unpack(node->origin.family));
     for (int i = 0; i < ranking.count; i++) {
@@ -202,7 +212,7 @@ static void expand(Hunt *hunt) {
             pursue(hunt, ranking.patterns[i]);
         }
     }
-    if (hunt->tries_all_moves && (is_start || (ranking.count == 0 && node->origin.family == 0))) {
+    if (hunt->is_open_minded) {
         offer_every_move(hunt);
     }
 }
@@ -262,9 +272,13 @@ int SIMD_NAME(hunt_mate)(Workbench *bench, const HuntRequest *request, Line *mat
     hunt.horizon = min_int(series_moves_left(request->start),
                            request->sight ? request->sight : MAX_HUNT_MOVES);
     hunt.slack = SLACK + SLACK_PER_DOUBLING * (31 - __builtin_clz((unsigned)request->width));
-    hunt.tries_all_moves =
-        request->width >= (request->start->rules->size == 8 ? THOROUGH_WIDTH_8 : THOROUGH_WIDTH_16);
-    if (!workbench_start_beam(bench, request->start, request->width, hunt.horizon)) {
+    int open_minded_width =
+        request->start->rules->size == 8 ? OPEN_MINDED_WIDTH_8 : OPEN_MINDED_WIDTH_16;
+    hunt.is_open_minded = request->width >= open_minded_width &&
+                          random_below(&bench->random, 100) < OPEN_MINDED_PERCENT;
+    hunt.spare_moves = hunt.is_open_minded ? OPEN_MINDED_SPARE_MOVES : 0;
+    int width = hunt.is_open_minded ? 1 + request->width / OPEN_MINDED_NARROWING : request->width;
+    if (!workbench_start_beam(bench, request->start, width, hunt.horizon)) {
         return 0;
     }
     bench->beam.rivalry = RIVALRY;

@@ -1,32 +1,86 @@
 #include "series/mate/patterns.h"
 
-enum { FARTHEST_BATTERY = 3 };
+#include <string.h>
 
+enum {
+    FARTHEST_BATTERY = 3,
+    MAX_ENTRIES = 192,
+    DISTANCE_COST = 2, // for each further square on which a check could be blocked
+};
+
+// Patterns are first given a rough cost, from facts that they share, and planned in that order.
 typedef struct Contest {
     Scene *scene;
-    Ranking *ranking;
-    int wanted;
     int bar;
-    int margin;
+    int count;
+    Pattern patterns[MAX_ENTRIES];
+    int rough_costs[MAX_ENTRIES];
+    Bits256 flights;
+    int flight_costs[DIRECTION_COUNT]; // by the direction from the king; -1 until asked for
+    int8_t defenders[SQUARE_COUNT];    // likewise
 } Contest;
 
-static void enter(Contest *contest, Pattern pattern) {
-    Plan plan;
-    if (!plan_make(contest->scene, pattern, contest->bar, &plan)) {
-        return;
+static int cost_to_reach(const Contest *contest, const Goal *goal) {
+    Scene *scene = contest->scene;
+    int moves = reach_goal(scene_reach(scene, NO_SQUARE), goal, scene->moves_left);
+    return moves == 0 ? 0 : cover_cost(moves);
+}
+
+static int flight_cost(Contest *contest, Square flight) {
+    const Terrain *terrain = &contest->scene->terrain;
+    Square king = terrain->enemy_king;
+    int *cost = &contest->flight_costs[tables256.direction[king][flight]];
+    if (*cost < 0) {
+        Goal goal = goal_attacking(flight, terrain->board->side,
+                                   bits256_without(terrain->occupied, tables256.square[king]));
+        // Where a king may lie in ambush, only the plan can tell.
+        *cost = bits256_has(&terrain->own_shields, king) ? 0 : cost_to_reach(contest, &goal);
     }
-    Ranking *ranking = contest->ranking;
-    ranking->count = min_int(ranking->count + 1, contest->wanted);
-    int place = ranking->count - 1;
-    for (; place > 0 && ranking->costs[place - 1] > plan.cost; place--) {
-        ranking->costs[place] = ranking->costs[place - 1];
-        ranking->patterns[place] = ranking->patterns[place - 1];
+    return *cost;
+}
+
+// The dearest of the flights that the check itself leaves open.
+static int rough_flights_cost(Contest *contest, Pattern pattern) {
+    Square king = contest->scene->terrain.enemy_king;
+    Bits256 open =
+        bits256_without(contest->flights, attacks256_unhindered(pattern.role, pattern.square));
+    if (pattern.is_double) {
+        open = bits256_without(open, line256_through(king, tables256.direction[king][pattern.via]));
+    } else {
+        open =
+            bits256_or(open, bits256_and(tables256.king[king], tables256.square[pattern.square]));
     }
-    ranking->costs[place] = plan.cost;
-    ranking->patterns[place] = pattern;
-    contest->bar = min_int(contest->bar, ranking->costs[0] + contest->margin + 1);
-    if (ranking->count == contest->wanted) {
-        contest->bar = min_int(contest->bar, ranking->costs[ranking->count - 1]);
+    int dearest = 0;
+    FOR_EACH_SQUARE(flight, open) {
+        dearest = max_int(dearest, flight_cost(contest, flight));
+    }
+    return dearest;
+}
+
+// One of them may be taken on the way.
+static int rough_defenders_cost(Contest *contest, Square square, int travel) {
+    const Terrain *terrain = &contest->scene->terrain;
+    if (contest->defenders[square] < 0) {
+        Bits256 tied = bits256_or(terrain->enemy_shields, terrain->own_shields);
+        Bits256 enemies = bits256_without(bits256_and(terrain->occupied, terrain->landings), tied);
+        contest->defenders[square] = (int8_t)bits256_count(
+            bits256_and(series_attackers(terrain->board, square, terrain->occupied), enemies));
+    }
+    bool may_spoil = terrain->king_travels && travel == 1;
+    return DEFENDER_FIRST * max_int(0, contest->defenders[square] - (travel > 1 || may_spoil));
+}
+
+// `cost` is what the checking pieces need.
+static void enter(Contest *contest, Pattern pattern, int travel, int cost) {
+    if (cost < contest->bar && !pattern.is_double) {
+        cost += rough_defenders_cost(contest, pattern.square, travel);
+    }
+    if (cost < contest->bar) {
+        cost += rough_flights_cost(contest, pattern);
+    }
+    if (cost < contest->bar && contest->count < MAX_ENTRIES) {
+        contest->patterns[contest->count] = pattern;
+        contest->rough_costs[contest->count++] = cost;
     }
 }
 
@@ -35,18 +89,27 @@ static int travel_limit(const Contest *contest) {
     return min_int(min_int(contest->scene->moves_left, MAX_TRAVEL), contest->bar / MOVE_COST + 1);
 }
 
+static int travel_to(const Contest *contest, Role role, Square square) {
+    return reach_square(scene_reach(contest->scene, NO_SQUARE), role, square,
+                        travel_limit(contest));
+}
+
+static bool can_bring(const Terrain *terrain, Role role) {
+    const SeriesBoard *board = terrain->board;
+    return bits256_any(bits256_or(series_men_of(board, board->side, role),
+                                  series_men_of(board, board->side, PAWN)));
+}
+
 static void enter_contact_checks(Contest *contest, Role role) {
     const Terrain *terrain = &contest->scene->terrain;
     Square king = terrain->enemy_king;
     Bits256 near = bits256_and(bits256_or(tables256.king[king], tables256.knight[king]),
                                series_inside(terrain->board));
-    bool has_pawns = bits256_any(bits256_and(terrain->board->men.pawns, terrain->own));
-    if (!has_pawns && !bits256_any(series_men_of(terrain->board, terrain->board->side, role))) {
-        return;
-    }
     FOR_EACH_SQUARE(square, bits256_and(terrain->checks[role], near)) {
-        if (role != PAWN || !square_promotes(square)) {
-            enter(contest, (Pattern){(uint8_t)role, (uint8_t)square});
+        int travel = travel_to(contest, role, square);
+        if (travel != UNREACHABLE && (role != PAWN || !square_promotes(square))) {
+            enter(contest, (Pattern){(uint8_t)role, (uint8_t)square}, travel,
+                  approach_cost(travel));
         }
     }
 }
@@ -65,48 +128,128 @@ static void enter_distant_checks(Contest *contest, Role role, int direction) {
         if (bits256_any(reached)) {
             Square nearest =
                 direction_ascends(direction) ? bits256_first(reached) : bits256_last(reached);
-            enter(contest, (Pattern){(uint8_t)role, (uint8_t)nearest});
+            enter(contest, (Pattern){(uint8_t)role, (uint8_t)nearest}, moves,
+                  approach_cost(moves) + DISTANCE_COST * (square_distance(king, nearest) - 2));
             further = bits256_and(ray, squares256_between(king, nearest));
         }
     }
 }
 
-static void enter_double_checks(Contest *contest, Role role, Square via) {
+static void enter_double_checks(Contest *contest, Role role, Square via, int battery_cost) {
     const Terrain *terrain = &contest->scene->terrain;
     Bits256 squares = bits256_and(terrain->checks[role], series_inside(terrain->board));
-    squares = bits256_and(squares, attacks256(piece_of(WHITE, role), via, terrain->occupied));
-    FOR_EACH_SQUARE(square, squares) {
-        enter(contest, (Pattern){(uint8_t)role, (uint8_t)square, (uint8_t)via, true});
+    squares = bits256_and(squares, attacks256_unhindered(role, via));
+    int travel = bits256_any(squares) && can_bring(terrain, role)
+                     ? travel_to(contest, role, via) + 1
+                     : UNREACHABLE;
+    FOR_EACH_SQUARE(square, travel < UNREACHABLE ? squares : BITS256_NONE) {
+        if (!bits256_meet(squares256_between(via, square), terrain->occupied)) {
+            enter(contest, (Pattern){(uint8_t)role, (uint8_t)square, (uint8_t)via, true}, travel,
+                  approach_cost(travel) + battery_cost);
+        }
     }
 }
 
 static void enter_batteries(Contest *contest) {
     const Terrain *terrain = &contest->scene->terrain;
     Square king = terrain->enemy_king;
-    FOR_EACH_SQUARE(via, bits256_and(terrain->checks[QUEEN], series_inside(terrain->board))) {
-        if (square_distance(via, king) <= FARTHEST_BATTERY) {
-            enter_double_checks(contest, KNIGHT, via);
-            enter_double_checks(
-                contest, direction_is_diagonal(tables256.direction[king][via]) ? ROOK : BISHOP,
-                via);
+    Bits256 near = tables256.square[king];
+    for (int distance = 0; distance < FARTHEST_BATTERY; distance++) {
+        near = bits256_grow(near);
+    }
+    FOR_EACH_SQUARE(via, bits256_and(bits256_and(terrain->checks[QUEEN], near),
+                                     series_inside(terrain->board))) {
+        int direction = tables256.direction[king][via];
+        bool is_diagonal = direction_is_diagonal(direction);
+        Bits256 behind = bits256_and(attacks256_ray(via, terrain->occupied, direction),
+                                     series_inside(terrain->board));
+        if (bits256_any(behind)) {
+            Goal goal = goal_of(BITS256_NONE);
+            goal.squares[is_diagonal ? BISHOP : ROOK] = goal.squares[QUEEN] = behind;
+            int cost = cost_to_reach(contest, &goal);
+            enter_double_checks(contest, KNIGHT, via, cost);
+            enter_double_checks(contest, is_diagonal ? ROOK : BISHOP, via, cost);
         }
     }
 }
 
-void patterns_rank(Scene *scene, int wanted, int bar, int margin, Ranking *ranking) {
-    // The likeliest come first, to lower the bar early.
-    static const Role ROLES[] = {KNIGHT, QUEEN, ROOK, BISHOP, PAWN};
-    Contest contest = {scene, ranking, min_int(wanted, MAX_RANKED), bar, margin};
-    ranking->count = 0;
-    for (int i = 0; i < 5; i++) {
-        enter_contact_checks(&contest, ROLES[i]);
+static void enter_all(Contest *contest) {
+    const Terrain *terrain = &contest->scene->terrain;
+    const SeriesBoard *board = terrain->board;
+    contest->count = 0;
+    contest->flights =
+        bits256_without(bits256_and(tables256.king[terrain->enemy_king], series_inside(board)),
+                        board->men.colors[opponent_of(board->side)]);
+    memset(contest->flight_costs, -1, sizeof contest->flight_costs);
+    memset(contest->defenders, -1, sizeof contest->defenders);
+    for (Role role = PAWN; role <= QUEEN; role++) {
+        if (!can_bring(terrain, role)) {
+            continue;
+        }
+        enter_contact_checks(contest, role);
+        for (int direction = 0; direction < DIRECTION_COUNT; direction++) {
+            if (role_slides(role, direction_is_diagonal(direction))) {
+                enter_distant_checks(contest, role, direction);
+            }
+        }
     }
-    enter_batteries(&contest);
-    for (int direction = 0; direction < DIRECTION_COUNT; direction++) {
-        enter_distant_checks(&contest, QUEEN, direction);
-        enter_distant_checks(&contest, direction_is_diagonal(direction) ? BISHOP : ROOK, direction);
+    enter_batteries(contest);
+}
+
+// Returns false when none that is left can pass the bar.
+static bool take_likeliest(Contest *contest, Pattern *pattern) {
+    int lowest = contest->bar * MAX_ENTRIES;
+    for (int i = 0; i < contest->count; i++) {
+        lowest = min_int(lowest, contest->rough_costs[i] * MAX_ENTRIES + i);
     }
-    while (ranking->count > 1 && ranking->costs[ranking->count - 1] > ranking->costs[0] + margin) {
+    if (lowest / MAX_ENTRIES >= contest->bar) {
+        return false;
+    }
+    *pattern = contest->patterns[lowest % MAX_ENTRIES];
+    contest->rough_costs[lowest % MAX_ENTRIES] = contest->bar;
+    return true;
+}
+
+// Returns the bar for the patterns to come.
+static int rank(Ranking *ranking, const RankingRequest *request, const Plan *plan) {
+    int wanted = min_int(request->wanted, MAX_RANKED);
+    ranking->count = min_int(ranking->count + 1, wanted);
+    int place = ranking->count - 1;
+    for (; place > 0 && ranking->costs[place - 1] > plan->cost; place--) {
+        ranking->costs[place] = ranking->costs[place - 1];
+        ranking->patterns[place] = ranking->patterns[place - 1];
+    }
+    ranking->costs[place] = plan->cost;
+    ranking->patterns[place] = plan->pattern;
+    int bar = min_int(request->bar, ranking->costs[0] + request->margin + 1);
+    while (ranking->costs[ranking->count - 1] >= bar) {
         ranking->count--;
+    }
+    return ranking->count == wanted ? ranking->costs[ranking->count - 1] : bar;
+}
+
+void patterns_rank(Scene *scene, const RankingRequest *request, Ranking *ranking) {
+    Contest contest;
+    contest.scene = scene;
+    contest.bar = request->bar;
+    enter_all(&contest);
+    ranking->count = 0;
+    Plan plan;
+    for (Pattern pattern; take_likeliest(&contest, &pattern);) {
+        if (plan_make(scene, pattern, contest.bar, &plan)) {
+            contest.bar = rank(ranking, request, &plan);
+        }
+    }
+}
+
+void patterns_rerank(Scene *scene, const RankingRequest *request, const Ranking *earlier,
+                     Ranking *ranking) {
+    int bar = request->bar;
+    ranking->count = 0;
+    Plan plan;
+    for (int i = 0; i < earlier->count; i++) {
+        if (plan_make(scene, earlier->patterns[i], bar, &plan)) {
+            bar = rank(ranking, request, &plan);
+        }
     }
 }

@@ -1,14 +1,10 @@
 // Works backwards from a check: what stands between it and mate, and how many moves that may take.
 #pragma once
 
+#include "series/mate/costs.h"
 #include "series/route/route.h"
 
-enum {
-    MOVE_COST = 16, // costs are in sixteenths of a move
-    HOPELESS = 1 << 20,
-    MAX_TASKS = 10,
-    CACHED_REACHES = 4,
-};
+enum { MAX_TASKS = 10, CACHED_REACHES = 4 };
 
 // A final check. In a double check, the piece comes from `via`, and uncovers another.
 typedef struct Pattern {

@@ -1,21 +1,5 @@
 #include "series/mate/plan.h"
 
-// A task costs so much for its first move, its second and each further one. Later moves count less,
-// since one journey often serves several tasks. The costs are tuned on mates from self-play.
-enum {
-    DEFENDER_FIRST = 18,
-    DEFENDER_SECOND = 10,
-    DEFENDER_FURTHER = 6,
-    BACKED_DEFENDER_COST = 4, // more for one with another behind it
-    GUARD_COST = 4,           // and for one beside the king, whose square becomes a flight
-    COVER_FIRST = 16,
-    COVER_SECOND = 14,
-    COVER_FURTHER = 12,
-    SHARED_COVER_COST = 2,
-    APPROACH_SECOND = 16,
-    APPROACH_FURTHER = 14,
-};
-
 // A plan in the making.
 typedef struct Draft {
     Scene *scene;
@@ -27,14 +11,6 @@ typedef struct Draft {
     int travel;    // its moves
     int bar;
 } Draft;
-
-static int cost_of(int moves, int first, int second, int further) {
-    return first + (moves > 1 ? second + (moves - 2) * further : 0);
-}
-
-static int cover_cost(int moves) {
-    return cost_of(moves, COVER_FIRST, COVER_SECOND, COVER_FURTHER);
-}
 
 ALWAYS_INLINE void drop_barred(const Terrain *terrain, Goal *goal, Bits256 reserved) {
 #pragma GCC unroll 6
@@ -140,7 +116,8 @@ static bool plan_defender(Draft *draft, Square defender) {
     Square square = draft->plan->pattern.square;
     Bits256 line = bits256_or(tables256.square[defender], squares256_between(defender, square));
     Goal *goal = next_goal(draft);
-    *goal = (Goal){{BITS256_NONE, line, line, line, line, line, bits256_or(line, spoiling)}};
+    *goal = goal_of(line);
+    goal->squares[KING] = bits256_or(line, spoiling);
     if (bits256_has(&terrain->checks[QUEEN], defender)) {
         aim_from_behind(draft, defender, goal);
     }
@@ -152,8 +129,8 @@ static bool plan_defender(Draft *draft, Square defender) {
                      series_is_aimed_at(board, defender, direction, opponent_of(board->side));
     bool is_guard = bits256_has(&tables256.king[terrain->enemy_king], defender);
     return add_task(draft, NO_SQUARE, moves,
-                    cost_of(moves, DEFENDER_FIRST, DEFENDER_SECOND, DEFENDER_FURTHER) +
-                        is_backed * BACKED_DEFENDER_COST + is_guard * GUARD_COST);
+                    defender_cost(moves) + is_backed * BACKED_DEFENDER_COST +
+                        is_guard * GUARD_COST);
 }
 
 static bool plan_defenders(Draft *draft) {
@@ -174,7 +151,7 @@ static bool plan_defenders(Draft *draft) {
 // The second piece of a double check.
 static bool plan_battery(Draft *draft) {
     Goal *goal = next_goal(draft);
-    *goal = (Goal){0};
+    *goal = goal_of(BITS256_NONE);
     aim_from_behind(draft, draft->plan->pattern.via, goal);
     int moves = reach_goal(scene_reach(draft->scene, draft->source), goal, moves_for_others(draft));
     return moves == 0 || add_task(draft, draft->source, moves, cover_cost(moves));
@@ -206,14 +183,8 @@ static bool find_cover(const Draft *draft, Square flight, Goal *goal) {
     const SeriesBoard *board = &draft->board;
     Color enemy = opponent_of(board->side);
     Bits256 occupied = bits256_without(draft->occupied, tables256.square[board->kings[enemy]]);
-    Bits256 diagonal = attacks256_lines(flight, occupied, true);
-    Bits256 straight = attacks256_lines(flight, occupied, false);
-    *goal = (Goal){{[PAWN] = tables256.pawn[enemy][flight],
-                    [KNIGHT] = tables256.knight[flight],
-                    [BISHOP] = diagonal,
-                    [ROOK] = straight,
-                    [QUEEN] = bits256_or(diagonal, straight),
-                    [KING] = bits256_or(tables256.king[flight], ambush_squares(draft, flight))}};
+    *goal = goal_attacking(flight, board->side, occupied);
+    goal->squares[KING] = bits256_or(goal->squares[KING], ambush_squares(draft, flight));
     Bits256 covering = BITS256_NONE;
 #pragma GCC unroll 6
     for (Role role = PAWN; role <= KING; role++) {
@@ -304,7 +275,7 @@ static bool plan_check(Draft *draft) {
     int limit = draft->scene->moves_left - pattern.is_double;
     draft->travel = reach_square(scene_reach(draft->scene, NO_SQUARE), pattern.role, end, limit) +
                     pattern.is_double;
-    plan->cost = cost_of(draft->travel, MOVE_COST, APPROACH_SECOND, APPROACH_FURTHER) +
+    plan->cost = approach_cost(draft->travel) +
                  MOVE_COST * (pattern.is_double && bits256_has(&terrain->own, pattern.square));
     if (draft->travel >= UNREACHABLE || plan->cost >= draft->bar || !trace_approach(draft, end)) {
         return false;

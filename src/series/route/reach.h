@@ -12,6 +12,29 @@ typedef struct Goal {
     Bits256 squares[ROLE_COUNT];
 } Goal;
 
+// The same squares for every role. An initialiser would be a slow block fill.
+ALWAYS_INLINE Goal goal_of(Bits256 squares) {
+    Goal goal;
+#pragma GCC unroll 7
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        goal.squares[role] = squares;
+    }
+    return goal;
+}
+
+// From where each role of `color` would attack a square.
+ALWAYS_INLINE Goal goal_attacking(Square square, Color color, Bits256 occupied) {
+    Bits256 diagonal = attacks256_lines(square, occupied, true);
+    Bits256 straight = attacks256_lines(square, occupied, false);
+    Goal goal = goal_of(bits256_or(diagonal, straight));
+    goal.squares[PAWN] = tables256.pawn[opponent_of(color)][square];
+    goal.squares[KNIGHT] = tables256.knight[square];
+    goal.squares[BISHOP] = diagonal;
+    goal.squares[ROOK] = straight;
+    goal.squares[KING] = tables256.king[square];
+    return goal;
+}
+
 typedef struct Reach {
     const Terrain *terrain;
     Square excluded; // a piece that takes no part, or NO_SQUARE

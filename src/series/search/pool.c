@@ -8,10 +8,6 @@ enum {
     // A series that no hunt has tried is a gamble, and one that several have is nearly safe.
     UNTESTED_RISK = 8,
     TESTS_BEFORE_A_LOOK = 2,
-    LOOK_TRUST = 20, // in centipawns
-    // In percent of the trust that a test earns.
-    TEST_PRICE = 100,
-    LOOK_PRICE = 200,
 };
 
 static int usual_swing(const Pool *pool) {
@@ -42,11 +38,11 @@ static int merit_of(const Pool *pool, const Candidate *candidate) {
     if (candidate->is_refuted || candidate->proposal.is_draw) {
         return score;
     }
-    int trust = pool->weights->trust;
+    int trust = pool->weights->test_trust;
     return score +
            trust * (candidate->tests > 0 ? candidate->tests - MAX_TESTS / 2
                                          : -MAX_TESTS / 2 - UNTESTED_RISK) +
-           LOOK_TRUST * candidate->looks;
+           pool->weights->look_trust * candidate->looks;
 }
 
 static Candidate *find_room(Pool *pool, int score) {
@@ -94,8 +90,9 @@ static Candidate *choose(Pool *pool, bool is_for_look) {
         if (!is_due || candidate->is_busy || candidate->is_refuted || candidate->proposal.is_draw) {
             continue;
         }
-        int effort = is_for_look ? LOOK_PRICE * candidate->looks : TEST_PRICE * candidate->tests;
-        int urgency = score_of(pool, candidate) - effort * pool->weights->trust / 100;
+        int effort = is_for_look ? pool->weights->look_price * candidate->looks
+                                 : pool->weights->test_price * candidate->tests;
+        int urgency = score_of(pool, candidate) - effort;
         if (urgency > highest) {
             best = candidate;
             highest = urgency;

@@ -3,16 +3,11 @@
 #include "series/eval/safety.h"
 
 enum {
-    // How many moves of each kind are assessed in a position.
-    GREEDY_MOVES = 5,
-    GUARDING_MOVES = 5,
-    KING_MOVES = 3,
-    LAST_CHECKS = 3,
-    RAIDS = 2,
     MAX_SHORTLIST = 64,
     // Earlier in a long series, the danger at its end cannot be told yet.
     CAREFUL_MOVES = 24,
     LONGEST_RAID = 6,
+    LEAST_DANGER_PERCENT = 25, // that a stride may be hoped to leave
     NODES_PER_DANGER = 10,
 };
 
@@ -25,7 +20,7 @@ typedef struct Proposer {
     Scene scene;
     uint32_t node; // the one that is being expanded
     int gain;      // of that node, by the guide
-    int penalty;   // and its danger
+    Danger danger; // likewise
 } Proposer;
 
 // The best few of some moves.
@@ -35,6 +30,11 @@ typedef struct Shortlist {
     Move moves[MAX_SHORTLIST];
     int scores[MAX_SHORTLIST];
 } Shortlist;
+
+static void shortlist_start(Shortlist *list, int wanted) {
+    list->wanted = max_int(1, min_int(wanted, MAX_SHORTLIST));
+    list->count = 0;
+}
 
 static void shortlist_add(Shortlist *list, Move move, int score) {
     if (list->count == list->wanted && score <= list->scores[list->count - 1]) {
@@ -54,13 +54,15 @@ static const SeriesBoard *node_board(const Proposer *proposer) {
     return &proposer->bench->beam.nodes[proposer->node].board;
 }
 
-static void assess(Proposer *proposer, const SeriesBoard *board, Danger *danger) {
+static void assess(Proposer *proposer, const SeriesBoard *board, const Ranking *suspects,
+                   Danger *danger) {
     const SeriesBoard *start = proposer->request->start;
     danger->penalty = danger->patterns.count = 0;
     if (board->side != start->side || series_moves_left(board) < CAREFUL_MOVES) {
-        safety_danger(proposer->request->weights, board, start->side, start->series,
-                      &proposer->scene, danger);
-        budget_spend(&proposer->bench->budget, NODES_PER_DANGER);
+        DangerRequest request = {proposer->request->weights, board, start->side, start->series,
+                                 suspects};
+        safety_danger(&request, &proposer->scene, danger);
+        budget_spend(&proposer->bench->budget, suspects ? suspects->count / 2 : NODES_PER_DANGER);
     }
 }
 
@@ -72,15 +74,18 @@ static void offer(Proposer *proposer, const Stride *stride) {
         gain += guide_gain(&proposer->guide, &board, stride->moves[i]);
         series_play(&board, stride->moves[i], false);
     }
-    bool is_hopeless = proposer->penalty / 4 - gain - proposer->request->weights->check >=
+    bool is_hopeless = proposer->danger.penalty * LEAST_DANGER_PERCENT / 100 - gain -
+                           proposer->request->weights->check >=
                        beam_bar(beam, stride->count);
     if (is_hopeless ||
         !beam_is_new(beam, series_key(&board) + random_mix((uint64_t)board.played)) ||
         !budget_spend(&proposer->bench->budget, 1)) {
         return;
     }
+    Color player = node_board(proposer)->side;
+    bool is_similar = board.kings[player] == node_board(proposer)->kings[player];
     Danger danger;
-    assess(proposer, &board, &danger);
+    assess(proposer, &board, is_similar ? &proposer->danger.patterns : NULL, &danger);
     beam_offer(beam,
                &(Prospect){danger.penalty - gain, proposer->node, proposer->node, *stride, gain});
 }
@@ -98,16 +103,16 @@ static bool is_allowed(const Proposer *proposer, Move move) {
 
 // Where each role would bear on the squares from which the opponent means to check.
 static Goal find_guard_posts(const SeriesBoard *board, const Ranking *patterns) {
-    Goal posts = {0};
+    Goal posts = goal_of(BITS256_NONE);
     Bits256 occupied = series_occupied(board);
     for (int i = 0; i < patterns->count; i++) {
         Pattern pattern = patterns->patterns[i];
         Bits256 line = squares256_between(pattern.square, board->kings[board->side]);
         line = bits256_or(line, tables256.square[pattern.is_double ? pattern.via : pattern.square]);
+        Goal bearing = goal_attacking(pattern.square, board->side, occupied);
         for (Role role = PAWN; role < KING; role++) {
-            Bits256 bearing =
-                attacks256(piece_of(opponent_of(board->side), role), pattern.square, occupied);
-            posts.squares[role] = bits256_or(posts.squares[role], bits256_or(bearing, line));
+            posts.squares[role] =
+                bits256_or(posts.squares[role], bits256_or(bearing.squares[role], line));
         }
     }
     return posts;
@@ -121,11 +126,13 @@ static void offer_quiet_moves(Proposer *proposer, const MoveSet *quiet, const Ra
     Square king = board->kings[board->side];
     Goal posts = find_guard_posts(board, patterns);
     int extra = proposer->node == 0 ? min_int(proposer->bench->beam.width, MAX_SHORTLIST / 2) : 0;
-    Shortlist greedy, guarding, royal;
-    greedy.count = guarding.count = royal.count = 0;
-    greedy.wanted = GREEDY_MOVES + extra;
-    guarding.wanted = GUARDING_MOVES + extra;
-    royal.wanted = KING_MOVES + extra;
+    const Weights *weights = proposer->request->weights;
+    Shortlist greedy;
+    Shortlist guarding;
+    Shortlist royal;
+    shortlist_start(&greedy, weights->greedy_moves + extra);
+    shortlist_start(&guarding, weights->guarding_moves + extra);
+    shortlist_start(&royal, weights->king_moves + extra);
     MoveCursor cursor = move_cursor_of(board, quiet);
     for (Move move; move_cursor_next(&cursor, &move);) {
         if (!is_allowed(proposer, move)) {
@@ -150,7 +157,9 @@ static void offer_quiet_moves(Proposer *proposer, const MoveSet *quiet, const Ra
 
 static void offer_last_checks(Proposer *proposer, const MoveSet *checks) {
     const SeriesBoard *board = node_board(proposer);
-    Shortlist best = {.wanted = proposer->node == 0 ? MAX_SHORTLIST : LAST_CHECKS};
+    Shortlist best;
+    shortlist_start(&best,
+                    proposer->node == 0 ? MAX_SHORTLIST : proposer->request->weights->last_checks);
     MoveCursor cursor = move_cursor_of(board, checks);
     for (Move move; move_cursor_next(&cursor, &move);) {
         if (is_allowed(proposer, move)) {
@@ -189,7 +198,8 @@ static void list_raids(const Proposer *proposer, Reach *reach, Shortlist *raids)
 static void offer_raids(Proposer *proposer) {
     const SeriesBoard *start = node_board(proposer);
     Random *random = &proposer->bench->random;
-    Shortlist raids = {.wanted = RAIDS};
+    Shortlist raids;
+    shortlist_start(&raids, proposer->request->weights->raids);
     Stride routes[MAX_SHORTLIST];
     scene_start(&proposer->scene, start, series_moves_left(start), random);
     Reach *reach = scene_reach(&proposer->scene, NO_SQUARE);
@@ -270,11 +280,9 @@ static void expand(Proposer *proposer, uint32_t node) {
     const SeriesBoard *board = node_board(proposer);
     ChessMoves moves;
     series_chess_moves(board, &moves);
-    Danger danger;
-    assess(proposer, board, &danger);
-    proposer->penalty = danger.penalty;
+    assess(proposer, board, NULL, &proposer->danger);
     budget_spend(&proposer->bench->budget, 1 + moves.quiet.count / 32);
-    offer_quiet_moves(proposer, &moves.quiet, &danger.patterns);
+    offer_quiet_moves(proposer, &moves.quiet, &proposer->danger.patterns);
     bool is_restricted =
         node == 0 && (proposer->request->first_moves || series_in_check(board, board->side));
     if (series_is_last_move(board)) {

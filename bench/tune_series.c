@@ -1,0 +1,158 @@
+// Tunes the series player's weights by self-play (SPSA), and prints them for eval/weights.c.
+// Usage: tune_series VARIANT PAIRS NODES SEED [.NAME=VALUE ...]
+#include <glib.h>
+#include <stddef.h>
+#include <stdio.h>
+
+#include "base/array.h"
+#include "base/random.h"
+#include "notation/fen.h"
+#include "rules/variants.h"
+#include "series/search/search.h"
+
+enum { RANDOM_SERIES = 2, PAIRS_PER_REPORT = 250 };
+
+// The part of its step by which a weight moves after a pair of games that one side has won.
+static const double FIRST_RATE = 0.07;
+static const double LAST_RATE = 0.02;
+
+typedef struct Knob {
+    const char *name;
+    size_t offset;
+    int step;
+} Knob;
+
+#define DESCRIBE_WEIGHT(name, step) {#name, offsetof(Weights, name), step},
+static const Knob KNOBS[] = {SERIES_WEIGHTS(DESCRIBE_WEIGHT)};
+
+enum { KNOB_COUNT = COUNT_OF(KNOBS) };
+
+typedef struct Tuner {
+    const Rules *rules;
+    uint64_t nodes;
+    Random random;
+    void *player;
+    Stop stop;
+    SearchReport report;
+    double values[KNOB_COUNT];
+    Error error;
+} Tuner;
+
+static void require(bool is_done, const Tuner *tuner) {
+    if (!is_done) {
+        g_error("%s", tuner->error.message);
+    }
+}
+
+static int *weight_in(Weights *weights, int knob) {
+    return (int *)((char *)weights + KNOBS[knob].offset);
+}
+
+static void play_turn(Tuner *tuner, History *history, const Weights *weights, Random *opening) {
+    MoveList moves;
+    require(position_moves(&history->position, NO_SQUARE, &moves, &tuner->error), tuner);
+    if (history->position.number <= RANDOM_SERIES) {
+        require(
+            history_play(history, moves.moves[random_below(opening, moves.count)], &tuner->error),
+            tuner);
+        return;
+    }
+    SearchRequest request = {.history = history,
+                             .first_moves = &moves,
+                             .lines = 1,
+                             .nodes = tuner->nodes,
+                             .seed = random_next(&tuner->random),
+                             .stop = &tuner->stop};
+    require(series_search_with(tuner->player, weights, &request, &tuner->report, &tuner->error),
+            tuner);
+    for (int i = 0; i < tuner->report.lines[0].turn_length; i++) {
+        require(history_play(history, tuner->report.lines[0].moves[i], &tuner->error), tuner);
+    }
+}
+
+// 1 if White wins, and -1 if Black does.
+static int play_game(Tuner *tuner, const Weights *white, const Weights *black, Random opening) {
+    History history = {0};
+    Position start = fen_start_position(tuner->rules);
+    history_start(&history, &start);
+    Outcome outcome = {RESULT_NONE};
+    while (outcome.result == RESULT_NONE) {
+        play_turn(tuner, &history, history.position.side == WHITE ? white : black, &opening);
+        require(history_outcome(&history, &outcome, &tuner->error), tuner);
+    }
+    history_free(&history);
+    return (outcome.result == RESULT_WHITE_WINS) - (outcome.result == RESULT_BLACK_WINS);
+}
+
+// Counts, shares and random errors have no meaning below their step.
+static double least_value(int knob) {
+    return KNOBS[knob].offset >= offsetof(Weights, variety)
+               ? KNOBS[knob].step + (KNOBS[knob].offset >= offsetof(Weights, seek_share))
+               : -G_MAXINT16;
+}
+
+static void play_pair(Tuner *tuner, double rate) {
+    Weights raised;
+    Weights lowered;
+    int steps[KNOB_COUNT];
+    for (int knob = 0; knob < KNOB_COUNT; knob++) {
+        steps[knob] = random_below(&tuner->random, 2) ? KNOBS[knob].step : -KNOBS[knob].step;
+        int value = (int)(tuner->values[knob] + (tuner->values[knob] < 0 ? -0.5 : 0.5));
+        *weight_in(&raised, knob) = value + steps[knob];
+        *weight_in(&lowered, knob) = value - steps[knob];
+    }
+    Random opening = {random_next(&tuner->random)};
+    int lead =
+        play_game(tuner, &raised, &lowered, opening) - play_game(tuner, &lowered, &raised, opening);
+    for (int knob = 0; knob < KNOB_COUNT; knob++) {
+        tuner->values[knob] =
+            MAX(tuner->values[knob] + rate * lead * steps[knob] / 2, least_value(knob));
+    }
+}
+
+static void print_weights(const Tuner *tuner) {
+    for (int knob = 0; knob < KNOB_COUNT; knob++) {
+        printf(".%s=%.0f,%c", KNOBS[knob].name, tuner->values[knob],
+               knob + 1 < KNOB_COUNT ? ' ' : '\n');
+    }
+    fflush(stdout);
+}
+
+// A line of the output may be given back as arguments, to go on from there.
+static void read_weights(Tuner *tuner, char **settings) {
+    Weights usual = *weights_for(tuner->rules);
+    for (int knob = 0; knob < KNOB_COUNT; knob++) {
+        tuner->values[knob] = *weight_in(&usual, knob);
+        g_autofree char *prefix = g_strdup_printf(".%s=", KNOBS[knob].name);
+        for (char **setting = settings; *setting; setting++) {
+            if (g_str_has_prefix(*setting, prefix)) {
+                tuner->values[knob] = g_ascii_strtod(*setting + strlen(prefix), NULL);
+            }
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    static Tuner tuner = {
+        .error = {"usage: tune_series VARIANT PAIRS NODES SEED [.NAME=VALUE ...]"}};
+    tuner.rules = argc >= 5 ? variant_named(argv[1], &tuner.error) : NULL;
+    if (!tuner.rules || !tuner.rules->has_series) {
+        fprintf(stderr, "%s\n", tuner.error.message);
+        return 2;
+    }
+    int64_t pairs = g_ascii_strtoll(argv[2], NULL, 10);
+    tuner.nodes = MAX(1, g_ascii_strtoull(argv[3], NULL, 10));
+    tuner.random.state = g_ascii_strtoull(argv[4], NULL, 10);
+    tuner.player = SERIES_SEARCHER.create(0, &tuner.error);
+    require(tuner.player != NULL, &tuner);
+    stop_reset(&tuner.stop);
+    read_weights(&tuner, argv + 5);
+    for (int64_t pair = 1; pair <= pairs; pair++) {
+        play_pair(&tuner, FIRST_RATE + (LAST_RATE - FIRST_RATE) * (double)pair / (double)pairs);
+        if (pair % PAIRS_PER_REPORT == 0 || pair == pairs) {
+            print_weights(&tuner);
+        }
+    }
+    SERIES_SEARCHER.destroy(tuner.player);
+    return 0;
+}
