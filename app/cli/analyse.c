@@ -12,13 +12,37 @@ static char *lines_flag;
 static char *depth_flag;
 static char *level_flag;
 
+static bool allows_mate(const SearchLine *line) {
+    return !line->mate && line->score < ALLOWS_MATE_SCORE + MATE_RANGE;
+}
+
 static char *describe_score(const SearchLine *line) {
     if (line->mate) {
         return g_strdup_printf("%s in %d:", line->mate > 0 ? "wins" : "loses", abs(line->mate));
     }
-    return line->score < ALLOWS_MATE_SCORE + MATE_RANGE
-               ? g_strdup("allows mate:")
-               : g_strdup_printf("%+.2f:", line->score / 100.0);
+    return allows_mate(line) ? g_strdup("allows mate:")
+                             : g_strdup_printf("%+.2f:", line->score / 100.0);
+}
+
+static bool print_search_line(Position position, const SearchLine *line, Error *error) {
+    g_autofree char *score = describe_score(line);
+    int length = allows_mate(line) ? line->turn_length : line->length;
+    if (!print_line(score, &position, line->moves, length, error)) {
+        return false;
+    }
+    for (int i = 0; i < length; i++) {
+        position.rules->play(&position, line->moves[i]);
+    }
+    return length == line->length ||
+           print_line("  the mate:", &position, &line->moves[length], line->length - length, error);
+}
+
+static void warn_of_last_series(const History *history, const SearchLine *best) {
+    const Position *position = &history->position;
+    if (position->rules->has_series && history->count > 0 && position->played == 0 &&
+        best->mate == 1) {
+        puts("The last series allows mate.");
+    }
 }
 
 static bool print_plain(const History *history, const SearchReport *report, Error *error) {
@@ -31,11 +55,10 @@ static bool print_plain(const History *history, const SearchReport *report, Erro
         print_outcome(outcome);
         return true;
     }
+    warn_of_last_series(history, &report->lines[0]);
     print_turn(position);
     for (int i = 0; i < report->line_count; i++) {
-        const SearchLine *line = &report->lines[i];
-        g_autofree char *score = describe_score(line);
-        if (!print_line(score, position, line->moves, line->length, error)) {
+        if (!print_search_line(*position, &report->lines[i], error)) {
             return false;
         }
     }

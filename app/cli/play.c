@@ -14,6 +14,7 @@ static char *level_flag;
 static char *load_path;
 static char *encoding;
 static gboolean has_two_players;
+static gboolean hides_warnings;
 static gboolean saves_start;
 static gboolean forgets_start;
 
@@ -47,6 +48,7 @@ static bool read_settings(const Flags *flags, TableSettings *settings, Error *er
         .level = USUAL_LEVEL,
         .has_chosen_seats = color_flag || has_two_players,
         .has_chosen_level = level_flag != NULL,
+        .warns_of_mate = !hides_warnings,
         .ignores_ten_series = flags->ignores_ten_series,
         .time = flags->time || flags->nodes ? flags->time : USUAL_TIME,
         .nodes = flags->nodes,
@@ -96,6 +98,8 @@ const Command PLAY_COMMAND = {
             {"colour", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &color_flag, NULL, NULL},
             TEXT_FLAG("level", &level_flag, "The engine's strength, 1 to 8 (4)", "N"),
             SWITCH_FLAG("two-players", &has_two_players, "Two people play, without the engine"),
+            SWITCH_FLAG("no-warnings", &hides_warnings,
+                        "At levels 1 to 3, give no warning of mate"),
             TEXT_FLAG("load", &load_path, "Go on with the first game of a PGN file", "FILE"),
             TEXT_FLAG("encoding", &encoding, "The encoding of loaded files, if not UTF-8", "NAME"),
             SWITCH_FLAG("save-start", &saves_start, "Keep this start position for new games"),

@@ -6,6 +6,7 @@
 #include "game/pgn_writer.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
+#include "terminal/mate_warning.h"
 #include "terminal/saving.h"
 #include "terminal/text_view.h"
 
@@ -103,6 +104,16 @@ static bool set_level(Table *table, const char *arguments, Error *error) {
     return !*arguments || table_name_engine(table, error);
 }
 
+static bool set_warnings(Table *table, const char *arguments, Error *error) {
+    bool is_on = strcmp(arguments, "on") == 0;
+    if (!is_on && strcmp(arguments, "off") != 0) {
+        return FAIL(error, "expected warnings on, or warnings off");
+    }
+    table->settings.warns_of_mate = is_on;
+    printf("Warnings of mate, at levels 1 to %d, are %s.\n", MAX_EASY_LEVEL, arguments);
+    return true;
+}
+
 static bool resign(Table *table, const char *arguments, Error *error) {
     (void)arguments;
     if (!require_unfinished(table, error)) {
@@ -175,6 +186,7 @@ static const Command COMMANDS[] = {
     {"flip", "", "Turn the board round", flip},
     {"fen", "", "Print the position as a FEN", show_fen},
     {"level", "[N]", "Show or set the engine's level, 1 to 8", set_level},
+    {"warnings", "on|off", "At levels 1 to 3, warn of a series that allows mate", set_warnings},
     {"resign", "", "Give up the game", resign},
     {"save", "FILE", "Save the game as PGN", save},
     {"load", "FILE [N]", "Go on with a file's first game, or its Nth", load},
@@ -190,7 +202,7 @@ static bool help(Table *table, const char *arguments, Error *error) {
     puts("Type a move in SAN (Nf3) or coordinates (g1f3), or several of a series at once.\n"
          "Tab completes moves and commands. Ctrl-C makes a thinking engine move at once.");
     for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
-        printf("  %-7s %-9s %s\n", COMMANDS[i].name, COMMANDS[i].arguments, COMMANDS[i].summary);
+        printf("  %-8s %-9s %s\n", COMMANDS[i].name, COMMANDS[i].arguments, COMMANDS[i].summary);
     }
     return true;
 }
@@ -237,7 +249,9 @@ static bool play_words(Table *table, const char *line, Error *error) {
 static bool play_line(Table *table, const char *line, Error *error) {
     size_t count_before = table->game.main_line.count;
     bool is_played = play_words(table, line, error);
-    return (table->game.main_line.count == count_before || table_show(table, error)) && is_played;
+    bool has_moved = table->game.main_line.count > count_before;
+    return (!has_moved || (table_show(table, error) && mate_warning_give(table, error))) &&
+           is_played;
 }
 
 bool commands_obey(Table *table, const char *line, Error *error) {

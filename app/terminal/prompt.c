@@ -50,6 +50,10 @@ void prompt_open(Completions *completions, void *context) {
     rl_attempted_completion_function = complete;
 }
 
+bool prompt_is_interactive(void) {
+    return prompt.is_interactive;
+}
+
 // Ctrl-C drops the line and not the game, since it may have been meant for a thinking engine.
 static char *read_edited(const char *label) {
     Stop interrupt;

@@ -10,6 +10,9 @@ typedef GStrv Completions(void *context, const char *line);
 
 void prompt_open(Completions *completions, void *context);
 
+// Whether a person is typing, and not a script.
+bool prompt_is_interactive(void);
+
 // The next line, for the caller to g_free, or NULL at the end of the input.
 char *prompt_read(const char *label);
 

@@ -161,3 +161,29 @@ test('NO_COLOR is obeyed, and Ctrl-C makes the engine move', async (t) => {
   await type(['C-c'], /to leave.\n>$/);
   await type(['history', 'Enter'], /^1\. \w+ \*/m);
 });
+
+const BEFORE_BLUNDER = ['--variant=scottish', '--moves=e4', '--color=black'];
+
+test('only the easy levels warn of mate, and a script plays on', () => {
+  const blunder = (flag, ...lines) => play([...BEFORE_BLUNDER, flag], ...lines, 'e5 Ke7');
+  assert.match(blunder('--level=3'), /allows mate.\nThe mate: Qh5 Qxe5#\n.*Tremolo plays/s);
+  for (const screen of [
+    blunder('--level=4'),
+    blunder('--two-players', 'level 1'),
+    blunder('--level=1', 'warnings off'),
+    blunder('--no-warnings', 'level 1'),
+  ])
+    assert.doesNotMatch(screen, /allows mate/);
+  assert.match(blunder('--no-warnings', 'level 1', 'warnings on'), /allows mate/);
+});
+
+test('a series that allows mate can be taken back at a terminal', async (t) => {
+  const flags = `${BEFORE_BLUNDER.join(' ')} --level=2 --nodes=2000`;
+  const type = openTerminal(t, `${TREMOLO} play ${flags}`);
+  await type([], />$/);
+  await type(['e5 Ke7', 'Enter'], /allows mate.\n.*on\?$/);
+  await type(['s', 'Enter'], /The mate: Qh5 Qxe5#\n.*on\?$/);
+  await type(['t', 'Enter'], /Black to move: move 1 of 2\n>$/);
+  await type(['e5 Ke7', 'Enter'], /on\?$/);
+  await type(['p', 'Enter'], /Tremolo plays/);
+});
