@@ -22,6 +22,7 @@ extern const Command MATCH_COMMAND;
 extern const Command MATE_COMMAND;
 extern const Command PERFT_COMMAND;
 extern const Command PLAY_COMMAND;
+extern const Command PUZZLES_COMMAND;
 extern const Command REPLAY_COMMAND;
 extern const Command SERVE_COMMAND;
 extern const Command SHOW_COMMAND;

@@ -20,6 +20,7 @@ enum {
     MAX_LINES = 256,             // of one analysis
     MAX_SOLUTIONS = 10000,       // of one mate problem
     MAX_SOLUTION_MOVES = 100000, // in all of them
+    MAX_PUZZLES = 10000,         // in a set
     MAX_SECONDS = 1000000000,
     MAX_THREADS = 1024,
     MAX_HASH_MB = 1 << 20,
@@ -40,6 +41,7 @@ enum {
     MAX_NAME = 40,          // characters
     MAX_ANALYSIS_SECONDS = 20,
     MAX_ANALYSIS_LINES = 5,
+    MAX_MATE_SECONDS = 3,
     MAX_WAITING_ANALYSES = 64,
     MAX_CLOCK_SECONDS = 3 * 60 * 60,
     MAX_INCREMENT_SECONDS = 180,

@@ -14,6 +14,7 @@ test('every command has help with an example', () => {
     'play',
     'match',
     'mate',
+    'puzzles',
   ]) {
     assert.match(output(['--help']), new RegExp(`^  ${command} `, 'm'));
     assert.match(output([command, '--help']), new RegExp(`Example:\n.*tremolo ${command}`));
@@ -158,4 +159,15 @@ test('bench has one signature on every SIMD path', () => {
   assert.equal(portable.simd, 'portable');
   assert.ok(portable.nodes > 0);
   assert.equal(answer('bench').nodes, portable.nodes);
+});
+
+test('analyse says when a series allows mate, and shows it', () => {
+  const analyse = (...flags) =>
+    output(['analyse', '--variant=scottish', '--nodes=20000', ...flags]);
+  assert.match(analyse('--moves=e4 e5 Ke7'), /^The last series allows mate.*wins in 1: .*#/s);
+  assert.doesNotMatch(analyse('--moves=e4 e5 Ke7 Qh5'), /allows mate/);
+  assert.match(
+    analyse('--fen=7k/R7/8/8/8/8/8/KR6 b - - 0 2'),
+    /^allows mate: K\w+ K\w+\n {2}the mate: .*#$/m,
+  );
 });

@@ -1,0 +1,11 @@
+// Puzzle files: a header, and then a JSON object a line. docs/formats.md describes them.
+#pragma once
+
+#include "study/puzzle.h"
+
+// Prints a whole file to standard output.
+void puzzle_file_print(const PuzzleSet *set);
+
+// Adds a file's puzzles to the set, up to the first that is wrong or a duplicate. "-" is standard
+// input.
+bool puzzle_file_read(const char *path, PuzzleSet *set, Error *error);
