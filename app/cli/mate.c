@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "io/json.h"
+#include "io/position_json.h"
 #include "series/mate/solutions.h"
 #include "terminal/text_view.h"
 
@@ -25,12 +26,8 @@ static json_t *solutions_json(const Solutions *solutions) {
 }
 
 static void print_json(const Solutions *solutions) {
-    static const char *const VERDICTS[] = {
-        [MATE_UNKNOWN] = "unknown", [MATE_FOUND] = "mate", [MATE_NONE] = "none"};
     const MateAnswer *answer = &solutions->answer;
-    json_t *object = json_pack("{ss so sI}", "verdict", VERDICTS[answer->verdict], "moves",
-                               json_moves(answer->line.moves, answer->line.length), "nodes",
-                               (json_int_t)answer->nodes);
+    json_t *object = mate_json(answer);
     if (shortest_flag) {
         json_object_set_new(object, "shortest", json_boolean(answer->is_shortest));
     }

@@ -5,12 +5,16 @@
 
 #include "core/rules.h"
 #include "core/search.h"
+#include "series/mate/finder.h"
 
 // The answer of `show`, or NULL.
 json_t *position_json(const History *history, Error *error);
 
 // The answer of `analyse`.
 json_t *report_json(const SearchReport *report);
+
+// The answer of `mate`.
+json_t *mate_json(const MateAnswer *answer);
 
 // Moves that follow one another from `start`, in SAN; or NULL.
 json_t *san_line_json(Position start, const Move *moves, int count, Error *error);

@@ -231,6 +231,13 @@ test('the engine does not help in a game between people', async () => {
   assert.ok((await analyse(['c4'])).result);
 });
 
+test('nor does the mate finder help there', async () => {
+  const table = await sitDown({ variant: 'italian' });
+  await table.play('e4');
+  const line = { variant: 'italian', moves: ['e4', 'e5', 'Ke7'] };
+  assert.equal((await table.black.ask('mate', line)).status, 403);
+});
+
 test('after kill -9 a game resumes, clocks and engine too', async () => {
   const first = await startServer();
   const table = await sitDown({ control: { initial: 60 } }, first);

@@ -107,6 +107,20 @@ test('a bad message leaves the socket usable, and an oversized one closes it', a
   assert.equal((await once(client.socket, 'close'))[0], 1009);
 });
 
+test('the mate call finds the shortest mate or proves none, within limits', async () => {
+  const client = await connect(server);
+  const variant = 'scottish';
+  const { verdict, moves, san } = await client.call('mate', {
+    variant,
+    moves: ['e4', 'e5', 'Ke7'],
+  });
+  assert.deepEqual([verdict, moves, san], ['mate', ['d1h5', 'h5e5'], ['Qh5', 'Qxe5#']]);
+  assert.equal((await client.call('mate', { variant })).verdict, 'none');
+  assert.match((await client.ask('mate', { variant, ms: 3001 })).error, /ms: .* 3000/);
+  assert.match((await client.ask('mate')).error, /Losing Chess has no mate/);
+  assert.match((await post(server, 'mate', { variant })).error, /WebSocket/);
+});
+
 test('a flood is refused, and others are still served', async () => {
   const [flooder, other] = [await connect(server), await connect(server)];
   const padding = 'x'.repeat(2 ** 19);

@@ -82,12 +82,9 @@ static void limit_time(Job *job) {
 }
 
 // What one player's search learnt must not change another's, so each begins afresh.
-static void run(Job *job) {
+static void run_engine(Job *job) {
     const PoolSettings *settings = &job->pool->settings;
     const Order *order = &job->order;
-    if (settings->nodes == 0) {
-        limit_time(job);
-    }
     job->last_progress = clock_now() - PROGRESS_INTERVAL / 2;
     EngineTask task = {
         .request = {.history = &job->history,
@@ -105,6 +102,35 @@ static void run(Job *job) {
     const SearchReport *report = engine ? engine_search(engine, &task, &job->failure) : NULL;
     post(job, report ? describe(job, report) : NULL, true);
     engine_free(engine);
+}
+
+static void run_mate_finder(Job *job) {
+    const Position *position = &job->history.position;
+    MateRequest request = {.position = position,
+                           .wants_shortest = true,
+                           .nodes = job->pool->settings.nodes,
+                           .stop = &job->stop};
+    MateAnswer answer;
+    json_t *san =
+        mate_find(&request, &answer, &job->failure)
+            ? san_line_json(*position, answer.line.moves, answer.line.length, &job->failure)
+            : NULL;
+    json_t *report = san ? mate_json(&answer) : NULL;
+    if (report) {
+        json_object_set_new(report, "san", san);
+    }
+    post(job, report, true);
+}
+
+static void run(Job *job) {
+    if (job->pool->settings.nodes == 0) {
+        limit_time(job);
+    }
+    if (job->order.seeks_mate) {
+        run_mate_finder(job);
+    } else {
+        run_engine(job);
+    }
 }
 
 // NULL when the pool is stopping.

@@ -18,13 +18,14 @@ typedef struct PoolSettings {
     void *context;
 } PoolSettings;
 
-// The report is that of `analyse`, with `san` in each line; or NULL, with a `failure`. After the
-// final news the job is gone.
+// The report is that of `analyse` or `mate`, with `san` for each line; or NULL, with a `failure`.
+// After the final news the job is gone.
 typedef void JobNews(void *owner, json_t *report, bool is_final, const Error *failure);
 
 typedef struct Order {
     const History *history;
     bool is_analysis; // waits behind game moves, reports progress, and leaves threads for them
+    bool seeks_mate;  // runs the mate finder in place of the engine
     int level;
     int lines;
     uint64_t seed;

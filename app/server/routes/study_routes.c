@@ -75,19 +75,24 @@ static void pass_on_analysis(void *owner, json_t *report, bool is_final, const E
     }
 }
 
-static bool order_analysis(Call *call, const History *history) {
+static bool order_analysis(Call *call, const History *history, bool seeks_mate) {
     Visitor *visitor = call->visitor;
     Pool *pool = call->site->hall->settings.pool;
     Order order = {.history = history,
                    .is_analysis = true,
+                   .seeks_mate = seeks_mate,
                    .level = MAX_LEVEL,
                    .lines = 1,
                    .news = pass_on_analysis,
                    .owner = visitor};
+    if (seeks_mate && !history->start.rules->has_series) {
+        return FAIL(&call->error, "%s has no mate", history->start.rules->title);
+    }
     int milliseconds = 1000;
+    int max_seconds = seeks_mate ? MAX_MATE_SECONDS : MAX_ANALYSIS_SECONDS;
     if (!argument_number(call->arguments, "lines", 1, MAX_ANALYSIS_LINES, &order.lines,
                          &call->error) ||
-        !argument_number(call->arguments, "ms", 1, MAX_ANALYSIS_SECONDS * 1000, &milliseconds,
+        !argument_number(call->arguments, "ms", 1, max_seconds * 1000, &milliseconds,
                          &call->error) ||
         !require_no_game_at_stake(call, history)) {
         return false;
@@ -100,12 +105,20 @@ static bool order_analysis(Call *call, const History *history) {
     return visitor->analysis != NULL;
 }
 
-static json_t *analyse(Call *call) {
+static json_t *search(Call *call, bool seeks_mate) {
     History history = {0};
-    bool is_ordered =
-        argument_history(call->arguments, &history, &call->error) && order_analysis(call, &history);
+    bool is_ordered = argument_history(call->arguments, &history, &call->error) &&
+                      order_analysis(call, &history, seeks_mate);
     history_free(&history);
     return is_ordered ? json_null() : NULL;
+}
+
+static json_t *analyse(Call *call) {
+    return search(call, false);
+}
+
+static json_t *mate(Call *call) {
+    return search(call, true);
 }
 
 static json_t *stop_analysis(Call *call) {
@@ -116,6 +129,7 @@ static json_t *stop_analysis(Call *call) {
 const Route STUDY_ROUTES[] = {
     {"position", position},
     {"analyse", analyse, NEEDS_SOCKET},
+    {"mate", mate, NEEDS_SOCKET},
     {"stop_analysis", stop_analysis, NEEDS_SOCKET},
     {NULL},
 };
