@@ -73,6 +73,7 @@ test('a whole game of Losing Chess against the engine, and its review', async (t
 test('a whole game of Tremendous Chess against the engine, and a rematch', async (t) => {
   const player = await visitor(t, browser, server);
   await player.begin('Play the computer', SMALL);
+  await player.refuseWarnings();
   const game = await playOut(player, async (moves) => {
     await player.type(moves.join(' '));
     await player.press('Submit');
@@ -85,6 +86,7 @@ test('a whole game of Tremendous Chess against the engine, and a rematch', async
 test('a whole game of Scottish chess against the engine, and its review', async (t) => {
   const player = await visitor(t, browser, server);
   await player.begin('Play the computer', { choices: [/Scottish/] });
+  await player.refuseWarnings();
   await playOut(player, async (moves) => {
     await player.type(moves.join(' '));
     await player.press('Submit');

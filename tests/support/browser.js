@@ -72,6 +72,11 @@ export async function visitor(test, browser, server, options = {}) {
       await player.press(opponent);
       await page.locator('.board').waitFor();
     },
+    async refuseWarnings() {
+      await player.press('Settings');
+      await page.getByLabel('Warn of mate').uncheck();
+      await page.keyboard.press('Escape');
+    },
     // With SCREENSHOTS naming a folder, keeps a picture for a person to look at.
     async picture(name, fullPage = false) {
       const folder = process.env.SCREENSHOTS;

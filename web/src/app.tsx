@@ -13,6 +13,7 @@ import { GamePage } from './game/page';
 import { HistoryPage } from './history/page';
 import { HomePage } from './home/page';
 import { LearnPage } from './learn/page';
+import { PuzzlesPage } from './puzzles/page';
 
 interface Section {
   path: string;
@@ -23,6 +24,7 @@ interface Section {
 // The server must know these paths too: see app/server/routes/assets.c.
 const SECTIONS: Section[] = [
   { path: '', label: 'Play', Page: HomePage },
+  { path: 'puzzles', label: 'Puzzles', Page: PuzzlesPage },
   { path: 'analysis', label: 'Analyse', Page: AnalysisPage },
   { path: 'editor', label: 'Editor', Page: EditorPage },
   { path: 'learn', label: 'Learn', Page: LearnPage },
@@ -31,7 +33,7 @@ const SECTIONS: Section[] = [
 ];
 
 function Settings(): JSX.Element {
-  const { theme, sound, playsOnlyMove } = useStore(preferences);
+  const { theme, sound, playsOnlyMove, warnsOfMate } = useStore(preferences);
   useLayoutEffect(() => {
     document.documentElement.style.colorScheme = theme === 'system' ? '' : theme;
   }, [theme]);
@@ -57,6 +59,11 @@ function Settings(): JSX.Element {
           label="Play an only move for me"
           isOn={playsOnlyMove}
           onChange={(playsOnlyMove) => prefer({ playsOnlyMove })}
+        />
+        <Switch
+          label="Warn of mate at levels 1 to 3"
+          isOn={warnsOfMate}
+          onChange={(warnsOfMate) => prefer({ warnsOfMate })}
         />
       </div>
     </>

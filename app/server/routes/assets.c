@@ -23,12 +23,14 @@ EMBED(site_page, "index.html");
 EMBED(site_script, "app.js");
 EMBED(site_style, "app.css");
 EMBED(site_icon, "icon.svg");
+EMBED(site_puzzles, "puzzles.jsonl");
 
 static const Asset ASSETS[] = {
     {"/", "text/html; charset=utf-8", BLOBS(site_page)},
     {"/app.js", "text/javascript; charset=utf-8", BLOBS(site_script)},
     {"/app.css", "text/css; charset=utf-8", BLOBS(site_style)},
     {"/icon.svg", "image/svg+xml", BLOBS(site_icon)},
+    {"/puzzles.jsonl", "application/jsonl", BLOBS(site_puzzles)},
 };
 
 const Asset *asset_at(const char *path) {
@@ -37,8 +39,8 @@ const Asset *asset_at(const char *path) {
             return &ASSETS[i];
         }
     }
-    static const char *const PAGES[] = {"/game/?*", "/games", "/analysis",
-                                        "/editor",  "/learn", "/learn/?*"};
+    static const char *const PAGES[] = {"/game/?*", "/games",    "/analysis", "/editor",
+                                        "/learn",   "/learn/?*", "/puzzles",  "/puzzles/?*"};
     for (int i = 0; i < COUNT_OF(PAGES); i++) {
         if (g_pattern_match_simple(PAGES[i], path)) {
             return &ASSETS[0];

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { variantNamed } from '../api/session';
+import type { EngineLine } from '../api/types';
 import { Board } from '../board/board';
 import { numberedArrows } from '../board/overlay';
 import { useAnswer, useTitle } from '../common/hooks';
@@ -28,6 +29,11 @@ function addressFor(tree: Tree, node: Node): string {
   return whole.length < MAX_ADDRESS ? whole : addressOf('/analysis', { variant, fen: node.fen });
 }
 
+// Whether the engine has found that the series which led here allows mate.
+function isThreat(node: Node, best?: EngineLine): boolean {
+  return best?.mate === 1 && !!node.parent && fenFields(node.fen).played === 0;
+}
+
 function Study(props: Opening & { onMove: (node: Node) => void }): JSX.Element {
   const { tree, isGame = false } = props;
   const isSeries = variantNamed(tree.variant).series;
@@ -37,6 +43,8 @@ function Study(props: Opening & { onMove: (node: Node) => void }): JSX.Element {
   const [usesEngine, setUsesEngine] = useState(recall<boolean>('engine') ?? true);
   const [review, setReview] = useState({ count: isGame ? 1 : 0, isRunning: isGame });
   const { value: report, error } = useLiveAnalysis(tree, node, usesEngine && !review.isRunning);
+  const best = report?.lines[0];
+  const threat = isSeries && isThreat(node, best) ? best : undefined;
   useKeptAddress(isGame ? undefined : addressFor(tree, node));
   useEffect(() => props.onMove(node), [node]);
   return (
@@ -47,7 +55,7 @@ function Study(props: Opening & { onMove: (node: Node) => void }): JSX.Element {
         orientation={bottom}
         player={fenFields(node.fen).side}
         lastMove={node.uci}
-        arrows={numberedArrows(report?.lines[0]?.moves ?? [], 'engine')}
+        arrows={numberedArrows(best?.moves ?? [], threat ? 'threat' : 'engine')}
         onMove={cursor.play}
       >
         {usesEngine && <EvaluationBar fen={node.fen} report={report} bottom={bottom} />}
@@ -55,6 +63,11 @@ function Study(props: Opening & { onMove: (node: Node) => void }): JSX.Element {
       <div class="panel card stack">
         <EnginePanel cursor={cursor} report={report} isOn={usesEngine} onSwitch={setUsesEngine} />
         <p class="status">{position ? positionText(position, isSeries) : '\u00a0'}</p>
+        {threat && (
+          <p class="threat-card" role="status">
+            <strong>This series allows mate:</strong> {threat.san.join(' ')}
+          </p>
+        )}
         <Failure text={cursor.failure ?? error} />
         <Navigator
           root={tree.root}

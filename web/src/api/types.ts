@@ -114,6 +114,12 @@ export interface Report {
   lines: EngineLine[];
 }
 
+export interface Mate {
+  verdict: 'mate' | 'none' | 'unknown';
+  moves: string[];
+  san: string[];
+}
+
 export interface Notes {
   comment?: string;
   preface?: string;
@@ -162,6 +168,7 @@ export interface Calls {
   decline: [InGame<{ kind: OfferKind }>, object];
   position: [Line, Position];
   analyse: [Line & { lines: number; ms: number }, Report];
+  mate: [Line & { ms: number }, Mate];
   stop_analysis: [object, object];
   read_pgn: [
     { pgn: string; variant?: string; language?: string; number?: number },

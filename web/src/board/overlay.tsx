@@ -5,7 +5,7 @@ import { placeOf, splitMove } from '../common/notation';
 
 export interface Arrow {
   uci: string;
-  kind: 'played' | 'draft' | 'engine';
+  kind: 'played' | 'draft' | 'engine' | 'threat';
   number?: number;
 }
 

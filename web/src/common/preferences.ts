@@ -5,12 +5,14 @@ export interface Preferences {
   theme: 'system' | 'light' | 'dark';
   sound: boolean;
   playsOnlyMove: boolean;
+  warnsOfMate: boolean;
 }
 
 export const preferences = new Store<Preferences>({
   theme: 'system',
   sound: true,
   playsOnlyMove: false,
+  warnsOfMate: true,
   ...recall<Partial<Preferences>>('preferences'),
 });
 

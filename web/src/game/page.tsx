@@ -4,16 +4,18 @@ import { variantNamed } from '../api/session';
 import type { GameView } from '../api/types';
 import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
+import { numberedArrows } from '../board/overlay';
 import { gameKind } from '../common/game-list';
 import { useShortcuts, useTitle } from '../common/hooks';
 import { opposite } from '../common/notation';
+import { useDraft } from '../common/use-draft';
+import type { Draft } from '../common/use-draft';
 import { Failure, PageFailure, Stepper } from '../common/widgets';
 import { playersText, resultText, turnText } from '../common/wording';
 import { Actions } from './actions';
+import { MateWarningCard } from './mate-warning';
 import { MoveList } from './move-list';
 import { PlayerBar } from './player-bar';
-import { useDraft } from './use-draft';
-import type { Draft } from './use-draft';
 import { useGame } from './use-game';
 import type { LiveGame } from './use-game';
 import { useScene } from './use-scene';
@@ -29,7 +31,8 @@ function statusText({ game, you }: GameView, draft: Draft, isSeries: boolean): s
   return turnText(draft.position, isSeries, isYours ? 'Your turn' : undefined);
 }
 
-function DraftBar({ draft, turn: { undo, submit } }: { draft: Draft; turn: Turn }): JSX.Element {
+function DraftBar({ draft, turn }: { draft: Draft; turn: Turn }): JSX.Element {
+  const { warning, undo, submit } = turn;
   useShortcuts({ u: undo, Backspace: undo, s: submit });
   const moves = draft.moves.map((move) => move.san).join(' ');
   return (
@@ -39,9 +42,10 @@ function DraftBar({ draft, turn: { undo, submit } }: { draft: Draft; turn: Turn 
           Undo
         </button>
         <button title="Submit (s)" class="primary" disabled={!draft.isComplete} onClick={submit}>
-          Submit
+          {warning.mate ? 'Play it anyway' : 'Submit'}
         </button>
       </div>
+      {warning.mate && <MateWarningCard warning={warning} onTakeBack={turn.takeBack} />}
       <p>{moves || <small>Your series stays private until you submit it.</small>}</p>
     </>
   );
@@ -67,16 +71,23 @@ function Table({ live }: { live: LiveGame }): JSX.Element {
   const { game, you } = live;
   const isSeries = variantNamed(game.variant).series;
   const [isFlipped, setFlipped] = useState(false);
-  const draft = useDraft(game);
+  const draft = useDraft({
+    position: game.position,
+    ten_series: game.ten_series,
+    isOpen: game.status === 'playing',
+    storageName: `draft ${game.id}`,
+  });
   const scene = useScene(live, draft, isSeries);
   const turn = useTurn(live, draft, scene, isSeries);
   useTitle(`${turn.isOwn ? 'Your turn: ' : ''}${playersText(game)}`);
   const bottom = (you.length === 1 && you[0] === 'black') === isFlipped ? 'white' : 'black';
+  const threat = scene.isPresent && turn.warning.isShown ? turn.warning.mate : undefined;
+  const arrows = threat ? numberedArrows(threat.moves, 'threat') : scene.board.arrows;
   return (
     <div class="table">
       <h1 class="unseen">{playersText(game)}</h1>
       <PlayerBar live={live} color={opposite(bottom)} place="top" />
-      <Board {...scene.board} orientation={bottom} onMove={turn.play} />
+      <Board {...scene.board} arrows={arrows} orientation={bottom} onMove={turn.play} />
       <PlayerBar live={live} color={bottom} place="bottom" />
       <div class="panel card stack">
         <p class={`status ${turn.isOwn ? 'on-move' : ''}`}>{statusText(live, draft, isSeries)}</p>

@@ -5,7 +5,8 @@ import type { Game, GameView, Position } from '../api/types';
 import type { BoardProps } from '../board/board';
 import { numberedArrows } from '../board/overlay';
 import { useAnswer } from '../common/hooks';
-import type { Draft } from './use-draft';
+import { namesOf } from '../common/use-draft';
+import type { Draft } from '../common/use-draft';
 import { lastTurnStart, useNarration } from './use-narration';
 
 type Picture = Omit<BoardProps, 'orientation'>;
@@ -27,7 +28,7 @@ function present({ game, you }: GameView, draft: Draft, isSeries: boolean): Pict
   const { position } = draft;
   const seat = you.length > 1 ? game.position.side : you[0];
   const player = game.status === 'playing' && !draft.isComplete ? seat : undefined;
-  const drafted = draft.moves.map((move) => move.uci);
+  const drafted = namesOf(draft.moves);
   const arrows =
     drafted.length > 0
       ? numberedArrows(drafted, 'draft')

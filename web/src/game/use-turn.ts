@@ -2,14 +2,13 @@
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { call, link } from '../api/connection';
 import type { GameView, Position } from '../api/types';
-import { announce } from '../common/announcer';
 import { useAttempt, useLatest } from '../common/hooks';
 import type { Attempt } from '../common/hooks';
 import { preferences } from '../common/preferences';
-import { playMoveSound } from '../common/sound';
 import { useStore } from '../common/store';
-import { spokenMove } from '../common/wording';
-import type { Draft } from './use-draft';
+import type { Draft } from '../common/use-draft';
+import { useMateWarning } from './mate-warning';
+import type { MateWarning } from './mate-warning';
 import type { Scene } from './use-scene';
 
 const ONLY_MOVE_MS = 300;
@@ -17,9 +16,11 @@ const ONLY_MOVE_MS = 300;
 export interface Turn {
   isOwn: boolean;
   failure: string;
+  warning: MateWarning;
   attempt: Attempt;
   play: (text: string) => Promise<boolean>;
   undo: () => void;
+  takeBack: () => void;
   submit: () => void;
 }
 
@@ -48,21 +49,29 @@ export function useTurn(
   const isOwn = game.status === 'playing' && you.includes(game.position.side);
   const [failure, attempt, clearFailure] = useAttempt();
   useLayoutEffect(clearFailure, [ply.current, useStore(link).opened]);
+  const warning = useMateWarning(game, draft);
+  const send = (moves: string[]): Promise<unknown> =>
+    call('move', { game: game.id, ply: ply.current, moves });
   const addToDraft = async (text: string): Promise<void> => {
     if (!isOwn) throw new Error('It is not your turn.');
-    const { san } = await draft.add(text);
-    playMoveSound(san);
-    announce(spokenMove(san));
+    await draft.add(text);
   };
   const play = (text: string): Promise<boolean> => {
     scene.show(Infinity);
-    return attempt(() =>
-      isSeries
-        ? addToDraft(text)
-        : call('move', { game: game.id, ply: ply.current, moves: [text] }),
-    );
+    return attempt(() => (isSeries ? addToDraft(text) : send([text])));
   };
   useOnlyMove(isOwn && !draft.isComplete && scene.isPresent ? draft.position : undefined, play);
-  const submit = (): void => void (draft.isComplete && attempt(draft.submit));
-  return { isOwn, failure, attempt, play, undo: () => void attempt(draft.undo), submit };
+  const submit = async (): Promise<void> => {
+    if (draft.isComplete && (await warning.allowsSubmit())) await attempt(() => draft.submit(send));
+  };
+  return {
+    isOwn,
+    failure,
+    warning,
+    attempt,
+    play,
+    undo: () => void attempt(draft.undo),
+    takeBack: () => void attempt(draft.clear),
+    submit: () => void submit(),
+  };
 }

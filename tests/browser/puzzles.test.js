@@ -1,0 +1,162 @@
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { PHONE, launchBrowser, visitor } from '../support/browser.js';
+import { PUZZLES } from '../support/puzzles.js';
+import { startServer } from '../support/server.js';
+
+const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
+after(() => Promise.all([browser.close(), server.stop()]));
+
+const shelf = (name, level) =>
+  PUZZLES.filter(({ variant, grade }) => variant === name && grade === level);
+const seesFen = ({ page }, fen) => page.locator(`.board[data-fen="${fen}"]`).waitFor();
+const seesArrows = ({ page }, kind, count) =>
+  page.waitForFunction(
+    ([selector, n]) => document.querySelectorAll(selector).length === n,
+    [`.arrow.${kind}`, count],
+  );
+
+// A puzzle with known side lines, in place of the shipped set.
+async function openLadder({ page }) {
+  const fen = '7k/8/8/8/8/8/8/KRR5 w - - 0 3';
+  const puzzle = { id: '0000000a', variant: 'scottish', grade: 1, fen, moves: ['b1b7', 'c1c8'] };
+  await page.route('**/puzzles.jsonl', (route) =>
+    route.fulfill({ body: `{}\n${JSON.stringify(puzzle)}\n` }),
+  );
+  await page.goto(`/puzzles/${puzzle.id}`);
+  await page.getByText('3 moves left').waitFor();
+}
+
+test('puzzles load only on their page, and a solved one is remembered', async (t) => {
+  const player = await visitor(t, browser, server);
+  const [first, second] = shelf('tremendous', 1);
+  const requests = [];
+  player.page.on('request', (request) => requests.push(request.url()));
+  await player.page.goto('/');
+  await player.sees('Play the computer');
+  assert.doesNotMatch(requests.join(' '), /puzzles/);
+  await player.page.getByRole('link', { name: 'Puzzles' }).click();
+  await seesFen(player, first.fen);
+  await player.type(first.moves.join(' '));
+  await player.sees('Solved!');
+  await player.sees('1 of 30 solved');
+  await player.picture('puzzle-solved');
+  await player.press('Next puzzle');
+  await player.page.waitForURL(`**/puzzles/${second.id}`);
+  await player.page.goto('/puzzles');
+  await seesFen(player, second.fen);
+  await player.press('Puzzle 1, solved');
+  await seesFen(player, first.fen);
+  await player.page.getByRole('link', { name: 'Open in analysis' }).click();
+  await player.sees('Engine');
+  await seesFen(player, first.fen);
+  await player.page.goto('/puzzles/nothing');
+  await player.sees('There is no such puzzle');
+});
+
+test('on a phone, a solution that was shown does not count', async (t) => {
+  const player = await visitor(t, browser, server, PHONE);
+  const [puzzle] = shelf('italian', 3);
+  await player.page.goto('/puzzles');
+  await player.choose('Italian');
+  await player.choose('Hard');
+  await seesFen(player, puzzle.fen);
+  await player.press('Solution');
+  await player.sees('That is a solution');
+  await seesArrows(player, 'draft', puzzle.moves.length);
+  await player.sees('0 of 30 solved');
+  await player.picture('phone-puzzle', true);
+  for (const width of [390, 320]) {
+    await player.page.setViewportSize({ width, height: 844 });
+    assert.equal(await player.page.evaluate(() => document.documentElement.scrollWidth), width);
+  }
+});
+
+test('a wrong series can be tried again, and any mate solves', async (t) => {
+  const player = await visitor(t, browser, server);
+  await openLadder(player);
+  await player.type('Ka2 Ka3 Ka4');
+  await player.sees('That is no mate');
+  await player.press('Try again');
+  await player.sees('3 moves left');
+  await player.click('c1', 'g1');
+  await player.sees('2 moves left');
+  await player.click('b1', 'b2');
+  await player.sees('One move left');
+  await player.click('b2', 'h2');
+  await player.sees('Solved! White wins by checkmate');
+});
+
+test('hints go step by step, also off the stored line', async (t) => {
+  const player = await visitor(t, browser, server);
+  const hints = async (text) => {
+    await player.page.keyboard.press('h');
+    await player.sees(text);
+  };
+  await openLadder(player);
+  await hints('The mating move takes the rook on c1 to c8');
+  await hints('Now move the rook on b1');
+  await hints('Play Rb7');
+  await seesArrows(player, 'engine', 1);
+  await player.picture('puzzle-hint');
+  await player.click('c1', 'c7');
+  await player.sees('2 moves left');
+  await hints('The mating move takes the rook on b1 to b8');
+  await player.page.keyboard.press('u');
+  await player.sees('3 moves left');
+  await player.type('Ka2 Ka3');
+  await player.sees('One move left');
+  await player.page.keyboard.press('Escape');
+  await hints('There is no mate from here');
+});
+
+const BEFORE_BLUNDER = {
+  variant: 'scottish',
+  fen: 'rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 2',
+};
+
+async function submitBlunder(player) {
+  await player.type('e5 Ke7');
+  await player.sees('ready to submit');
+  await player.press('Submit');
+}
+
+test('an easy level warns of a mate, which can be seen, avoided or risked', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.begin('Play the computer', { ...BEFORE_BLUNDER, choices: ['Black'] });
+  await submitBlunder(player);
+  await player.sees('This series allows mate');
+  await seesArrows(player, 'threat', 0);
+  await player.press('Show the mate');
+  await player.sees('Qh5 Qxe5#');
+  await seesArrows(player, 'threat', 2);
+  await player.picture('mate-warning');
+  await player.press('Take the series back');
+  await player.sees('Your turn: move 1 of 2');
+  await submitBlunder(player);
+  await player.press('Play it anyway');
+  await player.sees('Ke7', '.moves');
+});
+
+test('no warning comes between people, at a high level, or when it is off', async (t) => {
+  const player = await visitor(t, browser, server);
+  const playsUnwarned = async (opponent, choices) => {
+    await player.begin(opponent, { ...BEFORE_BLUNDER, choices });
+    await submitBlunder(player);
+    await player.sees('Ke7', '.moves');
+  };
+  await playsUnwarned('Share this screen', []);
+  await playsUnwarned('Play the computer', ['Black', /^4$/]);
+  await player.refuseWarnings();
+  await playsUnwarned('Play the computer', ['Black', /^1$/]);
+});
+
+test('the analysis board shows the mate that a series allows', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.page.goto('/analysis?variant=italian&moves=e4+e5');
+  await player.sees('move 2 of 2');
+  await player.type('Ke7');
+  await player.sees(/This series allows mate: .*#/);
+  await seesArrows(player, 'threat', 3);
+  await player.picture('analysis-threat');
+});
