@@ -13,8 +13,8 @@
 enum { RANDOM_SERIES = 2, PAIRS_PER_REPORT = 250 };
 
 // The part of its step by which a weight moves after a pair of games that one side has won.
-static const double FIRST_RATE = 0.07;
-static const double LAST_RATE = 0.02;
+static const double FIRST_RATE = 0.04;
+static const double LAST_RATE = 0.01;
 
 typedef struct Knob {
     const char *name;

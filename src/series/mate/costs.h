@@ -4,17 +4,17 @@
 // A task costs so much for its first move, its second and each further one. Later moves count less,
 // since one journey often serves several tasks.
 enum {
-    DEFENDER_FIRST = 18,
-    DEFENDER_SECOND = 10,
-    DEFENDER_FURTHER = 6,
-    BACKED_DEFENDER_COST = 4, // more for one with another behind it
-    GUARD_COST = 4,           // and for one beside the king, whose square becomes a flight
-    COVER_FIRST = 16,
-    COVER_SECOND = 14,
-    COVER_FURTHER = 12,
+    DEFENDER_FIRST = 28,
+    DEFENDER_SECOND = 3,
+    DEFENDER_FURTHER = 5,
+    BACKED_DEFENDER_COST = 8, // more for one with another behind it
+    GUARD_COST = 12,          // and for one beside the king, whose square becomes a flight
+    COVER_FIRST = 28,
+    COVER_SECOND = 5,
+    COVER_FURTHER = 13,
     SHARED_COVER_COST = 2,
-    APPROACH_SECOND = 16,
-    APPROACH_FURTHER = 14,
+    APPROACH_SECOND = 18,
+    APPROACH_FURTHER = 12,
 };
 
 enum { MOVE_COST = 16, HOPELESS = 1 << 20 };

@@ -4,24 +4,24 @@
 
 // Tuned on mates from self-play. Costs are those of plans.
 enum {
-    RIVALRY = 24, // between prospects with the same pattern
+    RIVALRY = 64, // between prospects with the same pattern
     RIVALS = 2,   // the other patterns that a node may follow
-    RIVAL_MARGIN = 8,
-    START_RIVALS = 4,
-    START_MARGIN = 48,
-    BAR_PER_MOVE = 16, // a plan is given up if it costs more for each move left, and some slack
-    SLACK = 24,
-    SLACK_PER_DOUBLING = 6,
-    ROUTES_PER_ROLE = 2,
-    DETOUR = 1, // the moves by which a role may be slower than the quickest at a task
-    JITTER = 3,
+    RIVAL_MARGIN = 15,
+    START_RIVALS = 2,
+    START_MARGIN = 77,
+    BAR_PER_MOVE = 22, // a plan is given up if it costs more for each move left, and some slack
+    SLACK = 14,
+    SLACK_PER_DOUBLING = 17,
+    ROUTES_PER_ROLE = 1,
+    DETOUR = 4, // the moves by which a role may be slower than the quickest at a task
+    JITTER = 7,
     // From these widths on, a hunt may be an open-minded one, which is narrower for the same work.
     OPEN_MINDED_WIDTH_8 = 6,
     OPEN_MINDED_WIDTH_16 = 400,
     OPEN_MINDED_PERCENT = 40,
     OPEN_MINDED_NARROWING = 4,
     OPEN_MINDED_SPARE_MOVES = 3,
-    NODES_PER_EXPANSION = 12,
+    NODES_PER_EXPANSION = 4,
 };
 
 typedef struct Hunt {
@@ -46,32 +46,39 @@ static int bar_for(const Hunt *hunt, int moves_left) {
     return (moves_left + hunt->spare_moves) * BAR_PER_MOVE + hunt->slack;
 }
 
-// A child is judged only by the pattern that it serves, or by all if it serves none.
+// A child is judged only by the pattern that it serves, or by all if it serves none. Returns false
+// if it is not worth keeping.
+static bool judge(Hunt *hunt, Pattern pattern, int bar, Prospect *prospect) {
+    if (pattern.role != NO_ROLE) {
+        Plan plan;
+        bool is_feasible = plan_make(&hunt->child_scene, pattern, bar, &plan);
+        prospect->family = pattern_pack(pattern);
+        prospect->cost = is_feasible ? plan.cost : HOPELESS;
+        return is_feasible;
+    }
+    Ranking best;
+    patterns_rank(&hunt->child_scene, &(RankingRequest){1, bar, 0}, &best);
+    prospect->family = pattern_pack(best.count > 0 ? best.patterns[0] : pattern);
+    prospect->cost = best.count > 0 ? best.costs[0] : HOPELESS;
+    return best.count > 0 || hunt->is_open_minded;
+}
+
 static void offer(Hunt *hunt, Pattern pattern, const Stride *stride, const SeriesBoard *board) {
     Workbench *bench = hunt->bench;
     int moves_left = hunt->horizon - bench->beam.length - stride->count;
-    if (moves_left < 1 ||
-        !beam_is_new(&bench->beam, series_key(board) ^ random_mix(pattern_pack(pattern) + 1)) ||
-        !budget_spend(&bench->budget, 1)) {
+    uint64_t key = series_key(board) ^ random_mix(pattern_pack(pattern) + 1);
+    if (moves_left < 1 || bench->budget.is_spent || !beam_is_new(&bench->beam, key)) {
         return;
     }
-    int bar = min_int(bar_for(hunt, moves_left), beam_bar(&bench->beam, stride->count));
     scene_start(&hunt->child_scene, board, moves_left + hunt->spare_moves, &bench->random);
-    Plan plan;
-    if (pattern.role == NO_ROLE) {
-        Ranking best;
-        patterns_rank(&hunt->child_scene, &(RankingRequest){1, bar, 0}, &best);
-        budget_spend(&bench->budget, NODES_PER_EXPANSION);
-        plan.pattern = best.count > 0 ? best.patterns[0] : pattern;
-        plan.cost = best.count > 0 ? best.costs[0] : HOPELESS;
-        if (best.count == 0 && !hunt->is_open_minded) {
-            return;
-        }
-    } else if (!plan_make(&hunt->child_scene, pattern, bar, &plan)) {
-        return;
+    Prospect prospect = {.parent = hunt->node, .stride = *stride};
+    if (judge(hunt, pattern,
+              min_int(bar_for(hunt, moves_left), beam_bar(&bench->beam, stride->count)),
+              &prospect)) {
+        prospect.cost += random_below(&bench->random, JITTER);
+        beam_offer(&bench->beam, &prospect);
     }
-    int cost = plan.cost + random_below(&bench->random, JITTER);
-    beam_offer(&bench->beam, &(Prospect){cost, pattern_pack(plan.pattern), hunt->node, *stride});
+    budget_spend(&bench->budget, hunt->child_scene.work);
 }
 
 static void offer_move(Hunt *hunt, Pattern pattern, Move move) {
@@ -83,6 +90,7 @@ static void offer_move(Hunt *hunt, Pattern pattern, Move move) {
 static void offer_route(Hunt *hunt, Pattern pattern, const Stride *route) {
     SeriesBoard board = *node_board(hunt);
     Stride stride;
+    hunt->scene.work++;
     if (route_follow(&board, route, &hunt->bench->random, &stride)) {
         offer(hunt, pattern, &stride, &board);
     }
@@ -162,6 +170,7 @@ static void pursue(Hunt *hunt, Pattern pattern) {
     }
     if (!hunt->is_open_minded) {
         offer_single_moves(hunt, &plan);
+        hunt->scene.work++;
     }
     Taste taste = taste_for(hunt, &plan);
     for (int i = 0; i < plan.task_count; i++) {
@@ -215,6 +224,7 @@ static void expand(Hunt *hunt) {
     if (hunt->is_open_minded) {
         offer_every_move(hunt);
     }
+    budget_spend(&hunt->bench->budget, hunt->scene.work);
 }
 
 static bool finds_mate(Hunt *hunt, Line *mate) {

@@ -5,7 +5,8 @@
 enum {
     FARTHEST_BATTERY = 3,
     MAX_ENTRIES = 192,
-    DISTANCE_COST = 2, // for each further square on which a check could be blocked
+    WORK_OF_ENTERING = 5,
+    DISTANCE_COST = 11, // for each further square on which a check could be blocked
 };
 
 // Patterns are first given a rough cost, from facts that they share, and planned in that order.
@@ -233,6 +234,7 @@ void patterns_rank(Scene *scene, const RankingRequest *request, Ranking *ranking
     contest.scene = scene;
     contest.bar = request->bar;
     enter_all(&contest);
+    scene->work += WORK_OF_ENTERING;
     ranking->count = 0;
     Plan plan;
     for (Pattern pattern; take_likeliest(&contest, &pattern);) {

@@ -44,6 +44,7 @@ typedef struct Scene {
     Terrain terrain;
     int moves_left;
     Random *random;
+    int work; // in nodes, each about that of one plan
     int reach_count;
     Reach reaches[CACHED_REACHES];
 } Scene;
@@ -53,6 +54,7 @@ static inline void scene_start(Scene *scene, const SeriesBoard *board, int moves
     terrain_survey(&scene->terrain, board);
     scene->moves_left = moves_left;
     scene->random = random;
+    scene->work = 1;
     scene->reach_count = 1;
     reach_start(&scene->reaches[0], &scene->terrain, NO_SQUARE);
 }

@@ -305,6 +305,7 @@ static bool still_fits(const Terrain *terrain, Pattern pattern) {
 
 bool plan_make(Scene *scene, Pattern pattern, int bar, Plan *plan) {
     Draft draft;
+    scene->work++;
     draft.scene = scene;
     draft.plan = plan;
     draft.bar = bar;

@@ -39,7 +39,7 @@ ALWAYS_INLINE void find_checks(Terrain *terrain) {
     checks[BISHOP] = attacks256_lines(king, terrain->occupied, true);
     checks[ROOK] = attacks256_lines(king, terrain->occupied, false);
     checks[QUEEN] = bits256_or(checks[BISHOP], checks[ROOK]);
-    checks[KING] = BITS256_NONE;
+    checks[NO_ROLE] = checks[KING] = BITS256_NONE;
     terrain->enemy_shields = series_shields(board, enemy);
     terrain->own_shields = series_shields(board, board->side);
     Bits256 stuck =

@@ -8,7 +8,9 @@ enum {
     CAREFUL_MOVES = 24,
     LONGEST_RAID = 6,
     LEAST_DANGER_PERCENT = 25, // that a stride may be hoped to leave
-    NODES_PER_DANGER = 10,
+    NODES_PER_EVALUATION = 48,
+    NODES_PER_GUIDE = 16,
+    MOVES_PER_NODE = 24,
 };
 
 typedef struct Proposer {
@@ -62,7 +64,7 @@ static void assess(Proposer *proposer, const SeriesBoard *board, const Ranking *
         DangerRequest request = {proposer->request->weights, board, start->side, start->series,
                                  suspects};
         safety_danger(&request, &proposer->scene, danger);
-        budget_spend(&proposer->bench->budget, suspects ? suspects->count / 2 : NODES_PER_DANGER);
+        budget_spend(&proposer->bench->budget, proposer->scene.work);
     }
 }
 
@@ -204,6 +206,7 @@ static void offer_raids(Proposer *proposer) {
     scene_start(&proposer->scene, start, series_moves_left(start), random);
     Reach *reach = scene_reach(&proposer->scene, NO_SQUARE);
     list_raids(proposer, reach, &raids);
+    budget_spend(&proposer->bench->budget, 4 + raids.count);
     Taste taste = {start->men.colors[opponent_of(start->side)], BITS256_NONE, random};
     int count = 0;
     for (int i = 0; i < raids.count; i++) {
@@ -253,7 +256,7 @@ static void add_proposal(Proposer *proposer, uint32_t node, const Stride *stride
     }
     proposal->score =
         proposal->is_draw ? 0 : safety_evaluate(request->weights, &proposal->end, &proposer->scene);
-    budget_spend(&bench->budget, 3 * NODES_PER_DANGER);
+    budget_spend(&bench->budget, NODES_PER_EVALUATION);
     proposer->count++;
 }
 
@@ -281,7 +284,7 @@ static void expand(Proposer *proposer, uint32_t node) {
     ChessMoves moves;
     series_chess_moves(board, &moves);
     assess(proposer, board, NULL, &proposer->danger);
-    budget_spend(&proposer->bench->budget, 1 + moves.quiet.count / 32);
+    budget_spend(&proposer->bench->budget, 1 + moves.quiet.count / MOVES_PER_NODE);
     offer_quiet_moves(proposer, &moves.quiet, &proposer->danger.patterns);
     bool is_restricted =
         node == 0 && (proposer->request->first_moves || series_in_check(board, board->side));
@@ -324,7 +327,7 @@ int SIMD_NAME(propose_series)(Workbench *bench, const ProposalRequest *request,
     guide_fill(&proposer.guide, request->weights, request->start,
                request->weights->variety + request->noise, &bench->random);
     lessons_advise(request->lessons, request->start, request->weights->lesson, &proposer.guide);
-    budget_spend(&bench->budget, NODES_PER_DANGER);
+    budget_spend(&bench->budget, NODES_PER_GUIDE);
     expand(&proposer, 0);
     while (beam->length < moves && !bench->budget.is_spent) {
         int count;
