@@ -28,7 +28,8 @@ typedef struct Hunt {
     Workbench *bench;
     const HuntRequest *request;
     int horizon;
-    int slack; // by how much an estimate may exceed the moves left
+    bool is_first_move_bound; // by a check or the request; the plans then start after it
+    int slack;                // by how much an estimate may exceed the moves left
     // Whether every move is tried and every pattern weighed, for the mates that no plan foresees.
     bool is_open_minded;
     int spare_moves; // that plans may then assume
@@ -196,8 +197,8 @@ static void offer_every_move(Hunt *hunt) {
 static void expand(Hunt *hunt) {
     const BeamNode *node = &hunt->bench->beam.nodes[hunt->node];
     const SeriesBoard *board = &node->board;
-    bool is_start = hunt->node == 0;
-    if (is_start && (hunt->request->first_moves || series_in_check(board, board->side))) {
+    bool is_start = node->length == hunt->is_first_move_bound;
+    if (node->length < hunt->is_first_move_bound) {
         offer_every_move(hunt);
         return;
     }
@@ -281,6 +282,8 @@ int SIMD_NAME(hunt_mate)(Workbench *bench, const HuntRequest *request, Line *mat
     hunt.request = request;
     hunt.horizon = min_int(series_moves_left(request->start),
                            request->sight ? request->sight : MAX_HUNT_MOVES);
+    hunt.is_first_move_bound =
+        request->first_moves || series_in_check(request->start, request->start->side);
     hunt.slack = SLACK + SLACK_PER_DOUBLING * (31 - __builtin_clz((unsigned)request->width));
     int open_minded_width =
         request->start->rules->size == 8 ? OPEN_MINDED_WIDTH_8 : OPEN_MINDED_WIDTH_16;

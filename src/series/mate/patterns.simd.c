@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    FARTHEST_BATTERY = 3,
+    FARTHEST_BATTERY = 4,
     MAX_ENTRIES = 192,
     WORK_OF_ENTERING = 5,
     DISTANCE_COST = 11, // for each further square on which a check could be blocked
@@ -136,41 +136,53 @@ static void enter_distant_checks(Contest *contest, Role role, int direction) {
     }
 }
 
-static void enter_double_checks(Contest *contest, Role role, Square via, int battery_cost) {
-    const Terrain *terrain = &contest->scene->terrain;
-    Bits256 squares = bits256_and(terrain->checks[role], series_inside(terrain->board));
-    squares = bits256_and(squares, attacks256_unhindered(role, via));
-    int travel = bits256_any(squares) && can_bring(terrain, role)
-                     ? travel_to(contest, role, via) + 1
-                     : UNREACHABLE;
-    FOR_EACH_SQUARE(square, travel < UNREACHABLE ? squares : BITS256_NONE) {
-        if (!bits256_meet(squares256_between(via, square), terrain->occupied)) {
-            enter(contest, (Pattern){(uint8_t)role, (uint8_t)square, (uint8_t)via, true}, travel,
-                  approach_cost(travel) + battery_cost);
+// Where a piece that leaves `via` could give check.
+static Bits256 find_second_checks(const Terrain *terrain, Role role, Square via) {
+    Bits256 squares = bits256_and(bits256_and(terrain->checks[role], series_inside(terrain->board)),
+                                  attacks256_unhindered(role, via));
+    FOR_EACH_SQUARE(square, squares) {
+        if (bits256_meet(squares256_between(via, square), terrain->occupied)) {
+            squares = bits256_without(squares, tables256.square[square]);
         }
+    }
+    return can_bring(terrain, role) ? squares : BITS256_NONE;
+}
+
+static void enter_double_checks(Contest *contest, Role role, Square via) {
+    const Terrain *terrain = &contest->scene->terrain;
+    int direction = tables256.direction[terrain->enemy_king][via];
+    Bits256 squares = find_second_checks(terrain, role, via);
+    Bits256 behind = bits256_and(attacks256_ray(via, terrain->occupied, direction),
+                                 series_inside(terrain->board));
+    int travel = bits256_any(squares) && bits256_any(behind) ? travel_to(contest, role, via) + 1
+                                                             : UNREACHABLE;
+    if (travel >= UNREACHABLE) {
+        return;
+    }
+    Goal battery = goal_of(BITS256_NONE);
+    battery.squares[direction_is_diagonal(direction) ? BISHOP : ROOK] = battery.squares[QUEEN] =
+        behind;
+    int cost = approach_cost(travel) + cost_to_reach(contest, &battery);
+    FOR_EACH_SQUARE(square, squares) {
+        enter(contest, (Pattern){(uint8_t)role, (uint8_t)square, (uint8_t)via, true}, travel, cost);
     }
 }
 
 static void enter_batteries(Contest *contest) {
     const Terrain *terrain = &contest->scene->terrain;
     Square king = terrain->enemy_king;
+    // On the large board, a far battery is considered only where a piece stands already.
     Bits256 near = tables256.square[king];
-    for (int distance = 0; distance < FARTHEST_BATTERY; distance++) {
+    for (int distance = 0; distance < (terrain->board->rules->size == 8 ? 7 : FARTHEST_BATTERY);
+         distance++) {
         near = bits256_grow(near);
     }
+    near = bits256_or(near, terrain->occupied);
     FOR_EACH_SQUARE(via, bits256_and(bits256_and(terrain->checks[QUEEN], near),
                                      series_inside(terrain->board))) {
-        int direction = tables256.direction[king][via];
-        bool is_diagonal = direction_is_diagonal(direction);
-        Bits256 behind = bits256_and(attacks256_ray(via, terrain->occupied, direction),
-                                     series_inside(terrain->board));
-        if (bits256_any(behind)) {
-            Goal goal = goal_of(BITS256_NONE);
-            goal.squares[is_diagonal ? BISHOP : ROOK] = goal.squares[QUEEN] = behind;
-            int cost = cost_to_reach(contest, &goal);
-            enter_double_checks(contest, KNIGHT, via, cost);
-            enter_double_checks(contest, is_diagonal ? ROOK : BISHOP, via, cost);
-        }
+        enter_double_checks(contest, KNIGHT, via);
+        enter_double_checks(
+            contest, direction_is_diagonal(tables256.direction[king][via]) ? ROOK : BISHOP, via);
     }
 }
 

@@ -6,7 +6,7 @@
 
 #include "series/mate/line.h"
 
-// Positions that are proved to hold no mate, shared by threads. It serves one start position.
+// Positions that are proved to hold no mate, shared by threads. It serves one variant.
 typedef struct ProofTable {
     _Atomic(uint64_t) *entries;
     size_t count; // even

@@ -20,7 +20,8 @@ struct ProofFrame {
 };
 
 static uint64_t key_of(const Prover *prover, const SeriesBoard *board, int left) {
-    return series_key(board) ^ (prover->is_exact ? random_mix((uint64_t)left) : 0);
+    return series_key(board) ^
+           random_mix(2 * (uint64_t)(prover->is_exact ? left : 0) + board->side);
 }
 
 // Two slots: one keeps the larger proof, and the other the newer.

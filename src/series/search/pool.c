@@ -38,10 +38,10 @@ static int merit_of(const Pool *pool, const Candidate *candidate) {
     if (candidate->is_refuted || candidate->proposal.is_draw) {
         return score;
     }
-    int trust = pool->weights->test_trust;
-    return score +
-           trust * (candidate->tests > 0 ? candidate->tests - MAX_TESTS / 2
-                                         : -MAX_TESTS / 2 - UNTESTED_RISK) +
+    int tests = candidate->is_safe     ? pool->most_tests + 1
+                : candidate->tests > 0 ? candidate->tests
+                                       : -UNTESTED_RISK;
+    return score + pool->weights->test_trust * (tests - pool->most_tests) +
            pool->weights->look_trust * candidate->looks;
 }
 
@@ -73,7 +73,8 @@ void pool_add(Pool *pool, const Proposal *proposal) {
     if (candidate) {
         candidate->key = key;
         candidate->tests = candidate->looks = candidate->reply.length = 0;
-        candidate->has_defence = candidate->is_busy = candidate->is_refuted = false;
+        candidate->has_defence = candidate->is_busy = candidate->is_refuted = candidate->is_safe =
+            false;
         candidate->proposal = *proposal;
     }
 }
@@ -85,8 +86,9 @@ static Candidate *choose(Pool *pool, bool is_for_look) {
     for (Candidate *candidate = pool->candidates; candidate < pool->candidates + pool->count;
          candidate++) {
         bool is_due = is_for_look
-                          ? candidate->tests >= TESTS_BEFORE_A_LOOK && candidate->looks < MAX_LOOKS
-                          : candidate->tests < MAX_TESTS;
+                          ? (candidate->is_safe || candidate->tests >= TESTS_BEFORE_A_LOOK) &&
+                                candidate->looks < MAX_LOOKS
+                          : !candidate->is_safe && candidate->tests < MAX_TESTS;
         if (!is_due || candidate->is_busy || candidate->is_refuted || candidate->proposal.is_draw) {
             continue;
         }
@@ -107,6 +109,12 @@ Candidate *pool_next_to_test(Pool *pool) {
 
 Candidate *pool_next_to_look_at(Pool *pool) {
     return choose(pool, true);
+}
+
+void pool_record_survival(Pool *pool, Candidate *candidate, bool is_safe) {
+    candidate->tests++;
+    candidate->is_safe = is_safe;
+    pool->most_tests = max_int(pool->most_tests, candidate->tests);
 }
 
 void pool_record_look(Pool *pool, Candidate *candidate, bool has_defence, int reply_score) {

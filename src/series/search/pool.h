@@ -13,6 +13,7 @@ typedef struct Candidate {
     int swing;        // what that reply changes in the score
     bool is_busy;     // a thread is working on it
     bool is_refuted;
+    bool is_safe; // it is proved to allow no mate
     Proposal proposal;
     Line reply; // the mate, if it is refuted
 } Candidate;
@@ -20,6 +21,7 @@ typedef struct Candidate {
 typedef struct Pool {
     const Weights *weights;
     int count;
+    int most_tests; // of any candidate
     int64_t swing_sum;
     int swing_count;
     Candidate candidates[POOL_SIZE];
@@ -27,7 +29,7 @@ typedef struct Pool {
 
 static inline void pool_start(Pool *pool, const Weights *weights) {
     pool->weights = weights;
-    pool->count = pool->swing_count = 0;
+    pool->count = pool->most_tests = pool->swing_count = 0;
     pool->swing_sum = 0;
 }
 
@@ -37,6 +39,8 @@ void pool_add(Pool *pool, const Proposal *proposal);
 // The candidate that most deserves a wider hunt, or a deeper look; NULL if none does.
 Candidate *pool_next_to_test(Pool *pool);
 Candidate *pool_next_to_look_at(Pool *pool);
+
+void pool_record_survival(Pool *pool, Candidate *candidate, bool is_safe);
 
 // `reply_score` is for the opponent.
 void pool_record_look(Pool *pool, Candidate *candidate, bool has_defence, int reply_score);

@@ -25,6 +25,7 @@ static void free_members(Player *player) {
     for (int i = 0; i < player->member_count; i++) {
         workbench_free(&player->members[i].bench);
         prover_free(&player->members[i].seeker.prover);
+        prover_free(&player->members[i].tester.prover);
     }
     free(player->members);
 }
@@ -57,6 +58,7 @@ static bool hire_members(Player *player, int count, Error *error) {
         player->member_count = player->members ? count : 0;
         for (int i = 0; i < player->member_count; i++) {
             player->members[i].bench = workbench_of(count);
+            player->members[i].tester.prover = (Prover){&player->team.table};
             player->members[i].seeker.prover =
                 (Prover){&player->team.table, random_mix((uint64_t)i)};
         }

@@ -1,6 +1,13 @@
 #include "series/search/team.h"
 
-enum { GROWTH_PERCENT = 25, SPARE_PROPOSALS = 3, RESTART_DIVISOR = 64, NODES_PER_JOB = 4 };
+enum {
+    LONGEST_PROVED_8 = 5,
+    LONGEST_PROVED_16 = 3,
+    GROWTH_PERCENT = 25,
+    SPARE_PROPOSALS = 3,
+    RESTART_DIVISOR = 64,
+    NODES_PER_JOB = 4
+};
 
 static void seek(Team *team, Member *member) {
     pthread_mutex_unlock(&team->lock);
@@ -47,26 +54,35 @@ static void propose(Team *team, Member *member) {
     }
 }
 
+// Where the reply is short, an exhaustive search gets as many nodes as the hunt took.
+static MateVerdict seek_refutation(const Team *team, Member *member, const SeriesBoard *end,
+                                   int width) {
+    Workbench *bench = &member->bench;
+    if (lessons_refute(&member->lessons, bench, end, &member->mate)) {
+        return MATE_FOUND;
+    }
+    bool is_short = end->series <= (end->rules->size == 8 ? LONGEST_PROVED_8 : LONGEST_PROVED_16);
+    seeker_start(&member->tester, &(HuntRequest){end, NULL, width, team->request->sight}, is_short);
+    MateVerdict verdict = seeker_step(&member->tester, bench, &member->mate);
+    if (verdict == MATE_FOUND) {
+        lessons_add(&member->lessons, &member->mate);
+    }
+    return verdict;
+}
+
 // A busy candidate keeps its series and its counts, so they may be read without the lock.
 static void test(Team *team, Member *member, Candidate *candidate) {
-    Workbench *bench = &member->bench;
-    const SeriesBoard *end = &candidate->proposal.end;
     candidate->is_busy = true;
     pthread_mutex_unlock(&team->lock);
-    bool is_refuted = lessons_refute(&member->lessons, bench, end, &member->mate);
-    if (!is_refuted &&
-        hunt_mate(bench, &(HuntRequest){end, NULL, 1 << candidate->tests, team->request->sight},
-                  &member->mate)) {
-        lessons_add(&member->lessons, &member->mate);
-        is_refuted = true;
-    }
+    MateVerdict verdict =
+        seek_refutation(team, member, &candidate->proposal.end, 1 << candidate->tests);
     pthread_mutex_lock(&team->lock);
     candidate->is_busy = false;
-    candidate->is_refuted = is_refuted;
-    if (is_refuted) {
+    candidate->is_refuted = verdict == MATE_FOUND;
+    if (candidate->is_refuted) {
         candidate->reply = member->mate;
-    } else if (!bench->budget.is_spent) {
-        candidate->tests++;
+    } else if (!member->bench.budget.is_spent) {
+        pool_record_survival(&team->pool, candidate, verdict == MATE_NONE);
     }
 }
 

@@ -14,7 +14,8 @@ enum { MAX_PROPOSALS = 48 };
 
 typedef struct Member {
     Workbench bench;
-    Seeker seeker;
+    Seeker seeker; // for the player's mate
+    Seeker tester; // and the opponent's
     Lessons lessons;
     Foresight foresight;
     Proposal proposals[MAX_PROPOSALS];
