@@ -84,11 +84,14 @@ static int play_game(Tuner *tuner, const Weights *white, const Weights *black, R
     return (outcome.result == RESULT_WHITE_WINS) - (outcome.result == RESULT_BLACK_WINS);
 }
 
-// Counts, shares and random errors have no meaning below their step.
+// Material stays positive, so that scores make sense to people. Counts, shares and random errors
+// have no meaning below their step.
 static double least_value(int knob) {
-    return KNOBS[knob].offset >= offsetof(Weights, variety)
-               ? KNOBS[knob].step + (KNOBS[knob].offset >= offsetof(Weights, seek_share))
-               : -G_MAXINT16;
+    size_t offset = KNOBS[knob].offset;
+    if (offset > offsetof(Weights, queen) && offset < offsetof(Weights, variety)) {
+        return -G_MAXINT16;
+    }
+    return KNOBS[knob].step + (offset >= offsetof(Weights, seek_share));
 }
 
 static void play_pair(Tuner *tuner, double rate) {

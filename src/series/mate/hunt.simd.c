@@ -17,9 +17,10 @@ enum {
     JITTER = 7,
     // From these widths on, a hunt may be an open-minded one, which is narrower for the same work.
     OPEN_MINDED_WIDTH_8 = 6,
-    OPEN_MINDED_WIDTH_16 = 400,
+    OPEN_MINDED_WIDTH_16 = 200,
     OPEN_MINDED_PERCENT = 40,
-    OPEN_MINDED_NARROWING = 4,
+    OPEN_MINDED_NARROWING_8 = 4,
+    OPEN_MINDED_NARROWING_16 = 32,
     OPEN_MINDED_SPARE_MOVES = 3,
     NODES_PER_EXPANSION = 4,
 };
@@ -285,12 +286,13 @@ int SIMD_NAME(hunt_mate)(Workbench *bench, const HuntRequest *request, Line *mat
     hunt.is_first_move_bound =
         request->first_moves || series_in_check(request->start, request->start->side);
     hunt.slack = SLACK + SLACK_PER_DOUBLING * (31 - __builtin_clz((unsigned)request->width));
-    int open_minded_width =
-        request->start->rules->size == 8 ? OPEN_MINDED_WIDTH_8 : OPEN_MINDED_WIDTH_16;
+    bool is_small = request->start->rules->size == 8;
+    int open_minded_width = is_small ? OPEN_MINDED_WIDTH_8 : OPEN_MINDED_WIDTH_16;
     hunt.is_open_minded = request->width >= open_minded_width &&
                           random_below(&bench->random, 100) < OPEN_MINDED_PERCENT;
     hunt.spare_moves = hunt.is_open_minded ? OPEN_MINDED_SPARE_MOVES : 0;
-    int width = hunt.is_open_minded ? 1 + request->width / OPEN_MINDED_NARROWING : request->width;
+    int narrowing = is_small ? OPEN_MINDED_NARROWING_8 : OPEN_MINDED_NARROWING_16;
+    int width = hunt.is_open_minded ? 1 + request->width / narrowing : request->width;
     if (!workbench_start_beam(bench, request->start, width, hunt.horizon)) {
         return 0;
     }

@@ -92,7 +92,7 @@ static bool improvise(const Team *team, SearchLine *line, Error *error) {
 static void update_report(const Player *player) {
     const Team *team = &player->team;
     SearchReport *report = player->report;
-    report->nodes = team_nodes(team);
+    report->nodes = team->nodes;
     if (team->verdict != MATE_FOUND) {
         pool_report(&team->pool, team->request->lines, report);
         return;
@@ -109,13 +109,13 @@ static bool is_round_over(const Player *player) {
     const Team *team = &player->team;
     uint64_t first =
         (uint64_t)FIRST_ROUND_NODES_PER_MOVE * (uint64_t)(series_moves_left(&team->start) + 2);
-    return team->verdict == MATE_FOUND || team_nodes(team) >= first << player->round;
+    return team->verdict == MATE_FOUND || team->nodes >= first << player->round;
 }
 
 static void end_round(Player *player) {
     Team *team = &player->team;
     update_report(player);
-    Budget all = {.nodes = team_nodes(team)};
+    Budget all = {.nodes = team->nodes};
     bool goes_on = search_end_round(team->request, &all, ++player->round, player->report);
     team->is_settled = team->is_settled || !goes_on || player->round == MAX_ROUNDS;
 }
@@ -158,7 +158,8 @@ static bool start_team(Team *team, const Weights *weights, const SearchRequest *
     team->is_settled = false;
     team->propose_width = 1;
     team->verdict = MATE_UNKNOWN;
-    memset(team->nodes, 0, sizeof team->nodes);
+    team->nodes = 0;
+    memset(team->charges, 0, sizeof team->charges);
     memset(team->table.entries, 0, TABLE_BYTES);
     pool_start(&team->pool, weights);
     return true;

@@ -6,7 +6,8 @@ enum {
     GROWTH_PERCENT = 25,
     SPARE_PROPOSALS = 3,
     RESTART_DIVISOR = 64,
-    NODES_PER_JOB = 4
+    NODES_PER_JOB = 4,
+    CHARGE_PER_STEP = 12
 };
 
 static void seek(Team *team, Member *member) {
@@ -112,17 +113,30 @@ static Job choose_job(Team *team, Candidate *subjects[JOB_COUNT]) {
     Job chosen = JOB_COUNT;
     for (Job job = 0; job < JOB_COUNT; job++) {
         if (is_open[job] &&
-            (chosen == JOB_COUNT || team->nodes[job] * (uint64_t)shares[chosen] <
-                                        team->nodes[chosen] * (uint64_t)shares[job])) {
+            (chosen == JOB_COUNT || team->charges[job] * (uint64_t)shares[chosen] <
+                                        team->charges[chosen] * (uint64_t)shares[job])) {
             chosen = job;
         }
     }
     return chosen;
 }
 
+// A hunt that sees no hope ends at once. If that were free, hunts would soon be so wide that the
+// first hopeful one took all the time.
+static uint64_t least_charge(const Team *team, const Member *member, Job job,
+                             const Candidate *subject) {
+    int width = job == JOB_SEEK   ? member->seeker.hunt.width
+                : job == JOB_TEST ? 1 << subject->tests
+                                  : 0;
+    return (uint64_t)width * (uint64_t)min_int(team->start.series, MAX_HUNT_MOVES) *
+           CHARGE_PER_STEP;
+}
+
 void team_work(Team *team, Member *member) {
-    Candidate *subjects[JOB_COUNT];
+    Candidate *subjects[JOB_COUNT] = {NULL};
     Job job = choose_job(team, subjects);
+    uint64_t charge = least_charge(team, member, job, subjects[job]);
+    team->charges[job] += charge;
     Budget *budget = &member->bench.budget;
     uint64_t before = budget->nodes;
     if (job == JOB_SEEK) {
@@ -135,5 +149,7 @@ void team_work(Team *team, Member *member) {
         foresee(team, member, subjects[job]);
     }
     budget_spend(budget, NODES_PER_JOB);
-    team->nodes[job] += budget->nodes - before;
+    uint64_t nodes = budget->nodes - before;
+    team->nodes += nodes;
+    team->charges[job] += nodes > charge ? nodes - charge : 0;
 }

@@ -30,7 +30,8 @@ typedef struct Team {
     atomic_bool is_settled;
     pthread_mutex_t lock; // for the rest
     Pool pool;
-    uint64_t nodes[JOB_COUNT];
+    uint64_t nodes;
+    uint64_t charges[JOB_COUNT]; // against their shares
     int propose_width;
     MateVerdict verdict;
     Line mate;
@@ -38,8 +39,3 @@ typedef struct Team {
 
 // Does one job. The lock must be held, and is released meanwhile.
 void team_work(Team *team, Member *member);
-
-static inline uint64_t team_nodes(const Team *team) {
-    return team->nodes[JOB_SEEK] + team->nodes[JOB_PROPOSE] + team->nodes[JOB_TEST] +
-           team->nodes[JOB_FORESEE];
-}
