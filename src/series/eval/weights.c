@@ -63,7 +63,6 @@ static const Weights PROGRESSIVE_WEIGHTS = {
     .near_danger = 173,
     .near_margin = 39,
     .second_pattern = 25,
-    .threat = -18,
     .threat_margin = 82,
     .promotion = 62,
     .lesson = 162,
