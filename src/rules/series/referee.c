@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-enum { CACHE_SIZE = 1 << 17, WORK_BEFORE_CACHING = 16 };
+enum { WORK_BEFORE_CACHING = 16 };
 
 // The 128-bit hash of a board and side, whose lowest bit is replaced by the verdict.
 struct RefereeEntry {
@@ -36,13 +36,13 @@ static Verdict has_mating_check(Referee *referee, const SeriesBoard *board, cons
 static Verdict has_mating_escape(Referee *referee, const SeriesBoard *board,
                                  const MoveSet *checks) {
     if (!referee->cache && referee->work >= WORK_BEFORE_CACHING) {
-        referee->cache = calloc(CACHE_SIZE, sizeof *referee->cache);
+        referee->cache = calloc(referee->cache_size, sizeof *referee->cache);
     }
     if (!referee->cache) {
         return has_mating_check(referee, board, checks);
     }
     XXH128_hash_t key = XXH3_128bits_withSeed(&board->men, sizeof board->men, board->side);
-    RefereeEntry *entry = &referee->cache[key.high64 % CACHE_SIZE];
+    RefereeEntry *entry = &referee->cache[key.high64 % referee->cache_size];
     if (entry->high == key.high64 && (entry->low ^ key.low64) <= 1) {
         return entry->low & 1 ? VERDICT_YES : VERDICT_NO;
     }

@@ -13,10 +13,12 @@ typedef struct Referee {
     int work;
     int depth;
     RefereeEntry *cache; // allocated once a question proves hard
+    size_t cache_size;   // may be changed until then
 } Referee;
 
 static inline Referee referee_of(int max_work) {
-    return (Referee){.max_work = max_work};
+    enum { CACHE_SIZE = 1 << 17 };
+    return (Referee){.max_work = max_work, .cache_size = CACHE_SIZE};
 }
 
 void referee_free(Referee *referee);

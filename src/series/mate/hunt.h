@@ -22,11 +22,13 @@ typedef struct Workbench {
     bool lacks_memory; // the budget is then spent too
 } Workbench;
 
-// The memory of all beams together is bounded, however many threads there are.
+// The memory of all beams and referees together is bounded, however many threads there are.
 static inline Workbench workbench_of(int threads) {
-    enum { NODES_OF_ALL_BEAMS = 96 << 10 };
+    enum { NODES_OF_ALL_BEAMS = 96 << 10, WHOLE_CACHES = 4 };
+    Referee referee = referee_of(MAX_HUNT_REFEREE_WORK);
+    referee.cache_size = referee.cache_size * WHOLE_CACHES / (size_t)max_int(threads, WHOLE_CACHES);
     return (Workbench){.beam = {.max_nodes = NODES_OF_ALL_BEAMS / max_int(threads, 2)},
-                       .referee = referee_of(MAX_HUNT_REFEREE_WORK)};
+                       .referee = referee};
 }
 
 static inline void workbench_free(Workbench *bench) {
