@@ -2,8 +2,6 @@
 // on. Whatever could have moved or been taken is out of the way.
 #include "series/mate/bound.h"
 
-#include <string.h>
-
 #include "rules/series/castling.h"
 
 typedef struct Spread {
@@ -42,6 +40,16 @@ ALWAYS_INLINE Bits256 spread_pawns(Spread *spread, const SeriesBoard *board) {
         series_inside(board));
 }
 
+ALWAYS_INLINE bool has_grown(const Spread *now, const Spread *before) {
+    Bits256 news = bits256_without(before->obstacles, now->obstacles);
+    news = bits256_or(news, bits256_without(now->pawns, before->pawns));
+    news = bits256_or(news, bits256_without(now->knights, before->knights));
+    news = bits256_or(news, bits256_without(now->sliders[0], before->sliders[0]));
+    news = bits256_or(news, bits256_without(now->sliders[1], before->sliders[1]));
+    news = bits256_or(news, bits256_without(now->queens, before->queens));
+    return bits256_any(bits256_or(news, bits256_without(now->king, before->king)));
+}
+
 // Returns whether anything has changed.
 ALWAYS_INLINE bool spread_once(Spread *spread, const SeriesBoard *board) {
     const Spread before = *spread;
@@ -61,7 +69,7 @@ ALWAYS_INLINE bool spread_once(Spread *spread, const SeriesBoard *board) {
                                         slide(before.sliders[1], before.obstacles, true), inside));
     reached = bits256_or(reached, widen(&spread->king, bits256_grow(before.king), inside));
     spread->obstacles = bits256_without(spread->obstacles, reached);
-    return memcmp(spread, &before, sizeof before) != 0;
+    return has_grown(spread, &before);
 }
 
 static Spread spread_of(const SeriesBoard *board) {
