@@ -105,11 +105,13 @@ static void update_report(const Player *player) {
     report->line_count = 1;
 }
 
+// However many nodes the threads spend on seeking a mate, the first round waits for a series.
 static bool is_round_over(const Player *player) {
     const Team *team = &player->team;
     uint64_t first =
         (uint64_t)FIRST_ROUND_NODES_PER_MOVE * (uint64_t)(series_moves_left(&team->start) + 2);
-    return team->verdict == MATE_FOUND || team->nodes >= first << player->round;
+    return team->verdict == MATE_FOUND ||
+           (team->charges[JOB_PROPOSE] > 0 && team->nodes >= first << player->round);
 }
 
 static void end_round(Player *player) {
