@@ -3,12 +3,21 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 typedef struct Crew {
     void (*work)(void *context, int index);
     void *context;
     atomic_int last_index;
 } Crew;
+
+int threads_that_fit(int wanted) {
+    if (wanted <= 1) {
+        return 1;
+    }
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    return cores > 0 && cores < wanted ? (int)cores : wanted;
+}
 
 static void *help(void *shared_crew) {
     Crew *crew = shared_crew;

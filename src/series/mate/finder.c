@@ -67,7 +67,7 @@ bool mate_find(const MateRequest *request, MateAnswer *answer, Error *error) {
     }
     Inquiry inquiry = {.request = request,
                        .start = series_board_of(request->position),
-                       .threads = max_int(1, min_int(request->threads, MAX_SERIES_THREADS)),
+                       .threads = series_threads(request->threads),
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .answer = answer};
     if (!proof_table_create(&inquiry.table, mate_table_bytes(request), error)) {

@@ -1,9 +1,13 @@
 // Answers whether the side to move can mate within its series, in any series game.
 #pragma once
 
+#include "base/threads.h"
 #include "series/mate/seeker.h"
 
-enum { MAX_SERIES_THREADS = 64 }; // more would leave each too little memory
+static inline int series_threads(int wanted) {
+    enum { MAX_SERIES_THREADS = 64 }; // more would leave each too little memory
+    return threads_that_fit(min_int(wanted, MAX_SERIES_THREADS));
+}
 
 typedef struct MateRequest {
     const Position *position;

@@ -173,7 +173,7 @@ bool series_search_with(void *state, const Weights *weights, const SearchRequest
     player->report = report;
     player->round = 0;
     report->line_count = 1;
-    if (!hire_members(player, max_int(1, min_int(request->threads, MAX_SERIES_THREADS)), error) ||
+    if (!hire_members(player, series_threads(request->threads), error) ||
         !start_team(&player->team, weights, request, error) ||
         !improvise(&player->team, &report->lines[0], error)) {
         return false;
