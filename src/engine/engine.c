@@ -97,6 +97,22 @@ static bool score_ending(const Position *position, SearchLine *line, Error *erro
     return true;
 }
 
+// Whether there is no choice, from the first move of the turn to its last.
+static bool is_forced(const Position *start, const MoveList *first_moves) {
+    Position position = *start;
+    MoveList moves = *first_moves;
+    while (moves.count == 1) {
+        position.rules->play(&position, moves.moves[0]);
+        if (position.side != start->side) {
+            return true;
+        }
+        if (!position_moves(&position, NO_SQUARE, &moves, &(Error){""})) {
+            return false;
+        }
+    }
+    return moves.count == 0;
+}
+
 const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error *error) {
     SearchRequest request = task->request;
     const Position *position = &request.history->position;
@@ -112,7 +128,7 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
     if (first_moves.count == 0) {
         return score_ending(position, &report->lines[0], error) ? report : NULL;
     }
-    if (task->saves_time && first_moves.count == 1 && position_moves_left(position) == 1) {
+    if (task->saves_time && is_forced(position, &first_moves)) {
         request.depth = 1;
     }
     Random random = {request.seed ^ position_key(position)};

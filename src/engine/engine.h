@@ -26,7 +26,7 @@ typedef struct EngineTask {
     SearchRequest request; // `first_moves` may be NULL for all; the level sets the weakening
     int hash_mb;
     int level;       // 1 to MAX_LEVEL
-    bool saves_time; // an only move is returned at once
+    bool saves_time; // an only move or series is returned at once
 } EngineTask;
 
 // The report lasts until the next call. NULL is an error.

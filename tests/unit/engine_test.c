@@ -106,6 +106,22 @@ TEST(a_stopped_search_still_gives_the_longest_series_whole) {
     history_free(&history);
 }
 
+// Only the a-pawn can move. In the longer series it runs into stalemate.
+TEST(an_only_series_costs_no_time_on_the_clock) {
+    for (int series = 2; series <= 3; series++) {
+        History history =
+            history_of(position_in(&SCOTTISH_RULES, "7k/8/p7/8/8/P7/2q5/K7 w - - 0 1"), "");
+        history.position.number = series;
+        SearchRequest request = {.history = &history, .lines = 1, .nodes = 100000, .stop = &stop};
+        const SearchReport *report;
+        ASSERT_SUCCEEDS(
+            report = engine_search(engine, &(EngineTask){request, 1, MAX_LEVEL, true}, &error));
+        assert_int_equal(report->depth, 1);
+        assert_int_equal(report->lines[0].turn_length, 2);
+        history_free(&history);
+    }
+}
+
 // By plain minimax: whether the side to move wins within `plies`, or with `wins` false, loses.
 static bool is_forced(const RefState *slow, int plies, bool wins) {
     MoveList moves;
@@ -215,6 +231,7 @@ int main(void) {
         cmocka_unit_test(both_engines_beat_a_random_mover),
         cmocka_unit_test(any_setup_gets_a_legal_turn_at_any_level_and_budget),
         cmocka_unit_test(a_stopped_search_still_gives_the_longest_series_whole),
+        cmocka_unit_test(an_only_series_costs_no_time_on_the_clock),
         cmocka_unit_test(short_losing_wins_agree_with_minimax),
         cmocka_unit_test(the_fifty_move_rule_spoils_a_slow_win),
         cmocka_unit_test(the_series_engine_mates_unless_its_level_is_low),
