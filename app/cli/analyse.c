@@ -77,6 +77,17 @@ static bool analyse(const EngineTask *task, bool as_json, Error *error) {
     return is_done;
 }
 
+// Many lines of a long series take a while to write.
+static const Stop *stop_for(const Flags *flags, const SearchRequest *request) {
+    const Microseconds per_move = 3;
+    Microseconds writing =
+        per_move * request->lines * position_moves_left(&request->history->position);
+    Flags timed = *flags;
+    timed.time = flags->time || flags->nodes || depth_flag ? flags->time : USUAL_TIME;
+    timed.time -= min_int64(writing, timed.time / 2);
+    return flags_stop(&timed);
+}
+
 static ExitStatus run(const Flags *flags, Error *error) {
     History history = {0};
     EngineTask task = {
@@ -93,10 +104,11 @@ static ExitStatus run(const Flags *flags, Error *error) {
         !flag_number("level", level_flag, 1, MAX_LEVEL, &task.level, error)) {
         return EXIT_BAD_USAGE;
     }
-    Flags timed = *flags;
-    timed.time = flags->time || flags->nodes || depth_flag ? flags->time : USUAL_TIME;
-    task.request.stop = flags_stop(&timed);
-    bool is_done = flags_history(flags, &history, error) && analyse(&task, flags->json, error);
+    bool is_done = flags_history(flags, &history, error);
+    if (is_done) {
+        task.request.stop = stop_for(flags, &task.request);
+        is_done = analyse(&task, flags->json, error);
+    }
     history_free(&history);
     return exit_status_of(is_done);
 }
