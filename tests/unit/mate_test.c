@@ -109,10 +109,11 @@ static Position small_problem(int index, Random *random) {
                             ? random_start(rules, random_below(random, 7), random)
                             : random_setup(rules, is_large ? "NNBBRQnbrq" : "PPPNBRQppnbrq", men,
                                            3 + random_below(random, 4), random);
-    position.played = 0;
-    position.number = 1 + random_below(random, MAX_SHORT);
+    position.played = index % 4 == 1 && !rules->in_check(&position) ? 2 : 0;
+    int left = 1 + random_below(random, MAX_SHORT);
+    position.number = position.played + left;
     int choices = moves_of(&position).count;
-    position.number = min_int(position.number, choices < 12 ? 4 : choices < 36 ? 3 : 2);
+    position.number = position.played + min_int(left, choices < 12 ? 4 : choices < 36 ? 3 : 2);
     ASSERT_SUCCEEDS(rules->validate(&position, &error));
     return position;
 }
