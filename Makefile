@@ -6,7 +6,7 @@ MAKEFLAGS += --no-print-directory
 C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
 
 .PHONY: all serve play test test-sanitized lint format install package test-install bench-speed \
-        bench-random bench-mates bench-series bench-baseline bench-engine bench-arrays \
+        bench-random bench-threads bench-mates bench-series bench-baseline bench-engine bench-arrays \
         bench-scottish bench-load bench-kill clean with-tests with-benchmarks
 
 all: node_modules
@@ -111,6 +111,9 @@ bench-arrays: with-tests
 # The peer often answers late, which should not decide a game.
 bench-scottish: with-benchmarks
 	$(call series_match,scottish,node build/bench/tetizz.js '$(TETIZZ)',--variant scottish --grace 5000)
+
+bench-threads: with-benchmarks
+	node build/bench/threads.js $(VARIANT)
 
 bench-load: with-benchmarks
 	node build/bench/load.js
