@@ -1,6 +1,6 @@
 // Compares the nodes that one thread and two search in the same time, along a game of self-play.
 // Usage: node threads.js VARIANT
-import { execFileSync } from 'node:child_process';
+import { run, TREMOLO } from './measure.js';
 
 interface Analysis {
   moves: string[];
@@ -20,7 +20,7 @@ function analyse(moves: string[], ...flags: string[]): Analysis {
     '--json',
     ...flags,
   ];
-  return JSON.parse(execFileSync('build/tremolo', args, { encoding: 'utf8' })) as Analysis;
+  return JSON.parse(run(TREMOLO, args).output) as Analysis;
 }
 
 // A search that finds the end stops early, so a new game begins there.
