@@ -66,7 +66,11 @@ static inline int flags_hash_mb(const Flags *flags, int usual) {
     return flags->hash_mb ? flags->hash_mb : usual;
 }
 
+static inline int flags_threads_or_cores(const Flags *flags) {
+    return flags->threads ? flags->threads : (int)g_get_num_processors();
+}
+
 // Every core unless told otherwise, but one where --nodes asks for a repeatable search.
 static inline int flags_search_threads(const Flags *flags) {
-    return flags->threads ? flags->threads : flags->nodes ? 1 : (int)g_get_num_processors();
+    return flags->nodes && !flags->threads ? 1 : flags_threads_or_cores(flags);
 }

@@ -29,7 +29,8 @@ static const Declaration DECLARATIONS[OPTION_COUNT] = {
     [OPTION_MOVE_OVERHEAD] = {"Move Overhead", TYPE_SPIN, 10, 0, 60000},
     [OPTION_SKILL_LEVEL] = {"Skill Level", TYPE_SPIN, MAX_SKILL, 0, MAX_SKILL},
     [OPTION_TEN_SERIES] = {"Ten Series", TYPE_CHECK, true},
-    [OPTION_SYZYGY_PATH] = {"SyzygyPath", TYPE_STRING, .no_effect = "Syzygy tables are not read"},
+    [OPTION_EVAL_FILE] = {"EvalFile", TYPE_STRING},
+[OPTION_SYZYGY_PATH] = {"SyzygyPath", TYPE_STRING, .no_effect = "Syzygy tables are not read"},
     [OPTION_SHOW_WDL] = {"UCI_ShowWDL", TYPE_CHECK, .no_effect = "there are no such estimates"},
     [OPTION_ANALYSE_MODE] = {"UCI_AnalyseMode", TYPE_CHECK,
                              .no_effect = "analysis and play use the same search"},
@@ -99,6 +100,17 @@ static bool read_value(const Declaration *option, const char *text, int *value, 
                 option->min, option->max, text);
 }
 
+static bool load_network(UciOptions *options, const char *path, Error *error) {
+    Network *network = network_load(path, error);
+    if (!network) {
+        return FAIL_AT(error, "EvalFile");
+    }
+    free(options->new_network);
+    options->new_network = network;
+    uci_reply("info string using the network %s", path ? "from EvalFile" : "that is built in");
+    return true;
+}
+
 static bool set_value(UciOptions *options, int index, const char *text, Error *error) {
     const Declaration *option = &DECLARATIONS[index];
     if (option->type == TYPE_COMBO) {
@@ -109,7 +121,10 @@ static bool set_value(UciOptions *options, int index, const char *text, Error *e
     if (!read_value(option, text, &value, error)) {
         return false;
     }
-    options->values[index] = value;
+    if (index == OPTION_EVAL_FILE && !load_network(options, value ? text : NULL, error)) {
+return false;
+}
+options->values[index] = value;
     if (option->no_effect && value != option->initial) {
         uci_reply("info string %s has no effect: %s", option->name, option->no_effect);
     }
@@ -121,7 +136,7 @@ bool uci_set_option(UciOptions *options, const char *arguments, Error *error) {
         return FAIL(error, "expected setoption name NAME value VALUE");
     }
     g_autofree char *name = join_words(&arguments, "value");
-    g_autofree char *value = join_words(&arguments, "");
+    g_autofree char *value = g_strstrip(g_strdup(arguments));
     for (int i = 0; i < OPTION_COUNT; i++) {
         if (g_ascii_strcasecmp(name, DECLARATIONS[i].name) == 0) {
             return set_value(options, i, value, error);

@@ -58,7 +58,10 @@ static bool read_position(const Session *session, History *history, Error *error
 // Allocating can be slow, so it is done at "isready" if the client sends it.
 static void prepare_engine(Session *session) {
     Engine *engine = session->thinker.engine;
-    if (session->begins_new_game) {
+    if (session->options.new_network) {
+engine_use_network(engine, g_steal_pointer(&session->options.new_network));
+}
+if (session->begins_new_game) {
         engine_forget(engine);
         session->begins_new_game = false;
     }
@@ -219,5 +222,6 @@ bool uci_run(const UciPresets *presets, Error *error) {
         converse(session);
     }
     thinker_close(&session->thinker);
+free(session->options.new_network);
     return is_open;
 }

@@ -28,12 +28,15 @@ typedef struct SearchReport {
 
 typedef void SearchProgress(void *context, const SearchReport *report);
 
+typedef struct Network Network;
+
 // A limit of 0 is no limit.
 typedef struct SearchRequest {
     const History *history;
     const MoveList *first_moves; // the legal moves to choose from
-    int lines;
-    int threads; // 0 means 1
+    const Network *network; // for Losing Chess; NULL for the one that is built in
+int lines;
+ int threads; // 0 means 1
     int depth;
     int mate; // end on finding a win within this many turns
     uint64_t nodes;
@@ -76,7 +79,7 @@ static inline Budget budget_of(const SearchRequest *request) {
 
 // Returns false once the search must end.
 static inline bool budget_spend(Budget *budget, int nodes) {
-    enum { NODES_BETWEEN_LOOKS = 64 };
+    enum { NODES_BETWEEN_LOOKS = 256 };
     if (budget->is_spent) {
         return false;
     }

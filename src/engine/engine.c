@@ -10,7 +10,8 @@ struct Engine {
     const Searcher *searcher; // NULL while there is no state
     void *state;
     int hash_mb;
-    SearchReport report;
+Network *network; // NULL for the one that is built in
+ SearchReport report;
 };
 
 typedef struct Level {
@@ -39,6 +40,12 @@ void engine_forget(Engine *engine) {
     }
 }
 
+void engine_use_network(Engine *engine, Network *network) {
+    free(engine->network);
+    engine->network = network;
+    engine_forget(engine);
+}
+
 static void release_state(Engine *engine) {
     if (engine->searcher) {
         engine->searcher->destroy(engine->state);
@@ -49,7 +56,8 @@ static void release_state(Engine *engine) {
 void engine_free(Engine *engine) {
     if (engine) {
         release_state(engine);
-        free(engine);
+free(engine->network);
+free(engine);
     }
 }
 
@@ -135,6 +143,7 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
     shuffle(&first_moves, &random);
     weaken(&request, &first_moves, task->level, &random);
     request.first_moves = &first_moves;
+request.network = engine->network;
     bool is_done = engine_prepare(engine, position->rules, task->hash_mb, error) &&
                    engine->searcher->search(engine->state, &request, report, error);
     return is_done ? report : NULL;

@@ -19,6 +19,9 @@ void engine_free(Engine *engine);
 // Allocates what a variant's search needs, unless the engine has it already.
 bool engine_prepare(Engine *engine, const Rules *rules, int hash_mb, Error *error);
 
+// Evaluates Losing Chess with another network, which the engine then owns.
+void engine_use_network(Engine *engine, Network *network);
+
 // Forgets what earlier searches learnt.
 void engine_forget(Engine *engine);
 

@@ -12,8 +12,7 @@ test('every command has help with an example', () => {
     'bench',
     'uci',
     'play',
-    'match',
-    'mate',
+    'match', 'mate', 'train',
     'puzzles',
   ]) {
     assert.match(output(['--help']), new RegExp(`^  ${command} `, 'm'));

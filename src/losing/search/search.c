@@ -1,154 +1,146 @@
-// The root: iterative deepening over a list of moves that is kept best first.
+// Every thread searches the whole tree, and they help each other through the table (lazy SMP).
 #include "losing/search/search.h"
 
-#include <stdlib.h>
+#include "base/threads.h"
+#include "losing/search/root.h"
 
-#include "base/numbers.h"
-#include "losing/search/tree.h"
-#include "rules/losing/moves.h"
+enum {
+    MAX_DEPTH = 100,
+    MAX_LOSING_THREADS = 32, // more would pass the hash by over 64 MB
+    PROBE_PERCENT = 40, // of a round's nodes, for each of the two probes after it
+    LEAST_PROBE = 200,
+};
 
-enum { MAX_DEPTH = 100 };
-
-typedef struct RootMove {
-    LosingMove move;
-    int score;
-    Variation rest;
-} RootMove;
-
-typedef struct Root {
-    Tree tree;
-    int count;
-    RootMove moves[MAX_LOSING_MOVES];
-} Root;
-
-static void *create(int hash_mb, Error *error) {
-    Root *root = calloc(1, sizeof *root);
-    if (root ? table_create(&root->tree.table, hash_mb, error) : FAIL_MEMORY(error)) {
-        return root;
-    }
-    free(root);
-    return NULL;
-}
+typedef struct Searchers {
+    Table table;
+    Network *built_in;
+    ProbeNode *probe_room;
+Root *roots; // one for each thread
+    int thread_count;
+    const SearchRequest *request;
+    SearchReport *report;
+    atomic_bool is_settled;
+    _Atomic(uint64_t) helpers_nodes;
+} Searchers;
 
 static void destroy(void *state) {
-    Root *root = state;
-    table_free(&root->tree.table);
-    free(root);
+    Searchers *searchers = state;
+    table_free(&searchers->table);
+    free(searchers->built_in);
+free(searchers->probe_room);
+    free(searchers->roots);
+    free(searchers);
+}
+
+static void *create(int hash_mb, Error *error) {
+    Searchers *searchers = calloc(1, sizeof *searchers);
+    if (!searchers) {
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    searchers->built_in = network_load(NULL, error);
+    searchers->probe_room = malloc(MAX_PROBE_NODES * sizeof *searchers->probe_room);
+if (!searchers->built_in || !(searchers->probe_room || FAIL_MEMORY(error)) || !table_create(&searchers->table, hash_mb, error)) {
+        destroy(searchers);
+        return NULL;
+    }
+    return searchers;
 }
 
 static void forget(void *state) {
-    Tree *tree = &((Root *)state)->tree;
-    tree->table.salt++;
-    memset(tree->history, 0, sizeof tree->history);
-    memset(tree->nodes, 0, sizeof tree->nodes);
-}
-
-static void recall_game(Tree *tree, const History *history) {
-    memset(tree->keys, 0, sizeof tree->keys);
-    LosingBoard board = losing_board_of(&history->start);
-    for (size_t i = 0; i < history->count; i++) {
-        size_t plies_ago = history->count - i;
-        if (plies_ago <= FIFTY_MOVE_PLIES) {
-            tree->keys[FIFTY_MOVE_PLIES - plies_ago] = losing_key(&board);
-        }
-        LosingBoard before = board;
-        losing_board_play(&before, losing_move_pack(history->steps[i].move), &board);
-    }
-    tree->keys[FIFTY_MOVE_PLIES] = losing_key(&board);
-    tree->nodes[0].board = board;
-    tree->nodes[0].clock = history->position.clock;
-}
-
-static void prepare(Root *root, const SearchRequest *request) {
-    Tree *tree = &root->tree;
-    tree->budget = budget_of(request);
-    tree->noise = request->noise;
-    tree->seed = request->seed;
-    tree->table.age++;
-    recall_game(tree, request->history);
-    root->count = request->first_moves->count;
-    for (int i = 0; i < root->count; i++) {
-        root->moves[i] = (RootMove){.move = losing_move_pack(request->first_moves->moves[i])};
+    Searchers *searchers = state;
+    table_empty(&searchers->table);
+    for (int i = 0; i < searchers->thread_count; i++) {
+        Tree *tree = &searchers->roots[i].tree;
+        memset(&tree->histories, 0, sizeof tree->histories);
+        memset(tree->nodes, 0, sizeof tree->nodes);
     }
 }
 
-// Moves an entry up past those that it beats, and past all that are not among the best lines.
-static void promote(Root *root, int index, int lines) {
-    RootMove promoted = root->moves[index];
-    for (; index > 0 && (index >= lines || root->moves[index - 1].score < promoted.score);
-         index--) {
-        root->moves[index] = root->moves[index - 1];
+static bool provide_roots(Searchers *searchers, int count, Error *error) {
+    if (searchers->thread_count != count) {
+        free(searchers->roots);
+        searchers->roots = calloc((size_t)count, sizeof *searchers->roots);
+        searchers->thread_count = searchers->roots ? count : 0;
     }
-    root->moves[index] = promoted;
-}
-
-// Only the best `lines` moves get exact scores. The rest need only be shown to be worse.
-static void search_round(Root *root, int lines, int plies) {
-    Tree *tree = &root->tree;
-    int depth = (plies - 1) * ONE_PLY;
-    for (int i = 0; i < root->count; i++) {
-        RootMove *entry = &root->moves[i];
-        int alpha = i < lines ? -INFINITE_SCORE : root->moves[lines - 1].score;
-        if (i >= lines && SIMD_CHOOSE(tree_search_move)(tree, 0, entry->move, depth,
-                                                        (Window){alpha, alpha + 1}) <= alpha) {
-            continue;
-        }
-        int score = SIMD_CHOOSE(tree_search_move)(tree, 0, entry->move, depth,
-                                                  (Window){alpha, INFINITE_SCORE});
-        if (tree->budget.is_spent) {
-            return;
-        }
-        if (score > alpha) {
-            entry->score = score;
-            entry->rest = tree->nodes[1].best;
-            promote(root, i, lines);
-        }
-    }
-}
-
-static int plies_to_end(int score) {
-    return MATE_SCORE - abs(score);
-}
-
-static void describe(const RootMove *entry, SearchLine *line) {
-    int plies = plies_to_end(entry->score);
-    int turns = plies < MATE_RANGE ? (plies + 1) / 2 : 0;
-    line->score = entry->score;
-    line->mate = entry->score > 0 ? turns : -turns;
-    line->turn_length = 1;
-    line->length = entry->rest.length + 1;
-    line->moves[0] = losing_move_unpack(entry->move);
-    for (int i = 0; i < entry->rest.length; i++) {
-        line->moves[i + 1] = losing_move_unpack(entry->rest.moves[i]);
-    }
+    return searchers->roots || FAIL_MEMORY(error);
 }
 
 // Once the search is well deeper than every line's forced end, it will find no shorter one.
 static bool is_settled(const SearchReport *report, int plies) {
     enum { MARGIN_FOR_REDUCTIONS = 4 };
     for (int i = 0; i < report->line_count; i++) {
-        if (plies < plies_to_end(report->lines[i].score) + MARGIN_FOR_REDUCTIONS) {
+        if (plies < MATE_SCORE - abs(report->lines[i].score) + MARGIN_FOR_REDUCTIONS) {
             return false;
         }
     }
     return true;
 }
 
-static bool search(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
-    (void)error;
-    Root *root = state;
-    prepare(root, request);
-    report->line_count = min_int(request->lines, root->count);
+// A weakened search is not meant to see far.
+static void probe_after_round(Searchers *searchers, Root *root, uint64_t round_nodes) {
+    uint64_t nodes = round_nodes * PROBE_PERCENT / 100;
+    if (nodes >= LEAST_PROBE && !root->tree.budget.is_spent && !root->tree.noise && searchers->report->line_count == 1 && !score_is_forced(root->moves[0].score)) {
+        root_probe(root, searchers->probe_room, nodes);
+    }
+}
+
+static void lead(Searchers *searchers, Root *root) {
+    SearchReport *report = searchers->report;
     for (int plies = 1; plies <= MAX_DEPTH; plies++) {
-        search_round(root, report->line_count, plies);
-        for (int i = 0; i < report->line_count; i++) {
-            describe(&root->moves[i], &report->lines[i]);
+        uint64_t before = root->tree.budget.nodes;
+root_search_round(root, report->line_count, plies);
+probe_after_round(searchers, root, root->tree.budget.nodes - before);
+ for (int i = 0; i < report->line_count; i++) {
+            root_describe(&root->moves[i], &report->lines[i]);
         }
-        if (!search_end_round(request, &root->tree.budget, plies, report) ||
-            is_settled(report, plies)) {
+        Budget all = root->tree.budget;
+        all.nodes += searchers->helpers_nodes;
+        if (!search_end_round(searchers->request, &all, plies, report) || is_settled(report, plies)) {
             break;
         }
     }
+    searchers->is_settled = true;
+}
+
+// Half of the helpers begin a ply ahead, so that they do not all work in step.
+static void help(Searchers *searchers, Root *root, int index) {
+    const Budget *budget = &root->tree.budget;
+    for (int plies = 1 + index % 2; plies <= MAX_DEPTH && !budget->is_spent; plies++) {
+        uint64_t before = budget->nodes;
+        root_search_round(root, searchers->report->line_count, plies);
+        searchers->helpers_nodes += budget->nodes - before;
+    }
+}
+
+static void work(void *state, int index) {
+    Searchers *searchers = state;
+    const SearchRequest *request = searchers->request;
+    Root *root = &searchers->roots[index];
+    root->tree.table = &searchers->table;
+    root->tree.budget = budget_share(request->stop, request->nodes, searchers->thread_count, &searchers->is_settled);
+    evaluator_start(&root->tree.evaluator, request->network ? request->network : searchers->built_in);
+    root_start(root, request);
+    if (index == 0) {
+        lead(searchers, root);
+    } else {
+        help(searchers, root, index);
+    }
+}
+
+static bool search(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
+    Searchers *searchers = state;
+    if (!provide_roots(searchers, max_int(1, min_int(request->threads, MAX_LOSING_THREADS)), error)) {
+        return false;
+    }
+    searchers->request = request;
+    searchers->report = report;
+    searchers->is_settled = false;
+    searchers->helpers_nodes = 0;
+    table_begin_search(&searchers->table);
+    report->line_count = min_int(request->lines, request->first_moves->count);
+    threads_run(searchers->thread_count, work, searchers);
+    report->nodes = searchers->roots[0].tree.budget.nodes + searchers->helpers_nodes;
     return true;
 }
 

@@ -1,32 +1,42 @@
 // The alpha-beta search below the root.
 #pragma once
 
-#include <xxhash.h>
-
-#include "core/search.h"
+#include "losing/nnue/evaluate.h"
 #include "losing/search/table.h"
 
 // Depth is counted in quarters of a ply, so that forced captures can cost less than one.
-enum { ONE_PLY = 4, MAX_PLY = 128 };
+enum { ONE_PLY = 4, MAX_PLY = 160, PIECE_SQUARES = ROLES * 64 };
 
 typedef struct Variation {
     int length;
     LosingMove moves[MAX_PLY];
 } Variation;
 
+// How well each move has done, by its piece and target.
+typedef int16_t Merits[PIECE_SQUARES];
+
+typedef struct Histories {
+    int16_t by_squares[2][2][64 * 64]; // by side, and whether the move takes
+    Merits after[2][PIECE_SQUARES];    // by side, and the opponent's last move
+    Merits following[2][PIECE_SQUARES]; // by side, and one's own last move
+} Histories;
+
 typedef struct Node {
     LosingBoard board;
     int clock;
+    int arrival; // the piece and target of the move that led here
     LosingMove killer;
     Variation best;
 } Node;
 
+// One thread's search.
 typedef struct Tree {
-    Table table;
+    Evaluator evaluator;
+    Table *table;
     Budget budget;
     int noise;
     uint64_t seed;
-    int history[2][64][64];
+    Histories histories;
     Node nodes[MAX_PLY + 1]; // by ply
     // The game's last positions, then the root at FIFTY_MOVE_PLIES, then the path from it.
     uint64_t keys[FIFTY_MOVE_PLIES + MAX_PLY + 1];
@@ -36,10 +46,6 @@ typedef struct Window {
     int alpha;
     int beta;
 } Window;
-
-static inline uint64_t losing_key(const LosingBoard *board) {
-    return XXH3_64bits(board, sizeof *board);
-}
 
 // Scores a move of the node at `ply` for its mover, with `depth` left after it. The line that
 // follows is left in the next node. The score means nothing once the budget is spent.

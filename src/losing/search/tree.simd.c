@@ -1,112 +1,111 @@
 #include "losing/search/tree.h"
 
-#include <stdlib.h>
-
-#include "base/numbers.h"
 #include "base/random.h"
-#include "losing/search/evaluate.h"
-#include "rules/losing/endings.h"
+#include "losing/search/ordering.h"
+#include "losing/search/path.h"
 
-// Captures go on past depth 0, as nobody may decline them. A crowd of queens needs a floor.
-enum { LOWEST_DEPTH = -4 * ONE_PLY, MAX_HISTORY = 1 << 14 };
+// Depths are in quarters of a ply.
+enum {
+    TWO_CAPTURES_COST = 3,
+    MORE_CAPTURES_COST = 4,
+    // Captures go on past depth 0, as nobody may decline them. Below this, just one is followed
+    // unless it loses, and at the lowest depth a crowd of queens is given up.
+    NARROW_DEPTH = -8,
+    LOWEST_DEPTH = -64,
+    FUTILE_DEPTH = 24,
+    FUTILE_BASE = 40,
+    FUTILE_MARGIN = 16, // in centipawns, for each quarter
+    LATE_DEPTH = 16,
+    LATE_BASE = 4,
+    LATE_GROWTH = 12,
+    REDUCTION_BASE = 2,
+    REDUCTION_GROWTH = 18,
+    OFFER_RELIEF = 2,
+    CAPTURE_RELIEF = 3,
+    PV_RELIEF = 3,
+    MERIT_PER_QUARTER = 2000,
+    UNGUIDED_DEPTH = 16,
+    UNGUIDED_REDUCTION = 4,
+};
 
-typedef struct Best {
-    int score;
-    LosingMove move;
-} Best;
+// A node whose moves are being searched.
+typedef struct Visit {
+    Tree *tree;
+    int ply;
+    int depth;
+    Window window;
+    Bits64 offers; // squares on which a move forces a capture
+    int evaluation;
+    int best_score;
+    LosingMove best_move;
+    Ordering ordering;
+} Visit;
 
-static uint64_t key_at(const Tree *tree, int ply) {
-    return tree->keys[FIFTY_MOVE_PLIES + ply];
+ALWAYS_INLINE Bits64 find_enemy_attacks(const LosingBoard *board) {
+    Color enemy = opponent_of(board->side);
+    return losing_attacks(board, enemy, losing_reach(board, enemy).all);
 }
 
-// One repetition inside the search is enough, as it could be repeated again.
-static bool is_repetition(const Tree *tree, int ply) {
-    int repeats = 0;
-    for (int back = 4; back <= tree->nodes[ply].clock; back += 2) {
-        if (key_at(tree, ply - back) == key_at(tree, ply) && (back < ply || ++repeats == 2)) {
-            return true;
-        }
+// The score fades as the fifty-move rule comes near.
+static int evaluate(Tree *tree, int ply, Bits64 reached, Bits64 enemy_attacks) {
+    const LosingBoard *board = &tree->nodes[ply].board;
+    Features features;
+    features_of(board, losing_attacks(board, board->side, reached), enemy_attacks, &features);
+    int score = SIMD_NAME(evaluate_features)(&tree->evaluator, board->side, &features);
+    score -= score * tree->nodes[ply].clock / (2 * FIFTY_MOVE_PLIES);
+    if (tree->noise) {
+        score += random_scale(random_mix(path_key(tree, ply) ^ tree->seed), 2 * tree->noise + 1) - tree->noise;
     }
-    return false;
+    return score;
 }
 
-static bool is_draw(const Tree *tree, int ply) {
-    const Node *node = &tree->nodes[ply];
-    return node->clock >= FIFTY_MOVE_PLIES || is_repetition(tree, ply) ||
-           losing_is_dead(&node->board);
+static bool is_null(Window window) {
+    return window.beta - window.alpha == 1;
 }
 
-static int evaluate(const Tree *tree, int ply) {
-    int error = random_scale(random_mix(key_at(tree, ply) ^ tree->seed), 2 * tree->noise + 1);
-    return losing_evaluate(&tree->nodes[ply].board) + error - tree->noise;
-}
-
-// A stored win may need more quiet moves than the fifty-move rule has left here.
-static bool settles_node(const TableEntry *entry, const Node *node, int ply, int depth,
-                         Window window) {
-    int plies_to_end = MATE_SCORE - abs(entry->score) - ply;
-    bool may_be_spoilt =
-        plies_to_end < MATE_RANGE && node->clock + plies_to_end >= FIFTY_MOVE_PLIES;
-    return window.beta - window.alpha == 1 && entry->depth >= depth && !may_be_spoilt &&
-           (entry->bound & (entry->score >= window.beta ? BOUND_LOWER : BOUND_UPPER));
-}
-
-static int *history_of(Tree *tree, const Node *node, LosingMove move) {
-    return &tree->history[node->board.side][losing_move_from(move)][losing_move_to(move)];
-}
-
-static void rank_moves(Tree *tree, const Node *node, const LosingMoves *list, LosingMove stored,
-                       int *ranks) {
-    for (int i = 0; i < list->count; i++) {
-        LosingMove move = list->moves[i];
-        ranks[i] = move == stored         ? 3 * MAX_HISTORY
-                   : move == node->killer ? 2 * MAX_HISTORY
-                                          : *history_of(tree, node, move);
+// A forced end needs no depth.
+static bool settles_node(const TableEntry *entry, const Visit *visit) {
+    bool is_high = entry->score >= visit->window.beta;
+    if (!is_null(visit->window) || !(entry->flags & (is_high ? BOUND_LOWER : BOUND_UPPER))) {
+        return false;
     }
-}
-
-// Swaps the best of the untried moves into place.
-static LosingMove pick_move(LosingMoves *list, int *ranks, int tried) {
-    int best = tried;
-    for (int i = tried + 1; i < list->count; i++) {
-        best = ranks[i] > ranks[best] ? i : best;
+    if (!score_is_forced(entry->score)) {
+        return entry->depth >= visit->depth;
     }
-    LosingMove move = list->moves[best];
-    list->moves[best] = list->moves[tried];
-    ranks[best] = ranks[tried];
-    list->moves[tried] = move;
-    return move;
+    return path_trusts_end(visit->tree, visit->ply, entry) && (is_high == (entry->score > 0) || entry->depth >= visit->depth);
 }
 
-static void learn_from_cutoff(Tree *tree, Node *node, const LosingMoves *list, int cutter,
-                              int depth) {
-    int bonus = min_int(max_int(depth, 1) * max_int(depth, 1), MAX_HISTORY / 8);
-    node->killer = list->moves[cutter];
-    for (int i = 0; i <= cutter; i++) {
-        int *history = history_of(tree, node, list->moves[i]);
-        *history += (i == cutter ? bonus : -bonus) - *history * bonus / MAX_HISTORY;
-    }
+static int log2_in_halves(int value) {
+    return 31 - __builtin_clz((unsigned)(value * value));
 }
 
-// The forced-capture extension: an only move is free, and a choice of captures costs half a ply.
-static int depth_after(const LosingMoves *list, int depth) {
-    return list->count == 1 ? depth : depth - (list->are_captures ? ONE_PLY / 2 : ONE_PLY);
+static bool is_offer(const Visit *visit, LosingMove move) {
+    return visit->offers >> losing_move_to(move) & 1;
 }
 
-static int late_move_reduction(const LosingMoves *list, int tried, int depth) {
-    if (list->are_captures || tried < 3 || depth < 2 * ONE_PLY) {
+static int reduction_of(const Visit *visit, int tried, int depth) {
+    const Ordering *ordering = &visit->ordering;
+    LosingMove move = ordering->list.moves[tried];
+    if (depth <= ONE_PLY) {
         return 0;
     }
-    return tried < 10 ? ONE_PLY : 2 * ONE_PLY;
+    int reduction = REDUCTION_BASE + REDUCTION_GROWTH * log2_in_halves(tried) * log2_in_halves(1 + depth / ONE_PLY) / 100 -
+                    ordering_merit(ordering, move) / MERIT_PER_QUARTER - (is_null(visit->window) ? 0 : PV_RELIEF) -
+                    (ordering->list.are_captures ? CAPTURE_RELIEF : is_offer(visit, move) ? OFFER_RELIEF : 0);
+    return max_int(0, min_int(reduction, depth - 1));
 }
 
 // After the first move, a null window at reduced depth tries to show cheaply that a move is worse.
-static int search_later_move(Tree *tree, int ply, LosingMove move, int depth, int reduction,
-                             Window window) {
-    Window null_window = {window.alpha, window.alpha + 1};
-    int score = SIMD_NAME(tree_search_move)(tree, ply, move, depth - reduction, null_window);
-    if (score > window.alpha && (reduction > 0 || score < window.beta)) {
-        score = SIMD_NAME(tree_search_move)(tree, ply, move, depth, window);
+static int search_later_move(const Visit *visit, int tried, int depth) {
+    LosingMove move = visit->ordering.list.moves[tried];
+    Window null_window = {visit->window.alpha, visit->window.alpha + 1};
+    int reduction = reduction_of(visit, tried, depth);
+    int score = SIMD_NAME(tree_search_move)(visit->tree, visit->ply, move, depth - reduction, null_window);
+    if (score > null_window.alpha && reduction > 0) {
+        score = SIMD_NAME(tree_search_move)(visit->tree, visit->ply, move, depth, null_window);
+    }
+    if (score > null_window.alpha && score < visit->window.beta) {
+        score = SIMD_NAME(tree_search_move)(visit->tree, visit->ply, move, depth, visit->window);
     }
     return score;
 }
@@ -118,74 +117,163 @@ static void extend_best(Node *node, LosingMove move) {
     node->best.length = rest->length + 1;
 }
 
-static Best search_moves(Tree *tree, int ply, LosingMoves *list, LosingMove stored, int depth,
-                         Window window) {
-    Node *node = &tree->nodes[ply];
-    int ranks[MAX_LOSING_MOVES];
-    rank_moves(tree, node, list, stored, ranks);
-    int next_depth = depth_after(list, depth);
-    Best best = {-INFINITE_SCORE, stored};
-    for (int i = 0; i < list->count && !tree->budget.is_spent; i++) {
-        LosingMove move = pick_move(list, ranks, i);
-        int score = i == 0 ? SIMD_NAME(tree_search_move)(tree, ply, move, next_depth, window)
-                           : search_later_move(tree, ply, move, next_depth,
-                                               late_move_reduction(list, i, next_depth), window);
-        best.score = max_int(best.score, score);
-        if (score > window.alpha) {
-            window.alpha = score;
-            best.move = move;
-            extend_best(node, move);
-        }
-        if (score >= window.beta) {
-            learn_from_cutoff(tree, node, list, i, depth);
-            break;
-        }
+// Nothing is left out while every move so far loses, so a forced end is always a true one.
+static bool has_tried_enough(const Visit *visit, int tried) {
+    if (visit->best_score < -(MATE_SCORE - MATE_RANGE)) {
+        return false;
     }
-    return best;
+    if (visit->ordering.list.are_captures) {
+        return visit->depth <= NARROW_DEPTH;
+    }
+    return is_null(visit->window) && visit->depth <= LATE_DEPTH && tried >= LATE_BASE + LATE_GROWTH * visit->depth * visit->depth / 128;
 }
 
-static int search_with_table(Tree *tree, int ply, LosingMoves *list, int depth, Window window) {
-    TableEntry entry = {0};
-    if (table_find(&tree->table, key_at(tree, ply), ply, &entry) &&
-        settles_node(&entry, &tree->nodes[ply], ply, depth, window)) {
+static int depth_after(const Visit *visit) {
+    const LosingMoves *list = &visit->ordering.list;
+    return visit->depth - (!list->are_captures ? ONE_PLY : list->count == 2 ? TWO_CAPTURES_COST : MORE_CAPTURES_COST);
+}
+
+// Returns whether the move cuts.
+static bool take_score(Visit *visit, int tried, int score) {
+    Node *node = &visit->tree->nodes[visit->ply];
+    LosingMove move = visit->ordering.list.moves[tried];
+    visit->best_score = max_int(visit->best_score, score);
+    if (score <= visit->window.alpha) {
+        return false;
+    }
+    visit->best_move = move;
+    if (!is_null(visit->window)) {
+        extend_best(node, move);
+    }
+    if (score < visit->window.beta) {
+        visit->window.alpha = score;
+        return false;
+    }
+    node->killer = visit->ordering.list.are_captures ? node->killer : move;
+    ordering_learn(&visit->ordering, tried, visit->depth);
+    return true;
+}
+
+static void search_moves(Visit *visit, LosingMove stored) {
+    Tree *tree = visit->tree;
+    Ordering *ordering = &visit->ordering;
+    ordering_start(ordering, tree, visit->ply);
+    int unranked = ordering_put_first(ordering, stored);
+    int depth = depth_after(visit);
+    visit->best_score = -INFINITE_SCORE;
+    visit->best_move = 0;
+    for (int tried = 0; tried < ordering->list.count && !has_tried_enough(visit, tried); tried++) {
+        if (tried == unranked) {
+            ordering_rank(ordering, tried, tree->nodes[visit->ply].killer, visit->offers);
+        }
+        if (tried >= unranked) {
+            ordering_pick(ordering, tried);
+        }
+        int score = tried == 0 ? SIMD_NAME(tree_search_move)(tree, visit->ply, ordering->list.moves[0], depth, visit->window)
+                               : search_later_move(visit, tried, depth);
+        if (tree->budget.is_spent || take_score(visit, tried, score)) {
+            return;
+        }
+    }
+}
+
+static bool is_futile(const Visit *visit) {
+    return is_null(visit->window) && visit->depth <= FUTILE_DEPTH && !score_is_forced(visit->window.beta) &&
+           visit->evaluation - FUTILE_BASE - FUTILE_MARGIN * visit->depth >= visit->window.beta;
+}
+
+static void store(const Visit *visit) {
+    Bound bound = !visit->best_move ? BOUND_UPPER : visit->best_score >= visit->window.beta ? BOUND_LOWER : BOUND_EXACT;
+    TableEntry entry = {visit->best_move, (int16_t)visit->best_score, (int16_t)visit->evaluation,
+                        (uint8_t)min_int(visit->depth, MAX_TABLE_DEPTH), (uint8_t)bound};
+    table_store(visit->tree->table, path_key(visit->tree, visit->ply), entry, visit->ply);
+}
+
+// A stored end may lie beyond what this search has seen.
+static bool falls_short_of(const Visit *visit, const TableEntry *entry) {
+    return path_trusts_end(visit->tree, visit->ply, entry) && (entry->score > 0 ? visit->best_score < entry->score : visit->best_score > entry->score);
+}
+
+static int search_with_table(Visit *visit, Bits64 reached, bool has_captures) {
+    Tree *tree = visit->tree;
+    const LosingBoard *board = &tree->nodes[visit->ply].board;
+    TableEntry entry;
+    if (!table_find(tree->table, path_key(tree, visit->ply), visit->ply, &entry)) {
+        entry = (TableEntry){.evaluation = NO_EVALUATION};
+    } else if (settles_node(&entry, visit)) {
         return entry.score;
     }
-    Best best = search_moves(tree, ply, list, entry.move, depth, window);
-    Bound bound = best.score >= window.beta   ? BOUND_LOWER
-                  : best.score > window.alpha ? BOUND_EXACT
-                                              : BOUND_UPPER;
-    if (!tree->budget.is_spent) {
-        entry = (TableEntry){.key = key_at(tree, ply),
-                             .move = best.move,
-                             .score = (int16_t)best.score,
-                             .depth = (int16_t)depth,
-                             .bound = (uint8_t)bound};
-        table_store(&tree->table, entry, ply);
+    visit->evaluation = entry.evaluation;
+    if (!has_captures) {
+        visit->offers = find_enemy_attacks(board);
+        if (visit->evaluation == NO_EVALUATION) {
+            visit->evaluation = evaluate(tree, visit->ply, reached, visit->offers);
+        }
+        if (is_futile(visit) && !score_is_forced(entry.score)) {
+            return (visit->evaluation + visit->window.beta) / 2;
+        }
+        losing_list_reached(board, reached, BITS64_ALL, &visit->ordering.list);
     }
-    return best.score;
+    visit->depth -= !entry.move && visit->depth >= UNGUIDED_DEPTH ? UNGUIDED_REDUCTION : 0;
+    search_moves(visit, entry.move);
+    if (falls_short_of(visit, &entry)) {
+        Variation *best = &tree->nodes[visit->ply].best;
+        best->length = best->length > 0 && best->moves[0] == entry.move ? best->length : 0;
+        return entry.score;
+    }
+if (!tree->budget.is_spent) { store(visit); }
+    return visit->best_score;
 }
 
-static int search_node(Tree *tree, int ply, int depth, Window window) {
-    LosingMoves list;
-    losing_list_moves(&tree->nodes[ply].board, &list);
+static int search_only_move(Tree *tree, int ply, LosingMove move, int depth, Window window) {
+    int score = SIMD_NAME(tree_search_move)(tree, ply, move, depth, window);
+    if (!is_null(window)) {
+        extend_best(&tree->nodes[ply], move);
+    }
+    return score;
+}
+
+static int search_choices(Tree *tree, int ply, int depth, Window window, Bits64 reached, bool has_captures) {
+    Visit visit;
+    LosingMoves *list = &visit.ordering.list;
+    if (has_captures) {
+        losing_list_reached(&tree->nodes[ply].board, reached, BITS64_ALL, list);
+        if (list->count == 1) {
+            return search_only_move(tree, ply, list->moves[0], depth, window); // it costs no depth
+        }
+    }
+    visit.tree = tree;
+    visit.ply = ply;
+    visit.depth = depth;
+    visit.window = window;
+    visit.offers = 0;
+    if (depth > 0) {
+        return search_with_table(&visit, reached, has_captures);
+    }
+    search_moves(&visit, 0);
+    return visit.best_score;
+}
+
+ALWAYS_INLINE int search_node(Tree *tree, int ply, int depth, Window window) {
+    const LosingBoard *board = &tree->nodes[ply].board;
+    Bits64 reached = losing_reach(board, board->side).all;
+    PawnTargets captures = losing_pawn_captures(board);
+    bool has_captures = ((reached & board->men.colors[opponent_of(board->side)]) | captures.first | captures.second) != 0;
     int win_now = MATE_SCORE - ply;
-    if (list.count == 0) {
+    if (!has_captures && !((reached & ~losing_occupied(board)) | losing_pawn_steps(board, board->side).first)) {
         return win_now;
     }
-    if (is_draw(tree, ply)) {
+    if (path_is_draw(tree, ply)) {
         return 0;
     }
-    if (ply == MAX_PLY || depth <= (list.are_captures ? LOWEST_DEPTH : 0)) {
-        return evaluate(tree, ply);
+    if ((depth <= 0 && !has_captures) || depth <= LOWEST_DEPTH || ply == MAX_PLY) {
+        return evaluate(tree, ply, reached, find_enemy_attacks(board));
     }
-    // Nothing from here ends sooner than a forced end that is already known.
-    if (window.alpha >= win_now || window.beta <= -win_now) {
-        return window.alpha >= win_now ? win_now : -win_now;
+    // No end from here can come sooner than a forced end that is already known.
+    if (window.alpha >= win_now - 2 || window.beta <= -win_now + 1) {
+        return window.alpha >= win_now - 2 ? win_now - 2 : -win_now + 1;
     }
-    if (depth <= 0 || list.count == 1) {
-        return search_moves(tree, ply, &list, 0, depth, window).score;
-    }
-    return search_with_table(tree, ply, &list, depth, window);
+    return search_choices(tree, ply, depth, window, reached, has_captures);
 }
 
 int SIMD_NAME(tree_search_move)(Tree *tree, int ply, LosingMove move, int depth, Window window) {
@@ -195,8 +283,10 @@ int SIMD_NAME(tree_search_move)(Tree *tree, int ply, LosingMove move, int depth,
     if (!budget_spend(&tree->budget, 1)) {
         return 0;
     }
-    losing_board_play(&node->board, move, &next->board);
-    next->clock = losing_move_zeroes(&node->board, move) ? 0 : node->clock + 1;
-    tree->keys[FIFTY_MOVE_PLIES + ply + 1] = losing_key(&next->board);
+    path_play(tree, ply, move);
+    next->arrival = piece_and_target(&node->board, move);
+    if (depth > 0) {
+        __builtin_prefetch(table_bucket(tree->table, path_key(tree, ply + 1)));
+    }
     return -search_node(tree, ply + 1, depth, (Window){-window.beta, -window.alpha});
 }

@@ -1,6 +1,8 @@
 // Losing Chess on 64-bit boards. Everything is inline, so that each SIMD path gets its own copy.
 #pragma once
 
+#include <xxhash.h>
+
 #include "board/attacks64.h"
 #include "board/planes.h"
 #include "core/position.h"
@@ -125,4 +127,9 @@ ALWAYS_INLINE void losing_board_play(const LosingBoard *before, LosingMove move,
     if (men->pawns & bits64_of(from)) {
         losing_finish_pawn_move(before, move, after);
     }
+}
+
+// A hash of the position.
+ALWAYS_INLINE uint64_t losing_key(const LosingBoard *board) {
+    return XXH3_64bits(board, sizeof *board);
 }

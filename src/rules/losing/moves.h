@@ -140,11 +140,10 @@ static inline LosingMove *losing_add_quiet_moves(LosingMove *next, const LosingB
     return next;
 }
 
-// Lists the legal moves that end on one of the `wanted` squares.
-ALWAYS_INLINE void losing_list_moves_to(const LosingBoard *board, Bits64 wanted,
-                                        LosingMoves *list) {
+// Lists the legal moves that end on one of the `wanted` squares. `reached` is all of the mover's
+// LosingReach.
+ALWAYS_INLINE void losing_list_reached(const LosingBoard *board, Bits64 reached, Bits64 wanted, LosingMoves *list) {
     int forward = board->side == WHITE ? 8 : -8;
-    Bits64 reached = losing_reach(board, board->side).all;
     Bits64 victims = reached & board->men.colors[opponent_of(board->side)];
     PawnTargets captures = losing_pawn_captures(board);
     LosingMove *next = list->moves;
@@ -162,6 +161,10 @@ ALWAYS_INLINE void losing_list_moves_to(const LosingBoard *board, Bits64 wanted,
                    : losing_add_moves_to(next, board, reached & wanted & ~losing_occupied(board));
     }
     list->count = (int)(next - list->moves);
+}
+
+ALWAYS_INLINE void losing_list_moves_to(const LosingBoard *board, Bits64 wanted, LosingMoves *list) {
+    losing_list_reached(board, losing_reach(board, board->side).all, wanted, list);
 }
 
 static inline void losing_list_moves(const LosingBoard *board, LosingMoves *list) {

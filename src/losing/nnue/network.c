@@ -1,0 +1,64 @@
+#include "losing/nnue/network.h"
+
+#include "base/sealed.h"
+
+static const SealedKind NETWORK_FILE = {"TRM-NNUE", 1, "network"};
+
+__asm__(".pushsection .rodata\n"
+        "built_in_start: .incbin \"" BUILT_IN_NETWORK "\"\n"
+        "built_in_end:\n"
+        ".popsection\n");
+
+extern const char built_in_start[] __attribute__((visibility("hidden")));
+extern const char built_in_end[] __attribute__((visibility("hidden")));
+
+// Rows begin on cache lines.
+static Network *allocate(Error *error) {
+    enum { LINE = 64 };
+    Network *network = aligned_alloc(LINE, (sizeof *network + LINE - 1) / LINE * LINE);
+    if (!network) {
+        error_set(error, "out of memory");
+    }
+    return network;
+}
+
+static bool read_built_in(Network *network, Error *error) {
+    FILE *file = fmemopen((void *)built_in_start, (uintptr_t)built_in_end - (uintptr_t)built_in_start, "rb");
+    if (!file) {
+        return FAIL_MEMORY(error);
+    }
+    bool is_read = sealed_read_whole(file, &NETWORK_FILE, network, sizeof *network, error);
+    fclose(file);
+    return is_read;
+}
+
+Network *network_load(const char *path, Error *error) {
+    Network *network = allocate(error);
+    if (network && !(path ? sealed_load(path, &NETWORK_FILE, network, sizeof *network, error) : read_built_in(network, error))) {
+        free(network);
+        return NULL;
+    }
+    return network;
+}
+
+// Two units of each layer carry the two counts.
+Network *network_untrained(Error *error) {
+    enum { PER_SQUARE = 3, LOGITS_FOR_FULL_UNIT = 4 };
+    Network *network = allocate(error);
+    if (!network) {
+        return NULL;
+    }
+    memset(network, 0, sizeof *network);
+    for (int unit = 0; unit < 2; unit++) {
+        for (int index = 0; index < 64; index++) {
+            network->hidden_weights[64 * (OWN_ATTACKS + unit) + index][unit] = PER_SQUARE;
+        }
+        network->inner_weights[0][unit][unit] = INNER_WEIGHT_ONE;
+        network->output_weights[unit] = (int16_t)((1 - 2 * unit) * LOGITS_FOR_FULL_UNIT * OUTPUT_WEIGHT_ONE);
+    }
+    return network;
+}
+
+bool network_save(const Network *network, const char *path, Error *error) {
+    return sealed_save(path, &NETWORK_FILE, network, sizeof *network, error);
+}

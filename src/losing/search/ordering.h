@@ -1,0 +1,90 @@
+// The order in which a node's moves are tried, and what is learnt from the one that cuts.
+#pragma once
+
+#include "losing/search/tree.h"
+
+enum { MAX_HISTORY = 8192, KILLER_RANK = 4 * MAX_HISTORY };
+
+enum { OFFER_RANK = 2000, BONUS_PER_DEPTH = 50, LEAST_BONUS = 40, MOST_BONUS = 1600 };
+
+typedef struct Ordering {
+    LosingMoves list;
+    int ranks[MAX_LOSING_MOVES];
+    const LosingBoard *board;
+    int16_t *by_squares;
+    int16_t *after;
+    int16_t *following;
+} Ordering;
+
+ALWAYS_INLINE int piece_and_target(const LosingBoard *board, LosingMove move) {
+    const Planes *men = &board->men;
+    int from = losing_move_from(move);
+    int role = (int)((men->knights >> from & 1) + 2 * (men->diagonal >> from & 1) + 3 * (men->straight >> from & 1) + 4 * (men->kings >> from & 1));
+    return 64 * role + losing_move_to(move);
+}
+
+ALWAYS_INLINE void ordering_start(Ordering *ordering, Tree *tree, int ply) {
+    const Node *node = &tree->nodes[ply];
+    Color side = node->board.side;
+    ordering->board = &node->board;
+    ordering->by_squares = tree->histories.by_squares[side][ordering->list.are_captures];
+    ordering->after = tree->histories.after[side][node->arrival];
+    ordering->following = tree->histories.following[side][node[-1].arrival];
+}
+
+ALWAYS_INLINE int ordering_merit(const Ordering *ordering, LosingMove move) {
+    int index = piece_and_target(ordering->board, move);
+    return ordering->by_squares[move & 4095] + ordering->after[index] + ordering->following[index];
+}
+
+// A move to one of the `offers` puts its piece where it must be taken.
+ALWAYS_INLINE void ordering_rank(Ordering *ordering, int first, LosingMove killer, Bits64 offers) {
+    for (int i = first; i < ordering->list.count; i++) {
+        LosingMove move = ordering->list.moves[i];
+        int rank = move == killer ? KILLER_RANK : ordering_merit(ordering, move) + OFFER_RANK * (int)(offers >> losing_move_to(move) & 1);
+        ordering->ranks[i] = rank;
+    }
+}
+
+// Puts a move first, if it is legal.
+ALWAYS_INLINE bool ordering_put_first(Ordering *ordering, LosingMove move) {
+    LosingMove *moves = ordering->list.moves;
+    for (int i = 0; move && i < ordering->list.count; i++) {
+        if (moves[i] == move) {
+            moves[i] = moves[0];
+            moves[0] = move;
+            return true;
+        }
+    }
+    return false;
+}
+
+// Swaps the best of the untried moves into place.
+ALWAYS_INLINE void ordering_pick(Ordering *ordering, int tried) {
+    enum { INDEX_RANGE = 1024 };
+    int best = INT32_MIN;
+    for (int i = tried; i < ordering->list.count; i++) {
+        best = max_int(best, ordering->ranks[i] * INDEX_RANGE + i);
+    }
+    best &= INDEX_RANGE - 1;
+    LosingMove move = ordering->list.moves[best];
+    ordering->list.moves[best] = ordering->list.moves[tried];
+    ordering->ranks[best] = ordering->ranks[tried];
+    ordering->list.moves[tried] = move;
+}
+
+ALWAYS_INLINE void nudge(int16_t *history, int bonus) {
+    *history = (int16_t)(*history + bonus - *history * abs(bonus) / MAX_HISTORY);
+}
+
+ALWAYS_INLINE void ordering_learn(Ordering *ordering, int cutter, int depth) {
+    int size = min_int(LEAST_BONUS + BONUS_PER_DEPTH * max_int(depth, 0), MOST_BONUS);
+    for (int i = 0; i <= cutter; i++) {
+        LosingMove move = ordering->list.moves[i];
+        int bonus = i == cutter ? size : -size;
+        int index = piece_and_target(ordering->board, move);
+        nudge(&ordering->by_squares[move & 4095], bonus);
+        nudge(&ordering->after[index], bonus);
+        nudge(&ordering->following[index], bonus);
+    }
+}

@@ -1,0 +1,129 @@
+#include "losing/search/probe.h"
+
+#include "losing/search/path.h"
+
+enum {
+    SETTLED = 1 << 30,
+    STORED_DEPTH_PER_PLY = 2,
+};
+
+typedef struct Thresholds {
+    uint32_t to_succeed;
+    uint32_t to_fail;
+} Thresholds;
+
+static void settle(ProbeNode *node, bool succeeds, int plies_to_end) {
+    node->to_succeed = succeeds ? 0 : SETTLED;
+    node->to_fail = succeeds ? SETTLED : 0;
+    node->count = (uint16_t)plies_to_end;
+}
+
+// A draw counts as the defender's success.
+static bool is_known(const Probe *probe, ProbeNode *node, int ply) {
+    const Tree *tree = probe->tree;
+    if (node == probe->nodes) {
+        return false;
+    }
+    if (ply >= MAX_PLY - 1 || path_is_draw(tree, ply)) {
+        settle(node, tree->nodes[ply].board.side != probe->attacker, 0);
+        return true;
+    }
+    TableEntry entry;
+    if (node->to_fail > 1 && table_find(tree->table, path_key(tree, ply), ply, &entry) && path_trusts_end(tree, ply, &entry)) {
+        settle(node, entry.score > 0, MATE_SCORE - abs(entry.score) - ply);
+        return true;
+    }
+    return false;
+}
+
+// The more moves a player has, the more there is to refute.
+static bool expand(Probe *probe, ProbeNode *node, int ply) {
+    const LosingBoard *board = &probe->tree->nodes[ply].board;
+    LosingMoves list;
+    losing_list_moves(board, &list);
+    if (probe->used + (uint32_t)list.count > probe->limit || !budget_spend(&probe->tree->budget, list.count)) {
+        probe->limit = 0;
+        return false;
+    }
+    node->first_child = probe->used;
+    node->count = (uint16_t)list.count;
+    for (int i = 0; i < list.count; i++) {
+        LosingBoard next;
+        losing_board_play(board, list.moves[i], &next);
+        uint32_t replies = (uint32_t)losing_count_moves(&next);
+        probe->nodes[probe->used++] = (ProbeNode){replies > 0, replies > 0 ? replies : SETTLED, 0, list.moves[i]};
+    }
+    return true;
+}
+
+// Updates the node from its children, and returns the one that is nearest to failing.
+static ProbeNode *back_up(const Probe *probe, ProbeNode *node, uint32_t *runner_up) {
+    ProbeNode *children = &probe->nodes[node->first_child];
+    ProbeNode *best = children;
+    uint64_t sum = children->to_succeed;
+    *runner_up = SETTLED;
+    for (ProbeNode *child = children + 1; child < children + node->count; child++) {
+        sum += child->to_succeed;
+        uint32_t worse = child->to_fail < best->to_fail ? best->to_fail : child->to_fail;
+        *runner_up = worse < *runner_up ? worse : *runner_up;
+        best = child->to_fail < best->to_fail ? child : best;
+    }
+    node->to_succeed = best->to_fail;
+    node->to_fail = sum < SETTLED ? (uint32_t)sum : SETTLED;
+    return best;
+}
+
+// The attacker takes the quickest win that is proved, and the defender the slowest loss.
+static void record_win(Probe *probe, ProbeNode *node, int ply) {
+    bool is_attacker = node->to_succeed == 0;
+    const ProbeNode *children = &probe->nodes[node->first_child];
+    const ProbeNode *chosen = NULL;
+    for (const ProbeNode *child = children; child < children + node->count; child++) {
+        if (is_attacker ? child->to_fail == 0 && (!chosen || child->count < chosen->count) : !chosen || child->count > chosen->count) {
+            chosen = child;
+        }
+    }
+    bool had_choice = node->count > 1;
+    node->count = chosen ? chosen->count + 1 : 0;
+    probe->winning_move = chosen ? chosen->move : 0;
+    if (had_choice) {
+        int score = MATE_SCORE - ply - node->count;
+        TableEntry entry = {probe->winning_move, (int16_t)(is_attacker ? score : -score), NO_EVALUATION,
+                            (uint8_t)min_int(STORED_DEPTH_PER_PLY * node->count, MAX_TABLE_DEPTH), is_attacker ? BOUND_LOWER : BOUND_UPPER};
+        table_store(probe->tree->table, path_key(probe->tree, ply), entry, ply);
+    }
+}
+
+// Stays below a node for as long as the most proving leaf does, or nearly.
+static void explore(Probe *probe, ProbeNode *node, int ply, Thresholds limits) {
+    if (!node->first_child && (is_known(probe, node, ply) || !expand(probe, node, ply))) {
+        return;
+    }
+    for (;;) {
+        uint32_t runner_up;
+        ProbeNode *best = back_up(probe, node, &runner_up);
+        if (node->to_succeed >= limits.to_succeed || node->to_fail >= limits.to_fail || probe->limit == 0) {
+            break;
+        }
+        uint32_t lead = runner_up + runner_up / 8 + 1;
+        path_play(probe->tree, ply, best->move);
+        explore(probe, best, ply + 1, (Thresholds){limits.to_fail - node->to_fail + best->to_succeed, lead < limits.to_succeed ? lead : limits.to_succeed});
+    }
+    bool is_attacker = probe->tree->nodes[ply].board.side == probe->attacker;
+    if ((is_attacker ? node->to_succeed : node->to_fail) == 0) {
+        record_win(probe, node, ply);
+    }
+}
+
+int SIMD_NAME(probe_for_win)(Probe *probe, int ply) {
+    const LosingBoard *board = &probe->tree->nodes[ply].board;
+    if (losing_count_moves(board) == 0 || (ply > 0 && path_is_draw(probe->tree, ply))) {
+        return 0;
+    }
+    ProbeNode *root = probe->nodes;
+    *root = (ProbeNode){1, 1};
+    probe->used = 1;
+    probe->attacker = board->side;
+    explore(probe, root, ply, (Thresholds){SETTLED, SETTLED});
+    return root->to_succeed == 0 ? MATE_SCORE - ply - root->count : 0;
+}

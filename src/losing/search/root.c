@@ -1,0 +1,130 @@
+#include "losing/search/root.h"
+
+#include "losing/search/path.h"
+
+enum { FIRST_ASPIRING_PLIES = 4, ASPIRATION = 30, FULL_DEPTH_MOVES = 3 };
+
+static void recall_game(Tree *tree, const History *history) {
+    memset(tree->keys, 0, FIFTY_MOVE_PLIES * sizeof *tree->keys);
+    LosingBoard board = losing_board_of(&history->start);
+    for (size_t i = 0; i < history->count; i++) {
+        size_t plies_ago = history->count - i;
+        if (plies_ago <= FIFTY_MOVE_PLIES) {
+            tree->keys[FIFTY_MOVE_PLIES - plies_ago] = losing_key(&board);
+        }
+        LosingBoard before = board;
+        losing_board_play(&before, losing_move_pack(history->steps[i].move), &board);
+    }
+    tree->keys[FIFTY_MOVE_PLIES] = losing_key(&board);
+    tree->nodes[0].board = board;
+    tree->nodes[0].clock = history->position.clock;
+}
+
+void root_start(Root *root, const SearchRequest *request) {
+    root->tree.noise = request->noise;
+    root->tree.seed = request->seed;
+    recall_game(&root->tree, request->history);
+    root->count = request->first_moves->count;
+    for (int i = 0; i < root->count; i++) {
+        root->moves[i].move = losing_move_pack(request->first_moves->moves[i]);
+        root->moves[i].score = root->moves[i].rest.length = 0;
+    }
+}
+
+// Moves an entry up past those that it beats, and past all that are not among the best lines.
+static void promote(Root *root, int index, int lines) {
+    RootMove promoted = root->moves[index];
+    for (; index > 0 && (index >= lines || root->moves[index - 1].score < promoted.score); index--) {
+        root->moves[index] = root->moves[index - 1];
+    }
+    root->moves[index] = promoted;
+}
+
+static int search_move(Root *root, const RootMove *entry, int depth, Window window) {
+    return SIMD_CHOOSE(tree_search_move)(&root->tree, 0, entry->move, depth, window);
+}
+
+static int widened(int score, int margin) {
+    return score_is_forced(score + margin) ? (margin > 0 ? INFINITE_SCORE : -INFINITE_SCORE) : score + margin;
+}
+
+// Tries a narrow window round a guess first. A score of `floor` or less is not made exact.
+static int search_exactly(Root *root, const RootMove *entry, int depth, int guess, int floor) {
+    int margin = depth >= FIRST_ASPIRING_PLIES * ONE_PLY ? ASPIRATION : 2 * INFINITE_SCORE;
+    Window window = {max_int(floor, widened(guess, -margin)), widened(guess, margin)};
+    for (;;) {
+        int score = search_move(root, entry, depth, window);
+        if (root->tree.budget.is_spent || score <= floor || (score > window.alpha && score < window.beta)) {
+            return score;
+        }
+        margin *= 2;
+        window = score >= window.beta ? (Window){window.alpha, widened(score, margin)} : (Window){max_int(floor, widened(score, -margin)), window.beta};
+    }
+}
+
+static bool may_beat(Root *root, int index, int depth, int alpha) {
+    const RootMove *entry = &root->moves[index];
+    Window window = {alpha, alpha + 1};
+    bool is_reduced = index >= FULL_DEPTH_MOVES && depth > 2 * ONE_PLY;
+    return (!is_reduced || search_move(root, entry, depth - ONE_PLY, window) > alpha) && search_move(root, entry, depth, window) > alpha;
+}
+
+void root_search_round(Root *root, int lines, int plies) {
+    int depth = (plies - 1) * ONE_PLY;
+    for (int i = 0; i < root->count && !root->tree.budget.is_spent; i++) {
+        RootMove *entry = &root->moves[i];
+        int alpha = i < lines ? -INFINITE_SCORE : root->moves[lines - 1].score;
+        if (i >= lines && (!may_beat(root, i, depth, alpha) || root->tree.budget.is_spent)) {
+            continue;
+        }
+        int score = search_exactly(root, entry, depth, i < lines ? entry->score : alpha, alpha);
+        if (!root->tree.budget.is_spent && score > alpha) {
+            entry->score = score;
+            entry->rest = root->tree.nodes[1].best;
+            promote(root, i, lines);
+        } else if (root->tree.budget.is_spent && i >= lines && alpha < MATE_SCORE - MATE_RANGE) {
+            // It has beaten the best, though there was no time to learn by how much.
+            entry->score = max_int(alpha + 1, -MAX_NETWORK_SCORE);
+            entry->rest.length = 0;
+            promote(root, i, lines);
+        }
+    }
+}
+
+static int probe_from(Root *root, Probe *probe, int ply, uint64_t nodes) {
+    probe->tree = &root->tree;
+    probe->limit = nodes < MAX_PROBE_NODES ? (uint32_t)nodes : MAX_PROBE_NODES;
+    return SIMD_CHOOSE(probe_for_win)(probe, ply);
+}
+
+// The next round will find the same through the table, but there may be no time for it.
+void root_probe(Root *root, ProbeNode *room, uint64_t nodes) {
+    Probe probe = {.nodes = room};
+    int score = probe_from(root, &probe, 0, nodes);
+    for (int i = 0; score > 0 && i < root->count; i++) {
+        if (root->moves[i].move == probe.winning_move) {
+            root->moves[i].score = score;
+            root->moves[i].rest.length = 0;
+            promote(root, i, 1);
+            return;
+        }
+    }
+    path_play(&root->tree, 0, root->moves[0].move);
+    if (root->count > 1 && probe_from(root, &probe, 1, nodes) > 0) {
+        root->moves[1].score = root->moves[0].score;
+        root->moves[1].rest.length = 0;
+        promote(root, 1, 1);
+    }
+}
+
+void root_describe(const RootMove *entry, SearchLine *line) {
+    int turns = score_is_forced(entry->score) ? (MATE_SCORE - abs(entry->score) + 1) / 2 : 0;
+    line->score = entry->score;
+    line->mate = entry->score > 0 ? turns : -turns;
+    line->turn_length = 1;
+    line->length = entry->rest.length + 1;
+    line->moves[0] = losing_move_unpack(entry->move);
+    for (int i = 0; i < entry->rest.length; i++) {
+        line->moves[i + 1] = losing_move_unpack(entry->rest.moves[i]);
+    }
+}

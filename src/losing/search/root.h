@@ -1,0 +1,28 @@
+// One thread's iterative deepening, over a list of moves that is kept best first.
+#pragma once
+
+#include "losing/search/probe.h"
+
+typedef struct RootMove {
+    LosingMove move;
+    int score;
+    Variation rest;
+} RootMove;
+
+typedef struct Root {
+    Tree tree;
+    int count;
+    RootMove moves[MAX_LOSING_MOVES];
+} Root;
+
+// The tree's table, budget and evaluator are for the caller to set.
+void root_start(Root *root, const SearchRequest *request);
+
+// Only the best `lines` moves get exact scores. The rest need only be shown to be worse.
+void root_search_round(Root *root, int lines, int plies);
+
+// Spends about so many nodes on proving a win, and as many on proving that the best move loses.
+// `room` has MAX_PROBE_NODES.
+void root_probe(Root *root, ProbeNode *room, uint64_t nodes);
+
+void root_describe(const RootMove *entry, SearchLine *line);

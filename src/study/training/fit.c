@@ -1,0 +1,186 @@
+#include "study/training/fit.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "base/random.h"
+#include "base/threads.h"
+#include "study/training/model.h"
+
+enum {
+    BATCH_SIZE = 4096,
+    MAX_FIT_THREADS = 32,
+    WARM_UP_BATCHES = 100,
+    // One run of samples in so many is kept for validation. Runs keep a game's positions together.
+    RUN_LENGTH = 256,
+    VALIDATION_PERIOD = 64,
+    PREFETCH_DISTANCE = 8,
+};
+
+#define CHECKPOINT_PERIOD (60 * SECOND)
+
+static const double PEAK_RATE = 0.003;
+
+static const SealedKind CHECKPOINT_FILE = {"TRM-CKPT", 1, "checkpoint"};
+
+typedef struct Checkpoint {
+    Optimiser optimiser;
+    uint64_t run; // a hash of the samples and settings
+    int64_t batches_done;
+    double loss_sum; // of the epoch so far
+} Checkpoint;
+
+typedef struct Fit {
+    _Alignas(64) Checkpoint state;
+    const FitRequest *request;
+    int threads;
+    ModelValues *gradients; // one for each thread
+    double losses[MAX_FIT_THREADS];
+    atomic_int next_share;
+    uint32_t *order; // of the training samples, in this epoch
+    size_t training_count;
+    size_t first; // of the batch, within `order`
+    size_t end;
+    float rate;
+} Fit;
+
+static bool is_for_validation(size_t index) {
+    return index / RUN_LENGTH % VALIDATION_PERIOD == 1;
+}
+
+static void shuffle(Fit *fit, int64_t epoch) {
+    Random random = {random_mix(fit->request->seed) + (uint64_t)epoch};
+    fit->training_count = 0;
+    for (size_t index = 0; index < fit->request->samples->count; index++) {
+        if (!is_for_validation(index)) {
+            size_t place = random_next(&random) % (fit->training_count + 1);
+            fit->order[fit->training_count++] = fit->order[place];
+            fit->order[place] = (uint32_t)index;
+        }
+    }
+}
+
+static void learn_share(void *context, int thread) {
+    (void)thread;
+    Fit *fit = context;
+    const Sample *samples = fit->request->samples->items;
+    for (int share; (share = fit->next_share++) < fit->threads;) {
+        size_t size = fit->end - fit->first;
+        size_t end = fit->first + size * (size_t)(share + 1) / (size_t)fit->threads;
+        double loss = 0;
+        for (size_t i = fit->first + size * (size_t)share / (size_t)fit->threads; i < end; i++) {
+            __builtin_prefetch(&samples[fit->order[i + PREFETCH_DISTANCE < end ? i + PREFETCH_DISTANCE : i]]);
+            loss += SIMD_CHOOSE(model_loss)(&fit->state.optimiser.weights.model, &samples[fit->order[i]], i & 1, &fit->gradients[share].model);
+        }
+        fit->losses[share] = loss;
+    }
+}
+
+static void learn_batch(Fit *fit) {
+    fit->next_share = 0;
+    threads_run(fit->threads, learn_share, fit);
+    for (int share = 0; share < fit->threads; share++) {
+        fit->state.loss_sum += fit->losses[share];
+        for (int i = 0; share > 0 && i < MODEL_SIZE; i++) {
+            fit->gradients[0].values[i] += fit->gradients[share].values[i];
+            fit->gradients[share].values[i] = 0;
+        }
+    }
+    SIMD_CHOOSE(model_step)(&fit->state.optimiser, fit->gradients, fit->rate);
+    fit->state.batches_done++;
+}
+
+static void end_epoch(Fit *fit, int epoch) {
+    const Samples *samples = fit->request->samples;
+    double loss = 0;
+    for (size_t index = 0; index < samples->count; index++) {
+        if (is_for_validation(index)) {
+            loss += SIMD_CHOOSE(model_loss)(&fit->state.optimiser.weights.model, &samples->items[index], false, NULL);
+        }
+    }
+    FitProgress progress = {epoch, fit->state.loss_sum / (double)fit->training_count, loss / (double)(samples->count - fit->training_count)};
+    fit->state.loss_sum = 0;
+    fit->request->progress(fit->request->context, &progress);
+}
+
+static bool save(const Fit *fit, Error *error) {
+    return sealed_save(fit->request->checkpoint, &CHECKPOINT_FILE, &fit->state, sizeof fit->state, error);
+}
+
+// The rate rises quickly, and then falls evenly to nothing.
+static bool learn(Fit *fit, Error *error) {
+    shuffle(fit, 0);
+    int64_t per_epoch = ((int64_t)fit->training_count + BATCH_SIZE - 1) / BATCH_SIZE;
+    int64_t total = per_epoch * fit->request->epochs;
+    int64_t shuffled_for = 0;
+    Microseconds saved = clock_now();
+    for (int64_t batch; (batch = fit->state.batches_done) < total && !stop_is_due(fit->request->stop);) {
+        if (batch / per_epoch != shuffled_for) {
+            shuffle(fit, shuffled_for = batch / per_epoch);
+        }
+        fit->first = (size_t)(batch % per_epoch) * BATCH_SIZE;
+        fit->end = (size_t)min_int64((int64_t)fit->first + BATCH_SIZE, (int64_t)fit->training_count);
+        fit->rate = (float)(PEAK_RATE * fmin(1, (double)(batch + 1) / WARM_UP_BATCHES) * (1 - (double)batch / (double)total));
+        learn_batch(fit);
+        if (fit->end == fit->training_count) {
+            end_epoch(fit, (int)shuffled_for + 1);
+        }
+        if (clock_now() - saved > CHECKPOINT_PERIOD) {
+            saved = clock_now();
+            if (!save(fit, error)) {
+                return false;
+            }
+        }
+    }
+    return save(fit, error);
+}
+
+static bool start_or_resume(Fit *fit, Error *error) {
+    const FitRequest *request = fit->request;
+    uint64_t run = XXH3_64bits_withSeed(request->samples->items, request->samples->count * sizeof(Sample), random_mix(request->seed) + (uint64_t)request->epochs);
+    if (access(request->checkpoint, F_OK) != 0) {
+        model_randomise(&fit->state.optimiser.weights.model, request->seed);
+        fit->state.run = run;
+        return save(fit, error); // finds a path that cannot be written before any work is lost
+    }
+    return sealed_load(request->checkpoint, &CHECKPOINT_FILE, &fit->state, sizeof fit->state, error) &&
+           (fit->state.run == run || FAIL(error, "%s: it is from a run with other data, epochs or seed; remove it to start afresh", request->checkpoint));
+}
+
+static void *allocate_lines(size_t size) {
+    void *memory = aligned_alloc(_Alignof(Fit), size);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
+bool fit_model(const FitRequest *request, Error *error) {
+    size_t count = request->samples->count;
+    if (count < 2 * RUN_LENGTH || count > UINT32_MAX) {
+        return FAIL(error, "training takes %d to %u positions, not %zu", 2 * RUN_LENGTH, UINT32_MAX, count);
+    }
+    Fit *fit = allocate_lines(sizeof *fit);
+    if (!fit) {
+        return FAIL_MEMORY(error);
+    }
+    fit->request = request;
+    fit->threads = min_int(request->threads, MAX_FIT_THREADS);
+    fit->gradients = allocate_lines((size_t)fit->threads * sizeof *fit->gradients);
+    fit->order = calloc(count, sizeof *fit->order);
+    bool is_done = ((fit->gradients && fit->order) || FAIL_MEMORY(error)) && start_or_resume(fit, error) && learn(fit, error);
+    free(fit->gradients);
+    free(fit->order);
+    free(fit);
+    return is_done;
+}
+
+bool fit_export(const char *checkpoint, const char *network_path, Error *error) {
+    Checkpoint *state = malloc(sizeof *state);
+    Network *network = malloc(sizeof *network);
+    bool is_done = ((state && network) || FAIL_MEMORY(error)) && sealed_load(checkpoint, &CHECKPOINT_FILE, state, sizeof *state, error);
+    if (is_done) {
+        model_quantise(&state->optimiser.weights.model, network);
+        is_done = network_save(network, network_path, error);
+    }
+    free(state);
+    free(network);
+    return is_done;
+}

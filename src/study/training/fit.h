@@ -1,0 +1,29 @@
+// Trains a network on samples.
+#pragma once
+
+#include "base/stop.h"
+#include "losing/nnue/network.h"
+#include "study/training/samples.h"
+
+typedef struct FitProgress {
+    int epoch; // the last that was finished
+    double training_loss;
+    double validation_loss; // on blocks of games that are kept out of training
+} FitProgress;
+
+typedef struct FitRequest {
+    const Samples *samples;
+    const char *checkpoint; // is read if it exists, and written every minute and at the end
+    int epochs;
+    int threads;
+    uint64_t seed;
+    const Stop *stop;
+    void (*progress)(void *context, const FitProgress *progress); // after each epoch
+    void *context;
+} FitRequest;
+
+// Succeeds also when it is stopped. A run that was resumed ends as one that was not.
+bool fit_model(const FitRequest *request, Error *error);
+
+// Writes the network that a checkpoint holds.
+bool fit_export(const char *checkpoint, const char *network_path, Error *error);

@@ -1,0 +1,95 @@
+#include "study/training/samples.h"
+
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/array.h"
+
+static const SealedKind DATA_FILE = {"TRM-DATA", 1, "training data"};
+
+Sample sample_of(const Position *position, int score) {
+    Sample sample = {.score = {(uint8_t)score, (uint8_t)(score >> 8)}};
+    int flip = position->side == WHITE ? 0 : 56;
+    int count = 0;
+    for (int index = 0; index < 64; index++) {
+        Piece piece = position->squares[square_of_index64(index ^ flip)];
+        if (piece != NO_PIECE) {
+            sample.occupied[index / 8] |= (uint8_t)(1 << index % 8);
+            Piece seen = piece_of(piece_color(piece) == position->side ? WHITE : BLACK, piece_role(piece));
+            sample.pieces[count / 2] |= (uint8_t)(seen << 4 * (count % 2));
+            count++;
+        }
+    }
+    return sample;
+}
+
+LosingBoard sample_board(const Sample *sample) {
+    Piece squares[64] = {0};
+    Bits64 occupied;
+    memcpy(&occupied, sample->occupied, sizeof occupied);
+    for (int count = 0; occupied && count < MAX_SAMPLE_MEN; count++) {
+        squares[bits64_pop(&occupied)] = sample->pieces[count / 2] >> 4 * (count % 2) & 15;
+    }
+    return (LosingBoard){planes_read(squares, 8), WHITE, NO_SQUARE};
+}
+
+static SealedRead read_block(FILE *file, Sample *block, size_t *count, Error *error) {
+    size_t size = 0;
+    SealedRead read = sealed_read_block(file, &DATA_FILE, block, SAMPLES_PER_BLOCK * sizeof *block, &size, error);
+    *count += read == SEALED_BLOCK ? size / sizeof *block : 0;
+    return read;
+}
+
+static bool read_blocks(FILE *file, Samples *samples, Error *error) {
+    SealedRead read = SEALED_BLOCK;
+    while (read == SEALED_BLOCK) {
+        Sample *items = array_reserve(samples->items, &samples->capacity, samples->count + SAMPLES_PER_BLOCK, sizeof *items);
+        if (!items) {
+            return FAIL_MEMORY(error);
+        }
+        samples->items = items;
+        read = read_block(file, items + samples->count, &samples->count, error);
+    }
+    return read == SEALED_END;
+}
+
+bool samples_load(const char *path, Samples *samples, Error *error) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return FAIL_SYSTEM(error, path);
+    }
+    size_t before = samples->count;
+    bool is_read = read_blocks(file, samples, error) && (samples->count > before || FAIL(error, "it holds no training data"));
+    fclose(file);
+    return is_read || FAIL_AT(error, "%s", path);
+}
+
+static bool count_and_mend(FILE *file, size_t *count, Error *error) {
+    if (flock(fileno(file), LOCK_EX | LOCK_NB) != 0) {
+        return FAIL(error, "another program is writing to it");
+    }
+    Sample block[SAMPLES_PER_BLOCK];
+    off_t whole = 0;
+    SealedRead read;
+    *count = 0;
+    while ((read = read_block(file, block, count, error)) == SEALED_BLOCK) {
+        whole = ftello(file);
+    }
+    return read != SEALED_BAD && ((ftruncate(fileno(file), whole) == 0 && fseeko(file, 0, SEEK_END) == 0) || FAIL(error, "%m"));
+}
+
+FILE *samples_open_to_append(const char *path, size_t *count, Error *error) {
+    FILE *file = fopen(path, "a+be");
+    if (!file) {
+        error_set(error, "%s: %m", path);
+    } else if (!count_and_mend(file, count, error)) {
+        error_locate(error, "%s", path);
+        fclose(file);
+        return NULL;
+    }
+    return file;
+}
+
+bool samples_append(FILE *file, const Sample *samples, size_t count, Error *error) {
+    return sealed_write_block(file, &DATA_FILE, samples, count * sizeof *samples, error);
+}

@@ -1,0 +1,41 @@
+// Positions with their labels, and the files that hold them.
+#pragma once
+
+#include "base/sealed.h"
+#include "rules/losing/board.h"
+
+enum { MAX_SAMPLE_MEN = 32, SAMPLES_PER_BLOCK = 2048 };
+
+// Turned so that White is to move. All bytes, so that it has no padding.
+typedef struct Sample {
+    uint8_t occupied[8];
+    uint8_t pieces[MAX_SAMPLE_MEN / 2]; // a Piece in each half, from the lowest square up
+    uint8_t score[2];                   // the search's, in centipawns
+    int8_t result;                      // 1, 0 or -1
+} Sample;
+
+// The position has at most MAX_SAMPLE_MEN.
+Sample sample_of(const Position *position, int score);
+
+LosingBoard sample_board(const Sample *sample);
+
+static inline int sample_score(const Sample *sample) {
+    return (int16_t)(sample->score[0] | sample->score[1] << 8);
+}
+
+// All zeros is an empty list. The caller frees `items`.
+typedef struct Samples {
+    Sample *items;
+    size_t count;
+    size_t capacity;
+} Samples;
+
+// Adds a file's samples to the list.
+bool samples_load(const char *path, Samples *samples, Error *error);
+
+// Opens a file to add to, creating it if need be, and counts the samples that it has. A last block
+// that a kill has cut short is dropped. NULL is an error.
+FILE *samples_open_to_append(const char *path, size_t *count, Error *error);
+
+// At most SAMPLES_PER_BLOCK.
+bool samples_append(FILE *file, const Sample *samples, size_t count, Error *error);

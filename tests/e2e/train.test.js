@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { answer, output, run, scratch } from '../support/tremolo.js';
+
+const SMALL = ['--nodes=60', '--positions=2500', '--epochs=2', '--threads=2'];
+const bytesOf = (name) => readFileSync(join(scratch, name));
+const write = (name, bytes) => writeFileSync(join(scratch, name), bytes);
+const flipByte = (bytes, index) => bytes.map((byte, i) => (i === index ? byte ^ 1 : byte));
+
+const searchWith = (...files) =>
+  output([], `${files.map((file) => `setoption name EvalFile value ${file}\n`).join('')}position startpos moves e2e3 e7e6\ngo nodes 3000\n`);
+const lastLine = (text) => text.match(/score .* nodes \d+|pv [a-h].*/g).slice(-2).join();
+
+test('one command goes from nothing to a network that the engine loads', () => {
+  const { file } = answer('train', 'all', '--out=two  spaces', '--generations=2', ...SMALL);
+  assert.equal(file, 'two  spaces/2.nnue');
+  assert.notEqual(lastLine(searchWith(file)), lastLine(searchWith()));
+  assert.equal(lastLine(searchWith(file, '<empty>')), lastLine(searchWith()));
+  output(['train', 'export', `${file}.checkpoint`, '--out=own.nnue']);
+  assert.deepEqual(bytesOf('own.nnue'), bytesOf(file));
+});
+
+test('a bad network is refused by name, and the one before it stays', () => {
+  const good = bytesOf('own.nnue');
+  const faults = {
+    'short.nnue': [good.subarray(0, 5000), 'cut short'],
+    'long.nnue': [Buffer.concat([good, good]), 'size is wrong'],
+    'flipped.nnue': [flipByte(good, 5000), 'checksum'],
+    'newer.nnue': [flipByte(good, 9), 'version 257'],
+    'foreign.nnue': ['something else', 'no network'],
+    'empty.nnue': ['', 'empty'],
+  };
+  for (const [name, [bytes, cause]] of Object.entries(faults)) {
+    write(name, bytes);
+    const said = searchWith('own.nnue', name);
+    assert.match(said, new RegExp(`error: EvalFile: ${name}: .*${cause}`));
+    assert.equal(lastLine(said), lastLine(searchWith('own.nnue')));
+  }
+});
+
+test('self-play goes on from a file that a kill has cut short', () => {
+  output(['train', 'play', '--out=games.data', ...SMALL, '--threads=1']);
+  const whole = bytesOf('games.data');
+  const firstBlock = whole.subarray(0, 24 + whole.readUInt32LE(12));
+  write('games.data', whole.subarray(0, firstBlock.length + 100));
+  assert.match(run(['train', 'fit', 'games.data', '--out=x.nnue']).stderr, /games.data: .*cut short/);
+  output(['train', 'play', '--out=games.data', ...SMALL, '--threads=1']);
+  const mended = bytesOf('games.data');
+  assert.deepEqual(mended.subarray(0, firstBlock.length), firstBlock);
+  assert.ok(mended.length >= 2500 * 27);
+  assert.ok(!mended.subarray(firstBlock.length).includes(firstBlock.subarray(24, 24 + 270)));
+});
+
+test('self-play leaves a foreign file alone', () => {
+  write('notes.txt', 'my notes');
+  const { status, stderr } = run(['train', 'play', '--out=notes.txt', ...SMALL]);
+  assert.equal(status, 1);
+  assert.match(stderr, /notes.txt: this is no training data/);
+  assert.equal(String(bytesOf('notes.txt')), 'my notes');
+});
+
+test('training learns, alike on every SIMD path and after a stop', () => {
+  const fit = (name, flags = [], env = {}) =>
+    run(['train', 'fit', 'games.data', `--out=${name}`, '--epochs=40', '--threads=2', ...flags], '', { env: { ...process.env, ...env } });
+  const losses = [...fit('whole.nnue').stderr.matchAll(/training loss ([\d.]+)/g)].map((found) => Number(found[1]));
+  assert.ok(losses.length === 40 && losses.at(-1) < losses[0] * 0.8);
+  assert.match(fit('resumed.nnue', ['--time=0.000001']).stderr, /the same command goes on/);
+  assert.ok(!existsSync(join(scratch, 'resumed.nnue')));
+  fit('resumed.nnue', [], { TREMOLO_SIMD: 'portable' });
+  assert.deepEqual(bytesOf('resumed.nnue'), bytesOf('whole.nnue'));
+  assert.match(fit('whole.nnue', ['--seed=5']).stderr, /whole.nnue.checkpoint: .*other data, epochs or seed/);
+});
+
+test('bad usage names what is expected', () => {
+  for (const args of [[], ['dance'], ['play'], ['fit', '--out=x'], ['all', '--out=x', '--variant=italian']]) {
+    assert.equal(run(['train', ...args]).status, 2);
+  }
+});
