@@ -9,7 +9,13 @@
 
 #define REPORT_PERIOD (10 * SECOND)
 
-enum { USUAL_POSITIONS = 2000000, USUAL_NODES = 2000, USUAL_EPOCHS = 12, USUAL_GENERATIONS = 6, GENERATIONS_KEPT = 4 };
+enum {
+    USUAL_POSITIONS = 2000000,
+    USUAL_NODES = 2000,
+    USUAL_EPOCHS = 12,
+    USUAL_GENERATIONS = 6,
+    GENERATIONS_KEPT = 4
+};
 
 static char *out_flag;
 static char *network_flag;
@@ -32,25 +38,37 @@ static void report_positions(void *context, size_t positions) {
     Training *training = context;
     if (clock_now() - training->reported >= REPORT_PERIOD) {
         training->reported = clock_now();
-        fprintf(stderr, "%s: %zu of %d positions\n", training->file, positions, training->positions);
+        fprintf(stderr, "%s: %zu of %d positions\n", training->file, positions,
+                training->positions);
     }
 }
 
 static void report_epoch(void *context, const FitProgress *progress) {
     const Training *training = context;
-    fprintf(stderr, "%s: epoch %d of %d, training loss %.5f, validation loss %.5f\n", training->file, progress->epoch, training->epochs, progress->training_loss, progress->validation_loss);
+    fprintf(stderr, "%s: epoch %d of %d, training loss %.5f, validation loss %.5f\n",
+            training->file, progress->epoch, training->epochs, progress->training_loss,
+            progress->validation_loss);
 }
 
 static bool goes_on(const Training *training, Error *error) {
-    return !stop_is_due(training->stop) || FAIL(error, "stopped, and the work so far is saved; the same command goes on with it");
+    return !stop_is_due(training->stop) ||
+           FAIL(error, "stopped, and the work so far is saved; the same command goes on with it");
 }
 
 // It frees the network, which is NULL after an error.
-static bool play(Training *training, Network *network, const char *path, uint64_t seed, Error *error) {
+static bool play(Training *training, Network *network, const char *path, uint64_t seed,
+                 Error *error) {
     const Flags *flags = training->flags;
     training->file = path;
-    SelfPlayRequest request = {path, network, (size_t)training->positions, flags->nodes ? flags->nodes : USUAL_NODES,
-                               flags_threads_or_cores(flags), seed, training->stop, report_positions, training};
+    SelfPlayRequest request = {path,
+                               network,
+                               (size_t)training->positions,
+                               flags->nodes ? flags->nodes : USUAL_NODES,
+                               flags_threads_or_cores(flags),
+                               seed,
+                               training->stop,
+                               report_positions,
+                               training};
     bool is_done = network && self_play(&request, error) && goes_on(training, error);
     free(network);
     return is_done;
@@ -64,8 +82,16 @@ static bool fit(Training *training, char **data_paths, const char *network_path,
     }
     g_autofree char *checkpoint = g_strconcat(network_path, ".checkpoint", NULL);
     training->file = network_path;
-    FitRequest request = {&samples, checkpoint, training->epochs, flags_threads_or_cores(training->flags), training->flags->seed, training->stop, report_epoch, training};
-    is_done = is_done && fit_model(&request, error) && goes_on(training, error) && fit_export(checkpoint, network_path, error);
+    FitRequest request = {&samples,
+                          checkpoint,
+                          training->epochs,
+                          flags_threads_or_cores(training->flags),
+                          training->flags->seed,
+                          training->stop,
+                          report_epoch,
+                          training};
+    is_done = is_done && fit_model(&request, error) && goes_on(training, error) &&
+              fit_export(checkpoint, network_path, error);
     free(samples.items);
     return is_done;
 }
@@ -74,19 +100,22 @@ static char *generation_path(int generation, const char *suffix) {
     return g_strdup_printf("%s/%d.%s", out_flag, generation, suffix);
 }
 
-// A generation plays with the last one's network, and learns from the latest few generations' games.
+// A generation plays with the last one's network, and learns from the latest few generations'
+// games.
 static bool breed(Training *training, int generation, Error *error) {
     g_autofree char *network = generation_path(generation, "nnue");
     if (g_file_test(network, G_FILE_TEST_EXISTS)) {
         return true;
     }
-    g_autofree char *parent = generation > 1 ? generation_path(generation - 1, "nnue") : g_strdup(network_flag);
+    g_autofree char *parent =
+        generation > 1 ? generation_path(generation - 1, "nnue") : g_strdup(network_flag);
     g_autoptr(GPtrArray) data = g_ptr_array_new_with_free_func(g_free);
     for (int earlier = generation; earlier > max_int(0, generation - GENERATIONS_KEPT); earlier--) {
         g_ptr_array_add(data, generation_path(earlier, "data"));
     }
     g_ptr_array_add(data, NULL);
-    return play(training, parent ? network_load(parent, error) : network_untrained(error), data->pdata[0], training->flags->seed + (uint64_t)generation, error) &&
+    return play(training, parent ? network_load(parent, error) : network_untrained(error),
+                data->pdata[0], training->flags->seed + (uint64_t)generation, error) &&
            fit(training, (char **)data->pdata, network, error);
 }
 
@@ -103,7 +132,8 @@ static bool step_all(Training *training, Error *error) {
 }
 
 static bool step_play(Training *training, Error *error) {
-    return play(training, network_load(network_flag, error), out_flag, training->flags->seed, error);
+    return play(training, network_load(network_flag, error), out_flag, training->flags->seed,
+                error);
 }
 
 static bool step_fit(Training *training, Error *error) {
@@ -134,7 +164,8 @@ static const TrainStep *choose_step(char **operands, Error *error) {
         if (strcmp(operands[0], step->name) == 0) {
             unsigned count = g_strv_length(operands + 1);
             error_set(error, "usage: tremolo train %s %s", step->name, step->usage);
-            return out_flag && count >= step->least_operands && count <= step->most_operands ? step : NULL;
+            return out_flag && count >= step->least_operands && count <= step->most_operands ? step
+                                                                                             : NULL;
         }
     }
     error_set(error, "name a step of training: all, play, fit or export");
@@ -142,11 +173,14 @@ static const TrainStep *choose_step(char **operands, Error *error) {
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
-    Training training = {flags, .positions = USUAL_POSITIONS, .epochs = USUAL_EPOCHS, .generations = USUAL_GENERATIONS, .reported = clock_now()};
+    Training training = {flags, .positions = USUAL_POSITIONS, .epochs = USUAL_EPOCHS,
+                         .generations = USUAL_GENERATIONS, .reported = clock_now()};
     const TrainStep *step = choose_step(flags->operands, error);
-    if (!step || !flag_number("positions", positions_flag, 1, INT32_MAX, &training.positions, error) ||
+    if (!step ||
+        !flag_number("positions", positions_flag, 1, INT32_MAX, &training.positions, error) ||
         !flag_number("epochs", epochs_flag, 1, MAX_COUNTER, &training.epochs, error) ||
-        !flag_number("generations", generations_flag, 1, MAX_COUNTER, &training.generations, error)) {
+        !flag_number("generations", generations_flag, 1, MAX_COUNTER, &training.generations,
+                     error)) {
         return EXIT_BAD_USAGE;
     }
     if (flags->rules && flags->rules->has_series) {
@@ -158,7 +192,8 @@ static ExitStatus run(const Flags *flags, Error *error) {
     if (!step->run(&training, error)) {
         return EXIT_BAD_INPUT;
     }
-    g_autofree char *written = step->run == step_all ? generation_path(training.generations, "nnue") : g_strdup(out_flag);
+    g_autofree char *written =
+        step->run == step_all ? generation_path(training.generations, "nnue") : g_strdup(out_flag);
     if (flags->json) {
         json_print(json_pack("{so}", "file", json_text(written)));
     } else {

@@ -30,7 +30,7 @@ static const Declaration DECLARATIONS[OPTION_COUNT] = {
     [OPTION_SKILL_LEVEL] = {"Skill Level", TYPE_SPIN, MAX_SKILL, 0, MAX_SKILL},
     [OPTION_TEN_SERIES] = {"Ten Series", TYPE_CHECK, true},
     [OPTION_EVAL_FILE] = {"EvalFile", TYPE_STRING},
-[OPTION_SYZYGY_PATH] = {"SyzygyPath", TYPE_STRING, .no_effect = "Syzygy tables are not read"},
+    [OPTION_SYZYGY_PATH] = {"SyzygyPath", TYPE_STRING, .no_effect = "Syzygy tables are not read"},
     [OPTION_SHOW_WDL] = {"UCI_ShowWDL", TYPE_CHECK, .no_effect = "there are no such estimates"},
     [OPTION_ANALYSE_MODE] = {"UCI_AnalyseMode", TYPE_CHECK,
                              .no_effect = "analysis and play use the same search"},
@@ -122,9 +122,9 @@ static bool set_value(UciOptions *options, int index, const char *text, Error *e
         return false;
     }
     if (index == OPTION_EVAL_FILE && !load_network(options, value ? text : NULL, error)) {
-return false;
-}
-options->values[index] = value;
+        return false;
+    }
+    options->values[index] = value;
     if (option->no_effect && value != option->initial) {
         uci_reply("info string %s has no effect: %s", option->name, option->no_effect);
     }

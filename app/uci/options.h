@@ -12,7 +12,7 @@ typedef enum UciOption {
     OPTION_MOVE_OVERHEAD,
     OPTION_SKILL_LEVEL,
     OPTION_TEN_SERIES,
-OPTION_EVAL_FILE,
+    OPTION_EVAL_FILE,
     OPTION_SYZYGY_PATH,
     OPTION_SHOW_WDL,
     OPTION_ANALYSE_MODE,
@@ -25,7 +25,7 @@ typedef struct UciOptions {
     int values[OPTION_COUNT]; // of the numbers and switches
     const Rules *rules;       // NULL after an unknown name, which `bad_variant` explains
     Error bad_variant;
-Network *new_network; // loaded for EvalFile, and not yet handed to the engine
+    Network *new_network; // loaded for EvalFile, and not yet handed to the engine
 } UciOptions;
 
 UciOptions uci_default_options(void);

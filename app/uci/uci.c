@@ -59,9 +59,9 @@ static bool read_position(const Session *session, History *history, Error *error
 static void prepare_engine(Session *session) {
     Engine *engine = session->thinker.engine;
     if (session->options.new_network) {
-engine_use_network(engine, g_steal_pointer(&session->options.new_network));
-}
-if (session->begins_new_game) {
+        engine_use_network(engine, g_steal_pointer(&session->options.new_network));
+    }
+    if (session->begins_new_game) {
         engine_forget(engine);
         session->begins_new_game = false;
     }
@@ -222,6 +222,6 @@ bool uci_run(const UciPresets *presets, Error *error) {
         converse(session);
     }
     thinker_close(&session->thinker);
-free(session->options.new_network);
+    free(session->options.new_network);
     return is_open;
 }

@@ -21,20 +21,25 @@ static SealedRead refuse_short(FILE *file, const SealedKind *kind, Error *error)
     return SEALED_CUT_SHORT;
 }
 
-static bool check_header(const Header *header, const SealedKind *kind, size_t capacity, Error *error) {
+static bool check_header(const Header *header, const SealedKind *kind, size_t capacity,
+                         Error *error) {
     if (header->version != kind->version) {
-        return FAIL(error, "the %s has format version %u, and this Tremolo reads %u", kind->title, header->version, kind->version);
+        return FAIL(error, "the %s has format version %u, and this Tremolo reads %u", kind->title,
+                    header->version, kind->version);
     }
-    return header->size <= capacity || FAIL(error, "the %s is corrupt: a block is too large", kind->title);
+    return header->size <= capacity ||
+           FAIL(error, "the %s is corrupt: a block is too large", kind->title);
 }
 
-SealedRead sealed_read_block(FILE *file, const SealedKind *kind, void *data, size_t capacity, size_t *size, Error *error) {
+SealedRead sealed_read_block(FILE *file, const SealedKind *kind, void *data, size_t capacity,
+                             size_t *size, Error *error) {
     Header header;
     size_t got = fread(&header, 1, sizeof header, file);
     if (got == 0 && !ferror(file)) {
         return SEALED_END;
     }
-    if (memcmp(header.magic, kind->magic, got < sizeof header.magic ? got : sizeof header.magic) != 0) {
+    if (memcmp(header.magic, kind->magic, got < sizeof header.magic ? got : sizeof header.magic) !=
+        0) {
         error_set(error, "this is no %s of Tremolo's", kind->title);
         return SEALED_BAD;
     }
@@ -61,7 +66,9 @@ bool sealed_read_whole(FILE *file, const SealedKind *kind, void *data, size_t si
     if (read == SEALED_END) {
         return FAIL(error, "it is empty, and so no %s", kind->title);
     }
-    return read == SEALED_BLOCK && ((found == size && fgetc(file) == EOF) || FAIL(error, "the %s is corrupt: its size is wrong", kind->title));
+    return read == SEALED_BLOCK &&
+           ((found == size && fgetc(file) == EOF) ||
+            FAIL(error, "the %s is corrupt: its size is wrong", kind->title));
 }
 
 bool sealed_load(const char *path, const SealedKind *kind, void *data, size_t size, Error *error) {
@@ -74,22 +81,27 @@ bool sealed_load(const char *path, const SealedKind *kind, void *data, size_t si
     return is_read || FAIL_AT(error, "%s", path);
 }
 
-bool sealed_write_block(FILE *file, const SealedKind *kind, const void *data, size_t size, Error *error) {
-    Header header = {.version = kind->version, .size = (uint32_t)size, .checksum = XXH3_64bits(data, size)};
+bool sealed_write_block(FILE *file, const SealedKind *kind, const void *data, size_t size,
+                        Error *error) {
+    Header header = {
+        .version = kind->version, .size = (uint32_t)size, .checksum = XXH3_64bits(data, size)};
     memcpy(header.magic, kind->magic, sizeof header.magic);
-    return (fwrite(&header, sizeof header, 1, file) == 1 && fwrite(data, 1, size, file) == size && fflush(file) == 0) ||
+    return (fwrite(&header, sizeof header, 1, file) == 1 && fwrite(data, 1, size, file) == size &&
+            fflush(file) == 0) ||
            FAIL(error, "cannot write the %s: %m", kind->title);
 }
 
-bool sealed_save(const char *path, const SealedKind *kind, const void *data, size_t size, Error *error) {
+bool sealed_save(const char *path, const SealedKind *kind, const void *data, size_t size,
+                 Error *error) {
     char draft[PATH_MAX + sizeof ".part"];
     snprintf(draft, sizeof draft, "%s.part", path);
     FILE *file = fopen(draft, "wbe");
     if (!file) {
         return FAIL_SYSTEM(error, path);
     }
-    bool is_saved = (sealed_write_block(file, kind, data, size, error) || FAIL_AT(error, "%s", path)) &&
-                    ((fsync(fileno(file)) == 0 && rename(draft, path) == 0) || FAIL_SYSTEM(error, path));
+    bool is_saved =
+        (sealed_write_block(file, kind, data, size, error) || FAIL_AT(error, "%s", path)) &&
+        ((fsync(fileno(file)) == 0 && rename(draft, path) == 0) || FAIL_SYSTEM(error, path));
     fclose(file);
     if (!is_saved) {
         remove(draft);

@@ -8,7 +8,8 @@
 
 #include "base/error.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "blocks are written as they lie in memory");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "blocks are written as they lie in memory");
 
 typedef struct SealedKind {
     const char *magic; // eight characters
@@ -24,7 +25,8 @@ typedef enum SealedRead {
 } SealedRead;
 
 // Reads the next block, which may hold at most `capacity` bytes.
-SealedRead sealed_read_block(FILE *file, const SealedKind *kind, void *data, size_t capacity, size_t *size, Error *error);
+SealedRead sealed_read_block(FILE *file, const SealedKind *kind, void *data, size_t capacity,
+                             size_t *size, Error *error);
 
 // Reads a file of just one block, of just this size. After a failure `data` holds nothing of use.
 bool sealed_read_whole(FILE *file, const SealedKind *kind, void *data, size_t size, Error *error);
@@ -33,10 +35,12 @@ bool sealed_read_whole(FILE *file, const SealedKind *kind, void *data, size_t si
 bool sealed_load(const char *path, const SealedKind *kind, void *data, size_t size, Error *error);
 
 // Appends a block, and flushes it.
-bool sealed_write_block(FILE *file, const SealedKind *kind, const void *data, size_t size, Error *error);
+bool sealed_write_block(FILE *file, const SealedKind *kind, const void *data, size_t size,
+                        Error *error);
 
 // Replaces a file by one of one block, so that a crash leaves the old or the new.
-bool sealed_save(const char *path, const SealedKind *kind, const void *data, size_t size, Error *error);
+bool sealed_save(const char *path, const SealedKind *kind, const void *data, size_t size,
+                 Error *error);
 
 // For `return FAIL_SYSTEM(...)`, with errno set.
 #define FAIL_SYSTEM(error, path) FAIL(error, "%s: %m", path)

@@ -34,9 +34,9 @@ typedef struct Network Network;
 typedef struct SearchRequest {
     const History *history;
     const MoveList *first_moves; // the legal moves to choose from
-    const Network *network; // for Losing Chess; NULL for the one that is built in
-int lines;
- int threads; // 0 means 1
+    const Network *network;      // for Losing Chess; NULL for the one that is built in
+    int lines;
+    int threads; // 0 means 1
     int depth;
     int mate; // end on finding a win within this many turns
     uint64_t nodes;

@@ -10,8 +10,8 @@ struct Engine {
     const Searcher *searcher; // NULL while there is no state
     void *state;
     int hash_mb;
-Network *network; // NULL for the one that is built in
- SearchReport report;
+    Network *network; // NULL for the one that is built in
+    SearchReport report;
 };
 
 typedef struct Level {
@@ -56,8 +56,8 @@ static void release_state(Engine *engine) {
 void engine_free(Engine *engine) {
     if (engine) {
         release_state(engine);
-free(engine->network);
-free(engine);
+        free(engine->network);
+        free(engine);
     }
 }
 
@@ -143,7 +143,7 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
     shuffle(&first_moves, &random);
     weaken(&request, &first_moves, task->level, &random);
     request.first_moves = &first_moves;
-request.network = engine->network;
+    request.network = engine->network;
     bool is_done = engine_prepare(engine, position->rules, task->hash_mb, error) &&
                    engine->searcher->search(engine->state, &request, report, error);
     return is_done ? report : NULL;

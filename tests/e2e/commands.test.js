@@ -12,7 +12,9 @@ test('every command has help with an example', () => {
     'bench',
     'uci',
     'play',
-    'match', 'mate', 'train',
+    'match',
+    'mate',
+    'train',
     'puzzles',
   ]) {
     assert.match(output(['--help']), new RegExp(`^  ${command} `, 'm'));

@@ -10,8 +10,15 @@ const write = (name, bytes) => writeFileSync(join(scratch, name), bytes);
 const flipByte = (bytes, index) => bytes.map((byte, i) => (i === index ? byte ^ 1 : byte));
 
 const searchWith = (...files) =>
-  output([], `${files.map((file) => `setoption name EvalFile value ${file}\n`).join('')}position startpos moves e2e3 e7e6\ngo nodes 3000\n`);
-const lastLine = (text) => text.match(/score .* nodes \d+|pv [a-h].*/g).slice(-2).join();
+  output(
+    [],
+    `${files.map((file) => `setoption name EvalFile value ${file}\n`).join('')}position startpos moves e2e3 e7e6\ngo nodes 3000\n`,
+  );
+const lastLine = (text) =>
+  text
+    .match(/score .* nodes \d+|pv [a-h].*/g)
+    .slice(-2)
+    .join();
 
 test('one command goes from nothing to a network that the engine loads', () => {
   const { file } = answer('train', 'all', '--out=two  spaces', '--generations=2', ...SMALL);
@@ -45,7 +52,10 @@ test('self-play goes on from a file that a kill has cut short', () => {
   const whole = bytesOf('games.data');
   const firstBlock = whole.subarray(0, 24 + whole.readUInt32LE(12));
   write('games.data', whole.subarray(0, firstBlock.length + 100));
-  assert.match(run(['train', 'fit', 'games.data', '--out=x.nnue']).stderr, /games.data: .*cut short/);
+  assert.match(
+    run(['train', 'fit', 'games.data', '--out=x.nnue']).stderr,
+    /games.data: .*cut short/,
+  );
   output(['train', 'play', '--out=games.data', ...SMALL, '--threads=1']);
   const mended = bytesOf('games.data');
   assert.deepEqual(mended.subarray(0, firstBlock.length), firstBlock);
@@ -63,18 +73,33 @@ test('self-play leaves a foreign file alone', () => {
 
 test('training learns, alike on every SIMD path and after a stop', () => {
   const fit = (name, flags = [], env = {}) =>
-    run(['train', 'fit', 'games.data', `--out=${name}`, '--epochs=40', '--threads=2', ...flags], '', { env: { ...process.env, ...env } });
-  const losses = [...fit('whole.nnue').stderr.matchAll(/training loss ([\d.]+)/g)].map((found) => Number(found[1]));
+    run(
+      ['train', 'fit', 'games.data', `--out=${name}`, '--epochs=40', '--threads=2', ...flags],
+      '',
+      { env: { ...process.env, ...env } },
+    );
+  const losses = [...fit('whole.nnue').stderr.matchAll(/training loss ([\d.]+)/g)].map((found) =>
+    Number(found[1]),
+  );
   assert.ok(losses.length === 40 && losses.at(-1) < losses[0] * 0.8);
   assert.match(fit('resumed.nnue', ['--time=0.000001']).stderr, /the same command goes on/);
   assert.ok(!existsSync(join(scratch, 'resumed.nnue')));
   fit('resumed.nnue', [], { TREMOLO_SIMD: 'portable' });
   assert.deepEqual(bytesOf('resumed.nnue'), bytesOf('whole.nnue'));
-  assert.match(fit('whole.nnue', ['--seed=5']).stderr, /whole.nnue.checkpoint: .*other data, epochs or seed/);
+  assert.match(
+    fit('whole.nnue', ['--seed=5']).stderr,
+    /whole.nnue.checkpoint: .*other data, epochs or seed/,
+  );
 });
 
 test('bad usage names what is expected', () => {
-  for (const args of [[], ['dance'], ['play'], ['fit', '--out=x'], ['all', '--out=x', '--variant=italian']]) {
+  for (const args of [
+    [],
+    ['dance'],
+    ['play'],
+    ['fit', '--out=x'],
+    ['all', '--out=x', '--variant=italian'],
+  ]) {
     assert.equal(run(['train', ...args]).status, 2);
   }
 });

@@ -35,7 +35,8 @@ TEST(incremental_evaluation_is_the_same_as_afresh_on_every_path) {
             Position position = random_position(&random);
             LosingBoard board = losing_board_of(&position);
             Features features = features_in(&board);
-            assert_int_equal(SIMD_CHOOSE(evaluate_features)(&evaluator, board.side, &features), evaluate_afresh(network, &board));
+            assert_int_equal(SIMD_CHOOSE(evaluate_features)(&evaluator, board.side, &features),
+                             evaluate_afresh(network, &board));
         }
         for (size_t i = 0; i < sizeof *network; i++) {
             ((uint8_t *)network)[i] = (uint8_t)random_next(&random);
@@ -112,7 +113,8 @@ TEST(quantising_keeps_the_evaluation) {
         Position position = random_position(&random);
         LosingBoard board = losing_board_of(&position);
         Sample sample = sample_of(&position, 0);
-        double quantised = 1 / (1 + exp(-evaluate_afresh(&network, &board) / (double)CENTIPAWNS_PER_LOGIT));
+        double quantised =
+            1 / (1 + exp(-evaluate_afresh(&network, &board) / (double)CENTIPAWNS_PER_LOGIT));
         assert_float_equal(sqrtf(loss_of(&sample, false)), fabs(quantised - 0.5), 0.01);
     }
 }

@@ -18,7 +18,8 @@ typedef struct Evaluator {
 static inline void evaluator_start(Evaluator *evaluator, const Network *network) {
     evaluator->network = network;
     for (Color side = WHITE; side <= BLACK; side++) {
-        memcpy(evaluator->by_side[side].sums, network->hidden_biases, sizeof network->hidden_biases);
+        memcpy(evaluator->by_side[side].sums, network->hidden_biases,
+               sizeof network->hidden_biases);
         evaluator->by_side[side].features = (Features){{0}};
     }
 }

@@ -23,7 +23,8 @@ ALWAYS_INLINE void sums_add(Sums *sums, const int16_t *row, int sign) {
     __m256i signs = _mm256_set1_epi16((int16_t)sign);
 #pragma GCC unroll 16
     for (int i = 0; i < VECTORS; i++) {
-        sums->vectors[i] = _mm256_add_epi16(sums->vectors[i], _mm256_sign_epi16(load(row + LANES * i), signs));
+        sums->vectors[i] =
+            _mm256_add_epi16(sums->vectors[i], _mm256_sign_epi16(load(row + LANES * i), signs));
     }
 }
 
@@ -32,7 +33,8 @@ ALWAYS_INLINE void sums_store(const Sums *sums, int16_t *values, int16_t *clippe
     for (int i = 0; i < VECTORS; i++) {
         __m256i positive = _mm256_max_epi16(sums->vectors[i], _mm256_setzero_si256());
         _mm256_storeu_si256((__m256i_u *)(values + LANES * i), sums->vectors[i]);
-        _mm256_storeu_si256((__m256i_u *)(clipped + LANES * i), _mm256_min_epi16(positive, _mm256_set1_epi16(HIDDEN_ONE)));
+        _mm256_storeu_si256((__m256i_u *)(clipped + LANES * i),
+                            _mm256_min_epi16(positive, _mm256_set1_epi16(HIDDEN_ONE)));
     }
 }
 
@@ -44,7 +46,8 @@ ALWAYS_INLINE void weigh_hidden(const Network *network, const int16_t *hidden, i
         memcpy(&both, hidden + 2 * pair, sizeof both);
         for (int half = 0; half < 2; half++) {
             __m256i weights = load(network->inner_weights[pair][half * INNER_SIZE / 2]);
-            halves[half] = _mm256_add_epi32(halves[half], _mm256_madd_epi16(_mm256_set1_epi32(both), weights));
+            halves[half] =
+                _mm256_add_epi32(halves[half], _mm256_madd_epi16(_mm256_set1_epi32(both), weights));
         }
     }
     _mm256_storeu_si256((__m256i_u *)inner, halves[0]);
@@ -86,7 +89,8 @@ ALWAYS_INLINE void weigh_hidden(const Network *network, const int16_t *hidden, i
 
 #endif
 
-ALWAYS_INLINE void update_hidden(const Network *network, Accumulator *accumulator, int flip, const Features *features, int16_t *hidden) {
+ALWAYS_INLINE void update_hidden(const Network *network, Accumulator *accumulator, int flip,
+                                 const Features *features, int16_t *hidden) {
     const Bits64 *now = features->planes;
     Bits64 *before = accumulator->features.planes;
     unsigned changed_planes = 0;
@@ -103,7 +107,8 @@ ALWAYS_INLINE void update_hidden(const Network *network, Accumulator *accumulato
         int index = bits64_first(changed);
         before[plane] ^= bits64_of(index);
         changed_planes ^= (unsigned)(changed == bits64_of(index)) << plane;
-        sums_add(&sums, network->hidden_weights[64 * plane + (index ^ flip)], 2 * (int)(now[plane] >> index & 1) - 1);
+        sums_add(&sums, network->hidden_weights[64 * plane + (index ^ flip)],
+                 2 * (int)(now[plane] >> index & 1) - 1);
     }
     sums_store(&sums, accumulator->sums, hidden);
 }

@@ -6,7 +6,13 @@
 
 // Six roles of the mover, six of the opponent, six of the mover's again where they are attacked,
 // and what each side attacks.
-enum { ROLES = 6, FEATURE_PLANES = 3 * ROLES + 2, OWN_ATTACKS = 3 * ROLES, ENEMY_ATTACKS, FEATURE_COUNT = 64 * FEATURE_PLANES };
+enum {
+    ROLES = 6,
+    FEATURE_PLANES = 3 * ROLES + 2,
+    OWN_ATTACKS = 3 * ROLES,
+    ENEMY_ATTACKS,
+    FEATURE_COUNT = 64 * FEATURE_PLANES
+};
 
 typedef struct Features {
     Bits64 planes[FEATURE_PLANES];
@@ -18,10 +24,15 @@ ALWAYS_INLINE Bits64 losing_attacks(const LosingBoard *board, Color color, Bits6
 }
 
 // As they lie on the board: for Black to move, the ranks are yet to be turned over.
-ALWAYS_INLINE void features_of(const LosingBoard *board, Bits64 own_attacks, Bits64 enemy_attacks, Features *features) {
+ALWAYS_INLINE void features_of(const LosingBoard *board, Bits64 own_attacks, Bits64 enemy_attacks,
+                               Features *features) {
     const Planes *men = &board->men;
-    const Bits64 roles[ROLES] = {men->pawns, men->knights, men->diagonal & ~men->straight,
-                                 men->straight & ~men->diagonal, men->diagonal & men->straight, men->kings};
+    const Bits64 roles[ROLES] = {men->pawns,
+                                 men->knights,
+                                 men->diagonal & ~men->straight,
+                                 men->straight & ~men->diagonal,
+                                 men->diagonal & men->straight,
+                                 men->kings};
     Bits64 own = men->colors[board->side];
 #pragma GCC unroll 6
     for (int role = 0; role < ROLES; role++) {

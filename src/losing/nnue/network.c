@@ -23,7 +23,8 @@ static Network *allocate(Error *error) {
 }
 
 static bool read_built_in(Network *network, Error *error) {
-    FILE *file = fmemopen((void *)built_in_start, (uintptr_t)built_in_end - (uintptr_t)built_in_start, "rb");
+    FILE *file =
+        fmemopen((void *)built_in_start, (uintptr_t)built_in_end - (uintptr_t)built_in_start, "rb");
     if (!file) {
         return FAIL_MEMORY(error);
     }
@@ -34,7 +35,8 @@ static bool read_built_in(Network *network, Error *error) {
 
 Network *network_load(const char *path, Error *error) {
     Network *network = allocate(error);
-    if (network && !(path ? sealed_load(path, &NETWORK_FILE, network, sizeof *network, error) : read_built_in(network, error))) {
+    if (network && !(path ? sealed_load(path, &NETWORK_FILE, network, sizeof *network, error)
+                          : read_built_in(network, error))) {
         free(network);
         return NULL;
     }
@@ -54,7 +56,8 @@ Network *network_untrained(Error *error) {
             network->hidden_weights[64 * (OWN_ATTACKS + unit) + index][unit] = PER_SQUARE;
         }
         network->inner_weights[0][unit][unit] = INNER_WEIGHT_ONE;
-        network->output_weights[unit] = (int16_t)((1 - 2 * unit) * LOGITS_FOR_FULL_UNIT * OUTPUT_WEIGHT_ONE);
+        network->output_weights[unit] =
+            (int16_t)((1 - 2 * unit) * LOGITS_FOR_FULL_UNIT * OUTPUT_WEIGHT_ONE);
     }
     return network;
 }

@@ -19,7 +19,8 @@ typedef struct Ordering {
 ALWAYS_INLINE int piece_and_target(const LosingBoard *board, LosingMove move) {
     const Planes *men = &board->men;
     int from = losing_move_from(move);
-    int role = (int)((men->knights >> from & 1) + 2 * (men->diagonal >> from & 1) + 3 * (men->straight >> from & 1) + 4 * (men->kings >> from & 1));
+    int role = (int)((men->knights >> from & 1) + 2 * (men->diagonal >> from & 1) +
+                     3 * (men->straight >> from & 1) + 4 * (men->kings >> from & 1));
     return 64 * role + losing_move_to(move);
 }
 
@@ -41,7 +42,9 @@ ALWAYS_INLINE int ordering_merit(const Ordering *ordering, LosingMove move) {
 ALWAYS_INLINE void ordering_rank(Ordering *ordering, int first, LosingMove killer, Bits64 offers) {
     for (int i = first; i < ordering->list.count; i++) {
         LosingMove move = ordering->list.moves[i];
-        int rank = move == killer ? KILLER_RANK : ordering_merit(ordering, move) + OFFER_RANK * (int)(offers >> losing_move_to(move) & 1);
+        int rank = move == killer ? KILLER_RANK
+                                  : ordering_merit(ordering, move) +
+                                        OFFER_RANK * (int)(offers >> losing_move_to(move) & 1);
         ordering->ranks[i] = rank;
     }
 }

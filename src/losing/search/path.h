@@ -40,6 +40,7 @@ ALWAYS_INLINE bool path_is_draw(const Tree *tree, int ply) {
 // fifty-move rule could spoil it here.
 ALWAYS_INLINE bool path_trusts_end(const Tree *tree, int ply, const TableEntry *entry) {
     int plies_to_end = MATE_SCORE - abs(entry->score) - ply;
-    return score_is_forced(entry->score) && entry->flags & (entry->score > 0 ? BOUND_LOWER : BOUND_UPPER) &&
+    return score_is_forced(entry->score) &&
+           entry->flags & (entry->score > 0 ? BOUND_LOWER : BOUND_UPPER) &&
            tree->nodes[ply].clock + plies_to_end < FIFTY_MOVE_PLIES;
 }

@@ -6,7 +6,8 @@
 
 enum { MAX_PROBE_NODES = 1 << 20 };
 
-// The two numbers estimate the work to show that the side to move gets its way, and that it does not.
+// The two numbers estimate the work to show that the side to move gets its way, and that it does
+// not.
 typedef struct ProbeNode {
     uint32_t to_succeed;
     uint32_t to_fail;

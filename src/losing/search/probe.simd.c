@@ -29,7 +29,8 @@ static bool is_known(const Probe *probe, ProbeNode *node, int ply) {
         return true;
     }
     TableEntry entry;
-    if (node->to_fail > 1 && table_find(tree->table, path_key(tree, ply), ply, &entry) && path_trusts_end(tree, ply, &entry)) {
+    if (node->to_fail > 1 && table_find(tree->table, path_key(tree, ply), ply, &entry) &&
+        path_trusts_end(tree, ply, &entry)) {
         settle(node, entry.score > 0, MATE_SCORE - abs(entry.score) - ply);
         return true;
     }
@@ -41,7 +42,8 @@ static bool expand(Probe *probe, ProbeNode *node, int ply) {
     const LosingBoard *board = &probe->tree->nodes[ply].board;
     LosingMoves list;
     losing_list_moves(board, &list);
-    if (probe->used + (uint32_t)list.count > probe->limit || !budget_spend(&probe->tree->budget, list.count)) {
+    if (probe->used + (uint32_t)list.count > probe->limit ||
+        !budget_spend(&probe->tree->budget, list.count)) {
         probe->limit = 0;
         return false;
     }
@@ -51,7 +53,8 @@ static bool expand(Probe *probe, ProbeNode *node, int ply) {
         LosingBoard next;
         losing_board_play(board, list.moves[i], &next);
         uint32_t replies = (uint32_t)losing_count_moves(&next);
-        probe->nodes[probe->used++] = (ProbeNode){replies > 0, replies > 0 ? replies : SETTLED, 0, list.moves[i]};
+        probe->nodes[probe->used++] =
+            (ProbeNode){replies > 0, replies > 0 ? replies : SETTLED, 0, list.moves[i]};
     }
     return true;
 }
@@ -79,7 +82,8 @@ static void record_win(Probe *probe, ProbeNode *node, int ply) {
     const ProbeNode *children = &probe->nodes[node->first_child];
     const ProbeNode *chosen = NULL;
     for (const ProbeNode *child = children; child < children + node->count; child++) {
-        if (is_attacker ? child->to_fail == 0 && (!chosen || child->count < chosen->count) : !chosen || child->count > chosen->count) {
+        if (is_attacker ? child->to_fail == 0 && (!chosen || child->count < chosen->count)
+                        : !chosen || child->count > chosen->count) {
             chosen = child;
         }
     }
@@ -88,8 +92,10 @@ static void record_win(Probe *probe, ProbeNode *node, int ply) {
     probe->winning_move = chosen ? chosen->move : 0;
     if (had_choice) {
         int score = MATE_SCORE - ply - node->count;
-        TableEntry entry = {probe->winning_move, (int16_t)(is_attacker ? score : -score), NO_EVALUATION,
-                            (uint8_t)min_int(STORED_DEPTH_PER_PLY * node->count, MAX_TABLE_DEPTH), is_attacker ? BOUND_LOWER : BOUND_UPPER};
+        TableEntry entry = {probe->winning_move, (int16_t)(is_attacker ? score : -score),
+                            NO_EVALUATION,
+                            (uint8_t)min_int(STORED_DEPTH_PER_PLY * node->count, MAX_TABLE_DEPTH),
+                            is_attacker ? BOUND_LOWER : BOUND_UPPER};
         table_store(probe->tree->table, path_key(probe->tree, ply), entry, ply);
     }
 }
@@ -102,12 +108,15 @@ static void explore(Probe *probe, ProbeNode *node, int ply, Thresholds limits) {
     for (;;) {
         uint32_t runner_up;
         ProbeNode *best = back_up(probe, node, &runner_up);
-        if (node->to_succeed >= limits.to_succeed || node->to_fail >= limits.to_fail || probe->limit == 0) {
+        if (node->to_succeed >= limits.to_succeed || node->to_fail >= limits.to_fail ||
+            probe->limit == 0) {
             break;
         }
         uint32_t lead = runner_up + runner_up / 8 + 1;
         path_play(probe->tree, ply, best->move);
-        explore(probe, best, ply + 1, (Thresholds){limits.to_fail - node->to_fail + best->to_succeed, lead < limits.to_succeed ? lead : limits.to_succeed});
+        explore(probe, best, ply + 1,
+                (Thresholds){limits.to_fail - node->to_fail + best->to_succeed,
+                             lead < limits.to_succeed ? lead : limits.to_succeed});
     }
     bool is_attacker = probe->tree->nodes[ply].board.side == probe->attacker;
     if ((is_attacker ? node->to_succeed : node->to_fail) == 0) {

@@ -34,7 +34,8 @@ void root_start(Root *root, const SearchRequest *request) {
 // Moves an entry up past those that it beats, and past all that are not among the best lines.
 static void promote(Root *root, int index, int lines) {
     RootMove promoted = root->moves[index];
-    for (; index > 0 && (index >= lines || root->moves[index - 1].score < promoted.score); index--) {
+    for (; index > 0 && (index >= lines || root->moves[index - 1].score < promoted.score);
+         index--) {
         root->moves[index] = root->moves[index - 1];
     }
     root->moves[index] = promoted;
@@ -45,7 +46,8 @@ static int search_move(Root *root, const RootMove *entry, int depth, Window wind
 }
 
 static int widened(int score, int margin) {
-    return score_is_forced(score + margin) ? (margin > 0 ? INFINITE_SCORE : -INFINITE_SCORE) : score + margin;
+    return score_is_forced(score + margin) ? (margin > 0 ? INFINITE_SCORE : -INFINITE_SCORE)
+                                           : score + margin;
 }
 
 // Tries a narrow window round a guess first. A score of `floor` or less is not made exact.
@@ -54,11 +56,14 @@ static int search_exactly(Root *root, const RootMove *entry, int depth, int gues
     Window window = {max_int(floor, widened(guess, -margin)), widened(guess, margin)};
     for (;;) {
         int score = search_move(root, entry, depth, window);
-        if (root->tree.budget.is_spent || score <= floor || (score > window.alpha && score < window.beta)) {
+        if (root->tree.budget.is_spent || score <= floor ||
+            (score > window.alpha && score < window.beta)) {
             return score;
         }
         margin *= 2;
-        window = score >= window.beta ? (Window){window.alpha, widened(score, margin)} : (Window){max_int(floor, widened(score, -margin)), window.beta};
+        window = score >= window.beta
+                     ? (Window){window.alpha, widened(score, margin)}
+                     : (Window){max_int(floor, widened(score, -margin)), window.beta};
     }
 }
 
@@ -66,7 +71,8 @@ static bool may_beat(Root *root, int index, int depth, int alpha) {
     const RootMove *entry = &root->moves[index];
     Window window = {alpha, alpha + 1};
     bool is_reduced = index >= FULL_DEPTH_MOVES && depth > 2 * ONE_PLY;
-    return (!is_reduced || search_move(root, entry, depth - ONE_PLY, window) > alpha) && search_move(root, entry, depth, window) > alpha;
+    return (!is_reduced || search_move(root, entry, depth - ONE_PLY, window) > alpha) &&
+           search_move(root, entry, depth, window) > alpha;
 }
 
 void root_search_round(Root *root, int lines, int plies) {

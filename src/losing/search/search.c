@@ -7,7 +7,7 @@
 enum {
     MAX_DEPTH = 100,
     MAX_LOSING_THREADS = 32, // more would pass the hash by over 64 MB
-    PROBE_PERCENT = 40, // of a round's nodes, for each of the two probes after it
+    PROBE_PERCENT = 40,      // of a round's nodes, for each of the two probes after it
     LEAST_PROBE = 200,
 };
 
@@ -15,7 +15,7 @@ typedef struct Searchers {
     Table table;
     Network *built_in;
     ProbeNode *probe_room;
-Root *roots; // one for each thread
+    Root *roots; // one for each thread
     int thread_count;
     const SearchRequest *request;
     SearchReport *report;
@@ -27,7 +27,7 @@ static void destroy(void *state) {
     Searchers *searchers = state;
     table_free(&searchers->table);
     free(searchers->built_in);
-free(searchers->probe_room);
+    free(searchers->probe_room);
     free(searchers->roots);
     free(searchers);
 }
@@ -40,7 +40,8 @@ static void *create(int hash_mb, Error *error) {
     }
     searchers->built_in = network_load(NULL, error);
     searchers->probe_room = malloc(MAX_PROBE_NODES * sizeof *searchers->probe_room);
-if (!searchers->built_in || !(searchers->probe_room || FAIL_MEMORY(error)) || !table_create(&searchers->table, hash_mb, error)) {
+    if (!searchers->built_in || !(searchers->probe_room || FAIL_MEMORY(error)) ||
+        !table_create(&searchers->table, hash_mb, error)) {
         destroy(searchers);
         return NULL;
     }
@@ -80,7 +81,8 @@ static bool is_settled(const SearchReport *report, int plies) {
 // A weakened search is not meant to see far.
 static void probe_after_round(Searchers *searchers, Root *root, uint64_t round_nodes) {
     uint64_t nodes = round_nodes * PROBE_PERCENT / 100;
-    if (nodes >= LEAST_PROBE && !root->tree.budget.is_spent && !root->tree.noise && searchers->report->line_count == 1 && !score_is_forced(root->moves[0].score)) {
+    if (nodes >= LEAST_PROBE && !root->tree.budget.is_spent && !root->tree.noise &&
+        searchers->report->line_count == 1 && !score_is_forced(root->moves[0].score)) {
         root_probe(root, searchers->probe_room, nodes);
     }
 }
@@ -89,14 +91,15 @@ static void lead(Searchers *searchers, Root *root) {
     SearchReport *report = searchers->report;
     for (int plies = 1; plies <= MAX_DEPTH; plies++) {
         uint64_t before = root->tree.budget.nodes;
-root_search_round(root, report->line_count, plies);
-probe_after_round(searchers, root, root->tree.budget.nodes - before);
- for (int i = 0; i < report->line_count; i++) {
+        root_search_round(root, report->line_count, plies);
+        probe_after_round(searchers, root, root->tree.budget.nodes - before);
+        for (int i = 0; i < report->line_count; i++) {
             root_describe(&root->moves[i], &report->lines[i]);
         }
         Budget all = root->tree.budget;
         all.nodes += searchers->helpers_nodes;
-        if (!search_end_round(searchers->request, &all, plies, report) || is_settled(report, plies)) {
+        if (!search_end_round(searchers->request, &all, plies, report) ||
+            is_settled(report, plies)) {
             break;
         }
     }
@@ -118,8 +121,10 @@ static void work(void *state, int index) {
     const SearchRequest *request = searchers->request;
     Root *root = &searchers->roots[index];
     root->tree.table = &searchers->table;
-    root->tree.budget = budget_share(request->stop, request->nodes, searchers->thread_count, &searchers->is_settled);
-    evaluator_start(&root->tree.evaluator, request->network ? request->network : searchers->built_in);
+    root->tree.budget = budget_share(request->stop, request->nodes, searchers->thread_count,
+                                     &searchers->is_settled);
+    evaluator_start(&root->tree.evaluator,
+                    request->network ? request->network : searchers->built_in);
     root_start(root, request);
     if (index == 0) {
         lead(searchers, root);
@@ -130,7 +135,8 @@ static void work(void *state, int index) {
 
 static bool search(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
     Searchers *searchers = state;
-    if (!provide_roots(searchers, max_int(1, min_int(request->threads, MAX_LOSING_THREADS)), error)) {
+    if (!provide_roots(searchers, max_int(1, min_int(request->threads, MAX_LOSING_THREADS)),
+                       error)) {
         return false;
     }
     searchers->request = request;

@@ -11,8 +11,10 @@ static size_t bytes_of(const Table *table) {
 
 // The pages come zeroed as they are first touched, so a large table costs no time up front.
 bool table_create(Table *table, int megabytes, Error *error) {
-    *table = (Table){.bucket_count = ((size_t)megabytes << 20) / (BUCKET_SLOTS * sizeof(TableSlot))};
-    void *memory = mmap(NULL, bytes_of(table), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    *table =
+        (Table){.bucket_count = ((size_t)megabytes << 20) / (BUCKET_SLOTS * sizeof(TableSlot))};
+    void *memory =
+        mmap(NULL, bytes_of(table), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) {
         return FAIL(error, "cannot allocate %d MB of hash", megabytes);
     }
@@ -27,7 +29,8 @@ void table_free(Table *table) {
     }
 }
 
-// What was stored before the table was emptied is worth nothing, so a new game is as in a new table.
+// What was stored before the table was emptied is worth nothing, so a new game is as in a new
+// table.
 static int worth_of(const Table *table, const TableEntry *entry) {
     int searches_ago = (uint8_t)(table->age - (entry->flags & ~BOUND_EXACT)) / AGE_STEP;
     bool is_void = !(entry->flags & BOUND_EXACT) || searches_ago > table->searches_since_emptied;
@@ -43,7 +46,8 @@ static bool outweighs(const Table *table, const TableEntry *old, const TableEntr
     if (is_win(old)) {
         return entry->score < old->score;
     }
-    return !is_win(entry) && (entry->flags & BOUND_EXACT) != BOUND_EXACT && entry->depth + DEPTH_WORTH_KEEPING < worth_of(table, old);
+    return !is_win(entry) && (entry->flags & BOUND_EXACT) != BOUND_EXACT &&
+           entry->depth + DEPTH_WORTH_KEEPING < worth_of(table, old);
 }
 
 void table_store(Table *table, uint64_t key, TableEntry entry, int ply) {

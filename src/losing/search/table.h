@@ -56,7 +56,8 @@ static inline int16_t nearer_by(int score, int plies) {
 }
 
 static inline TableSlot *table_bucket(const Table *table, uint64_t key) {
-    return &table->slots[(size_t)((unsigned __int128)key * table->bucket_count >> 64) * BUCKET_SLOTS];
+    return &table->slots[(size_t)((unsigned __int128)key * table->bucket_count >> 64) *
+                         BUCKET_SLOTS];
 }
 
 // Returns the key that the slot holds.

@@ -16,8 +16,8 @@ typedef struct Variation {
 typedef int16_t Merits[PIECE_SQUARES];
 
 typedef struct Histories {
-    int16_t by_squares[2][2][64 * 64]; // by side, and whether the move takes
-    Merits after[2][PIECE_SQUARES];    // by side, and the opponent's last move
+    int16_t by_squares[2][2][64 * 64];  // by side, and whether the move takes
+    Merits after[2][PIECE_SQUARES];     // by side, and the opponent's last move
     Merits following[2][PIECE_SQUARES]; // by side, and one's own last move
 } Histories;
 

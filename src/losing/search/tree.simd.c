@@ -54,7 +54,8 @@ static int evaluate(Tree *tree, int ply, Bits64 reached, Bits64 enemy_attacks) {
     int score = SIMD_NAME(evaluate_features)(&tree->evaluator, board->side, &features);
     score -= score * tree->nodes[ply].clock / (2 * FIFTY_MOVE_PLIES);
     if (tree->noise) {
-        score += random_scale(random_mix(path_key(tree, ply) ^ tree->seed), 2 * tree->noise + 1) - tree->noise;
+        score += random_scale(random_mix(path_key(tree, ply) ^ tree->seed), 2 * tree->noise + 1) -
+                 tree->noise;
     }
     return score;
 }
@@ -72,7 +73,8 @@ static bool settles_node(const TableEntry *entry, const Visit *visit) {
     if (!score_is_forced(entry->score)) {
         return entry->depth >= visit->depth;
     }
-    return path_trusts_end(visit->tree, visit->ply, entry) && (is_high == (entry->score > 0) || entry->depth >= visit->depth);
+    return path_trusts_end(visit->tree, visit->ply, entry) &&
+           (is_high == (entry->score > 0) || entry->depth >= visit->depth);
 }
 
 static int log2_in_halves(int value) {
@@ -89,9 +91,14 @@ static int reduction_of(const Visit *visit, int tried, int depth) {
     if (depth <= ONE_PLY) {
         return 0;
     }
-    int reduction = REDUCTION_BASE + REDUCTION_GROWTH * log2_in_halves(tried) * log2_in_halves(1 + depth / ONE_PLY) / 100 -
-                    ordering_merit(ordering, move) / MERIT_PER_QUARTER - (is_null(visit->window) ? 0 : PV_RELIEF) -
-                    (ordering->list.are_captures ? CAPTURE_RELIEF : is_offer(visit, move) ? OFFER_RELIEF : 0);
+    int reduction =
+        REDUCTION_BASE +
+        REDUCTION_GROWTH * log2_in_halves(tried) * log2_in_halves(1 + depth / ONE_PLY) / 100 -
+        ordering_merit(ordering, move) / MERIT_PER_QUARTER -
+        (is_null(visit->window) ? 0 : PV_RELIEF) -
+        (ordering->list.are_captures ? CAPTURE_RELIEF
+         : is_offer(visit, move)     ? OFFER_RELIEF
+                                     : 0);
     return max_int(0, min_int(reduction, depth - 1));
 }
 
@@ -100,7 +107,8 @@ static int search_later_move(const Visit *visit, int tried, int depth) {
     LosingMove move = visit->ordering.list.moves[tried];
     Window null_window = {visit->window.alpha, visit->window.alpha + 1};
     int reduction = reduction_of(visit, tried, depth);
-    int score = SIMD_NAME(tree_search_move)(visit->tree, visit->ply, move, depth - reduction, null_window);
+    int score =
+        SIMD_NAME(tree_search_move)(visit->tree, visit->ply, move, depth - reduction, null_window);
     if (score > null_window.alpha && reduction > 0) {
         score = SIMD_NAME(tree_search_move)(visit->tree, visit->ply, move, depth, null_window);
     }
@@ -125,12 +133,15 @@ static bool has_tried_enough(const Visit *visit, int tried) {
     if (visit->ordering.list.are_captures) {
         return visit->depth <= NARROW_DEPTH;
     }
-    return is_null(visit->window) && visit->depth <= LATE_DEPTH && tried >= LATE_BASE + LATE_GROWTH * visit->depth * visit->depth / 128;
+    return is_null(visit->window) && visit->depth <= LATE_DEPTH &&
+           tried >= LATE_BASE + LATE_GROWTH * visit->depth * visit->depth / 128;
 }
 
 static int depth_after(const Visit *visit) {
     const LosingMoves *list = &visit->ordering.list;
-    return visit->depth - (!list->are_captures ? ONE_PLY : list->count == 2 ? TWO_CAPTURES_COST : MORE_CAPTURES_COST);
+    return visit->depth - (!list->are_captures ? ONE_PLY
+                           : list->count == 2  ? TWO_CAPTURES_COST
+                                               : MORE_CAPTURES_COST);
 }
 
 // Returns whether the move cuts.
@@ -169,8 +180,10 @@ static void search_moves(Visit *visit, LosingMove stored) {
         if (tried >= unranked) {
             ordering_pick(ordering, tried);
         }
-        int score = tried == 0 ? SIMD_NAME(tree_search_move)(tree, visit->ply, ordering->list.moves[0], depth, visit->window)
-                               : search_later_move(visit, tried, depth);
+        int score = tried == 0
+                        ? SIMD_NAME(tree_search_move)(tree, visit->ply, ordering->list.moves[0],
+                                                      depth, visit->window)
+                        : search_later_move(visit, tried, depth);
         if (tree->budget.is_spent || take_score(visit, tried, score)) {
             return;
         }
@@ -178,12 +191,15 @@ static void search_moves(Visit *visit, LosingMove stored) {
 }
 
 static bool is_futile(const Visit *visit) {
-    return is_null(visit->window) && visit->depth <= FUTILE_DEPTH && !score_is_forced(visit->window.beta) &&
+    return is_null(visit->window) && visit->depth <= FUTILE_DEPTH &&
+           !score_is_forced(visit->window.beta) &&
            visit->evaluation - FUTILE_BASE - FUTILE_MARGIN * visit->depth >= visit->window.beta;
 }
 
 static void store(const Visit *visit) {
-    Bound bound = !visit->best_move ? BOUND_UPPER : visit->best_score >= visit->window.beta ? BOUND_LOWER : BOUND_EXACT;
+    Bound bound = !visit->best_move                         ? BOUND_UPPER
+                  : visit->best_score >= visit->window.beta ? BOUND_LOWER
+                                                            : BOUND_EXACT;
     TableEntry entry = {visit->best_move, (int16_t)visit->best_score, (int16_t)visit->evaluation,
                         (uint8_t)min_int(visit->depth, MAX_TABLE_DEPTH), (uint8_t)bound};
     table_store(visit->tree->table, path_key(visit->tree, visit->ply), entry, visit->ply);
@@ -191,7 +207,8 @@ static void store(const Visit *visit) {
 
 // A stored end may lie beyond what this search has seen.
 static bool falls_short_of(const Visit *visit, const TableEntry *entry) {
-    return path_trusts_end(visit->tree, visit->ply, entry) && (entry->score > 0 ? visit->best_score < entry->score : visit->best_score > entry->score);
+    return path_trusts_end(visit->tree, visit->ply, entry) &&
+           (entry->score > 0 ? visit->best_score < entry->score : visit->best_score > entry->score);
 }
 
 static int search_with_table(Visit *visit, Bits64 reached, bool has_captures) {
@@ -221,7 +238,9 @@ static int search_with_table(Visit *visit, Bits64 reached, bool has_captures) {
         best->length = best->length > 0 && best->moves[0] == entry.move ? best->length : 0;
         return entry.score;
     }
-if (!tree->budget.is_spent) { store(visit); }
+    if (!tree->budget.is_spent) {
+        store(visit);
+    }
     return visit->best_score;
 }
 
@@ -233,7 +252,8 @@ static int search_only_move(Tree *tree, int ply, LosingMove move, int depth, Win
     return score;
 }
 
-static int search_choices(Tree *tree, int ply, int depth, Window window, Bits64 reached, bool has_captures) {
+static int search_choices(Tree *tree, int ply, int depth, Window window, Bits64 reached,
+                          bool has_captures) {
     Visit visit;
     LosingMoves *list = &visit.ordering.list;
     if (has_captures) {
@@ -258,9 +278,11 @@ ALWAYS_INLINE int search_node(Tree *tree, int ply, int depth, Window window) {
     const LosingBoard *board = &tree->nodes[ply].board;
     Bits64 reached = losing_reach(board, board->side).all;
     PawnTargets captures = losing_pawn_captures(board);
-    bool has_captures = ((reached & board->men.colors[opponent_of(board->side)]) | captures.first | captures.second) != 0;
+    bool has_captures = ((reached & board->men.colors[opponent_of(board->side)]) | captures.first |
+                         captures.second) != 0;
     int win_now = MATE_SCORE - ply;
-    if (!has_captures && !((reached & ~losing_occupied(board)) | losing_pawn_steps(board, board->side).first)) {
+    if (!has_captures &&
+        !((reached & ~losing_occupied(board)) | losing_pawn_steps(board, board->side).first)) {
         return win_now;
     }
     if (path_is_draw(tree, ply)) {

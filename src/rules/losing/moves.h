@@ -142,7 +142,8 @@ static inline LosingMove *losing_add_quiet_moves(LosingMove *next, const LosingB
 
 // Lists the legal moves that end on one of the `wanted` squares. `reached` is all of the mover's
 // LosingReach.
-ALWAYS_INLINE void losing_list_reached(const LosingBoard *board, Bits64 reached, Bits64 wanted, LosingMoves *list) {
+ALWAYS_INLINE void losing_list_reached(const LosingBoard *board, Bits64 reached, Bits64 wanted,
+                                       LosingMoves *list) {
     int forward = board->side == WHITE ? 8 : -8;
     Bits64 victims = reached & board->men.colors[opponent_of(board->side)];
     PawnTargets captures = losing_pawn_captures(board);
@@ -163,7 +164,8 @@ ALWAYS_INLINE void losing_list_reached(const LosingBoard *board, Bits64 reached,
     list->count = (int)(next - list->moves);
 }
 
-ALWAYS_INLINE void losing_list_moves_to(const LosingBoard *board, Bits64 wanted, LosingMoves *list) {
+ALWAYS_INLINE void losing_list_moves_to(const LosingBoard *board, Bits64 wanted,
+                                        LosingMoves *list) {
     losing_list_reached(board, losing_reach(board, board->side).all, wanted, list);
 }
 

@@ -69,8 +69,11 @@ static void learn_share(void *context, int thread) {
         size_t end = fit->first + size * (size_t)(share + 1) / (size_t)fit->threads;
         double loss = 0;
         for (size_t i = fit->first + size * (size_t)share / (size_t)fit->threads; i < end; i++) {
-            __builtin_prefetch(&samples[fit->order[i + PREFETCH_DISTANCE < end ? i + PREFETCH_DISTANCE : i]]);
-            loss += SIMD_CHOOSE(model_loss)(&fit->state.optimiser.weights.model, &samples[fit->order[i]], i & 1, &fit->gradients[share].model);
+            __builtin_prefetch(
+                &samples[fit->order[i + PREFETCH_DISTANCE < end ? i + PREFETCH_DISTANCE : i]]);
+            loss += SIMD_CHOOSE(model_loss)(&fit->state.optimiser.weights.model,
+                                            &samples[fit->order[i]], i & 1,
+                                            &fit->gradients[share].model);
         }
         fit->losses[share] = loss;
     }
@@ -95,16 +98,19 @@ static void end_epoch(Fit *fit, int epoch) {
     double loss = 0;
     for (size_t index = 0; index < samples->count; index++) {
         if (is_for_validation(index)) {
-            loss += SIMD_CHOOSE(model_loss)(&fit->state.optimiser.weights.model, &samples->items[index], false, NULL);
+            loss += SIMD_CHOOSE(model_loss)(&fit->state.optimiser.weights.model,
+                                            &samples->items[index], false, NULL);
         }
     }
-    FitProgress progress = {epoch, fit->state.loss_sum / (double)fit->training_count, loss / (double)(samples->count - fit->training_count)};
+    FitProgress progress = {epoch, fit->state.loss_sum / (double)fit->training_count,
+                            loss / (double)(samples->count - fit->training_count)};
     fit->state.loss_sum = 0;
     fit->request->progress(fit->request->context, &progress);
 }
 
 static bool save(const Fit *fit, Error *error) {
-    return sealed_save(fit->request->checkpoint, &CHECKPOINT_FILE, &fit->state, sizeof fit->state, error);
+    return sealed_save(fit->request->checkpoint, &CHECKPOINT_FILE, &fit->state, sizeof fit->state,
+                       error);
 }
 
 // The rate rises quickly, and then falls evenly to nothing.
@@ -114,13 +120,16 @@ static bool learn(Fit *fit, Error *error) {
     int64_t total = per_epoch * fit->request->epochs;
     int64_t shuffled_for = 0;
     Microseconds saved = clock_now();
-    for (int64_t batch; (batch = fit->state.batches_done) < total && !stop_is_due(fit->request->stop);) {
+    for (int64_t batch;
+         (batch = fit->state.batches_done) < total && !stop_is_due(fit->request->stop);) {
         if (batch / per_epoch != shuffled_for) {
             shuffle(fit, shuffled_for = batch / per_epoch);
         }
         fit->first = (size_t)(batch % per_epoch) * BATCH_SIZE;
-        fit->end = (size_t)min_int64((int64_t)fit->first + BATCH_SIZE, (int64_t)fit->training_count);
-        fit->rate = (float)(PEAK_RATE * fmin(1, (double)(batch + 1) / WARM_UP_BATCHES) * (1 - (double)batch / (double)total));
+        fit->end =
+            (size_t)min_int64((int64_t)fit->first + BATCH_SIZE, (int64_t)fit->training_count);
+        fit->rate = (float)(PEAK_RATE * fmin(1, (double)(batch + 1) / WARM_UP_BATCHES) *
+                            (1 - (double)batch / (double)total));
         learn_batch(fit);
         if (fit->end == fit->training_count) {
             end_epoch(fit, (int)shuffled_for + 1);
@@ -137,14 +146,20 @@ static bool learn(Fit *fit, Error *error) {
 
 static bool start_or_resume(Fit *fit, Error *error) {
     const FitRequest *request = fit->request;
-    uint64_t run = XXH3_64bits_withSeed(request->samples->items, request->samples->count * sizeof(Sample), random_mix(request->seed) + (uint64_t)request->epochs);
+    uint64_t run =
+        XXH3_64bits_withSeed(request->samples->items, request->samples->count * sizeof(Sample),
+                             random_mix(request->seed) + (uint64_t)request->epochs);
     if (access(request->checkpoint, F_OK) != 0) {
         model_randomise(&fit->state.optimiser.weights.model, request->seed);
         fit->state.run = run;
         return save(fit, error); // finds a path that cannot be written before any work is lost
     }
-    return sealed_load(request->checkpoint, &CHECKPOINT_FILE, &fit->state, sizeof fit->state, error) &&
-           (fit->state.run == run || FAIL(error, "%s: it is from a run with other data, epochs or seed; remove it to start afresh", request->checkpoint));
+    return sealed_load(request->checkpoint, &CHECKPOINT_FILE, &fit->state, sizeof fit->state,
+                       error) &&
+           (fit->state.run == run ||
+            FAIL(error,
+                 "%s: it is from a run with other data, epochs or seed; remove it to start afresh",
+                 request->checkpoint));
 }
 
 static void *allocate_lines(size_t size) {
@@ -155,7 +170,8 @@ static void *allocate_lines(size_t size) {
 bool fit_model(const FitRequest *request, Error *error) {
     size_t count = request->samples->count;
     if (count < 2 * RUN_LENGTH || count > UINT32_MAX) {
-        return FAIL(error, "training takes %d to %u positions, not %zu", 2 * RUN_LENGTH, UINT32_MAX, count);
+        return FAIL(error, "training takes %d to %u positions, not %zu", 2 * RUN_LENGTH, UINT32_MAX,
+                    count);
     }
     Fit *fit = allocate_lines(sizeof *fit);
     if (!fit) {
@@ -165,7 +181,8 @@ bool fit_model(const FitRequest *request, Error *error) {
     fit->threads = min_int(request->threads, MAX_FIT_THREADS);
     fit->gradients = allocate_lines((size_t)fit->threads * sizeof *fit->gradients);
     fit->order = calloc(count, sizeof *fit->order);
-    bool is_done = ((fit->gradients && fit->order) || FAIL_MEMORY(error)) && start_or_resume(fit, error) && learn(fit, error);
+    bool is_done = ((fit->gradients && fit->order) || FAIL_MEMORY(error)) &&
+                   start_or_resume(fit, error) && learn(fit, error);
     free(fit->gradients);
     free(fit->order);
     free(fit);
@@ -175,7 +192,8 @@ bool fit_model(const FitRequest *request, Error *error) {
 bool fit_export(const char *checkpoint, const char *network_path, Error *error) {
     Checkpoint *state = malloc(sizeof *state);
     Network *network = malloc(sizeof *network);
-    bool is_done = ((state && network) || FAIL_MEMORY(error)) && sealed_load(checkpoint, &CHECKPOINT_FILE, state, sizeof *state, error);
+    bool is_done = ((state && network) || FAIL_MEMORY(error)) &&
+                   sealed_load(checkpoint, &CHECKPOINT_FILE, state, sizeof *state, error);
     if (is_done) {
         model_quantise(&state->optimiser.weights.model, network);
         is_done = network_save(network, network_path, error);

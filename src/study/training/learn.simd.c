@@ -104,10 +104,11 @@ static void add_to_active_rows(const Pass *pass, const float *slopes, Model *gra
 ALWAYS_INLINE float dot(const float *a, const float *b, int count) {
     Lanes sums = {0};
 #pragma GCC unroll 16
- for (int i = 0; i < count; i += LANES) {
+    for (int i = 0; i < count; i += LANES) {
         sums += *(const Lanes *)(a + i) * *(const Lanes *)(b + i);
     }
-    return ((sums[0] + sums[4]) + (sums[1] + sums[5])) + ((sums[2] + sums[6]) + (sums[3] + sums[7]));
+    return ((sums[0] + sums[4]) + (sums[1] + sums[5])) +
+           ((sums[2] + sums[6]) + (sums[3] + sums[7]));
 }
 
 // `slope` is that of the loss by the output.
@@ -130,16 +131,20 @@ static void propagate_back(const Model *model, const Pass *pass, float slope, Mo
     add_to_active_rows(pass, slopes, gradient);
 }
 
-float SIMD_NAME(model_loss)(const Model *model, const Sample *sample, bool is_mirrored, Model *gradient) {
+float SIMD_NAME(model_loss)(const Model *model, const Sample *sample, bool is_mirrored,
+                            Model *gradient) {
     Pass pass;
     list_active(sample, is_mirrored, &pass);
     find_hidden(model, &pass);
     for (int unit = 0; unit < INNER_SIZE; unit++) {
-        pass.inner[unit] = clip(model->inner_biases[unit] + dot(model->inner_weights[unit], pass.hidden, HIDDEN_SIZE));
+        pass.inner[unit] = clip(model->inner_biases[unit] +
+                                dot(model->inner_weights[unit], pass.hidden, HIDDEN_SIZE));
     }
-    float predicted = sigmoid(model->output_bias + dot(model->output_weights, pass.inner, INNER_SIZE));
+    float predicted =
+        sigmoid(model->output_bias + dot(model->output_weights, pass.inner, INNER_SIZE));
     int score = max_int(-MAX_NETWORK_SCORE, min_int(sample_score(sample), MAX_NETWORK_SCORE));
-    float target = (1 - RESULT_SHARE) * sigmoid((float)score / CENTIPAWNS_PER_LOGIT) + RESULT_SHARE * (float)(sample->result + 1) / 2;
+    float target = (1 - RESULT_SHARE) * sigmoid((float)score / CENTIPAWNS_PER_LOGIT) +
+                   RESULT_SHARE * (float)(sample->result + 1) / 2;
     float miss = predicted - target;
     if (gradient) {
         propagate_back(model, &pass, 2 * miss * predicted * (1 - predicted), gradient);
@@ -147,15 +152,20 @@ float SIMD_NAME(model_loss)(const Model *model, const Sample *sample, bool is_mi
     return miss * miss;
 }
 
-void SIMD_NAME(model_step)(Optimiser *restrict optimiser, ModelValues *restrict gradient, float rate) {
+void SIMD_NAME(model_step)(Optimiser *restrict optimiser, ModelValues *restrict gradient,
+                           float rate) {
     // It also keeps the averages of unused weights from becoming denormal, which is slow.
     const float tiny = 1e-12F;
-    for (int i = 0; i < MODEL_SIZE; i++) { float slope = gradient->values[i];
-        float momentum = MOMENTUM_KEPT * optimiser->momentum.values[i] + (1 - MOMENTUM_KEPT) * slope + tiny * tiny;
-        float variance = VARIANCE_KEPT * optimiser->variance.values[i] + (1 - VARIANCE_KEPT) * slope * slope + tiny;
+    for (int i = 0; i < MODEL_SIZE; i++) {
+        float slope = gradient->values[i];
+        float momentum = MOMENTUM_KEPT * optimiser->momentum.values[i] +
+                         (1 - MOMENTUM_KEPT) * slope + tiny * tiny;
+        float variance = VARIANCE_KEPT * optimiser->variance.values[i] +
+                         (1 - VARIANCE_KEPT) * slope * slope + tiny;
         optimiser->momentum.values[i] = momentum;
         optimiser->variance.values[i] = variance;
-        optimiser->weights.values[i] -= rate * (momentum / sqrtf(variance) + WEIGHT_DECAY * optimiser->weights.values[i]);
+        optimiser->weights.values[i] -=
+            rate * (momentum / sqrtf(variance) + WEIGHT_DECAY * optimiser->weights.values[i]);
         gradient->values[i] = 0;
     }
 }

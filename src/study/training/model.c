@@ -33,11 +33,13 @@ static int16_t quantise(float value, int one) {
 void model_quantise(const Model *model, Network *network) {
     for (int hidden = 0; hidden < HIDDEN_SIZE; hidden++) {
         for (int feature = 0; feature < FEATURE_COUNT; feature++) {
-            network->hidden_weights[feature][hidden] = quantise(model->hidden_weights[feature][hidden], HIDDEN_ONE);
+            network->hidden_weights[feature][hidden] =
+                quantise(model->hidden_weights[feature][hidden], HIDDEN_ONE);
         }
         network->hidden_biases[hidden] = quantise(model->hidden_biases[hidden], HIDDEN_ONE);
         for (int unit = 0; unit < INNER_SIZE; unit++) {
-            network->inner_weights[hidden / 2][unit][hidden % 2] = quantise(model->inner_weights[unit][hidden], INNER_WEIGHT_ONE);
+            network->inner_weights[hidden / 2][unit][hidden % 2] =
+                quantise(model->inner_weights[unit][hidden], INNER_WEIGHT_ONE);
         }
     }
     for (int unit = 0; unit < INNER_SIZE; unit++) {

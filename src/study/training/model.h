@@ -26,10 +26,11 @@ void model_randomise(Model *model, uint64_t seed);
 
 void model_quantise(const Model *model, Network *network);
 
-// The squared error of the predicted score of the game, from 0 to 1, against a blend of the search's
-// score and the result. Unless `gradient` is NULL, the error's gradient is added to it. The rules
-// are the same in a mirror, so each sample may be seen either way.
-SIMD_DECLARE(float, model_loss, const Model *model, const Sample *sample, bool is_mirrored, Model *gradient);
+// The squared error of the predicted score of the game, from 0 to 1, against a blend of the
+// search's score and the result. Unless `gradient` is NULL, the error's gradient is added to it.
+// The rules are the same in a mirror, so each sample may be seen either way.
+SIMD_DECLARE(float, model_loss, const Model *model, const Sample *sample, bool is_mirrored,
+             Model *gradient);
 
 typedef struct Optimiser {
     ModelValues weights;

@@ -15,7 +15,8 @@ Sample sample_of(const Position *position, int score) {
         Piece piece = position->squares[square_of_index64(index ^ flip)];
         if (piece != NO_PIECE) {
             sample.occupied[index / 8] |= (uint8_t)(1 << index % 8);
-            Piece seen = piece_of(piece_color(piece) == position->side ? WHITE : BLACK, piece_role(piece));
+            Piece seen =
+                piece_of(piece_color(piece) == position->side ? WHITE : BLACK, piece_role(piece));
             sample.pieces[count / 2] |= (uint8_t)(seen << 4 * (count % 2));
             count++;
         }
@@ -35,7 +36,8 @@ LosingBoard sample_board(const Sample *sample) {
 
 static SealedRead read_block(FILE *file, Sample *block, size_t *count, Error *error) {
     size_t size = 0;
-    SealedRead read = sealed_read_block(file, &DATA_FILE, block, SAMPLES_PER_BLOCK * sizeof *block, &size, error);
+    SealedRead read =
+        sealed_read_block(file, &DATA_FILE, block, SAMPLES_PER_BLOCK * sizeof *block, &size, error);
     *count += read == SEALED_BLOCK ? size / sizeof *block : 0;
     return read;
 }
@@ -43,7 +45,8 @@ static SealedRead read_block(FILE *file, Sample *block, size_t *count, Error *er
 static bool read_blocks(FILE *file, Samples *samples, Error *error) {
     SealedRead read = SEALED_BLOCK;
     while (read == SEALED_BLOCK) {
-        Sample *items = array_reserve(samples->items, &samples->capacity, samples->count + SAMPLES_PER_BLOCK, sizeof *items);
+        Sample *items = array_reserve(samples->items, &samples->capacity,
+                                      samples->count + SAMPLES_PER_BLOCK, sizeof *items);
         if (!items) {
             return FAIL_MEMORY(error);
         }
@@ -59,7 +62,8 @@ bool samples_load(const char *path, Samples *samples, Error *error) {
         return FAIL_SYSTEM(error, path);
     }
     size_t before = samples->count;
-    bool is_read = read_blocks(file, samples, error) && (samples->count > before || FAIL(error, "it holds no training data"));
+    bool is_read = read_blocks(file, samples, error) &&
+                   (samples->count > before || FAIL(error, "it holds no training data"));
     fclose(file);
     return is_read || FAIL_AT(error, "%s", path);
 }
@@ -75,7 +79,9 @@ static bool count_and_mend(FILE *file, size_t *count, Error *error) {
     while ((read = read_block(file, block, count, error)) == SEALED_BLOCK) {
         whole = ftello(file);
     }
-    return read != SEALED_BAD && ((ftruncate(fileno(file), whole) == 0 && fseeko(file, 0, SEEK_END) == 0) || FAIL(error, "%m"));
+    return read != SEALED_BAD &&
+           ((ftruncate(fileno(file), whole) == 0 && fseeko(file, 0, SEEK_END) == 0) ||
+            FAIL(error, "%m"));
 }
 
 FILE *samples_open_to_append(const char *path, size_t *count, Error *error) {

@@ -45,8 +45,10 @@ typedef struct Player {
 static bool flush(Player *player) {
     Recording *recording = player->recording;
     pthread_mutex_lock(&recording->lock);
-    bool is_written = player->count == 0 || samples_append(recording->file, player->block, player->count, &player->error) ||
-                      FAIL_AT(&player->error, "%s", recording->request->path);
+    bool is_written =
+        player->count == 0 ||
+        samples_append(recording->file, player->block, player->count, &player->error) ||
+        FAIL_AT(&player->error, "%s", recording->request->path);
     recording->request->progress(recording->request->context, recording->count);
     pthread_mutex_unlock(&recording->lock);
     player->count = 0;
@@ -74,14 +76,23 @@ static void label_samples(Player *player, int lead) {
 
 static const SearchLine *think(Player *player, const MoveList *moves) {
     const SelfPlayRequest *request = player->recording->request;
-    SearchRequest search = {.history = &player->history, .first_moves = moves, .network = request->network,
-                            .lines = 1, .mate = MATE_RANGE, .nodes = request->nodes, .stop = request->stop};
-    return LOSING_SEARCHER.search(player->searcher, &search, &player->report, &player->error) ? player->report.lines : NULL;
+    SearchRequest search = {.history = &player->history,
+                            .first_moves = moves,
+                            .network = request->network,
+                            .lines = 1,
+                            .mate = MATE_RANGE,
+                            .nodes = request->nodes,
+                            .stop = request->stop};
+    return LOSING_SEARCHER.search(player->searcher, &search, &player->report, &player->error)
+               ? player->report.lines
+               : NULL;
 }
 
 static bool is_over(const Player *player, int score) {
     int clock = player->history.position.clock;
-    return score_is_forced(score) || clock >= LONGEST_SHUFFLE || (clock >= DULL_PLIES && abs(score) < DULL_SCORE) || player->game_count == MAX_GAME_SAMPLES;
+    return score_is_forced(score) || clock >= LONGEST_SHUFFLE ||
+           (clock >= DULL_PLIES && abs(score) < DULL_SCORE) ||
+           player->game_count == MAX_GAME_SAMPLES;
 }
 
 static int lead_of(int score, Color side) {
@@ -128,13 +139,15 @@ static bool play_game(Player *player) {
     while (turn == TURN_PLAYED) {
         turn = take_turn(player, player->history.count < opening);
     }
-    return turn == TURN_ENDED && (player->count + MAX_GAME_SAMPLES <= SAMPLES_PER_BLOCK || flush(player));
+    return turn == TURN_ENDED &&
+           (player->count + MAX_GAME_SAMPLES <= SAMPLES_PER_BLOCK || flush(player));
 }
 
 static bool play_games(Player *player) {
     Recording *recording = player->recording;
     const SelfPlayRequest *request = recording->request;
-    while (recording->count < request->positions && !recording->has_failed && !stop_is_due(request->stop)) {
+    while (recording->count < request->positions && !recording->has_failed &&
+           !stop_is_due(request->stop)) {
         if (!play_game(player)) {
             return false;
         }
@@ -149,7 +162,8 @@ static void work(void *context, int index) {
     bool is_done = false;
     if (player) {
         player->recording = recording;
-        player->random.state = random_mix(random_mix(recording->request->seed) + recording->first_count * MAX_THREADS + (uint64_t)index);
+        player->random.state = random_mix(random_mix(recording->request->seed) +
+                                          recording->first_count * MAX_THREADS + (uint64_t)index);
         player->searcher = LOSING_SEARCHER.create(HASH_MB, &player->error);
         is_done = player->searcher && play_games(player);
     }
