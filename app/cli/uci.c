@@ -9,6 +9,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
     }
     UciPresets presets = {.rules = flags->rules,
                           .hash_mb = flags->hash_mb,
+                          .has_seed = flags->has_seed,
                           .seed = flags->seed,
                           .max_nodes = flags->nodes,
                           .ignores_ten_series = flags->ignores_ten_series};

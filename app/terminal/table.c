@@ -68,6 +68,8 @@ const SearchLine *table_think(Table *table, int level, Error *error) {
         .hash_mb = settings->hash_mb,
         .level = level,
         .saves_time = true,
+        .varies_opening = table_is_engine(table, table_position(table)->side),
+        .opening_seed = settings->seed,
     };
     interrupt_stops(&stop);
     puts("Tremolo is thinking...");

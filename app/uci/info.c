@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <inttypes.h>
 
+#include "engine/chances.h"
 #include "notation/coordinates.h"
 #include "uci/reply.h"
 
@@ -15,15 +16,24 @@ static char *join_moves(const Move *moves, int count, const char *separator) {
     return g_string_free(joined, FALSE);
 }
 
-void uci_send_info(const SearchReport *report, Microseconds elapsed) {
+static char *describe_chances(const Position *position, int score, const UciOptions *options) {
+    Chances chances;
+    return options->values[OPTION_SHOW_WDL] && chances_estimate(position, score, &chances)
+               ? g_strdup_printf(" wdl %d %d %d", chances.win, chances.draw, chances.loss)
+               : g_strdup("");
+}
+
+void uci_send_info(const SearchReport *report, const Position *position, const UciOptions *options,
+                   Microseconds elapsed) {
     double speed = (double)report->nodes * SECOND / (double)max_int64(elapsed, 1);
-    for (int i = 0; i < report->line_count; i++) {
+    for (int i = 0; i < min_int(report->line_count, options->values[OPTION_MULTI_PV]); i++) {
         const SearchLine *line = &report->lines[i];
         g_autofree char *moves = join_moves(line->moves, line->length, " ");
-        uci_reply("info depth %d multipv %d score %s %d nodes %" PRIu64 " nps %.0f time %" PRId64
+        g_autofree char *chances = describe_chances(position, line->score, options);
+        uci_reply("info depth %d multipv %d score %s %d%s nodes %" PRIu64 " nps %.0f time %" PRId64
                   " pv %s",
                   report->depth, i + 1, line->mate ? "mate" : "cp",
-                  line->mate ? line->mate : line->score, report->nodes, speed,
+                  line->mate ? line->mate : line->score, chances, report->nodes, speed,
                   elapsed / MILLISECOND, moves);
     }
 }

@@ -29,11 +29,11 @@ static const Declaration DECLARATIONS[OPTION_COUNT] = {
     [OPTION_MOVE_OVERHEAD] = {"Move Overhead", TYPE_SPIN, 10, 0, 60000},
     [OPTION_SKILL_LEVEL] = {"Skill Level", TYPE_SPIN, MAX_SKILL, 0, MAX_SKILL},
     [OPTION_TEN_SERIES] = {"Ten Series", TYPE_CHECK, true},
+    [OPTION_VARIED_OPENINGS] = {"Varied Openings", TYPE_CHECK, true},
     [OPTION_EVAL_FILE] = {"EvalFile", TYPE_STRING},
     [OPTION_SYZYGY_PATH] = {"SyzygyPath", TYPE_STRING, .no_effect = "Syzygy tables are not read"},
-    [OPTION_SHOW_WDL] = {"UCI_ShowWDL", TYPE_CHECK, .no_effect = "there are no such estimates"},
-    [OPTION_ANALYSE_MODE] = {"UCI_AnalyseMode", TYPE_CHECK,
-                             .no_effect = "analysis and play use the same search"},
+    [OPTION_SHOW_WDL] = {"UCI_ShowWDL", TYPE_CHECK},
+    [OPTION_ANALYSE_MODE] = {"UCI_AnalyseMode", TYPE_CHECK},
     [OPTION_CHESS960] = {"UCI_Chess960", TYPE_CHECK,
                          .no_effect = "castling is only from the usual squares"},
     [OPTION_VARIANT] = {"UCI_Variant", TYPE_COMBO},
@@ -127,6 +127,9 @@ static bool set_value(UciOptions *options, int index, const char *text, Error *e
     options->values[index] = value;
     if (option->no_effect && value != option->initial) {
         uci_reply("info string %s has no effect: %s", option->name, option->no_effect);
+    }
+    if (index == OPTION_SHOW_WDL && value && options->rules && options->rules->has_series) {
+        uci_reply("info string %s has no effect in series games", option->name);
     }
     return true;
 }

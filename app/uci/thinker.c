@@ -52,13 +52,19 @@ static void report_progress(void *context, const SearchReport *report) {
     Microseconds now = clock_now();
     if (now - thinker->last_info >= INFO_INTERVAL) {
         thinker->last_info = now;
-        uci_send_info(report, now - thinker->start);
+        uci_send_info(report, &thinker->history.position, &thinker->options, now - thinker->start);
     }
 }
 
 // In a request 0 is no limit, so a limit of 0 becomes 1.
 static int64_t limit_or_none(const Go *go, GoLimit limit, int64_t max) {
     return go->limits[limit] == NOT_GIVEN ? 0 : max_int64(1, min_int64(go->limits[limit], max));
+}
+
+static bool is_analysis(const Thinker *thinker) {
+    const Go *go = &thinker->go;
+    return thinker->options.values[OPTION_ANALYSE_MODE] || go->is_infinite ||
+           go->limits[GO_MATE] != NOT_GIVEN || go->search_moves.count > 0;
 }
 
 static EngineTask make_task(Thinker *thinker) {
@@ -84,6 +90,8 @@ static EngineTask make_task(Thinker *thinker) {
         .hash_mb = thinker->options.values[OPTION_HASH],
         .level = uci_level(&thinker->options),
         .saves_time = is_on_clock(thinker) && !go->is_infinite,
+        .varies_opening = thinker->options.values[OPTION_VARIED_OPENINGS] && !is_analysis(thinker),
+        .opening_seed = thinker->opening_seed,
     };
 }
 
@@ -100,7 +108,8 @@ static void search(Thinker *thinker) {
     Error error;
     const SearchReport *report = engine_search(thinker->engine, &task, &error);
     if (report) {
-        uci_send_info(report, clock_now() - thinker->start);
+        uci_send_info(report, &thinker->history.position, &thinker->options,
+                      clock_now() - thinker->start);
     } else {
         uci_reply_error(&error);
     }

@@ -14,6 +14,7 @@ typedef struct Thinker {
     Go go;
     UciOptions options;
     uint64_t seed;
+    uint64_t opening_seed;
     uint64_t max_nodes;
 
     Stop stop;

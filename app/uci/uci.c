@@ -14,6 +14,7 @@ typedef struct Session {
     GString *position;      // the arguments of the last "position"
     bool position_is_spent; // a search has used it, so it belongs to that search's variant
     bool begins_new_game;
+    bool has_seed;
     bool has_quit;
     Thinker thinker;
 } Session;
@@ -55,6 +56,10 @@ static bool read_position(const Session *session, History *history, Error *error
     return moves_play(history, arguments, error) || FAIL_AT(error, "position");
 }
 
+static void choose_opening_seed(Session *session) {
+    session->thinker.opening_seed = session->has_seed ? session->thinker.seed : g_random_int();
+}
+
 // Allocating can be slow, so it is done at "isready" if the client sends it.
 static void prepare_engine(Session *session) {
     Engine *engine = session->thinker.engine;
@@ -63,6 +68,7 @@ static void prepare_engine(Session *session) {
     }
     if (session->begins_new_game) {
         engine_forget(engine);
+        choose_opening_seed(session);
         session->begins_new_game = false;
     }
     int *hash_mb = &session->options.values[OPTION_HASH];
@@ -191,6 +197,8 @@ static void apply_presets(Session *session, const UciPresets *presets) {
     }
     session->options.values[OPTION_TEN_SERIES] = !presets->ignores_ten_series;
     session->thinker.seed = presets->seed;
+    session->has_seed = presets->has_seed;
+    choose_opening_seed(session);
     session->thinker.max_nodes = presets->max_nodes;
 }
 

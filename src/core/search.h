@@ -11,6 +11,11 @@ enum { MATE_SCORE = 30000, MATE_RANGE = 1000, INFINITE_SCORE = 32000 };
 // no forced loss: another series might have avoided the mate.
 enum { ALLOWS_MATE_SCORE = -(MATE_SCORE - 3 * MATE_RANGE) };
 
+// The score of a game that is over.
+static inline int score_of_result(Result result, Color side) {
+    return MATE_SCORE * ((result == win_for(side)) - (result == win_for(opponent_of(side))));
+}
+
 typedef struct SearchLine {
     int score;
     int mate;        // turns to a forced win, or minus those to a forced loss; 0 if none is seen

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
+#include "engine/opening.h"
 #include "losing/search/search.h"
 #include "series/search/search.h"
 
@@ -99,14 +100,11 @@ static bool score_ending(const Position *position, SearchLine *line, Error *erro
     if (!position->rules->outcome(position, &outcome, error)) {
         return false;
     }
-    bool has_won = outcome.result == win_for(position->side);
-    bool has_lost = outcome.result == win_for(opponent_of(position->side));
-    *line = (SearchLine){.score = MATE_SCORE * (has_won - has_lost)};
+    *line = (SearchLine){.score = score_of_result(outcome.result, position->side)};
     return true;
 }
 
-// Whether there is no choice, from the first move of the turn to its last.
-static bool is_forced(const Position *start, const MoveList *first_moves) {
+bool turn_is_forced(const Position *start, const MoveList *first_moves) {
     Position position = *start;
     MoveList moves = *first_moves;
     while (moves.count == 1) {
@@ -136,7 +134,7 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
     if (first_moves.count == 0) {
         return score_ending(position, &report->lines[0], error) ? report : NULL;
     }
-    if (task->saves_time && is_forced(position, &first_moves)) {
+    if (task->saves_time && turn_is_forced(position, &first_moves)) {
         request.depth = 1;
     }
     Random random = {request.seed ^ position_key(position)};
@@ -144,7 +142,12 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
     weaken(&request, &first_moves, task->level, &random);
     request.first_moves = &first_moves;
     request.network = engine->network;
+    bool varies = task->varies_opening && request.lines == 1 && opening_is_varied(request.history);
+    request.lines = varies ? OPENING_LINES : request.lines;
     bool is_done = engine_prepare(engine, position->rules, task->hash_mb, error) &&
                    engine->searcher->search(engine->state, &request, report, error);
+    if (is_done && varies) {
+        opening_choose(report, position, task->opening_seed);
+    }
     return is_done ? report : NULL;
 }

@@ -28,9 +28,14 @@ void engine_forget(Engine *engine);
 typedef struct EngineTask {
     SearchRequest request; // `first_moves` may be NULL for all; the level sets the weakening
     int hash_mb;
-    int level;       // 1 to MAX_LEVEL
-    bool saves_time; // an only move or series is returned at once
+    int level;           // 1 to MAX_LEVEL
+    bool saves_time;     // an only move or series is returned at once
+    bool varies_opening; // a search for one line may then report more of them as its progress
+    uint64_t opening_seed;
 } EngineTask;
+
+// Whether there is no choice, from the first move of the turn to its last.
+bool turn_is_forced(const Position *start, const MoveList *first_moves);
 
 // The report lasts until the next call. NULL is an error.
 const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error *error);

@@ -1,4 +1,5 @@
 #include "engine/engine.h"
+#include "engine/opening.h"
 #include "engine/timing.h"
 #include "notation/fen.h"
 #include "rules/variants.h"
@@ -212,6 +213,30 @@ TEST(the_series_engine_avoids_a_mate_that_it_sees) {
     }
 }
 
+// A bit for each of the lines that some seed chooses.
+static int openings_chosen(const int scores[OPENING_LINES]) {
+    static SearchReport report = {.depth = 1};
+    Position start = fen_start_position(&LOSING_RULES);
+    int chosen = 0;
+    for (uint64_t seed = 0; seed < 50; seed++) {
+        report.line_count = OPENING_LINES;
+        for (int i = 0; i < OPENING_LINES; i++) {
+            bool is_win = scores[i] > MATE_SCORE - MATE_RANGE;
+            report.lines[i] = (SearchLine){.score = scores[i], .mate = is_win, .length = i};
+        }
+        opening_choose(&report, &start, seed);
+        chosen |= 1 << report.lines[0].length;
+    }
+    return chosen;
+}
+
+TEST(an_opening_varies_only_among_moves_that_are_nearly_best) {
+    assert_int_equal(openings_chosen((int[]){50, 45, 30, -100}), 7);
+    assert_int_equal(
+        openings_chosen((int[]){-900, 30 - MATE_SCORE, 20 - MATE_SCORE, 9 - MATE_SCORE}), 1);
+    assert_int_equal(openings_chosen((int[]){MATE_SCORE - 2, MATE_SCORE - 8, 0, 0}), 1);
+}
+
 TEST(a_turn_never_gets_more_time_than_there_is) {
     Random random = {13};
     for (int i = 0; i < 1000; i++) {
@@ -236,6 +261,7 @@ int main(void) {
         cmocka_unit_test(the_fifty_move_rule_spoils_a_slow_win),
         cmocka_unit_test(the_series_engine_mates_unless_its_level_is_low),
         cmocka_unit_test(the_series_engine_avoids_a_mate_that_it_sees),
+        cmocka_unit_test(an_opening_varies_only_among_moves_that_are_nearly_best),
         cmocka_unit_test(a_turn_never_gets_more_time_than_there_is),
     };
     return cmocka_run_group_tests(tests, open_engine, close_engine);

@@ -1,0 +1,40 @@
+#include "engine/chances.h"
+
+#include <math.h>
+
+#include "losing/nnue/network.h"
+
+enum { WHOLE = 1000 };
+
+// How the share of draws falls, fitted roughly to 226 games of self-play at 3,000 nodes a move.
+static const double MEN_AT_HALF = 6;     // with so many, half of the level positions are drawn
+static const double FALL_WITH_SCORE = 2; // at least 1, so that no chance is negative
+
+double chances_expected(const Rules *rules, int score) {
+    enum { CENTIPAWNS_PER_LOGIT_ON_LARGE_BOARD = 750 };
+    double unit = rules->size > 8 ? CENTIPAWNS_PER_LOGIT_ON_LARGE_BOARD : CENTIPAWNS_PER_LOGIT;
+    return round(WHOLE / (1 + exp(-score / unit))) / WHOLE;
+}
+
+static int count_men(const Position *position) {
+    int men = 0;
+    for (Square square = 0; square < SQUARE_COUNT; square++) {
+        men += position->squares[square] != NO_PIECE;
+    }
+    return men;
+}
+
+bool chances_estimate(const Position *position, int score, Chances *chances) {
+    if (position->rules->has_series) {
+        return false;
+    }
+    double expected = chances_expected(position->rules, score);
+    double levelness = 2 * fmin(expected, 1 - expected);
+    double fullness = count_men(position) / MEN_AT_HALF;
+    double draw = pow(levelness, FALL_WITH_SCORE) / (1 + fullness * fullness);
+    draw = score == 0 && position->rules->is_dead(position) ? 1 : draw;
+    chances->win = (int)lround(WHOLE * (expected - draw / 2));
+    chances->loss = min_int((int)lround(WHOLE * (1 - expected - draw / 2)), WHOLE - chances->win);
+    chances->draw = WHOLE - chances->win - chances->loss;
+    return true;
+}
