@@ -1,8 +1,11 @@
 #include <inttypes.h>
 
+#include "cli/analyse_games.h"
 #include "cli/command.h"
+#include "engine/chances.h"
 #include "engine/engine.h"
 #include "io/json.h"
+#include "io/pgn_file.h"
 #include "io/position_json.h"
 #include "terminal/text_view.h"
 
@@ -11,6 +14,7 @@
 static char *lines_flag;
 static char *depth_flag;
 static char *level_flag;
+static char *encoding;
 
 static bool allows_mate(const SearchLine *line) {
     return !line->mate && line->score < ALLOWS_MATE_SCORE + MATE_RANGE;
@@ -45,6 +49,15 @@ static void warn_of_last_series(const History *history, const SearchLine *best) 
     }
 }
 
+static void print_chances(const Position *position, int score) {
+    Chances chances;
+    if (chances_estimate(position, score, &chances)) {
+        printf("%s's chances, roughly: win %.0f%%, draw %.0f%%, loss %.0f%%\n",
+               color_name(position->side), chances.win / 10.0, chances.draw / 10.0,
+               chances.loss / 10.0);
+    }
+}
+
 static bool print_plain(const History *history, const SearchReport *report, Error *error) {
     const Position *position = &history->position;
     Outcome outcome;
@@ -62,6 +75,7 @@ static bool print_plain(const History *history, const SearchReport *report, Erro
             return false;
         }
     }
+    print_chances(position, report->lines[0].score);
     printf("Depth %d, %" PRIu64 " nodes\n", report->depth, report->nodes);
     return true;
 }
@@ -70,7 +84,7 @@ static bool analyse(const EngineTask *task, bool as_json, Error *error) {
     Engine *engine = engine_new(error);
     const SearchReport *report = engine ? engine_search(engine, task, error) : NULL;
     if (report && as_json) {
-        json_print(report_json(report));
+        json_print(report_json(&task->request.history->position, report));
     }
     bool is_done = report && (as_json || print_plain(task->request.history, report, error));
     engine_free(engine);
@@ -88,6 +102,14 @@ static const Stop *stop_for(const Flags *flags, const SearchRequest *request) {
     return flags_stop(&timed);
 }
 
+static bool check_usage(const Flags *flags, Error *error) {
+    if (flags->operands && (flags->moves || lines_flag)) {
+        return FAIL(error, "--%s: it is for one position, and goes with no file",
+                    flags->moves ? "moves" : "lines");
+    }
+    return pgn_check_encoding(encoding, error) || FAIL_AT(error, "--encoding");
+}
+
 static ExitStatus run(const Flags *flags, Error *error) {
     History history = {0};
     EngineTask task = {
@@ -101,8 +123,12 @@ static ExitStatus run(const Flags *flags, Error *error) {
     };
     if (!flag_number("lines", lines_flag, 1, MAX_LINES, &task.request.lines, error) ||
         !flag_number("depth", depth_flag, 1, MATE_RANGE, &task.request.depth, error) ||
-        !flag_number("level", level_flag, 1, MAX_LEVEL, &task.level, error)) {
+        !flag_number("level", level_flag, 1, MAX_LEVEL, &task.level, error) ||
+        !check_usage(flags, error)) {
         return EXIT_BAD_USAGE;
+    }
+    if (flags->operands) {
+        return exit_status_of(analyse_games(flags, &task, encoding, error));
     }
     bool is_done = flags_history(flags, &history, error);
     if (is_done) {
@@ -115,13 +141,16 @@ static ExitStatus run(const Flags *flags, Error *error) {
 
 const Command ANALYSE_COMMAND = {
     .name = "analyse",
-    .summary = "Give the engine's choice, in one second unless told otherwise",
-    .example = "tremolo analyse --moves \"e4\" --time 2 --lines 3",
+    .operands = "[FILE...]",
+    .summary = "Give the engine's choice, or mark the mistakes in PGN files",
+    .example = "tremolo analyse --moves \"e4\" --time 2 --lines 3\n"
+               "  tremolo analyse games.pgn --time 60 > annotated.pgn",
     .own_flags =
         (const GOptionEntry[]){
             TEXT_FLAG("lines", &lines_flag, "Give the best N moves or series", "N"),
             TEXT_FLAG("depth", &depth_flag, "Stop at this depth", "N"),
             TEXT_FLAG("level", &level_flag, "Choose as level 1 to 8 would (8)", "N"),
+            TEXT_FLAG("encoding", &encoding, "The files' encoding, if it is not UTF-8", "NAME"),
             {NULL},
         },
     .run = run,

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "game/pgn_writer.h"
+#include "io/files.h"
 #include "io/json.h"
 #include "io/pgn_file.h"
 #include "notation/fen.h"
@@ -25,12 +26,6 @@ typedef struct Verdict {
     const char *error;   // or NULL
 } Verdict;
 
-static void report(const char *path, const char *message) {
-    Error shown;
-    error_set(&shown, "%s: %s", path, message);
-    fprintf(stderr, "tremolo: %s\n", shown.message);
-}
-
 static void print_json(const Verdict *verdict) {
     const Game *game = verdict->game;
     Fen fen = fen_write(&game->main_line.position);
@@ -52,7 +47,7 @@ static void print_plain(const Verdict *verdict) {
 static void warn(const Verdict *verdict, const char *message) {
     Error warning;
     error_set(&warning, "game %ld: warning: %s", verdict->number, message);
-    report(verdict->path, warning.message);
+    file_report(verdict->path, warning.message);
 }
 
 // FICS gives a stalemate to the side with fewer pieces, so its games can differ.
@@ -93,7 +88,7 @@ static void judge_game(Replay *replay, Verdict verdict, PgnStatus status, Error 
     if (status != PGN_GAME || !conclude(replay, &verdict, error)) {
         verdict.error = error->message;
         replay->has_failed = true;
-        report(verdict.path, error->message);
+        file_report(verdict.path, error->message);
     }
     if (replay->flags->json) {
         print_json(&verdict);
@@ -131,7 +126,7 @@ static void replay_file(Replay *replay, const char *path) {
         pgn_file_close(&file);
     }
     if (!is_read) {
-        report(path, error.message);
+        file_report(path, error.message);
         replay->has_failed = true;
     }
 }

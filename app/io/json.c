@@ -1,5 +1,6 @@
 #include "io/json.h"
 
+#include <float.h>
 #include <glib.h>
 
 #include "notation/coordinates.h"
@@ -18,7 +19,7 @@ json_t *json_moves(const Move *moves, int count) {
 }
 
 void json_print(json_t *object) {
-    char *line = json_dumps(object, 0);
+    char *line = json_dumps(object, JSON_REAL_PRECISION(DBL_DIG));
     puts(line);
     free(line);
     json_decref(object);

@@ -1,5 +1,6 @@
 #include "io/position_json.h"
 
+#include "engine/chances.h"
 #include "io/json.h"
 #include "notation/fen.h"
 #include "notation/san.h"
@@ -39,18 +40,28 @@ json_t *position_json(const History *history, Error *error) {
                      position_can_win(position, outcome, BLACK), "legal", legal);
 }
 
-static json_t *line_json(const SearchLine *line) {
-    return json_pack("{so si so so}", "moves", json_moves(line->moves, line->turn_length), "score",
-                     line->score, "mate", line->mate ? json_integer(line->mate) : json_null(), "pv",
-                     json_moves(line->moves, line->length));
+static json_t *chances_json(const Position *position, int score) {
+    Chances chances;
+    return chances_estimate(position, score, &chances)
+               ? json_pack("{si si si}", "win", chances.win, "draw", chances.draw, "loss",
+                           chances.loss)
+               : json_null();
 }
 
-json_t *report_json(const SearchReport *report) {
+static json_t *line_json(const Position *position, const SearchLine *line) {
+    return json_pack(
+        "{so si so sf so so}", "moves", json_moves(line->moves, line->turn_length), "score",
+        line->score, "mate", line->mate ? json_integer(line->mate) : json_null(), "expected",
+        chances_expected(position->rules, line->score), "chances",
+        chances_json(position, line->score), "pv", json_moves(line->moves, line->length));
+}
+
+json_t *report_json(const Position *position, const SearchReport *report) {
     json_t *lines = json_array();
     for (int i = 0; i < report->line_count; i++) {
-        json_array_append_new(lines, line_json(&report->lines[i]));
+        json_array_append_new(lines, line_json(position, &report->lines[i]));
     }
-    json_t *answer = line_json(&report->lines[0]);
+    json_t *answer = line_json(position, &report->lines[0]);
     json_object_update_new(answer, json_pack("{si sI so}", "depth", report->depth, "nodes",
                                              (json_int_t)report->nodes, "lines", lines));
     return answer;

@@ -11,7 +11,7 @@
 json_t *position_json(const History *history, Error *error);
 
 // The answer of `analyse`.
-json_t *report_json(const SearchReport *report);
+json_t *report_json(const Position *position, const SearchReport *report);
 
 // The answer of `mate`.
 json_t *mate_json(const MateAnswer *answer);

@@ -97,6 +97,14 @@ static void write_text(Writer *writer, const char *text) {
     write_word(writer, word_of(text));
 }
 
+// A short command, such as [%eval 0.25], is kept on one line.
+static Word comment_word(const char *text) {
+    const char *end =
+        text[0] == '[' && text[1] == '%' ? memchr(text, ']', strnlen(text, LINE_WIDTH)) : NULL;
+    end = end ? end : text;
+    return (Word){text, (int)(end - text) + (int)strcspn(end, " ")};
+}
+
 // A comment that holds a closing brace can only be written to the end of a line.
 static void write_comment(Writer *writer, TextId id, int64_t clock_ms) {
     const char *text = game_text(writer->game, id);
@@ -112,7 +120,7 @@ static void write_comment(Writer *writer, TextId id, int64_t clock_ms) {
     }
     write_text(writer, "{");
     while (*text) {
-        Word word = {text, (int)strcspn(text, " ")};
+        Word word = comment_word(text);
         write_word(writer, word);
         text += word.length + (text[word.length] == ' ');
     }

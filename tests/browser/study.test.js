@@ -45,6 +45,17 @@ test('the analysis board keeps variations, and exchanges PGN, FEN and links', as
   await player.sees('White wins by stalemate');
 });
 
+test('the review judges a move that ends the game', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.page.goto('/analysis');
+  await player.sees(/White \d+%, draw \d+%, Black \d+%/);
+  await player.page.getByLabel('Paste a FEN or PGN').fill('[FEN "8/8/8/2p5/8/2K5/8/8 w"] 1. Kc4');
+  await player.press('Import');
+  await player.sees('White 0%, draw 0%, Black 100%');
+  await player.press('Review');
+  await player.sees('1. Kc4#??', '.review');
+});
+
 test('a game in progress between people has no analysis', async (t) => {
   const player = await visitor(t, browser, server);
   await player.begin('Share this screen');

@@ -113,3 +113,41 @@ test('a drawn position still gets a move', () => {
     assert.match(output([], `position fen ${fen}\ngo depth 3\n`), /score cp 0 .*\nbestmove a1/);
   }
 });
+
+test('UCI_ShowWDL gives the chances that analyse gives', () => {
+  const ask = (fen) =>
+    output([], `setoption name UCI_ShowWDL value true\nposition fen ${fen}\ngo depth 3\n`);
+  assert.match(ask('8/8/8/1p6/8/2K5/8/8 w'), /^info depth.* mate 1 wdl 1000 0 0 /);
+  assert.match(ask('8/8/8/1p6/2K5/8/8/8 b'), / wdl 0 0 1000 /);
+  assert.match(ask('b7/8/8/8/8/8/8/B7 w'), / wdl 0 1000 0 /);
+  const fen = 'rnbqkbnr/pppp1ppp/4p3/8/8/4P3/PPPP1PPP/RNBQKBNR w';
+  const { score, chances } = answer('analyse', '--depth=3', '--threads=1', '--fen', fen);
+  const { win, draw, loss } = chances;
+  assert.ok(ask(fen).includes(` wdl ${win} ${draw} ${loss} `));
+  assert.equal(win + draw + loss, 1000);
+  assert.ok(draw < 100 && Math.abs(win + draw / 2 - 1000 / (1 + Math.exp(-score / 200))) < 2);
+  assert.doesNotMatch(output([], 'go depth 1\n'), /wdl/);
+});
+
+test('games open differently, unless a seed or an option says not to', async (t) => {
+  const openings = async (args, option) => {
+    const send = startEngine(t, args);
+    if (option) await send(`setoption name ${option}\nisready`, 'readyok');
+    const seen = new Set();
+    for (let game = 0; game < 30; game++) {
+      let moves = '';
+      await send('ucinewgame\nisready', 'readyok');
+      for (let ply = 0; ply < 4; ply++) {
+        const replies = await send(`position startpos moves${moves}\ngo nodes 2000`, 'bestmove');
+        assert.doesNotMatch(replies.join('\n'), /multipv 2/);
+        moves += ` ${replies.at(-1).split(' ')[1]}`;
+      }
+      seen.add(moves);
+    }
+    return seen.size;
+  };
+  assert.ok((await openings([])) > 1);
+  assert.equal(await openings(['--seed=3']), 1);
+  assert.equal(await openings([], 'Varied Openings value false'), 1);
+  assert.equal(await openings([], 'UCI_AnalyseMode value true'), 1);
+});

@@ -214,3 +214,19 @@ test('when the disk is full a move is refused, and those before it are kept', as
   assert.deepEqual((await post(roomy, 'game', { game: game.id })).game, kept);
   await roomy.stop();
 });
+
+test('a review marks a last move that draws by rule, and checks its findings', async () => {
+  const client = await connect(server);
+  const line = { fen: '8/8/8/8/p7/8/1P6/7K w - - 99 90', moves: ['Kg1'] };
+  const review = (...findings) => client.ask('review', { ...line, findings });
+  const markAt = async (score) =>
+    (await review({ score, moves: ['b3'] }, { score: -score, moves: ['a3'] })).result.turns[0].mark;
+  const marks = [];
+  for (const score of [70, 90, 180, 290]) marks.push(await markAt(score));
+  assert.deepEqual(marks, [null, 'inaccuracy', 'mistake', 'blunder']);
+  assert.equal((await review(null, null)).result.turns[0].mark, null);
+  assert.match((await review(null)).error, /findings: expected 2/);
+  assert.match((await review({ moves: ['b5'] }, null)).error, /findings: b5/);
+  assert.match((await review({ moves: ['b3', 'axb3'] }, null)).error, /one turn/);
+  client.socket.close();
+});

@@ -42,7 +42,7 @@ static void job_free(void *context) {
 }
 
 static json_t *describe(Job *job, const SearchReport *report) {
-    json_t *described = report_json(report);
+    json_t *described = report_json(&job->history.position, report);
     for (int i = 0; i < report->line_count; i++) {
         const SearchLine *line = &report->lines[i];
         json_object_set_new(
@@ -97,6 +97,8 @@ static void run_engine(Job *job) {
         .hash_mb = settings->hash_mb,
         .level = order->level,
         .saves_time = !order->is_analysis,
+        .varies_opening = !order->is_analysis,
+        .opening_seed = order->seed,
     };
     Engine *engine = engine_new(&job->failure);
     const SearchReport *report = engine ? engine_search(engine, &task, &job->failure) : NULL;

@@ -33,6 +33,7 @@ typedef struct Route {
 extern const Route PLAYER_ROUTES[];
 extern const Route GAME_ROUTES[];
 extern const Route STUDY_ROUTES[];
+extern const Route REVIEW_ROUTES[];
 extern const Route PGN_ROUTES[];
 
 // Runs the call of that name.

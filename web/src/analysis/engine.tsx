@@ -8,7 +8,7 @@ import { remember } from '../common/storage';
 import { useStore } from '../common/store';
 import { Switch } from '../common/widgets';
 import { messageOf } from '../common/wording';
-import { advantage, scoreText } from './score';
+import { chancesText, scoreText, whiteShare } from './score';
 import { lineTo } from './tree';
 import type { Node, Tree } from './tree';
 import type { Cursor } from './use-cursor';
@@ -67,11 +67,12 @@ function EngineLines({ cursor, report }: { cursor: Cursor; report?: Report }): J
 interface PanelProps {
   cursor: Cursor;
   report?: Report;
+  isSeries: boolean;
   isOn: boolean;
   onSwitch: (isOn: boolean) => void;
 }
 
-export function EnginePanel({ cursor, report, isOn, onSwitch }: PanelProps): JSX.Element {
+export function EnginePanel({ cursor, report, isSeries, isOn, onSwitch }: PanelProps): JSX.Element {
   useEffect(() => remember('engine', isOn), [isOn]);
   return (
     <>
@@ -83,6 +84,13 @@ export function EnginePanel({ cursor, report, isOn, onSwitch }: PanelProps): JSX
           </small>
         )}
       </div>
+      {isOn && !isSeries && (
+        <small title="A rough estimate, between equal engines">
+          {report?.chances
+            ? chancesText(report.chances, fenFields(cursor.node.fen).side)
+            : '\u00a0'}
+        </small>
+      )}
       {isOn && <EngineLines cursor={cursor} report={report} />}
     </>
   );
@@ -91,9 +99,8 @@ export function EnginePanel({ cursor, report, isOn, onSwitch }: PanelProps): JSX
 // It stays where it was until the next report comes.
 export function EvaluationBar(props: { fen: string; report?: Report; bottom: Color }): JSX.Element {
   const percent = useRef(50);
-  const { side, size } = fenFields(props.fen);
-  if (props.report)
-    percent.current = Math.round(50 + 50 * advantage(props.report.score, side, size));
+  const { side } = fenFields(props.fen);
+  if (props.report) percent.current = Math.round(100 * whiteShare(props.report, side));
   return (
     <div
       class={`evaluation ${props.bottom}`}

@@ -61,7 +61,13 @@ function Study(props: Opening & { onMove: (node: Node) => void }): JSX.Element {
         {usesEngine && <EvaluationBar fen={node.fen} report={report} bottom={bottom} />}
       </Board>
       <div class="panel card stack">
-        <EnginePanel cursor={cursor} report={report} isOn={usesEngine} onSwitch={setUsesEngine} />
+        <EnginePanel
+          cursor={cursor}
+          report={report}
+          isSeries={isSeries}
+          isOn={usesEngine}
+          onSwitch={setUsesEngine}
+        />
         <p class="status">{position ? positionText(position, isSeries) : '\u00a0'}</p>
         {threat && (
           <p class="threat-card" role="status">

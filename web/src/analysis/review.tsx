@@ -3,97 +3,58 @@ import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { call, tell } from '../api/connection';
 import type { Refusal } from '../api/connection';
-import type { EngineLine } from '../api/types';
+import type { JudgedTurn, Report } from '../api/types';
 import { fenFields } from '../common/notation';
 import { Failure } from '../common/widgets';
 import { messageOf, titleOf } from '../common/wording';
-import { advantage } from './score';
+import { whiteShare } from './score';
 import { lineFrom, lineTo } from './tree';
 import type { Node, Tree } from './tree';
 
 const FORBIDDEN = 403;
-const TURNING_LOSS = 0.35;
-const MAX_TURNING_POINTS = 5;
+const SIGNS = { inaccuracy: '?!', mistake: '?', blunder: '??' };
 
-interface Verdict {
-  node: Node; // where a turn begins, or the game ends
-  advantage: number;
-  best?: EngineLine;
-  isForced: boolean;
-}
-
-interface TurningPoint {
-  before: Verdict;
-  after: Verdict;
-  loss: number;
-}
-
+// Where each turn begins, and where the game ends.
 function turnsOf(tree: Tree): Node[] {
   return lineFrom(tree.root).filter(
     (node) => !node.parent || !node.children[0] || fenFields(node.fen).played === 0,
   );
 }
 
-// A second line shows whether there was a choice. In a series there nearly always is.
-async function judge(tree: Tree, node: Node, isSeries: boolean): Promise<Verdict> {
-  const effort = isSeries ? { lines: 1, ms: 700 } : { lines: 2, ms: 250 };
-  const report = await call('analyse', { ...lineTo(tree, node), ...effort }).catch(
+// There is no report on a position that is also that of a game in progress.
+function search(tree: Tree, node: Node, isSeries: boolean): Promise<Report | null> {
+  return call('analyse', { ...lineTo(tree, node), lines: 1, ms: isSeries ? 700 : 250 }).catch(
     (error: Refusal) => {
       if (error.status !== FORBIDDEN) throw error;
+      return null;
     },
   );
-  // The position is also that of a game in progress. It takes the value of what followed.
-  if (!report) return { node, advantage: 0, isForced: true };
-  const { score, lines } = report;
-  const { side, size } = fenFields(node.fen);
-  return {
-    node,
-    advantage: advantage(score, side, size),
-    best: lines[0],
-    isForced: !isSeries && lines.length === 1,
-  };
 }
 
-const signOf = ({ node }: Verdict): number => (fenFields(node.fen).side === 'white' ? 1 : -1);
-
-// A position is at least as good for its player as what came of it, and after an only move no better.
-function withHindsight(verdicts: Verdict[]): Verdict[] {
-  let later: Verdict | undefined;
-  const revise = (verdict: Verdict, { advantage }: Verdict): Verdict =>
-    verdict.isForced || signOf(verdict) * (advantage - verdict.advantage) > 0
-      ? { ...verdict, advantage }
-      : verdict;
-  return verdicts
-    .toReversed()
-    .map((verdict) => (later = revise(verdict, later ?? verdict)))
-    .reverse();
-}
-
-function turningPoints(verdicts: Verdict[]): TurningPoint[] {
-  const points = verdicts.slice(1).map((after, index) => {
-    const before = verdicts[index] as Verdict;
-    return { before, after, loss: signOf(before) * (before.advantage - after.advantage) };
-  });
-  const worst = points
-    .filter(({ loss }) => loss >= TURNING_LOSS)
-    .sort((a, b) => b.loss - a.loss)
-    .slice(0, MAX_TURNING_POINTS);
-  return points.filter((point) => worst.includes(point));
+async function judge(tree: Tree, end: Node, reports: (Report | null)[]): Promise<JudgedTurn[]> {
+  const findings = reports.map((report) => report && { score: report.score, moves: report.moves });
+  return (await call('review', { ...lineTo(tree, end), findings })).turns;
 }
 
 interface GraphProps {
-  verdicts: Verdict[];
   turns: Node[];
-  points: TurningPoint[];
+  reports: (Report | null)[];
+  judged?: JudgedTurn[];
   current: Node;
   onChoose: (node: Node) => void;
 }
 
-function Graph({ verdicts, turns, points, current, onChoose }: GraphProps): JSX.Element {
+function Graph({ turns, reports, judged, current, onChoose }: GraphProps): JSX.Element {
   const [width, height] = [300, 70];
-  const x = (node: Node): number => (width * turns.indexOf(node)) / Math.max(turns.length - 1, 1);
-  const y = (verdict: Verdict): number => (height / 2) * (1 - 0.9 * verdict.advantage);
-  const outline = verdicts.map((verdict) => `L${x(verdict.node)} ${y(verdict)}`).join('');
+  const x = (index: number): number => (width * index) / Math.max(turns.length - 1, 1);
+  const points = reports.map((report, index) => {
+    const turn = judged?.[index - 1];
+    const { side } = fenFields((turns[index] as Node).fen);
+    const share = turn?.eval?.expected ?? (report ? whiteShare(report, side) : 0.5);
+    return { x: x(index), y: height * (0.95 - 0.9 * share), isMarked: !!turn?.mark };
+  });
+  const outline = points.map((point) => `L${point.x} ${point.y}`).join('');
+  const here = x(turns.indexOf(current));
   const choose = (event: JSX.TargetedMouseEvent<SVGSVGElement>): void => {
     const box = event.currentTarget.getBoundingClientRect();
     const node = turns[Math.round(((event.clientX - box.left) / box.width) * (turns.length - 1))];
@@ -109,24 +70,26 @@ function Graph({ verdicts, turns, points, current, onChoose }: GraphProps): JSX.
     >
       <path d={`M0 ${height}${outline}V${height}Z`} />
       <line class="level" x2={width} y1={height / 2} y2={height / 2} />
-      {turns.includes(current) && <line class="here" x1={x(current)} x2={x(current)} y2={height} />}
-      {points.map(({ after }, index) => (
-        <circle key={index} cx={x(after.node)} cy={y(after)} r={3} />
-      ))}
+      {turns.includes(current) && <line class="here" x1={here} x2={here} y2={height} />}
+      {points.map(
+        (point, index) => point.isMarked && <circle key={index} cx={point.x} cy={point.y} r={3} />,
+      )}
     </svg>
   );
 }
 
-// The engine may have chosen the same turn, and seen its fault only afterwards.
-function pointText({ before: { node, best } }: TurningPoint, isSeries: boolean): string {
+function turnName(node: Node, isSeries: boolean): string {
   const { side, number } = fenFields(node.fen);
-  const played = lineFrom(node).slice(1);
-  const name = isSeries
+  return isSeries
     ? `${titleOf(side)}'s series ${number}`
-    : `${number}${side === 'white' ? '.' : '…'} ${played[0]?.san}`;
-  if (!best || best.moves.every((uci, ply) => played[ply]?.uci === uci))
-    return `${name} gives ground`;
-  return `${name}: better was ${best.san.slice(0, best.moves.length).join(' ')}`;
+    : `${number}${side === 'white' ? '.' : '…'} ${node.children[0]?.san}`;
+}
+
+// The engine may have chosen the same turn, and seen its fault only afterwards.
+function faultText({ better, misses_win }: JudgedTurn, report?: Report | null): string {
+  const moves = report?.lines[0]?.san.slice(0, better.length).join(' ');
+  if (!moves) return 'gives ground';
+  return misses_win ? `misses a forced win by ${moves}` : `better was ${moves}`;
 }
 
 interface Props {
@@ -139,41 +102,44 @@ interface Props {
 
 export function Review({ tree, current, isSeries, onChoose, onDone }: Props): JSX.Element {
   const [turns] = useState(() => turnsOf(tree));
-  const [verdicts, setVerdicts] = useState<Verdict[]>([]);
+  const [reports, setReports] = useState<(Report | null)[]>([]);
+  const [judged, setJudged] = useState<JudgedTurn[]>();
   const [failure, setFailure] = useState('');
   useLayoutEffect(() => () => tell('stop_analysis'), []);
   useEffect(() => {
-    const node = turns[verdicts.length];
-    if (!node || failure) return onDone();
-    judge(tree, node, isSeries).then(
-      (verdict) => setVerdicts([...verdicts, verdict]),
-      (error) => setFailure(messageOf(error)),
-    );
-  }, [verdicts, failure]);
-  const settled = withHindsight(verdicts);
-  const points = turningPoints(settled);
-  const isDone = verdicts.length === turns.length;
+    if (judged || failure) return onDone();
+    const node = turns[reports.length];
+    const step = node
+      ? search(tree, node, isSeries).then((report) => setReports([...reports, report]))
+      : judge(tree, turns.at(-1) as Node, reports).then(setJudged);
+    step.catch((error) => setFailure(messageOf(error)));
+  }, [reports, judged, failure]);
+  const hasMarks = judged?.some(({ mark }) => mark);
   return (
     <section class="review stack" aria-label="Review">
       <Graph
-        verdicts={settled}
         turns={turns}
-        points={points}
+        reports={reports}
+        judged={judged}
         current={current}
         onChoose={onChoose}
       />
-      {!isDone && !failure && (
-        <progress aria-label="Review" value={verdicts.length} max={turns.length} />
+      {!judged && !failure && (
+        <progress aria-label="Review" value={reports.length} max={turns.length} />
       )}
       <Failure text={failure} />
-      {isDone && (
-        <h2>{points.length > 0 ? 'Turning points' : 'The engine sees no turning point'}</h2>
-      )}
-      {points.map((point, index) => (
-        <button key={index} class="turning-point" onClick={() => onChoose(point.before.node)}>
-          {pointText(point, isSeries)}
-        </button>
-      ))}
+      {judged && <h2>{hasMarks ? 'Turning points' : 'The engine sees no turning point'}</h2>}
+      {judged?.map((turn, index) => {
+        const node = turns[index] as Node;
+        return (
+          turn.mark && (
+            <button key={index} class="turning-point" onClick={() => onChoose(node)}>
+              {turnName(node, isSeries)}
+              {SIGNS[turn.mark]} {faultText(turn, reports[index])}
+            </button>
+          )
+        );
+      })}
     </section>
   );
 }

@@ -1,13 +1,18 @@
-import type { Color, EngineLine } from '../api/types';
+import type { Chances, Color, EngineLine, Report } from '../api/types';
 
 // Beyond this a score is no evaluation: the engine has seen a mate.
 const DECISIVE = 25_000;
 
 const forWhite = (score: number, side: Color): number => (side === 'white' ? score : -score);
 
-// From -1 to 1 for White. The scale is a guess, and wider where there are many more men.
-export function advantage(score: number, side: Color, boardSize: number): number {
-  return Math.tanh(forWhite(score, side) / (boardSize > 8 ? 1500 : 400));
+// The points that White may expect, from 0 to 1.
+export const whiteShare = ({ expected }: Report, side: Color): number =>
+  side === 'white' ? expected : 1 - expected;
+
+export function chancesText({ win, draw, loss }: Chances, side: Color): string {
+  const [white, black] = side === 'white' ? [win, loss] : [loss, win];
+  const percent = (thousandths: number): string => `${Math.round(thousandths / 10)}%`;
+  return `White ${percent(white)}, draw ${percent(draw)}, Black ${percent(black)}`;
 }
 
 export function scoreText({ score, mate }: EngineLine, side: Color): string {

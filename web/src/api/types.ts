@@ -99,6 +99,13 @@ export interface Lobby {
   games: Summary[];
 }
 
+// In thousandths, for the side to move.
+export interface Chances {
+  win: number;
+  draw: number;
+  loss: number;
+}
+
 export interface EngineLine {
   moves: string[];
   pv: string[];
@@ -108,10 +115,22 @@ export interface EngineLine {
 }
 
 export interface Report {
+  moves: string[];
   score: number;
+  expected: number;
+  chances: Chances | null;
   depth: number;
   nodes: number;
   lines: EngineLine[];
+}
+
+export type Finding = Pick<Report, 'score' | 'moves'> | null;
+
+export interface JudgedTurn {
+  eval: { expected: number } | null; // for White, after the turn
+  mark: 'inaccuracy' | 'mistake' | 'blunder' | null;
+  misses_win: boolean;
+  better: string[];
 }
 
 export interface Mate {
@@ -168,6 +187,7 @@ export interface Calls {
   decline: [InGame<{ kind: OfferKind }>, object];
   position: [Line, Position];
   analyse: [Line & { lines: number; ms: number }, Report];
+  review: [Line & { findings: Finding[] }, { turns: JudgedTurn[] }];
   mate: [Line & { ms: number }, Mate];
   stop_analysis: [object, object];
   read_pgn: [

@@ -1,0 +1,36 @@
+#include "io/review_json.h"
+
+#include "engine/chances.h"
+#include "io/json.h"
+#include "notation/coordinates.h"
+
+static json_t *evaluation_json(const ReviewStep *step) {
+    if (!step->has_score) {
+        return json_null();
+    }
+    int score = review_score_for(step, WHITE);
+    int turns = score > 0 ? review_turns_to_end(step) : -review_turns_to_end(step);
+    return json_pack("{si so sf}", "score", score, "mate",
+                     review_is_forced(score) ? json_integer(turns) : json_null(), "expected",
+                     chances_expected(step->position.rules, score));
+}
+
+static json_t *turn_json(const History *game, const ReviewStep *step, const ReviewStep *next) {
+    json_t *moves = json_array();
+    for (size_t ply = step->ply; ply < next->ply; ply++) {
+        json_array_append_new(moves, json_string(coordinates_write(game->steps[ply].move).text));
+    }
+    return json_pack("{ss so so ss? sb so}", "side", json_color_name(step->position.side), "moves",
+                     moves, "eval", evaluation_json(next), "mark", mark_name(step->mark),
+                     "misses_win", step->misses_win, "better",
+                     json_moves(step->best, review_has_better(step) ? step->best_turn_length : 0));
+}
+
+json_t *review_json(const Review *review) {
+    json_t *turns = json_array();
+    for (size_t i = 1; i < review->count; i++) {
+        json_array_append_new(turns,
+                              turn_json(review->game, &review->steps[i - 1], &review->steps[i]));
+    }
+    return turns;
+}

@@ -1,0 +1,9 @@
+// A review in JSON, as `analyse` and the site both give it.
+#pragma once
+
+#include <jansson.h>
+
+#include "study/review.h"
+
+// An array with an object for each turn.
+json_t *review_json(const Review *review);

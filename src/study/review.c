@@ -1,0 +1,167 @@
+#include "study/review.h"
+
+#include <string.h>
+
+#include "base/array.h"
+#include "engine/chances.h"
+#include "engine/engine.h"
+
+static const struct {
+    const char *name;
+    double least_loss; // of the points to expect
+} MARKS[] = {
+    [MARK_INACCURACY] = {"inaccuracy", 0.1},
+    [MARK_MISTAKE] = {"mistake", 0.2},
+    [MARK_BLUNDER] = {"blunder", 0.3},
+};
+
+const char *mark_name(Mark mark) {
+    return MARKS[mark].name;
+}
+
+static bool add_step(Review *review, size_t *capacity, const Position *position, size_t ply,
+                     Error *error) {
+    ReviewStep *steps = array_reserve(review->steps, capacity, review->count + 1, sizeof *steps);
+    if (!steps) {
+        return FAIL_MEMORY(error);
+    }
+    review->steps = steps;
+    MoveList moves;
+    if (!position_moves(position, NO_SQUARE, &moves, error)) {
+        return false;
+    }
+    steps[review->count++] = (ReviewStep){
+        .position = *position, .ply = ply, .needs_search = !turn_is_forced(position, &moves)};
+    return true;
+}
+
+// A search would play on past a draw by rule, so the result itself is the last score.
+static bool score_end(Review *review, Error *error) {
+    Outcome outcome;
+    if (!history_outcome(review->game, &outcome, error)) {
+        return false;
+    }
+    ReviewStep *end = &review->steps[review->count - 1];
+    end->has_score = outcome.result != RESULT_NONE;
+    end->needs_search = !end->has_score;
+    end->score = score_of_result(outcome.result, end->position.side);
+    return true;
+}
+
+bool review_open(Review *review, const History *game, Error *error) {
+    *review = (Review){.game = game};
+    size_t capacity = 0;
+    Position position = game->start;
+    for (size_t ply = 0; ply < game->count; ply++) {
+        bool begins_turn = ply == 0 || position.played == 0;
+        if (begins_turn && !add_step(review, &capacity, &position, ply, error)) {
+            return false;
+        }
+        position.rules->play(&position, game->steps[ply].move);
+    }
+    return add_step(review, &capacity, &position, game->count, error) && score_end(review, error);
+}
+
+void review_free(Review *review) {
+    for (size_t i = 0; i < review->count; i++) {
+        free(review->steps[i].best);
+    }
+    free(review->steps);
+    *review = (Review){0};
+}
+
+size_t review_searches_needed(const Review *review) {
+    size_t count = 0;
+    for (size_t i = 0; i < review->count; i++) {
+        count += review->steps[i].needs_search;
+    }
+    return count;
+}
+
+// The same moves in another order are the same series.
+static bool leads_to(Position position, const SearchLine *line, const Position *reached) {
+    for (int i = 0; i < line->turn_length; i++) {
+        position.rules->play(&position, line->moves[i]);
+    }
+    return position_key(&position) == position_key(reached);
+}
+
+bool review_note(Review *review, size_t index, const SearchLine *line, Error *error) {
+    ReviewStep *step = &review->steps[index];
+    if (!step->needs_search || line->length == 0) {
+        return true;
+    }
+    size_t size = (size_t)line->length * sizeof *line->moves;
+    step->best = malloc(size);
+    if (!step->best) {
+        return FAIL_MEMORY(error);
+    }
+    memcpy(step->best, line->moves, size);
+    step->best_length = line->length;
+    step->best_turn_length = line->turn_length;
+    step->follows_best =
+        index + 1 < review->count && leads_to(step->position, line, &step[1].position);
+    bool mates_now = step->position.rules->has_series && review_is_forced(line->score);
+    step->score = mates_now ? MATE_SCORE - 1 : line->score;
+    step->has_score = true;
+    step->needs_search = false;
+    return true;
+}
+
+static bool is_won(int score) {
+    return score > 0 && review_is_forced(score);
+}
+
+// A proved win stays one after its own move, though the next search may not see it.
+static void carry_proof(const ReviewStep *step, ReviewStep *next) {
+    if (step->follows_best && is_won(step->score) && !review_is_forced(next->score) &&
+        (next->best || !next->has_score)) {
+        next->score = -(step->score + 1);
+        next->has_score = true;
+    }
+}
+
+// What came of a turn, as a score from before it.
+static int score_of_turn(const ReviewStep *step, const ReviewStep *next) {
+    int score = review_score_for(next, step->position.side);
+    bool is_turn_over = next->position.side != step->position.side;
+    return is_turn_over && review_is_forced(score) ? score - (score > 0 ? 1 : -1) : score;
+}
+
+static void mark_turn(ReviewStep *step, int played) {
+    const Rules *rules = step->position.rules;
+    double loss = chances_expected(rules, step->score) - chances_expected(rules, played);
+    step->misses_win = is_won(step->score) && !is_won(played) && !step->follows_best;
+    step->mark = step->misses_win ? MARK_INACCURACY : MARK_NONE;
+    for (Mark mark = MARK_INACCURACY; mark <= MARK_BLUNDER; mark++) {
+        step->mark = loss >= MARKS[mark].least_loss ? mark : step->mark;
+    }
+}
+
+// A position is at least as good as what came of it, and before an only turn no better. A proof
+// yields to no estimate.
+static void judge_turn(ReviewStep *step, const ReviewStep *next) {
+    if (!next->has_score || step->needs_search) {
+        return;
+    }
+    int played = score_of_turn(step, next);
+    bool had_choice = step->best != NULL;
+    bool keeps_proof = review_is_forced(step->score) && !review_is_forced(played);
+    if (!keeps_proof && (!had_choice || played > step->score)) {
+        step->score = played;
+    }
+    step->has_score = true;
+    if (had_choice) {
+        mark_turn(step, played);
+    }
+}
+
+void review_conclude(Review *review) {
+    ReviewStep *steps = review->steps;
+    for (size_t i = 1; i < review->count; i++) {
+        carry_proof(&steps[i - 1], &steps[i]);
+    }
+    for (size_t i = review->count - 1; i > 0; i--) {
+        judge_turn(&steps[i - 1], &steps[i]);
+    }
+}

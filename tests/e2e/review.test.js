@@ -1,0 +1,82 @@
+// `analyse` on games. The positions are decided by force, whatever the network.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { answers, output, parseLines, run } from '../support/tremolo.js';
+
+const ANALYSE = ['analyse', '-', '--nodes=20000'];
+const from = (fen, moves, variant = 'Antichess') =>
+  `[Variant "${variant}"]\n[FEN "${fen}"]\n\n${moves} *\n\n`;
+const movetext = (pgn) => pgn.split('\n\n')[1].replaceAll('\n', ' ');
+const turnsOf = (pgn) => answers(ANALYSE, pgn)[0].turns;
+
+// Only Kb4 and Kd4 give the king away. After Kb3 Black gives up the pawn instead.
+const KING_AND_PAWN = '8/8/8/2p5/8/2K5/8/8 w';
+
+test('a thrown-away win is marked, and an only move is not', () => {
+  const pgn = from(KING_AND_PAWN, '1. Kb3 c4 2. Kxc4');
+  const written = movetext(output(ANALYSE, pgn));
+  assert.match(
+    written,
+    /^1\. Kb3 \$4 { Misses a forced win\. \[%eval #-1] } \(1\. K[bd]4 cx[bd]4#\)/,
+  );
+  assert.match(written, /1\.\.\. c4 { \[%eval #-1] } 2\. Kxc4# { \[%eval #-0] } \*$/);
+  const [first, ...rest] = turnsOf(pgn);
+  assert.deepEqual([first.mark, first.misses_win, first.eval.mate], ['blunder', true, -1]);
+  assert.match(first.better[0], /^c3[bd]4$/);
+  assert.deepEqual(
+    rest.map(({ mark }) => mark),
+    [null, null],
+  );
+});
+
+test('a last move is judged, though it ends the game', () => {
+  const [stalemating] = turnsOf(from(KING_AND_PAWN, '1. Kc4'));
+  assert.deepEqual([stalemating.mark, stalemating.eval.expected], ['blunder', 0]);
+  const [drawing] = turnsOf(from('8/8/8/8/p7/8/1P6/7K w - - 99 90', '90. Kg1'));
+  assert.deepEqual(drawing.eval, { score: 0, mate: null, expected: 0.5 });
+});
+
+test('a series is judged as a whole', () => {
+  const pgn = from('7k/6pp/8/8/8/8/8/R3K3 w - - 0 3', '3. Ke2 Ke3 Ra2', 'Scottish Progressive');
+  assert.match(
+    movetext(output(ANALYSE, pgn)),
+    /^3\. Ke2 \(3\. [^)]*#\) Ke3 Ra2 \$[246] { Misses a forced win\. \[%eval \S+] } \*$/,
+  );
+  const [turn, ...rest] = turnsOf(pgn);
+  assert.deepEqual([turn.moves.length, turn.misses_win, rest], [3, true, []]);
+});
+
+test('what a game holds is kept, and a second run adds nothing', () => {
+  const moves = '1. Kb3! {so [%eval 9.99] sure [%clk 0:01:02]} (1. Kc2 {or this}) c4';
+  const once = output(ANALYSE, `[Opening "None"]\n${from(KING_AND_PAWN, moves)}`);
+  assert.match(once, /^\[Opening "None"]$/m);
+  assert.match(
+    movetext(once),
+    /^1\. Kb3 \$1 { so sure Misses .* #-1] \[%clk 0:01:02] } \(1\. Kc2 { or this }\) \(1\. K[bd]4/,
+  );
+  assert.equal(output(ANALYSE, once), once);
+});
+
+test('every move gets an evaluation, on one line', () => {
+  const moves = '1. e3 b5 2. Bxb5 Bb7 3. Bxd7 Bxg2 4. Bxe8 Bxh1 5. Bxf7 Qxd2 6. Bxg8 Qxe3 *';
+  const written = output(['analyse', '-', '--nodes=2000'], moves);
+  assert.equal(written.match(/\[%eval (#-?\d+|-?\d+\.\d\d)]/g).length, 12);
+});
+
+test('a bad game or file is reported, and the rest are done', () => {
+  const games = from(KING_AND_PAWN, '1. Qh5') + from(KING_AND_PAWN, '1. Kb4');
+  const { status, stdout, stderr } = run([...ANALYSE, 'missing.pgn', '--json'], games);
+  assert.equal(status, 1);
+  assert.match(stderr, /-: game 1, line 4: .*Qh5/);
+  assert.match(stderr, /missing\.pgn: /);
+  const [bad, good] = parseLines(stdout);
+  assert.match(bad.error, /Qh5/);
+  assert.deepEqual([good.game, good.error, good.turns[0].eval.mate], [2, null, 1]);
+  assert.equal(run([...ANALYSE, '--moves=e3']).status, 2);
+});
+
+test('a position that was not searched gets no evaluation', () => {
+  const { status, stdout, stderr } = run(['analyse', '-', '--nodes=1'], '1. e3 e6 *');
+  assert.deepEqual([status, movetext(stdout)], [0, '1. e3 e6 *']);
+  assert.match(stderr, /left unjudged.*: 3/);
+});
