@@ -11,7 +11,7 @@ static json_t *evaluation_json(const ReviewStep *step) {
     int score = review_score_for(step, WHITE);
     int turns = score > 0 ? review_turns_to_end(step) : -review_turns_to_end(step);
     return json_pack("{si so sf}", "score", score, "mate",
-                     review_is_forced(score) ? json_integer(turns) : json_null(), "expected",
+                     score_is_forced(score) ? json_integer(turns) : json_null(), "expected",
                      chances_expected(step->position.rules, score));
 }
 

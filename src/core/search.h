@@ -7,6 +7,10 @@
 // Scores are centipawns for the side to move. A forced end lies within MATE_RANGE of MATE_SCORE.
 enum { MATE_SCORE = 30000, MATE_RANGE = 1000, INFINITE_SCORE = 32000 };
 
+static inline bool score_is_forced(int score) {
+    return abs(score) > MATE_SCORE - MATE_RANGE;
+}
+
 // A series that allows mate scores this, plus the mate's length. That is below any evaluation, yet
 // no forced loss: another series might have avoided the mate.
 enum { ALLOWS_MATE_SCORE = -(MATE_SCORE - 3 * MATE_RANGE) };

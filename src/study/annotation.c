@@ -35,7 +35,7 @@ static void drop_evaluations(Game *game, TextId id) {
 static bool add_evaluation(Game *game, TextId *comment, const ReviewStep *step, Error *error) {
     int score = review_score_for(step, WHITE);
     char text[32];
-    if (review_is_forced(score)) {
+    if (score_is_forced(score)) {
         snprintf(text, sizeof text, "%s#%s%d]", EVALUATION, score < 0 ? "-" : "",
                  review_turns_to_end(step));
     } else {

@@ -101,7 +101,7 @@ bool review_note(Review *review, size_t index, const SearchLine *line, Error *er
     step->best_turn_length = line->turn_length;
     step->follows_best =
         index + 1 < review->count && leads_to(step->position, line, &step[1].position);
-    bool mates_now = step->position.rules->has_series && review_is_forced(line->score);
+    bool mates_now = step->position.rules->has_series && score_is_forced(line->score);
     step->score = mates_now ? MATE_SCORE - 1 : line->score;
     step->has_score = true;
     step->needs_search = false;
@@ -109,12 +109,12 @@ bool review_note(Review *review, size_t index, const SearchLine *line, Error *er
 }
 
 static bool is_won(int score) {
-    return score > 0 && review_is_forced(score);
+    return score > 0 && score_is_forced(score);
 }
 
 // A proved win stays one after its own move, though the next search may not see it.
 static void carry_proof(const ReviewStep *step, ReviewStep *next) {
-    if (step->follows_best && is_won(step->score) && !review_is_forced(next->score) &&
+    if (step->follows_best && is_won(step->score) && !score_is_forced(next->score) &&
         (next->best || !next->has_score)) {
         next->score = -(step->score + 1);
         next->has_score = true;
@@ -125,7 +125,7 @@ static void carry_proof(const ReviewStep *step, ReviewStep *next) {
 static int score_of_turn(const ReviewStep *step, const ReviewStep *next) {
     int score = review_score_for(next, step->position.side);
     bool is_turn_over = next->position.side != step->position.side;
-    return is_turn_over && review_is_forced(score) ? score - (score > 0 ? 1 : -1) : score;
+    return is_turn_over && score_is_forced(score) ? score - (score > 0 ? 1 : -1) : score;
 }
 
 static void mark_turn(ReviewStep *step, int played) {
@@ -146,7 +146,7 @@ static void judge_turn(ReviewStep *step, const ReviewStep *next) {
     }
     int played = score_of_turn(step, next);
     bool had_choice = step->best != NULL;
-    bool keeps_proof = review_is_forced(step->score) && !review_is_forced(played);
+    bool keeps_proof = score_is_forced(step->score) && !score_is_forced(played);
     if (!keeps_proof && (!had_choice || played > step->score)) {
         step->score = played;
     }

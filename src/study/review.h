@@ -40,11 +40,6 @@ bool review_note(Review *review, size_t index, const SearchLine *line, Error *er
 // Corrects each score by its neighbours', and marks the turns that have a score on both sides.
 void review_conclude(Review *review);
 
-// Whether a score is that of a forced end.
-static inline bool review_is_forced(int score) {
-    return abs(score) > MATE_SCORE - MATE_RANGE;
-}
-
 // The engine may have chosen a marked turn itself, and seen its fault only afterwards.
 static inline bool review_has_better(const ReviewStep *step) {
     return step->mark != MARK_NONE && !step->follows_best;

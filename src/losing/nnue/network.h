@@ -1,4 +1,5 @@
-// The network that evaluates Losing Chess, in whole numbers. docs/training.md has its file format.
+// The network that evaluates Losing Chess, in whole numbers. docs/losing-engine.md has its file
+// format.
 #pragma once
 
 #include "losing/nnue/features.h"

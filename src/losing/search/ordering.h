@@ -5,7 +5,7 @@
 
 enum { MAX_HISTORY = 8192, KILLER_RANK = 4 * MAX_HISTORY };
 
-enum { OFFER_RANK = 2000, BONUS_PER_DEPTH = 50, LEAST_BONUS = 40, MOST_BONUS = 1600 };
+enum { OFFER_RANK = 3400, BONUS_PER_DEPTH = 38, LEAST_BONUS = 80, MOST_BONUS = 1600 };
 
 typedef struct Ordering {
     LosingMoves list;

@@ -47,10 +47,6 @@ static inline void table_begin_search(Table *table) {
     table->searches_since_emptied = min_int(table->searches_since_emptied + 1, UINT8_MAX);
 }
 
-static inline bool score_is_forced(int score) {
-    return abs(score) > MATE_SCORE - MATE_RANGE;
-}
-
 static inline int16_t nearer_by(int score, int plies) {
     return (int16_t)(!score_is_forced(score) ? score : score > 0 ? score + plies : score - plies);
 }

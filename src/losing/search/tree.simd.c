@@ -4,28 +4,28 @@
 #include "losing/search/ordering.h"
 #include "losing/search/path.h"
 
-// Depths are in quarters of a ply.
+// Depths are in quarters of a ply. The values are tuned together, by self-play.
 enum {
-    TWO_CAPTURES_COST = 3,
+    TWO_CAPTURES_COST = 1,
     MORE_CAPTURES_COST = 4,
     // Captures go on past depth 0, as nobody may decline them. Below this, just one is followed
     // unless it loses, and at the lowest depth a crowd of queens is given up.
-    NARROW_DEPTH = -8,
+    NARROW_DEPTH = -3,
     LOWEST_DEPTH = -64,
-    FUTILE_DEPTH = 24,
-    FUTILE_BASE = 40,
-    FUTILE_MARGIN = 16, // in centipawns, for each quarter
+    FUTILE_DEPTH = 22,
+    FUTILE_BASE = -30,
+    FUTILE_MARGIN = 14, // in centipawns, for each quarter
     LATE_DEPTH = 16,
-    LATE_BASE = 4,
-    LATE_GROWTH = 12,
-    REDUCTION_BASE = 2,
-    REDUCTION_GROWTH = 18,
-    OFFER_RELIEF = 2,
-    CAPTURE_RELIEF = 3,
-    PV_RELIEF = 3,
-    MERIT_PER_QUARTER = 2000,
-    UNGUIDED_DEPTH = 16,
-    UNGUIDED_REDUCTION = 4,
+    LATE_BASE = 3,
+    LATE_GROWTH = 11,
+    REDUCTION_BASE = -1,
+    REDUCTION_GROWTH = 33,
+    OFFER_RELIEF = 3,
+    CAPTURE_RELIEF = 4,
+    PV_RELIEF = 2,
+    MERIT_PER_QUARTER = 2700,
+    UNGUIDED_DEPTH = 23,
+    UNGUIDED_REDUCTION = 3,
 };
 
 // A node whose moves are being searched.

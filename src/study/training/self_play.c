@@ -5,7 +5,6 @@
 #include "base/random.h"
 #include "base/threads.h"
 #include "losing/search/search.h"
-#include "losing/search/table.h"
 #include "notation/fen.h"
 #include "rules/losing/rules.h"
 #include "study/training/samples.h"
