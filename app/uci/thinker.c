@@ -61,9 +61,11 @@ static int64_t limit_or_none(const Go *go, GoLimit limit, int64_t max) {
     return go->limits[limit] == NOT_GIVEN ? 0 : max_int64(1, min_int64(go->limits[limit], max));
 }
 
+// A search without a time is one that should be repeatable.
 static bool is_analysis(const Thinker *thinker) {
     const Go *go = &thinker->go;
-    return thinker->options.values[OPTION_ANALYSE_MODE] || go->is_infinite ||
+    bool has_time = is_on_clock(thinker) || go->limits[GO_MOVE_TIME] != NOT_GIVEN;
+    return !has_time || thinker->options.values[OPTION_ANALYSE_MODE] || go->is_infinite ||
            go->limits[GO_MATE] != NOT_GIVEN || go->search_moves.count > 0;
 }
 

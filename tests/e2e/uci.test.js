@@ -130,7 +130,7 @@ test('UCI_ShowWDL gives the chances that analyse gives', () => {
 });
 
 test('games open differently, unless a seed or an option says not to', async (t) => {
-  const openings = async (args, option) => {
+  const openings = async (args, option, time = 'movetime 100000000') => {
     const send = startEngine(t, args);
     if (option) await send(`setoption name ${option}\nisready`, 'readyok');
     const seen = new Set();
@@ -138,7 +138,10 @@ test('games open differently, unless a seed or an option says not to', async (t)
       let moves = '';
       await send('ucinewgame\nisready', 'readyok');
       for (let ply = 0; ply < 4; ply++) {
-        const replies = await send(`position startpos moves${moves}\ngo nodes 2000`, 'bestmove');
+        const replies = await send(
+          `position startpos moves${moves}\ngo nodes 2000 ${time}`,
+          'bestmove',
+        );
         assert.doesNotMatch(replies.join('\n'), /multipv 2/);
         moves += ` ${replies.at(-1).split(' ')[1]}`;
       }
@@ -148,6 +151,7 @@ test('games open differently, unless a seed or an option says not to', async (t)
   };
   assert.ok((await openings([])) > 1);
   assert.equal(await openings(['--seed=3']), 1);
+  assert.equal(await openings([], null, ''), 1);
   assert.equal(await openings([], 'Varied Openings value false'), 1);
   assert.equal(await openings([], 'UCI_AnalyseMode value true'), 1);
 });

@@ -116,7 +116,7 @@ static bool save(const Fit *fit, Error *error) {
 // The rate rises quickly, and then falls evenly to nothing.
 static bool learn(Fit *fit, Error *error) {
     shuffle(fit, 0);
-    int64_t per_epoch = ((int64_t)fit->training_count + BATCH_SIZE - 1) / BATCH_SIZE;
+    int64_t per_epoch = max_int64(1, ((int64_t)fit->training_count + BATCH_SIZE - 1) / BATCH_SIZE);
     int64_t total = per_epoch * fit->request->epochs;
     int64_t shuffled_for = 0;
     Microseconds saved = clock_now();
