@@ -5,9 +5,10 @@ MAKEFLAGS += --no-print-directory
 
 C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
 
-.PHONY: all serve play test test-sanitized lint format install package test-install bench-speed \
-        bench-random bench-threads bench-mates bench-series bench-baseline bench-engine bench-arrays \
-        bench-scottish bench-load bench-kill clean with-tests with-benchmarks
+.PHONY: all serve play test test-sanitized lint format install package test-install \
+        bench-speed bench-random bench-threads bench-levels bench-losing bench-mates bench-series \
+        bench-baseline bench-engine bench-arrays bench-scottish bench-load bench-kill clean \
+        with-tests with-benchmarks
 
 all: node_modules
 	@scripts/install-packages build
@@ -111,6 +112,20 @@ bench-arrays: with-tests
 # The peer often answers late, which should not decide a game.
 bench-scottish: with-benchmarks
 	$(call series_match,scottish,node build/bench/tetizz.js '$(TETIZZ)',--variant scottish --grace 5000)
+
+# As in: make bench-levels VARIANT=tremendous. Each level plays the one below it.
+bench-levels: all
+	@lower=0; for skill in 3 6 9 12 15 18 20; do echo "Skill Level $$skill against $$lower:"; \
+	    build/tremolo match --variant $(or $(VARIANT),losing) --engine build/tremolo \
+	        --engine build/tremolo --option1 "Skill Level=$$skill" --option2 "Skill Level=$$lower" \
+	        --games $(or $(GAMES),100) --movetime $(or $(MOVETIME),30) $(ARGS) || exit; lower=$$skill; \
+	done
+
+# As in: make bench-losing PEER=/path/to/fairy-stockfish NETWORK=antichess.nnue OPENINGS=book.epd
+bench-losing: all
+	build/tremolo match --engine build/tremolo --engine "$(PEER)" --option2 "EvalFile=$(NETWORK)" \
+	    --openings "$(OPENINGS)" --threads 1 --hash 16 --games $(or $(GAMES),1000) \
+	    --movetime $(or $(MOVETIME),100) $(ARGS)
 
 bench-threads: with-benchmarks
 	node build/bench/threads.js $(VARIANT)

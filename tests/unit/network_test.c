@@ -19,6 +19,14 @@ static int evaluate_afresh(const Network *network, const LosingBoard *board) {
     return evaluate_features_portable(&evaluator, board->side, &features);
 }
 
+static Network *built_in_network(void) {
+    Network *network = network_load(NULL, &(Error){""});
+    if (!network) {
+        abort();
+    }
+    return network;
+}
+
 static Position random_position(Random *random) {
     return random_setup(&LOSING_RULES, "PPPNBRQKpppnbrqk", 2 + random_below(random, 30), 8, random);
 }
@@ -26,8 +34,7 @@ static Position random_position(Random *random) {
 // Random bytes make every sum wrap and every layer clip.
 TEST(incremental_evaluation_is_the_same_as_afresh_on_every_path) {
     Random random = {30};
-    Network *network;
-    ASSERT_SUCCEEDS(network = network_load(NULL, &error));
+    Network *network = built_in_network();
     for (int round = 0; round < 2; round++) {
         Evaluator evaluator;
         evaluator_start(&evaluator, network);
@@ -47,8 +54,7 @@ TEST(incremental_evaluation_is_the_same_as_afresh_on_every_path) {
 
 TEST(a_sample_is_the_position_from_the_side_of_the_mover) {
     Random random = {31};
-    Network *network;
-    ASSERT_SUCCEEDS(network = network_load(NULL, &error));
+    Network *network = built_in_network();
     for (int i = 0; i < 300; i++) {
         Position position = random_position(&random);
         int score = random_below(&random, 60000) - 30000;
