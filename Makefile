@@ -38,11 +38,13 @@ test: with-tests
 	npm test
 	npm run test-browser
 
+# The three slowest tests run on the best SIMD path only, to keep CI short.
 test-sanitized: node_modules
 	@scripts/install-packages build test
 	@cmake -S . -B build/sanitized -DTREMOLO_TESTS=ON -DTREMOLO_SANITIZE=ON >/dev/null
 	@cmake --build build/sanitized --parallel $(JOBS)
-	ctest --test-dir build/sanitized --output-on-failure --parallel $(JOBS)
+	ctest --test-dir build/sanitized --output-on-failure --parallel $(JOBS) \
+	    --exclude-regex '(engine|mate|rules)_test_portable'
 	TREMOLO=build/sanitized/tremolo npm test
 
 lint: with-tests
