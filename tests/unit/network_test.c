@@ -7,8 +7,8 @@
 static Features features_in(const LosingBoard *board) {
     Color enemy = opponent_of(board->side);
     Features features;
-    features_of(board, losing_attacks(board, board->side, losing_reach(board, board->side).all),
-                losing_attacks(board, enemy, losing_reach(board, enemy).all), &features);
+    features_of(board, losing_find_attacks(board, board->side), losing_find_attacks(board, enemy),
+                &features);
     return features;
 }
 

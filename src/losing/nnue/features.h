@@ -23,6 +23,11 @@ ALWAYS_INLINE Bits64 losing_attacks(const LosingBoard *board, Color color, Bits6
     return reached | pawns64_attacks(board->men.pawns & board->men.colors[color], color);
 }
 
+// The same, where the side's LosingReach is not at hand.
+ALWAYS_INLINE Bits64 losing_find_attacks(const LosingBoard *board, Color color) {
+    return losing_attacks(board, color, losing_reach(board, color).all);
+}
+
 // As they lie on the board: for Black to move, the ranks are yet to be turned over.
 ALWAYS_INLINE void features_of(const LosingBoard *board, Bits64 own_attacks, Bits64 enemy_attacks,
                                Features *features) {

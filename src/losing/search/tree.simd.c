@@ -41,11 +41,6 @@ typedef struct Visit {
     Ordering ordering;
 } Visit;
 
-ALWAYS_INLINE Bits64 find_enemy_attacks(const LosingBoard *board) {
-    Color enemy = opponent_of(board->side);
-    return losing_attacks(board, enemy, losing_reach(board, enemy).all);
-}
-
 // The score fades as the fifty-move rule comes near.
 static int evaluate(Tree *tree, int ply, Bits64 reached, Bits64 enemy_attacks) {
     const LosingBoard *board = &tree->nodes[ply].board;
@@ -222,7 +217,7 @@ static int search_with_table(Visit *visit, Bits64 reached, bool has_captures) {
     }
     visit->evaluation = entry.evaluation;
     if (!has_captures) {
-        visit->offers = find_enemy_attacks(board);
+        visit->offers = losing_find_attacks(board, opponent_of(board->side));
         if (visit->evaluation == NO_EVALUATION) {
             visit->evaluation = evaluate(tree, visit->ply, reached, visit->offers);
         }
@@ -289,7 +284,7 @@ ALWAYS_INLINE int search_node(Tree *tree, int ply, int depth, Window window) {
         return 0;
     }
     if ((depth <= 0 && !has_captures) || depth <= LOWEST_DEPTH || ply == MAX_PLY) {
-        return evaluate(tree, ply, reached, find_enemy_attacks(board));
+        return evaluate(tree, ply, reached, losing_find_attacks(board, opponent_of(board->side)));
     }
     // No end from here can come sooner than a forced end that is already known.
     if (window.alpha >= win_now - 2 || window.beta <= -win_now + 1) {

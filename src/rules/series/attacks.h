@@ -68,6 +68,10 @@ static inline bool square_promotes(Square square) {
     return rank_of(square) == 0 || rank_of(square) == 7;
 }
 
+ALWAYS_INLINE Bits256 promotion_rank256(Color color) {
+    return rank256(color == WHITE ? 7 : 0);
+}
+
 // Where a pawn of the side to move can go, en passant aside, if its king allows.
 ALWAYS_INLINE Bits256 series_pawn_targets(const SeriesBoard *board, Square from) {
     Color side = board->side;

@@ -43,7 +43,7 @@ static int penalty_for_promotion(const Weights *weights, Scene *scene, int moves
         return 0;
     }
     Goal goal = goal_of(BITS256_NONE);
-    goal.squares[PAWN] = rank256(board->side == WHITE ? 7 : 0);
+    goal.squares[PAWN] = promotion_rank256(board->side);
     int needed = reach_goal(scene_reach(scene, NO_SQUARE), &goal, moves - 1);
     return weights->promotion * max_int(0, min_int(moves - needed, 6));
 }

@@ -2,6 +2,7 @@
 // on. Whatever could have moved or been taken is out of the way.
 #include "series/mate/bound.h"
 
+#include "rules/series/attacks.h"
 #include "rules/series/castling.h"
 
 typedef struct Spread {
@@ -55,7 +56,7 @@ ALWAYS_INLINE bool spread_once(Spread *spread, const SeriesBoard *board) {
     const Spread before = *spread;
     Bits256 inside = series_inside(board);
     Bits256 reached = spread_pawns(spread, board);
-    Bits256 promoted = bits256_and(reached, rank256(board->side == WHITE ? 7 : 0));
+    Bits256 promoted = bits256_and(reached, promotion_rank256(board->side));
     Bits256 queen_moves = bits256_or(slide(before.queens, before.obstacles, false),
                                      slide(before.queens, before.obstacles, true));
     reached =

@@ -181,8 +181,7 @@ static void pursue(Hunt *hunt, Pattern pattern) {
 }
 
 static bool is_allowed(const Hunt *hunt, Move move) {
-    const MoveList *first_moves = hunt->request->first_moves;
-    return hunt->node > 0 || !first_moves || move_list_has(first_moves, move);
+    return first_moves_allow(hunt->request->first_moves, hunt->node == 0, move);
 }
 
 static void offer_every_move(Hunt *hunt) {

@@ -27,6 +27,11 @@ ALWAYS_INLINE Verdict check_mates(Referee *referee, const SeriesBoard *board, Mo
                                            : VERDICT_YES;
 }
 
+// Only a search's first move is held to `first_moves`, where NULL allows all.
+static inline bool first_moves_allow(const MoveList *first_moves, bool is_first, Move move) {
+    return !is_first || !first_moves || move_list_has(first_moves, move);
+}
+
 static inline bool must_mate_last(const SeriesBoard *board) {
     return board->rules->early_check == EARLY_CHECK_ILLEGAL;
 }

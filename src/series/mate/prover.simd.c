@@ -64,7 +64,7 @@ bool SIMD_NAME(prover_start)(Prover *prover, const ProofRequest *request) {
 }
 
 static bool is_allowed(const Prover *prover, Move move) {
-    return prover->depth > 0 || !prover->first_moves || move_list_has(prover->first_moves, move);
+    return first_moves_allow(prover->first_moves, prover->depth == 0, move);
 }
 
 static bool has_mating_check(const Prover *prover, ProofFrame *frame, Referee *referee,

@@ -68,7 +68,7 @@ void reach_extend(Reach *reach) {
     Bits256 promoted = BITS256_NONE;
     after[PAWN] = before[PAWN];
     if (bits256_any(before[PAWN])) {
-        Bits256 last_rank = rank256(terrain->board->side == WHITE ? 7 : 0);
+        Bits256 last_rank = promotion_rank256(terrain->board->side);
         after[PAWN] =
             bits256_or(before[PAWN], advance_pawns(reach, bits256_without(from[PAWN], last_rank)));
         promoted = bits256_and(after[PAWN], last_rank);

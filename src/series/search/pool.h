@@ -9,13 +9,13 @@ typedef struct Candidate {
     uint64_t key;
     int tests;        // hunts for the opponent's mate that it has survived, each twice as wide
     int looks;        // searches of the opponent's reply, likewise
-    bool has_defence; // whether the last of them found a reply that survives
+    bool has_defence; // whether any of them found a reply that survives
     int swing;        // what that reply changes in the score
     bool is_busy;     // a thread is working on it
     bool is_refuted;
     bool is_safe; // it is proved to allow no mate
     Proposal proposal;
-    Line reply; // the mate, if it is refuted
+    Line reply; // the mate if it is refuted, or else the reply that was foreseen
 } Candidate;
 
 typedef struct Pool {

@@ -20,8 +20,8 @@ typedef struct ProposalRequest {
     int wanted;
 } ProposalRequest;
 
-// Writes at most `wanted` different series, best first, and returns their number. That is 0 if the
-// budget runs out.
+// Writes at most `wanted` different series, best first, and returns their number. There may be
+// fewer, or none, if the budget runs out.
 SIMD_DECLARE(int, propose_series, Workbench *bench, const ProposalRequest *request,
              Proposal *proposals);
 

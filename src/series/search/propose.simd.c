@@ -99,8 +99,7 @@ static void offer_shortlist(Proposer *proposer, const Shortlist *list) {
 }
 
 static bool is_allowed(const Proposer *proposer, Move move) {
-    const MoveList *first_moves = proposer->request->first_moves;
-    return proposer->node > 0 || !first_moves || move_list_has(first_moves, move);
+    return first_moves_allow(proposer->request->first_moves, proposer->node == 0, move);
 }
 
 // Where each role would bear on the squares from which the opponent means to check.
@@ -179,8 +178,7 @@ static void list_raids(const Proposer *proposer, Reach *reach, Shortlist *raids)
     Bits256 prey = bits256_and(terrain->occupied, terrain->landings);
     for (int moves = 2; moves <= min_int(series_moves_left(board), LONGEST_RAID); moves++) {
         const Goal *within = reach_within(reach, moves);
-        Bits256 promotions =
-            bits256_and(within->squares[PAWN], rank256(board->side == WHITE ? 7 : 0));
+        Bits256 promotions = bits256_and(within->squares[PAWN], promotion_rank256(board->side));
         for (Role role = KNIGHT; role <= KING; role++) {
             Bits256 squares = bits256_and(role == QUEEN ? bits256_or(prey, promotions) : prey,
                                           within->squares[role]);

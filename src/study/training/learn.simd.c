@@ -41,8 +41,8 @@ ALWAYS_INLINE bool is_sloping(float activation) {
 static void list_active(const Sample *sample, bool is_mirrored, Pass *pass) {
     LosingBoard board = sample_board(sample);
     Features features;
-    features_of(&board, losing_attacks(&board, WHITE, losing_reach(&board, WHITE).all),
-                losing_attacks(&board, BLACK, losing_reach(&board, BLACK).all), &features);
+    features_of(&board, losing_find_attacks(&board, WHITE), losing_find_attacks(&board, BLACK),
+                &features);
     int count = 0;
     for (int plane = 0; plane < FEATURE_PLANES; plane++) {
         for (Bits64 squares = features.planes[plane]; squares;) {
