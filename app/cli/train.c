@@ -45,9 +45,11 @@ static void report_positions(void *context, size_t positions) {
 
 static void report_epoch(void *context, const FitProgress *progress) {
     const Training *training = context;
-    fprintf(stderr, "%s: epoch %d of %d, training loss %.5f, validation loss %.5f\n",
-            training->file, progress->epoch, training->epochs, progress->training_loss,
-            progress->validation_loss);
+    fprintf(
+        stderr,
+        "%s: epoch %d of %d, training loss %.5f, validation loss %.5f; for moves %.3f and %.3f\n",
+        training->file, progress->epoch, training->epochs, progress->training.value,
+        progress->validation.value, progress->training.policy, progress->validation.policy);
 }
 
 static bool goes_on(const Training *training, Error *error) {

@@ -4,19 +4,42 @@
 #include "study/training/model.h"
 #include "support/support.h"
 
-static Features features_in(const LosingBoard *board) {
-    Color enemy = opponent_of(board->side);
-    Features features;
-    features_of(board, losing_find_attacks(board, board->side), losing_find_attacks(board, enemy),
-                &features);
-    return features;
-}
+typedef struct Opinion {
+    int score;
+    int ratings[MAX_LOSING_MOVES];
+} Opinion;
 
-static int evaluate_afresh(const Network *network, const LosingBoard *board) {
+static Opinion opinion_afresh(const Network *network, const LosingBoard *board) {
     Evaluator evaluator;
     evaluator_start(&evaluator, network);
-    Features features = features_in(board);
-    return evaluate_features_portable(&evaluator, board->side, &features);
+    Impression impression;
+    evaluate_look_portable(&evaluator, board, &impression);
+    Opinion opinion = {evaluate_score_portable(network, &impression)};
+    LosingMoves list;
+    losing_list_moves(board, &list);
+    evaluate_moves_portable(network, board, &impression, &list, opinion.ratings);
+    return opinion;
+}
+
+static Opinion opinion_of(Evaluator *evaluator, const LosingBoard *board) {
+    Impression impression;
+    SIMD_CHOOSE(evaluate_look)(evaluator, board, &impression);
+    Opinion opinion = {SIMD_CHOOSE(evaluate_score)(evaluator->network, &impression)};
+    LosingMoves list;
+    losing_list_moves(board, &list);
+    SIMD_CHOOSE(evaluate_moves)(evaluator->network, board, &impression, &list, opinion.ratings);
+    return opinion;
+}
+
+static int rating_of(const Network *network, const LosingBoard *board, LosingMove move) {
+    LosingMoves list;
+    losing_list_moves(board, &list);
+    for (int i = 0; i < list.count; i++) {
+        if (list.moves[i] == move) {
+            return opinion_afresh(network, board).ratings[i];
+        }
+    }
+    abort();
 }
 
 static Network *built_in_network(void) {
@@ -27,8 +50,39 @@ static Network *built_in_network(void) {
     return network;
 }
 
-static Position random_position(Random *random) {
-    return random_setup(&LOSING_RULES, "PPPNBRQKpppnbrqk", 2 + random_below(random, 30), 8, random);
+// One with a move, which is put in `move`.
+static Position random_position(Random *random, Move *move) {
+    for (;;) {
+        Position position = random_setup(&LOSING_RULES, "PPPNBRQKpppnbrqk",
+                                         2 + random_below(random, 30), 8, random);
+        LosingBoard board = losing_board_of(&position);
+        LosingMoves list;
+        losing_list_moves(&board, &list);
+        if (list.count > 0 && board.en_passant == NO_SQUARE) {
+            *move = losing_move_unpack(list.moves[random_below(random, list.count)]);
+            return position;
+        }
+    }
+}
+
+static Bits64 offers_in(const char *fen, int plane) {
+    Position position = position_in(&LOSING_RULES, fen);
+    LosingBoard board = losing_board_of(&position);
+    Features features;
+    features_of(&board, &features);
+    return features.planes[plane];
+}
+
+TEST(an_offer_is_known_by_its_takers_and_its_guards) {
+    enum { A4 = 24, B4 = 25, D4 = 27, E5 = 36 };
+    assert_int_equal(offers_in("8/8/2n5/p7/8/8/1P6/8 w", OWN_OFFERS + OFFERS_WITH_CHOICE),
+                     bits64_of(B4));
+    assert_int_equal(offers_in("8/8/2n5/p7/8/8/1P6/8 w", OWN_OFFERS + OFFERS_GUARDED), 0);
+    assert_int_equal(offers_in("8/8/8/p7/8/3N4/1P6/8 w", OWN_OFFERS + OFFERS_GUARDED),
+                     bits64_of(B4));
+    assert_int_equal(offers_in("8/8/2n5/p7/8/1P6/8/8 w", ENEMY_OFFERS), bits64_of(A4));
+    assert_int_equal(offers_in("8/8/2n5/8/8/8/8/B7 w", OWN_OFFERS + 1),
+                     bits64_of(D4) | bits64_of(E5));
 }
 
 // Random bytes make every sum wrap and every layer clip.
@@ -39,11 +93,12 @@ TEST(incremental_evaluation_is_the_same_as_afresh_on_every_path) {
         Evaluator evaluator;
         evaluator_start(&evaluator, network);
         for (int i = 0; i < 500; i++) {
-            Position position = random_position(&random);
+            Move move;
+            Position position = random_position(&random, &move);
             LosingBoard board = losing_board_of(&position);
-            Features features = features_in(&board);
-            assert_int_equal(SIMD_CHOOSE(evaluate_features)(&evaluator, board.side, &features),
-                             evaluate_afresh(network, &board));
+            Opinion incremental = opinion_of(&evaluator, &board);
+            Opinion fresh = opinion_afresh(network, &board);
+            assert_memory_equal(&incremental, &fresh, sizeof fresh);
         }
         for (size_t i = 0; i < sizeof *network; i++) {
             ((uint8_t *)network)[i] = (uint8_t)random_next(&random);
@@ -56,13 +111,17 @@ TEST(a_sample_is_the_position_from_the_side_of_the_mover) {
     Random random = {31};
     Network *network = built_in_network();
     for (int i = 0; i < 300; i++) {
-        Position position = random_position(&random);
+        Move move;
+        Position position = random_position(&random, &move);
         int score = random_below(&random, 60000) - 30000;
-        Sample sample = sample_of(&position, score);
+        Sample sample = sample_of(&position, move, score);
         LosingBoard original = losing_board_of(&position);
-        LosingBoard restored = sample_board(&sample);
+        LosingBoard restored = sample_board(&sample, false);
         assert_int_equal(sample_score(&sample), score);
-        assert_int_equal(evaluate_afresh(network, &restored), evaluate_afresh(network, &original));
+        assert_int_equal(opinion_afresh(network, &restored).score,
+                         opinion_afresh(network, &original).score);
+        assert_int_equal(rating_of(network, &restored, sample_move(&sample, false)),
+                         rating_of(network, &original, losing_move_pack(move)));
     }
     free(network);
 }
@@ -70,37 +129,50 @@ TEST(a_sample_is_the_position_from_the_side_of_the_mover) {
 static ModelValues weights;
 static ModelValues gradient;
 
-static float loss_of(const Sample *sample, bool is_mirrored) {
-    return SIMD_CHOOSE(model_loss)(&weights.model, sample, is_mirrored, NULL);
+static Loss loss_of(const Sample *sample, bool is_mirrored, Model *slopes) {
+    Loss loss = {0};
+    SIMD_CHOOSE(model_loss)(&weights.model, sample, is_mirrored, &loss, slopes);
+    return loss;
+}
+
+static double whole_loss(const Sample *sample, bool is_mirrored) {
+    Loss loss = loss_of(sample, is_mirrored, NULL);
+    return loss.value + POLICY_SHARE * loss.policy;
 }
 
 static double measure_slope(const Sample *sample, bool is_mirrored, int index) {
     const float step = 1.0F / 1024;
     float kept = weights.values[index];
     weights.values[index] = kept + step;
-    double higher = loss_of(sample, is_mirrored);
+    double higher = whole_loss(sample, is_mirrored);
     weights.values[index] = kept - step;
-    double lower = loss_of(sample, is_mirrored);
+    double lower = whole_loss(sample, is_mirrored);
     weights.values[index] = kept;
     return (higher - lower) / (2 * step);
 }
 
-// A step may cross the kink of an activation, so a few slopes are allowed to differ.
+// A step may cross the kink of an activation, so a few slopes are allowed to differ. Few of the
+// weights that the gradient calls idle are tried, as most weights are.
 TEST(the_gradient_is_the_slope_of_the_loss) {
     Random random = {32};
-    int first_dense = FEATURE_COUNT * HIDDEN_SIZE;
     int steep = 0;
     int wrong = 0;
-    for (int i = 0; i < 6; i++) {
+    for (int i = 0; i < 4; i++) {
         model_randomise(&weights.model, (uint64_t)i);
-        memset(&gradient, 0, sizeof gradient);
-        Position position = random_position(&random);
-        Sample sample = sample_of(&position, i % 2 ? 700 : -700);
-        SIMD_CHOOSE(model_loss)(&weights.model, &sample, i % 3 == 0, &gradient.model);
-        for (int index = 0; index < MODEL_SIZE; index += index < first_dense - 61 ? 61 : 1) {
-            double slope = measure_slope(&sample, i % 3 == 0, index);
-            steep += fabs(slope) > 1e-3;
-            wrong += fabs(slope - gradient.values[index]) > 1e-4 + 0.02 * fabs(slope);
+        for (int index = 0; index < MODEL_SIZE; index++) {
+            weights.values[index] += (float)(random_below(&random, 3) - 1) / 32;
+            gradient.values[index] = 0;
+        }
+        Move move;
+        Position position = random_position(&random, &move);
+        Sample sample = sample_of(&position, move, i % 2 ? 700 : -700);
+        loss_of(&sample, i % 3 == 0, &gradient.model);
+        for (int index = 0; index < MODEL_SIZE; index++) {
+            if (random_below(&random, gradient.values[index] == 0 ? 1000 : 4) == 0) {
+                double slope = measure_slope(&sample, i % 3 == 0, index);
+                steep += fabs(slope) > 1e-4;
+                wrong += fabs(slope - gradient.values[index]) > 3e-5 + 0.02 * fabs(slope);
+            }
         }
         int last = (int)(&weights.model.output_bias - weights.values);
         assert_float_equal(measure_slope(&sample, i % 3 == 0, last), gradient.values[last], 1e-3);
@@ -109,19 +181,34 @@ TEST(the_gradient_is_the_slope_of_the_loss) {
     assert_true(wrong < steep / 100);
 }
 
-// Against a level label, the loss is the square of how far the prediction is from a half.
-TEST(quantising_keeps_the_evaluation) {
+static double surprise_at(const Network *network, const LosingBoard *board, LosingMove move) {
+    Opinion opinion = opinion_afresh(network, board);
+    double total = 0;
+    for (int i = 0; i < losing_count_moves(board); i++) {
+        total += exp((double)opinion.ratings[i] / RATING_ONE);
+    }
+    return log(total) - (double)rating_of(network, board, move) / RATING_ONE;
+}
+
+// Against a level label, the value's loss is the square of how far the prediction is from a half.
+TEST(quantising_keeps_the_score_and_the_ratings) {
     static Network network;
     Random random = {33};
     model_randomise(&weights.model, 7);
+    for (size_t index = offsetof(Model, origin_weights) / sizeof(float);
+         index < offsetof(Model, inner_weights) / sizeof(float); index++) {
+        weights.values[index] = (float)(random_below(&random, 21) - 10) / 32;
+    }
     model_quantise(&weights.model, &network);
     for (int i = 0; i < 200; i++) {
-        Position position = random_position(&random);
+        Move move;
+        Position position = random_position(&random, &move);
         LosingBoard board = losing_board_of(&position);
-        Sample sample = sample_of(&position, 0);
-        double quantised =
-            1 / (1 + exp(-evaluate_afresh(&network, &board) / (double)CENTIPAWNS_PER_LOGIT));
-        assert_float_equal(sqrtf(loss_of(&sample, false)), fabs(quantised - 0.5), 0.01);
+        Sample sample = sample_of(&position, move, 0);
+        Loss loss = loss_of(&sample, false, NULL);
+        double logit = opinion_afresh(&network, &board).score / (double)CENTIPAWNS_PER_LOGIT;
+        assert_float_equal(sqrt(loss.value), fabs(1 / (1 + exp(-logit)) - 0.5), 0.02);
+        assert_float_equal(loss.policy, surprise_at(&network, &board, losing_move_pack(move)), 0.2);
     }
 }
 
@@ -130,7 +217,8 @@ int main(void) {
         cmocka_unit_test(incremental_evaluation_is_the_same_as_afresh_on_every_path),
         cmocka_unit_test(a_sample_is_the_position_from_the_side_of_the_mover),
         cmocka_unit_test(the_gradient_is_the_slope_of_the_loss),
-        cmocka_unit_test(quantising_keeps_the_evaluation),
+        cmocka_unit_test(quantising_keeps_the_score_and_the_ratings),
+        cmocka_unit_test(an_offer_is_known_by_its_takers_and_its_guards),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,15 +4,11 @@
 #include <string.h>
 
 #include "base/array.h"
-
-#define EMBED_FILE(symbol, file)                                                                   \
-    __asm__(".pushsection .rodata\n" #symbol "_start: .incbin \"" SITE_FOLDER "/" file             \
-            "\"\n" #symbol "_end:\n.popsection");                                                  \
-    __attribute__((visibility("hidden"))) extern const char symbol##_start[], symbol##_end[]
+#include "base/embed.h"
 
 #define EMBED(symbol, file)                                                                        \
-    EMBED_FILE(symbol, file);                                                                      \
-    EMBED_FILE(symbol##_gzipped, file ".gz")
+    EMBED_FILE(symbol, SITE_FOLDER "/" file);                                                      \
+    EMBED_FILE(symbol##_gzipped, SITE_FOLDER "/" file ".gz")
 
 #define BLOBS(symbol)                                                                              \
     {symbol##_start, symbol##_end}, {                                                              \

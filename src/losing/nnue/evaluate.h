@@ -24,5 +24,19 @@ static inline void evaluator_start(Evaluator *evaluator, const Network *network)
     }
 }
 
+// What the network makes of a position in which the mover has no capture.
+typedef struct Impression {
+    Features features;
+    uint8_t units[UNIT_COUNT];
+} Impression;
+
+SIMD_DECLARE(void, evaluate_look, Evaluator *evaluator, const LosingBoard *board,
+             Impression *impression);
+
 // In centipawns for the side to move.
-SIMD_DECLARE(int, evaluate_features, Evaluator *evaluator, Color side, const Features *features);
+SIMD_DECLARE(int, evaluate_score, const Network *network, const Impression *impression);
+
+// Rates each move by the logarithm of its odds of being the best, in RATING_ONE. Only the
+// differences between ratings have a meaning.
+SIMD_DECLARE(void, evaluate_moves, const Network *network, const LosingBoard *board,
+             const Impression *impression, const LosingMoves *list, int *ratings);

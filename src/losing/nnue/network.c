@@ -1,16 +1,11 @@
 #include "losing/nnue/network.h"
 
+#include "base/embed.h"
 #include "base/sealed.h"
 
 static const SealedKind NETWORK_FILE = {"TRM-NNUE", 1, "network"};
 
-__asm__(".pushsection .rodata\n"
-        "built_in_start: .incbin \"" BUILT_IN_NETWORK "\"\n"
-        "built_in_end:\n"
-        ".popsection\n");
-
-extern const char built_in_start[] __attribute__((visibility("hidden")));
-extern const char built_in_end[] __attribute__((visibility("hidden")));
+EMBED_FILE(built_in, BUILT_IN_NETWORK);
 
 // Rows begin on cache lines.
 static Network *allocate(Error *error) {
@@ -45,16 +40,18 @@ Network *network_load(const char *path, Error *error) {
 
 // Two units of each layer carry the two counts.
 Network *network_untrained(Error *error) {
-    enum { PER_SQUARE = 3, LOGITS_FOR_FULL_UNIT = 4 };
+    enum { PER_MOVE = 4, LOGITS_FOR_FULL_UNIT = 3 };
     Network *network = allocate(error);
     if (!network) {
         return NULL;
     }
     memset(network, 0, sizeof *network);
     for (int unit = 0; unit < 2; unit++) {
-        for (int index = 0; index < 64; index++) {
-            network->hidden_weights[64 * (OWN_ATTACKS + unit) + index][unit] = PER_SQUARE;
+        for (int count = 0; count < SAFE_MOVE_RANGE; count++) {
+            network->hidden_weights[64 * MOVE_COUNTS + SAFE_MOVE_RANGE * unit + count][unit] =
+                (int8_t)(PER_MOVE * count);
         }
+        network->hidden_biases[UNIT_COUNT + unit] = HIDDEN_ONE;
         network->inner_weights[0][unit][unit] = INNER_WEIGHT_ONE;
         network->output_weights[unit] =
             (int16_t)((1 - 2 * unit) * LOGITS_FOR_FULL_UNIT * OUTPUT_WEIGHT_ONE);

@@ -5,25 +5,32 @@
 #include "losing/nnue/features.h"
 
 enum {
-    HIDDEN_SIZE = 128,
+    HIDDEN_SIZE = 256,
+    UNIT_COUNT = HIDDEN_SIZE / 2, // each is the product of two hidden sums, clipped to 0-1
     INNER_SIZE = 16,
-    // What stands for 1 in each layer's weights, and in the inner layer's activations.
-    HIDDEN_ONE = 255,
-    INNER_WEIGHT_ONE = 512,
-    INNER_SHIFT = 7,
+    UNITS_PER_GROUP = 4,
+    // What stands for 1 in each layer's weights and activations.
+    HIDDEN_ONE = 128,
+    INNER_WEIGHT_ONE = 64,
+    INNER_SHIFT = 3,
     INNER_ONE = HIDDEN_ONE * INNER_WEIGHT_ONE >> INNER_SHIFT,
     OUTPUT_WEIGHT_ONE = 256,
+    POLICY_WEIGHT_ONE = 32,
+    RATING_ONE = HIDDEN_ONE * POLICY_WEIGHT_ONE,
     // The output is the logarithm of the odds, and this is a unit of it in centipawns.
     CENTIPAWNS_PER_LOGIT = 200,
     MAX_NETWORK_SCORE = 4000,
 };
 
-// Both layers' activations are clipped to the range from 0 to 1.
+// The units feed two heads. One scores the position, and the other rates its moves.
 typedef struct Network {
-    int16_t hidden_weights[FEATURE_COUNT][HIDDEN_SIZE];
+    int8_t hidden_weights[FEATURE_COUNT][HIDDEN_SIZE];
     int16_t hidden_biases[HIDDEN_SIZE];
-    int16_t inner_weights[HIDDEN_SIZE / 2][INNER_SIZE][2]; // in pairs of hidden units
-    int16_t inner_biases[INNER_SIZE];
+    int8_t origin_weights[MOVE_ORIGINS][UNIT_COUNT];
+    int8_t target_weights[MOVE_TARGETS][UNIT_COUNT];
+    int16_t kind_ratings[MOVE_KINDS];
+    int8_t inner_weights[UNIT_COUNT / UNITS_PER_GROUP][INNER_SIZE][UNITS_PER_GROUP];
+    int16_t inner_biases[INNER_SIZE]; // in INNER_ONE
     int16_t output_weights[INNER_SIZE];
     int16_t output_bias;
 } Network;
@@ -33,7 +40,7 @@ typedef struct Network {
 // From a file or, for a NULL path, the one that is built in.
 Network *network_load(const char *path, Error *error);
 
-// One that only counts the squares that each side attacks, from which training starts.
+// One that only counts the safe moves of each side, from which training starts.
 Network *network_untrained(Error *error);
 
 bool network_save(const Network *network, const char *path, Error *error);

@@ -3,13 +3,21 @@
 
 #include "losing/search/tree.h"
 
-enum { MAX_HISTORY = 8192, KILLER_RANK = 4 * MAX_HISTORY };
+enum { MAX_HISTORY = 8192, SIXTEENTH = RATING_ONE / 16 };
 
-enum { OFFER_RANK = 3400, BONUS_PER_DEPTH = 38, LEAST_BONUS = 80, MOST_BONUS = 1600 };
+enum {
+    KILLER_RANK = 4000,
+    RANK_PER_DOUBT = 250,
+    BONUS_PER_DEPTH = 38,
+    LEAST_BONUS = 80,
+    MOST_BONUS = 1600
+};
 
 typedef struct Ordering {
     LosingMoves list;
     int ranks[MAX_LOSING_MOVES];
+    // How far below the best the network rates each move, in sixteenths of a logit. 0 for captures.
+    int doubts[MAX_LOSING_MOVES];
     const LosingBoard *board;
     int16_t *by_squares;
     int16_t *after;
@@ -17,11 +25,7 @@ typedef struct Ordering {
 } Ordering;
 
 ALWAYS_INLINE int piece_and_target(const LosingBoard *board, LosingMove move) {
-    const Planes *men = &board->men;
-    int from = losing_move_from(move);
-    int role = (int)((men->knights >> from & 1) + 2 * (men->diagonal >> from & 1) +
-                     3 * (men->straight >> from & 1) + 4 * (men->kings >> from & 1));
-    return 64 * role + losing_move_to(move);
+    return 64 * features_role_at(board, losing_move_from(move)) + losing_move_to(move);
 }
 
 ALWAYS_INLINE void ordering_start(Ordering *ordering, Tree *tree, int ply) {
@@ -38,14 +42,29 @@ ALWAYS_INLINE int ordering_merit(const Ordering *ordering, LosingMove move) {
     return ordering->by_squares[move & 4095] + ordering->after[index] + ordering->following[index];
 }
 
-// A move to one of the `offers` puts its piece where it must be taken.
-ALWAYS_INLINE void ordering_rank(Ordering *ordering, int first, LosingMove killer, Bits64 offers) {
+// `impression` is NULL when the moves are captures.
+ALWAYS_INLINE void ordering_find_doubts(Ordering *ordering, const Network *network,
+                                        const Impression *impression) {
+    int *doubts = ordering->doubts;
+    if (!impression) {
+        memset(doubts, 0, (size_t)ordering->list.count * sizeof *doubts);
+        return;
+    }
+    SIMD_NAME(evaluate_moves)(network, ordering->board, impression, &ordering->list, doubts);
+    int best = INT32_MIN;
+    for (int i = 0; i < ordering->list.count; i++) {
+        best = max_int(best, doubts[i]);
+    }
+    for (int i = 0; i < ordering->list.count; i++) {
+        doubts[i] = min_int((best - doubts[i]) / SIXTEENTH, UINT8_MAX);
+    }
+}
+
+ALWAYS_INLINE void ordering_rank(Ordering *ordering, int first, LosingMove killer) {
     for (int i = first; i < ordering->list.count; i++) {
         LosingMove move = ordering->list.moves[i];
-        int rank = move == killer ? KILLER_RANK
-                                  : ordering_merit(ordering, move) +
-                                        OFFER_RANK * (int)(offers >> losing_move_to(move) & 1);
-        ordering->ranks[i] = rank;
+        ordering->ranks[i] = ordering_merit(ordering, move) - RANK_PER_DOUBT * ordering->doubts[i] +
+                             (move == killer ? KILLER_RANK : 0);
     }
 }
 
@@ -72,8 +91,13 @@ ALWAYS_INLINE void ordering_pick(Ordering *ordering, int tried) {
     best &= INDEX_RANGE - 1;
     LosingMove move = ordering->list.moves[best];
     ordering->list.moves[best] = ordering->list.moves[tried];
+    int rank = ordering->ranks[best];
     ordering->ranks[best] = ordering->ranks[tried];
+    ordering->ranks[tried] = rank;
     ordering->list.moves[tried] = move;
+    int doubt = ordering->doubts[best];
+    ordering->doubts[best] = ordering->doubts[tried];
+    ordering->doubts[tried] = doubt;
 }
 
 ALWAYS_INLINE void nudge(int16_t *history, int bonus) {

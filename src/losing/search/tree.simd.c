@@ -19,8 +19,16 @@ enum {
     LATE_BASE = 3,
     LATE_GROWTH = 11,
     REDUCTION_BASE = -1,
-    REDUCTION_GROWTH = 33,
+    REDUCTION_GROWTH = 26,
     OFFER_RELIEF = 3,
+
+    DOUBT_REDUCTION = 12, // for each 16 logits, in plies
+    DOUBT_BASE = 40,
+    DOUBT_GROWTH = 12,
+    GLOOM_REDUCTION = 8,
+    MOST_GLOOM = 6,
+    EASE_REDUCTION = 8,
+    MOST_EASE = 4,
     CAPTURE_RELIEF = 4,
     PV_RELIEF = 2,
     MERIT_PER_QUARTER = 2700,
@@ -34,25 +42,39 @@ typedef struct Visit {
     int ply;
     int depth;
     Window window;
-    Bits64 offers; // squares on which a move forces a capture
     int evaluation;
     int best_score;
     LosingMove best_move;
+    bool has_looked;
+    Impression impression;
     Ordering ordering;
 } Visit;
 
 // The score fades as the fifty-move rule comes near.
-static int evaluate(Tree *tree, int ply, Bits64 reached, Bits64 enemy_attacks) {
-    const LosingBoard *board = &tree->nodes[ply].board;
-    Features features;
-    features_of(board, losing_attacks(board, board->side, reached), enemy_attacks, &features);
-    int score = SIMD_NAME(evaluate_features)(&tree->evaluator, board->side, &features);
+static int evaluate(const Tree *tree, int ply, const Impression *impression) {
+    int score = SIMD_NAME(evaluate_score)(tree->evaluator.network, impression);
     score -= score * tree->nodes[ply].clock / (2 * FIFTY_MOVE_PLIES);
     if (tree->noise) {
         score += random_scale(random_mix(path_key(tree, ply) ^ tree->seed), 2 * tree->noise + 1) -
                  tree->noise;
     }
     return score;
+}
+
+static int evaluate_leaf(Tree *tree, int ply) {
+    Impression impression;
+    SIMD_NAME(evaluate_look)(&tree->evaluator, &tree->nodes[ply].board, &impression);
+    return evaluate(tree, ply, &impression);
+}
+
+// The table often spares the network this work.
+static const Impression *impression_of(Visit *visit) {
+    if (!visit->has_looked) {
+        visit->has_looked = true;
+        SIMD_NAME(evaluate_look)
+        (&visit->tree->evaluator, &visit->tree->nodes[visit->ply].board, &visit->impression);
+    }
+    return &visit->impression;
 }
 
 static bool is_null(Window window) {
@@ -77,7 +99,15 @@ static int log2_in_halves(int value) {
 }
 
 static bool is_offer(const Visit *visit, LosingMove move) {
-    return visit->offers >> losing_move_to(move) & 1;
+    return features_offers(&visit->impression.features) >> losing_move_to(move) & 1;
+}
+
+static int quiet_reduction(const Visit *visit, int tried) {
+    const Ordering *ordering = &visit->ordering;
+    int gloom = max_int(0, visit->window.alpha - visit->evaluation);
+    return DOUBT_REDUCTION * ordering->doubts[tried] / 256 +
+           min_int(GLOOM_REDUCTION * gloom / 1024, MOST_GLOOM) -
+           (is_offer(visit, ordering->list.moves[tried]) ? OFFER_RELIEF : 0);
 }
 
 static int reduction_of(const Visit *visit, int tried, int depth) {
@@ -90,10 +120,8 @@ static int reduction_of(const Visit *visit, int tried, int depth) {
         REDUCTION_BASE +
         REDUCTION_GROWTH * log2_in_halves(tried) * log2_in_halves(1 + depth / ONE_PLY) / 100 -
         ordering_merit(ordering, move) / MERIT_PER_QUARTER -
-        (is_null(visit->window) ? 0 : PV_RELIEF) -
-        (ordering->list.are_captures ? CAPTURE_RELIEF
-         : is_offer(visit, move)     ? OFFER_RELIEF
-                                     : 0);
+        (is_null(visit->window) ? 0 : PV_RELIEF) +
+        (ordering->list.are_captures ? -CAPTURE_RELIEF : quiet_reduction(visit, tried));
     return max_int(0, min_int(reduction, depth - 1));
 }
 
@@ -130,6 +158,13 @@ static bool has_tried_enough(const Visit *visit, int tried) {
     }
     return is_null(visit->window) && visit->depth <= LATE_DEPTH &&
            tried >= LATE_BASE + LATE_GROWTH * visit->depth * visit->depth / 128;
+}
+
+static bool is_too_doubtful(const Visit *visit, int tried) {
+    return visit->best_score > -(MATE_SCORE - MATE_RANGE) && is_null(visit->window) &&
+           -visit->ordering.ranks[tried] >
+               RANK_PER_DOUBT * (DOUBT_BASE + DOUBT_GROWTH * visit->depth / 4) &&
+           !visit->ordering.list.are_captures;
 }
 
 static int depth_after(const Visit *visit) {
@@ -170,10 +205,15 @@ static void search_moves(Visit *visit, LosingMove stored) {
     visit->best_move = 0;
     for (int tried = 0; tried < ordering->list.count && !has_tried_enough(visit, tried); tried++) {
         if (tried == unranked) {
-            ordering_rank(ordering, tried, tree->nodes[visit->ply].killer, visit->offers);
+            ordering_find_doubts(ordering, tree->evaluator.network,
+                                 ordering->list.are_captures ? NULL : impression_of(visit));
+            ordering_rank(ordering, tried, tree->nodes[visit->ply].killer);
         }
         if (tried >= unranked) {
             ordering_pick(ordering, tried);
+            if (is_too_doubtful(visit, tried)) {
+                return;
+            }
         }
         int score = tried == 0
                         ? SIMD_NAME(tree_search_move)(tree, visit->ply, ordering->list.moves[0],
@@ -217,14 +257,19 @@ static int search_with_table(Visit *visit, Bits64 reached, bool has_captures) {
     }
     visit->evaluation = entry.evaluation;
     if (!has_captures) {
-        visit->offers = losing_find_attacks(board, opponent_of(board->side));
+
         if (visit->evaluation == NO_EVALUATION) {
-            visit->evaluation = evaluate(tree, visit->ply, reached, visit->offers);
+            visit->evaluation = evaluate(tree, visit->ply, impression_of(visit));
         }
         if (is_futile(visit) && !score_is_forced(entry.score)) {
             return (visit->evaluation + visit->window.beta) / 2;
         }
         losing_list_reached(board, reached, BITS64_ALL, &visit->ordering.list);
+        if (is_null(visit->window) && !score_is_forced(visit->window.beta)) {
+            int ease = max_int(0, visit->evaluation - visit->window.beta);
+            visit->depth =
+                max_int(1, visit->depth - min_int(EASE_REDUCTION * ease / 1024, MOST_EASE));
+        }
     }
     visit->depth -= !entry.move && visit->depth >= UNGUIDED_DEPTH ? UNGUIDED_REDUCTION : 0;
     search_moves(visit, entry.move);
@@ -261,7 +306,7 @@ static int search_choices(Tree *tree, int ply, int depth, Window window, Bits64 
     visit.ply = ply;
     visit.depth = depth;
     visit.window = window;
-    visit.offers = 0;
+    visit.has_looked = false;
     if (depth > 0) {
         return search_with_table(&visit, reached, has_captures);
     }
@@ -284,7 +329,7 @@ ALWAYS_INLINE int search_node(Tree *tree, int ply, int depth, Window window) {
         return 0;
     }
     if ((depth <= 0 && !has_captures) || depth <= LOWEST_DEPTH || ply == MAX_PLY) {
-        return evaluate(tree, ply, reached, losing_find_attacks(board, opponent_of(board->side)));
+        return evaluate_leaf(tree, ply);
     }
     // No end from here can come sooner than a forced end that is already known.
     if (window.alpha >= win_now - 2 || window.beta <= -win_now + 1) {

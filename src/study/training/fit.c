@@ -5,7 +5,6 @@
 
 #include "base/random.h"
 #include "base/threads.h"
-#include "study/training/model.h"
 
 enum {
     BATCH_SIZE = 4096,
@@ -27,7 +26,7 @@ typedef struct Checkpoint {
     Optimiser optimiser;
     uint64_t run; // a hash of the samples and settings
     int64_t batches_done;
-    double loss_sum; // of the epoch so far
+    Loss loss_sum; // of the epoch so far
 } Checkpoint;
 
 typedef struct Fit {
@@ -35,7 +34,7 @@ typedef struct Fit {
     const FitRequest *request;
     int threads;
     ModelValues *gradients; // one for each thread
-    double losses[MAX_FIT_THREADS];
+    Loss losses[MAX_FIT_THREADS];
     atomic_int next_share;
     uint32_t *order; // of the training samples, in this epoch
     size_t training_count;
@@ -67,13 +66,13 @@ static void learn_share(void *context, int thread) {
     for (int share; (share = fit->next_share++) < fit->threads;) {
         size_t size = fit->end - fit->first;
         size_t end = fit->first + size * (size_t)(share + 1) / (size_t)fit->threads;
-        double loss = 0;
+        Loss loss = {0};
         for (size_t i = fit->first + size * (size_t)share / (size_t)fit->threads; i < end; i++) {
             __builtin_prefetch(
                 &samples[fit->order[i + PREFETCH_DISTANCE < end ? i + PREFETCH_DISTANCE : i]]);
-            loss += SIMD_CHOOSE(model_loss)(&fit->state.optimiser.weights.model,
-                                            &samples[fit->order[i]], i & 1,
-                                            &fit->gradients[share].model);
+            SIMD_CHOOSE(model_loss)
+            (&fit->state.optimiser.weights.model, &samples[fit->order[i]], i & 1, &loss,
+             &fit->gradients[share].model);
         }
         fit->losses[share] = loss;
     }
@@ -83,7 +82,8 @@ static void learn_batch(Fit *fit) {
     fit->next_share = 0;
     threads_run(fit->threads, learn_share, fit);
     for (int share = 0; share < fit->threads; share++) {
-        fit->state.loss_sum += fit->losses[share];
+        fit->state.loss_sum.value += fit->losses[share].value;
+        fit->state.loss_sum.policy += fit->losses[share].policy;
         for (int i = 0; share > 0 && i < MODEL_SIZE; i++) {
             fit->gradients[0].values[i] += fit->gradients[share].values[i];
             fit->gradients[share].values[i] = 0;
@@ -93,18 +93,22 @@ static void learn_batch(Fit *fit) {
     fit->state.batches_done++;
 }
 
+static Loss mean_of(Loss sum, size_t count) {
+    return (Loss){sum.value / (double)count, sum.policy / (double)count};
+}
+
 static void end_epoch(Fit *fit, int epoch) {
     const Samples *samples = fit->request->samples;
-    double loss = 0;
+    Loss loss = {0};
     for (size_t index = 0; index < samples->count; index++) {
         if (is_for_validation(index)) {
-            loss += SIMD_CHOOSE(model_loss)(&fit->state.optimiser.weights.model,
-                                            &samples->items[index], false, NULL);
+            SIMD_CHOOSE(model_loss)
+            (&fit->state.optimiser.weights.model, &samples->items[index], false, &loss, NULL);
         }
     }
-    FitProgress progress = {epoch, fit->state.loss_sum / (double)fit->training_count,
-                            loss / (double)(samples->count - fit->training_count)};
-    fit->state.loss_sum = 0;
+    FitProgress progress = {epoch, mean_of(fit->state.loss_sum, fit->training_count),
+                            mean_of(loss, samples->count - fit->training_count)};
+    fit->state.loss_sum = (Loss){0};
     fit->request->progress(fit->request->context, &progress);
 }
 

@@ -2,13 +2,12 @@
 #pragma once
 
 #include "base/stop.h"
-#include "losing/nnue/network.h"
-#include "study/training/samples.h"
+#include "study/training/model.h"
 
 typedef struct FitProgress {
     int epoch; // the last that was finished
-    double training_loss;
-    double validation_loss; // on blocks of games that are kept out of training
+    Loss training;
+    Loss validation; // on blocks of games that are kept out of training
 } FitProgress;
 
 typedef struct FitRequest {

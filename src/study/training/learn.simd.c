@@ -1,28 +1,24 @@
-// The passes through the model. The compiler picks the instructions, and sums have a
-// fixed order, so both paths give the same bits.
+// The passes through the model, forwards to the loss and back to its gradient.
 #include <math.h>
 
+#include "study/training/lanes.h"
 #include "study/training/model.h"
 
-enum { LANES = 8, RUN_VECTORS = 8, RUN = LANES * RUN_VECTORS, MAX_ACTIVE = 4 * 64 };
+// So many sums at a time stay in registers.
+enum { RUN_VECTORS = 8, RUN = LANES * RUN_VECTORS, LOST_SCORE = -1000 };
 
-typedef float Lanes __attribute__((vector_size(LANES * sizeof(float)), aligned(4), may_alias));
-
-// So many units at a time stay in registers.
-typedef struct Run {
-    Lanes vectors[RUN_VECTORS];
-} Run;
-
-static const float RESULT_SHARE = 0.2F;
-static const float MOMENTUM_KEPT = 0.9F;
-static const float VARIANCE_KEPT = 0.995F;
-static const float WEIGHT_DECAY = 0.02F;
+static const float OUTLOOK_SHARE = 0.6F;
 
 typedef struct Pass {
+    _Alignas(64) float hidden[HIDDEN_SIZE];
+    float units[UNIT_COUNT];
+    float unit_slopes[UNIT_COUNT]; // of the loss
+    const Model *model;
+    Model *gradient; // may be NULL
+    LosingBoard board;
+    Features features;
     int active_count;
-    int active[MAX_ACTIVE];
-    float hidden[HIDDEN_SIZE];
-    float inner[INNER_SIZE];
+    int active[FEATURE_COUNT];
 } Pass;
 
 static float sigmoid(float logit) {
@@ -38,134 +34,184 @@ ALWAYS_INLINE bool is_sloping(float activation) {
     return (activation > 0) & (activation < 1);
 }
 
-static void list_active(const Sample *sample, bool is_mirrored, Pass *pass) {
-    LosingBoard board = sample_board(sample);
-    Features features;
-    features_of(&board, losing_find_attacks(&board, WHITE), losing_find_attacks(&board, BLACK),
-                &features);
+static void list_active(Pass *pass) {
+    features_of(&pass->board, &pass->features);
     int count = 0;
     for (int plane = 0; plane < FEATURE_PLANES; plane++) {
-        for (Bits64 squares = features.planes[plane]; squares;) {
-            pass->active[count++] = 64 * plane + (bits64_pop(&squares) ^ (is_mirrored ? 7 : 0));
+        for (Bits64 squares = pass->features.planes[plane]; squares;) {
+            pass->active[count++] = 64 * plane + bits64_pop(&squares);
         }
     }
     pass->active_count = count;
 }
 
-ALWAYS_INLINE void add_scaled(float *sums, const float *values, float scale, int count) {
-#pragma GCC unroll 16
-    for (int i = 0; i < count; i += LANES) {
-        *(Lanes *)(sums + i) += scale * *(const Lanes *)(values + i);
-    }
-}
-
-ALWAYS_INLINE void run_load(Run *run, const float *values) {
+ALWAYS_INLINE void copy_run(Lanes *to, const Lanes *from) {
 #pragma GCC unroll 8
-    for (int i = 0; i < RUN_VECTORS; i++) {
-        run->vectors[i] = *(const Lanes *)(values + LANES * i);
+    for (int v = 0; v < RUN_VECTORS; v++) {
+        to[v] = from[v];
     }
 }
 
-static void find_hidden(const Model *model, Pass *pass) {
+ALWAYS_INLINE void add_run(Lanes *sums, const Lanes *values) {
+#pragma GCC unroll 8
+    for (int v = 0; v < RUN_VECTORS; v++) {
+        sums[v] += values[v];
+    }
+}
+
+static void find_units(Pass *pass) {
     for (int first = 0; first < HIDDEN_SIZE; first += RUN) {
-        Run sums;
-        run_load(&sums, &model->hidden_biases[first]);
+        Lanes sums[RUN_VECTORS];
+        copy_run(sums, (const Lanes *)&pass->model->hidden_biases[first]);
         for (int i = 0; i < pass->active_count; i++) {
-            const Lanes *row = (const Lanes *)&model->hidden_weights[pass->active[i]][first];
-#pragma GCC unroll 8
-            for (int v = 0; v < RUN_VECTORS; v++) {
-                sums.vectors[v] += row[v];
-            }
+            add_run(sums, (const Lanes *)&pass->model->hidden_weights[pass->active[i]][first]);
         }
-#pragma GCC unroll 8
-        for (int v = 0; v < RUN_VECTORS; v++) {
-            *(Lanes *)&pass->hidden[first + LANES * v] = sums.vectors[v];
-        }
+        copy_run((Lanes *)&pass->hidden[first], sums);
     }
     for (int i = 0; i < HIDDEN_SIZE; i++) {
         pass->hidden[i] = clip(pass->hidden[i]);
     }
-}
-
-static void add_to_active_rows(const Pass *pass, const float *slopes, Model *gradient) {
-    for (int first = 0; first < HIDDEN_SIZE; first += RUN) {
-        Run run;
-        run_load(&run, slopes + first);
-        for (int i = 0; i < pass->active_count; i++) {
-            Lanes *row = (Lanes *)&gradient->hidden_weights[pass->active[i]][first];
-#pragma GCC unroll 8
-            for (int v = 0; v < RUN_VECTORS; v++) {
-                row[v] += run.vectors[v];
-            }
-        }
+    for (int i = 0; i < UNIT_COUNT; i++) {
+        pass->units[i] = pass->hidden[i] * pass->hidden[UNIT_COUNT + i];
+        pass->unit_slopes[i] = 0;
     }
 }
 
-ALWAYS_INLINE float dot(const float *a, const float *b, int count) {
-    Lanes sums = {0};
-#pragma GCC unroll 16
-    for (int i = 0; i < count; i += LANES) {
-        sums += *(const Lanes *)(a + i) * *(const Lanes *)(b + i);
-    }
-    return ((sums[0] + sums[4]) + (sums[1] + sums[5])) +
-           ((sums[2] + sums[6]) + (sums[3] + sums[7]));
-}
-
-// `slope` is that of the loss by the output.
-static void propagate_back(const Model *model, const Pass *pass, float slope, Model *gradient) {
-    float slopes[HIDDEN_SIZE] = {0};
-    gradient->output_bias += slope;
-    add_scaled(gradient->output_weights, pass->inner, slope, INNER_SIZE);
-    for (int unit = 0; unit < INNER_SIZE; unit++) {
-        if (is_sloping(pass->inner[unit])) {
-            float inner_slope = slope * model->output_weights[unit];
-            gradient->inner_biases[unit] += inner_slope;
-            add_scaled(gradient->inner_weights[unit], pass->hidden, inner_slope, HIDDEN_SIZE);
-            add_scaled(slopes, model->inner_weights[unit], inner_slope, HIDDEN_SIZE);
-        }
+static void learn_hidden(const Pass *pass) {
+    float slopes[HIDDEN_SIZE];
+    for (int i = 0; i < UNIT_COUNT; i++) {
+        slopes[i] = pass->unit_slopes[i] * pass->hidden[UNIT_COUNT + i];
+        slopes[UNIT_COUNT + i] = pass->unit_slopes[i] * pass->hidden[i];
     }
     for (int i = 0; i < HIDDEN_SIZE; i++) {
         slopes[i] = is_sloping(pass->hidden[i]) ? slopes[i] : 0;
     }
+    Model *gradient = pass->gradient;
     add_scaled(gradient->hidden_biases, slopes, 1, HIDDEN_SIZE);
-    add_to_active_rows(pass, slopes, gradient);
+    for (int first = 0; first < HIDDEN_SIZE; first += RUN) {
+        Lanes run[RUN_VECTORS];
+        copy_run(run, (const Lanes *)&slopes[first]);
+        for (int i = 0; i < pass->active_count; i++) {
+            add_run((Lanes *)&gradient->hidden_weights[pass->active[i]][first], run);
+        }
+    }
 }
 
-float SIMD_NAME(model_loss)(const Model *model, const Sample *sample, bool is_mirrored,
-                            Model *gradient) {
-    Pass pass;
-    list_active(sample, is_mirrored, &pass);
-    find_hidden(model, &pass);
-    for (int unit = 0; unit < INNER_SIZE; unit++) {
-        pass.inner[unit] = clip(model->inner_biases[unit] +
-                                dot(model->inner_weights[unit], pass.hidden, HIDDEN_SIZE));
+// `slope` is that of the loss by the sum that the row of weights makes of the units.
+ALWAYS_INLINE void learn_row(Pass *pass, const float *weights, float *gradient, float slope) {
+    add_scaled(gradient, pass->units, slope, UNIT_COUNT);
+    add_scaled(pass->unit_slopes, weights, slope, UNIT_COUNT);
+}
+
+static void learn_value(Pass *pass, const float *inner, float slope) {
+    const Model *model = pass->model;
+    Model *gradient = pass->gradient;
+    gradient->output_bias += slope;
+    add_scaled(gradient->output_weights, inner, slope, INNER_SIZE);
+    for (int i = 0; i < INNER_SIZE; i++) {
+        if (is_sloping(inner[i])) {
+            float inner_slope = slope * model->output_weights[i];
+            gradient->inner_biases[i] += inner_slope;
+            learn_row(pass, model->inner_weights[i], gradient->inner_weights[i], inner_slope);
+        }
     }
-    float predicted =
-        sigmoid(model->output_bias + dot(model->output_weights, pass.inner, INNER_SIZE));
+}
+
+static float value_loss(Pass *pass, const Sample *sample) {
+    const Model *model = pass->model;
+    float inner[INNER_SIZE];
+    for (int i = 0; i < INNER_SIZE; i++) {
+        inner[i] =
+            clip(model->inner_biases[i] + dot(model->inner_weights[i], pass->units, UNIT_COUNT));
+    }
+    float predicted = sigmoid(model->output_bias + dot(model->output_weights, inner, INNER_SIZE));
     int score = max_int(-MAX_NETWORK_SCORE, min_int(sample_score(sample), MAX_NETWORK_SCORE));
-    float target = (1 - RESULT_SHARE) * sigmoid((float)score / CENTIPAWNS_PER_LOGIT) +
-                   RESULT_SHARE * (float)(sample->result + 1) / 2;
+    float target = (1 - OUTLOOK_SHARE) * sigmoid((float)score / CENTIPAWNS_PER_LOGIT) +
+                   OUTLOOK_SHARE * ((float)sample->outlook / SURE_OUTLOOK + 1) / 2;
     float miss = predicted - target;
-    if (gradient) {
-        propagate_back(model, &pass, 2 * miss * predicted * (1 - predicted), gradient);
+    if (pass->gradient) {
+        learn_value(pass, inner, 2 * miss * predicted * (1 - predicted));
     }
     return miss * miss;
 }
 
-void SIMD_NAME(model_step)(Optimiser *restrict optimiser, ModelValues *restrict gradient,
-                           float rate) {
-    // It also keeps the averages of unused weights from becoming denormal, which is slow.
-    const float tiny = 1e-12F;
-    for (int i = 0; i < MODEL_SIZE; i++) {
-        float slope = gradient->values[i];
-        float momentum = MOMENTUM_KEPT * optimiser->momentum.values[i] +
-                         (1 - MOMENTUM_KEPT) * slope + tiny * tiny;
-        float variance = VARIANCE_KEPT * optimiser->variance.values[i] +
-                         (1 - VARIANCE_KEPT) * slope * slope + tiny;
-        optimiser->momentum.values[i] = momentum;
-        optimiser->variance.values[i] = variance;
-        optimiser->weights.values[i] -=
-            rate * (momentum / sqrtf(variance) + WEIGHT_DECAY * optimiser->weights.values[i]);
-        gradient->values[i] = 0;
+// A position's moves, of which those from one square are mostly together and share that work.
+typedef struct Choices {
+    LosingMoves list;
+    MoveFeatures moves[MAX_LOSING_MOVES];
+    float odds[MAX_LOSING_MOVES];
+    float total;
+    int chosen;
+} Choices;
+
+static void find_odds(const Pass *pass, LosingMove chosen, Choices *choices) {
+    const float most_rating = 40; // keeps the odds finite
+    const Model *model = pass->model;
+    float origin_rating = 0;
+    losing_list_moves(&pass->board, &choices->list);
+    choices->total = 0;
+    choices->chosen = -1;
+    for (int i = 0; i < choices->list.count; i++) {
+        MoveFeatures move = features_of_move(&pass->board, &pass->features, choices->list.moves[i]);
+        if (i == 0 || move.origin != choices->moves[i - 1].origin) {
+            origin_rating = dot(model->origin_weights[move.origin], pass->units, UNIT_COUNT);
+        }
+        float rating = origin_rating + model->kind_ratings[move.kind] +
+                       dot(model->target_weights[move.target], pass->units, UNIT_COUNT);
+        choices->moves[i] = move;
+        choices->odds[i] = expf(rating > most_rating    ? most_rating
+                                : rating < -most_rating ? -most_rating
+                                                        : rating);
+        choices->total += choices->odds[i];
+        choices->chosen = choices->list.moves[i] == chosen ? i : choices->chosen;
+    }
+}
+
+static void learn_policy(Pass *pass, const Choices *choices) {
+    const Model *model = pass->model;
+    Model *gradient = pass->gradient;
+    float origin_slope = 0;
+    for (int i = 0; i < choices->list.count; i++) {
+        MoveFeatures move = choices->moves[i];
+        float slope =
+            POLICY_SHARE * (choices->odds[i] / choices->total - (float)(i == choices->chosen));
+        gradient->kind_ratings[move.kind] += slope;
+        learn_row(pass, model->target_weights[move.target], gradient->target_weights[move.target],
+                  slope);
+        origin_slope += slope;
+        if (i + 1 == choices->list.count || choices->moves[i + 1].origin != move.origin) {
+            learn_row(pass, model->origin_weights[move.origin],
+                      gradient->origin_weights[move.origin], origin_slope);
+            origin_slope = 0;
+        }
+    }
+}
+
+static float policy_loss(Pass *pass, LosingMove chosen) {
+    Choices choices;
+    find_odds(pass, chosen, &choices);
+    if (choices.chosen < 0) {
+        return 0;
+    }
+    if (pass->gradient) {
+        learn_policy(pass, &choices);
+    }
+    return -logf(choices.odds[choices.chosen] / choices.total);
+}
+
+void SIMD_NAME(model_loss)(const Model *model, const Sample *sample, bool is_mirrored, Loss *loss,
+                           Model *gradient) {
+    Pass pass;
+    pass.model = model;
+    pass.gradient = gradient;
+    pass.board = sample_board(sample, is_mirrored);
+    list_active(&pass);
+    find_units(&pass);
+    loss->value += value_loss(&pass, sample);
+    if (sample_score(sample) > LOST_SCORE) {
+        loss->policy += policy_loss(&pass, sample_move(sample, is_mirrored));
+    }
+    if (gradient) {
+        learn_hidden(&pass);
     }
 }

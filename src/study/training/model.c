@@ -16,11 +16,11 @@ void model_randomise(Model *model, uint64_t seed) {
     Random random = {seed};
     memset(model, 0, sizeof *model);
     for (int feature = 0; feature < FEATURE_COUNT; feature++) {
-        fill_randomly(model->hidden_weights[feature], HIDDEN_SIZE, 0, 0.04F, &random);
+        fill_randomly(model->hidden_weights[feature], HIDDEN_SIZE, 0, 0.05F, &random);
     }
-    fill_randomly(model->hidden_biases, HIDDEN_SIZE, 0.2F, 0, &random);
+    fill_randomly(model->hidden_biases, HIDDEN_SIZE, 0.3F, 0, &random);
     for (int unit = 0; unit < INNER_SIZE; unit++) {
-        fill_randomly(model->inner_weights[unit], HIDDEN_SIZE, 0, 0.1F, &random);
+        fill_randomly(model->inner_weights[unit], UNIT_COUNT, 0, 0.15F, &random);
     }
     fill_randomly(model->inner_biases, INNER_SIZE, 0.4F, 0, &random);
     fill_randomly(model->output_weights, INNER_SIZE, 0, 1, &random);
@@ -30,21 +30,45 @@ static int16_t quantise(float value, int one) {
     return (int16_t)lrintf(fmaxf(-INT16_MAX, fminf(value * (float)one, INT16_MAX)));
 }
 
-void model_quantise(const Model *model, Network *network) {
-    for (int hidden = 0; hidden < HIDDEN_SIZE; hidden++) {
-        for (int feature = 0; feature < FEATURE_COUNT; feature++) {
-            network->hidden_weights[feature][hidden] =
-                quantise(model->hidden_weights[feature][hidden], HIDDEN_ONE);
-        }
-        network->hidden_biases[hidden] = quantise(model->hidden_biases[hidden], HIDDEN_ONE);
-        for (int unit = 0; unit < INNER_SIZE; unit++) {
-            network->inner_weights[hidden / 2][unit][hidden % 2] =
-                quantise(model->inner_weights[unit][hidden], INNER_WEIGHT_ONE);
-        }
+static int8_t quantise_to_byte(float value, int one) {
+    return (int8_t)max_int(-INT8_MAX, min_int(quantise(value, one), INT8_MAX));
+}
+
+static void quantise_row(const float *values, int count, int one, int8_t *row) {
+    for (int i = 0; i < count; i++) {
+        row[i] = quantise_to_byte(values[i], one);
     }
-    for (int unit = 0; unit < INNER_SIZE; unit++) {
-        network->inner_biases[unit] = quantise(model->inner_biases[unit], INNER_WEIGHT_ONE);
-        network->output_weights[unit] = quantise(model->output_weights[unit], OUTPUT_WEIGHT_ONE);
+}
+
+static void quantise_policy(const Model *model, Network *network) {
+    for (int i = 0; i < MOVE_ORIGINS; i++) {
+        quantise_row(model->origin_weights[i], UNIT_COUNT, POLICY_WEIGHT_ONE,
+                     network->origin_weights[i]);
+    }
+    for (int i = 0; i < MOVE_TARGETS; i++) {
+        quantise_row(model->target_weights[i], UNIT_COUNT, POLICY_WEIGHT_ONE,
+                     network->target_weights[i]);
+    }
+    for (int i = 0; i < MOVE_KINDS; i++) {
+        network->kind_ratings[i] = quantise(model->kind_ratings[i], RATING_ONE);
+    }
+}
+
+void model_quantise(const Model *model, Network *network) {
+    for (int i = 0; i < FEATURE_COUNT; i++) {
+        quantise_row(model->hidden_weights[i], HIDDEN_SIZE, HIDDEN_ONE, network->hidden_weights[i]);
+    }
+    for (int i = 0; i < HIDDEN_SIZE; i++) {
+        network->hidden_biases[i] = quantise(model->hidden_biases[i], HIDDEN_ONE);
+    }
+    for (int inner = 0; inner < INNER_SIZE; inner++) {
+        for (int unit = 0; unit < UNIT_COUNT; unit++) {
+            network->inner_weights[unit / UNITS_PER_GROUP][inner][unit % UNITS_PER_GROUP] =
+                quantise_to_byte(model->inner_weights[inner][unit], INNER_WEIGHT_ONE);
+        }
+        network->inner_biases[inner] = quantise(model->inner_biases[inner], INNER_ONE);
+        network->output_weights[inner] = quantise(model->output_weights[inner], OUTPUT_WEIGHT_ONE);
     }
     network->output_bias = quantise(model->output_bias, OUTPUT_WEIGHT_ONE);
+    quantise_policy(model, network);
 }

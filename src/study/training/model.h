@@ -8,7 +8,10 @@
 typedef struct Model {
     float hidden_weights[FEATURE_COUNT][HIDDEN_SIZE];
     float hidden_biases[HIDDEN_SIZE];
-    float inner_weights[INNER_SIZE][HIDDEN_SIZE];
+    float origin_weights[MOVE_ORIGINS][UNIT_COUNT];
+    float target_weights[MOVE_TARGETS][UNIT_COUNT];
+    float kind_ratings[MOVE_KINDS];
+    float inner_weights[INNER_SIZE][UNIT_COUNT];
     float inner_biases[INNER_SIZE];
     float output_weights[INNER_SIZE];
     float output_bias;
@@ -26,11 +29,19 @@ void model_randomise(Model *model, uint64_t seed);
 
 void model_quantise(const Model *model, Network *network);
 
-// The squared error of the predicted score of the game, from 0 to 1, against a blend of the
-// search's score and the result. Unless `gradient` is NULL, the error's gradient is added to it.
-// The rules are the same in a mirror, so each sample may be seen either way.
-SIMD_DECLARE(float, model_loss, const Model *model, const Sample *sample, bool is_mirrored,
-             Model *gradient);
+typedef struct Loss {
+    // The squared error of the predicted score of the game, from 0 to 1, against a blend of the
+    // search's score and the outlook.
+    double value;
+    // The cross-entropy of the search's move; 0 in a lost position, where no move is good.
+    double policy;
+} Loss;
+
+static const float POLICY_SHARE = 0.01F;
+
+// Adds to `loss` and, unless it is NULL, to `gradient`: that of value + POLICY_SHARE * policy.
+SIMD_DECLARE(void, model_loss, const Model *model, const Sample *sample, bool is_mirrored,
+             Loss *loss, Model *gradient);
 
 typedef struct Optimiser {
     ModelValues weights;

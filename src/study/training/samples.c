@@ -7,9 +7,11 @@
 
 static const SealedKind DATA_FILE = {"TRM-DATA", 1, "training data"};
 
-Sample sample_of(const Position *position, int score) {
-    Sample sample = {.score = {(uint8_t)score, (uint8_t)(score >> 8)}};
+Sample sample_of(const Position *position, Move move, int score) {
     int flip = position->side == WHITE ? 0 : 56;
+    int seen_move = losing_move_pack(move) ^ losing_move_of(flip, flip, NO_ROLE);
+    Sample sample = {.move = {(uint8_t)seen_move, (uint8_t)(seen_move >> 8)},
+                     .score = {(uint8_t)score, (uint8_t)(score >> 8)}};
     int count = 0;
     for (int index = 0; index < 64; index++) {
         Piece piece = position->squares[square_of_index64(index ^ flip)];
@@ -24,12 +26,13 @@ Sample sample_of(const Position *position, int score) {
     return sample;
 }
 
-LosingBoard sample_board(const Sample *sample) {
+LosingBoard sample_board(const Sample *sample, bool is_mirrored) {
     Piece squares[64] = {0};
     Bits64 occupied;
     memcpy(&occupied, sample->occupied, sizeof occupied);
     for (int count = 0; occupied && count < MAX_SAMPLE_MEN; count++) {
-        squares[bits64_pop(&occupied)] = sample->pieces[count / 2] >> 4 * (count % 2) & 15;
+        squares[bits64_pop(&occupied) ^ (is_mirrored ? 7 : 0)] =
+            sample->pieces[count / 2] >> 4 * (count % 2) & 15;
     }
     return (LosingBoard){planes_read(squares, 8), WHITE, NO_SQUARE};
 }

@@ -4,20 +4,27 @@
 #include "base/sealed.h"
 #include "rules/losing/board.h"
 
-enum { MAX_SAMPLE_MEN = 32, SAMPLES_PER_BLOCK = 2048 };
+enum { MAX_SAMPLE_MEN = 32, SAMPLES_PER_BLOCK = 2048, SURE_OUTLOOK = 127 };
 
 // Turned so that White is to move. All bytes, so that it has no padding.
 typedef struct Sample {
     uint8_t occupied[8];
     uint8_t pieces[MAX_SAMPLE_MEN / 2]; // a Piece in each half, from the lowest square up
+    uint8_t move[2];                    // the search's choice, a LosingMove
     uint8_t score[2];                   // the search's, in centipawns
-    int8_t result;                      // 1, 0 or -1
+    int8_t outlook;                     // from how the game went on; SURE_OUTLOOK is a win
 } Sample;
 
 // The position has at most MAX_SAMPLE_MEN.
-Sample sample_of(const Position *position, int score);
+Sample sample_of(const Position *position, Move move, int score);
 
-LosingBoard sample_board(const Sample *sample);
+// The rules are the same in a mirror, so each sample may be seen either way.
+LosingBoard sample_board(const Sample *sample, bool is_mirrored);
+
+static inline LosingMove sample_move(const Sample *sample, bool is_mirrored) {
+    return (LosingMove)((sample->move[0] | sample->move[1] << 8) ^
+                        (is_mirrored ? losing_move_of(7, 7, NO_ROLE) : 0));
+}
 
 static inline int sample_score(const Sample *sample) {
     return (int16_t)(sample->score[0] | sample->score[1] << 8);

@@ -2,22 +2,11 @@
 
 #include <pthread.h>
 
-#include "base/random.h"
 #include "base/threads.h"
 #include "losing/search/search.h"
-#include "notation/fen.h"
-#include "rules/losing/rules.h"
-#include "study/training/samples.h"
+#include "study/training/game.h"
 
-enum {
-    HASH_MB = 2,
-    MAX_OPENING_PLIES = 10,
-    MAX_GAME_SAMPLES = 200,
-    // A level ending is given up after so many plies without progress, lest it fill the data.
-    DULL_PLIES = 16,
-    DULL_SCORE = 100,
-    LONGEST_SHUFFLE = 40,
-};
+enum { HASH_MB = 1 };
 
 typedef struct Recording {
     const SelfPlayRequest *request;
@@ -31,13 +20,9 @@ typedef struct Recording {
 
 typedef struct Player {
     Recording *recording;
-    void *searcher;
-    Random random;
-    History history;
+    TrainingGame game;
     Error error;
-    SearchReport report;
-    size_t count; // in the block, without the game in progress
-    size_t game_count;
+    size_t count;
     Sample block[SAMPLES_PER_BLOCK];
 } Player;
 
@@ -54,92 +39,15 @@ static bool flush(Player *player) {
     return is_written;
 }
 
-// Until the game ends, a sample's result says who was to move.
-static void note_position(Player *player, int score) {
-    const Position *position = &player->history.position;
-    Sample *sample = &player->block[player->count + player->game_count++];
-    *sample = sample_of(position, score);
-    sample->result = position->side == WHITE ? 1 : -1;
-}
-
-// `lead` is 1 if White has won, and -1 if Black has.
-static void label_samples(Player *player, int lead) {
-    for (size_t i = 0; i < player->game_count; i++) {
-        Sample *sample = &player->block[player->count + i];
-        sample->result = (int8_t)(sample->result * lead);
-    }
-    player->recording->count += player->game_count;
-    player->count += player->game_count;
-    player->game_count = 0;
-}
-
-static const SearchLine *think(Player *player, const MoveList *moves) {
-    const SelfPlayRequest *request = player->recording->request;
-    SearchRequest search = {.history = &player->history,
-                            .first_moves = moves,
-                            .network = request->network,
-                            .lines = 1,
-                            .mate = MATE_RANGE,
-                            .nodes = request->nodes,
-                            .stop = request->stop};
-    return LOSING_SEARCHER.search(player->searcher, &search, &player->report, &player->error)
-               ? player->report.lines
-               : NULL;
-}
-
-static bool is_over(const Player *player, int score) {
-    int clock = player->history.position.clock;
-    return score_is_forced(score) || clock >= LONGEST_SHUFFLE ||
-           (clock >= DULL_PLIES && abs(score) < DULL_SCORE) ||
-           player->game_count == MAX_GAME_SAMPLES;
-}
-
-static int lead_of(int score, Color side) {
-    int lead = score_is_forced(score) ? (score > 0) - (score < 0) : 0;
-    return side == WHITE ? lead : -lead;
-}
-
-typedef enum Turn { TURN_PLAYED, TURN_ENDED, TURN_FAILED } Turn;
-
-static Turn take_turn(Player *player, bool is_opening) {
-    History *history = &player->history;
-    const Position *position = &history->position;
-    MoveList moves;
-    position->rules->legal_moves(position, NO_SQUARE, &moves, &player->error);
-    if (moves.count == 0 || history_draw_claim(history) != REASON_NONE) {
-        label_samples(player, lead_of(moves.count == 0 ? MATE_SCORE : 0, position->side));
-        return TURN_ENDED;
-    }
-    Move move = moves.moves[random_below(&player->random, moves.count)];
-    if (moves.count > 1 && !is_opening) {
-        const SearchLine *line = think(player, &moves);
-        if (!line || stop_is_due(player->recording->request->stop)) {
-            return line ? TURN_ENDED : TURN_FAILED;
-        }
-        if (!position_is_capture(position, move) && player->report.depth > 0) {
-            note_position(player, line->score);
-        }
-        if (is_over(player, line->score)) {
-            label_samples(player, lead_of(line->score, position->side));
-            return TURN_ENDED;
-        }
-        move = line->moves[0];
-    }
-    return history_play(history, move, &player->error) ? TURN_PLAYED : TURN_FAILED;
-}
-
 static bool play_game(Player *player) {
-    Position start = fen_start_position(&LOSING_RULES);
-    history_start(&player->history, &start);
-    LOSING_SEARCHER.forget(player->searcher);
-    player->game_count = 0;
-    size_t opening = 2 + (size_t)random_below(&player->random, MAX_OPENING_PLIES - 1);
-    Turn turn = TURN_PLAYED;
-    while (turn == TURN_PLAYED) {
-        turn = take_turn(player, player->history.count < opening);
+    TrainingGame *game = &player->game;
+    if (!training_game_play(game, &player->error)) {
+        return false;
     }
-    return turn == TURN_ENDED &&
-           (player->count + MAX_GAME_SAMPLES <= SAMPLES_PER_BLOCK || flush(player));
+    memcpy(player->block + player->count, game->samples, game->count * sizeof *game->samples);
+    player->count += game->count;
+    player->recording->count += game->count;
+    return player->count + MAX_GAME_SAMPLES <= SAMPLES_PER_BLOCK || flush(player);
 }
 
 static bool play_games(Player *player) {
@@ -161,17 +69,21 @@ static void work(void *context, int index) {
     bool is_done = false;
     if (player) {
         player->recording = recording;
-        player->random.state = random_mix(random_mix(recording->request->seed) +
-                                          recording->first_count * MAX_THREADS + (uint64_t)index);
-        player->searcher = LOSING_SEARCHER.create(HASH_MB, &player->error);
-        is_done = player->searcher && play_games(player);
+        const SelfPlayRequest *request = recording->request;
+        TrainingGame *game = &player->game;
+        game->request = (SearchRequest){
+            .network = request->network, .nodes = request->nodes, .stop = request->stop};
+        game->random.state = random_mix(random_mix(request->seed) +
+                                        recording->first_count * MAX_THREADS + (uint64_t)index);
+        game->searcher = LOSING_SEARCHER.create(HASH_MB, &player->error);
+        is_done = game->searcher && play_games(player);
     }
     if (!is_done && !atomic_exchange(&recording->has_failed, true)) {
         *recording->error = player ? player->error : (Error){"out of memory"};
     }
-    if (player && player->searcher) {
-        LOSING_SEARCHER.destroy(player->searcher);
-        history_free(&player->history);
+    if (player && player->game.searcher) {
+        LOSING_SEARCHER.destroy(player->game.searcher);
+        history_free(&player->game.history);
     }
     free(player);
 }
