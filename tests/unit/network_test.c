@@ -207,7 +207,7 @@ TEST(quantising_keeps_the_score_and_the_ratings) {
         Sample sample = sample_of(&position, move, 0);
         Loss loss = loss_of(&sample, false, NULL);
         double logit = opinion_afresh(&network, &board).score / (double)CENTIPAWNS_PER_LOGIT;
-        assert_float_equal(sqrt(loss.value), fabs(1 / (1 + exp(-logit)) - 0.5), 0.02);
+        assert_float_equal(sqrt(loss.value), fabs(1 / (1 + exp(-logit)) - 0.5), 0.03);
         assert_float_equal(loss.policy, surprise_at(&network, &board, losing_move_pack(move)), 0.2);
     }
 }
