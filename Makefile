@@ -125,6 +125,8 @@ bench-levels: all
 
 # As in: make bench-losing PEER=/path/to/fairy-stockfish NETWORK=antichess.nnue OPENINGS=book.epd
 bench-losing: all
+	printf 'setoption name UCI_Variant value antichess\nsetoption name EvalFile value %s\ngo depth 1\nucinewgame\n' \
+	    "$(NETWORK)" | "$(PEER)" | grep 'NNUE evaluation using' # or else it plays without its network
 	build/tremolo match --engine build/tremolo --engine "$(PEER)" --option2 "EvalFile=$(NETWORK)" \
 	    --openings "$(OPENINGS)" --threads 1 --hash 16 --games $(or $(GAMES),1000) \
 	    --movetime $(or $(MOVETIME),100) $(ARGS)

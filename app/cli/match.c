@@ -27,7 +27,7 @@ static struct {
     char **engines, **options, **own_options[ENGINE_COUNT];
     char *games, *move_time, *clock, *depth, *grace, *timeout, *openings, *random_turns,
         *concurrency, *pgn, *sprt;
-    gboolean resume;
+    gboolean resume, adjudicate;
 } given;
 
 static bool add_options(GPtrArray *options, char **texts, Error *error) {
@@ -133,7 +133,8 @@ static bool read_settings(const Flags *flags, MatchSettings *settings, Sprt *spr
                                 .concurrency = 1,
                                 .sprt = given.sprt ? sprt : NULL,
                                 .pgn_path = given.pgn,
-                                .resumes = given.resume};
+                                .resumes = given.resume,
+                                .adjudicates = given.adjudicate};
     if (given.resume && !given.pgn) {
         return FAIL(error, "--resume: name the match's file with --pgn");
     }
@@ -223,6 +224,8 @@ const Command MATCH_COMMAND = {
             TEXT_FLAG("concurrency", &given.concurrency, "Games at a time (1)", "N"),
             TEXT_FLAG("sprt", &given.sprt, "Stop once one Elo difference is likelier", "ELO0,ELO1"),
             TEXT_FLAG("pgn", &given.pgn, "Append each finished game to this file", "FILE"),
+            SWITCH_FLAG("adjudicate", &given.adjudicate,
+                        "Skip only moves, and ends that both engines see"),
             SWITCH_FLAG("resume", &given.resume, "Count that file's games, and play the rest"),
             {NULL},
         },

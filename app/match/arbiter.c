@@ -14,6 +14,8 @@ typedef struct Arbiter {
     Contestant *const *players;
     const Pace *pace;
     Microseconds clocks[2];
+    bool adjudicates;
+    Consensus consensus;
     bool is_interrupted;
     Fault fault;
     Color culprit;
@@ -89,6 +91,7 @@ static void take_turn(Arbiter *arbiter) {
     if (!has_answered(arbiter, mover, status, "bestmove")) {
         return;
     }
+    consensus_hear(&arbiter->consensus, mover, answer.claim);
     if (is_timed && answer.time > allowed + pace->grace) {
         error_set(&arbiter->charge, "it took %" PRId64 " ms of %" PRId64, answer.time / MILLISECOND,
                   allowed / MILLISECOND);
@@ -99,6 +102,28 @@ static void take_turn(Arbiter *arbiter) {
     } else if (pace->clock) {
         charge_clock(arbiter, mover, answer.time);
     }
+}
+
+// In a series, one legal move is not yet a whole turn.
+static bool advance(Arbiter *arbiter, Error *error) {
+    const Position *position = &arbiter->game->main_line.position;
+    if (arbiter->adjudicates && !position->rules->has_series) {
+        MoveList moves;
+        if (!position_moves(position, NO_SQUARE, &moves, error)) {
+            return false;
+        }
+        if (moves.count == 1) {
+            return game_play(arbiter->game, moves.moves[0], error);
+        }
+    }
+    take_turn(arbiter);
+    return true;
+}
+
+static Result agreed_result(const Arbiter *arbiter) {
+    return arbiter->adjudicates
+               ? consensus_result(&arbiter->consensus, &arbiter->game->main_line.position)
+               : RESULT_NONE;
 }
 
 static Result result_of_fault(const Arbiter *arbiter) {
@@ -112,31 +137,41 @@ static Result result_of_fault(const Arbiter *arbiter) {
 static bool declare_result(const Arbiter *arbiter, Outcome outcome, Error *error) {
     Game *game = arbiter->game;
     bool is_forfeit = arbiter->fault != NO_FAULT;
-    game->declared = is_forfeit ? result_of_fault(arbiter) : outcome.result;
+    bool is_agreed = !is_forfeit && outcome.result == RESULT_NONE;
+    game->declared = is_forfeit  ? result_of_fault(arbiter)
+                     : is_agreed ? agreed_result(arbiter)
+                                 : outcome.result;
     const char *result = result_phrase(game->declared);
     g_autofree char *ending =
         is_forfeit ? g_strdup_printf("%s by %s's %s: %s", result, color_name(arbiter->culprit),
                                      fault_name(arbiter->fault), arbiter->charge.message)
-                   : g_strdup_printf("%s %s", result, reason_phrase(outcome.reason));
+                   : g_strdup_printf("%s %s", result,
+                                     is_agreed ? "by adjudication" : reason_phrase(outcome.reason));
     game->nodes[game->end].comment = NO_TEXT;
     return game_append_text(game, &game->nodes[game->end].comment, word_of(ending), error) &&
-           game_set_tag(game, "Termination", fault_termination(arbiter->fault), error);
+           game_set_tag(game, "Termination",
+                        is_agreed ? "adjudication" : fault_termination(arbiter->fault), error);
 }
 
 static bool goes_on(const Arbiter *arbiter) {
-    return arbiter->fault == NO_FAULT && !arbiter->is_interrupted;
+    return arbiter->fault == NO_FAULT && !arbiter->is_interrupted &&
+           agreed_result(arbiter) == RESULT_NONE;
 }
 
 bool arbiter_conduct(Game *game, Contestant *const players[2], Error *error) {
     const Pace *pace = &players[WHITE]->settings->pace;
-    Arbiter arbiter = {game, players, pace, {pace->clock, pace->clock}, .fault = NO_FAULT};
+    Arbiter arbiter = {game,
+                       players,
+                       pace,
+                       {pace->clock, pace->clock},
+                       players[WHITE]->settings->adjudicates,
+                       .fault = NO_FAULT};
     for (Color color = WHITE; color <= BLACK && goes_on(&arbiter); color++) {
         has_answered(&arbiter, color, contestant_new_game(players[color]), "readyok");
     }
     Outcome outcome = {RESULT_NONE};
     while (goes_on(&arbiter) && outcome.result == RESULT_NONE) {
-        take_turn(&arbiter);
-        if (!history_outcome(&game->main_line, &outcome, error)) {
+        if (!advance(&arbiter, error) || !history_outcome(&game->main_line, &outcome, error)) {
             return false;
         }
     }

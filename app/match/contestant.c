@@ -135,21 +135,24 @@ void contestant_end(Contestant *contestant) {
     }
 }
 
-// Waits for a line that begins with `keyword`, and gives the rest of it.
+// Waits for a line that begins with `keyword`, and gives the rest of it, and the last claim before.
 static ChildStatus await(Child *child, const char *keyword, Microseconds deadline,
-                         const char **rest) {
+                         const char **rest, Claim *claim) {
     ChildStatus status;
-    do {
-        status = child_read_line(child, deadline, rest);
-    } while (status == CHILD_SPOKE && !take_phrase(rest, keyword));
+    *claim = CLAIM_NOTHING;
+    while ((status = child_read_line(child, deadline, rest)) == CHILD_SPOKE &&
+           !take_phrase(rest, keyword)) {
+        *claim = claim_in_line(*rest, *claim);
+    }
     return status;
 }
 
 ChildStatus contestant_new_game(Contestant *contestant) {
     const char *rest;
+    Claim claim;
     child_send(contestant->child, "ucinewgame\nisready\n");
     return await(contestant->child, "readyok", clock_now() + contestant->settings->pace.timeout,
-                 &rest);
+                 &rest, &claim);
 }
 
 static void send_position(Child *child, const History *history) {
@@ -192,9 +195,10 @@ ChildStatus contestant_ask(Contestant *contestant, const History *history,
     send_go(contestant->child, &contestant->settings->pace, clocks);
     Microseconds start = clock_now();
     const char *rest;
-    ChildStatus status = await(contestant->child, "bestmove", start + patience, &rest);
+    Claim claim;
+    ChildStatus status = await(contestant->child, "bestmove", start + patience, &rest, &claim);
     if (status == CHILD_SPOKE) {
-        *answer = (Answer){word_next(&rest, ""), clock_now() - start};
+        *answer = (Answer){word_next(&rest, ""), clock_now() - start, claim};
         contestant->thinking_time += answer->time;
         contestant->turns++;
     }

@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "core/history.h"
 #include "match/child.h"
+#include "match/consensus.h"
 #include "match/settings.h"
 
 typedef struct Contestant {
@@ -29,6 +30,7 @@ ChildStatus contestant_new_game(Contestant *contestant);
 typedef struct Answer {
     Word moves; // as the engine wrote them; valid until it is next spoken to
     Microseconds time;
+    Claim claim;
 } Answer;
 
 // Asks for a turn, and waits for at most `patience`. `clocks` count only if the pace has clocks.

@@ -43,6 +43,7 @@ typedef struct MatchSettings {
     const Sprt *sprt;     // or NULL
     const char *pgn_path; // or NULL
     bool resumes;
+    bool adjudicates;
 } MatchSettings;
 
 // Games count from 0, and each pair of them shares an opening. The first engine is White first.

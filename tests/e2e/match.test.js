@@ -259,3 +259,25 @@ test('a match that cannot be played gets one line, and the exit status of its ki
     assert.match(result.stderr, message);
   }
 });
+
+test('adjudication ends a game only when both engines agree, and asks for no only move', () => {
+  const play = (white, black, fen) => {
+    write('agreed.pgn', '');
+    const flags = ['--adjudicate', '--pgn=agreed.pgn', `--fen=${fen}`];
+    const result = answer(...oneGame(mock(white), mock(black), ...flags));
+    return [...tally(result), ...tags(read('agreed.pgn'), 'Termination')];
+  };
+  const kings = '7k/8/8/8/8/8/8/K7 w - - 15 1';
+  assert.deepEqual(play("'a1a2@mate 9'", "'h8h7@mate -8'", kings), [1, 0, 0, 'adjudication']);
+  assert.deepEqual(play("'a1a2@mate 9' crash", "'h8h7@mate 8'", kings), [0, 0, 1, 'abandoned']);
+  const stroll = (path, score) =>
+    path
+      .slice(1)
+      .map((to, i) => `'${path[i]}${to}@cp ${score}'`)
+      .join(' ') + ' crash';
+  const white = stroll(['a1', 'b1', 'c1', 'd1', 'e1', 'f1'], 5);
+  const black = (score) => stroll(['h8', 'g8', 'f8', 'e8', 'd8', 'c8'], score);
+  assert.deepEqual(play(white, black(-30), kings), [0, 1, 0, 'adjudication']);
+  assert.deepEqual(play(white, black(31), kings), [0, 0, 1, 'abandoned']);
+  assert.deepEqual(play('crash', 'crash', BLACK_WINS), [0, 0, 1, 'normal']);
+});

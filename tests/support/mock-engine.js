@@ -1,6 +1,7 @@
 // A UCI engine for the tests of matches, which does what its arguments say.
 // Usage: mock-engine.js [--log FILE] [--variants "A B"] [--deaf] [--flood] [ANSWER…]
 // Each `go` of a game takes the next answer: moves, `crash`, `hang`, or `MS:moves` after a delay.
+// Moves may end in `@SCORE`, such as `@mate 3`.
 import { spawn } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
@@ -39,7 +40,9 @@ async function think(answer) {
   if (answer === 'hang') await hang();
   // The long line ends in what would be an answer if the line were cut rather than passed over.
   if (values.flood) await say(`${'info\n'.repeat(100000)}${' '.repeat(2 ** 22)}bestmove a1a1`);
-  const [moves, delay] = answer.split(':').reverse();
+  const [play, score] = answer.split('@');
+  if (score) await say(`info multipv 1 score ${score}\ninfo multipv 2 score cp 500`);
+  const [moves, delay] = play.split(':').reverse();
   await sleep(Number(delay ?? 0));
   await say(`bestmove ${moves} ponder a1a1`);
 }
