@@ -11,8 +11,8 @@
 
 enum {
     USUAL_POSITIONS = 2000000,
-    USUAL_NODES = 2000,
-    USUAL_EPOCHS = 12,
+    USUAL_NODES = 800,
+    USUAL_EPOCHS = 2,
     USUAL_GENERATIONS = 6,
     GENERATIONS_KEPT = 4
 };
@@ -76,15 +76,19 @@ static bool play(Training *training, Network *network, const char *path, uint64_
     return is_done;
 }
 
-static bool fit(Training *training, char **data_paths, const char *network_path, Error *error) {
+// It starts from the parent's weights, unless that path is NULL.
+static bool fit(Training *training, char **data_paths, const char *parent_path,
+                const char *network_path, Error *error) {
     Samples samples = {0};
-    bool is_done = true;
+    Network *parent = parent_path ? network_load(parent_path, error) : NULL;
+    bool is_done = parent || !parent_path;
     for (char **path = data_paths; is_done && *path; path++) {
         is_done = samples_load(*path, &samples, error);
     }
     g_autofree char *checkpoint = g_strconcat(network_path, ".checkpoint", NULL);
     training->file = network_path;
     FitRequest request = {&samples,
+                          parent,
                           checkpoint,
                           training->epochs,
                           flags_threads_or_cores(training->flags),
@@ -95,6 +99,7 @@ static bool fit(Training *training, char **data_paths, const char *network_path,
     is_done = is_done && fit_model(&request, error) && goes_on(training, error) &&
               fit_export(checkpoint, network_path, error);
     free(samples.items);
+    free(parent);
     return is_done;
 }
 
@@ -118,7 +123,7 @@ static bool breed(Training *training, int generation, Error *error) {
     g_ptr_array_add(data, NULL);
     return play(training, parent ? network_load(parent, error) : network_untrained(error),
                 data->pdata[0], training->flags->seed + (uint64_t)generation, error) &&
-           fit(training, (char **)data->pdata, network, error);
+           fit(training, (char **)data->pdata, parent, network, error);
 }
 
 static bool step_all(Training *training, Error *error) {
@@ -139,7 +144,7 @@ static bool step_play(Training *training, Error *error) {
 }
 
 static bool step_fit(Training *training, Error *error) {
-    return fit(training, training->operands, out_flag, error);
+    return fit(training, training->operands, network_flag, out_flag, error);
 }
 
 static bool step_export(Training *training, Error *error) {
@@ -212,9 +217,10 @@ const Command TRAIN_COMMAND = {
     .own_flags =
         (const GOptionEntry[]){
             TEXT_FLAG("out", &out_flag, "The folder, data or network to write", "PATH"),
-            TEXT_FLAG("network", &network_flag, "Play with this network first", "FILE"),
+            TEXT_FLAG("network", &network_flag, "The network to play with, and to go on from",
+                      "FILE"),
             TEXT_FLAG("positions", &positions_flag, "Positions to play for (2000000)", "N"),
-            TEXT_FLAG("epochs", &epochs_flag, "Passes over the data (12)", "N"),
+            TEXT_FLAG("epochs", &epochs_flag, "Passes over the data (2)", "N"),
             TEXT_FLAG("generations", &generations_flag, "Rounds of play and fit (6)", "N"),
             {NULL},
         },

@@ -59,7 +59,7 @@ test('self-play goes on from a file that a kill has cut short', () => {
   output(['train', 'play', '--out=games.data', ...SMALL, '--threads=1']);
   const mended = bytesOf('games.data');
   assert.deepEqual(mended.subarray(0, firstBlock.length), firstBlock);
-  assert.ok(mended.length >= 2500 * 27);
+  assert.ok(mended.length >= 2500 * 29);
   assert.ok(!mended.subarray(firstBlock.length).includes(firstBlock.subarray(24, 24 + 270)));
 });
 
@@ -88,7 +88,7 @@ test('training learns, alike on every SIMD path and after a stop', () => {
   assert.deepEqual(bytesOf('resumed.nnue'), bytesOf('whole.nnue'));
   assert.match(
     fit('whole.nnue', ['--seed=5']).stderr,
-    /whole.nnue.checkpoint: .*other data, epochs or seed/,
+    /whole.nnue.checkpoint: .*other data, start, epochs or seed/,
   );
 });
 

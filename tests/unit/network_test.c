@@ -212,12 +212,22 @@ TEST(quantising_keeps_the_score_and_the_ratings) {
     }
 }
 
+TEST(a_restored_network_quantises_to_itself) {
+    static Network again;
+    Network *network = built_in_network();
+    model_restore(network, &weights.model);
+    model_quantise(&weights.model, &again);
+    assert_memory_equal(&again, network, sizeof again);
+    free(network);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(incremental_evaluation_is_the_same_as_afresh_on_every_path),
         cmocka_unit_test(a_sample_is_the_position_from_the_side_of_the_mover),
         cmocka_unit_test(the_gradient_is_the_slope_of_the_loss),
         cmocka_unit_test(quantising_keeps_the_score_and_the_ratings),
+        cmocka_unit_test(a_restored_network_quantises_to_itself),
         cmocka_unit_test(an_offer_is_known_by_its_takers_and_its_guards),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

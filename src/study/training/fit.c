@@ -153,17 +153,21 @@ static bool start_or_resume(Fit *fit, Error *error) {
     uint64_t run =
         XXH3_64bits_withSeed(request->samples->items, request->samples->count * sizeof(Sample),
                              random_mix(request->seed) + (uint64_t)request->epochs);
+    run += request->parent ? XXH3_64bits(request->parent, sizeof *request->parent) : 0;
     if (access(request->checkpoint, F_OK) != 0) {
         model_randomise(&fit->state.optimiser.weights.model, request->seed);
+        if (request->parent) {
+            model_restore(request->parent, &fit->state.optimiser.weights.model);
+        }
         fit->state.run = run;
         return save(fit, error); // finds a path that cannot be written before any work is lost
     }
     return sealed_load(request->checkpoint, &CHECKPOINT_FILE, &fit->state, sizeof fit->state,
                        error) &&
-           (fit->state.run == run ||
-            FAIL(error,
-                 "%s: it is from a run with other data, epochs or seed; remove it to start afresh",
-                 request->checkpoint));
+           (fit->state.run == run || FAIL(error,
+                                          "%s: it is from a run with other data, start, epochs or "
+                                          "seed; remove it to start afresh",
+                                          request->checkpoint));
 }
 
 static void *allocate_lines(size_t size) {

@@ -12,6 +12,7 @@ typedef struct FitProgress {
 
 typedef struct FitRequest {
     const Samples *samples;
+    const Network *parent;  // to start from; NULL for random weights
     const char *checkpoint; // is read if it exists, and written every minute and at the end
     int epochs;
     int threads;

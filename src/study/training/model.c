@@ -72,3 +72,40 @@ void model_quantise(const Model *model, Network *network) {
     network->output_bias = quantise(model->output_bias, OUTPUT_WEIGHT_ONE);
     quantise_policy(model, network);
 }
+
+static void restore_row(const int8_t *row, int count, int one, float *values) {
+    for (int i = 0; i < count; i++) {
+        values[i] = (float)row[i] / (float)one;
+    }
+}
+
+static void restore_wide_row(const int16_t *row, int count, int one, float *values) {
+    for (int i = 0; i < count; i++) {
+        values[i] = (float)row[i] / (float)one;
+    }
+}
+
+void model_restore(const Network *network, Model *model) {
+    for (int i = 0; i < FEATURE_COUNT; i++) {
+        restore_row(network->hidden_weights[i], HIDDEN_SIZE, HIDDEN_ONE, model->hidden_weights[i]);
+    }
+    for (int i = 0; i < MOVE_ORIGINS; i++) {
+        restore_row(network->origin_weights[i], UNIT_COUNT, POLICY_WEIGHT_ONE,
+                    model->origin_weights[i]);
+    }
+    for (int i = 0; i < MOVE_TARGETS; i++) {
+        restore_row(network->target_weights[i], UNIT_COUNT, POLICY_WEIGHT_ONE,
+                    model->target_weights[i]);
+    }
+    for (int inner = 0; inner < INNER_SIZE; inner++) {
+        for (int unit = 0; unit < UNIT_COUNT; unit += UNITS_PER_GROUP) {
+            restore_row(network->inner_weights[unit / UNITS_PER_GROUP][inner], UNITS_PER_GROUP,
+                        INNER_WEIGHT_ONE, &model->inner_weights[inner][unit]);
+        }
+    }
+    restore_wide_row(network->hidden_biases, HIDDEN_SIZE, HIDDEN_ONE, model->hidden_biases);
+    restore_wide_row(network->kind_ratings, MOVE_KINDS, RATING_ONE, model->kind_ratings);
+    restore_wide_row(network->inner_biases, INNER_SIZE, INNER_ONE, model->inner_biases);
+    restore_wide_row(network->output_weights, INNER_SIZE, OUTPUT_WEIGHT_ONE, model->output_weights);
+    restore_wide_row(&network->output_bias, 1, OUTPUT_WEIGHT_ONE, &model->output_bias);
+}

@@ -29,6 +29,9 @@ void model_randomise(Model *model, uint64_t seed);
 
 void model_quantise(const Model *model, Network *network);
 
+// The reverse, as nearly as rounding allows.
+void model_restore(const Network *network, Model *model);
+
 typedef struct Loss {
     // The squared error of the predicted score of the game, from 0 to 1, against a blend of the
     // search's score and the outlook.
