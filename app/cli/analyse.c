@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "engine/chances.h"
 #include "engine/engine.h"
+#include "io/files.h"
 #include "io/json.h"
 #include "io/pgn_file.h"
 #include "io/position_json.h"
@@ -107,7 +108,7 @@ static bool check_usage(const Flags *flags, Error *error) {
         return FAIL(error, "--%s: it is for one position, and goes with no file",
                     flags->moves ? "moves" : "lines");
     }
-    return pgn_check_encoding(encoding, error) || FAIL_AT(error, "--encoding");
+    return file_check_encoding(encoding, error) || FAIL_AT(error, "--encoding");
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {

@@ -26,6 +26,7 @@ extern const Command PUZZLES_COMMAND;
 extern const Command REPLAY_COMMAND;
 extern const Command SERVE_COMMAND;
 extern const Command SHOW_COMMAND;
+extern const Command TABLES_COMMAND;
 extern const Command TRAIN_COMMAND;
 extern const Command UCI_COMMAND;
 

@@ -141,7 +141,7 @@ static bool check_usage(const Flags *flags, Error *error) {
     if (writes_pgn && flags->json) {
         return FAIL(error, "--pgn: it cannot share the output with --json");
     }
-    return pgn_check_encoding(encoding, error) || FAIL_AT(error, "--encoding");
+    return file_check_encoding(encoding, error) || FAIL_AT(error, "--encoding");
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {

@@ -30,6 +30,25 @@ bool file_save(const char *path, const char *text, Error *error) {
            FAIL_WITH(error, cause);
 }
 
+bool file_check_encoding(const char *encoding, Error *error) {
+    g_autofree char *nothing =
+        encoding ? g_convert("", 0, "UTF-8", encoding, NULL, NULL, NULL) : NULL;
+    return !encoding || nothing || FAIL(error, "iconv does not know \"%.40s\"", encoding);
+}
+
+GIOChannel *file_open_channel(const char *path, const char *encoding, Error *error) {
+    GError *cause = NULL;
+    GIOChannel *channel = strcmp(path, "-") == 0 ? g_io_channel_unix_new(STDIN_FILENO)
+                                                 : g_io_channel_new_file(path, "r", &cause);
+    if (channel && g_io_channel_set_encoding(channel, encoding, &cause) != G_IO_STATUS_NORMAL) {
+        g_clear_pointer(&channel, g_io_channel_unref);
+    }
+    if (cause) {
+        error_take(error, cause);
+    }
+    return channel;
+}
+
 LineStatus file_read_line(FILE *in, GString *line) {
     g_string_truncate(line, 0);
     int c = getc(in);

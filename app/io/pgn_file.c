@@ -1,7 +1,6 @@
 #include "io/pgn_file.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #include "io/files.h"
 
@@ -14,35 +13,21 @@ static bool read_channel(void *channel, char *buffer, size_t capacity, size_t *c
     return !cause || FAIL_WITH(error, cause);
 }
 
-bool pgn_check_encoding(const char *encoding, Error *error) {
-    g_autofree char *nothing =
-        encoding ? g_convert("", 0, "UTF-8", encoding, NULL, NULL, NULL) : NULL;
-    return !encoding || nothing || FAIL(error, "iconv does not know \"%.40s\"", encoding);
-}
-
-static bool set_encoding(GIOChannel *channel, const char *encoding, Error *error) {
-    GError *cause = NULL;
-    g_io_channel_set_encoding(channel, encoding, &cause);
-    if (!encoding) {
-        g_io_channel_set_buffered(channel, FALSE);
-    }
-    return !cause || FAIL_WITH(error, cause);
-}
-
 bool pgn_file_open(PgnFile *file, const char *path, const char *encoding, PgnDefaults defaults,
                    Error *error) {
-    GError *cause = NULL;
-    file->channel = strcmp(path, "-") == 0 ? g_io_channel_unix_new(STDIN_FILENO)
-                                           : g_io_channel_new_file(path, "r", &cause);
+    file->channel = file_open_channel(path, encoding, error);
     if (!file->channel) {
-        return FAIL_WITH(error, cause);
+        return false;
+    }
+    if (!encoding) {
+        g_io_channel_set_buffered(file->channel, FALSE);
     }
     file->reader = pgn_reader_new(read_channel, file->channel, defaults);
-    if (file->reader ? set_encoding(file->channel, encoding, error) : FAIL_MEMORY(error)) {
-        return true;
+    if (!file->reader) {
+        pgn_file_close(file);
+        return FAIL_MEMORY(error);
     }
-    pgn_file_close(file);
-    return false;
+    return true;
 }
 
 void pgn_file_close(PgnFile *file) {

@@ -10,9 +10,6 @@ typedef struct PgnFile {
     PgnReader *reader;
 } PgnFile;
 
-// Fails if iconv does not know the encoding. NULL is allowed.
-bool pgn_check_encoding(const char *encoding, Error *error);
-
 // Opens a path, or standard input for "-". A NULL encoding passes the bytes through.
 bool pgn_file_open(PgnFile *file, const char *path, const char *encoding, PgnDefaults defaults,
                    Error *error);

@@ -86,6 +86,24 @@ TRM_API char *trm_engine_analyse(trm_engine *engine, const trm_game *game, doubl
 // next one, so a stop is never lost to a race.
 TRM_API void trm_engine_stop(trm_engine *engine);
 
+// The endgame tables of Losing Chess that "tremolo tables build" has put in a folder.
+typedef struct trm_tables trm_tables;
+
+// Files are read when first needed, into a cache of at most 256 MB.
+TRM_API trm_tables *trm_tables_open(const char *directory, trm_error *error);
+
+// NULL is allowed.
+TRM_API void trm_tables_free(trm_tables *tables);
+
+// Returns the best move of a position with up to four men, in coordinates; "" when the game is
+// over. Unless NULL, `wdl` and `dtz` get its value for the side to move, as in Syzygy: `wdl` is 2,
+// 0 or -2 for a win, draw or loss, and 1 or -1 for one that the fifty-move rule always spoils;
+// `dtz` counts the plies up to and including the next capture or pawn move, exactly, and has the
+// same sign. A win holds while the clock and `dtz` add up to at most 100. A table that is missing
+// or damaged is an error.
+TRM_API char *trm_tables_probe(trm_tables *tables, const trm_game *game, int *wdl, int *dtz,
+                               trm_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -93,6 +93,11 @@ bool sealed_write_block(FILE *file, const SealedKind *kind, const void *data, si
 
 bool sealed_save(const char *path, const SealedKind *kind, const void *data, size_t size,
                  Error *error) {
+    return sealed_save_with_tail(path, kind, data, size, "", 0, error);
+}
+
+bool sealed_save_with_tail(const char *path, const SealedKind *kind, const void *data, size_t size,
+                           const void *tail, size_t tail_size, Error *error) {
     char draft[PATH_MAX + sizeof ".part"];
     snprintf(draft, sizeof draft, "%s.part", path);
     FILE *file = fopen(draft, "wbe");
@@ -101,7 +106,9 @@ bool sealed_save(const char *path, const SealedKind *kind, const void *data, siz
     }
     bool is_saved =
         (sealed_write_block(file, kind, data, size, error) || FAIL_AT(error, "%s", path)) &&
-        ((fsync(fileno(file)) == 0 && rename(draft, path) == 0) || FAIL_SYSTEM(error, path));
+        ((fwrite(tail, 1, tail_size, file) == tail_size && fflush(file) == 0 &&
+          fsync(fileno(file)) == 0 && rename(draft, path) == 0) ||
+         FAIL_SYSTEM(error, path));
     fclose(file);
     if (!is_saved) {
         remove(draft);

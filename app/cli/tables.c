@@ -1,0 +1,165 @@
+#include <glib/gstdio.h>
+
+#include "base/sealed.h"
+#include "cli/command.h"
+#include "cli/tables_probe.h"
+#include "core/rules.h"
+#include "io/files.h"
+#include "io/interrupt.h"
+#include "io/json.h"
+#include "io/tables_folder.h"
+#include "losing/tables/job.h"
+#include "losing/tables/tables.h"
+
+#define REPORT_PERIOD (2 * SECOND)
+
+static char *dir_flag;
+static char *men_flag;
+static char *file_flag;
+static char *encoding_flag;
+
+typedef struct Reporter {
+    Microseconds started;
+    Microseconds reported;
+} Reporter;
+
+static void report_progress(void *context, const TablesProgress *progress) {
+    Reporter *reporter = context;
+    Microseconds now = clock_now();
+    if (now - reporter->reported >= REPORT_PERIOD) {
+        reporter->reported = now;
+        double work_left = (double)(progress->total_work - progress->finished_work);
+        double seconds = (double)(now - reporter->started) / SECOND;
+        int left = (int)(seconds * work_left / (double)progress->finished_work);
+        fprintf(stderr, "%d of %d tables, about %d:%02d left\n",
+                progress->kept + progress->finished, progress->total, left / 60, left % 60);
+    }
+}
+
+static void report_damage(void *context, const Error *damage) {
+    (void)context;
+    fprintf(stderr, "tremolo: warning: %s; it will be built anew\n", damage->message);
+}
+
+static bool build(const Flags *flags, TablesJob *job, Error *error) {
+    if (g_mkdir_with_parents(job->directory, 0777) != 0) {
+        return FAIL_SYSTEM(error, job->directory);
+    }
+    TablesProgress progress;
+    if (!tables_build(job, &progress, error)) {
+        return false;
+    }
+    if (!tables_job_is_complete(&progress)) {
+        return FAIL(error,
+                    "stopped with %d of %d tables saved; the same command goes on from there",
+                    progress.kept + progress.finished, progress.total);
+    }
+    if (flags->json) {
+        json_print(json_pack("{so si si}", "dir", json_text(job->directory), "tables",
+                             progress.total, "built", progress.finished));
+    } else {
+        printf("%d tables are in %s, %d of them new.\n", progress.total, job->directory,
+               progress.finished);
+    }
+    return true;
+}
+
+// Up to the most men that any table there has, so that a gap is found and not passed over.
+static int men_in_folder(const char *folder) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    int men = MIN_TABLE_MEN;
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *stem = g_strndup(name, strcspn(name, "."));
+        Ending ending;
+        if (g_str_has_suffix(name, TABLE_SUFFIX) && ending_read(stem, &ending, &(Error){""})) {
+            men = max_int(men, ending.count);
+        }
+    }
+    return men;
+}
+
+static bool verify(const Flags *flags, TablesJob *job, Error *error) {
+    TablesProgress progress;
+    bool is_valid = tables_verify(job, &progress, error);
+    if (is_valid && !tables_job_is_complete(&progress)) {
+        return FAIL(error, "stopped with %d of %d tables checked, and no fault so far",
+                    progress.finished, progress.total);
+    }
+    if (flags->json) {
+        json_print(json_pack("{so si sb}", "dir", json_text(job->directory), "tables",
+                             progress.finished, "valid", is_valid));
+    } else if (is_valid) {
+        printf("Every value is right. Tables checked in %s: %d\n", job->directory, progress.total);
+    }
+    return is_valid;
+}
+
+static ExitStatus run_job(const Flags *flags, const char *folder, bool builds, Error *error) {
+    char **names = flags->operands + 1;
+    g_autofree Ending *chosen = g_new(Ending, g_strv_length(names));
+    Reporter reporter = {clock_now(), clock_now()};
+    TablesJob job = {folder,
+                     .chosen = chosen,
+                     .threads = flags_threads_or_cores(flags),
+                     .on_progress = report_progress,
+                     .on_damage = report_damage,
+                     .context = &reporter};
+    for (; *names; names++) {
+        if (!ending_read(*names, &chosen[job.chosen_count++], error)) {
+            return EXIT_BAD_USAGE;
+        }
+    }
+    if (job.chosen_count == 0) {
+        job.men = builds ? MAX_TABLE_MEN : men_in_folder(folder);
+    }
+    if (!flag_number("men", men_flag, MIN_TABLE_MEN, MAX_TABLE_MEN, &job.men, error)) {
+        return EXIT_BAD_USAGE;
+    }
+    job.stop = flags_stop(flags);
+    termination_stops();
+    return exit_status_of((builds ? build : verify)(flags, &job, error));
+}
+
+static bool check_probe_usage(const Flags *flags, Error *error) {
+    bool has_position = flags_have_start(flags) || flags->moves;
+    if (flags->operands[1] || men_flag || has_position == (file_flag != NULL)) {
+        return FAIL(error, "usage: tremolo tables probe --fen FEN, or --file FILE");
+    }
+    return file_check_encoding(encoding_flag, error) || FAIL_AT(error, "--encoding");
+}
+
+static ExitStatus run(const Flags *flags, Error *error) {
+    const char *action = flags->operands ? flags->operands[0] : "";
+    if (!g_strv_contains((const char *const[]){"build", "verify", "probe", NULL}, action)) {
+        error_set(error, "say what to do with the tables: build, verify or probe");
+        return EXIT_BAD_USAGE;
+    }
+    if (flags->rules && flags->rules->has_series) {
+        error_set(error, "only Losing Chess has endgame tables");
+        return EXIT_BAD_INPUT;
+    }
+    g_autofree char *folder = tables_folder(dir_flag);
+    if (strcmp(action, "probe") != 0) {
+        return run_job(flags, folder, strcmp(action, "build") == 0, error);
+    }
+    return check_probe_usage(flags, error)
+               ? exit_status_of(probe_positions(flags, folder, file_flag, encoding_flag, error))
+               : EXIT_BAD_USAGE;
+}
+
+const Command TABLES_COMMAND = {
+    .name = "tables",
+    .operands = "build|verify|probe [ENDING...]",
+    .summary = "Build, check or look up the endgame tables of Losing Chess",
+    .example = "tremolo tables build --men 4\n"
+               "  tremolo tables probe --fen \"8/8/8/8/2k5/8/8/R7 w\"",
+    .own_flags =
+        (const GOptionEntry[]){
+            TEXT_FLAG("dir", &dir_flag, "The tables' folder (in your data directory)", "DIR"),
+            TEXT_FLAG("men", &men_flag, "Build or verify all endings of up to so many (4)", "N"),
+            TEXT_FLAG("file", &file_flag, "Probe each FEN of a file; - is standard input", "FILE"),
+            TEXT_FLAG("encoding", &encoding_flag, "Its encoding, if it is not UTF-8", "NAME"),
+            {NULL},
+        },
+    .run = run,
+};

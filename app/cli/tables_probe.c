@@ -1,0 +1,141 @@
+#include "cli/tables_probe.h"
+
+#include "io/files.h"
+#include "io/json.h"
+#include "losing/tables/position.h"
+#include "notation/coordinates.h"
+#include "notation/fen.h"
+#include "terminal/text_view.h"
+
+typedef struct Prober {
+    const Flags *flags;
+    Tables *tables;
+    const char *path; // or NULL
+} Prober;
+
+static const char *wdl_name(Wdl wdl) {
+    static const char *const NAMES[] = {"loss", "blessed loss", "draw", "cursed win", "win"};
+    return NAMES[wdl - WDL_LOSS];
+}
+
+static json_t *move_json(LosingMove move) {
+    return json_string(coordinates_write(losing_move_unpack(move)).text);
+}
+
+static void print_json(const Position *position, TableValue value, const TableMoves *ranked) {
+    json_t *legal = json_array();
+    for (const TableMove *move = ranked->moves; move < ranked->moves + ranked->count; move++) {
+        json_array_append_new(legal, json_pack("{so si si}", "uci", move_json(move->move), "wdl",
+                                               move->value.wdl, "dtz", move->value.dtz));
+    }
+    json_print(json_pack(
+        "{ss si si so? ss so sn}", "fen", fen_write(position).text, "wdl", value.wdl, "dtz",
+        value.dtz, "move", ranked->count ? move_json(ranked->moves[0].move) : NULL, "verdict",
+        wdl_name(table_value_at_clock(value, position->clock)), "legal", legal, "error"));
+}
+
+static void print_value(TableValue value, int clock) {
+    fputs(wdl_name(value.wdl), stdout);
+    if (value.dtz) {
+        printf(", dtz %d", value.dtz);
+    }
+    if (abs(value.wdl) == WDL_WIN && table_value_at_clock(value, clock) == WDL_DRAW) {
+        printf(", but a draw with the clock at %d", clock);
+    }
+}
+
+// A file gets a line for each position, and a single position one for each move too.
+static bool print_plain(const Prober *prober, const Position *position, TableValue value,
+                        const TableMoves *ranked, Error *error) {
+    printf("%s: ", fen_write(position).text);
+    print_value(value, position->clock);
+    if (ranked->count == 0) {
+        puts("; the game is over");
+        return true;
+    }
+    Move best = losing_move_unpack(ranked->moves[0].move);
+    if (!print_line("; best move", position, &best, 1, error)) {
+        return false;
+    }
+    for (int i = 0; !prober->path && i < ranked->count; i++) {
+        Move move = losing_move_unpack(ranked->moves[i].move);
+        fputs("  ", stdout);
+        print_value(ranked->moves[i].value, position->clock);
+        if (!print_line(":", position, &move, 1, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool probe(const Prober *prober, const Position *position, Error *error) {
+    TableValue value;
+    TableMoves ranked;
+    if (!tables_probe_position(prober->tables, position, &value, &ranked, error)) {
+        return false;
+    }
+    if (prober->flags->json) {
+        print_json(position, value, &ranked);
+        return true;
+    }
+    return print_plain(prober, position, value, &ranked, error);
+}
+
+static bool probe_line(const Prober *prober, const char *text, long number) {
+    Word first = word_next(&text, "");
+    Position position;
+    Error error;
+    if (first.length == 0 || first.text[0] == '#' ||
+        (fen_read(prober->flags->rules, first.text, &position, &error) &&
+         probe(prober, &position, &error))) {
+        return true;
+    }
+    error_locate(&error, "line %ld", number);
+    file_report(prober->path, error.message);
+    if (prober->flags->json) {
+        json_print(json_pack("{so}", "error", json_text(error.message)));
+    }
+    return false;
+}
+
+static bool probe_file(const Prober *prober, const char *encoding, Error *error) {
+    g_autoptr(GIOChannel) channel = file_open_channel(prober->path, encoding, error);
+    if (!channel) {
+        return FAIL_AT(error, "%s", prober->path);
+    }
+    g_autoptr(GString) line = g_string_new("");
+    GError *cause = NULL;
+    bool are_all_found = true;
+    for (long number = 1;
+         g_io_channel_read_line_string(channel, line, NULL, &cause) == G_IO_STATUS_NORMAL;
+         number++) {
+        if (strlen(line->str) < line->len) {
+            return FAIL(error, "%s: this is no UTF-8 text; for UTF-16, add --encoding UTF-16",
+                        prober->path);
+        }
+        are_all_found &= probe_line(prober, line->str, number);
+    }
+    if (cause) {
+        error_take(error, cause);
+        return FAIL_AT(error, "%s", prober->path);
+    }
+    return are_all_found;
+}
+
+static bool probe_flags(const Prober *prober, Error *error) {
+    History history = {0};
+    bool is_found =
+        flags_history(prober->flags, &history, error) && probe(prober, &history.position, error);
+    history_free(&history);
+    return is_found;
+}
+
+bool probe_positions(const Flags *flags, const char *folder, const char *path, const char *encoding,
+                     Error *error) {
+    Tables *tables = tables_open(folder, flags_hash_mb(flags, USUAL_TABLE_CACHE_MB), error);
+    Prober prober = {flags, tables, path};
+    bool is_done =
+        tables && (path ? probe_file(&prober, encoding, error) : probe_flags(&prober, error));
+    tables_close(tables);
+    return is_done;
+}

@@ -1,0 +1,27 @@
+#include "losing/tables/cache.h"
+
+bool cache_init(BlockCache *cache, int megabytes, Error *error) {
+    uint64_t blocks = ((uint64_t)max_int(megabytes, 1) << 20) / TABLE_BLOCK_BYTES;
+    cache->capacity = bits64_of(bits64_last(blocks));
+    cache->latest = cache->capacity; // so that ticket 0 has expired
+    cache->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    cache->words = calloc(cache->capacity, TABLE_BLOCK_BYTES);
+    return cache->words || FAIL_MEMORY(error);
+}
+
+void cache_free(BlockCache *cache) {
+    pthread_mutex_destroy(&cache->lock);
+    free(cache->words);
+}
+
+void cache_store(BlockCache *cache, Ticket *ticket, const uint64_t words[BLOCK_WORDS]) {
+    pthread_mutex_lock(&cache->lock);
+    uint64_t number = ++cache->latest;
+    _Atomic uint64_t *place = cache->words + (number & (cache->capacity - 1)) * BLOCK_WORDS;
+    // A reader that sees one of these words sees the new `latest` too.
+    for (size_t i = 0; i < BLOCK_WORDS; i++) {
+        atomic_store_explicit(&place[i], words[i], memory_order_release);
+    }
+    atomic_store_explicit(ticket, number, memory_order_release);
+    pthread_mutex_unlock(&cache->lock);
+}

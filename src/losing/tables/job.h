@@ -1,0 +1,40 @@
+// Builds or verifies a set of tables, an ending to each thread.
+#pragma once
+
+#include "base/stop.h"
+#include "losing/tables/ending.h"
+
+typedef struct TablesProgress {
+    int total;    // endings
+    int finished; // by this job
+    int kept;     // found whole by a build, and left alone
+    // Estimates of the effort, in no unit, without the tables that were kept.
+    uint64_t total_work;
+    uint64_t finished_work;
+} TablesProgress;
+
+typedef struct TablesJob {
+    const char *directory;
+    int men;              // every ending of up to so many, or 0
+    const Ending *chosen; // and these
+    int chosen_count;
+    int threads;
+    const Stop *stop; // ends the job early, which is no failure
+
+    // Both may be NULL, and are called by one thread at a time.
+    void (*on_progress)(void *context, const TablesProgress *progress);
+    void (*on_damage)(void *context, const Error *damage); // of a table that will be built anew
+    void *context;
+} TablesJob;
+
+// Builds what is missing or damaged, with every ending that the chosen ones can turn into. The
+// folder must exist. Each table appears whole or not at all, so a later build goes on from here.
+bool tables_build(const TablesJob *job, TablesProgress *progress, Error *error);
+
+// Checks each stored value against those after its moves, by the ordinary rules. It fails at the
+// first table that is missing, damaged or wrong.
+bool tables_verify(const TablesJob *job, TablesProgress *progress, Error *error);
+
+static inline bool tables_job_is_complete(const TablesProgress *progress) {
+    return progress->finished + progress->kept == progress->total;
+}
