@@ -7,7 +7,8 @@ C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
 
 .PHONY: all serve play test test-sanitized lint format install package test-install \
         bench-speed bench-random bench-threads bench-levels bench-losing bench-mates bench-series \
-        bench-baseline bench-engine bench-arrays bench-scottish bench-load bench-kill clean \
+        bench-baseline bench-engine bench-arrays bench-scottish bench-load bench-kill \
+        bench-solver clean \
         with-tests with-benchmarks
 
 all: node_modules
@@ -130,6 +131,12 @@ bench-losing: all
 	build/tremolo match --engine build/tremolo --engine "$(PEER)" --option2 "EvalFile=$(NETWORK)" \
 	    --openings "$(OPENINGS)" --threads 1 --hash 16 --games $(or $(GAMES),1000) \
 	    --movetime $(or $(MOVETIME),100) $(ARGS)
+
+# As in: make bench-solver DATA=/path/to/tables PEER=/path/to/watkins PARTS=wins,first TABLES=DIR
+bench-solver: with-benchmarks
+	node build/bench/solver.js $(if $(DATA),--data "$(DATA)") $(if $(PEER),--peer "$(PEER)") \
+	    $(if $(PARTS),--parts $(PARTS)) $(if $(TABLES),--tables "$(TABLES)") $(if $(CAP),--cap $(CAP)) \
+	    $(if $(HASH),--hash $(HASH))
 
 bench-threads: with-benchmarks
 	node build/bench/threads.js $(VARIANT)

@@ -5,7 +5,7 @@ add_library(reference STATIC ${reference_sources})
 target_include_directories(reference PUBLIC .)
 target_link_libraries(reference PUBLIC internals)
 
-add_library(support STATIC support/support.c)
+add_library(support STATIC support/support.c support/solving.c)
 target_link_libraries(support PUBLIC reference PkgConfig::CMOCKA)
 
 # Each test runs on the machine's best SIMD path, and again on the portable one.

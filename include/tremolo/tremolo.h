@@ -2,7 +2,7 @@
 // Scottish progressive chess.
 //
 // The library needs no initialisation, never prints and never exits. Use a handle from one thread
-// at a time; only trm_engine_stop may be called while another thread uses its engine.
+// at a time; only the _stop functions may be called while another thread uses their handle.
 //
 // A function that can fail returns false or NULL and, unless `error` is NULL, explains in it.
 // A `char *` result is the caller's, to be released with trm_free. A `const char *` is static.
@@ -103,6 +103,39 @@ TRM_API void trm_tables_free(trm_tables *tables);
 // or damaged is an error.
 TRM_API char *trm_tables_probe(trm_tables *tables, const trm_game *game, int *wdl, int *dtz,
                                trm_error *error);
+
+// For the side to move, under the fifty-move rule. In a draw neither side can force a win.
+typedef enum trm_verdict { TRM_UNKNOWN, TRM_WIN, TRM_LOSS, TRM_DRAW } trm_verdict;
+
+typedef struct trm_solution {
+    trm_verdict verdict;
+    // In coordinates: the winning move, the longest defence or one that draws; or else "".
+    char move[8];
+    int wins_in; // the winner's moves, to the end of the game or into the tables
+    uint64_t nodes;
+} trm_solution;
+
+// The search for a proof of one position of Losing Chess.
+typedef struct trm_solver trm_solver;
+
+// For the game's current position; the game is not needed afterwards. `tables`, which may be NULL,
+// must outlive the solver. `megabytes` limits the search's memory, and 0 is 1024.
+TRM_API trm_solver *trm_solver_new(const trm_game *game, trm_tables *tables, int threads,
+                                   int megabytes, trm_error *error);
+
+// NULL is allowed.
+TRM_API void trm_solver_free(trm_solver *solver);
+
+// Searches for at most `seconds` and about `nodes`, where 0 is no limit, and goes on where the last
+// call ended. Any verdict but TRM_UNKNOWN has a proof that has been checked.
+TRM_API bool trm_solver_solve(trm_solver *solver, double seconds, uint64_t nodes,
+                              trm_solution *solution, trm_error *error);
+
+// As trm_engine_stop.
+TRM_API void trm_solver_stop(trm_solver *solver);
+
+// Writes the file that "tremolo proof" reads. Fails while the verdict is unknown.
+TRM_API bool trm_solver_save_proof(const trm_solver *solver, const char *path, trm_error *error);
 
 #ifdef __cplusplus
 }

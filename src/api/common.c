@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "api/handles.h"
+#include "engine/timing.h"
 #include "notation/san.h"
 
 const char *trm_version(void) {
@@ -21,6 +22,17 @@ void *api_fail(trm_error *error, const Error *cause) {
 
 void *api_fail_memory(trm_error *error) {
     return api_fail(error, &(Error){"out of memory"});
+}
+
+bool api_limit_time(Stop *stop, double seconds, trm_error *error) {
+    if (!(seconds >= 0 && seconds <= MAX_SECONDS)) {
+        return api_fail(error,
+                        &(Error){"seconds: expected 0 or a positive time of at most 31 years"});
+    }
+    if (seconds > 0) {
+        timing_limit_to(stop, clock_now(), (Microseconds)(seconds * SECOND));
+    }
+    return true;
 }
 
 char *api_join_moves(const Position *position, const Move *moves, int count, trm_notation notation,

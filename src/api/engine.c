@@ -2,7 +2,6 @@
 
 #include "api/handles.h"
 #include "engine/engine.h"
-#include "engine/timing.h"
 
 struct trm_engine {
     Engine *engine;
@@ -32,12 +31,8 @@ void trm_engine_free(trm_engine *engine) {
 
 char *trm_engine_analyse(trm_engine *engine, const trm_game *game, double seconds, uint64_t nodes,
                          int *score, trm_error *error) {
-    if (!(seconds >= 0 && seconds <= MAX_SECONDS)) {
-        return api_fail(error,
-                        &(Error){"seconds: expected 0 or a positive time of at most 31 years"});
-    }
-    if (seconds > 0) {
-        timing_limit_to(&engine->stop, clock_now(), (Microseconds)(seconds * SECOND));
+    if (!api_limit_time(&engine->stop, seconds, error)) {
+        return NULL;
     }
     const History *history = &game->game.main_line;
     EngineTask task = {

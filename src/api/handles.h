@@ -3,6 +3,7 @@
 
 #include <tremolo/tremolo.h>
 
+#include "base/stop.h"
 #include "game/game.h"
 
 struct trm_game {
@@ -13,6 +14,9 @@ struct trm_game {
 void *api_fail(trm_error *error, const Error *cause);
 
 void *api_fail_memory(trm_error *error);
+
+// Arms the stop with `seconds`, unless that is 0.
+bool api_limit_time(Stop *stop, double seconds, trm_error *error);
 
 // Moves parted by spaces. SAN is for moves that are all legal in `position`.
 char *api_join_moves(const Position *position, const Move *moves, int count, trm_notation notation,

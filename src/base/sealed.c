@@ -60,6 +60,12 @@ SealedRead sealed_read_block(FILE *file, const SealedKind *kind, void *data, siz
     return SEALED_BLOCK;
 }
 
+bool sealed_expect_block(FILE *file, const SealedKind *kind, void *data, size_t capacity,
+                         size_t *size, Error *error) {
+    SealedRead read = sealed_read_block(file, kind, data, capacity, size, error);
+    return (read == SEALED_END ? refuse_short(file, kind, error) : read) == SEALED_BLOCK;
+}
+
 bool sealed_read_whole(FILE *file, const SealedKind *kind, void *data, size_t size, Error *error) {
     size_t found = 0;
     SealedRead read = sealed_read_block(file, kind, data, size, &found, error);
@@ -91,6 +97,39 @@ bool sealed_write_block(FILE *file, const SealedKind *kind, const void *data, si
            FAIL(error, "cannot write the %s: %m", kind->title);
 }
 
+bool sealed_replace(const char *path, bool (*write)(FILE *file, const void *context, Error *error),
+                    const void *context, Error *error) {
+    char draft[PATH_MAX + sizeof ".part"];
+    snprintf(draft, sizeof draft, "%s.part", path);
+    FILE *file = fopen(draft, "wbe");
+    if (!file) {
+        return FAIL_SYSTEM(error, path);
+    }
+    bool is_saved = (write(file, context, error) || FAIL_AT(error, "%s", path)) &&
+                    ((fflush(file) == 0 && fsync(fileno(file)) == 0 && rename(draft, path) == 0) ||
+                     FAIL_SYSTEM(error, path));
+    fclose(file);
+    if (!is_saved) {
+        remove(draft);
+    }
+    return is_saved;
+}
+
+typedef struct Block {
+    const SealedKind *kind;
+    const void *data;
+    size_t size;
+    const void *tail;
+    size_t tail_size;
+} Block;
+
+static bool write_only_block(FILE *file, const void *context, Error *error) {
+    const Block *block = context;
+    return sealed_write_block(file, block->kind, block->data, block->size, error) &&
+           (fwrite(block->tail, 1, block->tail_size, file) == block->tail_size ||
+            FAIL(error, "%m"));
+}
+
 bool sealed_save(const char *path, const SealedKind *kind, const void *data, size_t size,
                  Error *error) {
     return sealed_save_with_tail(path, kind, data, size, "", 0, error);
@@ -98,20 +137,6 @@ bool sealed_save(const char *path, const SealedKind *kind, const void *data, siz
 
 bool sealed_save_with_tail(const char *path, const SealedKind *kind, const void *data, size_t size,
                            const void *tail, size_t tail_size, Error *error) {
-    char draft[PATH_MAX + sizeof ".part"];
-    snprintf(draft, sizeof draft, "%s.part", path);
-    FILE *file = fopen(draft, "wbe");
-    if (!file) {
-        return FAIL_SYSTEM(error, path);
-    }
-    bool is_saved =
-        (sealed_write_block(file, kind, data, size, error) || FAIL_AT(error, "%s", path)) &&
-        ((fwrite(tail, 1, tail_size, file) == tail_size && fflush(file) == 0 &&
-          fsync(fileno(file)) == 0 && rename(draft, path) == 0) ||
-         FAIL_SYSTEM(error, path));
-    fclose(file);
-    if (!is_saved) {
-        remove(draft);
-    }
-    return is_saved;
+    return sealed_replace(path, write_only_block, &(Block){kind, data, size, tail, tail_size},
+                          error);
 }

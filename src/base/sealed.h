@@ -28,6 +28,10 @@ typedef enum SealedRead {
 SealedRead sealed_read_block(FILE *file, const SealedKind *kind, void *data, size_t capacity,
                              size_t *size, Error *error);
 
+// The same, where the block must be there.
+bool sealed_expect_block(FILE *file, const SealedKind *kind, void *data, size_t capacity,
+                         size_t *size, Error *error);
+
 // Reads a file of just one block, of just this size. After a failure `data` holds nothing of use.
 bool sealed_read_whole(FILE *file, const SealedKind *kind, void *data, size_t size, Error *error);
 
@@ -38,7 +42,11 @@ bool sealed_load(const char *path, const SealedKind *kind, void *data, size_t si
 bool sealed_write_block(FILE *file, const SealedKind *kind, const void *data, size_t size,
                         Error *error);
 
-// Replaces a file by one of one block, so that a crash leaves the old or the new.
+// Replaces a file by what `write` writes, so that a crash leaves the old or the new.
+bool sealed_replace(const char *path, bool (*write)(FILE *file, const void *context, Error *error),
+                    const void *context, Error *error);
+
+// The same, for a file of one block.
 bool sealed_save(const char *path, const SealedKind *kind, const void *data, size_t size,
                  Error *error);
 

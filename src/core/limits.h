@@ -21,6 +21,9 @@ enum {
     MAX_SOLUTIONS = 10000,       // of one mate problem
     MAX_SOLUTION_MOVES = 100000, // in all of them
     MAX_PUZZLES = 10000,         // in a set
+    MAX_PROOF_CLAIMS = 10000,    // positions that one proof is about
+    MAX_PROOF_NODES = 500000000,
+    MAX_PROOF_MOVES = 2000000000, // with one more for each node
     MAX_SECONDS = 1000000000,
     MAX_THREADS = 1024,
     MAX_HASH_MB = 1 << 20,

@@ -3,6 +3,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <cmocka.h>
@@ -83,12 +84,38 @@ static void an_engine_is_repeatable_and_can_be_stopped(void **state) {
     trm_game_free(game);
 }
 
+static void a_solver_goes_on_until_it_has_a_proof(void **state) {
+    (void)state;
+    trm_game *game = trm_game_new(NULL, NULL, NULL);
+    assert_true(trm_game_play(game, "e4", NULL));
+    trm_solver *solver = trm_solver_new(game, NULL, 1, 16, NULL);
+    trm_solution solution;
+    trm_error error;
+    trm_solver_stop(solver);
+    assert_true(trm_solver_solve(solver, 0, 0, &solution, NULL));
+    assert_int_equal(solution.verdict, TRM_UNKNOWN);
+    assert_false(trm_solver_save_proof(solver, "api_test.proof", &error));
+    assert_true(trm_solver_solve(solver, 0, 1000000, &solution, NULL));
+    assert_int_equal(solution.verdict, TRM_WIN);
+    assert_true(solution.wins_in > 0 && trm_game_play(game, solution.move, NULL));
+    assert_true(trm_solver_save_proof(solver, "api_test.proof", &error));
+    assert_int_equal(remove("api_test.proof"), 0);
+    trm_solver_free(solver);
+    trm_game_free(game);
+
+    game = trm_game_new("italian", NULL, NULL);
+    assert_null(trm_solver_new(game, NULL, 1, 0, &error));
+    assert_non_null(strstr(error.message, "only Losing Chess"));
+    trm_game_free(game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_game_is_played_and_taken_back),
         cmocka_unit_test(failures_explain_and_change_nothing),
         cmocka_unit_test(pgn_goes_in_and_out),
         cmocka_unit_test(an_engine_is_repeatable_and_can_be_stopped),
+        cmocka_unit_test(a_solver_goes_on_until_it_has_a_proof),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

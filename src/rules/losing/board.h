@@ -129,6 +129,12 @@ ALWAYS_INLINE void losing_board_play(const LosingBoard *before, LosingMove move,
     }
 }
 
+ALWAYS_INLINE LosingBoard losing_board_after(const LosingBoard *before, LosingMove move) {
+    LosingBoard after;
+    losing_board_play(before, move, &after);
+    return after;
+}
+
 // A hash of the position.
 ALWAYS_INLINE uint64_t losing_key(const LosingBoard *board) {
     return XXH3_64bits(board, sizeof *board);

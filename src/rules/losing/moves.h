@@ -13,6 +13,15 @@ typedef struct LosingMoves {
     LosingMove moves[MAX_LOSING_MOVES];
 } LosingMoves;
 
+static inline bool losing_moves_have(const LosingMoves *list, LosingMove move) {
+    for (int i = 0; i < list->count; i++) {
+        if (list->moves[i] == move) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // What one side's pieces other than pawns attack, by direction. Within a direction a square has
 // at most one attacker, so counting squares counts moves.
 typedef struct LosingReach {

@@ -1,0 +1,178 @@
+#include <inttypes.h>
+
+#include "base/array.h"
+#include "cli/command.h"
+#include "game/pgn_writer.h"
+#include "io/json.h"
+#include "io/proof_inputs.h"
+#include "io/solver_json.h"
+#include "losing/proof/export.h"
+#include "losing/proof/file.h"
+#include "losing/proof/merge.h"
+#include "notation/fen.h"
+#include "terminal/solver_view.h"
+
+static char *tables_flag;
+static char *depth_flag;
+static char *out_flag;
+
+typedef struct Job {
+    const Flags *flags;
+    ProofInputs inputs;
+    int depth;
+} Job;
+
+static json_t *claim_json(const Proof *proof, const Claim *claim) {
+    Position position = claim_position(claim);
+    json_t *object = json_pack(
+        "{ss ss so}", "fen", fen_write(&position).text, "verdict", verdict_name(claim->verdict),
+        "wins_in", wins_in_json(claim->verdict, proof->nodes[proof_root(proof, claim)].plies));
+    Move lead[COUNT_OF(claim->lead)];
+    for (int i = 0; i < claim->lead_length; i++) {
+        lead[i] = losing_move_unpack(claim->lead[i]);
+    }
+    if (claim->lead_length) {
+        json_object_set_new(object, "after",
+                            json_pack("{ss so}", "fen", fen_write(&claim->start).text, "moves",
+                                      json_moves(lead, claim->lead_length)));
+    }
+    return object;
+}
+
+static json_t *proof_json(const Proof *proof) {
+    json_t *claims = json_array();
+    for (int i = 0; i < proof->text.claim_count; i++) {
+        json_array_append_new(claims, claim_json(proof, &proof->text.claims[i]));
+    }
+    json_t *object = json_pack("{sb}", "valid", true);
+    json_object_update(object, json_array_get(claims, 0));
+    json_object_update_new(object,
+                           json_pack("{sI sb so}", "nodes", (json_int_t)proof->cases.count,
+                                     "needs_tables", proof->table_leaves > 0, "claims", claims));
+    return object;
+}
+
+static void print_proof(const Flags *flags, const Proof *proof) {
+    if (flags->json) {
+        json_print(proof_json(proof));
+        return;
+    }
+    for (int i = 0; i < proof->text.claim_count; i++) {
+        const Claim *claim = &proof->text.claims[i];
+        Position position = claim_position(claim);
+        const ProofNode *root = &proof->nodes[proof_root(proof, claim)];
+        g_autofree char *phrase =
+            verdict_phrase(claim->verdict, position.side, root->plies, root->needs_tables);
+        printf("%s: %s%s.\n", fen_write(&position).text, phrase,
+               claim->lead_length ? ", given the repetitions before it" : "");
+    }
+    printf("The proof is valid. Positions: %" PRIu32 ", of which from the tables: %" PRIu32 ".\n",
+           proof->cases.count, proof->table_leaves);
+}
+
+static bool step_verify(const Job *job, Error *error) {
+    (void)error;
+    print_proof(job->flags, job->inputs.proofs[0]);
+    return true;
+}
+
+static bool print_game(const Job *job, const Game *game, Error *error) {
+    if (!job->flags->json) {
+        return pgn_write_game(stdout, game, error);
+    }
+    char *pgn = pgn_to_string(game, error);
+    if (pgn) {
+        json_t *object = proof_json(job->inputs.proofs[0]);
+        json_object_set_new(object, "pgn", json_text(pgn));
+        json_print(object);
+    }
+    free(pgn);
+    return pgn != NULL;
+}
+
+static bool step_export(const Job *job, Error *error) {
+    const Proof *proof = job->inputs.proofs[0];
+    Position start = claim_position(proof->text.claims);
+    History history = {0};
+    Game *game = g_new0(Game, 1);
+    ProofExport request = {job->depth, MAX_GAME_MOVES};
+    bool is_done = (!flags_have_start(job->flags) || flags_start(job->flags, &start, error)) &&
+                   (!start.rules->has_series || FAIL(error, "a proof is of Losing Chess")) &&
+                   flags_play(job->flags, &start, &history, error) &&
+                   proof_export(proof, &history.position, &request, game, error) &&
+                   print_game(job, game, error);
+    if (is_done && request.is_cut) {
+        fprintf(stderr, "Only %d plies fit in one game. --moves or --fen picks a branch.\n",
+                request.written_depth);
+    }
+    game_free(game);
+    g_free(game);
+    history_free(&history);
+    return is_done;
+}
+
+static bool step_merge(const Job *job, Error *error) {
+    Proof *merged = proof_merge(proof_inputs_known(&job->inputs), job->inputs.tables, error);
+    bool is_done = merged && proof_save(out_flag, merged, error);
+    if (is_done) {
+        print_proof(job->flags, merged);
+    }
+    proof_free(merged);
+    return is_done;
+}
+
+typedef struct ProofStep {
+    const char *name;
+    const char *usage;
+    bool (*run)(const Job *job, Error *error);
+} ProofStep;
+
+static const ProofStep STEPS[] = {
+    {"verify", "FILE", step_verify},
+    {"export", "FILE [--depth N]", step_export},
+    {"merge", "FILE... --out FILE", step_merge},
+};
+
+static const ProofStep *choose_step(char **operands, Error *error) {
+    for (const ProofStep *step = STEPS; operands && step < STEPS + COUNT_OF(STEPS); step++) {
+        if (strcmp(operands[0], step->name) == 0) {
+            unsigned count = g_strv_length(operands + 1);
+            error_set(error, "usage: tremolo proof %s %s", step->name, step->usage);
+            bool fits = step->run == step_merge ? out_flag && count > 0 : !out_flag && count == 1;
+            return fits ? step : NULL;
+        }
+    }
+    error_set(error, "say what to do with a proof: verify, export or merge");
+    return NULL;
+}
+
+static ExitStatus run(const Flags *flags, Error *error) {
+    Job job = {flags, .depth = MAX_COUNTER};
+    const ProofStep *step = choose_step(flags->operands, error);
+    if (!step || !flag_number("depth", depth_flag, 0, MAX_COUNTER, &job.depth, error)) {
+        return EXIT_BAD_USAGE;
+    }
+    bool is_open = proof_inputs_open(&job.inputs, tables_flag, flags->operands + 1, error);
+    if (!is_open && flags->json) {
+        json_print(json_pack("{sb sn sn si so}", "valid", false, "fen", "verdict", "nodes", 0,
+                             "error", json_text(error->message)));
+    }
+    bool is_done = is_open && step->run(&job, error);
+    proof_inputs_close(&job.inputs);
+    return exit_status_of(is_done);
+}
+
+const Command PROOF_COMMAND = {
+    .name = "proof",
+    .operands = "verify|export|merge FILE...",
+    .summary = "Check a proof, print it as PGN, or merge several",
+    .example = "tremolo proof export e4.proof --depth 6",
+    .own_flags =
+        (const GOptionEntry[]){
+            TEXT_FLAG("tables", &tables_flag, "The endgame tables, or none", "DIR|none"),
+            TEXT_FLAG("depth", &depth_flag, "Plies to export (as many as fit)", "N"),
+            TEXT_FLAG("out", &out_flag, "The merged proof", "FILE"),
+            {NULL},
+        },
+    .run = run,
+};

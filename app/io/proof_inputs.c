@@ -1,0 +1,43 @@
+#include "io/proof_inputs.h"
+
+#include <glib.h>
+
+#include "io/tables_folder.h"
+#include "losing/proof/file.h"
+
+static bool open_tables(ProofInputs *inputs, const char *flag, Error *error) {
+    if (g_strcmp0(flag, "none") == 0) {
+        return true;
+    }
+    g_autofree char *folder = tables_folder(flag);
+    inputs->tables = tables_open(folder, USUAL_TABLE_CACHE_MB, error);
+    return inputs->tables &&
+           (!flag || tables_men(inputs->tables) > 0 ||
+            FAIL(error, "--tables: %s has no full set of tables; see tremolo tables build",
+                 folder));
+}
+
+bool proof_inputs_open(ProofInputs *inputs, const char *tables_flag, char *const *paths,
+                       Error *error) {
+    *inputs = (ProofInputs){0};
+    if (!open_tables(inputs, tables_flag, error)) {
+        return false;
+    }
+    for (; paths && *paths; paths++) {
+        Proof *proof = proof_load(*paths, inputs->tables, error);
+        if (!proof) {
+            return false;
+        }
+        inputs->proofs = g_renew(Proof *, inputs->proofs, (size_t)inputs->count + 1);
+        inputs->proofs[inputs->count++] = proof;
+    }
+    return true;
+}
+
+void proof_inputs_close(ProofInputs *inputs) {
+    for (int i = 0; i < inputs->count; i++) {
+        proof_free(inputs->proofs[i]);
+    }
+    g_free(inputs->proofs);
+    tables_close(inputs->tables);
+}

@@ -1,0 +1,23 @@
+// The tables and the proofs that a command is given.
+#pragma once
+
+#include "losing/proof/known.h"
+#include "losing/tables/tables.h"
+
+// All zeros may be closed.
+typedef struct ProofInputs {
+    Tables *tables; // or NULL
+    Proof **proofs;
+    int count;
+} ProofInputs;
+
+// `tables_flag` is a folder, "none", or NULL for the user's tables if there are any. `paths` ends
+// with NULL, or is NULL. The caller closes the inputs, also after a failure.
+bool proof_inputs_open(ProofInputs *inputs, const char *tables_flag, char *const *paths,
+                       Error *error);
+
+void proof_inputs_close(ProofInputs *inputs);
+
+static inline Known proof_inputs_known(const ProofInputs *inputs) {
+    return (Known){(const Proof *const *)inputs->proofs, inputs->count};
+}

@@ -1,0 +1,34 @@
+#include "io/solver_json.h"
+
+#include <math.h>
+
+#include "notation/coordinates.h"
+
+static json_t *move_json(LosingMove move) {
+    return move ? json_string(coordinates_write(losing_move_unpack(move)).text) : json_null();
+}
+
+static json_t *number_json(float number) {
+    return isinf(number) ? json_null() : json_real(ceilf(number));
+}
+
+json_t *wins_in_json(Verdict verdict, int plies) {
+    return verdict == VERDICT_WIN || verdict == VERDICT_LOSS ? json_integer(moves_of_plies(plies))
+                                                             : json_null();
+}
+
+json_t *solver_json(const SolverReport *report) {
+    json_t *standings = json_array();
+    for (const SolverMove *move = report->moves; move < report->moves + report->move_count;
+         move++) {
+        json_array_append_new(standings, json_pack("{so ss so so}", "move", move_json(move->move),
+                                                   "verdict", verdict_name(move->verdict), "to_win",
+                                                   number_json(move->to_win), "to_lose",
+                                                   number_json(move->to_lose)));
+    }
+    return json_pack("{ss so sI so sI sb so}", "verdict", verdict_name(report->verdict), "move",
+                     move_json(report->move), "nodes", (json_int_t)report->nodes, "wins_in",
+                     wins_in_json(report->verdict, report->plies), "proof_nodes",
+                     (json_int_t)report->proof_size, "needs_tables", report->needs_tables,
+                     "standings", standings);
+}

@@ -1,0 +1,89 @@
+#include "terminal/solver_view.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "notation/san.h"
+#include "terminal/text_view.h"
+
+enum { MOVES_PER_LINE = 3 };
+
+char *verdict_phrase(Verdict verdict, Color mover, int plies, bool needs_tables) {
+    if (verdict == VERDICT_DRAW) {
+        return g_strdup("Neither side can force a win");
+    }
+    const char *winner = (mover == WHITE) == (verdict == VERDICT_WIN) ? "White" : "Black";
+    if (plies == 0) {
+        return g_strdup_printf(needs_tables ? "%s wins, by the tables" : "%s has won", winner);
+    }
+    return g_strdup_printf(needs_tables ? "%s wins, or reaches a table win, in %d"
+                                        : "%s wins in %d",
+                           winner, moves_of_plies(plies));
+}
+
+static void append_number(GString *text, float number) {
+    if (isinf(number)) {
+        g_string_append_c(text, '-');
+    } else {
+        g_string_append_printf(text, number < 1e6 ? "%.0f" : "%.1e", (double)ceilf(number));
+    }
+}
+
+static void append_standing(GString *text, const Position *position, const SolverMove *move) {
+    MoveText san = {"?"};
+    Error ignored;
+    san_write(position, losing_move_unpack(move->move), &san, &ignored);
+    g_autoptr(GString) standing = g_string_new("");
+    if (move->verdict == VERDICT_UNKNOWN) {
+        append_number(standing, move->to_win);
+        g_string_append_c(standing, '/');
+        append_number(standing, move->to_lose);
+    } else {
+        g_string_append(standing, verdict_name(move->verdict));
+    }
+    g_string_append_printf(text, "  %-7s %-16s", san.text, standing->str);
+}
+
+void print_solver_progress(const Position *position, const SolverReport *report,
+                           Microseconds elapsed) {
+    g_autoptr(GString) text = g_string_new("");
+    g_string_printf(text, "%.0f s, %.0f M nodes", (double)elapsed / SECOND,
+                    (double)report->nodes / 1e6);
+    if (report->verdict != VERDICT_UNKNOWN) {
+        g_autofree char *phrase =
+            verdict_phrase(report->verdict, position->side, report->plies, report->needs_tables);
+        fprintf(stderr, "%s. %s; looking for a shorter way.\n", text->str, phrase);
+        return;
+    }
+    g_string_append(text, ". The work that seems to remain, to prove a win/a loss:");
+    for (int i = 0; i < report->move_count; i++) {
+        g_string_append(text, i % MOVES_PER_LINE ? "" : "\n");
+        append_standing(text, position, &report->moves[i]);
+    }
+    fprintf(stderr, "%s\n", text->str);
+}
+
+bool print_solver_answer(const Position *position, const SolverReport *report, Microseconds elapsed,
+                         Error *error) {
+    static const char *const HEADINGS[] = {
+        [VERDICT_WIN] = "Winning move:",
+        [VERDICT_LOSS] = "Longest defence:",
+        [VERDICT_DRAW] = "Drawing move:",
+    };
+    if (report->verdict == VERDICT_UNKNOWN) {
+        printf("Unknown: nothing was proved. %s may tell.\n",
+               report->is_exhausted ? "Tables or a larger --hash" : "A longer search");
+    } else {
+        g_autofree char *phrase =
+            verdict_phrase(report->verdict, position->side, report->plies, report->needs_tables);
+        printf("%s.\n", phrase);
+        Move move = losing_move_unpack(report->move);
+        if (report->move && !print_line(HEADINGS[report->verdict], position, &move, 1, error)) {
+            return false;
+        }
+        printf("Positions in the proof: %" PRIu32 ", all checked.\n", report->proof_size);
+    }
+    printf("Nodes: %" PRIu64 ", in %.2f s.\n", report->nodes, (double)elapsed / SECOND);
+    return true;
+}

@@ -1,0 +1,14 @@
+// The solver's progress and verdicts as a person reads them.
+#pragma once
+
+#include "losing/solver/solver.h"
+
+// Such as "White wins in 12". Free it with g_free.
+char *verdict_phrase(Verdict verdict, Color mover, int plies, bool needs_tables);
+
+// Prints the standing of every move on standard error.
+void print_solver_progress(const Position *position, const SolverReport *report,
+                           Microseconds elapsed);
+
+bool print_solver_answer(const Position *position, const SolverReport *report, Microseconds elapsed,
+                         Error *error);

@@ -1,0 +1,111 @@
+#include "losing/proof/cases.h"
+
+#include "base/array.h"
+#include "rules/losing/rules.h"
+
+enum { FIRST_SLOTS = 256 };
+
+// Three planes spell a role. The fourth marks Black's men and, on an empty square, en passant.
+static Case case_of(const LosingBoard *board, Goal goal) {
+    const Planes *men = &board->men;
+    return (Case){{men->diagonal | men->knights, men->straight | men->kings,
+                   men->pawns | men->knights | men->kings,
+                   men->colors[BLACK] | losing_en_passant(board)},
+                  board->side | goal.side << 1 | (unsigned)goal.is_win << 2};
+}
+
+LosingBoard cases_board(const Cases *cases, uint32_t number) {
+    const Bits64 *planes = cases->items[number].planes;
+    Bits64 occupied = planes[0] | planes[1] | planes[2];
+    Bits64 passed = planes[3] & ~occupied;
+    return (LosingBoard){
+        .men = {.colors = {occupied & ~planes[3], occupied & planes[3]},
+                .pawns = planes[2] & ~planes[0] & ~planes[1],
+                .knights = planes[2] & planes[0],
+                .diagonal = planes[0] & ~planes[2],
+                .straight = planes[1] & ~planes[2],
+                .kings = planes[2] & planes[1]},
+        .side = (Color)(cases->items[number].sides & 1),
+        .en_passant = passed ? bits64_first(passed) : NO_SQUARE,
+    };
+}
+
+Position cases_position(const Cases *cases, uint32_t number, int clock) {
+    static const Role ROLES[8] = {NO_ROLE, BISHOP, ROOK, QUEEN, PAWN, KNIGHT, KING};
+    const Case *item = &cases->items[number];
+    Position position = {
+        .rules = &LOSING_RULES, .side = (Color)(item->sides & 1), .clock = clock, .number = 1};
+    for (int index = 0; index < 64; index++) {
+        unsigned code = 0;
+        for (int plane = 0; plane < COUNT_OF(item->planes); plane++) {
+            code |= (item->planes[plane] >> index & 1) << plane;
+        }
+        if (code & 7) {
+            position.squares[square_of_index64(index)] = piece_of(code >> 3, ROLES[code & 7]);
+        } else if (code) {
+            position.en_passant = (uint8_t)(1 << (index & 7));
+        }
+    }
+    return position;
+}
+
+void cases_free(Cases *cases) {
+    free(cases->items);
+    free(cases->slots);
+    *cases = (Cases){0};
+}
+
+// The goal is left out, so that asking about each side's win touches the same memory.
+static size_t first_slot(const Cases *cases, const Case *item) {
+    return (XXH3_64bits(item->planes, sizeof item->planes) + (item->sides & 1)) &
+           (cases->slot_count - 1);
+}
+
+// The slot that holds the case, or the empty one where it belongs.
+static uint32_t *slot_of(const Cases *cases, const Case *wanted) {
+    for (size_t i = first_slot(cases, wanted);; i = (i + 1) & (cases->slot_count - 1)) {
+        uint32_t *slot = &cases->slots[i];
+        if (*slot == NO_CASE || memcmp(&cases->items[*slot], wanted, sizeof *wanted) == 0) {
+            return slot;
+        }
+    }
+}
+
+uint32_t cases_find(const Cases *cases, const LosingBoard *board, Goal goal) {
+    Case wanted = case_of(board, goal);
+    return cases->count ? *slot_of(cases, &wanted) : NO_CASE;
+}
+
+static bool grow_slots(Cases *cases) {
+    size_t count = cases->slot_count ? 2 * cases->slot_count : FIRST_SLOTS;
+    uint32_t *slots = reallocarray(cases->slots, count, sizeof *slots);
+    if (!slots) {
+        return false;
+    }
+    cases->slots = memset(slots, 0xff, count * sizeof *slots);
+    cases->slot_count = count;
+    for (uint32_t number = 0; number < cases->count; number++) {
+        size_t i = first_slot(cases, &cases->items[number]);
+        while (slots[i] != NO_CASE) {
+            i = (i + 1) & (count - 1);
+        }
+        slots[i] = number;
+    }
+    return true;
+}
+
+bool cases_add(Cases *cases, const LosingBoard *board, Goal goal, uint32_t *number, Error *error) {
+    if (cases->count >= MAX_PROOF_NODES) {
+        return FAIL(error, "a proof holds at most %d positions", MAX_PROOF_NODES);
+    }
+    Case *items = array_reserve(cases->items, &cases->capacity, cases->count + 1, sizeof *items);
+    cases->items = items ? items : cases->items;
+    if (!items || (cases->count >= cases->slot_count / 2 && !grow_slots(cases))) {
+        return FAIL_MEMORY(error);
+    }
+    items[cases->count] = case_of(board, goal);
+    uint32_t *slot = slot_of(cases, &items[cases->count]);
+    *slot = *slot == NO_CASE ? cases->count++ : *slot;
+    *number = *slot;
+    return true;
+}

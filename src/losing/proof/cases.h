@@ -1,0 +1,39 @@
+// Numbers cases, which are positions with a goal, in the order in which they come. Positions are
+// kept whole, so no collision of hashes can make two into one.
+#pragma once
+
+#include "losing/proof/goal.h"
+
+#define NO_CASE UINT32_MAX
+
+typedef struct Case {
+    Bits64 planes[4];
+    uint64_t sides; // the side to move, and the goal
+} Case;
+
+// All zeros is an empty set.
+typedef struct Cases {
+    Case *items;
+    uint32_t count;
+    size_t capacity;
+    uint32_t *slots;
+    size_t slot_count;
+} Cases;
+
+void cases_free(Cases *cases);
+
+// The case's number, or NO_CASE.
+uint32_t cases_find(const Cases *cases, const LosingBoard *board, Goal goal);
+
+// Finds the case, or gives it the next number.
+bool cases_add(Cases *cases, const LosingBoard *board, Goal goal, uint32_t *number, Error *error);
+
+LosingBoard cases_board(const Cases *cases, uint32_t number);
+
+static inline Goal cases_goal(const Cases *cases, uint32_t number) {
+    uint64_t sides = cases->items[number].sides;
+    return (Goal){(Color)(sides >> 1 & 1), sides >> 2};
+}
+
+// With the move number 1.
+Position cases_position(const Cases *cases, uint32_t number, int clock);

@@ -1,0 +1,9 @@
+// The checker. It relies on the rules, the tables and nothing of the solver.
+#pragma once
+
+#include "losing/proof/proof.h"
+#include "losing/tables/tables.h"
+
+// Takes the text over, and returns it as a proof if it shows all its claims. Otherwise the error
+// names the first position at fault. `tables` may be NULL.
+Proof *proof_check(ProofText *text, Tables *tables, Error *error);

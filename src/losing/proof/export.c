@@ -1,0 +1,188 @@
+#include "losing/proof/export.h"
+
+#include <stdio.h>
+
+#include "base/array.h"
+
+// A node of the game, under the same number. A draw has a case for each side, and its lines follow
+// both for as long as they agree.
+typedef struct Line {
+    uint32_t cases[2]; // by the goal's side; or NO_CASE
+    uint16_t nesting;
+    uint8_t clock;
+} Line;
+
+typedef struct Exporter {
+    const Proof *proof;
+    Game *game;
+    Line *lines;
+    size_t capacity;
+    Error *error;
+} Exporter;
+
+static uint32_t any_case(const Line *line) {
+    return line->cases[line->cases[WHITE] == NO_CASE];
+}
+
+static bool is_repetition(const Exporter *exporter, NodeId id) {
+    const Line *line = &exporter->lines[id];
+    for (int back = line->clock; back > 0 && id != ROOT_NODE; back--) {
+        id = exporter->game->nodes[id].parent;
+        for (Color side = WHITE; side <= BLACK; side++) {
+            if (line->cases[side] != NO_CASE &&
+                line->cases[side] == exporter->lines[id].cases[side]) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static uint32_t case_after(const Proof *proof, uint32_t number, LosingMove move) {
+    for (uint32_t i = 0; number != NO_CASE && i < proof->nodes[number].move_count; i++) {
+        if (proof->text.moves[proof->nodes[number].first_move + i] == move) {
+            return proof->targets[proof->nodes[number].first_move + i];
+        }
+    }
+    return NO_CASE;
+}
+
+// The main move comes first.
+static void list_moves(const Exporter *exporter, NodeId id, LosingMoves *list) {
+    const Proof *proof = exporter->proof;
+    const Line *line = &exporter->lines[id];
+    Color mover = cases_board(&proof->cases, any_case(line)).side;
+    list->count = 0;
+    for (int turn = 0; turn < 2 && line->clock < LAST_CLOCK && !is_repetition(exporter, id);
+         turn++) {
+        uint32_t number = line->cases[mover ^ turn];
+        if (number == NO_CASE || proof->nodes[number].move_count == 0) {
+            continue;
+        }
+        if (list->count == 0) {
+            list->moves[list->count++] = proof_move(proof, number);
+        }
+        const LosingMove *move = &proof->text.moves[proof->nodes[number].first_move];
+        for (; *move; move++) {
+            if (*move != list->moves[0]) {
+                list->moves[list->count++] = *move;
+            }
+        }
+    }
+}
+
+static bool extend(Exporter *exporter, NodeId id) {
+    LosingMoves list;
+    list_moves(exporter, id, &list);
+    Line *lines = array_reserve(exporter->lines, &exporter->capacity,
+                                exporter->game->node_count + (size_t)list.count, sizeof *lines);
+    if (!lines) {
+        return FAIL_MEMORY(exporter->error);
+    }
+    exporter->lines = lines;
+    LosingBoard board = cases_board(&exporter->proof->cases, any_case(&lines[id]));
+    for (int i = 0; i < list.count; i++) {
+        LosingMove move = list.moves[i];
+        NodeId added;
+        if (!game_add_move(exporter->game, id, losing_move_unpack(move), &added, exporter->error)) {
+            return false;
+        }
+        lines[added] = (Line){{case_after(exporter->proof, lines[id].cases[WHITE], move),
+                               case_after(exporter->proof, lines[id].cases[BLACK], move)},
+                              (uint16_t)(lines[id].nesting + (i > 0)),
+                              (uint8_t)clock_after(&board, move, lines[id].clock)};
+    }
+    return true;
+}
+
+static bool comment(const Exporter *exporter, NodeId id) {
+    const Line *line = &exporter->lines[id];
+    const ProofNode *node = &exporter->proof->nodes[any_case(line)];
+    Goal goal = cases_goal(&exporter->proof->cases, any_case(line));
+    const char *side = goal.side == WHITE ? "White" : "Black";
+    char text[64];
+    if (!goal.is_win) {
+        bool is_draw = line->cases[WHITE] != NO_CASE && line->cases[BLACK] != NO_CASE;
+        snprintf(text, sizeof text, is_draw ? "Draw" : "%s does not lose", side);
+    } else if (node->plies) {
+        snprintf(text, sizeof text, "%s %s in %d", side,
+                 node->needs_tables ? "wins, or reaches a table win," : "wins",
+                 moves_of_plies(node->plies));
+    } else if (node->needs_tables) {
+        snprintf(text, sizeof text, "%s wins by the tables", side);
+    } else {
+        return true;
+    }
+    return game_append_text(exporter->game, &exporter->game->nodes[id].comment, word_of(text),
+                            exporter->error);
+}
+
+// Whether the next level, below the nodes from `first` on, is within the limits of a game.
+static bool has_room(const Exporter *exporter, NodeId first, int max_moves) {
+    size_t total = exporter->game->node_count - 1;
+    for (NodeId id = first; id < exporter->game->node_count; id++) {
+        LosingMoves list;
+        list_moves(exporter, id, &list);
+        total += (size_t)list.count;
+        if (list.count > 1 && exporter->lines[id].nesting + 1 >= MAX_NESTING) {
+            return false;
+        }
+    }
+    return total <= (size_t)max_moves;
+}
+
+static bool write_levels(Exporter *exporter, ProofExport *request) {
+    const Game *game = exporter->game;
+    request->written_depth = 0;
+    request->is_cut = false;
+    for (NodeId first = ROOT_NODE; request->written_depth < request->depth;) {
+        request->is_cut = !has_room(exporter, first, request->max_moves);
+        NodeId end = (NodeId)game->node_count;
+        for (; !request->is_cut && first < end; first++) {
+            if (!extend(exporter, first)) {
+                return false;
+            }
+        }
+        if (game->node_count == end) {
+            break;
+        }
+        request->written_depth++;
+    }
+    for (NodeId id = ROOT_NODE; id < game->node_count; id++) {
+        if ((id == ROOT_NODE || game->nodes[id].first_child == NO_NODE) && !comment(exporter, id)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool find_root(const Proof *proof, const Position *position, Line *root, Result *result) {
+    LosingBoard board = losing_board_of(position);
+    *root = (Line){{NO_CASE, NO_CASE}, 0, (uint8_t)clock_of(position)};
+    for (Color side = WHITE; side <= BLACK; side++) {
+        root->cases[side] = proof_find(proof, &board, (Goal){side, true}, root->clock);
+        if (root->cases[side] != NO_CASE) {
+            *result = win_for(side);
+            return true;
+        }
+    }
+    for (Color side = WHITE; side <= BLACK; side++) {
+        root->cases[side] = proof_find(proof, &board, (Goal){side, false}, root->clock);
+    }
+    *result = RESULT_DRAW;
+    return root->cases[WHITE] != NO_CASE && root->cases[BLACK] != NO_CASE;
+}
+
+bool proof_export(const Proof *proof, const Position *position, ProofExport *request, Game *game,
+                  Error *error) {
+    Exporter exporter = {proof, game, malloc(sizeof(Line)), 1, error};
+    Result result = RESULT_NONE;
+    bool is_done = (exporter.lines || FAIL_MEMORY(error)) &&
+                   (find_root(proof, position, exporter.lines, &result) ||
+                    FAIL(error, "the proof does not settle this position")) &&
+                   game_start(game, position, error) && write_levels(&exporter, request) &&
+                   game_set_tag(game, "Event", "Proof", error);
+    game->declared = result;
+    free(exporter.lines);
+    return is_done;
+}

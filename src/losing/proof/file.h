@@ -1,0 +1,19 @@
+// Proofs as files, whose format is in docs/solver.md. Whatever is read is also checked, with
+// `tables`, which may be NULL, for leaves that need them.
+#pragma once
+
+#include <stdio.h>
+
+#include "losing/proof/proof.h"
+#include "losing/tables/tables.h"
+
+// Errors name the path.
+Proof *proof_load(const char *path, Tables *tables, Error *error);
+
+// From the bytes of a file.
+Proof *proof_load_bytes(const void *bytes, size_t size, Tables *tables, Error *error);
+
+bool proof_write(FILE *file, const Proof *proof, Error *error);
+
+// A crash leaves the old file or the new one.
+bool proof_save(const char *path, const Proof *proof, Error *error);

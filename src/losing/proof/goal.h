@@ -1,0 +1,44 @@
+// What a proof shows of a position, and for which fifty-move clocks.
+#pragma once
+
+#include "core/history.h"
+#include "rules/losing/moves.h"
+
+// For the side to move.
+typedef enum Verdict { VERDICT_UNKNOWN, VERDICT_WIN, VERDICT_LOSS, VERDICT_DRAW } Verdict;
+
+static inline const char *verdict_name(Verdict verdict) {
+    return (const char *const[]){"unknown", "win", "loss", "draw"}[verdict];
+}
+
+// That `side` wins or else that it holds, which is not to lose. A draw is a hold by each side.
+typedef struct Goal {
+    Color side;
+    bool is_win;
+} Goal;
+
+// A clock that runs on harms only the winner. So one number, a limit, says when a goal is met: a
+// win at every clock up to it, and a hold at every clock from it on.
+enum { LAST_CLOCK = FIFTY_MOVE_PLIES, NEVER_WON = -1, NEVER_HELD = LAST_CLOCK + 1 };
+
+static inline bool goal_is_met(Goal goal, int limit, int clock) {
+    return goal.is_win ? clock <= limit : clock >= limit;
+}
+
+static inline int clock_of(const Position *position) {
+    return min_int(position->clock, LAST_CLOCK);
+}
+
+static inline int clock_after(const LosingBoard *board, LosingMove move, int clock) {
+    return losing_move_zeroes(board, move) ? 0 : min_int(clock + 1, LAST_CLOCK);
+}
+
+// The limit of a win by one move, from the limit after it.
+static inline int win_limit_before(bool move_zeroes, int limit) {
+    return move_zeroes && limit != NEVER_WON ? LAST_CLOCK - 1 : max_int(limit - 1, NEVER_WON);
+}
+
+// The N of "wins in N".
+static inline int moves_of_plies(int plies) {
+    return (plies + 1) / 2;
+}

@@ -1,0 +1,57 @@
+#include "losing/proof/leaf.h"
+
+#include "rules/losing/endings.h"
+
+void referee_start(Referee *referee, Tables *tables, const Claim *claim) {
+    referee->tables = tables;
+    referee->table_men = tables ? tables_men(tables) : 0;
+    claim_find_repeats(claim, &referee->repeats);
+}
+
+// The last clock at which the tables give `attacker` a win.
+static bool probe_limit(const Referee *referee, const LosingBoard *board, Color attacker,
+                        int *limit, Error *error) {
+    TableValue value;
+    if (!tables_probe(referee->tables, board, &value, error)) {
+        return false;
+    }
+    bool is_won = value.wdl == (board->side == attacker ? WDL_WIN : WDL_LOSS);
+    *limit = is_won ? LAST_CLOCK - abs(value.dtz) : NEVER_WON;
+    return true;
+}
+
+static bool judge_win(const Referee *referee, const LosingBoard *board, Color winner, Leaf *leaf,
+                      Error *error) {
+    *leaf = (Leaf){NEVER_WON, referee_has_table(referee, board) &&
+                                  !repeats_are_near(&referee->repeats, board)};
+    return !leaf->is_from_table || probe_limit(referee, board, winner, &leaf->limit, error);
+}
+
+static bool judge_hold(const Referee *referee, const LosingBoard *board, Color attacker, Leaf *leaf,
+                       Error *error) {
+    if (repeats_have(&referee->repeats, board) || losing_is_dead(board) ||
+        !losing_can_win(board, attacker)) {
+        *leaf = (Leaf){0, false};
+        return true;
+    }
+    int last_won = LAST_CLOCK - 1;
+    bool has_table = referee_has_table(referee, board);
+    if (has_table && !probe_limit(referee, board, attacker, &last_won, error)) {
+        return false;
+    }
+    *leaf = (Leaf){last_won + 1, has_table};
+    return true;
+}
+
+bool referee_judge(const Referee *referee, const LosingBoard *board, Goal goal, Leaf *leaf,
+                   Error *error) {
+    bool has_waiting_side_won = losing_waiting_side_has_won(board);
+    if (has_waiting_side_won || losing_count_moves(board) == 0) {
+        bool has_won = (board->side == goal.side) != has_waiting_side_won;
+        *leaf = goal.is_win ? (Leaf){has_won ? LAST_CLOCK : NEVER_WON, false}
+                            : (Leaf){has_won ? 0 : NEVER_HELD, false};
+        return true;
+    }
+    return goal.is_win ? judge_win(referee, board, goal.side, leaf, error)
+                       : judge_hold(referee, board, opponent_of(goal.side), leaf, error);
+}

@@ -1,0 +1,55 @@
+#include "losing/proof/merge.h"
+
+#include "losing/proof/build.h"
+
+static bool choose_known(void *parts, const LosingBoard *board, Goal goal, int clock,
+                         LosingMove *move, Error *error) {
+    Finding finding;
+    if (!known_find(*(const Known *)parts, board, goal, clock, &finding)) {
+        return FAIL(error, "the proofs do not fit together");
+    }
+    *move = proof_move(finding.proof, finding.number);
+    return true;
+}
+
+static bool is_among(const Claim *claims, int count, const Position *position) {
+    for (int i = 0; i < count; i++) {
+        const Position *other = &claims[i].start;
+        if (other->clock == position->clock && other->side == position->side &&
+            other->en_passant == position->en_passant &&
+            memcmp(other->squares, position->squares, sizeof other->squares) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool gather_claims(Known parts, Claim *claims, int *count, Error *error) {
+    for (int i = 0; i < parts.count; i++) {
+        const ProofText *text = &parts.proofs[i]->text;
+        for (const Claim *claim = text->claims; claim < text->claims + text->claim_count; claim++) {
+            if (claim->lead_length) {
+                return FAIL(error, "proof %d belongs to a game with repetitions, and stays apart",
+                            i + 1);
+            }
+            if (is_among(claims, *count, &claim->start)) {
+                continue;
+            }
+            if (*count == MAX_PROOF_CLAIMS) {
+                return FAIL(error, "a proof holds at most %d claims", MAX_PROOF_CLAIMS);
+            }
+            claims[(*count)++] = *claim;
+        }
+    }
+    return true;
+}
+
+Proof *proof_merge(Known parts, Tables *tables, Error *error) {
+    Claim *claims = calloc(MAX_PROOF_CLAIMS, sizeof *claims);
+    int count = 0;
+    bool is_gathered = claims ? gather_claims(parts, claims, &count, error) : FAIL_MEMORY(error);
+    Strategy strategy = {choose_known, &parts};
+    Proof *merged = is_gathered ? proof_build(claims, count, strategy, tables, error) : NULL;
+    free(claims);
+    return merged;
+}

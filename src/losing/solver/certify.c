@@ -1,0 +1,93 @@
+#include "losing/solver/certify.h"
+
+#include "losing/proof/build.h"
+
+enum { CHOICES_PER_STOP_CHECK = 4096 };
+
+typedef struct Certifier {
+    Team *team;
+    const Hold *holds;
+    uint64_t choices;
+    bool has_given_up;
+} Certifier;
+
+static bool give_up(Certifier *certifier, Error *error) {
+    certifier->has_given_up = true;
+    return FAIL(error, "the proof was not finished");
+}
+
+// A failure in the graph may come from another line, so it gets a second try without them.
+static bool prove_again(Certifier *certifier, const Question *question, LosingMove *move,
+                        Error *error) {
+    Team *team = certifier->team;
+    for (int attempt = 0; attempt < 2; attempt++) {
+        Standing standing;
+        if (!team_search(team, question, ALL_NODES, &standing, error)) {
+            return false;
+        }
+        *move = standing.move;
+        if (standing.numbers.to_succeed == 0) {
+            return true;
+        }
+        if (standing.numbers.to_fail != 0) {
+            break;
+        }
+        team_close_lots(team);
+        graph_clear(&team->graph);
+    }
+    return give_up(certifier, error);
+}
+
+static bool choose_win(Certifier *certifier, const LosingBoard *board, int clock, LosingMove *move,
+                       Error *error) {
+    Ruling ruling;
+    if (!facts_settle(&certifier->team->facts, board, clock, board->side, &ruling, error)) {
+        return false;
+    }
+    *move = ruling.win.move;
+    return ruling.fate == FATE_WON ||
+           prove_again(certifier, &(Question){*board, clock, board->side, ANY_PLIES}, move, error);
+}
+
+// Outside its set, a side holds because it would win with a fresh clock.
+static bool choose_hold(Certifier *certifier, const LosingBoard *board, int clock, LosingMove *move,
+                        Error *error) {
+    *move = hold_move(&certifier->holds[board->side], board, clock);
+    Known known = certifier->team->facts.known;
+    Finding found;
+    if (!*move && (known_find(known, board, (Goal){board->side, false}, clock, &found) ||
+                   known_find(known, board, (Goal){board->side, true}, 0, &found))) {
+        *move = proof_move(found.proof, found.number);
+    }
+    return *move || choose_win(certifier, board, 0, move, error);
+}
+
+static bool choose(void *context, const LosingBoard *board, Goal goal, int clock, LosingMove *move,
+                   Error *error) {
+    Certifier *certifier = context;
+    if (++certifier->choices % CHOICES_PER_STOP_CHECK == 0 && stop_is_due(certifier->team->stop)) {
+        return give_up(certifier, error);
+    }
+    Leaf leaf;
+    if (!referee_judge(&certifier->team->facts.referee, board, goal, &leaf, error)) {
+        return false;
+    }
+    *move = goal_is_met(goal, leaf.limit, clock) ? 0 : EVERY_MOVE;
+    if (!*move || board->side != goal.side) {
+        return true;
+    }
+    LosingMoves list;
+    losing_list_moves(board, &list);
+    if (list.count <= 1) {
+        *move = list.count ? list.moves[0] : 0;
+        return true;
+    }
+    return (goal.is_win ? choose_win : choose_hold)(certifier, board, clock, move, error);
+}
+
+bool certify(Team *team, const Hold holds[2], const Claim *claim, Proof **proof, Error *error) {
+    Certifier certifier = {team, holds};
+    *proof =
+        proof_build(claim, 1, (Strategy){choose, &certifier}, team->facts.referee.tables, error);
+    return *proof || certifier.has_given_up;
+}

@@ -1,0 +1,66 @@
+// Solves a position of Losing Chess. A verdict is given only with a proof that has passed the
+// checker. See docs/solver.md.
+#pragma once
+
+#include "base/stop.h"
+#include "losing/proof/known.h"
+#include "losing/tables/tables.h"
+
+enum { USUAL_SOLVER_HASH_MB = 1024 };
+
+typedef struct SolverMove {
+    LosingMove move;
+    Verdict verdict; // for the side that makes it
+    // Proof numbers: the work that seems to remain, or INFINITY where the search sees no way.
+    float to_win;
+    float to_lose;
+} SolverMove;
+
+typedef struct SolverReport {
+    Verdict verdict;
+    LosingMove move;   // the winning move, the longest defence or one that draws; or 0
+    int plies;         // of a win or a loss; see ProofNode
+    bool needs_tables; // to check the proof
+    uint32_t proof_size;
+    uint64_t nodes;    // with those before a checkpoint
+    bool is_exhausted; // the verdict is unknown, and only more memory might change that
+    int move_count;
+    SolverMove moves[MAX_LOSING_MOVES]; // the most promising first
+} SolverReport;
+
+// What it points to must outlive the solver, apart from the history.
+typedef struct SolverSetup {
+    const History *history;
+    Tables *tables; // or NULL
+    Known known;
+    int threads;
+    int hash_mb;
+    // Unless NULL: where the search is saved from time to time. If the file exists, the search goes
+    // on from it.
+    const char *checkpoint;
+    // Unless NULL: called on the caller's thread, a few times a second.
+    void (*report)(void *context, const SolverReport *report);
+    void *context;
+} SolverSetup;
+
+typedef struct Solver Solver;
+
+Solver *solver_new(const SolverSetup *setup, Error *error);
+
+// NULL is allowed.
+void solver_free(Solver *solver);
+
+// Searches until there is a verdict, the stop comes, or `nodes` more are spent, where 0 is no
+// limit. It may be called again to go on. On one thread, the same calls give the same results.
+bool solver_solve(Solver *solver, const Stop *stop, uint64_t nodes, Error *error);
+
+// After a win or a loss: looks for shorter proofs, within the same kind of limits, until it sees no
+// way to one.
+bool solver_shorten(Solver *solver, const Stop *stop, uint64_t nodes, Error *error);
+
+// Both stay valid until the next call above.
+const SolverReport *solver_report(const Solver *solver);
+const Proof *solver_proof(const Solver *solver); // NULL while the verdict is unknown
+
+// Writes a checkpoint.
+bool solver_save(Solver *solver, const char *path, Error *error);

@@ -1,0 +1,80 @@
+// The wins that have been proved, by position. Threads share it without locks. When it is full the
+// wins that were easiest to find give way, and are proved again if a proof needs them.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "losing/proof/goal.h"
+
+enum { MAX_WIN_PLIES = 1023, BUCKET_WINS = 4 };
+
+// A win holds on any path: at every clock up to its limit, and with no repetition.
+typedef struct Win {
+    uint32_t move : 15; // where the winner is to move
+    uint32_t limit : 7; // see goal.h
+    uint32_t plies : 10;
+} Win;
+
+// The win by a move, from the win after it.
+static inline Win win_before(const LosingBoard *board, LosingMove move, Win after) {
+    return (Win){move, win_limit_before(losing_move_zeroes(board, move), after.limit),
+                 min_int(after.plies + 1, MAX_WIN_PLIES)};
+}
+
+// The win against both defences.
+static inline Win win_against_both(Win a, Win b) {
+    return (Win){0, min_int(a.limit, b.limit), max_int(a.plies, b.plies)};
+}
+
+typedef struct StoredWin {
+    Win win;
+    uint16_t winner;
+    uint16_t effort; // 0 in an empty slot
+} StoredWin;
+
+// The key is mixed with the data, so that a slot torn between two threads matches nothing.
+typedef struct WinSlot {
+    _Atomic uint64_t check;
+    _Atomic uint64_t data;
+} WinSlot;
+
+typedef struct Wins {
+    WinSlot *slots;
+    size_t bucket_count;
+    size_t max_buckets;
+} Wins;
+
+bool wins_create(Wins *wins, size_t bytes, Error *error);
+
+void wins_free(Wins *wins);
+
+// Grows towards so many slots. No other thread may be at work.
+bool wins_grow(Wins *wins, uint64_t wanted, Error *error);
+
+// Maps a key evenly to 0 .. count - 1.
+static inline size_t key_scale(uint64_t key, size_t count) {
+    return (size_t)((__extension__(unsigned __int128) key * count) >> 64);
+}
+
+static inline WinSlot *wins_bucket(const Wins *wins, uint64_t key) {
+    return &wins->slots[key_scale(key, wins->bucket_count) * BUCKET_WINS];
+}
+
+// Returns the key.
+static inline uint64_t win_slot_read(const WinSlot *slot, StoredWin *stored) {
+    uint64_t data = atomic_load_explicit(&slot->data, memory_order_relaxed);
+    memcpy(stored, &data, sizeof data);
+    return atomic_load_explicit(&slot->check, memory_order_relaxed) ^ data;
+}
+
+static inline bool wins_find(const Wins *wins, uint64_t key, StoredWin *found) {
+    const WinSlot *bucket = wins_bucket(wins, key);
+    for (int i = 0; i < BUCKET_WINS; i++) {
+        if (win_slot_read(&bucket[i], found) == key) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void wins_store(Wins *wins, uint64_t key, StoredWin stored);

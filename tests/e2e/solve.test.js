@@ -1,0 +1,83 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { answer, answers, output, run, scratch, TREMOLO } from '../support/tremolo.js';
+
+const SMALL = ['--hash=16', '--threads=1', '--tables=none'];
+const solve = (...args) => answer('solve', ...SMALL, ...args);
+
+function refusal(args, status = 1) {
+  const result = run(args);
+  assert.equal(result.status, status, result.stderr);
+  return result.stderr;
+}
+
+test('a proof is written, verified, exported, merged and built on', () => {
+  const solved = solve('--moves=e4', '--proof=e4.proof');
+  assert.equal(solved.verdict, 'win');
+  assert.equal(solved.standings[0].move, solved.move);
+  const checked = answer('proof', 'verify', 'e4.proof');
+  assert.deepEqual(
+    [checked.valid, checked.verdict, checked.fen, checked.nodes],
+    [true, 'win', answer('show', '--moves=e4').fen, solved.proof_nodes],
+  );
+  const [whole] = answers(['replay', '-'], output(['proof', 'export', 'e4.proof']));
+  assert.deepEqual([whole.result, whole.declared, whole.error], ['0-1', '0-1', null]);
+  assert.match(output(['proof', 'export', 'e4.proof', '--depth=1']), /wins in \d+ } 0-1/);
+
+  assert.equal(solve(`--moves=e4 ${solved.move}`, '--known=e4.proof').nodes, 0);
+  solve('--moves=d4', '--proof=d4.proof');
+  const merged = answer('proof', 'merge', 'e4.proof', 'd4.proof', '--out=both.proof');
+  assert.equal(merged.claims.length, 2);
+  assert.equal(solve('--moves=d4', '--known=both.proof').nodes, 0);
+});
+
+test('an unknown verdict writes no proof', () => {
+  const { verdict, move } = solve('--nodes=5000', '--proof=start.proof');
+  assert.deepEqual([verdict, move], ['unknown', null]);
+  assert.ok(!existsSync(join(scratch, 'start.proof')));
+});
+
+test('bad files and variants are named and refused', () => {
+  solve('--moves=d3', '--proof=cut.proof', '--checkpoint=cut.checkpoint');
+  assert.match(refusal(['solve', ...SMALL, '--checkpoint=cut.checkpoint']), /another position/);
+  for (const name of ['cut.proof', 'cut.checkpoint']) {
+    writeFileSync(join(scratch, name), readFileSync(join(scratch, name)).subarray(0, -24));
+  }
+  const verified = run(['proof', 'verify', 'cut.proof', '--json']);
+  assert.deepEqual([verified.status, JSON.parse(verified.stdout).valid], [1, false]);
+  assert.match(refusal(['solve', '--known=cut.proof']), /cut\.proof: the proof is cut short/);
+  const resume = ['solve', ...SMALL, '--moves=d3', '--checkpoint=cut.checkpoint'];
+  assert.match(refusal(resume), /cut\.checkpoint: the checkpoint is cut short/);
+  assert.match(refusal(['proof', 'verify', 'missing.proof']), /missing\.proof: No such file/);
+  assert.match(refusal(['solve', '--proof=nowhere/a.proof']), /nowhere\/a\.proof/);
+  assert.match(refusal(['solve', '--tables=nowhere']), /nowhere has no full set/);
+  assert.match(refusal(['solve', '--variant=italian'], 2), /only Losing Chess/);
+  assert.match(refusal(['proof', 'merge', 'cut.proof'], 2), /usage/);
+});
+
+// No test will see the start position solved.
+function startEndless(...args) {
+  const env = { ...process.env, XDG_CACHE_HOME: join(scratch, 'cache') };
+  return spawn(TREMOLO, ['solve', ...SMALL, ...args], { cwd: scratch, env });
+}
+
+test('a search goes on after kill -9, and after Ctrl-C', async () => {
+  const killed = startEndless('--checkpoint=killed.checkpoint');
+  const interrupted = startEndless();
+  let messages = '';
+  interrupted.stderr.on('data', (text) => (messages += text));
+  while (!existsSync(join(scratch, 'killed.checkpoint')) || !messages) await sleep(20);
+  killed.kill('SIGKILL');
+  interrupted.kill('SIGINT');
+  const [, [status]] = await Promise.all([once(killed, 'close'), once(interrupted, 'close')]);
+  assert.equal(status, 0);
+  assert.match(messages, / e3 +\S+\/\S+/);
+  for (const checkpoint of ['killed.checkpoint', messages.match(/--checkpoint '(.*)'/)[1]]) {
+    assert.ok(solve('--nodes=1', '--checkpoint', checkpoint).nodes > 1000);
+  }
+});
