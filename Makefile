@@ -8,7 +8,7 @@ C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
 .PHONY: all serve play test test-sanitized lint format install package test-install \
         bench-speed bench-random bench-threads bench-levels bench-losing bench-mates bench-series \
         bench-baseline bench-engine bench-arrays bench-scottish bench-load bench-kill \
-        bench-solver clean \
+        bench-solver bench-tables test-tables clean \
         with-tests with-benchmarks
 
 all: node_modules
@@ -74,6 +74,17 @@ with-benchmarks: with-tests
 
 test-install: package
 	tests/install/try-package
+
+# Compares the whole set with the reference data, and first builds what it lacks.
+TABLES ?= build/tables
+test-tables: all
+	build/tremolo tables build --dir "$(TABLES)"
+	TREMOLO_TABLES="$$(realpath "$(TABLES)")" node --test-name-pattern=losing-tables \
+	    tests/contract/reference-data.test.js
+
+# As in: make bench-tables SYZYGY=/path/to/tb/src
+bench-tables: with-benchmarks
+	node build/bench/tables.js "$(SYZYGY)"
 
 # As in: make bench-speed PEER=/path/to/multi-variant/stockfish GAMES=games.pgn
 bench-speed: with-benchmarks

@@ -129,8 +129,8 @@ static bool check_probe_usage(const Flags *flags, Error *error) {
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
-    const char *action = flags->operands ? flags->operands[0] : "";
-    if (!g_strv_contains((const char *const[]){"build", "verify", "probe", NULL}, action)) {
+    static const char *const ACTIONS[] = {"build", "verify", "probe", NULL};
+    if (!flags->operands || !g_strv_contains(ACTIONS, flags->operands[0])) {
         error_set(error, "say what to do with the tables: build, verify or probe");
         return EXIT_BAD_USAGE;
     }
@@ -138,6 +138,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
         error_set(error, "only Losing Chess has endgame tables");
         return EXIT_BAD_INPUT;
     }
+    const char *action = flags->operands[0];
     g_autofree char *folder = tables_folder(dir_flag);
     if (strcmp(action, "probe") != 0) {
         return run_job(flags, folder, strcmp(action, "build") == 0, error);

@@ -82,12 +82,10 @@ static bool probe(const Prober *prober, const Position *position, Error *error) 
 }
 
 static bool probe_line(const Prober *prober, const char *text, long number) {
-    Word first = word_next(&text, "");
     Position position;
     Error error;
-    if (first.length == 0 || first.text[0] == '#' ||
-        (fen_read(prober->flags->rules, first.text, &position, &error) &&
-         probe(prober, &position, &error))) {
+    if (fen_read(prober->flags->rules, text, &position, &error) &&
+        probe(prober, &position, &error)) {
         return true;
     }
     error_locate(&error, "line %ld", number);
@@ -105,6 +103,7 @@ static bool probe_file(const Prober *prober, const char *encoding, Error *error)
     }
     g_autoptr(GString) line = g_string_new("");
     GError *cause = NULL;
+    bool has_fens = false;
     bool are_all_found = true;
     for (long number = 1;
          g_io_channel_read_line_string(channel, line, NULL, &cause) == G_IO_STATUS_NORMAL;
@@ -113,13 +112,18 @@ static bool probe_file(const Prober *prober, const char *encoding, Error *error)
             return FAIL(error, "%s: this is no UTF-8 text; for UTF-16, add --encoding UTF-16",
                         prober->path);
         }
-        are_all_found &= probe_line(prober, line->str, number);
+        const char *rest = line->str;
+        Word first = word_next(&rest, "");
+        if (first.length > 0 && first.text[0] != '#') {
+            has_fens = true;
+            are_all_found &= probe_line(prober, first.text, number);
+        }
     }
     if (cause) {
         error_take(error, cause);
         return FAIL_AT(error, "%s", prober->path);
     }
-    return are_all_found;
+    return has_fens ? are_all_found : FAIL(error, "%s holds no FEN", prober->path);
 }
 
 static bool probe_flags(const Prober *prober, Error *error) {

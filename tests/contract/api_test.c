@@ -109,6 +109,27 @@ static void a_solver_goes_on_until_it_has_a_proof(void **state) {
     trm_game_free(game);
 }
 
+// CTest builds the two-man tables there first.
+static void tables_give_a_value_and_a_move(void **state) {
+    (void)state;
+    trm_tables *tables = trm_tables_open("tables", NULL);
+    trm_game *game = trm_game_new(NULL, "8/8/8/1p6/2K5/8/8/8 b", NULL);
+    int wdl;
+    int dtz;
+    assert_takes(trm_tables_probe(tables, game, &wdl, &dtz, NULL), "b5c4");
+    assert_true(wdl == -2 && dtz == -1 && trm_game_play(game, "b5c4", NULL));
+    assert_takes(trm_tables_probe(tables, game, &wdl, NULL, NULL), "");
+    assert_int_equal(wdl, 2);
+    trm_game_free(game);
+
+    trm_error error;
+    game = trm_game_new(NULL, "7k/8/8/8/8/8/8/1RN5 w", NULL);
+    assert_null(trm_tables_probe(tables, game, NULL, NULL, &error));
+    assert_non_null(strstr(error.message, "RNvK.table"));
+    trm_game_free(game);
+    trm_tables_free(tables);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_game_is_played_and_taken_back),
@@ -116,6 +137,7 @@ int main(void) {
         cmocka_unit_test(pgn_goes_in_and_out),
         cmocka_unit_test(an_engine_is_repeatable_and_can_be_stopped),
         cmocka_unit_test(a_solver_goes_on_until_it_has_a_proof),
+        cmocka_unit_test(tables_give_a_value_and_a_move),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

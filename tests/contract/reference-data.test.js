@@ -41,6 +41,24 @@ for (const variant of ['losing', 'tremendous']) {
   });
 }
 
+// The rows with four men need the whole set, which `make test-tables` names in TREMOLO_TABLES.
+testTable('losing-tables.tsv', (rows) => {
+  const dir = process.env.TREMOLO_TABLES ?? answer('tables', 'build', '--men', '3').dir;
+  const menIn = (fen) => fen.split(' ')[0].match(/[a-z]/gi).length;
+  const covered = rows.filter((row) => process.env.TREMOLO_TABLES || menIn(row.fen) <= 3);
+  const fens = covered.map((row) => row.fen).join('\n');
+  const found = answers(['tables', 'probe', '--dir', dir, '--file', '-'], fens);
+  assert.ok(covered.length > 0);
+  covered.forEach(({ fen, wdl, dtz }, i) => {
+    assert.equal(found[i].wdl, Number(wdl), fen);
+    // Syzygy may round a distance by one ply, and counts one more for a stalemate.
+    if (dtz && Math.abs(found[i].dtz - dtz) > 1) {
+      const { reason } = answer('show', '--fen', fen, '--moves', found[i].move);
+      assert.deepEqual([reason, found[i].dtz, Number(dtz)], ['stalemate', -1, -3], fen);
+    }
+  });
+});
+
 testTable('losing-games.tsv', (rows) => {
   const files = [...new Set(rows.map((row) => row.file))].map((file) => `${DATA}/${file}`);
   const brief = (game) => [Number(game.plies), game.fen, game.result, game.declared];

@@ -12,6 +12,7 @@ export const TREMOLO = resolve(process.env.TREMOLO ?? 'build/tremolo');
 // A folder for the whole test file. It also stands in for the user's own folders.
 export const scratch = mkdtempSync(join(tmpdir(), 'tremolo-test-'));
 process.env.XDG_CONFIG_HOME = join(scratch, 'config');
+process.env.XDG_DATA_HOME = join(scratch, 'data');
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
 export function run(args, input = '', options = {}) {

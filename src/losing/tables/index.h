@@ -43,7 +43,11 @@ static inline int index_slot(bool has_pawns, int square) {
 }
 
 static inline size_t index_rows(const Ending *ending) {
-    return (size_t)(ending_has_pawns(ending) ? PAWN_SLOTS : PIECE_SLOTS) << 6 * (ending->count - 2);
+    size_t rows = ending_has_pawns(ending) ? PAWN_SLOTS : PIECE_SLOTS;
+    for (int man = 1; man < ending->count - 1; man++) {
+        rows *= 64;
+    }
+    return rows;
 }
 
 // The squares of all the men but the last.

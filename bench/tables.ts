@@ -1,0 +1,51 @@
+// Builds the same endgame tables with Tremolo and with the Syzygy generator, and compares the
+// processor time of one thread. Usage: tables.js FOLDER, which holds gtbgen and gtbgenp.
+import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { TREMOLO, run } from './measure.js';
+
+// The pawnless ones include all that the pawn can promote to.
+const STAGES: [string, string[]][] = [
+  ['Two men', ['--men', '2']],
+  ['Three men', ['--men', '3']],
+  ['Four men, no pawn', ['KRvKN', 'KRvQN', 'KRvRN', 'KRvBN', 'KRvNN', 'QRBvN']],
+  ['Four men, a pawn', ['KRvNP']],
+];
+
+const [generators] = process.argv.slice(2).map((path) => resolve(path));
+if (!generators) throw new Error('name the folder of the Syzygy generator');
+const tremolo = resolve(TREMOLO);
+const scratch = mkdtempSync(join(tmpdir(), 'tremolo-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true }));
+process.chdir(scratch);
+process.env.GTBPATH = '.';
+mkdirSync('ours');
+
+function processorSeconds(command: string, args: string[]): number {
+  run('time', ['-f', '%U %S', '-o', 'seconds', command, ...args]);
+  const [user, system] = readFileSync('seconds', 'utf8').split(' ');
+  return Number(user) + Number(system);
+}
+
+const pawnsIn = (name: string): number => name.split('P').length - 1;
+const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
+const bytesIn = (folder: string, pattern: RegExp): number =>
+  sum(readdirSync(folder).map((f) => (pattern.test(f) ? statSync(join(folder, f)).size : 0)));
+
+for (const [title, args] of STAGES) {
+  const before = readdirSync('ours');
+  const ours = processorSeconds(tremolo, ['tables', 'build', '--dir=ours', '--threads=1', ...args]);
+  const names = readdirSync('ours')
+    .filter((file) => !before.includes(file))
+    .map((file) => basename(file, '.table'))
+    .sort((a, b) => pawnsIn(a) - pawnsIn(b));
+  const generate = (name: string): number =>
+    processorSeconds(join(generators, pawnsIn(name) ? 'gtbgenp' : 'gtbgen'), ['-t', '1', name]);
+  const theirs = sum(names.map(generate));
+  console.log(
+    `${title} (${names.length}): Tremolo ${ours.toFixed(2)} s, Syzygy ${theirs.toFixed(2)} s, ` +
+      `${(theirs / ours).toFixed(1)} times as fast`,
+  );
+}
+console.log(`Bytes: Tremolo ${bytesIn('ours', /\.table$/)}, Syzygy ${bytesIn('.', /\.[gs]tb/)}`);

@@ -1,0 +1,209 @@
+// The endgame tables, against the slow reference rules.
+#include <ftw.h>
+#include <stdio.h>
+
+#include "base/threads.h"
+#include "losing/tables/draft.h"
+#include "losing/tables/job.h"
+#include "losing/tables/position.h"
+#include "notation/fen.h"
+#include "support/support.h"
+
+static char folder[] = "/tmp/tremolo-tables-XXXXXX";
+static Tables *tables;
+static Stop stop;
+
+static Ending ending_named(const char *name) {
+    Ending ending;
+    ASSERT_SUCCEEDS(ending_read(name, &ending, &error));
+    return ending;
+}
+
+static int build_tables(void **state) {
+    (void)state;
+    Ending longest = ending_named("KBNvK");
+    TablesJob job = {mkdtemp(folder), 3, &longest, 1, 2, &stop};
+    TablesProgress progress;
+    stop_reset(&stop);
+    ASSERT_SUCCEEDS(tables_build(&job, &progress, &error));
+    ASSERT_SUCCEEDS(tables = tables_open(folder, USUAL_TABLE_CACHE_MB, &error));
+    return 0;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+static int remove_tables(void **state) {
+    (void)state;
+    tables_close(tables);
+    return nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+}
+
+static TableValue value_of(const Position *position) {
+    LosingBoard board = losing_board_of(position);
+    TableValue value;
+    ASSERT_SUCCEEDS(tables_probe(tables, &board, &value, &error));
+    return value;
+}
+
+static Position random_ending(const char *men, Random *random) {
+    Position position = {.rules = &LOSING_RULES, .side = random_below(random, 2), .number = 1};
+    while (*men) {
+        Piece man = piece_from_letter(*men);
+        int square = random_below(random, 64);
+        Piece *place = &position.squares[square_of_index64(square)];
+        if (!*place && (man_squares(man) & bits64_of(square))) {
+            *place = man;
+            men++;
+        }
+    }
+    return position;
+}
+
+// 1000 - n for a win in n plies, its negative for a loss, and 0 for a draw.
+static int score_of(TableValue value) {
+    return value.wdl == WDL_DRAW ? 0 : (value.wdl > 0 ? 1000 : -1000) - value.dtz;
+}
+
+static int score_by_reference(const Position *position) {
+    RefState state = ref_state_of(position);
+    MoveList moves;
+    REF_LOSING.moves(&state, &moves);
+    int best = moves.count ? -1000 : 1000;
+    for (int i = 0; i < moves.count; i++) {
+        RefState after = REF_LOSING.play(&state, moves.moves[i]);
+        char fen[400];
+        ref_write_fen(&after, fen);
+        Position next = position_of(fen);
+        TableValue reply = value_of(&next);
+        int plies = after.clock > 0 ? abs(reply.dtz) + 1 : abs(reply.wdl) == 1 ? 101 : 1;
+        best = max_int(best, reply.wdl == 0 ? 0 : reply.wdl < 0 ? 1000 - plies : plies - 1000);
+    }
+    return best;
+}
+
+TEST(values_follow_from_the_reference_moves) {
+    static const char *const MEN[] = {"Kr",  "Pp",  "Bb",  "Nn",  "PPp", "Ppp",  "RPp", "Pnp",
+                                      "KPq", "QRb", "NNk", "Kbb", "BPb", "KBNk", "Kkbn"};
+    Random random = {1};
+    int spoiled = 0;
+    for (int i = 0; i < 200 * COUNT_OF(MEN); i++) {
+        Position position = random_ending(MEN[i % COUNT_OF(MEN)], &random);
+        TableValue value = value_of(&position);
+        if (score_of(value) != score_by_reference(&position)) {
+            fail_msg("%s has dtz %d", fen_write(&position).text, value.dtz);
+        }
+        spoiled += abs(value.wdl) == 1;
+    }
+    assert_true(spoiled > 0);
+}
+
+TEST(a_double_step_reckons_with_en_passant) {
+    static const char *const FENS[] = {"8/8/8/8/5p1p/8/6P1/8 w", "8/8/8/8/5pPp/8/8/8 b - g3",
+                                       "8/1p6/8/P1P5/8/8/8/8 b", "8/8/8/8/1p6/8/P7/7n w",
+                                       "7K/3p4/8/4P3/8/8/8/8 b", "8/8/8/8/1p6/8/P7/8 w"};
+    for (int i = 0; i < COUNT_OF(FENS); i++) {
+        Position position = position_of(FENS[i]);
+        assert_int_equal(score_of(value_of(&position)), score_by_reference(&position));
+    }
+}
+
+TEST(best_play_wins_from_the_last_clock_that_allows_it) {
+    Random random = {2};
+    for (int won = 0; won < 100;) {
+        Position position = random_ending(won % 2 ? "KBNk" : "RPn", &random);
+        TableValue value = value_of(&position);
+        if (abs(value.wdl) != WDL_WIN || value.dtz == 0) {
+            continue;
+        }
+        Color winner = value.wdl > 0 ? position.side : opponent_of(position.side);
+        position.clock = 100 - abs(value.dtz);
+        assert_int_equal(table_value_at_clock(value, position.clock), value.wdl);
+        assert_int_equal(table_value_at_clock(value, position.clock + 1), WDL_DRAW);
+        int longest_clock = 0;
+        while (outcome_of(&position).result == RESULT_NONE) {
+            TableMoves ranked;
+            longest_clock = max_int(longest_clock, position.clock);
+            ASSERT_SUCCEEDS(tables_probe_position(tables, &position, &value, &ranked, &error));
+            position.rules->play(&position, losing_move_unpack(ranked.moves[0].move));
+        }
+        assert_int_equal(longest_clock, 99);
+        assert_int_equal(outcome_of(&position).result, win_for(winner));
+        won++;
+    }
+}
+
+typedef struct Contest {
+    Tables *cramped;
+    atomic_int faults;
+} Contest;
+
+static void probe_at_random(void *context, int thread) {
+    Contest *contest = context;
+    Random random = {(uint64_t)thread};
+    for (int i = 0; i < 1000; i++) {
+        Position position = random_ending("KBNk", &random);
+        LosingBoard board = losing_board_of(&position);
+        TableValue value;
+        TableValue expected;
+        Error error;
+        contest->faults += !tables_probe(contest->cramped, &board, &value, &error) ||
+                           !tables_probe(tables, &board, &expected, &error) ||
+                           value.dtz != expected.dtz;
+    }
+}
+
+TEST(threads_share_a_cache_that_is_too_small) {
+    Contest contest = {0};
+    ASSERT_SUCCEEDS(contest.cramped = tables_open(folder, 1, &error));
+    assert_int_equal(tables_men(contest.cramped), 3);
+    threads_run(4, probe_at_random, &contest);
+    tables_close(contest.cramped);
+    assert_int_equal(contest.faults, 0);
+}
+
+TEST(the_index_reaches_five_men) {
+    Random random = {3};
+    for (int i = 0; i < 2000; i++) {
+        Position position = random_ending(i % 2 ? "RRRnn" : "PPQpk", &random);
+        LosingBoard board = losing_board_of(&position);
+        Placement placement = placement_of(&board);
+        placement_normalise(&placement);
+        size_t index = index_of(&placement);
+        assert_true(index_used_places(&placement.ending, index / 64) >> index % 64 & 1);
+        board = index_board(&placement.ending, placement.side, index);
+        placement = placement_of(&board);
+        placement_normalise(&placement);
+        assert_int_equal(index_of(&placement), index);
+    }
+}
+
+// It spoils a table, and so comes last.
+TEST(verifying_finds_wrong_values_under_right_checksums) {
+    Draft *all_draws = calloc(1, sizeof *all_draws);
+    assert_non_null(all_draws);
+    all_draws->ending = ending_named("KvR");
+    TablesJob job = {folder, 0, &all_draws->ending, 1, 1, &stop};
+    TablesProgress progress;
+    ASSERT_SUCCEEDS(tables_verify(&job, &progress, &error));
+    ASSERT_SUCCEEDS(draft_save(all_draws, folder, &error));
+    Error error;
+    assert_false(tables_verify(&job, &progress, &error));
+    assert_contains(error.message, "KvR.table");
+    assert_contains(error.message, "its moves give");
+    free(all_draws);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(values_follow_from_the_reference_moves),
+        cmocka_unit_test(a_double_step_reckons_with_en_passant),
+        cmocka_unit_test(best_play_wins_from_the_last_clock_that_allows_it),
+        cmocka_unit_test(threads_share_a_cache_that_is_too_small),
+        cmocka_unit_test(the_index_reaches_five_men),
+        cmocka_unit_test(verifying_finds_wrong_values_under_right_checksums),
+    };
+    return cmocka_run_group_tests(tests, build_tables, remove_tables);
+}
