@@ -2,7 +2,7 @@
 
 #include "losing/search/path.h"
 
-enum { FIRST_ASPIRING_PLIES = 4, ASPIRATION = 44, FULL_DEPTH_MOVES = 3 };
+enum { FIRST_ASPIRING_PLIES = 4, ASPIRATION = 70, FULL_DEPTH_MOVES = 3 };
 
 static void recall_game(Tree *tree, const History *history) {
     memset(tree->keys, 0, FIFTY_MOVE_PLIES * sizeof *tree->keys);

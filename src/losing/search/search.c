@@ -7,7 +7,7 @@
 enum {
     MAX_DEPTH = 100,
     MAX_LOSING_THREADS = 32, // more would pass the hash by over 64 MB
-    PROBE_PERCENT = 40,      // of a round's nodes, for each of the two probes after it
+    PROBE_PERCENT = 15,      // of a round's nodes, for each of the two probes after it
     LEAST_PROBE = 200,
 };
 

@@ -7,31 +7,25 @@
 // Depths are in quarters of a ply. The values are tuned together, by self-play.
 enum {
     TWO_CAPTURES_COST = 1,
-    MORE_CAPTURES_COST = 4,
+    MORE_CAPTURES_COST = 3,
     // Captures go on past depth 0, as nobody may decline them. Below this, just one is followed
     // unless it loses, and at the lowest depth a crowd of queens is given up.
-    NARROW_DEPTH = -3,
+    NARROW_DEPTH = -4,
     LOWEST_DEPTH = -64,
-    FUTILE_DEPTH = 22,
-    FUTILE_BASE = -30,
-    FUTILE_MARGIN = 14, // in centipawns, for each quarter
+    FUTILE_DEPTH = 26,
+    FUTILE_BASE = -40,
+    FUTILE_MARGIN = 21, // in centipawns, for each quarter
     LATE_DEPTH = 16,
-    LATE_BASE = 3,
-    LATE_GROWTH = 11,
-    REDUCTION_BASE = -1,
-    REDUCTION_GROWTH = 26,
-    OFFER_RELIEF = 3,
+    LATE_BASE = 1,
+    LATE_GROWTH = 19,
+    REDUCTION_GROWTH = 30,
 
-    DOUBT_REDUCTION = 12, // for each 16 logits, in plies
-    DOUBT_BASE = 40,
-    DOUBT_GROWTH = 12,
-    GLOOM_REDUCTION = 8,
-    MOST_GLOOM = 6,
-    EASE_REDUCTION = 8,
+    DOUBT_REDUCTION = 7,
+    DOUBT_BASE = 35,
+    DOUBT_GROWTH = 7,
+    EASE_REDUCTION = 10,
     MOST_EASE = 4,
-    CAPTURE_RELIEF = 4,
-    PV_RELIEF = 2,
-    MERIT_PER_QUARTER = 2700,
+    MERIT_PER_QUARTER = 1400,
     UNGUIDED_DEPTH = 23,
     UNGUIDED_REDUCTION = 3,
 };
@@ -98,30 +92,15 @@ static int log2_in_halves(int value) {
     return 31 - __builtin_clz((unsigned)(value * value));
 }
 
-static bool is_offer(const Visit *visit, LosingMove move) {
-    return features_offers(&visit->impression.features) >> losing_move_to(move) & 1;
-}
-
-static int quiet_reduction(const Visit *visit, int tried) {
-    const Ordering *ordering = &visit->ordering;
-    int gloom = max_int(0, visit->window.alpha - visit->evaluation);
-    return DOUBT_REDUCTION * ordering->doubts[tried] / 256 +
-           min_int(GLOOM_REDUCTION * gloom / 1024, MOST_GLOOM) -
-           (is_offer(visit, ordering->list.moves[tried]) ? OFFER_RELIEF : 0);
-}
-
 static int reduction_of(const Visit *visit, int tried, int depth) {
     const Ordering *ordering = &visit->ordering;
-    LosingMove move = ordering->list.moves[tried];
     if (depth <= ONE_PLY) {
         return 0;
     }
     int reduction =
-        REDUCTION_BASE +
         REDUCTION_GROWTH * log2_in_halves(tried) * log2_in_halves(1 + depth / ONE_PLY) / 100 -
-        ordering_merit(ordering, move) / MERIT_PER_QUARTER -
-        (is_null(visit->window) ? 0 : PV_RELIEF) +
-        (ordering->list.are_captures ? -CAPTURE_RELIEF : quiet_reduction(visit, tried));
+        ordering_merit(ordering, ordering->list.moves[tried]) / MERIT_PER_QUARTER +
+        DOUBT_REDUCTION * ordering->doubts[tried] / 256;
     return max_int(0, min_int(reduction, depth - 1));
 }
 
@@ -231,6 +210,14 @@ static bool is_futile(const Visit *visit) {
            visit->evaluation - FUTILE_BASE - FUTILE_MARGIN * visit->depth >= visit->window.beta;
 }
 
+// A node that stands well above the window, though not futile, is searched less deeply.
+static int ease_of(const Visit *visit) {
+    int lead = max_int(0, visit->evaluation - visit->window.beta);
+    return is_null(visit->window) && !score_is_forced(visit->window.beta)
+               ? min_int(EASE_REDUCTION * lead / 1024, MOST_EASE)
+               : 0;
+}
+
 static void store(const Visit *visit) {
     Bound bound = !visit->best_move                         ? BOUND_UPPER
                   : visit->best_score >= visit->window.beta ? BOUND_LOWER
@@ -265,11 +252,7 @@ static int search_with_table(Visit *visit, Bits64 reached, bool has_captures) {
             return (visit->evaluation + visit->window.beta) / 2;
         }
         losing_list_reached(board, reached, BITS64_ALL, &visit->ordering.list);
-        if (is_null(visit->window) && !score_is_forced(visit->window.beta)) {
-            int ease = max_int(0, visit->evaluation - visit->window.beta);
-            visit->depth =
-                max_int(1, visit->depth - min_int(EASE_REDUCTION * ease / 1024, MOST_EASE));
-        }
+        visit->depth = max_int(1, visit->depth - ease_of(visit));
     }
     visit->depth -= !entry.move && visit->depth >= UNGUIDED_DEPTH ? UNGUIDED_REDUCTION : 0;
     search_moves(visit, entry.move);
