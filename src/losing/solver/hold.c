@@ -50,7 +50,7 @@ void hold_free(Hold *hold) {
     cases_free(&hold->cases);
     free(hold->posts);
     free(hold->reliances);
-    *hold = (Hold){0};
+    memset(hold, 0, sizeof *hold);
 }
 
 // New positions wait at the back, so that they are met with low clocks first.
