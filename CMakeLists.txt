@@ -62,6 +62,9 @@ add_executable(tremolo ${app_sources})
 target_include_directories(tremolo PRIVATE app)
 target_link_libraries(tremolo PRIVATE internals PkgConfig::APP_LIBRARIES PkgConfig::SERVER_LIBRARIES
                       ${LIBEV} m)
+set(proofs "${PROJECT_SOURCE_DIR}/assets/openings.proof")
+set_source_files_properties(app/server/engines/archive.c PROPERTIES OBJECT_DEPENDS "${proofs}"
+                            COMPILE_DEFINITIONS BUILT_IN_PROOFS="${proofs}")
 include(web/site.cmake)
 
 add_executable(self_play examples/self_play.c)

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "engine/engine.h"
+#include "io/proof_inputs.h"
 #include "server/routes/access.h"
 #include "server/routes/server.h"
 
@@ -13,6 +14,7 @@ static char *port_flag;
 static char *host;
 static char *database_path;
 static char *public_url;
+static char *tables_flag;
 static gboolean has_manual_clock;
 
 static char *usual_database_path(Error *error) {
@@ -51,7 +53,12 @@ static ExitStatus run(const Flags *flags, Error *error) {
     }
     g_autofree char *path = database_path ? g_strdup(database_path) : usual_database_path(error);
     settings.database_path = path;
-    return exit_status_of(path && server_run(&settings, error));
+    ProofInputs inputs = {0};
+    bool is_ready = path && proof_inputs_open(&inputs, tables_flag, NULL, error);
+    settings.tables = inputs.tables;
+    bool is_done = is_ready && server_run(&settings, error);
+    proof_inputs_close(&inputs);
+    return exit_status_of(is_done);
 }
 
 const Command SERVE_COMMAND = {
@@ -65,6 +72,7 @@ const Command SERVE_COMMAND = {
             TEXT_FLAG("db", &database_path, "The database of games", "FILE"),
             TEXT_FLAG("public-url", &public_url, "The address of a proxy or tunnel to the site",
                       "URL"),
+            TEXT_FLAG("tables", &tables_flag, "The endgame tables, or none", "DIR|none"),
             SWITCH_FLAG("manual-clock", &has_manual_clock,
                         "For tests: clocks move only when told to"),
             {NULL},

@@ -45,7 +45,12 @@ enum {
     MAX_ANALYSIS_SECONDS = 20,
     MAX_ANALYSIS_LINES = 5,
     MAX_MATE_SECONDS = 3,
-    MAX_WAITING_ANALYSES = 64,
+    MAX_SOLVE_SECONDS = 60,
+    MAX_WAITING_JOBS = 64, // of each kind, apart from the moves of games
+    MAX_WAITING_SOLVES = 8,
+    MAX_LOOK_UPS = 4,     // that one socket awaits
+    MAX_KEPT_PROOFS = 64, // of those that visitors have had solved
+    MAX_KEPT_POSITIONS = 1000000,
     MAX_CLOCK_SECONDS = 3 * 60 * 60,
     MAX_INCREMENT_SECONDS = 180,
     MAX_DAYS = 14,

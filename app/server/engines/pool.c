@@ -7,8 +7,11 @@
 
 #include "engine/engine.h"
 #include "io/position_json.h"
+#include "server/engines/inquiry.h"
 
 #define PROGRESS_INTERVAL (100 * MILLISECOND)
+
+enum { SOLVER_HASH_FACTOR = 8 };
 
 struct Job {
     Pool *pool;
@@ -26,9 +29,9 @@ struct Pool {
     PoolSettings settings;
     pthread_mutex_t lock;
     pthread_cond_t has_work;
-    GQueue waiting[2]; // moves, then analyses
+    GQueue waiting[JOB_KINDS];
     GQueue started;
-    int running_analyses;
+    int running[JOB_KINDS];
     bool is_stopping;
     int thread_count;
     pthread_t threads[MAX_THREADS];
@@ -58,7 +61,7 @@ static void post(Job *job, json_t *report, bool is_final) {
     json_decref(job->report);
     job->report = report;
     job->is_done = is_final;
-    pool->running_analyses -= is_final && job->order.is_analysis;
+    pool->running[job->order.kind] -= is_final;
     pthread_mutex_unlock(&pool->lock);
     pool->settings.wake(pool->settings.context);
 }
@@ -92,12 +95,12 @@ static void run_engine(Job *job) {
                     .nodes = settings->nodes,
                     .seed = order->seed,
                     .stop = &job->stop,
-                    .progress = order->is_analysis ? post_progress : NULL,
+                    .progress = order->kind == JOB_ANALYSIS ? post_progress : NULL,
                     .context = job},
         .hash_mb = settings->hash_mb,
         .level = order->level,
-        .saves_time = !order->is_analysis,
-        .varies_opening = !order->is_analysis,
+        .saves_time = order->kind == JOB_MOVE,
+        .varies_opening = order->kind == JOB_MOVE,
         .opening_seed = order->seed,
     };
     Engine *engine = engine_new(&job->failure);
@@ -124,14 +127,51 @@ static void run_mate_finder(Job *job) {
     post(job, report, true);
 }
 
+static void post_standings(void *job, json_t *report) {
+    post(job, report, false);
+}
+
+static void run_inquiry(Job *job) {
+    const PoolSettings *settings = &job->pool->settings;
+    Inquiry inquiry = {.history = &job->history,
+                       .archive = settings->archive,
+                       .tables = settings->tables,
+                       .hash_mb = SOLVER_HASH_FACTOR * settings->hash_mb,
+                       .nodes = settings->nodes,
+                       .stop = &job->stop,
+                       .progress = post_standings,
+                       .context = job};
+    bool solves = job->order.kind == JOB_SOLVE;
+    post(job, (solves ? inquiry_solve : inquiry_look_up)(&inquiry, &job->failure), true);
+}
+
 static void run(Job *job) {
+    static void (*const RUNNERS[JOB_KINDS])(Job * job) = {
+        [JOB_MOVE] = run_engine,     [JOB_LOOK_UP] = run_inquiry, [JOB_MATE] = run_mate_finder,
+        [JOB_ANALYSIS] = run_engine, [JOB_SOLVE] = run_inquiry,
+    };
     if (job->pool->settings.nodes == 0) {
         limit_time(job);
     }
-    if (job->order.seeks_mate) {
-        run_mate_finder(job);
-    } else {
-        run_engine(job);
+    RUNNERS[job->order.kind](job);
+}
+
+// Searches for study share half of the threads. Solving gets a quarter at most, as do look-ups.
+static bool may_start(const Pool *pool, JobKind kind) {
+    const int *running = pool->running;
+    int threads = pool->settings.threads;
+    bool is_within_half =
+        running[JOB_MATE] + running[JOB_ANALYSIS] + running[JOB_SOLVE] < (threads + 1) / 2;
+    bool is_within_quarter = running[kind] < (threads + 3) / 4;
+    switch (kind) {
+    case JOB_MOVE:
+        return true;
+    case JOB_LOOK_UP:
+        return is_within_quarter;
+    case JOB_SOLVE:
+        return is_within_quarter && is_within_half;
+    default:
+        return is_within_half;
     }
 }
 
@@ -140,12 +180,11 @@ static Job *take_job(Pool *pool) {
     pthread_mutex_lock(&pool->lock);
     Job *job = NULL;
     while (!pool->is_stopping && !job) {
-        job = g_queue_pop_head(&pool->waiting[false]);
-        if (!job && pool->running_analyses < (pool->settings.threads + 1) / 2) {
-            job = g_queue_pop_head(&pool->waiting[true]);
+        for (JobKind kind = JOB_MOVE; kind < JOB_KINDS && !job; kind++) {
+            job = may_start(pool, kind) ? g_queue_pop_head(&pool->waiting[kind]) : NULL;
         }
         if (job) {
-            pool->running_analyses += job->order.is_analysis;
+            pool->running[job->order.kind]++;
             g_queue_push_tail(&pool->started, job);
         } else {
             pthread_cond_wait(&pool->has_work, &pool->lock);
@@ -196,8 +235,9 @@ void pool_halt(Pool *pool) {
 }
 
 void pool_free(Pool *pool) {
-    g_queue_clear_full(&pool->waiting[false], job_free);
-    g_queue_clear_full(&pool->waiting[true], job_free);
+    for (JobKind kind = JOB_MOVE; kind < JOB_KINDS; kind++) {
+        g_queue_clear_full(&pool->waiting[kind], job_free);
+    }
     g_queue_clear_full(&pool->started, job_free);
     pthread_cond_destroy(&pool->has_work);
     pthread_mutex_destroy(&pool->lock);
@@ -206,8 +246,10 @@ void pool_free(Pool *pool) {
 
 static bool enqueue(Pool *pool, Job *job, Error *error) {
     pthread_mutex_lock(&pool->lock);
-    GQueue *queue = &pool->waiting[job->order.is_analysis];
-    bool has_room = !job->order.is_analysis || queue->length < MAX_WAITING_ANALYSES;
+    JobKind kind = job->order.kind;
+    GQueue *queue = &pool->waiting[kind];
+    bool has_room = kind == JOB_MOVE ||
+                    queue->length < (kind == JOB_SOLVE ? MAX_WAITING_SOLVES : MAX_WAITING_JOBS);
     if (has_room) {
         g_queue_push_tail(queue, job);
         pthread_cond_signal(&pool->has_work);
@@ -236,7 +278,7 @@ void pool_cancel(Pool *pool, Job *job) {
     job->order.news = NULL;
     job->stop.requested = true;
     pthread_mutex_lock(&pool->lock);
-    bool was_waiting = g_queue_remove(&pool->waiting[job->order.is_analysis], job);
+    bool was_waiting = g_queue_remove(&pool->waiting[job->order.kind], job);
     pthread_mutex_unlock(&pool->lock);
     if (was_waiting) {
         job_free(job);

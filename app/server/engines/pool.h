@@ -6,6 +6,7 @@
 
 #include "core/history.h"
 #include "engine/timing.h"
+#include "losing/tables/tables.h"
 
 typedef struct Pool Pool;
 typedef struct Job Job;
@@ -16,16 +17,27 @@ typedef struct PoolSettings {
     uint64_t nodes;              // if not 0, it limits every search in place of time
     void (*wake)(void *context); // called from an engine's thread when there is news to deliver
     void *context;
+    Tables *tables; // or NULL
+    struct Archive *archive;
 } PoolSettings;
 
-// The report is that of `analyse` or `mate`, with `san` for each line; or NULL, with a `failure`.
-// After the final news the job is gone.
+// Waiting jobs start in this order. All but the first kind leave threads for games.
+typedef enum JobKind {
+    JOB_MOVE,
+    JOB_LOOK_UP,
+    JOB_MATE,
+    JOB_ANALYSIS, // this and the next report progress
+    JOB_SOLVE,
+    JOB_KINDS,
+} JobKind;
+
+// The report is what docs/api.md gives for the job's call, and for a move that of `analyse`; or
+// NULL, with a `failure`. After the final news the job is gone.
 typedef void JobNews(void *owner, json_t *report, bool is_final, const Error *failure);
 
 typedef struct Order {
     const History *history;
-    bool is_analysis; // waits behind game moves, reports progress, and leaves threads for them
-    bool seeks_mate;  // runs the mate finder in place of the engine
+    JobKind kind;
     int level;
     int lines;
     uint64_t seed;
@@ -43,7 +55,7 @@ void pool_halt(Pool *pool);
 // The pool must have been halted.
 void pool_free(Pool *pool);
 
-// NULL when too many analyses are waiting, or memory runs out.
+// NULL when too many of its kind are waiting, or memory runs out.
 Job *pool_order(Pool *pool, const Order *order, Error *error);
 
 // Ends a job without further news. NULL is allowed.

@@ -35,8 +35,9 @@ const Asset *asset_at(const char *path) {
             return &ASSETS[i];
         }
     }
-    static const char *const PAGES[] = {"/game/?*", "/games",    "/analysis", "/editor",
-                                        "/learn",   "/learn/?*", "/puzzles",  "/puzzles/?*"};
+    static const char *const PAGES[] = {"/game/?*", "/games",      "/analysis", "/editor",
+                                        "/learn",   "/learn/?*",   "/puzzles",  "/puzzles/?*",
+                                        "/solve",   "/solve/train"};
     for (int i = 0; i < COUNT_OF(PAGES); i++) {
         if (g_pattern_match_simple(PAGES[i], path)) {
             return &ASSETS[0];

@@ -66,11 +66,44 @@ void visitor_reply(Visitor *visitor, json_t *id, json_t *result, int status, con
                                              json_text(error->message), "status", status));
 }
 
-void visitor_end_analysis(Visitor *visitor, Pool *pool) {
-    if (visitor->analysis) {
-        pool_cancel(pool, g_steal_pointer(&visitor->analysis));
-        visitor_reply(visitor, visitor->analysis_id, NULL, HTTP_CONFLICT,
+static void errand_drop(Errand *errand, Pool *pool) {
+    pool_cancel(pool, errand->job);
+    json_decref(errand->id);
+    *errand = (Errand){NULL};
+}
+
+void visitor_drop_errands(Visitor *visitor, Pool *pool) {
+    errand_drop(&visitor->search, pool);
+    for (int i = 0; i < MAX_LOOK_UPS; i++) {
+        errand_drop(&visitor->look_ups[i], pool);
+    }
+}
+
+void errand_stop(Errand *errand, Pool *pool) {
+    if (errand->job) {
+        visitor_reply(errand->visitor, errand->id, NULL, HTTP_CONFLICT,
                       &(Error){"the analysis was stopped"});
     }
-    json_decref(g_steal_pointer(&visitor->analysis_id));
+    errand_drop(errand, pool);
+}
+
+static void pass_on(void *owner, json_t *report, bool is_final, const Error *failure) {
+    Errand *errand = owner;
+    if (is_final) {
+        errand->job = NULL;
+        visitor_reply(errand->visitor, errand->id, report, HTTP_UNAVAILABLE, failure);
+    } else {
+        visitor_send(errand->visitor, json_pack("{sO? sO}", "id", errand->id, "progress", report));
+    }
+}
+
+bool errand_begin(Errand *errand, Call *call, Order order) {
+    Pool *pool = call->site->hall->settings.pool;
+    errand_stop(errand, pool);
+    order.news = pass_on;
+    order.owner = errand;
+    *errand = (Errand){call->visitor, pool_order(pool, &order, &call->error),
+                       json_incref(json_object_get(call->arguments, "id"))};
+    call->status = HTTP_UNAVAILABLE;
+    return errand->job != NULL;
 }

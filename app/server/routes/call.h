@@ -3,11 +3,19 @@
 
 #include "server/routes/site.h"
 
+// A request that an engine's thread answers later. All zeros is one that is not under way.
+typedef struct Errand {
+    struct Visitor *visitor;
+    Job *job;
+    json_t *id; // of the request
+} Errand;
+
 // What the server remembers of a WebSocket.
 typedef struct Visitor {
     Watcher watcher;
-    Job *analysis;
-    json_t *analysis_id; // of the request that awaits it
+    Errand search;
+    Errand look_ups[MAX_LOOK_UPS];
+    int next_look_up; // the oldest, which gives way
 } Visitor;
 
 typedef struct Call {
@@ -48,8 +56,14 @@ void visitor_reply(Visitor *visitor, json_t *id, json_t *result, int status, con
 // Sends an object, and releases it.
 void visitor_send(Visitor *visitor, json_t *message);
 
-// Ends the visitor's analysis, if there is one, and tells its request so.
-void visitor_end_analysis(Visitor *visitor, Pool *pool);
+// Ends all its errands in silence, for a visitor who has gone.
+void visitor_drop_errands(Visitor *visitor, Pool *pool);
+
+// Stops what the errand was doing, and has it answer the call with the order's progress and result.
+bool errand_begin(Errand *errand, Call *call, Order order);
+
+// Ends the errand, if it is under way, and tells its request so.
+void errand_stop(Errand *errand, Pool *pool);
 
 // An empty result for success, and NULL for failure.
 static inline json_t *result_of(bool is_done) {

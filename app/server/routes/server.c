@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "io/interrupt.h"
+#include "server/engines/archive.h"
 #include "server/routes/listener.h"
 #include "server/routes/network.h"
 
@@ -10,14 +11,16 @@ typedef struct Server {
     Site site;
     Network *network;
     Database *database;
+    Archive *archive;
     Pool *pool;
 } Server;
 
 static bool open_parts(Server *server, const ServerSettings *settings, int listener, Error *error) {
     server->network = network_open(&server->site, listener, error);
     server->database = server->network ? database_open(settings->database_path, error) : NULL;
+    server->archive = archive_new();
     PoolSettings pool = {settings->engines, settings->hash_mb, settings->nodes, network_wake,
-                         server->network};
+                         server->network,   settings->tables,  server->archive};
     server->pool = server->database ? pool_start(&pool, error) : NULL;
     HallSettings hall = {server->database, server->pool, settings->seed, settings->engine_time,
                          settings->has_manual_clock};
@@ -33,6 +36,7 @@ static void close_parts(Server *server) {
     g_clear_pointer(&server->network, network_close);
     g_clear_pointer(&server->site.hall, hall_close);
     g_clear_pointer(&server->pool, pool_free);
+    archive_free(server->archive);
     g_clear_pointer(&server->database, database_close);
     g_hash_table_destroy(server->site.allowances);
     access_free(&server->site.access);

@@ -61,8 +61,7 @@ Socket *socket_open(Site *site, struct lws *connection) {
 
 void socket_close(Socket *socket) {
     hall_leave(socket->site->hall, &socket->visitor.watcher);
-    pool_cancel(socket->site->hall->settings.pool, socket->visitor.analysis);
-    json_decref(socket->visitor.analysis_id);
+    visitor_drop_errands(&socket->visitor, socket->site->hall->settings.pool);
     g_queue_clear_full(&socket->outbox, g_free);
     if (socket->message) {
         g_string_free(socket->message, TRUE);

@@ -64,65 +64,59 @@ static bool require_no_game_at_stake(Call *call, const History *history) {
     return games != NULL;
 }
 
-static void pass_on_analysis(void *owner, json_t *report, bool is_final, const Error *failure) {
-    Visitor *visitor = owner;
-    if (is_final) {
-        visitor->analysis = NULL;
-        visitor_reply(visitor, visitor->analysis_id, report, HTTP_UNAVAILABLE, failure);
-    } else {
-        visitor_send(visitor,
-                     json_pack("{sO? sO}", "id", visitor->analysis_id, "progress", report));
+static bool require_fitting_game(JobKind kind, const Rules *rules, Error *error) {
+    if (kind == JOB_MATE) {
+        return rules->has_series || FAIL(error, "%s has no mate", rules->title);
     }
+    return kind == JOB_ANALYSIS || !rules->has_series ||
+           FAIL(error, "only Losing Chess can be solved, not %s", rules->title);
 }
 
-static bool order_analysis(Call *call, const History *history, bool seeks_mate) {
-    Visitor *visitor = call->visitor;
-    Pool *pool = call->site->hall->settings.pool;
-    Order order = {.history = history,
-                   .is_analysis = true,
-                   .seeks_mate = seeks_mate,
-                   .level = MAX_LEVEL,
-                   .lines = 1,
-                   .news = pass_on_analysis,
-                   .owner = visitor};
-    if (seeks_mate && !history->start.rules->has_series) {
-        return FAIL(&call->error, "%s has no mate", history->start.rules->title);
-    }
-    int milliseconds = 1000;
-    int max_seconds = seeks_mate ? MAX_MATE_SECONDS : MAX_ANALYSIS_SECONDS;
-    if (!argument_number(call->arguments, "lines", 1, MAX_ANALYSIS_LINES, &order.lines,
-                         &call->error) ||
-        !argument_number(call->arguments, "ms", 1, max_seconds * 1000, &milliseconds,
-                         &call->error) ||
-        !require_no_game_at_stake(call, history)) {
-        return false;
-    }
-    order.time = milliseconds * MILLISECOND;
-    visitor_end_analysis(visitor, pool);
-    visitor->analysis = pool_order(pool, &order, &call->error);
-    visitor->analysis_id = json_incref(json_object_get(call->arguments, "id"));
-    call->status = HTTP_UNAVAILABLE;
-    return visitor->analysis != NULL;
-}
-
-static json_t *search(Call *call, bool seeks_mate) {
+// Reads the line into the order, and passes that to an engine's thread.
+static json_t *delegate(Call *call, Errand *errand, Order order) {
     History history = {0};
+    order.history = &history;
     bool is_ordered = argument_history(call->arguments, &history, &call->error) &&
-                      order_analysis(call, &history, seeks_mate);
+                      require_fitting_game(order.kind, history.start.rules, &call->error) &&
+                      require_no_game_at_stake(call, &history) && errand_begin(errand, call, order);
     history_free(&history);
     return is_ordered ? json_null() : NULL;
 }
 
+static json_t *search(Call *call, JobKind kind, int max_seconds) {
+    Order order = {.kind = kind, .level = MAX_LEVEL, .lines = 1};
+    int milliseconds = 1000;
+    if (!argument_number(call->arguments, "lines", 1, MAX_ANALYSIS_LINES, &order.lines,
+                         &call->error) ||
+        !argument_number(call->arguments, "ms", 1, max_seconds * 1000, &milliseconds,
+                         &call->error)) {
+        return NULL;
+    }
+    order.time = milliseconds * MILLISECOND;
+    return delegate(call, &call->visitor->search, order);
+}
+
 static json_t *analyse(Call *call) {
-    return search(call, false);
+    return search(call, JOB_ANALYSIS, MAX_ANALYSIS_SECONDS);
 }
 
 static json_t *mate(Call *call) {
-    return search(call, true);
+    return search(call, JOB_MATE, MAX_MATE_SECONDS);
+}
+
+static json_t *solve(Call *call) {
+    return search(call, JOB_SOLVE, MAX_SOLVE_SECONDS);
+}
+
+static json_t *look_up(Call *call) {
+    Visitor *visitor = call->visitor;
+    Errand *errand = &visitor->look_ups[visitor->next_look_up];
+    visitor->next_look_up = (visitor->next_look_up + 1) % MAX_LOOK_UPS;
+    return delegate(call, errand, (Order){.kind = JOB_LOOK_UP});
 }
 
 static json_t *stop_analysis(Call *call) {
-    visitor_end_analysis(call->visitor, call->site->hall->settings.pool);
+    errand_stop(&call->visitor->search, call->site->hall->settings.pool);
     return json_object();
 }
 
@@ -130,6 +124,8 @@ const Route STUDY_ROUTES[] = {
     {"position", position},
     {"analyse", analyse, NEEDS_SOCKET},
     {"mate", mate, NEEDS_SOCKET},
+    {"solve", solve, NEEDS_SOCKET},
+    {"look_up", look_up, NEEDS_SOCKET},
     {"stop_analysis", stop_analysis, NEEDS_SOCKET},
     {NULL},
 };

@@ -134,6 +134,13 @@ void solver_free(Solver *solver) {
     }
 }
 
+Proof *solver_free_but_proof(Solver *solver) {
+    Proof *proof = solver->proof;
+    solver->proof = NULL;
+    solver_free(solver);
+    return proof;
+}
+
 const SolverReport *solver_report(const Solver *solver) {
     return &solver->report;
 }

@@ -62,5 +62,8 @@ bool solver_shorten(Solver *solver, const Stop *stop, uint64_t nodes, Error *err
 const SolverReport *solver_report(const Solver *solver);
 const Proof *solver_proof(const Solver *solver); // NULL while the verdict is unknown
 
+// Frees the solver, all but its proof, which is then the caller's.
+Proof *solver_free_but_proof(Solver *solver);
+
 // Writes a checkpoint.
 bool solver_save(Solver *solver, const char *path, Error *error);

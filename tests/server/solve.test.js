@@ -1,0 +1,124 @@
+import assert from 'node:assert/strict';
+import { truncateSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { after, test } from 'node:test';
+import { connect, post, startServer } from '../support/server.js';
+import { answer, run, scratch } from '../support/tremolo.js';
+
+const ROOK_WINS = '8/8/8/8/2k5/8/8/R7 w - -';
+const ENDLESS = '--nodes=1000000000000';
+
+const server = await startServer({ args: ['--nodes=300000', '--hash=1'] });
+after(() => server.stop());
+
+const verdictsOf = ({ moves }) => Object.fromEntries(moves.map((move) => [move.san, move.verdict]));
+
+test('the built-in proofs pass the checker without tables, and a look-up finds them', async () => {
+  const { valid, claims } = answer('proof', 'verify', resolve('assets/openings.proof'));
+  assert.ok(valid);
+  const client = await connect(server);
+  for (const { fen, verdict, wins_in } of claims) {
+    const found = await client.call('look_up', { fen });
+    assert.deepEqual([found.verdict, found.wins_in], [verdict, wins_in]);
+  }
+  const start = await client.call('look_up');
+  const { e4, d4, d3, e3 } = verdictsOf(start);
+  assert.deepEqual([e4, d4, d3, e3, start.verdict], ['loss', 'loss', 'loss', 'unknown', 'unknown']);
+  const { d5, d6, b6 } = verdictsOf(await client.call('look_up', { moves: ['e3'] }));
+  assert.deepEqual([d5, d6, b6], ['loss', 'loss', 'unknown']);
+});
+
+test('the toughest defence lasts as long as promised, and the winner keeps to one move', async () => {
+  const client = await connect(server);
+  const moves = ['e4'];
+  let found = await client.call('look_up', { moves });
+  const promised = found.wins_in;
+  assert.equal(found.moves.at(-1).verdict, 'unknown');
+  for (; found.moves.length > 0; found = await client.call('look_up', { moves })) {
+    if (moves.length % 2) assert.equal(found.moves[0].verdict, 'win');
+    else assert.ok(found.moves.every((move) => move.verdict === 'loss' && move.proof_nodes > 0));
+    moves.push(found.moves[0].uci);
+  }
+  assert.equal((await client.call('position', { moves })).result, '0-1');
+  assert.equal(Math.floor(moves.length / 2), promised);
+});
+
+test('a solved position can be explored, by anyone; an open one stays unknown', async () => {
+  const [client, other] = [await connect(server), await connect(server)];
+  const line = { fen: `${ROOK_WINS} 0 1` };
+  const before = await other.call('look_up', line);
+  assert.deepEqual([before.verdict, before.lacks_tables], ['unknown', true]);
+  const solved = await client.call('solve', line);
+  assert.equal(solved.verdict, 'win');
+  const { verdict, proof_nodes, moves } = await other.call('look_up', line);
+  assert.deepEqual([verdict, proof_nodes, moves[0].uci], ['win', solved.proof_nodes, solved.move]);
+  assert.equal((await other.call('look_up', { fen: `${ROOK_WINS} 99 1` })).verdict, 'unknown');
+
+  const open = await client.call('solve', { moves: ['e3'] });
+  assert.deepEqual([open.verdict, open.standings.length], ['unknown', 20]);
+});
+
+test('a drawn game and a repeated position are told, and bad requests refused', async () => {
+  const client = await connect(server);
+  const shuffle = ['Nf3', 'Nf6', 'Ng1', 'Ng8'];
+  assert.ok((await client.call('look_up', { moves: [...shuffle, 'Nf3'] })).has_repeats);
+  const drawn = await client.call('look_up', { moves: [...shuffle, ...shuffle] });
+  assert.deepEqual([drawn.verdict, drawn.moves], ['draw', []]);
+  for (const name of ['solve', 'look_up']) {
+    assert.match((await client.ask(name, { variant: 'italian' })).error, /only Losing Chess/);
+    assert.match((await client.ask(name, { moves: ['e5'] })).error, /e5/);
+    assert.match((await post(server, name)).error, /WebSocket/);
+  }
+  assert.match((await client.ask('solve', { ms: 60001 })).error, /ms: .* 60000/);
+});
+
+test('a game between two people gets no help', async () => {
+  const [white, black] = [await connect(server), await connect(server)];
+  const game = (await white.call('create', { opponent: 'friend', color: 'white' })).game.id;
+  await black.call('join', { game });
+  await white.call('move', { game, ply: 0, moves: ['e4'] });
+  for (const name of ['solve', 'look_up'])
+    assert.equal((await black.ask(name, { moves: ['e4'] })).status, 403);
+});
+
+test('solving reports progress, waits its turn, and ends on request or with its client', async (t) => {
+  const busy = await startServer({ args: [ENDLESS, '--threads=4', '--hash=1'] });
+  t.after(() => busy.stop());
+  const clients = await Promise.all(Array.from({ length: 10 }, () => connect(busy)));
+  const replies = [];
+  for (const client of clients) {
+    replies.push(client.ask('solve'));
+    await client.call('ping');
+    if (client === clients[0]) await client.next((message) => message.progress?.nodes > 0);
+  }
+  const [first, second, third] = clients;
+  assert.match((await replies.at(-1)).error, /busy/);
+  assert.equal((await second.call('look_up', { moves: ['e4'] })).verdict, 'win');
+  assert.ok(!second.messages.some((message) => message.progress));
+
+  await first.call('stop_analysis');
+  assert.equal((await replies[0]).status, 409);
+  assert.equal((await second.next((message) => message.progress)).progress.standings.length, 20);
+  second.socket.terminate();
+  await third.next((message) => message.progress);
+});
+
+test('tables value every move at the clock, and a damaged one is named', async (t) => {
+  const dir = join(scratch, 'two-men');
+  answer('tables', 'build', '--men', '2', '--dir', dir);
+  truncateSync(join(dir, 'KvQ.table'), 30);
+  const endings = await startServer({ args: [`--tables=${dir}`] });
+  t.after(() => endings.stop());
+  const client = await connect(endings);
+  const fen = `${ROOK_WINS} 0 1`;
+  const found = await client.call('look_up', { fen });
+  assert.deepEqual(
+    found.moves.map(({ uci, table }) => ({ uci, ...table })),
+    answer('tables', 'probe', '--dir', dir, '--fen', fen).legal,
+  );
+  assert.deepEqual([found.verdict, found.lacks_tables], ['win', false]);
+  const late = await client.call('look_up', { fen: `${ROOK_WINS} 99 1` });
+  assert.deepEqual([late.verdict, late.moves[0].verdict, late.table.wdl], ['draw', 'draw', 2]);
+  assert.match((await client.ask('look_up', { fen: '8/8/8/8/2k5/8/8/Q7 w' })).error, /KvQ\.table/);
+  assert.match(run(['serve', '--port=0', '--tables=nowhere']).stderr, /nowhere has no full set/);
+});
