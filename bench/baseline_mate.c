@@ -31,9 +31,9 @@ static void aim_at_king(Weights *weights, const SeriesBoard *board) {
 
 static bool has_no_escape(const SeriesBoard *checked, const ChessMoves *escapes) {
     Referee referee = referee_of(MAX_REFEREE_WORK);
-    Verdict verdict = referee_has_move(&referee, checked, escapes);
+    Decision verdict = referee_has_move(&referee, checked, escapes);
     referee_free(&referee);
-    return verdict == VERDICT_NO;
+    return verdict == DECISION_NO;
 }
 
 // Tries each check. The fewer escapes the best one leaves, the more the line promises.

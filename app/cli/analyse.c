@@ -8,6 +8,7 @@
 #include "io/json.h"
 #include "io/pgn_file.h"
 #include "io/position_json.h"
+#include "io/proof_inputs.h"
 #include "terminal/text_view.h"
 
 #define USUAL_TIME SECOND
@@ -16,21 +17,26 @@ static char *lines_flag;
 static char *depth_flag;
 static char *level_flag;
 static char *encoding;
+static char *tables_flag;
+static char **known_flag;
 
 static bool allows_mate(const SearchLine *line) {
     return !line->mate && line->score < ALLOWS_MATE_SCORE + MATE_RANGE;
 }
 
-static char *describe_score(const SearchLine *line) {
+static char *describe_score(const Rules *rules, const SearchLine *line) {
     if (line->mate) {
         return g_strdup_printf("%s in %d:", line->mate > 0 ? "wins" : "loses", abs(line->mate));
+    }
+    if (!rules->has_series && score_is_decisive(line->score)) {
+        return g_strdup_printf("%s, by the tables:", line->score > 0 ? "wins" : "loses");
     }
     return allows_mate(line) ? g_strdup("allows mate:")
                              : g_strdup_printf("%+.2f:", line->score / 100.0);
 }
 
 static bool print_search_line(Position position, const SearchLine *line, Error *error) {
-    g_autofree char *score = describe_score(line);
+    g_autofree char *score = describe_score(position.rules, line);
     int length = allows_mate(line) ? line->turn_length : line->length;
     if (!print_line(score, &position, line->moves, length, error)) {
         return false;
@@ -84,6 +90,9 @@ static bool print_plain(const History *history, const SearchReport *report, Erro
 static bool analyse(const EngineTask *task, bool as_json, Error *error) {
     Engine *engine = engine_new(error);
     const SearchReport *report = engine ? engine_search(engine, task, error) : NULL;
+    if (report && report->warning.message[0]) {
+        fprintf(stderr, "tremolo: warning: %s\n", report->warning.message);
+    }
     if (report && as_json) {
         json_print(report_json(&task->request.history->position, report));
     }
@@ -103,6 +112,18 @@ static const Stop *stop_for(const Flags *flags, const SearchRequest *request) {
     return flags_stop(&timed);
 }
 
+static bool analyse_position(const Flags *flags, EngineTask task, Error *error) {
+    History history = {0};
+    bool is_done = flags_history(flags, &history, error);
+    if (is_done) {
+        task.request.history = &history;
+        task.request.stop = stop_for(flags, &task.request);
+        is_done = analyse(&task, flags->json, error);
+    }
+    history_free(&history);
+    return is_done;
+}
+
 static bool check_usage(const Flags *flags, Error *error) {
     if (flags->operands && (flags->moves || lines_flag)) {
         return FAIL(error, "--%s: it is for one position, and goes with no file",
@@ -112,10 +133,8 @@ static bool check_usage(const Flags *flags, Error *error) {
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
-    History history = {0};
     EngineTask task = {
-        .request = {.history = &history,
-                    .lines = 1,
+        .request = {.lines = 1,
                     .threads = flags_search_threads(flags),
                     .nodes = flags->nodes,
                     .seed = flags->seed},
@@ -128,15 +147,14 @@ static ExitStatus run(const Flags *flags, Error *error) {
         !check_usage(flags, error)) {
         return EXIT_BAD_USAGE;
     }
-    if (flags->operands) {
-        return exit_status_of(analyse_games(flags, &task, encoding, error));
-    }
-    bool is_done = flags_history(flags, &history, error);
-    if (is_done) {
-        task.request.stop = stop_for(flags, &task.request);
-        is_done = analyse(&task, flags->json, error);
-    }
-    history_free(&history);
+    ProofInputs inputs;
+    bool is_done = proof_inputs_open_for_engine(&inputs, tables_flag, known_flag, error);
+    Known known = proof_inputs_known(&inputs);
+    task.request.tables = inputs.tables;
+    task.request.known = &known;
+    is_done = is_done && (flags->operands ? analyse_games(flags, &task, encoding, error)
+                                          : analyse_position(flags, task, error));
+    proof_inputs_close(&inputs);
     return exit_status_of(is_done);
 }
 
@@ -152,6 +170,8 @@ const Command ANALYSE_COMMAND = {
             TEXT_FLAG("depth", &depth_flag, "Stop at this depth", "N"),
             TEXT_FLAG("level", &level_flag, "Choose as level 1 to 8 would (8)", "N"),
             TEXT_FLAG("encoding", &encoding, "The files' encoding, if it is not UTF-8", "NAME"),
+            TEXT_FLAG("tables", &tables_flag, "The endgame tables, or none", "DIR|none"),
+            LIST_FLAG("known", &known_flag, "Follow this proof; may be repeated", "FILE"),
             {NULL},
         },
     .run = run,

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "io/files.h"
 #include "io/pgn_file.h"
+#include "io/proof_inputs.h"
 #include "io/saved_start.h"
 #include "notation/fen.h"
 #include "terminal/terminal.h"
@@ -82,8 +83,12 @@ static ExitStatus run(const Flags *flags, Error *error) {
         return EXIT_BAD_USAGE;
     }
     History opening = {0};
-    bool is_done = choose_opening(flags, &opening, error) &&
-                   terminal_play(&settings, &opening, load_path, error);
+    ProofInputs inputs;
+    bool is_done = proof_inputs_open_for_engine(&inputs, NULL, NULL, error);
+    settings.endings = inputs.tables;
+    is_done = is_done && choose_opening(flags, &opening, error) &&
+              terminal_play(&settings, &opening, load_path, error);
+    proof_inputs_close(&inputs);
     history_free(&opening);
     return exit_status_of(is_done);
 }

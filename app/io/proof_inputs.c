@@ -5,22 +5,21 @@
 #include "io/tables_folder.h"
 #include "losing/proof/file.h"
 
-static bool open_tables(ProofInputs *inputs, const char *flag, Error *error) {
+static bool open_tables(ProofInputs *inputs, const char *flag, int cache_mb, Error *error) {
     if (g_strcmp0(flag, "none") == 0) {
         return true;
     }
     g_autofree char *folder = tables_folder(flag);
-    inputs->tables = tables_open(folder, USUAL_TABLE_CACHE_MB, error);
+    inputs->tables = tables_open(folder, cache_mb, error);
     return inputs->tables &&
            (!flag || tables_men(inputs->tables) > 0 ||
-            FAIL(error, "--tables: %s has no full set of tables; see tremolo tables build",
-                 folder));
+            FAIL(error, "%s has no full set of tables; see tremolo tables build", folder));
 }
 
-bool proof_inputs_open(ProofInputs *inputs, const char *tables_flag, char *const *paths,
-                       Error *error) {
+static bool open_all(ProofInputs *inputs, const char *tables_flag, char *const *paths, int cache_mb,
+                     Error *error) {
     *inputs = (ProofInputs){0};
-    if (!open_tables(inputs, tables_flag, error)) {
+    if (!open_tables(inputs, tables_flag, cache_mb, error)) {
         return false;
     }
     for (; paths && *paths; paths++) {
@@ -32,6 +31,17 @@ bool proof_inputs_open(ProofInputs *inputs, const char *tables_flag, char *const
         inputs->proofs[inputs->count++] = proof;
     }
     return true;
+}
+
+bool proof_inputs_open(ProofInputs *inputs, const char *tables_flag, char *const *paths,
+                       Error *error) {
+    return open_all(inputs, tables_flag, paths, USUAL_TABLE_CACHE_MB, error);
+}
+
+bool proof_inputs_open_for_engine(ProofInputs *inputs, const char *tables_flag, char *const *paths,
+                                  Error *error) {
+    enum { ENGINE_TABLE_CACHE_MB = 24 };
+    return open_all(inputs, tables_flag, paths, ENGINE_TABLE_CACHE_MB, error);
 }
 
 void proof_inputs_close(ProofInputs *inputs) {

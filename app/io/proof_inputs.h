@@ -16,6 +16,10 @@ typedef struct ProofInputs {
 bool proof_inputs_open(ProofInputs *inputs, const char *tables_flag, char *const *paths,
                        Error *error);
 
+// The same with a small cache, as an engine promises to need little beyond its hash.
+bool proof_inputs_open_for_engine(ProofInputs *inputs, const char *tables_flag, char *const *paths,
+                                  Error *error);
+
 void proof_inputs_close(ProofInputs *inputs);
 
 static inline Known proof_inputs_known(const ProofInputs *inputs) {

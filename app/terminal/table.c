@@ -60,6 +60,7 @@ const SearchLine *table_think(Table *table, int level, Error *error) {
     }
     EngineTask task = {
         .request = {.history = &table->game.main_line,
+                    .tables = settings->endings,
                     .lines = 1,
                     .threads = settings->threads,
                     .nodes = settings->nodes,
@@ -76,6 +77,9 @@ const SearchLine *table_think(Table *table, int level, Error *error) {
     fflush(stdout);
     const SearchReport *report = engine_search(table->engine, &task, error);
     interrupt_stops(NULL);
+    if (report && report->warning.message[0]) {
+        fprintf(stderr, "tremolo: warning: %s\n", report->warning.message);
+    }
     return report ? &report->lines[0] : NULL;
 }
 

@@ -31,7 +31,10 @@ static const Declaration DECLARATIONS[OPTION_COUNT] = {
     [OPTION_TEN_SERIES] = {"Ten Series", TYPE_CHECK, true},
     [OPTION_VARIED_OPENINGS] = {"Varied Openings", TYPE_CHECK, true},
     [OPTION_EVAL_FILE] = {"EvalFile", TYPE_STRING},
-    [OPTION_SYZYGY_PATH] = {"SyzygyPath", TYPE_STRING, .no_effect = "Syzygy tables are not read"},
+    [OPTION_TABLES_PATH] = {"TablesPath", TYPE_STRING},
+    [OPTION_PROOF_FILE] = {"ProofFile", TYPE_STRING},
+    [OPTION_SYZYGY_PATH] = {"SyzygyPath", TYPE_STRING,
+                            .no_effect = "Syzygy tables are not read; see TablesPath"},
     [OPTION_SHOW_WDL] = {"UCI_ShowWDL", TYPE_CHECK},
     [OPTION_ANALYSE_MODE] = {"UCI_AnalyseMode", TYPE_CHECK},
     [OPTION_CHESS960] = {"UCI_Chess960", TYPE_CHECK,
@@ -40,11 +43,17 @@ static const Declaration DECLARATIONS[OPTION_COUNT] = {
 };
 
 UciOptions uci_default_options(void) {
-    UciOptions options = {.rules = VARIANTS[0]};
+    UciOptions options = {.rules = VARIANTS[0], .has_new_paths = true};
     for (int i = 0; i < OPTION_COUNT; i++) {
         options.values[i] = DECLARATIONS[i].initial;
     }
     return options;
+}
+
+void uci_free_options(UciOptions *options) {
+    free(options->new_network);
+    g_free(options->tables_path);
+    g_free(options->proof_path);
 }
 
 static void declare_variants(const char *name, const Rules *current) {
@@ -123,6 +132,12 @@ static bool set_value(UciOptions *options, int index, const char *text, Error *e
     }
     if (index == OPTION_EVAL_FILE && !load_network(options, value ? text : NULL, error)) {
         return false;
+    }
+    if (index == OPTION_TABLES_PATH || index == OPTION_PROOF_FILE) {
+        char **path = index == OPTION_TABLES_PATH ? &options->tables_path : &options->proof_path;
+        g_free(*path);
+        *path = value ? g_strdup(text) : NULL;
+        options->has_new_paths = true;
     }
     options->values[index] = value;
     if (option->no_effect && value != option->initial) {

@@ -14,6 +14,8 @@ typedef enum UciOption {
     OPTION_TEN_SERIES,
     OPTION_VARIED_OPENINGS,
     OPTION_EVAL_FILE,
+    OPTION_TABLES_PATH,
+    OPTION_PROOF_FILE,
     OPTION_SYZYGY_PATH,
     OPTION_SHOW_WDL,
     OPTION_ANALYSE_MODE,
@@ -27,9 +29,14 @@ typedef struct UciOptions {
     const Rules *rules;       // NULL after an unknown name, which `bad_variant` explains
     Error bad_variant;
     Network *new_network; // loaded for EvalFile, and not yet handed to the engine
+    char *tables_path;    // NULL for the user's tables
+    char *proof_path;     // or NULL
+    bool has_new_paths;   // which the thinker has not yet opened
 } UciOptions;
 
 UciOptions uci_default_options(void);
+
+void uci_free_options(UciOptions *options);
 
 // Sends the "option" lines.
 void uci_declare_options(const UciOptions *options);

@@ -21,9 +21,21 @@ bool thinker_open(Thinker *thinker, Error *error) {
 void thinker_close(Thinker *thinker) {
     thinker_finish(thinker);
     engine_free(thinker->engine);
+    proof_inputs_close(&thinker->inputs);
     history_free(&thinker->history);
     pthread_cond_destroy(&thinker->released);
     pthread_mutex_destroy(&thinker->lock);
+}
+
+void thinker_open_inputs(Thinker *thinker, const char *tables_path, char *proof_path) {
+    Error error;
+    proof_inputs_close(&thinker->inputs);
+    if (!proof_inputs_open_for_engine(&thinker->inputs, tables_path, (char *[]){proof_path, NULL},
+                                      &error)) {
+        uci_reply_error(&error);
+    }
+    thinker->known = proof_inputs_known(&thinker->inputs);
+    engine_forget(thinker->engine);
 }
 
 static bool is_on_clock(const Thinker *thinker) {
@@ -80,6 +92,8 @@ static EngineTask make_task(Thinker *thinker) {
     return (EngineTask){
         .request = {.history = &thinker->history,
                     .first_moves = go->search_moves.count ? &go->search_moves : NULL,
+                    .tables = thinker->inputs.tables,
+                    .known = &thinker->known,
                     .lines = thinker->options.values[OPTION_MULTI_PV],
                     .threads = thinker->options.values[OPTION_THREADS],
                     .depth = depth ? depth : depth_for_mate,
@@ -109,6 +123,9 @@ static void search(Thinker *thinker) {
     EngineTask task = make_task(thinker);
     Error error;
     const SearchReport *report = engine_search(thinker->engine, &task, &error);
+    if (report && report->warning.message[0]) {
+        uci_reply_error(&report->warning);
+    }
     if (report) {
         uci_send_info(report, &thinker->history.position, &thinker->options,
                       clock_now() - thinker->start);

@@ -4,12 +4,15 @@
 #include <pthread.h>
 
 #include "engine/engine.h"
+#include "io/proof_inputs.h"
 #include "uci/go.h"
 #include "uci/options.h"
 
 // While a search runs, only the functions below may touch its Thinker.
 typedef struct Thinker {
     Engine *engine;
+    ProofInputs inputs;
+    Known known;
     History history;
     Go go;
     UciOptions options;
@@ -30,6 +33,9 @@ typedef struct Thinker {
 bool thinker_open(Thinker *thinker, Error *error);
 
 void thinker_close(Thinker *thinker);
+
+// Replaces its tables and its proof. What cannot be read is reported, and done without.
+void thinker_open_inputs(Thinker *thinker, const char *tables_path, char *proof_path);
 
 // Searches `history` as `go` and `options` say. The clock has run since `start`.
 bool thinker_start(Thinker *thinker, Microseconds start, Error *error);

@@ -66,6 +66,11 @@ static void prepare_engine(Session *session) {
     if (session->options.new_network) {
         engine_use_network(engine, g_steal_pointer(&session->options.new_network));
     }
+    if (session->options.has_new_paths) {
+        session->options.has_new_paths = false;
+        thinker_open_inputs(&session->thinker, session->options.tables_path,
+                            session->options.proof_path);
+    }
     if (session->begins_new_game) {
         engine_forget(engine);
         choose_opening_seed(session);
@@ -230,6 +235,6 @@ bool uci_run(const UciPresets *presets, Error *error) {
         converse(session);
     }
     thinker_close(&session->thinker);
-    free(session->options.new_network);
+    uci_free_options(&session->options);
     return is_open;
 }

@@ -11,6 +11,14 @@ static inline bool score_is_forced(int score) {
     return abs(score) > MATE_SCORE - MATE_RANGE;
 }
 
+// A win that the endgame tables promise, at no known distance, scores a little less than this.
+enum { SURE_SCORE = 20000 };
+
+// A forced end, or a sure one.
+static inline bool score_is_decisive(int score) {
+    return abs(score) > SURE_SCORE - 2 * MATE_RANGE;
+}
+
 // A series that allows mate scores this, plus the mate's length. That is below any evaluation, yet
 // no forced loss: another series might have avoided the mate.
 enum { ALLOWS_MATE_SCORE = -(MATE_SCORE - 3 * MATE_RANGE) };
@@ -33,17 +41,22 @@ typedef struct SearchReport {
     uint64_t nodes;
     int line_count; // 0 when there is no move; the first line then holds just the result's score
     SearchLine lines[MAX_LINES];
+    Error warning; // about a table that could not be read, or empty
 } SearchReport;
 
 typedef void SearchProgress(void *context, const SearchReport *report);
 
 typedef struct Network Network;
+typedef struct Tables Tables;
+typedef struct Known Known;
 
 // A limit of 0 is no limit.
 typedef struct SearchRequest {
     const History *history;
     const MoveList *first_moves; // the legal moves to choose from
     const Network *network;      // for Losing Chess; NULL for the one that is built in
+    Tables *tables;              // for Losing Chess, or NULL
+    const Known *known;          // proofs, or NULL
     int lines;
     int threads; // 0 means 1
     int depth;

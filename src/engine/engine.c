@@ -87,6 +87,10 @@ static void weaken(SearchRequest *request, MoveList *first_moves, int level, Ran
     const Level *limits = &LEVELS[level - 1];
     request->noise = limits->noise;
     request->sight = limits->sight;
+    if (level < MAX_LEVEL) {
+        request->tables = NULL;
+        request->known = NULL;
+    }
     if (limits->depth && (!request->depth || limits->depth < request->depth)) {
         request->depth = limits->depth;
     }
@@ -131,6 +135,7 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
     SearchReport *report = &engine->report;
     report->depth = report->line_count = 0;
     report->nodes = 0;
+    report->warning.message[0] = '\0';
     if (first_moves.count == 0) {
         return score_ending(position, &report->lines[0], error) ? report : NULL;
     }

@@ -1,6 +1,7 @@
 #include "losing/search/root.h"
 
 #include "losing/search/path.h"
+#include "losing/tables/tables.h"
 
 enum { FIRST_ASPIRING_PLIES = 4, ASPIRATION = 70, FULL_DEPTH_MOVES = 3 };
 
@@ -20,17 +21,6 @@ static void recall_game(Tree *tree, const History *history) {
     tree->nodes[0].clock = history->position.clock;
 }
 
-void root_start(Root *root, const SearchRequest *request) {
-    root->tree.noise = request->noise;
-    root->tree.seed = request->seed;
-    recall_game(&root->tree, request->history);
-    root->count = request->first_moves->count;
-    for (int i = 0; i < root->count; i++) {
-        root->moves[i].move = losing_move_pack(request->first_moves->moves[i]);
-        root->moves[i].score = root->moves[i].rest.length = 0;
-    }
-}
-
 // Moves an entry up past those that it beats, and past all that are not among the best lines.
 static void promote(Root *root, int index, int lines) {
     RootMove promoted = root->moves[index];
@@ -41,13 +31,48 @@ static void promote(Root *root, int index, int lines) {
     root->moves[index] = promoted;
 }
 
+static int bounded(const RootMove *entry, int score) {
+    return max_int(entry->bounds.floor, min_int(score, entry->bounds.ceiling));
+}
+
+// Within the tables, the bounds guard the result, and the search is left to find the end itself.
+void root_start(Root *root, const SearchRequest *request) {
+    Tree *tree = &root->tree;
+    tree->noise = request->noise;
+    tree->seed = request->seed;
+    tree->tables = request->tables;
+    tree->table_men = request->tables ? tables_men(request->tables) : 0;
+    tree->fault.message[0] = '\0';
+    recall_game(tree, request->history);
+    root->count = request->first_moves->count;
+    for (int i = 0; i < root->count; i++) {
+        RootMove *entry = &root->moves[i];
+        entry->move = losing_move_pack(request->first_moves->moves[i]);
+        entry->bounds = bounds_of_move(tree, request->known, entry->move);
+        entry->score = bounded(entry, 0);
+        entry->rest.length = 0;
+        promote(root, i, root->count);
+    }
+    if (bits64_count(losing_occupied(&tree->nodes[0].board)) <= tree->table_men) {
+        tree->table_men = 0;
+    }
+}
+
 static int search_move(Root *root, const RootMove *entry, int depth, Window window) {
-    return SIMD_CHOOSE(tree_search_move)(&root->tree, 0, entry->move, depth, window);
+    root->tree.nodes[1].best.length = 0;
+    if (entry->bounds.ceiling <= window.alpha) {
+        return entry->bounds.ceiling;
+    }
+    int score = SIMD_CHOOSE(tree_search_move)(&root->tree, 0, entry->move, depth, window);
+    if (score != bounded(entry, score)) {
+        root->tree.nodes[1].best.length = 0;
+    }
+    return bounded(entry, score);
 }
 
 static int widened(int score, int margin) {
-    return score_is_forced(score + margin) ? (margin > 0 ? INFINITE_SCORE : -INFINITE_SCORE)
-                                           : score + margin;
+    return score_is_decisive(score + margin) ? (margin > 0 ? INFINITE_SCORE : -INFINITE_SCORE)
+                                             : score + margin;
 }
 
 // Tries a narrow window round a guess first. A score of `floor` or less is not made exact.
@@ -88,7 +113,8 @@ void root_search_round(Root *root, int lines, int plies) {
             entry->score = score;
             entry->rest = root->tree.nodes[1].best;
             promote(root, i, lines);
-        } else if (root->tree.budget.is_spent && i >= lines && alpha < MATE_SCORE - MATE_RANGE) {
+        } else if (root->tree.budget.is_spent && i >= lines &&
+                   !(alpha > 0 && score_is_decisive(alpha))) {
             // It has beaten the best, though there was no time to learn by how much.
             entry->score = max_int(alpha + 1, -MAX_NETWORK_SCORE);
             entry->rest.length = 0;
@@ -125,7 +151,7 @@ void root_probe(Root *root, ProbeNode *room, uint64_t nodes) {
 
 void root_describe(const RootMove *entry, SearchLine *line) {
     int turns = score_is_forced(entry->score) ? (MATE_SCORE - abs(entry->score) + 1) / 2 : 0;
-    line->score = entry->score;
+    line->score = entry->bounds.is_draw ? 0 : entry->score;
     line->mate = entry->score > 0 ? turns : -turns;
     line->turn_length = 1;
     line->length = entry->rest.length + 1;

@@ -1,11 +1,13 @@
 // One thread's iterative deepening, over a list of moves that is kept best first.
 #pragma once
 
+#include "losing/search/bounds.h"
 #include "losing/search/probe.h"
 
 typedef struct RootMove {
     LosingMove move;
     int score;
+    Bounds bounds;
     Variation rest;
 } RootMove;
 

@@ -82,7 +82,7 @@ static bool is_settled(const SearchReport *report, int plies) {
 static void probe_after_round(Searchers *searchers, Root *root, uint64_t round_nodes) {
     uint64_t nodes = round_nodes * PROBE_PERCENT / 100;
     if (nodes >= LEAST_PROBE && !root->tree.budget.is_spent && !root->tree.noise &&
-        searchers->report->line_count == 1 && !score_is_forced(root->moves[0].score)) {
+        searchers->report->line_count == 1 && !score_is_decisive(root->moves[0].score)) {
         root_probe(root, searchers->probe_room, nodes);
     }
 }
@@ -143,10 +143,14 @@ static bool search(void *state, const SearchRequest *request, SearchReport *repo
     searchers->report = report;
     searchers->is_settled = false;
     searchers->helpers_nodes = 0;
+
     table_begin_search(&searchers->table);
     report->line_count = min_int(request->lines, request->first_moves->count);
     threads_run(searchers->thread_count, work, searchers);
     report->nodes = searchers->roots[0].tree.budget.nodes + searchers->helpers_nodes;
+    for (int i = 0; i < searchers->thread_count && !report->warning.message[0]; i++) {
+        report->warning = searchers->roots[i].tree.fault;
+    }
     return true;
 }
 

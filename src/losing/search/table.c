@@ -1,7 +1,8 @@
 #include "losing/search/table.h"
 
 #include <limits.h>
-#include <sys/mman.h>
+
+#include "base/pages.h"
 
 enum { DEPTH_PER_AGE = 16, DEPTH_WORTH_KEEPING = 12 };
 
@@ -9,24 +10,15 @@ static size_t bytes_of(const Table *table) {
     return table->bucket_count * BUCKET_SLOTS * sizeof(TableSlot);
 }
 
-// The pages come zeroed as they are first touched, so a large table costs no time up front.
 bool table_create(Table *table, int megabytes, Error *error) {
     *table =
         (Table){.bucket_count = ((size_t)megabytes << 20) / (BUCKET_SLOTS * sizeof(TableSlot))};
-    void *memory =
-        mmap(NULL, bytes_of(table), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) {
-        return FAIL(error, "cannot allocate %d MB of hash", megabytes);
-    }
-    madvise(memory, bytes_of(table), MADV_HUGEPAGE); // only a hint
-    table->slots = memory;
-    return true;
+    table->slots = pages_new(bytes_of(table));
+    return table->slots || FAIL(error, "cannot allocate %d MB of hash", megabytes);
 }
 
 void table_free(Table *table) {
-    if (table->slots) {
-        munmap(table->slots, bytes_of(table));
-    }
+    pages_free(table->slots, bytes_of(table));
 }
 
 // What was stored before the table was emptied is worth nothing, so a new game is as in a new

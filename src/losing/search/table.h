@@ -48,7 +48,7 @@ static inline void table_begin_search(Table *table) {
 }
 
 static inline int16_t nearer_by(int score, int plies) {
-    return (int16_t)(!score_is_forced(score) ? score : score > 0 ? score + plies : score - plies);
+    return (int16_t)(!score_is_decisive(score) ? score : score > 0 ? score + plies : score - plies);
 }
 
 static inline TableSlot *table_bucket(const Table *table, uint64_t key) {

@@ -33,6 +33,9 @@ typedef struct Node {
 typedef struct Tree {
     Evaluator evaluator;
     Table *table;
+    Tables *tables;
+    int table_men; // 0 when the tables are not to be asked
+    Error fault;   // of a table, or empty
     Budget budget;
     int noise;
     uint64_t seed;

@@ -1,6 +1,7 @@
 #include "losing/search/tree.h"
 
 #include "base/random.h"
+#include "losing/search/bounds.h"
 #include "losing/search/ordering.h"
 #include "losing/search/path.h"
 
@@ -127,9 +128,13 @@ static void extend_best(Node *node, LosingMove move) {
     node->best.length = rest->length + 1;
 }
 
+static bool is_losing(const Visit *visit) {
+    return visit->best_score < 0 && score_is_decisive(visit->best_score);
+}
+
 // Nothing is left out while every move so far loses, so a forced end is always a true one.
 static bool has_tried_enough(const Visit *visit, int tried) {
-    if (visit->best_score < -(MATE_SCORE - MATE_RANGE)) {
+    if (is_losing(visit)) {
         return false;
     }
     if (visit->ordering.list.are_captures) {
@@ -140,7 +145,7 @@ static bool has_tried_enough(const Visit *visit, int tried) {
 }
 
 static bool is_too_doubtful(const Visit *visit, int tried) {
-    return visit->best_score > -(MATE_SCORE - MATE_RANGE) && is_null(visit->window) &&
+    return !is_losing(visit) && is_null(visit->window) &&
            -visit->ordering.ranks[tried] >
                RANK_PER_DOUBT * (DOUBT_BASE + DOUBT_GROWTH * visit->depth / 4) &&
            !visit->ordering.list.are_captures;
@@ -206,14 +211,14 @@ static void search_moves(Visit *visit, LosingMove stored) {
 
 static bool is_futile(const Visit *visit) {
     return is_null(visit->window) && visit->depth <= FUTILE_DEPTH &&
-           !score_is_forced(visit->window.beta) &&
+           !score_is_decisive(visit->window.beta) &&
            visit->evaluation - FUTILE_BASE - FUTILE_MARGIN * visit->depth >= visit->window.beta;
 }
 
 // A node that stands well above the window, though not futile, is searched less deeply.
 static int ease_of(const Visit *visit) {
     int lead = max_int(0, visit->evaluation - visit->window.beta);
-    return is_null(visit->window) && !score_is_forced(visit->window.beta)
+    return is_null(visit->window) && !score_is_decisive(visit->window.beta)
                ? min_int(EASE_REDUCTION * lead / 1024, MOST_EASE)
                : 0;
 }
@@ -248,7 +253,7 @@ static int search_with_table(Visit *visit, Bits64 reached, bool has_captures) {
         if (visit->evaluation == NO_EVALUATION) {
             visit->evaluation = evaluate(tree, visit->ply, impression_of(visit));
         }
-        if (is_futile(visit) && !score_is_forced(entry.score)) {
+        if (is_futile(visit) && !score_is_decisive(entry.score)) {
             return (visit->evaluation + visit->window.beta) / 2;
         }
         losing_list_reached(board, reached, BITS64_ALL, &visit->ordering.list);
@@ -310,6 +315,11 @@ ALWAYS_INLINE int search_node(Tree *tree, int ply, int depth, Window window) {
     }
     if (path_is_draw(tree, ply)) {
         return 0;
+    }
+    int score;
+    if (tree->table_men && !has_captures && tree->nodes[ply].clock == 0 &&
+        bounds_find_score(tree, ply, &score)) {
+        return score;
     }
     if ((depth <= 0 && !has_captures) || depth <= LOWEST_DEPTH || ply == MAX_PLY) {
         return evaluate_leaf(tree, ply);

@@ -16,16 +16,17 @@ void referee_free(Referee *referee) {
     referee->cache = NULL;
 }
 
-static Verdict is_mate(Referee *referee, const SeriesBoard *before, Move check);
+static Decision is_mate(Referee *referee, const SeriesBoard *before, Move check);
 
-static Verdict has_mating_check(Referee *referee, const SeriesBoard *board, const MoveSet *checks) {
+static Decision has_mating_check(Referee *referee, const SeriesBoard *board,
+                                 const MoveSet *checks) {
     if (referee->depth == MAX_CROSS_CHECK_DEPTH) {
-        return VERDICT_UNDECIDED;
+        return DECISION_OPEN;
     }
     referee->depth++;
-    Verdict verdict = VERDICT_NO;
+    Decision verdict = DECISION_NO;
     MoveCursor cursor = move_cursor_of(board, checks);
-    for (Move check; verdict == VERDICT_NO && move_cursor_next(&cursor, &check);) {
+    for (Move check; verdict == DECISION_NO && move_cursor_next(&cursor, &check);) {
         verdict = is_mate(referee, board, check);
     }
     referee->depth--;
@@ -33,8 +34,8 @@ static Verdict has_mating_check(Referee *referee, const SeriesBoard *board, cons
 }
 
 // Without memory for the cache, a hard question merely reaches the limit of work.
-static Verdict has_mating_escape(Referee *referee, const SeriesBoard *board,
-                                 const MoveSet *checks) {
+static Decision has_mating_escape(Referee *referee, const SeriesBoard *board,
+                                  const MoveSet *checks) {
     if (!referee->cache && referee->work >= WORK_BEFORE_CACHING) {
         referee->cache = calloc(referee->cache_size, sizeof *referee->cache);
     }
@@ -44,49 +45,49 @@ static Verdict has_mating_escape(Referee *referee, const SeriesBoard *board,
     XXH128_hash_t key = XXH3_128bits_withSeed(&board->men, sizeof board->men, board->side);
     RefereeEntry *entry = &referee->cache[key.high64 % referee->cache_size];
     if (entry->high == key.high64 && (entry->low ^ key.low64) <= 1) {
-        return entry->low & 1 ? VERDICT_YES : VERDICT_NO;
+        return entry->low & 1 ? DECISION_YES : DECISION_NO;
     }
-    Verdict verdict = has_mating_check(referee, board, checks);
-    if (verdict != VERDICT_UNDECIDED) {
-        *entry = (RefereeEntry){key.high64, (key.low64 & ~UINT64_C(1)) | (verdict == VERDICT_YES)};
+    Decision verdict = has_mating_check(referee, board, checks);
+    if (verdict != DECISION_OPEN) {
+        *entry = (RefereeEntry){key.high64, (key.low64 & ~UINT64_C(1)) | (verdict == DECISION_YES)};
     }
     return verdict;
 }
 
 // The reply opens a series of at least two moves, so it is never a last move.
-static Verdict is_mate(Referee *referee, const SeriesBoard *before, Move check) {
+static Decision is_mate(Referee *referee, const SeriesBoard *before, Move check) {
     if (referee->depth > 0 && ++referee->work > referee->max_work) {
-        return VERDICT_UNDECIDED;
+        return DECISION_OPEN;
     }
     SeriesBoard board = *before;
     series_play(&board, check, true);
     ChessMoves escapes;
     series_chess_moves(&board, &escapes);
     if (escapes.quiet.count > 0) {
-        return VERDICT_NO;
+        return DECISION_NO;
     }
     if (escapes.checks.count == 0) {
-        return VERDICT_YES;
+        return DECISION_YES;
     }
-    Verdict escaped = has_mating_escape(referee, &board, &escapes.checks);
-    if (escaped == VERDICT_UNDECIDED) {
+    Decision escaped = has_mating_escape(referee, &board, &escapes.checks);
+    if (escaped == DECISION_OPEN) {
         return escaped;
     }
-    return escaped == VERDICT_YES ? VERDICT_NO : VERDICT_YES;
+    return escaped == DECISION_YES ? DECISION_NO : DECISION_YES;
 }
 
 static bool allows_any_check(const SeriesBoard *board) {
     return series_is_last_move(board) || board->rules->early_check == EARLY_CHECK_ENDS_SERIES;
 }
 
-Verdict referee_has_move(Referee *referee, const SeriesBoard *board, const ChessMoves *moves) {
+Decision referee_has_move(Referee *referee, const SeriesBoard *board, const ChessMoves *moves) {
     referee->work = 0;
     if (moves->quiet.count > 0 || (moves->checks.count > 0 && allows_any_check(board))) {
-        return VERDICT_YES;
+        return DECISION_YES;
     }
     return board->rules->early_check == EARLY_CHECK_IF_MATE
                ? has_mating_check(referee, board, &moves->checks)
-               : VERDICT_NO;
+               : DECISION_NO;
 }
 
 bool referee_keep_legal(Referee *referee, const SeriesBoard *board, ChessMoves *moves) {
@@ -100,11 +101,11 @@ bool referee_keep_legal(Referee *referee, const SeriesBoard *board, ChessMoves *
     }
     MoveCursor cursor = move_cursor_of(board, &moves->checks);
     for (Move check; move_cursor_next(&cursor, &check);) {
-        Verdict verdict = is_mate(referee, board, check);
-        if (verdict == VERDICT_UNDECIDED) {
+        Decision verdict = is_mate(referee, board, check);
+        if (verdict == DECISION_OPEN) {
             return false;
         }
-        if (verdict == VERDICT_NO) {
+        if (verdict == DECISION_NO) {
             move_set_drop(&moves->checks, &cursor, check);
         }
     }

@@ -4,7 +4,7 @@
 
 #include "rules/series/moves.h"
 
-typedef enum Verdict { VERDICT_NO, VERDICT_YES, VERDICT_UNDECIDED } Verdict;
+typedef enum Decision { DECISION_NO, DECISION_YES, DECISION_OPEN } Decision;
 
 typedef struct RefereeEntry RefereeEntry;
 
@@ -24,7 +24,7 @@ static inline Referee referee_of(int max_work) {
 void referee_free(Referee *referee);
 
 // Whether the side to move, whose chess moves are given, has a legal one among them.
-Verdict referee_has_move(Referee *referee, const SeriesBoard *board, const ChessMoves *moves);
+Decision referee_has_move(Referee *referee, const SeriesBoard *board, const ChessMoves *moves);
 
 // Leaves only the legal ones among chess moves, by dropping forbidden early checks. Returns
 // false if that could not be decided.

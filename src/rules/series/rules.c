@@ -152,9 +152,9 @@ static bool outcome(const Position *position, Outcome *found, Error *error) {
     ChessMoves moves;
     series_chess_moves(&board, &moves);
     Referee referee = referee_of(MAX_CROSS_CHECKS);
-    Verdict has_move = referee_has_move(&referee, &board, &moves);
+    Decision has_move = referee_has_move(&referee, &board, &moves);
     referee_free(&referee);
-    if (has_move != VERDICT_NO) {
+    if (has_move != DECISION_NO) {
         *found = (Outcome){RESULT_NONE, REASON_NONE};
     } else if (!series_in_check(&board, board.side)) {
         *found = (Outcome){RESULT_DRAW, REASON_STALEMATE};
@@ -162,7 +162,7 @@ static bool outcome(const Position *position, Outcome *found, Error *error) {
         Reason reason = moves.checks.count > 0 ? REASON_PROGRESSIVE_CHECKMATE : REASON_CHECKMATE;
         *found = (Outcome){win_for(opponent_of(board.side)), reason};
     }
-    return has_move != VERDICT_UNDECIDED || referee_give_up(error);
+    return has_move != DECISION_OPEN || referee_give_up(error);
 }
 
 static bool reaches(const SeriesBoard *board, Move move) {

@@ -42,7 +42,7 @@ static int penalty_for_promotion(const Weights *weights, Scene *scene, int moves
     if (!bits256_any(series_men_of(board, board->side, PAWN))) {
         return 0;
     }
-    Goal goal = goal_of(BITS256_NONE);
+    Destinations goal = goal_of(BITS256_NONE);
     goal.squares[PAWN] = promotion_rank256(board->side);
     int needed = reach_goal(scene_reach(scene, NO_SQUARE), &goal, moves - 1);
     return weights->promotion * max_int(0, min_int(moves - needed, 6));

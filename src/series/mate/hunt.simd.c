@@ -141,7 +141,7 @@ static void offer_single_moves(Hunt *hunt, const Plan *plan) {
     const SeriesBoard *board = terrain->board;
     Bits256 near =
         bits256_and(bits256_grow(tables256.king[terrain->enemy_king]), terrain->occupied);
-    Goal useful;
+    Destinations useful;
     Bits256 any = near;
     for (Role role = PAWN; role <= KING; role++) {
         useful.squares[role] = near;
@@ -233,7 +233,7 @@ static bool finds_mate(Hunt *hunt, Line *mate) {
     const SeriesBoard *board = node_board(hunt);
     MoveCursor cursor = move_cursor_of(board, &hunt->moves.checks);
     for (Move check; move_cursor_next(&cursor, &check) && !bench->budget.is_spent;) {
-        if (check_mates(&bench->referee, board, check, &bench->budget) == VERDICT_YES &&
+        if (check_mates(&bench->referee, board, check, &bench->budget) == DECISION_YES &&
             is_allowed(hunt, check)) {
             mate->length = beam_trace(&bench->beam, hunt->node, mate->moves);
             mate->moves[mate->length++] = check;

@@ -25,7 +25,7 @@ bool line_mates(Referee *referee, const SeriesBoard *start, const Move *moves, i
         series_play(&board, moves[i], false);
     }
     return move_is_available(&board, moves[count - 1], true) &&
-           check_mates(referee, &board, moves[count - 1], budget) == VERDICT_YES;
+           check_mates(referee, &board, moves[count - 1], budget) == DECISION_YES;
 }
 
 static void insert(Line *line, int place, const Move *moves, int count) {

@@ -11,20 +11,20 @@ typedef struct Line {
 } Line;
 
 // Whether a check would be mate, wherever in the series it comes. The referee's work is charged.
-ALWAYS_INLINE Verdict check_mates(Referee *referee, const SeriesBoard *board, Move check,
-                                  Budget *budget) {
+ALWAYS_INLINE Decision check_mates(Referee *referee, const SeriesBoard *board, Move check,
+                                   Budget *budget) {
     SeriesBoard checked = *board;
     series_play(&checked, check, true);
     ChessMoves escapes;
     series_chess_moves(&checked, &escapes);
     if (escapes.quiet.count > 0) {
-        return VERDICT_NO;
+        return DECISION_NO;
     }
-    Verdict can_escape = referee_has_move(referee, &checked, &escapes);
+    Decision can_escape = referee_has_move(referee, &checked, &escapes);
     budget_spend(budget, referee->work);
-    return can_escape == VERDICT_UNDECIDED ? can_escape
-           : can_escape == VERDICT_YES     ? VERDICT_NO
-                                           : VERDICT_YES;
+    return can_escape == DECISION_OPEN  ? can_escape
+           : can_escape == DECISION_YES ? DECISION_NO
+                                        : DECISION_YES;
 }
 
 // Only a search's first move is held to `first_moves`, where NULL allows all.

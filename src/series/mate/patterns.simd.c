@@ -21,7 +21,7 @@ typedef struct Contest {
     int8_t defenders[SQUARE_COUNT];    // likewise
 } Contest;
 
-static int cost_to_reach(const Contest *contest, const Goal *goal) {
+static int cost_to_reach(const Contest *contest, const Destinations *goal) {
     Scene *scene = contest->scene;
     int moves = reach_goal(scene_reach(scene, NO_SQUARE), goal, scene->moves_left);
     return moves == 0 ? 0 : cover_cost(moves);
@@ -32,8 +32,9 @@ static int flight_cost(Contest *contest, Square flight) {
     Square king = terrain->enemy_king;
     int *cost = &contest->flight_costs[tables256.direction[king][flight]];
     if (*cost < 0) {
-        Goal goal = goal_attacking(flight, terrain->board->side,
-                                   bits256_without(terrain->occupied, tables256.square[king]));
+        Destinations goal =
+            goal_attacking(flight, terrain->board->side,
+                           bits256_without(terrain->occupied, tables256.square[king]));
         // Where a king may lie in ambush, only the plan can tell.
         *cost = bits256_has(&terrain->own_shields, king) ? 0 : cost_to_reach(contest, &goal);
     }
@@ -159,7 +160,7 @@ static void enter_double_checks(Contest *contest, Role role, Square via) {
     if (travel >= UNREACHABLE) {
         return;
     }
-    Goal battery = goal_of(BITS256_NONE);
+    Destinations battery = goal_of(BITS256_NONE);
     battery.squares[direction_is_diagonal(direction) ? BISHOP : ROOK] = battery.squares[QUEEN] =
         behind;
     int cost = approach_cost(travel) + cost_to_reach(contest, &battery);

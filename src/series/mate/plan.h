@@ -26,7 +26,7 @@ static inline Pattern pattern_unpack(uint32_t packed) {
 
 // One defence to remove, which any piece does by getting to the goal.
 typedef struct Task {
-    Goal goal;
+    Destinations goal;
     Square excluded; // the piece that is needed for the check, or NO_SQUARE
     int moves;
 } Task;

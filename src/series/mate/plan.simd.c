@@ -12,7 +12,7 @@ typedef struct Draft {
     int bar;
 } Draft;
 
-ALWAYS_INLINE void drop_barred(const Terrain *terrain, Goal *goal, Bits256 reserved) {
+ALWAYS_INLINE void drop_barred(const Terrain *terrain, Destinations *goal, Bits256 reserved) {
 #pragma GCC unroll 6
     for (Role role = PAWN; role <= KING; role++) {
         goal->squares[role] =
@@ -31,7 +31,7 @@ static bool add_task(Draft *draft, Square excluded, int moves, int cost) {
            plan->task_count <= draft->scene->moves_left;
 }
 
-static Goal *next_goal(const Draft *draft) {
+static Destinations *next_goal(const Draft *draft) {
     return &draft->plan->tasks[draft->plan->task_count].goal;
 }
 
@@ -44,14 +44,14 @@ static bool bans_checking_escapes(const Draft *draft) {
     return draft->board.rules->early_check != EARLY_CHECK_ENDS_SERIES;
 }
 
-ALWAYS_INLINE void add_line_goal(Goal *goal, Bits256 squares, bool is_diagonal) {
+ALWAYS_INLINE void add_line_goal(Destinations *goal, Bits256 squares, bool is_diagonal) {
     Role role = is_diagonal ? BISHOP : ROOK;
     goal->squares[role] = bits256_or(goal->squares[role], squares);
     goal->squares[QUEEN] = bits256_or(goal->squares[QUEEN], squares);
 }
 
 // The squares behind `shield`, seen from the enemy king.
-static void aim_from_behind(const Draft *draft, Square shield, Goal *goal) {
+static void aim_from_behind(const Draft *draft, Square shield, Destinations *goal) {
     int direction = tables256.direction[draft->scene->terrain.enemy_king][shield];
     add_line_goal(goal, attacks256_ray(shield, draft->occupied, direction),
                   direction_is_diagonal(direction));
@@ -115,7 +115,7 @@ static bool plan_defender(Draft *draft, Square defender) {
     }
     Square square = draft->plan->pattern.square;
     Bits256 line = bits256_or(tables256.square[defender], squares256_between(defender, square));
-    Goal *goal = next_goal(draft);
+    Destinations *goal = next_goal(draft);
     *goal = goal_of(line);
     goal->squares[KING] = bits256_or(line, spoiling);
     if (bits256_has(&terrain->checks[QUEEN], defender)) {
@@ -150,7 +150,7 @@ static bool plan_defenders(Draft *draft) {
 
 // The second piece of a double check.
 static bool plan_battery(Draft *draft) {
-    Goal *goal = next_goal(draft);
+    Destinations *goal = next_goal(draft);
     *goal = goal_of(BITS256_NONE);
     aim_from_behind(draft, draft->plan->pattern.via, goal);
     int moves = reach_goal(scene_reach(draft->scene, draft->source), goal, moves_for_others(draft));
@@ -179,7 +179,7 @@ static Bits256 ambush_squares(const Draft *draft, Square flight) {
 }
 
 // Returns false if the flight is closed already.
-static bool find_cover(const Draft *draft, Square flight, Goal *goal) {
+static bool find_cover(const Draft *draft, Square flight, Destinations *goal) {
     const SeriesBoard *board = &draft->board;
     Color enemy = opponent_of(board->side);
     Bits256 occupied = bits256_without(draft->occupied, tables256.square[board->kings[enemy]]);
@@ -196,8 +196,8 @@ static bool find_cover(const Draft *draft, Square flight, Goal *goal) {
 }
 
 // One piece can often cover several flights, if it goes a little further.
-static bool shares_cover(Draft *draft, Task *task, const Goal *goal, int moves) {
-    Goal both;
+static bool shares_cover(Draft *draft, Task *task, const Destinations *goal, int moves) {
+    Destinations both;
 #pragma GCC unroll 6
     for (Role role = PAWN; role <= KING; role++) {
         both.squares[role] = bits256_and(task->goal.squares[role], goal->squares[role]);
@@ -214,7 +214,7 @@ static bool shares_cover(Draft *draft, Task *task, const Goal *goal, int moves) 
 }
 
 static bool plan_flight(Draft *draft, Square flight, int first_cover) {
-    Goal *goal = next_goal(draft);
+    Destinations *goal = next_goal(draft);
     if (!find_cover(draft, flight, goal)) {
         return true;
     }

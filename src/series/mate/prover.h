@@ -32,12 +32,12 @@ typedef struct Prover {
     int depth;
 } Prover;
 
-typedef enum Proof {
+typedef enum ProverState {
     PROOF_PAUSED,
     PROOF_MATE,
     PROOF_NONE,
     PROOF_UNDECIDED, // no mate was found, but a chain of cross-checks was too long to judge
-} Proof;
+} ProverState;
 
 typedef struct ProofRequest {
     const SeriesBoard *start;
@@ -51,15 +51,15 @@ SIMD_DECLARE(bool, prover_start, Prover *prover, const ProofRequest *request);
 
 // Goes on for about `nodes`, or until the budget is spent. After any answer but PROOF_PAUSED the
 // prover must be started again.
-SIMD_DECLARE(Proof, prover_run, Prover *prover, Referee *referee, Budget *budget, uint64_t nodes,
-             Line *mate);
+SIMD_DECLARE(ProverState, prover_run, Prover *prover, Referee *referee, Budget *budget,
+             uint64_t nodes, Line *mate);
 
 static inline bool prover_start(Prover *prover, const ProofRequest *request) {
     return SIMD_CHOOSE(prover_start)(prover, request);
 }
 
-static inline Proof prover_run(Prover *prover, Referee *referee, Budget *budget, uint64_t nodes,
-                               Line *mate) {
+static inline ProverState prover_run(Prover *prover, Referee *referee, Budget *budget,
+                                     uint64_t nodes, Line *mate) {
     return SIMD_CHOOSE(prover_run)(prover, referee, budget, nodes, mate);
 }
 

@@ -72,13 +72,13 @@ static bool has_mating_check(const Prover *prover, ProofFrame *frame, Referee *r
     MoveCursor cursor = move_cursor_of(&frame->board, &frame->moves.checks);
     budget_spend(budget, cursor.remaining);
     while (move_cursor_next(&cursor, &frame->move)) {
-        Verdict mates = budget->is_spent && referee->work > 0
-                            ? VERDICT_UNDECIDED
-                            : check_mates(referee, &frame->board, frame->move, budget);
-        if (mates == VERDICT_YES && is_allowed(prover, frame->move)) {
+        Decision mates = budget->is_spent && referee->work > 0
+                             ? DECISION_OPEN
+                             : check_mates(referee, &frame->board, frame->move, budget);
+        if (mates == DECISION_YES && is_allowed(prover, frame->move)) {
             return true;
         }
-        frame->is_undecided |= mates == VERDICT_UNDECIDED;
+        frame->is_undecided |= mates == DECISION_OPEN;
     }
     return false;
 }
@@ -142,8 +142,8 @@ static void ascend(Prover *prover, ProofFrame *frame) {
     prover->depth--;
 }
 
-Proof SIMD_NAME(prover_run)(Prover *prover, Referee *referee, Budget *budget, uint64_t nodes,
-                            Line *mate) {
+ProverState SIMD_NAME(prover_run)(Prover *prover, Referee *referee, Budget *budget, uint64_t nodes,
+                                  Line *mate) {
     uint64_t first_node = budget->nodes;
     while (budget->nodes - first_node < nodes && budget_spend(budget, 1)) {
         ProofFrame *frame = &prover->frames[prover->depth];

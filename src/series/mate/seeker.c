@@ -11,7 +11,7 @@ static int moves_to_clear(const Seeker *seeker) {
     return seeker->hunt.sight ? min_int(seeker->hunt.sight, left) : left;
 }
 
-static Proof go_on_proving(Seeker *seeker, Workbench *bench, uint64_t nodes, Line *mate) {
+static ProverState go_on_proving(Seeker *seeker, Workbench *bench, uint64_t nodes, Line *mate) {
     ProofRequest request = {seeker->hunt.start, seeker->hunt.first_moves,
                             seeker->must_fill_series ? moves_to_clear(seeker) : seeker->cleared + 1,
                             seeker->must_fill_series};
@@ -20,7 +20,7 @@ static Proof go_on_proving(Seeker *seeker, Workbench *bench, uint64_t nodes, Lin
         return PROOF_PAUSED;
     }
     bench->referee.max_work = MAX_PROOF_REFEREE_WORK;
-    Proof proof = prover_run(&seeker->prover, &bench->referee, &bench->budget, nodes, mate);
+    ProverState proof = prover_run(&seeker->prover, &bench->referee, &bench->budget, nodes, mate);
     bench->referee.max_work = MAX_HUNT_REFEREE_WORK;
     seeker->is_proving = proof == PROOF_PAUSED;
     return proof;
@@ -34,7 +34,7 @@ static MateVerdict prove(Seeker *seeker, Workbench *bench, uint64_t nodes, Line 
         if (seeker->cannot_prove || bench->budget.nodes >= end || bench->budget.is_spent) {
             return MATE_UNKNOWN;
         }
-        Proof proof = go_on_proving(seeker, bench, end - bench->budget.nodes, mate);
+        ProverState proof = go_on_proving(seeker, bench, end - bench->budget.nodes, mate);
         if (proof == PROOF_NONE) {
             seeker->cleared = seeker->prover.moves;
         } else if (proof == PROOF_MATE) {

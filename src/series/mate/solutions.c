@@ -88,8 +88,8 @@ static bool may_mate_in(Listing *listing, const SeriesBoard *board, int moves) {
         listing->lacks_memory = listing->budget.is_spent = true;
         return false;
     }
-    Proof proof = prover_run(&listing->prover, &listing->referee, &listing->budget, UINT64_MAX,
-                             &listing->scratch);
+    ProverState proof = prover_run(&listing->prover, &listing->referee, &listing->budget,
+                                   UINT64_MAX, &listing->scratch);
     listing->is_undecided |= proof == PROOF_UNDECIDED;
     return proof == PROOF_MATE;
 }
@@ -98,9 +98,9 @@ static void list_last_moves(Listing *listing, const Level *level) {
     Move *last = &listing->line.moves[listing->line.length - 1];
     MoveCursor cursor = move_cursor_of(&level->board, &level->moves.checks);
     while (!listing->budget.is_spent && move_cursor_next(&cursor, last)) {
-        Verdict mates = check_mates(&listing->referee, &level->board, *last, &listing->budget);
-        listing->is_undecided |= mates == VERDICT_UNDECIDED;
-        if (mates == VERDICT_YES) {
+        Decision mates = check_mates(&listing->referee, &level->board, *last, &listing->budget);
+        listing->is_undecided |= mates == DECISION_OPEN;
+        if (mates == DECISION_YES) {
             add_solution(listing, &listing->line);
         }
     }

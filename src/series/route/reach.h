@@ -8,13 +8,13 @@
 enum { MAX_TRAVEL = 14, UNREACHABLE = 99 };
 
 // A set of squares for each role.
-typedef struct Goal {
+typedef struct Destinations {
     Bits256 squares[ROLE_COUNT];
-} Goal;
+} Destinations;
 
 // The same squares for every role. An initialiser would be a slow block fill.
-ALWAYS_INLINE Goal goal_of(Bits256 squares) {
-    Goal goal;
+ALWAYS_INLINE Destinations goal_of(Bits256 squares) {
+    Destinations goal;
 #pragma GCC unroll 7
     for (int role = 0; role < ROLE_COUNT; role++) {
         goal.squares[role] = squares;
@@ -23,10 +23,10 @@ ALWAYS_INLINE Goal goal_of(Bits256 squares) {
 }
 
 // From where each role of `color` would attack a square.
-ALWAYS_INLINE Goal goal_attacking(Square square, Color color, Bits256 occupied) {
+ALWAYS_INLINE Destinations goal_attacking(Square square, Color color, Bits256 occupied) {
     Bits256 diagonal = attacks256_lines(square, occupied, true);
     Bits256 straight = attacks256_lines(square, occupied, false);
-    Goal goal = goal_of(bits256_or(diagonal, straight));
+    Destinations goal = goal_of(bits256_or(diagonal, straight));
     goal.squares[PAWN] = tables256.pawn[opponent_of(color)][square];
     goal.squares[KNIGHT] = tables256.knight[square];
     goal.squares[BISHOP] = diagonal;
@@ -39,7 +39,7 @@ typedef struct Reach {
     const Terrain *terrain;
     Square excluded; // a piece that takes no part, or NO_SQUARE
     int depth;       // the last layer so far; more are added on demand
-    Goal within[MAX_TRAVEL + 1];
+    Destinations within[MAX_TRAVEL + 1];
     Bits256 waiting[ROLE_COUNT][DIRECTION_COUNT]; // where a move was stopped by an own piece
 } Reach;
 
@@ -49,7 +49,7 @@ void reach_start(Reach *reach, const Terrain *terrain, Square excluded);
 #define reach_extend SIMD_NAME(reach_extend)
 void reach_extend(Reach *reach);
 
-ALWAYS_INLINE const Goal *reach_within(Reach *reach, int moves) {
+ALWAYS_INLINE const Destinations *reach_within(Reach *reach, int moves) {
     while (reach->depth < moves) {
         reach_extend(reach);
     }
@@ -67,9 +67,9 @@ ALWAYS_INLINE int reach_square(Reach *reach, Role role, Square square, int limit
 }
 
 // The same for any square of a goal.
-ALWAYS_INLINE int reach_goal(Reach *reach, const Goal *goal, int limit) {
+ALWAYS_INLINE int reach_goal(Reach *reach, const Destinations *goal, int limit) {
     for (int moves = 0; moves <= min_int(limit, MAX_TRAVEL); moves++) {
-        const Goal *within = reach_within(reach, moves);
+        const Destinations *within = reach_within(reach, moves);
         Bits256 met = BITS256_NONE;
 #pragma GCC unroll 6
         for (Role role = PAWN; role <= KING; role++) {

@@ -103,14 +103,14 @@ static bool is_allowed(const Proposer *proposer, Move move) {
 }
 
 // Where each role would bear on the squares from which the opponent means to check.
-static Goal find_guard_posts(const SeriesBoard *board, const Ranking *patterns) {
-    Goal posts = goal_of(BITS256_NONE);
+static Destinations find_guard_posts(const SeriesBoard *board, const Ranking *patterns) {
+    Destinations posts = goal_of(BITS256_NONE);
     Bits256 occupied = series_occupied(board);
     for (int i = 0; i < patterns->count; i++) {
         Pattern pattern = patterns->patterns[i];
         Bits256 line = squares256_between(pattern.square, board->kings[board->side]);
         line = bits256_or(line, tables256.square[pattern.is_double ? pattern.via : pattern.square]);
-        Goal bearing = goal_attacking(pattern.square, board->side, occupied);
+        Destinations bearing = goal_attacking(pattern.square, board->side, occupied);
         for (Role role = PAWN; role < KING; role++) {
             posts.squares[role] =
                 bits256_or(posts.squares[role], bits256_or(bearing.squares[role], line));
@@ -125,7 +125,7 @@ static void offer_quiet_moves(Proposer *proposer, const MoveSet *quiet, const Ra
     enum { WHIM = 64 };
     const SeriesBoard *board = node_board(proposer);
     Square king = board->kings[board->side];
-    Goal posts = find_guard_posts(board, patterns);
+    Destinations posts = find_guard_posts(board, patterns);
     int extra = proposer->node == 0 ? min_int(proposer->bench->beam.width, MAX_SHORTLIST / 2) : 0;
     const Weights *weights = proposer->request->weights;
     Shortlist greedy;
@@ -177,7 +177,7 @@ static void list_raids(const Proposer *proposer, Reach *reach, Shortlist *raids)
     const Terrain *terrain = reach->terrain;
     Bits256 prey = bits256_and(terrain->occupied, terrain->landings);
     for (int moves = 2; moves <= min_int(series_moves_left(board), LONGEST_RAID); moves++) {
-        const Goal *within = reach_within(reach, moves);
+        const Destinations *within = reach_within(reach, moves);
         Bits256 promotions = bits256_and(within->squares[PAWN], promotion_rank256(board->side));
         for (Role role = KNIGHT; role <= KING; role++) {
             Bits256 squares = bits256_and(role == QUEEN ? bits256_or(prey, promotions) : prey,
@@ -227,7 +227,7 @@ static bool ends_in_draw(Proposer *proposer, const SeriesBoard *end) {
     }
     ChessMoves replies;
     series_chess_moves(end, &replies);
-    return referee_has_move(&proposer->bench->referee, end, &replies) == VERDICT_NO &&
+    return referee_has_move(&proposer->bench->referee, end, &replies) == DECISION_NO &&
            !series_in_check(end, end->side);
 }
 

@@ -1,0 +1,68 @@
+// The engine with endgame tables and known proofs.
+import assert from 'node:assert/strict';
+import { cpSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { before, test } from 'node:test';
+import { answer, output, run, scratch, TREMOLO } from '../support/tremolo.js';
+
+const KING_AGAINST_ROOK = '8/8/8/3k4/8/8/8/R7 w - - 0 1';
+const uci = (...lines) => output([], `${lines.join('\n')}\n`);
+
+before(() => output(['tables', 'build', '--men=3', '--dir=three']));
+
+test('with one node a move, the engine converts a table win just inside the fifty-move rule', () => {
+  const { wdl, dtz } = answer('tables', 'probe', '--dir=three', `--fen=${KING_AGAINST_ROOK}`);
+  assert.ok(wdl === 2 && dtz > 15);
+  const play = (clock) =>
+    answer(
+      ...['match', `--engine='${TREMOLO}'`, `--engine='${TREMOLO}'`, '--option=TablesPath=three'],
+      ...['--games=1', '--random-turns=0', '--nodes=1'],
+      `--fen=${KING_AGAINST_ROOK.replace(' 0 1', ` ${clock} 90`)}`,
+    );
+  assert.equal(play(100 - dtz).wins, 1);
+  assert.equal(play(101 - dtz).draws, 1);
+});
+
+test('the search sees the tables from outside them, and scores a table draw as 0', () => {
+  const analyse = (fen, tables) =>
+    answer('analyse', `--fen=${fen}`, '--depth=2', `--tables=${tables}`);
+  const twoCaptures = '8/8/8/3k4/8/n7/8/R6n w - - 0 1';
+  assert.ok(Math.abs(analyse(twoCaptures, 'none').score) <= 4000);
+  const { score, moves } = analyse(twoCaptures, 'three');
+  const { fen } = answer('show', `--fen=${twoCaptures}`, `--moves=${moves[0]}`);
+  const { wdl } = answer('tables', 'probe', '--dir=three', `--fen=${fen}`);
+  assert.equal(Math.round(score / 10000) + wdl, 0);
+  assert.equal(analyse('8/8/8/3k4/8/8/8/K7 w - - 0 1', 'three').score, 0);
+});
+
+test('a damaged table is named, and the engine plays on without it', () => {
+  cpSync(join(scratch, 'three'), join(scratch, 'damaged'), { recursive: true });
+  writeFileSync(join(scratch, 'damaged', 'KvR.table'), 'rubbish');
+  const said = uci(
+    'setoption name TablesPath value damaged',
+    `position fen ${KING_AGAINST_ROOK}`,
+    'go depth 2',
+  );
+  assert.match(said, /error: .*KvR.table[^]*bestmove a1/);
+  assert.match(uci('setoption name TablesPath value nowhere', 'isready'), /nowhere has no full/);
+  const { stderr } = run([
+    'analyse',
+    `--fen=${KING_AGAINST_ROOK}`,
+    '--depth=2',
+    '--tables=damaged',
+  ]);
+  assert.match(stderr, /warning: .*KvR.table/);
+});
+
+test('the engine announces and follows a known proof', () => {
+  const { move } = answer('solve', '--moves=d3', '--proof=d3.proof', '--threads=1');
+  const known = answer('analyse', '--moves=d3', '--nodes=1', '--known=d3.proof');
+  assert.deepEqual(known.moves, [move]);
+  assert.ok(known.mate > 10);
+  const go = ['position startpos moves d2d3', 'go nodes 1'];
+  assert.match(uci('setoption name ProofFile value d3.proof', ...go), /score mate \d/);
+  assert.match(
+    uci('setoption name ProofFile value no.proof', ...go),
+    /error: no.proof[^]*score cp/,
+  );
+});
