@@ -13,17 +13,17 @@ enum {
     MOST_RANDOM_PLIES = 6,
     MAX_LINE_CHOICES = 200,
     SIDE_LINE_CHOICES = 5,
-    CHOICES_PER_SIDE_LINE = 3,
+    CHOICES_PER_SIDE_LINE = 5,
     DECIDED_SCORE = 600,
     // A level ending is given up after so many plies without progress, lest it fill the data.
-    DULL_PLIES = 12,
-    DULL_SCORE = 100,
+    DULL_PLIES = 16,
+    DULL_SCORE = 60,
     LONGEST_SHUFFLE = 40,
     HASTE_WHEN_FORCED = 4,
 };
 
 // A choice's outlook is this much the next one's, and for the rest its own score: TD(lambda).
-static const double TRUST_IN_SEQUEL = 0.8;
+static const double TRUST_IN_SEQUEL = 0.9;
 
 typedef struct Choice {
     size_t ply;

@@ -7,7 +7,7 @@
 // So many sums at a time stay in registers.
 enum { RUN_VECTORS = 8, RUN = LANES * RUN_VECTORS, LOST_SCORE = -1000 };
 
-static const float OUTLOOK_SHARE = 0.6F;
+static const float OUTLOOK_SHARE = 0.7F;
 
 typedef struct Pass {
     _Alignas(64) float hidden[HIDDEN_SIZE];
