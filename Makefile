@@ -8,7 +8,7 @@ C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
 .PHONY: all serve play test test-sanitized lint format install package test-install \
         bench-speed bench-random bench-threads bench-levels bench-losing bench-mates bench-series \
         bench-baseline bench-engine bench-arrays bench-scottish bench-load bench-kill \
-        bench-solver bench-tables test-tables clean \
+        bench-losing-search bench-solver bench-tables test-tables clean \
         with-tests with-benchmarks
 
 all: node_modules
@@ -140,8 +140,14 @@ bench-losing: all
 	printf 'setoption name UCI_Variant value antichess\nsetoption name EvalFile value %s\ngo depth 1\nucinewgame\n' \
 	    "$(NETWORK)" | "$(PEER)" | grep 'NNUE evaluation using' # or else it plays without its network
 	build/tremolo match --engine build/tremolo --engine "$(PEER)" --option2 "EvalFile=$(NETWORK)" \
+	    --option1 TablesPath=none --adjudicate \
 	    --openings "$(OPENINGS)" --threads 1 --hash 16 --games $(or $(GAMES),1000) \
 	    --movetime $(or $(MOVETIME),100) $(ARGS)
+
+# As in: make bench-losing-search DATA=DIR PEER=/path/to/fairy-stockfish NETWORK=FILE STOCKFISH=PATH
+bench-losing-search: with-benchmarks
+	node build/bench/losing.js --data "$(DATA)" --fairy "$(PEER)" --network "$(NETWORK)" \
+	    $(if $(STOCKFISH),--stockfish "$(STOCKFISH)")
 
 # As in: make bench-solver DATA=/path/to/tables PEER=/path/to/watkins PARTS=wins,first TABLES=DIR
 bench-solver: with-benchmarks

@@ -30,13 +30,15 @@ export function median(values: number[]): number {
   return [...values].sort((a, b) => a - b)[values.length >> 1] ?? NaN;
 }
 
-// The `fen` column of a tab-separated table.
-export function readFens(table: string): string[] {
+// One column of a tab-separated table.
+export function readColumn(table: string, name: string): string[] {
   const [header = [], ...rows] = readFileSync(table, 'utf8')
     .trim()
     .split('\n')
     .map((line) => line.split('\t'));
-  const column = header.indexOf('fen');
-  if (column < 0) throw new Error(`${table} has no column "fen"`);
+  const column = header.indexOf(name);
+  if (column < 0) throw new Error(`${table} has no column "${name}"`);
   return rows.map((row) => row[column] ?? '');
 }
+
+export const readFens = (table: string): string[] => readColumn(table, 'fen');
