@@ -58,6 +58,17 @@ test('a solved position can be explored, by anyone; an open one stays unknown', 
   assert.deepEqual([open.verdict, open.standings.length], ['unknown', 20]);
 });
 
+test('the oldest of too many proofs is forgotten, and the built-in ones never', async () => {
+  const client = await connect(server);
+  const line = { moves: ['e4', 'e6'] };
+  const verdictOf = async (asked) => (await client.call('look_up', asked)).verdict;
+  await client.call('solve', line);
+  for (let kept = 1; kept < 64; kept++) await client.call('solve', { moves: ['e3', 'd5'] });
+  assert.equal(await verdictOf(line), 'win');
+  await client.call('solve', { moves: ['e3', 'd5'] });
+  assert.deepEqual([await verdictOf(line), await verdictOf({ moves: ['e4'] })], ['unknown', 'win']);
+});
+
 test('a drawn game and a repeated position are told, and bad requests refused', async () => {
   const client = await connect(server);
   const shuffle = ['Nf3', 'Nf6', 'Ng1', 'Ng8'];

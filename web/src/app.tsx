@@ -14,6 +14,7 @@ import { HistoryPage } from './history/page';
 import { HomePage } from './home/page';
 import { LearnPage } from './learn/page';
 import { PuzzlesPage } from './puzzles/page';
+import { SolvePage } from './solve/page';
 
 interface Section {
   path: string;
@@ -26,6 +27,7 @@ const SECTIONS: Section[] = [
   { path: '', label: 'Play', Page: HomePage },
   { path: 'puzzles', label: 'Puzzles', Page: PuzzlesPage },
   { path: 'analysis', label: 'Analyse', Page: AnalysisPage },
+  { path: 'solve', label: 'Solve', Page: SolvePage },
   { path: 'editor', label: 'Editor', Page: EditorPage },
   { path: 'learn', label: 'Learn', Page: LearnPage },
   { path: 'games', label: 'Games', Page: HistoryPage },

@@ -1,9 +1,12 @@
 // Where an analysis begins: a position, the page's address, or a game of the site.
 import { call, tell } from '../api/connection';
+import { variantNamed } from '../api/session';
 import type { Color, Line } from '../api/types';
-import { queryValue } from '../common/router';
-import { treeFromPgn } from './tree';
-import type { Tree } from './tree';
+import { addressOf, queryValue } from '../common/router';
+import { lineTo, treeFromPgn } from './tree';
+import type { Node, Tree } from './tree';
+
+const MAX_ADDRESS = 4000;
 
 export interface Opening {
   tree: Tree;
@@ -25,6 +28,14 @@ async function openGame(id: string): Promise<Opening> {
   }
   const pgn = await (await fetch(`/game/${game.id}.pgn`)).text();
   return { tree: treeFromPgn(await call('read_pgn', { pgn })), bottom: you[0], isGame: true };
+}
+
+// The address at which a page opens the line to this node.
+export function addressFor(path: string, tree: Tree, node: Node): string {
+  const { variant, root } = tree;
+  const fen = root.fen === variantNamed(variant).start ? undefined : root.fen;
+  const whole = addressOf(path, { variant, fen, moves: lineTo(tree, node).moves.join(' ') });
+  return whole.length < MAX_ADDRESS ? whole : addressOf(path, { variant, fen: node.fen });
 }
 
 export async function openAddress(): Promise<Opening> {

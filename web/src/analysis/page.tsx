@@ -6,28 +6,19 @@ import { Board } from '../board/board';
 import { numberedArrows } from '../board/overlay';
 import { useAnswer, useTitle } from '../common/hooks';
 import { fenFields, opposite } from '../common/notation';
-import { addressOf, useKeptAddress } from '../common/router';
+import { useKeptAddress } from '../common/router';
 import { recall } from '../common/storage';
 import { Failure, PageFailure } from '../common/widgets';
 import { positionText } from '../common/wording';
+import { SolverLink } from '../solve/link';
 import { EnginePanel, EvaluationBar, useLiveAnalysis } from './engine';
 import { Exchange } from './exchange';
-import { openAddress } from './load';
+import { addressFor, openAddress } from './load';
 import type { Opening } from './load';
 import { Navigator } from './navigator';
 import { Review } from './review';
-import { lineTo } from './tree';
 import type { Node, Tree } from './tree';
 import { useCursor } from './use-cursor';
-
-const MAX_ADDRESS = 4000;
-
-function addressFor(tree: Tree, node: Node): string {
-  const { variant, root } = tree;
-  const fen = root.fen === variantNamed(variant).start ? undefined : root.fen;
-  const whole = addressOf('/analysis', { variant, fen, moves: lineTo(tree, node).moves.join(' ') });
-  return whole.length < MAX_ADDRESS ? whole : addressOf('/analysis', { variant, fen: node.fen });
-}
 
 // Whether the engine has found that the series which led here allows mate.
 function isThreat(node: Node, best?: EngineLine): boolean {
@@ -45,7 +36,7 @@ function Study(props: Opening & { onMove: (node: Node) => void }): JSX.Element {
   const { value: report, error } = useLiveAnalysis(tree, node, usesEngine && !review.isRunning);
   const best = report?.lines[0];
   const threat = isSeries && isThreat(node, best) ? best : undefined;
-  useKeptAddress(isGame ? undefined : addressFor(tree, node));
+  useKeptAddress(isGame ? undefined : addressFor('/analysis', tree, node));
   useEffect(() => props.onMove(node), [node]);
   return (
     <>
@@ -68,6 +59,7 @@ function Study(props: Opening & { onMove: (node: Node) => void }): JSX.Element {
           isOn={usesEngine}
           onSwitch={setUsesEngine}
         />
+        {!isSeries && <SolverLink tree={tree} node={node} />}
         <p class="status">{position ? positionText(position, isSeries) : '\u00a0'}</p>
         {threat && (
           <p class="threat-card" role="status">

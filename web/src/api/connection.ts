@@ -1,7 +1,7 @@
 // The WebSocket: calls with their replies, events, and coming back after a break.
 import { recall, remember } from '../common/storage';
 import { Store } from '../common/store';
-import type { Calls, Events, Hello, Report } from './types';
+import type { Calls, Events, Hello } from './types';
 
 const PING_MS = 8000;
 const MAX_MESSAGE_BYTES = 2 ** 20;
@@ -19,13 +19,13 @@ export class Refusal extends Error {
 interface Pending {
   resolve: (result: never) => void;
   reject: (error: Error) => void;
-  onProgress?: (report: Report) => void;
+  onProgress?: (soFar: never) => void;
 }
 
 interface Message {
   id?: number;
   result?: never;
-  progress?: Report;
+  progress?: never;
   error?: string;
   status?: number;
   event?: keyof Events;
@@ -45,7 +45,7 @@ let isAlive = true;
 export function call<Name extends keyof Calls>(
   name: Name,
   args: Calls[Name][0],
-  onProgress?: (report: Report) => void,
+  onProgress?: (soFar: Calls[Name][1]) => void,
 ): Promise<Calls[Name][1]> {
   return new Promise((resolve, reject) => {
     const id = nextId++;

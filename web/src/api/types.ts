@@ -139,6 +139,38 @@ export interface Mate {
   san: string[];
 }
 
+export type Verdict = 'win' | 'loss' | 'draw' | 'unknown';
+
+// For the side to move or, of a move, for the side that makes it.
+export interface Value {
+  verdict: Verdict;
+  wins_in: number | null;
+  needs_tables: boolean;
+  proof_nodes: number | null;
+  table: { wdl: number; dtz: number } | null;
+}
+
+export type ValuedMove = Move & Value;
+
+export interface Knowledge extends Value {
+  moves: ValuedMove[];
+  lacks_tables: boolean;
+  has_repeats: boolean;
+}
+
+export interface Standing {
+  move: string;
+  verdict: Verdict;
+  to_win: number | null;
+  to_lose: number | null;
+}
+
+export interface SolverReport {
+  verdict: Verdict;
+  nodes: number;
+  standings: Standing[];
+}
+
 export interface Notes {
   comment?: string;
   preface?: string;
@@ -189,6 +221,8 @@ export interface Calls {
   analyse: [Line & { lines: number; ms: number }, Report];
   review: [Line & { findings: Finding[] }, { turns: JudgedTurn[] }];
   mate: [Line & { ms: number }, Mate];
+  solve: [Line & { ms: number }, SolverReport];
+  look_up: [Line, Knowledge];
   stop_analysis: [object, object];
   read_pgn: [
     { pgn: string; variant?: string; language?: string; number?: number },

@@ -130,6 +130,11 @@ function Uses({ variant, setup }: { variant: Variant; setup: Setup }): JSX.Eleme
         <button disabled={!position} onClick={goTo('/analysis')}>
           Analyse
         </button>
+        {!variant.series && (
+          <button disabled={!position} onClick={goTo('/solve')}>
+            Solve
+          </button>
+        )}
       </div>
       <SavedStart variant={variant} fen={position?.fen} />
     </>

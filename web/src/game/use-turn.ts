@@ -1,17 +1,15 @@
 // The player's own turn: a move that is sent at once, or a series that is drafted first.
-import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { call, link } from '../api/connection';
-import type { GameView, Position } from '../api/types';
+import type { GameView } from '../api/types';
 import { useAttempt, useLatest } from '../common/hooks';
 import type { Attempt } from '../common/hooks';
-import { preferences } from '../common/preferences';
 import { useStore } from '../common/store';
 import type { Draft } from '../common/use-draft';
+import { useOnlyMove } from '../common/use-only-move';
 import { useMateWarning } from './mate-warning';
 import type { MateWarning } from './mate-warning';
 import type { Scene } from './use-scene';
-
-const ONLY_MOVE_MS = 300;
 
 export interface Turn {
   isOwn: boolean;
@@ -22,21 +20,6 @@ export interface Turn {
   undo: () => void;
   takeBack: () => void;
   submit: () => void;
-}
-
-// Once for each position, so that a move can still be undone or taken back.
-function useOnlyMove(position: Position | undefined, play: (uci: string) => void): void {
-  const { playsOnlyMove } = useStore(preferences);
-  const done = useRef(new Set<string>());
-  const only = playsOnlyMove && position?.legal.length === 1 ? position.legal[0] : undefined;
-  useEffect(() => {
-    if (!only || !position || done.current.has(position.fen)) return;
-    const timer = setTimeout(() => {
-      done.current.add(position.fen);
-      play(only.uci);
-    }, ONLY_MOVE_MS);
-    return () => clearTimeout(timer);
-  }, [only?.uci, position?.fen]);
 }
 
 export function useTurn(

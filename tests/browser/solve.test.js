@@ -1,0 +1,63 @@
+import { after, test } from 'node:test';
+import { PHONE, launchBrowser, visitor } from '../support/browser.js';
+import { connect, startServer } from '../support/server.js';
+import { answer } from '../support/tremolo.js';
+
+answer('tables', 'build', '--men', '2');
+const [server, browser] = await Promise.all([
+  startServer({ args: ['--nodes=100000'] }),
+  launchBrowser(),
+]);
+after(() => Promise.all([browser.close(), server.stop()]));
+
+test('a position is solved from the analysis board, and explored; an ending has values', async (t) => {
+  const player = await visitor(t, browser, server);
+  const { page } = player;
+  await page.goto('/analysis?moves=e3+b6');
+  await page.getByRole('link', { name: 'Solve this position' }).click();
+  await player.sees(/Nothing was proved in/);
+  await player.sees('open', '.move-table');
+  await player.picture('solve-open');
+
+  await page.goto('/solve?moves=c4+d5+cxd5+Qxd5+e4');
+  await player.press('Solve this position');
+  await player.sees(/wins in \d+/, '.verdict');
+  await player.press('Next move (→)');
+  await player.sees(/loses in \d+/, '.move-table');
+  await player.picture('solve-proof', true);
+
+  await page.goto('/solve?fen=8/8/8/8/2k5/8/8/R7+w');
+  await player.sees('By the endgame tables');
+  await page.getByRole('row', { name: /^Ra4 loses/ }).click();
+  await player.sees('Black wins', '.verdict');
+});
+
+test('on a phone, a win is trained: a stray move is unknown, and is taken back', async (t) => {
+  const player = await visitor(t, browser, server, PHONE);
+  const { page } = player;
+  await page.goto('/solve');
+  await page.getByRole('link', { name: 'Train 1. e4' }).click();
+  await player.sees(/Your move. You win in \d+/);
+  await player.click('a7', 'a6');
+  await player.sees('a6 is unknown, not lost');
+  await player.picture('train-unknown');
+  await player.press('Take back');
+  await player.sees('Your move');
+  await player.type('e6');
+  await player.sees('e6 loses');
+  await player.press('Take back');
+  await player.sees('Your move');
+  await player.press('Hint');
+  await player.sees('Play b5');
+  await player.click('b7', 'b5');
+  await player.sees('The defence played Bxb5');
+
+  const client = await connect(server);
+  const moves = ['e4'];
+  for (let best; ([best] = (await client.call('look_up', { moves })).moves).length > 0;)
+    moves.push(best.uci);
+  await page.goto(`/solve/train?moves=${moves.slice(0, -2).join('+')}`);
+  await player.sees('You win in 1.');
+  await player.type(moves.at(-2));
+  await player.sees('You won!');
+});

@@ -1,0 +1,69 @@
+// What is known of a Losing position, and the search that may settle it.
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { lineTo } from '../analysis/tree';
+import type { Node, Tree } from '../analysis/tree';
+import { call, tell } from '../api/connection';
+import type { Knowledge, SolverReport } from '../api/types';
+import { useAnswer } from '../common/hooks';
+import { messageOf } from '../common/wording';
+
+export const LONGEST_SEARCH_MS = 60_000;
+
+export interface Search {
+  node: Node;
+  ms: number;
+  isRunning: boolean;
+  report?: SolverReport; // none while it waits for an engine
+  elapsed: number; // since the first report
+  error?: string;
+}
+
+export interface Solver {
+  knowledge?: Knowledge;
+  search?: Search; // the latest of this position
+  failure?: string;
+  start: (ms: number) => void;
+  stop: () => void;
+}
+
+// A search ends when its position is left.
+function useSearch(tree: Tree, node: Node): Pick<Solver, 'search' | 'start' | 'stop'> {
+  const [search, setSearch] = useState<Search>();
+  const wanted = useRef<Search>();
+  const start = (ms: number): void => {
+    const own = (wanted.current = { node, ms, isRunning: true, elapsed: 0 });
+    const show = (news: Partial<Search>): unknown =>
+      wanted.current === own && setSearch({ ...own, ...news });
+    let began: number | undefined;
+    show({});
+    call('solve', { ...lineTo(tree, node), ms }, (report) =>
+      show({ report, elapsed: performance.now() - (began ??= performance.now()) }),
+    ).then(
+      (report) => show({ report, isRunning: false }),
+      (error) => show({ error: messageOf(error), isRunning: false }),
+    );
+  };
+  const stop = (): void => {
+    if (wanted.current) tell('stop_analysis');
+    wanted.current = undefined;
+    setSearch((last) => last && { ...last, isRunning: false });
+  };
+  useLayoutEffect(
+    () => () => {
+      stop();
+      setSearch(undefined);
+    },
+    [node],
+  );
+  return { search: search?.node === node ? search : undefined, start, stop };
+}
+
+export function useSolver(tree: Tree, node: Node): Solver {
+  const { search, start, stop } = useSearch(tree, node);
+  const proved = search?.isRunning || search?.report?.verdict === 'unknown' ? undefined : search;
+  const verdict = proved?.report?.verdict;
+  const { value, error } = useAnswer(() => call('look_up', lineTo(tree, node)), [node, verdict]);
+  // A draw that rests on this game's repetitions is not found by looking the position up.
+  const knowledge = value?.verdict === 'unknown' && verdict ? { ...value, verdict } : value;
+  return { knowledge, search, failure: search?.error ?? error, start, stop };
+}

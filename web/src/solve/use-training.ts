@@ -1,0 +1,93 @@
+// A proved win, played out against the server's defence.
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { endOf } from '../analysis/tree';
+import type { Node, Tree } from '../analysis/tree';
+import { useCursor } from '../analysis/use-cursor';
+import type { Color, Knowledge, Position } from '../api/types';
+import { useAttempt, useLatest } from '../common/hooks';
+import { fenFields } from '../common/notation';
+import { playSound } from '../common/sound';
+import { useOnlyMove } from '../common/use-only-move';
+import { useSolver } from './use-solver';
+import type { Solver } from './use-solver';
+import { winnerOf } from './wording';
+
+const BRIEF_SEARCH_MS = 3000;
+const DEFENCE_PAUSE_MS = 400;
+
+export type Stage = 'asking' | 'solving' | 'unknown' | 'spoiled' | 'own' | 'defence' | 'won';
+
+export interface Training {
+  start: Node;
+  node: Node;
+  position?: Position;
+  solver: Solver;
+  hero?: Color; // the winner of the start, once that is known
+  stage: Stage;
+  hint?: string;
+  failure?: string;
+  play: (text: string) => Promise<boolean>;
+  askHint?: () => void;
+  takeBack?: () => void;
+  restart?: () => void;
+}
+
+function stageOf({ knowledge, search }: Solver, mover: Color, hero?: Color): Stage {
+  if (!knowledge) return search ? 'solving' : 'asking';
+  if (knowledge.verdict === 'unknown') return search && !search.isRunning ? 'unknown' : 'solving';
+  if (!hero || winnerOf(knowledge, mover) !== hero) return 'spoiled';
+  if (knowledge.moves.length === 0) return 'won';
+  return mover === hero ? 'own' : 'defence';
+}
+
+// The server lists the toughest defence first.
+function defenceOf({ moves }: Knowledge, varies: boolean): string {
+  return moves[varies ? Math.floor(Math.random() * moves.length) : 0]?.uci ?? '';
+}
+
+// Where the hero last had a choice.
+function lastChoice(node: Node, start: Node, hero?: Color): Node {
+  let step = node.parent ?? start;
+  const isChoice = ({ position }: Node): boolean =>
+    position?.side === hero && position?.legal.length !== 1;
+  while (step !== start && step.parent && !isChoice(step)) step = step.parent;
+  return step;
+}
+
+export function useTraining(tree: Tree, variesDefence: boolean): Training {
+  const [start] = useState(() => endOf(tree.root));
+  const cursor = useCursor(tree);
+  const { node, position, go } = cursor;
+  const solver = useSolver(tree, node);
+  const { knowledge } = solver;
+  const mover = fenFields(node.fen).side;
+  const winner = useRef<Color>();
+  const hero = (winner.current ??= knowledge && winnerOf(knowledge, mover));
+  const stage = stageOf(solver, mover, hero);
+  const [hinted, setHinted] = useState<Node>();
+  const [refusal, attempt, clearRefusal] = useAttempt();
+  useEffect(() => {
+    clearRefusal();
+    if (stage === 'solving' && !solver.search) solver.start(BRIEF_SEARCH_MS);
+    if (stage === 'won') playSound('end');
+    if (stage !== 'defence' || !knowledge) return;
+    const defend = (): unknown => cursor.play(defenceOf(knowledge, variesDefence));
+    const timer = setTimeout(defend, DEFENCE_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [node, stage, knowledge?.moves]);
+  const isOwnTurn = useLatest(mover === hero);
+  const play = (text: string): Promise<boolean> =>
+    isOwnTurn.current
+      ? cursor.play(text)
+      : attempt(() => Promise.reject(new Error('It is not your turn.')));
+  useOnlyMove(stage === 'own' ? position : undefined, play);
+  const hasBegun = node !== start;
+  return {
+    ...{ start, node, position, solver, hero, stage, play },
+    hint: stage === 'own' && hinted === node ? knowledge?.moves[0]?.uci : undefined,
+    failure: refusal || (cursor.failure ?? solver.failure),
+    askHint: stage === 'own' ? () => setHinted(node) : undefined,
+    takeBack: hasBegun ? () => go(lastChoice(node, start, hero)) : undefined,
+    restart: hasBegun ? () => go(start) : undefined,
+  };
+}

@@ -1,0 +1,42 @@
+import type { Color, Value, Verdict } from '../api/types';
+import { opposite } from '../common/notation';
+import { titleOf } from '../common/wording';
+
+export const VERBS: Record<Verdict, string> = {
+  win: 'wins',
+  draw: 'draws',
+  loss: 'loses',
+  unknown: 'unknown',
+};
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact' });
+
+export const roughCount = (count: number): string => compact.format(count);
+
+export function winnerOf({ verdict }: Value, mover: Color): Color | undefined {
+  return verdict === 'win' ? mover : verdict === 'loss' ? opposite(mover) : undefined;
+}
+
+// A plus marks a count that ends where the tables take over.
+export function lengthText({ wins_in, needs_tables }: Value): string {
+  return wins_in ? ` in ${wins_in}${needs_tables ? '+' : ''}` : '';
+}
+
+export function verdictText(value: Value, mover: Color): string {
+  const winner = winnerOf(value, mover);
+  if (winner) return `${titleOf(winner)} wins${lengthText(value)}`;
+  return value.verdict === 'draw' ? 'Drawn with best play' : 'Unknown';
+}
+
+export const isSpoiledByClock = ({ verdict, table }: Value): boolean =>
+  verdict === 'draw' && !!table?.wdl;
+
+// What a verdict rests on.
+export function groundsText(value: Value): string {
+  const { verdict, table, proof_nodes, needs_tables } = value;
+  if (isSpoiledByClock(value)) return 'By the endgame tables: the fifty-move rule spoils the win.';
+  if (table) return 'By the endgame tables.';
+  if (verdict === 'unknown') return 'No proof that the site holds settles this position.';
+  const proof = proof_nodes ? `Proved in ${proof_nodes.toLocaleString()} positions.` : 'Proved.';
+  return needs_tables ? `${proof} A + counts the moves up to an ending in the tables.` : proof;
+}
