@@ -21,6 +21,10 @@ test('the built-in proofs pass the checker without tables, and a look-up finds t
     const found = await client.call('look_up', { fen });
     assert.deepEqual([found.verdict, found.wins_in], [verdict, wins_in]);
   }
+  const reply = { moves: ['e3', 'f5'] };
+  const [best] = (await client.call('look_up', reply)).moves;
+  const analysis = await client.call('analyse', reply);
+  assert.ok(analysis.mate > 0 && analysis.moves[0] === best.uci);
   const start = await client.call('look_up');
   const { e4, d4, d3, e3 } = verdictsOf(start);
   assert.deepEqual([e4, d4, d3, e3, start.verdict], ['loss', 'loss', 'loss', 'unknown', 'unknown']);
@@ -128,6 +132,7 @@ test('tables value every move at the clock, and a damaged one is named', async (
     answer('tables', 'probe', '--dir', dir, '--fen', fen).legal,
   );
   assert.deepEqual([found.verdict, found.lacks_tables], ['win', false]);
+  assert.ok((await client.call('analyse', { fen })).score > 19000);
   const late = await client.call('look_up', { fen: `${ROOK_WINS} 99 1` });
   assert.deepEqual([late.verdict, late.moves[0].verdict, late.table.wdl], ['draw', 'draw', 2]);
   assert.match((await client.ask('look_up', { fen: '8/8/8/8/2k5/8/8/Q7 w' })).error, /KvQ\.table/);

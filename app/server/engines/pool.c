@@ -7,6 +7,7 @@
 
 #include "engine/engine.h"
 #include "io/position_json.h"
+#include "server/engines/archive.h"
 #include "server/engines/inquiry.h"
 
 #define PROGRESS_INTERVAL (100 * MILLISECOND)
@@ -85,12 +86,14 @@ static void limit_time(Job *job) {
 }
 
 // What one player's search learnt must not change another's, so each begins afresh.
-static void run_engine(Job *job) {
+static json_t *search(Job *job, Known known) {
     const PoolSettings *settings = &job->pool->settings;
     const Order *order = &job->order;
     job->last_progress = clock_now() - PROGRESS_INTERVAL / 2;
     EngineTask task = {
         .request = {.history = &job->history,
+                    .tables = settings->tables,
+                    .known = &known,
                     .lines = order->lines,
                     .nodes = settings->nodes,
                     .seed = order->seed,
@@ -105,8 +108,22 @@ static void run_engine(Job *job) {
     };
     Engine *engine = engine_new(&job->failure);
     const SearchReport *report = engine ? engine_search(engine, &task, &job->failure) : NULL;
-    post(job, report ? describe(job, report) : NULL, true);
+    if (report && report->warning.message[0]) {
+        fprintf(stderr, "tremolo: warning: %s\n", report->warning.message);
+    }
+    json_t *described = report ? describe(job, report) : NULL;
     engine_free(engine);
+    return described;
+}
+
+// Only the built-in proofs are lent, for the same reason.
+static void run_engine(Job *job) {
+    bool uses_proofs = job->order.level == MAX_LEVEL && !job->history.position.rules->has_series;
+    Loan loan = {0};
+    bool is_ready =
+        !uses_proofs || archive_lend(job->pool->settings.archive, 0, &loan, &job->failure);
+    post(job, is_ready ? search(job, loan_known(&loan)) : NULL, true);
+    loan_give_back(&loan);
 }
 
 static void run_mate_finder(Job *job) {

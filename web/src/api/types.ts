@@ -112,6 +112,7 @@ export interface EngineLine {
   san: string[];
   score: number;
   mate: number | null;
+  chances: Chances | null; // only in Losing Chess
 }
 
 export interface Report {
