@@ -17,7 +17,7 @@ import { addressFor, openAddress } from './load';
 import type { Opening } from './load';
 import { Navigator } from './navigator';
 import { Review } from './review';
-import type { Node, Tree } from './tree';
+import type { Node } from './tree';
 import { useCursor } from './use-cursor';
 
 // Whether the engine has found that the series which led here allows mate.
