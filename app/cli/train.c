@@ -76,6 +76,15 @@ static bool play(Training *training, Network *network, const char *path, uint64_
     return is_done;
 }
 
+// Only a whole network may be overwritten, or count as a finished generation.
+static bool check_is_network_or_absent(const char *path, Error *error) {
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        return true;
+    }
+    g_autofree Network *network = network_load(path, error);
+    return network != NULL;
+}
+
 // It starts from the parent's weights, unless that path is NULL.
 static bool fit(Training *training, char **data_paths, const char *parent_path,
                 const char *network_path, Error *error) {
@@ -112,7 +121,7 @@ static char *generation_path(int generation, const char *suffix) {
 static bool breed(Training *training, int generation, Error *error) {
     g_autofree char *network = generation_path(generation, "nnue");
     if (g_file_test(network, G_FILE_TEST_EXISTS)) {
-        return true;
+        return check_is_network_or_absent(network, error);
     }
     g_autofree char *parent =
         generation > 1 ? generation_path(generation - 1, "nnue") : g_strdup(network_flag);
@@ -144,11 +153,13 @@ static bool step_play(Training *training, Error *error) {
 }
 
 static bool step_fit(Training *training, Error *error) {
-    return fit(training, training->operands, network_flag, out_flag, error);
+    return check_is_network_or_absent(out_flag, error) &&
+           fit(training, training->operands, network_flag, out_flag, error);
 }
 
 static bool step_export(Training *training, Error *error) {
-    return fit_export(training->operands[0], out_flag, error);
+    return check_is_network_or_absent(out_flag, error) &&
+           fit_export(training->operands[0], out_flag, error);
 }
 
 typedef struct TrainStep {

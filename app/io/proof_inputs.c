@@ -11,6 +11,10 @@ static bool open_tables(ProofInputs *inputs, const char *flag, int cache_mb, Err
     }
     g_autofree char *folder = tables_folder(flag);
     inputs->tables = tables_open(folder, cache_mb, error);
+    Error gap;
+    if (inputs->tables && !tables_check_complete(inputs->tables, &gap)) {
+        fprintf(stderr, "tremolo: warning: %s\n", gap.message);
+    }
     return inputs->tables &&
            (!flag || tables_men(inputs->tables) > 0 ||
             FAIL(error, "%s has no full set of tables; see tremolo tables build", folder));
@@ -40,7 +44,7 @@ bool proof_inputs_open(ProofInputs *inputs, const char *tables_flag, char *const
 
 bool proof_inputs_open_for_engine(ProofInputs *inputs, const char *tables_flag, char *const *paths,
                                   Error *error) {
-    enum { ENGINE_TABLE_CACHE_MB = 24 };
+    enum { ENGINE_TABLE_CACHE_MB = 16 };
     return open_all(inputs, tables_flag, paths, ENGINE_TABLE_CACHE_MB, error);
 }
 

@@ -13,8 +13,9 @@ static json_t *number_json(float number) {
 }
 
 json_t *wins_in_json(Verdict verdict, int plies) {
-    return verdict == VERDICT_WIN || verdict == VERDICT_LOSS ? json_integer(moves_of_plies(plies))
-                                                             : json_null();
+    return verdict == VERDICT_WIN || verdict == VERDICT_LOSS
+               ? json_integer(moves_of_plies(plies, verdict == VERDICT_WIN))
+               : json_null();
 }
 
 json_t *solver_json(const SolverReport *report) {

@@ -14,12 +14,15 @@ char *verdict_phrase(Verdict verdict, Color mover, int plies, bool needs_tables)
         return g_strdup("Neither side can force a win");
     }
     const char *winner = (mover == WHITE) == (verdict == VERDICT_WIN) ? "White" : "Black";
-    if (plies == 0) {
-        return g_strdup_printf(needs_tables ? "%s wins, by the tables" : "%s has won", winner);
+    int moves = moves_of_plies(plies, verdict == VERDICT_WIN);
+    if (moves == 0) {
+        return g_strdup_printf(needs_tables ? "%s wins, by the tables"
+                               : plies      ? "%s wins at once"
+                                            : "%s has won",
+                               winner);
     }
-    return g_strdup_printf(needs_tables ? "%s wins, or reaches a table win, in %d"
-                                        : "%s wins in %d",
-                           winner, moves_of_plies(plies));
+    return g_strdup_printf(
+        needs_tables ? "%s wins, or reaches a table win, in %d" : "%s wins in %d", winner, moves);
 }
 
 static void append_number(GString *text, float number) {

@@ -43,7 +43,9 @@ static const Declaration DECLARATIONS[OPTION_COUNT] = {
 };
 
 UciOptions uci_default_options(void) {
-    UciOptions options = {.rules = VARIANTS[0], .has_new_paths = true};
+    UciOptions options = {.rules = VARIANTS[0], .has_new_inputs = true};
+    // Without memory for the user's tables, the engine does without them.
+    proof_inputs_open_for_engine(&options.new_inputs, NULL, NULL, &(Error){""});
     for (int i = 0; i < OPTION_COUNT; i++) {
         options.values[i] = DECLARATIONS[i].initial;
     }
@@ -52,6 +54,7 @@ UciOptions uci_default_options(void) {
 
 void uci_free_options(UciOptions *options) {
     free(options->new_network);
+    proof_inputs_close(&options->new_inputs);
     g_free(options->tables_path);
     g_free(options->proof_path);
 }
@@ -120,6 +123,25 @@ static bool load_network(UciOptions *options, const char *path, Error *error) {
     return true;
 }
 
+// A proof may need the tables, so the two are opened together. A failure keeps the old ones.
+static bool open_inputs(UciOptions *options, int index, const char *text, Error *error) {
+    char **path = index == OPTION_TABLES_PATH ? &options->tables_path : &options->proof_path;
+    g_autofree char *old = *path;
+    *path = g_strdup(text);
+    ProofInputs inputs;
+    if (!proof_inputs_open_for_engine(&inputs, options->tables_path,
+                                      (char *[]){options->proof_path, NULL}, error)) {
+        proof_inputs_close(&inputs);
+        g_free(*path);
+        *path = g_steal_pointer(&old);
+        return FAIL_AT(error, "%s", DECLARATIONS[index].name);
+    }
+    proof_inputs_close(&options->new_inputs);
+    options->new_inputs = inputs;
+    options->has_new_inputs = true;
+    return true;
+}
+
 static bool set_value(UciOptions *options, int index, const char *text, Error *error) {
     const Declaration *option = &DECLARATIONS[index];
     if (option->type == TYPE_COMBO) {
@@ -133,11 +155,9 @@ static bool set_value(UciOptions *options, int index, const char *text, Error *e
     if (index == OPTION_EVAL_FILE && !load_network(options, value ? text : NULL, error)) {
         return false;
     }
-    if (index == OPTION_TABLES_PATH || index == OPTION_PROOF_FILE) {
-        char **path = index == OPTION_TABLES_PATH ? &options->tables_path : &options->proof_path;
-        g_free(*path);
-        *path = value ? g_strdup(text) : NULL;
-        options->has_new_paths = true;
+    if ((index == OPTION_TABLES_PATH || index == OPTION_PROOF_FILE) &&
+        !open_inputs(options, index, value ? text : NULL, error)) {
+        return false;
     }
     options->values[index] = value;
     if (option->no_effect && value != option->initial) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/rules.h"
+#include "io/proof_inputs.h"
 #include "losing/nnue/network.h"
 
 typedef enum UciOption {
@@ -28,10 +29,11 @@ typedef struct UciOptions {
     int values[OPTION_COUNT]; // of the numbers and switches
     const Rules *rules;       // NULL after an unknown name, which `bad_variant` explains
     Error bad_variant;
-    Network *new_network; // loaded for EvalFile, and not yet handed to the engine
-    char *tables_path;    // NULL for the user's tables
-    char *proof_path;     // or NULL
-    bool has_new_paths;   // which the thinker has not yet opened
+    Network *new_network;   // loaded for EvalFile, and not yet handed to the engine
+    char *tables_path;      // NULL for the user's tables
+    char *proof_path;       // or NULL
+    ProofInputs new_inputs; // from those paths
+    bool has_new_inputs;    // not yet handed to the thinker
 } UciOptions;
 
 UciOptions uci_default_options(void);

@@ -27,13 +27,10 @@ void thinker_close(Thinker *thinker) {
     pthread_mutex_destroy(&thinker->lock);
 }
 
-void thinker_open_inputs(Thinker *thinker, const char *tables_path, char *proof_path) {
-    Error error;
+void thinker_take_inputs(Thinker *thinker, ProofInputs *inputs) {
     proof_inputs_close(&thinker->inputs);
-    if (!proof_inputs_open_for_engine(&thinker->inputs, tables_path, (char *[]){proof_path, NULL},
-                                      &error)) {
-        uci_reply_error(&error);
-    }
+    thinker->inputs = *inputs;
+    *inputs = (ProofInputs){0};
     thinker->known = proof_inputs_known(&thinker->inputs);
     engine_forget(thinker->engine);
 }

@@ -34,8 +34,8 @@ bool thinker_open(Thinker *thinker, Error *error);
 
 void thinker_close(Thinker *thinker);
 
-// Replaces its tables and its proof. What cannot be read is reported, and done without.
-void thinker_open_inputs(Thinker *thinker, const char *tables_path, char *proof_path);
+// Replaces its tables and its proof, and leaves `inputs` empty.
+void thinker_take_inputs(Thinker *thinker, ProofInputs *inputs);
 
 // Searches `history` as `go` and `options` say. The clock has run since `start`.
 bool thinker_start(Thinker *thinker, Microseconds start, Error *error);

@@ -66,10 +66,9 @@ static void prepare_engine(Session *session) {
     if (session->options.new_network) {
         engine_use_network(engine, g_steal_pointer(&session->options.new_network));
     }
-    if (session->options.has_new_paths) {
-        session->options.has_new_paths = false;
-        thinker_open_inputs(&session->thinker, session->options.tables_path,
-                            session->options.proof_path);
+    if (session->options.has_new_inputs) {
+        thinker_take_inputs(&session->thinker, &session->options.new_inputs);
+        session->options.has_new_inputs = false;
     }
     if (session->begins_new_game) {
         engine_forget(engine);

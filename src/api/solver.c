@@ -54,8 +54,10 @@ bool trm_solver_solve(trm_solver *solver, double seconds, uint64_t nodes, trm_so
         return api_fail(error, &cause);
     }
     const SolverReport *report = solver_report(solver->solver);
-    *solution = (trm_solution){(trm_verdict)report->verdict,
-                               .wins_in = moves_of_plies(report->plies), .nodes = report->nodes};
+    *solution =
+        (trm_solution){(trm_verdict)report->verdict,
+                       .wins_in = moves_of_plies(report->plies, report->verdict == VERDICT_WIN),
+                       .nodes = report->nodes};
     if (report->move) {
         MoveText move = coordinates_write(losing_move_unpack(report->move));
         memcpy(solution->move, move.text, strnlen(move.text, sizeof solution->move - 1));

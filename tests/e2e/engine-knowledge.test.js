@@ -1,6 +1,6 @@
 // The engine with endgame tables and known proofs.
 import assert from 'node:assert/strict';
-import { cpSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
 import { answer, output, run, scratch, TREMOLO } from '../support/tremolo.js';
@@ -63,6 +63,38 @@ test('the engine announces and follows a known proof', () => {
   assert.match(uci('setoption name ProofFile value d3.proof', ...go), /score mate \d/);
   assert.match(
     uci('setoption name ProofFile value no.proof', ...go),
-    /error: no.proof[^]*score cp/,
+    /error: ProofFile: no.proof[^]*score cp/,
   );
+});
+
+test('a bad path leaves the engine with what it had', () => {
+  const said = uci(
+    'setoption name ProofFile value d3.proof',
+    'setoption name TablesPath value nowhere',
+    'position startpos moves d2d3',
+    'go nodes 1',
+  );
+  assert.match(said, /error: TablesPath: [^]*score mate \d/);
+});
+
+test('a missing table is named', () => {
+  rmSync(join(scratch, 'damaged', 'KRvN.table'));
+  assert.match(run(['analyse', '--depth=1', '--tables=damaged']).stderr, /KRvN.table is missing/);
+});
+
+test('tables, proofs and earlier searches never lead a win into a repetition', () => {
+  const game = ['--fen=8/8/8/8/2k5/8/8/4R3 b', '--moves=Kb5 Ra1 Kc4 Re1 Kb5 Ra1 Kc4'];
+  output(['solve', '--fen=8/8/8/8/2k5/8/8/R7 w', '--proof=rook.proof', '--threads=1']);
+  for (const source of ['--tables=three', '--known=rook.proof']) {
+    const { moves, mate } = answer('analyse', ...game, '--nodes=2000', source);
+    assert.notDeepEqual(moves, ['a1e1']);
+    assert.equal(mate, null);
+  }
+  const said = uci(
+    'position fen 7k/8/8/8/8/8/8/R7 w - - 0 1',
+    'go depth 14',
+    'position fen 8/7k/8/8/8/8/8/5R2 w - - 0 1 moves f1f2 h7h8 f2f1 h8h7 f1a1 h7h8',
+    'go depth 14 searchmoves a1f1',
+  );
+  assert.match(said, /score mate [^]*bestmove[^]*score cp (0|-\d+) .*\nbestmove a1f1/);
 });

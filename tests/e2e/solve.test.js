@@ -27,6 +27,9 @@ test('a proof is written, verified, exported, merged and built on', () => {
   );
   const [whole] = answers(['replay', '-'], output(['proof', 'export', 'e4.proof']));
   assert.deepEqual([whole.result, whole.declared, whole.error], ['0-1', '0-1', null]);
+  const winsIn = (fen) => answer('solve', `--fen=${fen}`).wins_in;
+  assert.equal(winsIn('8/8/8/8/8/8/1r6/R7 w'), 1);
+  assert.equal(winsIn('8/8/8/8/8/8/Rr6/8 b'), 0);
   assert.match(output(['proof', 'export', 'e4.proof', '--depth=1']), /wins in \d+ } 0-1/);
 
   assert.equal(solve(`--moves=e4 ${solved.move}`, '--known=e4.proof').nodes, 0);

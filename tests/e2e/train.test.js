@@ -71,6 +71,15 @@ test('self-play leaves a foreign file alone', () => {
   assert.equal(String(bytesOf('notes.txt')), 'my notes');
 });
 
+test('training overwrites nothing but a network, and trusts no broken one', () => {
+  const data = bytesOf('games.data');
+  assert.match(run(['train', 'fit', 'games.data', '--out=games.data']).stderr, /no network/);
+  assert.deepEqual(bytesOf('games.data'), data);
+  write('two  spaces/2.nnue', bytesOf('own.nnue').subarray(0, 5000));
+  const { stderr } = run(['train', 'all', '--out=two  spaces', '--generations=2', ...SMALL]);
+  assert.match(stderr, /2.nnue: .*cut short/);
+});
+
 test('training learns, alike on every SIMD path and after a stop', () => {
   const fit = (name, flags = [], env = {}) =>
     run(

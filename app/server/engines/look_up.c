@@ -11,13 +11,11 @@ static json_t *value_json(Verdict verdict) {
 }
 
 static json_t *proved_json(const KnownMove *proved) {
-    // Only the winner's moves count, so a losing move and the position after it get one number.
-    int plies = proved->plies - (proved->verdict == VERDICT_LOSS);
     json_t *value = value_json(proved->verdict);
-    json_object_update_new(value,
-                           json_pack("{so sb so}", "wins_in", wins_in_json(proved->verdict, plies),
-                                     "needs_tables", proved->needs_tables, "proof_nodes",
-                                     proved->size ? json_integer(proved->size) : json_null()));
+    json_object_update_new(
+        value, json_pack("{so sb so}", "wins_in", wins_in_json(proved->verdict, proved->plies),
+                         "needs_tables", proved->needs_tables, "proof_nodes",
+                         proved->size ? json_integer(proved->size) : json_null()));
     return value;
 }
 

@@ -100,14 +100,15 @@ static bool comment(const Exporter *exporter, NodeId id) {
     const ProofNode *node = &exporter->proof->nodes[any_case(line)];
     Goal goal = cases_goal(&exporter->proof->cases, any_case(line));
     const char *side = goal.side == WHITE ? "White" : "Black";
+    Color mover = cases_board(&exporter->proof->cases, any_case(line)).side;
+    int moves = moves_of_plies(node->plies, mover == goal.side);
     char text[64];
     if (!goal.is_win) {
         bool is_draw = line->cases[WHITE] != NO_CASE && line->cases[BLACK] != NO_CASE;
         snprintf(text, sizeof text, is_draw ? "Draw" : "%s does not lose", side);
-    } else if (node->plies) {
+    } else if (moves > 0) {
         snprintf(text, sizeof text, "%s %s in %d", side,
-                 node->needs_tables ? "wins, or reaches a table win," : "wins",
-                 moves_of_plies(node->plies));
+                 node->needs_tables ? "wins, or reaches a table win," : "wins", moves);
     } else if (node->needs_tables) {
         snprintf(text, sizeof text, "%s wins by the tables", side);
     } else {

@@ -9,6 +9,7 @@
 
 enum {
     BLOCK_MOVES = 1 << 20,
+    MOST_MOVES_PER_BYTE = 100, // of a full block; real proofs have one or two
     BLOCK_ROOM = ZSTD_COMPRESSBOUND(BLOCK_MOVES * sizeof(LosingMove)),
     // The best level takes a second a block, which only a small proof can afford.
     SMALL_PROOF_LEVEL = 17,
@@ -103,6 +104,9 @@ static bool read_block_of_moves(FILE *file, void *packed, size_t count, ProofTex
     size_t size;
     if (!sealed_expect_block(file, &PROOF, packed, BLOCK_ROOM, &size, error)) {
         return false;
+    }
+    if (count == BLOCK_MOVES && size < BLOCK_MOVES / MOST_MOVES_PER_BYTE) {
+        return fail_form(error);
     }
     LosingMove *moves = reallocarray(text->moves, text->length + count, sizeof *moves);
     if (!moves) {

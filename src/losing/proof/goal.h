@@ -38,7 +38,7 @@ static inline int win_limit_before(bool move_zeroes, int limit) {
     return move_zeroes && limit != NEVER_WON ? LAST_CLOCK - 1 : max_int(limit - 1, NEVER_WON);
 }
 
-// The N of "wins in N".
-static inline int moves_of_plies(int plies) {
-    return (plies + 1) / 2;
+// The N of "wins in N", which counts only the winner's moves.
+static inline int moves_of_plies(int plies, bool winner_is_to_move) {
+    return (plies + winner_is_to_move) / 2;
 }

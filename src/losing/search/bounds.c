@@ -1,6 +1,7 @@
 #include "losing/search/bounds.h"
 
 #include "losing/proof/known.h"
+#include "losing/search/path.h"
 #include "losing/tables/tables.h"
 
 static const Bounds UNBOUNDED = {-INFINITE_SCORE, INFINITE_SCORE, false};
@@ -32,18 +33,45 @@ static Bounds bounds_by_proofs(Known known, const LosingBoard *next, int clock) 
                    (finding.needs_tables ? SURE_SCORE - LAST_CLOCK : MATE_SCORE) - plies);
 }
 
-Bounds bounds_of_move(Tree *tree, const Known *known, LosingMove move) {
-    const Node *root = tree->nodes;
-    LosingBoard next = losing_board_after(&root->board, move);
-    int clock = clock_after(&root->board, move, root->clock);
+static Bounds bounds_without_past(Tree *tree, const Known *known, const LosingBoard *next,
+                                  int clock) {
     TableValue reply;
-    if (!look_up(tree, &next, &reply)) {
-        return known ? bounds_by_proofs(*known, &next, clock) : UNBOUNDED;
+    if (!look_up(tree, next, &reply)) {
+        return known ? bounds_by_proofs(*known, next, clock) : UNBOUNDED;
     }
     Wdl wdl = table_value_at_clock(reply, clock);
     return wdl == WDL_DRAW
                ? DRAWN
                : decided(wdl == WDL_LOSS, SURE_SCORE - 1 - (clock ? abs(reply.dtz) : 0));
+}
+
+static bool can_repeat(const Tree *tree, const LosingBoard *board) {
+    LosingMoves list;
+    losing_list_moves(board, &list);
+    for (int i = 0; i < list.count; i++) {
+        LosingBoard next = losing_board_after(board, list.moves[i]);
+        if (path_was_repeated(tree, losing_key(&next))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Tables and proofs know nothing of repetition. Where it may spoil a win, their scores are lowered:
+// they keep their order, and promise nothing.
+Bounds bounds_of_move(Tree *tree, const Known *known, LosingMove move) {
+    const Node *root = tree->nodes;
+    LosingBoard next = losing_board_after(&root->board, move);
+    int clock = clock_after(&root->board, move, root->clock);
+    Bounds bounds = bounds_without_past(tree, known, &next, clock);
+    bool wins = bounds.floor > 0;
+    if (!tree->repeats || clock == 0 || (!wins && bounds.ceiling > 0)) {
+        return bounds;
+    }
+    if (path_was_repeated(tree, losing_key(&next)) || (wins && can_repeat(tree, &next))) {
+        return DRAWN;
+    }
+    return decided(wins, (wins ? bounds.floor : -bounds.ceiling) - SURE_SCORE * 2 / 3);
 }
 
 bool bounds_find_score(Tree *tree, int ply, int *score) {

@@ -36,11 +36,24 @@ ALWAYS_INLINE bool path_is_draw(const Tree *tree, int ply) {
            (!(men->knights | men->straight | men->kings) && losing_is_dead(&node->board));
 }
 
-// Whether a stored score is a forced end, with the bound that proves it, and comes before the
-// fifty-move rule could spoil it here.
+// Whether the game has been at this position twice, so that it would now be drawn.
+static inline bool path_was_repeated(const Tree *tree, uint64_t key) {
+    int count = 0;
+    for (int back = 0; back <= min_int(tree->nodes[0].clock, FIFTY_MOVE_PLIES); back++) {
+        count += path_key(tree, -back) == key;
+    }
+    return count >= 2;
+}
+
+// Whether the end that a decisive score promises comes before the fifty-move rule could spoil it.
+ALWAYS_INLINE bool path_has_time_for(const Tree *tree, int ply, int score) {
+    int plies_to_end = (score_is_forced(score) ? MATE_SCORE : SURE_SCORE) - abs(score) - ply;
+    return tree->nodes[ply].clock + plies_to_end < FIFTY_MOVE_PLIES;
+}
+
+// Whether a stored score is a forced end that holds here, with the bound that proves it.
 ALWAYS_INLINE bool path_trusts_end(const Tree *tree, int ply, const TableEntry *entry) {
-    int plies_to_end = MATE_SCORE - abs(entry->score) - ply;
     return score_is_forced(entry->score) &&
            entry->flags & (entry->score > 0 ? BOUND_LOWER : BOUND_UPPER) &&
-           tree->nodes[ply].clock + plies_to_end < FIFTY_MOVE_PLIES;
+           path_has_time_for(tree, ply, entry->score);
 }

@@ -5,7 +5,15 @@
 
 enum { FIRST_ASPIRING_PLIES = 4, ASPIRATION = 70, FULL_DEPTH_MOVES = 3 };
 
-static void recall_game(Tree *tree, const History *history) {
+static uint64_t sum_repeats(const Tree *tree) {
+    uint64_t sum = 0;
+    for (int back = 0; back <= min_int(tree->nodes[0].clock, FIFTY_MOVE_PLIES); back++) {
+        sum += path_was_repeated(tree, path_key(tree, -back)) ? path_key(tree, -back) : 0;
+    }
+    return sum;
+}
+
+void root_recall_game(Tree *tree, const History *history) {
     memset(tree->keys, 0, FIFTY_MOVE_PLIES * sizeof *tree->keys);
     LosingBoard board = losing_board_of(&history->start);
     for (size_t i = 0; i < history->count; i++) {
@@ -19,6 +27,7 @@ static void recall_game(Tree *tree, const History *history) {
     tree->keys[FIFTY_MOVE_PLIES] = losing_key(&board);
     tree->nodes[0].board = board;
     tree->nodes[0].clock = history->position.clock;
+    tree->repeats = sum_repeats(tree);
 }
 
 // Moves an entry up past those that it beats, and past all that are not among the best lines.
@@ -43,7 +52,7 @@ void root_start(Root *root, const SearchRequest *request) {
     tree->tables = request->tables;
     tree->table_men = request->tables ? tables_men(request->tables) : 0;
     tree->fault.message[0] = '\0';
-    recall_game(tree, request->history);
+
     root->count = request->first_moves->count;
     for (int i = 0; i < root->count; i++) {
         RootMove *entry = &root->moves[i];

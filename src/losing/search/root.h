@@ -17,7 +17,10 @@ typedef struct Root {
     RootMove moves[MAX_LOSING_MOVES];
 } Root;
 
-// The tree's table, budget and evaluator are for the caller to set.
+void root_recall_game(Tree *tree, const History *history);
+
+// The game must have been recalled. The tree's table, budget and evaluator are for the caller to
+// set.
 void root_start(Root *root, const SearchRequest *request);
 
 // Only the best `lines` moves get exact scores. The rest need only be shown to be worse.

@@ -6,7 +6,7 @@
 
 enum {
     MAX_DEPTH = 100,
-    MAX_LOSING_THREADS = 32, // more would pass the hash by over 64 MB
+    MAX_LOSING_THREADS = 24, // more would pass the hash by over 64 MB
     PROBE_PERCENT = 15,      // of a round's nodes, for each of the two probes after it
     LEAST_PROBE = 200,
 };
@@ -17,6 +17,7 @@ typedef struct Searchers {
     ProbeNode *probe_room;
     Root *roots; // one for each thread
     int thread_count;
+    uint64_t repeats; // the Tree's, in the last search
     const SearchRequest *request;
     SearchReport *report;
     atomic_bool is_settled;
@@ -133,6 +134,18 @@ static void work(void *state, int index) {
     }
 }
 
+// A stored end may lead through a position that would now draw by repetition.
+static void recall_game(Searchers *searchers, const History *history) {
+    for (int i = 0; i < searchers->thread_count; i++) {
+        root_recall_game(&searchers->roots[i].tree, history);
+    }
+    uint64_t repeats = searchers->roots[0].tree.repeats;
+    if (repeats && repeats != searchers->repeats) {
+        table_empty(&searchers->table);
+    }
+    searchers->repeats = repeats;
+}
+
 static bool search(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
     Searchers *searchers = state;
     if (!provide_roots(searchers, max_int(1, min_int(request->threads, MAX_LOSING_THREADS)),
@@ -144,6 +157,7 @@ static bool search(void *state, const SearchRequest *request, SearchReport *repo
     searchers->is_settled = false;
     searchers->helpers_nodes = 0;
 
+    recall_game(searchers, request->history);
     table_begin_search(&searchers->table);
     report->line_count = min_int(request->lines, request->first_moves->count);
     threads_run(searchers->thread_count, work, searchers);

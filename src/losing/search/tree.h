@@ -34,8 +34,9 @@ typedef struct Tree {
     Evaluator evaluator;
     Table *table;
     Tables *tables;
-    int table_men; // 0 when the tables are not to be asked
-    Error fault;   // of a table, or empty
+    int table_men;    // 0 when the tables are not to be asked
+    uint64_t repeats; // the sum of the keys of the positions that the game has had twice
+    Error fault;      // of a table, or empty
     Budget budget;
     int noise;
     uint64_t seed;

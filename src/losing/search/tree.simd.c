@@ -83,7 +83,9 @@ static bool settles_node(const TableEntry *entry, const Visit *visit) {
         return false;
     }
     if (!score_is_forced(entry->score)) {
-        return entry->depth >= visit->depth;
+        return entry->depth >= visit->depth &&
+               (!score_is_decisive(entry->score) ||
+                path_has_time_for(visit->tree, visit->ply, entry->score));
     }
     return path_trusts_end(visit->tree, visit->ply, entry) &&
            (is_high == (entry->score > 0) || entry->depth >= visit->depth);

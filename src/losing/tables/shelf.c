@@ -55,6 +55,23 @@ int tables_men(const Tables *tables) {
     return tables->men;
 }
 
+bool tables_check_complete(const Tables *tables, Error *error) {
+    Ending endings[ENDING_COUNT];
+    endings_list(endings);
+    const Ending *missing = NULL;
+    bool has_more = false;
+    for (const Ending *ending = endings; ending < endings + ENDING_COUNT; ending++) {
+        if (ending->count > tables->men) {
+            bool is_there = access(table_path(tables->directory, ending).text, F_OK) == 0;
+            has_more |= is_there;
+            missing = !is_there && (!missing || ending->count < missing->count) ? ending : missing;
+        }
+    }
+    return !has_more || !missing ||
+           FAIL(error, "%.300s is missing, so no table of %d men or more is used",
+                table_path(tables->directory, missing).text, missing->count);
+}
+
 bool tables_probe(Tables *tables, const LosingBoard *board, TableValue *value, Error *error) {
     return tables->probe(tables, board, value, error);
 }

@@ -48,6 +48,9 @@ void tables_close(Tables *tables);
 // The most men for which every file was there on opening, or 0.
 int tables_men(const Tables *tables);
 
+// Fails, naming a missing file, if there are some tables for more men than that.
+bool tables_check_complete(const Tables *tables, Error *error);
+
 // Fails for more than MAX_TABLE_MEN men, unless a side has none, and for a table that is missing,
 // cut short or corrupt, which the error names.
 bool tables_probe(Tables *tables, const LosingBoard *board, TableValue *value, Error *error);
