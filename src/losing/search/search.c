@@ -55,6 +55,7 @@ static void forget(void *state) {
     for (int i = 0; i < searchers->thread_count; i++) {
         Tree *tree = &searchers->roots[i].tree;
         memset(&tree->histories, 0, sizeof tree->histories);
+        memset(tree->leaves, 0, sizeof tree->leaves);
         memset(tree->nodes, 0, sizeof tree->nodes);
     }
 }

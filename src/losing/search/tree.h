@@ -21,6 +21,15 @@ typedef struct Histories {
     Merits following[2][PIECE_SQUARES]; // by side, and one's own last move
 } Histories;
 
+// Many leaves have been scored before. A few bits of key suffice, as a rare wrong
+// evaluation does no harm.
+enum { LEAF_SLOTS = 1 << 15 };
+
+typedef struct LeafScore {
+    uint16_t check;
+    int16_t score;
+} LeafScore;
+
 typedef struct Node {
     LosingBoard board;
     int clock;
@@ -41,6 +50,7 @@ typedef struct Tree {
     int noise;
     uint64_t seed;
     Histories histories;
+    LeafScore leaves[LEAF_SLOTS];
     Node nodes[MAX_PLY + 1]; // by ply
     // The game's last positions, then the root at FIFTY_MOVE_PLIES, then the path from it.
     uint64_t keys[FIFTY_MOVE_PLIES + MAX_PLY + 1];

@@ -46,8 +46,7 @@ typedef struct Visit {
 } Visit;
 
 // The score fades as the fifty-move rule comes near.
-static int evaluate(const Tree *tree, int ply, const Impression *impression) {
-    int score = SIMD_NAME(evaluate_score)(tree->evaluator.network, impression);
+static int adjusted(const Tree *tree, int ply, int score) {
     score -= score * tree->nodes[ply].clock / (2 * FIFTY_MOVE_PLIES);
     if (tree->noise) {
         score += random_scale(random_mix(path_key(tree, ply) ^ tree->seed), 2 * tree->noise + 1) -
@@ -56,10 +55,23 @@ static int evaluate(const Tree *tree, int ply, const Impression *impression) {
     return score;
 }
 
+// `impression` is filled, and `has_looked` set, only if the network has to be asked.
+ALWAYS_INLINE int evaluate(Tree *tree, int ply, Impression *impression, bool *has_looked) {
+    uint64_t key = path_key(tree, ply);
+    LeafScore *slot = &tree->leaves[key % LEAF_SLOTS];
+    uint16_t check = (uint16_t)(key / LEAF_SLOTS);
+    if (slot->check != check) {
+        SIMD_NAME(evaluate_look)(&tree->evaluator, &tree->nodes[ply].board, impression);
+        *has_looked = true;
+        *slot = (LeafScore){
+            check, (int16_t)SIMD_NAME(evaluate_score)(tree->evaluator.network, impression)};
+    }
+    return adjusted(tree, ply, slot->score);
+}
+
 static int evaluate_leaf(Tree *tree, int ply) {
     Impression impression;
-    SIMD_NAME(evaluate_look)(&tree->evaluator, &tree->nodes[ply].board, &impression);
-    return evaluate(tree, ply, &impression);
+    return evaluate(tree, ply, &impression, &(bool){false});
 }
 
 // The table often spares the network this work.
@@ -253,7 +265,7 @@ static int search_with_table(Visit *visit, Bits64 reached, bool has_captures) {
     if (!has_captures) {
 
         if (visit->evaluation == NO_EVALUATION) {
-            visit->evaluation = evaluate(tree, visit->ply, impression_of(visit));
+            visit->evaluation = evaluate(tree, visit->ply, &visit->impression, &visit->has_looked);
         }
         if (is_futile(visit) && !score_is_decisive(entry.score)) {
             return (visit->evaluation + visit->window.beta) / 2;
