@@ -41,7 +41,7 @@ static void add_entry(Batch *batch, Entry *entry, PgnStatus status) {
         status == PGN_GAME && (review_open(&entry->review, &entry->game.main_line, &entry->error) ||
                                FAIL_AT(&entry->error, "game %ld", entry->number));
     if (entry->is_good) {
-        batch->reviewer.searches_left += review_searches_needed(&entry->review);
+        batch->reviewer.searches_left += reviewer_searches(&entry->review);
     }
     g_ptr_array_add(batch->entries, entry);
 }

@@ -20,10 +20,13 @@ static json_t *turn_json(const History *game, const ReviewStep *step, const Revi
     for (size_t ply = step->ply; ply < next->ply; ply++) {
         json_array_append_new(moves, json_string(coordinates_write(game->steps[ply].move).text));
     }
-    return json_pack("{ss so so ss? sb so}", "side", json_color_name(step->position.side), "moves",
-                     moves, "eval", evaluation_json(next), "mark", mark_name(step->mark),
+    return json_pack("{ss so so ss? sb so ss ss sb}", "side", json_color_name(step->position.side),
+                     "moves", moves, "eval", evaluation_json(next), "mark", mark_name(step->mark),
                      "misses_win", step->misses_win, "better",
-                     json_moves(step->best, review_has_better(step) ? step->best_turn_length : 0));
+                     json_moves(step->best, review_has_better(step) ? step->best_turn_length : 0),
+                     "before", verdict_name(step->verdict), "after",
+                     verdict_name(review_verdict_after(step)), "throws_win",
+                     review_throws_win(step));
 }
 
 json_t *review_json(const Review *review) {

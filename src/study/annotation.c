@@ -12,7 +12,6 @@ enum {
 
 static const uint8_t NAGS[] = {[MARK_INACCURACY] = 6, [MARK_MISTAKE] = 2, [MARK_BLUNDER] = 4};
 static const char EVALUATION[] = "[%eval ";
-static const char MISSED_WIN[] = "Misses a forced win.";
 
 static void drop_evaluations(Game *game, TextId id) {
     if (id == NO_TEXT) {
@@ -81,13 +80,26 @@ static bool add_better_line(Game *game, NodeId node, const ReviewStep *step, Err
     return true;
 }
 
+// NULL if there is nothing to say.
+static const char *remark_on(const ReviewStep *step) {
+    if (review_throws_win(step)) {
+        return review_verdict_after(step) == VERDICT_DRAW ? "Throws away a proved win, and draws."
+                                                          : "Throws away a proved win, and loses.";
+    }
+    if (step->verdict == VERDICT_WIN && step->mark != MARK_NONE) {
+        return "The position was a proved win; this move is not settled.";
+    }
+    return step->misses_win ? "Misses a forced win." : NULL;
+}
+
 static bool annotate_last_move(Game *game, GameNode *node, const ReviewStep *step,
                                const ReviewStep *next, Error *error) {
     add_mark(node, step->mark);
     drop_evaluations(game, node->comment);
-    bool adds_words = step->misses_win && !strstr(game_text(game, node->comment), MISSED_WIN);
-    return (!adds_words || game_append_text(game, &node->comment, word_of(MISSED_WIN), error)) &&
-           add_evaluation(game, &node->comment, next, error);
+    const char *remark = remark_on(step);
+    bool adds_words = remark && !strstr(game_text(game, node->comment), remark);
+    return (!adds_words || game_append_text(game, &node->comment, word_of(remark), error)) &&
+           (!next->has_score || add_evaluation(game, &node->comment, next, error));
 }
 
 bool annotate_game(Game *game, const Review *review, Error *error) {
@@ -101,7 +113,8 @@ bool annotate_game(Game *game, const Review *review, Error *error) {
         for (size_t ply = step->ply; ply < next->ply; ply++) {
             node = game->nodes[node].first_child;
         }
-        if (next->has_score && !annotate_last_move(game, &game->nodes[node], step, next, error)) {
+        bool is_judged = next->has_score || review_throws_win(step);
+        if (is_judged && !annotate_last_move(game, &game->nodes[node], step, next, error)) {
             return false;
         }
     }

@@ -86,6 +86,10 @@ static bool leads_to(Position position, const SearchLine *line, const Position *
     return position_key(&position) == position_key(reached);
 }
 
+static bool is_won(int score) {
+    return score > 0 && score_is_forced(score);
+}
+
 bool review_note(Review *review, size_t index, const SearchLine *line, Error *error) {
     ReviewStep *step = &review->steps[index];
     if (!step->needs_search || line->length == 0) {
@@ -99,6 +103,7 @@ bool review_note(Review *review, size_t index, const SearchLine *line, Error *er
     memcpy(step->best, line->moves, size);
     step->best_length = line->length;
     step->best_turn_length = line->turn_length;
+    step->best_wins = is_won(line->score);
     step->follows_best =
         index + 1 < review->count && leads_to(step->position, line, &step[1].position);
     bool mates_now = step->position.rules->has_series && score_is_forced(line->score);
@@ -106,10 +111,6 @@ bool review_note(Review *review, size_t index, const SearchLine *line, Error *er
     step->has_score = true;
     step->needs_search = false;
     return true;
-}
-
-static bool is_won(int score) {
-    return score > 0 && score_is_forced(score);
 }
 
 // A proved win stays one after its own move, though the next search may not see it.
@@ -163,5 +164,38 @@ void review_conclude(Review *review) {
     }
     for (size_t i = review->count - 1; i > 0; i--) {
         judge_turn(&steps[i - 1], &steps[i]);
+    }
+}
+
+bool review_note_proof(Review *review, size_t index, Verdict verdict, Move winning, Error *error) {
+    ReviewStep *step = &review->steps[index];
+    step->verdict = verdict;
+    bool has_turn = index + 1 < review->count;
+    // The engine's line says more than one move does, if it is known to win.
+    bool keeps_line = step->best && (step->best_wins || move_equals(*step->best, winning));
+    if (verdict != VERDICT_WIN || !has_turn || keeps_line) {
+        return true;
+    }
+    step->best = step->best ? step->best : malloc(sizeof *step->best);
+    if (!step->best) {
+        return FAIL_MEMORY(error);
+    }
+    *step->best = winning;
+    step->best_length = step->best_turn_length = 1;
+    step->follows_best = move_equals(winning, review->game->steps[step->ply].move);
+    return true;
+}
+
+void review_apply_proofs(Review *review) {
+    for (ReviewStep *step = review->steps; step + 1 < review->steps + review->count; step++) {
+        bool keeps_win = review_verdict_after(step) == VERDICT_WIN ||
+                         (step->verdict == VERDICT_WIN && step->follows_best);
+        if (review_throws_win(step)) {
+            step->mark = MARK_BLUNDER;
+            step->misses_win = true;
+        } else if (keeps_win) {
+            step->mark = MARK_NONE;
+            step->misses_win = false;
+        }
     }
 }

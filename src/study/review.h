@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/search.h"
+#include "losing/proof/goal.h"
 
 typedef enum Mark { MARK_NONE, MARK_INACCURACY, MARK_MISTAKE, MARK_BLUNDER } Mark;
 
@@ -15,9 +16,11 @@ typedef struct ReviewStep {
     Move *best; // the engine's turn, and how the game should go on
     int best_length;
     int best_turn_length;
+    bool best_wins; // by force, as the engine saw
     bool follows_best;
     bool misses_win;
     Mark mark;
+    Verdict verdict; // what the solver or the tables have proved, in Losing Chess
 } ReviewStep;
 
 // All zeros is a Review that may be freed.
@@ -39,6 +42,24 @@ bool review_note(Review *review, size_t index, const SearchLine *line, Error *er
 
 // Corrects each score by its neighbours', and marks the turns that have a score on both sides.
 void review_conclude(Review *review);
+
+// Takes what is proved of a step of a concluded review, with a move that wins if the step does.
+bool review_note_proof(Review *review, size_t index, Verdict verdict, Move winning, Error *error);
+
+// Lets the proofs overrule the engine's marks.
+void review_apply_proofs(Review *review);
+
+// What is proved of the position after a step's turn, for the side that made the turn.
+static inline Verdict review_verdict_after(const ReviewStep *step) {
+    Verdict reply = step[1].verdict;
+    return reply == VERDICT_WIN ? VERDICT_LOSS : reply == VERDICT_LOSS ? VERDICT_WIN : reply;
+}
+
+// Whether the position was a proved win, and is proved to be none after the turn.
+static inline bool review_throws_win(const ReviewStep *step) {
+    Verdict after = review_verdict_after(step);
+    return step->verdict == VERDICT_WIN && (after == VERDICT_LOSS || after == VERDICT_DRAW);
+}
 
 // The engine may have chosen a marked turn itself, and seen its fault only afterwards.
 static inline bool review_has_better(const ReviewStep *step) {

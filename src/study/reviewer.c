@@ -1,5 +1,17 @@
 #include "study/reviewer.h"
 
+#include "study/solving.h"
+
+enum { SEARCHES_PER_PROOF_SHARE = 4, USUAL_PROOF_NODES = 2000000 };
+
+static size_t proof_shares(const Review *review) {
+    return review->game->start.rules->has_series ? 0 : review->count / SEARCHES_PER_PROOF_SHARE + 1;
+}
+
+size_t reviewer_searches(const Review *review) {
+    return review_searches_needed(review) + proof_shares(review);
+}
+
 // With too little time for all, it is better to judge some positions than to begin on each.
 static void allot_time(Reviewer *reviewer) {
     Microseconds now = clock_now();
@@ -26,6 +38,44 @@ static bool search_step(Reviewer *reviewer, Review *review, size_t index, Histor
     return !has_verdict || review_note(review, index, &report->lines[0], error);
 }
 
+// The solver is asked on both sides of a marked turn, and wherever the tables answer at once.
+static bool wants_proof(const Reviewer *reviewer, const Review *review, size_t index) {
+    const ReviewStep *step = &review->steps[index];
+    const Tables *tables = reviewer->task.request.tables;
+    LosingBoard board = losing_board_of(&step->position);
+    return step->mark != MARK_NONE || (index > 0 && step[-1].mark != MARK_NONE) ||
+           (tables && bits64_count(losing_occupied(&board)) <= tables_men(tables));
+}
+
+static bool prove_step(Reviewer *reviewer, Review *review, size_t index, History *history,
+                       Error *error) {
+    const SearchRequest *request = &reviewer->task.request;
+    Effort effort = {.stop = reviewer->stop,
+                     .nodes = request->nodes ? request->nodes : USUAL_PROOF_NODES,
+                     .tables = request->tables,
+                     .known = request->known};
+    history_truncate(history, review->steps[index].ply);
+    Solved solved;
+    return solve_briefly(&effort, history, &solved, error) &&
+           review_note_proof(review, index, solved.verdict, solved.move, error);
+}
+
+// No position gets more than half of the time that is left for this game's proofs.
+static bool prove_steps(Reviewer *reviewer, Review *review, History *history, Error *error) {
+    int64_t shares = (int64_t)proof_shares(review);
+    Microseconds now = clock_now();
+    Microseconds end = now + (reviewer->deadline - now) / (int64_t)reviewer->searches_left * shares;
+    reviewer->searches_left -= (size_t)shares;
+    bool is_done = history_copy(history, review->game, error);
+    for (size_t i = review->count; is_done && i-- > 0;) {
+        reviewer->stop->deadline = end - (end - clock_now()) / 2;
+        is_done = !wants_proof(reviewer, review, i) || stop_is_due(reviewer->stop) ||
+                  prove_step(reviewer, review, i, history, error);
+    }
+    review_apply_proofs(review);
+    return is_done;
+}
+
 // From the end backwards, so that the hash table tells each search what became of the game.
 bool reviewer_run(Reviewer *reviewer, Review *review, Error *error) {
     History history = {0};
@@ -35,7 +85,9 @@ bool reviewer_run(Reviewer *reviewer, Review *review, Error *error) {
         is_done =
             !review->steps[i].needs_search || search_step(reviewer, review, i, &history, error);
     }
-    history_free(&history);
     review_conclude(review);
+    is_done =
+        is_done && (proof_shares(review) == 0 || prove_steps(reviewer, review, &history, error));
+    history_free(&history);
     return is_done;
 }

@@ -45,7 +45,7 @@ test('the analysis board keeps variations, and exchanges PGN, FEN and links', as
   await player.sees('White wins by stalemate');
 });
 
-test('the review judges a move that ends the game', async (t) => {
+test('the review finds a win thrown away by the last move, and any win will do in the retry', async (t) => {
   const player = await visitor(t, browser, server);
   await player.page.goto('/analysis');
   await player.sees(/White \d+%, draw \d+%, Black \d+%/);
@@ -53,7 +53,16 @@ test('the review judges a move that ends the game', async (t) => {
   await player.press('Import');
   await player.sees('White 0%, draw 0%, Black 100%');
   await player.press('Review');
-  await player.sees('1. Kc4#??', '.review');
+  await player.sees('1. Kc4#?? throws away a proved win, and loses', '.review');
+  await player.picture('review-thrown');
+  await player.page.getByRole('link', { name: 'Retry 1. Kc4#' }).click();
+  await player.sees('Your move');
+  await player.type('Kb4');
+  await player.sees('You won!');
+  await player.press('Restart');
+  await player.sees('Your move');
+  await player.type('Kd4');
+  await player.sees('You won!');
 });
 
 test('a game in progress between people has no analysis', async (t) => {

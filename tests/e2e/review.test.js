@@ -17,11 +17,12 @@ test('a thrown-away win is marked, and an only move is not', () => {
   const written = movetext(output(ANALYSE, pgn));
   assert.match(
     written,
-    /^1\. Kb3 \$4 { Misses a forced win\. \[%eval #-1] } \(1\. K[bd]4 cx[bd]4#\)/,
+    /^1\. Kb3 \$4 { Throws away a proved win, and loses\. \[%eval #-1] } \(1\. K[bd]4 cx[bd]4#\)/,
   );
   assert.match(written, /1\.\.\. c4 { \[%eval #-1] } 2\. Kxc4# { \[%eval #-0] } \*$/);
   const [first, ...rest] = turnsOf(pgn);
   assert.deepEqual([first.mark, first.misses_win, first.eval.mate], ['blunder', true, -1]);
+  assert.deepEqual([first.before, first.after, first.throws_win], ['win', 'loss', true]);
   assert.match(first.better[0], /^c3[bd]4$/);
   assert.deepEqual(
     rest.map(({ mark }) => mark),
@@ -34,6 +35,13 @@ test('a last move is judged, though it ends the game', () => {
   assert.deepEqual([stalemating.mark, stalemating.eval.expected], ['blunder', 0]);
   const [drawing] = turnsOf(from('8/8/8/8/p7/8/1P6/7K w - - 99 90', '90. Kg1'));
   assert.deepEqual(drawing.eval, { score: 0, mate: null, expected: 0.5 });
+});
+
+test('a win is thrown away only where both sides of the move are proved', () => {
+  const drawn = from('rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b - - 99 90', '90... Nf6');
+  assert.match(movetext(output(ANALYSE, drawn)), /Nf6 \$4 { Throws away a proved win, and draws/);
+  const unsettled = turnsOf('1. Nc3 e6 2. h3 *').at(-1);
+  assert.deepEqual([unsettled.after, unsettled.throws_win], ['unknown', false]);
 });
 
 test('a series is judged as a whole', () => {
@@ -52,7 +60,7 @@ test('what a game holds is kept, and a second run adds nothing', () => {
   assert.match(once, /^\[Opening "None"]$/m);
   assert.match(
     movetext(once),
-    /^1\. Kb3 \$1 { so sure Misses .* #-1] \[%clk 0:01:02] } \(1\. Kc2 { or this }\) \(1\. K[bd]4/,
+    /^1\. Kb3 \$1 { so sure Throws .* #-1] \[%clk 0:01:02] } \(1\. Kc2 { or this }\) \(1\. K[bd]4/,
   );
   assert.equal(output(ANALYSE, once), once);
 });

@@ -228,5 +228,22 @@ test('a review marks a last move that draws by rule, and checks its findings', a
   assert.match((await review(null)).error, /findings: expected 2/);
   assert.match((await review({ moves: ['b5'] }, null)).error, /findings: b5/);
   assert.match((await review({ moves: ['b3', 'axb3'] }, null)).error, /one turn/);
+
+  const findings = [
+    { score: 290, moves: ['b3'] },
+    { score: 290, moves: ['a3'] },
+  ];
+  const proved = (...proofs) => client.ask('review', { ...line, findings, proofs });
+  const judgedAs = async (verdict) => {
+    const { mark, throws_win } = (await proved({ verdict: 'win', move: 'b3' }, { verdict })).result
+      .turns[0];
+    return [mark, throws_win];
+  };
+  assert.deepEqual(await judgedAs('draw'), ['blunder', true]);
+  assert.deepEqual(await judgedAs('unknown'), ['blunder', false]);
+  assert.deepEqual(await judgedAs('loss'), [null, false]);
+  assert.match((await proved(null)).error, /proofs: expected as many/);
+  assert.match((await proved({ verdict: 'won' }, null)).error, /proofs: verdict: expected one of/);
+  assert.match((await proved({ verdict: 'win', move: 'b5' }, null)).error, /proofs: move: /);
   client.socket.close();
 });

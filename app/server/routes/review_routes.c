@@ -40,12 +40,47 @@ static bool judge(Review *review, const json_t *findings, Error *error) {
     return true;
 }
 
+static bool note_proof(Review *review, size_t index, const json_t *proof, Error *error) {
+    const char *const names[] = {verdict_name(VERDICT_UNKNOWN), verdict_name(VERDICT_WIN),
+                                 verdict_name(VERDICT_LOSS), verdict_name(VERDICT_DRAW), NULL};
+    int verdict = VERDICT_UNKNOWN;
+    const char *text = "";
+    if (!argument_choice(proof, "verdict", names, &verdict, error) ||
+        !argument_text(proof, "move", &text, error)) {
+        return false;
+    }
+    Move move = {0};
+    bool needs_move = verdict == VERDICT_WIN && index + 1 < review->count;
+    if (needs_move && !move_read(&review->steps[index].position, word_of(text), &move, error)) {
+        return FAIL_AT(error, "move");
+    }
+    return review_note_proof(review, index, (Verdict)verdict, move, error);
+}
+
+static bool apply_proofs(Review *review, const json_t *arguments, Error *error) {
+    const json_t *proofs = json_object_get(arguments, "proofs");
+    if (!argument_is_given(arguments, "proofs")) {
+        return true;
+    }
+    if (review->game->start.rules->has_series || json_array_size(proofs) != review->count) {
+        return FAIL(error, "proofs: expected as many as findings, and only in Losing Chess");
+    }
+    for (size_t i = 0; i < review->count; i++) {
+        if (!note_proof(review, i, json_array_get(proofs, i), error)) {
+            return FAIL_AT(error, "proofs");
+        }
+    }
+    review_apply_proofs(review);
+    return true;
+}
+
 static json_t *review_line(Call *call) {
     History history = {0};
     Review review = {0};
     bool is_judged = argument_history(call->arguments, &history, &call->error) &&
                      review_open(&review, &history, &call->error) &&
-                     judge(&review, json_object_get(call->arguments, "findings"), &call->error);
+                     judge(&review, json_object_get(call->arguments, "findings"), &call->error) &&
+                     apply_proofs(&review, call->arguments, &call->error);
     json_t *answer = is_judged ? json_pack("{so}", "turns", review_json(&review)) : NULL;
     review_free(&review);
     history_free(&history);

@@ -1,40 +1,15 @@
-// Has the engine judge each turn of the main line, and shows where the game turned.
+// Shows where the game turned, and offers to retry a proved win.
 import type { JSX } from 'preact';
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
-import { call, tell } from '../api/connection';
-import type { Refusal } from '../api/connection';
 import type { JudgedTurn, Report } from '../api/types';
 import { fenFields } from '../common/notation';
 import { Failure } from '../common/widgets';
-import { messageOf, titleOf } from '../common/wording';
+import { titleOf } from '../common/wording';
+import { addressFor } from './load';
 import { whiteShare } from './score';
-import { lineFrom, lineTo } from './tree';
 import type { Node, Tree } from './tree';
+import { useReview } from './use-review';
 
-const FORBIDDEN = 403;
 const SIGNS = { inaccuracy: '?!', mistake: '?', blunder: '??' };
-
-// Where each turn begins, and where the game ends.
-function turnsOf(tree: Tree): Node[] {
-  return lineFrom(tree.root).filter(
-    (node) => !node.parent || !node.children[0] || fenFields(node.fen).played === 0,
-  );
-}
-
-// There is no report on a position that is also that of a game in progress.
-function search(tree: Tree, node: Node, isSeries: boolean): Promise<Report | null> {
-  return call('analyse', { ...lineTo(tree, node), lines: 1, ms: isSeries ? 700 : 250 }).catch(
-    (error: Refusal) => {
-      if (error.status !== FORBIDDEN) throw error;
-      return null;
-    },
-  );
-}
-
-async function judge(tree: Tree, end: Node, reports: (Report | null)[]): Promise<JudgedTurn[]> {
-  const findings = reports.map((report) => report && { score: report.score, moves: report.moves });
-  return (await call('review', { ...lineTo(tree, end), findings })).turns;
-}
 
 interface GraphProps {
   turns: Node[];
@@ -85,8 +60,12 @@ function turnName(node: Node, isSeries: boolean): string {
     : `${number}${side === 'white' ? '.' : '…'} ${node.children[0]?.san}`;
 }
 
-// The engine may have chosen the same turn, and seen its fault only afterwards.
-function faultText({ better, misses_win }: JudgedTurn, report?: Report | null): string {
+// Where there is a retry, the winning move is not given away. The engine may have chosen the same
+// turn, and seen its fault only afterwards.
+function faultText(turn: JudgedTurn, report?: Report | null): string {
+  const { better, misses_win, throws_win, before, after } = turn;
+  if (throws_win) return `throws away a proved win, and ${after === 'draw' ? 'draws' : 'loses'}`;
+  if (before === 'win') return 'leaves a proved win for a position that is not settled';
   const moves = report?.lines[0]?.san.slice(0, better.length).join(' ');
   if (!moves) return 'gives ground';
   return misses_win ? `misses a forced win by ${moves}` : `better was ${moves}`;
@@ -101,20 +80,9 @@ interface Props {
 }
 
 export function Review({ tree, current, isSeries, onChoose, onDone }: Props): JSX.Element {
-  const [turns] = useState(() => turnsOf(tree));
-  const [reports, setReports] = useState<(Report | null)[]>([]);
-  const [judged, setJudged] = useState<JudgedTurn[]>();
-  const [failure, setFailure] = useState('');
-  useLayoutEffect(() => () => tell('stop_analysis'), []);
-  useEffect(() => {
-    if (judged || failure) return onDone();
-    const node = turns[reports.length];
-    const step = node
-      ? search(tree, node, isSeries).then((report) => setReports([...reports, report]))
-      : judge(tree, turns.at(-1) as Node, reports).then(setJudged);
-    step.catch((error) => setFailure(messageOf(error)));
-  }, [reports, judged, failure]);
-  const hasMarks = judged?.some(({ mark }) => mark);
+  const { turns, reports, judged, proofs, isDone, failure } = useReview(tree, isSeries, onDone);
+  const marked = isDone ? judged : undefined;
+  const hasMarks = marked?.some(({ mark }) => mark);
   return (
     <section class="review stack" aria-label="Review">
       <Graph
@@ -124,19 +92,36 @@ export function Review({ tree, current, isSeries, onChoose, onDone }: Props): JS
         current={current}
         onChoose={onChoose}
       />
-      {!judged && !failure && (
-        <progress aria-label="Review" value={reports.length} max={turns.length} />
+      {!isDone && (
+        <progress
+          aria-label="Review"
+          value={(judged ? proofs : reports).length}
+          max={turns.length}
+        />
       )}
+      {!isDone && judged && <small>Looking for proofs…</small>}
       <Failure text={failure} />
-      {judged && <h2>{hasMarks ? 'Turning points' : 'The engine sees no turning point'}</h2>}
-      {judged?.map((turn, index) => {
+      {marked && <h2>{hasMarks ? 'Turning points' : 'The engine sees no turning point'}</h2>}
+      {marked?.map((turn, index) => {
         const node = turns[index] as Node;
+        const name = turnName(node, isSeries);
         return (
           turn.mark && (
-            <button key={index} class="turning-point" onClick={() => onChoose(node)}>
-              {turnName(node, isSeries)}
-              {SIGNS[turn.mark]} {faultText(turn, reports[index])}
-            </button>
+            <div key={index} class={`turning-point ${turn.throws_win ? 'thrown' : ''}`}>
+              <button onClick={() => onChoose(node)}>
+                {name}
+                {SIGNS[turn.mark]} {faultText(turn, reports[index])}
+              </button>
+              {turn.before === 'win' && (
+                <a
+                  class="button primary"
+                  aria-label={`Retry ${name}`}
+                  href={addressFor('/solve/train', tree, node)}
+                >
+                  Retry
+                </a>
+              )}
+            </div>
           )
         );
       })}

@@ -132,7 +132,12 @@ export interface JudgedTurn {
   mark: 'inaccuracy' | 'mistake' | 'blunder' | null;
   misses_win: boolean;
   better: string[];
+  before: Verdict; // this and the next are what is proved for the mover
+  after: Verdict;
+  throws_win: boolean;
 }
+
+export type Proved = Pick<SolverReport, 'verdict' | 'move'>;
 
 export interface Mate {
   verdict: 'mate' | 'none' | 'unknown';
@@ -168,6 +173,7 @@ export interface Standing {
 
 export interface SolverReport {
   verdict: Verdict;
+  move: string | null;
   nodes: number;
   standings: Standing[];
 }
@@ -220,7 +226,7 @@ export interface Calls {
   decline: [InGame<{ kind: OfferKind }>, object];
   position: [Line, Position];
   analyse: [Line & { lines: number; ms: number }, Report];
-  review: [Line & { findings: Finding[] }, { turns: JudgedTurn[] }];
+  review: [Line & { findings: Finding[]; proofs?: (Proved | null)[] }, { turns: JudgedTurn[] }];
   mate: [Line & { ms: number }, Mate];
   solve: [Line & { ms: number }, SolverReport];
   look_up: [Line, Knowledge];

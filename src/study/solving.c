@@ -1,0 +1,25 @@
+#include "study/solving.h"
+
+#include "losing/solver/solver.h"
+
+enum { NODES_PER_MB = 1 << 15 };
+
+bool solve_briefly(const Effort *effort, const History *history, Solved *solved, Error *error) {
+    int hash_mb = (int)min_int64((int64_t)(effort->nodes / NODES_PER_MB), USUAL_SOLVER_HASH_MB);
+    SolverSetup setup = {.history = history,
+                         .tables = effort->tables,
+                         .known = effort->known ? *effort->known : (Known){0},
+                         .threads = 1,
+                         .hash_mb = hash_mb};
+    Solver *solver = solver_new(&setup, error);
+    bool is_done = solver && solver_solve(solver, effort->stop, effort->nodes, error);
+    if (is_done) {
+        const SolverReport *report = solver_report(solver);
+        if (report->verdict != VERDICT_UNKNOWN && report->verdict == effort->shortens) {
+            is_done = solver_shorten(solver, effort->stop, effort->nodes, error);
+        }
+        *solved = (Solved){report->verdict, losing_move_unpack(report->move), report->plies};
+    }
+    solver_free(solver);
+    return is_done;
+}
