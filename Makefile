@@ -8,7 +8,7 @@ C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
 .PHONY: all serve play test test-sanitized lint format install package test-install \
         bench-speed bench-random bench-threads bench-levels bench-losing bench-mates bench-series \
         bench-baseline bench-engine bench-arrays bench-scottish bench-load bench-kill \
-        bench-losing-search bench-solver bench-tables test-tables clean \
+        bench-losing-search bench-solver bench-tables test-tables test-puzzles clean \
         with-tests with-benchmarks
 
 all: node_modules
@@ -81,6 +81,9 @@ test-tables: all
 	build/tremolo tables build --dir "$(TABLES)"
 	TREMOLO_TABLES="$$(realpath "$(TABLES)")" node --test-name-pattern=losing-tables \
 	    tests/contract/reference-data.test.js
+
+test-puzzles: all
+	build/tremolo puzzles --check assets/puzzles.jsonl --prove
 
 # As in: make bench-tables SYZYGY=/path/to/tb/src
 bench-tables: with-benchmarks

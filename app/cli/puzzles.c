@@ -3,23 +3,23 @@
 #include "io/pgn_file.h"
 #include "io/puzzle_file.h"
 #include "rules/variants.h"
+#include "study/losing_puzzle.h"
 #include "study/miner.h"
 
-enum { USUAL_NODES = 200000, USUAL_HASH_MB = 1 };
+enum { USUAL_NODES = 200000, USUAL_PROVING_NODES = 10000000, USUAL_HASH_MB = 1 };
 
 static char *check_path;
 static char *per_grade_flag;
+static gboolean prove_flag;
 
 static json_t *grades_json(const PuzzleSet *set) {
     json_t *variants = json_object();
     for (const Rules *const *rules = VARIANTS; *rules; rules++) {
-        if ((*rules)->has_series) {
-            json_t *counts = json_array();
-            for (int grade = 1; grade <= MAX_GRADE; grade++) {
-                json_array_append_new(counts, json_integer(puzzle_set_count(set, *rules, grade)));
-            }
-            json_object_set_new(variants, (*rules)->name, counts);
+        json_t *counts = json_array();
+        for (int grade = 1; grade <= MAX_GRADE; grade++) {
+            json_array_append_new(counts, json_integer(puzzle_set_count(set, *rules, grade)));
         }
+        json_object_set_new(variants, (*rules)->name, counts);
     }
     return variants;
 }
@@ -27,19 +27,30 @@ static json_t *grades_json(const PuzzleSet *set) {
 static void print_grades(FILE *out, const PuzzleSet *set) {
     fprintf(out, "%zu good puzzle%s, by grade:\n", set->count, set->count == 1 ? "" : "s");
     for (const Rules *const *rules = VARIANTS; *rules; rules++) {
-        if ((*rules)->has_series) {
-            fprintf(out, "  %-10s", (*rules)->name);
-            for (int grade = 1; grade <= MAX_GRADE; grade++) {
-                fprintf(out, " %5d", puzzle_set_count(set, *rules, grade));
-            }
-            fputc('\n', out);
+        fprintf(out, "  %-10s", (*rules)->name);
+        for (int grade = 1; grade <= MAX_GRADE; grade++) {
+            fprintf(out, " %5d", puzzle_set_count(set, *rules, grade));
+        }
+        fputc('\n', out);
+    }
+}
+
+static bool prove(const Flags *flags, const PuzzleSet *set, Error *error) {
+    PuzzleLimits limits = {flags_stop(flags), flags->nodes ? flags->nodes : USUAL_PROVING_NODES};
+    for (size_t i = 0; i < set->count; i++) {
+        const Puzzle *puzzle = &set->items[i];
+        if (!puzzle->position.rules->has_series && !losing_puzzle_prove(puzzle, limits, error)) {
+            return FAIL_AT(error, "puzzle " PUZZLE_ID_FORMAT, puzzle->id);
         }
     }
+    return true;
 }
 
 static bool check(const Flags *flags, Error *error) {
     PuzzleSet set = {0};
-    bool is_valid = puzzle_file_read(check_path, &set, error) || FAIL_AT(error, "%s", check_path);
+    bool is_valid =
+        (puzzle_file_read(check_path, &set, error) && (!prove_flag || prove(flags, &set, error))) ||
+        FAIL_AT(error, "%s", check_path);
     if (flags->json) {
         json_print(json_pack("{sb sI so}", "valid", is_valid, "puzzles", (json_int_t)set.count,
                              "grades", grades_json(&set)));
@@ -84,6 +95,9 @@ static bool check_usage(const Flags *flags, Error *error) {
         return (!flags->operands && !per_grade_flag) ||
                FAIL(error, "--check: it takes one puzzle file, and no games or --per-grade");
     }
+    if (prove_flag) {
+        return FAIL(error, "--prove: it goes with --check");
+    }
     return flags->operands || FAIL(error, "name a PGN file to mine, or --check a puzzle file");
 }
 
@@ -99,13 +113,14 @@ static ExitStatus run(const Flags *flags, Error *error) {
 const Command PUZZLES_COMMAND = {
     .name = "puzzles",
     .operands = "FILE...",
-    .summary = "Mine \"mate in this series\" puzzles from games, or check a file of them",
+    .summary = "Mine puzzles from games, or check a file of them",
     .example = "tremolo puzzles games.pgn --per-grade 25 > puzzles.jsonl",
     .own_flags =
         (const GOptionEntry[]){
             TEXT_FLAG("per-grade", &per_grade_flag, "Keep at most N of each variant and grade",
                       "N"),
             TEXT_FLAG("check", &check_path, "Replay the solutions of a puzzle file", "FILE"),
+            SWITCH_FLAG("prove", &prove_flag, "With --check, prove the Losing puzzles afresh"),
             {NULL},
         },
     .run = run,

@@ -1,27 +1,45 @@
 #include "io/puzzle_file.h"
 
 #include <errno.h>
-#include <inttypes.h>
 
 #include "io/files.h"
 #include "io/json.h"
+#include "notation/coordinates.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
 #include "rules/variants.h"
 
 #define FORMAT "tremolo-puzzles"
-#define ID_FORMAT "%08" PRIx32
 
 enum { VERSION = 1, ID_DIGITS = 8 };
+
+// An array for each of the winner's turns; NULL if there are no such moves.
+static json_t *side_moves_json(const Puzzle *puzzle, const SideMoves *side) {
+    if (side->count == 0) {
+        return NULL;
+    }
+    json_t *turns = json_array();
+    for (int ply = 0; ply < puzzle->solution.length; ply += 2) {
+        json_array_append_new(turns, json_array());
+    }
+    for (int i = 0; i < side->count; i++) {
+        json_array_append_new(json_array_get(turns, (size_t)side->plies[i] / 2),
+                              json_string(coordinates_write(side->moves[i]).text));
+    }
+    return turns;
+}
 
 void puzzle_file_print(const PuzzleSet *set) {
     json_print(json_pack("{ss si}", "format", FORMAT, "version", VERSION));
     for (size_t i = 0; i < set->count; i++) {
         const Puzzle *puzzle = &set->items[i];
-        json_print(json_pack("{so ss si ss so}", "id", json_sprintf(ID_FORMAT, puzzle->id),
-                             "variant", puzzle->position.rules->name, "grade", puzzle->grade, "fen",
+        json_print(json_pack("{so ss si ss so so* so*}", "id",
+                             json_sprintf(PUZZLE_ID_FORMAT, puzzle->id), "variant",
+                             puzzle->position.rules->name, "grade", puzzle->grade, "fen",
                              fen_write(&puzzle->position).text, "moves",
-                             json_moves(puzzle->solution.moves, puzzle->solution.length)));
+                             json_moves(puzzle->solution.moves, puzzle->solution.length), "also",
+                             side_moves_json(puzzle, &puzzle->other_wins), "unsettled",
+                             side_moves_json(puzzle, &puzzle->unsettled)));
     }
 }
 
@@ -50,24 +68,61 @@ static bool read_id(const char *text, uint32_t *id, Error *error) {
 
 static bool read_position(const char *variant, const char *fen, Position *position, Error *error) {
     const Rules *rules = variant_named(variant, error);
-    return rules && (rules->has_series || FAIL(error, "%s has no mate", rules->title)) &&
-           fen_read(rules, fen, position, error);
+    return rules && fen_read(rules, fen, position, error);
 }
 
-static bool read_solution(const json_t *moves, Puzzle *puzzle, Error *error) {
+static bool read_move(const json_t *value, const Position *position, Move *move, Error *error) {
+    const char *text = json_string_value(value);
+    if (!text) {
+        return FAIL(error, "expected strings");
+    }
+    return move_read(position, word_of(text), move, error) || FAIL_AT(error, "%.40s", text);
+}
+
+static bool read_side_moves(const json_t *turns, int ply, const Position *position, SideMoves *side,
+                            Error *error) {
+    const json_t *moves = json_array_get(turns, (size_t)ply / 2);
+    if (turns && !json_is_array(moves)) {
+        return FAIL(error, "expected an array for each of the winner's turns");
+    }
+    for (size_t i = 0; i < json_array_size(moves); i++) {
+        Move move;
+        if (!read_move(json_array_get(moves, i), position, &move, error)) {
+            return false;
+        }
+        if (!side_moves_add(side, ply, move)) {
+            return FAIL(error, "expected at most %d moves in all", MAX_SIDE_MOVES);
+        }
+    }
+    return true;
+}
+
+static bool read_alternatives(const json_t *object, const Position *position, Puzzle *puzzle,
+                              Error *error) {
+    int ply = puzzle->solution.length;
+    return (read_side_moves(json_object_get(object, "also"), ply, position, &puzzle->other_wins,
+                            error) ||
+            FAIL_AT(error, "also")) &&
+           (read_side_moves(json_object_get(object, "unsettled"), ply, position, &puzzle->unsettled,
+                            error) ||
+            FAIL_AT(error, "unsettled"));
+}
+
+static bool read_solution(const json_t *moves, const json_t *object, Puzzle *puzzle, Error *error) {
     Position position = puzzle->position;
     size_t count = json_array_size(moves);
-    if (count == 0 || count > (size_t)position_moves_left(&position)) {
-        return FAIL(error, "moves: expected an array of 1 to %d", position_moves_left(&position));
+    bool has_series = position.rules->has_series;
+    int most = has_series ? position_moves_left(&position) : MAX_SERIES;
+    if (count == 0 || count > (size_t)most) {
+        return FAIL(error, "moves: expected an array of 1 to %d", most);
     }
     for (size_t i = 0; i < count; i++) {
-        const char *text = json_string_value(json_array_get(moves, i));
-        Move *move = &puzzle->solution.moves[puzzle->solution.length++];
-        if (!text) {
-            return FAIL(error, "moves: expected strings");
+        if (!has_series && i % 2 == 0 && !read_alternatives(object, &position, puzzle, error)) {
+            return false;
         }
-        if (!move_read(&position, word_of(text), move, error)) {
-            return FAIL_AT(error, "%.40s", text);
+        Move *move = &puzzle->solution.moves[puzzle->solution.length++];
+        if (!read_move(json_array_get(moves, i), &position, move, error)) {
+            return FAIL_AT(error, "moves");
         }
         position.rules->play(&position, *move);
     }
@@ -89,11 +144,11 @@ static bool read_puzzle(json_t *object, PuzzleSet *set, Error *error) {
     }
     puzzle.grade = (int)grade;
     if (!read_id(id, &puzzle.id, error) || !read_position(variant, fen, &puzzle.position, error) ||
-        !read_solution(moves, &puzzle, error) || !puzzle_check(&puzzle, error)) {
+        !read_solution(moves, object, &puzzle, error) || !puzzle_check(&puzzle, error)) {
         return false;
     }
     const Puzzle *twin = puzzle_set_twin(set, &puzzle);
-    return twin ? FAIL(error, "it repeats puzzle " ID_FORMAT, twin->id)
+    return twin ? FAIL(error, "it repeats puzzle " PUZZLE_ID_FORMAT, twin->id)
                 : puzzle_set_add(set, &puzzle, error);
 }
 

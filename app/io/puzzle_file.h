@@ -1,7 +1,11 @@
 // Puzzle files: a header, and then a JSON object a line. docs/formats.md describes them.
 #pragma once
 
+#include <inttypes.h>
+
 #include "study/puzzle.h"
+
+#define PUZZLE_ID_FORMAT "%08" PRIx32
 
 // Prints a whole file to standard output.
 void puzzle_file_print(const PuzzleSet *set);

@@ -1,5 +1,7 @@
 #include "study/grading.h"
 
+#include "rules/losing/moves.h"
+
 enum {
     MOVE_POINTS = 2,
     PIECE_POINTS = 2,
@@ -28,6 +30,46 @@ bool mate_difficulty(const Position *start, const Move *moves, int count, int sp
     *difficulty =
         points + PROGRESSIVE_MATE_POINTS * (outcome.reason == REASON_PROGRESSIVE_CHECKMATE);
     return true;
+}
+
+// The winner's moves that are known to win, with the solution's.
+static int wins_at(const Puzzle *puzzle, int ply) {
+    int wins = 1;
+    for (int i = 0; i < puzzle->other_wins.count; i++) {
+        wins += puzzle->other_wins.plies[i] == ply;
+    }
+    return wins;
+}
+
+static int count_moves(const Position *position) {
+    LosingBoard board = losing_board_of(position);
+    return losing_count_moves(&board);
+}
+
+static int turn_difficulty(const Position *position, Move move, int wins) {
+    int moves = count_moves(position);
+    int points =
+        MOVE_POINTS + QUIET_POINTS * (wins < moves && !position_is_capture(position, move));
+    for (int odds = moves / wins; odds > 1; odds /= 2) {
+        points++;
+    }
+    return points;
+}
+
+int losing_difficulty(const Puzzle *puzzle) {
+    Position position = puzzle->position;
+    if (2 * wins_at(puzzle, 0) > count_moves(&position)) {
+        return 0;
+    }
+    int points = 0;
+    for (int ply = 0; ply < puzzle->solution.length; ply++) {
+        Move move = puzzle->solution.moves[ply];
+        if (ply % 2 == 0) {
+            points += turn_difficulty(&position, move, wins_at(puzzle, ply));
+        }
+        position.rules->play(&position, move);
+    }
+    return points;
 }
 
 int grade_of(int difficulty) {

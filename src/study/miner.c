@@ -1,8 +1,13 @@
 #include "study/miner.h"
 
 #include "study/grading.h"
+#include "study/losing_puzzle.h"
 
-enum { FEWEST_MOVES = 2 };
+enum {
+    FEWEST_MOVES = 2,
+    FEWEST_LOSING_PLIES = 4,
+    FIRST_TRY_PARTS = 16, // the first try at a Losing position gets one part of the nodes
+};
 
 // How many more puzzles of a grade are wanted.
 static int room_in(const Miner *miner, const Rules *rules, int grade) {
@@ -98,6 +103,17 @@ static bool compose(const Miner *miner, const Position *position, Puzzle *puzzle
            (puzzle->solution.length == 0 || assess(miner, puzzle, error));
 }
 
+// A search that was broken off may have missed a shorter win, and so misjudged the grade.
+static bool is_wanted(const Miner *miner, const Puzzle *puzzle) {
+    return puzzle->grade && room_in(miner, puzzle->position.rules, puzzle->grade) > 0 &&
+           !stop_is_due(miner->search.stop) && !puzzle_set_twin(&miner->set, puzzle);
+}
+
+static bool offer(Miner *miner, const Puzzle *puzzle, Error *error) {
+    return !is_wanted(miner, puzzle) ||
+           (puzzle_check(puzzle, error) && puzzle_set_add(&miner->set, puzzle, error));
+}
+
 static bool take_series(Miner *miner, Position position, Error *error) {
     Puzzle puzzle;
     int cut = 0;
@@ -108,25 +124,60 @@ static bool take_series(Miner *miner, Position position, Error *error) {
     for (int i = 0; i < cut; i++) {
         position.rules->play(&position, puzzle.solution.moves[i]);
     }
-    if (cut > 0 && !compose(miner, &position, &puzzle, error)) {
+    return (cut == 0 || compose(miner, &position, &puzzle, error)) && offer(miner, &puzzle, error);
+}
+
+static PuzzleLimits first_limits(const Miner *miner) {
+    return (PuzzleLimits){miner->search.stop, miner->search.nodes / FIRST_TRY_PARTS + 1};
+}
+
+static void grade_losing(Puzzle *puzzle) {
+    bool is_long_enough = puzzle->solution.length >= FEWEST_LOSING_PLIES;
+    puzzle->difficulty = is_long_enough ? losing_difficulty(puzzle) : 0;
+    puzzle->grade = puzzle->difficulty ? grade_of(puzzle->difficulty) : 0;
+}
+
+// Only a puzzle that is wanted gets the full search.
+static bool take_losing(Miner *miner, Position position, Error *error) {
+    Puzzle puzzle = {.id = (uint32_t)position_key(&position), .position = position};
+    if (!losing_puzzle_compose(&puzzle, first_limits(miner), error)) {
         return false;
     }
-    // A search that was broken off may have missed a shorter mate, and so misjudged the grade.
-    bool is_wanted = puzzle.grade && room_in(miner, position.rules, puzzle.grade) > 0 &&
-                     !stop_is_due(miner->search.stop) && !puzzle_set_twin(&miner->set, &puzzle);
-    return !is_wanted ||
-           (puzzle_check(&puzzle, error) && puzzle_set_add(&miner->set, &puzzle, error));
+    grade_losing(&puzzle);
+    if (!is_wanted(miner, &puzzle)) {
+        return true;
+    }
+    if (!losing_puzzle_settle(&puzzle, (PuzzleLimits){miner->search.stop, miner->search.nodes},
+                              error)) {
+        return false;
+    }
+    grade_losing(&puzzle);
+    return offer(miner, &puzzle, error);
+}
+
+// In Losing Chess, only the end of a game that the solver can settle is worth a closer look.
+static bool find_first_ply(const Miner *miner, const History *game, size_t *ply, Error *error) {
+    size_t settled = game->count;
+    bool is_found = game->start.rules->has_series || !wants_more(miner, game->start.rules) ||
+                    losing_settled_plies(game, first_limits(miner), &settled, error);
+    *ply = game->count - settled;
+    return is_found;
 }
 
 bool miner_take_game(Miner *miner, const History *game, Error *error) {
     Position position = game->start;
+    bool has_series = position.rules->has_series;
     bool has_puzzle[2] = {false};
-    for (size_t ply = 0; position.rules->has_series && ply <= game->count; ply++) {
-        bool begins_series = ply == 0 || position.played == 0;
+    size_t first_ply;
+    if (!find_first_ply(miner, game, &first_ply, error)) {
+        return false;
+    }
+    for (size_t ply = 0; ply <= game->count; ply++) {
+        bool begins_turn = ply >= first_ply && (ply == 0 || position.played == 0);
         size_t count_before = miner->set.count;
-        if (begins_series && !has_puzzle[position.side] && wants_more(miner, position.rules) &&
-            !take_series(miner, position, error)) {
-            return FAIL_AT(error, "series %d", position.number);
+        if (begins_turn && !has_puzzle[position.side] && wants_more(miner, position.rules) &&
+            !(has_series ? take_series : take_losing)(miner, position, error)) {
+            return FAIL_AT(error, "%s %d", has_series ? "series" : "move", position.number);
         }
         has_puzzle[position.side] |= miner->set.count > count_before;
         if (ply < game->count) {

@@ -1,4 +1,4 @@
-// Finds puzzles in games: mates that were played, and mates that were missed.
+// Finds puzzles in games: wins that were played, and wins that were missed.
 #pragma once
 
 #include "series/mate/finder.h"
@@ -10,6 +10,5 @@ typedef struct Miner {
     PuzzleSet set;
 } Miner;
 
-// Takes at most one puzzle for each side, since a mate that was missed tends to come again. Games
-// that have no series are passed over.
+// Takes at most one puzzle for each side, since a win that was missed tends to come again.
 bool miner_take_game(Miner *miner, const History *game, Error *error);

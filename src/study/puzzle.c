@@ -7,13 +7,15 @@
 
 bool puzzle_check(const Puzzle *puzzle, Error *error) {
     Position position = puzzle->position;
+    bool has_series = position.rules->has_series;
     for (int i = 0; i < puzzle->solution.length; i++) {
         Move move = puzzle->solution.moves[i];
         MoveList legal;
         if (!position_moves(&position, move.to, &legal, error)) {
             return false;
         }
-        if (position.side != puzzle->position.side || !move_list_has(&legal, move)) {
+        bool is_past_series = has_series && position.side != puzzle->position.side;
+        if (is_past_series || !move_list_has(&legal, move)) {
             return FAIL(error, "%s is no legal move of the series", coordinates_write(move).text);
         }
         position.rules->play(&position, move);
@@ -21,10 +23,28 @@ bool puzzle_check(const Puzzle *puzzle, Error *error) {
     Outcome outcome;
     return position.rules->outcome(&position, &outcome, error) &&
            (outcome.result == win_for(puzzle->position.side) ||
-            FAIL(error, "the moves do not mate"));
+            FAIL(error, "the moves do not %s", has_series ? "mate" : "win"));
 }
 
-static Position mate_of(const Puzzle *puzzle) {
+bool side_moves_add(SideMoves *side, int ply, Move move) {
+    bool has_room = side->count < MAX_SIDE_MOVES;
+    if (has_room) {
+        side->plies[side->count] = ply;
+        side->moves[side->count++] = move;
+    }
+    return has_room;
+}
+
+bool side_moves_have(const SideMoves *side, int ply, Move move) {
+    for (int i = 0; i < side->count; i++) {
+        if (side->plies[i] == ply && move_equals(side->moves[i], move)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Position end_of(const Puzzle *puzzle) {
     Position position = puzzle->position;
     for (int i = 0; i < puzzle->solution.length; i++) {
         position.rules->play(&position, puzzle->solution.moves[i]);
@@ -38,12 +58,12 @@ static bool look_alike(const Position *a, const Position *b) {
 }
 
 const Puzzle *puzzle_set_twin(const PuzzleSet *set, const Puzzle *puzzle) {
-    Position mate = mate_of(puzzle);
+    Position end = end_of(puzzle);
     for (size_t i = 0; i < set->count; i++) {
         const Puzzle *other = &set->items[i];
-        Position other_mate = mate_of(other);
+        Position other_end = end_of(other);
         if (other->id == puzzle->id || look_alike(&other->position, &puzzle->position) ||
-            look_alike(&other_mate, &mate)) {
+            look_alike(&other_end, &end)) {
             return other;
         }
     }

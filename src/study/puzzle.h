@@ -1,17 +1,27 @@
-// A "mate in this series" problem, with one of its solutions.
+// A "mate in this series" problem, or a win in Losing Chess, with one of its solutions.
 #pragma once
 
 #include "core/rules.h"
 #include "series/mate/line.h"
 
-enum { MAX_GRADE = 4 };
+enum { MAX_GRADE = 4, MAX_SIDE_MOVES = 64 };
+
+// Moves of the winner beside the solution's, each with the ply at which it could be played.
+typedef struct SideMoves {
+    int count;
+    int plies[MAX_SIDE_MOVES];
+    Move moves[MAX_SIDE_MOVES];
+} SideMoves;
 
 typedef struct Puzzle {
     uint32_t id;
     int grade;      // 1 to MAX_GRADE
     int difficulty; // orders the puzzles within a grade; files do not keep it
     Position position;
-    Line solution;
+    Line solution; // in Losing Chess with the defence, to the end of the game
+    // In Losing Chess, any move of the winner that is in neither of these is proved not to win.
+    SideMoves other_wins;
+    SideMoves unsettled;
 } Puzzle;
 
 // All zeros is an empty set.
@@ -21,10 +31,15 @@ typedef struct PuzzleSet {
     size_t capacity;
 } PuzzleSet;
 
-// Replays the solution by the rules, which must end in mate within the series.
+// Replays the solution by the rules, which must win; in a series game, within the series.
 bool puzzle_check(const Puzzle *puzzle, Error *error);
 
-// The puzzle with the same id, the same board or the same final mate; or NULL.
+// Returns false if there is no room.
+bool side_moves_add(SideMoves *side, int ply, Move move);
+
+bool side_moves_have(const SideMoves *side, int ply, Move move);
+
+// The puzzle with the same id, the same first board or the same last one; or NULL.
 const Puzzle *puzzle_set_twin(const PuzzleSet *set, const Puzzle *puzzle);
 
 int puzzle_set_count(const PuzzleSet *set, const Rules *rules, int grade);

@@ -17,13 +17,17 @@ const seesArrows = ({ page }, kind, count) =>
   );
 
 // A puzzle with known side lines, in place of the shipped set.
-async function openLadder({ page }) {
-  const fen = '7k/8/8/8/8/8/8/KRR5 w - - 0 3';
-  const puzzle = { id: '0000000a', variant: 'scottish', grade: 1, fen, moves: ['b1b7', 'c1c8'] };
+async function openOwn(page, fields) {
+  const puzzle = { id: '0000000a', grade: 1, ...fields };
   await page.route('**/puzzles.jsonl', (route) =>
     route.fulfill({ body: `{}\n${JSON.stringify(puzzle)}\n` }),
   );
   await page.goto(`/puzzles/${puzzle.id}`);
+}
+
+async function openLadder({ page }) {
+  const fen = '7k/8/8/8/8/8/8/KRR5 w - - 0 3';
+  await openOwn(page, { variant: 'scottish', fen, moves: ['b1b7', 'c1c8'] });
   await page.getByText('3 moves left').waitFor();
 }
 
@@ -108,6 +112,48 @@ test('hints go step by step, also off the stored line', async (t) => {
   await player.sees('One move left');
   await player.page.keyboard.press('Escape');
   await hints('There is no mate from here');
+});
+
+test('on a phone, a Losing puzzle has hints, and a solution that does not count', async (t) => {
+  const player = await visitor(t, browser, server, PHONE);
+  const [puzzle] = shelf('losing', 1);
+  await player.page.goto('/puzzles');
+  await player.choose('Losing');
+  await seesFen(player, puzzle.fen);
+  await player.sees('Your move');
+  await player.press('Hint');
+  await player.sees(new RegExp(`Move the \\w+ on ${puzzle.moves[0].slice(0, 2)}`));
+  await player.press('Hint');
+  await seesArrows(player, 'engine', 1);
+  await player.picture('phone-losing-puzzle', true);
+  await player.press('Solution');
+  await player.sees('That is a solution');
+  await player.sees(/: 0 of \d+ solved/);
+});
+
+test('a Losing puzzle refuses only refuted moves, and any win solves it', async (t) => {
+  const player = await visitor(t, browser, server);
+  const plays = async (move, text, button) => {
+    await player.sees('Your move');
+    await player.type(move);
+    await player.sees(text);
+    await player.press(button);
+  };
+  await openOwn(player.page, {
+    variant: 'losing',
+    fen: '8/8/8/2p5/8/2K5/8/8 w - - 0 1',
+    moves: ['c3b4', 'c5b4'],
+    also: [['c3b2', 'c3c2', 'c3d2', 'c3d4']],
+    unsettled: [['c3b3']],
+  });
+  await plays('Kd3', 'Kd3 does not win', 'Take back');
+  await plays('Kb3', 'Kb3 loses', 'Take back');
+  await player.sees('0 of 1 solved');
+  await player.sees('Your move');
+  await player.type('Kc2');
+  await player.sees('Kc2 wins. The defence played c4');
+  await plays('Kd3', 'Solved!', 'Restart');
+  await player.sees('1 of 1 solved');
 });
 
 const BEFORE_BLUNDER = {

@@ -8,6 +8,9 @@ export interface Puzzle {
   grade: number;
   fen: string;
   moves: string[];
+  // In Losing Chess, for each of the winner's turns: the other winning moves, and those not settled.
+  also?: string[][];
+  unsettled?: string[][];
 }
 
 export type Shelf = Pick<Puzzle, 'variant' | 'grade'>;

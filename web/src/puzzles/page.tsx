@@ -1,11 +1,13 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { variantNamed } from '../api/session';
 import { useAnswer, useTitle } from '../common/hooks';
 import { useKeptAddress } from '../common/router';
 import { recall, remember } from '../common/storage';
 import { PageFailure } from '../common/widgets';
 import { firstUnsolved, loadPuzzles, puzzlesOn } from './collection';
 import type { Puzzle, Shelf } from './collection';
+import { LosingSolver } from './losing-solver';
 import { Picker } from './picker';
 import { Solver } from './solver';
 
@@ -22,10 +24,11 @@ function Collection({ puzzles, id }: { puzzles: Puzzle[]; id: string }): JSX.Ele
     if (current) remember('puzzle shelf', { variant: current.variant, grade: current.grade });
   }, [current]);
   if (!current) return <PageFailure text="There is no such puzzle." />;
+  const Panel = variantNamed(current.variant).series ? Solver : LosingSolver;
   return (
     <div class="table puzzles">
       <h1 class="unseen">Puzzles</h1>
-      <Solver key={current.id} puzzle={current} />
+      <Panel key={current.id} puzzle={current} />
       <Picker puzzles={puzzles} current={current} onChoose={setCurrent} />
     </div>
   );

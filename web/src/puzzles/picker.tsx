@@ -34,7 +34,7 @@ function Numbers({ puzzles, current, onChoose }: Props): JSX.Element {
 
 export function Picker({ puzzles, current, onChoose }: Props): JSX.Element {
   const done = useStore(solved);
-  const games = useSession().variants.filter((variant) => variant.series);
+  const games = useSession().variants;
   const shelf = puzzlesOn(puzzles, current);
   const turnTo = (change: Partial<Shelf>): void =>
     onChoose(firstUnsolved(puzzlesOn(puzzles, { ...current, ...change })) ?? current);
@@ -52,12 +52,13 @@ export function Picker({ puzzles, current, onChoose }: Props): JSX.Element {
       </button>
       <Choice
         legend="Game"
+        isGrid
         options={games.map(({ name, title }): [string, string] => [name, title.replace(/ .*/, '')])}
         value={current.variant}
         onChange={(variant) => turnTo({ variant })}
       />
       <Choice
-        legend={`Grade: ${shelf.filter(({ id }) => done.has(id)).length} of ${shelf.length} solved`}
+        legend={`Grade (estimated): ${shelf.filter(({ id }) => done.has(id)).length} of ${shelf.length} solved`}
         options={GRADES.map((name, index): [number, string] => [index + 1, name])}
         value={current.grade}
         onChange={(grade) => turnTo({ grade })}

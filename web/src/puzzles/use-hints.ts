@@ -20,7 +20,7 @@ export interface Hints {
   ask: () => Promise<void>;
 }
 
-function pieceText(fen: string, square: string): string {
+export function pieceText(fen: string, square: string): string {
   return `the ${roleOf(readPieces(fen).get(square) ?? '')} on ${square}`;
 }
 

@@ -1,5 +1,5 @@
 // The trainer's board, and the panel beside it.
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { addressFor } from '../analysis/load';
 import type { Node, Tree } from '../analysis/tree';
@@ -13,7 +13,7 @@ import { positionText, titleOf } from '../common/wording';
 import { Notes } from './notes';
 import { SearchButton, SearchProgress } from './search';
 import { useTraining } from './use-training';
-import type { Training } from './use-training';
+import type { Stage, Training } from './use-training';
 import { lengthText } from './wording';
 
 function spoiledText({ node, position, hero, solver }: Training): [string, string] {
@@ -33,7 +33,7 @@ function ownText({ node, start, hint, solver: { knowledge } }: Training): [strin
 }
 
 // A headline and what follows from it.
-function stageText(training: Training): [string, string] {
+export function stageText(training: Training): [string, string] {
   const { node, start, stage, position } = training;
   const subject = node === start ? 'This position' : node.san;
   switch (stage) {
@@ -54,7 +54,13 @@ function stageText(training: Training): [string, string] {
   }
 }
 
-function Controls({ training }: { training: Training }): JSX.Element {
+export function Controls({
+  training,
+  children,
+}: {
+  training: Training;
+  children?: ComponentChildren;
+}): JSX.Element {
   const { stage, solver, askHint, takeBack, restart } = training;
   useShortcuts({ u: takeBack, Backspace: takeBack, h: askHint });
   return (
@@ -74,6 +80,7 @@ function Controls({ training }: { training: Training }): JSX.Element {
         <button class={stage === 'won' ? 'primary' : ''} aria-disabled={!restart} onClick={restart}>
           Restart
         </button>
+        {children}
       </div>
       {(stage === 'unknown' || stage === 'solving') && (
         <SearchButton solver={solver} label="Solve for a minute" />
@@ -83,7 +90,7 @@ function Controls({ training }: { training: Training }): JSX.Element {
   );
 }
 
-function movesText(node: Node): string {
+export function movesText(node: Node): string {
   const moves = [];
   for (let step = node; step.parent; step = step.parent) {
     const { side, number } = fenFields(step.parent.fen);
@@ -93,32 +100,50 @@ function movesText(node: Node): string {
   return moves.reverse().join(' ');
 }
 
-export function Trainer({ tree }: { tree: Tree }): JSX.Element {
-  const [varies, setVaries] = useState(false);
-  const [isFlipped, setFlipped] = useState(false);
-  const training = useTraining(tree, varies);
+export function TrainingBoard({ training }: { training: Training }): JSX.Element {
   const { start, node, hero, stage, hint, play } = training;
+  const [isFlipped, setFlipped] = useState(false);
   useShortcuts({ f: () => setFlipped(!isFlipped) });
   const bottom = hero ?? fenFields(start.fen).side;
-  const [headline, detail] = stageText(training);
+  return (
+    <Board
+      fen={node.fen}
+      position={training.position}
+      orientation={isFlipped ? opposite(bottom) : bottom}
+      player={['asking', 'own', 'defence'].includes(stage) ? hero : undefined}
+      lastMove={node.uci}
+      arrows={numberedArrows(hint ? [hint] : [], 'engine')}
+      onMove={play}
+    />
+  );
+}
+
+export function Stand({
+  stage,
+  text: [headline, detail],
+}: {
+  stage: Stage;
+  text: [string, string];
+}): JSX.Element {
   const tone = stage === 'won' ? 'solved' : stage === 'spoiled' ? 'failed' : '';
   return (
+    <div class="verdict" role="status">
+      <p class={`status ${tone}`}>{headline}</p>
+      <p>{detail}</p>
+    </div>
+  );
+}
+
+export function Trainer({ tree }: { tree: Tree }): JSX.Element {
+  const [varies, setVaries] = useState(false);
+  const training = useTraining(tree, varies);
+  const { node, hero, stage, play } = training;
+  return (
     <>
-      <Board
-        fen={node.fen}
-        position={training.position}
-        orientation={isFlipped ? opposite(bottom) : bottom}
-        player={['asking', 'own', 'defence'].includes(stage) ? hero : undefined}
-        lastMove={node.uci}
-        arrows={numberedArrows(hint ? [hint] : [], 'engine')}
-        onMove={play}
-      />
+      <TrainingBoard training={training} />
       <div class="panel card stack">
         <h2>{hero ? `Win as ${titleOf(hero)}` : 'Train a win'}</h2>
-        <div class="verdict" role="status">
-          <p class={`status ${tone}`}>{headline}</p>
-          <p>{detail}</p>
-        </div>
+        <Stand stage={stage} text={stageText(training)} />
         <Controls training={training} />
         <Failure text={training.failure} />
         <Notes knowledge={training.solver.knowledge} />

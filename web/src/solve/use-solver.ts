@@ -1,5 +1,5 @@
 // What is known of a Losing position, and the search that may settle it.
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { lineTo } from '../analysis/tree';
 import type { Node, Tree } from '../analysis/tree';
 import { call, tell } from '../api/connection';
@@ -58,11 +58,18 @@ function useSearch(tree: Tree, node: Node): Pick<Solver, 'search' | 'start' | 's
   return { search: search?.node === node ? search : undefined, start, stop };
 }
 
-export function useSolver(tree: Tree, node: Node): Solver {
+// Knows some positions without asking the server.
+export type Book = (node: Node) => Knowledge | undefined;
+
+export function useSolver(tree: Tree, node: Node, book?: Book): Solver {
   const { search, start, stop } = useSearch(tree, node);
   const proved = search?.isRunning || search?.report?.verdict === 'unknown' ? undefined : search;
   const verdict = proved?.report?.verdict;
-  const { value, error } = useAnswer(() => call('look_up', lineTo(tree, node)), [node, verdict]);
+  const booked = useMemo(() => book?.(node), [node]);
+  const { value = booked, error } = useAnswer(
+    () => (booked ? undefined : call('look_up', lineTo(tree, node))),
+    [node, verdict],
+  );
   // A draw that rests on this game's repetitions is not found by looking the position up.
   const knowledge = value?.verdict === 'unknown' && verdict ? { ...value, verdict } : value;
   return { knowledge, search, failure: search?.error ?? error, start, stop };

@@ -9,7 +9,7 @@ import { fenFields } from '../common/notation';
 import { playSound } from '../common/sound';
 import { useOnlyMove } from '../common/use-only-move';
 import { useSolver } from './use-solver';
-import type { Solver } from './use-solver';
+import type { Book, Solver } from './use-solver';
 import { winnerOf } from './wording';
 
 const BRIEF_SEARCH_MS = 3000;
@@ -54,11 +54,11 @@ function lastChoice(node: Node, start: Node, hero?: Color): Node {
   return step;
 }
 
-export function useTraining(tree: Tree, variesDefence: boolean): Training {
+export function useTraining(tree: Tree, variesDefence: boolean, book?: Book): Training {
   const [start] = useState(() => endOf(tree.root));
   const cursor = useCursor(tree);
   const { node, position, go } = cursor;
-  const solver = useSolver(tree, node);
+  const solver = useSolver(tree, node, book);
   const { knowledge } = solver;
   const mover = fenFields(node.fen).side;
   const winner = useRef<Color>();

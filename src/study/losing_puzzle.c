@@ -1,0 +1,227 @@
+#include "study/losing_puzzle.h"
+
+#include "notation/coordinates.h"
+#include "study/solving.h"
+
+enum { MOST_PLIES = 20, MOST_FIRST_WINS = 2, MOST_UNSETTLED = MOST_PLIES / 2 };
+
+typedef struct Tally {
+    int wins;
+    int unsettled;
+} Tally;
+
+// The moves of a position, each with what is proved of the position after it.
+typedef struct Options {
+    LosingMoves legal;
+    Solved after[MAX_LOSING_MOVES];
+    Tally tally;
+    bool is_complete;
+} Options;
+
+static void list_moves(const Position *position, LosingMoves *legal) {
+    LosingBoard board = losing_board_of(position);
+    losing_list_moves(&board, legal);
+}
+
+static bool solve_after(const Effort *effort, History *history, Move move, Solved *solved,
+                        Error *error) {
+    if (!history_play(history, move, error)) {
+        return false;
+    }
+    bool is_done = solve_briefly(effort, history, solved, error);
+    history_truncate(history, history->count - 1);
+    return is_done;
+}
+
+// Gives up once too many moves win, or are unsettled.
+static bool weigh_options(Effort effort, History *history, Tally most, Options *options,
+                          Error *error) {
+    list_moves(&history->position, &options->legal);
+    Tally *tally = &options->tally;
+    *tally = (Tally){0};
+    options->is_complete = true;
+    // An only move is compared with no other, so its length does not matter.
+    effort.shortens = options->legal.count > 1 ? effort.shortens : VERDICT_UNKNOWN;
+    for (int i = 0; options->is_complete && i < options->legal.count; i++) {
+        Solved *after = &options->after[i];
+        if (!solve_after(&effort, history, losing_move_unpack(options->legal.moves[i]), after,
+                         error)) {
+            return false;
+        }
+        tally->wins += after->verdict == VERDICT_LOSS;
+        tally->unsettled += after->verdict == VERDICT_UNKNOWN;
+        options->is_complete = tally->wins <= most.wins && tally->unsettled <= most.unsettled;
+    }
+    return true;
+}
+
+// The shortest win or, where no move wins, the longest defence.
+static int best_option(const Options *options) {
+    int best = -1;
+    for (int i = 0; i < options->legal.count; i++) {
+        const Solved *after = &options->after[i];
+        if (options->tally.wins == 0) {
+            best = best < 0 || after->plies > options->after[best].plies ? i : best;
+        } else if (after->verdict == VERDICT_LOSS) {
+            best = best < 0 || after->plies < options->after[best].plies ? i : best;
+        }
+    }
+    return best;
+}
+
+// `after` is the opponent's verdict. Returns false if the puzzle has no room for the move.
+static bool note_side_move(Puzzle *puzzle, int ply, Move move, Verdict after) {
+    if (after == VERDICT_WIN || after == VERDICT_DRAW) {
+        return true;
+    }
+    return side_moves_add(after == VERDICT_LOSS ? &puzzle->other_wins : &puzzle->unsettled, ply,
+                          move);
+}
+
+static bool note_choice(Puzzle *puzzle, const Options *options, int best) {
+    bool has_room = true;
+    for (int i = 0; has_room && i < options->legal.count; i++) {
+        has_room = i == best || note_side_move(puzzle, puzzle->solution.length,
+                                               losing_move_unpack(options->legal.moves[i]),
+                                               options->after[i].verdict);
+    }
+    return has_room;
+}
+
+// Plays the solution's next move, or else clears `is_sound`.
+static bool extend(Puzzle *puzzle, Effort effort, History *history, bool *is_sound, Error *error) {
+    bool is_winners_turn = history->position.side == puzzle->position.side;
+    Tally most = {0};
+    effort.shortens = VERDICT_WIN;
+    if (is_winners_turn) {
+        most = (Tally){history->count == 0 ? MOST_FIRST_WINS : MAX_LOSING_MOVES,
+                       MOST_UNSETTLED - puzzle->unsettled.count};
+        effort.shortens = VERDICT_LOSS;
+    }
+    Options options;
+    if (!weigh_options(effort, history, most, &options, error)) {
+        return false;
+    }
+    int best = options.is_complete ? best_option(&options) : -1;
+    *is_sound = best >= 0 && history->count < MOST_PLIES &&
+                (options.tally.wins > 0) == is_winners_turn &&
+                (!is_winners_turn || note_choice(puzzle, &options, best));
+    if (!*is_sound) {
+        return true;
+    }
+    Move move = losing_move_unpack(options.legal.moves[best]);
+    puzzle->solution.moves[puzzle->solution.length++] = move;
+    return history_play(history, move, error);
+}
+
+static bool play_out(Puzzle *puzzle, const Effort *effort, History *history, bool *is_sound,
+                     Error *error) {
+    Outcome outcome = {RESULT_NONE};
+    while (*is_sound && outcome.result == RESULT_NONE) {
+        if (!extend(puzzle, *effort, history, is_sound, error) ||
+            !history_outcome(history, &outcome, error)) {
+            return false;
+        }
+    }
+    *is_sound &= outcome.result == win_for(puzzle->position.side) &&
+                 puzzle->unsettled.count <= puzzle->solution.length / 2;
+    return true;
+}
+
+bool losing_puzzle_compose(Puzzle *puzzle, PuzzleLimits limits, Error *error) {
+    Effort effort = {limits.stop, limits.nodes, VERDICT_WIN};
+    History history = {0};
+    history_start(&history, &puzzle->position);
+    LosingMoves legal;
+    list_moves(&puzzle->position, &legal);
+    Solved solved = {VERDICT_UNKNOWN};
+    bool is_done = legal.count < 2 || solve_briefly(&effort, &history, &solved, error);
+    bool is_sound = solved.verdict == VERDICT_WIN && solved.plies <= MOST_PLIES;
+    is_done = is_done && play_out(puzzle, &effort, &history, &is_sound, error);
+    puzzle->solution.length = is_sound ? puzzle->solution.length : 0;
+    history_free(&history);
+    return is_done;
+}
+
+bool losing_puzzle_settle(Puzzle *puzzle, PuzzleLimits limits, Error *error) {
+    Effort effort = {limits.stop, limits.nodes};
+    SideMoves doubtful = puzzle->unsettled;
+    puzzle->unsettled.count = 0;
+    History history = {0};
+    history_start(&history, &puzzle->position);
+    bool is_done = true;
+    for (int i = 0; is_done && i < doubtful.count; i++) {
+        int ply = doubtful.plies[i];
+        while (is_done && (int)history.count < ply) {
+            is_done = history_play(&history, puzzle->solution.moves[history.count], error);
+        }
+        Solved after;
+        is_done = is_done && solve_after(&effort, &history, doubtful.moves[i], &after, error);
+        // A win that finds no room is left unsettled, and so is still not called wrong.
+        if (is_done && !note_side_move(puzzle, ply, doubtful.moves[i], after.verdict)) {
+            side_moves_add(&puzzle->unsettled, ply, doubtful.moves[i]);
+        }
+    }
+    history_free(&history);
+    return is_done;
+}
+
+static bool is_called_winning(const Puzzle *puzzle, int ply, Move move) {
+    return move_equals(puzzle->solution.moves[ply], move) ||
+           side_moves_have(&puzzle->other_wins, ply, move);
+}
+
+static bool prove_choice(const Puzzle *puzzle, const Effort *effort, History *history,
+                         Error *error) {
+    int ply = (int)history->count;
+    LosingMoves legal;
+    list_moves(&history->position, &legal);
+    for (int i = 0; i < legal.count; i++) {
+        Move move = losing_move_unpack(legal.moves[i]);
+        if (side_moves_have(&puzzle->unsettled, ply, move) &&
+            !is_called_winning(puzzle, ply, move)) {
+            continue;
+        }
+        Solved after;
+        if (!solve_after(effort, history, move, &after, error)) {
+            return false;
+        }
+        bool wins = after.verdict == VERDICT_LOSS;
+        if (after.verdict == VERDICT_UNKNOWN || wins != is_called_winning(puzzle, ply, move)) {
+            return FAIL(error, "move %d: %s %s", ply / 2 + 1, coordinates_write(move).text,
+                        after.verdict == VERDICT_UNKNOWN ? "was not settled within the limits"
+                        : wins                           ? "wins too"
+                                                         : "does not win");
+        }
+    }
+    return true;
+}
+
+bool losing_puzzle_prove(const Puzzle *puzzle, PuzzleLimits limits, Error *error) {
+    Effort effort = {limits.stop, limits.nodes};
+    History history = {0};
+    history_start(&history, &puzzle->position);
+    bool is_proved = true;
+    for (int ply = 0; is_proved && ply < puzzle->solution.length; ply++) {
+        is_proved = (ply % 2 == 1 || prove_choice(puzzle, &effort, &history, error)) &&
+                    history_play(&history, puzzle->solution.moves[ply], error);
+    }
+    history_free(&history);
+    return is_proved;
+}
+
+bool losing_settled_plies(const History *game, PuzzleLimits limits, size_t *plies, Error *error) {
+    Effort effort = {limits.stop, limits.nodes};
+    History history = {0};
+    bool is_done = history_copy(&history, game, error);
+    for (*plies = 0; is_done && history.count > 0; ++*plies) {
+        history_truncate(&history, history.count - 1);
+        Solved solved;
+        is_done = solve_briefly(&effort, &history, &solved, error);
+        if (is_done && solved.verdict == VERDICT_UNKNOWN) {
+            break;
+        }
+    }
+    history_free(&history);
+    return is_done;
+}
