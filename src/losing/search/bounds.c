@@ -60,7 +60,7 @@ static bool can_repeat(const Tree *tree, const LosingBoard *board) {
 // Tables and proofs know nothing of repetition. Where it may spoil a win, their scores are lowered:
 // they keep their order, and promise nothing.
 Bounds bounds_of_move(Tree *tree, const Known *known, LosingMove move) {
-    const Node *root = tree->nodes;
+    const Frame *root = tree->nodes;
     LosingBoard next = losing_board_after(&root->board, move);
     int clock = clock_after(&root->board, move, root->clock);
     Bounds bounds = bounds_without_past(tree, known, &next, clock);

@@ -29,7 +29,7 @@ ALWAYS_INLINE int piece_and_target(const LosingBoard *board, LosingMove move) {
 }
 
 ALWAYS_INLINE void ordering_start(Ordering *ordering, Tree *tree, int ply) {
-    const Node *node = &tree->nodes[ply];
+    const Frame *node = &tree->nodes[ply];
     Color side = node->board.side;
     ordering->board = &node->board;
     ordering->by_squares = tree->histories.by_squares[side][ordering->list.are_captures];

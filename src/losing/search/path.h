@@ -10,8 +10,8 @@ static inline uint64_t path_key(const Tree *tree, int ply) {
 
 // Makes the node after `ply`.
 ALWAYS_INLINE void path_play(Tree *tree, int ply, LosingMove move) {
-    const Node *node = &tree->nodes[ply];
-    Node *next = &tree->nodes[ply + 1];
+    const Frame *node = &tree->nodes[ply];
+    Frame *next = &tree->nodes[ply + 1];
     losing_board_play(&node->board, move, &next->board);
     next->clock = losing_move_zeroes(&node->board, move) ? 0 : node->clock + 1;
     tree->keys[FIFTY_MOVE_PLIES + ply + 1] = losing_key(&next->board);
@@ -30,7 +30,7 @@ static inline bool path_repeats(const Tree *tree, int ply) {
 
 // For a node below the root that has a move.
 ALWAYS_INLINE bool path_is_draw(const Tree *tree, int ply) {
-    const Node *node = &tree->nodes[ply];
+    const Frame *node = &tree->nodes[ply];
     const Planes *men = &node->board.men;
     return node->clock >= FIFTY_MOVE_PLIES || path_repeats(tree, ply) ||
            (!(men->knights | men->straight | men->kings) && losing_is_dead(&node->board));

@@ -1,6 +1,7 @@
 #include "losing/search/probe.h"
 
 #include "losing/search/path.h"
+#include "losing/solver/estimate.h"
 
 enum {
     SETTLED = 1 << 30,
@@ -29,7 +30,7 @@ static bool is_known(const Probe *probe, ProbeNode *node, int ply) {
         return true;
     }
     TableEntry entry;
-    if (node->to_fail > 1 && table_find(tree->table, path_key(tree, ply), ply, &entry) &&
+    if (node->count > 1 && table_find(tree->table, path_key(tree, ply), ply, &entry) &&
         path_trusts_end(tree, ply, &entry)) {
         settle(node, entry.score > 0, MATE_SCORE - abs(entry.score) - ply);
         return true;
@@ -37,7 +38,12 @@ static bool is_known(const Probe *probe, ProbeNode *node, int ply) {
     return false;
 }
 
-// The more moves a player has, the more there is to refute.
+static uint32_t whole(float number) {
+    enum { STEPS = 16, MOST = 1 << 24 };
+    return (uint32_t)smaller(STEPS * number + 1, MOST);
+}
+
+// The first numbers are the solver's.
 static bool expand(Probe *probe, ProbeNode *node, int ply) {
     const LosingBoard *board = &probe->tree->nodes[ply].board;
     LosingMoves list;
@@ -49,12 +55,17 @@ static bool expand(Probe *probe, ProbeNode *node, int ply) {
     }
     node->first_child = probe->used;
     node->count = (uint16_t)list.count;
+    Question question = {.board = *board, .attacker = probe->attacker};
+    Outlook outlook;
+    look_out(&probe->tree->evaluator, &question, &list, &outlook);
     for (int i = 0; i < list.count; i++) {
-        LosingBoard next;
-        losing_board_play(board, list.moves[i], &next);
-        uint32_t replies = (uint32_t)losing_count_moves(&next);
+        losing_board_play(board, list.moves[i], &question.board);
+        int replies = losing_count_moves(&question.board);
+        Numbers numbers = estimate(&outlook, i, &question, max_int(replies, 1));
         probe->nodes[probe->used++] =
-            (ProbeNode){replies > 0, replies > 0 ? replies : SETTLED, 0, list.moves[i]};
+            replies > 0 ? (ProbeNode){whole(numbers.to_succeed), whole(numbers.to_fail), 0,
+                                      list.moves[i], (uint16_t)replies}
+                        : (ProbeNode){0, SETTLED, 0, list.moves[i]};
     }
     return true;
 }

@@ -3,6 +3,9 @@
 #include "losing/search/path.h"
 #include "losing/tables/tables.h"
 
+// Of a round's nodes, for each of the two probes after it. The side that leads gets more.
+enum { PROBE_PERCENT = 15, SCORE_PER_PERCENT = 5, MOST_PROBE_PERCENT = 120, LEAST_PROBE = 200 };
+
 enum { FIRST_ASPIRING_PLIES = 4, ASPIRATION = 70, FULL_DEPTH_MOVES = 3 };
 
 static uint64_t sum_repeats(const Tree *tree) {
@@ -132,16 +135,22 @@ void root_search_round(Root *root, int lines, int plies) {
     }
 }
 
-static int probe_from(Root *root, Probe *probe, int ply, uint64_t nodes) {
+static int probe_from(Root *root, Probe *probe, int ply, uint64_t round_nodes) {
+    int lead = ply == 0 ? root->moves[0].score : -root->moves[0].score;
+    int percent = max_int(0, min_int(PROBE_PERCENT + lead / SCORE_PER_PERCENT, MOST_PROBE_PERCENT));
+    uint64_t nodes = round_nodes * (uint64_t)percent / 100;
+    if (nodes < LEAST_PROBE) {
+        return 0;
+    }
     probe->tree = &root->tree;
     probe->limit = nodes < MAX_PROBE_NODES ? (uint32_t)nodes : MAX_PROBE_NODES;
     return SIMD_CHOOSE(probe_for_win)(probe, ply);
 }
 
 // The next round will find the same through the table, but there may be no time for it.
-void root_probe(Root *root, ProbeNode *room, uint64_t nodes) {
+void root_probe(Root *root, ProbeNode *room, uint64_t round_nodes) {
     Probe probe = {.nodes = room};
-    int score = probe_from(root, &probe, 0, nodes);
+    int score = probe_from(root, &probe, 0, round_nodes);
     for (int i = 0; score > 0 && i < root->count; i++) {
         if (root->moves[i].move == probe.winning_move) {
             root->moves[i].score = score;
@@ -151,7 +160,7 @@ void root_probe(Root *root, ProbeNode *room, uint64_t nodes) {
         }
     }
     path_play(&root->tree, 0, root->moves[0].move);
-    if (root->count > 1 && probe_from(root, &probe, 1, nodes) > 0) {
+    if (root->count > 1 && probe_from(root, &probe, 1, round_nodes) > 0) {
         root->moves[1].score = root->moves[0].score;
         root->moves[1].rest.length = 0;
         promote(root, 1, 1);

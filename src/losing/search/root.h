@@ -26,8 +26,8 @@ void root_start(Root *root, const SearchRequest *request);
 // Only the best `lines` moves get exact scores. The rest need only be shown to be worse.
 void root_search_round(Root *root, int lines, int plies);
 
-// Spends about so many nodes on proving a win, and as many on proving that the best move loses.
+// After a round of so many nodes, tries to prove a win, and then that the best move loses.
 // `room` has MAX_PROBE_NODES.
-void root_probe(Root *root, ProbeNode *room, uint64_t nodes);
+void root_probe(Root *root, ProbeNode *room, uint64_t round_nodes);
 
 void root_describe(const RootMove *entry, SearchLine *line);

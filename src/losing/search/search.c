@@ -7,8 +7,6 @@
 enum {
     MAX_DEPTH = 100,
     MAX_LOSING_THREADS = 24, // more would pass the hash by over 64 MB
-    PROBE_PERCENT = 15,      // of a round's nodes, for each of the two probes after it
-    LEAST_PROBE = 200,
 };
 
 typedef struct Searchers {
@@ -82,10 +80,9 @@ static bool is_settled(const SearchReport *report, int plies) {
 
 // A weakened search is not meant to see far.
 static void probe_after_round(Searchers *searchers, Root *root, uint64_t round_nodes) {
-    uint64_t nodes = round_nodes * PROBE_PERCENT / 100;
-    if (nodes >= LEAST_PROBE && !root->tree.budget.is_spent && !root->tree.noise &&
-        searchers->report->line_count == 1 && !score_is_decisive(root->moves[0].score)) {
-        root_probe(root, searchers->probe_room, nodes);
+    if (!root->tree.budget.is_spent && !root->tree.noise && searchers->report->line_count == 1 &&
+        !score_is_decisive(root->moves[0].score)) {
+        root_probe(root, searchers->probe_room, round_nodes);
     }
 }
 

@@ -30,13 +30,13 @@ typedef struct LeafScore {
     int16_t score;
 } LeafScore;
 
-typedef struct Node {
+typedef struct Frame {
     LosingBoard board;
     int clock;
     int arrival; // the piece and target of the move that led here
     LosingMove killer;
     Variation best;
-} Node;
+} Frame;
 
 // One thread's search.
 typedef struct Tree {
@@ -51,7 +51,7 @@ typedef struct Tree {
     uint64_t seed;
     Histories histories;
     LeafScore leaves[LEAF_SLOTS];
-    Node nodes[MAX_PLY + 1]; // by ply
+    Frame nodes[MAX_PLY + 1]; // by ply
     // The game's last positions, then the root at FIFTY_MOVE_PLIES, then the path from it.
     uint64_t keys[FIFTY_MOVE_PLIES + MAX_PLY + 1];
 } Tree;

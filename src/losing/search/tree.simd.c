@@ -135,7 +135,7 @@ static int search_later_move(const Visit *visit, int tried, int depth) {
     return score;
 }
 
-static void extend_best(Node *node, LosingMove move) {
+static void extend_best(Frame *node, LosingMove move) {
     const Variation *rest = &node[1].best;
     node->best.moves[0] = move;
     memcpy(node->best.moves + 1, rest->moves, (size_t)rest->length * sizeof move);
@@ -174,7 +174,7 @@ static int depth_after(const Visit *visit) {
 
 // Returns whether the move cuts.
 static bool take_score(Visit *visit, int tried, int score) {
-    Node *node = &visit->tree->nodes[visit->ply];
+    Frame *node = &visit->tree->nodes[visit->ply];
     LosingMove move = visit->ordering.list.moves[tried];
     visit->best_score = max_int(visit->best_score, score);
     if (score <= visit->window.alpha) {
@@ -346,8 +346,8 @@ ALWAYS_INLINE int search_node(Tree *tree, int ply, int depth, Window window) {
 }
 
 int SIMD_NAME(tree_search_move)(Tree *tree, int ply, LosingMove move, int depth, Window window) {
-    const Node *node = &tree->nodes[ply];
-    Node *next = &tree->nodes[ply + 1];
+    const Frame *node = &tree->nodes[ply];
+    Frame *next = &tree->nodes[ply + 1];
     next->best.length = 0;
     if (!budget_spend(&tree->budget, 1)) {
         return 0;
