@@ -66,6 +66,8 @@ set(proofs "${PROJECT_SOURCE_DIR}/assets/openings.proof")
 set_source_files_properties(app/server/engines/archive.c PROPERTIES OBJECT_DEPENDS "${proofs}"
                             COMPILE_DEFINITIONS BUILT_IN_PROOFS="${proofs}")
 include(web/site.cmake)
+include(app/jobs/jobs.cmake OPTIONAL)
+include(tests/fuzz/fuzz.cmake OPTIONAL)
 
 add_executable(self_play examples/self_play.c)
 target_link_libraries(self_play PRIVATE shared)
