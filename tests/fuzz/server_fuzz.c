@@ -1,0 +1,133 @@
+// An input is WebSocket messages, one to a line. A line that begins with a blank comes from a
+// second player, and the game "last" is the latest that was created. The pool has no engines.
+#include "fuzz/fuzz.h"
+#include "server/rooms/rounds.h"
+#include "server/routes/call.h"
+
+#define CALL(name, arguments) "{\"call\":\"" name "\"," arguments "}\n"
+#define IN_GAME(name, arguments) CALL(name, "\"game\":\"last\"," arguments)
+
+static Database *database;
+
+static void seed_games(void) {
+    fuzz_seed_texts((const char *const[]){
+        CALL("create", "\"opponent\":\"anyone\",\"color\":\"white\",\"antichess960\":518,"
+                       "\"control\":{\"initial\":60,\"increment\":1}") //
+        " " CALL("lobby", "\"id\":1")                                  //
+        " " IN_GAME("join", "\"id\":2")                                //
+        IN_GAME("game", "\"id\":3")                                    //
+        IN_GAME("move", "\"ply\":0,\"moves\":[\"e3\"]")                //
+        " " IN_GAME("move", "\"ply\":1,\"moves\":[\"b7b5\"]")          //
+        " " IN_GAME("offer", "\"kind\":\"takeback\"")                  //
+        IN_GAME("offer", "\"kind\":\"takeback\"")                      //
+        CALL("advance_clock", "\"ms\":1000"),
+        CALL("create", "\"variant\":\"scottish\",\"opponent\":\"same-screen\","
+                       "\"ten_series\":false")                 //
+        IN_GAME("move", "\"ply\":0,\"moves\":[\"e4\"]")        //
+        IN_GAME("move", "\"ply\":1,\"moves\":[\"e5\",\"f6\"]") //
+        IN_GAME("resign", "\"id\":[]")                         //
+        IN_GAME("offer", "\"kind\":\"rematch\"")               //
+        CALL("games", "\"offset\":0"),
+        CALL("set_name", "\"name\":\"Zoë\"")                               //
+        CALL("set_start", "\"fen\":\"8/8/8/2p5/8/2K5/8/8 w\"")             //
+        CALL("create", "\"level\":3,\"color\":\"black\",\"control\":null") //
+        IN_GAME("abort", "\"id\":null")                                    //
+        CALL("create", "\"opponent\":\"friend\",\"control\":{\"days\":2}") //
+        CALL("hello", "\"key\":null") CALL("leave", "\"id\":\"a\""),
+        NULL,
+    });
+}
+
+static void seed_study(void) {
+    fuzz_seed_texts((const char *const[]){
+        CALL("position", "\"variant\":\"tremendous\",\"moves\":[]") //
+        CALL("analyse", "\"moves\":[\"e3\"],\"lines\":2,\"ms\":10") //
+        CALL("look_up", "\"id\":1") CALL("ping", "\"id\":2"),       //
+        CALL("mate", "\"variant\":\"italian\""),
+        CALL("solve", "\"ms\":5"), //
+        CALL("review", "\"moves\":[\"e3\"],\"findings\":[{\"score\":9,\"moves\":[\"g3\"]},null],"
+                       "\"proofs\":[{\"verdict\":\"win\",\"move\":\"g3\"},{\"verdict\":\"win\"}]"),
+        CALL("read_pgn", "\"pgn\":\"1. e4 {a} (1. d4 $1) 2. e5 f6\",\"variant\":\"italian\","
+                         "\"language\":\"it\",\"number\":1"),
+        CALL("write_pgn", "\"result\":\"1-0\",\"tags\":{\"White\":\"A\"},\"nodes\":[{},"
+                          "{\"parent\":0,\"uci\":\"e2e3\",\"nags\":[1],\"clock\":5},"
+                          "{\"parent\":0,\"uci\":\"g3\",\"preface\":\"Or\",\"comment\":\"}\"}]"),
+        NULL,
+    });
+}
+
+void fuzz_prepare(void) {
+    g_autofree char *path = g_build_filename(fuzz_folder(), "games.db", NULL);
+    REQUIRE_SUCCESS(database = database_open(path, &error));
+    seed_games();
+    seed_study();
+}
+
+static void require_json(Watcher *watcher, const char *message) {
+    (void)watcher;
+    json_auto_t *object = json_loads(message, 0, NULL);
+    REQUIRE(json_is_object(object));
+}
+
+static bool answer(Site *site, Visitor *visitor, const char *message, json_t **last_game) {
+    Call call = {site, visitor, visitor->watcher.player};
+    json_auto_t *request = call_parse(message, strlen(message), &call.error);
+    const char *name = json_string_value(json_object_get(request, "call"));
+    if (!name) {
+        return false;
+    }
+    if (g_strcmp0(json_string_value(json_object_get(request, "game")), "last") == 0) {
+        json_object_set(request, "game", *last_game);
+    }
+    call.arguments = request;
+    json_auto_t *result = call_dispatch(&call, name);
+    visitor_reply(visitor, json_object_get(request, "id"), result, call.status, &call.error);
+    if (result && strcmp(name, "create") == 0) {
+        json_decref(*last_game);
+        *last_game = json_incref(json_object_get(json_object_get(result, "game"), "id"));
+    }
+    return fuzz_verdict(result != NULL, &call.error);
+}
+
+static bool answer_all(Site *site, const char *text) {
+    Visitor visitors[] = {{.watcher = {{"first"}, .send = require_json}},
+                          {.watcher = {{"second"}, .send = require_json}}};
+    Rounds rounds = {site->hall};
+    json_auto_t *last_game = json_null();
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    bool are_all_accepted = true;
+    for (char **line = lines; *line; line++) {
+        are_all_accepted &= !**line || answer(site, &visitors[**line == ' '], *line, &last_game);
+        rounds_make(&rounds);
+        REQUIRE(!rounds.is_failing);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(visitors); i++) {
+        hall_leave(site->hall, &visitors[i].watcher);
+        visitor_drop_errands(&visitors[i], site->hall->settings.pool);
+    }
+    return are_all_accepted;
+}
+
+static void empty_database(void) {
+    static const char *const STATEMENTS[] = {"DELETE FROM games", "DELETE FROM turns",
+                                             "DELETE FROM players", "DELETE FROM starts",
+                                             "UPDATE uptime SET ms = 0"};
+    for (size_t i = 0; i < G_N_ELEMENTS(STATEMENTS); i++) {
+        REQUIRE_SUCCESS(database_run(database, STATEMENTS[i], NULL, &error));
+    }
+}
+
+bool fuzz_read(Bytes input) {
+    g_autofree char *text = fuzz_text(input);
+    g_random_set_seed(1);
+    HallSettings settings = {database, .seed = 1, .has_manual_clock = true};
+    Site site = {NULL};
+    REQUIRE_SUCCESS((settings.pool = pool_start(&(PoolSettings){0}, &error)) &&
+                    (site.hall = hall_open(&settings, &error)));
+    bool is_accepted = answer_all(&site, text);
+    hall_close(site.hall);
+    pool_free(settings.pool);
+    REQUIRE(database_failures(database) == 0);
+    empty_database();
+    return is_accepted;
+}
