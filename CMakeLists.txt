@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.20)
 project(tremolo VERSION 0.1.0 LANGUAGES C
-        DESCRIPTION "Losing Chess and Tremendous Chess: engines, terminal game and library")
+        DESCRIPTION "Losing Chess and Tremendous Chess: engines, site and library")
 
+set(TREMOLO_SITE AUTO CACHE STRING "Build the site: ON, OFF, or AUTO if what it needs is there")
+option(TREMOLO_WERROR "Treat warnings as errors" ON)
 option(TREMOLO_TESTS "Build the tests and benchmarks, which need cmocka" OFF)
 option(TREMOLO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -16,7 +18,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE TREMOLO_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-                    -Wno-missing-field-initializers -Werror -fno-math-errno -fno-trapping-math)
+                    -Wno-missing-field-initializers $<$<BOOL:${TREMOLO_WERROR}>:-Werror>
+                    -fno-math-errno -fno-trapping-math)
 if(TREMOLO_SANITIZE)
   add_compile_options(-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
@@ -27,8 +30,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson>=2.13 libedit)
-pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET libwebsockets>=4.1 sqlite3)
-find_library(LIBEV ev REQUIRED)
 
 # The library. The program and the tests link its objects, and so reach its internals too.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
@@ -45,6 +46,17 @@ target_link_libraries(shared PRIVATE objects)
 target_include_directories(shared INTERFACE include)
 set_target_properties(shared PROPERTIES OUTPUT_NAME tremolo VERSION ${PROJECT_VERSION} SOVERSION 0)
 
+# An archive ignores visibility between its members, so the static library is a single object
+# whose other names are made local.
+add_custom_command(
+  OUTPUT tremolo.o
+  COMMAND ${CMAKE_LINKER} --relocatable --whole-archive $<TARGET_FILE:internals> -o tremolo.o
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=trm_* tremolo.o
+  DEPENDS internals
+  VERBATIM)
+add_library(static STATIC tremolo.o)
+set_target_properties(static PROPERTIES OUTPUT_NAME tremolo LINKER_LANGUAGE C)
+
 # Each *.simd.c is compiled a second time, for AVX2: see src/base/simd.h.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS src/*.simd.c)
@@ -58,13 +70,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS app/*.c)
+list(FILTER app_sources EXCLUDE REGEX "/app/server/[a-z]+/[^/]+$")
 add_executable(tremolo ${app_sources})
 target_include_directories(tremolo PRIVATE app)
-target_link_libraries(tremolo PRIVATE internals PkgConfig::APP_LIBRARIES PkgConfig::SERVER_LIBRARIES
-                      ${LIBEV} m)
-set(proofs "${PROJECT_SOURCE_DIR}/assets/openings.proof")
-set_source_files_properties(app/server/engines/archive.c PROPERTIES OBJECT_DEPENDS "${proofs}"
-                            COMPILE_DEFINITIONS BUILT_IN_PROOFS="${proofs}")
+target_link_libraries(tremolo PRIVATE internals PkgConfig::APP_LIBRARIES m)
 include(web/site.cmake)
 include(app/jobs/jobs.cmake OPTIONAL)
 include(tests/fuzz/fuzz.cmake OPTIONAL)

@@ -3,14 +3,22 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
+# As in: make SITE=OFF CLUSTER=OFF
+SITE ?= ON
+CLUSTER ?= ON
+PARTS = build $(if $(filter ON,$(SITE)),site) $(if $(filter ON,$(CLUSTER)),cluster)
+CONFIGURE = cmake -S . --log-level=WARNING -DTREMOLO_SITE=$(SITE) -DTREMOLO_CLUSTER=$(CLUSTER)
+
+VERSION := $(shell sed -n 's/^project.* VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
+ARCHIVE = build/tremolo-$(VERSION).tar.gz
 C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
 
-.PHONY: all serve play test test-sanitized lint format install package test-install \
-        test-tables test-puzzles clean with-tests
+.PHONY: all serve play test test-sanitized lint format install package dist test-tables \
+        test-puzzles clean with-tests
 
-all: node_modules
-	@scripts/install-packages build
-	@cmake -S . -B build --log-level=WARNING -DTREMOLO_TESTS=OFF >/dev/null
+all: $(if $(filter ON,$(SITE)),node_modules)
+	@scripts/install-packages $(PARTS)
+	@$(CONFIGURE) -B build -DTREMOLO_TESTS=OFF >/dev/null
 	@cmake --build build --parallel $(JOBS)
 
 # As in: make serve ARGS="--host 0.0.0.0"
@@ -22,13 +30,13 @@ play: all
 	@build/tremolo play $(ARGS)
 
 node_modules: package-lock.json
-	@scripts/install-packages build
+	@scripts/install-packages $(PARTS)
 	npm ci --loglevel=error
 	@touch $@
 
 with-tests: node_modules
-	@scripts/install-packages build test
-	@cmake -S . -B build --log-level=WARNING -DTREMOLO_TESTS=ON >/dev/null
+	@scripts/install-packages $(PARTS) test
+	@$(CONFIGURE) -B build -DTREMOLO_TESTS=ON >/dev/null
 	@cmake --build build --parallel $(JOBS)
 
 test: with-tests
@@ -38,8 +46,8 @@ test: with-tests
 
 # The three slowest tests run on the best SIMD path only, to keep CI short.
 test-sanitized: node_modules
-	@scripts/install-packages build test
-	@cmake -S . -B build/sanitized -DTREMOLO_TESTS=ON -DTREMOLO_SANITIZE=ON >/dev/null
+	@scripts/install-packages $(PARTS) test
+	@$(CONFIGURE) -B build/sanitized -DTREMOLO_TESTS=ON -DTREMOLO_SANITIZE=ON >/dev/null
 	@cmake --build build/sanitized --parallel $(JOBS)
 	ctest --test-dir build/sanitized --output-on-failure --parallel $(JOBS) \
 	    --exclude-regex '(engine|mate|rules)_test_portable'
@@ -56,17 +64,20 @@ format: node_modules
 	@clang-format -i $(C_FILES)
 	npm run format
 
+# The loader finds a new library in a system folder only once its cache knows of it.
 install: all
 	DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"
+	@if [ -z "$(DESTDIR)" ] && [ -w /etc/ld.so.cache ]; then /sbin/ldconfig; fi
 
 package: all
 	@scripts/install-packages package
 	cd build && cpack
 
-# The targets below are slow or depend on time, and are no part of CI.
+dist:
+	@mkdir -p build
+	git archive --prefix=tremolo-$(VERSION)/ --output=$(ARCHIVE) HEAD
 
-test-install: package
-	tests/install/try-package
+# The targets below are slow or depend on time, and are no part of CI.
 
 # Compares the whole set with the reference data, and first builds what it lacks.
 TABLES ?= build/tables

@@ -28,3 +28,9 @@ set_tests_properties(api_test PROPERTIES FIXTURES_REQUIRED tables)
 
 add_test(NAME example COMMAND self_play tremendous)
 set_tests_properties(example PROPERTIES PASS_REGULAR_EXPRESSION "Result \"(1-0|0-1|1/2-1/2)\"")
+
+foreach(library shared static)
+  add_test(NAME ${library}_exports
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check-exports $<TARGET_FILE:${library}>
+                   ${PROJECT_SOURCE_DIR}/include/tremolo/tremolo.h)
+endforeach()

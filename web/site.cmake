@@ -1,4 +1,29 @@
-# Bundles the site, and builds it into the program through app/server/routes/assets.c.
+# Adds the site to the program: its server, and its pages through app/server/routes/assets.c.
+if(NOT TREMOLO_SITE)
+  return()
+endif()
+
+set(esbuild ${PROJECT_SOURCE_DIR}/node_modules/.bin/esbuild)
+pkg_check_modules(SERVER_LIBRARIES QUIET IMPORTED_TARGET libwebsockets>=4.1 sqlite3)
+find_library(LIBEV ev)
+if(NOT (SERVER_LIBRARIES_FOUND AND LIBEV AND EXISTS ${esbuild}))
+  set(site_needs "libwebsockets 4.1, SQLite, libev and the packages from \"npm ci\"")
+  if(NOT TREMOLO_SITE STREQUAL AUTO)
+    message(FATAL_ERROR "The site needs ${site_needs}")
+  endif()
+  message(NOTICE "Building without the site, which needs ${site_needs}")
+  return()
+endif()
+
+set(has_site ON)
+file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS app/server/*.c)
+target_sources(tremolo PRIVATE ${server_sources})
+target_link_libraries(tremolo PRIVATE PkgConfig::SERVER_LIBRARIES ${LIBEV})
+set_source_files_properties(app/cli/serve.c PROPERTIES COMPILE_DEFINITIONS WITH_SITE)
+set(proofs "${PROJECT_SOURCE_DIR}/assets/openings.proof")
+set_source_files_properties(app/server/engines/archive.c PROPERTIES OBJECT_DEPENDS "${proofs}"
+                            COMPILE_DEFINITIONS BUILT_IN_PROOFS="${proofs}")
+
 set(site_folder ${PROJECT_BINARY_DIR}/site)
 set(site_files index.html app.js app.css icon.svg puzzles.jsonl)
 list(TRANSFORM site_files PREPEND ${site_folder}/)
@@ -6,7 +31,7 @@ file(GLOB_RECURSE site_sources CONFIGURE_DEPENDS web/*)
 
 add_custom_command(
   OUTPUT ${site_files}
-  COMMAND node_modules/.bin/esbuild app=web/src/main.tsx --bundle --minify --target=es2020
+  COMMAND ${esbuild} app=web/src/main.tsx --bundle --minify --target=es2020
           --log-level=warning --outdir=${site_folder}
   COMMAND ${CMAKE_COMMAND} -E copy web/index.html web/icon.svg assets/puzzles.jsonl ${site_folder}
   COMMAND gzip --best --no-name --keep --force ${site_files}

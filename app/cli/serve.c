@@ -17,6 +17,7 @@ static char *public_url;
 static char *tables_flag;
 static gboolean has_manual_clock;
 
+#ifdef WITH_SITE
 static char *usual_database_path(Error *error) {
     g_autofree char *folder = g_build_filename(g_get_user_data_dir(), "tremolo", NULL);
     if (g_mkdir_with_parents(folder, 0700) != 0) {
@@ -60,6 +61,13 @@ static ExitStatus run(const Flags *flags, Error *error) {
     proof_inputs_close(&inputs);
     return exit_status_of(is_done);
 }
+#else
+static ExitStatus run(const Flags *flags, Error *error) {
+    (void)flags;
+    error_set(error, "this program was built without the site; \"make\" builds one with it");
+    return EXIT_BAD_INPUT;
+}
+#endif
 
 const Command SERVE_COMMAND = {
     .name = "serve",
