@@ -3,6 +3,15 @@
 #include <limits.h>
 #include <stdint.h>
 
+// U+2000 to U+200B are the typographer's spaces, and U+202F is the narrow no-break space.
+static bool is_typeset_space(const char *text) {
+    if (text[0] != '\xe2' || text[1] != '\x80') {
+        return false;
+    }
+    unsigned char last = (unsigned char)text[2];
+    return (last >= 0x80 && last <= 0x8b) || last == 0xaf;
+}
+
 int blank_length(const char *text) {
     if (*text == ' ' || (*text >= '\t' && *text <= '\r')) {
         return 1;
@@ -10,7 +19,8 @@ int blank_length(const char *text) {
     if (*text == '\xc2') {
         return text[1] == '\xa0' ? 2 : 0;
     }
-    return *text == '\xef' && text[1] == '\xbb' && text[2] == '\xbf' ? 3 : 0;
+    bool is_order_mark = *text == '\xef' && text[1] == '\xbb' && text[2] == '\xbf';
+    return is_order_mark || is_typeset_space(text) ? 3 : 0;
 }
 
 static int gap_length(const char *text, const char *separators) {

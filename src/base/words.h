@@ -6,6 +6,9 @@
 #include <string.h>
 #include <strings.h>
 
+// Why a file with a NUL is refused.
+#define NUL_IN_TEXT "a NUL byte: this is not text, or it is UTF-16 and needs --encoding UTF-16"
+
 // A stretch of text that need not end with a NUL.
 typedef struct Word {
     const char *text;

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "game/pgn_tag_lexer.h"
 #include "notation/move_pattern.h"
+#include "notation/numbering.h"
 
 enum { MAX_WORD = 64, MAX_RESULT = 16, MAX_NAG = 255 };
 
@@ -151,16 +152,22 @@ static inline int skip_dots(PgnSource *source) {
     }
 }
 
+static bool is_at_other_mark(PgnSource *source, size_t ahead) {
+    pgn_peek(source, ahead + 1);
+    return numbering_has_other_mark(pgn_ahead(source) + ahead);
+}
+
 static bool is_at_number(PgnSource *source) {
     size_t digits = count_digits(source, 0);
     return digits > 0 && (pgn_peek(source, digits) == '.' || pgn_looks_at(source, digits, "…") ||
-                          ends_word(source, digits));
+                          ends_word(source, digits) || is_at_other_mark(source, digits));
 }
 
 static TokenKind lex_number(PgnLexer *lexer) {
     PgnSource *source = &lexer->source;
     bool is_in_range = word_to_number(take(source, count_digits(source, 0)), 2 * MAX_COUNTER,
                                       &lexer->token.number);
+    pgn_advance(source, is_at_other_mark(source, 0));
     int dots = skip_dots(source);
     source->next += pgn_blank_at(source, 0);
     lexer->token.has_ellipsis = dots + skip_dots(source) > 1;

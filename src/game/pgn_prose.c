@@ -2,6 +2,7 @@
 
 #include "game/pgn_tag_lexer.h"
 #include "notation/move_pattern.h"
+#include "notation/numbering.h"
 
 enum { LOOKAHEAD = 120, LARGEST_BOARD = 16, MOVES_IN_NO_TITLE = 4 };
 
@@ -75,6 +76,10 @@ static bool holds_a_game(const char *line) {
 static bool is_at_movetext(PgnSource *source) {
     LineStart line = peek_line(source);
     line.text[strcspn(line.text, "[")] = '\0';
+    char *mark = line.text + strspn(line.text, "0123456789");
+    if (mark > line.text && numbering_has_other_mark(mark)) {
+        *mark = '.';
+    }
     return begins_with_moves(line.text) || holds_a_game(line.text);
 }
 

@@ -86,14 +86,17 @@ static bool repeats_header(const Game *game, const Token *token) {
                                    : is_tag_named(token, game_text(game, game->tags[0].name)));
 }
 
-static Word without_padding(Word value) {
-    while (value.length > 0 && value.text[0] == ' ') {
-        value = (Word){value.text + 1, value.length - 1};
+// Rewrites the text in place, with one plain space between its words and none around them.
+static Word with_plain_spaces(char *text) {
+    char *end = text;
+    const char *rest = text;
+    for (Word word = word_next(&rest, ""); word.length > 0; word = word_next(&rest, "")) {
+        if (end > text) {
+            *end++ = ' ';
+        }
+        end = (char *)memmove(end, word.text, (size_t)word.length) + word.length;
     }
-    while (value.length > 0 && value.text[value.length - 1] == ' ') {
-        value.length--;
-    }
-    return value;
+    return (Word){text, (int)(end - text)};
 }
 
 static bool take_tag(PgnReader *reader, Game *game, const Token *token, Error *error) {
@@ -104,7 +107,7 @@ static bool take_tag(PgnReader *reader, Game *game, const Token *token, Error *e
         return game_add_tag(game, token->name, token->word, error);
     }
     *line = token->line;
-    Word value = without_padding(token->word);
+    Word value = with_plain_spaces(reader->lexer.text);
     const char *earlier = game_tag(game, token->name.text);
     return earlier && !word_is(value, earlier)
                ? FAIL(error, "two %s tags disagree", token->name.text)

@@ -20,8 +20,7 @@ static void read_more(PgnSource *source) {
     if (nul) {
         count = (size_t)(nul - start);
         source->has_failed = true;
-        error_set(&source->failure, "a NUL byte: this is not text, or it is UTF-16 and needs "
-                                    "--encoding UTF-16");
+        error_set(&source->failure, NUL_IN_TEXT);
     }
     source->end += count;
     source->is_exhausted = source->has_failed || count == 0;

@@ -99,6 +99,7 @@ static bool read_value(PgnLexer *lexer, bool may_be_curly) {
         pgn_advance(source, 1);
     }
     pgn_advance(source, closing_length(source, 0, may_be_curly));
+    lexer->text[length] = '\0';
     lexer->token.word = (Word){lexer->text, length};
     return true;
 }

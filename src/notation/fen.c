@@ -89,6 +89,11 @@ static bool read_side(Word field, Position *position, Error *error) {
     return true;
 }
 
+// Word processors lengthen a hyphen that stands alone.
+static bool is_dash(Word field) {
+    return word_is(field, "-") || word_is(field, "–") || word_is(field, "—");
+}
+
 static const char CASTLING_LETTERS[] = "KQkq";
 
 // Shredder's form names the rook's file. Only the corners give a right.
@@ -100,14 +105,14 @@ static bool read_castling(Word field, Position *position, Error *error) {
         }
     }
     bool is_rights = (int)strspn(field.text, "KQkqABCDEFGHabcdefgh") >= field.length;
-    return is_rights || word_is(field, "-") ||
+    return is_rights || is_dash(field) ||
            FAIL(error, "castling: expected - or letters such as KQkq, not \"%.*s\"",
                 WORD_SHOWN(field));
 }
 
 // A series FEN may list several squares. Which rank counts is known only after the last field.
 static bool read_en_passant(Word field, const Rules *rules, uint8_t *files_by_rank, Error *error) {
-    if (field.length == 0 || word_is(field, "-")) {
+    if (field.length == 0 || is_dash(field)) {
         return true;
     }
     Word rest = field;

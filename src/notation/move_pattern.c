@@ -60,6 +60,10 @@ int move_bracketed_promotion(const char *text) {
 
 // Takes a piece's letter, in either case, or its figurine from the end of a word.
 static Role take_role(Word *word, Letters *letters) {
+    // Phones follow a figurine with an unseen choice between text and emoji.
+    if (!take_ending(word, "\uFE0E")) {
+        take_ending(word, "\uFE0F");
+    }
     const char *end = word->text + word->length;
     Role role = word->length > 0 && is_letter(end[-1]) ? letters_take(letters, end[-1]) : NO_ROLE;
     if (role != NO_ROLE) {

@@ -77,15 +77,17 @@ static bool is_result(Word word) {
     return false;
 }
 
-// Takes a number that stands alone or ends with dots, which a move may follow at once.
+// Takes a number that stands alone or ends with dots or another mark, which a move may follow at
+// once.
 static bool take_number(TypedMoves *typed, Word word, int *number) {
     int digits = (int)strspn(word.text, "0123456789");
-    size_t dots = strspn(word.text + digits, ".");
-    if ((dots == 0 && digits < word.length) ||
+    const char *after = word.text + digits;
+    size_t marks = numbering_has_other_mark(after) ? 1 : strspn(after, ".");
+    if ((marks == 0 && digits < word.length) ||
         !word_to_number((Word){word.text, digits}, MAX_COUNTER, number) || *number == 0) {
         return false;
     }
-    typed->rest = word.text + digits + dots;
+    typed->rest = after + marks;
     return true;
 }
 

@@ -11,6 +11,12 @@ typedef struct Numbering {
     int length; // of that series so far
 } Numbering;
 
+// Whether `text`, which follows the digits of a number, begins with what people type for its dot:
+// "1)" or "1:", though not the result "1:0".
+static inline bool numbering_has_other_mark(const char *text) {
+    return text[0] == ')' || (text[0] == ':' && !is_digit(text[1]));
+}
+
 // Checks a number that stands at `position`.
 bool numbering_take_number(Numbering *numbering, const Position *position, int number,
                            Error *error);

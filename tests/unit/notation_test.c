@@ -52,6 +52,7 @@ TEST(loose_fens_are_read) {
         {"k7/8/8/8/8/8/8/K7 b", "k7/8/8/8/8/8/8/K7 b - - 0 1"},
         {"\xef\xbb\xbf k7/8/8/8/8/8/8/K7\xc2\xa0w\t-  - 3 9\r\n", "k7/8/8/8/8/8/8/K7 w - - 3 9"},
         {"k7/8/8/8/8/8/8/Q~7 w HAha - 0 0", "k7/8/8/8/8/8/8/Q7 w - - 0 1"},
+        {"k7/8/8/8/8/8/8/K7 w – — 3 9", "k7/8/8/8/8/8/8/K7 w - - 3 9"},
         {"k7/8/8/8/8/8/8/K7 w - - bm Ka2; id \"7 8\";", "k7/8/8/8/8/8/8/K7 w - - 0 1"},
         {"k7/8/8/8/8/8/8/K7 w - - 4 5 ;D1 3", "k7/8/8/8/8/8/8/K7 w - - 4 5"},
         {"k7/8/8/8/8/8/8/K7 w - -; D1 3", "k7/8/8/8/8/8/8/K7 w - - 0 1"},
@@ -248,7 +249,7 @@ TEST(the_language_or_the_other_letters_say_what_r_is) {
 TEST(a_list_of_moves_is_held_to_its_numbers) {
     static const char REACHED[] = "rnbqkbnr/ppp2ppp/4P3/8/8/8/PPPP1PPP/RNBQKBNR";
     ASSERT_LISTS(fen_start_position(&SCOTTISH_RULES), ANY_LANGUAGE,
-                 {"1 e4; 2.d5,e6 3 e:d5 de6 *", REACHED},
+                 {"1 e4; 2.d5,e6 3 e:d5 de6 *", REACHED}, {"1) e4 2:d5 e6 3: e:d5 de6", REACHED},
                  {"1. e4 2. d5 3. exd5",
                   "series 2 ends after 1 of its 2 moves: too short, as only a check ends a "
                   "series early"},

@@ -74,6 +74,9 @@ TEST(untidy_files_read_like_the_clean_one) {
          CLEAN},
         {"[Event \"a\"]\n[Result \"0-1\"]\n\n[Event \"b\"]\n\n1. c4 *", "0-1\n1. c4 *\n"},
         {"1. e3 b5 2. Bxb5 1 - 0\n1. c4", CLEAN},
+        {"1) Early ones\n12:30\n1) e3 b5\n2) Bxb5 1:0\n1:c4", CLEAN},
+        {"[Variant\u2009\"\u00a0Losing\u00a0Chess\"]\n1.\u202fe3 \u200bb5 2. ♝\ufe0exb5 1-0 c4",
+         CLEAN},
         {"", ""},
     };
     assert_summaries(CASES, COUNT_OF(CASES));
@@ -102,6 +105,7 @@ TEST(typed_games_read_like_the_clean_one) {
     static const Case CASES[] = {
         {ITALIAN_TAG "1.e4; 2.e5;Nc6; 3.Bc4; Qh5; Qf7++; 1-0", MATE},
         {ITALIAN_TAG "1 e2-e4\n2 e7e5, Nb8c6\n3 Bf1-c4 ; Qd1-h5 ; Qh5:f7 mate\n1 - 0", MATE},
+        {ITALIAN_TAG "1) e4; 2)e5 Nc6 3: Bc4 Qh5 Q:f7 1:0", MATE},
         {ITALIAN_TAG "1. e4 2. e5 Cc6 3. Ac4 Dh5 D:f7 matto 1-0", MATE},
         {ITALIAN_TAG "1. e4 2. e5 Sc6 3. Lc4 Dh5 Df7: # 1-0", MATE},
         {"[Event \"a\"]" ITALIAN_TAG "1. e4; 2. e5; Sc6; 3. Bc4; Qh5; Qxf7 Mate. 1-0", MATE},
