@@ -78,6 +78,8 @@ test('a bad request gets its status and its cause', async () => {
     [send('/api/position', '[]'), 400, /expected an object/],
     [send('/api/position', '{"fen":"8/8 w"}'), 400, /bad FEN/],
     [send('/api/position', 'x'.repeat(2 ** 20 + 1)), 413, /at most 1 MB/],
+    [send('/api/position', '{"move":["e3"]}'), 400, /no argument "move"; .* moves$/],
+    [send('/api/ping', '{"fen":null}'), 400, /no argument "fen"; expected none/],
     [send('/api/analyse', '{}'), 400, /WebSocket/],
     [send('/api/games', '', { authorization: 'Bearer x' }), 401, /key/],
     [send('/api/nothing', ''), 404, /no call/],
@@ -125,7 +127,7 @@ test('a flood is refused, and others are still served', async () => {
   const [flooder, other] = [await connect(server), await connect(server)];
   const padding = 'x'.repeat(2 ** 19);
   let reply = {};
-  for (let sent = 0; sent < 200 && !reply.error; sent++)
+  for (let sent = 0; sent < 200 && reply.status !== 429; sent++)
     reply = await flooder.ask('ping', { padding });
   assert.equal(reply.status, 429);
   await other.call('ping');

@@ -4,6 +4,24 @@
 #include "rules/losing/rules.h"
 #include "rules/variants.h"
 
+static bool is_listed(const char *name, const char *names) {
+    Word word = word_next(&names, "");
+    return word.length > 0 && (word_is(word, name) || is_listed(name, names));
+}
+
+bool arguments_are_known(const json_t *object, const char *names, const char *other_names,
+                         Error *error) {
+    const char *name;
+    const json_t *value;
+    json_object_foreach((json_t *)object, name, value) {
+        if (!is_listed(name, names) && !is_listed(name, other_names)) {
+            return FAIL(error, "there is no argument \"%.40s\"; expected %s%s", name,
+                        *names ? "any of: " : "none", names);
+        }
+    }
+    return true;
+}
+
 bool argument_text(const json_t *object, const char *name, const char **text, Error *error) {
     if (!argument_is_given(object, name)) {
         return true;

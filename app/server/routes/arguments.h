@@ -3,6 +3,15 @@
 
 #include "server/routes/call.h"
 
+// The names that argument_start and argument_history read.
+#define START_ARGUMENTS "variant fen antichess960"
+#define LINE_ARGUMENTS START_ARGUMENTS " ten_series moves"
+
+// Fails if the object has a member that is among neither list of names, which are parted by spaces.
+// The error offers only the first list.
+bool arguments_are_known(const json_t *object, const char *names, const char *other_names,
+                         Error *error);
+
 bool argument_text(const json_t *object, const char *name, const char **text, Error *error);
 
 bool argument_number(const json_t *object, const char *name, int min, int max, int *number,

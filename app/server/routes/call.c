@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "io/json.h"
+#include "server/routes/arguments.h"
 
 static const Route *route_named(const char *name) {
     const Route *const tables[] = {GAME_ROUTES, STUDY_ROUTES, REVIEW_ROUTES, PLAYER_ROUTES,
@@ -25,8 +26,10 @@ static bool admit(Call *call, const Route *route, const char *name) {
         call->status = HTTP_UNAUTHORIZED;
         return FAIL(&call->error, "%s needs your key: get one from hello", name);
     }
-    return call->visitor || !(route->needs & NEEDS_SOCKET) ||
-           FAIL(&call->error, "%s works only over the WebSocket", name);
+    if ((route->needs & NEEDS_SOCKET) && !call->visitor) {
+        return FAIL(&call->error, "%s works only over the WebSocket", name);
+    }
+    return arguments_are_known(call->arguments, route->arguments, "call id", &call->error);
 }
 
 json_t *call_dispatch(Call *call, const char *name) {

@@ -35,6 +35,7 @@ typedef enum CallNeeds { NEEDS_NOTHING = 0, NEEDS_PLAYER = 1, NEEDS_SOCKET = 2 }
 typedef struct Route {
     const char *name; // NULL ends a table
     CallHandler *handle;
+    const char *arguments; // their names, parted by spaces
     CallNeeds needs;
 } Route;
 

@@ -12,7 +12,8 @@ static bool read_control(const json_t *arguments, Challenge *challenge, Error *e
         return true;
     }
     const json_t *control = json_object_get(arguments, "control");
-    if (!argument_number(control, "initial", 1, MAX_CLOCK_SECONDS, &challenge->initial_seconds,
+    if (!arguments_are_known(control, "initial increment days", "", error) ||
+        !argument_number(control, "initial", 1, MAX_CLOCK_SECONDS, &challenge->initial_seconds,
                          error) ||
         !argument_number(control, "increment", 0, MAX_INCREMENT_SECONDS,
                          &challenge->increment_seconds, error) ||
@@ -186,16 +187,16 @@ static json_t *advance_clock(Call *call) {
 }
 
 const Route GAME_ROUTES[] = {
-    {"move", move, NEEDS_PLAYER},
-    {"create", create, NEEDS_PLAYER},
-    {"join", join, NEEDS_PLAYER},
-    {"resign", resign, NEEDS_PLAYER},
-    {"abort", abort_game, NEEDS_PLAYER},
-    {"offer", offer, NEEDS_PLAYER},
-    {"decline", decline, NEEDS_PLAYER},
-    {"game", watch},
-    {"lobby", lobby},
-    {"leave", leave, NEEDS_SOCKET},
-    {"advance_clock", advance_clock},
+    {"move", move, "game ply moves", NEEDS_PLAYER},
+    {"create", create, START_ARGUMENTS " ten_series opponent color level control", NEEDS_PLAYER},
+    {"join", join, "game", NEEDS_PLAYER},
+    {"resign", resign, "game", NEEDS_PLAYER},
+    {"abort", abort_game, "game", NEEDS_PLAYER},
+    {"offer", offer, "game kind", NEEDS_PLAYER},
+    {"decline", decline, "game kind", NEEDS_PLAYER},
+    {"game", watch, "game"},
+    {"lobby", lobby, ""},
+    {"leave", leave, "", NEEDS_SOCKET},
+    {"advance_clock", advance_clock, "ms"},
     {NULL},
 };

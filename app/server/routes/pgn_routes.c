@@ -215,4 +215,8 @@ static json_t *write_pgn(Call *call) {
     return pgn ? json_pack("{so}", "pgn", json_text(pgn)) : NULL;
 }
 
-const Route PGN_ROUTES[] = {{"read_pgn", read_pgn}, {"write_pgn", write_pgn}, {NULL}};
+const Route PGN_ROUTES[] = {
+    {"read_pgn", read_pgn, "pgn variant language number"},
+    {"write_pgn", write_pgn, START_ARGUMENTS " ten_series result tags nodes more warning"},
+    {NULL},
+};

@@ -100,10 +100,10 @@ static json_t *ping(Call *call) {
 }
 
 const Route PLAYER_ROUTES[] = {
-    {"hello", hello},
-    {"set_name", set_name, NEEDS_PLAYER},
-    {"set_start", set_start, NEEDS_PLAYER},
-    {"games", list_games, NEEDS_PLAYER},
-    {"ping", ping},
+    {"hello", hello, "key"},
+    {"set_name", set_name, "name", NEEDS_PLAYER},
+    {"set_start", set_start, START_ARGUMENTS, NEEDS_PLAYER},
+    {"games", list_games, "offset", NEEDS_PLAYER},
+    {"ping", ping, ""},
     {NULL},
 };

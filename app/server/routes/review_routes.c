@@ -88,6 +88,6 @@ static json_t *review_line(Call *call) {
 }
 
 const Route REVIEW_ROUTES[] = {
-    {"review", review_line},
+    {"review", review_line, LINE_ARGUMENTS " findings proofs"},
     {NULL},
 };

@@ -121,11 +121,11 @@ static json_t *stop_analysis(Call *call) {
 }
 
 const Route STUDY_ROUTES[] = {
-    {"position", position},
-    {"analyse", analyse, NEEDS_SOCKET},
-    {"mate", mate, NEEDS_SOCKET},
-    {"solve", solve, NEEDS_SOCKET},
-    {"look_up", look_up, NEEDS_SOCKET},
-    {"stop_analysis", stop_analysis, NEEDS_SOCKET},
+    {"position", position, LINE_ARGUMENTS},
+    {"analyse", analyse, LINE_ARGUMENTS " lines ms", NEEDS_SOCKET},
+    {"mate", mate, LINE_ARGUMENTS " ms", NEEDS_SOCKET},
+    {"solve", solve, LINE_ARGUMENTS " ms", NEEDS_SOCKET},
+    {"look_up", look_up, LINE_ARGUMENTS, NEEDS_SOCKET},
+    {"stop_analysis", stop_analysis, "", NEEDS_SOCKET},
     {NULL},
 };
