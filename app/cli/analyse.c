@@ -4,7 +4,6 @@
 #include "cli/command.h"
 #include "engine/chances.h"
 #include "engine/engine.h"
-#include "io/files.h"
 #include "io/json.h"
 #include "io/pgn_file.h"
 #include "io/position_json.h"
@@ -16,7 +15,7 @@
 static char *lines_flag;
 static char *depth_flag;
 static char *level_flag;
-static char *encoding;
+static GameFileFlags file_flags;
 static char *tables_flag;
 static char **known_flag;
 
@@ -129,7 +128,10 @@ static bool check_usage(const Flags *flags, Error *error) {
         return FAIL(error, "--%s: it is for one position, and goes with no file",
                     flags->moves ? "moves" : "lines");
     }
-    return file_check_encoding(encoding, error) || FAIL_AT(error, "--encoding");
+    if (!flags->operands && file_flags.from) {
+        return FAIL(error, "--from: it goes with files of games");
+    }
+    return game_files_check_flags(&file_flags, error);
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
@@ -152,7 +154,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
     Known known = proof_inputs_known(&inputs);
     task.request.tables = inputs.tables;
     task.request.known = &known;
-    is_done = is_done && (flags->operands ? analyse_games(flags, &task, encoding, error)
+    is_done = is_done && (flags->operands ? analyse_games(flags, &task, &file_flags, error)
                                           : analyse_position(flags, task, error));
     proof_inputs_close(&inputs);
     return exit_status_of(is_done);
@@ -169,7 +171,8 @@ const Command ANALYSE_COMMAND = {
             TEXT_FLAG("lines", &lines_flag, "Give the best N moves or series", "N"),
             TEXT_FLAG("depth", &depth_flag, "Stop at this depth", "N"),
             TEXT_FLAG("level", &level_flag, "Choose as level 1 to 8 would (8)", "N"),
-            TEXT_FLAG("encoding", &encoding, "The files' encoding, if it is not UTF-8", "NAME"),
+            FROM_GAME_FLAG(&file_flags.from),
+            ENCODING_FLAG(&file_flags.encoding),
             TEXT_FLAG("tables", &tables_flag, "The endgame tables, or none", "DIR|none"),
             LIST_FLAG("known", &known_flag, "Follow this proof; may be repeated", "FILE"),
             {NULL},

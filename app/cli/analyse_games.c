@@ -3,7 +3,6 @@
 #include "game/pgn_writer.h"
 #include "io/files.h"
 #include "io/json.h"
-#include "io/pgn_file.h"
 #include "io/review_json.h"
 #include "study/annotation.h"
 #include "study/reviewer.h"
@@ -11,126 +10,132 @@
 #define USUAL_TIME_FOR_POSITION (250 * MILLISECOND)
 
 typedef struct Entry {
-    const char *path;
-    long number;
+    GamePlace place;
     Game game;
-    Review review;
     bool is_good;
     Error error;
 } Entry;
 
-// All games are read before the first is searched, so that they can share the time.
 typedef struct Batch {
     const Flags *flags;
-    GPtrArray *entries;
+    GameFiles files;
+    GQueue entries; // that have been read, and await their answer
     Reviewer reviewer;
     size_t unsearched;
+    bool is_interrupted; // in the search of a game
     bool has_failed;
 } Batch;
 
 static void entry_free(void *pointer) {
     Entry *entry = pointer;
-    review_free(&entry->review);
     game_free(&entry->game);
     g_free(entry);
 }
 
-static void add_entry(Batch *batch, Entry *entry, PgnStatus status) {
-    entry->game.main_line.ignores_ten_series |= batch->flags->ignores_ten_series;
-    entry->is_good =
-        status == PGN_GAME && (review_open(&entry->review, &entry->game.main_line, &entry->error) ||
-                               FAIL_AT(&entry->error, "game %ld", entry->number));
-    if (entry->is_good) {
-        batch->reviewer.searches_left += reviewer_searches(&entry->review);
-    }
-    g_ptr_array_add(batch->entries, entry);
+// A review is several times as large as its game, so it is not kept.
+static bool count_searches(Reviewer *reviewer, Entry *entry) {
+    Review review;
+    bool is_open = review_open(&review, &entry->game.main_line, &entry->error);
+    reviewer->searches_left += is_open ? reviewer_searches(&review) : 0;
+    review_free(&review);
+    return is_open || FAIL_AT(&entry->error, "game %ld", entry->place.number);
 }
 
-static bool read_games(Batch *batch, const char *path, PgnReader *reader, Error *error) {
-    for (;;) {
-        Entry *entry = g_new0(Entry, 1);
-        PgnStatus status = pgn_read_game(reader, &entry->game, &entry->error);
-        if (status == PGN_FINISHED || status == PGN_UNREADABLE) {
-            *error = entry->error;
-            entry_free(entry);
-            return status == PGN_FINISHED &&
-                   (pgn_game_number(reader) > 0 || FAIL(error, "it holds no game"));
-        }
-        entry->path = path;
-        entry->number = pgn_game_number(reader);
-        add_entry(batch, entry, status);
-    }
-}
-
-static void read_file(Batch *batch, const char *path, const char *encoding, PgnDefaults defaults) {
-    PgnFile file;
-    Error error;
-    bool is_read = pgn_file_open(&file, path, encoding, defaults, &error);
-    if (is_read) {
-        is_read = read_games(batch, path, file.reader, &error);
-        pgn_file_close(&file);
-    }
-    if (!is_read) {
-        file_report(path, error.message);
-        batch->has_failed = true;
-    }
-}
-
-static bool review_game(Batch *batch, Entry *entry) {
-    Review *review = &entry->review;
-    if (!reviewer_run(&batch->reviewer, review, &entry->error)) {
+static bool read_entry(Batch *batch) {
+    // The reviewer moves the deadline for each search. Only Ctrl-C stops the reading.
+    batch->files.stop->deadline = NEVER;
+    Entry *entry = g_new0(Entry, 1);
+    PgnStatus status = game_files_next(&batch->files, &entry->game, &entry->error);
+    if (status == PGN_FINISHED) {
+        entry_free(entry);
         return false;
     }
+    entry->place = batch->files.place;
+    entry->game.main_line.ignores_ten_series |= batch->flags->ignores_ten_series;
+    entry->is_good = status == PGN_GAME && count_searches(&batch->reviewer, entry);
+    g_queue_push_tail(&batch->entries, entry);
+    return true;
+}
+
+// To share the time, all games are read before the first is searched.
+static bool read_all(Batch *batch, Error *error) {
+    while (read_entry(batch)) {
+        if (batch->entries.length > MAX_TIMED_GAMES) {
+            return FAIL(error, "--time: at most %d games can share it; use --nodes or --depth",
+                        MAX_TIMED_GAMES);
+        }
+    }
+    return true;
+}
+
+static bool review_game(Batch *batch, Entry *entry, Review *review) {
+    if (!review_open(review, &entry->game.main_line, &entry->error) ||
+        !reviewer_run(&batch->reviewer, review, &entry->error)) {
+        return false;
+    }
+    batch->is_interrupted = batch->files.stop->requested;
     batch->unsearched += review_searches_needed(review);
     return batch->flags->json || (annotate_game(&entry->game, review, &entry->error) &&
                                   pgn_write_game(stdout, &entry->game, &entry->error));
 }
 
 static void answer(Batch *batch, Entry *entry) {
-    bool is_done = entry->is_good &&
-                   (review_game(batch, entry) || FAIL_AT(&entry->error, "game %ld", entry->number));
+    GamePlace place = entry->place;
+    Review review = {0};
+    bool is_done = entry->is_good && (review_game(batch, entry, &review) ||
+                                      FAIL_AT(&entry->error, "game %ld", place.number));
     if (!is_done) {
-        file_report(entry->path, entry->error.message);
+        file_report(*place.path, entry->error.message);
         batch->has_failed = true;
     }
     if (batch->flags->json) {
-        json_print(json_pack("{so sI so so}", "file", json_text(entry->path), "game",
-                             (json_int_t)entry->number, "turns",
-                             is_done ? review_json(&entry->review) : json_array(), "error",
+        json_print(json_pack("{so sI so so}", "file", json_text(*place.path), "game",
+                             (json_int_t)place.number, "turns",
+                             is_done ? review_json(&review) : json_array(), "error",
                              json_text(is_done ? NULL : entry->error.message)));
     }
+    review_free(&review);
     fflush(stdout);
 }
 
+// The game that Ctrl-C interrupts is written as far as it has been judged, and is the last.
 static void answer_all(Batch *batch) {
-    const Flags *flags = batch->flags;
-    Reviewer *reviewer = &batch->reviewer;
-    reviewer->stop = flags_stop(flags);
-    reviewer->deadline = reviewer->stop->deadline;
-    bool has_limit = flags->time || flags->nodes || reviewer->task.request.depth;
-    reviewer->longest = has_limit ? NEVER : USUAL_TIME_FOR_POSITION;
-    for (guint i = 0; i < batch->entries->len && !ferror(stdout); i++) {
-        answer(batch, batch->entries->pdata[i]);
+    GameFiles *files = &batch->files;
+    GamePlace place = files->place;
+    while (!batch->is_interrupted && !ferror(stdout) &&
+           (batch->entries.length > 0 || read_entry(batch))) {
+        Entry *entry = g_queue_pop_head(&batch->entries);
+        answer(batch, entry);
+        place = entry->place;
+        entry_free(entry);
     }
     if (batch->unsearched > 0) {
         fprintf(stderr,
                 "tremolo: warning: positions left unjudged for lack of time or nodes: %zu\n",
                 batch->unsearched);
     }
+    if (batch->is_interrupted || files->is_stopped) {
+        game_files_tell_stop(files, batch->is_interrupted ? place : files->place);
+    }
 }
 
-bool analyse_games(const Flags *flags, const EngineTask *task, const char *encoding, Error *error) {
-    Position start;
-    Engine *engine = flags_start(flags, &start, error) ? engine_new(error) : NULL;
+bool analyse_games(const Flags *flags, const EngineTask *task, const GameFileFlags *given,
+                   Error *error) {
+    Batch batch = {flags};
+    Engine *engine = game_files_open(&batch.files, flags, given, error) ? engine_new(error) : NULL;
     if (!engine) {
         return false;
     }
-    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
-    Batch batch = {.flags = flags, .entries = entries, .reviewer = {engine, *task}};
-    for (char **path = flags->operands; *path; path++) {
-        read_file(&batch, *path, encoding, (PgnDefaults){flags->rules, &start, flags->language});
+    bool has_limit = flags->time || flags->nodes || task->request.depth;
+    batch.reviewer =
+        (Reviewer){engine, *task, .stop = batch.files.stop, .deadline = batch.files.stop->deadline,
+                   .longest = has_limit ? NEVER : USUAL_TIME_FOR_POSITION};
+    bool is_ready = !flags->time || read_all(&batch, error);
+    if (is_ready) {
+        answer_all(&batch);
     }
-    answer_all(&batch);
+    g_queue_clear_full(&batch.entries, entry_free);
+    game_files_close(&batch.files);
     engine_free(engine);
-    return !batch.has_failed;
+    return is_ready && !batch.has_failed && !batch.files.has_failed;
 }

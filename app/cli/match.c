@@ -5,7 +5,9 @@
 #include "base/array.h"
 #include "cli/command.h"
 #include "io/files.h"
+#include "io/input.h"
 #include "io/interrupt.h"
+#include "match/rating.h"
 #include "match/summary.h"
 
 enum {
@@ -25,7 +27,7 @@ enum {
 
 static struct {
     char **engines, **options, **own_options[ENGINE_COUNT];
-    char *games, *move_time, *clock, *depth, *grace, *timeout, *openings, *random_turns,
+    char *games, *move_time, *clock, *depth, *grace, *timeout, *openings, *encoding, *random_turns,
         *concurrency, *pgn, *sprt;
     gboolean resume, adjudicate;
 } given;
@@ -141,7 +143,8 @@ static bool read_settings(const Flags *flags, MatchSettings *settings, Sprt *spr
     if (given.openings && (flags_have_start(flags) || flags->moves)) {
         return FAIL(error, "--openings: it goes with no other start position or moves");
     }
-    return read_engines(flags, settings, error) && read_pace(flags, &settings->pace, error) &&
+    return input_check_encoding(given.encoding, error) && read_engines(flags, settings, error) &&
+           read_pace(flags, &settings->pace, error) &&
            flag_number("games", given.games, 1, MAX_MATCH_GAMES, &settings->games, error) &&
            flag_number("concurrency", given.concurrency, 1, MAX_THREADS, &settings->concurrency,
                        error) &&
@@ -156,7 +159,7 @@ static bool add_start(const Flags *flags, Openings *openings, Error *error) {
 }
 
 static bool read_openings(const Flags *flags, Openings *openings, Error *error) {
-    if (given.openings ? !openings_load(openings, given.openings, error)
+    if (given.openings ? !openings_load(openings, given.openings, given.encoding, error)
                        : !add_start(flags, openings, error)) {
         return false;
     }
@@ -170,6 +173,15 @@ static bool read_openings(const Flags *flags, Openings *openings, Error *error) 
     return true;
 }
 
+static void tell_if_stopped(const MatchSettings *settings, const Standing *standing) {
+    if (standing->games < settings->games && !sprt_is_decided(settings->sprt, standing)) {
+        fprintf(stderr, "tremolo: stopped after %d game%s; %s\n", standing->games,
+                standing->games == 1 ? "" : "s",
+                settings->pgn_path ? "to go on, use --resume"
+                                   : "a match can be resumed only if --pgn FILE keeps its games");
+    }
+}
+
 static bool play(const Flags *flags, MatchSettings *settings, Openings *openings, Error *error) {
     if (!read_openings(flags, openings, error)) {
         return false;
@@ -181,6 +193,9 @@ static bool play(const Flags *flags, MatchSettings *settings, Openings *openings
     bool is_played = match_play(settings, openings, stop, result, error);
     if (is_played || (result->has_begun && result->standing.games > 0)) {
         (flags->json ? summary_print_json : summary_print)(settings, result);
+    }
+    if (is_played) {
+        tell_if_stopped(settings, &result->standing);
     }
     match_result_free(result);
     return is_played;
@@ -220,6 +235,7 @@ const Command MATCH_COMMAND = {
             TEXT_FLAG("grace", &given.grace, "How late an answer may be (100)", "MS"),
             TEXT_FLAG("timeout", &given.timeout, "The wait for an untimed answer (10000)", "MS"),
             TEXT_FLAG("openings", &given.openings, "FEN or EPD lines, or a *.pgn", "FILE"),
+            TEXT_FLAG("encoding", &given.encoding, "Its encoding, if it is not UTF-8", "NAME"),
             TEXT_FLAG("random-turns", &given.random_turns, "Random turns to open with", "N"),
             TEXT_FLAG("concurrency", &given.concurrency, "Games at a time (1)", "N"),
             TEXT_FLAG("sprt", &given.sprt, "Stop once one Elo difference is likelier", "ELO0,ELO1"),

@@ -89,6 +89,9 @@ static bool answer(const Flags *flags, const Position *position, Error *error) {
         print_json(&solutions);
     }
     is_done = is_done && (flags->json || print_plain(position, &solutions, error));
+    if (is_done && request.stop->requested && solutions.answer.verdict == MATE_UNKNOWN) {
+        fputs("tremolo: stopped; a search for mate cannot be resumed, and begins afresh\n", stderr);
+    }
     solutions_free(&solutions);
     return is_done;
 }

@@ -7,6 +7,7 @@
 #include "notation/coordinates.h"
 
 static char *depth_flag;
+static char *from_flag;
 static gboolean divides;
 
 static void print_json(const PerftCounts *counts, int depth) {
@@ -30,17 +31,37 @@ static void print_plain(const PerftCounts *counts) {
     printf("%" PRIu64 "\n", counts->total);
 }
 
+static bool count(const Position *position, const PerftRequest *request, PerftCounts *counts,
+                  Error *error) {
+    if (perft_count(position, request, counts, error)) {
+        return true;
+    }
+    if (stop_is_due(request->stop)) {
+        error_set(error,
+                  "stopped with %" PRIu64
+                  " paths after %d of %d first moves; to count the rest, use --from %d",
+                  counts->total, counts->finished, counts->first_moves.count,
+                  request->skipped + counts->finished + 1);
+    }
+    return false;
+}
+
 static ExitStatus run(const Flags *flags, Error *error) {
     PerftRequest request = {.threads = flags->threads, .hash_mb = flags->hash_mb};
     if (depth_flag ? !flag_number("depth", depth_flag, 0, MAX_PERFT_DEPTH, &request.depth, error)
                    : !FAIL(error, "--depth: it is required, as in --depth 4")) {
         return EXIT_BAD_USAGE;
     }
+    int first = 1;
+    if (!flag_number("from", from_flag, 1, MAX_MOVES, &first, error)) {
+        return EXIT_BAD_USAGE;
+    }
+    request.skipped = first - 1;
     request.stop = flags_stop(flags);
     History history = {0};
     PerftCounts counts;
-    bool is_done = flags_history(flags, &history, error) &&
-                   perft_count(&history.position, &request, &counts, error);
+    bool is_done =
+        flags_history(flags, &history, error) && count(&history.position, &request, &counts, error);
     history_free(&history);
     if (is_done && flags->json) {
         print_json(&counts, request.depth);
@@ -58,6 +79,7 @@ const Command PERFT_COMMAND = {
         (const GOptionEntry[]){
             TEXT_FLAG("depth", &depth_flag, "The number of single moves", "N"),
             SWITCH_FLAG("divide", &divides, "Give the count after each first move too"),
+            TEXT_FLAG("from", &from_flag, "Leave out the first moves before this one", "N"),
             {NULL},
         },
     .run = run,

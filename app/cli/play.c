@@ -1,7 +1,6 @@
 #include "base/random.h"
 #include "cli/command.h"
-#include "io/files.h"
-#include "io/pgn_file.h"
+#include "io/input.h"
 #include "io/proof_inputs.h"
 #include "io/saved_start.h"
 #include "notation/fen.h"
@@ -41,7 +40,7 @@ static bool check_usage(const Flags *flags, Error *error) {
     if (saves_start && (forgets_start || !flags_have_start(flags))) {
         return FAIL(error, "--save-start: it needs --fen or --antichess960, and no --forget-start");
     }
-    return file_check_encoding(encoding, error) || FAIL_AT(error, "--encoding");
+    return input_check_encoding(encoding, error);
 }
 
 static bool read_settings(const Flags *flags, TableSettings *settings, Error *error) {

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "cli/command.h"
 #include "game/pgn_writer.h"
+#include "io/interrupt.h"
 #include "io/json.h"
 #include "io/proof_inputs.h"
 #include "io/solver_json.h"
@@ -152,6 +153,8 @@ static ExitStatus run(const Flags *flags, Error *error) {
     if (!step || !flag_number("depth", depth_flag, 0, MAX_COUNTER, &job.depth, error)) {
         return EXIT_BAD_USAGE;
     }
+    interrupt_ends_with("tremolo: stopped; the proofs are as they were, and the same command "
+                        "begins afresh\n");
     bool is_open = proof_inputs_open(&job.inputs, tables_flag, flags->operands + 1, error);
     if (!is_open && flags->json) {
         json_print(json_pack("{sb sn sn si so}", "valid", false, "fen", "verdict", "nodes", 0,

@@ -1,6 +1,6 @@
 #include "cli/command.h"
+#include "cli/game_files.h"
 #include "io/json.h"
-#include "io/pgn_file.h"
 #include "io/puzzle_file.h"
 #include "rules/variants.h"
 #include "study/losing_puzzle.h"
@@ -8,6 +8,7 @@
 
 enum { USUAL_NODES = 200000, USUAL_PROVING_NODES = 10000000, USUAL_HASH_MB = 1 };
 
+static GameFileFlags file_flags;
 static char *check_path;
 static char *per_grade_flag;
 static gboolean prove_flag;
@@ -37,10 +38,17 @@ static void print_grades(FILE *out, const PuzzleSet *set) {
 
 static bool prove(const Flags *flags, const PuzzleSet *set, Error *error) {
     PuzzleLimits limits = {flags_stop(flags), flags->nodes ? flags->nodes : USUAL_PROVING_NODES};
-    for (size_t i = 0; i < set->count; i++) {
-        const Puzzle *puzzle = &set->items[i];
+    int first = 1;
+    if (!flag_number("from", file_flags.from, 1, (int)set->count, &first, error)) {
+        return false;
+    }
+    for (size_t number = (size_t)first; number <= set->count; number++) {
+        const Puzzle *puzzle = &set->items[number - 1];
         if (!puzzle->position.rules->has_series && !losing_puzzle_prove(puzzle, limits, error)) {
-            return FAIL_AT(error, "puzzle " PUZZLE_ID_FORMAT, puzzle->id);
+            return stop_is_due(limits.stop)
+                       ? FAIL(error, "stopped with no fault so far; to go on, use --from %zu",
+                              number)
+                       : FAIL_AT(error, "puzzle " PUZZLE_ID_FORMAT, puzzle->id);
         }
     }
     return true;
@@ -48,9 +56,9 @@ static bool prove(const Flags *flags, const PuzzleSet *set, Error *error) {
 
 static bool check(const Flags *flags, Error *error) {
     PuzzleSet set = {0};
-    bool is_valid =
-        (puzzle_file_read(check_path, &set, error) && (!prove_flag || prove(flags, &set, error))) ||
-        FAIL_AT(error, "%s", check_path);
+    bool is_valid = (puzzle_file_read(check_path, file_flags.encoding, &set, error) &&
+                     (!prove_flag || prove(flags, &set, error))) ||
+                    FAIL_AT(error, "%s", check_path);
     if (flags->json) {
         json_print(json_pack("{sb sI so}", "valid", is_valid, "puzzles", (json_int_t)set.count,
                              "grades", grades_json(&set)));
@@ -61,23 +69,42 @@ static bool check(const Flags *flags, Error *error) {
     return is_valid;
 }
 
-static bool take_game(void *miner, const Game *game, Error *error) {
-    return miner_take_game(miner, &game->main_line, error);
+static bool mine_games(Miner *miner, GameFiles *files, Error *error) {
+    Game game = {0};
+    PgnStatus status;
+    while ((status = game_files_next(files, &game, error)) == PGN_GAME) {
+        if (!miner_take_game(miner, &game.main_line, error)) {
+            error_locate(error, "game %ld", files->place.number);
+            break;
+        }
+        if (stop_is_due(files->stop)) {
+            break;
+        }
+    }
+    game_free(&game);
+    if (stop_is_due(files->stop) && *files->place.path) {
+        game_files_tell_stop(files, files->place);
+    } else if (status != PGN_FINISHED) {
+        return FAIL_AT(error, "%s", *files->place.path);
+    }
+    *error = (Error){""};
+    return !files->has_failed;
 }
 
 // What was found before a bad game, or before Ctrl-C, is still written.
 static bool mine(const Flags *flags, int per_grade, Error *error) {
+    GameFiles files;
+    if (!game_files_open(&files, flags, &file_flags, error)) {
+        return false;
+    }
     Miner miner = {.search = {.threads = flags->threads,
                               .hash_mb = flags_hash_mb(flags, USUAL_HASH_MB),
                               .nodes = flags->nodes ? flags->nodes : USUAL_NODES,
                               .seed = flags->seed,
-                              .stop = flags_stop(flags)},
+                              .stop = files.stop},
                    .per_grade = per_grade};
-    bool is_done = true;
-    for (char **path = flags->operands; is_done && *path; path++) {
-        is_done = pgn_file_visit(*path, flags->rules, take_game, &miner, error) ||
-                  FAIL_AT(error, "%s", *path);
-    }
+    bool is_done = mine_games(&miner, &files, error);
+    game_files_close(&files);
     if (is_done || miner.set.count > 0) {
         puzzle_set_sort(&miner.set);
         puzzle_file_print(&miner.set);
@@ -91,6 +118,9 @@ static bool check_usage(const Flags *flags, Error *error) {
     if (flags_have_start(flags) || flags->moves) {
         return FAIL(error, "puzzles takes its positions and moves from the files");
     }
+    if (check_path && file_flags.from && !prove_flag) {
+        return FAIL(error, "--from: with --check, it is the first puzzle for --prove");
+    }
     if (check_path) {
         return (!flags->operands && !per_grade_flag) ||
                FAIL(error, "--check: it takes one puzzle file, and no games or --per-grade");
@@ -103,7 +133,7 @@ static bool check_usage(const Flags *flags, Error *error) {
 
 static ExitStatus run(const Flags *flags, Error *error) {
     int per_grade = MAX_PUZZLES;
-    if (!check_usage(flags, error) ||
+    if (!check_usage(flags, error) || !game_files_check_flags(&file_flags, error) ||
         !flag_number("per-grade", per_grade_flag, 1, MAX_PUZZLES, &per_grade, error)) {
         return EXIT_BAD_USAGE;
     }
@@ -121,6 +151,9 @@ const Command PUZZLES_COMMAND = {
                       "N"),
             TEXT_FLAG("check", &check_path, "Replay the solutions of a puzzle file", "FILE"),
             SWITCH_FLAG("prove", &prove_flag, "With --check, prove the Losing puzzles afresh"),
+            TEXT_FLAG("from", &file_flags.from, "Begin at this game, or prove from this puzzle",
+                      "N"),
+            ENCODING_FLAG(&file_flags.encoding),
             {NULL},
         },
     .run = run,

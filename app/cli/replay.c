@@ -1,16 +1,16 @@
 #include "cli/command.h"
+#include "cli/game_files.h"
 #include "game/pgn_writer.h"
 #include "io/files.h"
 #include "io/json.h"
-#include "io/pgn_file.h"
 #include "notation/fen.h"
 
 static gboolean writes_pgn;
-static char *encoding;
+static GameFileFlags file_flags;
 
 typedef struct Replay {
     const Flags *flags;
-    PgnDefaults defaults;
+    GameFiles files;
     Game game;
     bool has_failed;
 } Replay;
@@ -95,40 +95,22 @@ static void judge_game(Replay *replay, Verdict verdict, PgnStatus status, Error 
     }
 }
 
-static bool replay_games(Replay *replay, const char *path, PgnReader *reader, Error *error) {
-    const Flags *flags = replay->flags;
-    while (!ferror(stdout)) {
-        if (flags->time && clock_now() - flags->started > flags->time) {
-            return FAIL(error, "--time ran out after %ld games", pgn_game_number(reader));
-        }
-        PgnStatus status = pgn_read_game(reader, &replay->game, error);
-        if (status == PGN_UNREADABLE) {
-            return false;
-        }
-        if (status == PGN_FINISHED) {
-            return pgn_game_number(reader) > 0 || FAIL(error, "it holds no game");
-        }
-        Verdict verdict = {.path = path,
-                           .number = pgn_game_number(reader),
-                           .game = &replay->game,
-                           .warning = pgn_warning(reader)};
-        judge_game(replay, verdict, status, error);
-    }
-    return true;
-}
-
-static void replay_file(Replay *replay, const char *path) {
-    PgnFile file;
+static void replay_games(Replay *replay) {
+    GameFiles *files = &replay->files;
     Error error;
-    bool is_read = pgn_file_open(&file, path, encoding, replay->defaults, &error);
-    if (is_read) {
-        is_read = replay_games(replay, path, file.reader, &error);
-        pgn_file_close(&file);
+    PgnStatus status;
+    while (!ferror(stdout) &&
+           (status = game_files_next(files, &replay->game, &error)) != PGN_FINISHED) {
+        Verdict verdict = {.path = *files->place.path,
+                           .number = files->place.number,
+                           .game = &replay->game,
+                           .warning = pgn_warning(files->file.reader)};
+        judge_game(replay, verdict, status, &error);
     }
-    if (!is_read) {
-        file_report(path, error.message);
-        replay->has_failed = true;
+    if (files->is_stopped) {
+        game_files_tell_stop(files, files->place);
     }
+    replay->has_failed |= files->has_failed || files->is_stopped;
 }
 
 static bool check_usage(const Flags *flags, Error *error) {
@@ -141,21 +123,19 @@ static bool check_usage(const Flags *flags, Error *error) {
     if (writes_pgn && flags->json) {
         return FAIL(error, "--pgn: it cannot share the output with --json");
     }
-    return file_check_encoding(encoding, error) || FAIL_AT(error, "--encoding");
+    return game_files_check_flags(&file_flags, error);
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
     if (!check_usage(flags, error)) {
         return EXIT_BAD_USAGE;
     }
-    Position start;
-    if (!flags_start(flags, &start, error)) {
+    Replay replay = {flags};
+    if (!game_files_open(&replay.files, flags, &file_flags, error)) {
         return EXIT_BAD_INPUT;
     }
-    Replay replay = {.flags = flags, .defaults = {flags->rules, &start, flags->language}};
-    for (char **path = flags->operands; *path; path++) {
-        replay_file(&replay, *path);
-    }
+    replay_games(&replay);
+    game_files_close(&replay.files);
     game_free(&replay.game);
     return exit_status_of(!replay.has_failed);
 }
@@ -168,7 +148,8 @@ const Command REPLAY_COMMAND = {
     .own_flags =
         (const GOptionEntry[]){
             SWITCH_FLAG("pgn", &writes_pgn, "Write the good games out as clean PGN"),
-            TEXT_FLAG("encoding", &encoding, "The files' encoding, if it is not UTF-8", "NAME"),
+            FROM_GAME_FLAG(&file_flags.from),
+            ENCODING_FLAG(&file_flags.encoding),
             {NULL},
         },
     .run = run,

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/tables_probe.h"
 #include "core/rules.h"
-#include "io/files.h"
+#include "io/input.h"
 #include "io/interrupt.h"
 #include "io/json.h"
 #include "io/tables_folder.h"
@@ -15,6 +15,7 @@
 
 static char *dir_flag;
 static char *men_flag;
+static char *from_flag;
 static char *file_flag;
 static char *encoding_flag;
 
@@ -82,8 +83,10 @@ static bool verify(const Flags *flags, TablesJob *job, Error *error) {
     TablesProgress progress;
     bool is_valid = tables_verify(job, &progress, error);
     if (is_valid && !tables_job_is_complete(&progress)) {
-        return FAIL(error, "stopped with %d of %d tables checked, and no fault so far",
-                    progress.finished, progress.total);
+        return FAIL(
+            error,
+            "stopped with %d of %d tables checked, and no fault so far; to go on, use --from %s",
+            progress.finished, progress.total, ending_name(&progress.next).text);
     }
     if (flags->json) {
         json_print(json_pack("{so si sb}", "dir", json_text(job->directory), "tables",
@@ -115,6 +118,12 @@ static ExitStatus run_job(const Flags *flags, const char *folder, bool builds, E
     if (!flag_number("men", men_flag, MIN_TABLE_MEN, MAX_TABLE_MEN, &job.men, error)) {
         return EXIT_BAD_USAGE;
     }
+    Ending first;
+    if (from_flag && !ending_read(from_flag, &first, error)) {
+        error_locate(error, "--from");
+        return EXIT_BAD_USAGE;
+    }
+    job.first = from_flag ? &first : NULL;
     job.stop = flags_stop(flags);
     termination_stops();
     return exit_status_of((builds ? build : verify)(flags, &job, error));
@@ -125,7 +134,7 @@ static bool check_probe_usage(const Flags *flags, Error *error) {
     if (flags->operands[1] || men_flag || has_position == (file_flag != NULL)) {
         return FAIL(error, "usage: tremolo tables probe --fen FEN, or --file FILE");
     }
-    return file_check_encoding(encoding_flag, error) || FAIL_AT(error, "--encoding");
+    return input_check_encoding(encoding_flag, error);
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
@@ -139,6 +148,10 @@ static ExitStatus run(const Flags *flags, Error *error) {
         return EXIT_BAD_INPUT;
     }
     const char *action = flags->operands[0];
+    if (from_flag && strcmp(action, "verify") != 0) {
+        error_set(error, "--from: it goes with verify");
+        return EXIT_BAD_USAGE;
+    }
     g_autofree char *folder = tables_folder(dir_flag);
     if (strcmp(action, "probe") != 0) {
         return run_job(flags, folder, strcmp(action, "build") == 0, error);
@@ -158,6 +171,7 @@ const Command TABLES_COMMAND = {
         (const GOptionEntry[]){
             TEXT_FLAG("dir", &dir_flag, "The tables' folder (in your data directory)", "DIR"),
             TEXT_FLAG("men", &men_flag, "Build or verify all endings of up to so many (4)", "N"),
+            TEXT_FLAG("from", &from_flag, "Go on with a verification that was stopped", "ENDING"),
             TEXT_FLAG("file", &file_flag, "Probe each FEN of a file; - is standard input", "FILE"),
             TEXT_FLAG("encoding", &encoding_flag, "Its encoding, if it is not UTF-8", "NAME"),
             {NULL},

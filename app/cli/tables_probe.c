@@ -1,7 +1,9 @@
 #include "cli/tables_probe.h"
 
+#include "io/fen_list.h"
 #include "io/files.h"
 #include "io/json.h"
+#include "io/lines.h"
 #include "losing/tables/position.h"
 #include "notation/coordinates.h"
 #include "notation/fen.h"
@@ -11,6 +13,8 @@ typedef struct Prober {
     const Flags *flags;
     Tables *tables;
     const char *path; // or NULL
+    bool has_fens;
+    bool has_failed;
 } Prober;
 
 static const char *wdl_name(Wdl wdl) {
@@ -81,49 +85,36 @@ static bool probe(const Prober *prober, const Position *position, Error *error) 
     return print_plain(prober, position, value, &ranked, error);
 }
 
-static bool probe_line(const Prober *prober, const char *text, long number) {
-    Position position;
-    Error error;
-    if (fen_read(prober->flags->rules, text, &position, &error) &&
-        probe(prober, &position, &error)) {
-        return true;
-    }
-    error_locate(&error, "line %ld", number);
-    file_report(prober->path, error.message);
+static void report_line(const Prober *prober, long number, Error *error) {
+    error_locate(error, "line %ld", number);
+    file_report(prober->path, error->message);
     if (prober->flags->json) {
-        json_print(json_pack("{so}", "error", json_text(error.message)));
+        json_print(json_pack("{so}", "error", json_text(error->message)));
     }
-    return false;
 }
 
-static bool probe_file(const Prober *prober, const char *encoding, Error *error) {
-    g_autoptr(GIOChannel) channel = file_open_channel(prober->path, encoding, error);
-    if (!channel) {
+static bool probe_line(void *context, const char *text, long number, Error *error) {
+    (void)error;
+    Prober *prober = context;
+    if (fen_list_is_comment(text)) {
+        return true;
+    }
+    prober->has_fens = true;
+    Position position;
+    Error fault;
+    if (!fen_list_read(prober->flags->rules, text, &position, &fault) ||
+        !probe(prober, &position, &fault)) {
+        report_line(prober, number, &fault);
+        prober->has_failed = true;
+    }
+    return true;
+}
+
+static bool probe_file(Prober *prober, const char *encoding, Error *error) {
+    if (!lines_visit(prober->path, encoding, probe_line, prober, error)) {
         return FAIL_AT(error, "%s", prober->path);
     }
-    g_autoptr(GString) line = g_string_new("");
-    GError *cause = NULL;
-    bool has_fens = false;
-    bool are_all_found = true;
-    for (long number = 1;
-         g_io_channel_read_line_string(channel, line, NULL, &cause) == G_IO_STATUS_NORMAL;
-         number++) {
-        if (strlen(line->str) < line->len) {
-            return FAIL(error, "%s: this is no UTF-8 text; for UTF-16, add --encoding UTF-16",
-                        prober->path);
-        }
-        const char *rest = line->str;
-        Word first = word_next(&rest, "");
-        if (first.length > 0 && first.text[0] != '#') {
-            has_fens = true;
-            are_all_found &= probe_line(prober, first.text, number);
-        }
-    }
-    if (cause) {
-        error_take(error, cause);
-        return FAIL_AT(error, "%s", prober->path);
-    }
-    return has_fens ? are_all_found : FAIL(error, "%s holds no FEN", prober->path);
+    return prober->has_fens ? !prober->has_failed : FAIL(error, "%s holds no FEN", prober->path);
 }
 
 static bool probe_flags(const Prober *prober, Error *error) {

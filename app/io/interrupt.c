@@ -1,9 +1,11 @@
 #include "io/interrupt.h"
 
 #include <signal.h>
-#include <stddef.h>
+#include <string.h>
+#include <unistd.h>
 
 static Stop *_Atomic target;
+static const char *_Atomic last_words;
 
 static void request_stop(int signal_number) {
     (void)signal_number;
@@ -21,4 +23,16 @@ void interrupt_stops(Stop *stop) {
 
 void termination_stops(void) {
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = request_stop}, NULL);
+}
+
+static void end_with_last_words(int signal_number) {
+    const char *line = last_words;
+    (void)!write(STDERR_FILENO, line, strlen(line));
+    raise(signal_number);
+}
+
+void interrupt_ends_with(const char *line) {
+    last_words = line;
+    struct sigaction action = {.sa_handler = end_with_last_words, .sa_flags = (int)SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
 }

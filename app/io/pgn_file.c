@@ -1,28 +1,11 @@
 #include "io/pgn_file.h"
 
-#include <stdio.h>
-
-#include "io/files.h"
-
-static bool read_channel(void *channel, char *buffer, size_t capacity, size_t *count,
-                         Error *error) {
-    // A pipe may keep us waiting, and its reader should not wait for the games before.
-    fflush(stdout);
-    GError *cause = NULL;
-    g_io_channel_read_chars(channel, buffer, capacity, count, &cause);
-    return !cause || FAIL_WITH(error, cause);
-}
-
 bool pgn_file_open(PgnFile *file, const char *path, const char *encoding, PgnDefaults defaults,
                    Error *error) {
-    file->channel = file_open_channel(path, encoding, error);
-    if (!file->channel) {
+    if (!input_open(&file->input, path, encoding, error)) {
         return false;
     }
-    if (!encoding) {
-        g_io_channel_set_buffered(file->channel, FALSE);
-    }
-    file->reader = pgn_reader_new(read_channel, file->channel, defaults);
+    file->reader = pgn_reader_new(input_read, &file->input, defaults);
     if (!file->reader) {
         pgn_file_close(file);
         return FAIL_MEMORY(error);
@@ -31,14 +14,14 @@ bool pgn_file_open(PgnFile *file, const char *path, const char *encoding, PgnDef
 }
 
 void pgn_file_close(PgnFile *file) {
-    pgn_reader_free(file->reader);
-    g_io_channel_unref(file->channel);
+    g_clear_pointer(&file->reader, pgn_reader_free);
+    input_close(&file->input);
 }
 
-bool pgn_file_visit(const char *path, const Rules *untagged, GameVisitor *visit, void *context,
-                    Error *error) {
+bool pgn_file_visit(const char *path, const char *encoding, const Rules *untagged,
+                    GameVisitor *visit, void *context, Error *error) {
     PgnFile file;
-    if (!pgn_file_open(&file, path, NULL, (PgnDefaults){.rules = untagged}, error)) {
+    if (!pgn_file_open(&file, path, encoding, (PgnDefaults){.rules = untagged}, error)) {
         return false;
     }
     Game game = {0};

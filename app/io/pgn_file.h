@@ -1,16 +1,15 @@
 // PGN files on disk.
 #pragma once
 
-#include <glib.h>
-
 #include "game/pgn_reader.h"
+#include "io/input.h"
 
 typedef struct PgnFile {
-    GIOChannel *channel;
+    Input input;
     PgnReader *reader;
 } PgnFile;
 
-// Opens a path, or standard input for "-". A NULL encoding passes the bytes through.
+// As input_open does. The PgnFile must stay where it is.
 bool pgn_file_open(PgnFile *file, const char *path, const char *encoding, PgnDefaults defaults,
                    Error *error);
 
@@ -20,5 +19,5 @@ typedef bool GameVisitor(void *context, const Game *game, Error *error);
 
 // Visits each game of a file, up to the first that is bad or that the visitor refuses. `untagged`
 // is the variant of games without that tag, or NULL.
-bool pgn_file_visit(const char *path, const Rules *untagged, GameVisitor *visit, void *context,
-                    Error *error);
+bool pgn_file_visit(const char *path, const char *encoding, const Rules *untagged,
+                    GameVisitor *visit, void *context, Error *error);

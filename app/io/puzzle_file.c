@@ -1,9 +1,7 @@
 #include "io/puzzle_file.h"
 
-#include <errno.h>
-
-#include "io/files.h"
 #include "io/json.h"
+#include "io/lines.h"
 #include "notation/coordinates.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
@@ -147,49 +145,43 @@ static bool read_puzzle(json_t *object, PuzzleSet *set, Error *error) {
         !read_solution(moves, object, &puzzle, error) || !puzzle_check(&puzzle, error)) {
         return false;
     }
-    const Puzzle *twin = puzzle_set_twin(set, &puzzle);
-    return twin ? FAIL(error, "it repeats puzzle " PUZZLE_ID_FORMAT, twin->id)
-                : puzzle_set_add(set, &puzzle, error);
+    uint32_t twin;
+    return puzzle_set_has_twin(set, &puzzle, &twin)
+               ? FAIL(error, "it repeats puzzle " PUZZLE_ID_FORMAT, twin)
+               : puzzle_set_add(set, &puzzle, error);
 }
 
-static bool read_line(const char *text, bool *has_header, PuzzleSet *set, Error *error) {
-    Word first = word_next(&text, "");
-    if (first.length == 0) {
-        return true;
+typedef struct Reading {
+    PuzzleSet *set;
+    bool has_header;
+} Reading;
+
+// What a word processor leaves in JSON is hard to see, so it is named.
+static bool refuse_json(const char *text, const json_error_t *fault, Error *error) {
+    if (strstr(text, "“") || strstr(text, "”")) {
+        return FAIL(error, "bad JSON: it needs straight quotes, not curly ones");
     }
+    return strstr(text, "\xc2\xa0") ? FAIL(error, "bad JSON: it allows no no-break spaces")
+                                    : FAIL(error, "bad JSON: %s", fault->text);
+}
+
+static bool read_line(void *context, const char *text, long number, Error *error) {
+    (void)number;
+    Reading *reading = context;
     json_error_t fault;
-    json_auto_t *object = json_loads(first.text, JSON_REJECT_DUPLICATES, &fault);
-    if (!*has_header) {
-        *has_header = true;
-        return read_header(object, error);
+    json_auto_t *object = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
+    if (!object && (reading->has_header || text[0] == '{')) {
+        return refuse_json(text, &fault, error);
     }
-    return object ? read_puzzle(object, set, error) : FAIL(error, "bad JSON: %s", fault.text);
+    if (reading->has_header) {
+        return read_puzzle(object, reading->set, error);
+    }
+    reading->has_header = true;
+    return read_header(object, error);
 }
 
-static bool read_lines(FILE *in, PuzzleSet *set, Error *error) {
-    g_autoptr(GString) line = g_string_new("");
-    bool has_header = false;
-    LineStatus status;
-    for (long number = 1; (status = file_read_line(in, line)) != LINE_END; number++) {
-        if (status == LINE_TOO_LONG) {
-            return FAIL(error, "line %ld: it is longer than %d MB", number, MAX_INPUT_LINE >> 20);
-        }
-        if (!read_line(line->str, &has_header, set, error)) {
-            return FAIL_AT(error, "line %ld", number);
-        }
-    }
-    return ferror(in) ? FAIL(error, "%s", g_strerror(errno))
-                      : has_header || FAIL(error, "it is empty");
-}
-
-bool puzzle_file_read(const char *path, PuzzleSet *set, Error *error) {
-    FILE *in = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
-    if (!in) {
-        return FAIL(error, "%s", g_strerror(errno));
-    }
-    bool is_read = read_lines(in, set, error);
-    if (in != stdin) {
-        fclose(in);
-    }
-    return is_read;
+bool puzzle_file_read(const char *path, const char *encoding, PuzzleSet *set, Error *error) {
+    Reading reading = {set};
+    return lines_visit(path, encoding, read_line, &reading, error) &&
+           (reading.has_header || FAIL(error, "it is empty"));
 }

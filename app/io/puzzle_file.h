@@ -12,4 +12,4 @@ void puzzle_file_print(const PuzzleSet *set);
 
 // Adds a file's puzzles to the set, up to the first that is wrong or a duplicate. "-" is standard
 // input.
-bool puzzle_file_read(const char *path, PuzzleSet *set, Error *error);
+bool puzzle_file_read(const char *path, const char *encoding, PuzzleSet *set, Error *error);

@@ -39,9 +39,7 @@ static void fail(Match *match, const Error *cause) {
 }
 
 static bool is_decided(const Match *match) {
-    const Sprt *sprt = match->settings->sprt;
-    const Standing *standing = &match->result->standing;
-    return sprt && standing->games > 0 && sprt_state(sprt, standing).accepted;
+    return sprt_is_decided(match->settings->sprt, &match->result->standing);
 }
 
 static int claim_game(Match *match) {

@@ -1,27 +1,22 @@
 #include "match/openings.h"
 
-#include <errno.h>
+#include <stdio.h>
 
 #include "base/random.h"
-#include "io/files.h"
+#include "io/fen_list.h"
+#include "io/lines.h"
 #include "io/pgn_file.h"
 #include "notation/fen.h"
+#include "notation/move_reader.h"
 
 enum { MAX_ATTEMPTS = 1000 };
-
-static History *line_at(const Openings *openings, int index) {
-    return &g_array_index(openings->lines, History, index);
-}
 
 static int line_count(const Openings *openings) {
     return openings->lines ? (int)openings->lines->len : 0;
 }
 
 void openings_free(Openings *openings) {
-    for (int i = 0; i < line_count(openings); i++) {
-        history_free(line_at(openings, i));
-    }
-    g_clear_pointer(&openings->lines, g_array_unref);
+    g_clear_pointer(&openings->lines, g_ptr_array_unref);
 }
 
 static bool find_if_over(const History *line, bool *is_over, Error *error) {
@@ -31,6 +26,16 @@ static bool find_if_over(const History *line, bool *is_over, Error *error) {
     }
     *is_over = outcome.result != RESULT_NONE;
     return true;
+}
+
+// As text a line takes a tenth of the memory, and books have millions.
+static char *text_of(const History *line) {
+    g_autoptr(GString) text = g_string_new(fen_write(&line->start).text);
+    g_string_append_c(text, '\n');
+    for (size_t i = 0; i < line->count; i++) {
+        g_string_append_printf(text, "%s ", coordinates_write(line->steps[i].move).text);
+    }
+    return g_strdup(text->str);
 }
 
 // Counts a line that is over in `over`, instead of adding it.
@@ -50,47 +55,16 @@ static bool offer(Openings *openings, History line, int *over, Error *error) {
         return true;
     }
     if (!openings->lines) {
-        openings->lines = g_array_new(FALSE, TRUE, sizeof(History));
+        openings->lines = g_ptr_array_new_with_free_func(g_free);
     }
-    g_array_set_size(openings->lines, openings->lines->len + 1);
-    return history_copy(line_at(openings, line_count(openings) - 1), &line, error);
+    g_ptr_array_add(openings->lines, text_of(&line));
+    return true;
 }
 
 bool openings_add(Openings *openings, const History *line, Error *error) {
     int over = 0;
     return offer(openings, *line, &over, error) &&
            (!over || FAIL(error, "the game is already over in the start position"));
-}
-
-static bool read_fens(Openings *openings, FILE *in, int *over, Error *error) {
-    g_autoptr(GString) text = g_string_new("");
-    LineStatus status;
-    for (long number = 1; (status = file_read_line(in, text)) != LINE_END; number++) {
-        const char *rest = text->str;
-        Word first = word_next(&rest, "");
-        if (status == LINE_TOO_LONG) {
-            return FAIL(error, "line %ld is too long", number);
-        }
-        if (first.length == 0 || first.text[0] == '#') {
-            continue;
-        }
-        Position start;
-        if (!fen_read(openings->rules, first.text, &start, error) ||
-            !offer(openings, (History){.start = start, .position = start}, over, error)) {
-            return FAIL_AT(error, "line %ld", number);
-        }
-    }
-    return !ferror(in) || FAIL(error, "%s", g_strerror(errno));
-}
-
-static bool load_fens(Openings *openings, const char *path, int *over, Error *error) {
-    FILE *in = fopen(path, "r");
-    if (!in) {
-        return FAIL(error, "%s", g_strerror(errno));
-    }
-    bool is_read = read_fens(openings, in, over, error);
-    fclose(in);
-    return is_read;
 }
 
 typedef struct Loading {
@@ -103,13 +77,24 @@ static bool offer_game(void *context, const Game *game, Error *error) {
     return offer(loading->openings, game->main_line, loading->over, error);
 }
 
-bool openings_load(Openings *openings, const char *path, Error *error) {
+static bool offer_fen(void *context, const char *text, long number, Error *error) {
+    (void)number;
+    Loading *loading = context;
+    Position start;
+    return fen_list_is_comment(text) ||
+           (fen_list_read(loading->openings->rules, text, &start, error) &&
+            offer(loading->openings, (History){.start = start, .position = start}, loading->over,
+                  error));
+}
+
+bool openings_load(Openings *openings, const char *path, const char *encoding, Error *error) {
     g_autofree char *lower_case = g_ascii_strdown(path, -1);
     int over = 0;
+    Loading loading = {openings, &over};
     bool is_read =
         g_str_has_suffix(lower_case, ".pgn")
-            ? pgn_file_visit(path, openings->rules, offer_game, &(Loading){openings, &over}, error)
-            : load_fens(openings, path, &over, error);
+            ? pgn_file_visit(path, encoding, openings->rules, offer_game, &loading, error)
+            : lines_visit(path, encoding, offer_fen, &loading, error);
     if (!is_read) {
         return FAIL_AT(error, "%s", path);
     }
@@ -126,18 +111,24 @@ bool openings_load(Openings *openings, const char *path, Error *error) {
 void openings_shuffle(Openings *openings) {
     Random random = {openings->seed};
     for (int i = line_count(openings) - 1; i > 0; i--) {
-        History *other = line_at(openings, random_below(&random, i + 1));
-        History line = *line_at(openings, i);
-        *line_at(openings, i) = *other;
+        void **other = &openings->lines->pdata[random_below(&random, i + 1)];
+        void *line = openings->lines->pdata[i];
+        openings->lines->pdata[i] = *other;
         *other = line;
     }
 }
 
-static bool start_with(Game *game, const History *line, Error *error) {
-    bool is_played = game_start(game, &line->start, error);
-    game->main_line.ignores_ten_series = line->ignores_ten_series;
-    for (size_t i = 0; is_played && i < line->count; i++) {
-        is_played = game_play(game, line->steps[i].move, error);
+static bool start_with(const Openings *openings, const char *line, Game *game, Error *error) {
+    const char *moves = strchr(line, '\n');
+    g_autofree char *fen = g_strndup(line, (size_t)(moves - line));
+    Position start;
+    bool is_played =
+        fen_read(openings->rules, fen, &start, error) && game_start(game, &start, error);
+    game->main_line.ignores_ten_series = openings->ignores_ten_series;
+    for (Word word; is_played && (word = word_next(&moves, "")).length > 0;) {
+        Move move;
+        is_played = move_read(&game->main_line.position, word, &move, error) &&
+                    game_play(game, move, error);
     }
     return is_played;
 }
@@ -156,11 +147,11 @@ static bool play_at_random(Game *game, int turns, Random *random, bool *is_over,
 }
 
 bool openings_begin(const Openings *openings, int pair, Game *game, Error *error) {
-    const History *line = line_at(openings, pair % (int)openings->lines->len);
+    const char *line = openings->lines->pdata[pair % line_count(openings)];
     Random random = {random_mix(random_mix(openings->seed) + (uint64_t)pair)};
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         bool is_over;
-        if (!start_with(game, line, error) ||
+        if (!start_with(openings, line, game, error) ||
             !play_at_random(game, openings->random_turns, &random, &is_over, error)) {
             return false;
         }

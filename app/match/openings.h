@@ -11,7 +11,7 @@ typedef struct Openings {
     bool ignores_ten_series;
     int random_turns;
     uint64_t seed;
-    GArray *lines; // of History; NULL until one is added
+    GPtrArray *lines; // each a FEN, a line feed and moves; NULL until one is added
 } Openings;
 
 void openings_free(Openings *openings);
@@ -21,7 +21,7 @@ bool openings_add(Openings *openings, const History *line, Error *error);
 
 // Adds the games of a *.pgn file, or the FEN or EPD lines of any other. Those that are already
 // over are left out, with a warning.
-bool openings_load(Openings *openings, const char *path, Error *error);
+bool openings_load(Openings *openings, const char *path, const char *encoding, Error *error);
 
 // Puts the lines in an order that the seed decides.
 void openings_shuffle(Openings *openings);

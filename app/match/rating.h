@@ -21,3 +21,8 @@ typedef struct SprtState {
 } SprtState;
 
 SprtState sprt_state(const Sprt *sprt, const Standing *standing);
+
+// False for NULL.
+static inline bool sprt_is_decided(const Sprt *sprt, const Standing *standing) {
+    return sprt && standing->games > 0 && sprt_state(sprt, standing).accepted;
+}

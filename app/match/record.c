@@ -87,7 +87,7 @@ bool record_open(Record *record, Standing *standing, Error *error) {
         return FAIL(error, "%s: %s", settings->pgn_path, g_strerror(errno));
     }
     Resumption resumption = {record, standing};
-    bool is_ready = !settings->resumes || pgn_file_visit(settings->pgn_path, settings->rules,
+    bool is_ready = !settings->resumes || pgn_file_visit(settings->pgn_path, NULL, settings->rules,
                                                          resume_game, &resumption, error);
     game_free(&resumption.expected);
     return is_ready || FAIL_AT(error, "cannot resume %s", settings->pgn_path);

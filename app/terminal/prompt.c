@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "core/limits.h"
-#include "io/files.h"
 #include "io/interrupt.h"
+#include "io/lines.h"
 
 static struct {
     bool is_interactive;
@@ -15,6 +15,7 @@ static struct {
     void *context;
     GStrv words; // of the completion under way
     int next_word;
+    LineReader *pipe;
 } prompt;
 
 static char *next_match(const char *prefix, int state) {
@@ -42,6 +43,7 @@ void prompt_open(Completions *completions, void *context) {
     // A promotion's "=" must not end a word.
     static char word_breaks[] = " \t,;";
     prompt.is_interactive = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    prompt.pipe = lines_open("-", NULL, &(Error){""});
     prompt.completions = completions;
     prompt.context = context;
     setlocale(LC_CTYPE, "");
@@ -75,12 +77,12 @@ static char *read_edited(const char *label) {
 
 static char *read_piped(void) {
     g_autoptr(GString) line = g_string_new("");
-    LineStatus status = file_read_line(stdin, line);
+    LineStatus status = lines_next(prompt.pipe, line, &(Error){""});
     if (status == LINE_TOO_LONG) {
         printf("A line is longer than %d MB.\n", MAX_INPUT_LINE >> 20);
         return g_strdup("");
     }
-    return status == LINE_END ? NULL : g_strdup(line->str);
+    return status == LINE_READ ? g_strdup(line->str) : NULL;
 }
 
 char *prompt_read(const char *label) {

@@ -196,11 +196,15 @@ void thinker_ponderhit(Thinker *thinker) {
     pthread_mutex_unlock(&thinker->lock);
 }
 
+bool thinker_ends_by_itself(const Thinker *thinker) {
+    return go_is_bounded(&thinker->go, thinker->history.position.side);
+}
+
 void thinker_finish(Thinker *thinker) {
     if (!thinker->has_thread) {
         return;
     }
-    if (!go_is_bounded(&thinker->go, thinker->history.position.side)) {
+    if (!thinker_ends_by_itself(thinker)) {
         thinker_stop(thinker);
     }
     pthread_join(thinker->thread, NULL);

@@ -44,5 +44,7 @@ void thinker_stop(Thinker *thinker);
 
 void thinker_ponderhit(Thinker *thinker);
 
+bool thinker_ends_by_itself(const Thinker *thinker);
+
 // Waits for the answer to the last "go". A search that would not end by itself is stopped.
 void thinker_finish(Thinker *thinker);

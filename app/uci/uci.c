@@ -1,9 +1,9 @@
 #include "uci/uci.h"
 
 #include "base/array.h"
-#include "io/files.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
+#include "uci/inbox.h"
 #include "uci/info.h"
 #include "uci/reply.h"
 #include "uci/thinker.h"
@@ -16,6 +16,7 @@ typedef struct Session {
     bool begins_new_game;
     bool has_seed;
     bool has_quit;
+    Inbox inbox;
     Thinker thinker;
 } Session;
 
@@ -125,9 +126,21 @@ static void set_position(Session *session, const char *arguments) {
     session->position_is_spent = false;
 }
 
+// A second "go" lets the first one end, and the client is still heard meanwhile.
+static void await_search(Session *session) {
+    Thinker *thinker = &session->thinker;
+    while (thinker->is_busy && thinker_ends_by_itself(thinker)) {
+        if (inbox_read_ahead(&session->inbox, MILLISECOND)) {
+            thinker_stop(thinker);
+            break;
+        }
+    }
+    thinker_finish(thinker);
+}
+
 static void go(Session *session, const char *arguments) {
     Thinker *thinker = &session->thinker;
-    thinker_finish(thinker);
+    await_search(session);
     Microseconds start = clock_now();
     prepare_engine(session);
     session->position_is_spent = true;
@@ -208,18 +221,8 @@ static void apply_presets(Session *session, const UciPresets *presets) {
 
 static void converse(Session *session) {
     g_autoptr(GString) line = g_string_new("");
-    while (!session->has_quit) {
-        LineStatus status = file_read_line(stdin, line);
-        if (status == LINE_END) {
-            return;
-        }
-        if (status == LINE_READ) {
-            obey(session, line->str);
-            continue;
-        }
-        uci_reply("info string error: a line is longer than %d MB", MAX_INPUT_LINE >> 20);
-        // It can only have been a position, and the one before it must not be searched instead.
-        set_position(session, "");
+    while (!session->has_quit && inbox_next(&session->inbox, line)) {
+        obey(session, line->str);
     }
 }
 
@@ -229,9 +232,10 @@ bool uci_run(const UciPresets *presets, Error *error) {
     session->position = position;
     reset_position(session);
     apply_presets(session, presets);
-    bool is_open = thinker_open(&session->thinker, error);
+    bool is_open = thinker_open(&session->thinker, error) && inbox_open(&session->inbox, error);
     if (is_open) {
         converse(session);
+        inbox_close(&session->inbox);
     }
     thinker_close(&session->thinker);
     uci_free_options(&session->options);

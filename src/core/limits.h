@@ -1,7 +1,7 @@
-// Every limit on input.
+// Every limit on input. docs/formats.md states them.
 #pragma once
 
-// docs/formats.md states these.
+// The commands' and the library's.
 enum {
     MAX_SERIES = 999,           // the longest series that is played
     MAX_MOVES = 1860,           // legal moves in any position
@@ -13,7 +13,8 @@ enum {
     MAX_TAGS = 256,             // in one game
     MAX_NAGS = 8,               // on one move
     MAX_NESTING = 256,          // variations within variations
-    MAX_INPUT_LINE = 8 << 20,   // bytes of one UCI or terminal command
+    MAX_INPUT_LINE = 8 << 20,   // bytes of a command, or of a line of FENs or puzzles
+    MAX_TIMED_GAMES = 10000,    // among which one analysis shares its time
     MAX_CROSS_CHECKS = 1000000, // positions examined to decide one position's early checks
     MAX_CROSS_CHECK_DEPTH = 400,
     MAX_PERFT_DEPTH = 64,
@@ -29,7 +30,7 @@ enum {
     MAX_HASH_MB = 1 << 20,
 };
 
-// The site's own limits. docs/api.md states them.
+// The site's own limits.
 enum {
     MAX_MESSAGE = 1 << 20, // bytes
     MAX_BACKLOG = 1 << 20, // bytes that a client has yet to read when more are to be sent
@@ -39,7 +40,7 @@ enum {
     REQUEST_UNIT = 4096,    // each so many bytes of a message count as one more request
     MAX_OPEN_GAMES = 30,    // of one player
     MAX_SITE_MOVES = 20000, // in a game or a line
-    MAX_TREE_MOVES = 4000,  // of a PGN, with variations
+    MAX_TREE_MOVES = 10000, // of a PGN, with variations
     MAX_GAME_NUMBER = 1000, // within a PGN
     MAX_NAME = 40,          // characters
     MAX_ANALYSIS_SECONDS = 20,

@@ -1,6 +1,7 @@
 #include "core/perft.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/numbers.h"
 #include "base/random.h"
@@ -22,6 +23,7 @@ typedef struct Job {
     size_t cache_size; // entries for each worker
     atomic_int next_move;
     atomic_bool failed;
+    bool is_finished[MAX_MOVES];
     Error *error; // written by the first worker to fail
 } Job;
 
@@ -98,6 +100,7 @@ static bool count_share(Worker *worker) {
                          &job->counts->by_first_move[i])) {
             return false;
         }
+        job->is_finished[i] = true;
     }
     return true;
 }
@@ -111,14 +114,26 @@ static void work(void *shared_job, int index) {
     free(worker.cache);
 }
 
+static bool list_first_moves(const Position *position, int skipped, MoveList *moves, Error *error) {
+    if (!position->rules->legal_moves(position, NO_SQUARE, moves, error)) {
+        return false;
+    }
+    if (skipped > moves->count) {
+        return FAIL(error, "there are only %d first moves", moves->count);
+    }
+    moves->count -= skipped;
+    memmove(moves->moves, moves->moves + skipped, (size_t)moves->count * sizeof *moves->moves);
+    return true;
+}
+
 bool perft_count(const Position *position, const PerftRequest *request, PerftCounts *counts,
                  Error *error) {
-    counts->first_moves.count = 0;
+    counts->first_moves.count = counts->finished = 0;
     counts->total = request->depth == 0;
     if (request->depth == 0) {
         return true;
     }
-    if (!position->rules->legal_moves(position, NO_SQUARE, &counts->first_moves, error)) {
+    if (!list_first_moves(position, request->skipped, &counts->first_moves, error)) {
         return false;
     }
     int threads = max_int(1, min_int(request->threads, counts->first_moves.count));
@@ -130,8 +145,8 @@ bool perft_count(const Position *position, const PerftRequest *request, PerftCou
         .error = error,
     };
     threads_run(threads, work, &job);
-    for (int i = 0; !job.failed && i < counts->first_moves.count; i++) {
-        counts->total += counts->by_first_move[i];
+    while (counts->finished < counts->first_moves.count && job.is_finished[counts->finished]) {
+        counts->total += counts->by_first_move[counts->finished++];
     }
     return !job.failed;
 }

@@ -106,7 +106,8 @@ static bool compose(const Miner *miner, const Position *position, Puzzle *puzzle
 // A search that was broken off may have missed a shorter win, and so misjudged the grade.
 static bool is_wanted(const Miner *miner, const Puzzle *puzzle) {
     return puzzle->grade && room_in(miner, puzzle->position.rules, puzzle->grade) > 0 &&
-           !stop_is_due(miner->search.stop) && !puzzle_set_twin(&miner->set, puzzle);
+           !stop_is_due(miner->search.stop) &&
+           !puzzle_set_has_twin(&miner->set, puzzle, &(uint32_t){0});
 }
 
 static bool offer(Miner *miner, const Puzzle *puzzle, Error *error) {

@@ -1,9 +1,17 @@
 #include "study/puzzle.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 #include "base/array.h"
 #include "notation/coordinates.h"
+
+enum { TRAITS_OF_A_PUZZLE = 3, TRAIT_SLOTS = 2 * TRAITS_OF_A_PUZZLE * MAX_PUZZLES };
+
+typedef struct Trait {
+    uint64_t key; // 0 in an empty slot
+    uint32_t id;
+} Trait;
 
 bool puzzle_check(const Puzzle *puzzle, Error *error) {
     Position position = puzzle->position;
@@ -52,22 +60,39 @@ static Position end_of(const Puzzle *puzzle) {
     return position;
 }
 
-static bool look_alike(const Position *a, const Position *b) {
-    return a->rules == b->rules && a->side == b->side &&
-           memcmp(a->squares, b->squares, sizeof a->squares) == 0;
+static uint64_t board_key(const Position *position, bool is_last) {
+    const char *variant = position->rules->name;
+    uint64_t seed = XXH3_64bits(variant, strlen(variant)) + 2 * position->side + is_last;
+    return XXH3_64bits_withSeed(position->squares, sizeof position->squares, seed);
 }
 
-const Puzzle *puzzle_set_twin(const PuzzleSet *set, const Puzzle *puzzle) {
+static void list_keys(const Puzzle *puzzle, uint64_t keys[TRAITS_OF_A_PUZZLE]) {
     Position end = end_of(puzzle);
-    for (size_t i = 0; i < set->count; i++) {
-        const Puzzle *other = &set->items[i];
-        Position other_end = end_of(other);
-        if (other->id == puzzle->id || look_alike(&other->position, &puzzle->position) ||
-            look_alike(&other_end, &end)) {
-            return other;
+    keys[0] = XXH3_64bits(&puzzle->id, sizeof puzzle->id);
+    keys[1] = board_key(&puzzle->position, false);
+    keys[2] = board_key(&end, true);
+}
+
+// The slot that has the key, or else the empty one that it would take.
+static Trait *slot_of(Trait *traits, uint64_t key) {
+    size_t slot = key % TRAIT_SLOTS;
+    while (traits[slot].key && traits[slot].key != key) {
+        slot = (slot + 1) % TRAIT_SLOTS;
+    }
+    return &traits[slot];
+}
+
+bool puzzle_set_has_twin(const PuzzleSet *set, const Puzzle *puzzle, uint32_t *id) {
+    uint64_t keys[TRAITS_OF_A_PUZZLE];
+    list_keys(puzzle, keys);
+    for (int i = 0; set->traits && i < TRAITS_OF_A_PUZZLE; i++) {
+        const Trait *trait = slot_of(set->traits, keys[i]);
+        if (trait->key) {
+            *id = trait->id;
+            return true;
         }
     }
-    return NULL;
+    return false;
 }
 
 int puzzle_set_count(const PuzzleSet *set, const Rules *rules, int grade) {
@@ -82,12 +107,20 @@ bool puzzle_set_add(PuzzleSet *set, const Puzzle *puzzle, Error *error) {
     if (set->count == MAX_PUZZLES) {
         return FAIL(error, "a set holds at most %d puzzles", MAX_PUZZLES);
     }
-    Puzzle *items = array_reserve(set->items, &set->capacity, set->count + 1, sizeof *items);
+    set->traits = set->traits ? set->traits : calloc(TRAIT_SLOTS, sizeof *set->traits);
+    Puzzle *items = set->traits
+                        ? array_reserve(set->items, &set->capacity, set->count + 1, sizeof *items)
+                        : NULL;
     if (!items) {
         return FAIL_MEMORY(error);
     }
     set->items = items;
     items[set->count++] = *puzzle;
+    uint64_t keys[TRAITS_OF_A_PUZZLE];
+    list_keys(puzzle, keys);
+    for (int i = 0; i < TRAITS_OF_A_PUZZLE; i++) {
+        *slot_of(set->traits, keys[i]) = (Trait){keys[i], puzzle->id};
+    }
     return true;
 }
 
@@ -109,5 +142,6 @@ void puzzle_set_sort(PuzzleSet *set) {
 
 void puzzle_set_free(PuzzleSet *set) {
     free(set->items);
+    free(set->traits);
     *set = (PuzzleSet){0};
 }

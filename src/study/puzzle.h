@@ -29,6 +29,7 @@ typedef struct PuzzleSet {
     Puzzle *items;
     size_t count;
     size_t capacity;
+    struct Trait *traits; // a hash table of what no two puzzles may share
 } PuzzleSet;
 
 // Replays the solution by the rules, which must win; in a series game, within the series.
@@ -39,8 +40,8 @@ bool side_moves_add(SideMoves *side, int ply, Move move);
 
 bool side_moves_have(const SideMoves *side, int ply, Move move);
 
-// The puzzle with the same id, the same first board or the same last one; or NULL.
-const Puzzle *puzzle_set_twin(const PuzzleSet *set, const Puzzle *puzzle);
+// Finds the id of a puzzle with the same id, the same first board or the same last one.
+bool puzzle_set_has_twin(const PuzzleSet *set, const Puzzle *puzzle, uint32_t *id);
 
 int puzzle_set_count(const PuzzleSet *set, const Rules *rules, int grade);
 

@@ -82,6 +82,20 @@ test('under ponder and infinite even an only move waits', async (t) => {
   }
 });
 
+test('a second go waits its turn, and the client is still heard', async (t) => {
+  const send = startEngine(t);
+  const second = 'position startpos moves e2e3 b7b5\ngo depth 99';
+  assert.ok(!hasBestMove(await send(`go movetime 99999999\n${second}\nisready`, 'readyok')));
+  assert.doesNotMatch((await send('stop', 'bestmove')).at(-1), /f1b5/);
+  assert.match((await send('', 'bestmove')).at(-1), /^bestmove f1b5/);
+  assert.equal(output([], 'go nodes 2000\r'.repeat(3)).match(/^bestmove/gm).length, 3);
+});
+
+test('a line past the limit is refused, and the next is read', () => {
+  const answers = output([], `position ${'x'.repeat(2 ** 24)}\ngo nodes 1\n`);
+  assert.match(answers, /^.*longer than 8 MB\n.*error: position.*\nbestmove \(none\)\n$/);
+});
+
 test('a long series can be stopped, and is whole', async (t) => {
   const send = startEngine(t, ['--variant=tremendous']);
   const fen = tremendousFen('Ka1 Nb1 kp16 nh9', 'w - - 0 300');

@@ -7,6 +7,14 @@ endif()
 enable_testing()
 set(here ${CMAKE_CURRENT_LIST_DIR})
 
+# Instrumented, the portable copies of the 256-bit kernels would take most of the build's time, and
+# a processor with AVX2 never runs them.
+if(TREMOLO_FUZZ AND TARGET objects_avx2)
+  file(GLOB_RECURSE kernels src/series/*.simd.c src/rules/series/*.simd.c)
+  set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
+                              "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,objects>:-fno-sanitize=all>")
+endif()
+
 # The program's objects come as an archive, of which each target takes what it needs.
 add_library(fuzzing STATIC ${here}/fuzz.c ${here}/blocks.c ${here}/positions.c
             ${here}/searches.c "$<FILTER:$<TARGET_OBJECTS:tremolo>,EXCLUDE,/cli/>")
@@ -21,6 +29,9 @@ foreach(driver replay libfuzzer)
 endforeach()
 
 file(GLOB fuzz_targets CONFIGURE_DEPENDS ${here}/*_fuzz.c)
+if(NOT has_site)
+  list(REMOVE_ITEM fuzz_targets ${here}/server_fuzz.c)
+endif()
 foreach(source ${fuzz_targets})
   get_filename_component(target ${source} NAME_WE)
   add_executable(${target} ${source})

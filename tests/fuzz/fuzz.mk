@@ -9,8 +9,8 @@ FUZZ = build/fuzz
 fuzz: $(addprefix fuzz-,$(TARGETS))
 
 with-fuzzers: node_modules
-	@scripts/install-packages build fuzz
-	@cmake -S . -B $(FUZZ) -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link \
+	@scripts/install-packages $(PARTS) fuzz
+	@$(CONFIGURE) -B $(FUZZ) -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link \
 	    -DTREMOLO_SANITIZE=ON -DTREMOLO_FUZZ=ON >/dev/null
 	@cmake --build $(FUZZ) --parallel $(JOBS) --target $(addsuffix _fuzz,$(TARGETS))
 

@@ -49,18 +49,16 @@ static GString *script_of(const char *text, int *searches) {
 
 // The caller frees the answers.
 static char *converse(const GString *script) {
-    FILE *const usual[] = {stdin, stdout};
+    g_autofree char *path = fuzz_file("input", (Bytes){(const uint8_t *)script->str, script->len});
+    FILE *usual = stdout;
     char *answers;
     size_t size;
-    stdin = fmemopen(script->str, script->len, "r");
     stdout = open_memstream(&answers, &size);
-    REQUIRE(stdin && stdout);
+    REQUIRE(stdout && freopen(path, "r", stdin));
     UciPresets presets = {.hash_mb = 1, .has_seed = true, .max_nodes = NODES};
     REQUIRE_SUCCESS(uci_run(&presets, &error));
-    fclose(stdin);
     fclose(stdout);
-    stdin = usual[0];
-    stdout = usual[1];
+    stdout = usual;
     return answers;
 }
 

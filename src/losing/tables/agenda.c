@@ -30,6 +30,10 @@ void agenda_init(Agenda *agenda, const TablesJob *job, TablesProgress *progress)
     for (int i = 0; i < job->chosen_count; i++) {
         agenda_add(agenda, &job->chosen[i]);
     }
+    for (int i = 0; job->first && ending_key(&agenda->endings[i]) != ending_key(job->first); i++) {
+        progress->total -= agenda->is_due[i];
+        agenda->is_due[i] = false;
+    }
 }
 
 void agenda_add(Agenda *agenda, const Ending *ending) {
@@ -80,6 +84,7 @@ static void work_through(void *shared_stage, int thread) {
             stage->has_failed = true;
             *stage->error = error;
         } else if (has_succeeded && !stop_is_due(agenda->job->stop)) {
+            agenda->is_due[number] = false;
             count_finished(agenda, &agenda->endings[number]);
         }
     }
@@ -104,5 +109,8 @@ bool agenda_run(Agenda *agenda, AgendaTask *task, void *context, Error *error) {
         threads_run(thread_count(agenda), work_through, &stage);
     }
     pthread_mutex_destroy(&stage.lock);
+    for (int i = ENDING_COUNT - 1; i >= 0; i--) {
+        agenda->progress->next = agenda->is_due[i] ? endings[i] : agenda->progress->next;
+    }
     return !stage.has_failed;
 }

@@ -8,6 +8,7 @@ typedef struct TablesProgress {
     int total;    // endings
     int finished; // by this job
     int kept;     // found whole by a build, and left alone
+    Ending next;  // if the job is not complete, its first ending that is not finished
     // Estimates of the effort, in no unit, without the tables that were kept.
     uint64_t total_work;
     uint64_t finished_work;
@@ -19,7 +20,8 @@ typedef struct TablesJob {
     const Ending *chosen; // and these
     int chosen_count;
     int threads;
-    const Stop *stop; // ends the job early, which is no failure
+    const Ending *first; // unless NULL, the endings before it in endings_list are left out
+    const Stop *stop;    // ends the job early, which is no failure
 
     // Both may be NULL, and are called by one thread at a time.
     void (*on_progress)(void *context, const TablesProgress *progress);

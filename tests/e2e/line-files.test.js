@@ -1,0 +1,46 @@
+// Files of lines, saved in the ordinary ways, through each command that reads them.
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { PUZZLE_FILE } from '../support/puzzles.js';
+import { output, run, scratch, TREMOLO } from '../support/tremolo.js';
+
+const FENS = ['8/8/8/8/2k5/8/8/R7 w - - 0 1', '# a comment', '8/8/8/2p5/8/2K5/8/8 w - -'];
+const PUZZLES = readFileSync(PUZZLE_FILE, 'utf8').split('\n').slice(0, 3);
+const MATCH = ['match', '--engine', TREMOLO, '--engine', TREMOLO, '--games=3', '--nodes=1'];
+
+const READERS = [
+  { args: ['tables', 'probe', '--file'], lines: FENS, title: /line 1: .*put # before a title/ },
+  { args: [...MATCH, '--openings'], lines: FENS, title: /line 1: .*put # before a title/ },
+  { args: ['puzzles', '--check'], lines: PUZZLES, title: /line 1: a puzzle file begins with/ },
+];
+
+function read(args, contents, ...more) {
+  writeFileSync(join(scratch, 'lines'), contents);
+  const { status, stdout, stderr } = run([...args, 'lines', ...more]);
+  return { status, stdout: stdout.replace(/[\d.]+ ms/g, ''), stderr };
+}
+
+output(['tables', 'build', '--men=2']);
+
+for (const { args, lines, title } of READERS) {
+  test(`${args[0]} reads any line ends, and names what it cannot read`, () => {
+    const clean = read(args, `${lines.join('\n')}\n`);
+    assert.equal(clean.status, 0, clean.stderr);
+    assert.deepEqual(read(args, lines.join('\r')), clean);
+    assert.deepEqual(read(args, `\ufeff${lines.join('\r\n\u00a0\r\n')}`), clean);
+    const wide = Buffer.from(`\ufeff${lines.join('\r\n')}`, 'utf16le');
+    assert.deepEqual(read(args, wide, '--encoding=UTF-16'), clean);
+    assert.match(read(args, wide).stderr, /line 1: .*--encoding UTF-16/);
+    assert.match(read(args, ['My file', ...lines].join('\n')).stderr, title);
+    const long = `${lines[0]}\r\n\r${'x'.repeat(2 ** 23 + 1)}`;
+    assert.match(read(args, long).stderr, /line 3: a line is longer than 8 MB/);
+  });
+}
+
+test("a word processor's marks in a puzzle file are named", () => {
+  const check = (text) => read(['puzzles', '--check'], text).stderr;
+  assert.match(check(PUZZLES[0].replace(/"(\w+)"/g, '“$1”')), /line 1: .*straight quotes/);
+  assert.match(check(PUZZLES[0].replace(' ', '\u00a0')), /line 1: .*no-break spaces/);
+});

@@ -1,0 +1,78 @@
+// Long commands say how to go on after Ctrl-C or --time, and then do.
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { PUZZLE_FILE } from '../support/puzzles.js';
+import { answer, answers, parseLines, run, scratch, TREMOLO } from '../support/tremolo.js';
+
+const GAME = '1. e3 b5 2. Bxb5 *\n\n';
+const NO_TIME = '--time=0.000001';
+writeFileSync(join(scratch, 'three.pgn'), GAME.repeat(3));
+
+// Runs the program on a pipe that stays open, and interrupts it once `isAtWork` has resolved.
+async function interrupt(args, input, isAtWork = (child) => once(child.stdout, 'data')) {
+  const child = spawn(TREMOLO, args, { cwd: scratch });
+  const written = { stdout: '', stderr: '' };
+  for (const name in written) child[name].on('data', (text) => (written[name] += text));
+  child.stdin.write(input);
+  await isAtWork(child);
+  child.kill('SIGINT');
+  const [status, signal] = await once(child, 'close');
+  return { status, signal, ...written };
+}
+
+const numbers = (objects) => objects.map(({ game }) => game);
+
+test('replay and analyse keep the finished games, and not one that was cut off', async () => {
+  for (const [command, status] of [
+    [['replay'], 1],
+    [['analyse', '--nodes=1'], 0],
+  ]) {
+    const stopped = await interrupt([...command, '--json', '-'], `${GAME}1. e3 b`);
+    assert.equal(stopped.status, status);
+    assert.deepEqual(numbers(parseLines(stopped.stdout)), [1]);
+    assert.match(stopped.stderr, /stopped at game 2; to go on, use --from 2\n$/);
+    const rest = answers([...command, '--from=2', 'three.pgn', 'three.pgn']);
+    assert.deepEqual(numbers(rest), [2, 3, 1, 2, 3]);
+  }
+  assert.match(run(['replay', '--from=9', 'three.pgn']).stderr, /the last game is number 3/);
+});
+
+test('puzzles says where the mining or the proving stopped', () => {
+  const mined = run(['puzzles', NO_TIME, '--from=2', 'three.pgn']);
+  assert.equal(parseLines(mined.stdout)[0].format, 'tremolo-puzzles');
+  assert.match(mined.stderr, /three.pgn: stopped at game 2; to go on, use --from 2/);
+  const prove = (...more) => run(['puzzles', '--check', PUZZLE_FILE, '--prove', NO_TIME, ...more]);
+  const next = Number(/no fault so far; to go on, use --from (\d+)/.exec(prove().stderr)[1]);
+  assert.match(prove(`--from=${next + 5}`).stderr, new RegExp(`--from ${next + 5}\\n`));
+});
+
+test('perft goes on from a first move', () => {
+  const { status, stderr } = run(['perft', '--depth=30', '--from=4', NO_TIME]);
+  assert.equal(status, 1);
+  assert.match(stderr, /0 paths after 0 of 17 first moves; to count the rest, use --from 4/);
+  const counts = Object.values(answer('perft', '--depth=4', '--divide').divide);
+  assert.equal(answer('perft', '--depth=4', '--from=19').nodes, counts[18] + counts[19]);
+});
+
+test('a verification of tables goes on from an ending', () => {
+  const { tables } = answer('tables', 'build', '--men=2');
+  const stopped = (...more) => run(['tables', 'verify', NO_TIME, ...more]).stderr;
+  const first = /use --from (\w+)/.exec(stopped())[1];
+  assert.equal(answer('tables', 'verify', '--from', first).tables, tables);
+  assert.match(stopped('--from=PvP'), /0 of 1 tables .* use --from PvP/);
+});
+
+test('proof says that it has nothing to resume', async () => {
+  execFileSync('mkfifo', [join(scratch, 'slow.proof')]);
+  let writer;
+  const isReading = async () => (writer = await open(join(scratch, 'slow.proof'), 'w'));
+  const { signal, stderr } = await interrupt(['proof', 'verify', 'slow.proof'], '', isReading);
+  await writer.close();
+  assert.equal(signal, 'SIGINT');
+  assert.match(stderr, /the same command begins afresh/);
+});
