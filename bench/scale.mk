@@ -1,0 +1,9 @@
+# Each fails if the promise that it measures is broken. docs/formats.md states the limits.
+.PHONY: bench-scale bench-limits
+
+# As in: make bench-scale ONLY=games,plies,site,database
+bench-scale: with-benchmarks
+	node build/bench/scale.js $(ONLY)
+
+bench-limits: with-benchmarks
+	node build/bench/limits.js
