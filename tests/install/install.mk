@@ -1,4 +1,4 @@
-# Trials of the installation, outside CI: see docs/install.md. They run on the latest commit.
+# Trials of the installation, outside CI: see docs/install.md.
 .PHONY: test-install test-package test-clone test-engine-only test-readme test-aarch64 test-no-avx2
 
 test-install: test-package test-clone test-engine-only
