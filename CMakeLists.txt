@@ -76,7 +76,7 @@ target_include_directories(tremolo PRIVATE app)
 target_link_libraries(tremolo PRIVATE internals PkgConfig::APP_LIBRARIES m)
 include(web/site.cmake)
 include(app/jobs/jobs.cmake OPTIONAL)
-include(tests/fuzz/fuzz.cmake OPTIONAL)
+include(tests/fuzz/fuzz.cmake)
 
 add_executable(self_play examples/self_play.c)
 target_link_libraries(self_play PRIVATE shared)

@@ -2,10 +2,12 @@
 # shellcheck shell=sh
 root=$(mktemp -d)
 trap 'rm -rf --one-file-system "$root"' EXIT
+trap 'exit 1' INT TERM
 tar -C "$root" -xf build/debian.tar
 cp /etc/resolv.conf /etc/hosts "$root/etc"
 # Where npm needs a site's own certificate authority, it needs it inside too.
 cp "${NODE_EXTRA_CA_CERTS:-/dev/null}" "$root/etc/extra-ca.pem"
+# Packages must not start their services.
 printf '#!/bin/sh\nexit 101\n' >"$root/usr/sbin/policy-rc.d"
 chmod +x "$root/usr/sbin/policy-rc.d"
 mkdir "$root/trial"
