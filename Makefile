@@ -64,13 +64,16 @@ format: node_modules
 	@clang-format -i $(C_FILES)
 	npm run format
 
+# An earlier "sudo make install" leaves a manifest that its user may remove, but not rewrite.
 # The loader finds a new library in a system folder only once its cache knows of it.
 install: all
-	DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"
+	@rm -f build/install_manifest.txt
+	DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX:~/%=$(HOME)/%)"
 	@if [ -z "$(DESTDIR)" ] && [ -w /etc/ld.so.cache ]; then /sbin/ldconfig; fi
 
 package: all
 	@scripts/install-packages package
+	@rm -f build/install_manifest.txt
 	cd build && cpack
 
 dist:

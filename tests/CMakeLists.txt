@@ -31,6 +31,6 @@ set_tests_properties(example PROPERTIES PASS_REGULAR_EXPRESSION "Result \"(1-0|0
 
 foreach(library shared static)
   add_test(NAME ${library}_exports
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check-exports $<TARGET_FILE:${library}>
-                   ${PROJECT_SOURCE_DIR}/include/tremolo/tremolo.h)
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check-exports ${CMAKE_NM}
+                   $<TARGET_FILE:${library}> ${PROJECT_SOURCE_DIR}/include/tremolo/tremolo.h)
 endforeach()
