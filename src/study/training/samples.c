@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "rules/losing/moves.h"
 
 static const SealedKind DATA_FILE = {"TRM-DATA", 1, "training data"};
 
@@ -59,14 +60,36 @@ static bool read_blocks(FILE *file, Samples *samples, Error *error) {
     return read == SEALED_END;
 }
 
+// The trainer indexes its weights by the men and by their moves.
+static bool is_sound(const Sample *sample) {
+    Bits64 occupied;
+    memcpy(&occupied, sample->occupied, sizeof occupied);
+    int men = bits64_count(occupied);
+    bool are_men = men <= MAX_SAMPLE_MEN;
+    for (int i = 0; are_men && i < men; i++) {
+        Role role = piece_role(sample->pieces[i / 2] >> 4 * (i % 2) & 15);
+        are_men = role >= PAWN && role <= KING;
+    }
+    LosingBoard board = sample_board(sample, false);
+    return are_men && !(board.men.pawns & BITS64_END_RANKS) && losing_count_moves(&board) > 0;
+}
+
+static bool check_samples(const Samples *samples, size_t first, Error *error) {
+    for (size_t i = first; i < samples->count; i++) {
+        if (!is_sound(&samples->items[i])) {
+            return FAIL(error, "sample %zu is no position with a move", i - first + 1);
+        }
+    }
+    return samples->count > first || FAIL(error, "it holds no training data");
+}
+
 bool samples_load(const char *path, Samples *samples, Error *error) {
     FILE *file = fopen(path, "rbe");
     if (!file) {
         return FAIL_SYSTEM(error, path);
     }
     size_t before = samples->count;
-    bool is_read = read_blocks(file, samples, error) &&
-                   (samples->count > before || FAIL(error, "it holds no training data"));
+    bool is_read = read_blocks(file, samples, error) && check_samples(samples, before, error);
     fclose(file);
     return is_read || FAIL_AT(error, "%s", path);
 }
