@@ -77,11 +77,14 @@ static void end_line(Writer *writer) {
     writer->column = 0;
 }
 
-// No line begins with a word that would read as a tag or an escape there.
+// Not if it would read as a tag or an escape there, or lose a no-break space.
+static bool may_begin_line(const char *word) {
+    return word[0] != '%' && (word[0] != '[' || word[1] == '%') && !blank_length(word);
+}
+
 static void write_word(Writer *writer, Word word) {
     if (writer->column > 0 && !writer->is_glued) {
-        bool may_begin_line = word.text[0] != '%' && (word.text[0] != '[' || word.text[1] == '%');
-        if (writer->column + 1 + word.length > LINE_WIDTH && may_begin_line) {
+        if (writer->column + 1 + word.length > LINE_WIDTH && may_begin_line(word.text)) {
             end_line(writer);
         } else {
             putc(' ', writer->out);

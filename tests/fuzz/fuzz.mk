@@ -16,7 +16,7 @@ with-fuzzers: node_modules
 
 fuzz-%: with-fuzzers
 	@mkdir -p $(FUZZ)/corpus/$* $(FUZZ)/faults/$*
-	@$(FUZZ)/$*_fuzz $(FUZZ)/corpus/$* $(wildcard tests/fuzz/cases/$*) -timeout=30 \
+	@$(FUZZ)/$*_fuzz $(FUZZ)/corpus/$* $(wildcard tests/fuzz/cases/$*) -timeout=30 -len_control=0 \
 	    -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(FUZZ)/faults/$*/ $(ARGS) \
 	    >$(FUZZ)/$*.log 2>&1 || { tail -n 60 $(FUZZ)/$*.log; exit 1; }
 	@echo "$*: $$(grep DONE $(FUZZ)/$*.log)"
