@@ -198,8 +198,8 @@ test('the SPRT ends a match on either side', () => {
 test('Ctrl-C keeps the finished games, and the match can be resumed', async () => {
   const flags = [`--fen=${BLACK_WINS}`, '--random-turns=0', '--games=4', '--pgn=broken.pgn'];
   const args = between(mock('a1a2'), mock('--log=broken.log hang'), ...flags, '--json');
-  const child = spawn(TREMOLO, args, { cwd: scratch, stdio: ['ignore', 'pipe', 'ignore'] });
-  const printed = once(child.stdout, 'data');
+  const child = spawn(TREMOLO, args, { cwd: scratch, stdio: ['ignore', 'pipe', 'pipe'] });
+  const [printed, told] = [once(child.stdout, 'data'), child.stderr.toArray()];
   const hangs = () =>
     existsSync(join(scratch, 'broken.log')) && /go.*\npid/.test(read('broken.log'));
   while (!hangs()) await sleep(20);
@@ -207,6 +207,7 @@ test('Ctrl-C keeps the finished games, and the match can be resumed', async () =
   child.kill('SIGINT');
   assert.deepEqual(await once(child, 'exit'), [0, null]);
   assert.deepEqual(tally(JSON.parse(await printed)), [0, 0, 1]);
+  assert.match((await told).join(''), /stopped after 1 game; to go on, use --resume\n$/);
   await assertAllEnded('broken.log', 2);
 
   const resume = (...more) => between(mock('a1a2'), mock('crash'), ...flags, '--resume', ...more);

@@ -78,8 +78,8 @@ bool fuzz_read(Bytes input) {
     g_autoptr(GBytes) file = file_of_input(input);
     Error error = {""};
     Proof *proof = proof_load_bytes(bytes_of(file).data, bytes_of(file).size, tables, &error);
-    if (!fuzz_verdict(proof != NULL, &error)) {
-        return false;
+    if (!proof) {
+        return fuzz_verdict(false, &error);
     }
     require_round_trip(proof);
     require_usable(proof);
