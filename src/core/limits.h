@@ -30,6 +30,15 @@ enum {
     MAX_HASH_MB = 1 << 20,
 };
 
+// The cluster's limits.
+enum {
+    MAX_WORKERS = 4096,       // of one coordinator
+    MAX_WORKER_NAME = 64,     // bytes
+    MAX_JOB_HEAD = 4096,      // bytes
+    MAX_HINT_WORDS = 1 << 16, // of 8 bytes, in one message
+    MAX_JOB_NODES = 2000000000,
+};
+
 // The site's own limits.
 enum {
     MAX_MESSAGE = 1 << 20, // bytes

@@ -30,9 +30,8 @@ LosingBoard cases_board(const Cases *cases, uint32_t number) {
     };
 }
 
-Position cases_position(const Cases *cases, uint32_t number, int clock) {
+static Position position_of_case(const Case *item, int clock) {
     static const Role ROLES[8] = {NO_ROLE, BISHOP, ROOK, QUEEN, PAWN, KNIGHT, KING};
-    const Case *item = &cases->items[number];
     Position position = {
         .rules = &LOSING_RULES, .side = (Color)(item->sides & 1), .clock = clock, .number = 1};
     for (int index = 0; index < 64; index++) {
@@ -47,6 +46,15 @@ Position cases_position(const Cases *cases, uint32_t number, int clock) {
         }
     }
     return position;
+}
+
+Position cases_position(const Cases *cases, uint32_t number, int clock) {
+    return position_of_case(&cases->items[number], clock);
+}
+
+Position position_of_board(const LosingBoard *board, int clock) {
+    Case item = case_of(board, (Goal){0});
+    return position_of_case(&item, clock);
 }
 
 void cases_free(Cases *cases) {

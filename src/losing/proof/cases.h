@@ -35,5 +35,6 @@ static inline Goal cases_goal(const Cases *cases, uint32_t number) {
     return (Goal){(Color)(sides >> 1 & 1), sides >> 2};
 }
 
-// With the move number 1.
+// Both with the move number 1.
 Position cases_position(const Cases *cases, uint32_t number, int clock);
+Position position_of_board(const LosingBoard *board, int clock);

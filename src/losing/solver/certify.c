@@ -85,9 +85,10 @@ static bool choose(void *context, const LosingBoard *board, Goal goal, int clock
     return (goal.is_win ? choose_win : choose_hold)(certifier, board, clock, move, error);
 }
 
-bool certify(Team *team, const Hold holds[2], const Claim *claim, Proof **proof, Error *error) {
+bool certify(Team *team, const Hold *holds, const Claim *claims, int claim_count, Proof **proof,
+             Error *error) {
     Certifier certifier = {team, holds};
-    *proof =
-        proof_build(claim, 1, (Strategy){choose, &certifier}, team->facts.referee.tables, error);
+    *proof = proof_build(claims, claim_count, (Strategy){choose, &certifier},
+                         team->facts.referee.tables, error);
     return *proof || certifier.has_given_up;
 }

@@ -2,7 +2,8 @@
 
 #include "losing/solver/hold.h"
 
-// Turns what the search has found into a checked proof of the claim, and proves again what it has
-// forgotten. `holds` are by defender. `*proof` stays NULL if the team had to stop first, or could
-// not find a win again.
-bool certify(Team *team, const Hold holds[2], const Claim *claim, Proof **proof, Error *error);
+// Turns what the search has found into a checked proof of the claims, and proves again what it has
+// forgotten. `holds` are by defender, and only a draw needs them. `*proof` stays NULL if the team
+// had to stop first, or could not find a win again.
+bool certify(Team *team, const Hold *holds, const Claim *claims, int claim_count, Proof **proof,
+             Error *error);

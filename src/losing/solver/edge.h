@@ -29,6 +29,16 @@ static inline bool numbers_are_settled(Numbers numbers) {
     return numbers.to_succeed == 0 || numbers.to_fail == 0;
 }
 
+// For numbers from outside. Packing may have rounded them past the largest.
+static inline bool numbers_are_possible(Numbers numbers) {
+    float a = numbers.to_succeed;
+    float b = numbers.to_fail;
+    if (a == INFINITY || b == INFINITY) {
+        return numbers_are_settled(numbers) && !signbit(a) && !signbit(b);
+    }
+    return a > 0 && b > 0 && larger(a, b) <= 2 * LARGEST_NUMBER;
+}
+
 // The same standing, as the other side sees it.
 static inline Numbers numbers_swapped(Numbers numbers) {
     return (Numbers){numbers.to_fail, numbers.to_succeed};

@@ -49,6 +49,11 @@ static inline Numbers standing_of_attacker(const Standing *standing, const Quest
     return attacker_moves(question) ? standing->numbers : numbers_swapped(standing->numbers);
 }
 
+// Whether these numbers, which are the mover's, say that the attacker has won.
+static inline bool has_attacker_won(const Question *question, Numbers numbers) {
+    return (attacker_moves(question) ? numbers.to_succeed : numbers.to_fail) == 0;
+}
+
 // Searches until the question is settled, `node_limit` is reached, the graph is full, or a table
 // cannot be read, which sets `has_failed`.
 SIMD_DECLARE(Standing, prover_search, Prover *prover, const Question *question);

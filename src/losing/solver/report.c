@@ -4,8 +4,7 @@
 static void read_numbers(SolverReport *report, const Team *team, const Question *question,
                          const Standing *standing) {
     bool is_mover = attacker_moves(question);
-    const Node *node =
-        graph_find(&team->graph, question_key(question, losing_key(&question->board)));
+    const Node *node = team_find_node(team, question);
     for (int i = 0; i < report->move_count; i++) {
         // An only move has no node.
         Numbers numbers = report->move_count == 1        ? numbers_swapped(standing->numbers)

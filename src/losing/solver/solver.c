@@ -6,6 +6,7 @@
 #include "losing/solver/certify.h"
 #include "losing/solver/checkpoint.h"
 #include "losing/solver/report.h"
+#include "losing/solver/top.h"
 #include "rules/losing/rules.h"
 
 #define REPORT_INTERVAL (200 * MILLISECOND)
@@ -13,7 +14,6 @@
 #define LONGEST_SAVE_INTERVAL (60 * SECOND)
 
 enum {
-    LEAST_HASH_MB = 4,
     HOLD_MEMORY_PARTS = 8, // each side's hold may take one
     FIRST_TURN_NODES = 1000,
     TURNS_PER_DOUBLING = 8,
@@ -42,6 +42,7 @@ struct Solver {
     Attack attacks[2];
     Hold holds[2];
     size_t hold_bytes;
+    Top *top; // only with a crew
     Proof *proof;
     SolverReport report;
     Microseconds next_report;
@@ -92,7 +93,7 @@ static bool start(Solver *solver, Error *error) {
     solver->next_report = clock_now() + REPORT_INTERVAL;
     solver->save_interval = FIRST_SAVE_INTERVAL;
     solver->next_save = clock_now() + FIRST_SAVE_INTERVAL;
-    size_t bytes = (size_t)max_int(setup->hash_mb, LEAST_HASH_MB) << 20;
+    size_t bytes = (size_t)max_int(setup->hash_mb, LEAST_SOLVER_HASH_MB) << 20;
     solver->hold_bytes = bytes / HOLD_MEMORY_PARTS;
     Team *team = &solver->team;
     *team =
@@ -107,7 +108,8 @@ static bool start(Solver *solver, Error *error) {
         return false;
     }
     update_report(solver);
-    return true;
+    solver->top = setup->crew ? top_new(team, solver->questions, solver->standings, error) : NULL;
+    return solver->top || !setup->crew;
 }
 
 Solver *solver_new(const SolverSetup *setup, Error *error) {
@@ -126,6 +128,7 @@ Solver *solver_new(const SolverSetup *setup, Error *error) {
 
 void solver_free(Solver *solver) {
     if (solver) {
+        top_free(solver->top);
         team_free(&solver->team);
         hold_free(&solver->holds[WHITE]);
         hold_free(&solver->holds[BLACK]);
@@ -221,6 +224,26 @@ static bool try_win(Solver *solver, Color attacker, Error *error) {
     return true;
 }
 
+// Errands for either side may come back meanwhile.
+static bool try_win_by_crew(Solver *solver, Color attacker, Error *error) {
+    if (!top_take_turn(solver->top, solver->setup.crew, attacker, error)) {
+        return false;
+    }
+    for (Color side = WHITE; side <= BLACK; side++) {
+        Attack *attack = &solver->attacks[side];
+        attack->prover_nodes = top_nodes(solver->top, side);
+        attack->fate = numbers_of(solver, side).to_succeed == 0 ? FATE_WON : attack->fate;
+    }
+    return between_rounds(solver, error);
+}
+
+static bool take_turn(Solver *solver, Color attacker, Error *error) {
+    if (is_time_for_hold(solver, attacker)) {
+        return try_hold(solver, attacker, error);
+    }
+    return (solver->top ? try_win_by_crew : try_win)(solver, attacker, error);
+}
+
 static bool settle_by_facts(Solver *solver, Error *error) {
     for (Color attacker = WHITE; attacker <= BLACK; attacker++) {
         const Question *question = &solver->questions[attacker];
@@ -255,7 +278,7 @@ static bool search(Solver *solver, Error *error) {
             team_must_stop(&solver->team)) {
             return true;
         }
-        if (!(is_time_for_hold(solver, attacker) ? try_hold : try_win)(solver, attacker, error)) {
+        if (!take_turn(solver, attacker, error)) {
             return false;
         }
     }
@@ -264,7 +287,7 @@ static bool search(Solver *solver, Error *error) {
 // Keeps the new proof unless it is longer than the last.
 static bool make_proof(Solver *solver, Error *error) {
     Proof *proof;
-    if (!certify(&solver->team, solver->holds, &solver->claim, &proof, error)) {
+    if (!certify(&solver->team, solver->holds, &solver->claim, 1, &proof, error)) {
         return false;
     }
     if (!proof || (solver->proof && proof->nodes->plies >= solver->report.plies)) {

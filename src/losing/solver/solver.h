@@ -6,7 +6,7 @@
 #include "losing/proof/known.h"
 #include "losing/tables/tables.h"
 
-enum { USUAL_SOLVER_HASH_MB = 1024 };
+enum { LEAST_SOLVER_HASH_MB = 4, USUAL_SOLVER_HASH_MB = 1024 };
 
 typedef struct SolverMove {
     LosingMove move;
@@ -28,6 +28,16 @@ typedef struct SolverReport {
     SolverMove moves[MAX_LOSING_MOVES]; // the most promising first
 } SolverReport;
 
+typedef struct Top Top;
+
+// Those who look for wins in the solver's place.
+typedef struct Crew {
+    // Hands out errands for the attacker, and takes in those that are done: see top.h. It is called
+    // again and again, and should return within a fraction of a second.
+    bool (*exchange)(void *context, Top *top, Color attacker, Error *error);
+    void *context;
+} Crew;
+
 // What it points to must outlive the solver, apart from the history.
 typedef struct SolverSetup {
     const History *history;
@@ -41,6 +51,7 @@ typedef struct SolverSetup {
     // Unless NULL: called on the caller's thread, a few times a second.
     void (*report)(void *context, const SolverReport *report);
     void *context;
+    const Crew *crew; // or NULL
 } SolverSetup;
 
 typedef struct Solver Solver;

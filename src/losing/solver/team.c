@@ -83,6 +83,41 @@ bool team_make_room(Team *team, Error *error) {
     return wins_grow(&team->facts.wins, team->nodes / NODES_PER_WIN_SLOT, error);
 }
 
+Node *team_find_node(const Team *team, const Question *question) {
+    return graph_find(&team->graph, question_key(question, losing_key(&question->board)));
+}
+
+Node *team_add_node(Team *team, const Question *question, Error *error) {
+    Node *node = team_find_node(team, question);
+    if (node) {
+        return node;
+    }
+    LosingMoves legal;
+    losing_list_moves(&question->board, &legal);
+    while (!(node = graph_draft(&team->graph, &team->provers->lot, legal.count))) {
+        if (!team_make_room(team, error)) {
+            return NULL;
+        }
+    }
+    node->key = question_key(question, losing_key(&question->board));
+    node->win = (Win){.limit = LAST_CLOCK};
+    for (int i = 0; i < legal.count; i++) {
+        atomic_init(&node->edges[i], edge_with(legal.moves[i], (Numbers){1, 1}));
+    }
+    return graph_add(&team->graph, &team->provers->lot, node);
+}
+
+bool team_check_provers(Team *team, Error *error) {
+    for (int i = 0; i < team->threads; i++) {
+        if (team->provers[i].has_failed) {
+            team->provers[i].has_failed = false;
+            *error = team->provers[i].error;
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool run_round(Team *team, const Question *question, int64_t nodes, Standing *standing,
                       Error *error) {
     int threads = (int)max_int64(1, min_int64(team->threads, nodes / DIVE_NODES));
@@ -95,13 +130,8 @@ static bool run_round(Team *team, const Question *question, int64_t nodes, Stand
     *standing = round.is_settled ? round.settled : round.standing;
     for (int i = 0; i < threads; i++) {
         team->nodes += team->provers[i].nodes;
-        if (team->provers[i].has_failed) {
-            team->provers[i].has_failed = false;
-            *error = team->provers[i].error;
-            return false;
-        }
     }
-    return true;
+    return team_check_provers(team, error);
 }
 
 bool team_search(Team *team, const Question *question, uint64_t nodes, Standing *standing,
@@ -114,7 +144,7 @@ bool team_search(Team *team, const Question *question, uint64_t nodes, Standing 
         share = min_int64(share, (int64_t)(team->node_limit - team->nodes));
         share = min_int64(share, (int64_t)(nodes - (team->nodes - first)));
         if (!team_make_room(team, error) || !run_round(team, question, share, standing, error) ||
-            !team->between_rounds(team->context, error)) {
+            (team->between_rounds && !team->between_rounds(team->context, error))) {
             return false;
         }
     } while (!numbers_are_settled(standing->numbers) && team->nodes - first < nodes &&

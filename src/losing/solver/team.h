@@ -14,7 +14,7 @@ typedef struct Team {
     uint64_t nodes;
     uint64_t node_limit;
     const Stop *stop;
-    bool (*between_rounds)(void *context, Error *error);
+    bool (*between_rounds)(void *context, Error *error); // or NULL
     void *context;
 } Team;
 
@@ -28,6 +28,14 @@ void team_close_lots(Team *team);
 
 // Sees to it that there is room for another round.
 bool team_make_room(Team *team, Error *error);
+
+// Both are for use between rounds. The first gives NULL if there is no such node. The second then
+// adds one, for a position with moves, and may move or throw away the others.
+Node *team_find_node(const Team *team, const Question *question);
+Node *team_add_node(Team *team, const Question *question, Error *error);
+
+// Fails if a prover has met a table that it cannot read.
+bool team_check_provers(Team *team, Error *error);
 
 // Whether the stop or the node limit has come.
 bool team_must_stop(const Team *team);
