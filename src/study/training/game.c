@@ -59,7 +59,8 @@ static int last_score(const Line *line) {
     return line->count > 0 ? line->choices[line->count - 1].score : 0;
 }
 
-static bool choose(TrainingGame *game, Line *line, const MoveList *moves, Error *error) {
+static bool search(TrainingGame *game, const Line *line, const MoveList *moves, Decision *decision,
+                   Error *error) {
     SearchRequest request = game->request;
     request.history = &game->history;
     request.first_moves = moves;
@@ -69,14 +70,27 @@ static bool choose(TrainingGame *game, Line *line, const MoveList *moves, Error 
     if (!LOSING_SEARCHER.search(game->searcher, &request, &game->report, error)) {
         return false;
     }
-    const Position *position = &game->history.position;
     const SearchLine *best = game->report.lines;
+    *decision = (Decision){losing_move_pack(best->moves[0]), (int16_t)best->score,
+                           (uint16_t)game->report.depth};
+    return !game->transcript || transcript_add(game->transcript, *decision, error);
+}
+
+static bool choose(TrainingGame *game, Line *line, const MoveList *moves, Move *move,
+                   Error *error) {
+    const Position *position = &game->history.position;
+    Decision decision;
+    if (game->searcher ? !search(game, line, moves, &decision, error)
+                       : !transcript_next(game->transcript, position, &decision, error)) {
+        return false;
+    }
+    *move = losing_move_unpack(decision.move);
     Choice *choice = &line->choices[line->count++];
-    *choice = (Choice){game->history.count, position->side, best->score, NULL};
-    if (!position_is_capture(position, best->moves[0]) && game->report.depth > 0 &&
+    *choice = (Choice){game->history.count, position->side, decision.score, NULL};
+    if (!position_is_capture(position, *move) && decision.depth > 0 &&
         game->count < MAX_GAME_SAMPLES) {
         choice->sample = &game->samples[game->count++];
-        *choice->sample = sample_of(position, best->moves[0], best->score);
+        *choice->sample = sample_of(position, *move, decision.score);
     }
     return true;
 }
@@ -118,9 +132,9 @@ static bool play_line(TrainingGame *game, Line *line, int most_choices, Error *e
             line->result = moves.count == 0 ? sign_for(game->history.position.side) : 0;
             break;
         }
-        if ((moves.count > 1 && !choose(game, line, &moves, error)) ||
-            !history_play(&game->history,
-                          moves.count > 1 ? game->report.lines->moves[0] : moves.moves[0], error)) {
+        Move move = moves.moves[0];
+        if ((moves.count > 1 && !choose(game, line, &moves, &move, error)) ||
+            !history_play(&game->history, move, error)) {
             return false;
         }
     }
@@ -147,7 +161,9 @@ static bool play_side_lines(TrainingGame *game, const Line *main_line, Error *er
 bool training_game_play(TrainingGame *game, Error *error) {
     Position start = fen_start_position(&LOSING_RULES);
     history_start(&game->history, &start);
-    LOSING_SEARCHER.forget(game->searcher);
+    if (game->searcher) {
+        LOSING_SEARCHER.forget(game->searcher);
+    }
     game->count = 0;
     for (int plies = 2 + random_below(&game->random, MOST_RANDOM_PLIES - 1); plies > 0; plies--) {
         if (!play_randomly(game, error)) {

@@ -4,13 +4,15 @@
 #include "base/random.h"
 #include "core/search.h"
 #include "study/training/samples.h"
+#include "study/training/transcript.h"
 
-enum { MAX_GAME_SAMPLES = 512 };
+enum { MAX_GAME_SAMPLES = 512, TRAINING_HASH_MB = 1 };
 
-// Starts as zeros but for the first three fields. Free its history after the last game.
+// Starts as zeros but for the first four fields. Free its history after the last game.
 typedef struct TrainingGame {
-    void *searcher;        // LOSING_SEARCHER's
-    SearchRequest request; // gives the network, the nodes for a move and the stop
+    void *searcher;         // LOSING_SEARCHER's; or NULL, to replay the transcript
+    Transcript *transcript; // with a searcher: takes its decisions, unless NULL
+    SearchRequest request;  // gives the network, the nodes for a move and the stop
     Random random;
     History history;
     SearchReport report;

@@ -94,15 +94,16 @@ bool samples_load(const char *path, Samples *samples, Error *error) {
     return is_read || FAIL_AT(error, "%s", path);
 }
 
-static bool count_and_mend(FILE *file, size_t *count, Error *error) {
+static bool count_and_mend(FILE *file, DataSize *size, Error *error) {
     if (flock(fileno(file), LOCK_EX | LOCK_NB) != 0) {
         return FAIL(error, "another program is writing to it");
     }
     Sample block[SAMPLES_PER_BLOCK];
     off_t whole = 0;
     SealedRead read;
-    *count = 0;
-    while ((read = read_block(file, block, count, error)) == SEALED_BLOCK) {
+    *size = (DataSize){0};
+    while ((read = read_block(file, block, &size->samples, error)) == SEALED_BLOCK) {
+        size->blocks++;
         whole = ftello(file);
     }
     return read != SEALED_BAD &&
@@ -110,11 +111,11 @@ static bool count_and_mend(FILE *file, size_t *count, Error *error) {
             FAIL(error, "%m"));
 }
 
-FILE *samples_open_to_append(const char *path, size_t *count, Error *error) {
+FILE *samples_open_to_append(const char *path, DataSize *size, Error *error) {
     FILE *file = fopen(path, "a+be");
     if (!file) {
         error_set(error, "%s: %m", path);
-    } else if (!count_and_mend(file, count, error)) {
+    } else if (!count_and_mend(file, size, error)) {
         error_locate(error, "%s", path);
         fclose(file);
         return NULL;

@@ -40,9 +40,14 @@ typedef struct Samples {
 // Adds a file's samples to the list.
 bool samples_load(const char *path, Samples *samples, Error *error);
 
-// Opens a file to add to, creating it if need be, and counts the samples that it has. A last block
+typedef struct DataSize {
+    size_t samples;
+    size_t blocks;
+} DataSize;
+
+// Opens a file to add to, creating it if need be, and counts what it has. A last block
 // that a kill has cut short is dropped. NULL is an error.
-FILE *samples_open_to_append(const char *path, size_t *count, Error *error);
+FILE *samples_open_to_append(const char *path, DataSize *size, Error *error);
 
 // At most SAMPLES_PER_BLOCK.
 bool samples_append(FILE *file, const Sample *samples, size_t count, Error *error);

@@ -6,15 +6,13 @@
 #include "losing/search/search.h"
 #include "study/training/game.h"
 
-enum { HASH_MB = 1 };
-
 typedef struct Recording {
     const SelfPlayRequest *request;
     atomic_size_t count; // in the file, or in a thread's block
     atomic_bool has_failed;
     pthread_mutex_t lock; // for the rest
     FILE *file;
-    size_t first_count;
+    DataSize first_size;
     Error *error;
 } Recording;
 
@@ -73,9 +71,10 @@ static void work(void *context, int index) {
         TrainingGame *game = &player->game;
         game->request = (SearchRequest){
             .network = request->network, .nodes = request->nodes, .stop = request->stop};
-        game->random.state = random_mix(random_mix(request->seed) +
-                                        recording->first_count * MAX_THREADS + (uint64_t)index);
-        game->searcher = LOSING_SEARCHER.create(HASH_MB, &player->error);
+        game->random.state =
+            random_mix(random_mix(request->seed) + recording->first_size.samples * MAX_THREADS +
+                       (uint64_t)index);
+        game->searcher = LOSING_SEARCHER.create(TRAINING_HASH_MB, &player->error);
         is_done = game->searcher && play_games(player);
     }
     if (!is_done && !atomic_exchange(&recording->has_failed, true)) {
@@ -90,11 +89,11 @@ static void work(void *context, int index) {
 
 bool self_play(const SelfPlayRequest *request, Error *error) {
     Recording recording = {.request = request, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error};
-    recording.file = samples_open_to_append(request->path, &recording.first_count, error);
+    recording.file = samples_open_to_append(request->path, &recording.first_size, error);
     if (!recording.file) {
         return false;
     }
-    recording.count = recording.first_count;
+    recording.count = recording.first_size.samples;
     threads_run(request->threads, work, &recording);
     fclose(recording.file);
     return !recording.has_failed;

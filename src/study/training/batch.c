@@ -1,0 +1,54 @@
+#include "study/training/batch.h"
+
+#include "losing/search/search.h"
+
+static bool fill(TrainingGame *game, int least_samples, Block *block, Error *error) {
+    block->count = 0;
+    for (int number = 1; block->count < (size_t)least_samples; number++) {
+        if (!training_game_play(game, error)) {
+            return FAIL_AT(error, "game %d", number);
+        }
+        if (stop_is_due(game->request.stop)) {
+            return FAIL(error, "the games were stopped");
+        }
+        memcpy(block->samples + block->count, game->samples, game->count * sizeof *game->samples);
+        block->count += game->count;
+    }
+    return true;
+}
+
+static bool run_games(Batch batch, void *searcher, const SearchRequest *request,
+                      Transcript *transcript, Block *block, Error *error) {
+    TrainingGame *game = calloc(1, sizeof *game);
+    if (!game) {
+        return FAIL_MEMORY(error);
+    }
+    game->searcher = searcher;
+    game->transcript = transcript;
+    game->request = *request;
+    game->random.state = batch.seed;
+    bool is_done = fill(game, batch.least_samples, block, error);
+    history_free(&game->history);
+    free(game);
+    return is_done;
+}
+
+bool batch_play(Batch batch, const SearchRequest *request, Transcript *transcript, Error *error) {
+    void *searcher = LOSING_SEARCHER.create(TRAINING_HASH_MB, error);
+    if (!searcher) {
+        return false;
+    }
+    Block block;
+    bool is_played = run_games(batch, searcher, request, transcript, &block, error);
+    LOSING_SEARCHER.destroy(searcher);
+    return is_played;
+}
+
+bool batch_replay(Batch batch, Transcript *transcript, Block *block, Error *error) {
+    Stop never;
+    stop_reset(&never);
+    transcript->replayed = 0;
+    return run_games(batch, NULL, &(SearchRequest){.stop = &never}, transcript, block, error) &&
+           (transcript->replayed == transcript->count ||
+            FAIL(error, "there are moves after the last game"));
+}
