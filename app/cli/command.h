@@ -31,6 +31,7 @@ extern const Command SOLVE_COMMAND;
 extern const Command TABLES_COMMAND;
 extern const Command TRAIN_COMMAND;
 extern const Command UCI_COMMAND;
+extern const Command WORKER_COMMAND;
 
 static inline ExitStatus exit_status_of(bool is_done) {
     return is_done ? EXIT_DONE : EXIT_BAD_INPUT;

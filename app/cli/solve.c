@@ -8,6 +8,7 @@
 #include "io/json.h"
 #include "io/proof_inputs.h"
 #include "io/solver_json.h"
+#include "jobs/remote_solve.h"
 #include "losing/proof/file.h"
 #include "terminal/solver_view.h"
 
@@ -17,12 +18,14 @@ static char *tables_flag;
 static char **known_flag;
 static char *proof_flag;
 static char *checkpoint_flag;
+static char *cluster_flag;
 static gboolean shorten_flag;
 
 typedef struct Run {
     const Flags *flags;
     const Position *position;
     Microseconds next_progress; // since the start
+    Coordinator *coordinator;   // or NULL
 } Run;
 
 static void show_progress(void *context, const SolverReport *report) {
@@ -62,6 +65,16 @@ static bool save_search(Solver *solver, const Run *run, bool is_interrupted, Err
     return true;
 }
 
+// A search that has lost its job server is still sound.
+static bool save_after_failure(Solver *solver, const Run *run) {
+    Error error;
+    if (run->coordinator && coordinator_jobs(run->coordinator) > 0 &&
+        !save_search(solver, run, true, &error)) {
+        fprintf(stderr, "tremolo: %s\n", error.message);
+    }
+    return false;
+}
+
 static bool save_proof(const Solver *solver, Error *error) {
     return !proof_flag || !solver_proof(solver) ||
            proof_save(proof_flag, solver_proof(solver), error);
@@ -81,7 +94,10 @@ static bool search(Solver *solver, const Run *run, Error *error) {
     const Stop *stop = flags_stop(&timed);
     termination_stops();
     uint64_t first_node = solver_report(solver)->nodes;
-    if (!solver_solve(solver, stop, timed.nodes, error) || !save_proof(solver, error)) {
+    if (!solver_solve(solver, stop, timed.nodes, error)) {
+        return save_after_failure(solver, run);
+    }
+    if (!save_proof(solver, error)) {
         return false;
     }
     uint64_t spent = solver_report(solver)->nodes - first_node;
@@ -92,15 +108,18 @@ static bool search(Solver *solver, const Run *run, Error *error) {
 
 static bool print_answer(const Run *run, const SolverReport *report, Error *error) {
     if (run->flags->json) {
-        json_print(solver_json(report));
+        json_t *answer = solver_json(report);
+        coordinator_add_json(run->coordinator, answer);
+        json_print(answer);
         return true;
     }
     return print_solver_answer(run->position, report, clock_now() - run->flags->started, error);
 }
 
 static bool solve(const Flags *flags, const History *history, const ProofInputs *inputs,
-                  Error *error) {
-    Run run = {flags, &history->position, SECOND};
+                  Coordinator *coordinator, Error *error) {
+    Run run = {flags, &history->position, SECOND, coordinator};
+    Crew crew = remote_solve_crew(coordinator);
     SolverSetup setup = {.history = history,
                          .tables = inputs->tables,
                          .known = proof_inputs_known(inputs),
@@ -108,7 +127,8 @@ static bool solve(const Flags *flags, const History *history, const ProofInputs 
                          .hash_mb = flags_hash_mb(flags, USUAL_SOLVER_HASH_MB),
                          .checkpoint = checkpoint_flag,
                          .report = show_progress,
-                         .context = &run};
+                         .context = &run,
+                         .crew = coordinator ? &crew : NULL};
     Solver *solver = solver_new(&setup, error);
     bool is_done =
         solver && search(solver, &run, error) && print_answer(&run, solver_report(solver), error);
@@ -126,12 +146,17 @@ static ExitStatus run(const Flags *flags, Error *error) {
                   start.rules->title);
         return EXIT_BAD_USAGE;
     }
+    Coordinator *coordinator;
+    if (!coordinator_open(cluster_flag, &coordinator, error)) {
+        return EXIT_BAD_USAGE;
+    }
     History history = {0};
     ProofInputs inputs = {0};
     bool is_done = flags_play(flags, &start, &history, error) &&
                    check_writable(proof_flag, error) && check_writable(checkpoint_flag, error) &&
                    proof_inputs_open(&inputs, tables_flag, known_flag, error) &&
-                   solve(flags, &history, &inputs, error);
+                   solve(flags, &history, &inputs, coordinator, error);
+    coordinator_close(coordinator);
     proof_inputs_close(&inputs);
     history_free(&history);
     return exit_status_of(is_done);
@@ -148,6 +173,8 @@ const Command SOLVE_COMMAND = {
             TEXT_FLAG("proof", &proof_flag, "Write the proof", "FILE"),
             TEXT_FLAG("checkpoint", &checkpoint_flag, "Save the search here, and go on from it",
                       "FILE"),
+            TEXT_FLAG("cluster", &cluster_flag, "Search on the workers of this job server",
+                      "HOST:PORT"),
             SWITCH_FLAG("shorten", &shorten_flag, "Spend the remaining time on a shorter win"),
             {NULL},
         },

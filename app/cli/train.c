@@ -4,8 +4,8 @@
 #include "cli/command.h"
 #include "core/rules.h"
 #include "io/json.h"
+#include "jobs/remote_play.h"
 #include "study/training/fit.h"
-#include "study/training/self_play.h"
 
 #define REPORT_PERIOD (10 * SECOND)
 
@@ -22,6 +22,7 @@ static char *network_flag;
 static char *positions_flag;
 static char *epochs_flag;
 static char *generations_flag;
+static char *cluster_flag;
 
 typedef struct Training {
     const Flags *flags;
@@ -32,6 +33,7 @@ typedef struct Training {
     int generations;
     const char *file; // that progress is about
     Microseconds reported;
+    Coordinator *coordinator; // or NULL
 } Training;
 
 static void report_positions(void *context, size_t positions) {
@@ -71,7 +73,10 @@ static bool play(Training *training, Network *network, const char *path, uint64_
                                training->stop,
                                report_positions,
                                training};
-    bool is_done = network && self_play(&request, error) && goes_on(training, error);
+    bool is_done = network &&
+                   (training->coordinator ? remote_play(training->coordinator, &request, error)
+                                          : self_play(&request, error)) &&
+                   goes_on(training, error);
     free(network);
     return is_done;
 }
@@ -190,6 +195,18 @@ static const TrainStep *choose_step(char **operands, Error *error) {
     return NULL;
 }
 
+static void print_answer(const Training *training, const TrainStep *step) {
+    g_autofree char *written =
+        step->run == step_all ? generation_path(training->generations, "nnue") : g_strdup(out_flag);
+    if (training->flags->json) {
+        json_t *answer = json_pack("{so}", "file", json_text(written));
+        coordinator_add_json(training->coordinator, answer);
+        json_print(answer);
+    } else {
+        printf("Wrote %s\n", written);
+    }
+}
+
 static ExitStatus run(const Flags *flags, Error *error) {
     Training training = {flags, .positions = USUAL_POSITIONS, .epochs = USUAL_EPOCHS,
                          .generations = USUAL_GENERATIONS, .reported = clock_now()};
@@ -205,19 +222,17 @@ static ExitStatus run(const Flags *flags, Error *error) {
         error_set(error, "only Losing Chess has a network to train");
         return EXIT_BAD_USAGE;
     }
+    if (!coordinator_open(cluster_flag, &training.coordinator, error)) {
+        return EXIT_BAD_USAGE;
+    }
     training.operands = flags->operands + 1;
     training.stop = flags_stop(flags);
-    if (!step->run(&training, error)) {
-        return EXIT_BAD_INPUT;
+    bool is_done = step->run(&training, error);
+    if (is_done) {
+        print_answer(&training, step);
     }
-    g_autofree char *written =
-        step->run == step_all ? generation_path(training.generations, "nnue") : g_strdup(out_flag);
-    if (flags->json) {
-        json_print(json_pack("{so}", "file", json_text(written)));
-    } else {
-        printf("Wrote %s\n", written);
-    }
-    return EXIT_DONE;
+    coordinator_close(training.coordinator);
+    return exit_status_of(is_done);
 }
 
 const Command TRAIN_COMMAND = {
@@ -233,6 +248,8 @@ const Command TRAIN_COMMAND = {
             TEXT_FLAG("positions", &positions_flag, "Positions to play for (2000000)", "N"),
             TEXT_FLAG("epochs", &epochs_flag, "Passes over the data (2)", "N"),
             TEXT_FLAG("generations", &generations_flag, "Rounds of play and fit (6)", "N"),
+            TEXT_FLAG("cluster", &cluster_flag, "Play on the workers of this job server",
+                      "HOST:PORT"),
             {NULL},
         },
     .run = run,

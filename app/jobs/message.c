@@ -1,0 +1,107 @@
+#include "jobs/message.h"
+
+#include <inttypes.h>
+#include <xxhash.h>
+
+#include "core/limits.h"
+#include "io/json.h"
+#include "losing/nnue/network.h"
+
+enum { FORMAT = 1 };
+
+static const char *network_name(void) {
+    static char *name;
+    if (g_once_init_enter(&name)) {
+        Error error;
+        g_autofree Network *network = network_load(NULL, &error);
+        uint64_t hash = network ? XXH3_64bits(network, sizeof *network) : 0;
+        g_once_init_leave(&name, g_strdup_printf("%016" PRIx64, hash));
+    }
+    return name;
+}
+
+bool message_read(const void *bytes, size_t size, Message *message, Error *error) {
+    *message = (Message){0};
+    const uint8_t *end = size ? memchr(bytes, '\n', MIN(size, MAX_JOB_HEAD)) : NULL;
+    if (!end) {
+        return FAIL(error, "the message has no head of at most %d bytes", MAX_JOB_HEAD);
+    }
+    size_t length = (size_t)(end - (const uint8_t *)bytes);
+    json_error_t fault;
+    *message = (Message){json_loadb(bytes, length, 0, &fault), end + 1, size - length - 1};
+    return message->head || FAIL(error, "the message's head is not JSON: %s", fault.text);
+}
+
+void message_clear(Message *message) {
+    json_decref(message->head);
+    *message = (Message){0};
+}
+
+bool message_unpack(const Message *message, Error *error, const char *format, ...) {
+    va_list fields;
+    va_start(fields, format);
+    json_error_t fault;
+    int status = json_vunpack_ex(message->head, &fault, 0, format, fields);
+    va_end(fields);
+    return status == 0 || FAIL(error, "the message's head is wrong: %s", fault.text);
+}
+
+bool message_check_range(const char *field, json_int_t value, json_int_t least, json_int_t most,
+                         Error *error) {
+    return (value >= least && value <= most) ||
+           FAIL(error, "the message's \"%s\" is %lld, not from %lld to %lld", field, value, least,
+                most);
+}
+
+bool message_check_maker(const Message *message, Error *error) {
+    json_int_t format;
+    const char *version;
+    const char *network;
+    if (!message_unpack(message, error, "{sI}", "format", &format)) {
+        return false;
+    }
+    if (format != FORMAT) {
+        return FAIL(error, "it has job format %lld, and this Tremolo has %d", format, FORMAT);
+    }
+    if (!message_unpack(message, error, "{ssss}", "version", &version, "network", &network)) {
+        return false;
+    }
+    if (strcmp(version, TREMOLO_VERSION) != 0) {
+        return FAIL(error, "it has version %.40s, and this Tremolo has " TREMOLO_VERSION, version);
+    }
+    return strcmp(network, network_name()) == 0 ||
+           FAIL(error, "it has the built-in network %.40s, and this Tremolo has %s", network,
+                network_name());
+}
+
+bool message_is(const Message *message, const char *kind) {
+    return g_strcmp0(json_string_value(json_object_get(message->head, "kind")), kind) == 0;
+}
+
+GByteArray *message_new(const char *kind, json_t *fields) {
+    json_t *head = json_pack("{sissssss}", "format", FORMAT, "version", TREMOLO_VERSION, "network",
+                             network_name(), "kind", kind);
+    json_object_update_new(head, fields);
+    g_autofree char *line = json_dumps(head, JSON_COMPACT);
+    json_decref(head);
+    GByteArray *bytes = g_byte_array_new();
+    message_append(bytes, line, strlen(line));
+    message_append(bytes, "\n", 1);
+    return bytes;
+}
+
+GByteArray *message_new_refusal(const Error *cause) {
+    return message_new("refusal", json_pack("{so}", "cause", json_text(cause->message)));
+}
+
+bool message_check_reply(const Message *reply, const char *kind, Error *error) {
+    if (!message_check_maker(reply, error)) {
+        return false;
+    }
+    const char *cause;
+    if (message_is(reply, "refusal")) {
+        return message_unpack(reply, error, "{ss}", "cause", &cause) &&
+               FAIL(error, "it could not do a job: %s", cause);
+    }
+    return message_is(reply, kind) || FAIL(error, "its reply is not of the kind \"%s\"", kind);
+}

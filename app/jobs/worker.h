@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/stop.h"
+#include "jobs/address.h"
+#include "losing/tables/tables.h"
+
+typedef struct WorkerSetup {
+    Address address;
+    Tables *tables; // or NULL
+    int threads;
+    int hash_mb;
+    const Stop *stop;
+} WorkerSetup;
+
+// Serves any coordinator's jobs until the stop. Fails if the job server stays out of reach.
+bool worker_serve(const WorkerSetup *setup, Error *error);

@@ -1,0 +1,224 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { test as anyTest } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { freePort, start, startServer, startWorker, until } from '../support/cluster.js';
+import { encode, startMock, submit } from '../support/gearman.js';
+import { answer, output, run, scratch } from '../support/tremolo.js';
+
+const test = (name, body) => anyTest(name, { timeout: 120_000 }, body);
+
+const LONGEST_SILENCE_MS = 5000;
+const SOLVE = ['solve', '--hash=16', '--threads=1', '--tables=none'];
+const PLAY = ['train', 'play', '--nodes=20', '--positions=9000', '--seed=3'];
+const rookEnding = (clock) => `--fen=8/8/8/3k4/8/8/8/R7 w - - ${clock} 1`;
+const bytesOf = (name) => readFileSync(join(scratch, name));
+const sizeOf = (name) => statSync(join(scratch, name), { throwIfNoEntry: false })?.size ?? 0;
+
+async function startCluster(t, workerCount, ...workerFlags) {
+  const server = await startServer(t);
+  const workers = Array.from({ length: workerCount }, () => startWorker(t, server, ...workerFlags));
+  await Promise.all(workers.map((worker) => worker.says(/serves/)));
+  return { server, workers };
+}
+
+// Gives a mock the replies of a real worker, which no coordinator knows of.
+async function startRelay(t, ...workerFlags) {
+  const { server } = await startCluster(t, 1, ...workerFlags);
+  return ({ head, body }, changes) =>
+    submit(t, server, encode({ head: { ...head, ...changes }, body }));
+}
+
+// The mock is the only worker until it is refused. Then an honest one finishes the work.
+async function answerDespite(t, args, serve, cause, badge) {
+  const server = await startServer(t);
+  startMock(t, server, serve, badge);
+  const coordinator = start(t, server, ...args);
+  await coordinator.says(/refused worker mock: .*\n/);
+  assert.match(coordinator.stderr, cause);
+  startWorker(t, server);
+  return coordinator.answer();
+}
+
+// What an undisturbed run writes.
+async function usualGames(t) {
+  if (!sizeOf('usual.data')) {
+    const { server } = await startCluster(t, 1);
+    await start(t, server, ...PLAY, '--out=usual.data').answer();
+  }
+  return bytesOf('usual.data');
+}
+
+test('two workers make one ordinary proof', async (t) => {
+  const { server, workers } = await startCluster(t, 2);
+  const solved = await start(t, server, ...SOLVE, '--moves=e3 Na6', '--proof=a.proof').answer();
+  assert.equal(solved.verdict, 'win');
+  assert.ok(solved.remote_jobs > 10);
+  const checked = answer('proof', 'verify', 'a.proof', '--tables=none');
+  assert.deepEqual([checked.valid, checked.nodes], [true, solved.proof_nodes]);
+  assert.deepEqual(await Promise.all(workers.map((worker) => worker.kill('SIGTERM'))), [0, 0]);
+});
+
+test('verdicts are those of one machine, with the clock, repetitions and unequal tables', async (t) => {
+  output(['tables', 'build', '--men=2', '--dir=tables']);
+  const { server } = await startCluster(t, 1, '--tables=tables');
+  const repeating = (moves) => ['--fen=8/8/8/8/8/1k6/8/R7 b', `--moves=${moves}`];
+  const cases = [
+    ['win', rookEnding(0)],
+    ['loss', '--fen=8/p7/8/1P1k4/8/8/8/R7 w', '--tables=tables'],
+    ['loss', '--moves=e4 b5'],
+    ['draw', rookEnding(96)],
+    ['win', ...repeating('Kb4 Rh1 Kb3 Ra1 Kb4 Rh1 Kb3')],
+    ['win', '--moves=Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8 e4'],
+  ];
+  for (const [verdict, ...flags] of cases) {
+    const solved = await start(t, server, ...SOLVE, ...flags).answer();
+    assert.equal(solved.verdict, verdict, flags.join(' '));
+  }
+});
+
+test('a forged proof is rejected, and the verdict stands', async (t) => {
+  const relay = await startRelay(t, '--tables=tables');
+  const bareWin = ({ head }) => {
+    const numbers = Float32Array.from(head.mover_attacks ? [0, Infinity] : [Infinity, 0]);
+    const body = Buffer.concat([Buffer.from(numbers.buffer), Buffer.alloc(2)]);
+    return { head: { ...head, moves: 0, hints: 0 }, body };
+  };
+  const freshClock = (job) => relay(job, { fen: job.head.fen.replace(' 96 ', ' 0 ') });
+  const moreTables = (job) => relay(job, { table_men: 2 });
+  const otherPosition = (job) => relay(job, { fen: answer('show', '--moves=d4').fen });
+  const forgeries = [
+    [bareWin, /ends in a position that is not won/, '--moves=e4 b5', 'loss'],
+    [otherPosition, /is illegal|no answer/, '--moves=e4', 'win'],
+    [freshClock, /fifty-move rule spoils the win/, rookEnding(96), 'draw'],
+    [moreTables, /needs the tables of 2 men/, rookEnding(0), 'win'],
+  ];
+  for (const [forge, cause, position, verdict] of forgeries) {
+    assert.equal((await answerDespite(t, [...SOLVE, position], forge, cause)).verdict, verdict);
+  }
+});
+
+test('an illegal game is rejected, and played again', async (t) => {
+  const relay = await startRelay(t);
+  const a1ToH7 = 55 * 64;
+  const forge = async (job) => {
+    const reply = await relay(job);
+    reply.body.writeUInt16LE(a1ToH7, 4 + 6 * 200);
+    return reply;
+  };
+  const cause = /game \d+: its move is illegal at \S+ [wb] /;
+  await answerDespite(t, [...PLAY, '--out=forged.data'], forge, cause);
+  assert.deepEqual(bytesOf('forged.data'), await usualGames(t));
+});
+
+test('another format, version or network is refused at both ends', async (t) => {
+  const relay = await startRelay(t);
+  const strangers = [
+    [{ format: 99 }, /it has job format 99, and this Tremolo has 1/],
+    [{ version: '0.0.1' }, /it has version 0.0.1, and this Tremolo has \d/],
+    [{ network: 'other' }, /it has the built-in network other, and this Tremolo has \w{16}/],
+  ];
+  const { head } = await relay({ head: { kind: 'call' } });
+  for (const [badge, cause] of strangers) {
+    await answerDespite(t, [...SOLVE, '--moves=e4'], assert.fail, cause, badge);
+    assert.match((await relay({ head }, { kind: 'solve', ...badge })).head.cause, cause);
+  }
+});
+
+test('a worker names the fault in a bad job, and goes on', async (t) => {
+  const { server } = await startCluster(t, 1);
+  const ask = async (head) => (await submit(t, server, encode({ head }))).head;
+  const errand = { kind: 'solve', mover_attacks: true, table_men: 0, nodes: 100 };
+  const job = { ...(await ask({ kind: 'call' })), ...errand, fen: '8/8/8/8/8/8/1r6/R7 w' };
+  assert.match((await submit(t, server, 'no job')).head.cause, /no head/);
+  assert.match((await ask({ ...job, kind: 'other' })).cause, /no known kind/);
+  assert.match((await ask({ ...job, nodes: -1 })).cause, /"nodes" is -1/);
+  assert.match((await ask({ ...job, fen: '8/8/8/8/8/8/8/R7 w' })).cause, /game is over/);
+  assert.equal((await ask(job)).kind, 'solve');
+});
+
+test('the job of a silent worker goes to another, and its late reply does not count', async (t) => {
+  const relay = await startRelay(t);
+  const server = await startServer(t);
+  const coordinator = start(t, server, ...PLAY, '--out=late.data');
+  let jobs = 0;
+  startMock(t, server, async (job) => {
+    if (jobs++ === 0) await coordinator.says(/mock has gone/);
+    return relay(job);
+  });
+  assert.equal((await coordinator.answer()).remote_jobs, jobs - 1);
+  assert.deepEqual(bytesOf('late.data'), await usualGames(t));
+});
+
+test('a long job is not taken back until its worker leaves', async (t) => {
+  const { server, workers } = await startCluster(t, 1);
+  const coordinator = start(t, server, ...PLAY, '--out=long.data', '--nodes=1000000000');
+  await coordinator.says(/joined/);
+  await sleep(LONGEST_SILENCE_MS + 500);
+  assert.doesNotMatch(coordinator.stderr, /has gone/);
+  assert.equal(await workers[0].kill('SIGINT'), 0);
+  await coordinator.says(/has gone/);
+  assert.equal(await coordinator.kill('SIGINT'), 1);
+  assert.match(coordinator.stderr, /the same command goes on/);
+});
+
+test('the games are the same after a worker, the server and the coordinator are killed', async (t) => {
+  const grows = (size = sizeOf('killed.data')) => until(() => sizeOf('killed.data') > size);
+  const { server, workers } = await startCluster(t, 2);
+  const args = [...PLAY, '--out=killed.data'];
+  const first = start(t, server, ...args, '--positions=1000000');
+  await grows();
+  await workers[0].kill();
+  await server.kill();
+  await startServer(t, server.port);
+  await first.says(/answers/);
+  await grows();
+  await first.kill();
+  startWorker(t, server, '--threads=2');
+  const positions = `--positions=${Math.round(sizeOf('killed.data') / 29) + 5000}`;
+  await start(t, server, ...args, positions).answer();
+  await start(t, server, ...PLAY, '--out=calm.data', positions).answer();
+  assert.deepEqual(bytesOf('killed.data'), bytesOf('calm.data'));
+});
+
+test('a search outlasts the server, and goes on after Ctrl-C, also without a cluster', async (t) => {
+  const { server } = await startCluster(t, 1);
+  const coordinator = start(t, server, ...SOLVE);
+  await coordinator.says(/joined/);
+  await server.kill();
+  await startServer(t, server.port);
+  await coordinator.says(/answers[^]*joined[^]*[1-9]\d* M nodes/);
+  await coordinator.kill('SIGINT');
+  const stopped = await coordinator.answer();
+  const resume = [...SOLVE, '--nodes=1', '--checkpoint', coordinator.stderr.match(/'(.*)'/)[1]];
+  const resumed = answer(...resume);
+  assert.ok(resumed.nodes > stopped.nodes);
+  assert.ok(resumed.standings.some(({ to_win }) => to_win > 1));
+  assert.equal((await start(t, server, ...resume).answer()).remote_jobs, 1);
+});
+
+test('training sends each network to the workers', async (t) => {
+  const { server } = await startCluster(t, 1);
+  const small = ['--nodes=20', '--positions=1500', '--seed=3', '--threads=1'];
+  const train = (...args) => start(t, server, 'train', ...small, ...args).answer();
+  assert.equal((await train('all', '--out=bred', '--generations=2')).remote_jobs, 2);
+  assert.ok(existsSync(join(scratch, 'bred/2.nnue')));
+  await train('play', '--out=own.data', '--network=bred/2.nnue');
+  await train('play', '--out=built-in.data');
+  assert.notDeepEqual(bytesOf('own.data'), bytesOf('built-in.data'));
+});
+
+test('a bad address is refused, and a server that is not there is given up', async (t) => {
+  for (const address of ['localhost', ':4730', 'localhost:0', 'localhost:99999', 'a:1/b']) {
+    const { status, stderr } = run(['worker', `--cluster=${address}`]);
+    assert.equal(status, 2);
+    assert.match(stderr, /--cluster: expected HOST:PORT/);
+  }
+  const absent = { port: await freePort() };
+  const commands = [['worker'], SOLVE, [...PLAY, '--out=none.data']];
+  for (const program of commands.map((args) => start(t, absent, ...args))) {
+    assert.equal(await program.ended, 1);
+    assert.match(program.stderr, /cannot reach the job server at 127.0.0.1:\d+, after \d+ tries/);
+  }
+});

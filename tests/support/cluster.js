@@ -1,0 +1,68 @@
+// Job servers on loopback, and programs that run beside a test and end with it.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseLines, scratch, TREMOLO } from './tremolo.js';
+
+const HOST = '127.0.0.1';
+
+export async function until(isTrue) {
+  while (!(await isTrue())) await sleep(10);
+}
+
+function launch(test, command, args) {
+  const env = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin`, XDG_CACHE_HOME: scratch };
+  const child = spawn(command, args, { cwd: scratch, env });
+  const program = { stdout: '', stderr: '', ended: once(child, 'close').then(([code]) => code) };
+  child.stdout.on('data', (text) => (program.stdout += text));
+  child.stderr.on('data', (text) => (program.stderr += text));
+  program.kill = (signal = 'SIGKILL') => {
+    child.kill(signal);
+    return program.ended;
+  };
+  program.says = async (pattern) => {
+    await until(() => pattern.test(program.stderr) || child.stderr.readableEnded);
+    assert.match(program.stderr, pattern);
+  };
+  program.answer = async () => {
+    assert.equal(await program.ended, 0, program.stderr);
+    return parseLines(program.stdout).at(-1);
+  };
+  test.after(async () => {
+    await program.kill();
+    assert.doesNotMatch(program.stderr, /Sanitizer|runtime error/);
+  });
+  return program;
+}
+
+export async function freePort() {
+  const listener = createServer().listen(0, HOST);
+  await once(listener, 'listening');
+  const { port } = listener.address();
+  await once(listener.close(), 'close');
+  return port;
+}
+
+function isListening(port) {
+  const socket = connect(port, HOST);
+  return once(socket, 'connect').then(
+    () => socket.destroy(),
+    () => false,
+  );
+}
+
+export async function startServer(test, port) {
+  port ??= await freePort();
+  const flags = [`--listen=${HOST}`, `--port=${port}`, '--log-file=none', '--pid-file', ''];
+  const server = launch(test, 'gearmand', flags);
+  await until(() => isListening(port));
+  return { ...server, port };
+}
+
+export const start = (test, { port }, ...args) =>
+  launch(test, TREMOLO, [...args, `--cluster=${HOST}:${port}`, '--json']);
+
+export const startWorker = (test, server, ...args) =>
+  start(test, server, 'worker', '--threads=1', '--hash=16', ...args);
