@@ -1,0 +1,104 @@
+// An input is a job or a reply, which is read in each way that its kind allows. Replies answer a
+// fixed errand, or a fixed batch.
+#include "fuzz/fuzz.h"
+#include "jobs/call_job.h"
+#include "jobs/play_job.h"
+#include "jobs/solve_job.h"
+#include "losing/solver/runner.h"
+#include "notation/fen.h"
+#include "rules/losing/rules.h"
+
+enum { HASH_MB = 4, ERRAND_NODES = 400, ERRANDS = 30, MOVE_NODES = 20, SAMPLES = 20 };
+
+static const PlayJob BATCH = {.nodes = MOVE_NODES, .least_samples = SAMPLES, .count = 1};
+
+static Stop endless;
+static Errand asked;
+static Runner runner = {.threads = 1, .hash_mb = HASH_MB};
+
+static void seed_with(GByteArray *message) {
+    fuzz_seed((Bytes){message->data, message->len});
+    g_byte_array_unref(message);
+}
+
+// Later results have hints, then moves that are proved, and at last a whole proof.
+static void seed_with_errands(void) {
+    Position position;
+    REQUIRE_SUCCESS(fen_read(&LOSING_RULES, "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b",
+                             &position, &error));
+    asked = (Errand){{losing_board_of(&position), 0, BLACK, ANY_PLIES}, .nodes = ERRAND_NODES};
+    for (int i = 0; i < ERRANDS; i++) {
+        ErrandResult result;
+        REQUIRE_SUCCESS(runner_run(&runner, &asked, &endless, &result, &error));
+        seed_with(solve_reply_write(&result));
+        seed_with(solve_job_write(&(Errand){asked.question, 0, asked.nodes, result.hints}));
+        errand_result_clear(&result);
+    }
+}
+
+void fuzz_prepare(void) {
+    stop_reset(&endless);
+    seed_with(call_reply_write(&(Badge){"host-1", 2}));
+    seed_with_errands();
+    seed_with(play_job_write(&BATCH));
+    Transcript transcript = {0};
+    SearchRequest request = {.nodes = MOVE_NODES, .stop = &endless};
+    REQUIRE_SUCCESS(batch_play((Batch){0, SAMPLES}, &request, &transcript, &error));
+    seed_with(play_reply_write(&transcript, 1));
+    free(transcript.decisions);
+}
+
+// Each input meets an empty graph.
+static bool take_hints(const Question *question, Hints hints, Error *error) {
+    team_close_lots(&runner.team);
+    graph_clear(&runner.team.graph);
+    return hints_apply((HintChannel){&runner.team, runner.hint_log}, question, hints, error);
+}
+
+static bool read_errand(const Message *message, Error *error) {
+    Errand errand = {0};
+    bool is_read = solve_job_read(message, &errand, error) &&
+                   take_hints(&errand.question, errand.hints, error);
+    free(errand.hints.words);
+    return is_read;
+}
+
+static bool read_result(const Message *message, Error *error) {
+    ErrandResult result = {0};
+    Proof *proof = NULL;
+    bool is_read = solve_reply_read(message, &result, error) &&
+                   errand_check(&asked.question, &result, NULL, &proof, error) &&
+                   take_hints(&asked.question, result.hints, error);
+    REQUIRE(!is_read || !has_attacker_won(&asked.question, result.numbers) ||
+            proof_find(proof, &asked.question.board, (Goal){BLACK, true}, 0) != NO_CASE);
+    proof_free(proof);
+    errand_result_clear(&result);
+    return is_read;
+}
+
+static bool read_play(const Message *message, Error *error) {
+    static Block block;
+    PlayJob job;
+    g_autofree Network *network = NULL;
+    return play_job_read(message, &job, &network, error) ||
+           play_reply_read(message, &BATCH, &block, error);
+}
+
+static bool read_body(const Message *message, Error *error) {
+    if (message_check_reply(message, SOLVE_JOB, error)) {
+        return read_errand(message, error) || read_result(message, error);
+    }
+    if (message_check_reply(message, PLAY_JOB, error)) {
+        return read_play(message, error);
+    }
+    Badge badge;
+    return call_reply_read(message, &badge, error);
+}
+
+bool fuzz_read(Bytes input) {
+    g_auto(Message) message = {0};
+    Error error = {""};
+    return fuzz_verdict(message_read(input.data, input.size, &message, &error) &&
+                            read_body(&message, &error),
+                        &error);
+}
