@@ -16,6 +16,8 @@ const rookEnding = (clock) => `--fen=8/8/8/3k4/8/8/8/R7 w - - ${clock} 1`;
 const bytesOf = (name) => readFileSync(join(scratch, name));
 const sizeOf = (name) => statSync(join(scratch, name), { throwIfNoEntry: false })?.size ?? 0;
 
+output(['tables', 'build', '--men=2', '--dir=tables']);
+
 async function startCluster(t, workerCount, ...workerFlags) {
   const server = await startServer(t);
   const workers = Array.from({ length: workerCount }, () => startWorker(t, server, ...workerFlags));
@@ -61,7 +63,6 @@ test('two workers make one ordinary proof', async (t) => {
 });
 
 test('verdicts are those of one machine, with the clock, repetitions and unequal tables', async (t) => {
-  output(['tables', 'build', '--men=2', '--dir=tables']);
   const { server } = await startCluster(t, 1, '--tables=tables');
   const repeating = (moves) => ['--fen=8/8/8/8/8/1k6/8/R7 b', `--moves=${moves}`];
   const cases = [
