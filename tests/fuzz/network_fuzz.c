@@ -18,9 +18,9 @@ static Network *built_in;
 void fuzz_prepare(void) {
     REQUIRE_SUCCESS(built_in = network_load(NULL, &error));
     static const Change SEEDS[][2] = {
-        {{0, sizeof(Network), {127, 127}}, {2, 32, {0, 128}}},
-        {{0, sizeof(Network), {128, 128}}, {34, 32, {255, 127}}},
-        {{0, 2, {1, 0}}, {66, 2048, {127, 128}}},
+        {{0, sizeof(Network), {127, 127}}, {60, 68, {0, 128}}},
+        {{0, sizeof(Network), {128, 128}}, {92, 36, {255, 127}}},
+        {{58, 2, {1, 0}}, {128, 2304, {127, 128}}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(SEEDS); i++) {
         fuzz_seed((Bytes){(const uint8_t *)SEEDS[i], sizeof SEEDS[i]});
@@ -60,9 +60,10 @@ static void require_sound_score(const Network *network, const char *fen) {
     SIMD_CHOOSE(evaluate_look)(&evaluator, &board, &fast);
     evaluator_start(&evaluator, network);
     evaluate_look_portable(&evaluator, &board, &portable);
-    int score = SIMD_CHOOSE(evaluate_score)(network, &fast);
-    REQUIRE(abs(score) <= MAX_NETWORK_SCORE);
-    REQUIRE(score == evaluate_score_portable(network, &portable));
+    Appraisal appraisals[] = {SIMD_CHOOSE(evaluate_position)(&fast),
+                              evaluate_position_portable(&portable)};
+    REQUIRE(abs(appraisals[0].score) <= MAX_NETWORK_SCORE);
+    REQUIRE(memcmp(&appraisals[0], &appraisals[1], sizeof *appraisals) == 0);
     LosingMoves moves;
     int ratings[2][MAX_LOSING_MOVES];
     losing_list_moves(&board, &moves);

@@ -5,7 +5,7 @@
 #include "support/support.h"
 
 typedef struct Opinion {
-    int score;
+    Appraisal appraisal;
     int ratings[MAX_LOSING_MOVES];
 } Opinion;
 
@@ -14,7 +14,7 @@ static Opinion opinion_afresh(const Network *network, const LosingBoard *board) 
     evaluator_start(&evaluator, network);
     Impression impression;
     evaluate_look_portable(&evaluator, board, &impression);
-    Opinion opinion = {evaluate_score_portable(network, &impression)};
+    Opinion opinion = {evaluate_position_portable(&impression)};
     LosingMoves list;
     losing_list_moves(board, &list);
     evaluate_moves_portable(network, board, &impression, &list, opinion.ratings);
@@ -24,7 +24,7 @@ static Opinion opinion_afresh(const Network *network, const LosingBoard *board) 
 static Opinion opinion_of(Evaluator *evaluator, const LosingBoard *board) {
     Impression impression;
     SIMD_CHOOSE(evaluate_look)(evaluator, board, &impression);
-    Opinion opinion = {SIMD_CHOOSE(evaluate_score)(evaluator->network, &impression)};
+    Opinion opinion = {SIMD_CHOOSE(evaluate_position)(&impression)};
     LosingMoves list;
     losing_list_moves(board, &list);
     SIMD_CHOOSE(evaluate_moves)(evaluator->network, board, &impression, &list, opinion.ratings);
@@ -118,8 +118,8 @@ TEST(a_sample_is_the_position_from_the_side_of_the_mover) {
         LosingBoard original = losing_board_of(&position);
         LosingBoard restored = sample_board(&sample, false);
         assert_int_equal(sample_score(&sample), score);
-        assert_int_equal(opinion_afresh(network, &restored).score,
-                         opinion_afresh(network, &original).score);
+        assert_int_equal(opinion_afresh(network, &restored).appraisal.score,
+                         opinion_afresh(network, &original).appraisal.score);
         assert_int_equal(rating_of(network, &restored, sample_move(&sample, false)),
                          rating_of(network, &original, losing_move_pack(move)));
     }
@@ -137,7 +137,7 @@ static Loss loss_of(const Sample *sample, bool is_mirrored, Model *slopes) {
 
 static double whole_loss(const Sample *sample, bool is_mirrored) {
     Loss loss = loss_of(sample, is_mirrored, NULL);
-    return loss.value + POLICY_SHARE * loss.policy;
+    return loss.value + POLICY_SHARE * loss.policy + SWING_SHARE * loss.swing;
 }
 
 static double measure_slope(const Sample *sample, bool is_mirrored, int index) {
@@ -152,7 +152,8 @@ static double measure_slope(const Sample *sample, bool is_mirrored, int index) {
 }
 
 // A step may cross the kink of an activation, so a few slopes are allowed to differ. Few of the
-// weights that the gradient calls idle are tried, as most weights are.
+// weights that the gradient calls idle are tried, as most weights are. The labels lie so far off
+// that the swings' targets do not move with the score.
 TEST(the_gradient_is_the_slope_of_the_loss) {
     Random random = {32};
     int steep = 0;
@@ -165,7 +166,12 @@ TEST(the_gradient_is_the_slope_of_the_loss) {
         }
         Move move;
         Position position = random_position(&random, &move);
-        Sample sample = sample_of(&position, move, i % 2 ? 700 : -700);
+        LosingBoard board = losing_board_of(&position);
+        ModelHead *head = &weights.model.heads[network_phase(&board)];
+        for (int inner = 0; inner < INNER_SIZE; inner++) {
+            head->output_weights[inner] /= 2;
+        }
+        Sample sample = sample_of(&position, move, i % 2 ? 900 : -900);
         loss_of(&sample, i % 3 == 0, &gradient.model);
         for (int index = 0; index < MODEL_SIZE; index++) {
             if (random_below(&random, gradient.values[index] == 0 ? 1000 : 4) == 0) {
@@ -174,7 +180,7 @@ TEST(the_gradient_is_the_slope_of_the_loss) {
                 wrong += fabs(slope - gradient.values[index]) > 3e-5 + 0.02 * fabs(slope);
             }
         }
-        int last = (int)(&weights.model.output_bias - weights.values);
+        int last = (int)(&head->output_bias - weights.values);
         assert_float_equal(measure_slope(&sample, i % 3 == 0, last), gradient.values[last], 1e-3);
     }
     assert_true(steep > 3000);
@@ -196,7 +202,7 @@ TEST(quantising_keeps_the_score_and_the_ratings) {
     Random random = {33};
     model_randomise(&weights.model, 7);
     for (size_t index = offsetof(Model, origin_weights) / sizeof(float);
-         index < offsetof(Model, inner_weights) / sizeof(float); index++) {
+         index < offsetof(Model, heads) / sizeof(float); index++) {
         weights.values[index] = (float)(random_below(&random, 21) - 10) / 32;
     }
     model_quantise(&weights.model, &network);
@@ -206,10 +212,36 @@ TEST(quantising_keeps_the_score_and_the_ratings) {
         LosingBoard board = losing_board_of(&position);
         Sample sample = sample_of(&position, move, 0);
         Loss loss = loss_of(&sample, false, NULL);
-        double logit = opinion_afresh(&network, &board).score / (double)CENTIPAWNS_PER_LOGIT;
+        double logit =
+            opinion_afresh(&network, &board).appraisal.score / (double)CENTIPAWNS_PER_LOGIT;
         assert_float_equal(sqrt(loss.value), fabs(1 / (1 + exp(-logit)) - 0.5), 0.03);
         assert_float_equal(loss.policy, surprise_at(&network, &board, losing_move_pack(move)), 0.2);
     }
+}
+
+// Against the worst label only the fall is seen, and in full; against the best, only the rise. So
+// the two losses differ by the logarithm of the swings' ratio.
+TEST(the_built_in_swings_are_those_that_training_sees) {
+    const double most_swing = 2.5;
+    Network *network = built_in_network();
+    model_restore(network, &weights.model);
+    Random random = {34};
+    for (int compared = 0; compared < 100;) {
+        Move move;
+        Position position = random_position(&random, &move);
+        LosingBoard board = losing_board_of(&position);
+        Appraisal appraisal = opinion_afresh(network, &board).appraisal;
+        double fall = appraisal.swings[FALL];
+        double rise = appraisal.swings[RISE];
+        if (abs(appraisal.score) < 250 && fmin(fall, rise) > 20 && fmax(fall, rise) < UINT8_MAX) {
+            Sample worst = sample_of(&position, move, -MAX_NETWORK_SCORE);
+            Sample best = sample_of(&position, move, MAX_NETWORK_SCORE);
+            double gap = loss_of(&worst, false, NULL).swing - loss_of(&best, false, NULL).swing;
+            assert_float_equal(gap / most_swing, log(rise / fall), 0.2);
+            compared++;
+        }
+    }
+    free(network);
 }
 
 TEST(a_restored_network_quantises_to_itself) {
@@ -227,6 +259,7 @@ int main(void) {
         cmocka_unit_test(a_sample_is_the_position_from_the_side_of_the_mover),
         cmocka_unit_test(the_gradient_is_the_slope_of_the_loss),
         cmocka_unit_test(quantising_keeps_the_score_and_the_ratings),
+        cmocka_unit_test(the_built_in_swings_are_those_that_training_sees),
         cmocka_unit_test(a_restored_network_quantises_to_itself),
         cmocka_unit_test(an_offer_is_known_by_its_takers_and_its_guards),
     };

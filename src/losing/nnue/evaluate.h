@@ -28,13 +28,19 @@ static inline void evaluator_start(Evaluator *evaluator, const Network *network)
 typedef struct Impression {
     Features features;
     uint8_t units[UNIT_COUNT];
+    const NetworkHead *head;
 } Impression;
 
 SIMD_DECLARE(void, evaluate_look, Evaluator *evaluator, const LosingBoard *board,
              Impression *impression);
 
 // In centipawns for the side to move.
-SIMD_DECLARE(int, evaluate_score, const Network *network, const Impression *impression);
+typedef struct Appraisal {
+    int16_t score;
+    uint8_t swings[SWINGS]; // they tell a calm position from a sharp one
+} Appraisal;
+
+SIMD_DECLARE(Appraisal, evaluate_position, const Impression *impression);
 
 // Rates each move by the logarithm of its odds of being the best, in RATING_ONE. Only the
 // differences between ratings have a meaning.

@@ -39,18 +39,35 @@ void SIMD_NAME(evaluate_look)(Evaluator *evaluator, const LosingBoard *board,
                  features_flip(board->side), &added, &removed);
     change_sums(evaluator->network, &added, &removed, accumulator->sums);
     find_units(accumulator->sums, impression->units);
+    impression->head = &evaluator->network->heads[network_phase(board)];
 }
 
-int SIMD_NAME(evaluate_score)(const Network *network, const Impression *impression) {
+ALWAYS_INLINE int16_t score_of(const NetworkHead *head, const uint8_t *units) {
     int32_t inner[INNER_SIZE];
-    weigh_for_inner(network, impression->units, inner);
-    int32_t output = network->output_bias * INNER_ONE;
+    weigh_for_inner(head, units, inner);
+    int32_t output = head->output_bias * INNER_ONE;
     for (int i = 0; i < INNER_SIZE; i++) {
-        int32_t sum = (inner[i] >> INNER_SHIFT) + network->inner_biases[i];
-        output += min_int(max_int(sum, 0), INNER_ONE) * network->output_weights[i];
+        int32_t sum = (inner[i] >> INNER_SHIFT) + head->inner_biases[i];
+        output += min_int(max_int(sum, 0), INNER_ONE) * head->output_weights[i];
     }
     int score = output / (INNER_ONE * OUTPUT_WEIGHT_ONE / CENTIPAWNS_PER_LOGIT);
-    return max_int(-MAX_NETWORK_SCORE, min_int(score, MAX_NETWORK_SCORE));
+    return (int16_t)max_int(-MAX_NETWORK_SCORE, min_int(score, MAX_NETWORK_SCORE));
+}
+
+// A straight line joins the powers of two.
+ALWAYS_INLINE uint8_t swing_of(const NetworkHead *head, const uint8_t *units, Swing swing) {
+    enum { MOST_HALVINGS = 8 };
+    int logarithm = head->swing_biases[swing] + weigh_units(units, head->swing_weights[swing]);
+    int raised = max_int(0, min_int(logarithm, RATING_ONE) + MOST_HALVINGS * RATING_ONE);
+    int size = CENTIPAWNS_PER_LOGIT * (RATING_ONE + raised % RATING_ONE) << raised / RATING_ONE;
+    return (uint8_t)min_int(size / (RATING_ONE << MOST_HALVINGS), UINT8_MAX);
+}
+
+Appraisal SIMD_NAME(evaluate_position)(const Impression *impression) {
+    const NetworkHead *head = impression->head;
+    const uint8_t *units = impression->units;
+    return (Appraisal){score_of(head, units),
+                       {swing_of(head, units, FALL), swing_of(head, units, RISE)}};
 }
 
 void SIMD_NAME(evaluate_moves)(const Network *network, const LosingBoard *board,

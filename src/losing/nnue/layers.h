@@ -77,16 +77,16 @@ ALWAYS_INLINE __m256i add_products(__m256i sums, __m256i units, const int8_t *we
         sums, _mm256_madd_epi16(_mm256_maddubs_epi16(units, load(weights)), _mm256_set1_epi16(1)));
 }
 
-ALWAYS_INLINE void weigh_for_inner(const Network *network, const uint8_t *units, int32_t *inner) {
+ALWAYS_INLINE void weigh_for_inner(const NetworkHead *head, const uint8_t *units, int32_t *inner) {
     __m256i low = _mm256_setzero_si256();
     __m256i high = low;
 #pragma GCC unroll 4
     for (int group = 0; group < UNIT_COUNT / UNITS_PER_GROUP; group++) {
         int32_t four;
         memcpy(&four, units + UNITS_PER_GROUP * group, sizeof four);
-        low = add_products(low, _mm256_set1_epi32(four), network->inner_weights[group][0]);
-        high = add_products(high, _mm256_set1_epi32(four),
-                            network->inner_weights[group][INNER_SIZE / 2]);
+        low = add_products(low, _mm256_set1_epi32(four), head->inner_weights[group][0]);
+        high =
+            add_products(high, _mm256_set1_epi32(four), head->inner_weights[group][INNER_SIZE / 2]);
     }
     store(inner, low);
     store(inner + INNER_SIZE / 2, high);
@@ -132,13 +132,13 @@ ALWAYS_INLINE void find_units(const int16_t *restrict sums, uint8_t *restrict un
     }
 }
 
-ALWAYS_INLINE void weigh_for_inner(const Network *network, const uint8_t *units,
+ALWAYS_INLINE void weigh_for_inner(const NetworkHead *head, const uint8_t *units,
                                    int32_t *restrict inner) {
     memset(inner, 0, INNER_SIZE * sizeof *inner);
     for (int group = 0; group < UNIT_COUNT / UNITS_PER_GROUP; group++) {
         const uint8_t *four = units + UNITS_PER_GROUP * group;
         for (int i = 0; i < INNER_SIZE; i++) {
-            const int8_t *weights = network->inner_weights[group][i];
+            const int8_t *weights = head->inner_weights[group][i];
             inner[i] += four[0] * weights[0] + four[1] * weights[1] + four[2] * weights[2] +
                         four[3] * weights[3];
         }

@@ -9,8 +9,7 @@ EMBED_FILE(built_in, BUILT_IN_NETWORK);
 
 // Rows begin on cache lines.
 static Network *allocate(Error *error) {
-    enum { LINE = 64 };
-    Network *network = aligned_alloc(LINE, (sizeof *network + LINE - 1) / LINE * LINE);
+    Network *network = aligned_alloc(64, sizeof *network);
     if (!network) {
         error_set(error, "out of memory");
     }
@@ -52,9 +51,12 @@ Network *network_untrained(Error *error) {
                 (int8_t)(PER_MOVE * count);
         }
         network->hidden_biases[UNIT_COUNT + unit] = HIDDEN_ONE;
-        network->inner_weights[0][unit][unit] = INNER_WEIGHT_ONE;
-        network->output_weights[unit] =
-            (int16_t)((1 - 2 * unit) * LOGITS_FOR_FULL_UNIT * OUTPUT_WEIGHT_ONE);
+        for (NetworkHead *head = network->heads; head < network->heads + PHASES; head++) {
+            head->inner_weights[0][unit][unit] = INNER_WEIGHT_ONE;
+            head->output_weights[unit] =
+                (int16_t)((1 - 2 * unit) * LOGITS_FOR_FULL_UNIT * OUTPUT_WEIGHT_ONE);
+            head->swing_biases[unit] = -2 * RATING_ONE;
+        }
     }
     return network;
 }

@@ -9,6 +9,7 @@ enum {
     UNIT_COUNT = HIDDEN_SIZE / 2, // each is the product of two hidden sums, clipped to 0-1
     INNER_SIZE = 16,
     UNITS_PER_GROUP = 4,
+    PHASES = 4,
     // What stands for 1 in each layer's weights and activations.
     HIDDEN_ONE = 128,
     INNER_WEIGHT_ONE = 64,
@@ -22,17 +23,33 @@ enum {
     MAX_NETWORK_SCORE = 4000,
 };
 
-// The units feed two heads. One scores the position, and the other rates its moves.
+// How far a search is expected to fall below a score, or to rise above it.
+typedef enum Swing { FALL, RISE, SWINGS } Swing;
+
+// What scores the positions of one phase of the game.
+typedef struct NetworkHead {
+    int8_t inner_weights[UNIT_COUNT / UNITS_PER_GROUP][INNER_SIZE][UNITS_PER_GROUP];
+    int8_t swing_weights[SWINGS][UNIT_COUNT]; // their sum is the swing's binary logarithm
+    int16_t swing_biases[SWINGS];             // in RATING_ONE
+    int16_t inner_biases[INNER_SIZE];         // in INNER_ONE
+    int16_t output_weights[INNER_SIZE];
+    int16_t output_bias;
+    int16_t padding[29]; // to a whole cache line
+} NetworkHead;
+
+static inline int network_phase(const LosingBoard *board) {
+    int men = bits64_count(losing_occupied(board));
+    return (men > 5) + (men > 11) + (men > 19);
+}
+
+// The units feed the heads, and the ratings of moves.
 typedef struct Network {
     int8_t hidden_weights[FEATURE_COUNT][HIDDEN_SIZE];
     int16_t hidden_biases[HIDDEN_SIZE];
     int8_t origin_weights[MOVE_ORIGINS][UNIT_COUNT];
     int8_t target_weights[MOVE_TARGETS][UNIT_COUNT];
     int16_t kind_ratings[MOVE_KINDS];
-    int8_t inner_weights[UNIT_COUNT / UNITS_PER_GROUP][INNER_SIZE][UNITS_PER_GROUP];
-    int16_t inner_biases[INNER_SIZE]; // in INNER_ONE
-    int16_t output_weights[INNER_SIZE];
-    int16_t output_bias;
+    NetworkHead heads[PHASES];
 } Network;
 
 // Each returns a network for the caller to free(), or NULL.

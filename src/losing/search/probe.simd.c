@@ -104,8 +104,7 @@ static void record_win(Probe *probe, ProbeNode *node, int ply) {
     if (had_choice) {
         int score = MATE_SCORE - ply - node->count;
         TableEntry entry = {probe->winning_move, (int16_t)(is_attacker ? score : -score),
-                            NO_EVALUATION,
-                            (uint8_t)min_int(STORED_DEPTH_PER_PLY * node->count, MAX_TABLE_DEPTH),
+                            (int16_t)(STORED_DEPTH_PER_PLY * node->count),
                             is_attacker ? BOUND_LOWER : BOUND_UPPER};
         table_store(probe->tree->table, path_key(probe->tree, ply), entry, ply);
     }

@@ -1,12 +1,13 @@
 #include "losing/search/root.h"
 
+#include "losing/search/depth.h"
 #include "losing/search/path.h"
 #include "losing/tables/tables.h"
 
 // Of a round's nodes, for each of the two probes after it. The side that leads gets more.
 enum { PROBE_PERCENT = 15, SCORE_PER_PERCENT = 5, MOST_PROBE_PERCENT = 120, LEAST_PROBE = 200 };
 
-enum { FIRST_ASPIRING_PLIES = 4, ASPIRATION = 70, FULL_DEPTH_MOVES = 3 };
+enum { FIRST_ASPIRING_PLIES = 4, ASPIRATION = 70 };
 
 static uint64_t sum_repeats(const Tree *tree) {
     uint64_t sum = 0;
@@ -47,6 +48,19 @@ static int bounded(const RootMove *entry, int score) {
     return max_int(entry->bounds.floor, min_int(score, entry->bounds.ceiling));
 }
 
+static void find_doubts(Tree *tree, const MoveList *moves, Ordering *ordering) {
+    ordering->board = &tree->nodes[0].board;
+    losing_list_moves(ordering->board, &ordering->list);
+    ordering->list.count = moves->count;
+    for (int i = 0; i < moves->count; i++) {
+        ordering->list.moves[i] = losing_move_pack(moves->moves[i]);
+    }
+    Impression impression;
+    SIMD_CHOOSE(evaluate_look)(&tree->evaluator, ordering->board, &impression);
+    ordering_find_doubts(ordering, tree->evaluator.network,
+                         ordering->list.are_captures ? NULL : &impression);
+}
+
 // Within the tables, the bounds guard the result, and the search is left to find the end itself.
 void root_start(Root *root, const SearchRequest *request) {
     Tree *tree = &root->tree;
@@ -56,12 +70,16 @@ void root_start(Root *root, const SearchRequest *request) {
     tree->table_men = request->tables ? tables_men(request->tables) : 0;
     tree->fault.message[0] = '\0';
 
-    root->count = request->first_moves->count;
+    Ordering ordering;
+    find_doubts(tree, request->first_moves, &ordering);
+    root->count = ordering.list.count;
     for (int i = 0; i < root->count; i++) {
         RootMove *entry = &root->moves[i];
-        entry->move = losing_move_pack(request->first_moves->moves[i]);
+        entry->move = ordering.list.moves[i];
+        entry->doubt = ordering.doubts[i];
+        entry->shortfall = 0;
         entry->bounds = bounds_of_move(tree, request->known, entry->move);
-        entry->score = bounded(entry, 0);
+        entry->score = bounded(entry, -entry->doubt);
         entry->rest.length = 0;
         promote(root, i, root->count);
     }
@@ -105,11 +123,15 @@ static int search_exactly(Root *root, const RootMove *entry, int depth, int gues
 }
 
 static bool may_beat(Root *root, int index, int depth, int alpha) {
-    const RootMove *entry = &root->moves[index];
+    RootMove *entry = &root->moves[index];
     Window window = {alpha, alpha + 1};
-    bool is_reduced = index >= FULL_DEPTH_MOVES && depth > 2 * ONE_PLY;
-    return (!is_reduced || search_move(root, entry, depth - ONE_PLY, window) > alpha) &&
-           search_move(root, entry, depth, window) > alpha;
+    int reduction = reduction_at_root(index, depth, entry->doubt, entry->shortfall);
+    int score = search_move(root, entry, depth - reduction, window);
+    if (score > alpha && reduction > 0) {
+        score = search_move(root, entry, depth, window);
+    }
+    entry->shortfall = max_int(0, alpha - score);
+    return score > alpha;
 }
 
 void root_search_round(Root *root, int lines, int plies) {

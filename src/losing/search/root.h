@@ -7,6 +7,8 @@
 typedef struct RootMove {
     LosingMove move;
     int score;
+    int doubt;     // as in Ordering
+    int shortfall; // how far the last round showed it to be below the best
     Bounds bounds;
     Variation rest;
 } RootMove;

@@ -9,14 +9,13 @@
 
 typedef enum Bound { BOUND_UPPER = 1, BOUND_LOWER = 2, BOUND_EXACT = 3 } Bound;
 
-enum { BUCKET_SLOTS = 4, AGE_STEP = 4, MAX_TABLE_DEPTH = UINT8_MAX, NO_EVALUATION = INT16_MIN };
+enum { BUCKET_SLOTS = 4, AGE_STEP = 4 };
 
 typedef struct TableEntry {
     LosingMove move;
     int16_t score; // a forced end counts from the entry's own position
-    int16_t evaluation;
-    uint8_t depth;
-    uint8_t flags; // a Bound, and above it the age
+    int16_t depth;
+    uint16_t flags; // a Bound, and above it the age
 } TableEntry;
 
 // `check` is the key xor the entry, so a slot that two threads wrote at once matches no key.

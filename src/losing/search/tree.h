@@ -21,13 +21,13 @@ typedef struct Histories {
     Merits following[2][PIECE_SQUARES]; // by side, and one's own last move
 } Histories;
 
-// Many leaves have been scored before. A few bits of key suffice, as a rare wrong
+// Many positions have been scored before. A few bits of key suffice, as a rare wrong
 // evaluation does no harm.
 enum { LEAF_SLOTS = 1 << 15 };
 
 typedef struct LeafScore {
     uint16_t check;
-    int16_t score;
+    Appraisal appraisal;
 } LeafScore;
 
 typedef struct Frame {

@@ -55,7 +55,7 @@ ALWAYS_INLINE void look_out(Evaluator *evaluator, const Question *question, cons
     }
     Impression impression;
     SIMD_NAME(evaluate_look)(evaluator, &question->board, &impression);
-    int score = SIMD_NAME(evaluate_score)(evaluator->network, &impression);
+    int score = SIMD_NAME(evaluate_position)(&impression).score;
     outlook->advantage = (float)(attacker_moves(question) ? score : -score) / CENTIPAWNS_PER_LOGIT;
     if (!attacker_moves(question)) {
         return;

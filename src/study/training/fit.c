@@ -84,6 +84,7 @@ static void learn_batch(Fit *fit) {
     for (int share = 0; share < fit->threads; share++) {
         fit->state.loss_sum.value += fit->losses[share].value;
         fit->state.loss_sum.policy += fit->losses[share].policy;
+        fit->state.loss_sum.swing += fit->losses[share].swing;
         for (int i = 0; share > 0 && i < MODEL_SIZE; i++) {
             fit->gradients[0].values[i] += fit->gradients[share].values[i];
             fit->gradients[share].values[i] = 0;
@@ -94,7 +95,7 @@ static void learn_batch(Fit *fit) {
 }
 
 static Loss mean_of(Loss sum, size_t count) {
-    return (Loss){sum.value / (double)count, sum.policy / (double)count};
+    return (Loss){sum.value / (double)count, sum.policy / (double)count, sum.swing / (double)count};
 }
 
 static void end_epoch(Fit *fit, int epoch) {

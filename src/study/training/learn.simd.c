@@ -9,6 +9,10 @@ enum { RUN_VECTORS = 8, RUN = LANES * RUN_VECTORS, LOST_SCORE = -1000 };
 
 static const float OUTLOOK_SHARE = 0.7F;
 
+// In logits. Beyond the first the game is decided, and its swings would drown the others.
+static const float DECIDED = 4;
+static const float MOST_SWING = 2.5F;
+
 typedef struct Pass {
     _Alignas(64) float hidden[HIDDEN_SIZE];
     float units[UNIT_COUNT];
@@ -16,6 +20,7 @@ typedef struct Pass {
     const Model *model;
     Model *gradient; // may be NULL
     LosingBoard board;
+    int phase;
     Features features;
     int active_count;
     int active[FEATURE_COUNT];
@@ -104,35 +109,56 @@ ALWAYS_INLINE void learn_row(Pass *pass, const float *weights, float *gradient, 
 }
 
 static void learn_value(Pass *pass, const float *inner, float slope) {
-    const Model *model = pass->model;
-    Model *gradient = pass->gradient;
+    const ModelHead *head = &pass->model->heads[pass->phase];
+    ModelHead *gradient = &pass->gradient->heads[pass->phase];
     gradient->output_bias += slope;
     add_scaled(gradient->output_weights, inner, slope, INNER_SIZE);
     for (int i = 0; i < INNER_SIZE; i++) {
         if (is_sloping(inner[i])) {
-            float inner_slope = slope * model->output_weights[i];
+            float inner_slope = slope * head->output_weights[i];
             gradient->inner_biases[i] += inner_slope;
-            learn_row(pass, model->inner_weights[i], gradient->inner_weights[i], inner_slope);
+            learn_row(pass, head->inner_weights[i], gradient->inner_weights[i], inner_slope);
         }
     }
 }
 
-static float value_loss(Pass *pass, const Sample *sample) {
-    const Model *model = pass->model;
+// `seen` is how far the search went in the swing's direction. The swing learns from the score's
+// mistakes, and is not to change them, so no slope leads back through it.
+static float swing_loss(Pass *pass, Swing swing, float seen) {
+    const ModelHead *head = &pass->model->heads[pass->phase];
+    float size = MOST_SWING * clip(seen / MOST_SWING);
+    float logarithm = (float)M_LN2 * (head->swing_biases[swing] +
+                                      dot(head->swing_weights[swing], pass->units, UNIT_COUNT));
+    float expected = expf(logarithm);
+    if (pass->gradient) {
+        ModelHead *gradient = &pass->gradient->heads[pass->phase];
+        float slope = SWING_SHARE * (float)M_LN2 * (expected - size);
+        gradient->swing_biases[swing] += slope;
+        learn_row(pass, head->swing_weights[swing], gradient->swing_weights[swing], slope);
+    }
+    return expected - size * logarithm;
+}
+
+static void add_head_losses(Pass *pass, const Sample *sample, Loss *loss) {
+    const ModelHead *head = &pass->model->heads[pass->phase];
     float inner[INNER_SIZE];
     for (int i = 0; i < INNER_SIZE; i++) {
         inner[i] =
-            clip(model->inner_biases[i] + dot(model->inner_weights[i], pass->units, UNIT_COUNT));
+            clip(head->inner_biases[i] + dot(head->inner_weights[i], pass->units, UNIT_COUNT));
     }
-    float predicted = sigmoid(model->output_bias + dot(model->output_weights, inner, INNER_SIZE));
+    float logit = head->output_bias + dot(head->output_weights, inner, INNER_SIZE);
+    float predicted = sigmoid(logit);
     int score = max_int(-MAX_NETWORK_SCORE, min_int(sample_score(sample), MAX_NETWORK_SCORE));
-    float target = (1 - OUTLOOK_SHARE) * sigmoid((float)score / CENTIPAWNS_PER_LOGIT) +
+    float searched = (float)score / CENTIPAWNS_PER_LOGIT;
+    float target = (1 - OUTLOOK_SHARE) * sigmoid(searched) +
                    OUTLOOK_SHARE * ((float)sample->outlook / SURE_OUTLOOK + 1) / 2;
     float miss = predicted - target;
     if (pass->gradient) {
         learn_value(pass, inner, 2 * miss * predicted * (1 - predicted));
     }
-    return miss * miss;
+    loss->value += miss * miss;
+    float rise = fmaxf(-DECIDED, fminf(searched, DECIDED)) - fmaxf(-DECIDED, fminf(logit, DECIDED));
+    loss->swing += swing_loss(pass, FALL, -rise) + swing_loss(pass, RISE, rise);
 }
 
 // A position's moves, of which those from one square are mostly together and share that work.
@@ -205,9 +231,10 @@ void SIMD_NAME(model_loss)(const Model *model, const Sample *sample, bool is_mir
     pass.model = model;
     pass.gradient = gradient;
     pass.board = sample_board(sample, is_mirrored);
+    pass.phase = network_phase(&pass.board);
     list_active(&pass);
     find_units(&pass);
-    loss->value += value_loss(&pass, sample);
+    add_head_losses(&pass, sample, loss);
     if (sample_score(sample) > LOST_SCORE) {
         loss->policy += policy_loss(&pass, sample_move(sample, is_mirrored));
     }

@@ -19,11 +19,13 @@ void model_randomise(Model *model, uint64_t seed) {
         fill_randomly(model->hidden_weights[feature], HIDDEN_SIZE, 0, 0.05F, &random);
     }
     fill_randomly(model->hidden_biases, HIDDEN_SIZE, 0.3F, 0, &random);
-    for (int unit = 0; unit < INNER_SIZE; unit++) {
-        fill_randomly(model->inner_weights[unit], UNIT_COUNT, 0, 0.15F, &random);
+    for (ModelHead *head = model->heads; head < model->heads + PHASES; head++) {
+        for (int inner = 0; inner < INNER_SIZE; inner++) {
+            fill_randomly(head->inner_weights[inner], UNIT_COUNT, 0, 0.15F, &random);
+        }
+        fill_randomly(head->inner_biases, INNER_SIZE, 0.4F, 0, &random);
+        fill_randomly(head->output_weights, INNER_SIZE, 0, 1, &random);
     }
-    fill_randomly(model->inner_biases, INNER_SIZE, 0.4F, 0, &random);
-    fill_randomly(model->output_weights, INNER_SIZE, 0, 1, &random);
 }
 
 static int16_t quantise(float value, int one) {
@@ -54,22 +56,34 @@ static void quantise_policy(const Model *model, Network *network) {
     }
 }
 
+static void quantise_head(const ModelHead *exact, NetworkHead *head) {
+    for (int inner = 0; inner < INNER_SIZE; inner++) {
+        for (int unit = 0; unit < UNIT_COUNT; unit += UNITS_PER_GROUP) {
+            quantise_row(&exact->inner_weights[inner][unit], UNITS_PER_GROUP, INNER_WEIGHT_ONE,
+                         head->inner_weights[unit / UNITS_PER_GROUP][inner]);
+        }
+        head->inner_biases[inner] = quantise(exact->inner_biases[inner], INNER_ONE);
+        head->output_weights[inner] = quantise(exact->output_weights[inner], OUTPUT_WEIGHT_ONE);
+    }
+    head->output_bias = quantise(exact->output_bias, OUTPUT_WEIGHT_ONE);
+    for (Swing swing = FALL; swing < SWINGS; swing++) {
+        quantise_row(exact->swing_weights[swing], UNIT_COUNT, POLICY_WEIGHT_ONE,
+                     head->swing_weights[swing]);
+        head->swing_biases[swing] = quantise(exact->swing_biases[swing], RATING_ONE);
+    }
+}
+
 void model_quantise(const Model *model, Network *network) {
+    memset(network, 0, sizeof *network); // the padding is saved too
     for (int i = 0; i < FEATURE_COUNT; i++) {
         quantise_row(model->hidden_weights[i], HIDDEN_SIZE, HIDDEN_ONE, network->hidden_weights[i]);
     }
     for (int i = 0; i < HIDDEN_SIZE; i++) {
         network->hidden_biases[i] = quantise(model->hidden_biases[i], HIDDEN_ONE);
     }
-    for (int inner = 0; inner < INNER_SIZE; inner++) {
-        for (int unit = 0; unit < UNIT_COUNT; unit++) {
-            network->inner_weights[unit / UNITS_PER_GROUP][inner][unit % UNITS_PER_GROUP] =
-                quantise_to_byte(model->inner_weights[inner][unit], INNER_WEIGHT_ONE);
-        }
-        network->inner_biases[inner] = quantise(model->inner_biases[inner], INNER_ONE);
-        network->output_weights[inner] = quantise(model->output_weights[inner], OUTPUT_WEIGHT_ONE);
+    for (int phase = 0; phase < PHASES; phase++) {
+        quantise_head(&model->heads[phase], &network->heads[phase]);
     }
-    network->output_bias = quantise(model->output_bias, OUTPUT_WEIGHT_ONE);
     quantise_policy(model, network);
 }
 
@@ -85,6 +99,23 @@ static void restore_wide_row(const int16_t *row, int count, int one, float *valu
     }
 }
 
+static void restore_head(const NetworkHead *head, ModelHead *exact) {
+    for (int inner = 0; inner < INNER_SIZE; inner++) {
+        for (int unit = 0; unit < UNIT_COUNT; unit += UNITS_PER_GROUP) {
+            restore_row(head->inner_weights[unit / UNITS_PER_GROUP][inner], UNITS_PER_GROUP,
+                        INNER_WEIGHT_ONE, &exact->inner_weights[inner][unit]);
+        }
+    }
+    for (Swing swing = FALL; swing < SWINGS; swing++) {
+        restore_row(head->swing_weights[swing], UNIT_COUNT, POLICY_WEIGHT_ONE,
+                    exact->swing_weights[swing]);
+    }
+    restore_wide_row(head->swing_biases, SWINGS, RATING_ONE, exact->swing_biases);
+    restore_wide_row(head->inner_biases, INNER_SIZE, INNER_ONE, exact->inner_biases);
+    restore_wide_row(head->output_weights, INNER_SIZE, OUTPUT_WEIGHT_ONE, exact->output_weights);
+    restore_wide_row(&head->output_bias, 1, OUTPUT_WEIGHT_ONE, &exact->output_bias);
+}
+
 void model_restore(const Network *network, Model *model) {
     for (int i = 0; i < FEATURE_COUNT; i++) {
         restore_row(network->hidden_weights[i], HIDDEN_SIZE, HIDDEN_ONE, model->hidden_weights[i]);
@@ -97,15 +128,9 @@ void model_restore(const Network *network, Model *model) {
         restore_row(network->target_weights[i], UNIT_COUNT, POLICY_WEIGHT_ONE,
                     model->target_weights[i]);
     }
-    for (int inner = 0; inner < INNER_SIZE; inner++) {
-        for (int unit = 0; unit < UNIT_COUNT; unit += UNITS_PER_GROUP) {
-            restore_row(network->inner_weights[unit / UNITS_PER_GROUP][inner], UNITS_PER_GROUP,
-                        INNER_WEIGHT_ONE, &model->inner_weights[inner][unit]);
-        }
-    }
     restore_wide_row(network->hidden_biases, HIDDEN_SIZE, HIDDEN_ONE, model->hidden_biases);
     restore_wide_row(network->kind_ratings, MOVE_KINDS, RATING_ONE, model->kind_ratings);
-    restore_wide_row(network->inner_biases, INNER_SIZE, INNER_ONE, model->inner_biases);
-    restore_wide_row(network->output_weights, INNER_SIZE, OUTPUT_WEIGHT_ONE, model->output_weights);
-    restore_wide_row(&network->output_bias, 1, OUTPUT_WEIGHT_ONE, &model->output_bias);
+    for (int phase = 0; phase < PHASES; phase++) {
+        restore_head(&network->heads[phase], &model->heads[phase]);
+    }
 }

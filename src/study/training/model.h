@@ -4,6 +4,16 @@
 #include "losing/nnue/network.h"
 #include "study/training/samples.h"
 
+typedef struct ModelHead {
+    float inner_weights[INNER_SIZE][UNIT_COUNT];
+    float swing_weights[SWINGS][UNIT_COUNT];
+    float inner_biases[INNER_SIZE];
+    float output_weights[INNER_SIZE];
+    float swing_biases[SWINGS];
+    float output_bias;
+    float padding[13]; // to a whole cache line
+} ModelHead;
+
 // Serves for parameters, their gradients and the optimiser's averages alike.
 typedef struct Model {
     float hidden_weights[FEATURE_COUNT][HIDDEN_SIZE];
@@ -11,11 +21,7 @@ typedef struct Model {
     float origin_weights[MOVE_ORIGINS][UNIT_COUNT];
     float target_weights[MOVE_TARGETS][UNIT_COUNT];
     float kind_ratings[MOVE_KINDS];
-    float inner_weights[INNER_SIZE][UNIT_COUNT];
-    float inner_biases[INNER_SIZE];
-    float output_weights[INNER_SIZE];
-    float output_bias;
-    float padding[15]; // to a whole cache line
+    ModelHead heads[PHASES];
 } Model;
 
 enum { MODEL_SIZE = sizeof(Model) / sizeof(float) };
@@ -38,11 +44,14 @@ typedef struct Loss {
     double value;
     // The cross-entropy of the search's move; 0 in a lost position, where no move is good.
     double policy;
+    // The Poisson loss of the swings, against how far the search's score lies from the predicted.
+    double swing;
 } Loss;
 
 static const float POLICY_SHARE = 0.01F;
+static const float SWING_SHARE = 0.005F;
 
-// Adds to `loss` and, unless it is NULL, to `gradient`: that of value + POLICY_SHARE * policy.
+// Adds to `loss` and, unless it is NULL, to `gradient`: that of the losses' sum, by their shares.
 SIMD_DECLARE(void, model_loss, const Model *model, const Sample *sample, bool is_mirrored,
              Loss *loss, Model *gradient);
 
