@@ -86,9 +86,10 @@ test('a forged proof is rejected, and the verdict stands', async (t) => {
     const body = Buffer.concat([Buffer.from(numbers.buffer), Buffer.alloc(2)]);
     return { head: { ...head, moves: 0, hints: 0 }, body };
   };
-  const freshClock = (job) => relay(job, { fen: job.head.fen.replace(' 96 ', ' 0 ') });
-  const moreTables = (job) => relay(job, { table_men: 2 });
-  const otherPosition = (job) => relay(job, { fen: answer('show', '--moves=d4').fen });
+  const proveWith = (job, changes) => relay(job, { nodes: 20_000_000, ...changes });
+  const freshClock = (job) => proveWith(job, { fen: job.head.fen.replace(' 96 ', ' 0 ') });
+  const moreTables = (job) => proveWith(job, { table_men: 2 });
+  const otherPosition = (job) => proveWith(job, { fen: answer('show', '--moves=d4').fen });
   const forgeries = [
     [bareWin, /ends in a position that is not won/, '--moves=e4 b5', 'loss'],
     [otherPosition, /is illegal|no answer/, '--moves=e4', 'win'],
