@@ -75,7 +75,7 @@ add_executable(tremolo ${app_sources})
 target_include_directories(tremolo PRIVATE app)
 target_link_libraries(tremolo PRIVATE internals PkgConfig::APP_LIBRARIES m)
 include(web/site.cmake)
-include(app/jobs/jobs.cmake OPTIONAL)
+include(app/jobs/jobs.cmake)
 include(tests/fuzz/fuzz.cmake)
 
 add_executable(self_play examples/self_play.c)
