@@ -131,7 +131,7 @@ static void learn_wins(Wins *wins, const Proof *proof, Color winner) {
 
 // The checker has seen to it that the proof has each position whose numbers say that it is won.
 static Standing standing_of(const Question *question, Numbers numbers, const Proof *proof) {
-    if (!has_attacker_won(question, numbers)) {
+    if (!proof || !has_attacker_won(question, numbers)) {
         return (Standing){numbers};
     }
     Goal goal = {question->attacker, true};
