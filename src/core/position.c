@@ -17,6 +17,14 @@ bool position_is_capture(const Position *position, Move move) {
             file_of(move.from) != file_of(move.to));
 }
 
+int position_count_men(const Position *position) {
+    int men = 0;
+    for (Square square = 0; square < SQUARE_COUNT; square++) {
+        men += position->squares[square] != NO_PIECE;
+    }
+    return men;
+}
+
 int position_moves_left(const Position *position) {
     return position->rules->has_series ? position->number - position->played : 1;
 }

@@ -35,6 +35,8 @@ static inline int position_passed_rank(const Position *position) {
     return (position->side == WHITE) == (position->played == 0) ? 5 : 2;
 }
 
+int position_count_men(const Position *position);
+
 // Whether the move takes a piece, en passant included.
 bool position_is_capture(const Position *position, Move move);
 

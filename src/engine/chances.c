@@ -16,21 +16,13 @@ double chances_expected(const Rules *rules, int score) {
     return round(WHOLE / (1 + exp(-score / unit))) / WHOLE;
 }
 
-static int count_men(const Position *position) {
-    int men = 0;
-    for (Square square = 0; square < SQUARE_COUNT; square++) {
-        men += position->squares[square] != NO_PIECE;
-    }
-    return men;
-}
-
 bool chances_estimate(const Position *position, int score, Chances *chances) {
     if (position->rules->has_series) {
         return false;
     }
     double expected = chances_expected(position->rules, score);
     double levelness = 2 * fmin(expected, 1 - expected);
-    double fullness = count_men(position) / MEN_AT_HALF;
+    double fullness = position_count_men(position) / MEN_AT_HALF;
     double draw = pow(levelness, FALL_WITH_SCORE) / (1 + fullness * fullness);
     draw = score == 0 && position->rules->is_dead(position) ? 1 : draw;
     chances->win = (int)lround(WHOLE * (expected - draw / 2));

@@ -259,6 +259,7 @@ int SIMD_NAME(tree_search_move)(Tree *tree, int ply, LosingMove move, int depth,
     }
     path_play(tree, ply, move);
     next->arrival = piece_and_target(&node->board, move);
+    __builtin_prefetch(&tree->leaves[path_key(tree, ply + 1) % LEAF_SLOTS]);
     if (depth > QUIET_DEPTH) {
         __builtin_prefetch(table_bucket(tree->table, path_key(tree, ply + 1)));
     }

@@ -18,7 +18,9 @@ enum {
 
 #define CHECKPOINT_PERIOD (60 * SECOND)
 
+// A parent is changed gently, so that it keeps what it learnt from data that are gone.
 static const double PEAK_RATE = 0.003;
+static const double PEAK_RATE_WITH_PARENT = 0.001;
 
 static const SealedKind CHECKPOINT_FILE = {"TRM-CKPT", 1, "checkpoint"};
 
@@ -123,6 +125,7 @@ static bool learn(Fit *fit, Error *error) {
     shuffle(fit, 0);
     int64_t per_epoch = max_int64(1, ((int64_t)fit->training_count + BATCH_SIZE - 1) / BATCH_SIZE);
     int64_t total = per_epoch * fit->request->epochs;
+    double peak = fit->request->parent ? PEAK_RATE_WITH_PARENT : PEAK_RATE;
     int64_t shuffled_for = 0;
     Microseconds saved = clock_now();
     for (int64_t batch;
@@ -133,7 +136,7 @@ static bool learn(Fit *fit, Error *error) {
         fit->first = (size_t)(batch % per_epoch) * BATCH_SIZE;
         fit->end =
             (size_t)min_int64((int64_t)fit->first + BATCH_SIZE, (int64_t)fit->training_count);
-        fit->rate = (float)(PEAK_RATE * fmin(1, (double)(batch + 1) / WARM_UP_BATCHES) *
+        fit->rate = (float)(peak * fmin(1, (double)(batch + 1) / WARM_UP_BATCHES) *
                             (1 - (double)batch / (double)total));
         learn_batch(fit);
         if (fit->end == fit->training_count) {

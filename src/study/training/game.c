@@ -13,7 +13,9 @@ enum {
     MOST_RANDOM_PLIES = 6,
     MAX_LINE_CHOICES = 200,
     SIDE_LINE_CHOICES = 5,
-    CHOICES_PER_SIDE_LINE = 5,
+    // The chance of a side line grows with the men, as games are decided early and drag on late.
+    MEN_WITHOUT_SIDE_LINES = 4,
+    SIDE_LINE_ODDS = 64,
     DECIDED_SCORE = 600,
     // A level ending is given up after so many plies without progress, lest it fill the data.
     DULL_PLIES = 16,
@@ -28,6 +30,7 @@ static const double TRUST_IN_SEQUEL = 0.9;
 typedef struct Choice {
     size_t ply;
     Color side;
+    int men;
     int score;
     Sample *sample; // NULL for a capture, which the network never sees
 } Choice;
@@ -86,7 +89,8 @@ static bool choose(TrainingGame *game, Line *line, const MoveList *moves, Move *
     }
     *move = losing_move_unpack(decision.move);
     Choice *choice = &line->choices[line->count++];
-    *choice = (Choice){game->history.count, position->side, decision.score, NULL};
+    *choice = (Choice){game->history.count, position->side, position_count_men(position),
+                       decision.score, NULL};
     if (!position_is_capture(position, *move) && decision.depth > 0 &&
         game->count < MAX_GAME_SAMPLES) {
         choice->sample = &game->samples[game->count++];
@@ -146,7 +150,7 @@ static bool play_side_lines(TrainingGame *game, const Line *main_line, Error *er
     for (int i = main_line->count - 1; i >= 0; i--) {
         const Choice *choice = &main_line->choices[i];
         if (abs(choice->score) < DECIDED_SCORE &&
-            random_below(&game->random, CHOICES_PER_SIDE_LINE) == 0) {
+            random_below(&game->random, SIDE_LINE_ODDS) < choice->men - MEN_WITHOUT_SIDE_LINES) {
             Line side_line;
             history_truncate(&game->history, choice->ply);
             if (!play_randomly(game, error) ||
