@@ -22,7 +22,7 @@ static Ending ending_named(const char *name) {
 static int build_tables(void **state) {
     (void)state;
     Ending longest = ending_named("KBNvK");
-    TablesJob job = {mkdtemp(folder), 3, &longest, 1, 2, &stop};
+    TablesJob job = {mkdtemp(folder), 3, &longest, 1, 2, .stop = &stop};
     TablesProgress progress;
     stop_reset(&stop);
     ASSERT_SUCCEEDS(tables_build(&job, &progress, &error));
@@ -185,7 +185,7 @@ TEST(verifying_finds_wrong_values_under_right_checksums) {
     Draft *all_draws = calloc(1, sizeof *all_draws);
     assert_non_null(all_draws);
     all_draws->ending = ending_named("KvR");
-    TablesJob job = {folder, 0, &all_draws->ending, 1, 1, &stop};
+    TablesJob job = {folder, 0, &all_draws->ending, 1, 1, .stop = &stop};
     TablesProgress progress;
     ASSERT_SUCCEEDS(tables_verify(&job, &progress, &error));
     ASSERT_SUCCEEDS(draft_save(all_draws, folder, &error));
