@@ -156,6 +156,27 @@ TEST(short_losing_wins_agree_with_minimax) {
     assert_true(wins > 10);
 }
 
+TEST(a_search_that_is_broken_off_keeps_its_lines_in_order_and_its_losses_true) {
+    Random random = {13};
+    int losses = 0;
+    for (int i = 0; i < 3000; i++) {
+        History history = history_of(random_setup(&LOSING_RULES, "PNRQpnrq", 4, 5, &random), "");
+        SearchRequest request = {.nodes = 1 + random_below(&random, 60), .lines = 1 + i % 2 * 2};
+        const SearchReport *report = search(&history, request, MAX_LEVEL);
+        for (int line = 1; line < report->line_count; line++) {
+            assert_true(report->lines[line - 1].score >= report->lines[line].score);
+        }
+        // A line's length holds for its own move. Another may hold out a little longer.
+        if (report->line_count > 0 && report->lines[0].score <= 3 - MATE_SCORE) {
+            RefState slow = ref_state_of(&history.position);
+            assert_true(is_forced(&slow, 7, false));
+            losses++;
+        }
+        history_free(&history);
+    }
+    assert_true(losses > 50);
+}
+
 TEST(the_fifty_move_rule_spoils_a_slow_win) {
     History fresh = history_of(position_of("8/8/8/8/3k4/8/8/2R5 w - - 0 1"), "");
     History late = history_of(position_of("8/8/8/8/3k4/8/8/2R5 w - - 99 1"), "");
@@ -258,6 +279,7 @@ int main(void) {
         cmocka_unit_test(a_stopped_search_still_gives_the_longest_series_whole),
         cmocka_unit_test(an_only_series_costs_no_time_on_the_clock),
         cmocka_unit_test(short_losing_wins_agree_with_minimax),
+        cmocka_unit_test(a_search_that_is_broken_off_keeps_its_lines_in_order_and_its_losses_true),
         cmocka_unit_test(the_fifty_move_rule_spoils_a_slow_win),
         cmocka_unit_test(the_series_engine_mates_unless_its_level_is_low),
         cmocka_unit_test(the_series_engine_avoids_a_mate_that_it_sees),

@@ -88,7 +88,11 @@ void root_start(Root *root, const SearchRequest *request) {
     }
 }
 
-static int search_move(Root *root, const RootMove *entry, int depth, Window window) {
+static bool is_loss(int score) {
+    return score < 0 && score_is_decisive(score);
+}
+
+static int search_move(Root *root, RootMove *entry, int depth, Window window) {
     root->tree.nodes[1].best.length = 0;
     if (entry->bounds.ceiling <= window.alpha) {
         return entry->bounds.ceiling;
@@ -97,7 +101,11 @@ static int search_move(Root *root, const RootMove *entry, int depth, Window wind
     if (score != bounded(entry, score)) {
         root->tree.nodes[1].best.length = 0;
     }
-    return bounded(entry, score);
+    score = bounded(entry, score);
+    if (is_loss(score) && score < window.beta && !root->tree.budget.is_spent) {
+        entry->bounds.ceiling = score;
+    }
+    return score;
 }
 
 static int widened(int score, int margin) {
@@ -106,7 +114,7 @@ static int widened(int score, int margin) {
 }
 
 // Tries a narrow window round a guess first. A score of `floor` or less is not made exact.
-static int search_exactly(Root *root, const RootMove *entry, int depth, int guess, int floor) {
+static int search_exactly(Root *root, RootMove *entry, int depth, int guess, int floor) {
     int margin = depth >= FIRST_ASPIRING_PLIES * ONE_PLY ? ASPIRATION : 2 * INFINITE_SCORE;
     Window window = {max_int(floor, widened(guess, -margin)), widened(guess, margin)};
     for (;;) {
@@ -134,7 +142,26 @@ static bool may_beat(Root *root, int index, int depth, int alpha) {
     return score > alpha;
 }
 
+// A round that is broken off, or a probe, may leave the lines out of order, or a lost move first
+// while others might hold. One of those then takes its place, and the score that it had.
+static void put_in_order(Root *root, int lines, int former_score) {
+    for (int i = 0; i < lines; i++) {
+        root->moves[i].score = bounded(&root->moves[i], root->moves[i].score);
+        promote(root, i, lines);
+    }
+    for (int i = lines; i < root->count && is_loss(root->moves[0].score); i++) {
+        RootMove *entry = &root->moves[i];
+        if (!is_loss(entry->bounds.ceiling)) {
+            entry->score = bounded(
+                entry, max_int(-MAX_NETWORK_SCORE, min_int(former_score, MAX_NETWORK_SCORE)));
+            entry->rest.length = 0;
+            promote(root, i, lines);
+        }
+    }
+}
+
 void root_search_round(Root *root, int lines, int plies) {
+    int former_score = root->moves[0].score;
     int depth = (plies - 1) * ONE_PLY;
     for (int i = 0; i < root->count && !root->tree.budget.is_spent; i++) {
         RootMove *entry = &root->moves[i];
@@ -155,6 +182,7 @@ void root_search_round(Root *root, int lines, int plies) {
             promote(root, i, lines);
         }
     }
+    put_in_order(root, lines, former_score);
 }
 
 static int probe_from(Root *root, Probe *probe, int ply, uint64_t round_nodes) {
@@ -182,10 +210,11 @@ void root_probe(Root *root, ProbeNode *room, uint64_t round_nodes) {
         }
     }
     path_play(&root->tree, 0, root->moves[0].move);
-    if (root->count > 1 && probe_from(root, &probe, 1, round_nodes) > 0) {
-        root->moves[1].score = root->moves[0].score;
-        root->moves[1].rest.length = 0;
-        promote(root, 1, 1);
+    score = probe_from(root, &probe, 1, round_nodes);
+    if (score > 0) {
+        root->moves[0].bounds.ceiling = bounded(root->moves, -score);
+        root->moves[0].rest.length = 0;
+        put_in_order(root, 1, root->moves[0].score);
     }
 }
 

@@ -12,6 +12,7 @@ static const float OUTLOOK_SHARE = 0.7F;
 // In logits. Beyond the first the game is decided, and its swings would drown the others.
 static const float DECIDED = 4;
 static const float MOST_SWING = 2.5F;
+static const float MOST_LOGARITHM = 10; // keeps a swing finite, whatever the parent network
 
 typedef struct Pass {
     _Alignas(64) float hidden[HIDDEN_SIZE];
@@ -129,7 +130,7 @@ static float swing_loss(Pass *pass, Swing swing, float seen) {
     float size = MOST_SWING * clip(seen / MOST_SWING);
     float logarithm = (float)M_LN2 * (head->swing_biases[swing] +
                                       dot(head->swing_weights[swing], pass->units, UNIT_COUNT));
-    float expected = expf(logarithm);
+    float expected = expf(fminf(logarithm, MOST_LOGARITHM));
     if (pass->gradient) {
         ModelHead *gradient = &pass->gradient->heads[pass->phase];
         float slope = SWING_SHARE * (float)M_LN2 * (expected - size);

@@ -8,6 +8,7 @@ import { useAnswer } from '../common/hooks';
 import { fenFields, splitMove } from '../common/notation';
 import { Failure } from '../common/widgets';
 import { positionText, titleOf } from '../common/wording';
+import { Notes } from '../solve/notes';
 import { Controls, Stand, TrainingBoard, movesText, stageText } from '../solve/trainer';
 import type { Puzzle } from './collection';
 import { pieceText } from './use-hints';
@@ -48,6 +49,7 @@ function Attempt({ puzzle, tree }: { puzzle: Puzzle; tree: Tree }): JSX.Element 
           <button onClick={winning.showSolution}>Solution</button>
         </Controls>
         {node.parent && <p>{movesText(node)}</p>}
+        <Notes knowledge={winning.solver.knowledge} />
         <Failure text={winning.failure} />
         <MoveInput onMove={winning.play} />
         <small>
