@@ -212,6 +212,7 @@ static int search_choices(Tree *tree, int ply, int depth, Window window, Bits64 
     visit.ply = ply;
     visit.depth = depth;
     visit.window = window;
+    visit.appraisal = (Appraisal){0};
     visit.has_looked = false;
     if (depth > 0 || !has_captures) {
         return search_with_table(&visit, reached, has_captures);

@@ -41,7 +41,9 @@ ALWAYS_INLINE bool is_sloping(float activation) {
 }
 
 static void list_active(Pass *pass) {
-    features_of(&pass->board, &pass->features);
+    Features features = {{0}};
+    features_of(&pass->board, &features);
+    pass->features = features;
     int count = 0;
     for (int plane = 0; plane < FEATURE_PLANES; plane++) {
         for (Bits64 squares = pass->features.planes[plane]; squares;) {
