@@ -5,7 +5,7 @@
 #include "losing/tables/tables.h"
 
 // Of a round's nodes, for each of the two probes after it. The side that leads gets more.
-enum { PROBE_PERCENT = 15, SCORE_PER_PERCENT = 5, MOST_PROBE_PERCENT = 120, LEAST_PROBE = 200 };
+enum { PROBE_PERCENT = 4, SCORE_PER_PERCENT = 5, MOST_PROBE_PERCENT = 120, LEAST_PROBE = 200 };
 
 enum { FIRST_ASPIRING_PLIES = 4, ASPIRATION = 70 };
 
