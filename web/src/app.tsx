@@ -1,19 +1,17 @@
 import type { JSX } from 'preact';
-import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { AnalysisPage } from './analysis/page';
 import { link, session } from './api/connection';
 import { Announcer } from './common/announcer';
-import { prefer, preferences } from './common/preferences';
-import type { Preferences } from './common/preferences';
 import { visits } from './common/router';
 import { useStore } from './common/store';
-import { Choice, Switch } from './common/widgets';
 import { EditorPage } from './editor/page';
 import { GamePage } from './game/page';
 import { HistoryPage } from './history/page';
 import { HomePage } from './home/page';
 import { LearnPage } from './learn/page';
 import { PuzzlesPage } from './puzzles/page';
+import { Settings } from './settings';
 import { SolvePage } from './solve/page';
 
 interface Section {
@@ -33,44 +31,6 @@ const SECTIONS: Section[] = [
   { path: 'games', label: 'Games', Page: HistoryPage },
   { path: 'game', Page: GamePage },
 ];
-
-function Settings(): JSX.Element {
-  const { theme, sound, playsOnlyMove, warnsOfMate } = useStore(preferences);
-  useLayoutEffect(() => {
-    document.documentElement.style.colorScheme = theme === 'system' ? '' : theme;
-  }, [theme]);
-  const themes: [Preferences['theme'], string][] = [
-    ['system', 'System'],
-    ['light', 'Light'],
-    ['dark', 'Dark'],
-  ];
-  return (
-    <>
-      <button class="plain" popovertarget="settings" aria-label="Settings" title="Settings">
-        ⚙︎
-      </button>
-      <div id="settings" class="card stack" popover="auto">
-        <Choice
-          legend="Theme"
-          options={themes}
-          value={theme}
-          onChange={(theme) => prefer({ theme })}
-        />
-        <Switch label="Sound" isOn={sound} onChange={(sound) => prefer({ sound })} />
-        <Switch
-          label="Play an only move for me"
-          isOn={playsOnlyMove}
-          onChange={(playsOnlyMove) => prefer({ playsOnlyMove })}
-        />
-        <Switch
-          label="Warn of mate at levels 1 to 3"
-          isOn={warnsOfMate}
-          onChange={(warnsOfMate) => prefer({ warnsOfMate })}
-        />
-      </div>
-    </>
-  );
-}
 
 export function App(): JSX.Element {
   const visit = useStore(visits);

@@ -8,10 +8,10 @@ import { remember } from '../common/storage';
 import { useStore } from '../common/store';
 import { Switch } from '../common/widgets';
 import { messageOf } from '../common/wording';
+import { lineTo } from '../tree/tree';
+import type { Node, Tree } from '../tree/tree';
+import type { Cursor } from '../tree/use-cursor';
 import { chancesText, scoreText, whiteShare } from './score';
-import { lineTo } from './tree';
-import type { Node, Tree } from './tree';
-import type { Cursor } from './use-cursor';
 
 const LINES = 3;
 const SEARCH_MS = 10_000;

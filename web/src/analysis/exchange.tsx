@@ -8,9 +8,9 @@ import { fenFields } from '../common/notation';
 import { addressOf } from '../common/router';
 import { VariantChoice } from '../common/variant-choice';
 import { Choice, CopyField, Failure } from '../common/widgets';
-import { treeOfFen } from './load';
-import { treeFromPgn, treeToPgn } from './tree';
-import type { Node, Tree } from './tree';
+import { treeOfFen } from '../tree/load';
+import { treeFromPgn, treeToPgn } from '../tree/tree';
+import type { Node, Tree } from '../tree/tree';
 
 function download(pgn: string): void {
   const address = URL.createObjectURL(new Blob([pgn], { type: 'application/x-chess-pgn' }));
@@ -126,7 +126,7 @@ function Transfer({ tree, onLoad }: Omit<Props, 'node'>): JSX.Element {
 export function Exchange({ tree, node, onLoad }: Props): JSX.Element {
   const place = { variant: tree.variant, fen: node.fen };
   return (
-    <section class="card stack exchange" aria-label="Import and export">
+    <section class="card stack below" aria-label="Import and export">
       <VariantChoice value={tree.variant} address="/analysis?variant=" />
       <Transfer tree={tree} onLoad={onLoad} />
       <CopyField label="FEN" text={node.fen} />

@@ -2,11 +2,11 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { MoveInput } from '../board/move-input';
 import { useShortcuts } from '../common/hooks';
-import { Stepper } from '../common/widgets';
-import { endOf, isOnMainLine, makeMainLine, remove } from './tree';
-import type { Node } from './tree';
-import { TreeView } from './tree-view';
-import type { Cursor } from './use-cursor';
+import { isOnMainLine, makeMainLine, remove } from '../tree/tree';
+import type { Node } from '../tree/tree';
+import { TreeStepper } from '../tree/tree-stepper';
+import { TreeView } from '../tree/tree-view';
+import type { Cursor } from '../tree/use-cursor';
 
 // The next branch, up or down, of the nearest fork.
 function sibling(node: Node, step: number): Node {
@@ -23,14 +23,9 @@ interface Props {
   children: ComponentChildren; // further buttons
 }
 
-export function Navigator({
-  root,
-  cursor: { node, go, play },
-  isSeries,
-  onFlip,
-  children,
-}: Props): JSX.Element {
-  const [parent, next] = [node.parent, node.children[0]];
+export function Navigator({ root, cursor, isSeries, onFlip, children }: Props): JSX.Element {
+  const { node, go, play } = cursor;
+  const { parent } = node;
   const change = (edit: (node: Node) => void, then: Node) => () => {
     edit(node);
     go(then);
@@ -39,13 +34,7 @@ export function Navigator({
   return (
     <>
       <TreeView root={root} current={node} isSeries={isSeries} onChoose={go} />
-      <Stepper
-        flip={onFlip}
-        first={parent && (() => go(root))}
-        back={parent && (() => go(parent))}
-        next={next && (() => go(next))}
-        last={next && (() => go(endOf(node)))}
-      />
+      <TreeStepper root={root} cursor={cursor} onFlip={onFlip} />
       <MoveInput onMove={play} />
       <div class="actions">
         {children}

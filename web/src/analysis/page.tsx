@@ -4,28 +4,28 @@ import { variantNamed } from '../api/session';
 import type { EngineLine } from '../api/types';
 import { Board } from '../board/board';
 import { numberedArrows } from '../board/overlay';
-import { useAnswer, useTitle } from '../common/hooks';
+import { useLoaded, useTitle } from '../common/hooks';
 import { fenFields, opposite } from '../common/notation';
 import { useKeptAddress } from '../common/router';
 import { recall } from '../common/storage';
 import { Failure, PageFailure } from '../common/widgets';
 import { positionText } from '../common/wording';
 import { SolverLink } from '../solve/link';
+import { addressFor, openAddress } from '../tree/load';
+import type { Source } from '../tree/load';
+import type { Node } from '../tree/tree';
+import { useCursor } from '../tree/use-cursor';
 import { EnginePanel, EvaluationBar, useLiveAnalysis } from './engine';
 import { Exchange } from './exchange';
-import { addressFor, openAddress } from './load';
-import type { Opening } from './load';
 import { Navigator } from './navigator';
 import { Review } from './review';
-import type { Node } from './tree';
-import { useCursor } from './use-cursor';
 
 // Whether the engine has found that the series which led here allows mate.
 function isThreat(node: Node, best?: EngineLine): boolean {
   return best?.mate === 1 && !!node.parent && fenFields(node.fen).played === 0;
 }
 
-function Study(props: Opening & { onMove: (node: Node) => void }): JSX.Element {
+function Study(props: Source & { onMove: (node: Node) => void }): JSX.Element {
   const { tree, isGame = false } = props;
   const isSeries = variantNamed(tree.variant).series;
   const cursor = useCursor(tree);
@@ -97,19 +97,20 @@ function Study(props: Opening & { onMove: (node: Node) => void }): JSX.Element {
 
 export function AnalysisPage(): JSX.Element {
   useTitle('Analysis');
-  const [opening, setOpening] = useState<Opening>();
+  const { value: addressed, error } = useLoaded(openAddress);
+  const [imported, setImported] = useState<Source>();
   const [node, setNode] = useState<Node>();
-  const { error } = useAnswer(() => (opening ? undefined : openAddress().then(setOpening)), []);
-  if (!opening) return <PageFailure text={error} />;
-  const { tree } = opening;
+  const source = imported ?? addressed;
+  if (!source) return <PageFailure text={error} />;
+  const { tree } = source;
   return (
     <div class="table study">
       <h1 class="unseen">Analysis</h1>
-      <Study key={tree} {...opening} onMove={setNode} />
+      <Study key={tree} {...source} onMove={setNode} />
       <Exchange
         tree={tree}
         node={node ?? tree.root}
-        onLoad={(loaded) => setOpening({ tree: loaded })}
+        onLoad={(loaded) => setImported({ tree: loaded })}
       />
     </div>
   );

@@ -4,9 +4,9 @@ import type { JudgedTurn, Report } from '../api/types';
 import { fenFields } from '../common/notation';
 import { Failure } from '../common/widgets';
 import { titleOf } from '../common/wording';
-import { addressFor } from './load';
+import { addressFor } from '../tree/load';
+import type { Node, Tree } from '../tree/tree';
 import { whiteShare } from './score';
-import type { Node, Tree } from './tree';
 import { useReview } from './use-review';
 
 const SIGNS = { inaccuracy: '?!', mistake: '?', blunder: '??' };

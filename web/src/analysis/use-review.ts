@@ -5,9 +5,9 @@ import type { Refusal } from '../api/connection';
 import type { JudgedTurn, Proved, Report } from '../api/types';
 import { fenFields } from '../common/notation';
 import { messageOf } from '../common/wording';
+import { lineFrom, lineTo } from '../tree/tree';
+import type { Node, Tree } from '../tree/tree';
 import { isBesideMark, prove } from './proofs';
-import { lineFrom, lineTo } from './tree';
-import type { Node, Tree } from './tree';
 
 const FORBIDDEN = 403;
 

@@ -77,7 +77,6 @@ export interface Game extends Summary {
   offers: Record<OfferKind, Color | null>;
   rematch: string | null;
   public: boolean;
-
   moves: string[];
   san: string[];
   turns: number[];
@@ -108,7 +107,6 @@ export interface Chances {
 
 export interface EngineLine {
   moves: string[];
-  pv: string[];
   san: string[];
   score: number;
   mate: number | null;

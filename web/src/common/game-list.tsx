@@ -28,12 +28,12 @@ export function GameRow({
   );
 }
 
-export function Standing({ game }: { game: OwnGame }): JSX.Element {
+export function GameState({ game }: { game: OwnGame }): JSX.Element {
   if (game.your_turn) return <span class="tag">Your turn</span>;
   if (game.status !== 'over')
     return <small>{game.status === 'waiting' ? 'Waiting' : 'Their turn'}</small>;
   return (
-    <small class="standing">
+    <small class="ending">
       {resultText(game.result, game.reason)}
       <br />
       {new Date(game.updated).toLocaleDateString()}

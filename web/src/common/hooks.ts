@@ -38,6 +38,13 @@ export function useAnswer<T>(ask: () => Promise<T> | undefined, inputs: Inputs):
   return answer.inputs?.every((input, index) => input === inputs[index]) ? answer : {};
 }
 
+// What a page begins with. Unlike an answer, it is not asked for again once it has come.
+export function useLoaded<T>(load: () => Promise<T>): Answer<T> {
+  const [value, setValue] = useState<T>();
+  const { error } = useAnswer(() => (value ? undefined : load().then(setValue)), []);
+  return { value, error };
+}
+
 export type Attempt = (action: () => Promise<unknown>) => Promise<boolean>;
 
 // Runs a user's actions, and keeps the reason why the last one failed.

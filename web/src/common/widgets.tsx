@@ -13,7 +13,7 @@ export function Failure({ text }: { text?: string }): JSX.Element {
 // In place of a page. It is empty while the page is still on its way.
 export function PageFailure({ text }: { text?: string }): JSX.Element {
   return (
-    <div class="learn">
+    <div class="narrow">
       {text && (
         <section class="card stack">
           <h1>This page cannot be shown</h1>

@@ -179,7 +179,7 @@ export function EditorPage(): JSX.Element {
         <TurnFields setup={setup} isSeries={variant.series} />
         <Uses variant={variant} setup={setup} />
       </div>
-      <div class="card exchange">
+      <div class="card below">
         <VariantChoice value={variant.name} address="/editor?variant=" />
       </div>
     </div>

@@ -2,6 +2,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { call } from '../api/connection';
+import { engineLevel } from '../api/facts';
 import { sharedLink } from '../api/session';
 import type { GameView, OfferKind } from '../api/types';
 import type { Attempt } from '../common/hooks';
@@ -96,13 +97,12 @@ function Waiting({ game, you, attempt }: Props): JSX.Element {
 function Playing({ game, attempt }: Props): JSX.Element {
   const offer = (kind: OfferKind) => () => attempt(() => call('offer', { game: game.id, kind }));
   const send = (name: 'resign' | 'abort') => () => attempt(() => call(name, { game: game.id }));
-  const hasEngine = game.players.white?.level || game.players.black?.level;
   return (
     <div class="actions">
       <button disabled={game.turns.length === 0} onClick={offer('takeback')}>
         Take back
       </button>
-      {!hasEngine && <ConfirmedButton label="Offer draw" onConfirm={offer('draw')} />}
+      {!engineLevel(game) && <ConfirmedButton label="Offer draw" onConfirm={offer('draw')} />}
       {game.turns.length < 2 ? (
         <button onClick={send('abort')}>Abort</button>
       ) : (

@@ -2,6 +2,7 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { call } from '../api/connection';
+import { engineLevel } from '../api/facts';
 import type { Game, Mate, Position } from '../api/types';
 import { announce } from '../common/announcer';
 import { useLatest } from '../common/hooks';
@@ -25,11 +26,6 @@ export interface MateWarning {
   allowsSubmit: () => Promise<boolean>;
 }
 
-function isEasy({ players: { white, black } }: Game): boolean {
-  const level = white?.level ?? black?.level;
-  return !!level && level <= MAX_EASY_LEVEL;
-}
-
 function searchMate({ variant, fen }: Position): Search {
   const search = call('mate', { variant, fen, ms: SEARCH_MS }).then(
     (answer) => (answer.verdict === 'mate' ? answer : undefined),
@@ -41,7 +37,8 @@ function searchMate({ variant, fen }: Position): Search {
 export function useMateWarning(game: Game, { position, isComplete }: Draft): MateWarning {
   const { warnsOfMate } = useStore(preferences);
   const goesOn = position.result === '*' && !position.draw_claim;
-  const isDue = warnsOfMate && isEasy(game) && isComplete && goesOn;
+  const isEasy = (engineLevel(game) ?? Infinity) <= MAX_EASY_LEVEL;
+  const isDue = warnsOfMate && isEasy && isComplete && goesOn;
   // It begins with the draft's last move, so that it has mostly ended before Submit is pressed.
   const search = useMemo(() => (isDue ? searchMate(position) : undefined), [isDue, position]);
   const latest = useLatest(search);

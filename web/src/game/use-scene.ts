@@ -1,6 +1,7 @@
 // Decides what the board of a game shows: the past, a series being played out, a draft or the present.
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { call } from '../api/connection';
+import { movesLeft } from '../api/facts';
 import type { Game, GameView, Position } from '../api/types';
 import type { BoardProps } from '../board/board';
 import { numberedArrows } from '../board/overlay';
@@ -39,7 +40,7 @@ function present({ game, you }: GameView, draft: Draft, isSeries: boolean): Pict
     player,
     lastMove: drafted.at(-1) ?? game.moves.at(-1),
     arrows: isSeries ? arrows : [],
-    movesLeft: isSeries ? position.number - position.played : undefined,
+    movesLeft: isSeries ? movesLeft(position) : undefined,
   };
 }
 

@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import { call, identify } from '../api/connection';
 import { setProfile, useSession } from '../api/session';
 import { announce } from '../common/announcer';
-import { GameRow, Standing } from '../common/game-list';
+import { GameRow, GameState } from '../common/game-list';
 import { useAnswer, useAttempt, useTitle } from '../common/hooks';
 import { CopyField, Failure } from '../common/widgets';
 
@@ -22,7 +22,7 @@ function OwnGames({ offset }: { offset: number }): JSX.Element {
       <ul class="games">
         {value.games.map((game) => (
           <GameRow key={game.id} game={game}>
-            <Standing game={game} />
+            <GameState game={game} />
             <a class="button" href={`/game/${game.id}.pgn`} download>
               PGN
             </a>

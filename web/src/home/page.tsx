@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { call, onEvent, tell } from '../api/connection';
 import type { Lobby, OwnGame, Summary } from '../api/types';
-import { GameRow, Standing } from '../common/game-list';
+import { GameRow, GameState } from '../common/game-list';
 import { useAnswer, useAttempt, useTitle } from '../common/hooks';
 import { navigate } from '../common/router';
 import { Failure } from '../common/widgets';
@@ -69,7 +69,7 @@ export function HomePage(): JSX.Element {
           title="Your games"
           rows={unfinished.map((game) => (
             <GameRow key={game.id} game={game}>
-              <Standing game={game} />
+              <GameState game={game} />
             </GameRow>
           ))}
         />

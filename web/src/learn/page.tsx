@@ -78,7 +78,7 @@ export function LearnPage({ rest }: { rest: string }): JSX.Element {
   const variant = variantNamed(rest);
   useTitle(`The rules of ${variant.title}`);
   return (
-    <div class="learn stack">
+    <div class="narrow stack">
       <h1>The rules of {variant.title}</h1>
       <VariantChoice value={variant.name} address="/learn/" />
       {LESSONS[variant.name]?.map((lesson) => (

@@ -1,7 +1,7 @@
 // What a Losing puzzle's file says of the positions in it. The server's solver answers for the rest.
-import { lineTo } from '../analysis/tree';
-import type { Node, Tree } from '../analysis/tree';
 import type { Knowledge, Verdict } from '../api/types';
+import { lineTo } from '../tree/tree';
+import type { Node, Tree } from '../tree/tree';
 import type { Puzzle } from './collection';
 
 // Where a position lies: on the solution, one move off it, or further.

@@ -1,17 +1,34 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { variantNamed } from '../api/session';
-import { useAnswer, useTitle } from '../common/hooks';
+import { useLoaded, useTitle } from '../common/hooks';
 import { useKeptAddress } from '../common/router';
 import { recall, remember } from '../common/storage';
-import { PageFailure } from '../common/widgets';
+import { Failure, PageFailure } from '../common/widgets';
+import { treeOfFen } from '../tree/load';
 import { firstUnsolved, loadPuzzles, puzzlesOn } from './collection';
 import type { Puzzle, Shelf } from './collection';
-import { LosingSolver } from './losing-solver';
+import { LosingPuzzle } from './losing-puzzle';
 import { Picker } from './picker';
-import { Solver } from './solver';
+import { SeriesPuzzle } from './series-puzzle';
 
 const FIRST_SHELF: Shelf = { variant: 'tremendous', grade: 1 };
+
+function Opened({ puzzle }: { puzzle: Puzzle }): JSX.Element {
+  const { variant, fen } = puzzle;
+  const { value: tree, error } = useLoaded(() => treeOfFen({ variant, fen }));
+  if (!tree?.root.position)
+    return (
+      <div class="panel card">
+        <Failure text={error} />
+      </div>
+    );
+  return variantNamed(variant).series ? (
+    <SeriesPuzzle puzzle={puzzle} start={tree.root.position} />
+  ) : (
+    <LosingPuzzle puzzle={puzzle} tree={tree} />
+  );
+}
 
 function Collection({ puzzles, id }: { puzzles: Puzzle[]; id: string }): JSX.Element {
   const [current, setCurrent] = useState(() =>
@@ -24,11 +41,10 @@ function Collection({ puzzles, id }: { puzzles: Puzzle[]; id: string }): JSX.Ele
     if (current) remember('puzzle shelf', { variant: current.variant, grade: current.grade });
   }, [current]);
   if (!current) return <PageFailure text="There is no such puzzle." />;
-  const Panel = variantNamed(current.variant).series ? Solver : LosingSolver;
   return (
     <div class="table puzzles">
       <h1 class="unseen">Puzzles</h1>
-      <Panel key={current.id} puzzle={current} />
+      <Opened key={current.id} puzzle={current} />
       <Picker puzzles={puzzles} current={current} onChoose={setCurrent} />
     </div>
   );
@@ -36,7 +52,6 @@ function Collection({ puzzles, id }: { puzzles: Puzzle[]; id: string }): JSX.Ele
 
 export function PuzzlesPage({ rest }: { rest: string }): JSX.Element {
   useTitle('Puzzles');
-  const [puzzles, setPuzzles] = useState<Puzzle[]>();
-  const { error } = useAnswer(() => (puzzles ? undefined : loadPuzzles().then(setPuzzles)), []);
+  const { value: puzzles, error } = useLoaded(loadPuzzles);
   return puzzles ? <Collection puzzles={puzzles} id={rest} /> : <PageFailure text={error} />;
 }

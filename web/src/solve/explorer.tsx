@@ -1,12 +1,6 @@
 // Walks through proofs and tables, and solves what they leave open.
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { addressFor } from '../analysis/load';
-import { endOf } from '../analysis/tree';
-import type { Node, Tree } from '../analysis/tree';
-import { TreeView } from '../analysis/tree-view';
-import { useCursor } from '../analysis/use-cursor';
-import type { Cursor } from '../analysis/use-cursor';
 import { variantNamed } from '../api/session';
 import type { Knowledge } from '../api/types';
 import { Board } from '../board/board';
@@ -14,10 +8,16 @@ import { MoveInput } from '../board/move-input';
 import { numberedArrows } from '../board/overlay';
 import { fenFields, opposite } from '../common/notation';
 import { addressOf, queryValue, useKeptAddress } from '../common/router';
-import { Failure, Stepper } from '../common/widgets';
+import { Failure } from '../common/widgets';
 import { positionText } from '../common/wording';
+import { addressFor } from '../tree/load';
+import type { Node, Tree } from '../tree/tree';
+import { TreeStepper } from '../tree/tree-stepper';
+import { TreeView } from '../tree/tree-view';
+import { useCursor } from '../tree/use-cursor';
+import type { Cursor } from '../tree/use-cursor';
+import { Caveats } from './caveats';
 import { MoveTable } from './move-table';
-import { Notes } from './notes';
 import { showOpenings } from './openings';
 import { SearchButton, SearchProgress } from './search';
 import { LONGEST_SEARCH_MS, useSolver } from './use-solver';
@@ -90,19 +90,12 @@ interface StepsProps {
   onFlip: () => void;
 }
 
-// Past the end of the line, the next move is the proof's.
-function Steps({ tree, cursor: { node, go, play }, best, onFlip }: StepsProps): JSX.Element {
+function Steps({ tree, cursor, best, onFlip }: StepsProps): JSX.Element {
   const { root, variant } = tree;
-  const [parent, next] = [node.parent, node.children[0]];
+  const { node, go, play } = cursor;
   return (
     <>
-      <Stepper
-        flip={onFlip}
-        first={parent && (() => go(root))}
-        back={parent && (() => go(parent))}
-        next={next ? () => go(next) : best ? () => void play(best) : undefined}
-        last={next && (() => go(endOf(node)))}
-      />
+      <TreeStepper root={root} cursor={cursor} onward={best} onFlip={onFlip} />
       {root.children[0] && <TreeView root={root} current={node} isSeries={false} onChoose={go} />}
       <MoveInput onMove={play} />
       <small>
@@ -148,7 +141,7 @@ export function Explorer({ tree }: { tree: Tree }): JSX.Element {
             onPoint={(uci) => setPointed({ node: shown.node, uci })}
           />
         )}
-        <Notes knowledge={shown?.knowledge} />
+        <Caveats knowledge={shown?.knowledge} />
         <Steps tree={tree} cursor={cursor} best={best} onFlip={() => setBottom(opposite(bottom))} />
       </div>
     </>

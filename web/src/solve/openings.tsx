@@ -57,7 +57,7 @@ export function showOpenings(): void {
 
 export function Openings(): JSX.Element {
   return (
-    <section id="openings" class="card stack exchange" aria-label="Proved openings">
+    <section id="openings" class="card stack below" aria-label="Proved openings">
       <h2>Proved openings</h2>
       <p class="quiet">
         Mark Watkins proved in 2016 that 1. e3 wins. These smaller proofs are Tremolo's own: explore

@@ -1,10 +1,8 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import { openAddress } from '../analysis/load';
-import type { Opening } from '../analysis/load';
 import { variantNamed } from '../api/session';
-import { useAnswer, useTitle } from '../common/hooks';
+import { useLoaded, useTitle } from '../common/hooks';
 import { PageFailure } from '../common/widgets';
+import { openAddress } from '../tree/load';
 import { Explorer } from './explorer';
 import { Openings } from './openings';
 import { Trainer } from './trainer';
@@ -12,15 +10,14 @@ import { Trainer } from './trainer';
 export function SolvePage({ rest }: { rest: string }): JSX.Element {
   const [title, Tool] = rest === 'train' ? ['Train a win', Trainer] : ['Solve', Explorer];
   useTitle(title);
-  const [opening, setOpening] = useState<Opening>();
-  const { error } = useAnswer(() => (opening ? undefined : openAddress().then(setOpening)), []);
-  if (!opening) return <PageFailure text={error} />;
-  if (variantNamed(opening.tree.variant).series)
+  const { value: source, error } = useLoaded(openAddress);
+  if (!source) return <PageFailure text={error} />;
+  if (variantNamed(source.tree.variant).series)
     return <PageFailure text="Only Losing Chess can be solved." />;
   return (
     <div class="table study solve">
       <h1 class="unseen">{title}</h1>
-      <Tool tree={opening.tree} />
+      <Tool tree={source.tree} />
       <Openings />
     </div>
   );

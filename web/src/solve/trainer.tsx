@@ -1,138 +1,15 @@
-// The trainer's board, and the panel beside it.
-import type { ComponentChildren, JSX } from 'preact';
+// Plays a proved win out against the server's defence.
+import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { addressFor } from '../analysis/load';
-import type { Node, Tree } from '../analysis/tree';
-import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
-import { numberedArrows } from '../board/overlay';
-import { useShortcuts } from '../common/hooks';
-import { fenFields, opposite } from '../common/notation';
 import { Failure, Switch } from '../common/widgets';
-import { positionText, titleOf } from '../common/wording';
-import { Notes } from './notes';
-import { SearchButton, SearchProgress } from './search';
+import { titleOf } from '../common/wording';
+import { addressFor } from '../tree/load';
+import type { Tree } from '../tree/tree';
+import { Caveats } from './caveats';
+import { TrainingBoard, TrainingControls, TrainingStatus } from './training-parts';
+import { movesText, stageText } from './training-text';
 import { useTraining } from './use-training';
-import type { Stage, Training } from './use-training';
-import { lengthText } from './wording';
-
-function spoiledText({ node, position, hero, solver }: Training): [string, string] {
-  if (position && solver.knowledge?.moves.length === 0)
-    return [`${positionText(position, false)}.`, 'The game is over.'];
-  if (!hero) return ['There is no win to train.', 'This position is drawn with best play.'];
-  const outcome = solver.knowledge?.verdict === 'draw' ? 'only draws' : 'loses';
-  return [`${node.san} ${outcome}.`, 'That is certain. Take it back, and find the win.'];
-}
-
-function ownText({ node, start, hint, solver: { knowledge } }: Training): [string, string] {
-  const move = knowledge?.moves.find(({ uci }) => uci === hint);
-  const length = knowledge && lengthText(knowledge);
-  const standing = length ? `You win${length}.` : 'The tables say that you win.';
-  const defence = node === start ? '' : `The defence played ${node.san}.`;
-  return [`Your move. ${standing}`, move ? `Play ${move.san}.` : defence];
-}
-
-// A headline and what follows from it.
-export function stageText(training: Training): [string, string] {
-  const { node, start, stage, position } = training;
-  const subject = node === start ? 'This position' : node.san;
-  switch (stage) {
-    case 'asking':
-      return ['…', ''];
-    case 'solving':
-      return [`${subject} is outside the proof.`, 'It may still win. Solving…'];
-    case 'unknown':
-      return [`${subject} is unknown, not lost.`, 'The search has proved nothing either way.'];
-    case 'spoiled':
-      return spoiledText(training);
-    case 'own':
-      return ownText(training);
-    case 'defence':
-      return [node === start ? 'The defence moves first.' : `${node.san} wins.`, ''];
-    case 'won':
-      return ['You won!', position ? `${positionText(position, false)}.` : ''];
-  }
-}
-
-export function Controls({
-  training,
-  children,
-}: {
-  training: Training;
-  children?: ComponentChildren;
-}): JSX.Element {
-  const { stage, solver, askHint, takeBack, restart } = training;
-  useShortcuts({ u: takeBack, Backspace: takeBack, h: askHint });
-  return (
-    <>
-      <div class="actions">
-        <button
-          class={takeBack && stage === 'spoiled' ? 'primary' : ''}
-          title="Take back (u)"
-          aria-disabled={!takeBack}
-          onClick={takeBack}
-        >
-          Take back
-        </button>
-        <button title="Hint (h)" aria-disabled={!askHint} onClick={askHint}>
-          Hint
-        </button>
-        <button class={stage === 'won' ? 'primary' : ''} aria-disabled={!restart} onClick={restart}>
-          Restart
-        </button>
-        {children}
-      </div>
-      {(stage === 'unknown' || stage === 'solving') && (
-        <SearchButton solver={solver} label="Solve for a minute" />
-      )}
-      <SearchProgress search={solver.search} />
-    </>
-  );
-}
-
-export function movesText(node: Node): string {
-  const moves = [];
-  for (let step = node; step.parent; step = step.parent) {
-    const { side, number } = fenFields(step.parent.fen);
-    const prefix = side === 'white' ? `${number}.\u00a0` : step.parent.parent ? '' : `${number}…`;
-    moves.push(`${prefix}${step.san}`);
-  }
-  return moves.reverse().join(' ');
-}
-
-export function TrainingBoard({ training }: { training: Training }): JSX.Element {
-  const { start, node, hero, stage, hint, play } = training;
-  const [isFlipped, setFlipped] = useState(false);
-  useShortcuts({ f: () => setFlipped(!isFlipped) });
-  const bottom = hero ?? fenFields(start.fen).side;
-  return (
-    <Board
-      fen={node.fen}
-      position={training.position}
-      orientation={isFlipped ? opposite(bottom) : bottom}
-      player={['asking', 'own', 'defence'].includes(stage) ? hero : undefined}
-      lastMove={node.uci}
-      arrows={numberedArrows(hint ? [hint] : [], 'engine')}
-      onMove={play}
-    />
-  );
-}
-
-export function Stand({
-  stage,
-  text: [headline, detail],
-}: {
-  stage: Stage;
-  text: [string, string];
-}): JSX.Element {
-  const tone = stage === 'won' ? 'solved' : stage === 'spoiled' ? 'failed' : '';
-  return (
-    <div class="verdict" role="status">
-      <p class={`status ${tone}`}>{headline}</p>
-      <p>{detail}</p>
-    </div>
-  );
-}
 
 export function Trainer({ tree }: { tree: Tree }): JSX.Element {
   const [varies, setVaries] = useState(false);
@@ -143,10 +20,10 @@ export function Trainer({ tree }: { tree: Tree }): JSX.Element {
       <TrainingBoard training={training} />
       <div class="panel card stack">
         <h2>{hero ? `Win as ${titleOf(hero)}` : 'Train a win'}</h2>
-        <Stand stage={stage} text={stageText(training)} />
-        <Controls training={training} />
+        <TrainingStatus stage={stage} text={stageText(training)} />
+        <TrainingControls training={training} />
         <Failure text={training.failure} />
-        <Notes knowledge={training.solver.knowledge} />
+        <Caveats knowledge={training.solver.knowledge} />
         <p class="grow">{movesText(node)}</p>
         <Switch label="Any defence, not only the toughest" isOn={varies} onChange={setVaries} />
         <MoveInput onMove={play} />

@@ -1,11 +1,11 @@
 // What is known of a Losing position, and the search that may settle it.
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { lineTo } from '../analysis/tree';
-import type { Node, Tree } from '../analysis/tree';
 import { call, tell } from '../api/connection';
 import type { Knowledge, SolverReport } from '../api/types';
 import { useAnswer } from '../common/hooks';
 import { messageOf } from '../common/wording';
+import { lineTo } from '../tree/tree';
+import type { Node, Tree } from '../tree/tree';
 
 export const LONGEST_SEARCH_MS = 60_000;
 

@@ -1,13 +1,13 @@
-// A proved win, played out against the server's defence.
+// A proved win in progress: whose move it is, and whether the win still stands.
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { endOf } from '../analysis/tree';
-import type { Node, Tree } from '../analysis/tree';
-import { useCursor } from '../analysis/use-cursor';
 import type { Color, Knowledge, Position } from '../api/types';
 import { useAttempt, useLatest } from '../common/hooks';
 import { fenFields } from '../common/notation';
 import { playSound } from '../common/sound';
 import { useOnlyMove } from '../common/use-only-move';
+import { endOf } from '../tree/tree';
+import type { Node, Tree } from '../tree/tree';
+import { useCursor } from '../tree/use-cursor';
 import { useSolver } from './use-solver';
 import type { Book, Solver } from './use-solver';
 import { winnerOf } from './wording';

@@ -1,4 +1,4 @@
-// One puzzle in progress. Any mate will do, and the server's rules say what is one.
+// A series puzzle in progress. Any mate will do, and the server's rules say what is one.
 import { useEffect, useState } from 'preact/hooks';
 import type { Position } from '../api/types';
 import { useAttempt } from '../common/hooks';
@@ -9,9 +9,9 @@ import type { Puzzle } from './collection';
 import { useHints } from './use-hints';
 import type { Hint } from './use-hints';
 
-export type Stage = 'open' | 'failed' | 'solved' | 'shown';
+type Stage = 'open' | 'failed' | 'solved' | 'shown';
 
-export interface Solving {
+export interface SeriesProgress {
   draft: Draft;
   stage: Stage;
   hint?: Hint;
@@ -29,7 +29,7 @@ function stageOf(start: Position, draft: Draft, hasSeenSolution: boolean): Stage
   return hasSeenSolution ? 'shown' : 'solved';
 }
 
-export function useSolving(puzzle: Puzzle, start: Position): Solving {
+export function useSeriesProgress(puzzle: Puzzle, start: Position): SeriesProgress {
   const draft = useDraft({ position: start, ten_series: false, isOpen: true });
   const { hint, ask } = useHints(puzzle, draft);
   const [hasSeenSolution, setSeenSolution] = useState(false);

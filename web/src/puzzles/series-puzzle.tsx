@@ -1,24 +1,23 @@
-// A puzzle's board, and the panel beside it.
+// A series puzzle's board, and the panel beside it.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { call } from '../api/connection';
+import { movesLeft } from '../api/facts';
 import type { Position } from '../api/types';
 import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
 import { numberedArrows } from '../board/overlay';
-import { useAnswer, useShortcuts } from '../common/hooks';
+import { useShortcuts } from '../common/hooks';
 import { opposite } from '../common/notation';
 import { addressOf } from '../common/router';
 import { namesOf } from '../common/use-draft';
 import { Failure } from '../common/widgets';
 import { resultText, titleOf } from '../common/wording';
 import type { Puzzle } from './collection';
-import { useSolving } from './use-solving';
-import type { Solving } from './use-solving';
+import { PuzzleLinks } from './links';
+import { useSeriesProgress } from './use-series-progress';
+import type { SeriesProgress } from './use-series-progress';
 
-const movesLeft = ({ number, played }: Position): number => number - played;
-
-function stageText({ stage, draft: { position } }: Solving): string {
+function stageText({ stage, draft: { position } }: SeriesProgress): string {
   const ending = position.result === '*' ? '' : `${resultText(position.result, position.reason)}.`;
   const left = movesLeft(position) === 1 ? 'One move' : `${movesLeft(position)} moves`;
   return {
@@ -29,8 +28,8 @@ function stageText({ stage, draft: { position } }: Solving): string {
   }[stage];
 }
 
-function Controls({ solving }: { solving: Solving }): JSX.Element {
-  const { draft, stage, undo, restart, askHint, showSolution } = solving;
+function Controls({ progress }: { progress: SeriesProgress }): JSX.Element {
+  const { draft, stage, undo, restart, askHint, showSolution } = progress;
   const isUntouched = draft.moves.length === 0;
   const hasFailed = stage === 'failed';
   useShortcuts({ u: undo, Backspace: undo, h: askHint });
@@ -50,9 +49,9 @@ function Controls({ solving }: { solving: Solving }): JSX.Element {
   );
 }
 
-function Attempt({ puzzle, start }: { puzzle: Puzzle; start: Position }): JSX.Element {
-  const solving = useSolving(puzzle, start);
-  const { draft, stage, hint } = solving;
+export function SeriesPuzzle({ puzzle, start }: { puzzle: Puzzle; start: Position }): JSX.Element {
+  const progress = useSeriesProgress(puzzle, start);
+  const { draft, stage, hint } = progress;
   const [bottom, setBottom] = useState(start.side);
   useShortcuts({ f: () => setBottom(opposite(bottom)) });
   const { variant, fen } = puzzle;
@@ -68,41 +67,24 @@ function Attempt({ puzzle, start }: { puzzle: Puzzle; start: Position }): JSX.El
         lastMove={played.at(-1)}
         arrows={[...numberedArrows(played, 'draft'), ...hinted]}
         movesLeft={movesLeft(draft.position)}
-        onMove={solving.play}
+        onMove={progress.play}
       />
       <div class="panel card stack">
         <h2>{titleOf(start.side)} mates in this series</h2>
         <div role="status">
-          <p class={`status ${stage}`}>{stageText(solving)}</p>
+          <p class={`status ${stage}`}>{stageText(progress)}</p>
           <p>{hint?.text}</p>
         </div>
-        <Controls solving={solving} />
+        <Controls progress={progress} />
         {played.length > 0 && <p>{draft.moves.map((move) => move.san).join(' ')}</p>}
-        <Failure text={solving.failure} />
-        <MoveInput onMove={solving.play} />
-        <small>
-          <a href={addressOf('/analysis', { variant, fen, moves: played.join(' ') })}>
-            Open in analysis
-          </a>{' '}
-          · <a href={`/puzzles/${puzzle.id}`}>Link to this puzzle</a> ·{' '}
-          <a href={`/learn/${variant}`}>Rules</a>
-        </small>
+        <Failure text={progress.failure} />
+        <MoveInput onMove={progress.play} />
+        <PuzzleLinks
+          puzzle={puzzle}
+          study={addressOf('/analysis', { variant, fen, moves: played.join(' ') })}
+          label="Open in analysis"
+        />
       </div>
     </>
-  );
-}
-
-export function Solver({ puzzle }: { puzzle: Puzzle }): JSX.Element {
-  const { variant, fen } = puzzle;
-  const [start, setStart] = useState<Position>();
-  const { error } = useAnswer(
-    () => (start ? undefined : call('position', { variant, fen }).then(setStart)),
-    [],
-  );
-  if (start) return <Attempt puzzle={puzzle} start={start} />;
-  return (
-    <div class="panel card">
-      <Failure text={error} />
-    </div>
   );
 }

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Knowledge } from '../api/types';
 
 // What the values leave out.
-export function Notes({ knowledge }: { knowledge?: Knowledge }): JSX.Element {
+export function Caveats({ knowledge }: { knowledge?: Knowledge }): JSX.Element {
   return (
     <>
       {knowledge?.has_repeats && (

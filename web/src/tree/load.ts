@@ -1,5 +1,6 @@
-// Where an analysis begins: a position, the page's address, or a game of the site.
+// Where a tree comes from: a position, the page's address, or a game of the site.
 import { call, tell } from '../api/connection';
+import { engineLevel } from '../api/facts';
 import { variantNamed } from '../api/session';
 import type { Color, Line } from '../api/types';
 import { addressOf, queryValue } from '../common/router';
@@ -8,7 +9,7 @@ import type { Node, Tree } from './tree';
 
 const MAX_ADDRESS = 4000;
 
-export interface Opening {
+export interface Source {
   tree: Tree;
   bottom?: Color;
   isGame?: boolean;
@@ -20,10 +21,10 @@ export async function treeOfFen(line: Line): Promise<Tree> {
   return { variant: position.variant, ten_series: true, result: '*', tags: {}, root };
 }
 
-async function openGame(id: string): Promise<Opening> {
+async function openGame(id: string): Promise<Source> {
   const { game, you } = await call('game', { game: id });
   tell('leave');
-  if (game.status !== 'over' && !game.players.white?.level && !game.players.black?.level) {
+  if (game.status !== 'over' && !engineLevel(game)) {
     throw new Error('This game between two people is not over, so there is no analysis of it yet.');
   }
   const pgn = await (await fetch(`/game/${game.id}.pgn`)).text();
@@ -38,7 +39,7 @@ export function addressFor(path: string, tree: Tree, node: Node): string {
   return whole.length < MAX_ADDRESS ? whole : addressOf(path, { variant, fen: node.fen });
 }
 
-export async function openAddress(): Promise<Opening> {
+export async function openAddress(): Promise<Source> {
   const [id, moves] = [queryValue('game'), queryValue('moves')];
   if (id) return openGame(id);
   const tree = await treeOfFen({ variant: queryValue('variant'), fen: queryValue('fen') });

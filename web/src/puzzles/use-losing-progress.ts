@@ -1,8 +1,8 @@
 // A Losing puzzle in progress: the trainer, with the puzzle's own line, hints in steps and a solution.
 import { useEffect, useState } from 'preact/hooks';
-import type { Node, Tree } from '../analysis/tree';
 import { useTraining } from '../solve/use-training';
 import type { Training } from '../solve/use-training';
+import type { Node, Tree } from '../tree/tree';
 import { consultPuzzle, placeIn } from './book';
 import type { Place } from './book';
 import { markSolved } from './collection';
@@ -10,14 +10,14 @@ import type { Puzzle } from './collection';
 
 const SHOWING_PAUSE_MS = 700;
 
-export interface Winning extends Training {
+export interface LosingProgress extends Training {
   place: Place;
   nudge?: string; // the move whose piece has been hinted at
   hasSeenSolution: boolean;
   showSolution: () => void;
 }
 
-export function useWinning(puzzle: Puzzle, tree: Tree): Winning {
+export function useLosingProgress(puzzle: Puzzle, tree: Tree): LosingProgress {
   const training = useTraining(tree, false, (node) => consultPuzzle(puzzle, tree, node));
   const { node, stage, play, askHint, takeBack, restart } = training;
   const best = stage === 'own' ? training.solver.knowledge?.moves[0]?.uci : undefined;

@@ -1,0 +1,44 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import { prefer, preferences } from './common/preferences';
+import type { Preferences } from './common/preferences';
+import { useStore } from './common/store';
+import { Choice, Switch } from './common/widgets';
+
+export function Settings(): JSX.Element {
+  const { theme, sound, playsOnlyMove, warnsOfMate } = useStore(preferences);
+  useLayoutEffect(() => {
+    document.documentElement.style.colorScheme = theme === 'system' ? '' : theme;
+  }, [theme]);
+  const themes: [Preferences['theme'], string][] = [
+    ['system', 'System'],
+    ['light', 'Light'],
+    ['dark', 'Dark'],
+  ];
+  return (
+    <>
+      <button class="plain" popovertarget="settings" aria-label="Settings" title="Settings">
+        ⚙︎
+      </button>
+      <div id="settings" class="card stack" popover="auto">
+        <Choice
+          legend="Theme"
+          options={themes}
+          value={theme}
+          onChange={(theme) => prefer({ theme })}
+        />
+        <Switch label="Sound" isOn={sound} onChange={(sound) => prefer({ sound })} />
+        <Switch
+          label="Play an only move for me"
+          isOn={playsOnlyMove}
+          onChange={(playsOnlyMove) => prefer({ playsOnlyMove })}
+        />
+        <Switch
+          label="Warn of mate at levels 1 to 3"
+          isOn={warnsOfMate}
+          onChange={(warnsOfMate) => prefer({ warnsOfMate })}
+        />
+      </div>
+    </>
+  );
+}
