@@ -32,6 +32,19 @@ test('a position is solved from the analysis board, and explored; an ending has 
   await player.sees('Black wins', '.verdict');
 });
 
+test('after a repetition, a search has the last word over the tables', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.page.goto('/solve?fen=8/8/8/8/2k5/8/8/R7+w&moves=Ra2+Kc5+Ra1+Kc4+Ra2+Kc5+Ra1');
+  await player.sees('White wins', '.verdict');
+  await player.sees('A position has occurred twice');
+  await player.press('Solve this position');
+  await player.sees('Drawn with best play', '.verdict');
+  await player.page.getByRole('row', { name: /^Kc4 draws/ }).waitFor();
+  await player.picture('solve-repetition');
+  await player.press('Next move (→)');
+  await player.sees('Draw by threefold repetition', '.verdict');
+});
+
 test('on a phone, a win is trained: a stray move is unknown, and is taken back', async (t) => {
   const player = await visitor(t, browser, server, PHONE);
   const { page } = player;

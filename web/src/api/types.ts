@@ -169,8 +169,7 @@ export interface Standing {
   to_lose: number | null;
 }
 
-export interface SolverReport {
-  verdict: Verdict;
+export interface SolverReport extends Omit<Value, 'table'> {
   move: string | null;
   nodes: number;
   standings: Standing[];

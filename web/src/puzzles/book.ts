@@ -1,5 +1,6 @@
 // What a Losing puzzle's file says of the positions in it. The server's solver answers for the rest.
 import type { Knowledge, Verdict } from '../api/types';
+import { bareValue } from '../solve/knowledge';
 import { lineTo } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
 import type { Puzzle } from './collection';
@@ -17,7 +18,7 @@ export function placeIn(puzzle: Puzzle, tree: Tree, node: Node): Place {
 }
 
 function knowledgeOf(verdict: Verdict, node: Node, next?: string): Knowledge {
-  const value = { verdict, wins_in: null, needs_tables: false, proof_nodes: null, table: null };
+  const value = bareValue(verdict);
   const moves = node.position?.legal.filter(({ uci }) => uci === next) ?? [];
   return {
     ...value,

@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { variantNamed } from '../api/session';
-import type { Knowledge } from '../api/types';
+import type { Knowledge, SolverReport } from '../api/types';
 import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
 import { numberedArrows } from '../board/overlay';
@@ -17,6 +17,7 @@ import { TreeView } from '../tree/tree-view';
 import { useCursor } from '../tree/use-cursor';
 import type { Cursor } from '../tree/use-cursor';
 import { Caveats } from './caveats';
+import { needsSearch } from './knowledge';
 import { MoveTable } from './move-table';
 import { showOpenings } from './openings';
 import { SearchButton, SearchProgress } from './search';
@@ -40,9 +41,16 @@ function useShown(node: Node, knowledge?: Knowledge): Shown | undefined {
 function useFirstSearch({ knowledge, start }: Solver): void {
   const isWanted = useRef(!!queryValue('start'));
   useEffect(() => {
-    if (isWanted.current && knowledge?.verdict === 'unknown') start(LONGEST_SEARCH_MS);
+    if (isWanted.current && knowledge && needsSearch(knowledge)) start(LONGEST_SEARCH_MS);
     if (knowledge) isWanted.current = false;
   }, [knowledge]);
+}
+
+function failureText({ verdict }: Knowledge, { nodes }: SolverReport): string {
+  const work = `${nodes.toLocaleString()} nodes`;
+  return verdict === 'unknown'
+    ? `Nothing was proved in ${work}. Try a move at a time.`
+    : `Whether the repetition changes that was not settled in ${work}.`;
 }
 
 function summaryOf({ node, knowledge }: Shown, search?: Search): [string, string] {
@@ -50,8 +58,8 @@ function summaryOf({ node, knowledge }: Shown, search?: Search): [string, string
   if (knowledge.moves.length === 0) return [turn, 'The game is over.'];
   if (search?.isRunning) return ['Solving…', `${turn}.`];
   const grounds =
-    search?.report && knowledge.verdict === 'unknown'
-      ? `Nothing was proved in ${search.report.nodes.toLocaleString()} nodes. Try a move at a time.`
+    search?.report && needsSearch(knowledge)
+      ? failureText(knowledge, search.report)
       : groundsText(knowledge);
   return [verdictText(knowledge, fenFields(node.fen).side), `${turn}. ${grounds}`];
 }
@@ -67,9 +75,7 @@ function Summary(props: { tree: Tree; shown: Shown; solver: Solver }): JSX.Eleme
         <h2>{verdict}</h2>
         <small>{grounds}</small>
       </div>
-      {knowledge.verdict === 'unknown' && (
-        <SearchButton solver={solver} label="Solve this position" />
-      )}
+      {needsSearch(knowledge) && <SearchButton solver={solver} label="Solve this position" />}
       {canTrain && (
         <a class="button" href={addressFor('/solve/train', tree, node)}>
           Train this win

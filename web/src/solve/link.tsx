@@ -6,6 +6,7 @@ import { fenFields } from '../common/notation';
 import { addressFor } from '../tree/load';
 import { lineTo } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
+import { needsSearch } from './knowledge';
 import { verdictText } from './wording';
 
 // Opens the Solve page, which begins a search at once if there is need of one.
@@ -14,7 +15,7 @@ export const solvingAddress = (tree: Tree, node: Node): string =>
 
 export function SolverLink({ tree, node }: { tree: Tree; node: Node }): JSX.Element {
   const { value } = useAnswer(() => call('look_up', lineTo(tree, node)), [node]);
-  const isSettled = value && value.verdict !== 'unknown' && value.moves.length > 0;
+  const isSettled = value && !needsSearch(value) && value.moves.length > 0;
   const invitation = value?.table ? 'see the table values' : 'explore the proof';
   return (
     <a class="button" href={solvingAddress(tree, node)}>

@@ -6,6 +6,7 @@ import { useAnswer } from '../common/hooks';
 import { messageOf } from '../common/wording';
 import { lineTo } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
+import { needsSearch, withReport } from './knowledge';
 
 export const LONGEST_SEARCH_MS = 60_000;
 
@@ -63,14 +64,17 @@ export type Book = (node: Node) => Knowledge | undefined;
 
 export function useSolver(tree: Tree, node: Node, book?: Book): Solver {
   const { search, start, stop } = useSearch(tree, node);
-  const proved = search?.isRunning || search?.report?.verdict === 'unknown' ? undefined : search;
-  const verdict = proved?.report?.verdict;
+  const proved =
+    search?.isRunning || search?.report?.verdict === 'unknown' ? undefined : search?.report;
   const booked = useMemo(() => book?.(node), [node]);
+  // The server keeps a search's proof, so the position is then looked up again.
   const { value = booked, error } = useAnswer(
     () => (booked ? undefined : call('look_up', lineTo(tree, node))),
-    [node, verdict],
+    [node, proved],
   );
-  // A draw that rests on this game's repetitions is not found by looking the position up.
-  const knowledge = value?.verdict === 'unknown' && verdict ? { ...value, verdict } : value;
+  const knowledge = useMemo(
+    () => (value && proved && needsSearch(value) ? withReport(value, proved) : value),
+    [value, proved],
+  );
   return { knowledge, search, failure: search?.error ?? error, start, stop };
 }
