@@ -3,6 +3,7 @@ import { after, test } from 'node:test';
 import { PHONE, launchBrowser, visitor } from '../support/browser.js';
 import { post, startServer } from '../support/server.js';
 import { answer, tremendousFen } from '../support/tremolo.js';
+import { seesFen } from './board.js';
 
 const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
 after(() => Promise.all([browser.close(), server.stop()]));
@@ -54,7 +55,7 @@ test('a whole game of Losing Chess against the engine, and its review', async (t
   await player.picture('home');
   await player.begin('Play the computer');
   const game = await playOut(player, async ([move], { moves, fen }) => {
-    await player.page.locator(`.board[data-fen="${fen}"]`).waitFor();
+    await seesFen(player, fen);
     if (moves.length === 8) await player.picture('losing');
     const way = move.length > 4 ? 2 : (moves.length / 2) % 3;
     if (way === 0) await player.drag(...squaresOf(move));

@@ -2,11 +2,10 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { PHONE, launchBrowser, visitor } from '../support/browser.js';
 import { startServer } from '../support/server.js';
+import { seesArrows, seesFen } from './board.js';
 
 const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
 after(() => Promise.all([browser.close(), server.stop()]));
-
-const seesFen = ({ page }, start) => page.locator(`.board[data-fen^="${start}"]`).waitFor();
 
 test('en passant, castling and promotion in one Italian series', async (t) => {
   const player = await visitor(t, browser, server);
@@ -88,4 +87,55 @@ test('the editor sets castling rights and en passant', async (t) => {
   await player.picture('editor-scottish', true);
   await player.press('Analyse');
   await seesFen(player, 'r3k3/8/8/2pPp3/8/8/8/4K2R w Kq c6e6 0 3');
+});
+
+const BEFORE_BLUNDER = {
+  variant: 'scottish',
+  fen: 'rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 2',
+};
+
+async function submitBlunder(player) {
+  await player.type('e5 Ke7');
+  await player.sees('ready to submit');
+  await player.press('Submit');
+}
+
+test('an easy level warns of a mate, which can be seen, avoided or risked', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.begin('Play the computer', { ...BEFORE_BLUNDER, choices: ['Black'] });
+  await submitBlunder(player);
+  await player.sees('This series allows mate');
+  await seesArrows(player, 'threat', 0);
+  await player.press('Show the mate');
+  await player.sees('Qh5 Qxe5#');
+  await seesArrows(player, 'threat', 2);
+  await player.picture('mate-warning');
+  await player.press('Take the series back');
+  await player.sees('Your turn: move 1 of 2');
+  await submitBlunder(player);
+  await player.press('Play it anyway');
+  await player.sees('Ke7', '.moves');
+});
+
+test('no warning comes between people, at a high level, or when it is off', async (t) => {
+  const player = await visitor(t, browser, server);
+  const playsUnwarned = async (opponent, choices) => {
+    await player.begin(opponent, { ...BEFORE_BLUNDER, choices });
+    await submitBlunder(player);
+    await player.sees('Ke7', '.moves');
+  };
+  await playsUnwarned('Share this screen', []);
+  await playsUnwarned('Play the computer', ['Black', /^4$/]);
+  await player.refuseWarnings();
+  await playsUnwarned('Play the computer', ['Black', /^1$/]);
+});
+
+test('the analysis board shows the mate that a series allows', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.page.goto('/analysis?variant=italian&moves=e4+e5');
+  await player.sees('move 2 of 2');
+  await player.type('Ke7');
+  await player.sees(/This series allows mate: .*#/);
+  await seesArrows(player, 'threat', 3);
+  await player.picture('analysis-threat');
 });

@@ -3,18 +3,13 @@ import { after, test } from 'node:test';
 import { PHONE, launchBrowser, visitor } from '../support/browser.js';
 import { PUZZLES } from '../support/puzzles.js';
 import { startServer } from '../support/server.js';
+import { seesArrows, seesFen } from './board.js';
 
 const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
 after(() => Promise.all([browser.close(), server.stop()]));
 
 const shelf = (name, level) =>
   PUZZLES.filter(({ variant, grade }) => variant === name && grade === level);
-const seesFen = ({ page }, fen) => page.locator(`.board[data-fen="${fen}"]`).waitFor();
-const seesArrows = ({ page }, kind, count) =>
-  page.waitForFunction(
-    ([selector, n]) => document.querySelectorAll(selector).length === n,
-    [`.arrow.${kind}`, count],
-  );
 
 // A puzzle with known side lines, in place of the shipped set.
 async function openOwn(page, fields) {
@@ -154,55 +149,4 @@ test('a Losing puzzle refuses only refuted moves, and any win solves it', async 
   await player.sees('Kc2 wins. The defence played c4');
   await plays('Kd3', 'Solved!', 'Restart');
   await player.sees('1 of 1 solved');
-});
-
-const BEFORE_BLUNDER = {
-  variant: 'scottish',
-  fen: 'rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 2',
-};
-
-async function submitBlunder(player) {
-  await player.type('e5 Ke7');
-  await player.sees('ready to submit');
-  await player.press('Submit');
-}
-
-test('an easy level warns of a mate, which can be seen, avoided or risked', async (t) => {
-  const player = await visitor(t, browser, server);
-  await player.begin('Play the computer', { ...BEFORE_BLUNDER, choices: ['Black'] });
-  await submitBlunder(player);
-  await player.sees('This series allows mate');
-  await seesArrows(player, 'threat', 0);
-  await player.press('Show the mate');
-  await player.sees('Qh5 Qxe5#');
-  await seesArrows(player, 'threat', 2);
-  await player.picture('mate-warning');
-  await player.press('Take the series back');
-  await player.sees('Your turn: move 1 of 2');
-  await submitBlunder(player);
-  await player.press('Play it anyway');
-  await player.sees('Ke7', '.moves');
-});
-
-test('no warning comes between people, at a high level, or when it is off', async (t) => {
-  const player = await visitor(t, browser, server);
-  const playsUnwarned = async (opponent, choices) => {
-    await player.begin(opponent, { ...BEFORE_BLUNDER, choices });
-    await submitBlunder(player);
-    await player.sees('Ke7', '.moves');
-  };
-  await playsUnwarned('Share this screen', []);
-  await playsUnwarned('Play the computer', ['Black', /^4$/]);
-  await player.refuseWarnings();
-  await playsUnwarned('Play the computer', ['Black', /^1$/]);
-});
-
-test('the analysis board shows the mate that a series allows', async (t) => {
-  const player = await visitor(t, browser, server);
-  await player.page.goto('/analysis?variant=italian&moves=e4+e5');
-  await player.sees('move 2 of 2');
-  await player.type('Ke7');
-  await player.sees(/This series allows mate: .*#/);
-  await seesArrows(player, 'threat', 3);
-  await player.picture('analysis-threat');
 });

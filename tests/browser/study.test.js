@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { launchBrowser, visitor } from '../support/browser.js';
 import { startServer } from '../support/server.js';
+import { seesFen } from './board.js';
 
 const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
 after(() => Promise.all([browser.close(), server.stop()]));
@@ -38,7 +39,7 @@ test('the analysis board keeps variations, and exchanges PGN, FEN and links', as
   await page.waitForURL(/moves=e2e3\+c7c5\+f1b5/);
   for (const address of [page.url(), await page.getByLabel('Link to this position').inputValue()]) {
     await page.goto(address);
-    await page.locator(`.board[data-fen="${fen}"]`).waitFor();
+    await seesFen(player, fen);
   }
   await text.fill('6nB/6P1/8/4p3/2p1P3/2P5/8/8 w');
   await player.press('Import');
