@@ -41,9 +41,11 @@ test('the analysis board keeps variations, and exchanges PGN, FEN and links', as
     await page.goto(address);
     await seesFen(player, fen);
   }
-  await text.fill('6nB/6P1/8/4p3/2p1P3/2P5/8/8 w');
-  await player.press('Import');
+  const chooser = page.getByLabel('Open a file');
+  const buffer = Buffer.from('6nB/6P1/8/4p3/2p1P3/2P5/8/8 w\n');
+  await chooser.setInputFiles({ name: 'end.fen', mimeType: 'text/plain', buffer });
   await player.sees('White wins by stalemate');
+  assert.equal(await chooser.inputValue(), '', 'the same file can be chosen again');
 });
 
 test('the review finds a win thrown away by the last move, and any win will do in the retry', async (t) => {

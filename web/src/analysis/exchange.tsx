@@ -32,16 +32,15 @@ function variantFor(fen: string | undefined, { variant }: Tree): string | undefi
   return !fen || fenFields(fen.trim()).size === variantNamed(variant).size ? variant : undefined;
 }
 
-function FileButton({ onOpen }: { onOpen: (file?: File) => void }): JSX.Element {
+function FileButton({ onOpen }: { onOpen: (file: File) => void }): JSX.Element {
+  const take = ({ currentTarget: input }: JSX.TargetedEvent<HTMLInputElement>): void => {
+    if (input.files?.[0]) onOpen(input.files[0]);
+    input.value = ''; // or choosing the same file again would be no change
+  };
   return (
     <label class="button">
       Open a file
-      <input
-        class="unseen"
-        type="file"
-        accept=".pgn,.fen,.epd,.txt"
-        onChange={(event) => onOpen(event.currentTarget.files?.[0])}
-      />
+      <input class="unseen" type="file" accept=".pgn,.fen,.epd,.txt" onChange={take} />
     </label>
   );
 }
@@ -77,8 +76,8 @@ function Transfer({ tree, onLoad }: Omit<Props, 'node'>): JSX.Element {
   const [language, setLanguage] = useState<string>();
   const [failure, attempt] = useAttempt();
   const { nextGame, warning, load } = useImporter({ tree, onLoad }, language);
-  const open = async (file?: File): Promise<void> => {
-    const source = (await file?.text()) ?? '';
+  const open = async (file: File): Promise<void> => {
+    const source = await file.text();
     setText(source);
     await load(source);
   };
