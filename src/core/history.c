@@ -5,6 +5,8 @@
 #include "base/array.h"
 #include "core/rules.h"
 
+enum { MOVES_PER_WAYPOINT = 64 };
+
 void history_start(History *history, const Position *start) {
     history->start = *start;
     history->position = *start;
@@ -13,56 +15,86 @@ void history_start(History *history, const Position *start) {
 
 void history_free(History *history) {
     free(history->steps);
+    free(history->waypoints);
     *history = (History){0};
 }
 
-bool history_play(History *history, Move move, Error *error) {
-    if (history->count >= MAX_GAME_MOVES) {
-        return FAIL(error, "a game holds at most %d moves", MAX_GAME_MOVES);
-    }
-    HistoryStep *steps =
-        array_reserve(history->steps, &history->capacity, history->count + 1, sizeof *steps);
+// A waypoint is set on leaving its position, and the start needs none.
+static size_t waypoints_in(size_t moves) {
+    return moves > 0 ? (moves - 1) / MOVES_PER_WAYPOINT : 0;
+}
+
+// For at least one move.
+static bool reserve(History *history, size_t moves, Error *error) {
+    HistoryStep *steps = array_reserve(history->steps, &history->capacity, moves, sizeof *steps);
     if (!steps) {
         return FAIL_MEMORY(error);
     }
     history->steps = steps;
-    steps[history->count++] = (HistoryStep){move, position_key(&history->position)};
+    if (waypoints_in(moves) == 0) {
+        return true;
+    }
+    Position *waypoints = array_reserve(history->waypoints, &history->waypoint_capacity,
+                                        waypoints_in(moves), sizeof *waypoints);
+    if (!waypoints) {
+        return FAIL_MEMORY(error);
+    }
+    history->waypoints = waypoints;
+    return true;
+}
+
+bool history_play(History *history, Move move, Error *error) {
+    size_t count = history->count;
+    if (count >= MAX_GAME_MOVES) {
+        return FAIL(error, "a game holds at most %d moves", MAX_GAME_MOVES);
+    }
+    if (!reserve(history, count + 1, error)) {
+        return false;
+    }
+    if (waypoints_in(count + 1) > waypoints_in(count)) {
+        history->waypoints[waypoints_in(count)] = history->position;
+    }
+    history->steps[history->count++] = (HistoryStep){move, position_key(&history->position)};
     history->position.rules->play(&history->position, move);
     return true;
 }
 
 bool history_copy(History *copy, const History *original, Error *error) {
-    HistoryStep *steps =
-        array_reserve(copy->steps, &copy->capacity, original->count + 1, sizeof *steps);
-    if (!steps) {
-        return FAIL_MEMORY(error);
+    if (!reserve(copy, original->count + 1, error)) {
+        return false;
     }
-    size_t capacity = copy->capacity;
-    *copy = *original;
-    copy->steps = steps;
-    copy->capacity = capacity;
+    copy->start = original->start;
+    copy->position = original->position;
+    copy->ignores_ten_series = original->ignores_ten_series;
+    copy->count = original->count;
     for (size_t i = 0; i < original->count; i++) {
-        steps[i] = original->steps[i];
+        copy->steps[i] = original->steps[i];
+    }
+    for (size_t i = 0; i < waypoints_in(original->count); i++) {
+        copy->waypoints[i] = original->waypoints[i];
     }
     return true;
 }
 
-void history_truncate(History *history, size_t count) {
-    history->count = count;
-    history->position = history->start;
-    for (size_t i = 0; i < count; i++) {
-        history->start.rules->play(&history->position, history->steps[i].move);
-    }
-}
-
-size_t history_last_turn(const History *history) {
-    Position position = history->start;
-    size_t first = 0;
-    for (size_t i = 0; i < history->count; i++) {
-        first = position.played == 0 ? i : first;
+Position history_position_at(const History *history, size_t count) {
+    size_t passed = waypoints_in(count);
+    Position position = passed > 0 ? history->waypoints[passed - 1] : history->start;
+    for (size_t i = passed * MOVES_PER_WAYPOINT; i < count; i++) {
         position.rules->play(&position, history->steps[i].move);
     }
-    return first;
+    return position;
+}
+
+void history_truncate(History *history, size_t count) {
+    history->position = history_position_at(history, count);
+    history->count = count;
+}
+
+// The history may have begun within that series.
+size_t history_last_turn(const History *history) {
+    size_t last = history->count > 0 ? history->count - 1 : 0;
+    size_t played = (size_t)history_position_at(history, last).played;
+    return last > played ? last - played : 0;
 }
 
 static bool is_third_occurrence(const History *history) {

@@ -20,6 +20,8 @@ typedef struct History {
     HistoryStep *steps;
     size_t count;
     size_t capacity;
+    Position *waypoints; // at even distances, so that going back replays only a few moves
+    size_t waypoint_capacity;
 } History;
 
 // Forgets every move and begins at `start`.
@@ -32,6 +34,9 @@ bool history_copy(History *copy, const History *original, Error *error);
 
 // Plays a legal move.
 bool history_play(History *history, Move move, Error *error);
+
+// The position after the first `count` moves.
+Position history_position_at(const History *history, size_t count);
 
 // Keeps only the first `count` moves.
 void history_truncate(History *history, size_t count);

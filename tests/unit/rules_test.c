@@ -1,6 +1,4 @@
 // The fast rules against the reference, in seeded random games.
-#include <string.h>
-
 #include "base/simd.h"
 #include "core/perft.h"
 #include "notation/fen.h"
@@ -218,6 +216,40 @@ TEST(antichess960_numbers_follow_scharnagl) {
     }
 }
 
+enum { LONG_GAME = 300 };
+
+// Plays on at random, and notes the position after each number of moves.
+static void lengthen(History *history, Position *positions, Random *random) {
+    positions[history->count] = history->position;
+    for (MoveList moves;
+         history->count < LONG_GAME && (moves = moves_of(&history->position)).count;) {
+        ASSERT_SUCCEEDS(
+            history_play(history, moves.moves[random_below(random, moves.count)], &error));
+        positions[history->count] = history->position;
+    }
+}
+
+TEST(a_history_goes_back_to_any_of_its_positions) {
+    static Position positions[LONG_GAME + 1];
+    Random random = {7};
+    History game = history_of(fen_start_position(&TREMENDOUS_RULES), "");
+    History copy = {0};
+    for (size_t kept = 0; kept <= LONG_GAME; kept += 64) {
+        history_truncate(&game, kept);
+        lengthen(&game, positions, &random);
+        assert_int_equal(game.count, LONG_GAME);
+        ASSERT_SUCCEEDS(history_copy(&copy, &game, &error));
+        for (size_t count = LONG_GAME; count > 0; count--) {
+            history_truncate(&copy, count);
+            assert_string_equal(fen_write(&copy.position).text, fen_write(&positions[count]).text);
+            const Position *turn = &positions[history_last_turn(&copy)];
+            assert_true(turn->played == 0 && turn->number == positions[count - 1].number);
+        }
+    }
+    history_free(&copy);
+    history_free(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(losing_games_equal_the_reference),
@@ -228,6 +260,7 @@ int main(void) {
         cmocka_unit_test(threads_and_a_cache_change_no_count),
         cmocka_unit_test(the_environment_can_ask_for_the_portable_path),
         cmocka_unit_test(antichess960_numbers_follow_scharnagl),
+        cmocka_unit_test(a_history_goes_back_to_any_of_its_positions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,14 +19,12 @@ static uint64_t sum_repeats(const Tree *tree) {
 
 void root_recall_game(Tree *tree, const History *history) {
     memset(tree->keys, 0, FIFTY_MOVE_PLIES * sizeof *tree->keys);
-    LosingBoard board = losing_board_of(&history->start);
-    for (size_t i = 0; i < history->count; i++) {
-        size_t plies_ago = history->count - i;
-        if (plies_ago <= FIFTY_MOVE_PLIES) {
-            tree->keys[FIFTY_MOVE_PLIES - plies_ago] = losing_key(&board);
-        }
-        LosingBoard before = board;
-        losing_board_play(&before, losing_move_pack(history->steps[i].move), &board);
+    size_t first = history->count > FIFTY_MOVE_PLIES ? history->count - FIFTY_MOVE_PLIES : 0;
+    Position earliest = history_position_at(history, first);
+    LosingBoard board = losing_board_of(&earliest);
+    for (size_t i = first; i < history->count; i++) {
+        tree->keys[FIFTY_MOVE_PLIES - (history->count - i)] = losing_key(&board);
+        board = losing_board_after(&board, losing_move_pack(history->steps[i].move));
     }
     tree->keys[FIFTY_MOVE_PLIES] = losing_key(&board);
     tree->nodes[0].board = board;
