@@ -65,6 +65,8 @@ bool game_play(Game *game, Move move, Error *error) {
 
 void game_truncate(Game *game, size_t count) {
     for (size_t length = game->main_line.count; length > count; length--) {
+        // The newest node has no child or later sibling, so its room can be used again.
+        game->node_count -= game->end == game->node_count - 1;
         game->end = game->nodes[game->end].parent;
     }
     game->nodes[game->end].first_child = NO_NODE;

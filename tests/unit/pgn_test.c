@@ -305,6 +305,20 @@ TEST(mangled_text_is_read_to_its_end) {
     }
 }
 
+TEST(moves_that_are_taken_back_do_not_count_against_the_limit) {
+    Position start = position_of("8/8/8/3k4/8/8/8/K7 w - - 0 1");
+    Move move = moves_of(&start).moves[0];
+    Game game = {0};
+    ASSERT_SUCCEEDS(game_start(&game, &start, &error));
+    for (int i = 0; i <= MAX_GAME_MOVES; i++) {
+        game_truncate(&game, 0);
+        ASSERT_SUCCEEDS(game_play(&game, move, &error));
+    }
+    assert_int_equal(game.main_line.count, 1);
+    assert_int_equal(game.nodes[ROOT_NODE].first_child, game.end);
+    game_free(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(untidy_files_read_like_the_clean_one),
@@ -314,6 +328,7 @@ int main(void) {
         cmocka_unit_test(a_broken_series_is_named_with_its_rule),
         cmocka_unit_test(a_bad_game_is_located_and_the_next_is_read),
         cmocka_unit_test(input_past_a_limit_is_refused),
+        cmocka_unit_test(moves_that_are_taken_back_do_not_count_against_the_limit),
         cmocka_unit_test(random_annotated_games_round_trip),
         cmocka_unit_test(mangled_text_is_read_to_its_end),
     };
