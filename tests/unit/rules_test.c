@@ -216,6 +216,14 @@ TEST(antichess960_numbers_follow_scharnagl) {
     }
 }
 
+TEST(pawns_move_in_a_variant_without_castling) {
+    Rules rules = SCOTTISH_RULES;
+    rules.has_castling = false;
+    Position start = fen_start_position(&rules);
+    assert_int_equal(start.castling, 0);
+    assert_int_equal(moves_of(&start).count, 20);
+}
+
 enum { LONG_GAME = 300 };
 
 // Plays on at random, and notes the position after each number of moves.
@@ -260,6 +268,7 @@ int main(void) {
         cmocka_unit_test(threads_and_a_cache_change_no_count),
         cmocka_unit_test(the_environment_can_ask_for_the_portable_path),
         cmocka_unit_test(antichess960_numbers_follow_scharnagl),
+        cmocka_unit_test(pawns_move_in_a_variant_without_castling),
         cmocka_unit_test(a_history_goes_back_to_any_of_its_positions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

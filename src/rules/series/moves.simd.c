@@ -153,7 +153,7 @@ void SIMD_NAME(series_chess_moves)(const SeriesBoard *restrict board, ChessMoves
     add_jumps(board, &duties, &chances, moves);
     add_king_steps(board, &chances, moves);
     moves->quiet.listed_count = moves->checks.listed_count = 0;
-    if (board->rules->has_castling) {
+    if (board->rules->size == 8) { // the large board has no pawns and no castling
         list_pawn_moves(board, &duties, chances.by_leaving, moves);
         list_en_passant(board, moves);
         list_castlings(board, moves);

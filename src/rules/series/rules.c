@@ -15,8 +15,8 @@ static bool validate_men(const Position *position, Error *error) {
                         square_name(square).text);
         }
         if (piece_role(piece) == PAWN && position->rules->size == 16) {
-            return FAIL(error, "board: Tremendous Chess has no pawns, but one stands on %s",
-                        square_name(square).text);
+            return FAIL(error, "board: %s has no pawns, but one stands on %s",
+                        position->rules->title, square_name(square).text);
         }
         kings[piece_color(piece)] += piece_role(piece) == KING;
     }
