@@ -136,7 +136,7 @@ bool perft_count(const Position *position, const PerftRequest *request, PerftCou
     if (!list_first_moves(position, request->skipped, &counts->first_moves, error)) {
         return false;
     }
-    int threads = max_int(1, min_int(request->threads, counts->first_moves.count));
+    int threads = clamp_int(request->threads, 1, counts->first_moves.count);
     Job job = {
         .root = position,
         .request = request,

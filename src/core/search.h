@@ -19,6 +19,15 @@ static inline bool score_is_decisive(int score) {
     return abs(score) > SURE_SCORE - 2 * MATE_RANGE;
 }
 
+static inline bool score_is_loss(int score) {
+    return score < 0 && score_is_decisive(score);
+}
+
+// The winner's turns until a forced end.
+static inline int score_turns_to_end(int score) {
+    return (MATE_SCORE - abs(score) + 1) / 2;
+}
+
 // A series that allows mate scores this, plus the mate's length. That is below any evaluation, yet
 // no forced loss: another series might have avoided the mate.
 enum { ALLOWS_MATE_SCORE = -(MATE_SCORE - 3 * MATE_RANGE) };
@@ -93,10 +102,6 @@ typedef struct Budget {
 static inline Budget budget_share(const Stop *stop, uint64_t nodes, int threads,
                                   const atomic_bool *is_settled) {
     return (Budget){stop, is_settled, nodes ? nodes / (uint64_t)threads : UINT64_MAX};
-}
-
-static inline Budget budget_of(const SearchRequest *request) {
-    return budget_share(request->stop, request->nodes, 1, NULL);
 }
 
 // Returns false once the search must end.

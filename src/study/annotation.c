@@ -39,7 +39,7 @@ static bool add_evaluation(Game *game, TextId *comment, const ReviewStep *step, 
                  review_turns_to_end(step));
     } else {
         snprintf(text, sizeof text, "%s%.2f]", EVALUATION,
-                 max_int(-MAX_SHOWN_SCORE, min_int(score, MAX_SHOWN_SCORE)) / 100.0);
+                 clamp_int(score, -MAX_SHOWN_SCORE, MAX_SHOWN_SCORE) / 100.0);
     }
     return game_append_text(game, comment, word_of(text), error);
 }

@@ -72,7 +72,7 @@ static inline int review_score_for(const ReviewStep *step, Color color) {
 
 // The winner's turns until a forced end, which are 0 if the game is over.
 static inline int review_turns_to_end(const ReviewStep *step) {
-    return (MATE_SCORE - abs(step->score) + 1) / 2;
+    return score_turns_to_end(step->score);
 }
 
 // Such as "blunder"; NULL for MARK_NONE.

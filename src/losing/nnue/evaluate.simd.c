@@ -48,10 +48,10 @@ ALWAYS_INLINE int16_t score_of(const NetworkHead *head, const uint8_t *units) {
     int32_t output = head->output_bias * INNER_ONE;
     for (int i = 0; i < INNER_SIZE; i++) {
         int32_t sum = (inner[i] >> INNER_SHIFT) + head->inner_biases[i];
-        output += min_int(max_int(sum, 0), INNER_ONE) * head->output_weights[i];
+        output += clamp_int(sum, 0, INNER_ONE) * head->output_weights[i];
     }
     int score = output / (INNER_ONE * OUTPUT_WEIGHT_ONE / CENTIPAWNS_PER_LOGIT);
-    return (int16_t)max_int(-MAX_NETWORK_SCORE, min_int(score, MAX_NETWORK_SCORE));
+    return (int16_t)clamp_int(score, -MAX_NETWORK_SCORE, MAX_NETWORK_SCORE);
 }
 
 // A straight line joins the powers of two.

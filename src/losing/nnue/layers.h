@@ -122,7 +122,7 @@ ALWAYS_INLINE void change_sums(const Network *network, const Rows *added, const 
 }
 
 ALWAYS_INLINE int clipped(int16_t sum) {
-    return min_int(max_int(sum, 0), INT8_MAX);
+    return clamp_int(sum, 0, INT8_MAX);
 }
 
 ALWAYS_INLINE void find_units(const int16_t *restrict sums, uint8_t *restrict units) {

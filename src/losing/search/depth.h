@@ -93,13 +93,9 @@ static inline int depth_unguided(int depth) {
     return depth >= UNGUIDED_DEPTH ? depth - UNGUIDED_REDUCTION : depth;
 }
 
-static inline bool is_losing(const Visit *visit) {
-    return visit->best_score < 0 && score_is_decisive(visit->best_score);
-}
-
 // Nothing is left out while every move so far loses, so a forced end is always a true one.
 static inline bool has_tried_enough(const Visit *visit, int tried) {
-    if (is_losing(visit)) {
+    if (score_is_loss(visit->best_score)) {
         return false;
     }
     if (visit->ordering.list.are_captures) {
@@ -111,7 +107,7 @@ static inline bool has_tried_enough(const Visit *visit, int tried) {
 
 // Where the score may rise far, a good move is likelier to hide among the doubtful ones.
 static inline bool is_too_doubtful(const Visit *visit, int tried) {
-    return !visit->ordering.list.are_captures && !is_losing(visit) &&
+    return !visit->ordering.list.are_captures && !score_is_loss(visit->best_score) &&
            window_is_null(visit->window) &&
            -visit->ordering.ranks[tried] >
                RANK_PER_DOUBT * (DOUBT_BASE + DOUBT_GROWTH * visit->depth / ONE_PLY +
@@ -134,7 +130,7 @@ static inline int reduction_of(const Ordering *ordering, int tried, int depth) {
     int reduction = REDUCTION_BASE + REDUCTION_GROWTH * lateness_of(tried, depth) / 100 -
                     ordering_merit(ordering, ordering->list.moves[tried]) / MERIT_PER_QUARTER +
                     DOUBT_REDUCTION * ordering->doubts[tried] / 256;
-    return max_int(0, min_int(reduction, depth - 1));
+    return clamp_int(reduction, 0, depth - 1);
 }
 
 // `shortfall` is how far below the best the move was in the last round, at least.

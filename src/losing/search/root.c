@@ -43,7 +43,7 @@ static void promote(Root *root, int index, int lines) {
 }
 
 static int bounded(const RootMove *entry, int score) {
-    return max_int(entry->bounds.floor, min_int(score, entry->bounds.ceiling));
+    return clamp_int(score, entry->bounds.floor, entry->bounds.ceiling);
 }
 
 static void find_doubts(Tree *tree, const MoveList *moves, Ordering *ordering) {
@@ -86,10 +86,6 @@ void root_start(Root *root, const SearchRequest *request) {
     }
 }
 
-static bool is_loss(int score) {
-    return score < 0 && score_is_decisive(score);
-}
-
 static int search_move(Root *root, RootMove *entry, int depth, Window window) {
     root->tree.nodes[1].best.length = 0;
     if (entry->bounds.ceiling <= window.alpha) {
@@ -100,7 +96,7 @@ static int search_move(Root *root, RootMove *entry, int depth, Window window) {
         root->tree.nodes[1].best.length = 0;
     }
     score = bounded(entry, score);
-    if (is_loss(score) && score < window.beta && !root->tree.budget.is_spent) {
+    if (score_is_loss(score) && score < window.beta && !root->tree.budget.is_spent) {
         entry->bounds.ceiling = score;
     }
     return score;
@@ -147,11 +143,11 @@ static void put_in_order(Root *root, int lines, int former_score) {
         root->moves[i].score = bounded(&root->moves[i], root->moves[i].score);
         promote(root, i, lines);
     }
-    for (int i = lines; i < root->count && is_loss(root->moves[0].score); i++) {
+    for (int i = lines; i < root->count && score_is_loss(root->moves[0].score); i++) {
         RootMove *entry = &root->moves[i];
-        if (!is_loss(entry->bounds.ceiling)) {
-            entry->score = bounded(
-                entry, max_int(-MAX_NETWORK_SCORE, min_int(former_score, MAX_NETWORK_SCORE)));
+        if (!score_is_loss(entry->bounds.ceiling)) {
+            entry->score =
+                bounded(entry, clamp_int(former_score, -MAX_NETWORK_SCORE, MAX_NETWORK_SCORE));
             entry->rest.length = 0;
             promote(root, i, lines);
         }
@@ -185,7 +181,7 @@ void root_search_round(Root *root, int lines, int plies) {
 
 static int probe_from(Root *root, Probe *probe, int ply, uint64_t round_nodes) {
     int lead = ply == 0 ? root->moves[0].score : -root->moves[0].score;
-    int percent = max_int(0, min_int(PROBE_PERCENT + lead / SCORE_PER_PERCENT, MOST_PROBE_PERCENT));
+    int percent = clamp_int(PROBE_PERCENT + lead / SCORE_PER_PERCENT, 0, MOST_PROBE_PERCENT);
     uint64_t nodes = round_nodes * (uint64_t)percent / 100;
     if (nodes < LEAST_PROBE) {
         return 0;
@@ -217,7 +213,7 @@ void root_probe(Root *root, ProbeNode *room, uint64_t round_nodes) {
 }
 
 void root_describe(const RootMove *entry, SearchLine *line) {
-    int turns = score_is_forced(entry->score) ? (MATE_SCORE - abs(entry->score) + 1) / 2 : 0;
+    int turns = score_is_forced(entry->score) ? score_turns_to_end(entry->score) : 0;
     line->score = entry->bounds.is_draw ? 0 : entry->score;
     line->mate = entry->score > 0 ? turns : -turns;
     line->turn_length = 1;

@@ -146,8 +146,7 @@ static void recall_game(Searchers *searchers, const History *history) {
 
 static bool search(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
     Searchers *searchers = state;
-    if (!provide_roots(searchers, max_int(1, min_int(request->threads, MAX_LOSING_THREADS)),
-                       error)) {
+    if (!provide_roots(searchers, clamp_int(request->threads, 1, MAX_LOSING_THREADS), error)) {
         return false;
     }
     searchers->request = request;

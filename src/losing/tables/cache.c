@@ -1,29 +1,19 @@
 #include "losing/tables/cache.h"
 
-#include <sys/mman.h>
+#include "base/pages.h"
 
 bool cache_init(BlockCache *cache, int megabytes, Error *error) {
     uint64_t blocks = ((uint64_t)max_int(megabytes, 1) << 20) / TABLE_BLOCK_BYTES;
     cache->capacity = bits64_of(bits64_last(blocks));
     cache->latest = cache->capacity; // so that ticket 0 has expired
     cache->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    size_t size = cache->capacity * TABLE_BLOCK_BYTES;
-    void *words = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (words == MAP_FAILED) {
-        return FAIL_MEMORY(error);
-    }
-#ifdef MADV_HUGEPAGE
-    madvise(words, size, MADV_HUGEPAGE); // probes are scattered, and would miss the TLB
-#endif
-    cache->words = words;
-    return true;
+    cache->words = pages_new(cache->capacity * TABLE_BLOCK_BYTES);
+    return cache->words || FAIL_MEMORY(error);
 }
 
 void cache_free(BlockCache *cache) {
     pthread_mutex_destroy(&cache->lock);
-    if (cache->words) {
-        munmap(cache->words, cache->capacity * TABLE_BLOCK_BYTES);
-    }
+    pages_free(cache->words, cache->capacity * TABLE_BLOCK_BYTES);
 }
 
 void cache_store(BlockCache *cache, Ticket *ticket, const uint64_t words[BLOCK_WORDS]) {

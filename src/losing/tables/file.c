@@ -39,11 +39,7 @@ static bool read_header(TableFile *file, FILE *stream, const Ending *ending, Err
         return FAIL_MEMORY(error);
     }
     size_t size = 0;
-    SealedRead read = sealed_read_block(stream, &TABLE_KIND, file->header, capacity, &size, error);
-    if (read == SEALED_END) {
-        return FAIL(error, "the table is cut short");
-    }
-    return read == SEALED_BLOCK &&
+    return sealed_expect_block(stream, &TABLE_KIND, file->header, capacity, &size, error) &&
            (header_fits(file->header, size, ending) ||
             FAIL(error, "this is no table of %s", ending_name(ending).text));
 }

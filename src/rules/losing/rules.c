@@ -12,7 +12,7 @@ static bool can_take_en_passant(const Position *position, Square passed) {
         return false;
     }
     const Piece *squares = position->squares;
-    int forward = position->side == WHITE ? RANK_STEP : -RANK_STEP;
+    int forward = pawn_step(position->side);
     Square victim = passed - forward;
     Piece taker = piece_of(position->side, PAWN);
     // The squares beside the a-file and h-file exist in a Position, and are empty.

@@ -45,7 +45,7 @@ static int penalty_for_promotion(const Weights *weights, Scene *scene, int moves
     Destinations goal = goal_of(BITS256_NONE);
     goal.squares[PAWN] = promotion_rank256(board->side);
     int needed = reach_goal(scene_reach(scene, NO_SQUARE), &goal, moves - 1);
-    return weights->promotion * max_int(0, min_int(moves - needed, 6));
+    return weights->promotion * clamp_int(moves - needed, 0, 6);
 }
 
 static SeriesBoard with_turn(const SeriesBoard *board, Color side) {
@@ -83,5 +83,5 @@ int safety_evaluate(const Weights *weights, const SeriesBoard *end, Scene *scene
     int slack = slack_of(weights, &threats, moves, weights->threat_margin);
     int score = guide_total(weights, end, player) - danger.penalty +
                 weights->threat * (weights->threat_margin - slack) / MOVE_COST;
-    return max_int(-MAX_EVALUATION, min_int(score, MAX_EVALUATION));
+    return clamp_int(score, -MAX_EVALUATION, MAX_EVALUATION);
 }

@@ -67,10 +67,6 @@ bool orders_count(OrderCounter *counter, const SeriesBoard *start, const Line *m
     }
     counter->boards[0] = *start;
     counter->pending = *mate;
-    uint64_t fingerprint = 0;
-    for (int i = 0; i < mate->length; i++) {
-        fingerprint += move_fingerprint(mate->moves[i]);
-    }
-    *orders = max_int64(1, count_from(counter, 0, fingerprint));
+    *orders = max_int64(1, count_from(counter, 0, line_fingerprint(mate)));
     return true;
 }

@@ -20,6 +20,14 @@ static inline uint64_t move_fingerprint(Move move) {
     return random_mix((uint64_t)(1 << 24 | move.promotion << 16 | move.from << 8 | move.to));
 }
 
+static inline uint64_t line_fingerprint(const Line *line) {
+    uint64_t sum = 0;
+    for (int i = 0; i < line->length; i++) {
+        sum += move_fingerprint(line->moves[i]);
+    }
+    return sum;
+}
+
 // The count stops at INT64_MAX, and is too low if the budget runs out. Returns false when memory
 // does.
 bool orders_count(OrderCounter *counter, const SeriesBoard *start, const Line *mate,

@@ -63,11 +63,7 @@ static bool append(Solutions *list, const Line *mate, int64_t orders) {
 
 static void add_solution(Listing *listing, const Line *mate) {
     Solutions *list = listing->solutions;
-    uint64_t fingerprint = 0;
-    for (int i = 0; i < mate->length; i++) {
-        fingerprint += move_fingerprint(mate->moves[i]);
-    }
-    if (!is_first_visit(listing, fingerprint)) {
+    if (!is_first_visit(listing, line_fingerprint(mate))) {
         return;
     }
     if (list->count == MAX_SOLUTIONS ||

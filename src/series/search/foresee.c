@@ -15,19 +15,6 @@ void foresight_start(Foresight *foresight, const Weights *weights, int sight) {
     }
 }
 
-static bool survives(const Foresight *foresight, Workbench *bench, Lessons *lessons,
-                     const SeriesBoard *end, int width) {
-    Line mate;
-    if (lessons_refute(lessons, bench, end, &mate)) {
-        return false;
-    }
-    if (!hunt_mate(bench, &(HuntRequest){end, NULL, width, foresight->sight}, &mate)) {
-        return true;
-    }
-    lessons_add(lessons, &mate);
-    return false;
-}
-
 static const Proposal *search(Foresight *foresight, Workbench *bench, const SeriesBoard *board,
                               int width, int ply) {
     const Weights *weights = foresight->weights;
@@ -42,8 +29,9 @@ static const Proposal *search(Foresight *foresight, Workbench *bench, const Seri
     int best_outlook = 0;
     for (int i = 0, wanted = goes_on ? REPLIES_FOLLOWED : 1; i < count && wanted > 0; i++) {
         Proposal *reply = &replies[i];
-        if (!reply->is_draw &&
-            !survives(foresight, bench, lessons, &reply->end, HUNT_WIDENING * width)) {
+        HuntRequest hunt = {&reply->end, NULL, HUNT_WIDENING * width, foresight->sight};
+        Line mate;
+        if (!reply->is_draw && lessons_test(lessons, bench, &hunt, NULL, &mate) == MATE_FOUND) {
             continue;
         }
         int outlook = reply->score;

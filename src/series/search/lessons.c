@@ -9,7 +9,7 @@ static void put_first(Lessons *lessons, int index, const Line *mate) {
     memcpy(lessons->items[0].moves, mate->moves, (size_t)mate->length * sizeof(Move));
 }
 
-void lessons_add(Lessons *lessons, const Line *mate) {
+static void learn(Lessons *lessons, const Line *mate) {
     if (mate->length <= MAX_HUNT_MOVES) {
         lessons->count = min_int(lessons->count + 1, MAX_LESSONS);
         put_first(lessons, lessons->count - 1, mate);
@@ -29,6 +29,20 @@ bool lessons_refute(Lessons *lessons, Workbench *bench, const SeriesBoard *board
         }
     }
     return false;
+}
+
+MateVerdict lessons_test(Lessons *lessons, Workbench *bench, const HuntRequest *hunt,
+                         Seeker *seeker, Line *mate) {
+    if (lessons_refute(lessons, bench, hunt->start, mate)) {
+        return MATE_FOUND;
+    }
+    MateVerdict verdict = seeker                         ? seeker_step(seeker, bench, mate)
+                          : hunt_mate(bench, hunt, mate) ? MATE_FOUND
+                                                         : MATE_UNKNOWN;
+    if (verdict == MATE_FOUND) {
+        learn(lessons, mate);
+    }
+    return verdict;
 }
 
 static void advise(const Lesson *lesson, const SeriesBoard *board, int bonus, Guide *guide) {

@@ -27,9 +27,8 @@ static int score_of(const Pool *pool, const Candidate *candidate) {
     }
     int swing = candidate->has_defence ? candidate->swing : usual_swing(pool);
     int bonus = candidate->has_defence ? 0 : weights->no_defence * candidate->looks;
-    return max_int(
-        -MAX_SCORE,
-        min_int(candidate->proposal.score + swing * weights->foresight / 100 + bonus, MAX_SCORE));
+    return clamp_int(candidate->proposal.score + swing * weights->foresight / 100 + bonus,
+                     -MAX_SCORE, MAX_SCORE);
 }
 
 // The score, and how well it is founded.

@@ -34,7 +34,7 @@ typedef struct Shortlist {
 } Shortlist;
 
 static void shortlist_start(Shortlist *list, int wanted) {
-    list->wanted = max_int(1, min_int(wanted, MAX_SHORTLIST));
+    list->wanted = clamp_int(wanted, 1, MAX_SHORTLIST);
     list->count = 0;
 }
 

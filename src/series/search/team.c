@@ -58,17 +58,10 @@ static void propose(Team *team, Member *member) {
 // Where the reply is short, an exhaustive search gets as many nodes as the hunt took.
 static MateVerdict seek_refutation(const Team *team, Member *member, const SeriesBoard *end,
                                    int width) {
-    Workbench *bench = &member->bench;
-    if (lessons_refute(&member->lessons, bench, end, &member->mate)) {
-        return MATE_FOUND;
-    }
     bool is_short = end->series <= (end->rules->size == 8 ? LONGEST_PROVED_8 : LONGEST_PROVED_16);
-    seeker_start(&member->tester, &(HuntRequest){end, NULL, width, team->request->sight}, is_short);
-    MateVerdict verdict = seeker_step(&member->tester, bench, &member->mate);
-    if (verdict == MATE_FOUND) {
-        lessons_add(&member->lessons, &member->mate);
-    }
-    return verdict;
+    HuntRequest hunt = {end, NULL, width, team->request->sight};
+    seeker_start(&member->tester, &hunt, is_short);
+    return lessons_test(&member->lessons, &member->bench, &hunt, &member->tester, &member->mate);
 }
 
 // A busy candidate keeps its series and its counts, so they may be read without the lock.

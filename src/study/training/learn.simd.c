@@ -151,7 +151,7 @@ static void add_head_losses(Pass *pass, const Sample *sample, Loss *loss) {
     }
     float logit = head->output_bias + dot(head->output_weights, inner, INNER_SIZE);
     float predicted = sigmoid(logit);
-    int score = max_int(-MAX_NETWORK_SCORE, min_int(sample_score(sample), MAX_NETWORK_SCORE));
+    int score = clamp_int(sample_score(sample), -MAX_NETWORK_SCORE, MAX_NETWORK_SCORE);
     float searched = (float)score / CENTIPAWNS_PER_LOGIT;
     float target = (1 - OUTLOOK_SHARE) * sigmoid(searched) +
                    OUTLOOK_SHARE * ((float)sample->outlook / SURE_OUTLOOK + 1) / 2;

@@ -33,7 +33,7 @@ static int16_t quantise(float value, int one) {
 }
 
 static int8_t quantise_to_byte(float value, int one) {
-    return (int8_t)max_int(-INT8_MAX, min_int(quantise(value, one), INT8_MAX));
+    return (int8_t)clamp_int(quantise(value, one), -INT8_MAX, INT8_MAX);
 }
 
 static void quantise_row(const float *values, int count, int one, int8_t *row) {
