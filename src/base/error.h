@@ -21,3 +21,4 @@ void error_locate(Error *error, const char *format, ...) PRINTF_LIKE(2);
 #define FAIL(error, ...) (error_set(error, __VA_ARGS__), false)
 #define FAIL_AT(error, ...) (error_locate(error, __VA_ARGS__), false)
 #define FAIL_MEMORY(error) FAIL(error, "out of memory")
+#define FAIL_SYSTEM(error, path) FAIL(error, "%s: %m", path) // with errno set

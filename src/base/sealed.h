@@ -53,6 +53,3 @@ bool sealed_save(const char *path, const SealedKind *kind, const void *data, siz
 // The same, with bytes after the block that its checksum does not cover.
 bool sealed_save_with_tail(const char *path, const SealedKind *kind, const void *data, size_t size,
                            const void *tail, size_t tail_size, Error *error);
-
-// For `return FAIL_SYSTEM(...)`, with errno set.
-#define FAIL_SYSTEM(error, path) FAIL(error, "%s: %m", path)

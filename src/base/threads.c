@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-typedef struct Crew {
+typedef struct SharedWork {
     void (*work)(void *context, int index);
     void *context;
     atomic_int last_index;
-} Crew;
+} SharedWork;
 
 int threads_that_fit(int wanted) {
     if (wanted <= 1) {
@@ -19,18 +19,18 @@ int threads_that_fit(int wanted) {
     return cores > 0 && cores < wanted ? (int)cores : wanted;
 }
 
-static void *help(void *shared_crew) {
-    Crew *crew = shared_crew;
-    crew->work(crew->context, ++crew->last_index);
+static void *help(void *argument) {
+    SharedWork *shared = argument;
+    shared->work(shared->context, ++shared->last_index);
     return NULL;
 }
 
 void threads_run(int count, void (*work)(void *context, int index), void *context) {
-    Crew crew = {work, context};
+    SharedWork shared = {work, context};
     pthread_t *helpers = count > 1 ? calloc((size_t)count - 1, sizeof *helpers) : NULL;
     int started = 0;
     while (helpers && started < count - 1 &&
-           pthread_create(&helpers[started], NULL, help, &crew) == 0) {
+           pthread_create(&helpers[started], NULL, help, &shared) == 0) {
         started++;
     }
     work(context, 0);

@@ -30,7 +30,7 @@ static const Level LEVELS[MAX_LEVEL] = {
 Engine *engine_new(Error *error) {
     Engine *engine = calloc(1, sizeof *engine);
     if (!engine) {
-        error_set(error, "out of memory");
+        (void)FAIL_MEMORY(error);
     }
     return engine;
 }

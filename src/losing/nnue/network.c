@@ -11,7 +11,7 @@ EMBED_FILE(built_in, BUILT_IN_NETWORK);
 static Network *allocate(Error *error) {
     Network *network = aligned_alloc(64, sizeof *network);
     if (!network) {
-        error_set(error, "out of memory");
+        (void)FAIL_MEMORY(error);
     }
     return network;
 }

@@ -46,7 +46,7 @@ enum {
 };
 
 // What is left after one of the node's moves. A sharp position costs less than a calm one.
-static inline int depth_after(const Visit *visit) {
+static inline int depth_after(const TreeVisit *visit) {
     const LosingMoves *list = &visit->ordering.list;
     if (list->are_captures) {
         return visit->depth - (list->count == 2 ? TWO_CAPTURES_COST : MORE_CAPTURES_COST);
@@ -62,7 +62,7 @@ static inline bool is_open_to_guess(Window window) {
 
 // Whether the network's score lies so far from the window that no search of this depth would
 // bring it back.
-static inline bool is_futile(const Visit *visit) {
+static inline bool is_futile(const TreeVisit *visit) {
     int depth = visit->depth;
     if (depth > FUTILE_DEPTH || !is_open_to_guess(visit->window)) {
         return false;
@@ -76,7 +76,7 @@ static inline bool is_futile(const Visit *visit) {
 }
 
 // A node that stands well off the window, though not futile, is searched less deeply.
-static inline int depth_with_ease(const Visit *visit) {
+static inline int depth_with_ease(const TreeVisit *visit) {
     enum { LEAST_SWING = 8 };
     if (visit->depth <= 1 || !is_open_to_guess(visit->window)) {
         return visit->depth;
@@ -94,7 +94,7 @@ static inline int depth_unguided(int depth) {
 }
 
 // Nothing is left out while every move so far loses, so a forced end is always a true one.
-static inline bool has_tried_enough(const Visit *visit, int tried) {
+static inline bool has_tried_enough(const TreeVisit *visit, int tried) {
     if (score_is_loss(visit->best_score)) {
         return false;
     }
@@ -106,7 +106,7 @@ static inline bool has_tried_enough(const Visit *visit, int tried) {
 }
 
 // Where the score may rise far, a good move is likelier to hide among the doubtful ones.
-static inline bool is_too_doubtful(const Visit *visit, int tried) {
+static inline bool is_too_doubtful(const TreeVisit *visit, int tried) {
     return !visit->ordering.list.are_captures && !score_is_loss(visit->best_score) &&
            window_is_null(visit->window) &&
            -visit->ordering.ranks[tried] >

@@ -5,7 +5,7 @@
 #include "losing/search/root.h"
 
 enum {
-    MAX_DEPTH = 100,
+    MAX_ROUNDS = 100,
     MAX_LOSING_THREADS = 24, // more would pass the hash by over 64 MB
 };
 
@@ -34,7 +34,7 @@ static void destroy(void *state) {
 static void *create(int hash_mb, Error *error) {
     Searchers *searchers = calloc(1, sizeof *searchers);
     if (!searchers) {
-        error_set(error, "out of memory");
+        (void)FAIL_MEMORY(error);
         return NULL;
     }
     searchers->built_in = network_load(NULL, error);
@@ -88,7 +88,7 @@ static void probe_after_round(Searchers *searchers, Root *root, uint64_t round_n
 
 static void lead(Searchers *searchers, Root *root) {
     SearchReport *report = searchers->report;
-    for (int plies = 1; plies <= MAX_DEPTH; plies++) {
+    for (int plies = 1; plies <= MAX_ROUNDS; plies++) {
         uint64_t before = root->tree.budget.nodes;
         root_search_round(root, report->line_count, plies);
         probe_after_round(searchers, root, root->tree.budget.nodes - before);
@@ -108,7 +108,7 @@ static void lead(Searchers *searchers, Root *root) {
 // Half of the helpers begin a ply ahead, so that they do not all work in step.
 static void help(Searchers *searchers, Root *root, int index) {
     const Budget *budget = &root->tree.budget;
-    for (int plies = 1 + index % 2; plies <= MAX_DEPTH && !budget->is_spent; plies++) {
+    for (int plies = 1 + index % 2; plies <= MAX_ROUNDS && !budget->is_spent; plies++) {
         uint64_t before = budget->nodes;
         root_search_round(root, searchers->report->line_count, plies);
         searchers->helpers_nodes += budget->nodes - before;

@@ -36,7 +36,7 @@ static int evaluate_leaf(Tree *tree, int ply) {
 }
 
 // A remembered score has spared the network this work so far.
-static const Impression *impression_of(Visit *visit) {
+static const Impression *impression_of(TreeVisit *visit) {
     if (!visit->has_looked) {
         visit->has_looked = true;
         SIMD_NAME(evaluate_look)
@@ -46,7 +46,7 @@ static const Impression *impression_of(Visit *visit) {
 }
 
 // A forced end needs no depth.
-static bool settles_node(const TableEntry *entry, const Visit *visit) {
+static bool settles_node(const TableEntry *entry, const TreeVisit *visit) {
     bool is_high = entry->score >= visit->window.beta;
     if (!window_is_null(visit->window) || !(entry->flags & (is_high ? BOUND_LOWER : BOUND_UPPER))) {
         return false;
@@ -61,7 +61,7 @@ static bool settles_node(const TableEntry *entry, const Visit *visit) {
 }
 
 // After the first move, a null window at reduced depth tries to show cheaply that a move is worse.
-static int search_later_move(const Visit *visit, int tried, int depth) {
+static int search_later_move(const TreeVisit *visit, int tried, int depth) {
     LosingMove move = visit->ordering.list.moves[tried];
     Window null_window = {visit->window.alpha, visit->window.alpha + 1};
     int reduction = reduction_of(&visit->ordering, tried, depth);
@@ -84,7 +84,7 @@ static void extend_best(Frame *node, LosingMove move) {
 }
 
 // Returns whether the move cuts.
-static bool take_score(Visit *visit, int tried, int score) {
+static bool take_score(TreeVisit *visit, int tried, int score) {
     Frame *node = &visit->tree->nodes[visit->ply];
     LosingMove move = visit->ordering.list.moves[tried];
     visit->best_score = max_int(visit->best_score, score);
@@ -104,7 +104,7 @@ static bool take_score(Visit *visit, int tried, int score) {
     return true;
 }
 
-static void search_moves(Visit *visit, LosingMove stored) {
+static void search_moves(TreeVisit *visit, LosingMove stored) {
     Tree *tree = visit->tree;
     Ordering *ordering = &visit->ordering;
     ordering_start(ordering, tree, visit->ply);
@@ -134,7 +134,7 @@ static void search_moves(Visit *visit, LosingMove stored) {
     }
 }
 
-static void store(const Visit *visit) {
+static void store(const TreeVisit *visit) {
     Bound bound = !visit->best_move                         ? BOUND_UPPER
                   : visit->best_score >= visit->window.beta ? BOUND_LOWER
                                                             : BOUND_EXACT;
@@ -144,13 +144,13 @@ static void store(const Visit *visit) {
 }
 
 // A stored end may lie beyond what this search has seen.
-static bool falls_short_of(const Visit *visit, const TableEntry *entry) {
+static bool falls_short_of(const TreeVisit *visit, const TableEntry *entry) {
     return path_trusts_end(visit->tree, visit->ply, entry) &&
            (entry->score > 0 ? visit->best_score < entry->score : visit->best_score > entry->score);
 }
 
 // The network works while the table's entry is on its way from memory.
-static int search_with_table(Visit *visit, Bits64 reached, bool has_captures) {
+static int search_with_table(TreeVisit *visit, Bits64 reached, bool has_captures) {
     Tree *tree = visit->tree;
     bool is_settled = false;
     if (!has_captures) {
@@ -200,7 +200,7 @@ static int search_only_move(Tree *tree, int ply, LosingMove move, int depth, Win
 
 static int search_choices(Tree *tree, int ply, int depth, Window window, Bits64 reached,
                           bool has_captures) {
-    Visit visit;
+    TreeVisit visit;
     LosingMoves *list = &visit.ordering.list;
     if (has_captures) {
         losing_list_reached(&tree->nodes[ply].board, reached, BITS64_ALL, list);

@@ -3,7 +3,7 @@
 
 #include "losing/search/ordering.h"
 
-typedef struct Visit {
+typedef struct TreeVisit {
     Tree *tree;
     int ply;
     int depth;
@@ -14,7 +14,7 @@ typedef struct Visit {
     bool has_looked;
     Impression impression;
     Ordering ordering;
-} Visit;
+} TreeVisit;
 
 static inline bool window_is_null(Window window) {
     return window.beta - window.alpha == 1;

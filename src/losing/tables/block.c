@@ -18,7 +18,7 @@ typedef struct Differences {
     uint8_t bytes[TABLE_BLOCK_BYTES];
 } Differences;
 
-static const uint8_t *model_of(const Block *block, int line, int model) {
+static const uint8_t *model_of(const TableBlock *block, int line, int model) {
     static const uint8_t ZEROES[LINE_BYTES];
     int distance = DISTANCES[model % COUNT_OF(DISTANCES)];
     return distance <= line ? block->lines[line - distance] : ZEROES;
@@ -34,7 +34,7 @@ static int count_differences(const uint8_t *a, const uint8_t *b, const uint8_t *
 }
 
 // The last line's model wins a tie, as a repeated choice compresses best.
-static int choose_model(const Block *block, int line, const uint8_t *needed, int best) {
+static int choose_model(const TableBlock *block, int line, const uint8_t *needed, int best) {
     int fewest = count_differences(block->lines[line], model_of(block, line, best), needed);
     for (int model = 0; fewest > 0 && model < COUNT_OF(DISTANCES); model++) {
         int count = count_differences(block->lines[line], model_of(block, line, model), needed);
@@ -72,7 +72,7 @@ static uint8_t tell_line(uint8_t *restrict line, const uint8_t *restrict model,
     return (uint8_t)groups;
 }
 
-size_t block_pack(ZSTD_CCtx *zstd, Block *block, const Block *needed, uint8_t *frame) {
+size_t block_pack(ZSTD_CCtx *zstd, TableBlock *block, const TableBlock *needed, uint8_t *frame) {
     Differences told;
     Cursor end = {told.masks, told.bytes};
     for (int line = 0, model = 0; line < BLOCK_LINES; line++) {
@@ -96,7 +96,7 @@ size_t block_pack(ZSTD_CCtx *zstd, Block *block, const Block *needed, uint8_t *f
     return ZSTD_isError(status) ? status : out.pos;
 }
 
-bool block_unpack(const uint8_t *frame, size_t size, Block *block) {
+bool block_unpack(const uint8_t *frame, size_t size, TableBlock *block) {
     uint8_t told[sizeof(Differences)];
     size_t told_size = ZSTD_decompress(told, sizeof told, frame, size);
     if (ZSTD_isError(told_size) || told_size < 2 * BLOCK_LINES) {

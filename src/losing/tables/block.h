@@ -13,13 +13,13 @@ enum {
     MAX_FRAME_BYTES = 2 * TABLE_BLOCK_BYTES,
 };
 
-typedef struct Block {
+typedef struct TableBlock {
     uint8_t lines[BLOCK_LINES][LINE_BYTES];
-} Block;
+} TableBlock;
 
 // Writes a frame, and returns its size or zstd's error. Only the bytes that are 0xff in `needed`
 // are kept: the others are changed to whatever costs least.
-size_t block_pack(ZSTD_CCtx *zstd, Block *block, const Block *needed, uint8_t *frame);
+size_t block_pack(ZSTD_CCtx *zstd, TableBlock *block, const TableBlock *needed, uint8_t *frame);
 
 // False if the frame holds no block, or memory runs out.
-bool block_unpack(const uint8_t *frame, size_t size, Block *block);
+bool block_unpack(const uint8_t *frame, size_t size, TableBlock *block);

@@ -38,8 +38,8 @@ static void spell_wide_row(const Cell *cells, Bits64 places, uint8_t *bytes, uin
 
 static size_t pack_block(const Draft *draft, size_t number, size_t cell_bytes, ZSTD_CCtx *zstd,
                          uint8_t *frame) {
-    Block block = {0};
-    Block needed = {0};
+    TableBlock block = {0};
+    TableBlock needed = {0};
     size_t rows = table_cells(&draft->ending) / 64;
     size_t row = number * BLOCK_LINES / cell_bytes;
     for (size_t start = 0; start < sizeof block && row < rows; start += 64 * cell_bytes, row++) {

@@ -115,7 +115,7 @@ bool table_check(const char *directory, const Ending *ending, Error *error) {
     return is_whole;
 }
 
-bool table_file_read(const TableFile *file, size_t block, Block *bytes, Error *error) {
+bool table_file_read(const TableFile *file, size_t block, TableBlock *bytes, Error *error) {
     size_t size;
     const uint8_t *frame = checked_frame(file, block, &size, error);
     return frame && (block_unpack(frame, size, bytes) ||

@@ -65,4 +65,4 @@ void table_file_close(TableFile *file);
 bool table_check(const char *directory, const Ending *ending, Error *error);
 
 // Checks one block, and unpacks it.
-bool table_file_read(const TableFile *file, size_t block, Block *bytes, Error *error);
+bool table_file_read(const TableFile *file, size_t block, TableBlock *bytes, Error *error);

@@ -100,7 +100,7 @@ OpenTable *shelf_open(Tables *tables, const Ending *ending, Error *error) {
 
 bool shelf_fetch(Tables *tables, OpenTable *table, size_t byte, uint64_t *word, Error *error) {
     union {
-        Block bytes;
+        TableBlock bytes;
         uint64_t words[BLOCK_WORDS];
     } unpacked;
     size_t block = byte / TABLE_BLOCK_BYTES;

@@ -83,7 +83,6 @@ static const Weights PROGRESSIVE_WEIGHTS = {
     .propose_share = 49,
     .test_share = 28,
     .foresee_share = 28,
-    .threat = 0,
 };
 
 const Weights *weights_for(const Rules *rules) {

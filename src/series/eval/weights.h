@@ -55,5 +55,5 @@ typedef struct Weights {
 #undef DECLARE_WEIGHT
 } Weights;
 
-// Tuned by self-play, for each size of board: see docs/engine.md.
+// Tuned by self-play, for each size of board: see docs/series-engine.md.
 const Weights *weights_for(const Rules *rules);

@@ -44,7 +44,7 @@ static void *create(int hash_mb, Error *error) {
     Player *player = calloc(1, sizeof *player);
     if (!player || !proof_table_create(&player->team.table, TABLE_BYTES, error)) {
         free(player);
-        error_set(error, "out of memory");
+        (void)FAIL_MEMORY(error);
         return NULL;
     }
     pthread_mutex_init(&player->team.lock, NULL);
