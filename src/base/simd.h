@@ -6,6 +6,8 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+enum { CACHE_LINE = 64 };
+
 // True when the processor has AVX2, unless the environment says TREMOLO_SIMD=portable.
 bool simd_uses_avx2(void);
 

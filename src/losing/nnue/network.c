@@ -7,9 +7,8 @@ static const SealedKind NETWORK_FILE = {"TRM-NNUE", 1, "network"};
 
 EMBED_FILE(built_in, BUILT_IN_NETWORK);
 
-// Rows begin on cache lines.
 static Network *allocate(Error *error) {
-    Network *network = aligned_alloc(64, sizeof *network);
+    Network *network = aligned_alloc(CACHE_LINE, sizeof *network);
     if (!network) {
         (void)FAIL_MEMORY(error);
     }

@@ -52,6 +52,9 @@ typedef struct Network {
     NetworkHead heads[PHASES];
 } Network;
 
+_Static_assert(sizeof(NetworkHead) % CACHE_LINE == 0 && sizeof(Network) % CACHE_LINE == 0,
+               "rows begin on cache lines, and aligned_alloc takes whole ones");
+
 // Each returns a network for the caller to free(), or NULL.
 
 // From a file or, for a NULL path, the one that is built in.

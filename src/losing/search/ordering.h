@@ -42,7 +42,7 @@ ALWAYS_INLINE int ordering_merit(const Ordering *ordering, LosingMove move) {
     return ordering->by_squares[move & 4095] + ordering->after[index] + ordering->following[index];
 }
 
-// `impression` is NULL when the moves are captures.
+// For captures `impression` is NULL, and the network is not used.
 ALWAYS_INLINE void ordering_find_doubts(Ordering *ordering, const Network *network,
                                         const Impression *impression) {
     int *doubts = ordering->doubts;

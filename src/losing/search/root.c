@@ -53,10 +53,13 @@ static void find_doubts(Tree *tree, const MoveList *moves, Ordering *ordering) {
     for (int i = 0; i < moves->count; i++) {
         ordering->list.moves[i] = losing_move_pack(moves->moves[i]);
     }
+    if (ordering->list.are_captures) {
+        ordering_find_doubts(ordering, NULL, NULL);
+        return;
+    }
     Impression impression;
     SIMD_CHOOSE(evaluate_look)(&tree->evaluator, ordering->board, &impression);
-    ordering_find_doubts(ordering, tree->evaluator.network,
-                         ordering->list.are_captures ? NULL : &impression);
+    ordering_find_doubts(ordering, tree->evaluator.network, &impression);
 }
 
 // Within the tables, the bounds guard the result, and the search is left to find the end itself.

@@ -28,11 +28,11 @@ typedef struct Checkpoint {
     Optimiser optimiser;
     uint64_t run; // a hash of the samples and settings
     int64_t batches_done;
-    Loss loss_sum; // of the epoch so far
+    FitLoss loss_sum; // of the epoch so far
 } Checkpoint;
 
 typedef struct Fit {
-    _Alignas(64) Checkpoint state;
+    _Alignas(CACHE_LINE) Checkpoint state;
     const FitRequest *request;
     int threads;
     ModelValues *gradients; // one for each thread
@@ -86,7 +86,6 @@ static void learn_batch(Fit *fit) {
     for (int share = 0; share < fit->threads; share++) {
         fit->state.loss_sum.value += fit->losses[share].value;
         fit->state.loss_sum.policy += fit->losses[share].policy;
-        fit->state.loss_sum.swing += fit->losses[share].swing;
         for (int i = 0; share > 0 && i < MODEL_SIZE; i++) {
             fit->gradients[0].values[i] += fit->gradients[share].values[i];
             fit->gradients[share].values[i] = 0;
@@ -96,8 +95,8 @@ static void learn_batch(Fit *fit) {
     fit->state.batches_done++;
 }
 
-static Loss mean_of(Loss sum, size_t count) {
-    return (Loss){sum.value / (double)count, sum.policy / (double)count, sum.swing / (double)count};
+static FitLoss mean_of(FitLoss sum, size_t count) {
+    return (FitLoss){sum.value / (double)count, sum.policy / (double)count};
 }
 
 static void end_epoch(Fit *fit, int epoch) {
@@ -109,9 +108,10 @@ static void end_epoch(Fit *fit, int epoch) {
             (&fit->state.optimiser.weights.model, &samples->items[index], false, &loss, NULL);
         }
     }
-    FitProgress progress = {epoch, mean_of(fit->state.loss_sum, fit->training_count),
-                            mean_of(loss, samples->count - fit->training_count)};
-    fit->state.loss_sum = (Loss){0};
+    FitProgress progress = {
+        epoch, mean_of(fit->state.loss_sum, fit->training_count),
+        mean_of((FitLoss){loss.value, loss.policy}, samples->count - fit->training_count)};
+    fit->state.loss_sum = (FitLoss){0};
     fit->request->progress(fit->request->context, &progress);
 }
 

@@ -4,10 +4,16 @@
 #include "base/stop.h"
 #include "study/training/model.h"
 
+// The parts of a Loss that tell a reader something. That of the swings has no natural zero.
+typedef struct FitLoss {
+    double value;
+    double policy;
+} FitLoss;
+
 typedef struct FitProgress {
     int epoch; // the last that was finished
-    Loss training;
-    Loss validation; // on blocks of games that are kept out of training
+    FitLoss training;
+    FitLoss validation; // on blocks of games that are kept out of training
 } FitProgress;
 
 typedef struct FitRequest {

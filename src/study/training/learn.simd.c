@@ -15,7 +15,7 @@ static const float MOST_SWING = 2.5F;
 static const float MOST_LOGARITHM = 10; // keeps a swing finite, whatever the parent network
 
 typedef struct Pass {
-    _Alignas(64) float hidden[HIDDEN_SIZE];
+    _Alignas(CACHE_LINE) float hidden[HIDDEN_SIZE];
     float units[UNIT_COUNT];
     float unit_slopes[UNIT_COUNT]; // of the loss
     const Model *model;
@@ -41,9 +41,7 @@ ALWAYS_INLINE bool is_sloping(float activation) {
 }
 
 static void list_active(Pass *pass) {
-    Features features = {{0}};
-    features_of(&pass->board, &features);
-    pass->features = features;
+    features_of(&pass->board, &pass->features);
     int count = 0;
     for (int plane = 0; plane < FEATURE_PLANES; plane++) {
         for (Bits64 squares = pass->features.planes[plane]; squares;) {

@@ -24,6 +24,9 @@ typedef struct Model {
     ModelHead heads[PHASES];
 } Model;
 
+_Static_assert(sizeof(ModelHead) % CACHE_LINE == 0 && sizeof(Model) % CACHE_LINE == 0,
+               "as in a Network");
+
 enum { MODEL_SIZE = sizeof(Model) / sizeof(float) };
 
 typedef union ModelValues {
