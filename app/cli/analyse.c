@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "engine/chances.h"
 #include "engine/engine.h"
+#include "io/diagnostics.h"
 #include "io/json.h"
 #include "io/pgn_file.h"
 #include "io/position_json.h"
@@ -90,7 +91,7 @@ static bool analyse(const EngineTask *task, bool as_json, Error *error) {
     Engine *engine = engine_new(error);
     const SearchReport *report = engine ? engine_search(engine, task, error) : NULL;
     if (report && report->warning.message[0]) {
-        fprintf(stderr, "tremolo: warning: %s\n", report->warning.message);
+        print_warning("%s", report->warning.message);
     }
     if (report && as_json) {
         json_print(report_json(&task->request.history->position, report));

@@ -1,7 +1,7 @@
 #include "cli/analyse_games.h"
 
 #include "game/pgn_writer.h"
-#include "io/files.h"
+#include "io/diagnostics.h"
 #include "io/json.h"
 #include "io/review_json.h"
 #include "study/annotation.h"
@@ -85,7 +85,7 @@ static void answer(Batch *batch, Entry *entry) {
     bool is_done = entry->is_good && (review_game(batch, entry, &review) ||
                                       FAIL_AT(&entry->error, "game %ld", place.number));
     if (!is_done) {
-        file_report(*place.path, entry->error.message);
+        print_error("%s: %s", *place.path, entry->error.message);
         batch->has_failed = true;
     }
     if (batch->flags->json) {
@@ -110,9 +110,7 @@ static void answer_all(Batch *batch) {
         entry_free(entry);
     }
     if (batch->unsearched > 0) {
-        fprintf(stderr,
-                "tremolo: warning: positions left unjudged for lack of time or nodes: %zu\n",
-                batch->unsearched);
+        print_warning("positions left unjudged for lack of time or nodes: %zu", batch->unsearched);
     }
     if (batch->is_interrupted || files->is_stopped) {
         game_files_tell_stop(files, batch->is_interrupted ? place : files->place);

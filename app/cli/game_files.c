@@ -1,6 +1,6 @@
 #include "cli/game_files.h"
 
-#include "io/files.h"
+#include "io/diagnostics.h"
 
 static bool read_first_number(const GameFileFlags *given, int *number, Error *error) {
     *number = 1;
@@ -56,7 +56,7 @@ PgnStatus game_files_next(GameFiles *files, Game *game, Error *error) {
             break;
         }
         if (status == PGN_UNREADABLE) {
-            file_report(*files->place.path, error->message);
+            print_error("%s: %s", *files->place.path, error->message);
             files->has_failed = true;
         } else if (status != PGN_FINISHED) {
             return status;
@@ -67,10 +67,8 @@ PgnStatus game_files_next(GameFiles *files, Game *game, Error *error) {
 }
 
 void game_files_tell_stop(const GameFiles *files, GamePlace place) {
-    Error advice;
-    error_set(&advice, "stopped at game %ld; to go on, use --from %ld%s", place.number,
-              place.number, place.path > files->paths ? " and leave out the earlier files" : "");
-    file_report(*place.path, advice.message);
+    print_error("%s: stopped at game %ld; to go on, use --from %ld%s", *place.path, place.number,
+                place.number, place.path > files->paths ? " and leave out the earlier files" : "");
 }
 
 void game_files_close(GameFiles *files) {

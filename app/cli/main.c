@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "cli/command.h"
+#include "io/diagnostics.h"
 #include "io/files.h"
 #include "terminal/text_view.h"
 
@@ -109,7 +110,7 @@ int main(int argc, char **argv) {
         status = EXIT_BAD_INPUT;
     }
     if (status != EXIT_DONE && error.message[0]) {
-        fprintf(stderr, "tremolo: %s\n", error.message);
+        print_error("%s", error.message);
     }
     return (int)status;
 }

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "cli/command.h"
+#include "io/diagnostics.h"
 #include "io/files.h"
 #include "io/input.h"
 #include "io/interrupt.h"
@@ -175,10 +176,10 @@ static bool read_openings(const Flags *flags, Openings *openings, Error *error) 
 
 static void tell_if_stopped(const MatchSettings *settings, const Standing *standing) {
     if (standing->games < settings->games && !sprt_is_decided(settings->sprt, standing)) {
-        fprintf(stderr, "tremolo: stopped after %d game%s; %s\n", standing->games,
-                standing->games == 1 ? "" : "s",
-                settings->pgn_path ? "to go on, use --resume"
-                                   : "a match can be resumed only if --pgn FILE keeps its games");
+        print_error("stopped after %d game%s; %s", standing->games, standing->games == 1 ? "" : "s",
+                    settings->pgn_path
+                        ? "to go on, use --resume"
+                        : "a match can be resumed only if --pgn FILE keeps its games");
     }
 }
 

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "cli/command.h"
+#include "io/diagnostics.h"
 #include "io/json.h"
 #include "io/position_json.h"
 #include "series/mate/solutions.h"
@@ -90,7 +91,7 @@ static bool answer(const Flags *flags, const Position *position, Error *error) {
     }
     is_done = is_done && (flags->json || print_plain(position, &solutions, error));
     if (is_done && request.stop->requested && solutions.answer.verdict == MATE_UNKNOWN) {
-        fputs("tremolo: stopped; a search for mate cannot be resumed, and begins afresh\n", stderr);
+        print_error("stopped; a search for mate cannot be resumed, and begins afresh");
     }
     solutions_free(&solutions);
     return is_done;

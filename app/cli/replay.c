@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/game_files.h"
 #include "game/pgn_writer.h"
-#include "io/files.h"
+#include "io/diagnostics.h"
 #include "io/json.h"
 #include "notation/fen.h"
 
@@ -45,9 +45,7 @@ static void print_plain(const Verdict *verdict) {
 }
 
 static void warn(const Verdict *verdict, const char *message) {
-    Error warning;
-    error_set(&warning, "game %ld: warning: %s", verdict->number, message);
-    file_report(verdict->path, warning.message);
+    print_warning("%s: game %ld: %s", verdict->path, verdict->number, message);
 }
 
 // FICS gives a stalemate to the side with fewer pieces, so its games can differ.
@@ -88,7 +86,7 @@ static void judge_game(Replay *replay, Verdict verdict, PgnStatus status, Error 
     if (status != PGN_GAME || !conclude(replay, &verdict, error)) {
         verdict.error = error->message;
         replay->has_failed = true;
-        file_report(verdict.path, error->message);
+        print_error("%s: %s", verdict.path, error->message);
     }
     if (replay->flags->json) {
         print_json(&verdict);

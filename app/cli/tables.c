@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/tables_probe.h"
 #include "core/rules.h"
+#include "io/diagnostics.h"
 #include "io/input.h"
 #include "io/interrupt.h"
 #include "io/json.h"
@@ -39,7 +40,7 @@ static void report_progress(void *context, const TablesProgress *progress) {
 
 static void report_damage(void *context, const Error *damage) {
     (void)context;
-    fprintf(stderr, "tremolo: warning: %s; it will be built anew\n", damage->message);
+    print_warning("%s; it will be built anew", damage->message);
 }
 
 static bool build(const Flags *flags, TablesJob *job, Error *error) {

@@ -1,7 +1,7 @@
 #include "cli/tables_probe.h"
 
+#include "io/diagnostics.h"
 #include "io/fen_list.h"
-#include "io/files.h"
 #include "io/json.h"
 #include "io/lines.h"
 #include "losing/tables/position.h"
@@ -87,7 +87,7 @@ static bool probe(const Prober *prober, const Position *position, Error *error) 
 
 static void report_line(const Prober *prober, long number, Error *error) {
     error_locate(error, "line %ld", number);
-    file_report(prober->path, error->message);
+    print_error("%s: %s", prober->path, error->message);
     if (prober->flags->json) {
         json_print(json_pack("{so}", "error", json_text(error->message)));
     }

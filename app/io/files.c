@@ -8,12 +8,6 @@ void error_take(Error *error, GError *cause) {
     g_error_free(cause);
 }
 
-void file_report(const char *path, const char *message) {
-    Error shown;
-    error_set(&shown, "%s: %s", path, message);
-    fprintf(stderr, "tremolo: %s\n", shown.message);
-}
-
 bool file_save(const char *path, const char *text, Error *error) {
     // The new file is renamed into place. That would replace a link, a device or a read-only file.
     struct stat old = {.st_mode = S_IFREG | 0666};

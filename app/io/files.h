@@ -10,8 +10,5 @@
 
 void error_take(Error *error, GError *cause);
 
-// Prints a message about a file on standard error.
-void file_report(const char *path, const char *message);
-
 // Replaces the file in one step, so that a failure leaves what was there before.
 bool file_save(const char *path, const char *text, Error *error);

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "io/diagnostics.h"
 #include "io/tables_folder.h"
 #include "losing/proof/file.h"
 
@@ -13,7 +14,7 @@ static bool open_tables(ProofInputs *inputs, const char *flag, int cache_mb, Err
     inputs->tables = tables_open(folder, cache_mb, error);
     Error gap;
     if (inputs->tables && !tables_check_complete(inputs->tables, &gap)) {
-        fprintf(stderr, "tremolo: warning: %s\n", gap.message);
+        print_warning("%s", gap.message);
     }
     return inputs->tables &&
            (!flag || tables_men(inputs->tables) > 0 ||

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
+#include "io/diagnostics.h"
 
 // A wrong address should show soon, but a server that was there may be restarting.
 #define FIRST_PATIENCE (3 * SECOND)
@@ -24,8 +25,8 @@ bool outage_bear(Outage *outage, Error *error) {
     Microseconds patience = outage->was_reached ? LATER_PATIENCE : FIRST_PATIENCE;
     if (outage->tries++ == 0) {
         outage->began = now;
-        fprintf(stderr, "tremolo: warning: the job server at %s: %s; trying again for %d s\n",
-                outage->address->text, error->message, (int)(patience / SECOND));
+        print_warning("the job server at %s: %s; trying again for %d s", outage->address->text,
+                      error->message, (int)(patience / SECOND));
     }
     Microseconds length = now - outage->began;
     outage->next_try = now + min_int64(SHORTEST_PAUSE + length / 2, LONGEST_PAUSE);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
+#include "io/diagnostics.h"
 #include "jobs/link.h"
 
 #define CALL_PERIOD (200 * MILLISECOND)
@@ -37,8 +38,7 @@ void roster_forget_calls(Roster *roster) {
 }
 
 void roster_refuse(Member *member, const Error *cause) {
-    fprintf(stderr, "tremolo: warning: refused worker %s: %s\n", member->badge.name,
-            cause->message);
+    print_warning("refused worker %s: %s", member->badge.name, cause->message);
     member->presence = WORKER_REFUSED;
 }
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "base/threads.h"
+#include "io/diagnostics.h"
 #include "jobs/call_job.h"
 #include "jobs/duties.h"
 #include "jobs/link.h"
@@ -62,7 +63,7 @@ static bool run_shift(Worker *worker, const Delivery *delivery, const Message *j
 // A coordinator calls the roll several times a second, so a complaint is not repeated.
 static void complain(Worker *worker, const Error *cause) {
     if (strcmp(cause->message, worker->last_complaint.message) != 0) {
-        fprintf(stderr, "tremolo: warning: refused a job: %s\n", cause->message);
+        print_warning("refused a job: %s", cause->message);
         worker->last_complaint = *cause;
     }
 }

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <signal.h>
 
+#include "io/diagnostics.h"
 #include "match/arbiter.h"
 #include "match/rating.h"
 #include "match/record.h"
@@ -124,8 +125,8 @@ static bool prepare(Match *match, Court *court, Error *error) {
             are_namesakes ? g_strdup_printf("%s #%d", engine->name, i + 1) : g_strdup(engine->name);
         match->record.names[i] = match->result->names[i] = name;
         if (!engine->lists_variants) {
-            fprintf(stderr, "tremolo: warning: %s has no UCI_Variant, and is taken to play %s\n",
-                    name, match->settings->rules->title);
+            print_warning("%s has no UCI_Variant, and is taken to play %s", name,
+                          match->settings->rules->title);
         }
     }
     match->result->has_begun = record_open(&match->record, &match->result->standing, error);

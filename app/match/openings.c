@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/random.h"
+#include "io/diagnostics.h"
 #include "io/fen_list.h"
 #include "io/lines.h"
 #include "io/pgn_file.h"
@@ -102,8 +103,7 @@ bool openings_load(Openings *openings, const char *path, const char *encoding, E
         return FAIL(error, "%s holds no opening that leaves a game to play", path);
     }
     if (over > 0) {
-        fprintf(stderr, "tremolo: warning: %s: openings left out as already over: %d\n", path,
-                over);
+        print_warning("%s: openings left out as already over: %d", path, over);
     }
     return true;
 }

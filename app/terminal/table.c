@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "engine/timing.h"
+#include "io/diagnostics.h"
 #include "io/interrupt.h"
 #include "terminal/board_view.h"
 #include "terminal/text_view.h"
@@ -78,7 +79,7 @@ const SearchLine *table_think(Table *table, int level, Error *error) {
     const SearchReport *report = engine_search(table->engine, &task, error);
     interrupt_stops(NULL);
     if (report && report->warning.message[0]) {
-        fprintf(stderr, "tremolo: warning: %s\n", report->warning.message);
+        print_warning("%s", report->warning.message);
     }
     return report ? &report->lines[0] : NULL;
 }

@@ -120,13 +120,13 @@ test('replay warns of a Result tag that the moves contradict', () => {
   );
   assert.match(
     stderr,
-    /^.*game 1: warning: the Result tag says 1-0, but the moves end with 0-1.*\n$/,
+    /^tremolo: warning: .*game 1: the Result tag says 1-0, but the moves end with 0-1.*\n$/,
   );
 });
 
 test('replay warns of a won game that stops inside a series', () => {
   const { stderr } = run(['replay', '--variant=italian', '-'], '1. e4 2. e5 1-0\n1. e4 2. e5 *');
-  assert.match(stderr, /^.*game 1: warning: .* series 2 ends after 1 of its 2 moves\n$/);
+  assert.match(stderr, /^tremolo: warning: .*game 1: .* series 2 ends after 1 of its 2 moves\n$/);
 });
 
 test('--language picks the piece letters of files and of --moves', () => {

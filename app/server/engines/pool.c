@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "engine/engine.h"
+#include "io/diagnostics.h"
 #include "io/position_json.h"
 #include "server/engines/archive.h"
 #include "server/engines/inquiry.h"
@@ -109,7 +110,7 @@ static json_t *search(Job *job, Known known) {
     Engine *engine = engine_new(&job->failure);
     const SearchReport *report = engine ? engine_search(engine, &task, &job->failure) : NULL;
     if (report && report->warning.message[0]) {
-        fprintf(stderr, "tremolo: warning: %s\n", report->warning.message);
+        print_warning("%s", report->warning.message);
     }
     json_t *described = report ? describe(job, report) : NULL;
     engine_free(engine);

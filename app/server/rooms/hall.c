@@ -1,5 +1,6 @@
 #include "server/rooms/hall.h"
 
+#include "io/diagnostics.h"
 #include "notation/move_reader.h"
 #include "notation/san.h"
 #include "rules/variants.h"
@@ -141,7 +142,7 @@ Hall *hall_open(const HallSettings *settings, Error *error) {
         // One damaged game must not keep the site down.
         Error damage;
         if (!hall_add(hall, &g_array_index(records, GameRecord, i), &damage)) {
-            fprintf(stderr, "tremolo: %s\n", damage.message);
+            print_error("%s", damage.message);
         }
     }
     hall->started = clock_now();

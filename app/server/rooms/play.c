@@ -1,5 +1,6 @@
 #include "server/rooms/play.h"
 
+#include "io/diagnostics.h"
 #include "notation/coordinates.h"
 #include "notation/move_reader.h"
 #include "server/rooms/change.h"
@@ -137,8 +138,7 @@ static void play_engine_turn(void *owner, json_t *report, bool is_final, const E
     if (!report || !room_move(room, room->history.position.side, room->history.count,
                               json_object_get(report, "moves"), &error)) {
         room->engine_retry = clock_now() + 5 * SECOND;
-        fprintf(stderr, "tremolo: game %s: the engine's move: %s\n", room->record.id.text,
-                error.message);
+        print_error("game %s: the engine's move: %s", room->record.id.text, error.message);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "server/rooms/rounds.h"
 
+#include "io/diagnostics.h"
 #include "server/rooms/lobby.h"
 #include "server/rooms/play.h"
 
@@ -27,7 +28,7 @@ void rounds_make(Rounds *rounds) {
     }
     went_well &= !has_running_clock || save_uptime(rounds, &error);
     if (!went_well && !rounds->is_failing) {
-        fprintf(stderr, "tremolo: %s\n", error.message);
+        print_error("%s", error.message);
     }
     rounds->is_failing = !went_well;
     lobby_broadcast(rounds->hall);

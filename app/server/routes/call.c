@@ -1,6 +1,7 @@
 #include "server/routes/call.h"
 
 #include "base/array.h"
+#include "io/diagnostics.h"
 #include "io/json.h"
 #include "server/routes/arguments.h"
 
@@ -40,7 +41,7 @@ json_t *call_dispatch(Call *call, const char *name) {
     json_t *result = admit(call, route, name) ? route->handle(call) : NULL;
     if (database_failures(database) != failures) {
         call->status = HTTP_UNAVAILABLE;
-        fprintf(stderr, "tremolo: %s: %s\n", name, call->error.message);
+        print_error("%s: %s", name, call->error.message);
     }
     return result;
 }
