@@ -5,6 +5,7 @@
 #include "jobs/link.h"
 #include "jobs/outage.h"
 #include "jobs/roster.h"
+#include "losing/tables/ending.h"
 
 #define QUIET_WAIT (2 * SECOND)
 
@@ -21,6 +22,8 @@ struct Coordinator {
     uint64_t sent_jobs;
     uint64_t done_jobs;
     Microseconds next_notice; // that there are no workers
+    bool has_failed;          // while it checked a reply
+    Error failure;
 };
 
 bool coordinator_open(const char *address, Coordinator **coordinator, Error *error) {
@@ -71,15 +74,29 @@ static void lose(Coordinator *coordinator, Member *member) {
     take_back(coordinator, member, WORKER_ABSENT);
 }
 
+// A check can also fail for lack of memory, or on a table that cannot be read, which the error then
+// names. It quotes no text of a worker's, so none can pass a forgery off as that.
+static bool is_own_fault(const Error *error) {
+    Error lack;
+    (void)FAIL_MEMORY(&lack);
+    return g_str_has_suffix(error->message, lack.message) ||
+           strstr(error->message, TABLE_SUFFIX ": ");
+}
+
 static void take_reply(Coordinator *coordinator, Member *member, const void *bytes, size_t size) {
     const Employer *employer = coordinator->employer;
     g_auto(Message) reply = {0};
     Error error;
-    if (message_read(bytes, size, &reply, &error) &&
-        message_check_reply(&reply, employer->kind, &error) &&
+    bool is_read = message_read(bytes, size, &reply, &error) &&
+                   message_check_reply(&reply, employer->kind, &error);
+    if (is_read &&
         employer->accept(employer->context, number_of(coordinator, member), &reply, &error)) {
         member->presence = WORKER_IDLE;
         coordinator->done_jobs++;
+    } else if (is_read && is_own_fault(&error)) {
+        take_back(coordinator, member, WORKER_IDLE);
+        coordinator->has_failed = true;
+        coordinator->failure = error;
     } else {
         take_back(coordinator, member, WORKER_REFUSED);
         roster_refuse(member, &error);
@@ -179,7 +196,11 @@ bool coordinator_step(Coordinator *coordinator, const Employer *employer, Error 
     coordinator->employer = employer;
     hand_out_jobs(coordinator);
     Microseconds polled = clock_now();
-    if (LINK->sender_poll(coordinator->sender, error)) {
+    bool is_connected = LINK->sender_poll(coordinator->sender, error);
+    if (coordinator->has_failed) {
+        return FAIL(error, "cannot check a worker's reply: %s", coordinator->failure.message);
+    }
+    if (is_connected) {
         look_for_missing(coordinator, polled);
         return true;
     }

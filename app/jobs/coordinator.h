@@ -9,7 +9,7 @@ typedef struct Employer {
     const char *kind;
     // Returns NULL if there is no job for now.
     GByteArray *(*assign)(void *context, int worker, int threads);
-    // After a failure the job is cancelled, and the worker refused.
+    // After a failure the job is cancelled, and the worker refused if the fault is the reply's.
     bool (*accept)(void *context, int worker, const Message *reply, Error *error);
     void (*cancel)(void *context, int worker);
     void *context;
@@ -23,7 +23,8 @@ bool coordinator_open(const char *address, Coordinator **coordinator, Error *err
 // NULL is allowed.
 void coordinator_close(Coordinator *coordinator);
 
-// Hands out jobs, and waits a moment for replies. Fails if the server stays out of reach.
+// Hands out jobs, and waits a moment for replies. Fails if the server stays out of reach, or if a
+// lack of memory or a bad table keeps it from checking a reply.
 bool coordinator_step(Coordinator *coordinator, const Employer *employer, Error *error);
 
 // Cancels the jobs that are out, so that another employer may follow.

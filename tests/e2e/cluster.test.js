@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as anyTest } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -99,6 +99,17 @@ test('a forged proof is rejected, and the verdict stands', async (t) => {
   for (const [forge, cause, position, verdict] of forgeries) {
     assert.equal((await answerDespite(t, [...SOLVE, position], forge, cause)).verdict, verdict);
   }
+});
+
+test('a coordinator names its own damaged table, and blames no worker', async (t) => {
+  cpSync(join(scratch, 'tables'), join(scratch, 'damaged'), { recursive: true });
+  truncateSync(join(scratch, 'damaged/KvR.table'), sizeOf('damaged/KvR.table') - 1);
+  const { server } = await startCluster(t, 1, '--tables=tables');
+  const position = '--fen=8/p7/8/1P1k4/8/8/8/R7 w';
+  const coordinator = start(t, server, ...SOLVE, position, '--tables=damaged');
+  await coordinator.says(/tremolo: .*\n/);
+  assert.match(coordinator.stderr, /cannot check a worker's reply: damaged\/KvR.table: .*cut short/);
+  assert.equal(await coordinator.ended, 1);
 });
 
 test('an illegal game is rejected, and played again', async (t) => {

@@ -25,7 +25,8 @@ uint64_t top_nodes(const Top *top, Color attacker);
 // gets hints, which the caller frees, of what others have found there.
 bool top_assign(Top *top, Color attacker, int worker, int threads, Errand *errand);
 
-// Ends the worker's errand. Fails, having believed none of its wins, if the result is false.
+// Ends the worker's errand. Fails, having believed none of its wins, if the result is false, a
+// table cannot be read or memory runs out.
 bool top_accept(Top *top, int worker, ErrandResult *result, Error *error);
 
 // Ends it without a result, so that another may get it.
