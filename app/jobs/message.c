@@ -1,23 +1,15 @@
 #include "jobs/message.h"
 
 #include <inttypes.h>
-#include <xxhash.h>
 
 #include "core/limits.h"
 #include "io/json.h"
-#include "losing/nnue/network.h"
+#include "jobs/fingerprint.h"
 
 enum { FORMAT = 1 };
 
-static const char *network_name(void) {
-    static char *name;
-    if (g_once_init_enter(&name)) {
-        Error error;
-        g_autofree Network *network = network_load(NULL, &error);
-        uint64_t hash = network ? XXH3_64bits(network, sizeof *network) : 0;
-        g_once_init_leave(&name, g_strdup_printf("%016" PRIx64, hash));
-    }
-    return name;
+static char *network_name(void) {
+    return g_strdup_printf("%016" PRIx64, network_fingerprint(NULL));
 }
 
 bool message_read(const void *bytes, size_t size, Message *message, Error *error) {
@@ -69,9 +61,9 @@ bool message_check_maker(const Message *message, Error *error) {
     if (strcmp(version, TREMOLO_VERSION) != 0) {
         return FAIL(error, "it has version %.40s, and this Tremolo has " TREMOLO_VERSION, version);
     }
-    return strcmp(network, network_name()) == 0 ||
-           FAIL(error, "it has the built-in network %.40s, and this Tremolo has %s", network,
-                network_name());
+    g_autofree char *own = network_name();
+    return strcmp(network, own) == 0 ||
+           FAIL(error, "it has the built-in network %.40s, and this Tremolo has %s", network, own);
 }
 
 bool message_is(const Message *message, const char *kind) {
@@ -79,8 +71,9 @@ bool message_is(const Message *message, const char *kind) {
 }
 
 GByteArray *message_new(const char *kind, json_t *fields) {
+    g_autofree char *network = network_name();
     json_t *head = json_pack("{sissssss}", "format", FORMAT, "version", TREMOLO_VERSION, "network",
-                             network_name(), "kind", kind);
+                             network, "kind", kind);
     json_object_update_new(head, fields);
     g_autofree char *line = json_dumps(head, JSON_COMPACT);
     json_decref(head);

@@ -1,5 +1,6 @@
 #include "jobs/remote_play.h"
 
+#include "jobs/fingerprint.h"
 #include "jobs/play_job.h"
 
 // A block that is not yet written.
@@ -119,16 +120,11 @@ static void clear_slot(void *slot) {
     g_free(((Slot *)slot)->block);
 }
 
-static bool is_built_in(const Network *network) {
-    Error ignored;
-    g_autofree Network *built_in = network_load(NULL, &ignored);
-    return !network || (built_in && memcmp(network, built_in, sizeof *network) == 0);
-}
-
 bool remote_play(Coordinator *coordinator, const SelfPlayRequest *request, Error *error) {
     g_autoptr(GArray) slots = g_array_new(false, false, sizeof(Slot));
     g_array_set_clear_func(slots, clear_slot);
-    Ledger ledger = {request, is_built_in(request->network) ? NULL : request->network,
+    bool is_built_in = network_fingerprint(request->network) == network_fingerprint(NULL);
+    Ledger ledger = {request, is_built_in ? NULL : request->network,
                      (int)MIN(request->positions, FULL_BATCH), .slots = slots};
     ledger.file = samples_open_to_append(request->path, &ledger.written, error);
     if (!ledger.file) {

@@ -11,10 +11,10 @@
 // Stands for all whose answers cannot be read.
 static const Badge NAMELESS = {"(unknown)"};
 
-int roster_count(const Roster *roster, Presence presence) {
+static int count_refused(const Roster *roster) {
     int count = 0;
     for (int i = 0; i < roster->count; i++) {
-        count += roster->members[i].presence == presence;
+        count += roster->members[i].presence == WORKER_REFUSED;
     }
     return count;
 }
@@ -28,7 +28,7 @@ int roster_take_due_calls(Roster *roster) {
     }
     roster->call_patience = roster->open_calls ? 2 * roster->call_patience : LONGEST_SILENCE;
     roster->next_call = now + roster->call_patience;
-    roster->open_calls = 1 + roster_count(roster, WORKER_REFUSED);
+    roster->open_calls = 1 + count_refused(roster);
     return roster->open_calls;
 }
 

@@ -33,5 +33,3 @@ void roster_forget_calls(Roster *roster);
 
 // Says why, and gives the worker no more jobs.
 void roster_refuse(Member *member, const Error *cause);
-
-int roster_count(const Roster *roster, Presence presence);
