@@ -124,5 +124,6 @@ Stop *flags_stop(const Flags *flags) {
         timing_limit_to(&stop, flags->started, flags->time);
     }
     interrupt_stops(&stop);
+    termination_stops();
     return &stop;
 }

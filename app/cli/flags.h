@@ -59,7 +59,7 @@ bool flags_play(const Flags *flags, const Position *start, History *history, Err
 // Both of the above. The caller frees the history, also after a failure.
 bool flags_history(const Flags *flags, History *history, Error *error);
 
-// Arms a stop with --time, and with Ctrl-C for as long as the program runs.
+// Arms a stop with --time, and with Ctrl-C and SIGTERM for as long as the program runs.
 Stop *flags_stop(const Flags *flags);
 
 static inline int flags_hash_mb(const Flags *flags, int usual) {

@@ -49,7 +49,7 @@ static PgnStatus read_game(GameFiles *files, Game *game, Error *error) {
 }
 
 PgnStatus game_files_next(GameFiles *files, Game *game, Error *error) {
-    for (; *files->place.path; files->place.path++) {
+    for (; *files->place.path && !files->is_stopped; files->place.path++) {
         bool is_open = files->file.reader || open_file(files, error);
         PgnStatus status = is_open ? read_game(files, game, error) : PGN_UNREADABLE;
         if (files->is_stopped) {

@@ -7,7 +7,6 @@
 #include "io/diagnostics.h"
 #include "io/files.h"
 #include "io/input.h"
-#include "io/interrupt.h"
 #include "match/rating.h"
 #include "match/summary.h"
 
@@ -189,7 +188,6 @@ static bool play(const Flags *flags, MatchSettings *settings, Openings *openings
     }
     settings->rules = openings->rules;
     Stop *stop = flags_stop(flags);
-    termination_stops();
     MatchResult *result = g_new0(MatchResult, 1);
     bool is_played = match_play(settings, openings, stop, result, error);
     if (is_played || (result->has_begun && result->standing.games > 0)) {

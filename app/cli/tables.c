@@ -6,7 +6,6 @@
 #include "core/rules.h"
 #include "io/diagnostics.h"
 #include "io/input.h"
-#include "io/interrupt.h"
 #include "io/json.h"
 #include "io/tables_folder.h"
 #include "losing/tables/job.h"
@@ -126,7 +125,6 @@ static ExitStatus run_job(const Flags *flags, const char *folder, bool builds, E
     }
     job.first = from_flag ? &first : NULL;
     job.stop = flags_stop(flags);
-    termination_stops();
     return exit_status_of((builds ? build : verify)(flags, &job, error));
 }
 

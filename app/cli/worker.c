@@ -1,6 +1,5 @@
 #include "jobs/worker.h"
 #include "cli/command.h"
-#include "io/interrupt.h"
 #include "io/proof_inputs.h"
 #include "losing/solver/solver.h"
 
@@ -18,7 +17,6 @@ static ExitStatus run(const Flags *flags, Error *error) {
     if (!address_read(cluster_flag, &setup.address, error)) {
         return EXIT_BAD_USAGE;
     }
-    termination_stops();
     ProofInputs inputs;
     bool is_done = proof_inputs_open(&inputs, tables_flag, NULL, error);
     setup.tables = inputs.tables;

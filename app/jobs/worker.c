@@ -129,5 +129,11 @@ bool worker_serve(const WorkerSetup *setup, Error *error) {
                    outage_bear(&outage, error);
     }
     runner_forget(&worker.runner);
+    if (has_hope) {
+        fprintf(stderr,
+                "Worker %s has stopped. Its results are with the coordinator, and the same command "
+                "joins again.\n",
+                worker.badge.name);
+    }
     return has_hope;
 }

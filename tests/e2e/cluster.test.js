@@ -171,6 +171,7 @@ test('a long job is not taken back until its worker leaves', async (t) => {
   await sleep(LONGEST_SILENCE_MS + 500);
   assert.doesNotMatch(coordinator.stderr, /has gone/);
   assert.equal(await workers[0].kill('SIGINT'), 0);
+  assert.match(workers[0].stderr, /the same command joins again/);
   await coordinator.says(/has gone/);
   assert.equal(await coordinator.kill('SIGINT'), 1);
   assert.match(coordinator.stderr, /the same command goes on/);

@@ -13,14 +13,17 @@ const GAME = '1. e3 b5 2. Bxb5 *\n\n';
 const NO_TIME = '--time=0.000001';
 writeFileSync(join(scratch, 'three.pgn'), GAME.repeat(3));
 
+const writesTo = (stream) => (child) => once(child[stream], 'data');
+
 // Runs the program on a pipe that stays open, and interrupts it once `isAtWork` has resolved.
-async function interrupt(args, input, isAtWork = (child) => once(child.stdout, 'data')) {
+async function interrupt(args, input, { isAtWork = writesTo('stdout'), by = 'SIGINT' } = {}) {
   const child = spawn(TREMOLO, args, { cwd: scratch });
   const written = { stdout: '', stderr: '' };
   for (const name in written) child[name].on('data', (text) => (written[name] += text));
+  child.stdin.on('error', () => {}); // The program may end first.
   child.stdin.write(input);
   await isAtWork(child);
-  child.kill('SIGINT');
+  child.kill(by);
   const [status, signal] = await once(child, 'close');
   return { status, signal, ...written };
 }
@@ -40,6 +43,22 @@ test('replay and analyse keep the finished games, and not one that was cut off',
     assert.deepEqual(numbers(rest), [2, 3, 1, 2, 3]);
   }
   assert.match(run(['replay', '--from=9', 'three.pgn']).stderr, /the last game is number 3/);
+});
+
+test('analyse skips no game when it is stopped while reading those that share a time', async () => {
+  // More than a pipe holds, so that the program has begun to read once it is written.
+  const input = `1. e3${' '.repeat(2 ** 22)}`;
+  const isAtWork = (child) => new Promise((resolve) => child.stdin.write('', resolve));
+  const { stderr } = await interrupt(['analyse', '--time=100', '-'], input, { isAtWork });
+  assert.match(stderr, /stopped at game 1; to go on, use --from 1\n$/);
+});
+
+test('SIGTERM stops training as Ctrl-C does', async () => {
+  answer('train', 'play', '--out=games.data', '--nodes=1', '--positions=600', '--threads=1');
+  const fit = ['train', 'fit', 'games.data', '--out=new.nnue', '--epochs=1000000', '--threads=1'];
+  const stopped = await interrupt(fit, '', { isAtWork: writesTo('stderr'), by: 'SIGTERM' });
+  assert.equal(stopped.status, 1);
+  assert.match(stopped.stderr, /the work so far is saved; the same command goes on/);
 });
 
 test('puzzles says where the mining or the proving stopped', () => {
@@ -70,8 +89,8 @@ test('a verification of tables goes on from an ending', () => {
 test('proof says that it has nothing to resume', async () => {
   execFileSync('mkfifo', [join(scratch, 'slow.proof')]);
   let writer;
-  const isReading = async () => (writer = await open(join(scratch, 'slow.proof'), 'w'));
-  const { signal, stderr } = await interrupt(['proof', 'verify', 'slow.proof'], '', isReading);
+  const isAtWork = async () => (writer = await open(join(scratch, 'slow.proof'), 'w'));
+  const { signal, stderr } = await interrupt(['proof', 'verify', 'slow.proof'], '', { isAtWork });
   await writer.close();
   assert.equal(signal, 'SIGINT');
   assert.match(stderr, /the same command begins afresh/);
