@@ -32,7 +32,7 @@ static void entry_free(void *pointer) {
     g_free(entry);
 }
 
-// A review is several times as large as its game, so it is not kept.
+// For games that share a time. A review is several times as large as its game, so it is not kept.
 static bool count_searches(Reviewer *reviewer, Entry *entry) {
     Review review;
     bool is_open = review_open(&review, &entry->game.main_line, &entry->error);
@@ -52,7 +52,8 @@ static bool read_entry(Batch *batch) {
     }
     entry->place = batch->files.place;
     entry->game.main_line.ignores_ten_series |= batch->flags->ignores_ten_series;
-    entry->is_good = status == PGN_GAME && count_searches(&batch->reviewer, entry);
+    entry->is_good =
+        status == PGN_GAME && (!batch->flags->time || count_searches(&batch->reviewer, entry));
     g_queue_push_tail(&batch->entries, entry);
     return true;
 }
@@ -69,8 +70,13 @@ static bool read_all(Batch *batch, Error *error) {
 }
 
 static bool review_game(Batch *batch, Entry *entry, Review *review) {
-    if (!review_open(review, &entry->game.main_line, &entry->error) ||
-        !reviewer_run(&batch->reviewer, review, &entry->error)) {
+    if (!review_open(review, &entry->game.main_line, &entry->error)) {
+        return false;
+    }
+    if (!batch->flags->time) {
+        batch->reviewer.searches_left = reviewer_searches(review);
+    }
+    if (!reviewer_run(&batch->reviewer, review, &entry->error)) {
         return false;
     }
     batch->is_interrupted = batch->files.stop->requested;
