@@ -64,7 +64,7 @@ static void print_result(uint64_t nodes, Microseconds elapsed, bool as_json) {
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
-    if (flags_have_start(flags) || flags->moves) {
+    if (flags_have_position(flags)) {
         error_set(error, "bench has positions of its own; use analyse for yours");
         return EXIT_BAD_USAGE;
     }

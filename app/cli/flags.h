@@ -50,6 +50,11 @@ static inline bool flags_have_start(const Flags *flags) {
     return flags->fen || flags->antichess960 != NO_ANTICHESS960;
 }
 
+// Whether they or --moves give a position.
+static inline bool flags_have_position(const Flags *flags) {
+    return flags_have_start(flags) || flags->moves;
+}
+
 // The start position that the flags give, or the variant's usual one.
 bool flags_start(const Flags *flags, Position *start, Error *error);
 

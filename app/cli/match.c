@@ -140,7 +140,7 @@ static bool read_settings(const Flags *flags, MatchSettings *settings, Sprt *spr
     if (given.resume && !given.pgn) {
         return FAIL(error, "--resume: name the match's file with --pgn");
     }
-    if (given.openings && (flags_have_start(flags) || flags->moves)) {
+    if (given.openings && flags_have_position(flags)) {
         return FAIL(error, "--openings: it goes with no other start position or moves");
     }
     return input_check_encoding(given.encoding, error) && read_engines(flags, settings, error) &&

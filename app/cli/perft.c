@@ -48,12 +48,13 @@ static bool count(const Position *position, const PerftRequest *request, PerftCo
 
 static ExitStatus run(const Flags *flags, Error *error) {
     PerftRequest request = {.threads = flags->threads, .hash_mb = flags->hash_mb};
-    if (depth_flag ? !flag_number("depth", depth_flag, 0, MAX_PERFT_DEPTH, &request.depth, error)
-                   : !FAIL(error, "--depth: it is required, as in --depth 4")) {
+    if (!depth_flag) {
+        error_set(error, "--depth: it is required, as in --depth 4");
         return EXIT_BAD_USAGE;
     }
     int first = 1;
-    if (!flag_number("from", from_flag, 1, MAX_MOVES, &first, error)) {
+    if (!flag_number("depth", depth_flag, 0, MAX_PERFT_DEPTH, &request.depth, error) ||
+        !flag_number("from", from_flag, 1, MAX_MOVES, &first, error)) {
         return EXIT_BAD_USAGE;
     }
     request.skipped = first - 1;

@@ -34,7 +34,7 @@ static bool check_usage(const Flags *flags, Error *error) {
     if (flags->json) {
         return FAIL(error, "--json: play is for people; programs use uci");
     }
-    if (load_path && (flags_have_start(flags) || flags->moves)) {
+    if (load_path && flags_have_position(flags)) {
         return FAIL(error, "--load: the file gives the position and the moves");
     }
     if (saves_start && (forgets_start || !flags_have_start(flags))) {

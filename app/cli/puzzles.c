@@ -115,7 +115,7 @@ static bool mine(const Flags *flags, int per_grade, Error *error) {
 }
 
 static bool check_usage(const Flags *flags, Error *error) {
-    if (flags_have_start(flags) || flags->moves) {
+    if (flags_have_position(flags)) {
         return FAIL(error, "puzzles takes its positions and moves from the files");
     }
     if (check_path && file_flags.from && !prove_flag) {

@@ -28,7 +28,7 @@ static char *usual_database_path(Error *error) {
 }
 
 static bool check_usage(const Flags *flags, Error *error) {
-    if (flags->rules || flags_have_start(flags) || flags->moves || flags->json) {
+    if (flags->rules || flags_have_position(flags) || flags->json) {
         return FAIL(error, "serve takes no position and no --json; games are set up on the site");
     }
     return access_check_url(public_url, error) || FAIL_AT(error, "--public-url");

@@ -128,36 +128,38 @@ static ExitStatus run_job(const Flags *flags, const char *folder, bool builds, E
     return exit_status_of((builds ? build : verify)(flags, &job, error));
 }
 
-static bool check_probe_usage(const Flags *flags, Error *error) {
-    bool has_position = flags_have_start(flags) || flags->moves;
-    if (flags->operands[1] || men_flag || has_position == (file_flag != NULL)) {
+static bool check_usage(const Flags *flags, Error *error) {
+    static const char *const ACTIONS[] = {"build", "verify", "probe", NULL};
+    if (!flags->operands || !g_strv_contains(ACTIONS, flags->operands[0])) {
+        return FAIL(error, "say what to do with the tables: build, verify or probe");
+    }
+    if (flags->rules && flags->rules->has_series) {
+        return FAIL(error, "only Losing Chess has endgame tables");
+    }
+    const char *action = flags->operands[0];
+    if (from_flag && strcmp(action, "verify") != 0) {
+        return FAIL(error, "--from: it goes with verify");
+    }
+    if (strcmp(action, "probe") != 0) {
+        return (!flags_have_position(flags) && !file_flag) ||
+               FAIL(error, "positions go with probe; %s takes --men, or endings such as KRvN",
+                    action);
+    }
+    if (flags->operands[1] || men_flag || flags_have_position(flags) == (file_flag != NULL)) {
         return FAIL(error, "usage: tremolo tables probe --fen FEN, or --file FILE");
     }
     return input_check_encoding(encoding_flag, error);
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
-    static const char *const ACTIONS[] = {"build", "verify", "probe", NULL};
-    if (!flags->operands || !g_strv_contains(ACTIONS, flags->operands[0])) {
-        error_set(error, "say what to do with the tables: build, verify or probe");
+    if (!check_usage(flags, error)) {
         return EXIT_BAD_USAGE;
-    }
-    if (flags->rules && flags->rules->has_series) {
-        error_set(error, "only Losing Chess has endgame tables");
-        return EXIT_BAD_INPUT;
     }
     const char *action = flags->operands[0];
-    if (from_flag && strcmp(action, "verify") != 0) {
-        error_set(error, "--from: it goes with verify");
-        return EXIT_BAD_USAGE;
-    }
     g_autofree char *folder = tables_folder(dir_flag);
-    if (strcmp(action, "probe") != 0) {
-        return run_job(flags, folder, strcmp(action, "build") == 0, error);
-    }
-    return check_probe_usage(flags, error)
+    return strcmp(action, "probe") == 0
                ? exit_status_of(probe_positions(flags, folder, file_flag, encoding_flag, error))
-               : EXIT_BAD_USAGE;
+               : run_job(flags, folder, strcmp(action, "build") == 0, error);
 }
 
 const Command TABLES_COMMAND = {

@@ -195,6 +195,17 @@ static const TrainStep *choose_step(char **operands, Error *error) {
     return NULL;
 }
 
+static bool check_usage(const Flags *flags, const TrainStep *step, Error *error) {
+    if (flags->rules && flags->rules->has_series) {
+        return FAIL(error, "only Losing Chess has a network to train");
+    }
+    if (flags_have_position(flags)) {
+        return FAIL(error, "train takes no position; its games have openings of their own");
+    }
+    return !cluster_flag || step->run == step_all || step->run == step_play ||
+           FAIL(error, "--cluster: it goes with all or play");
+}
+
 static void print_answer(const Training *training, const TrainStep *step) {
     g_autofree char *written =
         step->run == step_all ? generation_path(training->generations, "nnue") : g_strdup(out_flag);
@@ -211,18 +222,12 @@ static ExitStatus run(const Flags *flags, Error *error) {
     Training training = {flags, .positions = USUAL_POSITIONS, .epochs = USUAL_EPOCHS,
                          .generations = USUAL_GENERATIONS, .reported = clock_now()};
     const TrainStep *step = choose_step(flags->operands, error);
-    if (!step ||
+    if (!step || !check_usage(flags, step, error) ||
         !flag_number("positions", positions_flag, 1, INT32_MAX, &training.positions, error) ||
         !flag_number("epochs", epochs_flag, 1, MAX_COUNTER, &training.epochs, error) ||
         !flag_number("generations", generations_flag, 1, MAX_COUNTER, &training.generations,
-                     error)) {
-        return EXIT_BAD_USAGE;
-    }
-    if (flags->rules && flags->rules->has_series) {
-        error_set(error, "only Losing Chess has a network to train");
-        return EXIT_BAD_USAGE;
-    }
-    if (!coordinator_open(cluster_flag, &training.coordinator, error)) {
+                     error) ||
+        !coordinator_open(cluster_flag, &training.coordinator, error)) {
         return EXIT_BAD_USAGE;
     }
     training.operands = flags->operands + 1;

@@ -3,12 +3,13 @@
 #include "cli/command.h"
 
 static ExitStatus run(const Flags *flags, Error *error) {
-    if (flags_have_start(flags) || flags->moves || flags->time) {
+    if (flags_have_position(flags) || flags->time) {
         error_set(error, "under UCI, the position and the time come from position and go");
         return EXIT_BAD_USAGE;
     }
     UciPresets presets = {.rules = flags->rules,
                           .hash_mb = flags->hash_mb,
+                          .threads = flags->threads,
                           .has_seed = flags->has_seed,
                           .seed = flags->seed,
                           .max_nodes = flags->nodes,

@@ -212,6 +212,9 @@ static void apply_presets(Session *session, const UciPresets *presets) {
     if (presets->hash_mb) {
         session->options.values[OPTION_HASH] = presets->hash_mb;
     }
+    if (presets->threads) {
+        session->options.values[OPTION_THREADS] = presets->threads;
+    }
     session->options.values[OPTION_TEN_SERIES] = !presets->ignores_ten_series;
     session->thinker.seed = presets->seed;
     session->has_seed = presets->has_seed;

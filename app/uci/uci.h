@@ -7,6 +7,7 @@
 typedef struct UciPresets {
     const Rules *rules;
     int hash_mb;
+    int threads;
     bool has_seed; // if not, each game opens by a seed of its own
     uint64_t seed;
     uint64_t max_nodes; // for every search

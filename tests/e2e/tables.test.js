@@ -70,7 +70,8 @@ test('a full disk or a stop leaves no part of a table', () => {
 
 test('what has no table is refused', () => {
   assertFails(['probe', '--moves', 'e3'], 1, /32 men/);
-  assertFails(['probe', '--variant', 'italian', '--fen', ROOK_WINS], 1, /only Losing Chess/);
+  assertFails(['probe', '--variant', 'italian', '--fen', ROOK_WINS], 2, /only Losing Chess/);
+  assertFails(['build', '--fen', ROOK_WINS], 2, /positions go with probe/);
   assertFails(['probe', '--file', '-'], 1, /holds no FEN/);
   assertFails(['build', '--men', '5'], 2, /from 2 to 4/);
   assertFails(['build', 'KQRvKQ'], 2, /at most 4 men/);

@@ -108,6 +108,8 @@ test('bad usage names what is expected', () => {
     ['play'],
     ['fit', '--out=x'],
     ['all', '--out=x', '--variant=italian'],
+    ['play', '--out=x', '--moves=e3'],
+    ['fit', 'games.data', '--out=x', '--cluster=127.0.0.1:1'],
   ]) {
     assert.equal(run(['train', ...args]).status, 2);
   }

@@ -169,3 +169,9 @@ test('games open differently, unless a seed or an option says not to', async (t)
   assert.equal(await openings([], 'Varied Openings value false'), 1);
   assert.equal(await openings([], 'UCI_AnalyseMode value true'), 1);
 });
+
+test('flags preset their options', async (t) => {
+  const declared = (await startEngine(t, ['--hash=2', '--threads=3'])('uci', 'uciok')).join('\n');
+  assert.match(declared, /name Hash type spin default 2 /);
+  assert.match(declared, /name Threads type spin default 3 /);
+});
