@@ -16,7 +16,7 @@ typedef struct Replay {
 } Replay;
 
 // One game, as far as it could be read.
-typedef struct Verdict {
+typedef struct Report {
     const char *path;
     long number;
     const Game *game;
@@ -24,72 +24,72 @@ typedef struct Verdict {
     Outcome outcome;
     const char *warning; // from the reader, or NULL
     const char *error;   // or NULL
-} Verdict;
+} Report;
 
-static void print_json(const Verdict *verdict) {
-    const Game *game = verdict->game;
+static void print_json(const Report *report) {
+    const Game *game = report->game;
     Fen fen = fen_write(&game->main_line.position);
-    json_print(json_pack("{so sI sI ss? ss ss so}", "file", json_text(verdict->path), "game",
-                         (json_int_t)verdict->number, "plies", (json_int_t)game->main_line.count,
-                         "fen", verdict->has_position ? fen.text : NULL, "result",
-                         result_text(verdict->outcome.result), "declared",
-                         result_text(game->declared), "error", json_text(verdict->error)));
+    json_print(json_pack("{so sI sI ss? ss ss so}", "file", json_text(report->path), "game",
+                         (json_int_t)report->number, "plies", (json_int_t)game->main_line.count,
+                         "fen", report->has_position ? fen.text : NULL, "result",
+                         result_text(report->outcome.result), "declared",
+                         result_text(game->declared), "error", json_text(report->error)));
 }
 
-static void print_plain(const Verdict *verdict) {
-    const Game *game = verdict->game;
-    const char *reason = reason_name(verdict->outcome.reason);
-    printf("%s: game %ld: %zu plies, %s (%s), declared %s\n", verdict->path, verdict->number,
-           game->main_line.count, result_text(verdict->outcome.result),
+static void print_plain(const Report *report) {
+    const Game *game = report->game;
+    const char *reason = reason_name(report->outcome.reason);
+    printf("%s: game %ld: %zu plies, %s (%s), declared %s\n", report->path, report->number,
+           game->main_line.count, result_text(report->outcome.result),
            reason ? reason : "unfinished on the board", result_text(game->declared));
 }
 
-static void warn(const Verdict *verdict, const char *message) {
-    print_warning("%s: game %ld: %s", verdict->path, verdict->number, message);
+static void warn(const Report *report, const char *message) {
+    print_warning("%s: game %ld: %s", report->path, report->number, message);
 }
 
 // FICS gives a stalemate to the side with fewer pieces, so its games can differ.
-static void warn_of_other_result(const Verdict *verdict) {
-    Outcome outcome = verdict->outcome;
-    Result declared = verdict->game->declared;
+static void warn_of_other_result(const Report *report) {
+    Outcome outcome = report->outcome;
+    Result declared = report->game->declared;
     if (outcome.result != RESULT_NONE && declared != RESULT_NONE && declared != outcome.result) {
         Error warning;
         error_set(&warning, "the record says %s, but by these rules it is %s (%s)",
                   result_text(declared), result_text(outcome.result), reason_name(outcome.reason));
-        warn(verdict, warning.message);
+        warn(report, warning.message);
     }
 }
 
-static bool conclude(const Replay *replay, Verdict *verdict, Error *error) {
-    const Position *end = &verdict->game->main_line.position;
-    if (!end->rules->outcome(end, &verdict->outcome, error) ||
-        (writes_pgn && !pgn_write_game(stdout, verdict->game, error))) {
-        return FAIL_AT(error, "game %ld", verdict->number);
+static bool conclude(const Replay *replay, Report *report, Error *error) {
+    const Position *end = &report->game->main_line.position;
+    if (!end->rules->outcome(end, &report->outcome, error) ||
+        (writes_pgn && !pgn_write_game(stdout, report->game, error))) {
+        return FAIL_AT(error, "game %ld", report->number);
     }
-    if (verdict->warning) {
-        warn(verdict, verdict->warning);
+    if (report->warning) {
+        warn(report, report->warning);
     }
-    warn_of_other_result(verdict);
+    warn_of_other_result(report);
     if (!writes_pgn && !replay->flags->json) {
-        print_plain(verdict);
+        print_plain(report);
     }
     return true;
 }
 
-static void judge_game(Replay *replay, Verdict verdict, PgnStatus status, Error *error) {
+static void judge_game(Replay *replay, Report report, PgnStatus status, Error *error) {
     replay->game.main_line.ignores_ten_series |= replay->flags->ignores_ten_series;
-    verdict.has_position = status != PGN_BAD_TAGS;
+    report.has_position = status != PGN_BAD_TAGS;
     if (status == PGN_BAD_MOVES) {
         const Position *reached = &replay->game.main_line.position;
-        reached->rules->outcome(reached, &verdict.outcome, &(Error){""});
+        reached->rules->outcome(reached, &report.outcome, &(Error){""});
     }
-    if (status != PGN_GAME || !conclude(replay, &verdict, error)) {
-        verdict.error = error->message;
+    if (status != PGN_GAME || !conclude(replay, &report, error)) {
+        report.error = error->message;
         replay->has_failed = true;
-        print_error("%s: %s", verdict.path, error->message);
+        print_error("%s: %s", report.path, error->message);
     }
     if (replay->flags->json) {
-        print_json(&verdict);
+        print_json(&report);
     }
 }
 
@@ -99,11 +99,11 @@ static void replay_games(Replay *replay) {
     PgnStatus status;
     while (!ferror(stdout) &&
            (status = game_files_next(files, &replay->game, &error)) != PGN_FINISHED) {
-        Verdict verdict = {.path = *files->place.path,
-                           .number = files->place.number,
-                           .game = &replay->game,
-                           .warning = pgn_warning(files->file.reader)};
-        judge_game(replay, verdict, status, &error);
+        Report report = {.path = *files->place.path,
+                         .number = files->place.number,
+                         .game = &replay->game,
+                         .warning = pgn_warning(files->file.reader)};
+        judge_game(replay, report, status, &error);
     }
     if (files->is_stopped) {
         game_files_tell_stop(files, files->place);

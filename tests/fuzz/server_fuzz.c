@@ -103,7 +103,7 @@ static bool answer_all(Site *site, const char *text) {
     }
     for (size_t i = 0; i < G_N_ELEMENTS(visitors); i++) {
         hall_leave(site->hall, &visitors[i].watcher);
-        visitor_drop_errands(&visitors[i], site->hall->settings.pool);
+        visitor_drop_pending(&visitors[i], site->hall->settings.pool);
     }
     return are_all_accepted;
 }

@@ -58,7 +58,8 @@ json_t *call_parse(const char *text, size_t length, Error *error) {
     return NULL;
 }
 
-void visitor_send(Visitor *visitor, json_t *message) {
+// Releases the message.
+static void visitor_send(Visitor *visitor, json_t *message) {
     g_autofree char *text = json_dumps(message, JSON_COMPACT);
     visitor->watcher.send(&visitor->watcher, text);
     json_decref(message);
@@ -70,44 +71,45 @@ void visitor_reply(Visitor *visitor, json_t *id, json_t *result, int status, con
                                              json_text(error->message), "status", status));
 }
 
-static void errand_drop(Errand *errand, Pool *pool) {
-    pool_cancel(pool, errand->job);
-    json_decref(errand->id);
-    *errand = (Errand){NULL};
+static void pending_drop(Pending *pending, Pool *pool) {
+    pool_cancel(pool, pending->job);
+    json_decref(pending->id);
+    *pending = (Pending){NULL};
 }
 
-void visitor_drop_errands(Visitor *visitor, Pool *pool) {
-    errand_drop(&visitor->search, pool);
+void visitor_drop_pending(Visitor *visitor, Pool *pool) {
+    pending_drop(&visitor->search, pool);
     for (int i = 0; i < MAX_LOOK_UPS; i++) {
-        errand_drop(&visitor->look_ups[i], pool);
+        pending_drop(&visitor->look_ups[i], pool);
     }
 }
 
-void errand_stop(Errand *errand, Pool *pool) {
-    if (errand->job) {
-        visitor_reply(errand->visitor, errand->id, NULL, HTTP_CONFLICT,
+void pending_stop(Pending *pending, Pool *pool) {
+    if (pending->job) {
+        visitor_reply(pending->visitor, pending->id, NULL, HTTP_CONFLICT,
                       &(Error){"the analysis was stopped"});
     }
-    errand_drop(errand, pool);
+    pending_drop(pending, pool);
 }
 
 static void pass_on(void *owner, json_t *report, bool is_final, const Error *failure) {
-    Errand *errand = owner;
+    Pending *pending = owner;
     if (is_final) {
-        errand->job = NULL;
-        visitor_reply(errand->visitor, errand->id, report, HTTP_UNAVAILABLE, failure);
+        pending->job = NULL;
+        visitor_reply(pending->visitor, pending->id, report, HTTP_UNAVAILABLE, failure);
     } else {
-        visitor_send(errand->visitor, json_pack("{sO? sO}", "id", errand->id, "progress", report));
+        visitor_send(pending->visitor,
+                     json_pack("{sO? sO}", "id", pending->id, "progress", report));
     }
 }
 
-bool errand_begin(Errand *errand, Call *call, Order order) {
+bool pending_begin(Pending *pending, Call *call, Order order) {
     Pool *pool = call->site->hall->settings.pool;
-    errand_stop(errand, pool);
+    pending_stop(pending, pool);
     order.news = pass_on;
-    order.owner = errand;
-    *errand = (Errand){call->visitor, pool_order(pool, &order, &call->error),
-                       json_incref(json_object_get(call->arguments, "id"))};
+    order.owner = pending;
+    *pending = (Pending){call->visitor, pool_order(pool, &order, &call->error),
+                         json_incref(json_object_get(call->arguments, "id"))};
     call->status = HTTP_UNAVAILABLE;
-    return errand->job != NULL;
+    return pending->job != NULL;
 }

@@ -4,17 +4,17 @@
 #include "server/routes/site.h"
 
 // A request that an engine's thread answers later. All zeros is one that is not under way.
-typedef struct Errand {
+typedef struct Pending {
     struct Visitor *visitor;
     Job *job;
     json_t *id; // of the request
-} Errand;
+} Pending;
 
 // What the server remembers of a WebSocket.
 typedef struct Visitor {
     Watcher watcher;
-    Errand search;
-    Errand look_ups[MAX_LOOK_UPS];
+    Pending search;
+    Pending look_ups[MAX_LOOK_UPS];
     int next_look_up; // the oldest, which gives way
 } Visitor;
 
@@ -54,17 +54,14 @@ json_t *call_parse(const char *text, size_t length, Error *error);
 // Answers a request over the WebSocket, with its result or, for NULL, with the error.
 void visitor_reply(Visitor *visitor, json_t *id, json_t *result, int status, const Error *error);
 
-// Sends an object, and releases it.
-void visitor_send(Visitor *visitor, json_t *message);
+// Ends all its pending requests in silence, for a visitor who has gone.
+void visitor_drop_pending(Visitor *visitor, Pool *pool);
 
-// Ends all its errands in silence, for a visitor who has gone.
-void visitor_drop_errands(Visitor *visitor, Pool *pool);
+// Stops what was pending, and answers the call with the order's progress and result.
+bool pending_begin(Pending *pending, Call *call, Order order);
 
-// Stops what the errand was doing, and has it answer the call with the order's progress and result.
-bool errand_begin(Errand *errand, Call *call, Order order);
-
-// Ends the errand, if it is under way, and tells its request so.
-void errand_stop(Errand *errand, Pool *pool);
+// Ends the request, if it is under way, and tells the visitor so.
+void pending_stop(Pending *pending, Pool *pool);
 
 // An empty result for success, and NULL for failure.
 static inline json_t *result_of(bool is_done) {

@@ -5,22 +5,22 @@
 #include "io/interrupt.h"
 #include "server/engines/archive.h"
 #include "server/routes/listener.h"
-#include "server/routes/network.h"
+#include "server/routes/loop.h"
 
 typedef struct Server {
     Site site;
-    Network *network;
+    Loop *loop;
     Database *database;
     Archive *archive;
     Pool *pool;
 } Server;
 
 static bool open_parts(Server *server, const ServerSettings *settings, int listener, Error *error) {
-    server->network = network_open(&server->site, listener, error);
-    server->database = server->network ? database_open(settings->database_path, error) : NULL;
+    server->loop = loop_open(&server->site, listener, error);
+    server->database = server->loop ? database_open(settings->database_path, error) : NULL;
     server->archive = archive_new();
-    PoolSettings pool = {settings->engines, settings->hash_mb, settings->nodes, network_wake,
-                         server->network,   settings->tables,  server->archive};
+    PoolSettings pool = {settings->engines, settings->hash_mb, settings->nodes, loop_wake,
+                         server->loop,      settings->tables,  server->archive};
     server->pool = server->database ? pool_start(&pool, error) : NULL;
     HallSettings hall = {server->database, server->pool, settings->seed, settings->engine_time,
                          settings->has_manual_clock};
@@ -33,7 +33,7 @@ static void close_parts(Server *server) {
     if (server->pool) {
         pool_halt(server->pool);
     }
-    g_clear_pointer(&server->network, network_close);
+    g_clear_pointer(&server->loop, loop_close);
     g_clear_pointer(&server->site.hall, hall_close);
     g_clear_pointer(&server->pool, pool_free);
     archive_free(server->archive);
@@ -69,7 +69,7 @@ bool server_run(const ServerSettings *settings, Error *error) {
         interrupt_stops(&stop);
         termination_stops();
         announce(&server.site.access, settings->database_path);
-        network_run(server.network, &stop);
+        loop_run(server.loop, &stop);
         interrupt_stops(NULL);
     }
     close_parts(&server);

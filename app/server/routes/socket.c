@@ -61,7 +61,7 @@ Socket *socket_open(Site *site, struct lws *connection) {
 
 void socket_close(Socket *socket) {
     hall_leave(socket->site->hall, &socket->visitor.watcher);
-    visitor_drop_errands(&socket->visitor, socket->site->hall->settings.pool);
+    visitor_drop_pending(&socket->visitor, socket->site->hall->settings.pool);
     g_queue_clear_full(&socket->outbox, g_free);
     if (socket->message) {
         g_string_free(socket->message, TRUE);

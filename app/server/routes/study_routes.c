@@ -73,12 +73,13 @@ static bool require_fitting_game(JobKind kind, const Rules *rules, Error *error)
 }
 
 // Reads the line into the order, and passes that to an engine's thread.
-static json_t *delegate(Call *call, Errand *errand, Order order) {
+static json_t *delegate(Call *call, Pending *pending, Order order) {
     History history = {0};
     order.history = &history;
     bool is_ordered = argument_history(call->arguments, &history, &call->error) &&
                       require_fitting_game(order.kind, history.start.rules, &call->error) &&
-                      require_no_game_at_stake(call, &history) && errand_begin(errand, call, order);
+                      require_no_game_at_stake(call, &history) &&
+                      pending_begin(pending, call, order);
     history_free(&history);
     return is_ordered ? json_null() : NULL;
 }
@@ -110,13 +111,13 @@ static json_t *solve(Call *call) {
 
 static json_t *look_up(Call *call) {
     Visitor *visitor = call->visitor;
-    Errand *errand = &visitor->look_ups[visitor->next_look_up];
+    Pending *pending = &visitor->look_ups[visitor->next_look_up];
     visitor->next_look_up = (visitor->next_look_up + 1) % MAX_LOOK_UPS;
-    return delegate(call, errand, (Order){.kind = JOB_LOOK_UP});
+    return delegate(call, pending, (Order){.kind = JOB_LOOK_UP});
 }
 
 static json_t *stop_analysis(Call *call) {
-    errand_stop(&call->visitor->search, call->site->hall->settings.pool);
+    pending_stop(&call->visitor->search, call->site->hall->settings.pool);
     return json_object();
 }
 

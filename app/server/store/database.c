@@ -132,8 +132,8 @@ static bool migrate(Database *database, Error *error) {
     int64_t version;
     if (!read_version(database, &version, error) ||
         !run_script(database,
-                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA "
-                    "wal_autocheckpoint = 20000",
+                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; "
+                    "PRAGMA wal_autocheckpoint = 20000",
                     error)) {
         return false;
     }

@@ -54,8 +54,8 @@ bool games_save(Database *database, const GameRecord *record, bool keeps_status,
         database,
         keeps_status
             ? "UPDATE games SET (updated, result, reason, fen, awaited, white_ms, black_ms, "
-              "turn_started, "
-              "offers, rematch) = (?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25) WHERE id = ?1"
+              "turn_started, offers, rematch) "
+              "= (?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25) WHERE id = ?1"
             : "REPLACE INTO games VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
         values, error);
 }

@@ -1,4 +1,4 @@
-#include "server/routes/network.h"
+#include "server/routes/loop.h"
 
 #include <ev.h>
 #include <unistd.h>
@@ -11,8 +11,8 @@
 
 #define ROUND_SECONDS 0.1
 
-struct Network {
-    struct ev_loop *loop; // libwebsockets' own would poll every connection for each message
+struct Loop {
+    struct ev_loop *events; // libwebsockets' own would poll every connection for each message
     ev_timer timer;
     ev_async alarm;
     Site *site;
@@ -27,7 +27,7 @@ typedef struct Connection {
     Socket *socket;
 } Connection;
 
-static Network *network_of(struct lws *wsi) {
+static Loop *loop_of(struct lws *wsi) {
     return lws_context_user(lws_get_context(wsi));
 }
 
@@ -81,21 +81,21 @@ static int on_connection(struct lws *wsi, enum lws_callback_reasons reason, void
     switch (reason) {
     case LWS_CALLBACK_WSI_CREATE:
     case LWS_CALLBACK_WSI_DESTROY:
-        network_of(wsi)->connections += reason == LWS_CALLBACK_WSI_CREATE ? 1 : -1;
+        loop_of(wsi)->connections += reason == LWS_CALLBACK_WSI_CREATE ? 1 : -1;
         return 0;
     case LWS_CALLBACK_HTTP:
         exchange_free(connection->exchange);
-        connection->exchange = exchange_begin(network_of(wsi)->site, wsi, in);
+        connection->exchange = exchange_begin(loop_of(wsi)->site, wsi, in);
         return 0;
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
-        if (http_allows_socket(network_of(wsi)->site, wsi, in)) {
+        if (http_allows_socket(loop_of(wsi)->site, wsi, in)) {
             return 0;
         }
         lws_return_http_status(wsi, HTTP_FORBIDDEN,
                                "Only /socket upgrades, for this site's own pages");
         return -1;
     case LWS_CALLBACK_ESTABLISHED:
-        connection->socket = socket_open(network_of(wsi)->site, wsi);
+        connection->socket = socket_open(loop_of(wsi)->site, wsi);
         return 0;
     default:
         if (connection && connection->socket) {
@@ -117,7 +117,7 @@ static int on_listener(struct lws *wsi, enum lws_callback_reasons reason, void *
         if (descriptor < 0) {
             break;
         }
-        if (network_of(wsi)->connections < network_of(wsi)->capacity) {
+        if (loop_of(wsi)->connections < loop_of(wsi)->capacity) {
             lws_adopt_socket_vhost(lws_get_vhost(wsi), descriptor);
         } else {
             close(descriptor);
@@ -136,34 +136,33 @@ static const struct lws_protocols PROTOCOLS[] = {
 static const lws_retry_bo_t IDLE_POLICY = {.secs_since_valid_ping = 30,
                                            .secs_since_valid_hangup = 90};
 
-Network *network_open(Site *site, int listener, Error *error) {
-    Network *network = g_new0(Network, 1);
-    network->site = site;
-    network->capacity = listener_capacity();
-    network->loop = ev_loop_new(EVFLAG_AUTO);
+Loop *loop_open(Site *site, int listener, Error *error) {
+    Loop *loop = g_new0(Loop, 1);
+    loop->site = site;
+    loop->capacity = listener_capacity();
+    loop->events = ev_loop_new(EVFLAG_AUTO);
     lws_set_log_level(0, NULL);
     struct lws_context_creation_info settings = {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = PROTOCOLS,
         .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_LIBEV,
-        .foreign_loops = (void **)&network->loop,
-        .user = network,
+        .foreign_loops = (void **)&loop->events,
+        .user = loop,
         .uid = -1,
         .gid = -1,
         .max_http_header_data = 16384,
         .retry_and_idle_policy = &IDLE_POLICY,
     };
-    network->context = network->loop ? lws_create_context(&settings) : NULL;
-    struct lws_vhost *host =
-        network->context ? lws_create_vhost(network->context, &settings) : NULL;
+    loop->context = loop->events ? lws_create_context(&settings) : NULL;
+    struct lws_vhost *host = loop->context ? lws_create_vhost(loop->context, &settings) : NULL;
     if (!host || !lws_adopt_descriptor_vhost(host, LWS_ADOPT_RAW_FILE_DESC,
                                              (lws_sock_file_fd_type){.filefd = listener},
                                              "listener", NULL)) {
         error_set(error, "cannot start libwebsockets with its plug-in for libev");
-        network_close(network);
+        loop_close(loop);
         return NULL;
     }
-    return network;
+    return loop;
 }
 
 static gboolean is_paid(void *address, void *allowance, void *now) {
@@ -171,43 +170,43 @@ static gboolean is_paid(void *address, void *allowance, void *now) {
     return *(Allowance *)allowance < *(Microseconds *)now;
 }
 
-static void make_round(struct ev_loop *loop, ev_timer *timer, int events) {
-    (void)loop;
+static void make_round(struct ev_loop *events, ev_timer *timer, int kinds) {
     (void)events;
-    Network *network = timer->data;
-    rounds_make(&network->rounds);
-    g_hash_table_foreach_remove(network->site->allowances, is_paid, &(Microseconds){clock_now()});
+    (void)kinds;
+    Loop *loop = timer->data;
+    rounds_make(&loop->rounds);
+    g_hash_table_foreach_remove(loop->site->allowances, is_paid, &(Microseconds){clock_now()});
 }
 
-static void deliver_news(struct ev_loop *loop, ev_async *alarm, int events) {
-    (void)loop;
+static void deliver_news(struct ev_loop *events, ev_async *alarm, int kinds) {
     (void)events;
+    (void)kinds;
     pool_deliver(alarm->data);
 }
 
-void network_run(Network *network, const Stop *stop) {
-    Hall *hall = network->site->hall;
-    network->rounds = (Rounds){.hall = hall};
-    ev_timer_init(&network->timer, make_round, 0, ROUND_SECONDS);
-    network->timer.data = network;
-    ev_timer_start(network->loop, &network->timer);
-    ev_async_init(&network->alarm, deliver_news);
-    network->alarm.data = hall->settings.pool;
-    ev_async_start(network->loop, &network->alarm);
+void loop_run(Loop *loop, const Stop *stop) {
+    Hall *hall = loop->site->hall;
+    loop->rounds = (Rounds){.hall = hall};
+    ev_timer_init(&loop->timer, make_round, 0, ROUND_SECONDS);
+    loop->timer.data = loop;
+    ev_timer_start(loop->events, &loop->timer);
+    ev_async_init(&loop->alarm, deliver_news);
+    loop->alarm.data = hall->settings.pool;
+    ev_async_start(loop->events, &loop->alarm);
     while (!stop->requested) {
-        ev_run(network->loop, EVRUN_ONCE);
+        ev_run(loop->events, EVRUN_ONCE);
     }
 }
 
-void network_wake(void *context) {
-    Network *network = context;
-    ev_async_send(network->loop, &network->alarm);
+void loop_wake(void *context) {
+    Loop *loop = context;
+    ev_async_send(loop->events, &loop->alarm);
 }
 
-void network_close(Network *network) {
-    if (network->context) {
-        lws_context_destroy(network->context);
+void loop_close(Loop *loop) {
+    if (loop->context) {
+        lws_context_destroy(loop->context);
     }
-    g_clear_pointer(&network->loop, ev_loop_destroy);
-    g_free(network);
+    g_clear_pointer(&loop->events, ev_loop_destroy);
+    g_free(loop);
 }
