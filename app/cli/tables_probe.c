@@ -5,7 +5,6 @@
 #include "io/json.h"
 #include "io/lines.h"
 #include "losing/tables/position.h"
-#include "notation/coordinates.h"
 #include "notation/fen.h"
 #include "terminal/text_view.h"
 
@@ -23,7 +22,7 @@ static const char *wdl_name(Wdl wdl) {
 }
 
 static json_t *move_json(LosingMove move) {
-    return json_string(coordinates_write(losing_move_unpack(move)).text);
+    return json_move(losing_move_unpack(move));
 }
 
 static void print_json(const Position *position, TableValue value, const TableMoves *ranked) {

@@ -10,10 +10,14 @@ json_t *json_text(const char *text) {
     return valid ? json_string(valid) : json_null();
 }
 
+json_t *json_move(Move move) {
+    return json_string(coordinates_write(move).text);
+}
+
 json_t *json_moves(const Move *moves, int count) {
     json_t *array = json_array();
     for (int i = 0; i < count; i++) {
-        json_array_append_new(array, json_string(coordinates_write(moves[i]).text));
+        json_array_append_new(array, json_move(moves[i]));
     }
     return array;
 }

@@ -12,7 +12,10 @@ static inline const char *json_color_name(Color color) {
     return color == WHITE ? "white" : "black";
 }
 
-// An array of moves in coordinates.
+// In coordinates.
+json_t *json_move(Move move);
+
+// An array of those.
 json_t *json_moves(const Move *moves, int count);
 
 // Prints an object as one line, and releases it.

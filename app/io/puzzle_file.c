@@ -2,7 +2,6 @@
 
 #include "io/json.h"
 #include "io/lines.h"
-#include "notation/coordinates.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
 #include "rules/variants.h"
@@ -22,7 +21,7 @@ static json_t *side_moves_json(const Puzzle *puzzle, const SideMoves *side) {
     }
     for (int i = 0; i < side->count; i++) {
         json_array_append_new(json_array_get(turns, (size_t)side->plies[i] / 2),
-                              json_string(coordinates_write(side->moves[i]).text));
+                              json_move(side->moves[i]));
     }
     return turns;
 }

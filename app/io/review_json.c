@@ -2,7 +2,6 @@
 
 #include "engine/chances.h"
 #include "io/json.h"
-#include "notation/coordinates.h"
 
 static json_t *evaluation_json(const ReviewStep *step) {
     if (!step->has_score) {
@@ -18,7 +17,7 @@ static json_t *evaluation_json(const ReviewStep *step) {
 static json_t *turn_json(const History *game, const ReviewStep *step, const ReviewStep *next) {
     json_t *moves = json_array();
     for (size_t ply = step->ply; ply < next->ply; ply++) {
-        json_array_append_new(moves, json_string(coordinates_write(game->steps[ply].move).text));
+        json_array_append_new(moves, json_move(game->steps[ply].move));
     }
     return json_pack("{ss so so ss? sb so ss ss sb}", "side", json_color_name(step->position.side),
                      "moves", moves, "eval", evaluation_json(next), "mark", mark_name(step->mark),

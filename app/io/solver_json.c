@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "notation/coordinates.h"
+#include "io/json.h"
 
 static json_t *move_json(LosingMove move) {
-    return move ? json_string(coordinates_write(losing_move_unpack(move)).text) : json_null();
+    return move ? json_move(losing_move_unpack(move)) : json_null();
 }
 
 static json_t *number_json(float number) {
