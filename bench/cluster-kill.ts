@@ -5,8 +5,9 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { Cluster, freshPath, verify } from './cluster.js';
+import { Cluster, freshPath } from './cluster.js';
 import type { Answer } from './cluster.js';
+import { verify } from './measure.js';
 
 const WORKERS = 2;
 const LONGEST_CALM_MS = 2000;
@@ -61,7 +62,7 @@ const solve = ['solve', `--moves=${moves}`, '--threads=1', ...MEMORY];
 const proof = freshPath('killed.proof');
 const files = [`--proof=${proof}`, `--checkpoint=${freshPath('killed.checkpoint')}`];
 const solveKills = await runUnderFire([...solve, ...files]);
-assert.equal(verify(proof, 'none'), (await runCalmly(solve))?.verdict);
+assert.equal(verify(proof, 'none').verdict, (await runCalmly(solve))?.verdict);
 console.log(`1. ${moves}, with ${solveKills}: the same verdict, and its proof verifies`);
 
 const play = ['train', 'play', `--positions=${positions}`, '--out'];

@@ -3,9 +3,9 @@
 //                           [--tables DIR] [--hash MB] [--cap SECONDS]
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
-import { Cluster, freshPath, spentSeconds, verify } from './cluster.js';
+import { Cluster, freshPath, spentSeconds } from './cluster.js';
 import type { Answer } from './cluster.js';
-import { median } from './measure.js';
+import { median, verify } from './measure.js';
 
 const { parts, positions, proofs, tables, hash, cap } = parseArgs({
   options: {
@@ -70,7 +70,7 @@ async function prove(workerCount: number, moves: string): Promise<Timing> {
   const proof = freshPath('scaling.proof');
   const args = ['solve', `--moves=${moves}`, `--proof=${proof}`, `--time=${cap}`, '--threads=1'];
   const timing = await time(workerCount, [...args, ...MEMORY]);
-  if (timing.verdict !== 'unknown') assert.equal(verify(proof, tables), timing.verdict);
+  if (timing.verdict !== 'unknown') assert.equal(verify(proof, tables).verdict, timing.verdict);
   return timing;
 }
 

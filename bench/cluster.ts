@@ -2,13 +2,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { run, TREMOLO } from './measure.js';
+import { freePort, HOST, jobServerCommand } from '#support/job-server.js';
+import { TREMOLO } from './measure.js';
 
-const HOST = '127.0.0.1';
 const FOLDER = 'build/bench/cluster';
 const TICKS_PER_SECOND = 100;
 
@@ -25,9 +23,7 @@ export interface Program {
 }
 
 function launch(command: string, args: string[]): Program {
-  const child = spawn(command, args, {
-    env: { ...process.env, PATH: `${process.env.PATH}:/usr/sbin` },
-  });
+  const child = spawn(command, args);
   const kill = (): boolean => child.kill('SIGKILL');
   process.on('exit', kill);
   let output = '';
@@ -40,14 +36,6 @@ function launch(command: string, args: string[]): Program {
   child.stdout.on('data', (text) => (output += text));
   child.stderr.on('data', (text) => (program.messages += text));
   return program;
-}
-
-async function freePort(): Promise<number> {
-  const listener = createServer().listen(0, HOST);
-  await once(listener, 'listening');
-  const { port } = listener.address() as AddressInfo;
-  await once(listener.close(), 'close');
-  return port;
 }
 
 export class Cluster {
@@ -69,8 +57,7 @@ export class Cluster {
   }
 
   startServer(): Program {
-    const address = [`--listen=${HOST}`, `--port=${this.port}`];
-    return launch('gearmand', [...address, '--log-file=none', '--pid-file', '']);
+    return launch(...jobServerCommand(this.port));
   }
 
   start(args: string[]): Program {
@@ -97,10 +84,4 @@ export function freshPath(name: string): string {
   mkdirSync(FOLDER, { recursive: true });
   rmSync(join(FOLDER, name), { force: true });
   return join(FOLDER, name);
-}
-
-// The verdict of a proof, which must be valid.
-export function verify(proof: string, tables: string): string {
-  const { output } = run(TREMOLO, ['proof', 'verify', proof, `--tables=${tables}`, '--json']);
-  return (JSON.parse(output) as Answer).verdict;
 }

@@ -1,9 +1,8 @@
 // What scale.ts and limits.ts share: large inputs, and what the program spends on them.
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { TREMOLO } from './measure.js';
+import { peakMegabytes, scratchFolder, TREMOLO } from './measure.js';
 import type { Server } from './site-client.js';
 
 export const MEMORY_CAP = `--as=${2 ** 30}`;
@@ -13,8 +12,7 @@ export interface Cost {
   megabytes: number; // at the peak
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'tremolo-'));
-process.on('exit', () => rmSync(folder, { recursive: true }));
+const folder = scratchFolder();
 
 // Replaces the last file.
 export function inputFile(text: string, copies = 1): string {
@@ -60,6 +58,5 @@ export function runCapped(args: string[], input = '', repeats = 1): Outcome {
 // Of its network loop, since it started.
 export function costOfServer({ process: { pid } }: Server): Cost {
   const nanoseconds = parseInt(readFileSync(`/proc/${pid}/schedstat`, 'utf8'));
-  const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'));
-  return { seconds: nanoseconds / 1e9, megabytes: Number(peak?.[1]) / 1024 };
+  return { seconds: nanoseconds / 1e9, megabytes: peakMegabytes(pid) };
 }

@@ -1,6 +1,12 @@
 // Input past each limit, which must be refused by name within a second, under the memory cap.
-import { costOfServer, inputFile, MEMORY_CAP, runCapped, shuffling } from './large-inputs.js';
-import { times } from './large-inputs.js';
+import {
+  costOfServer,
+  inputFile,
+  MEMORY_CAP,
+  runCapped,
+  shuffling,
+  times,
+} from './large-inputs.js';
 import type { Cost } from './large-inputs.js';
 import { run } from './measure.js';
 import { Client, startServer } from './site-client.js';

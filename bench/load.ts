@@ -1,7 +1,7 @@
 // 1,000 games between 2,000 clients, each with a move a second, while the engine plays too. Gives
 // the time from sending a move until the opponent has it, and the server's memory.
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { peakMegabytes } from './measure.js';
 import { Client, randomMove, startServer } from './site-client.js';
 import type { Color, Game } from './site-client.js';
 
@@ -77,8 +77,7 @@ await Promise.all(
 delays.sort((a, b) => a - b);
 const percentile = (share: number): string =>
   `${delays[Math.floor(share * (delays.length - 1))]?.toFixed(1)} ms`;
-const status = readFileSync(`/proc/${server.process.pid}/status`, 'utf8');
-const megabytes = Number(/VmHWM:\s+(\d+)/.exec(status)?.[1]) / 1024;
+const megabytes = peakMegabytes(server.process.pid);
 const seconds = (performance.now() - start) / 1000;
 console.log(
   `${delays.length} moves in ${seconds.toFixed(0)} s, beside ${engineTurns} turns of the engine`,

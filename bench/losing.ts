@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
-import { readColumn, readFens, TREMOLO } from './measure.js';
+import { peakMegabytes, readColumn, readFens, TREMOLO } from './measure.js';
 
 const SPEED_POSITIONS = 30;
 const HASH_MB = 16;
@@ -46,9 +46,9 @@ function start(name: string, path: string, option = ''): Engine {
     }
   }
   function quit(): number {
-    const status = readFileSync(`/proc/${child.pid}/status`, 'utf8');
+    const megabytes = peakMegabytes(child.pid);
     child.stdin.end('quit\n');
-    return Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) / 1024;
+    return megabytes;
   }
   return { name, search, quit };
 }

@@ -3,7 +3,7 @@
 // Usage: mates.js --data DIR [--popeye PATH] [--cap SECONDS]
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { median, readFens, run, TREMOLO } from './measure.js';
+import { ask, median, readFens, run, sum } from './measure.js';
 import { timePopeye } from './popeye.js';
 
 const QUICK_SECONDS = 1;
@@ -14,13 +14,9 @@ interface Attempt {
   isSolved: boolean;
 }
 
-const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
-
 function attempt(variant: string, fen: string, expected: string): Attempt {
   const flags = [`--variant=${variant}`, `--fen=${fen}`, '--threads=1', `--time=${MAX_SECONDS}`];
-  const { seconds, output } = run(TREMOLO, ['mate', ...flags, '--json']);
-  const answer = output.trim().split('\n').at(-1) ?? '';
-  const { verdict, moves } = JSON.parse(answer) as { verdict: string; moves: string[] };
+  const { seconds, verdict, moves } = ask<{ verdict: string; moves: string[] }>(['mate', ...flags]);
   if (verdict === 'mate') run('build/bench/replay_mate', [variant, fen, ...moves]);
   if (verdict !== expected && verdict !== 'unknown') throw new Error(`"${verdict}" for ${fen}`);
   if (verdict !== expected || seconds > QUICK_SECONDS) {

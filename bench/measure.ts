@@ -1,6 +1,8 @@
 // What the benchmarks share: running a program against the clock, and reading tables.
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 
 export const TREMOLO = 'build/tremolo';
 
@@ -25,6 +27,33 @@ export function run(command: string, args: string[], input = '', capSeconds = 0)
   }
   return { seconds: (performance.now() - start) / 1000, output: result.stdout };
 }
+
+// Tremolo's final answer in JSON, and the time that it took.
+export function ask<Answer>(args: string[]): Answer & { seconds: number } {
+  const { seconds, output } = run(TREMOLO, [...args, '--json']);
+  return { ...(JSON.parse(output.trim().split('\n').at(-1) ?? '') as Answer), seconds };
+}
+
+// Throws unless the proof is valid.
+export const verify = (
+  proof: string,
+  tables: string,
+): { verdict: string; nodes: number; seconds: number } =>
+  ask<{ verdict: string; nodes: number }>(['proof', 'verify', proof, `--tables=${tables}`]);
+
+// The most memory that a running process has used.
+export function peakMegabytes(pid: number | undefined): number {
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
+}
+
+// It lasts until the benchmark ends.
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'tremolo-bench-'));
+  process.on('exit', () => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+export const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 
 export function median(values: number[]): number {
   return [...values].sort((a, b) => a - b)[values.length >> 1] ?? NaN;

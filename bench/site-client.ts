@@ -2,10 +2,9 @@
 import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import WebSocket from 'ws';
+import { scratchFolder, TREMOLO } from './measure.js';
 
 export type Color = 'white' | 'black';
 
@@ -27,13 +26,10 @@ export interface Server {
   address: string;
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'tremolo-'));
-process.on('exit', () => rmSync(folder, { recursive: true }));
-
-export const DATABASE = join(folder, 'games.db');
+export const DATABASE = join(scratchFolder(), 'games.db');
 
 export async function startServer(): Promise<Server> {
-  const child = spawn('build/tremolo', ['serve', '--port=0', `--db=${DATABASE}`], {
+  const child = spawn(TREMOLO, ['serve', '--port=0', `--db=${DATABASE}`], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const stop = (): boolean => child.kill();

@@ -1,10 +1,9 @@
 // Times Tremolo beside its peers. Runs alternate, so that a noisy machine slows both alike.
 // Usage: speed.js [--peer STOCKFISH] [--games FILE.pgn] [--positions FILE.tsv]
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { median, readFens, run, type Run, TREMOLO } from './measure.js';
+import { median, readFens, run, type Run, scratchFolder, TREMOLO } from './measure.js';
 
 const ROUNDS = 7;
 
@@ -49,7 +48,7 @@ function compareTremendousPerft(): void {
 }
 
 function timeReplay(games: string): void {
-  const folder = mkdtempSync(join(tmpdir(), 'tremolo-'));
+  const folder = scratchFolder();
   const file = join(folder, 'games.pgn');
   for (const copies of [20, 200]) {
     writeFileSync(file, `${readFileSync(games, 'utf8')}\n`.repeat(copies));
@@ -60,7 +59,6 @@ function timeReplay(games: string): void {
     const kilobytes = readFileSync(`${folder}/memory`, 'utf8').trim();
     console.log(`replay --json of ${count} games: ${rate} games a second, in ${kilobytes} KB`);
   }
-  rmSync(folder, { recursive: true });
 }
 
 function showMilliseconds(args: string[], times: number): number {

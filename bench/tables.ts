@@ -1,9 +1,8 @@
 // Builds the same endgame tables with Tremolo and with the Syzygy generator, and compares the
 // processor time of one thread. Usage: tables.js FOLDER, which holds gtbgen and gtbgenp.
-import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { TREMOLO, run } from './measure.js';
+import { run, scratchFolder, sum, TREMOLO } from './measure.js';
 
 // The pawnless ones include all that the pawn can promote to.
 const STAGES: [string, string[]][] = [
@@ -16,9 +15,7 @@ const STAGES: [string, string[]][] = [
 const [generators] = process.argv.slice(2).map((path) => resolve(path));
 if (!generators) throw new Error('name the folder of the Syzygy generator');
 const tremolo = resolve(TREMOLO);
-const scratch = mkdtempSync(join(tmpdir(), 'tremolo-bench-'));
-process.on('exit', () => rmSync(scratch, { recursive: true }));
-process.chdir(scratch);
+process.chdir(scratchFolder());
 process.env.GTBPATH = '.';
 mkdirSync('ours');
 
@@ -29,7 +26,6 @@ function processorSeconds(command: string, args: string[]): number {
 }
 
 const pawnsIn = (name: string): number => name.split('P').length - 1;
-const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 const bytesIn = (folder: string, pattern: RegExp): number =>
   sum(readdirSync(folder).map((f) => (pattern.test(f) ? statSync(join(folder, f)).size : 0)));
 

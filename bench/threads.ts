@@ -1,6 +1,6 @@
 // Compares the nodes that one thread and two search in the same time, along a game of self-play.
 // Usage: node threads.js VARIANT
-import { run, TREMOLO } from './measure.js';
+import { ask } from './measure.js';
 
 interface Analysis {
   moves: string[];
@@ -13,14 +13,7 @@ const POSITIONS = 24;
 const variant = process.argv[2] ?? 'tremendous';
 
 function analyse(moves: string[], ...flags: string[]): Analysis {
-  const args = [
-    'analyse',
-    `--variant=${variant}`,
-    `--moves=${moves.join(' ')}`,
-    '--json',
-    ...flags,
-  ];
-  return JSON.parse(run(TREMOLO, args).output) as Analysis;
+  return ask<Analysis>(['analyse', `--variant=${variant}`, `--moves=${moves.join(' ')}`, ...flags]);
 }
 
 // A search that finds the end stops early, so a new game begins there.

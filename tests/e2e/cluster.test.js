@@ -3,8 +3,9 @@ import { cpSync, existsSync, readFileSync, statSync, truncateSync } from 'node:f
 import { join } from 'node:path';
 import { test as anyTest } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { freePort, start, startServer, startWorker, until } from '../support/cluster.js';
+import { start, startServer, startWorker, until } from '../support/cluster.js';
 import { encode, startMock, submit } from '../support/gearman.js';
+import { freePort } from '../support/job-server.js';
 import { answer, output, run, scratch } from '../support/tremolo.js';
 
 const test = (name, body) => anyTest(name, { timeout: 120_000 }, body);
@@ -108,7 +109,10 @@ test('a coordinator names its own damaged table, and blames no worker', async (t
   const position = '--fen=8/p7/8/1P1k4/8/8/8/R7 w';
   const coordinator = start(t, server, ...SOLVE, position, '--tables=damaged');
   await coordinator.says(/tremolo: .*\n/);
-  assert.match(coordinator.stderr, /cannot check a worker's reply: damaged\/KvR.table: .*cut short/);
+  assert.match(
+    coordinator.stderr,
+    /cannot check a worker's reply: damaged\/KvR.table: .*cut short/,
+  );
   assert.equal(await coordinator.ended, 1);
 });
 

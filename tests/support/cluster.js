@@ -2,18 +2,17 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { connect, createServer } from 'node:net';
+import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { freePort, HOST, jobServerCommand } from './job-server.js';
 import { parseLines, scratch, TREMOLO } from './tremolo.js';
-
-const HOST = '127.0.0.1';
 
 export async function until(isTrue) {
   while (!(await isTrue())) await sleep(10);
 }
 
 function launch(test, command, args) {
-  const env = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin`, XDG_CACHE_HOME: scratch };
+  const env = { ...process.env, XDG_CACHE_HOME: scratch };
   const child = spawn(command, args, { cwd: scratch, env });
   const program = { stdout: '', stderr: '', ended: once(child, 'close').then(([code]) => code) };
   child.stdout.on('data', (text) => (program.stdout += text));
@@ -37,14 +36,6 @@ function launch(test, command, args) {
   return program;
 }
 
-export async function freePort() {
-  const listener = createServer().listen(0, HOST);
-  await once(listener, 'listening');
-  const { port } = listener.address();
-  await once(listener.close(), 'close');
-  return port;
-}
-
 function isListening(port) {
   const socket = connect(port, HOST);
   return once(socket, 'connect').then(
@@ -55,8 +46,7 @@ function isListening(port) {
 
 export async function startServer(test, port) {
   port ??= await freePort();
-  const flags = [`--listen=${HOST}`, `--port=${port}`, '--log-file=none', '--pid-file', ''];
-  const server = launch(test, 'gearmand', flags);
+  const server = launch(test, ...jobServerCommand(port));
   await until(() => isListening(port));
   return { ...server, port };
 }

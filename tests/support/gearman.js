@@ -1,5 +1,6 @@
 // Just enough of Gearman's protocol to stand in for a worker or a coordinator.
 import { connect } from 'node:net';
+import { HOST } from './job-server.js';
 
 const CAN_DO = 1;
 const PRE_SLEEP = 4;
@@ -13,7 +14,7 @@ const HEADER_SIZE = 12;
 
 // Calls `receive` with the type and the data of each packet, and returns a function that sends one.
 function converse(test, server, receive) {
-  const socket = connect({ host: '127.0.0.1', port: server.port, noDelay: true });
+  const socket = connect({ host: HOST, port: server.port, noDelay: true });
   test.after(() => socket.destroy());
   socket.on('error', () => {}); // The server may end first.
   let unread = Buffer.alloc(0);
