@@ -4,12 +4,10 @@
 
 static bool fill(TrainingGame *game, int least_samples, Block *block, Error *error) {
     block->count = 0;
-    for (int number = 1; block->count < (size_t)least_samples; number++) {
+    for (int number = 1; block->count < (size_t)least_samples && !stop_is_due(game->request.stop);
+         number++) {
         if (!training_game_play(game, error)) {
             return FAIL_AT(error, "game %d", number);
-        }
-        if (stop_is_due(game->request.stop)) {
-            return FAIL(error, "the games were stopped");
         }
         memcpy(block->samples + block->count, game->samples, game->count * sizeof *game->samples);
         block->count += game->count;
@@ -33,15 +31,25 @@ static bool run_games(Batch batch, void *searcher, const SearchRequest *request,
     return is_done;
 }
 
-bool batch_play(Batch batch, const SearchRequest *request, Transcript *transcript, Error *error) {
+static bool search_games(Batch batch, const SearchRequest *request, Transcript *transcript,
+                         Block *block, Error *error) {
     void *searcher = LOSING_SEARCHER.create(TRAINING_HASH_MB, error);
     if (!searcher) {
         return false;
     }
-    Block block;
-    bool is_played = run_games(batch, searcher, request, transcript, &block, error);
+    bool is_played = run_games(batch, searcher, request, transcript, block, error);
     LOSING_SEARCHER.destroy(searcher);
     return is_played;
+}
+
+bool batch_fill(Batch batch, const SearchRequest *request, Block *block, Error *error) {
+    return search_games(batch, request, NULL, block, error);
+}
+
+bool batch_play(Batch batch, const SearchRequest *request, Transcript *transcript, Error *error) {
+    Block block;
+    return search_games(batch, request, transcript, &block, error) &&
+           (block.count >= (size_t)batch.least_samples || FAIL(error, "the games were stopped"));
 }
 
 bool batch_replay(Batch batch, Transcript *transcript, Block *block, Error *error) {

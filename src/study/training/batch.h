@@ -17,8 +17,16 @@ typedef struct Block {
     Sample samples[SAMPLES_PER_BLOCK];
 } Block;
 
-// `request` gives the network, the nodes for a move and the stop, which is an error. The same batch
-// and request always give the same transcript.
+// The seed of a file's block, counted from 0, so that it has the same games whoever plays them.
+static inline uint64_t batch_seed(uint64_t file_seed, size_t block) {
+    return random_mix(random_mix(file_seed) - 1 - block);
+}
+
+// `request` gives the network, the nodes for a move and the stop, which leaves the block with the
+// games that were finished. Otherwise the same batch and request always give the same block.
+bool batch_fill(Batch batch, const SearchRequest *request, Block *block, Error *error);
+
+// The same games, for another machine to replay. A stop is an error.
 bool batch_play(Batch batch, const SearchRequest *request, Transcript *transcript, Error *error);
 
 // Fails, naming the game and the position, unless the transcript holds just the batch's games.

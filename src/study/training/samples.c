@@ -1,5 +1,6 @@
 #include "study/training/samples.h"
 
+#include <errno.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -95,7 +96,8 @@ bool samples_load(const char *path, Samples *samples, Error *error) {
 }
 
 static bool count_and_mend(FILE *file, DataSize *size, Error *error) {
-    if (flock(fileno(file), LOCK_EX | LOCK_NB) != 0) {
+    // Not every file system has locks.
+    if (flock(fileno(file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         return FAIL(error, "another program is writing to it");
     }
     Sample block[SAMPLES_PER_BLOCK];

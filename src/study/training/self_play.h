@@ -15,5 +15,5 @@ typedef struct SelfPlayRequest {
     void *context;
 } SelfPlayRequest;
 
-// Succeeds also when it is stopped, with every finished game saved.
+// Succeeds also when it is stopped, and saves the finished games of the blocks under way.
 bool self_play(const SelfPlayRequest *request, Error *error);
