@@ -9,9 +9,8 @@ GByteArray *play_job_write(const PlayJob *job) {
     return bytes;
 }
 
-// Its rows begin on cache lines, as those of a loaded one do.
-static Network *copy_network(const uint8_t *bytes) {
-    Network *network = aligned_alloc(64, sizeof *network);
+static Network *copy_network(const uint8_t *bytes, Error *error) {
+    Network *network = network_new(error);
     return network ? memcpy(network, bytes, sizeof *network) : NULL;
 }
 
@@ -31,10 +30,10 @@ bool play_job_read(const Message *message, PlayJob *job, Network **network, Erro
     if (!has_network && message->size != seeds_size) {
         return FAIL(error, "the job's body is not %lld seeds, with or without a network", batches);
     }
-    *network = has_network ? copy_network(message->body + seeds_size) : NULL;
+    *network = has_network ? copy_network(message->body + seeds_size, error) : NULL;
     *job = (PlayJob){*network, (uint64_t)nodes, (int)positions, (int)batches};
     memcpy(job->seeds, message->body, seeds_size);
-    return *network || !has_network || FAIL_MEMORY(error);
+    return *network || !has_network;
 }
 
 GByteArray *play_reply_write(const Transcript *transcripts, int count) {

@@ -1,5 +1,7 @@
 #include "base/pages.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 void *pages_new(size_t bytes) {
@@ -15,4 +17,15 @@ void pages_free(void *pages, size_t bytes) {
     if (pages) {
         munmap(pages, bytes);
     }
+}
+
+void *pages_new_huge(size_t bytes) {
+    enum { HUGE_PAGE = 2 << 20 };
+    size_t rounded = (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    void *pages = aligned_alloc(HUGE_PAGE, rounded);
+    if (!pages) {
+        return NULL;
+    }
+    madvise(pages, rounded, MADV_HUGEPAGE);
+    return memset(pages, 0, bytes);
 }

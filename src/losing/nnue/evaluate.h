@@ -5,8 +5,17 @@
 
 #include "losing/nnue/network.h"
 
+enum { SUM_PAIRS = HIDDEN_SIZE / 2 };
+
+// They wrap around, so that every change can be undone. With the odd ones kept apart, a row's bytes
+// are widened where they lie, which is quicker than moving them.
+typedef struct Sums {
+    int16_t even[SUM_PAIRS];
+    int16_t odd[SUM_PAIRS];
+} Sums;
+
 typedef struct Accumulator {
-    int16_t sums[HIDDEN_SIZE]; // they wrap around, so that every change can be undone
+    Sums sums;
     Features features;
 } Accumulator;
 
@@ -17,11 +26,12 @@ typedef struct Evaluator {
 
 static inline void evaluator_start(Evaluator *evaluator, const Network *network) {
     evaluator->network = network;
-    for (Color side = WHITE; side <= BLACK; side++) {
-        memcpy(evaluator->by_side[side].sums, network->hidden_biases,
-               sizeof network->hidden_biases);
-        evaluator->by_side[side].features = (Features){{0}};
+    Accumulator empty = {0};
+    for (int i = 0; i < SUM_PAIRS; i++) {
+        empty.sums.even[i] = network->hidden_biases[2 * i];
+        empty.sums.odd[i] = network->hidden_biases[2 * i + 1];
     }
+    evaluator->by_side[WHITE] = evaluator->by_side[BLACK] = empty;
 }
 
 // What the network makes of a position in which the mover has no capture.

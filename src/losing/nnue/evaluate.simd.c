@@ -2,28 +2,40 @@
 
 #include "losing/nnue/layers.h"
 
-// It leaves `before` the same as `now`.
-ALWAYS_INLINE void list_changes(Bits64 *before, const Bits64 *now, int flip, Rows *added,
-                                Rows *removed) {
+// Writes a few rows whether or not there are so many, as the loop's end would be mispredicted.
+ALWAYS_INLINE int list_rows(Bits64 squares, int first_feature, uint16_t *features) {
+    enum { AT_ONCE = 3 };
+    int count = bits64_count(squares);
+    do {
+#pragma GCC unroll 4
+        for (int i = 0; i < AT_ONCE; i++) {
+            *features++ = (uint16_t)(first_feature ^ bits64_first(squares | bits64_of(63)));
+            squares &= squares - 1;
+        }
+    } while (squares);
+    return count;
+}
+
+ALWAYS_INLINE unsigned find_changed_planes(const Bits64 *before, const Bits64 *now) {
     unsigned changed_planes = 0;
 #pragma GCC unroll 32
     for (int plane = 0; plane < FEATURE_PLANES; plane++) {
         changed_planes |= (unsigned)(now[plane] != before[plane]) << plane;
     }
+    return changed_planes;
+}
+
+ALWAYS_INLINE void list_changes(const Bits64 *before, const Bits64 *now, int flip, Rows *added,
+                                Rows *removed) {
+    unsigned changed_planes = find_changed_planes(before, now);
     int added_count = 0;
     int removed_count = 0;
-    // One loop for all planes, since the end of each of many short ones would be mispredicted.
-    while (changed_planes) {
+    for (; changed_planes; changed_planes &= changed_planes - 1) {
         int plane = __builtin_ctz(changed_planes);
-        Bits64 changed = now[plane] ^ before[plane];
-        int index = bits64_first(changed);
-        before[plane] ^= bits64_of(index);
-        changed_planes ^= (unsigned)(changed == bits64_of(index)) << plane;
-        int is_added = (int)(now[plane] >> index & 1);
-        added->features[added_count] = removed->features[removed_count] =
-            (uint16_t)(64 * plane + (index ^ flip));
-        added_count += is_added;
-        removed_count += 1 - is_added;
+        added_count += list_rows(now[plane] & ~before[plane], 64 * plane + flip,
+                                 added->features + added_count);
+        removed_count += list_rows(before[plane] & ~now[plane], 64 * plane + flip,
+                                   removed->features + removed_count);
     }
     added->count = added_count;
     removed->count = removed_count;
@@ -37,8 +49,9 @@ void SIMD_NAME(evaluate_look)(Evaluator *evaluator, const LosingBoard *board,
     Rows removed;
     list_changes(accumulator->features.planes, impression->features.planes,
                  features_flip(board->side), &added, &removed);
-    change_sums(evaluator->network, &added, &removed, accumulator->sums);
-    find_units(accumulator->sums, impression->units);
+    accumulator->features = impression->features;
+    change_sums(evaluator->network, &added, &removed, &accumulator->sums);
+    find_units(&accumulator->sums, impression->units);
     impression->head = &evaluator->network->heads[network_phase(board)];
 }
 

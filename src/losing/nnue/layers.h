@@ -1,7 +1,7 @@
 // The arithmetic of the network's layers, once for each SIMD path. Both give the same bits.
 #pragma once
 
-#include "losing/nnue/network.h"
+#include "losing/nnue/evaluate.h"
 
 // Rows of the hidden layer's weights.
 typedef struct Rows {
@@ -11,8 +11,8 @@ typedef struct Rows {
 
 #ifdef SIMD_AVX2
 
-// So many sums at a time stay in registers.
-enum { SUM_LANES = 16, RUN_VECTORS = 8, RUN_SUMS = SUM_LANES * RUN_VECTORS, UNIT_LANES = 32 };
+// So many pairs of sums at a time stay in registers.
+enum { SUM_LANES = 16, RUN_VECTORS = 4, RUN_PAIRS = SUM_LANES * RUN_VECTORS, UNIT_LANES = 32 };
 
 ALWAYS_INLINE __m256i load(const void *values) {
     return _mm256_loadu_si256((const __m256i_u *)values);
@@ -22,32 +22,43 @@ ALWAYS_INLINE void store(void *values, __m256i vector) {
     _mm256_storeu_si256((__m256i_u *)values, vector);
 }
 
-ALWAYS_INLINE void run_change(__m256i *run, const Network *network, int first, const Rows *rows,
+typedef struct SumRun {
+    __m256i even[RUN_VECTORS];
+    __m256i odd[RUN_VECTORS];
+} SumRun;
+
+ALWAYS_INLINE void run_change(SumRun *run, const Network *network, int first, const Rows *rows,
                               bool adds) {
     for (int row = 0; row < rows->count; row++) {
-        const int8_t *weights = &network->hidden_weights[rows->features[row]][first];
-#pragma GCC unroll 8
+        const int8_t *weights = &network->hidden_weights[rows->features[row]][2 * first];
+#pragma GCC unroll 4
         for (int i = 0; i < RUN_VECTORS; i++) {
-            __m256i wide =
-                _mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i_u *)(weights + SUM_LANES * i)));
-            run[i] = adds ? _mm256_add_epi16(run[i], wide) : _mm256_sub_epi16(run[i], wide);
+            __m256i pairs = load(weights + 2 * SUM_LANES * i);
+            __m256i even = _mm256_maddubs_epi16(_mm256_set1_epi16(1), pairs);
+            __m256i odd = _mm256_srai_epi16(pairs, 8);
+            run->even[i] =
+                adds ? _mm256_add_epi16(run->even[i], even) : _mm256_sub_epi16(run->even[i], even);
+            run->odd[i] =
+                adds ? _mm256_add_epi16(run->odd[i], odd) : _mm256_sub_epi16(run->odd[i], odd);
         }
     }
 }
 
 ALWAYS_INLINE void change_sums(const Network *network, const Rows *added, const Rows *removed,
-                               int16_t *sums) {
-    for (int first = 0; first < HIDDEN_SIZE; first += RUN_SUMS) {
-        __m256i run[RUN_VECTORS];
-#pragma GCC unroll 8
+                               Sums *sums) {
+    for (int first = 0; first < SUM_PAIRS; first += RUN_PAIRS) {
+        SumRun run;
+#pragma GCC unroll 4
         for (int i = 0; i < RUN_VECTORS; i++) {
-            run[i] = load(sums + first + SUM_LANES * i);
+            run.even[i] = load(sums->even + first + SUM_LANES * i);
+            run.odd[i] = load(sums->odd + first + SUM_LANES * i);
         }
-        run_change(run, network, first, added, true);
-        run_change(run, network, first, removed, false);
-#pragma GCC unroll 8
+        run_change(&run, network, first, added, true);
+        run_change(&run, network, first, removed, false);
+#pragma GCC unroll 4
         for (int i = 0; i < RUN_VECTORS; i++) {
-            store(sums + first + SUM_LANES * i, run[i]);
+            store(sums->even + first + SUM_LANES * i, run.even[i]);
+            store(sums->odd + first + SUM_LANES * i, run.odd[i]);
         }
     }
 }
@@ -57,17 +68,16 @@ ALWAYS_INLINE __m256i load_clipped(const int16_t *sums) {
                             _mm256_set1_epi16(INT8_MAX));
 }
 
-ALWAYS_INLINE __m256i multiply_pairs(const int16_t *sums) {
+ALWAYS_INLINE __m256i multiply_halves(const int16_t *sums) {
     return _mm256_mulhrs_epi16(_mm256_slli_epi16(load_clipped(sums), 8),
-                               load_clipped(sums + UNIT_COUNT));
+                               load_clipped(sums + SUM_PAIRS / 2));
 }
 
-ALWAYS_INLINE void find_units(const int16_t *sums, uint8_t *units) {
-#pragma GCC unroll 8
-    for (int i = 0; i < UNIT_COUNT; i += UNIT_LANES) {
-        __m256i packed =
-            _mm256_packus_epi16(multiply_pairs(sums + i), multiply_pairs(sums + i + SUM_LANES));
-        store(units + i, _mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0)));
+ALWAYS_INLINE void find_units(const Sums *sums, uint8_t *units) {
+#pragma GCC unroll 4
+    for (int i = 0; i < UNIT_COUNT / 2; i += SUM_LANES) {
+        store(units + 2 * i, _mm256_or_si256(multiply_halves(sums->even + i),
+                                             _mm256_slli_epi16(multiply_halves(sums->odd + i), 8)));
     }
 }
 
@@ -106,29 +116,33 @@ ALWAYS_INLINE int weigh_units(const uint8_t *units, const int8_t *weights) {
 #else
 
 ALWAYS_INLINE void add_rows(const Network *network, const Rows *rows, int sign,
-                            int16_t *restrict sums) {
+                            Sums *restrict sums) {
     for (int row = 0; row < rows->count; row++) {
         const int8_t *weights = network->hidden_weights[rows->features[row]];
-        for (int i = 0; i < HIDDEN_SIZE; i++) {
-            sums[i] = (int16_t)(sums[i] + sign * weights[i]);
+        for (int i = 0; i < SUM_PAIRS; i++) {
+            int16_t pair;
+            memcpy(&pair, weights + 2 * i, sizeof pair);
+            sums->even[i] = (int16_t)(sums->even[i] + sign * (int8_t)pair);
+            sums->odd[i] = (int16_t)(sums->odd[i] + sign * (pair >> 8));
         }
     }
 }
 
 ALWAYS_INLINE void change_sums(const Network *network, const Rows *added, const Rows *removed,
-                               int16_t *sums) {
+                               Sums *sums) {
     add_rows(network, added, 1, sums);
     add_rows(network, removed, -1, sums);
 }
 
-ALWAYS_INLINE int clipped(int16_t sum) {
-    return clamp_int(sum, 0, INT8_MAX);
+ALWAYS_INLINE uint8_t multiply_halves(const int16_t *sums) {
+    int product = clamp_int(sums[0], 0, INT8_MAX) * clamp_int(sums[SUM_PAIRS / 2], 0, INT8_MAX);
+    return (uint8_t)((product + HIDDEN_ONE / 2) / HIDDEN_ONE);
 }
 
-ALWAYS_INLINE void find_units(const int16_t *restrict sums, uint8_t *restrict units) {
-    for (int i = 0; i < UNIT_COUNT; i++) {
-        units[i] = (uint8_t)((clipped(sums[i]) * clipped(sums[UNIT_COUNT + i]) + HIDDEN_ONE / 2) /
-                             HIDDEN_ONE);
+ALWAYS_INLINE void find_units(const Sums *restrict sums, uint8_t *restrict units) {
+    for (int i = 0; i < UNIT_COUNT / 2; i++) {
+        units[2 * i] = multiply_halves(sums->even + i);
+        units[2 * i + 1] = multiply_halves(sums->odd + i);
     }
 }
 

@@ -1,14 +1,15 @@
 #include "losing/nnue/network.h"
 
 #include "base/embed.h"
+#include "base/pages.h"
 #include "base/sealed.h"
 
 static const SealedKind NETWORK_FILE = {"TRM-NNUE", 1, "network"};
 
 EMBED_FILE(built_in, BUILT_IN_NETWORK);
 
-static Network *allocate(Error *error) {
-    Network *network = aligned_alloc(CACHE_LINE, sizeof *network);
+Network *network_new(Error *error) {
+    Network *network = pages_new_huge(sizeof *network);
     if (!network) {
         (void)FAIL_MEMORY(error);
     }
@@ -27,7 +28,7 @@ static bool read_built_in(Network *network, Error *error) {
 }
 
 Network *network_load(const char *path, Error *error) {
-    Network *network = allocate(error);
+    Network *network = network_new(error);
     if (network && !(path ? sealed_load(path, &NETWORK_FILE, network, sizeof *network, error)
                           : read_built_in(network, error))) {
         free(network);
@@ -39,11 +40,10 @@ Network *network_load(const char *path, Error *error) {
 // Two units of each layer carry the two counts.
 Network *network_untrained(Error *error) {
     enum { PER_MOVE = 4, LOGITS_FOR_FULL_UNIT = 3 };
-    Network *network = allocate(error);
+    Network *network = network_new(error);
     if (!network) {
         return NULL;
     }
-    memset(network, 0, sizeof *network);
     for (int unit = 0; unit < 2; unit++) {
         for (int count = 0; count < SAFE_MOVE_RANGE; count++) {
             network->hidden_weights[64 * MOVE_COUNTS + SAFE_MOVE_RANGE * unit + count][unit] =

@@ -53,9 +53,12 @@ typedef struct Network {
 } Network;
 
 _Static_assert(sizeof(NetworkHead) % CACHE_LINE == 0 && sizeof(Network) % CACHE_LINE == 0,
-               "rows begin on cache lines, and aligned_alloc takes whole ones");
+               "rows begin on cache lines");
 
 // Each returns a network for the caller to free(), or NULL.
+
+// All zeros.
+Network *network_new(Error *error);
 
 // From a file or, for a NULL path, the one that is built in.
 Network *network_load(const char *path, Error *error);

@@ -1,6 +1,7 @@
 // Every thread searches the whole tree, and they help each other through the table (lazy SMP).
 #include "losing/search/search.h"
 
+#include "base/pages.h"
 #include "base/threads.h"
 #include "losing/search/root.h"
 
@@ -61,7 +62,7 @@ static void forget(void *state) {
 static bool provide_roots(Searchers *searchers, int count, Error *error) {
     if (searchers->thread_count != count) {
         free(searchers->roots);
-        searchers->roots = calloc((size_t)count, sizeof *searchers->roots);
+        searchers->roots = pages_new_huge((size_t)count * sizeof *searchers->roots);
         searchers->thread_count = searchers->roots ? count : 0;
     }
     return searchers->roots || FAIL_MEMORY(error);
