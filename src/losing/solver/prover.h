@@ -44,6 +44,10 @@ static inline uint64_t question_key(const Question *question, uint64_t board_key
     return (board_key + terms * UINT64_C(0x9e3779b97f4a7c15)) | UINT64_C(1) << 26;
 }
 
+static inline uint64_t question_full_key(const Question *question) {
+    return question_key(question, losing_key(&question->board));
+}
+
 // The attacker's proof and disproof numbers.
 static inline Numbers standing_of_attacker(const Standing *standing, const Question *question) {
     return attacker_moves(question) ? standing->numbers : numbers_swapped(standing->numbers);

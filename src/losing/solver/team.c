@@ -84,7 +84,7 @@ bool team_make_room(Team *team, Error *error) {
 }
 
 Node *team_find_node(const Team *team, const Question *question) {
-    return graph_find(&team->graph, question_key(question, losing_key(&question->board)));
+    return graph_find(&team->graph, question_full_key(question));
 }
 
 Node *team_add_node(Team *team, const Question *question, Error *error) {
@@ -99,7 +99,7 @@ Node *team_add_node(Team *team, const Question *question, Error *error) {
             return NULL;
         }
     }
-    node->key = question_key(question, losing_key(&question->board));
+    node->key = question_full_key(question);
     node->win = (Win){.limit = LAST_CLOCK};
     for (int i = 0; i < legal.count; i++) {
         atomic_init(&node->edges[i], edge_with(legal.moves[i], (Numbers){1, 1}));

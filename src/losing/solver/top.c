@@ -46,10 +46,6 @@ uint64_t top_nodes(const Top *top, Color attacker) {
     return top->nodes[attacker];
 }
 
-static uint64_t key_of(const Question *question) {
-    return question_key(question, losing_key(&question->board));
-}
-
 // Workers know nothing of the game's past, so they get no position where it may still matter.
 static bool depends_on_past(const Top *top, const Question *question) {
     return repeats_are_near(&top->team->facts.referee.repeats, &question->board);
@@ -57,7 +53,7 @@ static bool depends_on_past(const Top *top, const Question *question) {
 
 static bool is_unassigned(const void *context, const Question *question) {
     const Top *top = context;
-    uint64_t key = key_of(question);
+    uint64_t key = question_full_key(question);
     for (int i = 0; i < top->worker_count; i++) {
         if (top->assignments[i].key == key) {
             return false;
@@ -95,7 +91,7 @@ bool top_assign(Top *top, Color attacker, int worker, int threads, Errand *erran
         return false;
     }
     top->worker_count = max_int(top->worker_count, worker + 1);
-    top->assignments[worker].key = key_of(&trail->end);
+    top->assignments[worker].key = question_full_key(&trail->end);
     *errand =
         (Errand){trail->end, top->team->facts.referee.table_men, errand_nodes(top->team, threads)};
     errand->hints = hints_gather(channel_to(top, worker), &trail->end, errand->nodes);

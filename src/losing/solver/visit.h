@@ -30,7 +30,7 @@ static inline Standing given_up(const Question *question) {
 }
 
 ALWAYS_INLINE void play(const Question *before, LosingMove move, Question *after) {
-    after->clock = losing_move_zeroes(&before->board, move) ? 0 : before->clock + 1;
+    after->clock = clock_after(&before->board, move, before->clock);
     after->attacker = before->attacker;
     after->spared_men = before->spared_men;
     after->plies = before->plies - (before->plies != ANY_PLIES);
