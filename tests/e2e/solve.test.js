@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -61,6 +61,19 @@ test('bad files and variants are named and refused', () => {
   assert.match(refusal(['solve', '--tables=nowhere']), /nowhere has no full set/);
   assert.match(refusal(['solve', '--variant=italian'], 2), /only Losing Chess/);
   assert.match(refusal(['proof', 'merge', 'cut.proof'], 2), /usage/);
+});
+
+test('a full disk leaves no proof, and keeps the last checkpoint', () => {
+  const { nodes } = solve('--nodes=50000', '--checkpoint=full.checkpoint');
+  for (const name of ['full.proof', 'full.checkpoint']) {
+    symlinkSync('/dev/full', join(scratch, `${name}.part`));
+  }
+  const prove = ['solve', ...SMALL, '--moves=e4', '--proof=full.proof'];
+  assert.match(refusal(prove), /full\.proof: .*No space/);
+  assert.ok(!existsSync(join(scratch, 'full.proof')));
+  const goOn = ['solve', ...SMALL, '--nodes=50000', '--checkpoint=full.checkpoint'];
+  assert.match(refusal(goOn), /full\.checkpoint: .*No space/);
+  assert.ok(solve('--nodes=1', '--checkpoint=full.checkpoint').nodes >= nodes);
 });
 
 // No test will see the start position solved.
