@@ -14,7 +14,7 @@ ARCHIVE = build/tremolo-$(VERSION).tar.gz
 C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
 
 .PHONY: all serve play test test-sanitized lint format install package dist test-tables \
-        test-puzzles clean with-tests
+        test-endings test-puzzles test-threads clean with-tests
 
 all: $(if $(filter ON,$(SITE)),node_modules)
 	@scripts/install-packages $(PARTS)
@@ -88,6 +88,23 @@ test-tables: all
 	build/tremolo tables build --dir "$(TABLES)"
 	TREMOLO_TABLES="$$(realpath "$(TABLES)")" node --test-name-pattern=losing-tables \
 	    tests/contract/reference-data.test.js
+
+test-endings: with-benchmarks
+	build/tremolo tables build --dir "$(TABLES)"
+	node build/bench/endings.js "$(TABLES)" $(COUNT)
+
+# Every search that shares memory between threads, under ThreadSanitizer.
+RACES = build/threads/tremolo
+test-threads:
+	@scripts/install-packages build
+	@$(CONFIGURE) -B build/threads -DTREMOLO_SITE=OFF -DTREMOLO_CLUSTER=OFF \
+	    -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_FLAGS=-fsanitize=thread >/dev/null
+	@cmake --build build/threads --parallel $(JOBS) --target tremolo
+	rm -rf build/threads/tables
+	$(RACES) tables build --threads 2 --men 3 --dir build/threads/tables
+	$(RACES) analyse --threads 4 --nodes 2000000 --hash 1 --moves "e3 b5" --tables build/threads/tables
+	$(RACES) analyse --threads 2 --nodes 200000 --variant tremendous --moves "a6b8 a11b9 b11c9"
+	$(RACES) solve --threads 2 --hash 4 --moves "e3 g6" --tables build/threads/tables
 
 test-puzzles: all
 	build/tremolo puzzles --check assets/puzzles.jsonl --prove

@@ -5,7 +5,7 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { readFens, run, TREMOLO } from './measure.js';
+import { ask, readFens, run, verify } from './measure.js';
 
 const PROOFS = 'build/bench/proofs';
 const PEER_NODES = 16_000_000;
@@ -35,19 +35,22 @@ const { parts, data, peer, tables, cap, hash } = parseArgs({
   },
 }).values;
 
-function ask(args: string[]): Answer & { seconds: number } {
-  const { seconds, output } = run(TREMOLO, [...args, '--json']);
-  return { ...(JSON.parse(output) as Answer), seconds };
-}
-
 // The two take turns, so that a noisy machine slows both alike.
 function solveWins(table: string): void {
   const fens = readFens(table);
   const proof = join(PROOFS, 'win.proof');
   const total = { seconds: 0, nodes: 0, peerSeconds: 0, peerWins: 0 };
   for (const fen of fens) {
-    const answer = ask(['solve', '--fen', fen, '--threads=1', '--tables=none', '--proof', proof]);
-    const checked = ask(['proof', 'verify', proof, '--tables=none']);
+    const answer = ask<Answer>([
+      'solve',
+      '--fen',
+      fen,
+      '--threads=1',
+      '--tables=none',
+      '--proof',
+      proof,
+    ]);
+    const checked = verify(proof, 'none');
     if (answer.verdict !== 'win' || checked.verdict !== 'win') throw new Error(`no win: ${fen}`);
     total.seconds += answer.seconds;
     total.nodes += answer.nodes;
@@ -72,10 +75,10 @@ function solveWins(table: string): void {
 function solveOpening(moves: string, seconds: number): void {
   const proof = join(PROOFS, `${moves.replace(' ', '-')}.proof`);
   const limits = [`--time=${cap ?? seconds}`, `--hash=${hash}`, `--tables=${tables}`];
-  const answer = ask(['solve', '--moves', moves, '--proof', proof, ...limits]);
+  const answer = ask<Answer>(['solve', '--moves', moves, '--proof', proof, ...limits]);
   const cells = [`1. ${moves}`, answer.verdict, answer.seconds.toFixed(2), answer.nodes];
   if (answer.verdict !== 'unknown') {
-    const checked = ask(['proof', 'verify', proof, `--tables=${tables}`]);
+    const checked = verify(proof, tables);
     cells.push(checked.nodes, statSync(proof).size, checked.seconds.toFixed(2));
   }
   console.log(`| ${cells.join(' | ')} |`);
