@@ -6,7 +6,15 @@
 #include "base/embed.h"
 #include "losing/proof/file.h"
 
-EMBED_FILE(built_in_proofs, BUILT_IN_PROOFS);
+EMBED_FILE(small_proofs, SMALL_PROOFS);
+EMBED_FILE(large_proofs, LARGE_PROOFS);
+
+typedef struct BuiltIn {
+    const char *start;
+    const char *end;
+    pthread_mutex_t lock;
+    Proof *proof; // NULL until it is needed, which keeps the server's start quick and small
+} BuiltIn;
 
 // It counts its references.
 typedef struct Volume {
@@ -14,9 +22,10 @@ typedef struct Volume {
 } Volume;
 
 struct Archive {
+    BuiltIn small;
+    BuiltIn large;
     pthread_mutex_t lock;
-    Proof *built_in; // NULL until it is needed, which keeps the server's start quick and small
-    GQueue volumes;  // the latest first
+    GQueue volumes; // the latest first
     size_t positions;
 };
 
@@ -30,36 +39,52 @@ static void volume_release(void *volume) {
 
 Archive *archive_new(void) {
     Archive *archive = g_new0(Archive, 1);
+    archive->small = (BuiltIn){small_proofs_start, small_proofs_end, PTHREAD_MUTEX_INITIALIZER};
+    archive->large = (BuiltIn){large_proofs_start, large_proofs_end, PTHREAD_MUTEX_INITIALIZER};
     pthread_mutex_init(&archive->lock, NULL);
     return archive;
 }
 
 void archive_free(Archive *archive) {
     g_queue_clear_full(&archive->volumes, volume_release);
-    proof_free(archive->built_in);
+    proof_free(archive->small.proof);
+    proof_free(archive->large.proof);
     pthread_mutex_destroy(&archive->lock);
     g_free(archive);
 }
 
-bool archive_lend(Archive *archive, int latest, Loan *loan, Error *error) {
-    pthread_mutex_lock(&archive->lock);
-    if (!archive->built_in) {
-        size_t size = (size_t)(built_in_proofs_end - built_in_proofs_start);
-        archive->built_in = proof_load_bytes(built_in_proofs_start, size, NULL, error);
+static bool lend_built_in(BuiltIn *file, Loan *loan, Error *error) {
+    pthread_mutex_lock(&file->lock);
+    if (!file->proof) {
+        file->proof = proof_load_bytes(file->start, (size_t)(file->end - file->start), NULL, error);
     }
-    *loan = (Loan){1, {archive->built_in}};
-    for (GList *link = archive->volumes.head; archive->built_in && link && loan->count <= latest;
-         link = link->next) {
-        Volume *volume = g_atomic_rc_box_acquire(link->data);
-        loan->volumes[loan->count - 1] = volume;
-        loan->proofs[loan->count++] = volume->proof;
+    const Proof *proof = file->proof;
+    pthread_mutex_unlock(&file->lock);
+    loan->proofs[loan->count++] = proof;
+    return proof || FAIL_AT(error, "the built-in proofs");
+}
+
+bool archive_lend_small(Archive *archive, Loan *loan, Error *error) {
+    *loan = (Loan){0};
+    return lend_built_in(&archive->small, loan, error);
+}
+
+bool archive_lend(Archive *archive, int latest, Loan *loan, Error *error) {
+    if (!archive_lend_small(archive, loan, error) || !lend_built_in(&archive->large, loan, error)) {
+        return false;
+    }
+    pthread_mutex_lock(&archive->lock);
+    GList *link = archive->volumes.head;
+    for (int i = 0; link && i < latest; i++, link = link->next) {
+        loan->volumes[i] = g_atomic_rc_box_acquire(link->data);
+        loan->proofs[loan->count++] = loan->volumes[i]->proof;
     }
     pthread_mutex_unlock(&archive->lock);
-    return loan->proofs[0] || FAIL_AT(error, "the built-in proofs");
+    return true;
 }
 
 void loan_give_back(Loan *loan) {
-    for (int i = 0; i < loan->count - 1; i++) {
+    for (int i = 0; i < loan->count - BUILT_IN_FILES; i++) {
         volume_release(loan->volumes[i]);
     }
 }

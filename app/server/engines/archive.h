@@ -6,10 +6,12 @@
 
 typedef struct Archive Archive;
 
+enum { BUILT_IN_FILES = 2 };
+
 // Proofs that stay whole until they are given back, even if the archive drops them meanwhile.
 typedef struct Loan {
     int count;
-    const Proof *proofs[MAX_KEPT_PROOFS + 1];
+    const Proof *proofs[BUILT_IN_FILES + MAX_KEPT_PROOFS];
     struct Volume *volumes[MAX_KEPT_PROOFS];
 } Loan;
 
@@ -20,6 +22,10 @@ void archive_free(Archive *archive);
 
 // Lends the built-in proofs and up to `latest` others. The first loan checks the built-in ones.
 bool archive_lend(Archive *archive, int latest, Loan *loan, Error *error);
+
+// Lends only the small built-in proofs. The large ones take a second and over 100 MB, which a
+// server that only plays should not pay.
+bool archive_lend_small(Archive *archive, Loan *loan, Error *error);
 
 void loan_give_back(Loan *loan);
 

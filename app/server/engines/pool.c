@@ -122,7 +122,7 @@ static void run_engine(Job *job) {
     bool uses_proofs = job->order.level == MAX_LEVEL && !job->history.position.rules->has_series;
     Loan loan = {0};
     bool is_ready =
-        !uses_proofs || archive_lend(job->pool->settings.archive, 0, &loan, &job->failure);
+        !uses_proofs || archive_lend_small(job->pool->settings.archive, &loan, &job->failure);
     post(job, is_ready ? search(job, loan_known(&loan)) : NULL, true);
     loan_give_back(&loan);
 }

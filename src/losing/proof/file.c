@@ -12,6 +12,7 @@ enum {
     MOST_MOVES_PER_BYTE = 100, // of a full block; real proofs have one or two
     BLOCK_ROOM = ZSTD_COMPRESSBOUND(BLOCK_MOVES * sizeof(LosingMove)),
     // The best level takes a second a block, which only a small proof can afford.
+    SMALL_PROOF_MOVES = 4 * BLOCK_MOVES,
     SMALL_PROOF_LEVEL = 17,
     LARGE_PROOF_LEVEL = 9,
     FEN_ROOM = 104,
@@ -44,7 +45,7 @@ static bool write_claim(FILE *file, const Proof *proof, const Claim *claim, Erro
 
 static bool write_moves(FILE *file, const ProofText *text, Error *error) {
     void *packed = malloc(BLOCK_ROOM);
-    int level = text->length <= BLOCK_MOVES ? SMALL_PROOF_LEVEL : LARGE_PROOF_LEVEL;
+    int level = text->length <= SMALL_PROOF_MOVES ? SMALL_PROOF_LEVEL : LARGE_PROOF_LEVEL;
     bool is_written = packed || FAIL_MEMORY(error);
     for (size_t done = 0; is_written && done < text->length; done += BLOCK_MOVES) {
         size_t count = (size_t)min_int64((int64_t)(text->length - done), BLOCK_MOVES);
