@@ -56,9 +56,9 @@ static void warn_of_last_series(const History *history, const SearchLine *best) 
     }
 }
 
-static void print_chances(const Position *position, int score) {
+static void print_chances(const Position *position, const SearchLine *line) {
     Chances chances;
-    if (chances_estimate(position, score, &chances)) {
+    if (chances_estimate(position, line, &chances)) {
         printf("%s's chances, roughly: win %.0f%%, draw %.0f%%, loss %.0f%%\n",
                color_name(position->side), chances.win / 10.0, chances.draw / 10.0,
                chances.loss / 10.0);
@@ -82,7 +82,7 @@ static bool print_plain(const History *history, const SearchReport *report, Erro
             return false;
         }
     }
-    print_chances(position, report->lines[0].score);
+    print_chances(position, &report->lines[0]);
     printf("Depth %d, %" PRIu64 " nodes\n", report->depth, report->nodes);
     return true;
 }

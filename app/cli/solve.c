@@ -65,10 +65,10 @@ static bool save_search(Solver *solver, const Run *run, bool is_interrupted, Err
     return true;
 }
 
-// A search that has lost its job server is still sound.
+// A search that has lost its job server, or the place for its proof, is still sound.
 static bool save_after_failure(Solver *solver, const Run *run) {
     Error error;
-    if (run->coordinator && coordinator_jobs(run->coordinator) > 0 &&
+    if ((solver_proof(solver) || (run->coordinator && coordinator_jobs(run->coordinator) > 0)) &&
         !save_search(solver, run, true, &error)) {
         fprintf(stderr, "tremolo: %s\n", error.message);
     }
@@ -94,11 +94,8 @@ static bool search(Solver *solver, const Run *run, Error *error) {
     const Stop *stop = flags_stop(&timed);
     termination_stops();
     uint64_t first_node = solver_report(solver)->nodes;
-    if (!solver_solve(solver, stop, timed.nodes, error)) {
+    if (!solver_solve(solver, stop, timed.nodes, error) || !save_proof(solver, error)) {
         return save_after_failure(solver, run);
-    }
-    if (!save_proof(solver, error)) {
-        return false;
     }
     uint64_t spent = solver_report(solver)->nodes - first_node;
     bool shortens = shorten_flag && (!timed.nodes || spent < timed.nodes);
@@ -144,6 +141,10 @@ static ExitStatus run(const Flags *flags, Error *error) {
     if (start.rules->has_series) {
         error_set(error, "only Losing Chess can be solved; for %s, see tremolo mate",
                   start.rules->title);
+        return EXIT_BAD_USAGE;
+    }
+    if (proof_flag && g_strcmp0(proof_flag, checkpoint_flag) == 0) {
+        error_set(error, "--proof and --checkpoint need a file each");
         return EXIT_BAD_USAGE;
     }
     Coordinator *coordinator;

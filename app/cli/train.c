@@ -223,7 +223,8 @@ static ExitStatus run(const Flags *flags, Error *error) {
                          .generations = USUAL_GENERATIONS, .reported = clock_now()};
     const TrainStep *step = choose_step(flags->operands, error);
     if (!step || !check_usage(flags, step, error) ||
-        !flag_number("positions", positions_flag, 1, INT32_MAX, &training.positions, error) ||
+        !flag_number("positions", positions_flag, step->run == step_all ? LEAST_FIT_SAMPLES : 1,
+                     INT32_MAX, &training.positions, error) ||
         !flag_number("epochs", epochs_flag, 1, MAX_COUNTER, &training.epochs, error) ||
         !flag_number("generations", generations_flag, 1, MAX_COUNTER, &training.generations,
                      error) ||

@@ -40,20 +40,20 @@ json_t *position_json(const History *history, Error *error) {
                      position_can_win(position, outcome, BLACK), "legal", legal);
 }
 
-static json_t *chances_json(const Position *position, int score) {
+static json_t *chances_json(const Position *position, const SearchLine *line) {
     Chances chances;
-    return chances_estimate(position, score, &chances)
+    return chances_estimate(position, line, &chances)
                ? json_pack("{si si si}", "win", chances.win, "draw", chances.draw, "loss",
                            chances.loss)
                : json_null();
 }
 
 static json_t *line_json(const Position *position, const SearchLine *line) {
-    return json_pack(
-        "{so si so sf so so}", "moves", json_moves(line->moves, line->turn_length), "score",
-        line->score, "mate", line->mate ? json_integer(line->mate) : json_null(), "expected",
-        chances_expected(position->rules, line->score), "chances",
-        chances_json(position, line->score), "pv", json_moves(line->moves, line->length));
+    return json_pack("{so si so sf so so}", "moves", json_moves(line->moves, line->turn_length),
+                     "score", line->score, "mate",
+                     line->mate ? json_integer(line->mate) : json_null(), "expected",
+                     chances_expected(position->rules, line->score), "chances",
+                     chances_json(position, line), "pv", json_moves(line->moves, line->length));
 }
 
 json_t *report_json(const Position *position, const SearchReport *report) {

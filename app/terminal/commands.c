@@ -99,7 +99,6 @@ static bool set_level(Table *table, const char *arguments, Error *error) {
         return false;
     }
     table->settings.level = level;
-    engine_forget(table->engine);
     printf("The engine plays at level %d of %d.\n", level, MAX_LEVEL);
     return !*arguments || table_name_engine(table, error);
 }

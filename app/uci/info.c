@@ -16,9 +16,10 @@ static char *join_moves(const Move *moves, int count, const char *separator) {
     return g_string_free(joined, FALSE);
 }
 
-static char *describe_chances(const Position *position, int score, const UciOptions *options) {
+static char *describe_chances(const Position *position, const SearchLine *line,
+                              const UciOptions *options) {
     Chances chances;
-    return options->values[OPTION_SHOW_WDL] && chances_estimate(position, score, &chances)
+    return options->values[OPTION_SHOW_WDL] && chances_estimate(position, line, &chances)
                ? g_strdup_printf(" wdl %d %d %d", chances.win, chances.draw, chances.loss)
                : g_strdup("");
 }
@@ -29,7 +30,7 @@ void uci_send_info(const SearchReport *report, const Position *position, const U
     for (int i = 0; i < min_int(report->line_count, options->values[OPTION_MULTI_PV]); i++) {
         const SearchLine *line = &report->lines[i];
         g_autofree char *moves = join_moves(line->moves, line->length, " ");
-        g_autofree char *chances = describe_chances(position, line->score, options);
+        g_autofree char *chances = describe_chances(position, line, options);
         uci_reply("info depth %d multipv %d score %s %d%s nodes %" PRIu64 " nps %.0f time %" PRId64
                   " pv %s",
                   report->depth, i + 1, line->mate ? "mate" : "cp",

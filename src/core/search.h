@@ -40,6 +40,7 @@ static inline int score_of_result(Result result, Color side) {
 typedef struct SearchLine {
     int score;
     int mate;        // turns to a forced win, or minus those to a forced loss; 0 if none is seen
+    bool is_draw;    // by the tables or a proof
     int turn_length; // how many of the moves make up this turn
     int length;
     Move moves[MAX_SERIES];

@@ -16,15 +16,15 @@ double chances_expected(const Rules *rules, int score) {
     return round(WHOLE / (1 + exp(-score / unit))) / WHOLE;
 }
 
-bool chances_estimate(const Position *position, int score, Chances *chances) {
+bool chances_estimate(const Position *position, const SearchLine *line, Chances *chances) {
     if (position->rules->has_series) {
         return false;
     }
-    double expected = chances_expected(position->rules, score);
+    double expected = chances_expected(position->rules, line->score);
     double levelness = 2 * fmin(expected, 1 - expected);
     double fullness = position_count_men(position) / MEN_AT_HALF;
     double draw = pow(levelness, FALL_WITH_SCORE) / (1 + fullness * fullness);
-    draw = score == 0 && position->rules->is_dead(position) ? 1 : draw;
+    draw = line->is_draw || (line->score == 0 && position->rules->is_dead(position)) ? 1 : draw;
     chances->win = (int)lround(WHOLE * (expected - draw / 2));
     chances->loss = min_int((int)lround(WHOLE * (1 - expected - draw / 2)), WHOLE - chances->win);
     chances->draw = WHOLE - chances->win - chances->loss;

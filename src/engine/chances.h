@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/rules.h"
+#include "core/search.h"
 
 // In thousandths, which add up.
 typedef struct Chances {
@@ -14,4 +15,4 @@ typedef struct Chances {
 double chances_expected(const Rules *rules, int score);
 
 // A rough estimate. Returns false in a series game, which has none.
-bool chances_estimate(const Position *position, int score, Chances *chances);
+bool chances_estimate(const Position *position, const SearchLine *line, Chances *chances);

@@ -11,6 +11,7 @@ struct Engine {
     const Searcher *searcher; // NULL while there is no state
     void *state;
     int hash_mb;
+    int level;        // of the last search
     Network *network; // NULL for the one that is built in
     SearchReport report;
 };
@@ -123,6 +124,14 @@ bool turn_is_forced(const Position *start, const MoveList *first_moves) {
     return moves.count == 0;
 }
 
+// Or a weak level would play by what a strong one had found.
+static void take_level(Engine *engine, int level) {
+    if (engine->level != level) {
+        engine_forget(engine);
+    }
+    engine->level = level;
+}
+
 const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error *error) {
     SearchRequest request = task->request;
     const Position *position = &request.history->position;
@@ -144,6 +153,7 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
     }
     Random random = {request.seed ^ position_key(position)};
     shuffle(&first_moves, &random);
+    take_level(engine, task->level);
     weaken(&request, &first_moves, task->level, &random);
     request.first_moves = &first_moves;
     request.network = engine->network;

@@ -32,7 +32,8 @@ test('the search sees the tables from outside them, and scores a table draw as 0
   const { fen } = answer('show', `--fen=${twoCaptures}`, `--moves=${moves[0]}`);
   const { wdl } = answer('tables', 'probe', '--dir=three', `--fen=${fen}`);
   assert.equal(Math.round(score / 10000) + wdl, 0);
-  assert.equal(analyse('8/8/8/3k4/8/8/8/K7 w - - 0 1', 'three').score, 0);
+  const drawn = analyse('8/8/8/3k4/8/8/8/K7 w - - 0 1', 'three');
+  assert.deepEqual([drawn.score, drawn.chances], [0, { win: 0, draw: 1000, loss: 0 }]);
 });
 
 test('a damaged table is named, and the engine plays on without it', () => {

@@ -39,6 +39,28 @@ test('a proof is written, verified, exported, merged and built on', () => {
   assert.equal(solve('--moves=d4', '--known=both.proof').nodes, 0);
 });
 
+test('a game that is drawn already has no drawing move', () => {
+  for (const game of [
+    '--fen=8/p6r/8/8/B7/8/8/8 b - - 100 90',
+    `--moves=${'Nf3 Nf6 Ng1 Ng8 '.repeat(2)}`,
+  ]) {
+    const { verdict, move } = solve(game);
+    assert.deepEqual([verdict, move], ['draw', null]);
+  }
+});
+
+test('with tables every move has a verdict, and a repetition need not hide a win', () => {
+  output(['tables', 'build', '--men=2', '--dir=two']);
+  const ending = ['solve', '--tables=two', '--fen=8/8/8/3k4/8/8/8/R7 w', '--nodes=2000'];
+  const { legal } = answer('tables', 'probe', '--dir=two', ending[2]);
+  const verdicts = answer(...ending).standings.map(({ move, verdict }) => [move, verdict]);
+  const byTables = legal.map(({ uci, wdl }) => [uci, { 2: 'win', 0: 'draw', '-2': 'loss' }[wdl]]);
+  assert.deepEqual(verdicts.sort(), byTables.sort());
+  const repeated = answer(...ending, '--moves=Rb1 Ke5 Ra1 Kd5 Rb1 Ke5');
+  assert.equal(repeated.verdict, 'win');
+  assert.notEqual(repeated.move, 'b1a1');
+});
+
 test('an unknown verdict writes no proof', () => {
   const { verdict, move } = solve('--nodes=5000', '--proof=start.proof');
   assert.deepEqual([verdict, move], ['unknown', null]);
@@ -58,6 +80,7 @@ test('bad files and variants are named and refused', () => {
   assert.match(refusal(resume), /cut\.checkpoint: the checkpoint is cut short/);
   assert.match(refusal(['proof', 'verify', 'missing.proof']), /missing\.proof: No such file/);
   assert.match(refusal(['solve', '--proof=nowhere/a.proof']), /nowhere\/a\.proof/);
+  assert.match(refusal(['solve', '--proof=a', '--checkpoint=a'], 2), /a file each/);
   assert.match(refusal(['solve', '--tables=nowhere']), /nowhere has no full set/);
   assert.match(refusal(['solve', '--variant=italian'], 2), /only Losing Chess/);
   assert.match(refusal(['proof', 'merge', 'cut.proof'], 2), /usage/);

@@ -101,6 +101,12 @@ test('training learns, alike on every SIMD path and after a stop', () => {
   );
 });
 
+test('self-play with too few nodes to finish a round says so', () => {
+  const { status, stderr } = run(['train', 'play', '--out=barren.data', '--nodes=1']);
+  assert.equal(status, 1);
+  assert.match(stderr, /needs more nodes/);
+});
+
 test('bad usage names what is expected', () => {
   for (const args of [
     [],
@@ -108,6 +114,7 @@ test('bad usage names what is expected', () => {
     ['play'],
     ['fit', '--out=x'],
     ['all', '--out=x', '--variant=italian'],
+    ['all', '--out=x', '--positions=100'],
     ['play', '--out=x', '--moves=e3'],
     ['fit', 'games.data', '--out=x', '--cluster=127.0.0.1:1'],
   ]) {

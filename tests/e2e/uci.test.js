@@ -143,6 +143,22 @@ test('UCI_ShowWDL gives the chances that analyse gives', () => {
   assert.doesNotMatch(output([], 'go depth 1\n'), /wdl/);
 });
 
+const lastInfo = (...lines) =>
+  output([], `${lines.join('\n')}\n`)
+    .match(/^info depth.*/gm)
+    .at(-1);
+const WON_BY_BLACK = ['position startpos moves e2e4', 'go nodes 400000'];
+
+test('a weak level knows nothing of what a strong one found', () => {
+  assert.match(lastInfo(...WON_BY_BLACK), /score mate/);
+  const weakened = ['setoption name Skill Level value 6', 'go nodes 100000'];
+  assert.match(lastInfo(...WON_BY_BLACK, ...weakened), /score cp/);
+});
+
+test('an announced win is kept when there is no time to find it again', () => {
+  assert.match(lastInfo(...WON_BY_BLACK, 'go nodes 1'), /score mate \d/);
+});
+
 test('games open differently, unless a seed or an option says not to', async (t) => {
   const openings = async (args, option, time = 'movetime 100000000') => {
     const send = startEngine(t, args);

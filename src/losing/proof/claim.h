@@ -33,7 +33,7 @@ int claim_goals(const Claim *claim, Goal goals[2]);
 
 bool repeats_have(const Repeats *repeats, const LosingBoard *board);
 
-// Whether play from here might still run into one, so that tables and other proofs promise no win.
+// Whether play from here might still run into one, which tables and other proofs know nothing of.
 static inline bool repeats_are_near(const Repeats *repeats, const LosingBoard *board) {
     const LosingBoard *repeated = repeats->boards;
     return repeats->count && board->men.pawns == repeated->men.pawns &&

@@ -20,11 +20,24 @@ static bool probe_limit(const Referee *referee, const LosingBoard *board, Color 
     return true;
 }
 
+// Best play only comes nearer to a zeroing move, so it avoids every repeated position that is
+// farther from one. Any other might spoil the tables' win.
 static bool judge_win(const Referee *referee, const LosingBoard *board, Color winner, Leaf *leaf,
                       Error *error) {
-    *leaf = (Leaf){NEVER_WON, referee_has_table(referee, board) &&
-                                  !repeats_are_near(&referee->repeats, board)};
-    return !leaf->is_from_table || probe_limit(referee, board, winner, &leaf->limit, error);
+    *leaf = (Leaf){NEVER_WON, referee_has_table(referee, board)};
+    if (leaf->is_from_table && !probe_limit(referee, board, winner, &leaf->limit, error)) {
+        return false;
+    }
+    const Repeats *repeats = &referee->repeats;
+    int count = repeats_are_near(repeats, board) ? repeats->count : 0;
+    for (int i = 0; i < count && leaf->limit != NEVER_WON; i++) {
+        int limit;
+        if (!probe_limit(referee, &repeats->boards[i], winner, &limit, error)) {
+            return false;
+        }
+        leaf->limit = limit < leaf->limit ? leaf->limit : NEVER_WON;
+    }
+    return true;
 }
 
 static bool judge_hold(const Referee *referee, const LosingBoard *board, Color attacker, Leaf *leaf,

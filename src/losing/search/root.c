@@ -62,6 +62,15 @@ static void find_doubts(Tree *tree, const MoveList *moves, Ordering *ordering) {
     ordering_find_doubts(ordering, tree->evaluator.network, &impression);
 }
 
+// An earlier search may have proved a win that this one has no time to find again.
+static void recall_win(const Tree *tree, RootMove *entry) {
+    TableEntry stored;
+    if (table_find(tree->table, path_key(tree, 0), 0, &stored) && stored.move == entry->move &&
+        stored.score > 0 && path_trusts_end(tree, 0, &stored) && !tree->repeats) {
+        entry->bounds.floor = bounded(entry, stored.score);
+    }
+}
+
 // Within the tables, the bounds guard the result, and the search is left to find the end itself.
 void root_start(Root *root, const SearchRequest *request) {
     Tree *tree = &root->tree;
@@ -80,6 +89,7 @@ void root_start(Root *root, const SearchRequest *request) {
         entry->doubt = ordering.doubts[i];
         entry->shortfall = 0;
         entry->bounds = bounds_of_move(tree, request->known, entry->move);
+        recall_win(tree, entry);
         entry->score = bounded(entry, -entry->doubt);
         entry->rest.length = 0;
         promote(root, i, root->count);
@@ -217,7 +227,8 @@ void root_probe(Root *root, ProbeNode *room, uint64_t round_nodes) {
 
 void root_describe(const RootMove *entry, SearchLine *line) {
     int turns = score_is_forced(entry->score) ? score_turns_to_end(entry->score) : 0;
-    line->score = entry->bounds.is_draw ? 0 : entry->score;
+    line->is_draw = entry->bounds.is_draw;
+    line->score = line->is_draw ? 0 : entry->score;
     line->mate = entry->score > 0 ? turns : -turns;
     line->turn_length = 1;
     line->length = entry->rest.length + 1;

@@ -21,15 +21,17 @@ bool facts_consult(const Facts *facts, const LosingBoard *board, int clock, Colo
     if (!referee_judge(&facts->referee, board, (Goal){opponent_of(attacker)}, &hold, error)) {
         return false;
     }
-    bool is_exact = hold.limit == NEVER_HELD ||
-                    (hold.is_from_table && !repeats_are_near(&facts->referee.repeats, board));
     if (clock >= hold.limit) {
         *ruling = (Ruling){FATE_HELD};
-    } else if (is_exact) {
-        *ruling = (Ruling){FATE_WON, {.limit = hold.limit - 1}};
-    } else {
-        *ruling = consult_proofs(facts, board, clock, attacker);
+        return true;
     }
+    Leaf win = {hold.is_from_table || hold.limit == NEVER_HELD ? hold.limit - 1 : NEVER_WON};
+    if (hold.is_from_table && repeats_are_near(&facts->referee.repeats, board) &&
+        !referee_judge(&facts->referee, board, (Goal){attacker, true}, &win, error)) {
+        return false;
+    }
+    *ruling = clock <= win.limit ? (Ruling){FATE_WON, {.limit = win.limit}}
+                                 : consult_proofs(facts, board, clock, attacker);
     return true;
 }
 

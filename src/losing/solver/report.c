@@ -16,11 +16,24 @@ static void read_numbers(SolverReport *report, const Team *team, const Question 
     }
 }
 
-static void judge_move(SolverMove *move, const Question *root, const Proof *proof) {
-    LosingBoard next = losing_board_after(&root->board, move->move);
+// A table that cannot be read is for the search to report.
+static Verdict verdict_of(const LosingBoard *board, int clock, const Referee *referee,
+                          const Proof *proof) {
+    TableValue value;
+    if (referee_has_table(referee, board) && !repeats_are_near(&referee->repeats, board) &&
+        tables_probe(referee->tables, board, &value, &(Error){""})) {
+        Wdl wdl = table_value_at_clock(value, clock);
+        return wdl == WDL_WIN ? VERDICT_WIN : wdl == WDL_LOSS ? VERDICT_LOSS : VERDICT_DRAW;
+    }
     Finding finding;
-    Verdict reply = known_verdict((Known){&proof, proof != NULL}, &next,
-                                  clock_after(&root->board, move->move, root->clock), &finding);
+    return known_verdict((Known){&proof, proof != NULL}, board, clock, &finding);
+}
+
+static void judge_move(SolverMove *move, const Question *root, const Referee *referee,
+                       const Proof *proof) {
+    LosingBoard next = losing_board_after(&root->board, move->move);
+    Verdict reply =
+        verdict_of(&next, clock_after(&root->board, move->move, root->clock), referee, proof);
     if (move->to_win == 0 || reply == VERDICT_LOSS) {
         *move = (SolverMove){move->move, VERDICT_WIN, 0, INFINITY};
     } else if (move->to_lose == 0 || reply == VERDICT_WIN) {
@@ -52,7 +65,7 @@ void report_search(SolverReport *report, const Team *team, const Question attack
         read_numbers(report, team, &attacks[attacker], &standings[attacker]);
     }
     for (int i = 0; i < report->move_count; i++) {
-        judge_move(&report->moves[i], attacks, proof);
+        judge_move(&report->moves[i], attacks, &team->facts.referee, proof);
     }
     qsort(report->moves, (size_t)report->move_count, sizeof *report->moves, compare_moves);
 }
@@ -81,5 +94,7 @@ bool report_proof(SolverReport *report, const Proof *proof, const Referee *refer
     report->needs_tables = proof->table_leaves > 0;
     report->proof_size = proof->cases.count;
     LosingBoard board = cases_board(&proof->cases, root);
-    return report->move || find_leaf_move(&board, referee, &report->move, error);
+    Position position = claim_position(proof->text.claims);
+    bool is_drawn = clock_of(&position) >= LAST_CLOCK || repeats_have(&referee->repeats, &board);
+    return report->move || is_drawn || find_leaf_move(&board, referee, &report->move, error);
 }

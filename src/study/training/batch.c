@@ -2,6 +2,9 @@
 
 #include "losing/search/search.h"
 
+// A search that finishes no round gives no sample.
+enum { MOST_BARREN_GAMES = 100 };
+
 static bool fill(TrainingGame *game, int least_samples, Block *block, Error *error) {
     block->count = 0;
     for (int number = 1; block->count < (size_t)least_samples && !stop_is_due(game->request.stop);
@@ -11,6 +14,9 @@ static bool fill(TrainingGame *game, int least_samples, Block *block, Error *err
         }
         memcpy(block->samples + block->count, game->samples, game->count * sizeof *game->samples);
         block->count += game->count;
+        if (number == MOST_BARREN_GAMES && block->count == 0) {
+            return FAIL(error, "%d games gave no position; a move needs more nodes", number);
+        }
     }
     return true;
 }

@@ -11,7 +11,7 @@ enum {
     MAX_FIT_THREADS = 32,
     WARM_UP_BATCHES = 100,
     // One run of samples in so many is kept for validation. Runs keep a game's positions together.
-    RUN_LENGTH = 256,
+    RUN_LENGTH = LEAST_FIT_SAMPLES / 2,
     VALIDATION_PERIOD = 64,
     PREFETCH_DISTANCE = 8,
 };
@@ -181,9 +181,9 @@ static void *allocate_lines(size_t size) {
 
 bool fit_model(const FitRequest *request, Error *error) {
     size_t count = request->samples->count;
-    if (count < 2 * RUN_LENGTH || count > UINT32_MAX) {
-        return FAIL(error, "training takes %d to %u positions, not %zu", 2 * RUN_LENGTH, UINT32_MAX,
-                    count);
+    if (count < LEAST_FIT_SAMPLES || count > UINT32_MAX) {
+        return FAIL(error, "training takes %d to %u positions, not %zu", LEAST_FIT_SAMPLES,
+                    UINT32_MAX, count);
     }
     Fit *fit = allocate_lines(sizeof *fit);
     if (!fit) {

@@ -4,6 +4,8 @@
 #include "base/stop.h"
 #include "study/training/model.h"
 
+enum { LEAST_FIT_SAMPLES = 512 };
+
 // The parts of a Loss that tell a reader something. That of the swings has no natural zero.
 typedef struct FitLoss {
     double value;
