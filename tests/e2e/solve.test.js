@@ -59,6 +59,12 @@ test('with tables every move has a verdict, and a repetition need not hide a win
   const repeated = answer(...ending, '--moves=Rb1 Ke5 Ra1 Kd5 Rb1 Ke5');
   assert.equal(repeated.verdict, 'win');
   assert.notEqual(repeated.move, 'b1a1');
+  // Only Rf1 wins in time, and it would repeat.
+  const late = ['solve', '--tables=two', '--fen=8/8/8/8/8/7k/8/5R2 b - - 81 90'];
+  const spoiled = [...late, '--moves=Kg3 Ra1 Kh3 Rf1 Kg3 Ra1 Kh3'];
+  const { fen } = answer('show', ...spoiled.slice(2));
+  assert.equal(answer('solve', '--tables=two', `--fen=${fen}`).verdict, 'win');
+  assert.equal(answer(...spoiled).verdict, 'draw');
 });
 
 test('an unknown verdict writes no proof', () => {
