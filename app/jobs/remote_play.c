@@ -29,9 +29,7 @@ static PlayJob job_of(const Ledger *ledger, int worker) {
     PlayJob job = {ledger->network, request->nodes, ledger->least_samples};
     for (guint i = 0; i < ledger->slots->len; i++) {
         if (slot_at(ledger, i)->worker == worker) {
-            // Subtracting keeps clear of the seeds of local threads, which may have begun the file.
-            job.seeds[job.count++] =
-                random_mix(random_mix(request->seed) - 1 - ledger->written.blocks - i);
+            job.seeds[job.count++] = batch_seed(request->seed, ledger->written.blocks + i);
         }
     }
     return job;

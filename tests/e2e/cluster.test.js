@@ -196,7 +196,7 @@ test('the games are the same after a worker, the server and the coordinator are 
   startWorker(t, server, '--threads=2');
   const positions = `--positions=${Math.round(sizeOf('killed.data') / 29) + 5000}`;
   await start(t, server, ...args, positions).answer();
-  await start(t, server, ...PLAY, '--out=calm.data', positions).answer();
+  answer(...PLAY, '--out=calm.data', positions);
   assert.deepEqual(bytesOf('killed.data'), bytesOf('calm.data'));
 });
 
