@@ -106,7 +106,7 @@ test('a coordinator names its own damaged table, and blames no worker', async (t
   cpSync(join(scratch, 'tables'), join(scratch, 'damaged'), { recursive: true });
   truncateSync(join(scratch, 'damaged/KvR.table'), sizeOf('damaged/KvR.table') - 1);
   const { server } = await startCluster(t, 1, '--tables=tables');
-  const position = '--fen=8/p7/8/1P1k4/8/8/8/R7 w';
+  const position = '--fen=8/8/k7/8/8/8/8/R4k2 w'; // both captures end in that table
   const coordinator = start(t, server, ...SOLVE, position, '--tables=damaged');
   await coordinator.says(/tremolo: .*\n/);
   assert.match(

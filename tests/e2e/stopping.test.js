@@ -54,7 +54,7 @@ test('analyse skips no game when it is stopped while reading those that share a 
 });
 
 test('SIGTERM stops training as Ctrl-C does', async () => {
-  answer('train', 'play', '--out=games.data', '--nodes=1', '--positions=600', '--threads=1');
+  answer('train', 'play', '--out=games.data', '--nodes=20', '--positions=600', '--threads=1');
   const fit = ['train', 'fit', 'games.data', '--out=new.nnue', '--epochs=1000000', '--threads=1'];
   const stopped = await interrupt(fit, '', { isAtWork: writesTo('stderr'), by: 'SIGTERM' });
   assert.equal(stopped.status, 1);
