@@ -44,6 +44,7 @@ static void list_active(Pass *pass) {
     features_of(&pass->board, &pass->features);
     int count = 0;
     for (int plane = 0; plane < FEATURE_PLANES; plane++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): features_of fills every plane
         for (Bits64 squares = pass->features.planes[plane]; squares;) {
             pass->active[count++] = 64 * plane + bits64_pop(&squares);
         }
