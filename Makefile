@@ -83,7 +83,7 @@ dist:
 # The targets below are slow or depend on time, and are no part of CI.
 
 # Compares the whole set with the reference data, and first builds what it lacks.
-TABLES ?= build/tables
+test-tables test-endings: TABLES ?= build/tables
 test-tables: all
 	build/tremolo tables build --dir "$(TABLES)"
 	TREMOLO_TABLES="$$(realpath "$(TABLES)")" node --test-name-pattern=losing-tables \

@@ -5,7 +5,7 @@
 bench-cluster: with-benchmarks
 	node build/bench/cluster-scaling.js $(if $(PARTS),--parts $(PARTS)) \
 	    $(if $(POSITIONS),--positions $(POSITIONS)) $(if $(PROOFS),--proofs "$(PROOFS)") \
-	    $(if $(filter command line,$(origin TABLES)),--tables "$(TABLES)") \
+	    $(if $(TABLES),--tables "$(TABLES)") \
 	    $(if $(HASH),--hash $(HASH)) $(if $(CAP),--cap $(CAP))
 
 # As in: make bench-cluster-kill MOVES=Nc3 POSITIONS=100000
