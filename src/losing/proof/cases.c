@@ -1,9 +1,10 @@
 #include "losing/proof/cases.h"
 
 #include "base/array.h"
+#include "base/pages.h"
 #include "rules/losing/rules.h"
 
-enum { FIRST_SLOTS = 256 };
+enum { FIRST_SLOTS = 1024 };
 
 // Three planes spell a role. The fourth marks Black's men and, on an empty square, en passant.
 static Case case_of(const LosingBoard *board, Goal goal) {
@@ -59,7 +60,7 @@ Position position_of_board(const LosingBoard *board, int clock) {
 
 void cases_free(Cases *cases) {
     free(cases->items);
-    free(cases->slots);
+    pages_free(cases->slots, cases->slot_count * sizeof *cases->slots);
     *cases = (Cases){0};
 }
 
@@ -73,31 +74,43 @@ static size_t first_slot(const Cases *cases, const Case *item) {
 static uint32_t *slot_of(const Cases *cases, const Case *wanted) {
     for (size_t i = first_slot(cases, wanted);; i = (i + 1) & (cases->slot_count - 1)) {
         uint32_t *slot = &cases->slots[i];
-        if (*slot == NO_CASE || memcmp(&cases->items[*slot], wanted, sizeof *wanted) == 0) {
+        if (!*slot || memcmp(&cases->items[*slot - 1], wanted, sizeof *wanted) == 0) {
             return slot;
         }
     }
 }
 
-uint32_t cases_find(const Cases *cases, const LosingBoard *board, Goal goal) {
-    Case wanted = case_of(board, goal);
-    return cases->count ? *slot_of(cases, &wanted) : NO_CASE;
+void cases_prefetch(const Cases *cases, const LosingBoard *board) {
+    Case wanted = case_of(board, (Goal){0});
+    __builtin_prefetch(&cases->slots[first_slot(cases, &wanted)]);
 }
 
-static bool grow_slots(Cases *cases) {
-    size_t count = cases->slot_count ? 2 * cases->slot_count : FIRST_SLOTS;
-    uint32_t *slots = reallocarray(cases->slots, count, sizeof *slots);
-    if (!slots) {
-        return false;
+uint32_t cases_find(const Cases *cases, const LosingBoard *board, Goal goal) {
+    Case wanted = case_of(board, goal);
+    return cases->count ? *slot_of(cases, &wanted) - 1 : NO_CASE;
+}
+
+bool cases_expect(Cases *cases, size_t count, Error *error) {
+    size_t slot_count = cases->slot_count ? cases->slot_count : FIRST_SLOTS;
+    while (slot_count < 2 * count) {
+        slot_count *= 2;
     }
-    cases->slots = memset(slots, 0xff, count * sizeof *slots);
-    cases->slot_count = count;
+    if (slot_count == cases->slot_count) {
+        return true;
+    }
+    uint32_t *slots = pages_new(slot_count * sizeof *slots);
+    if (!slots) {
+        return FAIL_MEMORY(error);
+    }
+    pages_free(cases->slots, cases->slot_count * sizeof *slots);
+    cases->slots = slots;
+    cases->slot_count = slot_count;
     for (uint32_t number = 0; number < cases->count; number++) {
         size_t i = first_slot(cases, &cases->items[number]);
-        while (slots[i] != NO_CASE) {
-            i = (i + 1) & (count - 1);
+        while (slots[i]) {
+            i = (i + 1) & (slot_count - 1);
         }
-        slots[i] = number;
+        slots[i] = number + 1;
     }
     return true;
 }
@@ -107,13 +120,16 @@ bool cases_add(Cases *cases, const LosingBoard *board, Goal goal, uint32_t *numb
         return FAIL(error, "a proof holds at most %d positions", MAX_PROOF_NODES);
     }
     Case *items = array_reserve(cases->items, &cases->capacity, cases->count + 1, sizeof *items);
-    cases->items = items ? items : cases->items;
-    if (!items || (cases->count >= cases->slot_count / 2 && !grow_slots(cases))) {
+    if (!items) {
         return FAIL_MEMORY(error);
+    }
+    cases->items = items;
+    if (!cases_expect(cases, cases->count + 1, error)) {
+        return false;
     }
     items[cases->count] = case_of(board, goal);
     uint32_t *slot = slot_of(cases, &items[cases->count]);
-    *slot = *slot == NO_CASE ? cases->count++ : *slot;
-    *number = *slot;
+    *slot = *slot ? *slot : ++cases->count;
+    *number = *slot - 1;
     return true;
 }

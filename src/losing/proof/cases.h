@@ -16,14 +16,20 @@ typedef struct Cases {
     Case *items;
     uint32_t count;
     size_t capacity;
-    uint32_t *slots;
+    uint32_t *slots; // each is a case's number plus one, so that an empty 0 gives NO_CASE
     size_t slot_count;
 } Cases;
 
 void cases_free(Cases *cases);
 
+// Says that the position will soon be looked for, in a set that is not empty.
+void cases_prefetch(const Cases *cases, const LosingBoard *board);
+
 // The case's number, or NO_CASE.
 uint32_t cases_find(const Cases *cases, const LosingBoard *board, Goal goal);
+
+// Makes room for so many cases in all, which saves sorting them anew as the set grows.
+bool cases_expect(Cases *cases, size_t count, Error *error);
 
 // Finds the case, or gives it the next number.
 bool cases_add(Cases *cases, const LosingBoard *board, Goal goal, uint32_t *number, Error *error);

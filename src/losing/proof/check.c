@@ -89,23 +89,38 @@ static bool check_case(Checker *checker, uint32_t number) {
     proof->nodes[number] = (ProofNode){first, (uint16_t)listed.count};
     for (int i = 0; i < listed.count; i++) {
         LosingBoard next = losing_board_after(&board, listed.moves[i]);
-        if (!cases_add(&proof->cases, &next, goal, &proof->targets[first + i], checker->error)) {
-            return false;
-        }
+        cases_prefetch(&proof->cases, &next);
     }
     return listed.count || check_leaf(checker, number, &board, goal);
 }
 
-static bool check_cases(Checker *checker) {
+static bool add_targets(const Checker *checker, uint32_t number) {
     Proof *proof = checker->proof;
-    for (uint32_t number = 0; number < proof->cases.count; number++) {
+    const ProofNode *node = &proof->nodes[number];
+    LosingBoard board = cases_board(&proof->cases, number);
+    Goal goal = cases_goal(&proof->cases, number);
+    for (uint32_t i = node->first_move; i < node->first_move + node->move_count; i++) {
+        LosingBoard next = losing_board_after(&board, proof->text.moves[i]);
+        if (!cases_add(&proof->cases, &next, goal, &proof->targets[i], checker->error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Targets are added a few cases late, by when their memory has arrived.
+static bool check_cases(Checker *checker) {
+    enum { LAG = 8 };
+    Proof *proof = checker->proof;
+    for (uint32_t checked = 0, added = 0; added < proof->cases.count;) {
         ProofNode *nodes =
-            array_reserve(proof->nodes, &checker->node_capacity, number + 1, sizeof *nodes);
+            array_reserve(proof->nodes, &checker->node_capacity, checked + 1, sizeof *nodes);
         if (!nodes) {
             return FAIL_MEMORY(checker->error);
         }
         proof->nodes = nodes;
-        if (!check_case(checker, number)) {
+        bool may_check = checked < proof->cases.count && checked < added + LAG;
+        if (may_check ? !check_case(checker, checked++) : !add_targets(checker, added++)) {
             return false;
         }
     }
@@ -290,6 +305,10 @@ static bool check_all(Checker *checker, Tables *tables) {
     proof->targets = calloc(proof->text.length + 1, sizeof *proof->targets);
     if (!proof->targets) {
         return FAIL_MEMORY(checker->error);
+    }
+    // A case takes two words at least: the move to it, and the 0 after its own moves.
+    if (!cases_expect(&proof->cases, proof->text.length / 2, checker->error)) {
+        return false;
     }
     for (int i = 0; i < proof->text.claim_count; i++) {
         if (!add_claim(checker, &proof->text.claims[i])) {
