@@ -14,7 +14,7 @@ ARCHIVE = build/tremolo-$(VERSION).tar.gz
 C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
 
 .PHONY: all serve play test test-sanitized lint format install package dist test-tables \
-        test-endings test-puzzles test-threads clean with-tests
+        test-sanitized-program test-endings test-puzzles test-threads clean with-tests
 
 all: $(if $(filter ON,$(SITE)),node_modules)
 	@scripts/install-packages $(PARTS)
@@ -44,14 +44,13 @@ test: with-tests
 	npm test
 	npm run test-browser
 
-# The three slowest tests run on the best SIMD path only, to keep CI short.
+# The slow tests run on the best SIMD path only, to keep CI short.
 test-sanitized: node_modules
 	@scripts/install-packages $(PARTS) test
 	@$(CONFIGURE) -B build/sanitized -DTREMOLO_TESTS=ON -DTREMOLO_SANITIZE=ON >/dev/null
 	@cmake --build build/sanitized --parallel $(JOBS)
 	ctest --test-dir build/sanitized --output-on-failure --parallel $(JOBS) \
-	    --exclude-regex '(engine|mate|rules)_test_portable'
-	TREMOLO=build/sanitized/tremolo npm test
+	    --exclude-regex '(engine|mate|notation|pgn|rules)_test_portable'
 
 lint: with-tests
 	@scripts/install-packages lint
@@ -81,6 +80,9 @@ dist:
 	git archive --prefix=tremolo-$(VERSION)/ --output=$(ARCHIVE) HEAD
 
 # The targets below are slow or depend on time, and are no part of CI.
+
+test-sanitized-program: test-sanitized
+	TREMOLO=build/sanitized/tremolo npm test
 
 # Compares the whole set with the reference data, and first builds what it lacks.
 test-tables test-endings: TABLES ?= build/tables

@@ -4,7 +4,12 @@
 
 #include <stdbool.h>
 
+// Forced inlining nearly doubles the time that a sanitized build takes.
+#ifdef __SANITIZE_ADDRESS__
+#define ALWAYS_INLINE static inline
+#else
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#endif
 
 enum { CACHE_LINE = 64 };
 
