@@ -16,15 +16,8 @@ function flag_entry(line,    flag, name) {
            literal(line)
 }
 
-function print_flags(command, are_common,    i) {
-    for (i = 1; i <= flag_count[command]; i++) {
-        if ((takers[flags[command, i]] == count) == are_common) print flags[command, i]
-    }
-}
-
 function print_command(command) {
-    print ".SS \"" literal(usage[command]) "\"\n" literal(summary[command]) "."
-    print_flags(command, 0)
+    print ".SS \"" literal(usage[command]) "\"\n" literal(summary[command]) "." flags[command]
     print ".PP\n.EX" examples[command] "\n.EE"
 }
 
@@ -38,7 +31,7 @@ NR == FNR {
     } else if (section == "Usage:" && NF) {
         summary[count] = $0
     } else if (section == "Application Options:" && NF) {
-        takers[flags[count, ++flag_count[count]] = flag_entry($0)]++
+        flags[count] = flags[count] "\n" flag_entry($0)
     } else if (section == "Example:" && NF) {
         examples[count] = examples[count] "\n" literal("$ " substr($0, 3))
     }
@@ -46,5 +39,4 @@ NR == FNR {
 }
 
 /^@COMMANDS@$/ { for (command = 1; command <= count; command++) print_command(command); next }
-/^@COMMON_FLAGS@$/ { print_flags(1, 1); next }
 { sub(/@VERSION@/, version); print }

@@ -145,7 +145,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
         .level = MAX_LEVEL,
     };
     if (!flag_number("lines", lines_flag, 1, MAX_LINES, &task.request.lines, error) ||
-        !flag_number("depth", depth_flag, 1, MATE_RANGE, &task.request.depth, error) ||
+        !flag_number("depth", depth_flag, 1, MAX_SEARCH_DEPTH, &task.request.depth, error) ||
         !flag_number("level", level_flag, 1, MAX_LEVEL, &task.level, error) ||
         !check_usage(flags, error)) {
         return EXIT_BAD_USAGE;

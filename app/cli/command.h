@@ -5,12 +5,15 @@
 
 typedef enum ExitStatus { EXIT_DONE = 0, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 } ExitStatus;
 
+#define POSITION_FLAGS "fen antichess960 moves language"
+
 typedef struct Command {
     const char *name;
     const char *operands; // as the help shows them; NULL if it takes none
     const char *summary;
     const char *example;
     const GOptionEntry *own_flags; // or NULL
+    const char *idle_flags;        // common ones that it has no use for, parted by spaces; or NULL
 
     // A message left in `error` is printed.
     ExitStatus (*run)(const Flags *flags, Error *error);

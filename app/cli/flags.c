@@ -24,7 +24,7 @@ static const GOptionEntry ENTRIES[] = {
     TEXT_FLAG("language", &given.language, "Piece letters: english, italian or german", "NAME"),
     SWITCH_FLAG("no-ten-series", &given.no_ten_series, "No draw by ten series without a capture"),
     SWITCH_FLAG("json", &given.json, "Answer in JSON, one object a line"),
-    TEXT_FLAG("time", &given.time, "The time limit; in a game, for each turn", "SECONDS"),
+    TEXT_FLAG("time", &given.time, "The time limit; in play and serve, for each turn", "SECONDS"),
     TEXT_FLAG("nodes", &given.nodes, "A node limit, for a repeatable search", "N"),
     TEXT_FLAG("seed", &given.seed, "The seed of random choices", "N"),
     TEXT_FLAG("threads", &given.threads, "Threads to work with, or engines for serve", "N"),
@@ -34,8 +34,16 @@ static const GOptionEntry ENTRIES[] = {
     {NULL},
 };
 
-void flags_declare(GOptionContext *parser) {
-    g_option_context_add_main_entries(parser, ENTRIES, NULL);
+void flags_declare(GOptionContext *parser, const char *idle_flags) {
+    g_auto(GStrv) idle = g_strsplit(idle_flags ? idle_flags : "", " ", -1);
+    GOptionEntry entries[G_N_ELEMENTS(ENTRIES)];
+    memcpy(entries, ENTRIES, sizeof entries);
+    for (GOptionEntry *entry = entries; entry->long_name; entry++) {
+        if (g_strv_contains((const char *const *)idle, entry->long_name)) {
+            entry->flags = G_OPTION_FLAG_HIDDEN;
+        }
+    }
+    g_option_context_add_main_entries(parser, entries, NULL);
 }
 
 static bool flag_unsigned(const char *name, const char *text, uint64_t min, uint64_t max,
@@ -59,7 +67,9 @@ static bool read_time(const char *text, Microseconds *time, Error *error) {
     char *end;
     double seconds = g_ascii_strtod(text, &end);
     if (*end || !(seconds > 0 && seconds <= MAX_SECONDS)) {
-        return FAIL(error, "--time: expected seconds above 0, such as 2.5, not \"%.40s\"", text);
+        return FAIL(error,
+                    "--time: expected seconds above 0 and up to %d, such as 2.5, not \"%.40s\"",
+                    MAX_SECONDS, text);
     }
     *time = max_int64(1, (Microseconds)(seconds * SECOND));
     return true;

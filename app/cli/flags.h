@@ -36,8 +36,8 @@ typedef struct Flags {
     char **operands;
 } Flags;
 
-// Adds the common flags to a parser.
-void flags_declare(GOptionContext *parser);
+// Adds the common flags to a parser. Its help leaves out the `idle_flags` of a Command.
+void flags_declare(GOptionContext *parser, const char *idle_flags);
 
 // Checks and converts them, once the parser has run.
 bool flags_read(Flags *flags, Error *error);

@@ -54,7 +54,7 @@ static bool parse_flags(const Command *command, int argc, char **argv, Flags *fl
     if (command->own_flags) {
         g_option_context_add_main_entries(parser, command->own_flags, NULL);
     }
-    flags_declare(parser);
+    flags_declare(parser, command->idle_flags);
     GError *cause = NULL;
     if (!g_option_context_parse(parser, &argc, &argv, &cause)) {
         return FAIL_WITH(error, cause);

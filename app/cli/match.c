@@ -18,9 +18,6 @@ enum {
     USUAL_RANDOM_SERIES = 2,
     USUAL_RANDOM_PLIES = 4,
     NOT_CHOSEN = -1,
-    MAX_RANDOM_TURNS = 100,
-    MAX_DEPTH = 1000,
-    MAX_SPRT_ELO = 1000,
 };
 
 #define USUAL_ERROR_RATE 0.05
@@ -106,7 +103,7 @@ static bool read_pace(const Flags *flags, Pace *pace, Error *error) {
     pace->nodes = flags->nodes;
     int move_time = given.clock || given.depth || flags->nodes ? 0 : USUAL_MOVE_TIME_MS;
     return (!given.clock || read_clock(pace, error)) &&
-           flag_number("depth", given.depth, 1, MAX_DEPTH, &pace->depth, error) &&
+           flag_number("depth", given.depth, 1, MAX_SEARCH_DEPTH, &pace->depth, error) &&
            read_duration("movetime", given.move_time, 1, move_time, &pace->move_time, error) &&
            read_duration("grace", given.grace, 0, USUAL_GRACE_MS, &pace->grace, error) &&
            read_duration("timeout", given.timeout, 1, USUAL_TIMEOUT_MS, &pace->timeout, error);

@@ -124,5 +124,6 @@ const Command MATE_COMMAND = {
             SWITCH_FLAG("shortest", &shortest_flag, "Ask for the fewest moves"),
             {NULL},
         },
+    .idle_flags = "antichess960",
     .run = run,
 };

@@ -111,5 +111,6 @@ const Command PLAY_COMMAND = {
             SWITCH_FLAG("forget-start", &forgets_start, "Go back to the usual start position"),
             {NULL},
         },
+    .idle_flags = "json",
     .run = run,
 };

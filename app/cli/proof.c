@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "base/array.h"
+#include "cli/actions.h"
 #include "cli/command.h"
 #include "game/pgn_writer.h"
 #include "io/interrupt.h"
@@ -71,7 +72,7 @@ static void print_proof(const Flags *flags, const Proof *proof) {
            proof->cases.count, proof->table_leaves);
 }
 
-static bool step_verify(const Job *job, Error *error) {
+static bool do_verify(const Job *job, Error *error) {
     (void)error;
     print_proof(job->flags, job->inputs.proofs[0]);
     return true;
@@ -91,7 +92,7 @@ static bool print_game(const Job *job, const Game *game, Error *error) {
     return pgn != NULL;
 }
 
-static bool step_export(const Job *job, Error *error) {
+static bool do_export(const Job *job, Error *error) {
     const Proof *proof = job->inputs.proofs[0];
     Position start = claim_position(proof->text.claims);
     History history = {0};
@@ -112,7 +113,7 @@ static bool step_export(const Job *job, Error *error) {
     return is_done;
 }
 
-static bool step_merge(const Job *job, Error *error) {
+static bool do_merge(const Job *job, Error *error) {
     Proof *merged = proof_merge(proof_inputs_known(&job->inputs), job->inputs.tables, error);
     bool is_done = merged && proof_save(out_flag, merged, error);
     if (is_done) {
@@ -122,45 +123,40 @@ static bool step_merge(const Job *job, Error *error) {
     return is_done;
 }
 
-typedef struct ProofStep {
-    const char *name;
-    const char *usage;
-    bool (*run)(const Job *job, Error *error);
-} ProofStep;
+enum { VERIFY, EXPORT, MERGE };
 
-static const ProofStep STEPS[] = {
-    {"verify", "FILE", step_verify},
-    {"export", "FILE [--depth N]", step_export},
-    {"merge", "FILE... --out FILE", step_merge},
+static const Action ACTIONS[] = {
+    [VERIFY] = {"verify", "FILE", 1, 1},
+    [EXPORT] = {"export", "FILE [--depth N]", 1, 1},
+    [MERGE] = {"merge", "FILE... --out FILE", 1, ANY_OPERANDS, .writes = true},
+    {NULL},
 };
 
-static const ProofStep *choose_step(char **operands, Error *error) {
-    for (const ProofStep *step = STEPS; operands && step < STEPS + COUNT_OF(STEPS); step++) {
-        if (strcmp(operands[0], step->name) == 0) {
-            unsigned count = g_strv_length(operands + 1);
-            error_set(error, "usage: tremolo proof %s %s", step->name, step->usage);
-            bool fits = step->run == step_merge ? out_flag && count > 0 : !out_flag && count == 1;
-            return fits ? step : NULL;
-        }
-    }
-    error_set(error, "say what to do with a proof: verify, export or merge");
-    return NULL;
+static bool (*const RUNNERS[])(const Job *job, Error *error) = {
+    [VERIFY] = do_verify, [EXPORT] = do_export, [MERGE] = do_merge};
+
+static bool check_usage(const Flags *flags, int action, Error *error) {
+    return action == EXPORT || !flags_have_position(flags) ||
+           FAIL(error, "a position goes with export; %s takes the proof's own",
+                ACTIONS[action].name);
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
     Job job = {flags, .depth = MAX_COUNTER};
-    const ProofStep *step = choose_step(flags->operands, error);
-    if (!step || !flag_number("depth", depth_flag, 0, MAX_COUNTER, &job.depth, error)) {
+    int action = actions_choose("proof", ACTIONS, flags->operands, out_flag != NULL, error);
+    if (action == NO_ACTION || !check_usage(flags, action, error) ||
+        !flag_number("depth", depth_flag, 0, MAX_COUNTER, &job.depth, error)) {
         return EXIT_BAD_USAGE;
     }
     interrupt_ends_with("tremolo: stopped; the proofs are as they were, and the same command "
-                        "begins afresh\n");
+                        "begins afresh\n",
+                        flags->time);
     bool is_open = proof_inputs_open(&job.inputs, tables_flag, flags->operands + 1, error);
     if (!is_open && flags->json) {
         json_print(json_pack("{sb sn sn si so}", "valid", false, "fen", "verdict", "nodes", 0,
                              "error", json_text(error->message)));
     }
-    bool is_done = is_open && step->run(&job, error);
+    bool is_done = is_open && RUNNERS[action](&job, error);
     proof_inputs_close(&job.inputs);
     return exit_status_of(is_done);
 }
@@ -177,5 +173,6 @@ const Command PROOF_COMMAND = {
             TEXT_FLAG("out", &out_flag, "The merged proof", "FILE"),
             {NULL},
         },
+    .idle_flags = "no-ten-series nodes seed threads hash",
     .run = run,
 };

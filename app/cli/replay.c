@@ -150,5 +150,6 @@ const Command REPLAY_COMMAND = {
             ENCODING_FLAG(&file_flags.encoding),
             {NULL},
         },
+    .idle_flags = "moves nodes seed threads hash",
     .run = run,
 };

@@ -50,5 +50,6 @@ const Command SHOW_COMMAND = {
     .name = "show",
     .summary = "Show a position, its state and its legal moves",
     .example = "tremolo show --moves \"e3 b5\"",
+    .idle_flags = "time nodes seed threads hash",
     .run = run,
 };

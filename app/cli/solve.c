@@ -4,7 +4,7 @@
 #include "base/sealed.h"
 #include "cli/command.h"
 #include "core/rules.h"
-#include "io/interrupt.h"
+#include "io/diagnostics.h"
 #include "io/json.h"
 #include "io/proof_inputs.h"
 #include "io/solver_json.h"
@@ -46,14 +46,25 @@ static bool check_writable(const char *path, Error *error) {
     return !path || access(folder, W_OK) == 0 || FAIL_SYSTEM(error, path);
 }
 
+// An earlier search of the same position may have been far longer, so it keeps its file.
+static char *unused_checkpoint_path(const Position *position) {
+    g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "tremolo", NULL);
+    g_mkdir_with_parents(folder, 0700);
+    for (int number = 1;; number++) {
+        g_autofree char *path = g_strdup_printf("%s/%016" PRIx64 "-%d.checkpoint", folder,
+                                                position_key(position), number);
+        if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+            return g_steal_pointer(&path);
+        }
+    }
+}
+
 // An interrupted search is saved even if no file was named.
 static bool save_search(Solver *solver, const Run *run, bool is_interrupted, Error *error) {
     g_autofree char *path = g_strdup(checkpoint_flag);
     bool is_open = !solver_proof(solver);
     if (!path && is_interrupted && is_open) {
-        g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "tremolo", NULL);
-        g_mkdir_with_parents(folder, 0700);
-        path = g_strdup_printf("%s/%016" PRIx64 ".checkpoint", folder, position_key(run->position));
+        path = unused_checkpoint_path(run->position);
     }
     if (path && !solver_save(solver, path, error)) {
         return false;
@@ -70,7 +81,7 @@ static bool save_after_failure(Solver *solver, const Run *run) {
     Error error;
     if ((solver_proof(solver) || (run->coordinator && coordinator_jobs(run->coordinator) > 0)) &&
         !save_search(solver, run, true, &error)) {
-        fprintf(stderr, "tremolo: %s\n", error.message);
+        print_error("%s", error.message);
     }
     return false;
 }
@@ -92,7 +103,6 @@ static bool search(Solver *solver, const Run *run, Error *error) {
     // Files take a while to write.
     timed.time -= checkpoint_flag || proof_flag ? min_int64(timed.time / 10, 2 * SECOND) : 0;
     const Stop *stop = flags_stop(&timed);
-    termination_stops();
     uint64_t first_node = solver_report(solver)->nodes;
     if (!solver_solve(solver, stop, timed.nodes, error) || !save_proof(solver, error)) {
         return save_after_failure(solver, run);
@@ -179,5 +189,6 @@ const Command SOLVE_COMMAND = {
             SWITCH_FLAG("shorten", &shorten_flag, "Spend the remaining time on a shorter win"),
             {NULL},
         },
+    .idle_flags = "no-ten-series seed",
     .run = run,
 };

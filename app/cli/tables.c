@@ -1,6 +1,7 @@
 #include <glib/gstdio.h>
 
 #include "base/sealed.h"
+#include "cli/actions.h"
 #include "cli/command.h"
 #include "cli/tables_probe.h"
 #include "core/rules.h"
@@ -128,38 +129,47 @@ static ExitStatus run_job(const Flags *flags, const char *folder, bool builds, E
     return exit_status_of((builds ? build : verify)(flags, &job, error));
 }
 
-static bool check_usage(const Flags *flags, Error *error) {
-    static const char *const ACTIONS[] = {"build", "verify", "probe", NULL};
-    if (!flags->operands || !g_strv_contains(ACTIONS, flags->operands[0])) {
-        return FAIL(error, "say what to do with the tables: build, verify or probe");
-    }
+enum { BUILD, VERIFY, PROBE };
+
+static const Action ACTIONS[] = {
+    [BUILD] = {"build", "[ENDING...]", 0, ANY_OPERANDS},
+    [VERIFY] = {"verify", "[ENDING...]", 0, ANY_OPERANDS},
+    [PROBE] = {"probe", "--fen FEN, or --file FILE", 0, 0},
+    {NULL},
+};
+
+static bool check_usage(const Flags *flags, int action, Error *error) {
     if (flags->rules && flags->rules->has_series) {
         return FAIL(error, "only Losing Chess has endgame tables");
     }
-    const char *action = flags->operands[0];
-    if (from_flag && strcmp(action, "verify") != 0) {
-        return FAIL(error, "--from: it goes with verify");
+    if (action != PROBE && (flags_have_position(flags) || file_flag)) {
+        return FAIL(error, "positions go with probe; %s takes --men, or endings such as KRvN",
+                    ACTIONS[action].name);
     }
-    if (strcmp(action, "probe") != 0) {
-        return (!flags_have_position(flags) && !file_flag) ||
-               FAIL(error, "positions go with probe; %s takes --men, or endings such as KRvN",
-                    action);
+    if (action == PROBE && (men_flag || flags_have_position(flags) == (file_flag != NULL))) {
+        return FAIL(error, "usage: tremolo tables probe %s", ACTIONS[PROBE].usage);
     }
-    if (flags->operands[1] || men_flag || flags_have_position(flags) == (file_flag != NULL)) {
-        return FAIL(error, "usage: tremolo tables probe --fen FEN, or --file FILE");
+    return !from_flag || action == VERIFY || file_flag ||
+           FAIL(error, "--from: it goes with verify, or with probe --file");
+}
+
+static ExitStatus run_probe(const Flags *flags, const char *folder, Error *error) {
+    FenFile file = {file_flag, encoding_flag, .first_line = 1};
+    if (!input_check_encoding(encoding_flag, error) ||
+        !flag_number("from", from_flag, 1, INT_MAX, &file.first_line, error)) {
+        return EXIT_BAD_USAGE;
     }
-    return input_check_encoding(encoding_flag, error);
+    return exit_status_of(probe_positions(flags, folder, file, error));
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
-    if (!check_usage(flags, error)) {
+    int action = actions_choose("tables", ACTIONS, flags->operands, false, error);
+    if (action == NO_ACTION || !check_usage(flags, action, error)) {
         return EXIT_BAD_USAGE;
     }
-    const char *action = flags->operands[0];
     g_autofree char *folder = tables_folder(dir_flag);
-    return strcmp(action, "probe") == 0
-               ? exit_status_of(probe_positions(flags, folder, file_flag, encoding_flag, error))
-               : run_job(flags, folder, strcmp(action, "build") == 0, error);
+    return action == PROBE ? run_probe(flags, folder, error)
+                           : run_job(flags, folder, action == BUILD, error);
 }
 
 const Command TABLES_COMMAND = {
@@ -172,10 +182,11 @@ const Command TABLES_COMMAND = {
         (const GOptionEntry[]){
             TEXT_FLAG("dir", &dir_flag, "The tables' folder (in your data directory)", "DIR"),
             TEXT_FLAG("men", &men_flag, "Build or verify all endings of up to so many (4)", "N"),
-            TEXT_FLAG("from", &from_flag, "Go on with a verification that was stopped", "ENDING"),
+            TEXT_FLAG("from", &from_flag, "Go on where verify or probe was stopped", "PLACE"),
             TEXT_FLAG("file", &file_flag, "Probe each FEN of a file; - is standard input", "FILE"),
             TEXT_FLAG("encoding", &encoding_flag, "Its encoding, if it is not UTF-8", "NAME"),
             {NULL},
         },
+    .idle_flags = "no-ten-series nodes seed",
     .run = run,
 };

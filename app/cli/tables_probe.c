@@ -11,7 +11,8 @@
 typedef struct Prober {
     const Flags *flags;
     Tables *tables;
-    const char *path; // or NULL
+    FenFile file;
+    long next_line; // to go on from
     bool has_fens;
     bool has_failed;
 } Prober;
@@ -60,7 +61,7 @@ static bool print_plain(const Prober *prober, const Position *position, TableVal
     if (!print_line("; best move", position, &best, 1, error)) {
         return false;
     }
-    for (int i = 0; !prober->path && i < ranked->count; i++) {
+    for (int i = 0; !prober->file.path && i < ranked->count; i++) {
         Move move = losing_move_unpack(ranked->moves[i].move);
         fputs("  ", stdout);
         print_value(ranked->moves[i].value, position->clock);
@@ -86,7 +87,7 @@ static bool probe(const Prober *prober, const Position *position, Error *error) 
 
 static void report_line(const Prober *prober, long number, Error *error) {
     error_locate(error, "line %ld", number);
-    print_error("%s: %s", prober->path, error->message);
+    print_error("%s: %s", prober->file.path, error->message);
     if (prober->flags->json) {
         json_print(json_pack("{so}", "error", json_text(error->message)));
     }
@@ -95,9 +96,10 @@ static void report_line(const Prober *prober, long number, Error *error) {
 static bool probe_line(void *context, const char *text, long number, Error *error) {
     (void)error;
     Prober *prober = context;
-    if (fen_list_is_comment(text)) {
+    if (number < prober->next_line || fen_list_is_comment(text)) {
         return true;
     }
+    prober->next_line = number + 1;
     prober->has_fens = true;
     Position position;
     Error fault;
@@ -109,11 +111,20 @@ static bool probe_line(void *context, const char *text, long number, Error *erro
     return true;
 }
 
-static bool probe_file(Prober *prober, const char *encoding, Error *error) {
-    if (!lines_visit(prober->path, encoding, probe_line, prober, error)) {
-        return FAIL_AT(error, "%s", prober->path);
+static bool probe_file(Prober *prober, Error *error) {
+    const FenFile *file = &prober->file;
+    const Stop *stop = flags_stop(prober->flags);
+    if (!lines_visit(file->path, file->encoding, stop, probe_line, prober, error)) {
+        if (stop_is_due(stop)) {
+            error_set(error, "stopped; to go on, use --from %ld", prober->next_line);
+        }
+        return FAIL_AT(error, "%s", file->path);
     }
-    return prober->has_fens ? !prober->has_failed : FAIL(error, "%s holds no FEN", prober->path);
+    if (!prober->has_fens) {
+        return FAIL(error, "%s holds no FEN%s", file->path,
+                    file->first_line > 1 ? " from that line on" : "");
+    }
+    return !prober->has_failed;
 }
 
 static bool probe_flags(const Prober *prober, Error *error) {
@@ -124,12 +135,10 @@ static bool probe_flags(const Prober *prober, Error *error) {
     return is_found;
 }
 
-bool probe_positions(const Flags *flags, const char *folder, const char *path, const char *encoding,
-                     Error *error) {
+bool probe_positions(const Flags *flags, const char *folder, FenFile file, Error *error) {
     Tables *tables = tables_open(folder, flags_hash_mb(flags, USUAL_TABLE_CACHE_MB), error);
-    Prober prober = {flags, tables, path};
-    bool is_done =
-        tables && (path ? probe_file(&prober, encoding, error) : probe_flags(&prober, error));
+    Prober prober = {flags, tables, file, file.first_line};
+    bool is_done = tables && (file.path ? probe_file(&prober, error) : probe_flags(&prober, error));
     tables_close(tables);
     return is_done;
 }

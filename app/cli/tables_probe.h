@@ -2,7 +2,12 @@
 
 #include "cli/flags.h"
 
-// Prints the value of the flags' position or, unless `path` is NULL, of each FEN in that file. A
-// bad line is reported, and fails the whole without ending it.
-bool probe_positions(const Flags *flags, const char *folder, const char *path, const char *encoding,
-                     Error *error);
+typedef struct FenFile {
+    const char *path; // or NULL
+    const char *encoding;
+    int first_line;
+} FenFile;
+
+// Prints the value of the flags' position or, if the file has a path, of each FEN in it. A bad line
+// is reported, and fails the whole without ending it.
+bool probe_positions(const Flags *flags, const char *folder, FenFile file, Error *error);

@@ -1,6 +1,6 @@
 #include <glib/gstdio.h>
 
-#include "base/array.h"
+#include "cli/actions.h"
 #include "cli/command.h"
 #include "core/rules.h"
 #include "io/json.h"
@@ -27,7 +27,7 @@ static char *cluster_flag;
 typedef struct Training {
     const Flags *flags;
     const Stop *stop;
-    char **operands; // after the step's name
+    char **operands; // after the action's name
     int positions;
     int epochs;
     int generations;
@@ -140,7 +140,7 @@ static bool breed(Training *training, int generation, Error *error) {
            fit(training, (char **)data->pdata, parent, network, error);
 }
 
-static bool step_all(Training *training, Error *error) {
+static bool do_all(Training *training, Error *error) {
     if (g_mkdir_with_parents(out_flag, 0777) != 0) {
         return FAIL_SYSTEM(error, out_flag);
     }
@@ -152,63 +152,51 @@ static bool step_all(Training *training, Error *error) {
     return true;
 }
 
-static bool step_play(Training *training, Error *error) {
+static bool do_play(Training *training, Error *error) {
     return play(training, network_load(network_flag, error), out_flag, training->flags->seed,
                 error);
 }
 
-static bool step_fit(Training *training, Error *error) {
+static bool do_fit(Training *training, Error *error) {
     return check_is_network_or_absent(out_flag, error) &&
            fit(training, training->operands, network_flag, out_flag, error);
 }
 
-static bool step_export(Training *training, Error *error) {
+static bool do_export(Training *training, Error *error) {
     return check_is_network_or_absent(out_flag, error) &&
            fit_export(training->operands[0], out_flag, error);
 }
 
-typedef struct TrainStep {
-    const char *name;
-    const char *usage;
-    unsigned least_operands;
-    unsigned most_operands;
-    bool (*run)(Training *training, Error *error);
-} TrainStep;
+enum { ALL, PLAY, FIT, EXPORT };
 
-static const TrainStep STEPS[] = {
-    {"all", "--out FOLDER", 0, 0, step_all},
-    {"play", "--out DATA", 0, 0, step_play},
-    {"fit", "DATA... --out NETWORK", 1, G_MAXUINT, step_fit},
-    {"export", "CHECKPOINT --out NETWORK", 1, 1, step_export},
+static const Action ACTIONS[] = {
+    [ALL] = {"all", "--out FOLDER", 0, 0, .writes = true},
+    [PLAY] = {"play", "--out DATA", 0, 0, .writes = true},
+    [FIT] = {"fit", "DATA... --out NETWORK", 1, ANY_OPERANDS, .writes = true},
+    [EXPORT] = {"export", "CHECKPOINT --out NETWORK", 1, 1, .writes = true},
+    {NULL},
 };
 
-static const TrainStep *choose_step(char **operands, Error *error) {
-    for (const TrainStep *step = STEPS; operands && step < STEPS + COUNT_OF(STEPS); step++) {
-        if (strcmp(operands[0], step->name) == 0) {
-            unsigned count = g_strv_length(operands + 1);
-            error_set(error, "usage: tremolo train %s %s", step->name, step->usage);
-            return out_flag && count >= step->least_operands && count <= step->most_operands ? step
-                                                                                             : NULL;
-        }
-    }
-    error_set(error, "name a step of training: all, play, fit or export");
-    return NULL;
-}
+static bool (*const RUNNERS[])(Training *training, Error *error) = {
+    [ALL] = do_all, [PLAY] = do_play, [FIT] = do_fit, [EXPORT] = do_export};
 
-static bool check_usage(const Flags *flags, const TrainStep *step, Error *error) {
+static bool check_usage(const Flags *flags, int action, Error *error) {
     if (flags->rules && flags->rules->has_series) {
         return FAIL(error, "only Losing Chess has a network to train");
     }
     if (flags_have_position(flags)) {
         return FAIL(error, "train takes no position; its games have openings of their own");
     }
-    return !cluster_flag || step->run == step_all || step->run == step_play ||
+    if (flags->nodes > MAX_SELF_PLAY_NODES) {
+        return FAIL(error, "--nodes: self-play takes at most %d a move", MAX_SELF_PLAY_NODES);
+    }
+    return !cluster_flag || action == ALL || action == PLAY ||
            FAIL(error, "--cluster: it goes with all or play");
 }
 
-static void print_answer(const Training *training, const TrainStep *step) {
+static void print_answer(const Training *training, int action) {
     g_autofree char *written =
-        step->run == step_all ? generation_path(training->generations, "nnue") : g_strdup(out_flag);
+        action == ALL ? generation_path(training->generations, "nnue") : g_strdup(out_flag);
     if (training->flags->json) {
         json_t *answer = json_pack("{so}", "file", json_text(written));
         coordinator_add_json(training->coordinator, answer);
@@ -221,10 +209,10 @@ static void print_answer(const Training *training, const TrainStep *step) {
 static ExitStatus run(const Flags *flags, Error *error) {
     Training training = {flags, .positions = USUAL_POSITIONS, .epochs = USUAL_EPOCHS,
                          .generations = USUAL_GENERATIONS, .reported = clock_now()};
-    const TrainStep *step = choose_step(flags->operands, error);
-    if (!step || !check_usage(flags, step, error) ||
-        !flag_number("positions", positions_flag, step->run == step_all ? LEAST_FIT_SAMPLES : 1,
-                     INT32_MAX, &training.positions, error) ||
+    int action = actions_choose("train", ACTIONS, flags->operands, out_flag != NULL, error);
+    if (action == NO_ACTION || !check_usage(flags, action, error) ||
+        !flag_number("positions", positions_flag, action == ALL ? LEAST_FIT_SAMPLES : 1, INT32_MAX,
+                     &training.positions, error) ||
         !flag_number("epochs", epochs_flag, 1, MAX_COUNTER, &training.epochs, error) ||
         !flag_number("generations", generations_flag, 1, MAX_COUNTER, &training.generations,
                      error) ||
@@ -233,9 +221,9 @@ static ExitStatus run(const Flags *flags, Error *error) {
     }
     training.operands = flags->operands + 1;
     training.stop = flags_stop(flags);
-    bool is_done = step->run(&training, error);
+    bool is_done = RUNNERS[action](&training, error);
     if (is_done) {
-        print_answer(&training, step);
+        print_answer(&training, action);
     }
     coordinator_close(training.coordinator);
     return exit_status_of(is_done);
@@ -258,5 +246,6 @@ const Command TRAIN_COMMAND = {
                       "HOST:PORT"),
             {NULL},
         },
+    .idle_flags = POSITION_FLAGS " no-ten-series hash",
     .run = run,
 };

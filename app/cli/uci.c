@@ -21,5 +21,6 @@ const Command UCI_COMMAND = {
     .name = "uci",
     .summary = "Speak the UCI engine protocol",
     .example = "printf 'position startpos moves e2e3\\ngo movetime 500\\n' | tremolo uci",
+    .idle_flags = POSITION_FLAGS " json time",
     .run = run,
 };

@@ -11,6 +11,10 @@ static ExitStatus run(const Flags *flags, Error *error) {
         error_set(error, "name the job server, as in --cluster localhost:4730");
         return EXIT_BAD_USAGE;
     }
+    if (flags_have_position(flags)) {
+        error_set(error, "a worker gets its positions from the coordinator");
+        return EXIT_BAD_USAGE;
+    }
     WorkerSetup setup = {.threads = flags_threads_or_cores(flags),
                          .hash_mb = flags_hash_mb(flags, USUAL_SOLVER_HASH_MB),
                          .stop = flags_stop(flags)};
@@ -35,5 +39,6 @@ const Command WORKER_COMMAND = {
             TEXT_FLAG("tables", &tables_flag, "The endgame tables, or none", "DIR|none"),
             {NULL},
         },
+    .idle_flags = POSITION_FLAGS " variant no-ten-series json nodes seed",
     .run = run,
 };

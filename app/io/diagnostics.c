@@ -3,11 +3,14 @@
 #include <glib.h>
 #include <stdio.h>
 
+#include "base/words.h"
+
 static void print_labelled(const char *label, const char *format, va_list arguments) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     Error plain;
     error_set(&plain, "%s", text);
-    fprintf(stderr, "tremolo: %s%s\n", label, plain.message);
+    fprintf(stderr, "tremolo: %s%s%s\n", label, plain.message,
+            g_utf8_validate(text, -1, NULL) ? "" : ENCODING_ADVICE);
 }
 
 void print_error(const char *format, ...) {

@@ -1,7 +1,9 @@
 #include "io/interrupt.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 static Stop *_Atomic target;
@@ -26,13 +28,17 @@ void termination_stops(void) {
 }
 
 static void end_with_last_words(int signal_number) {
+    (void)signal_number;
     const char *line = last_words;
     (void)!write(STDERR_FILENO, line, strlen(line));
-    raise(signal_number);
+    _exit(EXIT_FAILURE);
 }
 
-void interrupt_ends_with(const char *line) {
+void interrupt_ends_with(const char *line, Microseconds time) {
     last_words = line;
-    struct sigaction action = {.sa_handler = end_with_last_words, .sa_flags = (int)SA_RESETHAND};
+    struct sigaction action = {.sa_handler = end_with_last_words};
     sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGALRM, &action, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {time / SECOND, time % SECOND}}, NULL);
 }

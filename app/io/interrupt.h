@@ -8,5 +8,6 @@ void interrupt_stops(Stop *stop);
 // Makes SIGTERM request the same stop.
 void termination_stops(void);
 
-// For work that has nothing to save: Ctrl-C prints a line on standard error, and ends the program.
-void interrupt_ends_with(const char *line);
+// For work that has nothing to save: Ctrl-C, SIGTERM or the end of `time`, unless that is 0, prints
+// a line on standard error and ends the program as a failure.
+void interrupt_ends_with(const char *line, Microseconds time);

@@ -99,6 +99,9 @@ static bool visit_all(LineReader *reader, LineVisitor *visit, void *context, Err
     g_autoptr(GString) line = g_string_new("");
     LineStatus status;
     for (long number = 1; (status = lines_next(reader, line, error)) != LINE_END; number++) {
+        if (reader->input.stop && stop_is_due(reader->input.stop)) {
+            return FAIL(error, "stopped");
+        }
         if (reader->has_met_nul) {
             return FAIL(error, "line %ld: " NUL_IN_TEXT, number);
         }
@@ -111,10 +114,14 @@ static bool visit_all(LineReader *reader, LineVisitor *visit, void *context, Err
     return true;
 }
 
-bool lines_visit(const char *path, const char *encoding, LineVisitor *visit, void *context,
-                 Error *error) {
+bool lines_visit(const char *path, const char *encoding, const Stop *stop, LineVisitor *visit,
+                 void *context, Error *error) {
     LineReader *reader = lines_open(path, encoding, error);
-    bool is_read = reader && visit_all(reader, visit, context, error);
-    g_clear_pointer(&reader, lines_close);
+    if (!reader) {
+        return false;
+    }
+    reader->input.stop = stop;
+    bool is_read = visit_all(reader, visit, context, error);
+    lines_close(reader);
     return is_read;
 }

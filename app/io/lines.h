@@ -23,6 +23,6 @@ bool lines_arrive(const LineReader *reader, Microseconds patience);
 typedef bool LineVisitor(void *context, const char *text, long number, Error *error);
 
 // Visits each line of a text file but the blank ones, up to the first failure, whose error names
-// the line.
-bool lines_visit(const char *path, const char *encoding, LineVisitor *visit, void *context,
-                 Error *error);
+// the line. `stop` may be NULL; when it is due, that is a failure too.
+bool lines_visit(const char *path, const char *encoding, const Stop *stop, LineVisitor *visit,
+                 void *context, Error *error);

@@ -181,6 +181,6 @@ static bool read_line(void *context, const char *text, long number, Error *error
 
 bool puzzle_file_read(const char *path, const char *encoding, PuzzleSet *set, Error *error) {
     Reading reading = {set};
-    return lines_visit(path, encoding, read_line, &reading, error) &&
+    return lines_visit(path, encoding, NULL, read_line, &reading, error) &&
            (reading.has_header || FAIL(error, "it is empty"));
 }

@@ -20,7 +20,7 @@ bool play_job_read(const Message *message, PlayJob *job, Network **network, Erro
     json_int_t batches;
     if (!message_unpack(message, error, "{sIsIsI}", "nodes", &nodes, "positions", &positions,
                         "batches", &batches) ||
-        !message_check_range("nodes", nodes, 1, INT64_MAX, error) ||
+        !message_check_range("nodes", nodes, 1, MAX_SELF_PLAY_NODES, error) ||
         !message_check_range("positions", positions, 1, FULL_BATCH, error) ||
         !message_check_range("batches", batches, 1, MAX_THREADS, error)) {
         return false;

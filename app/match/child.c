@@ -11,8 +11,7 @@
 #endif
 
 #include "base/numbers.h"
-
-enum { MAX_LINE = 1 << 16 };
+#include "core/limits.h"
 
 #define TIME_TO_EXIT (200 * MILLISECOND)
 #define TIME_BETWEEN_LOOKS (50 * MILLISECOND) // at the stop
@@ -26,7 +25,7 @@ struct Child {
     bool is_in_long_line;
     size_t taken; // of the bytes heard
     size_t heard;
-    char buffer[MAX_LINE];
+    char buffer[MAX_ENGINE_LINE];
 };
 
 // In a group of its own, the child misses our Ctrl-C and can be killed along with its children.
@@ -77,11 +76,12 @@ static bool listen_once(Child *child) {
     child->heard -= child->taken;
     memmove(child->buffer, child->buffer + child->taken, child->heard);
     child->taken = 0;
-    if (child->heard == MAX_LINE) {
+    if (child->heard == MAX_ENGINE_LINE) {
         child->heard = 0;
         child->is_in_long_line = true;
     }
-    ssize_t count = read(child->output, child->buffer + child->heard, MAX_LINE - child->heard);
+    ssize_t count =
+        read(child->output, child->buffer + child->heard, MAX_ENGINE_LINE - child->heard);
     child->heard += (size_t)max_int64(count, 0);
     return count > 0 || (count < 0 && may_retry());
 }

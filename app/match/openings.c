@@ -95,7 +95,7 @@ bool openings_load(Openings *openings, const char *path, const char *encoding, E
     bool is_read =
         g_str_has_suffix(lower_case, ".pgn")
             ? pgn_file_visit(path, encoding, openings->rules, offer_game, &loading, error)
-            : lines_visit(path, encoding, offer_fen, &loading, error);
+            : lines_visit(path, encoding, NULL, offer_fen, &loading, error);
     if (!is_read) {
         return FAIL_AT(error, "%s", path);
     }

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "core/rules.h"
 
-enum { ENGINE_COUNT = 2, MAX_MATCH_GAMES = 1000000 };
+enum { ENGINE_COUNT = 2 };
 
 typedef struct EngineSettings {
     const char *command; // as it was typed

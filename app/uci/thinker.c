@@ -85,7 +85,7 @@ static EngineTask make_task(Thinker *thinker) {
     int mate = (int)limit_or_none(go, GO_MATE, MATE_RANGE);
     // A search for a mate must end when there is none. The extra plies make up for reductions.
     int depth_for_mate = mate ? 2 * mate + 4 : 0;
-    int depth = (int)limit_or_none(go, GO_DEPTH, MATE_RANGE);
+    int depth = (int)limit_or_none(go, GO_DEPTH, MAX_SEARCH_DEPTH);
     return (EngineTask){
         .request = {.history = &thinker->history,
                     .first_moves = go->search_moves.count ? &go->search_moves : NULL,

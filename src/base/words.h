@@ -9,6 +9,9 @@
 // Why a file with a NUL is refused.
 #define NUL_IN_TEXT "a NUL byte: this is not text, or it is UTF-16 and needs --encoding UTF-16"
 
+// Ends an error at a byte that other encodings use for a quote or a space.
+#define ENCODING_ADVICE "; a file that is not UTF-8 needs --encoding, such as cp1252"
+
 // A stretch of text that need not end with a NUL.
 typedef struct Word {
     const char *text;

@@ -3,28 +3,36 @@
 
 // The commands' and the library's.
 enum {
-    MAX_SERIES = 999,           // the longest series that is played
-    MAX_MOVES = 1860,           // legal moves in any position
-    MAX_COUNTER = 1000000,      // a FEN's clock or move number
-    MAX_GAME_MOVES = 1000000,   // with variations; 999 whole series take 499,500
-    MAX_GAME_TEXT = 64 << 20,   // bytes of tags and comments in one game
-    MAX_COMMENT = 1 << 20,      // bytes
-    MAX_TAG = 4096,             // bytes of a tag's name, and of its value
-    MAX_TAGS = 256,             // in one game
-    MAX_NAGS = 8,               // on one move
+    MAX_SERIES = 999,         // the longest series that is played
+    MAX_MOVES = 1860,         // legal moves in any position
+    MAX_COUNTER = 1000000,    // a FEN's clock or move number
+    MAX_GAME_MOVES = 1000000, // with variations; 999 whole series take 499,500
+    MAX_GAME_TEXT = 64 << 20, // bytes of tags and comments in one game
+    MAX_COMMENT = 1 << 20,    // bytes
+    MAX_TAG = 4096,           // bytes of a tag's name, and of its value
+    MAX_TAGS = 256,           // in one game
+    MAX_NAGS = 8,             // on one move
+    MAX_NAG = 255,
     MAX_NESTING = 256,          // variations within variations
     MAX_INPUT_LINE = 8 << 20,   // bytes of a command, or of a line of FENs or puzzles
     MAX_TIMED_GAMES = 10000,    // among which one analysis shares its time
     MAX_CROSS_CHECKS = 1000000, // positions examined to decide one position's early checks
     MAX_CROSS_CHECK_DEPTH = 400,
     MAX_PERFT_DEPTH = 64,
+    MAX_SEARCH_DEPTH = 1000,
     MAX_LINES = 256,             // of one analysis
     MAX_SOLUTIONS = 10000,       // of one mate problem
     MAX_SOLUTION_MOVES = 100000, // in all of them
     MAX_PUZZLES = 10000,         // in a set
+    MAX_SIDE_MOVES = 64,         // in a position of a puzzle, beside its solution
     MAX_PROOF_CLAIMS = 10000,    // positions that one proof is about
     MAX_PROOF_NODES = 500000000,
     MAX_PROOF_MOVES = 2000000000, // with one more for each node
+    MAX_MATCH_GAMES = 1000000,
+    MAX_RANDOM_TURNS = 100, // of an opening
+    MAX_SPRT_ELO = 1000,
+    MAX_ENGINE_LINE = 1 << 16,     // bytes, from an engine in a match
+    MAX_SELF_PLAY_NODES = 1000000, // for a move
     MAX_SECONDS = 1000000000,
     MAX_THREADS = 1024,
     MAX_HASH_MB = 1 << 20,

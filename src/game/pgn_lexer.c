@@ -5,7 +5,7 @@
 #include "notation/move_pattern.h"
 #include "notation/numbering.h"
 
-enum { MAX_WORD = 64, MAX_RESULT = 16, MAX_NAG = 255 };
+enum { MAX_WORD = 64, MAX_RESULT = 16 };
 
 typedef struct Symbol {
     const char *text;

@@ -117,8 +117,8 @@ static bool read_tag(PgnLexer *lexer) {
     pgn_advance(source, past_blanks(source, length));
     size_t quote = quote_length(source, 0, true);
     if (quote == 0) {
-        return FAIL(&lexer->fault, "the value of the tag %.40s is not in double quotes",
-                    lexer->name);
+        return FAIL(&lexer->fault, "the value of the tag %.40s is not in double quotes%s",
+                    lexer->name, pgn_peek(source, 0) > 0x7f ? ENCODING_ADVICE : "");
     }
     pgn_advance(source, quote);
     return read_value(lexer, quote > 1);

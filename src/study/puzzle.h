@@ -4,7 +4,7 @@
 #include "core/rules.h"
 #include "series/mate/line.h"
 
-enum { MAX_GRADE = 4, MAX_SIDE_MOVES = 64 };
+enum { MAX_GRADE = 4 };
 
 // Moves of the winner beside the solution's, each with the ply at which it could be played.
 typedef struct SideMoves {

@@ -44,3 +44,15 @@ test("a word processor's marks in a puzzle file are named", () => {
   assert.match(check(PUZZLES[0].replace(/"(\w+)"/g, '“$1”')), /line 1: .*straight quotes/);
   assert.match(check(PUZZLES[0].replace(' ', '\u00a0')), /line 1: .*no-break spaces/);
 });
+
+test('quotes and spaces of Windows-1252 are put down to the encoding', () => {
+  for (const [args, text] of [
+    [['replay'], '[Event \x93Club\x94]\n1. e3 *'],
+    [['replay'], '1.\xa0e3 b5 *'],
+    [['tables', 'probe', '--file'], FENS[0].replaceAll(' ', '\xa0')],
+  ]) {
+    const bytes = Buffer.from(text, 'latin1');
+    assert.match(read(args, bytes).stderr, /not UTF-8 needs --encoding/, text);
+    assert.equal(read(args, bytes, '--encoding=cp1252').status, 0, text);
+  }
+});

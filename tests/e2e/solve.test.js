@@ -126,3 +126,24 @@ test('a search goes on after kill -9, and after Ctrl-C', async () => {
     assert.ok(solve('--nodes=1', '--checkpoint', checkpoint).nodes > 1000);
   }
 });
+
+test('Ctrl-C never replaces the checkpoint of an earlier search', async () => {
+  const saved = [];
+  while (saved.length < 2) {
+    const search = startEndless('--moves=e3');
+    let messages = '';
+    search.stderr.on('data', (text) => (messages += text));
+    await once(search.stderr, 'data');
+    search.kill('SIGINT');
+    await once(search, 'close');
+    saved.push(messages.match(/--checkpoint '(.*)'/)[1]);
+  }
+  assert.notEqual(saved[0], saved[1]);
+  assert.ok(saved.every(existsSync));
+});
+
+test('a position is refused where it would not be checked', () => {
+  const { status, stderr } = run(['proof', 'verify', 'any.proof', '--moves=d4']);
+  assert.equal(status, 2);
+  assert.match(stderr, /a position goes with export/);
+});

@@ -86,12 +86,31 @@ test('a verification of tables goes on from an ending', () => {
   assert.match(stopped('--from=PvP'), /0 of 1 tables .* use --from PvP/);
 });
 
+test('a probe of a file stops after a whole line, and goes on from the next', async () => {
+  answer('tables', 'build', '--men=2');
+  const fens = ['8/8/8/8/2k5/8/8/R7 w - - 0 1', '8/8/8/2p5/8/2K5/8/8 w - - 0 1'];
+  const probe = ['tables', 'probe', '--file'];
+  const stopped = await interrupt([...probe, '-', '--json'], `# title\n${fens[0]}\n8/8`);
+  assert.equal(stopped.status, 1);
+  assert.equal(parseLines(stopped.stdout).length, 1);
+  assert.match(stopped.stderr, /stopped; to go on, use --from 3\n$/);
+  writeFileSync(join(scratch, 'two.fen'), ['# title', ...fens].join('\n'));
+  assert.equal(answer(...probe, 'two.fen', '--from=3').fen, fens[1]);
+  assert.match(run([...probe, 'two.fen', NO_TIME]).stderr, /use --from 1\n$/);
+});
+
 test('proof says that it has nothing to resume', async () => {
   execFileSync('mkfifo', [join(scratch, 'slow.proof')]);
-  let writer;
-  const isAtWork = async () => (writer = await open(join(scratch, 'slow.proof'), 'w'));
-  const { signal, stderr } = await interrupt(['proof', 'verify', 'slow.proof'], '', { isAtWork });
-  await writer.close();
-  assert.equal(signal, 'SIGINT');
-  assert.match(stderr, /the same command begins afresh/);
+  const verify = ['proof', 'verify', 'slow.proof'];
+  const stops = [run([...verify, NO_TIME])];
+  for (const by of ['SIGINT', 'SIGTERM']) {
+    let writer;
+    const isAtWork = async () => (writer = await open(join(scratch, 'slow.proof'), 'w'));
+    stops.push(await interrupt(verify, '', { isAtWork, by }));
+    await writer.close();
+  }
+  for (const { status, stderr } of stops) {
+    assert.equal(status, 1);
+    assert.match(stderr, /the same command begins afresh/);
+  }
 });

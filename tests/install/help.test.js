@@ -34,14 +34,17 @@ test('the man page has each command with just its flags', () => {
     '',
   );
   const parts = page.split(/^\.S[HS] /m);
-  const flagsUnder = (title) => {
-    const part = parts.find((each) => title.test(each));
-    return captures(part, /^\\fB(--[^\\]+)/gm);
-  };
   for (const command of COMMANDS) {
-    const own = flagsUnder(new RegExp(`^"tremolo ${command}[ "]`));
-    assert.deepEqual([...own, ...flagsUnder(/^COMMON FLAGS/)], flagsOf(command));
+    const part = parts.find((each) => new RegExp(`^"tremolo ${command}[ "]`).test(each));
+    assert.deepEqual(captures(part, /^\\fB(--[^\\]+)/gm), flagsOf(command));
   }
+});
+
+test('the help leaves out the common flags that do nothing for a command', () => {
+  assert.ok(flagsOf('analyse').includes('--json'));
+  assert.ok(!flagsOf('serve').includes('--json'));
+  assert.ok(!flagsOf('show').includes('--threads'));
+  assert.equal(output(['show', '--threads=2']), output(['show']));
 });
 
 test('completion offers each command and its flags', () => {
@@ -68,7 +71,7 @@ test('completion offers values, actions and files where they belong', () => {
   assert.deepEqual(complete('proof '), ['export', 'merge', 'verify']);
   assert.deepEqual(complete('proof verify ne'), ['new.pgn']);
   assert.deepEqual(complete('replay --pgn ne'), ['new.pgn']);
-  assert.deepEqual(complete('replay --threads '), []);
+  assert.deepEqual(complete('replay --time '), []);
   assert.deepEqual(complete('show '), []);
 });
 

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 const RefGame *ref_game_for(const Rules *rules) {
@@ -10,11 +11,12 @@ const RefGame *ref_game_for(const Rules *rules) {
 
 static RefVariant variant_of(const Rules *rules) {
     static const char *const NAMES[] = {"losing", "tremendous", "italian", "scottish"};
-    RefVariant variant = LOSING_VARIANT;
-    while (variant < SCOTTISH_VARIANT && strcmp(rules->name, NAMES[variant]) != 0) {
-        variant++;
+    for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
+        if (strcmp(rules->name, NAMES[i]) == 0) {
+            return (RefVariant)i;
+        }
     }
-    return variant;
+    abort();
 }
 
 RefState ref_state_of(const Position *position) {
