@@ -232,7 +232,9 @@ Fen fen_write(const Position *position) {
     }
     const char *limit = fen.text + sizeof fen.text;
     end = write_rights(stpcpy(end, position->side == WHITE ? "w " : "b "), position);
-    end += snprintf(end, (size_t)(limit - end), " %d %d", position->clock, position->number);
+    // The counters stop at their limit, so that whatever is written can be read.
+    end += snprintf(end, (size_t)(limit - end), " %d %d", min_int(position->clock, MAX_COUNTER),
+                    min_int(position->number, MAX_COUNTER));
     if (position->played > 0) {
         snprintf(end, (size_t)(limit - end), " %d", position->played);
     }

@@ -105,13 +105,22 @@ static bool take_wins(Stream *stream) {
     return stream->count % WIN_WORDS == 0 || fail_form(stream);
 }
 
+// A search would go round for ever between numbers that none can give.
+static bool is_possible(const Node *node) {
+    bool is_sound = node->key && node_count(node) > 0 && node_count(node) <= MAX_LOSING_MOVES;
+    for (int i = 0; is_sound && i < node_count(node); i++) {
+        is_sound = numbers_are_possible(edge_numbers(node->edges[i]));
+    }
+    return is_sound;
+}
+
 static bool take_nodes(Stream *stream) {
     Graph *graph = &stream->team->graph;
     Lot *lot = &stream->team->provers->lot;
     for (size_t i = 0; i < stream->count;) {
         const Node *node = (const Node *)&stream->words[i];
         if (i + NODE_HEAD_WORDS > stream->count || i + node_words(node) > stream->count ||
-            !node->key || node_count(node) == 0 || node_count(node) > MAX_LOSING_MOVES) {
+            !is_possible(node)) {
             return fail_form(stream);
         }
         Node *draft = graph_draft(graph, lot, node_count(node));
