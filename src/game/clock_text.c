@@ -5,8 +5,6 @@
 
 #include "base/words.h"
 
-static const char OPENING[] = "[%clk ";
-
 // Reads digits, and the character that must follow them.
 static bool take_number(const char **text, int max, char follower, int *number) {
     Word digits = {*text, (int)strspn(*text, "0123456789")};
@@ -25,11 +23,11 @@ static int take_fraction(const char **text) {
 }
 
 bool clock_text_take(char *comment, int64_t *milliseconds) {
-    char *start = strstr(comment, OPENING);
+    char *start = strstr(comment, CLOCK_OPENING);
     if (!start) {
         return false;
     }
-    const char *rest = start + strlen(OPENING);
+    const char *rest = start + strlen(CLOCK_OPENING);
     int hours;
     int minutes;
     int seconds;
@@ -59,7 +57,7 @@ ClockText clock_text_write(int64_t milliseconds) {
         length--;
     }
     ClockText written;
-    snprintf(written.text, sizeof written.text, "%s%" PRId64 ":%02d:%02d%.*s]", OPENING,
+    snprintf(written.text, sizeof written.text, "%s%" PRId64 ":%02d:%02d%.*s]", CLOCK_OPENING,
              seconds / 3600, (int)(seconds / 60 % 60), (int)(seconds % 60), length, fraction);
     return written;
 }

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define CLOCK_OPENING "[%clk "
+
 typedef struct ClockText {
     char text[48];
 } ClockText;

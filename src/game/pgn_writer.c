@@ -139,7 +139,10 @@ static void write_annotations(Writer *writer, const GameNode *node) {
         snprintf(nag, sizeof nag, "$%d", node->nags[i]);
         write_text(writer, nag);
     }
-    write_comment(writer, node->comment, node->clock_ms);
+    // Of several clocks, the first is read as the move's.
+    bool has_other_clock = strstr(game_text(writer->game, node->comment), CLOCK_OPENING);
+    write_comment(writer, NO_TEXT, has_other_clock ? node->clock_ms : NO_CLOCK);
+    write_comment(writer, node->comment, has_other_clock ? NO_CLOCK : node->clock_ms);
 }
 
 // A series has one number, however its moves are interrupted.
