@@ -6,7 +6,7 @@ MAKEFLAGS += --no-print-directory
 # As in: make SITE=OFF CLUSTER=OFF
 SITE ?= ON
 CLUSTER ?= ON
-PARTS = build $(if $(filter ON,$(SITE)),site) $(if $(filter ON,$(CLUSTER)),cluster)
+PACKAGES = build $(if $(filter ON,$(SITE)),site) $(if $(filter ON,$(CLUSTER)),cluster)
 CONFIGURE = cmake -S . --log-level=WARNING -DTREMOLO_SITE=$(SITE) -DTREMOLO_CLUSTER=$(CLUSTER)
 
 VERSION := $(shell sed -n 's/^project.* VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
@@ -17,7 +17,7 @@ C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
         test-sanitized-program test-endings test-puzzles test-threads clean with-tests
 
 all: $(if $(filter ON,$(SITE)),node_modules)
-	@scripts/install-packages $(PARTS)
+	@scripts/install-packages $(PACKAGES)
 	@$(CONFIGURE) -B build -DTREMOLO_TESTS=OFF >/dev/null
 	@cmake --build build --parallel $(JOBS)
 
@@ -30,12 +30,12 @@ play: all
 	@build/tremolo play $(ARGS)
 
 node_modules: package-lock.json
-	@scripts/install-packages $(PARTS)
+	@scripts/install-packages $(PACKAGES)
 	npm ci --loglevel=error
 	@touch $@
 
 with-tests: node_modules
-	@scripts/install-packages $(PARTS) test
+	@scripts/install-packages $(PACKAGES) test
 	@$(CONFIGURE) -B build -DTREMOLO_TESTS=ON >/dev/null
 	@cmake --build build --parallel $(JOBS)
 
@@ -46,7 +46,7 @@ test: with-tests
 
 # The slow tests run on the best SIMD path only, to keep CI short.
 test-sanitized: node_modules
-	@scripts/install-packages $(PARTS) test
+	@scripts/install-packages $(PACKAGES) test
 	@$(CONFIGURE) -B build/sanitized -DTREMOLO_TESTS=ON -DTREMOLO_SANITIZE=ON >/dev/null
 	@cmake --build build/sanitized --parallel $(JOBS)
 	ctest --test-dir build/sanitized --output-on-failure --parallel $(JOBS) \

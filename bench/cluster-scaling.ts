@@ -7,11 +7,20 @@ import { Cluster, freshPath, spentSeconds } from './cluster.js';
 import type { Answer } from './cluster.js';
 import { median, verify } from './measure.js';
 
+// With the four-man tables, each takes one worker about a minute or more.
+const LONG_PROOFS = [
+  'e3 f6',
+  'c4 Na6',
+  'e3 Nc6 Ba6 bxa6 a4 Na5',
+  'e3 Nc6 Ba6 bxa6 a4 Nb8 Qh5 c6',
+  'e3 Nc6 Ba6 bxa6 a4 Nb8 Qh5 c5',
+];
+
 const { parts, positions, proofs, tables, hash, cap } = parseArgs({
   options: {
     parts: { type: 'string', default: 'play,solve' },
     positions: { type: 'string', default: '200000' },
-    proofs: { type: 'string', default: 'e3 f6,e3 a6,e3 h5,e3 a5,Nf3' },
+    proofs: { type: 'string', default: LONG_PROOFS.join(',') },
     tables: { type: 'string', default: 'none' },
     hash: { type: 'string', default: '1024' },
     cap: { type: 'string', default: '1200' },

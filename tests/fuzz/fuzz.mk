@@ -9,7 +9,7 @@ FUZZ = build/fuzz
 fuzz: $(addprefix fuzz-,$(TARGETS))
 
 with-fuzzers: node_modules
-	@scripts/install-packages $(PARTS) fuzz
+	@scripts/install-packages $(PACKAGES) fuzz
 	@$(CONFIGURE) -B $(FUZZ) -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link \
 	    -DTREMOLO_SANITIZE=ON -DTREMOLO_FUZZ=ON >/dev/null
 	@cmake --build $(FUZZ) --parallel $(JOBS) --target $(addsuffix _fuzz,$(TARGETS))
