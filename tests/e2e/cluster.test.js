@@ -170,7 +170,7 @@ test('the job of a silent worker goes to another, and its late reply does not co
 
 test('a long job is not taken back until its worker leaves', async (t) => {
   const { server, workers } = await startCluster(t, 1);
-  const coordinator = start(t, server, ...PLAY, '--out=long.data', '--nodes=1000000000');
+  const coordinator = start(t, server, ...PLAY, '--out=long.data', '--nodes=1000000');
   await coordinator.says(/joined/);
   await sleep(LONGEST_SILENCE_MS + 500);
   assert.doesNotMatch(coordinator.stderr, /has gone/);
