@@ -140,9 +140,12 @@ static void write_annotations(Writer *writer, const GameNode *node) {
         write_text(writer, nag);
     }
     // Of several clocks, the first is read as the move's.
-    bool has_other_clock = strstr(game_text(writer->game, node->comment), CLOCK_OPENING);
-    write_comment(writer, NO_TEXT, has_other_clock ? node->clock_ms : NO_CLOCK);
-    write_comment(writer, node->comment, has_other_clock ? NO_CLOCK : node->clock_ms);
+    if (strstr(game_text(writer->game, node->comment), CLOCK_OPENING)) {
+        write_comment(writer, NO_TEXT, node->clock_ms);
+        write_comment(writer, node->comment, NO_CLOCK);
+    } else {
+        write_comment(writer, node->comment, node->clock_ms);
+    }
 }
 
 // A series has one number, however its moves are interrupted.
