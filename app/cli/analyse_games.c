@@ -52,19 +52,24 @@ static bool read_entry(Batch *batch) {
     }
     entry->place = batch->files.place;
     entry->game.main_line.ignores_ten_series |= batch->flags->ignores_ten_series;
-    entry->is_good =
-        status == PGN_GAME && (!batch->flags->time || count_searches(&batch->reviewer, entry));
+    entry->is_good = status == PGN_GAME;
     g_queue_push_tail(&batch->entries, entry);
     return true;
 }
 
-// To share the time, all games are read before the first is searched.
+// To share the time, all games are read before the first is searched. Their searches are counted
+// afterwards, so that too many games are refused quickly.
 static bool read_all(Batch *batch, Error *error) {
     while (read_entry(batch)) {
         if (batch->entries.length > MAX_TIMED_GAMES) {
             return FAIL(error, "--time: at most %d games can share it; use --nodes or --depth",
                         MAX_TIMED_GAMES);
         }
+    }
+    const Stop *stop = batch->files.stop;
+    for (GList *link = batch->entries.head; link && !stop->requested; link = link->next) {
+        Entry *entry = link->data;
+        entry->is_good = entry->is_good && count_searches(&batch->reviewer, entry);
     }
     return true;
 }
@@ -73,8 +78,10 @@ static bool review_game(Batch *batch, Entry *entry, Review *review) {
     if (!review_open(review, &entry->game.main_line, &entry->error)) {
         return false;
     }
-    if (!batch->flags->time) {
-        batch->reviewer.searches_left = reviewer_searches(review);
+    // Ctrl-C may have cut the count short.
+    size_t searches = reviewer_searches(review);
+    if (!batch->flags->time || batch->reviewer.searches_left < searches) {
+        batch->reviewer.searches_left = searches;
     }
     if (!reviewer_run(&batch->reviewer, review, &entry->error)) {
         return false;

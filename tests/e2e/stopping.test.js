@@ -14,6 +14,7 @@ const NO_TIME = '--time=0.000001';
 writeFileSync(join(scratch, 'three.pgn'), GAME.repeat(3));
 
 const writesTo = (stream) => (child) => once(child[stream], 'data');
+const hasTakenInput = (child) => new Promise((resolve) => child.stdin.write('', resolve));
 
 // Runs the program on a pipe that stays open, and interrupts it once `isAtWork` has resolved.
 async function interrupt(args, input, { isAtWork = writesTo('stdout'), by = 'SIGINT' } = {}) {
@@ -48,9 +49,26 @@ test('replay and analyse keep the finished games, and not one that was cut off',
 test('analyse skips no game when it is stopped while reading those that share a time', async () => {
   // More than a pipe holds, so that the program has begun to read once it is written.
   const input = `1. e3${' '.repeat(2 ** 22)}`;
-  const isAtWork = (child) => new Promise((resolve) => child.stdin.write('', resolve));
-  const { stderr } = await interrupt(['analyse', '--time=100', '-'], input, { isAtWork });
+  const { stderr } = await interrupt(['analyse', '--time=100', '-'], input, {
+    isAtWork: hasTakenInput,
+  });
   assert.match(stderr, /stopped at game 1; to go on, use --from 1\n$/);
+});
+
+test('analyse answers the first game when it is stopped before sharing out the time', async () => {
+  const input = `${GAME}${GAME}1. e3${' '.repeat(2 ** 22)}`;
+  const stopped = await interrupt(['analyse', '--time=100', '--json', '-'], input, {
+    isAtWork: hasTakenInput,
+  });
+  assert.deepEqual(numbers(parseLines(stopped.stdout)), [1]);
+  assert.match(stopped.stderr, /stopped at game 1; to go on, use --from 1\n$/);
+});
+
+test('analyse refuses to share a time among too many games', () => {
+  writeFileSync(join(scratch, 'many.pgn'), GAME.repeat(10_001));
+  const { status, stdout, stderr } = run(['analyse', '--time=100', 'many.pgn']);
+  assert.deepEqual([status, stdout], [1, '']);
+  assert.match(stderr, /at most 10000 games can share it/);
 });
 
 test('SIGTERM stops training as Ctrl-C does', async () => {
