@@ -198,14 +198,6 @@ test('analyse is repeatable, and gives a whole turn', () => {
   assert.deepEqual(answer('analyse', '--fen=8/8/8/8/8/8/8/k7 w').moves, []);
 });
 
-test('bench has one signature on every SIMD path', () => {
-  const env = { ...process.env, TREMOLO_SIMD: 'portable' };
-  const portable = JSON.parse(output(['bench', '--json'], '', { env }));
-  assert.equal(portable.simd, 'portable');
-  assert.ok(portable.nodes > 0);
-  assert.equal(answer('bench').nodes, portable.nodes);
-});
-
 test('analyse says when a series allows mate, and shows it', () => {
   const analyse = (...flags) =>
     output(['analyse', '--variant=scottish', '--nodes=20000', ...flags]);

@@ -31,7 +31,8 @@ export function output(args, input, options) {
 
 export const parseLines = (text) => text.split('\n').filter(Boolean).map(JSON.parse);
 
-export const answers = (args, input) => parseLines(output([...args, '--json'], input));
+export const answers = (args, input, options) =>
+  parseLines(output([...args, '--json'], input, options));
 
 export const answer = (...args) => answers(args).at(-1);
 
