@@ -2,6 +2,7 @@
 
 #include "cli/analyse_games.h"
 #include "cli/command.h"
+#include "engine/capabilities.h"
 #include "engine/chances.h"
 #include "engine/engine.h"
 #include "io/diagnostics.h"
@@ -28,7 +29,7 @@ static char *describe_score(const Rules *rules, const SearchLine *line) {
     if (line->mate) {
         return g_strdup_printf("%s in %d:", line->mate > 0 ? "wins" : "loses", abs(line->mate));
     }
-    if (!rules->has_series && score_is_decisive(line->score)) {
+    if (capabilities_of(rules)->has_tablebase && score_is_decisive(line->score)) {
         return g_strdup_printf("%s, by the tables:", line->score > 0 ? "wins" : "loses");
     }
     return allows_mate(line) ? g_strdup("allows mate:")
@@ -152,9 +153,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
     }
     ProofInputs inputs;
     bool is_done = proof_inputs_open_for_engine(&inputs, tables_flag, known_flag, error);
-    Known known = proof_inputs_known(&inputs);
-    task.request.tables = inputs.tables;
-    task.request.known = &known;
+    task.oracle = proof_inputs_oracle(&inputs);
     is_done = is_done && (flags->operands ? analyse_games(flags, &task, &file_flags, error)
                                           : analyse_position(flags, task, error));
     proof_inputs_close(&inputs);

@@ -8,16 +8,6 @@
 #include "notation/fen.h"
 #include "rules/variants.h"
 
-// The positions lie along one game of seeded random moves.
-typedef struct Workload {
-    int positions;
-    int moves_between;
-    int depth;
-} Workload;
-
-static const Workload LOSING_WORKLOAD = {8, 4, 6};
-static const Workload SERIES_WORKLOAD = {6, 7, 4};
-
 static bool wander(History *history, int moves, Random *random, Error *error) {
     MoveList legal = {.count = 1};
     for (int i = 0; i < moves && legal.count > 0; i++) {
@@ -32,7 +22,7 @@ static bool wander(History *history, int moves, Random *random, Error *error) {
 
 static bool search_variant(Engine *engine, const Rules *rules, const Stop *stop, uint64_t *nodes,
                            Error *error) {
-    const Workload *workload = rules->has_series ? &SERIES_WORKLOAD : &LOSING_WORKLOAD;
+    const BenchWorkload *workload = &capabilities_of(rules)->bench;
     History history = {0};
     Position start = fen_start_position(rules);
     history_start(&history, &start);

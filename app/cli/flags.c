@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "engine/capabilities.h"
 #include "engine/timing.h"
 #include "io/interrupt.h"
 #include "notation/fen.h"
@@ -81,7 +82,8 @@ static bool read_setup(Flags *flags, Error *error) {
     if (given.variant && !flags->rules) {
         return FAIL_AT(error, "--variant");
     }
-    if (given.antichess960 && (given.fen || (flags->rules && flags->rules != &LOSING_RULES))) {
+    if (given.antichess960 &&
+        (given.fen || (flags->rules && !capabilities_of(flags->rules)->has_antichess960))) {
         return FAIL(error, "--antichess960: it is a start of Losing Chess, and goes with no --fen");
     }
     flags->antichess960 = NO_ANTICHESS960;

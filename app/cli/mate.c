@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "cli/command.h"
+#include "engine/capabilities.h"
 #include "io/diagnostics.h"
 #include "io/json.h"
 #include "io/position_json.h"
@@ -103,7 +104,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
     if (!flags_start(flags, &start, error)) {
         return EXIT_BAD_INPUT;
     }
-    if (!start.rules->has_series) {
+    if (!capabilities_of(start.rules)->has_mate_finder) {
         error_set(error, "%s has no mate; choose --variant tremendous, italian or scottish",
                   start.rules->title);
         return EXIT_BAD_USAGE;

@@ -84,7 +84,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
     History opening = {0};
     ProofInputs inputs;
     bool is_done = proof_inputs_open_for_engine(&inputs, NULL, NULL, error);
-    settings.endings = inputs.tables;
+    settings.endings = inputs.tablebase;
     is_done = is_done && choose_opening(flags, &opening, error) &&
               terminal_play(&settings, &opening, load_path, error);
     proof_inputs_close(&inputs);

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "cli/actions.h"
 #include "cli/command.h"
+#include "engine/capabilities.h"
 #include "game/pgn_writer.h"
 #include "io/interrupt.h"
 #include "io/json.h"
@@ -100,7 +101,7 @@ static bool export_branch(const Job *job, History *history, ProofExport *request
     Position start = claim_position(proof->text.claims);
     bool starts_at_root = !flags_have_start(job->flags);
     if ((!starts_at_root && !flags_start(job->flags, &start, error)) ||
-        !(!start.rules->has_series || FAIL(error, "a proof is of Losing Chess"))) {
+        !(capabilities_of(start.rules)->has_solver || FAIL(error, "a proof is of Losing Chess"))) {
         return false;
     }
     Error cause;
@@ -131,7 +132,8 @@ static bool do_export(const Job *job, Error *error) {
 }
 
 static bool do_merge(const Job *job, Error *error) {
-    Proof *merged = proof_merge(proof_inputs_known(&job->inputs), job->inputs.tables, error);
+    Proof *merged =
+        proof_merge(proof_inputs_oracle(&job->inputs).proofs, job->inputs.tablebase, error);
     bool is_done = merged &&
                    proof_output_check(out_flag, force_flag, merged->text.claims,
                                       merged->text.claim_count, error) &&

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/game_files.h"
+#include "engine/capabilities.h"
 #include "io/json.h"
 #include "io/puzzle_file.h"
 #include "rules/variants.h"
@@ -44,7 +45,8 @@ static bool prove(const Flags *flags, const PuzzleSet *set, Error *error) {
     }
     for (size_t number = (size_t)first; number <= set->count; number++) {
         const Puzzle *puzzle = &set->items[number - 1];
-        if (!puzzle->position.rules->has_series && !losing_puzzle_prove(puzzle, limits, error)) {
+        if (capabilities_of(puzzle->position.rules)->puzzles == WIN_PUZZLES &&
+            !losing_puzzle_prove(puzzle, limits, error)) {
             return stop_is_due(limits.stop)
                        ? FAIL(error, "stopped with no fault so far; to go on, use --from %zu",
                               number)

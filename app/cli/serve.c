@@ -56,7 +56,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
     settings.database_path = path;
     ProofInputs inputs = {0};
     bool is_ready = path && proof_inputs_open(&inputs, tables_flag, NULL, error);
-    settings.tables = inputs.tables;
+    settings.tablebase = inputs.tablebase;
     bool is_done = is_ready && server_run(&settings, error);
     proof_inputs_close(&inputs);
     return exit_status_of(is_done);

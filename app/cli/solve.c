@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "core/rules.h"
+#include "engine/capabilities.h"
 #include "io/checkpoints.h"
 #include "io/diagnostics.h"
 #include "io/interrupt.h"
@@ -55,7 +56,7 @@ static bool check_proof_path(const History *history, Error *error) {
 
 // The file may hold what an earlier --shorten took long to find.
 static bool holds_shorter_win(const Run *run, const Proof *proof) {
-    Proof *old = force_flag ? NULL : proof_load(proof_flag, run->inputs->tables, &(Error){""});
+    Proof *old = force_flag ? NULL : proof_load(proof_flag, run->inputs->tablebase, &(Error){""});
     bool is_shorter = old && claims_have_position(old->text.claims, 1, proof->text.claims) &&
                       old->nodes->plies < proof->nodes->plies &&
                       (old->table_leaves == 0 || proof->table_leaves > 0);
@@ -155,8 +156,7 @@ static bool solve(const Flags *flags, const History *history, const ProofInputs 
                SECOND, .checkpoints = {checkpoint_flag, flags->nodes != 0, flags->started}};
     Crew crew = remote_solve_crew(coordinator);
     SolverSetup setup = {.history = history,
-                         .tables = inputs->tables,
-                         .known = proof_inputs_known(inputs),
+                         .oracle = proof_inputs_oracle(inputs),
                          .threads = flags_search_threads(flags),
                          .hash_mb = flags_hash_mb(flags, USUAL_SOLVER_HASH_MB),
                          .report = between_rounds,
@@ -174,7 +174,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
     if (!flags_start(flags, &start, error)) {
         return EXIT_BAD_INPUT;
     }
-    if (start.rules->has_series) {
+    if (!capabilities_of(start.rules)->has_solver) {
         error_set(error, "only Losing Chess can be solved; for %s, see tremolo mate",
                   start.rules->title);
         return EXIT_BAD_USAGE;

@@ -5,12 +5,13 @@
 #include "cli/command.h"
 #include "cli/tables_probe.h"
 #include "core/rules.h"
+#include "engine/capabilities.h"
 #include "io/diagnostics.h"
 #include "io/input.h"
 #include "io/json.h"
 #include "io/tables_folder.h"
-#include "losing/tables/job.h"
-#include "losing/tables/tables.h"
+#include "losing/tablebase/job.h"
+#include "losing/tablebase/tablebase.h"
 
 #define REPORT_PERIOD (2 * SECOND)
 
@@ -25,7 +26,7 @@ typedef struct Reporter {
     Microseconds reported;
 } Reporter;
 
-static void report_progress(void *context, const TablesProgress *progress) {
+static void report_progress(void *context, const TablebaseProgress *progress) {
     Reporter *reporter = context;
     Microseconds now = clock_now();
     if (now - reporter->reported >= REPORT_PERIOD) {
@@ -43,15 +44,15 @@ static void report_damage(void *context, const Error *damage) {
     print_warning("%s; it will be built anew", damage->message);
 }
 
-static bool build(const Flags *flags, TablesJob *job, Error *error) {
+static bool build(const Flags *flags, TablebaseJob *job, Error *error) {
     if (g_mkdir_with_parents(job->directory, 0777) != 0) {
         return FAIL_SYSTEM(error, job->directory);
     }
-    TablesProgress progress;
-    if (!tables_build(job, &progress, error)) {
+    TablebaseProgress progress;
+    if (!tablebase_build(job, &progress, error)) {
         return false;
     }
-    if (!tables_job_is_complete(&progress)) {
+    if (!tablebase_job_is_complete(&progress)) {
         return FAIL(error,
                     "stopped with %d of %d tables saved; the same command goes on from there",
                     progress.kept + progress.finished, progress.total);
@@ -69,7 +70,7 @@ static bool build(const Flags *flags, TablesJob *job, Error *error) {
 // Up to the most men that any table there has, so that a gap is found and not passed over.
 static int men_in_folder(const char *folder) {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    int men = MIN_TABLE_MEN;
+    int men = MIN_TABLEBASE_MEN;
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *stem = g_strndup(name, strcspn(name, "."));
         Ending ending;
@@ -80,10 +81,10 @@ static int men_in_folder(const char *folder) {
     return men;
 }
 
-static bool verify(const Flags *flags, TablesJob *job, Error *error) {
-    TablesProgress progress;
-    bool is_valid = tables_verify(job, &progress, error);
-    if (is_valid && !tables_job_is_complete(&progress)) {
+static bool verify(const Flags *flags, TablebaseJob *job, Error *error) {
+    TablebaseProgress progress;
+    bool is_valid = tablebase_verify(job, &progress, error);
+    if (is_valid && !tablebase_job_is_complete(&progress)) {
         return FAIL(
             error,
             "stopped with %d of %d tables checked, and no fault so far; to go on, use --from %s",
@@ -102,21 +103,21 @@ static ExitStatus run_job(const Flags *flags, const char *folder, bool builds, E
     char **names = flags->operands + 1;
     g_autofree Ending *chosen = g_new(Ending, g_strv_length(names));
     Reporter reporter = {clock_now(), clock_now()};
-    TablesJob job = {folder,
-                     .chosen = chosen,
-                     .threads = flags_threads_or_cores(flags),
-                     .on_progress = report_progress,
-                     .on_damage = report_damage,
-                     .context = &reporter};
+    TablebaseJob job = {folder,
+                        .chosen = chosen,
+                        .threads = flags_threads_or_cores(flags),
+                        .on_progress = report_progress,
+                        .on_damage = report_damage,
+                        .context = &reporter};
     for (; *names; names++) {
         if (!ending_read(*names, &chosen[job.chosen_count++], error)) {
             return EXIT_BAD_USAGE;
         }
     }
     if (job.chosen_count == 0) {
-        job.men = builds ? MAX_TABLE_MEN : men_in_folder(folder);
+        job.men = builds ? MAX_TABLEBASE_MEN : men_in_folder(folder);
     }
-    if (!flag_number("men", men_flag, MIN_TABLE_MEN, MAX_TABLE_MEN, &job.men, error)) {
+    if (!flag_number("men", men_flag, MIN_TABLEBASE_MEN, MAX_TABLEBASE_MEN, &job.men, error)) {
         return EXIT_BAD_USAGE;
     }
     Ending first;
@@ -139,7 +140,7 @@ static const Action ACTIONS[] = {
 };
 
 static bool check_usage(const Flags *flags, int action, Error *error) {
-    if (flags->rules && flags->rules->has_series) {
+    if (flags->rules && !capabilities_of(flags->rules)->has_tablebase) {
         return FAIL(error, "only Losing Chess has endgame tables");
     }
     if (action != PROBE && (flags_have_position(flags) || file_flag)) {

@@ -4,13 +4,13 @@
 #include "io/fen_list.h"
 #include "io/json.h"
 #include "io/lines.h"
-#include "losing/tables/position.h"
+#include "losing/tablebase/position.h"
 #include "notation/fen.h"
 #include "terminal/text_view.h"
 
 typedef struct Prober {
     const Flags *flags;
-    Tables *tables;
+    Tablebase *tables;
     FenFile file;
     long next_line; // to go on from
     bool has_fens;
@@ -26,31 +26,32 @@ static json_t *move_json(LosingMove move) {
     return json_move(losing_move_unpack(move));
 }
 
-static void print_json(const Position *position, TableValue value, const TableMoves *ranked) {
+static void print_json(const Position *position, TablebaseValue value,
+                       const TablebaseMoves *ranked) {
     json_t *legal = json_array();
-    for (const TableMove *move = ranked->moves; move < ranked->moves + ranked->count; move++) {
+    for (const TablebaseMove *move = ranked->moves; move < ranked->moves + ranked->count; move++) {
         json_array_append_new(legal, json_pack("{so si si}", "uci", move_json(move->move), "wdl",
                                                move->value.wdl, "dtz", move->value.dtz));
     }
-    json_print(json_pack(
-        "{ss si si so? ss so sn}", "fen", fen_write(position).text, "wdl", value.wdl, "dtz",
-        value.dtz, "move", ranked->count ? move_json(ranked->moves[0].move) : NULL, "verdict",
-        wdl_name(table_value_at_clock(value, position->clock)), "legal", legal, "error"));
+    json_print(json_pack("{ss si si so? ss so sn}", "fen", fen_write(position).text, "wdl",
+                         value.wdl, "dtz", value.dtz, "move",
+                         ranked->count ? move_json(ranked->moves[0].move) : NULL, "verdict",
+                         wdl_name(wdl_at_clock(value, position->clock)), "legal", legal, "error"));
 }
 
-static void print_value(TableValue value, int clock) {
+static void print_value(TablebaseValue value, int clock) {
     fputs(wdl_name(value.wdl), stdout);
     if (value.dtz) {
         printf(", dtz %d", value.dtz);
     }
-    if (abs(value.wdl) == WDL_WIN && table_value_at_clock(value, clock) == WDL_DRAW) {
+    if (abs(value.wdl) == WDL_WIN && wdl_at_clock(value, clock) == WDL_DRAW) {
         printf(", but a draw with the clock at %d", clock);
     }
 }
 
 // A file gets a line for each position, and a single position one for each move too.
-static bool print_plain(const Prober *prober, const Position *position, TableValue value,
-                        const TableMoves *ranked, Error *error) {
+static bool print_plain(const Prober *prober, const Position *position, TablebaseValue value,
+                        const TablebaseMoves *ranked, Error *error) {
     printf("%s: ", fen_write(position).text);
     print_value(value, position->clock);
     if (ranked->count == 0) {
@@ -73,9 +74,9 @@ static bool print_plain(const Prober *prober, const Position *position, TableVal
 }
 
 static bool probe(const Prober *prober, const Position *position, Error *error) {
-    TableValue value;
-    TableMoves ranked;
-    if (!tables_probe_position(prober->tables, position, &value, &ranked, error)) {
+    TablebaseValue value;
+    TablebaseMoves ranked;
+    if (!tablebase_probe_position(prober->tables, position, &value, &ranked, error)) {
         return false;
     }
     if (prober->flags->json) {
@@ -138,9 +139,9 @@ static bool probe_flags(const Prober *prober, Error *error) {
 }
 
 bool probe_positions(const Flags *flags, const char *folder, FenFile file, Error *error) {
-    Tables *tables = tables_open(folder, flags_hash_mb(flags, USUAL_TABLE_CACHE_MB), error);
+    Tablebase *tables = tablebase_open(folder, flags_hash_mb(flags, USUAL_TABLE_CACHE_MB), error);
     Prober prober = {flags, tables, file, file.first_line};
     bool is_done = tables && (file.path ? probe_file(&prober, error) : probe_flags(&prober, error));
-    tables_close(tables);
+    tablebase_close(tables);
     return is_done;
 }

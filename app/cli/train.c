@@ -3,6 +3,7 @@
 #include "cli/actions.h"
 #include "cli/command.h"
 #include "core/rules.h"
+#include "engine/capabilities.h"
 #include "io/json.h"
 #include "jobs/remote_play.h"
 #include "study/training/fit.h"
@@ -181,7 +182,7 @@ static bool (*const RUNNERS[])(Training *training, Error *error) = {
     [ALL] = do_all, [PLAY] = do_play, [FIT] = do_fit, [EXPORT] = do_export};
 
 static bool check_usage(const Flags *flags, int action, Error *error) {
-    if (flags->rules && flags->rules->has_series) {
+    if (flags->rules && !capabilities_of(flags->rules)->has_network) {
         return FAIL(error, "only Losing Chess has a network to train");
     }
     if (flags_have_position(flags)) {

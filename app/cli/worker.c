@@ -23,7 +23,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
     }
     ProofInputs inputs;
     bool is_done = proof_inputs_open(&inputs, tables_flag, NULL, error);
-    setup.tables = inputs.tables;
+    setup.tablebase = inputs.tablebase;
     is_done = is_done && worker_serve(&setup, error);
     proof_inputs_close(&inputs);
     return exit_status_of(is_done);

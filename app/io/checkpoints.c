@@ -52,8 +52,7 @@ static bool take_unused(Checkpoints *checkpoints, Error *error) {
 
 // A damaged file in the cache must not bar the search for good.
 static Solver *open_cached(Checkpoints *checkpoints, SolverSetup setup, Error *error) {
-    g_auto(GStrv) paths =
-        checkpoint_cache_find(setup.history, setup.tables ? tables_men(setup.tables) : 0);
+    g_auto(GStrv) paths = checkpoint_cache_find(setup.history, setup.oracle.table_men);
     Error damage = {""};
     Solver *solver = NULL;
     for (char **path = paths; !solver && *path; path++) {

@@ -12,13 +12,13 @@ static bool open_tables(ProofInputs *inputs, const char *flag, int cache_mb, Err
         return true;
     }
     g_autofree char *folder = tables_folder(flag);
-    inputs->tables = tables_open(folder, cache_mb, error);
+    inputs->tablebase = tablebase_open(folder, cache_mb, error);
     Error gap;
-    if (inputs->tables && !tables_check_complete(inputs->tables, &gap)) {
+    if (inputs->tablebase && !tablebase_check_complete(inputs->tablebase, &gap)) {
         print_warning("%s", gap.message);
     }
-    return inputs->tables &&
-           (!flag || tables_men(inputs->tables) > 0 ||
+    return inputs->tablebase &&
+           (!flag || tablebase_men(inputs->tablebase) > 0 ||
             FAIL(error, "%s has no full set of tables; see tremolo tables build", folder));
 }
 
@@ -29,7 +29,7 @@ static bool open_all(ProofInputs *inputs, const char *tables_flag, char *const *
         return false;
     }
     for (; paths && *paths; paths++) {
-        Proof *proof = proof_load(*paths, inputs->tables, error);
+        Proof *proof = proof_load(*paths, inputs->tablebase, error);
         if (!proof) {
             return false;
         }
@@ -63,5 +63,5 @@ void proof_inputs_close(ProofInputs *inputs) {
         proof_free(inputs->proofs[i]);
     }
     g_free(inputs->proofs);
-    tables_close(inputs->tables);
+    tablebase_close(inputs->tablebase);
 }

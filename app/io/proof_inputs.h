@@ -1,12 +1,11 @@
 // The tables and the proofs that a command is given.
 #pragma once
 
-#include "losing/proof/known.h"
-#include "losing/tables/tables.h"
+#include "losing/oracle/oracle.h"
 
 // All zeros may be closed.
 typedef struct ProofInputs {
-    Tables *tables; // or NULL
+    Tablebase *tablebase; // or NULL
     Proof **proofs;
     int count;
 } ProofInputs;
@@ -22,8 +21,9 @@ bool proof_inputs_open_for_engine(ProofInputs *inputs, const char *tables_flag, 
 
 void proof_inputs_close(ProofInputs *inputs);
 
-static inline Known proof_inputs_known(const ProofInputs *inputs) {
-    return (Known){(const Proof *const *)inputs->proofs, inputs->count};
+static inline Oracle proof_inputs_oracle(const ProofInputs *inputs) {
+    return oracle_of(inputs->tablebase,
+                     (ProofSet){(const Proof *const *)inputs->proofs, inputs->count});
 }
 
 // Whether a command may write a proof of these claims to the path, with or without --force.

@@ -1,5 +1,6 @@
 #include "io/puzzle_file.h"
 
+#include "engine/capabilities.h"
 #include "io/json.h"
 #include "io/lines.h"
 #include "notation/fen.h"
@@ -108,13 +109,13 @@ static bool read_alternatives(const json_t *object, const Position *position, Pu
 static bool read_solution(const json_t *moves, const json_t *object, Puzzle *puzzle, Error *error) {
     Position position = puzzle->position;
     size_t count = json_array_size(moves);
-    bool has_series = position.rules->has_series;
-    int most = has_series ? position_moves_left(&position) : MAX_SERIES;
+    bool is_mate = capabilities_of(position.rules)->puzzles == MATE_PUZZLES;
+    int most = is_mate ? position_moves_left(&position) : MAX_SERIES;
     if (count == 0 || count > (size_t)most) {
         return FAIL(error, "moves: expected an array of 1 to %d", most);
     }
     for (size_t i = 0; i < count; i++) {
-        if (!has_series && i % 2 == 0 && !read_alternatives(object, &position, puzzle, error)) {
+        if (!is_mate && i % 2 == 0 && !read_alternatives(object, &position, puzzle, error)) {
             return false;
         }
         Move *move = &puzzle->solution.moves[puzzle->solution.length++];

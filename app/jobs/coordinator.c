@@ -5,7 +5,7 @@
 #include "jobs/link.h"
 #include "jobs/outage.h"
 #include "jobs/roster.h"
-#include "losing/tables/ending.h"
+#include "losing/tablebase/ending.h"
 
 #define QUIET_WAIT (2 * SECOND)
 

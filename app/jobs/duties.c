@@ -3,6 +3,7 @@
 #include "base/threads.h"
 #include "jobs/play_job.h"
 #include "jobs/solve_job.h"
+#include "losing/search/search.h"
 
 static GByteArray *solve(Runner *runner, const Message *job, const Stop *stop, Error *error) {
     Errand errand = {0};
@@ -28,7 +29,8 @@ static void play_batches(void *context, int thread) {
     (void)thread;
     Playing *playing = context;
     const PlayJob *job = &playing->job;
-    SearchRequest request = {.network = job->network, .nodes = job->nodes, .stop = playing->stop};
+    SearchRequest request = {
+        .knowledge = &(LosingKnowledge){job->network}, .nodes = job->nodes, .stop = playing->stop};
     for (int i; !playing->has_failed && (i = playing->next++) < job->count;) {
         Error error;
         Batch batch = {job->seeds[i], job->least_samples};

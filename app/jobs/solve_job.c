@@ -12,11 +12,11 @@ static Hints copy_hints(const uint8_t *bytes, size_t count) {
 }
 
 GByteArray *solve_job_write(const Errand *errand) {
-    const Question *question = &errand->question;
-    Position position = position_of_board(&question->board, question->clock);
+    const DfpnQuery *query = &errand->query;
+    Position position = position_of_board(&query->board, query->clock);
     GByteArray *job =
         message_new(SOLVE_JOB, json_pack("{sssbsisI}", "fen", fen_write(&position).text,
-                                         "mover_attacks", attacker_moves(question), "table_men",
+                                         "mover_attacks", attacker_moves(query), "table_men",
                                          errand->table_men, "nodes", (json_int_t)errand->nodes));
     append_hints(job, errand->hints);
     return job;
@@ -30,7 +30,7 @@ bool solve_job_read(const Message *job, Errand *errand, Error *error) {
     Position position;
     if (!message_unpack(job, error, "{sssbsIsI}", "fen", &fen, "mover_attacks", &mover_attacks,
                         "table_men", &table_men, "nodes", &nodes) ||
-        !message_check_range("table_men", table_men, 0, MAX_TABLE_MEN, error) ||
+        !message_check_range("table_men", table_men, 0, MAX_TABLEBASE_MEN, error) ||
         !message_check_range("nodes", nodes, 1, MAX_JOB_NODES, error) ||
         !fen_read(&LOSING_RULES, fen, &position, error)) {
         return false;
@@ -72,14 +72,14 @@ bool solve_reply_read(const Message *reply, ErrandResult *result, Error *error) 
         !message_check_range("hints", hints, 0, MAX_HINT_WORDS, error)) {
         return false;
     }
-    size_t hints_start = (size_t)(1 + moves) * sizeof(Numbers);
+    size_t hints_start = (size_t)(1 + moves) * sizeof(ProofNumbers);
     size_t proof_start = hints_start + (size_t)hints * sizeof(uint64_t);
     if (reply->size < proof_start || reply->size % sizeof(LosingMove)) {
         return FAIL(error, "the result is cut short");
     }
     *result = (ErrandResult){.nodes = (uint64_t)nodes, .move_count = (int)moves};
-    memcpy(&result->numbers, reply->body, sizeof(Numbers));
-    memcpy(result->moves, reply->body + sizeof(Numbers), hints_start - sizeof(Numbers));
+    memcpy(&result->numbers, reply->body, sizeof(ProofNumbers));
+    memcpy(result->moves, reply->body + sizeof(ProofNumbers), hints_start - sizeof(ProofNumbers));
     result->hints = copy_hints(reply->body + hints_start, (size_t)hints);
     result->proof = g_memdup2(reply->body + proof_start, reply->size - proof_start);
     result->proof_length = (reply->size - proof_start) / sizeof(LosingMove);

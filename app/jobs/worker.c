@@ -121,7 +121,7 @@ static bool serve_while_connected(Worker *worker, Outage *outage, Error *error) 
 
 bool worker_serve(const WorkerSetup *setup, Error *error) {
     int threads = threads_that_fit(setup->threads);
-    Worker worker = {setup, badge_new(threads), {setup->tables, threads, setup->hash_mb}};
+    Worker worker = {setup, badge_new(threads), {setup->tablebase, threads, setup->hash_mb}};
     Outage outage = {&setup->address};
     bool has_hope = true;
     while (has_hope && !stop_is_due(setup->stop)) {

@@ -2,11 +2,11 @@
 
 #include "base/stop.h"
 #include "jobs/address.h"
-#include "losing/tables/tables.h"
+#include "losing/tablebase/tablebase.h"
 
 typedef struct WorkerSetup {
     Address address;
-    Tables *tables; // or NULL
+    Tablebase *tablebase; // or NULL
     int threads;
     int hash_mb;
     const Stop *stop;

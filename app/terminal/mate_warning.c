@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "engine/capabilities.h"
 #include "engine/timing.h"
 #include "io/interrupt.h"
 #include "series/mate/finder.h"
@@ -13,7 +14,7 @@
 static bool is_due(const Table *table) {
     const Position *position = table_position(table);
     return table->settings.warns_of_mate && table->settings.level <= MAX_EASY_LEVEL &&
-           position->rules->has_series && !table_is_over(table) &&
+           capabilities_of(position->rules)->has_mate_finder && !table_is_over(table) &&
            table_is_engine(table, position->side);
 }
 

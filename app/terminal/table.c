@@ -65,12 +65,12 @@ const SearchLine *table_think(Table *table, int level, Error *error) {
     }
     EngineTask task = {
         .request = {.history = &table->game.main_line,
-                    .tables = settings->endings,
                     .lines = 1,
                     .threads = settings->threads,
                     .nodes = settings->nodes,
                     .seed = settings->seed,
                     .stop = &stop},
+        .oracle = oracle_of(settings->endings, (ProofSet){0}),
         .hash_mb = settings->hash_mb,
         .level = level,
         .saves_time = true,

@@ -20,7 +20,7 @@ typedef struct TableSettings {
     int threads;
     int hash_mb;
     uint64_t seed;
-    Tables *endings;      // or NULL
+    Tablebase *endings;   // or NULL
     const char *encoding; // of files that are loaded
     Language language;
 } TableSettings;

@@ -8,7 +8,7 @@
 #include "terminal/text_view.h"
 
 static const char *rules_in_brief(const Rules *rules) {
-    if (!rules->has_series) {
+    if (rules->has_compulsory_captures) {
         return "you must capture when you can, and win by losing everything.";
     }
     return rules->early_check == EARLY_CHECK_ENDS_SERIES

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/words.h"
+#include "engine/capabilities.h"
 #include "engine/engine.h"
 #include "rules/variants.h"
 #include "uci/reply.h"
@@ -194,7 +195,8 @@ static bool set_value(UciOptions *options, int index, const char *text, Error *e
     if (option->no_effect && value != option->initial) {
         uci_reply("info string %s has no effect: %s", option->name, option->no_effect);
     }
-    if (index == OPTION_SHOW_WDL && value && options->rules && options->rules->has_series) {
+    if (index == OPTION_SHOW_WDL && value && options->rules &&
+        !capabilities_of(options->rules)->has_wdl) {
         uci_reply("info string %s has no effect in series games", option->name);
     }
     return true;

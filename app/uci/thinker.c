@@ -33,7 +33,6 @@ void thinker_take_inputs(Thinker *thinker, ProofInputs *inputs) {
     proof_inputs_close(&thinker->inputs);
     thinker->inputs = *inputs;
     *inputs = (ProofInputs){0};
-    thinker->known = proof_inputs_known(&thinker->inputs);
     engine_forget(thinker->engine);
 }
 
@@ -101,8 +100,6 @@ static EngineTask make_task(Thinker *thinker) {
     return (EngineTask){
         .request = {.history = &thinker->history,
                     .first_moves = go->search_moves.count ? &go->search_moves : NULL,
-                    .tables = thinker->inputs.tables,
-                    .known = &thinker->known,
                     .lines = thinker->options.values[OPTION_MULTI_PV],
                     .threads = thinker->options.values[OPTION_THREADS],
                     .depth = depth ? depth : depth_for_mate,
@@ -112,6 +109,7 @@ static EngineTask make_task(Thinker *thinker) {
                     .stop = &thinker->stop,
                     .progress = report_progress,
                     .context = thinker},
+        .oracle = proof_inputs_oracle(&thinker->inputs),
         .hash_mb = thinker->options.values[OPTION_HASH],
         .level = uci_level(&thinker->options),
         .saves_time = is_on_clock(thinker) && !go->is_infinite,

@@ -12,7 +12,6 @@
 typedef struct Thinker {
     Engine *engine;
     ProofInputs inputs;
-    Known known;
     History history;
     Go go;
     UciOptions options;

@@ -25,7 +25,8 @@ trm_solver *trm_solver_new(const trm_game *game, trm_tables *tables, int threads
         return api_fail_memory(error);
     }
     stop_reset(&handle->stop);
-    SolverSetup setup = {&game->game.main_line, (Tables *)tables, .threads = threads,
+    SolverSetup setup = {&game->game.main_line, oracle_of((Tablebase *)tables, (ProofSet){0}),
+                         .threads = threads,
                          .hash_mb = megabytes ? megabytes : USUAL_SOLVER_HASH_MB};
     handle->solver = solver_new(&setup, &cause);
     if (!handle->solver) {

@@ -1,24 +1,24 @@
 #include "api/handles.h"
-#include "losing/tables/position.h"
+#include "losing/tablebase/position.h"
 
-// The handle is the Tables itself, under its public name.
+// The handle is the Tablebase itself, under its public name.
 trm_tables *trm_tables_open(const char *directory, trm_error *error) {
     Error cause;
-    Tables *tables = tables_open(directory ? directory : "", USUAL_TABLE_CACHE_MB, &cause);
+    Tablebase *tables = tablebase_open(directory ? directory : "", USUAL_TABLE_CACHE_MB, &cause);
     return tables ? (trm_tables *)tables : api_fail(error, &cause);
 }
 
 void trm_tables_free(trm_tables *tables) {
-    tables_close((Tables *)tables);
+    tablebase_close((Tablebase *)tables);
 }
 
 char *trm_tables_probe(trm_tables *tables, const trm_game *game, int *wdl, int *dtz,
                        trm_error *error) {
     const Position *position = &game->game.main_line.position;
-    TableValue value;
-    TableMoves ranked;
+    TablebaseValue value;
+    TablebaseMoves ranked;
     Error cause;
-    if (!tables_probe_position((Tables *)tables, position, &value, &ranked, &cause)) {
+    if (!tablebase_probe_position((Tablebase *)tables, position, &value, &ranked, &cause)) {
         return api_fail(error, &cause);
     }
     if (wdl) {

@@ -5,16 +5,16 @@
 Tables256 tables256;
 
 static void fill_square(Square from) {
-    bits256_add(&tables256.square[from], from);
-    Bits256 piece = tables256.square[from];
-    tables256.king[from] = bits256_without(bits256_grow(piece), piece);
+    bb256_add(&tables256.square[from], from);
+    Bitboard256 piece = tables256.square[from];
+    tables256.king[from] = bb256_without(bb256_grow(piece), piece);
     tables256.knight[from] = knights256_attacks(piece);
     tables256.pawn[WHITE][from] = pawns256_attacks(piece, WHITE);
     tables256.pawn[BLACK][from] = pawns256_attacks(piece, BLACK);
     FOR_EACH_DIRECTION(direction) {
-        tables256.rays[from][direction] = bits256_slide(piece, BITS256_ALL, LINE_STEPS[direction]);
-        Bits256 *lines = &tables256.lines[direction_is_diagonal(direction)][from];
-        *lines = bits256_or(*lines, tables256.rays[from][direction]);
+        tables256.rays[from][direction] = bb256_slide(piece, BB256_ALL, LINE_STEPS[direction]);
+        Bitboard256 *lines = &tables256.lines[direction_is_diagonal(direction)][from];
+        *lines = bb256_or(*lines, tables256.rays[from][direction]);
         FOR_EACH_SQUARE(to, tables256.rays[from][direction]) {
             tables256.direction[from][to] = (uint8_t)direction;
         }
@@ -26,8 +26,8 @@ __attribute__((constructor(101))) static void fill_tables(void) {
     for (Square square = 0; square < SQUARE_COUNT; square++) {
         fill_square(square);
         if (file_of(square) < 8 && rank_of(square) < 8) {
-            bits256_add(&tables256.inside[0], square);
+            bb256_add(&tables256.inside[0], square);
         }
     }
-    tables256.inside[1] = BITS256_ALL;
+    tables256.inside[1] = BB256_ALL;
 }

@@ -1,12 +1,12 @@
 // Four 64-bit boards side by side, one for each of four directions.
 #pragma once
 
-#include "board/bits64.h"
+#include "board/bitboard.h"
 
 #ifdef SIMD_AVX2
 typedef __m256i Quad;
 
-ALWAYS_INLINE Quad quad_of(Bits64 a, Bits64 b, Bits64 c, Bits64 d) {
+ALWAYS_INLINE Quad quad_of(Bitboard a, Bitboard b, Bitboard c, Bitboard d) {
     return _mm256_setr_epi64x((int64_t)a, (int64_t)b, (int64_t)c, (int64_t)d);
 }
 
@@ -22,9 +22,9 @@ ALWAYS_INLINE Quad quad_shift(Quad bits, Quad counts, bool ascends) {
     return ascends ? _mm256_sllv_epi64(bits, counts) : _mm256_srlv_epi64(bits, counts);
 }
 
-ALWAYS_INLINE Bits64 quad_union(Quad quad) {
+ALWAYS_INLINE Bitboard quad_union(Quad quad) {
     __m128i pair = _mm_or_si128(_mm256_castsi256_si128(quad), _mm256_extracti128_si256(quad, 1));
-    return (Bits64)_mm_cvtsi128_si64(_mm_or_si128(pair, _mm_unpackhi_epi64(pair, pair)));
+    return (Bitboard)_mm_cvtsi128_si64(_mm_or_si128(pair, _mm_unpackhi_epi64(pair, pair)));
 }
 
 // Counts each half-byte by table, and adds them all up at the end.
@@ -48,10 +48,10 @@ ALWAYS_INLINE int quads_count(const Quad *quads, int count, Quad mask) {
 #else
 
 typedef struct Quad {
-    Bits64 a, b, c, d;
+    Bitboard a, b, c, d;
 } Quad;
 
-ALWAYS_INLINE Quad quad_of(Bits64 a, Bits64 b, Bits64 c, Bits64 d) {
+ALWAYS_INLINE Quad quad_of(Bitboard a, Bitboard b, Bitboard c, Bitboard d) {
     return (Quad){a, b, c, d};
 }
 
@@ -68,7 +68,7 @@ ALWAYS_INLINE Quad quad_shift(Quad x, Quad by, bool ascends) {
                    : (Quad){x.a >> by.a, x.b >> by.b, x.c >> by.c, x.d >> by.d};
 }
 
-ALWAYS_INLINE Bits64 quad_union(Quad x) {
+ALWAYS_INLINE Bitboard quad_union(Quad x) {
     return x.a | x.b | x.c | x.d;
 }
 
@@ -77,33 +77,33 @@ ALWAYS_INLINE int quads_count(const Quad *quads, int count, Quad mask) {
 #pragma GCC unroll 4
     for (int i = 0; i < count; i++) {
         Quad x = quad_and(quads[i], mask);
-        total += bits64_count(x.a) + bits64_count(x.b) + bits64_count(x.c) + bits64_count(x.d);
+        total += bb_count(x.a) + bb_count(x.b) + bb_count(x.c) + bb_count(x.d);
     }
     return total;
 }
 
 #endif
 
-ALWAYS_INLINE Quad quad_repeat(Bits64 bits) {
+ALWAYS_INLINE Quad quad_repeat(Bitboard bits) {
     return quad_of(bits, bits, bits, bits);
 }
 
 // Below, `steps` is the first or the second half of a table of directions.
 
 ALWAYS_INLINE Quad quad_landings(const Step *steps) {
-    return quad_of(bits64_landings(steps[0]), bits64_landings(steps[1]), bits64_landings(steps[2]),
-                   bits64_landings(steps[3]));
+    return quad_of(bb_landings(steps[0]), bb_landings(steps[1]), bb_landings(steps[2]),
+                   bb_landings(steps[3]));
 }
 
-ALWAYS_INLINE Bits64 step_length(Step step, int times) {
-    return (Bits64)abs(bits64_offset(step) * times);
+ALWAYS_INLINE Bitboard step_length(Step step, int times) {
+    return (Bitboard)abs(bb_offset(step) * times);
 }
 
 // Takes each step `times` times, and may wrap round the board's side.
 ALWAYS_INLINE Quad quad_leap(Quad bits, const Step *steps, int times) {
     Quad lengths = quad_of(step_length(steps[0], times), step_length(steps[1], times),
                            step_length(steps[2], times), step_length(steps[3], times));
-    return quad_shift(bits, lengths, bits64_offset(steps[0]) > 0);
+    return quad_shift(bits, lengths, bb_offset(steps[0]) > 0);
 }
 
 ALWAYS_INLINE Quad quad_step(Quad bits, const Step *steps) {

@@ -56,17 +56,11 @@ typedef struct SearchReport {
 
 typedef void SearchProgress(void *context, const SearchReport *report);
 
-typedef struct Network Network;
-typedef struct Tables Tables;
-typedef struct Known Known;
-
 // A limit of 0 is no limit.
 typedef struct SearchRequest {
     const History *history;
     const MoveList *first_moves; // the legal moves to choose from
-    const Network *network;      // for Losing Chess; NULL for the one that is built in
-    Tables *tables;              // for Losing Chess, or NULL
-    const Known *known;          // proofs, or NULL
+    const void *knowledge; // what else the engine draws on, of a type that its own header names
     int lines;
     int threads; // 0 means 1
     int depth;

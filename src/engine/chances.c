@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "engine/capabilities.h"
 #include "losing/nnue/network.h"
 
 enum { WHOLE = 1000 };
@@ -17,7 +18,7 @@ double chances_expected(const Rules *rules, int score) {
 }
 
 bool chances_estimate(const Position *position, const SearchLine *line, Chances *chances) {
-    if (position->rules->has_series) {
+    if (!capabilities_of(position->rules)->has_wdl) {
         return false;
     }
     double expected = chances_expected(position->rules, line->score);

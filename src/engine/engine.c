@@ -5,7 +5,6 @@
 #include "base/random.h"
 #include "engine/opening.h"
 #include "losing/search/search.h"
-#include "series/search/search.h"
 
 struct Engine {
     const Searcher *searcher; // NULL while there is no state
@@ -64,7 +63,10 @@ void engine_free(Engine *engine) {
 }
 
 bool engine_prepare(Engine *engine, const Rules *rules, int hash_mb, Error *error) {
-    const Searcher *searcher = rules->has_series ? &SERIES_SEARCHER : &LOSING_SEARCHER;
+    const Searcher *searcher = capabilities_of(rules)->searcher;
+    if (!searcher) {
+        return FAIL(error, "there is no engine for %s", rules->title);
+    }
     if (engine->searcher != searcher || engine->hash_mb != hash_mb) {
         release_state(engine);
         engine->state = searcher->create(hash_mb, error);
@@ -88,10 +90,6 @@ static void weaken(SearchRequest *request, MoveList *first_moves, int level, Ran
     const Level *limits = &LEVELS[level - 1];
     request->noise = limits->noise;
     request->sight = limits->sight;
-    if (level < MAX_LEVEL) {
-        request->tables = NULL;
-        request->known = NULL;
-    }
     if (limits->depth && (!request->depth || limits->depth < request->depth)) {
         request->depth = limits->depth;
     }
@@ -156,7 +154,10 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
     take_level(engine, task->level);
     weaken(&request, &first_moves, task->level, &random);
     request.first_moves = &first_moves;
-    request.network = engine->network;
+    LosingKnowledge losing = {engine->network,
+                              task->level == MAX_LEVEL ? task->oracle : (Oracle){0}};
+    request.knowledge =
+        capabilities_of(position->rules)->searcher == &LOSING_SEARCHER ? &losing : NULL;
     bool varies = task->varies_opening && request.lines == 1 && opening_is_varied(request.history);
     request.lines = varies ? OPENING_LINES : request.lines;
     bool is_done = engine_prepare(engine, position->rules, task->hash_mb, error) &&

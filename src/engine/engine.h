@@ -1,8 +1,8 @@
 // The engine for any variant, at any level.
 #pragma once
 
-#include "core/rules.h"
-#include "core/search.h"
+#include "engine/capabilities.h"
+#include "losing/oracle/oracle.h"
 
 enum { DEFAULT_HASH_MB = 16, MAX_LEVEL = 8 };
 
@@ -10,6 +10,7 @@ enum { DEFAULT_HASH_MB = 16, MAX_LEVEL = 8 };
 #define ENGINE_PLAYER "Tremolo level "
 
 typedef struct Engine Engine;
+struct Network;
 
 // Returns NULL when memory runs out.
 Engine *engine_new(Error *error);
@@ -20,13 +21,14 @@ void engine_free(Engine *engine);
 bool engine_prepare(Engine *engine, const Rules *rules, int hash_mb, Error *error);
 
 // Evaluates Losing Chess with another network, which the engine then owns.
-void engine_use_network(Engine *engine, Network *network);
+void engine_use_network(Engine *engine, struct Network *network);
 
 // Forgets what earlier searches learnt.
 void engine_forget(Engine *engine);
 
 typedef struct EngineTask {
     SearchRequest request; // `first_moves` may be NULL for all; the level sets the weakening
+    Oracle oracle;         // used at full strength, where the variant has tables or proofs
     int hash_mb;
     int level;           // 1 to MAX_LEVEL
     bool saves_time;     // an only move or series is returned at once

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "core/rules.h"
+#include "engine/capabilities.h"
 #include "notation/fen.h"
 
 enum {
@@ -10,8 +11,8 @@ enum {
 };
 
 bool opening_is_varied(const History *history) {
-    return !history->start.rules->has_series && history->count < VARIED_PLIES &&
-           fen_is_usual_start(&history->start);
+    return capabilities_of(history->start.rules)->varies_openings &&
+           history->count < VARIED_PLIES && fen_is_usual_start(&history->start);
 }
 
 void opening_choose(SearchReport *report, const Position *position, uint64_t seed) {

@@ -1,5 +1,6 @@
 #include "study/miner.h"
 
+#include "engine/capabilities.h"
 #include "study/grading.h"
 #include "study/losing_puzzle.h"
 
@@ -159,7 +160,8 @@ static bool take_losing(Miner *miner, Position position, Error *error) {
 // In Losing Chess, only the end of a game that the solver can settle is worth a closer look.
 static bool find_first_ply(const Miner *miner, const History *game, size_t *ply, Error *error) {
     size_t settled = game->count;
-    bool is_found = game->start.rules->has_series || !wants_more(miner, game->start.rules) ||
+    bool is_found = capabilities_of(game->start.rules)->puzzles != WIN_PUZZLES ||
+                    !wants_more(miner, game->start.rules) ||
                     losing_settled_plies(game, first_limits(miner), &settled, error);
     *ply = game->count - settled;
     return is_found;
@@ -167,7 +169,7 @@ static bool find_first_ply(const Miner *miner, const History *game, size_t *ply,
 
 bool miner_take_game(Miner *miner, const History *game, Error *error) {
     Position position = game->start;
-    bool has_series = position.rules->has_series;
+    PuzzleKind kind = capabilities_of(position.rules)->puzzles;
     bool has_puzzle[2] = {false};
     size_t first_ply;
     if (!find_first_ply(miner, game, &first_ply, error)) {
@@ -177,8 +179,9 @@ bool miner_take_game(Miner *miner, const History *game, Error *error) {
         bool begins_turn = ply >= first_ply && (ply == 0 || position.played == 0);
         size_t count_before = miner->set.count;
         if (begins_turn && !has_puzzle[position.side] && wants_more(miner, position.rules) &&
-            !(has_series ? take_series : take_losing)(miner, position, error)) {
-            return FAIL_AT(error, "%s %d", has_series ? "series" : "move", position.number);
+            !(kind == MATE_PUZZLES ? take_series : take_losing)(miner, position, error)) {
+            return FAIL_AT(error, "%s %d", position.rules->has_series ? "series" : "move",
+                           position.number);
         }
         has_puzzle[position.side] |= miner->set.count > count_before;
         if (ply < game->count) {

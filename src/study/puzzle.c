@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include "base/array.h"
+#include "engine/capabilities.h"
 #include "notation/coordinates.h"
 
 enum { TRAITS_OF_A_PUZZLE = 3, TRAIT_SLOTS = 2 * TRAITS_OF_A_PUZZLE * MAX_PUZZLES };
@@ -15,14 +16,14 @@ typedef struct Trait {
 
 bool puzzle_check(const Puzzle *puzzle, Error *error) {
     Position position = puzzle->position;
-    bool has_series = position.rules->has_series;
+    bool is_mate = capabilities_of(position.rules)->puzzles == MATE_PUZZLES;
     for (int i = 0; i < puzzle->solution.length; i++) {
         Move move = puzzle->solution.moves[i];
         MoveList legal;
         if (!position_moves(&position, move.to, &legal, error)) {
             return false;
         }
-        bool is_past_series = has_series && position.side != puzzle->position.side;
+        bool is_past_series = is_mate && position.side != puzzle->position.side;
         if (is_past_series || !move_list_has(&legal, move)) {
             return FAIL(error, "%s is no legal move of the series", coordinates_write(move).text);
         }
@@ -31,7 +32,7 @@ bool puzzle_check(const Puzzle *puzzle, Error *error) {
     Outcome outcome;
     return position.rules->outcome(&position, &outcome, error) &&
            (outcome.result == win_for(puzzle->position.side) ||
-            FAIL(error, "the moves do not %s", has_series ? "mate" : "win"));
+            FAIL(error, "the moves do not %s", is_mate ? "mate" : "win"));
 }
 
 bool side_moves_add(SideMoves *side, int ply, Move move) {

@@ -52,8 +52,7 @@ void review_apply_proofs(Review *review);
 
 // What is proved of the position after a step's turn, for the side that made the turn.
 static inline Verdict review_verdict_after(const ReviewStep *step) {
-    Verdict reply = step[1].verdict;
-    return reply == VERDICT_WIN ? VERDICT_LOSS : reply == VERDICT_LOSS ? VERDICT_WIN : reply;
+    return verdict_for_opponent(step[1].verdict);
 }
 
 // Whether the position was a proved win, and is proved to be none after the turn.

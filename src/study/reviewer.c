@@ -5,7 +5,9 @@
 enum { SEARCHES_PER_PROOF_SHARE = 4, USUAL_PROOF_NODES = 2000000, SECOND_TRY_FACTOR = 5 };
 
 static size_t proof_shares(const Review *review) {
-    return review->game->start.rules->has_series ? 0 : review->count / SEARCHES_PER_PROOF_SHARE + 1;
+    return capabilities_of(review->game->start.rules)->has_solver
+               ? review->count / SEARCHES_PER_PROOF_SHARE + 1
+               : 0;
 }
 
 size_t reviewer_searches(const Review *review) {
@@ -41,16 +43,14 @@ static bool search_step(Reviewer *reviewer, Review *review, size_t index, Histor
 // The solver is asked on both sides of a marked turn, and wherever the tables answer at once.
 static bool wants_proof(const Reviewer *reviewer, const Review *review, size_t index) {
     const ReviewStep *step = &review->steps[index];
-    const Tables *tables = reviewer->task.request.tables;
     LosingBoard board = losing_board_of(&step->position);
     return step->mark != MARK_NONE || (index > 0 && step[-1].mark != MARK_NONE) ||
-           (tables && bits64_count(losing_occupied(&board)) <= tables_men(tables));
+           oracle_has_table(&reviewer->task.oracle, &board);
 }
 
 static bool prove_step(Reviewer *reviewer, Review *review, size_t index, uint64_t nodes,
                        History *history, Error *error) {
-    const SearchRequest *request = &reviewer->task.request;
-    Effort effort = {reviewer->stop, nodes, .tables = request->tables, .known = request->known};
+    Effort effort = {reviewer->stop, nodes, .oracle = reviewer->task.oracle};
     history_truncate(history, review->steps[index].ply);
     Solved solved;
     return solve_briefly(&effort, history, &solved, error) &&

@@ -6,11 +6,8 @@ enum { NODES_PER_MB = 1 << 15 };
 
 bool solve_briefly(const Effort *effort, const History *history, Solved *solved, Error *error) {
     int hash_mb = (int)min_int64((int64_t)(effort->nodes / NODES_PER_MB), USUAL_SOLVER_HASH_MB);
-    SolverSetup setup = {.history = history,
-                         .tables = effort->tables,
-                         .known = effort->known ? *effort->known : (Known){0},
-                         .threads = 1,
-                         .hash_mb = hash_mb};
+    SolverSetup setup = {
+        .history = history, .oracle = effort->oracle, .threads = 1, .hash_mb = hash_mb};
     Solver *solver = solver_new(&setup, error);
     bool is_done = solver && solver_solve(solver, effort->stop, effort->nodes, error);
     if (is_done) {

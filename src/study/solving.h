@@ -2,15 +2,13 @@
 #pragma once
 
 #include "base/stop.h"
-#include "losing/proof/known.h"
-#include "losing/tables/tables.h"
+#include "losing/oracle/oracle.h"
 
 typedef struct Effort {
     const Stop *stop;
     uint64_t nodes;
-    Verdict shortens;   // a win or a loss: on finding it, as many nodes again go into its length
-    Tables *tables;     // or NULL
-    const Known *known; // or NULL
+    Verdict shortens; // a win or a loss: on finding it, as many nodes again go into its length
+    Oracle oracle;
 } Effort;
 
 typedef struct Solved {

@@ -31,7 +31,7 @@ static void seed_with_errands(void) {
         ErrandResult result;
         REQUIRE_SUCCESS(runner_run(&runner, &asked, &endless, &result, &error));
         seed_with(solve_reply_write(&result));
-        seed_with(solve_job_write(&(Errand){asked.question, 0, asked.nodes, result.hints}));
+        seed_with(solve_job_write(&(Errand){asked.query, 0, asked.nodes, result.hints}));
         errand_result_clear(&result);
     }
 }
@@ -49,16 +49,16 @@ void fuzz_prepare(void) {
 }
 
 // Each input meets an empty graph.
-static bool take_hints(const Question *question, Hints hints, Error *error) {
-    team_close_lots(&runner.team);
-    graph_clear(&runner.team.graph);
-    return hints_apply((HintChannel){&runner.team, runner.hint_log}, question, hints, error);
+static bool take_hints(const DfpnQuery *query, Hints hints, Error *error) {
+    dfpn_pool_close_arenas(&runner.pool);
+    graph_clear(&runner.pool.shared.graph);
+    return hints_apply((HintChannel){&runner.pool, runner.hint_log}, query, hints, error);
 }
 
 static bool read_errand(const Message *message, Error *error) {
     Errand errand = {0};
-    bool is_read = solve_job_read(message, &errand, error) &&
-                   take_hints(&errand.question, errand.hints, error);
+    bool is_read =
+        solve_job_read(message, &errand, error) && take_hints(&errand.query, errand.hints, error);
     free(errand.hints.words);
     return is_read;
 }
@@ -67,10 +67,10 @@ static bool read_result(const Message *message, Error *error) {
     ErrandResult result = {0};
     Proof *proof = NULL;
     bool is_read = solve_reply_read(message, &result, error) &&
-                   errand_check(&asked.question, &result, NULL, &proof, error) &&
-                   take_hints(&asked.question, result.hints, error);
-    REQUIRE(!is_read || !has_attacker_won(&asked.question, result.numbers) ||
-            proof_find(proof, &asked.question.board, (Goal){BLACK, true}, 0) != NO_CASE);
+                   errand_check(&asked.query, &result, NULL, &proof, error) &&
+                   take_hints(&asked.query, result.hints, error);
+    REQUIRE(!is_read || !has_attacker_won(&asked.query, result.numbers) ||
+            proof_find(proof, &asked.query.board, (Goal){BLACK, true}, 0) != NO_CASE);
     proof_free(proof);
     errand_result_clear(&result);
     return is_read;

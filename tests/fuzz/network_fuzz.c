@@ -54,21 +54,20 @@ static void require_sound_score(const Network *network, const char *fen) {
     REQUIRE_SUCCESS(fen_read(NULL, fen, &position, &error));
     LosingBoard board = losing_board_of(&position);
     Evaluator evaluator;
-    Impression fast;
-    Impression portable;
+    Activations fast;
+    Activations portable;
     evaluator_start(&evaluator, network);
-    SIMD_CHOOSE(evaluate_look)(&evaluator, &board, &fast);
+    SIMD_CHOOSE(nnue_forward)(&evaluator, &board, &fast);
     evaluator_start(&evaluator, network);
-    evaluate_look_portable(&evaluator, &board, &portable);
-    Appraisal appraisals[] = {SIMD_CHOOSE(evaluate_position)(&fast),
-                              evaluate_position_portable(&portable)};
+    nnue_forward_portable(&evaluator, &board, &portable);
+    Evaluation appraisals[] = {SIMD_CHOOSE(nnue_value)(&fast), nnue_value_portable(&portable)};
     REQUIRE(abs(appraisals[0].score) <= MAX_NETWORK_SCORE);
     REQUIRE(memcmp(&appraisals[0], &appraisals[1], sizeof *appraisals) == 0);
     LosingMoves moves;
     int ratings[2][MAX_LOSING_MOVES];
     losing_list_moves(&board, &moves);
-    SIMD_CHOOSE(evaluate_moves)(network, &board, &fast, &moves, ratings[0]);
-    evaluate_moves_portable(network, &board, &portable, &moves, ratings[1]);
+    SIMD_CHOOSE(nnue_policy)(network, &board, &fast, &moves, ratings[0]);
+    nnue_policy_portable(network, &board, &portable, &moves, ratings[1]);
     REQUIRE(memcmp(ratings[0], ratings[1], (size_t)moves.count * sizeof **ratings) == 0);
 }
 

@@ -7,12 +7,14 @@
 
 static const SealedKind PROOF = {"TRMPROOF", 1, "proof"};
 
-static Tables *tables;
+static Tablebase *tables;
 
 static void seed_with(const char *fen, const char *moves) {
     g_autofree char *path = g_build_filename(fuzz_folder(), "seed.proof", NULL);
     Solver *solver;
-    REQUIRE_SUCCESS(solver = solver_after(fen, moves, (SolverSetup){.tables = tables}, &error));
+    REQUIRE_SUCCESS(solver = solver_after(fen, moves,
+                                          (SolverSetup){.oracle = oracle_of(tables, (ProofSet){0})},
+                                          &error));
     REQUIRE_SUCCESS(solver_solve(solver, endless_stop(), 0, &error) &&
                     proof_save(path, solver_proof(solver), &error));
     solver_free(solver);
@@ -30,7 +32,7 @@ void fuzz_prepare(void) {
     seed_with("8/8/8/3k4/8/8/8/K7 w - - 97 1", "");
     seed_with("8/8/8/3k4/8/8/8/K7 w - - 90 1", "Kb1 Kd6 Ka1 Kd5 Kb1 Kd6 Ka1");
     build_small_tables();
-    REQUIRE_SUCCESS(tables = tables_open(fuzz_folder(), 1, &error));
+    REQUIRE_SUCCESS(tables = tablebase_open(fuzz_folder(), 1, &error));
     seed_with("8/p7/8/1P1k4/8/8/8/R7 w", "");
     seed_with("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w", "e4");
 }
@@ -65,9 +67,9 @@ static void require_round_trip(const Proof *proof) {
 static void require_usable(const Proof *proof) {
     Position position = claim_position(proof->text.claims);
     LosingBoard board = losing_board_of(&position);
-    KnownMoves ranked;
-    REQUIRE_SUCCESS(
-        known_rank_moves((Known){&proof, 1}, &board, clock_of(&position), &ranked, &error));
+    Oracle oracle = oracle_of(NULL, (ProofSet){&proof, 1});
+    OracleSurvey survey;
+    REQUIRE_SUCCESS(oracle_survey(&oracle, &board, clock_of(&position), &survey, &error));
     Game game = {0};
     ProofExport request = {.depth = 8, .max_moves = 200};
     REQUIRE_SUCCESS(proof_export(proof, &position, &request, &game, &error));

@@ -1,7 +1,7 @@
 #include "fuzz/searches.h"
 
 #include "fuzz/fuzz.h"
-#include "losing/tables/job.h"
+#include "losing/tablebase/job.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
 
@@ -11,8 +11,8 @@ const Stop *endless_stop(void) {
 }
 
 void build_small_tables(void) {
-    TablesJob job = {fuzz_folder(), MIN_TABLE_MEN, .threads = 1, .stop = endless_stop()};
-    REQUIRE_SUCCESS(tables_build(&job, &(TablesProgress){0}, &error));
+    TablebaseJob job = {fuzz_folder(), MIN_TABLEBASE_MEN, .threads = 1, .stop = endless_stop()};
+    REQUIRE_SUCCESS(tablebase_build(&job, &(TablebaseProgress){0}, &error));
 }
 
 static History history_after(const char *fen, const char *moves) {

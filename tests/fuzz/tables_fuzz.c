@@ -2,8 +2,8 @@
 // to the header, unless that is longer than its fixed part.
 #include "fuzz/blocks.h"
 #include "fuzz/searches.h"
-#include "losing/tables/file.h"
-#include "losing/tables/job.h"
+#include "losing/tablebase/file.h"
+#include "losing/tablebase/job.h"
 
 static Ending ending;
 
@@ -48,14 +48,14 @@ static GBytes *file_of_input(Bytes input) {
     return g_byte_array_free_to_bytes(file);
 }
 
-static bool probe_some(Tables *tables, Error *error) {
+static bool probe_some(Tablebase *tables, Error *error) {
     enum { ROW_STEP = 5 };
     bool is_read = true;
     for (size_t row = 0; is_read && row < index_rows(&ending); row += ROW_STEP) {
-        size_t index = row * 64 + (size_t)bits64_first(index_used_places(&ending, row));
+        size_t index = row * 64 + (size_t)bb_first(index_used_places(&ending, row));
         LosingBoard board = index_board(&ending, (Color)(row % 2), index);
-        TableMoves ranked;
-        is_read = tables_rank_moves(tables, &board, &ranked, error);
+        TablebaseMoves ranked;
+        is_read = tablebase_rank_moves(tables, &board, &ranked, error);
     }
     return is_read;
 }
@@ -65,10 +65,11 @@ bool fuzz_read(Bytes input) {
     g_autofree char *name = g_strconcat(ending_name(&ending).text, TABLE_SUFFIX, NULL);
     g_free(fuzz_file(name, bytes_of(file)));
     Error error = {""};
-    Tables *tables = tables_open(fuzz_folder(), 1, &error);
+    Tablebase *tables = tablebase_open(fuzz_folder(), 1, &error);
     REQUIRE(tables);
-    TablesJob job = {fuzz_folder(), 0, &ending, 1, .threads = 1, .stop = endless_stop()};
-    bool is_right = probe_some(tables, &error) && tables_verify(&job, &(TablesProgress){0}, &error);
-    tables_close(tables);
+    TablebaseJob job = {fuzz_folder(), 0, &ending, 1, .threads = 1, .stop = endless_stop()};
+    bool is_right =
+        probe_some(tables, &error) && tablebase_verify(&job, &(TablebaseProgress){0}, &error);
+    tablebase_close(tables);
     return fuzz_verdict(is_right, &error);
 }

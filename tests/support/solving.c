@@ -19,7 +19,7 @@ const SolverReport *solve_within(Solver *solver, uint64_t nodes) {
     return solver_report(solver);
 }
 
-Proof *reread(const Proof *proof, Tables *tables, Error *error) {
+Proof *reread(const Proof *proof, Tablebase *tables, Error *error) {
     char *bytes;
     size_t size;
     FILE *file = open_memstream(&bytes, &size);
@@ -34,7 +34,7 @@ Proof *proof_for(const char *fen, const char *moves, SolverSetup setup) {
     Solver *solver = solver_for(fen, moves, setup);
     assert_int_not_equal(solve_within(solver, AMPLE_NODES)->verdict, VERDICT_UNKNOWN);
     Proof *proof;
-    ASSERT_SUCCEEDS(proof = reread(solver_proof(solver), setup.tables, &error));
+    ASSERT_SUCCEEDS(proof = reread(solver_proof(solver), setup.oracle.tablebase, &error));
     solver_free(solver);
     return proof;
 }

@@ -21,4 +21,4 @@ const SolverReport *solve_within(Solver *solver, uint64_t nodes);
 Proof *proof_for(const char *fen, const char *moves, SolverSetup setup);
 
 // Writes a proof, with the right checksums whatever it holds, and reads it back.
-Proof *reread(const Proof *proof, Tables *tables, Error *error);
+Proof *reread(const Proof *proof, Tablebase *tables, Error *error);

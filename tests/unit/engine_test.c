@@ -26,7 +26,8 @@ static const SearchReport *search(const History *history, SearchRequest request,
     request.stop = &stop;
     request.lines = max_int(request.lines, 1);
     const SearchReport *report;
-    ASSERT_SUCCEEDS(report = engine_search(engine, &(EngineTask){request, 1, level}, &error));
+    ASSERT_SUCCEEDS(report =
+                        engine_search(engine, &(EngineTask){request, .hash_mb = 1, level}, &error));
     return report;
 }
 
@@ -115,8 +116,8 @@ TEST(an_only_series_costs_no_time_on_the_clock) {
         history.position.number = series;
         SearchRequest request = {.history = &history, .lines = 1, .nodes = 100000, .stop = &stop};
         const SearchReport *report;
-        ASSERT_SUCCEEDS(
-            report = engine_search(engine, &(EngineTask){request, 1, MAX_LEVEL, true}, &error));
+        ASSERT_SUCCEEDS(report = engine_search(
+                            engine, &(EngineTask){request, .hash_mb = 1, MAX_LEVEL, true}, &error));
         assert_int_equal(report->depth, 1);
         assert_int_equal(report->lines[0].turn_length, 2);
         history_free(&history);

@@ -5,29 +5,29 @@
 #include "support/support.h"
 
 typedef struct Opinion {
-    Appraisal appraisal;
+    Evaluation evaluation;
     int ratings[MAX_LOSING_MOVES];
 } Opinion;
 
 static Opinion opinion_afresh(const Network *network, const LosingBoard *board) {
     Evaluator evaluator;
     evaluator_start(&evaluator, network);
-    Impression impression;
-    evaluate_look_portable(&evaluator, board, &impression);
-    Opinion opinion = {evaluate_position_portable(&impression)};
+    Activations activations;
+    nnue_forward_portable(&evaluator, board, &activations);
+    Opinion opinion = {nnue_value_portable(&activations)};
     LosingMoves list;
     losing_list_moves(board, &list);
-    evaluate_moves_portable(network, board, &impression, &list, opinion.ratings);
+    nnue_policy_portable(network, board, &activations, &list, opinion.ratings);
     return opinion;
 }
 
 static Opinion opinion_of(Evaluator *evaluator, const LosingBoard *board) {
-    Impression impression;
-    SIMD_CHOOSE(evaluate_look)(evaluator, board, &impression);
-    Opinion opinion = {SIMD_CHOOSE(evaluate_position)(&impression)};
+    Activations activations;
+    SIMD_CHOOSE(nnue_forward)(evaluator, board, &activations);
+    Opinion opinion = {SIMD_CHOOSE(nnue_value)(&activations)};
     LosingMoves list;
     losing_list_moves(board, &list);
-    SIMD_CHOOSE(evaluate_moves)(evaluator->network, board, &impression, &list, opinion.ratings);
+    SIMD_CHOOSE(nnue_policy)(evaluator->network, board, &activations, &list, opinion.ratings);
     return opinion;
 }
 
@@ -65,7 +65,7 @@ static Position random_position(Random *random, Move *move) {
     }
 }
 
-static Bits64 offers_in(const char *fen, int plane) {
+static Bitboard offers_in(const char *fen, int plane) {
     Position position = position_in(&LOSING_RULES, fen);
     LosingBoard board = losing_board_of(&position);
     Features features;
@@ -76,13 +76,11 @@ static Bits64 offers_in(const char *fen, int plane) {
 TEST(an_offer_is_known_by_its_takers_and_its_guards) {
     enum { A4 = 24, B4 = 25, D4 = 27, E5 = 36 };
     assert_int_equal(offers_in("8/8/2n5/p7/8/8/1P6/8 w", OWN_OFFERS + OFFERS_WITH_CHOICE),
-                     bits64_of(B4));
+                     bb_of(B4));
     assert_int_equal(offers_in("8/8/2n5/p7/8/8/1P6/8 w", OWN_OFFERS + OFFERS_GUARDED), 0);
-    assert_int_equal(offers_in("8/8/8/p7/8/3N4/1P6/8 w", OWN_OFFERS + OFFERS_GUARDED),
-                     bits64_of(B4));
-    assert_int_equal(offers_in("8/8/2n5/p7/8/1P6/8/8 w", ENEMY_OFFERS), bits64_of(A4));
-    assert_int_equal(offers_in("8/8/2n5/8/8/8/8/B7 w", OWN_OFFERS + 1),
-                     bits64_of(D4) | bits64_of(E5));
+    assert_int_equal(offers_in("8/8/8/p7/8/3N4/1P6/8 w", OWN_OFFERS + OFFERS_GUARDED), bb_of(B4));
+    assert_int_equal(offers_in("8/8/2n5/p7/8/1P6/8/8 w", ENEMY_OFFERS), bb_of(A4));
+    assert_int_equal(offers_in("8/8/2n5/8/8/8/8/B7 w", OWN_OFFERS + 1), bb_of(D4) | bb_of(E5));
 }
 
 // Random bytes make every sum wrap and every layer clip.
@@ -118,8 +116,8 @@ TEST(a_sample_is_the_position_from_the_side_of_the_mover) {
         LosingBoard original = losing_board_of(&position);
         LosingBoard restored = sample_board(&sample, false);
         assert_int_equal(sample_score(&sample), score);
-        assert_int_equal(opinion_afresh(network, &restored).appraisal.score,
-                         opinion_afresh(network, &original).appraisal.score);
+        assert_int_equal(opinion_afresh(network, &restored).evaluation.score,
+                         opinion_afresh(network, &original).evaluation.score);
         assert_int_equal(rating_of(network, &restored, sample_move(&sample, false)),
                          rating_of(network, &original, losing_move_pack(move)));
     }
@@ -191,9 +189,9 @@ static double surprise_at(const Network *network, const LosingBoard *board, Losi
     Opinion opinion = opinion_afresh(network, board);
     double total = 0;
     for (int i = 0; i < losing_count_moves(board); i++) {
-        total += exp((double)opinion.ratings[i] / RATING_ONE);
+        total += exp((double)opinion.ratings[i] / LOGIT_ONE);
     }
-    return log(total) - (double)rating_of(network, board, move) / RATING_ONE;
+    return log(total) - (double)rating_of(network, board, move) / LOGIT_ONE;
 }
 
 // Against a level label, the value's loss is the square of how far the prediction is from a half.
@@ -213,7 +211,7 @@ TEST(quantising_keeps_the_score_and_the_ratings) {
         Sample sample = sample_of(&position, move, 0);
         Loss loss = loss_of(&sample, false, NULL);
         double logit =
-            opinion_afresh(&network, &board).appraisal.score / (double)CENTIPAWNS_PER_LOGIT;
+            opinion_afresh(&network, &board).evaluation.score / (double)CENTIPAWNS_PER_LOGIT;
         assert_float_equal(sqrt(loss.value), fabs(1 / (1 + exp(-logit)) - 0.5), 0.03);
         assert_float_equal(loss.policy, surprise_at(&network, &board, losing_move_pack(move)), 0.2);
     }
@@ -230,10 +228,10 @@ TEST(the_built_in_swings_are_those_that_training_sees) {
         Move move;
         Position position = random_position(&random, &move);
         LosingBoard board = losing_board_of(&position);
-        Appraisal appraisal = opinion_afresh(network, &board).appraisal;
-        double fall = appraisal.swings[FALL];
-        double rise = appraisal.swings[RISE];
-        if (abs(appraisal.score) < 250 && fmin(fall, rise) > 20 && fmax(fall, rise) < UINT8_MAX) {
+        Evaluation evaluation = opinion_afresh(network, &board).evaluation;
+        double fall = evaluation.uncertainty[FALL];
+        double rise = evaluation.uncertainty[RISE];
+        if (abs(evaluation.score) < 250 && fmin(fall, rise) > 20 && fmax(fall, rise) < UINT8_MAX) {
             Sample worst = sample_of(&position, move, -MAX_NETWORK_SCORE);
             Sample best = sample_of(&position, move, MAX_NETWORK_SCORE);
             double gap = loss_of(&worst, false, NULL).swing - loss_of(&best, false, NULL).swing;

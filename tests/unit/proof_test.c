@@ -44,7 +44,7 @@ TEST(each_removed_defence_is_missed) {
 
 TEST(a_changed_move_is_rejected) {
     Proof *proof = plain_proof(START, "e4");
-    LosingBoard board = cases_board(&proof->cases, 0);
+    LosingBoard board = proof_index_board(&proof->cases, 0);
     LosingMove winning = proof->text.moves[0];
     LosingMoves legal;
     losing_list_moves(&board, &legal);
@@ -93,8 +93,8 @@ static bool imitate(void *context, const LosingBoard *board, Goal goal, int cloc
                     Error *error) {
     (void)clock, (void)error;
     const Imitation *imitation = context;
-    goal.is_win = cases_goal(&imitation->model->cases, 0).is_win;
-    uint32_t number = cases_find(&imitation->model->cases, board, goal);
+    goal.is_win = proof_index_goal(&imitation->model->cases, 0).is_win;
+    uint32_t number = proof_index_find(&imitation->model->cases, board, goal);
     *move = number == imitation->false_leaf ? 0 : proof_move(imitation->model, number);
     return true;
 }
@@ -145,7 +145,7 @@ TEST(a_draw_by_repetition_needs_its_moves) {
     Claim *claim = proof->text.claims;
     assert_int_equal(claim->verdict, VERDICT_DRAW);
     Error error;
-    assert_null(proof_merge((Known){(const Proof *[]){proof}, 1}, NULL, &error));
+    assert_null(proof_merge((ProofSet){(const Proof *[]){proof}, 1}, NULL, &error));
     claim->lead_length = 4;
     assert_rejected(proof, "the proof ends at");
     proof_free(proof);
@@ -173,22 +173,23 @@ TEST(damaged_bytes_are_refused) {
 
 TEST(look_ups_honour_the_clock_and_rank_defences) {
     Proof *proof = plain_proof(ROOK_ENDING(0), "");
-    Known known = {(const Proof *[]){proof}, 1};
-    LosingBoard board = cases_board(&proof->cases, 0);
-    Finding finding;
-    assert_int_equal(known_verdict(known, &board, proof->nodes->limit + 1, &finding),
-                     VERDICT_UNKNOWN);
-    assert_int_equal(known_verdict(known, &board, proof->nodes->limit, &finding), VERDICT_WIN);
-    KnownMoves ranked;
-    ASSERT_SUCCEEDS(known_rank_moves(known, &board, 0, &ranked, &error));
+    Oracle oracle = oracle_of(NULL, (ProofSet){(const Proof *[]){proof}, 1});
+    LosingBoard board = proof_index_board(&proof->cases, 0);
+    OracleAnswer answer;
+    ASSERT_SUCCEEDS(oracle_probe(&oracle, &board, proof->nodes->limit + 1, &answer, &error));
+    assert_int_equal(answer.verdict, VERDICT_UNKNOWN);
+    ASSERT_SUCCEEDS(oracle_probe(&oracle, &board, proof->nodes->limit, &answer, &error));
+    assert_int_equal(answer.verdict, VERDICT_WIN);
+    OracleSurvey ranked;
+    ASSERT_SUCCEEDS(oracle_survey(&oracle, &board, 0, &ranked, &error));
     assert_int_equal(ranked.moves[0].verdict, VERDICT_WIN);
-    assert_int_equal(ranked.moves[ranked.count - 1].verdict, VERDICT_UNKNOWN);
+    assert_int_equal(ranked.moves[ranked.move_count - 1].verdict, VERDICT_UNKNOWN);
     board = losing_board_after(&board, proof_move(proof, 0));
-    ASSERT_SUCCEEDS(known_rank_moves(known, &board, 1, &ranked, &error));
-    assert_int_equal(ranked.moves[0].plies, finding.plies - 1);
-    for (int i = 0; i < ranked.count; i++) {
+    ASSERT_SUCCEEDS(oracle_survey(&oracle, &board, 1, &ranked, &error));
+    assert_int_equal(ranked.moves[0].plies, answer.plies - 1);
+    for (int i = 0; i < ranked.move_count; i++) {
         assert_int_equal(ranked.moves[i].verdict, VERDICT_LOSS);
-        assert_in_range(ranked.moves[i].size, 1, proof->cases.count - 2);
+        assert_in_range(ranked.moves[i].proof_size, 1, proof->cases.count - 2);
     }
     uint32_t size;
     ASSERT_SUCCEEDS(proof_size(proof, 0, &size, &error));
@@ -200,17 +201,18 @@ TEST(merging_keeps_every_claim_and_shares_positions) {
     Proof *parts[] = {plain_proof(START, "e4"), plain_proof(START, "e4 b5"), plain_proof(KINGS, ""),
                       plain_proof(START, "e4")};
     Proof *merged;
-    ASSERT_SUCCEEDS(merged = proof_merge((Known){(const Proof **)parts, 4}, NULL, &error));
+    ASSERT_SUCCEEDS(merged = proof_merge((ProofSet){(const Proof **)parts, 4}, NULL, &error));
     assert_int_equal(merged->text.claim_count, 3);
     assert_true(merged->cases.count <
                 parts[0]->cases.count + parts[1]->cases.count + parts[2]->cases.count);
     assert_accepted(merged);
     for (int i = 0; i < COUNT_OF(parts); i++) {
-        LosingBoard board = cases_board(&parts[i]->cases, 0);
-        Finding finding;
-        assert_int_equal(known_verdict((Known){(const Proof *[]){merged}, 1}, &board, 0, &finding),
-                         parts[i]->text.claims->verdict);
-        assert_true(finding.plies <= parts[i]->nodes->plies);
+        LosingBoard board = proof_index_board(&parts[i]->cases, 0);
+        Oracle oracle = oracle_of(NULL, (ProofSet){(const Proof *[]){merged}, 1});
+        OracleAnswer answer;
+        ASSERT_SUCCEEDS(oracle_probe(&oracle, &board, 0, &answer, &error));
+        assert_int_equal(answer.verdict, parts[i]->text.claims->verdict);
+        assert_true(answer.plies <= parts[i]->nodes->plies);
         proof_free(parts[i]);
     }
     proof_free(merged);

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "losing/proof/check.h"
-#include "losing/tables/job.h"
+#include "losing/tablebase/job.h"
 #include "notation/coordinates.h"
 #include "notation/fen.h"
 #include "support/solving.h"
@@ -45,7 +45,7 @@ TEST(a_win_avoids_a_third_repetition) {
     snprintf(moves, sizeof moves, "Kd6 Ra1 Kd5 %s Kd6 %sa1 Kd5", there.text, square.text);
     Position start = position_of(ROOK_ENDING(0));
     start.rules->play(&start, losing_move_unpack(winning));
-    SolverSetup setup = {.known = {(const Proof *[]){plain}, 1}};
+    SolverSetup setup = {.oracle.proofs = {(const Proof *[]){plain}, 1}};
     Proof *proof = proof_for(fen_write(&start).text, moves, setup);
     assert_int_equal(proof->text.claims->verdict, VERDICT_WIN);
     assert_int_not_equal(proof_move(proof, 0), winning);
@@ -100,7 +100,7 @@ TEST(shortening_lowers_the_length) {
 TEST(known_proofs_of_the_replies_settle_a_position) {
     Proof *parts[] = {proof_for(START, "e4 b5 Bxb5", (SolverSetup){0}),
                       proof_for(KINGS, "", (SolverSetup){0})};
-    SolverSetup setup = {.known = {(const Proof **)parts, COUNT_OF(parts)}};
+    SolverSetup setup = {.oracle.proofs = {(const Proof **)parts, COUNT_OF(parts)}};
     Solver *solver = solver_for(START, "e4 b5", setup);
     assert_int_equal(solve_within(solver, 100)->verdict, VERDICT_LOSS);
     assert_int_equal(solver_report(solver)->proof_size, parts[0]->cases.count + 1);
@@ -118,13 +118,14 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 // Returns whether there was a verdict.
-static bool agrees_with_tables(const Position *position, Tables *tables) {
+static bool agrees_with_tables(const Position *position, Tablebase *tables) {
     LosingBoard board = losing_board_of(position);
-    TableValue value;
-    ASSERT_SUCCEEDS(tables_probe(tables, &board, &value, &error));
-    Wdl wdl = table_value_at_clock(value, position->clock);
+    TablebaseValue value;
+    ASSERT_SUCCEEDS(tablebase_probe(tables, &board, &value, &error));
+    Wdl wdl = wdl_at_clock(value, position->clock);
     Verdict truth = wdl == WDL_WIN ? VERDICT_WIN : wdl == WDL_LOSS ? VERDICT_LOSS : VERDICT_DRAW;
-    Solver *solver = solver_for(fen_write(position).text, "", (SolverSetup){.tables = tables});
+    Solver *solver = solver_for(fen_write(position).text, "",
+                                (SolverSetup){.oracle = oracle_of(tables, (ProofSet){0})});
     assert_int_equal(solve_within(solver, 1)->verdict, truth);
     solver_free(solver);
     solver = solver_for(fen_write(position).text, "", (SolverSetup){0});
@@ -134,8 +135,9 @@ static bool agrees_with_tables(const Position *position, Tables *tables) {
     return verdict == truth;
 }
 
-static void check_table_leaves(Tables *tables) {
-    Proof *proof = proof_for(ROOK_ENDING(0), "", (SolverSetup){.tables = tables});
+static void check_table_leaves(Tablebase *tables) {
+    Proof *proof =
+        proof_for(ROOK_ENDING(0), "", (SolverSetup){.oracle = oracle_of(tables, (ProofSet){0})});
     Error error;
     assert_null(reread(proof, NULL, &error));
     assert_contains(error.message, "needs the tables of 2 men");
@@ -154,25 +156,24 @@ TEST(verdicts_and_leaves_agree_with_the_tables) {
     assert_non_null(mkdtemp(folder));
     Stop stop;
     stop_reset(&stop);
-    TablesProgress progress;
-    TablesJob job = {folder, 2, .threads = 1, .stop = &stop};
-    ASSERT_SUCCEEDS(tables_build(&job, &progress, &error));
-    Tables *tables;
-    ASSERT_SUCCEEDS(tables = tables_open(folder, 8, &error));
+    TablebaseProgress progress;
+    TablebaseJob job = {folder, 2, .threads = 1, .stop = &stop};
+    ASSERT_SUCCEEDS(tablebase_build(&job, &progress, &error));
+    Tablebase *tables;
+    ASSERT_SUCCEEDS(tables = tablebase_open(folder, 8, &error));
     Random random = {1};
     int solved = 0;
     for (int tried = 0; tried < ENDINGS;) {
         Position position = random_setup(&LOSING_RULES, "PNBRQKpnbrqk", 2, 8, &random);
         LosingBoard board = losing_board_of(&position);
-        if (bits64_count(board.men.colors[WHITE]) == 1 &&
-            bits64_count(board.men.colors[BLACK]) == 1) {
+        if (bb_count(board.men.colors[WHITE]) == 1 && bb_count(board.men.colors[BLACK]) == 1) {
             position.clock = tried++ % 3 ? LAST_CLOCK - random_below(&random, 12) : 0;
             solved += agrees_with_tables(&position, tables);
         }
     }
     assert_true(solved > ENDINGS / 2);
     check_table_leaves(tables);
-    tables_close(tables);
+    tablebase_close(tables);
     assert_int_equal(nftw(folder, remove_entry, 1, FTW_DEPTH), 0);
 }
 

@@ -3,14 +3,14 @@
 #include <stdio.h>
 
 #include "base/threads.h"
-#include "losing/tables/draft.h"
-#include "losing/tables/job.h"
-#include "losing/tables/position.h"
+#include "losing/tablebase/draft.h"
+#include "losing/tablebase/job.h"
+#include "losing/tablebase/position.h"
 #include "notation/fen.h"
 #include "support/support.h"
 
 static char folder[] = "/tmp/tremolo-tables-XXXXXX";
-static Tables *tables;
+static Tablebase *tables;
 static Stop stop;
 
 static Ending ending_named(const char *name) {
@@ -22,11 +22,11 @@ static Ending ending_named(const char *name) {
 static int build_tables(void **state) {
     (void)state;
     Ending longest = ending_named("KBNvK");
-    TablesJob job = {mkdtemp(folder), 3, &longest, 1, 2, .stop = &stop};
-    TablesProgress progress;
+    TablebaseJob job = {mkdtemp(folder), 3, &longest, 1, 2, .stop = &stop};
+    TablebaseProgress progress;
     stop_reset(&stop);
-    ASSERT_SUCCEEDS(tables_build(&job, &progress, &error));
-    ASSERT_SUCCEEDS(tables = tables_open(folder, USUAL_TABLE_CACHE_MB, &error));
+    ASSERT_SUCCEEDS(tablebase_build(&job, &progress, &error));
+    ASSERT_SUCCEEDS(tables = tablebase_open(folder, USUAL_TABLE_CACHE_MB, &error));
     return 0;
 }
 
@@ -37,14 +37,14 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 static int remove_tables(void **state) {
     (void)state;
-    tables_close(tables);
+    tablebase_close(tables);
     return nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
 }
 
-static TableValue value_of(const Position *position) {
+static TablebaseValue value_of(const Position *position) {
     LosingBoard board = losing_board_of(position);
-    TableValue value;
-    ASSERT_SUCCEEDS(tables_probe(tables, &board, &value, &error));
+    TablebaseValue value;
+    ASSERT_SUCCEEDS(tablebase_probe(tables, &board, &value, &error));
     return value;
 }
 
@@ -54,7 +54,7 @@ static Position random_ending(const char *men, Random *random) {
         Piece man = piece_from_letter(*men);
         int square = random_below(random, 64);
         Piece *place = &position.squares[square_of_index64(square)];
-        if (!*place && (man_squares(man) & bits64_of(square))) {
+        if (!*place && (man_squares(man) & bb_of(square))) {
             *place = man;
             men++;
         }
@@ -63,7 +63,7 @@ static Position random_ending(const char *men, Random *random) {
 }
 
 // 1000 - n for a win in n plies, its negative for a loss, and 0 for a draw.
-static int score_of(TableValue value) {
+static int score_of(TablebaseValue value) {
     return value.wdl == WDL_DRAW ? 0 : (value.wdl > 0 ? 1000 : -1000) - value.dtz;
 }
 
@@ -77,7 +77,7 @@ static int score_by_reference(const Position *position) {
         char fen[400];
         ref_write_fen(&after, fen);
         Position next = position_of(fen);
-        TableValue reply = value_of(&next);
+        TablebaseValue reply = value_of(&next);
         int plies = after.clock > 0 ? abs(reply.dtz) + 1 : abs(reply.wdl) == 1 ? 101 : 1;
         best = max_int(best, reply.wdl == 0 ? 0 : reply.wdl < 0 ? 1000 - plies : plies - 1000);
     }
@@ -91,7 +91,7 @@ TEST(values_follow_from_the_reference_moves) {
     int spoiled = 0;
     for (int i = 0; i < 200 * COUNT_OF(MEN); i++) {
         Position position = random_ending(MEN[i % COUNT_OF(MEN)], &random);
-        TableValue value = value_of(&position);
+        TablebaseValue value = value_of(&position);
         if (score_of(value) != score_by_reference(&position)) {
             fail_msg("%s has dtz %d", fen_write(&position).text, value.dtz);
         }
@@ -114,19 +114,19 @@ TEST(best_play_wins_from_the_last_clock_that_allows_it) {
     Random random = {2};
     for (int won = 0; won < 100;) {
         Position position = random_ending(won % 2 ? "KBNk" : "RPn", &random);
-        TableValue value = value_of(&position);
+        TablebaseValue value = value_of(&position);
         if (abs(value.wdl) != WDL_WIN || value.dtz == 0) {
             continue;
         }
         Color winner = value.wdl > 0 ? position.side : opponent_of(position.side);
         position.clock = 100 - abs(value.dtz);
-        assert_int_equal(table_value_at_clock(value, position.clock), value.wdl);
-        assert_int_equal(table_value_at_clock(value, position.clock + 1), WDL_DRAW);
+        assert_int_equal(wdl_at_clock(value, position.clock), value.wdl);
+        assert_int_equal(wdl_at_clock(value, position.clock + 1), WDL_DRAW);
         int longest_clock = 0;
         while (outcome_of(&position).result == RESULT_NONE) {
-            TableMoves ranked;
+            TablebaseMoves ranked;
             longest_clock = max_int(longest_clock, position.clock);
-            ASSERT_SUCCEEDS(tables_probe_position(tables, &position, &value, &ranked, &error));
+            ASSERT_SUCCEEDS(tablebase_probe_position(tables, &position, &value, &ranked, &error));
             position.rules->play(&position, losing_move_unpack(ranked.moves[0].move));
         }
         assert_int_equal(longest_clock, 99);
@@ -136,7 +136,7 @@ TEST(best_play_wins_from_the_last_clock_that_allows_it) {
 }
 
 typedef struct Contest {
-    Tables *cramped;
+    Tablebase *cramped;
     atomic_int faults;
 } Contest;
 
@@ -146,21 +146,21 @@ static void probe_at_random(void *context, int thread) {
     for (int i = 0; i < 1000; i++) {
         Position position = random_ending("KBNk", &random);
         LosingBoard board = losing_board_of(&position);
-        TableValue value;
-        TableValue expected;
+        TablebaseValue value;
+        TablebaseValue expected;
         Error error;
-        contest->faults += !tables_probe(contest->cramped, &board, &value, &error) ||
-                           !tables_probe(tables, &board, &expected, &error) ||
+        contest->faults += !tablebase_probe(contest->cramped, &board, &value, &error) ||
+                           !tablebase_probe(tables, &board, &expected, &error) ||
                            value.dtz != expected.dtz;
     }
 }
 
 TEST(threads_share_a_cache_that_is_too_small) {
     Contest contest = {0};
-    ASSERT_SUCCEEDS(contest.cramped = tables_open(folder, 1, &error));
-    assert_int_equal(tables_men(contest.cramped), 3);
+    ASSERT_SUCCEEDS(contest.cramped = tablebase_open(folder, 1, &error));
+    assert_int_equal(tablebase_men(contest.cramped), 3);
     threads_run(4, probe_at_random, &contest);
-    tables_close(contest.cramped);
+    tablebase_close(contest.cramped);
     assert_int_equal(contest.faults, 0);
 }
 
@@ -185,12 +185,12 @@ TEST(verifying_finds_wrong_values_under_right_checksums) {
     Draft *all_draws = calloc(1, sizeof *all_draws);
     assert_non_null(all_draws);
     all_draws->ending = ending_named("KvR");
-    TablesJob job = {folder, 0, &all_draws->ending, 1, 1, .stop = &stop};
-    TablesProgress progress;
-    ASSERT_SUCCEEDS(tables_verify(&job, &progress, &error));
+    TablebaseJob job = {folder, 0, &all_draws->ending, 1, 1, .stop = &stop};
+    TablebaseProgress progress;
+    ASSERT_SUCCEEDS(tablebase_verify(&job, &progress, &error));
     ASSERT_SUCCEEDS(draft_save(all_draws, folder, &error));
     Error error;
-    assert_false(tables_verify(&job, &progress, &error));
+    assert_false(tablebase_verify(&job, &progress, &error));
     assert_contains(error.message, "KvR.table");
     assert_contains(error.message, "its moves give");
     free(all_draws);

@@ -2,7 +2,7 @@
 // had solved. Any thread may use it, but borrowing can take a while, so the network loop must not.
 #pragma once
 
-#include "losing/proof/known.h"
+#include "losing/proof/set.h"
 
 typedef struct Archive Archive;
 
@@ -29,8 +29,8 @@ bool archive_lend_small(Archive *archive, Loan *loan, Error *error);
 
 void loan_give_back(Loan *loan);
 
-static inline Known loan_known(const Loan *loan) {
-    return (Known){loan->proofs, loan->count};
+static inline ProofSet loan_known(const Loan *loan) {
+    return (ProofSet){loan->proofs, loan->count};
 }
 
 // Takes the proof over, and drops the oldest ones to make room.

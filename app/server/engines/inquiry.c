@@ -13,7 +13,8 @@ json_t *inquiry_look_up(const Inquiry *inquiry, Error *error) {
     if (!archive_lend(inquiry->archive, MAX_KEPT_PROOFS, &loan, error)) {
         return NULL;
     }
-    json_t *answer = look_up_json(inquiry->history, loan_known(&loan), inquiry->tables, error);
+    Oracle oracle = oracle_of(inquiry->tablebase, loan_known(&loan));
+    json_t *answer = look_up_json(inquiry->history, &oracle, error);
     loan_give_back(&loan);
     return answer;
 }
@@ -23,10 +24,9 @@ static void pass_on(void *context, const SolverReport *report) {
     inquiry->progress(inquiry->context, solver_json(report));
 }
 
-static json_t *solve(Inquiry inquiry, Known known, Error *error) {
+static json_t *solve(Inquiry inquiry, ProofSet known, Error *error) {
     SolverSetup setup = {.history = inquiry.history,
-                         .tables = inquiry.tables,
-                         .known = known,
+                         .oracle = oracle_of(inquiry.tablebase, known),
                          .threads = 1,
                          .hash_mb = inquiry.hash_mb,
                          .report = pass_on,

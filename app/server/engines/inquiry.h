@@ -5,12 +5,12 @@
 
 #include "base/stop.h"
 #include "core/history.h"
-#include "losing/tables/tables.h"
+#include "losing/tablebase/tablebase.h"
 
 typedef struct Inquiry {
     const History *history;
     struct Archive *archive;
-    Tables *tables; // or NULL
+    Tablebase *tablebase; // or NULL
     // The rest is for solving.
     int hash_mb;
     uint64_t nodes; // 0 for no limit

@@ -4,8 +4,7 @@
 
 #include <jansson.h>
 
-#include "losing/proof/known.h"
-#include "losing/tables/tables.h"
+#include "losing/oracle/oracle.h"
 
-// The answer of the `look_up` call, or NULL. `tables` may be NULL.
-json_t *look_up_json(const History *history, Known known, Tables *tables, Error *error);
+// The answer of the `look_up` call, or NULL.
+json_t *look_up_json(const History *history, const Oracle *oracle, Error *error);

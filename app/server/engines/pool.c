@@ -87,20 +87,19 @@ static void limit_time(Job *job) {
 }
 
 // What one player's search learnt must not change another's, so each begins afresh.
-static json_t *search(Job *job, Known known) {
+static json_t *search(Job *job, ProofSet known) {
     const PoolSettings *settings = &job->pool->settings;
     const Order *order = &job->order;
     job->last_progress = clock_now() - PROGRESS_INTERVAL / 2;
     EngineTask task = {
         .request = {.history = &job->history,
-                    .tables = settings->tables,
-                    .known = &known,
                     .lines = order->lines,
                     .nodes = settings->nodes,
                     .seed = order->seed,
                     .stop = &job->stop,
                     .progress = order->kind == JOB_ANALYSIS ? post_progress : NULL,
                     .context = job},
+        .oracle = oracle_of(settings->tablebase, known),
         .hash_mb = settings->hash_mb,
         .level = order->level,
         .saves_time = order->kind == JOB_MOVE,
@@ -119,7 +118,8 @@ static json_t *search(Job *job, Known known) {
 
 // Only the built-in proofs are lent, for the same reason.
 static void run_engine(Job *job) {
-    bool uses_proofs = job->order.level == MAX_LEVEL && !job->history.position.rules->has_series;
+    bool uses_proofs =
+        job->order.level == MAX_LEVEL && capabilities_of(job->history.position.rules)->has_solver;
     Loan loan = {0};
     bool is_ready =
         !uses_proofs || archive_lend_small(job->pool->settings.archive, &loan, &job->failure);
@@ -153,7 +153,7 @@ static void run_inquiry(Job *job) {
     const PoolSettings *settings = &job->pool->settings;
     Inquiry inquiry = {.history = &job->history,
                        .archive = settings->archive,
-                       .tables = settings->tables,
+                       .tablebase = settings->tablebase,
                        .hash_mb = SOLVER_HASH_FACTOR * settings->hash_mb,
                        .nodes = settings->nodes,
                        .stop = &job->stop,

@@ -6,7 +6,7 @@
 
 #include "core/history.h"
 #include "engine/timing.h"
-#include "losing/tables/tables.h"
+#include "losing/tablebase/tablebase.h"
 
 typedef struct Pool Pool;
 typedef struct Job Job;
@@ -17,7 +17,7 @@ typedef struct PoolSettings {
     uint64_t nodes;              // if not 0, it limits every search in place of time
     void (*wake)(void *context); // called from an engine's thread when there is news to deliver
     void *context;
-    Tables *tables; // or NULL
+    Tablebase *tablebase; // or NULL
     struct Archive *archive;
 } PoolSettings;
 

@@ -1,5 +1,5 @@
 // Who a player is, what they have saved, and their games.
-#include "rules/losing/rules.h"
+#include "engine/capabilities.h"
 #include "rules/variants.h"
 #include "server/rooms/seating.h"
 #include "server/rooms/views.h"
@@ -11,12 +11,12 @@ static json_t *variants_json(void) {
     json_t *variants = json_array();
     for (const Rules *const *each = VARIANTS; *each; each++) {
         const Rules *rules = *each;
-        json_array_append_new(variants,
-                              json_pack("{ss ss si sb sb sb sb ss}", "name", rules->name, "title",
-                                        rules->title, "size", rules->size, "series",
-                                        rules->has_series, "ten_series", rules->has_ten_series,
-                                        "castling", rules->has_castling, "antichess960",
-                                        rules == &LOSING_RULES, "start", rules->start_fen));
+        json_array_append_new(
+            variants,
+            json_pack("{ss ss si sb sb sb sb ss}", "name", rules->name, "title", rules->title,
+                      "size", rules->size, "series", rules->has_series, "ten_series",
+                      rules->has_ten_series, "castling", rules->has_castling, "antichess960",
+                      capabilities_of(rules)->has_antichess960, "start", rules->start_fen));
     }
     return variants;
 }

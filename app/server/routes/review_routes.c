@@ -1,4 +1,5 @@
 // Judges a line from what `analyse` found at each turn, so that the site marks as the command does.
+#include "engine/capabilities.h"
 #include "io/review_json.h"
 #include "notation/move_reader.h"
 #include "server/routes/arguments.h"
@@ -62,7 +63,8 @@ static bool apply_proofs(Review *review, const json_t *arguments, Error *error) 
     if (!argument_is_given(arguments, "proofs")) {
         return true;
     }
-    if (review->game->start.rules->has_series || json_array_size(proofs) != review->count) {
+    if (!capabilities_of(review->game->start.rules)->has_solver ||
+        json_array_size(proofs) != review->count) {
         return FAIL(error, "proofs: expected as many as findings, and only in Losing Chess");
     }
     for (size_t i = 0; i < review->count; i++) {

@@ -17,8 +17,8 @@ static bool open_parts(Server *server, const ServerSettings *settings, int liste
     server->loop = loop_open(&server->site, listener, error);
     server->database = server->loop ? database_open(settings->database_path, error) : NULL;
     server->archive = archive_new();
-    PoolSettings pool = {settings->engines, settings->hash_mb, settings->nodes, loop_wake,
-                         server->loop,      settings->tables,  server->archive};
+    PoolSettings pool = {settings->engines, settings->hash_mb,   settings->nodes, loop_wake,
+                         server->loop,      settings->tablebase, server->archive};
     server->pool = server->database ? pool_start(&pool, error) : NULL;
     HallSettings hall = {server->database, server->pool, settings->seed, settings->engine_time,
                          settings->has_manual_clock};

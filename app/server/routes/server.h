@@ -2,14 +2,14 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "losing/tables/tables.h"
+#include "losing/tablebase/tablebase.h"
 
 typedef struct ServerSettings {
     const char *host; // NULL for loopback
     int port;
     const char *public_url; // NULL, or one that access_check_url accepts
     const char *database_path;
-    Tables *tables; // or NULL
+    Tablebase *tablebase; // or NULL
     int engines;
     int hash_mb;
     Microseconds engine_time;

@@ -1,4 +1,5 @@
 // Positions and their analysis, apart from any game.
+#include "engine/capabilities.h"
 #include "engine/engine.h"
 #include "notation/san.h"
 #include "server/rooms/views.h"
@@ -66,9 +67,10 @@ static bool require_no_game_at_stake(Call *call, const History *history) {
 
 static bool require_fitting_game(JobKind kind, const Rules *rules, Error *error) {
     if (kind == JOB_MATE) {
-        return rules->has_series || FAIL(error, "%s has no mate", rules->title);
+        return capabilities_of(rules)->has_mate_finder ||
+               FAIL(error, "%s has no mate", rules->title);
     }
-    return kind == JOB_ANALYSIS || !rules->has_series ||
+    return kind == JOB_ANALYSIS || capabilities_of(rules)->has_solver ||
            FAIL(error, "only Losing Chess can be solved, not %s", rules->title);
 }
 

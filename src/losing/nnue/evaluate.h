@@ -35,24 +35,24 @@ static inline void evaluator_start(Evaluator *evaluator, const Network *network)
 }
 
 // What the network makes of a position in which the mover has no capture.
-typedef struct Impression {
+typedef struct Activations {
     Features features;
     uint8_t units[UNIT_COUNT];
     const NetworkHead *head;
-} Impression;
+} Activations;
 
-SIMD_DECLARE(void, evaluate_look, Evaluator *evaluator, const LosingBoard *board,
-             Impression *impression);
+SIMD_DECLARE(void, nnue_forward, Evaluator *evaluator, const LosingBoard *board,
+             Activations *activations);
 
 // In centipawns for the side to move.
-typedef struct Appraisal {
+typedef struct Evaluation {
     int16_t score;
-    uint8_t swings[SWINGS]; // they tell a calm position from a sharp one
-} Appraisal;
+    uint8_t uncertainty[DEVIATIONS]; // they tell a calm position from a sharp one
+} Evaluation;
 
-SIMD_DECLARE(Appraisal, evaluate_position, const Impression *impression);
+SIMD_DECLARE(Evaluation, nnue_value, const Activations *activations);
 
-// Rates each move by the logarithm of its odds of being the best, in RATING_ONE. Only the
+// Rates each move by the logarithm of its odds of being the best, in LOGIT_ONE. Only the
 // differences between ratings have a meaning.
-SIMD_DECLARE(void, evaluate_moves, const Network *network, const LosingBoard *board,
-             const Impression *impression, const LosingMoves *list, int *ratings);
+SIMD_DECLARE(void, nnue_policy, const Network *network, const LosingBoard *board,
+             const Activations *activations, const LosingMoves *list, int *ratings);

@@ -3,20 +3,20 @@
 #include "losing/nnue/layers.h"
 
 // Writes a few rows whether or not there are so many, as the loop's end would be mispredicted.
-ALWAYS_INLINE int list_rows(Bits64 squares, int first_feature, uint16_t *features) {
+ALWAYS_INLINE int list_rows(Bitboard squares, int first_feature, uint16_t *features) {
     enum { AT_ONCE = 3 };
-    int count = bits64_count(squares);
+    int count = bb_count(squares);
     do {
 #pragma GCC unroll 4
         for (int i = 0; i < AT_ONCE; i++) {
-            *features++ = (uint16_t)(first_feature ^ bits64_first(squares | bits64_of(63)));
+            *features++ = (uint16_t)(first_feature ^ bb_first(squares | bb_of(63)));
             squares &= squares - 1;
         }
     } while (squares);
     return count;
 }
 
-ALWAYS_INLINE unsigned find_changed_planes(const Bits64 *before, const Bits64 *now) {
+ALWAYS_INLINE unsigned find_changed_planes(const Bitboard *before, const Bitboard *now) {
     unsigned changed_planes = 0;
 #pragma GCC unroll 32
     for (int plane = 0; plane < FEATURE_PLANES; plane++) {
@@ -25,7 +25,7 @@ ALWAYS_INLINE unsigned find_changed_planes(const Bits64 *before, const Bits64 *n
     return changed_planes;
 }
 
-ALWAYS_INLINE void list_changes(const Bits64 *before, const Bits64 *now, int flip, Rows *added,
+ALWAYS_INLINE void list_changes(const Bitboard *before, const Bitboard *now, int flip, Rows *added,
                                 Rows *removed) {
     unsigned changed_planes = find_changed_planes(before, now);
     int added_count = 0;
@@ -41,18 +41,18 @@ ALWAYS_INLINE void list_changes(const Bits64 *before, const Bits64 *now, int fli
     removed->count = removed_count;
 }
 
-void SIMD_NAME(evaluate_look)(Evaluator *evaluator, const LosingBoard *board,
-                              Impression *impression) {
+void SIMD_NAME(nnue_forward)(Evaluator *evaluator, const LosingBoard *board,
+                             Activations *activations) {
     Accumulator *accumulator = &evaluator->by_side[board->side];
-    features_of(board, &impression->features);
+    features_of(board, &activations->features);
     Rows added;
     Rows removed;
-    list_changes(accumulator->features.planes, impression->features.planes,
+    list_changes(accumulator->features.planes, activations->features.planes,
                  features_flip(board->side), &added, &removed);
-    accumulator->features = impression->features;
+    accumulator->features = activations->features;
     change_sums(evaluator->network, &added, &removed, &accumulator->sums);
-    find_units(&accumulator->sums, impression->units);
-    impression->head = &evaluator->network->heads[network_phase(board)];
+    find_units(&accumulator->sums, activations->units);
+    activations->head = &evaluator->network->heads[network_phase(board)];
 }
 
 ALWAYS_INLINE int16_t score_of(const NetworkHead *head, const uint8_t *units) {
@@ -68,28 +68,29 @@ ALWAYS_INLINE int16_t score_of(const NetworkHead *head, const uint8_t *units) {
 }
 
 // A straight line joins the powers of two.
-ALWAYS_INLINE uint8_t swing_of(const NetworkHead *head, const uint8_t *units, Swing swing) {
+ALWAYS_INLINE uint8_t swing_of(const NetworkHead *head, const uint8_t *units, Deviation swing) {
     enum { MOST_HALVINGS = 8 };
-    int logarithm = head->swing_biases[swing] + weigh_units(units, head->swing_weights[swing]);
-    int raised = max_int(0, min_int(logarithm, RATING_ONE) + MOST_HALVINGS * RATING_ONE);
-    int size = CENTIPAWNS_PER_LOGIT * (RATING_ONE + raised % RATING_ONE) << raised / RATING_ONE;
-    return (uint8_t)min_int(size / (RATING_ONE << MOST_HALVINGS), UINT8_MAX);
+    int logarithm =
+        head->uncertainty_biases[swing] + weigh_units(units, head->uncertainty_weights[swing]);
+    int raised = max_int(0, min_int(logarithm, LOGIT_ONE) + MOST_HALVINGS * LOGIT_ONE);
+    int size = CENTIPAWNS_PER_LOGIT * (LOGIT_ONE + raised % LOGIT_ONE) << raised / LOGIT_ONE;
+    return (uint8_t)min_int(size / (LOGIT_ONE << MOST_HALVINGS), UINT8_MAX);
 }
 
-Appraisal SIMD_NAME(evaluate_position)(const Impression *impression) {
-    const NetworkHead *head = impression->head;
-    const uint8_t *units = impression->units;
-    return (Appraisal){score_of(head, units),
-                       {swing_of(head, units, FALL), swing_of(head, units, RISE)}};
+Evaluation SIMD_NAME(nnue_value)(const Activations *activations) {
+    const NetworkHead *head = activations->head;
+    const uint8_t *units = activations->units;
+    return (Evaluation){score_of(head, units),
+                        {swing_of(head, units, FALL), swing_of(head, units, RISE)}};
 }
 
-void SIMD_NAME(evaluate_moves)(const Network *network, const LosingBoard *board,
-                               const Impression *impression, const LosingMoves *list,
-                               int *restrict ratings) {
+void SIMD_NAME(nnue_policy)(const Network *network, const LosingBoard *board,
+                            const Activations *activations, const LosingMoves *list,
+                            int *restrict ratings) {
     for (int i = 0; i < list->count; i++) {
-        MoveFeatures move = features_of_move(board, &impression->features, list->moves[i]);
+        MoveFeatures move = features_of_move(board, &activations->features, list->moves[i]);
         ratings[i] = network->kind_ratings[move.kind] +
-                     weigh_units(impression->units, network->origin_weights[move.origin]) +
-                     weigh_units(impression->units, network->target_weights[move.target]);
+                     weigh_units(activations->units, network->origin_weights[move.origin]) +
+                     weigh_units(activations->units, network->target_weights[move.target]);
     }
 }

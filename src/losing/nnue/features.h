@@ -27,25 +27,25 @@ enum {
 };
 
 typedef struct Features {
-    Bits64 planes[FEATURE_PLANES];
+    Bitboard planes[FEATURE_PLANES];
 } Features;
 
 // What one side attacks, and where it could move.
 typedef struct Stance {
-    Bits64 by_taker[TAKERS];
-    Bits64 attacks;
-    Bits64 attacks_twice;
-    Bits64 moves;
-    Bits64 guarded; // moves after which another man would have to take back
+    Bitboard by_taker[TAKERS];
+    Bitboard attacks;
+    Bitboard attacks_twice;
+    Bitboard moves;
+    Bitboard guarded; // moves after which another man would have to take back
 } Stance;
 
-ALWAYS_INLINE void stance_add(Stance *stance, Bits64 attacks) {
+ALWAYS_INLINE void stance_add(Stance *stance, Bitboard attacks) {
     stance->attacks_twice |= stance->attacks & attacks;
     stance->attacks |= attacks;
 }
 
-ALWAYS_INLINE Bits64 kings64_attacks(Bits64 kings) {
-    Bits64 beside = bits64_shift(kings, (Step){1, 0}) | bits64_shift(kings, (Step){-1, 0});
+ALWAYS_INLINE Bitboard kings64_attacks(Bitboard kings) {
+    Bitboard beside = bb_shift(kings, (Step){1, 0}) | bb_shift(kings, (Step){-1, 0});
     return beside | (beside | kings) << 8 | (beside | kings) >> 8;
 }
 
@@ -54,10 +54,10 @@ ALWAYS_INLINE Stance stance_of(const LosingBoard *board, Color color) {
     Quad lines = quad_or(reach.parts[0], reach.parts[1]);
     Quad jumps = quad_or(reach.parts[2], reach.parts[3]);
     Stance stance = {.attacks_twice = quad_union(quad_and(reach.parts[0], reach.parts[1]))};
-    Bits64 lanes[4];
+    Bitboard lanes[4];
     memcpy(lanes, &lines, sizeof lanes);
-    Bits64 pawns = board->men.pawns & board->men.colors[color];
-    Bits64 kings = kings64_attacks(board->men.kings & board->men.colors[color]);
+    Bitboard pawns = board->men.pawns & board->men.colors[color];
+    Bitboard kings = kings64_attacks(board->men.kings & board->men.colors[color]);
     stance.by_taker[0] = pawns64_attacks(pawns, color);
     stance.by_taker[1] = quad_union(jumps);
     stance.by_taker[2] = (lanes[1] | lanes[3]) & ~kings;
@@ -71,15 +71,15 @@ ALWAYS_INLINE Stance stance_of(const LosingBoard *board, Color color) {
     stance_add(&stance, pawns64_attack_side(pawns, color, -1));
     stance_add(&stance, pawns64_attack_side(pawns, color, 1));
     PawnTargets steps = losing_pawn_steps(board, color);
-    Bits64 pushes = steps.first | steps.second;
+    Bitboard pushes = steps.first | steps.second;
     stance.moves = (reach.all & ~losing_occupied(board)) | pushes;
     stance.guarded = stance.attacks_twice | (pushes & stance.attacks);
     return stance;
 }
 
-ALWAYS_INLINE void describe_offers(const Stance *giver, Bits64 men, const Stance *taker,
-                                   Bits64 *planes) {
-    Bits64 offers = (giver->moves | men) & taker->attacks;
+ALWAYS_INLINE void describe_offers(const Stance *giver, Bitboard men, const Stance *taker,
+                                   Bitboard *planes) {
+    Bitboard offers = (giver->moves | men) & taker->attacks;
 #pragma GCC unroll 5
     for (int i = 0; i < TAKERS; i++) {
         planes[OFFERS_BY_TAKER + i] = offers & taker->by_taker[i];
@@ -93,39 +93,39 @@ static inline int features_flip(Color side) {
     return side == WHITE ? 0 : 56;
 }
 
-ALWAYS_INLINE int count_below(Bits64 squares, int range) {
-    return min_int(bits64_count(squares), range - 1);
+ALWAYS_INLINE int count_below(Bitboard squares, int range) {
+    return min_int(bb_count(squares), range - 1);
 }
 
 // The bits are flipped beforehand, as all planes are flipped when they are used.
 ALWAYS_INLINE void describe_counts(const LosingBoard *board, const Stance *own, const Stance *enemy,
                                    Features *features) {
     int flip = features_flip(board->side);
-    Bits64 men = board->men.colors[board->side];
+    Bitboard men = board->men.colors[board->side];
     int own_offers =
         count_below(own->moves & enemy->attacks, 8) + 8 * count_below(men & enemy->attacks, 4);
     features->planes[MEN_COUNTS] =
-        bits64_of(count_below(men, 16) ^ flip) |
-        bits64_of((16 + count_below(losing_occupied(board) & ~men, 16)) ^ flip) |
-        bits64_of((32 + own_offers) ^ flip);
+        bb_of(count_below(men, 16) ^ flip) |
+        bb_of((16 + count_below(losing_occupied(board) & ~men, 16)) ^ flip) |
+        bb_of((32 + own_offers) ^ flip);
     int own_safe = count_below(own->moves & ~enemy->attacks, SAFE_MOVE_RANGE);
     int enemy_safe = count_below(enemy->moves & ~own->attacks, SAFE_MOVE_RANGE);
     int enemy_offers = count_below(enemy->moves & own->attacks, 8);
-    features->planes[MOVE_COUNTS] = bits64_of(own_safe ^ flip) |
-                                    bits64_of((SAFE_MOVE_RANGE + enemy_safe) ^ flip) |
-                                    bits64_of((2 * SAFE_MOVE_RANGE + enemy_offers) ^ flip);
+    features->planes[MOVE_COUNTS] = bb_of(own_safe ^ flip) |
+                                    bb_of((SAFE_MOVE_RANGE + enemy_safe) ^ flip) |
+                                    bb_of((2 * SAFE_MOVE_RANGE + enemy_offers) ^ flip);
 }
 
 // As they lie on the board: for Black to move, the ranks are yet to be turned over.
 ALWAYS_INLINE void features_of(const LosingBoard *board, Features *features) {
     const Planes *men = &board->men;
-    const Bits64 roles[ROLES] = {men->pawns,
-                                 men->knights,
-                                 men->diagonal & ~men->straight,
-                                 men->straight & ~men->diagonal,
-                                 men->kings,
-                                 men->diagonal & men->straight};
-    Bits64 own_men = men->colors[board->side];
+    const Bitboard roles[ROLES] = {men->pawns,
+                                   men->knights,
+                                   men->diagonal & ~men->straight,
+                                   men->straight & ~men->diagonal,
+                                   men->kings,
+                                   men->diagonal & men->straight};
+    Bitboard own_men = men->colors[board->side];
 #pragma GCC unroll 6
     for (int role = 0; role < ROLES; role++) {
         features->planes[OWN_MEN + role] = roles[role] & own_men;
@@ -139,8 +139,8 @@ ALWAYS_INLINE void features_of(const LosingBoard *board, Features *features) {
 }
 
 // The squares on which the mover's men would have to be taken.
-ALWAYS_INLINE Bits64 features_offers(const Features *features) {
-    const Bits64 *planes = features->planes + OWN_OFFERS + OFFERS_BY_TAKER;
+ALWAYS_INLINE Bitboard features_offers(const Features *features) {
+    const Bitboard *planes = features->planes + OWN_OFFERS + OFFERS_BY_TAKER;
     return planes[0] | planes[1] | planes[2] | planes[3] | planes[4];
 }
 
@@ -173,7 +173,7 @@ ALWAYS_INLINE MoveFeatures features_of_move(const LosingBoard *board, const Feat
     int flip = features_flip(board->side);
     int role = features_role_at(board, from);
     int arriving = role + PROMOTED[losing_move_promotion(move)];
-    Bits64 offers = features_offers(features);
+    Bitboard offers = features_offers(features);
     int kind = 2 * arriving + (int)(offers >> from & 1);
 #pragma GCC unroll 7
     for (int plane = 0; plane < OFFER_PLANES; plane++) {

@@ -54,7 +54,7 @@ Network *network_untrained(Error *error) {
             head->inner_weights[0][unit][unit] = INNER_WEIGHT_ONE;
             head->output_weights[unit] =
                 (int16_t)((1 - 2 * unit) * LOGITS_FOR_FULL_UNIT * OUTPUT_WEIGHT_ONE);
-            head->swing_biases[unit] = -2 * RATING_ONE;
+            head->uncertainty_biases[unit] = -2 * LOGIT_ONE;
         }
     }
     return network;

@@ -17,28 +17,28 @@ enum {
     INNER_ONE = HIDDEN_ONE * INNER_WEIGHT_ONE >> INNER_SHIFT,
     OUTPUT_WEIGHT_ONE = 256,
     POLICY_WEIGHT_ONE = 32,
-    RATING_ONE = HIDDEN_ONE * POLICY_WEIGHT_ONE,
+    LOGIT_ONE = HIDDEN_ONE * POLICY_WEIGHT_ONE,
     // The output is the logarithm of the odds, and this is a unit of it in centipawns.
     CENTIPAWNS_PER_LOGIT = 200,
     MAX_NETWORK_SCORE = 4000,
 };
 
 // How far a search is expected to fall below a score, or to rise above it.
-typedef enum Swing { FALL, RISE, SWINGS } Swing;
+typedef enum Deviation { FALL, RISE, DEVIATIONS } Deviation;
 
 // What scores the positions of one phase of the game.
 typedef struct NetworkHead {
     int8_t inner_weights[UNIT_COUNT / UNITS_PER_GROUP][INNER_SIZE][UNITS_PER_GROUP];
-    int8_t swing_weights[SWINGS][UNIT_COUNT]; // their sum is the swing's binary logarithm
-    int16_t swing_biases[SWINGS];             // in RATING_ONE
-    int16_t inner_biases[INNER_SIZE];         // in INNER_ONE
+    int8_t uncertainty_weights[DEVIATIONS][UNIT_COUNT]; // their sum is the swing's binary logarithm
+    int16_t uncertainty_biases[DEVIATIONS];             // in LOGIT_ONE
+    int16_t inner_biases[INNER_SIZE];                   // in INNER_ONE
     int16_t output_weights[INNER_SIZE];
     int16_t output_bias;
     int16_t padding[29]; // to a whole cache line
 } NetworkHead;
 
 static inline int network_phase(const LosingBoard *board) {
-    int men = bits64_count(losing_occupied(board));
+    int men = bb_count(losing_occupied(board));
     return (men > 5) + (men > 11) + (men > 19);
 }
 

@@ -13,7 +13,7 @@ typedef struct Choice {
 
 typedef struct Builder {
     Strategy strategy;
-    Cases cases;
+    ProofIndex cases;
     Choice *choices;
     size_t choice_capacity;
     uint32_t *targets;
@@ -33,7 +33,7 @@ static bool reach(Builder *builder, const LosingBoard *board, Goal goal, int clo
         return FAIL_MEMORY(builder->error);
     }
     builder->choices = choices;
-    if (!cases_add(&builder->cases, board, goal, number, builder->error)) {
+    if (!proof_index_add(&builder->cases, board, goal, number, builder->error)) {
         return false;
     }
     Choice *choice = &choices[*number];
@@ -57,17 +57,17 @@ static bool reach(Builder *builder, const LosingBoard *board, Goal goal, int clo
 }
 
 static void list_chosen(const Builder *builder, uint32_t number, LosingMoves *list) {
-    LosingBoard board = cases_board(&builder->cases, number);
+    LosingBoard board = proof_index_board(&builder->cases, number);
     list->moves[0] = builder->choices[number].move;
     list->count = list->moves[0] != 0;
-    if (list->count && board.side != cases_goal(&builder->cases, number).side) {
+    if (list->count && board.side != proof_index_goal(&builder->cases, number).side) {
         losing_list_moves(&board, list);
     }
 }
 
 static bool follow(Builder *builder, uint32_t number) {
-    LosingBoard board = cases_board(&builder->cases, number);
-    Goal goal = cases_goal(&builder->cases, number);
+    LosingBoard board = proof_index_board(&builder->cases, number);
+    Goal goal = proof_index_goal(&builder->cases, number);
     Choice *choice = &builder->choices[number];
     int clock = (int)choice->clock;
     if (!builder->strategy.choose(builder->strategy.context, &board, goal, clock, &choice->move,
@@ -154,17 +154,17 @@ static bool write_text(Builder *builder, const Claim *claims, ProofText *text) {
     return write_moves(builder, roots, text);
 }
 
-Proof *proof_build(const Claim *claims, int claim_count, Strategy strategy, Tables *tables,
+Proof *proof_build(const Claim *claims, int claim_count, Strategy strategy, Tablebase *tablebase,
                    Error *error) {
     Builder builder = {strategy, .waiting = NO_CASE, .error = error};
     ProofText text = {calloc((size_t)claim_count, sizeof *claims), claim_count};
     bool is_written = text.claims ? write_text(&builder, claims, &text) : FAIL_MEMORY(error);
-    cases_free(&builder.cases);
+    proof_index_free(&builder.cases);
     free(builder.choices);
     free(builder.targets);
     if (!is_written) {
         proof_text_free(&text);
         return NULL;
     }
-    return proof_check(&text, tables, error);
+    return proof_check(&text, tablebase, error);
 }

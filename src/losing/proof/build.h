@@ -2,7 +2,7 @@
 #pragma once
 
 #include "losing/proof/proof.h"
-#include "losing/tables/tables.h"
+#include "losing/tablebase/tablebase.h"
 
 // What a strategy answers where the goal's opponent is to move, unless the proof ends there.
 enum { EVERY_MOVE = 1 };
@@ -16,5 +16,5 @@ typedef struct Strategy {
 } Strategy;
 
 // Returns the proof once it has passed the checker.
-Proof *proof_build(const Claim *claims, int claim_count, Strategy strategy, Tables *tables,
+Proof *proof_build(const Claim *claims, int claim_count, Strategy strategy, Tablebase *tablebase,
                    Error *error);

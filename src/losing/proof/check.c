@@ -7,14 +7,15 @@
 
 typedef struct Checker {
     Proof *proof;
-    Referee referee;
+    LeafJudge judge;
+    Repeats repeats;
     size_t node_capacity;
     size_t read; // of the text's moves
     Error *error;
 } Checker;
 
 static bool fail_at(const Checker *checker, uint32_t number) {
-    Position position = cases_position(&checker->proof->cases, number, 0);
+    Position position = proof_index_position(&checker->proof->cases, number, 0);
     return FAIL_AT(checker->error, "the proof is wrong at %s", fen_write(&position).text);
 }
 
@@ -51,7 +52,7 @@ static bool check_moves(const Checker *checker, const LosingBoard *board, Goal g
 
 static bool check_leaf(Checker *checker, uint32_t number, const LosingBoard *board, Goal goal) {
     Leaf leaf;
-    if (!referee_judge(&checker->referee, board, goal, &leaf, checker->error)) {
+    if (!leaf_judge(&checker->judge, board, goal, &leaf, checker->error)) {
         return false;
     }
     checker->proof->nodes[number].limit = (int8_t)leaf.limit;
@@ -74,22 +75,22 @@ static bool read_moves(Checker *checker, LosingMoves *listed) {
 
 static bool check_case(Checker *checker, uint32_t number) {
     Proof *proof = checker->proof;
-    LosingBoard board = cases_board(&proof->cases, number);
-    Goal goal = cases_goal(&proof->cases, number);
+    LosingBoard board = proof_index_board(&proof->cases, number);
+    Goal goal = proof_index_goal(&proof->cases, number);
     uint32_t first = (uint32_t)checker->read;
     LosingMoves listed;
     if (!read_moves(checker, &listed) ||
         (listed.count && !check_moves(checker, &board, goal, &listed))) {
         return fail_at(checker, number);
     }
-    if (goal.is_win && repeats_have(&checker->referee.repeats, &board)) {
+    if (goal.is_win && repeats_have(&checker->repeats, &board)) {
         error_set(checker->error, "the game is drawn by repetition");
         return fail_at(checker, number);
     }
     proof->nodes[number] = (ProofNode){first, (uint16_t)listed.count};
     for (int i = 0; i < listed.count; i++) {
         LosingBoard next = losing_board_after(&board, listed.moves[i]);
-        cases_prefetch(&proof->cases, &next);
+        proof_index_prefetch(&proof->cases, &next);
     }
     return listed.count || check_leaf(checker, number, &board, goal);
 }
@@ -97,11 +98,11 @@ static bool check_case(Checker *checker, uint32_t number) {
 static bool add_targets(const Checker *checker, uint32_t number) {
     Proof *proof = checker->proof;
     const ProofNode *node = &proof->nodes[number];
-    LosingBoard board = cases_board(&proof->cases, number);
-    Goal goal = cases_goal(&proof->cases, number);
+    LosingBoard board = proof_index_board(&proof->cases, number);
+    Goal goal = proof_index_goal(&proof->cases, number);
     for (uint32_t i = node->first_move; i < node->first_move + node->move_count; i++) {
         LosingBoard next = losing_board_after(&board, proof->text.moves[i]);
-        if (!cases_add(&proof->cases, &next, goal, &proof->targets[i], checker->error)) {
+        if (!proof_index_add(&proof->cases, &next, goal, &proof->targets[i], checker->error)) {
             return false;
         }
     }
@@ -129,10 +130,10 @@ static bool check_cases(Checker *checker) {
 }
 
 static bool fail_leaf(const Checker *checker, uint32_t number, const char *fault) {
-    LosingBoard board = cases_board(&checker->proof->cases, number);
-    int men = bits64_count(losing_occupied(&board));
-    if (men <= MAX_TABLE_MEN && men > checker->referee.table_men && losing_count_moves(&board)) {
-        Position position = cases_position(&checker->proof->cases, number, 0);
+    LosingBoard board = proof_index_board(&checker->proof->cases, number);
+    int men = bb_count(losing_occupied(&board));
+    if (men <= MAX_TABLEBASE_MEN && men > checker->judge.table_men && losing_count_moves(&board)) {
+        Position position = proof_index_position(&checker->proof->cases, number, 0);
         return FAIL(checker->error, "the proof ends at %s, which needs the tables of %d men",
                     fen_write(&position).text, men);
     }
@@ -148,7 +149,7 @@ static bool measure_win(const Checker *checker, uint32_t number) {
     if (node->move_count == 0) {
         return node->limit != NEVER_WON || fail_leaf(checker, number, "not won");
     }
-    LosingBoard board = cases_board(&proof->cases, number);
+    LosingBoard board = proof_index_board(&proof->cases, number);
     int limit = LAST_CLOCK;
     for (uint32_t i = node->first_move; i < node->first_move + node->move_count; i++) {
         const ProofNode *next = &proof->nodes[proof->targets[i]];
@@ -174,7 +175,7 @@ static uint32_t sort_wins(const Proof *proof, uint32_t *parents, uint32_t *order
         }
     }
     for (uint32_t number = 0; number < proof->cases.count; number++) {
-        if (!parents[number] && cases_goal(&proof->cases, number).is_win) {
+        if (!parents[number] && proof_index_goal(&proof->cases, number).is_win) {
             order[count++] = number;
         }
     }
@@ -196,7 +197,7 @@ static bool check_wins(const Checker *checker) {
     bool is_sound = (parents && order) || FAIL_MEMORY(checker->error);
     uint32_t count = is_sound ? sort_wins(proof, parents, order) : 0;
     for (uint32_t number = 0; is_sound && number < proof->cases.count; number++) {
-        if (parents[number] && cases_goal(&proof->cases, number).is_win) {
+        if (parents[number] && proof_index_goal(&proof->cases, number).is_win) {
             error_set(checker->error, "a cycle leads here");
             is_sound = fail_at(checker, number);
         }
@@ -213,7 +214,7 @@ static bool check_wins(const Checker *checker) {
 
 static bool pass_clock_on(const Proof *proof, uint32_t number, int8_t *clocks) {
     const ProofNode *node = &proof->nodes[number];
-    LosingBoard board = cases_board(&proof->cases, number);
+    LosingBoard board = proof_index_board(&proof->cases, number);
     bool has_lowered = false;
     for (uint32_t i = node->first_move; i < node->first_move + node->move_count; i++) {
         int clock = clock_after(&board, proof->text.moves[i], clocks[number]);
@@ -230,13 +231,13 @@ static bool check_holds(const Checker *checker, int8_t *clocks) {
     for (bool has_lowered = true; has_lowered;) {
         has_lowered = false;
         for (uint32_t number = 0; number < proof->cases.count; number++) {
-            has_lowered |=
-                !cases_goal(&proof->cases, number).is_win && pass_clock_on(proof, number, clocks);
+            has_lowered |= !proof_index_goal(&proof->cases, number).is_win &&
+                           pass_clock_on(proof, number, clocks);
         }
     }
     for (uint32_t number = 0; number < proof->cases.count; number++) {
         ProofNode *node = &proof->nodes[number];
-        if (cases_goal(&proof->cases, number).is_win) {
+        if (proof_index_goal(&proof->cases, number).is_win) {
             continue;
         }
         if (node->move_count) {
@@ -260,7 +261,7 @@ static bool add_claim(const Checker *checker, const Claim *claim) {
     Goal goals[2];
     for (int i = 0, count = claim_goals(claim, goals); i < count; i++) {
         uint32_t number;
-        if (!cases_add(&proof->cases, &board, goals[i], &number, checker->error)) {
+        if (!proof_index_add(&proof->cases, &board, goals[i], &number, checker->error)) {
             return false;
         }
     }
@@ -274,7 +275,7 @@ static bool check_claim(const Checker *checker, const Claim *claim, int8_t *cloc
     int clock = clock_of(&position);
     Goal goals[2];
     for (int i = 0, count = claim_goals(claim, goals); i < count; i++) {
-        uint32_t number = cases_find(&checker->proof->cases, &board, goals[i]);
+        uint32_t number = proof_index_find(&checker->proof->cases, &board, goals[i]);
         clocks[number] = (int8_t)min_int(clocks[number], clock);
         if (goals[i].is_win && clock > checker->proof->nodes[number].limit) {
             error_set(checker->error, "the fifty-move rule spoils the win from clock %d", clock);
@@ -300,14 +301,14 @@ static bool check_claims(const Checker *checker) {
     return is_sound;
 }
 
-static bool check_all(Checker *checker, Tables *tables) {
+static bool check_all(Checker *checker, Tablebase *tablebase) {
     Proof *proof = checker->proof;
     proof->targets = calloc(proof->text.length + 1, sizeof *proof->targets);
     if (!proof->targets) {
         return FAIL_MEMORY(checker->error);
     }
     // A case takes two words at least: the move to it, and the 0 after its own moves.
-    if (!cases_expect(&proof->cases, proof->text.length / 2, checker->error)) {
+    if (!proof_index_expect(&proof->cases, proof->text.length / 2, checker->error)) {
         return false;
     }
     for (int i = 0; i < proof->text.claim_count; i++) {
@@ -318,11 +319,13 @@ static bool check_all(Checker *checker, Tables *tables) {
     if (proof->cases.count == 0) {
         return FAIL(checker->error, "the proof claims nothing");
     }
-    referee_start(&checker->referee, tables, proof->text.claims);
+    claim_find_repeats(proof->text.claims, &checker->repeats);
+    checker->judge =
+        (LeafJudge){tablebase, tablebase ? tablebase_men(tablebase) : 0, &checker->repeats};
     return check_cases(checker) && check_wins(checker) && check_claims(checker);
 }
 
-Proof *proof_check(ProofText *text, Tables *tables, Error *error) {
+Proof *proof_check(ProofText *text, Tablebase *tablebase, Error *error) {
     Checker checker = {calloc(1, sizeof(Proof)), .error = error};
     if (!checker.proof) {
         proof_text_free(text);
@@ -331,7 +334,7 @@ Proof *proof_check(ProofText *text, Tables *tables, Error *error) {
     }
     checker.proof->text = *text;
     *text = (ProofText){0};
-    if (!check_all(&checker, tables)) {
+    if (!check_all(&checker, tablebase)) {
         proof_free(checker.proof);
         return NULL;
     }

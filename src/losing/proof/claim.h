@@ -40,5 +40,5 @@ bool repeats_have(const Repeats *repeats, const LosingBoard *board);
 static inline bool repeats_are_near(const Repeats *repeats, const LosingBoard *board) {
     const LosingBoard *repeated = repeats->boards;
     return repeats->count && board->men.pawns == repeated->men.pawns &&
-           bits64_count(losing_occupied(board)) == bits64_count(losing_occupied(repeated));
+           bb_count(losing_occupied(board)) == bb_count(losing_occupied(repeated));
 }

@@ -51,7 +51,7 @@ static uint32_t case_after(const Proof *proof, uint32_t number, LosingMove move)
 static void list_moves(const Exporter *exporter, NodeId id, LosingMoves *list) {
     const Proof *proof = exporter->proof;
     const Line *line = &exporter->lines[id];
-    Color mover = cases_board(&proof->cases, any_case(line)).side;
+    Color mover = proof_index_board(&proof->cases, any_case(line)).side;
     list->count = 0;
     for (int turn = 0; turn < 2 && line->clock < LAST_CLOCK && !is_repetition(exporter, id);
          turn++) {
@@ -80,7 +80,7 @@ static bool extend(Exporter *exporter, NodeId id) {
         return FAIL_MEMORY(exporter->error);
     }
     exporter->lines = lines;
-    LosingBoard board = cases_board(&exporter->proof->cases, any_case(&lines[id]));
+    LosingBoard board = proof_index_board(&exporter->proof->cases, any_case(&lines[id]));
     for (int i = 0; i < list.count; i++) {
         LosingMove move = list.moves[i];
         NodeId added;
@@ -98,9 +98,9 @@ static bool extend(Exporter *exporter, NodeId id) {
 static bool comment(const Exporter *exporter, NodeId id) {
     const Line *line = &exporter->lines[id];
     const ProofNode *node = &exporter->proof->nodes[any_case(line)];
-    Goal goal = cases_goal(&exporter->proof->cases, any_case(line));
+    Goal goal = proof_index_goal(&exporter->proof->cases, any_case(line));
     const char *side = goal.side == WHITE ? "White" : "Black";
-    Color mover = cases_board(&exporter->proof->cases, any_case(line)).side;
+    Color mover = proof_index_board(&exporter->proof->cases, any_case(line)).side;
     int moves = moves_of_plies(node->plies, mover == goal.side);
     char text[64];
     if (!goal.is_win) {

@@ -168,14 +168,15 @@ static bool check_lengths(const Proof *proof, const uint16_t *plies, Error *erro
 }
 
 // Closes the file, which is NULL if it could not be opened.
-static Proof *read_file(FILE *file, Tables *tables, Error *error) {
+static Proof *read_file(FILE *file, Tablebase *tablebase, Error *error) {
     if (!file) {
         error_set(error, "%m");
         return NULL;
     }
     ProofText text = {0};
     uint16_t plies[MAX_PROOF_CLAIMS] = {0};
-    Proof *proof = read_text(file, &text, plies, error) ? proof_check(&text, tables, error) : NULL;
+    Proof *proof =
+        read_text(file, &text, plies, error) ? proof_check(&text, tablebase, error) : NULL;
     fclose(file);
     proof_text_free(&text);
     if (proof && !check_lengths(proof, plies, error)) {
@@ -185,16 +186,16 @@ static Proof *read_file(FILE *file, Tables *tables, Error *error) {
     return proof;
 }
 
-Proof *proof_load(const char *path, Tables *tables, Error *error) {
-    Proof *proof = read_file(fopen(path, "rbe"), tables, error);
+Proof *proof_load(const char *path, Tablebase *tablebase, Error *error) {
+    Proof *proof = read_file(fopen(path, "rbe"), tablebase, error);
     if (!proof) {
         error_locate(error, "%s", path);
     }
     return proof;
 }
 
-Proof *proof_load_bytes(const void *bytes, size_t size, Tables *tables, Error *error) {
-    return read_file(fmemopen((void *)bytes, size, "rb"), tables, error);
+Proof *proof_load_bytes(const void *bytes, size_t size, Tablebase *tablebase, Error *error) {
+    return read_file(fmemopen((void *)bytes, size, "rb"), tablebase, error);
 }
 
 static int count_missing(const ProofText *old, const Claim *claims, int claim_count) {

@@ -1,17 +1,17 @@
 // Proofs as files, whose format is in docs/solver.md. Whatever is read is also checked, with
-// `tables`, which may be NULL, for leaves that need them.
+// `tablebase`, which may be NULL, for leaves that need them.
 #pragma once
 
 #include <stdio.h>
 
 #include "losing/proof/proof.h"
-#include "losing/tables/tables.h"
+#include "losing/tablebase/tablebase.h"
 
 // Errors name the path.
-Proof *proof_load(const char *path, Tables *tables, Error *error);
+Proof *proof_load(const char *path, Tablebase *tablebase, Error *error);
 
 // From the bytes of a file.
-Proof *proof_load_bytes(const void *bytes, size_t size, Tables *tables, Error *error);
+Proof *proof_load_bytes(const void *bytes, size_t size, Tablebase *tablebase, Error *error);
 
 bool proof_write(FILE *file, const Proof *proof, Error *error);
 

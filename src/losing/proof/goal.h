@@ -11,6 +11,10 @@ static inline const char *verdict_name(Verdict verdict) {
     return (const char *const[]){"unknown", "win", "loss", "draw"}[verdict];
 }
 
+static inline Verdict verdict_for_opponent(Verdict verdict) {
+    return verdict == VERDICT_WIN ? VERDICT_LOSS : verdict == VERDICT_LOSS ? VERDICT_WIN : verdict;
+}
+
 // That `side` wins or else that it holds, which is not to lose. A draw is a hold by each side.
 typedef struct Goal {
     Color side;

@@ -2,25 +2,23 @@
 #pragma once
 
 #include "losing/proof/claim.h"
-#include "losing/tables/tables.h"
+#include "losing/tablebase/tablebase.h"
 
-typedef struct Referee {
-    Tables *tables; // or NULL
+typedef struct LeafJudge {
+    Tablebase *tablebase; // or NULL
     int table_men;
-    Repeats repeats;
-} Referee;
+    const Repeats *repeats;
+} LeafJudge;
 
 typedef struct Leaf {
     int limit; // see goal.h
     bool is_from_table;
 } Leaf;
 
-void referee_start(Referee *referee, Tables *tables, const Claim *claim);
-
-static inline bool referee_has_table(const Referee *referee, const LosingBoard *board) {
-    return bits64_count(losing_occupied(board)) <= referee->table_men;
+static inline bool leaf_has_table(const LeafJudge *judge, const LosingBoard *board) {
+    return bb_count(losing_occupied(board)) <= judge->table_men;
 }
 
 // Fails only for a table that cannot be read.
-bool referee_judge(const Referee *referee, const LosingBoard *board, Goal goal, Leaf *leaf,
-                   Error *error);
+bool leaf_judge(const LeafJudge *judge, const LosingBoard *board, Goal goal, Leaf *leaf,
+                Error *error);

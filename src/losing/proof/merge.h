@@ -1,7 +1,7 @@
 #pragma once
 
-#include "losing/proof/known.h"
-#include "losing/tables/tables.h"
+#include "losing/proof/set.h"
+#include "losing/tablebase/tablebase.h"
 
 // One proof of all that these claim, in which shared positions stand once, with their shortest win.
-Proof *proof_merge(Known parts, Tables *tables, Error *error);
+Proof *proof_merge(ProofSet parts, Tablebase *tablebase, Error *error);

@@ -2,8 +2,8 @@
 // and as it never changes, any number of threads may read it. See docs/solver.md.
 #pragma once
 
-#include "losing/proof/cases.h"
 #include "losing/proof/claim.h"
+#include "losing/proof/index.h"
 
 // All that a file holds. Cases are numbered breadth first, from the claims' own, and `moves` lists
 // each one's moves in turn, with 0 after them: one move where the goal's side is to move, all of
@@ -26,7 +26,7 @@ typedef struct ProofNode {
 
 typedef struct Proof {
     ProofText text;
-    Cases cases;
+    ProofIndex cases;
     ProofNode *nodes;  // one for each case
     uint32_t *targets; // the case that each move leads to
     uint32_t table_leaves;

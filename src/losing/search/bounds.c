@@ -1,8 +1,8 @@
 #include "losing/search/bounds.h"
 
-#include "losing/proof/known.h"
+#include "losing/proof/set.h"
 #include "losing/search/path.h"
-#include "losing/tables/tables.h"
+#include "losing/tablebase/tablebase.h"
 
 static const Bounds UNBOUNDED = {-INFINITE_SCORE, INFINITE_SCORE, false};
 static const Bounds DRAWN = {-MAX_NETWORK_SCORE, MAX_NETWORK_SCORE, true};
@@ -11,38 +11,26 @@ static Bounds decided(bool mover_wins, int size) {
     return mover_wins ? (Bounds){size, INFINITE_SCORE} : (Bounds){-INFINITE_SCORE, -size};
 }
 
-// After a fault the search does without tables.
-static bool look_up(Tree *tree, const LosingBoard *board, TableValue *value) {
-    if (bits64_count(losing_occupied(board)) > tree->table_men) {
-        return false;
+// After a fault the search does without the tablebase.
+static OracleAnswer ask_oracle(Tree *tree, const LosingBoard *board, int clock) {
+    OracleAnswer answer;
+    while (!oracle_probe(&tree->oracle, board, clock, &answer, &tree->fault)) {
+        tree->oracle.table_men = 0;
     }
-    bool is_read = tables_probe(tree->tables, board, value, &tree->fault);
-    tree->table_men = is_read ? tree->table_men : 0;
-    return is_read;
+    return answer;
 }
 
-// A proof that ends in the tables does not know the distance to the end of the game.
-static Bounds bounds_by_proofs(Known known, const LosingBoard *next, int clock) {
-    Finding finding;
-    Verdict reply = known_verdict(known, next, clock, &finding);
-    if (reply == VERDICT_UNKNOWN || reply == VERDICT_DRAW) {
-        return reply == VERDICT_DRAW ? DRAWN : UNBOUNDED;
+// A proof that ends in the tablebase does not know the distance to the end of the game.
+static Bounds bounds_without_past(Tree *tree, const LosingBoard *next, int clock) {
+    OracleAnswer reply = ask_oracle(tree, next, clock);
+    if (reply.verdict == VERDICT_UNKNOWN || reply.verdict == VERDICT_DRAW) {
+        return reply.verdict == VERDICT_DRAW ? DRAWN : UNBOUNDED;
     }
-    int plies = min_int(finding.plies + 1, MATE_RANGE - 1);
-    return decided(reply == VERDICT_LOSS,
-                   (finding.needs_tables ? SURE_SCORE - LAST_CLOCK : MATE_SCORE) - plies);
-}
-
-static Bounds bounds_without_past(Tree *tree, const Known *known, const LosingBoard *next,
-                                  int clock) {
-    TableValue reply;
-    if (!look_up(tree, next, &reply)) {
-        return known ? bounds_by_proofs(*known, next, clock) : UNBOUNDED;
-    }
-    Wdl wdl = table_value_at_clock(reply, clock);
-    return wdl == WDL_DRAW
-               ? DRAWN
-               : decided(wdl == WDL_LOSS, SURE_SCORE - 1 - (clock ? abs(reply.dtz) : 0));
+    int plies = min_int(reply.plies + 1, MATE_RANGE - 1);
+    return decided(reply.verdict == VERDICT_LOSS,
+                   reply.has_table_value ? SURE_SCORE - 1 - (clock ? abs(reply.table_value.dtz) : 0)
+                   : reply.needs_tables  ? SURE_SCORE - LAST_CLOCK - plies
+                                         : MATE_SCORE - plies);
 }
 
 static bool can_repeat(const Tree *tree, const LosingBoard *board) {
@@ -59,11 +47,11 @@ static bool can_repeat(const Tree *tree, const LosingBoard *board) {
 
 // Tables and proofs know nothing of repetition. Where it may spoil a win, their scores are lowered:
 // they keep their order, and promise nothing.
-Bounds bounds_of_move(Tree *tree, const Known *known, LosingMove move) {
+Bounds bounds_of_move(Tree *tree, LosingMove move) {
     const Frame *root = tree->nodes;
     LosingBoard next = losing_board_after(&root->board, move);
     int clock = clock_after(&root->board, move, root->clock);
-    Bounds bounds = bounds_without_past(tree, known, &next, clock);
+    Bounds bounds = bounds_without_past(tree, &next, clock);
     bool wins = bounds.floor > 0;
     if (!tree->repeats || clock == 0 || (!wins && bounds.ceiling > 0)) {
         return bounds;
@@ -75,10 +63,12 @@ Bounds bounds_of_move(Tree *tree, const Known *known, LosingMove move) {
 }
 
 bool bounds_find_score(Tree *tree, int ply, int *score) {
-    TableValue value;
-    if (!look_up(tree, &tree->nodes[ply].board, &value)) {
+    const LosingBoard *board = &tree->nodes[ply].board;
+    if (!oracle_has_table(&tree->oracle, board)) {
         return false;
     }
-    *score = ((value.wdl == WDL_WIN) - (value.wdl == WDL_LOSS)) * (SURE_SCORE - ply);
-    return true;
+    OracleAnswer answer = ask_oracle(tree, board, 0);
+    *score =
+        ((answer.verdict == VERDICT_WIN) - (answer.verdict == VERDICT_LOSS)) * (SURE_SCORE - ply);
+    return answer.has_table_value;
 }

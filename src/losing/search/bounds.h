@@ -12,7 +12,7 @@ typedef struct Bounds {
 
 // For a legal move at the root. The surest win has the highest floor, so that playing by the
 // floors converts every known win.
-Bounds bounds_of_move(Tree *tree, const Known *known, LosingMove move);
+Bounds bounds_of_move(Tree *tree, LosingMove move);
 
 // The score of a node whose clock is 0. A table that cannot be read is noted in the tree's `fault`.
 bool bounds_find_score(Tree *tree, int ply, int *score);

@@ -51,9 +51,9 @@ static inline int depth_after(const TreeVisit *visit) {
     if (list->are_captures) {
         return visit->depth - (list->count == 2 ? TWO_CAPTURES_COST : MORE_CAPTURES_COST);
     }
-    int swings = visit->appraisal.swings[FALL] + visit->appraisal.swings[RISE];
-    return visit->depth - ONE_PLY - (swings < CALM_SWINGS) + (swings > SHARP_SWINGS) +
-           (swings > 2 * SHARP_SWINGS);
+    int uncertainty = visit->evaluation.uncertainty[FALL] + visit->evaluation.uncertainty[RISE];
+    return visit->depth - ONE_PLY - (uncertainty < CALM_SWINGS) + (uncertainty > SHARP_SWINGS) +
+           (uncertainty > 2 * SHARP_SWINGS);
 }
 
 static inline bool is_open_to_guess(Window window) {
@@ -67,12 +67,12 @@ static inline bool is_futile(const TreeVisit *visit) {
     if (depth > FUTILE_DEPTH || !is_open_to_guess(visit->window)) {
         return false;
     }
-    const uint8_t *swings = visit->appraisal.swings;
-    int lead = visit->appraisal.score - visit->window.beta;
+    const uint8_t *uncertainty = visit->evaluation.uncertainty;
+    int lead = visit->evaluation.score - visit->window.beta;
     return lead >= 0 ? lead >= HIGH_BASE + HIGH_GROWTH * depth / ONE_PLY +
-                                   swings[FALL] * (FALL_BASE + FALL_GROWTH * depth) / 64
+                                   uncertainty[FALL] * (FALL_BASE + FALL_GROWTH * depth) / 64
                      : -lead >= LOW_GROWTH * depth / ONE_PLY +
-                                    swings[RISE] * (RISE_BASE + RISE_GROWTH * depth) / 64;
+                                    uncertainty[RISE] * (RISE_BASE + RISE_GROWTH * depth) / 64;
 }
 
 // A node that stands well off the window, though not futile, is searched less deeply.
@@ -81,10 +81,10 @@ static inline int depth_with_ease(const TreeVisit *visit) {
     if (visit->depth <= 1 || !is_open_to_guess(visit->window)) {
         return visit->depth;
     }
-    const uint8_t *swings = visit->appraisal.swings;
-    int lead = visit->appraisal.score - visit->window.beta;
-    int ease = lead >= 0 ? EASE_WHEN_HIGH * lead / (LEAST_SWING + swings[FALL])
-                         : EASE_WHEN_LOW * -lead / (LEAST_SWING + swings[RISE]);
+    const uint8_t *uncertainty = visit->evaluation.uncertainty;
+    int lead = visit->evaluation.score - visit->window.beta;
+    int ease = lead >= 0 ? EASE_WHEN_HIGH * lead / (LEAST_SWING + uncertainty[FALL])
+                         : EASE_WHEN_LOW * -lead / (LEAST_SWING + uncertainty[RISE]);
     return max_int(1, visit->depth - min_int(ease / 16, MOST_EASE));
 }
 
@@ -111,7 +111,7 @@ static inline bool is_too_doubtful(const TreeVisit *visit, int tried) {
            window_is_null(visit->window) &&
            -visit->ordering.ranks[tried] >
                RANK_PER_DOUBT * (DOUBT_BASE + DOUBT_GROWTH * visit->depth / ONE_PLY +
-                                 DOUBT_PER_RISE * visit->appraisal.swings[RISE] / 64);
+                                 DOUBT_PER_RISE * visit->evaluation.uncertainty[RISE] / 64);
 }
 
 static inline int log2_in_halves(int value) {

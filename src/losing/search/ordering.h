@@ -3,7 +3,7 @@
 
 #include "losing/search/tree.h"
 
-enum { MAX_HISTORY = 8192, SIXTEENTH = RATING_ONE / 16 };
+enum { MAX_HISTORY = 8192, SIXTEENTH = LOGIT_ONE / 16 };
 
 enum {
     KILLER_RANK = 3000,
@@ -42,15 +42,15 @@ ALWAYS_INLINE int ordering_merit(const Ordering *ordering, LosingMove move) {
     return ordering->by_squares[move & 4095] + ordering->after[index] + ordering->following[index];
 }
 
-// For captures `impression` is NULL, and the network is not used.
+// For captures `activations` is NULL, and the network is not used.
 ALWAYS_INLINE void ordering_find_doubts(Ordering *ordering, const Network *network,
-                                        const Impression *impression) {
+                                        const Activations *activations) {
     int *doubts = ordering->doubts;
-    if (!impression) {
+    if (!activations) {
         memset(doubts, 0, (size_t)ordering->list.count * sizeof *doubts);
         return;
     }
-    SIMD_NAME(evaluate_moves)(network, ordering->board, impression, &ordering->list, doubts);
+    SIMD_NAME(nnue_policy)(network, ordering->board, activations, &ordering->list, doubts);
     int best = INT32_MIN;
     for (int i = 0; i < ordering->list.count; i++) {
         best = max_int(best, doubts[i]);

@@ -9,8 +9,8 @@ enum { MAX_PROBE_NODES = 1 << 20 };
 // The two numbers estimate the work to show that the side to move gets its way, and that it does
 // not.
 typedef struct ProbeNode {
-    uint32_t to_succeed;
-    uint32_t to_fail;
+    uint32_t phi;
+    uint32_t delta;
     uint32_t first_child; // 0 until it is expanded
     LosingMove move;
     uint16_t count; // of its children; of the plies to the end, once the attacker's win is proved

@@ -9,13 +9,13 @@ enum {
 };
 
 typedef struct Thresholds {
-    uint32_t to_succeed;
-    uint32_t to_fail;
+    uint32_t phi;
+    uint32_t delta;
 } Thresholds;
 
 static void settle(ProbeNode *node, bool succeeds, int plies_to_end) {
-    node->to_succeed = succeeds ? 0 : SETTLED;
-    node->to_fail = succeeds ? SETTLED : 0;
+    node->phi = succeeds ? 0 : SETTLED;
+    node->delta = succeeds ? SETTLED : 0;
     node->count = (uint16_t)plies_to_end;
 }
 
@@ -55,17 +55,17 @@ static bool expand(Probe *probe, ProbeNode *node, int ply) {
     }
     node->first_child = probe->used;
     node->count = (uint16_t)list.count;
-    Question question = {.board = *board, .attacker = probe->attacker};
-    Outlook outlook;
-    look_out(&probe->tree->evaluator, &question, &list, &outlook);
+    DfpnQuery query = {.board = *board, .attacker = probe->attacker};
+    Prior prior;
+    find_prior(&probe->tree->evaluator, &query, &list, &prior);
     for (int i = 0; i < list.count; i++) {
-        losing_board_play(board, list.moves[i], &question.board);
-        int replies = losing_count_moves(&question.board);
-        Numbers numbers = estimate(&outlook, i, &question, max_int(replies, 1));
-        probe->nodes[probe->used++] =
-            replies > 0 ? (ProbeNode){whole(numbers.to_succeed), whole(numbers.to_fail), 0,
-                                      list.moves[i], (uint16_t)replies}
-                        : (ProbeNode){0, SETTLED, 0, list.moves[i]};
+        losing_board_play(board, list.moves[i], &query.board);
+        int replies = losing_count_moves(&query.board);
+        ProofNumbers numbers = initial_numbers(&prior, i, &query, max_int(replies, 1));
+        probe->nodes[probe->used++] = replies > 0
+                                          ? (ProbeNode){whole(numbers.phi), whole(numbers.delta), 0,
+                                                        list.moves[i], (uint16_t)replies}
+                                          : (ProbeNode){0, SETTLED, 0, list.moves[i]};
     }
     return true;
 }
@@ -74,26 +74,26 @@ static bool expand(Probe *probe, ProbeNode *node, int ply) {
 static ProbeNode *back_up(const Probe *probe, ProbeNode *node, uint32_t *runner_up) {
     ProbeNode *children = &probe->nodes[node->first_child];
     ProbeNode *best = children;
-    uint64_t sum = children->to_succeed;
+    uint64_t sum = children->phi;
     *runner_up = SETTLED;
     for (ProbeNode *child = children + 1; child < children + node->count; child++) {
-        sum += child->to_succeed;
-        uint32_t worse = child->to_fail < best->to_fail ? best->to_fail : child->to_fail;
+        sum += child->phi;
+        uint32_t worse = child->delta < best->delta ? best->delta : child->delta;
         *runner_up = worse < *runner_up ? worse : *runner_up;
-        best = child->to_fail < best->to_fail ? child : best;
+        best = child->delta < best->delta ? child : best;
     }
-    node->to_succeed = best->to_fail;
-    node->to_fail = sum < SETTLED ? (uint32_t)sum : SETTLED;
+    node->phi = best->delta;
+    node->delta = sum < SETTLED ? (uint32_t)sum : SETTLED;
     return best;
 }
 
 // The attacker takes the quickest win that is proved, and the defender the slowest loss.
 static void record_win(Probe *probe, ProbeNode *node, int ply) {
-    bool is_attacker = node->to_succeed == 0;
+    bool is_attacker = node->phi == 0;
     const ProbeNode *children = &probe->nodes[node->first_child];
     const ProbeNode *chosen = NULL;
     for (const ProbeNode *child = children; child < children + node->count; child++) {
-        if (is_attacker ? child->to_fail == 0 && (!chosen || child->count < chosen->count)
+        if (is_attacker ? child->delta == 0 && (!chosen || child->count < chosen->count)
                         : !chosen || child->count > chosen->count) {
             chosen = child;
         }
@@ -118,18 +118,17 @@ static void explore(Probe *probe, ProbeNode *node, int ply, Thresholds limits) {
     for (;;) {
         uint32_t runner_up;
         ProbeNode *best = back_up(probe, node, &runner_up);
-        if (node->to_succeed >= limits.to_succeed || node->to_fail >= limits.to_fail ||
-            probe->limit == 0) {
+        if (node->phi >= limits.phi || node->delta >= limits.delta || probe->limit == 0) {
             break;
         }
         uint32_t lead = runner_up + runner_up / 8 + 1;
         path_play(probe->tree, ply, best->move);
         explore(probe, best, ply + 1,
-                (Thresholds){limits.to_fail - node->to_fail + best->to_succeed,
-                             lead < limits.to_succeed ? lead : limits.to_succeed});
+                (Thresholds){limits.delta - node->delta + best->phi,
+                             lead < limits.phi ? lead : limits.phi});
     }
     bool is_attacker = probe->tree->nodes[ply].board.side == probe->attacker;
-    if ((is_attacker ? node->to_succeed : node->to_fail) == 0) {
+    if ((is_attacker ? node->phi : node->delta) == 0) {
         record_win(probe, node, ply);
     }
 }
@@ -144,5 +143,5 @@ int SIMD_NAME(probe_for_win)(Probe *probe, int ply) {
     probe->used = 1;
     probe->attacker = board->side;
     explore(probe, root, ply, (Thresholds){SETTLED, SETTLED});
-    return root->to_succeed == 0 ? MATE_SCORE - ply - root->count : 0;
+    return root->phi == 0 ? MATE_SCORE - ply - root->count : 0;
 }

@@ -2,7 +2,7 @@
 
 #include "losing/search/depth.h"
 #include "losing/search/path.h"
-#include "losing/tables/tables.h"
+#include "losing/search/search.h"
 
 // Of a round's nodes, for each of the two probes after it. The side that leads gets more.
 enum { PROBE_PERCENT = 4, SCORE_PER_PERCENT = 5, MOST_PROBE_PERCENT = 120, LEAST_PROBE = 200 };
@@ -57,9 +57,9 @@ static void find_doubts(Tree *tree, const MoveList *moves, Ordering *ordering) {
         ordering_find_doubts(ordering, NULL, NULL);
         return;
     }
-    Impression impression;
-    SIMD_CHOOSE(evaluate_look)(&tree->evaluator, ordering->board, &impression);
-    ordering_find_doubts(ordering, tree->evaluator.network, &impression);
+    Activations activations;
+    SIMD_CHOOSE(nnue_forward)(&tree->evaluator, ordering->board, &activations);
+    ordering_find_doubts(ordering, tree->evaluator.network, &activations);
 }
 
 // An earlier search may have proved a win that this one has no time to find again.
@@ -76,8 +76,8 @@ void root_start(Root *root, const SearchRequest *request) {
     Tree *tree = &root->tree;
     tree->noise = request->noise;
     tree->seed = request->seed;
-    tree->tables = request->tables;
-    tree->table_men = request->tables ? tables_men(request->tables) : 0;
+    tree->oracle =
+        request->knowledge ? ((const LosingKnowledge *)request->knowledge)->oracle : (Oracle){0};
     tree->fault.message[0] = '\0';
 
     Ordering ordering;
@@ -88,14 +88,14 @@ void root_start(Root *root, const SearchRequest *request) {
         entry->move = ordering.list.moves[i];
         entry->doubt = ordering.doubts[i];
         entry->shortfall = 0;
-        entry->bounds = bounds_of_move(tree, request->known, entry->move);
+        entry->bounds = bounds_of_move(tree, entry->move);
         recall_win(tree, entry);
         entry->score = bounded(entry, -entry->doubt);
         entry->rest.length = 0;
         promote(root, i, root->count);
     }
-    if (bits64_count(losing_occupied(&tree->nodes[0].board)) <= tree->table_men) {
-        tree->table_men = 0;
+    if (bb_count(losing_occupied(&tree->nodes[0].board)) <= tree->oracle.table_men) {
+        tree->oracle.table_men = 0;
     }
 }
 

@@ -123,8 +123,9 @@ static void work(void *state, int index) {
     root->tree.table = &searchers->table;
     root->tree.budget = budget_share(request->stop, request->nodes, searchers->thread_count,
                                      &searchers->is_settled);
-    evaluator_start(&root->tree.evaluator,
-                    request->network ? request->network : searchers->built_in);
+    const Network *network =
+        request->knowledge ? ((const LosingKnowledge *)request->knowledge)->network : NULL;
+    evaluator_start(&root->tree.evaluator, network ? network : searchers->built_in);
     root_start(root, request);
     if (index == 0) {
         lead(searchers, root);

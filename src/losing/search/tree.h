@@ -2,6 +2,7 @@
 #pragma once
 
 #include "losing/nnue/evaluate.h"
+#include "losing/oracle/oracle.h"
 #include "losing/search/table.h"
 
 // Depth is counted in quarters of a ply, so that forced captures can cost less than one.
@@ -27,7 +28,7 @@ enum { LEAF_SLOTS = 1 << 15 };
 
 typedef struct LeafScore {
     uint16_t check;
-    Appraisal appraisal;
+    Evaluation evaluation;
 } LeafScore;
 
 typedef struct Frame {
@@ -42,8 +43,7 @@ typedef struct Frame {
 typedef struct Tree {
     Evaluator evaluator;
     Table *table;
-    Tables *tables;
-    int table_men;    // 0 when the tables are not to be asked
+    Oracle oracle;
     uint64_t repeats; // the sum of the keys of the positions that the game has had twice
     Error fault;      // of a table, or empty
     Budget budget;

@@ -15,34 +15,34 @@ static int adjusted(const Tree *tree, int ply, int score) {
     return score;
 }
 
-// `impression` is filled, and `has_looked` set, only if the network has to be asked.
-ALWAYS_INLINE Appraisal evaluate(Tree *tree, int ply, Impression *impression, bool *has_looked) {
+// `activations` is filled, and `has_looked` set, only if the network has to be asked.
+ALWAYS_INLINE Evaluation evaluate(Tree *tree, int ply, Activations *activations, bool *has_looked) {
     uint64_t key = path_key(tree, ply);
     LeafScore *slot = &tree->leaves[key % LEAF_SLOTS];
     uint16_t check = (uint16_t)(key / LEAF_SLOTS);
     if (slot->check != check) {
-        SIMD_NAME(evaluate_look)(&tree->evaluator, &tree->nodes[ply].board, impression);
+        SIMD_NAME(nnue_forward)(&tree->evaluator, &tree->nodes[ply].board, activations);
         *has_looked = true;
-        *slot = (LeafScore){check, SIMD_NAME(evaluate_position)(impression)};
+        *slot = (LeafScore){check, SIMD_NAME(nnue_value)(activations)};
     }
-    Appraisal appraisal = slot->appraisal;
-    appraisal.score = (int16_t)adjusted(tree, ply, appraisal.score);
-    return appraisal;
+    Evaluation evaluation = slot->evaluation;
+    evaluation.score = (int16_t)adjusted(tree, ply, evaluation.score);
+    return evaluation;
 }
 
 static int evaluate_leaf(Tree *tree, int ply) {
-    Impression impression;
-    return evaluate(tree, ply, &impression, &(bool){false}).score;
+    Activations activations;
+    return evaluate(tree, ply, &activations, &(bool){false}).score;
 }
 
 // A remembered score has spared the network this work so far.
-static const Impression *impression_of(TreeVisit *visit) {
+static const Activations *impression_of(TreeVisit *visit) {
     if (!visit->has_looked) {
         visit->has_looked = true;
-        SIMD_NAME(evaluate_look)
-        (&visit->tree->evaluator, &visit->tree->nodes[visit->ply].board, &visit->impression);
+        SIMD_NAME(nnue_forward)
+        (&visit->tree->evaluator, &visit->tree->nodes[visit->ply].board, &visit->activations);
     }
-    return &visit->impression;
+    return &visit->activations;
 }
 
 // A forced end needs no depth.
@@ -150,15 +150,15 @@ static bool falls_short_of(const TreeVisit *visit, const TableEntry *entry) {
 }
 
 // The network works while the table's entry is on its way from memory.
-static int search_with_table(TreeVisit *visit, Bits64 reached, bool has_captures) {
+static int search_with_table(TreeVisit *visit, Bitboard reached, bool has_captures) {
     Tree *tree = visit->tree;
     bool is_settled = false;
     if (!has_captures) {
-        visit->appraisal = evaluate(tree, visit->ply, &visit->impression, &visit->has_looked);
+        visit->evaluation = evaluate(tree, visit->ply, &visit->activations, &visit->has_looked);
         is_settled = is_futile(visit);
     }
     if (is_settled && visit->depth <= 0) {
-        return visit->appraisal.score;
+        return visit->evaluation.score;
     }
     TableEntry entry;
     if (!table_find(tree->table, path_key(tree, visit->ply), visit->ply, &entry)) {
@@ -168,13 +168,12 @@ static int search_with_table(TreeVisit *visit, Bits64 reached, bool has_captures
     }
     if (is_settled && !score_is_decisive(entry.score)) {
         Window window = visit->window;
-        return (visit->appraisal.score +
-                (visit->appraisal.score >= window.beta ? window.beta : window.alpha)) /
+        return (visit->evaluation.score +
+                (visit->evaluation.score >= window.beta ? window.beta : window.alpha)) /
                2;
     }
     if (!has_captures) {
-        losing_list_reached(&tree->nodes[visit->ply].board, reached, BITS64_ALL,
-                            &visit->ordering.list);
+        losing_list_reached(&tree->nodes[visit->ply].board, reached, BB_ALL, &visit->ordering.list);
         visit->depth = depth_with_ease(visit);
     }
     visit->depth = entry.move ? visit->depth : depth_unguided(visit->depth);
@@ -198,12 +197,12 @@ static int search_only_move(Tree *tree, int ply, LosingMove move, int depth, Win
     return score;
 }
 
-static int search_choices(Tree *tree, int ply, int depth, Window window, Bits64 reached,
+static int search_choices(Tree *tree, int ply, int depth, Window window, Bitboard reached,
                           bool has_captures) {
     TreeVisit visit;
     LosingMoves *list = &visit.ordering.list;
     if (has_captures) {
-        losing_list_reached(&tree->nodes[ply].board, reached, BITS64_ALL, list);
+        losing_list_reached(&tree->nodes[ply].board, reached, BB_ALL, list);
         if (list->count == 1) {
             return search_only_move(tree, ply, list->moves[0], depth, window); // it costs no depth
         }
@@ -212,7 +211,7 @@ static int search_choices(Tree *tree, int ply, int depth, Window window, Bits64 
     visit.ply = ply;
     visit.depth = depth;
     visit.window = window;
-    visit.appraisal = (Appraisal){0};
+    visit.evaluation = (Evaluation){0};
     visit.has_looked = false;
     if (depth > 0 || !has_captures) {
         return search_with_table(&visit, reached, has_captures);
@@ -223,7 +222,7 @@ static int search_choices(Tree *tree, int ply, int depth, Window window, Bits64 
 
 ALWAYS_INLINE int search_node(Tree *tree, int ply, int depth, Window window) {
     const LosingBoard *board = &tree->nodes[ply].board;
-    Bits64 reached = losing_reach(board, board->side).all;
+    Bitboard reached = losing_reach(board, board->side).all;
     PawnTargets captures = losing_pawn_captures(board);
     bool has_captures = ((reached & board->men.colors[opponent_of(board->side)]) | captures.first |
                          captures.second) != 0;
@@ -236,7 +235,7 @@ ALWAYS_INLINE int search_node(Tree *tree, int ply, int depth, Window window) {
         return 0;
     }
     int score;
-    if (tree->table_men && !has_captures && tree->nodes[ply].clock == 0 &&
+    if (tree->oracle.table_men && !has_captures && tree->nodes[ply].clock == 0 &&
         bounds_find_score(tree, ply, &score)) {
         return score;
     }

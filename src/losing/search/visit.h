@@ -8,11 +8,11 @@ typedef struct TreeVisit {
     int ply;
     int depth;
     Window window;
-    Appraisal appraisal; // only where there is no capture
+    Evaluation evaluation; // only where there is no capture
     int best_score;
     LosingMove best_move;
     bool has_looked;
-    Impression impression;
+    Activations activations;
     Ordering ordering;
 } TreeVisit;
 

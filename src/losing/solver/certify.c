@@ -5,7 +5,7 @@
 enum { CHOICES_PER_STOP_CHECK = 4096 };
 
 typedef struct Certifier {
-    Team *team;
+    DfpnPool *pool;
     const Hold *holds;
     uint64_t choices;
     bool has_given_up;
@@ -17,23 +17,23 @@ static bool give_up(Certifier *certifier, Error *error) {
 }
 
 // A failure in the graph may come from another line, so it gets a second try without them.
-static bool prove_again(Certifier *certifier, const Question *question, LosingMove *move,
+static bool prove_again(Certifier *certifier, const DfpnQuery *query, LosingMove *move,
                         Error *error) {
-    Team *team = certifier->team;
+    DfpnPool *pool = certifier->pool;
     for (int attempt = 0; attempt < 2; attempt++) {
-        Standing standing;
-        if (!team_search(team, question, ALL_NODES, &standing, error)) {
+        DfpnResult standing;
+        if (!dfpn_pool_search(pool, query, ALL_NODES, &standing, error)) {
             return false;
         }
         *move = standing.move;
-        if (standing.numbers.to_succeed == 0) {
+        if (standing.numbers.phi == 0) {
             return true;
         }
-        if (standing.numbers.to_fail != 0) {
+        if (standing.numbers.delta != 0) {
             break;
         }
-        team_close_lots(team);
-        graph_clear(&team->graph);
+        dfpn_pool_close_arenas(pool);
+        graph_clear(&pool->shared.graph);
     }
     return give_up(certifier, error);
 }
@@ -41,35 +41,32 @@ static bool prove_again(Certifier *certifier, const Question *question, LosingMo
 static bool choose_win(Certifier *certifier, const LosingBoard *board, int clock, LosingMove *move,
                        Error *error) {
     Ruling ruling;
-    if (!facts_settle(&certifier->team->facts, board, clock, board->side, &ruling, error)) {
+    if (!dfpn_pool_decide(certifier->pool, board, clock, board->side, &ruling, error)) {
         return false;
     }
     *move = ruling.win.move;
     return ruling.fate == FATE_WON ||
-           prove_again(certifier, &(Question){*board, clock, board->side, ANY_PLIES}, move, error);
+           prove_again(certifier, &(DfpnQuery){*board, clock, board->side, ANY_PLIES}, move, error);
 }
 
 // Outside its set, a side holds because it would win with a fresh clock.
 static bool choose_hold(Certifier *certifier, const LosingBoard *board, int clock, LosingMove *move,
                         Error *error) {
     *move = hold_move(&certifier->holds[board->side], board, clock);
-    Known known = certifier->team->facts.known;
-    Finding found;
-    if (!*move && (known_find(known, board, (Goal){board->side, false}, clock, &found) ||
-                   known_find(known, board, (Goal){board->side, true}, 0, &found))) {
-        *move = proof_move(found.proof, found.number);
-    }
+    *move = *move ? *move : oracle_holding_move(&certifier->pool->shared.oracle, board, clock);
     return *move || choose_win(certifier, board, 0, move, error);
 }
 
 static bool choose(void *context, const LosingBoard *board, Goal goal, int clock, LosingMove *move,
                    Error *error) {
     Certifier *certifier = context;
-    if (++certifier->choices % CHOICES_PER_STOP_CHECK == 0 && stop_is_due(certifier->team->stop)) {
+    if (++certifier->choices % CHOICES_PER_STOP_CHECK == 0 && stop_is_due(certifier->pool->stop)) {
         return give_up(certifier, error);
     }
+    const DfpnShared *shared = &certifier->pool->shared;
+    LeafJudge judge = {shared->oracle.tablebase, shared->oracle.table_men, &shared->repeats};
     Leaf leaf;
-    if (!referee_judge(&certifier->team->facts.referee, board, goal, &leaf, error)) {
+    if (!leaf_judge(&judge, board, goal, &leaf, error)) {
         return false;
     }
     *move = goal_is_met(goal, leaf.limit, clock) ? 0 : EVERY_MOVE;
@@ -85,10 +82,10 @@ static bool choose(void *context, const LosingBoard *board, Goal goal, int clock
     return (goal.is_win ? choose_win : choose_hold)(certifier, board, clock, move, error);
 }
 
-bool certify(Team *team, const Hold *holds, const Claim *claims, int claim_count, Proof **proof,
+bool certify(DfpnPool *pool, const Hold *holds, const Claim *claims, int claim_count, Proof **proof,
              Error *error) {
-    Certifier certifier = {team, holds};
+    Certifier certifier = {pool, holds};
     *proof = proof_build(claims, claim_count, (Strategy){choose, &certifier},
-                         team->facts.referee.tables, error);
+                         pool->shared.oracle.tablebase, error);
     return *proof || certifier.has_given_up;
 }

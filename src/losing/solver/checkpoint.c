@@ -21,7 +21,7 @@ typedef struct Head {
 
 typedef struct Stream {
     FILE *file;
-    Team *team;
+    DfpnPool *pool;
     uint64_t *words;
     size_t count;
     Error *error;
@@ -29,7 +29,7 @@ typedef struct Stream {
 } Stream;
 
 typedef struct Subject {
-    Team *team;
+    DfpnPool *pool;
     const Claim *claim;
     const Inheritance *inheritance;
 } Subject;
@@ -104,7 +104,7 @@ static bool read_head(Stream *stream, const Claim *claim, int table_men, Head *h
         return false;
     }
     if ((size != sizeof *head && size != offsetof(Head, hash_mb)) || head->hash_mb > INT32_MAX ||
-        head->nodes > ALL_NODES / 2 || head->table_men > MAX_TABLE_MEN) {
+        head->nodes > ALL_NODES / 2 || head->table_men > MAX_TABLEBASE_MEN) {
         return fail_form(stream);
     }
     if (head->claim_key != claim_key(claim)) {
@@ -128,33 +128,33 @@ uint64_t checkpoint_nodes(const char *path, const Claim *claim, int table_men) {
 static bool take_win(Stream *stream, const WinSlot *slot) {
     StoredWin stored;
     uint64_t key = win_slot_read(slot, &stored);
-    wins_store(&stream->team->facts.wins, key, stored);
+    win_table_store(&stream->pool->shared.wins, key, stored);
     return true;
 }
 
 static bool take_node(Stream *stream, const Node *node) {
-    Graph *graph = &stream->team->graph;
-    Lot *lot = &stream->team->provers->lot;
+    Graph *graph = &stream->pool->shared.graph;
+    Arena *arena = &stream->pool->workers->arena;
     Node *draft;
-    while (!(draft = graph_draft(graph, lot, node_count(node)))) {
+    while (!(draft = graph_reserve(graph, arena, node_count(node)))) {
         graph_make_room(graph);
     }
-    graph_add(graph, lot, memcpy(draft, node, node_words(node) * sizeof(uint64_t)));
+    graph_add(graph, arena, memcpy(draft, node, node_words(node) * sizeof(uint64_t)));
     return true;
 }
 
-bool checkpoint_load(const char *path, Team *team, const Claim *claim, Inheritance *inheritance,
+bool checkpoint_load(const char *path, DfpnPool *pool, const Claim *claim, Inheritance *inheritance,
                      Error *error) {
-    Stream stream = {fopen(path, "rbe"), team, .error = error};
+    Stream stream = {fopen(path, "rbe"), pool, .error = error};
     if (!stream.file) {
         return FAIL_SYSTEM(error, path);
     }
     stream.words = calloc(BLOCK_WORDS, sizeof *stream.words);
     Head head = {0};
     bool is_read = (stream.words || FAIL_MEMORY(error)) &&
-                   read_head(&stream, claim, team->facts.referee.table_men, &head);
-    team->nodes = head.nodes;
-    is_read = is_read && team_make_room(team, error) && read_wins(&stream, take_win) &&
+                   read_head(&stream, claim, pool->shared.oracle.table_men, &head);
+    pool->nodes = head.nodes;
+    is_read = is_read && dfpn_pool_make_room(pool, error) && read_wins(&stream, take_win) &&
               read_nodes(&stream, take_node);
     free(stream.words);
     // A search whose memory is not recorded may have had more.
@@ -194,7 +194,7 @@ static bool end_part(Stream *stream) {
 
 static bool copy_win(Stream *old, const WinSlot *slot) {
     StoredWin stored;
-    return wins_find(&old->team->facts.wins, win_slot_read(slot, &stored), &stored) ||
+    return win_table_find(&old->pool->shared.wins, win_slot_read(slot, &stored), &stored) ||
            put(old->copy_to, slot, WIN_WORDS);
 }
 
@@ -203,12 +203,12 @@ static bool is_saved(const Node *node) {
 }
 
 static bool copy_node(Stream *old, const Node *node) {
-    return is_saved(graph_find(&old->team->graph, node->key)) ||
+    return is_saved(graph_find(&old->pool->shared.graph, node->key)) ||
            put(old->copy_to, node, node_words(node));
 }
 
 static bool write_wins(Stream *stream) {
-    const Wins *wins = &stream->team->facts.wins;
+    const WinTable *wins = &stream->pool->shared.wins;
     for (size_t i = 0; i < wins->bucket_count * BUCKET_WINS; i++) {
         if (wins->slots[i].data && !put(stream, &wins->slots[i], WIN_WORDS)) {
             return false;
@@ -218,7 +218,7 @@ static bool write_wins(Stream *stream) {
 }
 
 static bool write_nodes(Stream *stream) {
-    const Graph *graph = &stream->team->graph;
+    const Graph *graph = &stream->pool->shared.graph;
     for (const Node *node = graph_next(graph, NULL); node; node = graph_next(graph, node)) {
         if (is_saved(node) && !put(stream, node, node_words(node))) {
             return false;
@@ -229,24 +229,24 @@ static bool write_nodes(Stream *stream) {
 
 // Each part begins with what the team lacks of its inheritance.
 static bool write_parts(Stream *stream, const Subject *subject) {
-    Stream old = {subject->inheritance->file, stream->team, stream->words + BLOCK_WORDS,
+    Stream old = {subject->inheritance->file, stream->pool, stream->words + BLOCK_WORDS,
                   .error = stream->error, .copy_to = stream};
     if (!old.file) {
         return write_wins(stream) && write_nodes(stream);
     }
     rewind(old.file);
-    return read_head(&old, subject->claim, MAX_TABLE_MEN, &(Head){0}) &&
+    return read_head(&old, subject->claim, MAX_TABLEBASE_MEN, &(Head){0}) &&
            read_wins(&old, copy_win) && write_wins(stream) && read_nodes(&old, copy_node) &&
            write_nodes(stream);
 }
 
 static bool write_file(FILE *file, const void *context, Error *error) {
     const Subject *subject = context;
-    Team *team = subject->team;
-    Head head = {claim_key(subject->claim), (uint64_t)team->facts.referee.table_men, team->nodes,
+    DfpnPool *pool = subject->pool;
+    Head head = {claim_key(subject->claim), (uint64_t)pool->shared.oracle.table_men, pool->nodes,
                  (uint64_t)subject->inheritance->hash_mb};
     // One block to write, and one to read the inheritance into.
-    Stream stream = {file, team, calloc(2, BLOCK_WORDS * sizeof(uint64_t)), .error = error};
+    Stream stream = {file, pool, calloc(2, BLOCK_WORDS * sizeof(uint64_t)), .error = error};
     bool is_written = (stream.words || FAIL_MEMORY(error)) &&
                       sealed_write_block(file, &CHECKPOINT, &head, sizeof head, error) &&
                       write_parts(&stream, subject);
@@ -254,9 +254,9 @@ static bool write_file(FILE *file, const void *context, Error *error) {
     return is_written;
 }
 
-bool checkpoint_save(const char *path, Team *team, const Claim *claim,
+bool checkpoint_save(const char *path, DfpnPool *pool, const Claim *claim,
                      const Inheritance *inheritance, Error *error) {
-    team_close_lots(team);
-    return sealed_replace(path, &CHECKPOINT, write_file, &(Subject){team, claim, inheritance},
+    dfpn_pool_close_arenas(pool);
+    return sealed_replace(path, &CHECKPOINT, write_file, &(Subject){pool, claim, inheritance},
                           error);
 }

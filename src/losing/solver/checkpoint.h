@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "losing/solver/team.h"
+#include "losing/solver/dfpn_pool.h"
 
 // A search with less memory than the one before it throws away much of what that one found. So
 // the checkpoint that it loaded stays on disk, and each later one gets from it what memory lacks.
@@ -15,12 +15,12 @@ typedef struct Inheritance {
 void inheritance_close(Inheritance *inheritance);
 
 // A crash leaves the old file or the new one.
-bool checkpoint_save(const char *path, Team *team, const Claim *claim,
+bool checkpoint_save(const char *path, DfpnPool *pool, const Claim *claim,
                      const Inheritance *inheritance, Error *error);
 
 // Into a new team, which may have other threads and memory. The inheritance comes in with the
 // team's own `hash_mb`. Errors name the path.
-bool checkpoint_load(const char *path, Team *team, const Claim *claim, Inheritance *inheritance,
+bool checkpoint_load(const char *path, DfpnPool *pool, const Claim *claim, Inheritance *inheritance,
                      Error *error);
 
 // The nodes that a checkpoint's search has spent; 0 unless it is of this claim, and needs no tables

@@ -25,10 +25,10 @@ static void claim_win(ProofText *text, const LosingBoard *board, int clock, Colo
                 .verdict = board->side == winner ? VERDICT_WIN : VERDICT_LOSS};
 }
 
-bool errand_claims(const Question *question, const ErrandResult *result, ProofText *text,
+bool errand_claims(const DfpnQuery *query, const ErrandResult *result, ProofText *text,
                    Error *error) {
     LosingMoves legal;
-    losing_list_moves(&question->board, &legal);
+    losing_list_moves(&query->board, &legal);
     if (!check_numbers(result, legal.count, error)) {
         return false;
     }
@@ -36,24 +36,24 @@ bool errand_claims(const Question *question, const ErrandResult *result, ProofTe
     if (!text->claims) {
         return FAIL_MEMORY(error);
     }
-    if (has_attacker_won(question, result->numbers)) {
-        claim_win(text, &question->board, question->clock, question->attacker);
+    if (has_attacker_won(query, result->numbers)) {
+        claim_win(text, &query->board, query->clock, query->attacker);
     }
     for (int i = 0; i < result->move_count; i++) {
-        if (has_attacker_won(question, numbers_swapped(result->moves[i]))) {
-            LosingBoard next = losing_board_after(&question->board, legal.moves[i]);
-            claim_win(text, &next, clock_after(&question->board, legal.moves[i], question->clock),
-                      question->attacker);
+        if (has_attacker_won(query, numbers_swapped(result->moves[i]))) {
+            LosingBoard next = losing_board_after(&query->board, legal.moves[i]);
+            claim_win(text, &next, clock_after(&query->board, legal.moves[i], query->clock),
+                      query->attacker);
         }
     }
     return true;
 }
 
-bool errand_check(const Question *question, ErrandResult *result, Tables *tables, Proof **proof,
+bool errand_check(const DfpnQuery *query, ErrandResult *result, Tablebase *tablebase, Proof **proof,
                   Error *error) {
     *proof = NULL;
     ProofText text;
-    if (!errand_claims(question, result, &text, error)) {
+    if (!errand_claims(query, result, &text, error)) {
         return false;
     }
     text.moves = result->proof;
@@ -63,6 +63,6 @@ bool errand_check(const Question *question, ErrandResult *result, Tables *tables
         proof_text_free(&text);
         return true;
     }
-    *proof = proof_check(&text, tables, error);
+    *proof = proof_check(&text, tablebase, error);
     return *proof != NULL;
 }

@@ -3,7 +3,7 @@
 #include "base/pages.h"
 
 enum {
-    LOT_WORDS = 1024,
+    ARENA_WORDS = 1024,
     WORDS_PER_SLOT = 6,
     GROWTH = 4,
     FIRST_SLOTS = 8192,
@@ -11,9 +11,9 @@ enum {
     PREFETCHED = 16,
 };
 
-// The open lots must not be able to fill the rest of the index.
+// The open arenas must not be able to fill the rest of the index.
 static size_t least_slots(int threads) {
-    return FIRST_SLOTS + (size_t)threads * 2 * LOT_WORDS;
+    return FIRST_SLOTS + (size_t)threads * 2 * ARENA_WORDS;
 }
 
 // The smallest size of the series that leads to `max_slots`.
@@ -45,34 +45,34 @@ static size_t node_limit(const Graph *graph) {
 }
 
 bool graph_is_full(const Graph *graph) {
-    return graph->used + LOT_WORDS > graph->capacity || graph->node_count >= node_limit(graph);
+    return graph->used + ARENA_WORDS > graph->capacity || graph->node_count >= node_limit(graph);
 }
 
-void graph_close_lot(Graph *graph, Lot *lot) {
-    if (lot->room) {
-        memset(lot->next, 0, lot->room * sizeof *lot->next);
+void graph_close_arena(Graph *graph, Arena *arena) {
+    if (arena->room) {
+        memset(arena->next, 0, arena->room * sizeof *arena->next);
     }
-    graph->node_count += lot->node_count;
-    *lot = (Lot){0};
+    graph->node_count += arena->node_count;
+    *arena = (Arena){0};
 }
 
-static bool open_lot(Graph *graph, Lot *lot) {
-    graph_close_lot(graph, lot);
+static bool open_arena(Graph *graph, Arena *arena) {
+    graph_close_arena(graph, arena);
     size_t first = graph->used;
     do {
-        if (first + LOT_WORDS > graph->capacity || graph->node_count >= node_limit(graph)) {
+        if (first + ARENA_WORDS > graph->capacity || graph->node_count >= node_limit(graph)) {
             return false;
         }
-    } while (!atomic_compare_exchange_weak(&graph->used, &first, first + LOT_WORDS));
-    *lot = (Lot){&graph->words[first], LOT_WORDS};
+    } while (!atomic_compare_exchange_weak(&graph->used, &first, first + ARENA_WORDS));
+    *arena = (Arena){&graph->words[first], ARENA_WORDS};
     return true;
 }
 
-Node *graph_draft(Graph *graph, Lot *lot, int edge_count) {
-    if (lot->room < NODE_HEAD_WORDS + (size_t)edge_count && !open_lot(graph, lot)) {
+Node *graph_reserve(Graph *graph, Arena *arena, int edge_count) {
+    if (arena->room < NODE_HEAD_WORDS + (size_t)edge_count && !open_arena(graph, arena)) {
         return NULL;
     }
-    Node *draft = (Node *)lot->next;
+    Node *draft = (Node *)arena->next;
     atomic_store_explicit(&draft->work_and_count, (uint32_t)edge_count, memory_order_relaxed);
     return draft;
 }
@@ -81,14 +81,14 @@ static uint64_t entry_of(const Graph *graph, const Node *node) {
     return node->key << INDEX_PLACE_BITS | (uint64_t)((const uint64_t *)node - graph->words + 1);
 }
 
-Node *graph_add(Graph *graph, Lot *lot, Node *draft) {
+Node *graph_add(Graph *graph, Arena *arena, Node *draft) {
     for (_Atomic uint64_t *slot = graph_first_slot(graph, draft->key);;
          slot = graph_next_slot(graph, slot)) {
         uint64_t entry = atomic_load_explicit(slot, memory_order_acquire);
         if (!entry && atomic_compare_exchange_strong(slot, &entry, entry_of(graph, draft))) {
-            lot->next += node_words(draft);
-            lot->room -= node_words(draft);
-            lot->node_count++;
+            arena->next += node_words(draft);
+            arena->room -= node_words(draft);
+            arena->node_count++;
             return draft;
         }
         Node *twin = graph_match(graph, entry, draft->key);
@@ -156,7 +156,7 @@ static int lowest_kept_class(const Graph *graph) {
     return lowest;
 }
 
-// Work fades, so that what lies below a settled position goes in time.
+// Work decays, so that what lies below a settled position goes in time.
 static void collect_garbage(Graph *graph) {
     int lowest = lowest_kept_class(graph);
     size_t kept = 0;
@@ -173,7 +173,7 @@ static void collect_garbage(Graph *graph) {
 }
 
 void graph_make_room(Graph *graph) {
-    if (graph->slot_count < graph->max_slots && graph->used + LOT_WORDS <= graph->capacity) {
+    if (graph->slot_count < graph->max_slots && graph->used + ARENA_WORDS <= graph->capacity) {
         graph->slot_count = slots_for(graph, graph->slot_count + 1);
     } else {
         collect_garbage(graph);

@@ -13,7 +13,7 @@ enum {
 };
 
 // For the attacker. Such a move is proved again, but only once nothing else stands in the way.
-#define NEARLY_WON ((Numbers){1e-3F, 1e9F})
+#define NEARLY_WON ((ProofNumbers){1e-3F, 1e9F})
 
 // Returns whether it is news.
 static bool log_node(HintChannel channel, const Node *node) {
@@ -45,10 +45,10 @@ static bool may_visit(Gathering *gathering, const Node *node) {
 }
 
 // Returns whether it has added anything.
-static bool gather(Gathering *gathering, Run *run, int depth) {
-    run_on(run);
-    const Node *node = team_find_node(gathering->channel.team, &run->end);
-    if (!node || depth == MAX_DEPTH || !may_visit(gathering, node)) {
+static bool gather(Gathering *gathering, ForcedLine *line, int depth) {
+    SIMD_CHOOSE(dfpn_play_forced_line)(line);
+    const Node *node = dfpn_pool_find_node(gathering->channel.pool, &line->end);
+    if (!node || depth == MAX_DFPN_DEPTH || !may_visit(gathering, node)) {
         return false;
     }
     bool has_news = log_node(gathering->channel, node);
@@ -60,9 +60,9 @@ static bool gather(Gathering *gathering, Run *run, int depth) {
     hints->count += 1 + (size_t)node_count(node);
     hints->words[first] = node_work(node);
     for (int i = 0; i < node_count(node); i++) {
-        Numbers numbers = edge_numbers(node->edges[i]);
-        Run next;
-        play(&run->end, edge_move(node->edges[i]), &next.end);
+        ProofNumbers numbers = edge_numbers(node->edges[i]);
+        ForcedLine next;
+        query_play(&line->end, edge_move(node->edges[i]), &next.end);
         bool follows = !numbers_are_settled(numbers) && gather(gathering, &next, depth + 1);
         hints->words[first + 1 + i] = edge_with(follows ? NODE_FOLLOWS : 0, numbers);
         has_news |= follows;
@@ -71,12 +71,12 @@ static bool gather(Gathering *gathering, Run *run, int depth) {
     return has_news;
 }
 
-Hints hints_gather(HintChannel channel, const Question *question, uint64_t errand_nodes) {
+Hints hints_gather(HintChannel channel, const DfpnQuery *query, uint64_t errand_nodes) {
     Gathering gathering = {channel,
                            LEAST_HINTED_WORK + errand_nodes / ERRAND_PARTS,
                            {reallocarray(NULL, MAX_HINT_WORDS, sizeof(uint64_t))}};
     if (gathering.hints.words) {
-        gather(&gathering, &(Run){*question}, 0);
+        gather(&gathering, &(ForcedLine){*query}, 0);
     }
     return gathering.hints;
 }
@@ -85,9 +85,9 @@ static bool fail_form(Error *error) {
     return FAIL(error, "the hints do not fit the position");
 }
 
-static bool take_node(HintChannel channel, const Question *question, const uint64_t *words,
+static bool take_node(HintChannel channel, const DfpnQuery *query, const uint64_t *words,
                       Error *error) {
-    Node *node = team_add_node(channel.team, question, error);
+    Node *node = dfpn_pool_add_node(channel.pool, query, error);
     if (!node) {
         return false;
     }
@@ -98,37 +98,36 @@ static bool take_node(HintChannel channel, const Question *question, const uint6
     node_set_work(node, work);
     log_node(channel, node);
     for (int i = 0; i < node_count(node); i++) {
-        Numbers numbers = edge_numbers(words[1 + i]);
+        ProofNumbers numbers = edge_numbers(words[1 + i]);
         if (!numbers_are_possible(numbers)) {
             return fail_form(error);
         }
-        if (has_attacker_won(question, numbers_swapped(numbers))) {
-            numbers = attacker_moves(question) ? numbers_swapped(NEARLY_WON) : NEARLY_WON;
+        if (has_attacker_won(query, numbers_swapped(numbers))) {
+            numbers = attacker_moves(query) ? numbers_swapped(NEARLY_WON) : NEARLY_WON;
         }
-        trail_note_move(question, node, i, (Standing){numbers});
+        trail_note_move(query, node, i, (DfpnResult){numbers});
     }
     return true;
 }
 
 // Uses up the first of the hints.
-static bool apply(HintChannel channel, Run *run, Hints *rest, int depth, Error *error) {
-    run_on(run);
-    Standing ending;
-    if (depth == MAX_DEPTH || is_over(run, &ending) || rest->count <= (size_t)run->move_count) {
+static bool apply(HintChannel channel, ForcedLine *line, Hints *rest, int depth, Error *error) {
+    bool is_open = SIMD_CHOOSE(dfpn_play_forced_line)(line);
+    if (depth == MAX_DFPN_DEPTH || !is_open || rest->count <= (size_t)line->move_count) {
         return fail_form(error);
     }
     const uint64_t *words = rest->words;
-    rest->words += 1 + run->move_count;
-    rest->count -= 1 + (size_t)run->move_count;
-    if (!take_node(channel, &run->end, words, error)) {
+    rest->words += 1 + line->move_count;
+    rest->count -= 1 + (size_t)line->move_count;
+    if (!take_node(channel, &line->end, words, error)) {
         return false;
     }
     LosingMoves legal;
-    losing_list_moves(&run->end.board, &legal);
+    losing_list_moves(&line->end.board, &legal);
     for (int i = 0; i < legal.count; i++) {
         if (words[1 + i] & NODE_FOLLOWS) {
-            Run next;
-            play(&run->end, legal.moves[i], &next.end);
+            ForcedLine next;
+            query_play(&line->end, legal.moves[i], &next.end);
             if (!apply(channel, &next, rest, depth + 1, error)) {
                 return false;
             }
@@ -137,7 +136,7 @@ static bool apply(HintChannel channel, Run *run, Hints *rest, int depth, Error *
     return true;
 }
 
-bool hints_apply(HintChannel channel, const Question *question, Hints hints, Error *error) {
-    return (hints.count == 0 || apply(channel, &(Run){*question}, &hints, 0, error)) &&
+bool hints_apply(HintChannel channel, const DfpnQuery *query, Hints hints, Error *error) {
+    return (hints.count == 0 || apply(channel, &(ForcedLine){*query}, &hints, 0, error)) &&
            (hints.count == 0 || fail_form(error));
 }

@@ -2,7 +2,7 @@
 // search instead of repeating it. Hints only guide: no win is taken from them.
 #pragma once
 
-#include "losing/solver/team.h"
+#include "losing/solver/dfpn_pool.h"
 
 // Depth first. A node is its work, and then for each legal move an Edge whose lowest bit, in place
 // of the move, says that the node after it follows. All zeros is none. The owner frees `words`.
@@ -20,14 +20,14 @@ typedef struct HintLog {
 
 // Between a team and one peer.
 typedef struct HintChannel {
-    Team *team;
+    DfpnPool *pool;
     HintLog *log;
     uint64_t peer;
     bool is_thorough; // looks for news also below old nodes, where other peers' lines may lead
 } HintChannel;
 
 // The news that is worth sending with an errand of so many nodes; none if memory is short.
-Hints hints_gather(HintChannel channel, const Question *question, uint64_t errand_nodes);
+Hints hints_gather(HintChannel channel, const DfpnQuery *query, uint64_t errand_nodes);
 
 // Keeps the team's own nodes where they have had more work. Fails for hints that make no sense.
-bool hints_apply(HintChannel channel, const Question *question, Hints hints, Error *error);
+bool hints_apply(HintChannel channel, const DfpnQuery *query, Hints hints, Error *error);

@@ -30,7 +30,7 @@ struct Reliance {
 
 typedef struct Search {
     Hold *hold;
-    Team *team;
+    DfpnPool *pool;
     Color attacker;
     uint32_t first_waiting;
     uint32_t last_waiting;
@@ -47,7 +47,7 @@ static Goal goal_of(const Search *search) {
 }
 
 void hold_free(Hold *hold) {
-    cases_free(&hold->cases);
+    proof_index_free(&hold->cases);
     free(hold->posts);
     free(hold->reliances);
     memset(hold, 0, sizeof *hold);
@@ -78,7 +78,7 @@ static bool need(Search *search, const LosingBoard *board, int clock, uint32_t *
         return FAIL_MEMORY(search->error);
     }
     hold->posts = posts;
-    if (!cases_add(&hold->cases, board, goal_of(search), number, search->error)) {
+    if (!proof_index_add(&hold->cases, board, goal_of(search), number, search->error)) {
         return false;
     }
     if (*number == count) {
@@ -91,7 +91,7 @@ static bool need(Search *search, const LosingBoard *board, int clock, uint32_t *
     return true;
 }
 
-static bool rely(Search *search, uint32_t number, const Question *question, LosingMove move) {
+static bool rely(Search *search, uint32_t number, const DfpnQuery *query, LosingMove move) {
     Hold *hold = search->hold;
     Reliance *reliances = array_reserve(hold->reliances, &hold->reliance_capacity,
                                         hold->reliance_count + 1, sizeof *reliances);
@@ -99,9 +99,9 @@ static bool rely(Search *search, uint32_t number, const Question *question, Losi
         return FAIL_MEMORY(search->error);
     }
     hold->reliances = reliances;
-    LosingBoard next = losing_board_after(&question->board, move);
+    LosingBoard next = losing_board_after(&query->board, move);
     uint32_t needed;
-    if (!need(search, &next, clock_after(&question->board, move, question->clock), &needed)) {
+    if (!need(search, &next, clock_after(&query->board, move, query->clock), &needed)) {
         return false;
     }
     reliances[hold->reliance_count] = (Reliance){number, hold->posts[needed].first_reliance};
@@ -112,8 +112,8 @@ static bool rely(Search *search, uint32_t number, const Question *question, Losi
 static void refute(Search *search, uint32_t number, const LosingBoard *board, Win win) {
     Hold *hold = search->hold;
     Post *post = &hold->posts[number];
-    wins_store(&search->team->facts.wins, losing_key(board),
-               (StoredWin){win, search->attacker, REFUTATION_EFFORT});
+    win_table_store(&search->pool->shared.wins, losing_key(board),
+                    (StoredWin){win, search->attacker, REFUTATION_EFFORT});
     for (uint32_t i = post->first_reliance; i != NO_RELIANCE; i = hold->reliances[i].next) {
         make_wait(search, hold->reliances[i].number, true);
     }
@@ -123,40 +123,40 @@ static void refute(Search *search, uint32_t number, const LosingBoard *board, Wi
     post->first_reliance = NO_RELIANCE;
 }
 
-static bool look_at(const Search *search, const Question *question, LosingMove move, Reply *reply) {
-    LosingBoard next = losing_board_after(&question->board, move);
-    int clock = clock_after(&question->board, move, question->clock);
-    uint32_t number = cases_find(&search->hold->cases, &next, goal_of(search));
+static bool look_at(const Search *search, const DfpnQuery *query, LosingMove move, Reply *reply) {
+    LosingBoard next = losing_board_after(&query->board, move);
+    int clock = clock_after(&query->board, move, query->clock);
+    uint32_t number = proof_index_find(&search->hold->cases, &next, goal_of(search));
     const Post *post = number == NO_CASE ? NULL : &search->hold->posts[number];
-    search->team->nodes++;
+    search->pool->nodes++;
     *reply = (Reply){{FATE_OPEN}, post && post->clock != NOT_NEEDED};
     if (post && post->is_refuted && clock <= post->win.limit) {
         reply->ruling = (Ruling){FATE_WON, post->win};
         return true;
     }
-    return facts_settle(&search->team->facts, &next, clock, search->attacker, &reply->ruling,
-                        search->error);
+    return dfpn_pool_decide(search->pool, &next, clock, search->attacker, &reply->ruling,
+                            search->error);
 }
 
-static bool examine_attacks(Search *search, uint32_t number, const Question *question) {
+static bool examine_attacks(Search *search, uint32_t number, const DfpnQuery *query) {
     LosingMoves list;
-    losing_list_moves(&question->board, &list);
+    losing_list_moves(&query->board, &list);
     int open_count = 0;
     for (int i = 0; i < list.count; i++) {
         Reply reply;
-        if (!look_at(search, question, list.moves[i], &reply)) {
+        if (!look_at(search, query, list.moves[i], &reply)) {
             return false;
         }
         if (reply.ruling.fate == FATE_WON) {
-            refute(search, number, &question->board,
-                   win_before(&question->board, list.moves[i], reply.ruling.win));
+            refute(search, number, &query->board,
+                   win_before(&query->board, list.moves[i], reply.ruling.win));
             return true;
         }
         list.moves[open_count] = list.moves[i];
         open_count += reply.ruling.fate == FATE_OPEN;
     }
     for (int i = 0; i < open_count; i++) {
-        if (!rely(search, number, question, list.moves[i])) {
+        if (!rely(search, number, query, list.moves[i])) {
             return false;
         }
     }
@@ -164,33 +164,33 @@ static bool examine_attacks(Search *search, uint32_t number, const Question *que
 }
 
 // Picks among moves that all lead to new positions.
-static bool take_advice(Search *search, uint32_t number, const Question *question,
+static bool take_advice(Search *search, uint32_t number, const DfpnQuery *query,
                         const LosingMoves *open) {
-    Standing advice = {{1, 1}};
+    DfpnResult advice = {{1, 1}};
     if (open->count > 1 &&
-        !team_search(search->team, question, ADVICE_NODES, &advice, search->error)) {
+        !dfpn_pool_search(search->pool, query, ADVICE_NODES, &advice, search->error)) {
         return false;
     }
-    if (advice.numbers.to_fail == 0) {
-        refute(search, number, &question->board, advice.win);
+    if (advice.numbers.delta == 0) {
+        refute(search, number, &query->board, advice.win);
         return true;
     }
     LosingMove move = losing_moves_have(open, advice.move) ? advice.move : open->moves[0];
     search->hold->posts[number].move = move;
-    return rely(search, number, question, move);
+    return rely(search, number, query, move);
 }
 
 // Best is a move that is safe for certain, and next one that adds nothing to the set.
-static bool examine_defences(Search *search, uint32_t number, const Question *question) {
+static bool examine_defences(Search *search, uint32_t number, const DfpnQuery *query) {
     LosingMoves list;
-    losing_list_moves(&question->board, &list);
+    losing_list_moves(&query->board, &list);
     Win win = {.limit = LAST_CLOCK};
     LosingMove into_set = 0;
     int open_count = 0;
     for (int i = 0; i < list.count; i++) {
         LosingMove move = list.moves[i];
         Reply reply;
-        if (!look_at(search, question, move, &reply)) {
+        if (!look_at(search, query, move, &reply)) {
             return false;
         }
         if (reply.ruling.fate == FATE_HELD) {
@@ -198,7 +198,7 @@ static bool examine_defences(Search *search, uint32_t number, const Question *qu
             return true;
         }
         if (reply.ruling.fate == FATE_WON) {
-            win = win_against_both(win, win_before(&question->board, move, reply.ruling.win));
+            win = win_against_both(win, win_before(&query->board, move, reply.ruling.win));
         } else {
             list.moves[open_count++] = move;
             into_set = reply.is_in_set && !into_set ? move : into_set;
@@ -206,12 +206,12 @@ static bool examine_defences(Search *search, uint32_t number, const Question *qu
     }
     list.count = open_count;
     if (open_count == 0) {
-        refute(search, number, &question->board, win);
+        refute(search, number, &query->board, win);
         return true;
     }
     search->hold->posts[number].move = into_set;
-    return into_set ? rely(search, number, question, into_set)
-                    : take_advice(search, number, question, &list);
+    return into_set ? rely(search, number, query, into_set)
+                    : take_advice(search, number, query, &list);
 }
 
 static bool examine_next(Search *search) {
@@ -222,10 +222,10 @@ static bool examine_next(Search *search) {
     if (post->clock == NOT_NEEDED) {
         return true;
     }
-    Question question = {cases_board(&search->hold->cases, number), post->clock, search->attacker,
-                         ANY_PLIES};
-    return question.board.side == search->attacker ? examine_attacks(search, number, &question)
-                                                   : examine_defences(search, number, &question);
+    DfpnQuery query = {proof_index_board(&search->hold->cases, number), post->clock,
+                       search->attacker, ANY_PLIES};
+    return query.board.side == search->attacker ? examine_attacks(search, number, &query)
+                                                : examine_defences(search, number, &query);
 }
 
 static size_t bytes_of(const Hold *hold) {
@@ -234,17 +234,17 @@ static size_t bytes_of(const Hold *hold) {
            hold->reliance_count * sizeof(Reliance);
 }
 
-static bool is_root_refuted(const Hold *hold, const Question *question) {
-    return hold->posts->is_refuted && question->clock <= hold->posts->win.limit;
+static bool is_root_refuted(const Hold *hold, const DfpnQuery *query) {
+    return hold->posts->is_refuted && query->clock <= hold->posts->win.limit;
 }
 
-bool hold_search(Hold *hold, Team *team, const Question *question, HoldLimits limits, HoldEnd *end,
-                 Error *error) {
+bool hold_search(Hold *hold, DfpnPool *pool, const DfpnQuery *query, HoldLimits limits,
+                 HoldEnd *end, Error *error) {
     hold_free(hold);
-    Search search = {hold, team, question->attacker, NO_CASE, .error = error};
-    uint64_t first_node = team->nodes;
+    Search search = {hold, pool, query->attacker, NO_CASE, .error = error};
+    uint64_t first_node = pool->nodes;
     uint32_t root;
-    if (!need(&search, &question->board, question->clock, &root)) {
+    if (!need(&search, &query->board, query->clock, &root)) {
         return false;
     }
     *end = HOLD_FOUND;
@@ -252,14 +252,14 @@ bool hold_search(Hold *hold, Team *team, const Question *question, HoldLimits li
         if (!examine_next(&search)) {
             return false;
         }
-        if (is_root_refuted(hold, question)) {
+        if (is_root_refuted(hold, query)) {
             *end = HOLD_REFUTED;
         } else if (bytes_of(hold) > limits.bytes || hold->reliance_count > INT32_MAX) {
             *end = HOLD_OUT_OF_ROOM;
-        } else if (team->nodes - first_node > limits.nodes || team_must_stop(team)) {
+        } else if (pool->nodes - first_node > limits.nodes || dfpn_pool_must_stop(pool)) {
             *end = HOLD_OUT_OF_NODES;
-        } else if (hold->posts[root].clock > question->clock &&
-                   !need(&search, &question->board, question->clock, &root)) {
+        } else if (hold->posts[root].clock > query->clock &&
+                   !need(&search, &query->board, query->clock, &root)) {
             return false;
         }
     }
@@ -270,6 +270,6 @@ bool hold_search(Hold *hold, Team *team, const Question *question, HoldLimits li
 }
 
 LosingMove hold_move(const Hold *hold, const LosingBoard *board, int clock) {
-    uint32_t number = cases_find(&hold->cases, board, (Goal){board->side, false});
+    uint32_t number = proof_index_find(&hold->cases, board, (Goal){board->side, false});
     return number != NO_CASE && hold->posts[number].clock <= clock ? hold->posts[number].move : 0;
 }

@@ -3,15 +3,15 @@
 // looked at again. Unlike the prover this is exact, with repetitions and the clock.
 #pragma once
 
-#include "losing/proof/cases.h"
-#include "losing/solver/team.h"
+#include "losing/proof/index.h"
+#include "losing/solver/dfpn_pool.h"
 
 typedef struct Post Post;
 typedef struct Reliance Reliance;
 
 // All zeros is a Hold that may be searched or freed.
 typedef struct Hold {
-    Cases cases;
+    ProofIndex cases;
     Post *posts; // one for each case
     size_t post_capacity;
     Reliance *reliances;
@@ -27,9 +27,9 @@ typedef struct HoldLimits {
 } HoldLimits;
 
 // Starts afresh, but for the wins that it proves on the way, which join the team's. The question
-// must be open to facts_settle.
-bool hold_search(Hold *hold, Team *team, const Question *question, HoldLimits limits, HoldEnd *end,
-                 Error *error);
+// must be open to dfpn_pool_decide.
+bool hold_search(Hold *hold, DfpnPool *pool, const DfpnQuery *query, HoldLimits limits,
+                 HoldEnd *end, Error *error);
 
 void hold_free(Hold *hold);
 

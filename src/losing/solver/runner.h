@@ -5,10 +5,11 @@
 
 // Starts as zeros but for the first three fields.
 typedef struct Runner {
-    Tables *tables; // or NULL
+    Tablebase *tablebase; // or NULL
     int threads;
     int hash_mb;
-    Team team;
+    DfpnPool pool;
+    Network *network;
     HintLog *hint_log; // NULL while there is no team
 } Runner;
 

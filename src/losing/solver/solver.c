@@ -22,7 +22,7 @@ enum {
 // The attempt to prove that one side wins, or that it cannot.
 typedef struct Attack {
     Fate fate;
-    uint64_t prover_nodes;
+    uint64_t dfpn_nodes;
     uint64_t hold_nodes;
     bool is_hold_too_large;
 } Attack;
@@ -30,10 +30,11 @@ typedef struct Attack {
 struct Solver {
     SolverSetup setup;
     Claim claim;
-    Team team;
+    Network *network;
+    DfpnPool pool;
     // These are by attacker, and the holds by defender.
-    Question questions[2];
-    Standing standings[2];
+    DfpnQuery queries[2];
+    DfpnResult standings[2];
     Attack attacks[2];
     Hold holds[2];
     size_t hold_bytes;
@@ -45,12 +46,12 @@ struct Solver {
 };
 
 static void update_report(Solver *solver) {
-    report_search(&solver->report, &solver->team, solver->questions, solver->standings,
+    report_search(&solver->report, &solver->pool, solver->queries, solver->standings,
                   solver->proof);
 }
 
 bool solver_save(Solver *solver, const char *path, Error *error) {
-    return checkpoint_save(path, &solver->team, &solver->claim, &solver->inheritance, error);
+    return checkpoint_save(path, &solver->pool, &solver->claim, &solver->inheritance, error);
 }
 
 static void between_rounds(void *context) {
@@ -71,29 +72,32 @@ static bool start(Solver *solver, Error *error) {
     }
     solver->claim = claim_of(setup->history);
     for (Color attacker = WHITE; attacker <= BLACK; attacker++) {
-        solver->questions[attacker] =
-            (Question){losing_board_of(&setup->history->position),
-                       clock_of(&setup->history->position), attacker, ANY_PLIES};
-        solver->standings[attacker].numbers = (Numbers){1, 1};
+        solver->queries[attacker] =
+            (DfpnQuery){losing_board_of(&setup->history->position),
+                        clock_of(&setup->history->position), attacker, ANY_PLIES};
+        solver->standings[attacker].numbers = (ProofNumbers){1, 1};
     }
     solver->next_report = clock_now() + REPORT_INTERVAL;
     solver->inheritance.hash_mb = max_int(setup->hash_mb, LEAST_SOLVER_HASH_MB);
     size_t bytes = (size_t)solver->inheritance.hash_mb << 20;
     solver->hold_bytes = bytes / HOLD_MEMORY_PARTS;
-    Team *team = &solver->team;
-    *team =
-        (Team){.facts.known = setup->known, .between_rounds = between_rounds, .context = solver};
-    referee_start(&team->facts.referee, setup->tables, &solver->claim);
-    if (!team_create(team, threads_that_fit(setup->threads), bytes - 2 * solver->hold_bytes,
-                     error)) {
+    DfpnPool *pool = &solver->pool;
+    *pool = (DfpnPool){
+        .shared.oracle = setup->oracle, .between_rounds = between_rounds, .context = solver};
+    claim_find_repeats(&solver->claim, &pool->shared.repeats);
+    if (!(solver->network = network_load(NULL, error))) {
+        return false;
+    }
+    if (!dfpn_pool_create(pool, solver->network, threads_that_fit(setup->threads),
+                          bytes - 2 * solver->hold_bytes, error)) {
         return FAIL(error, "cannot allocate %d MB of hash", setup->hash_mb);
     }
     if (setup->checkpoint &&
-        !checkpoint_load(setup->checkpoint, team, &solver->claim, &solver->inheritance, error)) {
+        !checkpoint_load(setup->checkpoint, pool, &solver->claim, &solver->inheritance, error)) {
         return false;
     }
     update_report(solver);
-    solver->top = setup->crew ? top_new(team, solver->questions, solver->standings, error) : NULL;
+    solver->top = setup->crew ? top_new(pool, solver->queries, solver->standings, error) : NULL;
     return solver->top || !setup->crew;
 }
 
@@ -115,7 +119,8 @@ void solver_free(Solver *solver) {
     if (solver) {
         top_free(solver->top);
         inheritance_close(&solver->inheritance);
-        team_free(&solver->team);
+        dfpn_pool_free(&solver->pool);
+        free(solver->network);
         hold_free(&solver->holds[WHITE]);
         hold_free(&solver->holds[BLACK]);
         proof_free(solver->proof);
@@ -138,23 +143,23 @@ const Proof *solver_proof(const Solver *solver) {
     return solver->proof;
 }
 
-static Numbers numbers_of(const Solver *solver, Color attacker) {
-    return standing_of_attacker(&solver->standings[attacker], &solver->questions[attacker]);
+static ProofNumbers numbers_of(const Solver *solver, Color attacker) {
+    return attacker_numbers(&solver->standings[attacker], &solver->queries[attacker]);
 }
 
-static bool has_prover_given_up(const Solver *solver, Color attacker) {
-    return numbers_of(solver, attacker).to_fail == 0;
+static bool has_dfpn_given_up(const Solver *solver, Color attacker) {
+    return numbers_of(solver, attacker).delta == 0;
 }
 
 static bool can_go_on(const Solver *solver, Color attacker) {
     const Attack *attack = &solver->attacks[attacker];
     return attack->fate == FATE_OPEN &&
-           !(attack->is_hold_too_large && has_prover_given_up(solver, attacker));
+           !(attack->is_hold_too_large && has_dfpn_given_up(solver, attacker));
 }
 
 // Each side's share of the nodes follows its odds, as the proof numbers give them.
 static Color next_attacker(const Solver *solver) {
-    Color mover = solver->questions->board.side;
+    Color mover = solver->queries->board.side;
     Color other = opponent_of(mover);
     if (!can_go_on(solver, mover) || !can_go_on(solver, other)) {
         return can_go_on(solver, mover) ? mover : other;
@@ -162,10 +167,9 @@ static Color next_attacker(const Solver *solver) {
     double odds[2];
     double spent[2];
     for (Color side = WHITE; side <= BLACK; side++) {
-        Numbers numbers = numbers_of(solver, side);
-        odds[side] = fmax((double)numbers.to_fail / numbers.to_succeed, 1 / LARGEST_NUMBER);
-        spent[side] =
-            (double)(solver->attacks[side].prover_nodes + solver->attacks[side].hold_nodes);
+        ProofNumbers numbers = numbers_of(solver, side);
+        odds[side] = fmax((double)numbers.delta / numbers.phi, 1 / LARGEST_NUMBER);
+        spent[side] = (double)(solver->attacks[side].dfpn_nodes + solver->attacks[side].hold_nodes);
     }
     double ratio = fmin(fmax(odds[mover] / odds[other], 1.0 / LEAST_SHARE), LEAST_SHARE);
     return spent[mover] <= ratio * spent[other] ? mover : other;
@@ -174,24 +178,24 @@ static Color next_attacker(const Solver *solver) {
 // Sets of positions are small enough only in endings, or where no line leads anywhere.
 static bool is_time_for_hold(const Solver *solver, Color attacker) {
     const Attack *attack = &solver->attacks[attacker];
-    int men = bits64_count(losing_occupied(&solver->questions->board));
+    int men = bb_count(losing_occupied(&solver->queries->board));
     uint64_t parts = men <= SMALL_ENDING_MEN ? 1 : LEAST_SHARE;
-    return has_prover_given_up(solver, attacker) ||
+    return has_dfpn_given_up(solver, attacker) ||
            (!attack->is_hold_too_large && men <= LARGE_ENDING_MEN &&
-            (attack->hold_nodes + FIRST_HOLD_NODES) * parts < attack->prover_nodes);
+            (attack->hold_nodes + FIRST_HOLD_NODES) * parts < attack->dfpn_nodes);
 }
 
 // Each try starts afresh, with as many nodes as all before it.
 static bool try_hold(Solver *solver, Color attacker, Error *error) {
     Attack *attack = &solver->attacks[attacker];
-    uint64_t before = solver->team.nodes;
+    uint64_t before = solver->pool.nodes;
     HoldLimits limits = {attack->hold_nodes + FIRST_HOLD_NODES, solver->hold_bytes};
     HoldEnd end;
-    if (!hold_search(&solver->holds[opponent_of(attacker)], &solver->team,
-                     &solver->questions[attacker], limits, &end, error)) {
+    if (!hold_search(&solver->holds[opponent_of(attacker)], &solver->pool,
+                     &solver->queries[attacker], limits, &end, error)) {
         return false;
     }
-    attack->hold_nodes += solver->team.nodes - before;
+    attack->hold_nodes += solver->pool.nodes - before;
     attack->is_hold_too_large = end == HOLD_OUT_OF_ROOM;
     attack->fate = end == HOLD_FOUND ? FATE_HELD : end == HOLD_REFUTED ? FATE_WON : FATE_OPEN;
     return true;
@@ -199,14 +203,14 @@ static bool try_hold(Solver *solver, Color attacker, Error *error) {
 
 static bool try_win(Solver *solver, Color attacker, Error *error) {
     Attack *attack = &solver->attacks[attacker];
-    uint64_t before = solver->team.nodes;
-    uint64_t nodes = FIRST_TURN_NODES + attack->prover_nodes / TURNS_PER_DOUBLING;
-    if (!team_search(&solver->team, &solver->questions[attacker], nodes,
-                     &solver->standings[attacker], error)) {
+    uint64_t before = solver->pool.nodes;
+    uint64_t nodes = FIRST_TURN_NODES + attack->dfpn_nodes / TURNS_PER_DOUBLING;
+    if (!dfpn_pool_search(&solver->pool, &solver->queries[attacker], nodes,
+                          &solver->standings[attacker], error)) {
         return false;
     }
-    attack->prover_nodes += solver->team.nodes - before;
-    attack->fate = numbers_of(solver, attacker).to_succeed == 0 ? FATE_WON : FATE_OPEN;
+    attack->dfpn_nodes += solver->pool.nodes - before;
+    attack->fate = numbers_of(solver, attacker).phi == 0 ? FATE_WON : FATE_OPEN;
     return true;
 }
 
@@ -217,8 +221,8 @@ static bool try_win_by_crew(Solver *solver, Color attacker, Error *error) {
     }
     for (Color side = WHITE; side <= BLACK; side++) {
         Attack *attack = &solver->attacks[side];
-        attack->prover_nodes = top_nodes(solver->top, side);
-        attack->fate = numbers_of(solver, side).to_succeed == 0 ? FATE_WON : attack->fate;
+        attack->dfpn_nodes = top_nodes(solver->top, side);
+        attack->fate = numbers_of(solver, side).phi == 0 ? FATE_WON : attack->fate;
     }
     return true;
 }
@@ -232,10 +236,10 @@ static bool take_turn(Solver *solver, Color attacker, Error *error) {
 
 static bool settle_by_facts(Solver *solver, Error *error) {
     for (Color attacker = WHITE; attacker <= BLACK; attacker++) {
-        const Question *question = &solver->questions[attacker];
+        const DfpnQuery *query = &solver->queries[attacker];
         Ruling ruling;
-        if (!facts_settle(&solver->team.facts, &question->board, question->clock, attacker, &ruling,
-                          error)) {
+        if (!dfpn_pool_decide(&solver->pool, &query->board, query->clock, attacker, &ruling,
+                              error)) {
             return false;
         }
         Attack *attack = &solver->attacks[attacker];
@@ -245,7 +249,7 @@ static bool settle_by_facts(Solver *solver, Error *error) {
 }
 
 static Verdict verdict_so_far(const Solver *solver) {
-    Color mover = solver->questions->board.side;
+    Color mover = solver->queries->board.side;
     Fate own = solver->attacks[mover].fate;
     Fate other = solver->attacks[opponent_of(mover)].fate;
     if (own == FATE_WON || other == FATE_WON) {
@@ -261,7 +265,7 @@ static bool search(Solver *solver, Error *error) {
         }
         Color attacker = next_attacker(solver);
         if (verdict_so_far(solver) != VERDICT_UNKNOWN || !can_go_on(solver, attacker) ||
-            team_must_stop(&solver->team)) {
+            dfpn_pool_must_stop(&solver->pool)) {
             return true;
         }
         if (!take_turn(solver, attacker, error)) {
@@ -274,7 +278,7 @@ static bool search(Solver *solver, Error *error) {
 // Keeps the new proof unless it is longer than the last.
 static bool make_proof(Solver *solver, Error *error) {
     Proof *proof;
-    if (!certify(&solver->team, solver->holds, &solver->claim, 1, &proof, error)) {
+    if (!certify(&solver->pool, solver->holds, &solver->claim, 1, &proof, error)) {
         return false;
     }
     if (!proof || (solver->proof && proof->nodes->plies >= solver->report.plies)) {
@@ -283,16 +287,16 @@ static bool make_proof(Solver *solver, Error *error) {
     }
     proof_free(solver->proof);
     solver->proof = proof;
-    return report_proof(&solver->report, proof, &solver->team.facts.referee, error);
+    return report_proof(&solver->report, proof, &solver->pool.shared, error);
 }
 
-static void set_limits(Team *team, const Stop *stop, uint64_t nodes) {
-    team->stop = stop;
-    team->node_limit = nodes && nodes < ALL_NODES - team->nodes ? team->nodes + nodes : ALL_NODES;
+static void set_limits(DfpnPool *pool, const Stop *stop, uint64_t nodes) {
+    pool->stop = stop;
+    pool->node_limit = nodes && nodes < ALL_NODES - pool->nodes ? pool->nodes + nodes : ALL_NODES;
 }
 
 bool solver_solve(Solver *solver, const Stop *stop, uint64_t nodes, Error *error) {
-    set_limits(&solver->team, stop, nodes);
+    set_limits(&solver->pool, stop, nodes);
     if (!search(solver, error)) {
         return false;
     }
@@ -300,24 +304,24 @@ bool solver_solve(Solver *solver, const Stop *stop, uint64_t nodes, Error *error
     if (solver->claim.verdict != VERDICT_UNKNOWN && !solver->proof && !make_proof(solver, error)) {
         return false;
     }
-    solver->report.is_exhausted = !solver->proof && !team_must_stop(&solver->team);
+    solver->report.is_exhausted = !solver->proof && !dfpn_pool_must_stop(&solver->pool);
     update_report(solver);
     return true;
 }
 
 bool solver_shorten(Solver *solver, const Stop *stop, uint64_t nodes, Error *error) {
-    set_limits(&solver->team, stop, nodes);
+    set_limits(&solver->pool, stop, nodes);
     Goal goals[2];
     claim_goals(&solver->claim, goals);
-    Question question = solver->questions[goals->side];
-    question.spared_men = max_int(solver->team.facts.referee.table_men - 1, 0);
-    while (solver->report.plies > 0 && !team_must_stop(&solver->team)) {
-        question.plies = min_int(min_int(question.plies, solver->report.plies), MAX_WIN_PLIES) - 1;
-        Standing standing;
-        if (!team_search(&solver->team, &question, ALL_NODES, &standing, error)) {
+    DfpnQuery query = solver->queries[goals->side];
+    query.spared_men = max_int(solver->pool.shared.oracle.table_men - 1, 0);
+    while (solver->report.plies > 0 && !dfpn_pool_must_stop(&solver->pool)) {
+        query.plies = min_int(min_int(query.plies, solver->report.plies), MAX_WIN_PLIES) - 1;
+        DfpnResult standing;
+        if (!dfpn_pool_search(&solver->pool, &query, ALL_NODES, &standing, error)) {
             return false;
         }
-        if (standing_of_attacker(&standing, &question).to_succeed != 0) {
+        if (attacker_numbers(&standing, &query).phi != 0) {
             break;
         }
         if (!make_proof(solver, error)) {

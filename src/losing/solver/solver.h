@@ -3,8 +3,7 @@
 #pragma once
 
 #include "base/stop.h"
-#include "losing/proof/known.h"
-#include "losing/tables/tables.h"
+#include "losing/oracle/oracle.h"
 
 enum { LEAST_SOLVER_HASH_MB = 4, USUAL_SOLVER_HASH_MB = 1024 };
 
@@ -41,8 +40,7 @@ typedef struct Crew {
 // What it points to must outlive the solver, apart from the history.
 typedef struct SolverSetup {
     const History *history;
-    Tables *tables; // or NULL
-    Known known;
+    Oracle oracle;
     int threads;
     int hash_mb;
     const char *checkpoint; // to go on from, or NULL

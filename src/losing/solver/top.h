@@ -3,12 +3,12 @@
 // through the checker.
 #pragma once
 
+#include "losing/solver/dfpn_pool.h"
 #include "losing/solver/errand.h"
 #include "losing/solver/solver.h"
-#include "losing/solver/team.h"
 
 // The arrays are by attacker, and the top keeps the standings up to date.
-Top *top_new(Team *team, const Question roots[2], Standing standings[2], Error *error);
+Top *top_new(DfpnPool *pool, const DfpnQuery roots[2], DfpnResult standings[2], Error *error);
 
 // NULL is allowed.
 void top_free(Top *top);

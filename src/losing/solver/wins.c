@@ -7,7 +7,7 @@ enum { FIRST_BUCKETS = 1024, GROWTH = 4, BUCKET_BYTES = BUCKET_WINS * sizeof(Win
 
 _Static_assert(sizeof(StoredWin) == sizeof(uint64_t), "a win fills a slot's data");
 
-static bool allocate(Wins *wins, uint64_t wanted, Error *error) {
+static bool allocate(WinTable *wins, uint64_t wanted, Error *error) {
     wins->bucket_count = wins->max_buckets;
     while (wins->bucket_count / GROWTH >= FIRST_BUCKETS &&
            wins->bucket_count / GROWTH * BUCKET_WINS >= wanted) {
@@ -17,20 +17,20 @@ static bool allocate(Wins *wins, uint64_t wanted, Error *error) {
     return wins->slots || FAIL_MEMORY(error);
 }
 
-bool wins_create(Wins *wins, size_t bytes, Error *error) {
+bool win_table_create(WinTable *wins, size_t bytes, Error *error) {
     wins->max_buckets = bytes / BUCKET_BYTES;
     return allocate(wins, 0, error);
 }
 
-void wins_free(Wins *wins) {
+void win_table_free(WinTable *wins) {
     pages_free(wins->slots, wins->bucket_count * BUCKET_BYTES);
 }
 
-bool wins_grow(Wins *wins, uint64_t wanted, Error *error) {
+bool win_table_grow(WinTable *wins, uint64_t wanted, Error *error) {
     if (wins->bucket_count * BUCKET_WINS >= wanted || wins->bucket_count == wins->max_buckets) {
         return true;
     }
-    Wins grown = *wins;
+    WinTable grown = *wins;
     if (!allocate(&grown, wanted, error)) {
         return false;
     }
@@ -38,16 +38,16 @@ bool wins_grow(Wins *wins, uint64_t wanted, Error *error) {
         StoredWin stored;
         uint64_t key = win_slot_read(&wins->slots[i], &stored);
         if (stored.effort) {
-            wins_store(&grown, key, stored);
+            win_table_store(&grown, key, stored);
         }
     }
-    wins_free(wins);
+    win_table_free(wins);
     *wins = grown;
     return true;
 }
 
-void wins_store(Wins *wins, uint64_t key, StoredWin stored) {
-    WinSlot *bucket = wins_bucket(wins, key);
+void win_table_store(WinTable *wins, uint64_t key, StoredWin stored) {
+    WinSlot *bucket = win_table_bucket(wins, key);
     WinSlot *victim = bucket;
     int least_effort = INT32_MAX;
     for (int i = 0; i < BUCKET_WINS; i++) {

@@ -1,19 +1,12 @@
-// The wins that have been proved, by position. Threads share it without locks. When it is full the
+// A hash table of proved wins. Threads share it without locks. When it is full the
 // wins that were easiest to find give way, and are proved again if a proof needs them.
 #pragma once
 
 #include <stdatomic.h>
 
-#include "losing/proof/goal.h"
+#include "losing/oracle/oracle.h"
 
-enum { MAX_WIN_PLIES = 1023, BUCKET_WINS = 4 };
-
-// A win holds on any path: at every clock up to its limit, and with no repetition.
-typedef struct Win {
-    uint32_t move : 15; // where the winner is to move
-    uint32_t limit : 7; // see goal.h
-    uint32_t plies : 10;
-} Win;
+enum { BUCKET_WINS = 4 };
 
 // The win by a move, from the win after it.
 static inline Win win_before(const LosingBoard *board, LosingMove move, Win after) {
@@ -29,7 +22,7 @@ static inline Win win_against_both(Win a, Win b) {
 typedef struct StoredWin {
     Win win;
     uint16_t winner;
-    uint16_t effort; // 0 in an empty slot
+    uint16_t effort; // the logarithm of the nodes that it took; 0 in an empty slot
 } StoredWin;
 
 // The key is mixed with the data, so that a slot torn between two threads matches nothing.
@@ -38,25 +31,25 @@ typedef struct WinSlot {
     _Atomic uint64_t data;
 } WinSlot;
 
-typedef struct Wins {
+typedef struct WinTable {
     WinSlot *slots;
     size_t bucket_count;
     size_t max_buckets;
-} Wins;
+} WinTable;
 
-bool wins_create(Wins *wins, size_t bytes, Error *error);
+bool win_table_create(WinTable *wins, size_t bytes, Error *error);
 
-void wins_free(Wins *wins);
+void win_table_free(WinTable *wins);
 
 // Grows towards so many slots. No other thread may be at work.
-bool wins_grow(Wins *wins, uint64_t wanted, Error *error);
+bool win_table_grow(WinTable *wins, uint64_t wanted, Error *error);
 
 // Maps a key evenly to 0 .. count - 1.
 static inline size_t key_scale(uint64_t key, size_t count) {
     return (size_t)((__extension__(unsigned __int128) key * count) >> 64);
 }
 
-static inline WinSlot *wins_bucket(const Wins *wins, uint64_t key) {
+static inline WinSlot *win_table_bucket(const WinTable *wins, uint64_t key) {
     return &wins->slots[key_scale(key, wins->bucket_count) * BUCKET_WINS];
 }
 
@@ -67,8 +60,8 @@ static inline uint64_t win_slot_read(const WinSlot *slot, StoredWin *stored) {
     return atomic_load_explicit(&slot->check, memory_order_relaxed) ^ data;
 }
 
-static inline bool wins_find(const Wins *wins, uint64_t key, StoredWin *found) {
-    const WinSlot *bucket = wins_bucket(wins, key);
+static inline bool win_table_find(const WinTable *wins, uint64_t key, StoredWin *found) {
+    const WinSlot *bucket = win_table_bucket(wins, key);
     for (int i = 0; i < BUCKET_WINS; i++) {
         if (win_slot_read(&bucket[i], found) == key) {
             return true;
@@ -77,4 +70,17 @@ static inline bool wins_find(const Wins *wins, uint64_t key, StoredWin *found) {
     return false;
 }
 
-void wins_store(Wins *wins, uint64_t key, StoredWin stored);
+// A win that the clock spoils still shows that the other side cannot win.
+static inline Ruling win_table_decide(const WinTable *wins, uint64_t key, int clock,
+                                      Color attacker) {
+    StoredWin stored;
+    if (!win_table_find(wins, key, &stored)) {
+        return (Ruling){FATE_OPEN};
+    }
+    if (stored.winner != attacker) {
+        return (Ruling){FATE_HELD};
+    }
+    return (Ruling){clock <= stored.win.limit ? FATE_WON : FATE_OPEN, stored.win};
+}
+
+void win_table_store(WinTable *wins, uint64_t key, StoredWin stored);

@@ -59,7 +59,7 @@ static inline LosingBoard losing_board_of(const Position *position) {
     };
 }
 
-static inline Bits64 losing_occupied(const LosingBoard *board) {
+static inline Bitboard losing_occupied(const LosingBoard *board) {
     return board->men.colors[WHITE] | board->men.colors[BLACK];
 }
 
@@ -68,21 +68,21 @@ static inline bool losing_waiting_side_has_won(const LosingBoard *board) {
     return !board->men.colors[opponent_of(board->side)];
 }
 
-static inline Bits64 losing_en_passant(const LosingBoard *board) {
-    return board->en_passant == NO_SQUARE ? 0 : bits64_of(board->en_passant);
+static inline Bitboard losing_en_passant(const LosingBoard *board) {
+    return board->en_passant == NO_SQUARE ? 0 : bb_of(board->en_passant);
 }
 
 // Whether a legal move takes a piece or moves a pawn, and so resets the fifty-move clock.
 static inline bool losing_move_zeroes(const LosingBoard *board, LosingMove move) {
-    return (board->men.pawns & bits64_of(losing_move_from(move))) ||
-           (losing_occupied(board) & bits64_of(losing_move_to(move)));
+    return (board->men.pawns & bb_of(losing_move_from(move))) ||
+           (losing_occupied(board) & bb_of(losing_move_to(move)));
 }
 
-static inline Bits64 losing_moved_set(Bits64 set, int from, int to) {
-    return (set & ~(bits64_of(from) | bits64_of(to))) | (set >> from & 1) << to;
+static inline Bitboard losing_moved_set(Bitboard set, int from, int to) {
+    return (set & ~(bb_of(from) | bb_of(to))) | (set >> from & 1) << to;
 }
 
-static inline void losing_promote(Planes *men, Bits64 square, Role role) {
+static inline void losing_promote(Planes *men, Bitboard square, Role role) {
     men->pawns ^= square;
     men->knights |= role == KNIGHT ? square : 0;
     men->diagonal |= role == BISHOP || role == QUEEN ? square : 0;
@@ -95,15 +95,15 @@ static inline void losing_finish_pawn_move(const LosingBoard *before, LosingMove
     int from = losing_move_from(move);
     int to = losing_move_to(move);
     if (losing_move_promotion(move) != NO_ROLE) {
-        losing_promote(&after->men, bits64_of(to), losing_move_promotion(move));
+        losing_promote(&after->men, bb_of(to), losing_move_promotion(move));
     } else if (to == before->en_passant) {
-        Bits64 victim = pawns64_advance(bits64_of(to), after->side);
+        Bitboard victim = pawns64_advance(bb_of(to), after->side);
         after->men.pawns ^= victim;
         after->men.colors[after->side] ^= victim;
     } else if ((from ^ to) == 16) {
         int passed = (from + to) / 2;
-        Bits64 takers = after->men.pawns & after->men.colors[after->side];
-        if (pawns64_attacks(takers, after->side) & bits64_of(passed)) {
+        Bitboard takers = after->men.pawns & after->men.colors[after->side];
+        if (pawns64_attacks(takers, after->side) & bb_of(passed)) {
             after->en_passant = passed;
         }
     }
@@ -124,7 +124,7 @@ ALWAYS_INLINE void losing_board_play(const LosingBoard *before, LosingMove move,
     after->men.kings = losing_moved_set(men->kings, from, to);
     after->side = opponent_of(before->side);
     after->en_passant = NO_SQUARE;
-    if (men->pawns & bits64_of(from)) {
+    if (men->pawns & bb_of(from)) {
         losing_finish_pawn_move(before, move, after);
     }
 }

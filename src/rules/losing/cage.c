@@ -8,52 +8,52 @@ enum { MAX_PLACEMENTS = 100000 };
 
 typedef struct Problem {
     Color color;
-    Bits64 untouchable;
-    Bits64 own_shade;
+    Bitboard untouchable;
+    Bitboard own_shade;
     int budget;
 } Problem;
 
 typedef struct Cage {
-    Bits64 needed; // squares that must hold our men, filled or not
-    Bits64 filled;
-    Bits64 pawns;
-    Bits64 untouchable;
-    Bits64 blockers; // enemy bishops that stand in front of our pawns
-    Bits64 unused_pawns;
+    Bitboard needed; // squares that must hold our men, filled or not
+    Bitboard filled;
+    Bitboard pawns;
+    Bitboard untouchable;
+    Bitboard blockers; // enemy bishops that stand in front of our pawns
+    Bitboard unused_pawns;
     int unused_men;     // pawns included, since they can promote
     int unused_enemies; // neither blocking nor taken by a pawn on its way
 } Cage;
 
 static bool complete(Problem *problem, const Cage *cage);
 
-static Bits64 first_steps(Role role, int index) {
+static Bitboard first_steps(Role role, int index) {
     switch (role) {
     case KNIGHT:
         return attacks64_knight(index);
     case BISHOP:
-        return attacks64_diagonal(index, BITS64_ALL);
+        return attacks64_diagonal(index, BB_ALL);
     default:
-        return attacks64_straight(index, BITS64_ALL);
+        return attacks64_straight(index, BB_ALL);
     }
 }
 
 static Cage with_man(const Cage *cage, int index) {
     Cage next = *cage;
-    next.needed |= bits64_of(index);
-    next.filled |= bits64_of(index);
+    next.needed |= bb_of(index);
+    next.filled |= bb_of(index);
     next.unused_men--;
     return next;
 }
 
 static int missing_bishops(const Problem *problem, const Cage *cage) {
-    return bits64_count(problem->untouchable) - bits64_count(cage->untouchable);
+    return bb_count(problem->untouchable) - bb_count(cage->untouchable);
 }
 
 static bool try_piece(Problem *problem, const Cage *cage, int index, Role role) {
     Cage next = with_man(cage, index);
     next.needed |= first_steps(role, index);
     if (role == BISHOP) {
-        next.untouchable |= bits64_of(index) & problem->own_shade;
+        next.untouchable |= bb_of(index) & problem->own_shade;
     }
     return complete(problem, &next);
 }
@@ -65,11 +65,11 @@ static bool try_pawn(Problem *problem, const Cage *cage, int index, int origin) 
         return false;
     }
     Cage next = with_man(cage, index);
-    next.pawns |= bits64_of(index);
-    next.unused_pawns ^= bits64_of(origin);
+    next.pawns |= bb_of(index);
+    next.unused_pawns ^= bb_of(origin);
     next.unused_enemies -= captures;
 
-    Bits64 ahead = pawns64_advance(bits64_of(index), problem->color);
+    Bitboard ahead = pawns64_advance(bb_of(index), problem->color);
     Cage behind_enemy = next;
     behind_enemy.blockers |= ahead;
     behind_enemy.unused_enemies--;
@@ -80,9 +80,9 @@ static bool try_pawn(Problem *problem, const Cage *cage, int index, int origin) 
 
 // A queen or king needs every square that a bishop or rook there would, so neither is tried.
 static bool try_each_man(Problem *problem, const Cage *cage, int index) {
-    Bits64 origins = bits64_of(index) & BITS64_END_RANKS ? 0 : cage->unused_pawns;
+    Bitboard origins = bb_of(index) & BB_END_RANKS ? 0 : cage->unused_pawns;
     while (origins) {
-        if (try_pawn(problem, cage, index, bits64_pop(&origins))) {
+        if (try_pawn(problem, cage, index, bb_pop(&origins))) {
             return true;
         }
     }
@@ -92,9 +92,9 @@ static bool try_each_man(Problem *problem, const Cage *cage, int index) {
 
 // No bishop can get in behind pawns that have never moved.
 static bool bishops_could_enter(const Problem *problem, const Cage *cage) {
-    Bits64 home_rank = bits64_rank(problem->color == WHITE ? 0 : 7);
-    for (Bits64 moved = cage->untouchable & home_rank & ~problem->untouchable; moved;) {
-        if (!(first_steps(BISHOP, bits64_pop(&moved)) & ~cage->pawns)) {
+    Bitboard home_rank = bb_rank(problem->color == WHITE ? 0 : 7);
+    for (Bitboard moved = cage->untouchable & home_rank & ~problem->untouchable; moved;) {
+        if (!(first_steps(BISHOP, bb_pop(&moved)) & ~cage->pawns)) {
             return false;
         }
     }
@@ -102,8 +102,8 @@ static bool bishops_could_enter(const Problem *problem, const Cage *cage) {
 }
 
 static bool is_consistent(const Problem *problem, const Cage *cage) {
-    Bits64 no_enemy_here = cage->needed | pawns64_attacks(cage->pawns, problem->color);
-    return bits64_count(cage->needed & ~cage->filled) <= cage->unused_men &&
+    Bitboard no_enemy_here = cage->needed | pawns64_attacks(cage->pawns, problem->color);
+    return bb_count(cage->needed & ~cage->filled) <= cage->unused_men &&
            missing_bishops(problem, cage) <= cage->unused_men && cage->unused_enemies >= 0 &&
            !(cage->blockers & no_enemy_here) && bishops_could_enter(problem, cage);
 }
@@ -115,32 +115,32 @@ static bool complete(Problem *problem, const Cage *cage) {
     if (--problem->budget < 0) {
         return true;
     }
-    Bits64 open = cage->needed & ~cage->filled;
+    Bitboard open = cage->needed & ~cage->filled;
     if (open) {
-        return try_each_man(problem, cage, bits64_first(open));
+        return try_each_man(problem, cage, bb_first(open));
     }
     if (missing_bishops(problem, cage) <= 0) {
         return true;
     }
-    for (Bits64 squares = problem->own_shade & ~cage->filled; squares;) {
-        if (try_piece(problem, cage, bits64_pop(&squares), BISHOP)) {
+    for (Bitboard squares = problem->own_shade & ~cage->filled; squares;) {
+        if (try_piece(problem, cage, bb_pop(&squares), BISHOP)) {
             return true;
         }
     }
     return false;
 }
 
-bool cage_is_possible(const LosingBoard *board, Color color, Bits64 untouchable) {
+bool cage_is_possible(const LosingBoard *board, Color color, Bitboard untouchable) {
     Problem problem = {
         .color = color,
         .untouchable = untouchable,
-        .own_shade = untouchable & BITS64_DARK ? BITS64_DARK : ~BITS64_DARK,
+        .own_shade = untouchable & BB_DARK ? BB_DARK : ~BB_DARK,
         .budget = MAX_PLACEMENTS,
     };
     Cage empty = {
         .unused_pawns = board->men.pawns,
-        .unused_men = bits64_count(board->men.colors[color]),
-        .unused_enemies = bits64_count(board->men.colors[opponent_of(color)]),
+        .unused_men = bb_count(board->men.colors[color]),
+        .unused_enemies = bb_count(board->men.colors[opponent_of(color)]),
     };
     return complete(&problem, &empty);
 }

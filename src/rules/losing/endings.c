@@ -2,26 +2,26 @@
 
 #include "rules/losing/cage.h"
 
-static Bits64 bishops_of(const LosingBoard *board, Color color) {
+static Bitboard bishops_of(const LosingBoard *board, Color color) {
     return board->men.diagonal & ~board->men.straight & board->men.colors[color];
 }
 
 // The squares of the one shade that all of `men` stand on, or none.
-static Bits64 common_shade(Bits64 men) {
-    if (!(men & BITS64_DARK)) {
-        return men ? ~BITS64_DARK : 0;
+static Bitboard common_shade(Bitboard men) {
+    if (!(men & BB_DARK)) {
+        return men ? ~BB_DARK : 0;
     }
-    return men & ~BITS64_DARK ? 0 : BITS64_DARK;
+    return men & ~BB_DARK ? 0 : BB_DARK;
 }
 
 static bool has_bishop_move(const LosingBoard *board, Color color) {
-    Bits64 bishops = bishops_of(board, color);
-    Bits64 neighbours = pawns64_attacks(bishops, WHITE) | pawns64_attacks(bishops, BLACK);
+    Bitboard bishops = bishops_of(board, color);
+    Bitboard neighbours = pawns64_attacks(bishops, WHITE) | pawns64_attacks(bishops, BLACK);
     return (neighbours & ~losing_occupied(board)) != 0;
 }
 
 static bool only_shuffles_bishops(const LosingBoard *board, Color color) {
-    Bits64 pawns = board->men.pawns & board->men.colors[color];
+    Bitboard pawns = board->men.pawns & board->men.colors[color];
     return !(pawns64_advance(pawns, color) & ~board->men.pawns) && has_bishop_move(board, color);
 }
 
@@ -31,8 +31,8 @@ bool losing_is_dead(const LosingBoard *board) {
         return false;
     }
     // On opposite shades nothing can ever be taken, except en passant.
-    Bits64 shades = common_shade(men->colors[WHITE]) | common_shade(men->colors[BLACK]);
-    return shades == BITS64_ALL && board->en_passant == NO_SQUARE &&
+    Bitboard shades = common_shade(men->colors[WHITE]) | common_shade(men->colors[BLACK]);
+    return shades == BB_ALL && board->en_passant == NO_SQUARE &&
            only_shuffles_bishops(board, WHITE) && only_shuffles_bishops(board, BLACK);
 }
 
@@ -42,12 +42,12 @@ static Color knight_duel_winner(const LosingBoard *board) {
 }
 
 bool losing_can_win(const LosingBoard *board, Color color) {
-    Bits64 enemies = board->men.colors[opponent_of(color)];
-    if (losing_occupied(board) == board->men.knights && bits64_count(board->men.knights) == 2) {
+    Bitboard enemies = board->men.colors[opponent_of(color)];
+    if (losing_occupied(board) == board->men.knights && bb_count(board->men.knights) == 2) {
         return color == knight_duel_winner(board);
     }
-    Bits64 enemy_shade = common_shade(enemies);
-    Bits64 untouchable = bishops_of(board, color) & ~enemy_shade;
+    Bitboard enemy_shade = common_shade(enemies);
+    Bitboard untouchable = bishops_of(board, color) & ~enemy_shade;
     if (enemies == bishops_of(board, opponent_of(color)) && enemy_shade && untouchable) {
         return cage_is_possible(board, color, untouchable);
     }

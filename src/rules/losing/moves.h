@@ -26,7 +26,7 @@ static inline bool losing_moves_have(const LosingMoves *list, LosingMove move) {
 // at most one attacker, so counting squares counts moves.
 typedef struct LosingReach {
     Quad parts[4]; // lines up and down, then jumps up and down
-    Bits64 all;
+    Bitboard all;
 } LosingReach;
 
 ALWAYS_INLINE LosingReach losing_reach(const LosingBoard *board, Color color) {
@@ -51,28 +51,28 @@ ALWAYS_INLINE LosingReach losing_reach(const LosingBoard *board, Color color) {
 // Where pawns can go, in two sets that each hold one move a square: captures to the left and to
 // the right, or single and double steps.
 typedef struct PawnTargets {
-    Bits64 first;
-    Bits64 second;
+    Bitboard first;
+    Bitboard second;
 } PawnTargets;
 
 static inline PawnTargets losing_pawn_captures(const LosingBoard *board) {
-    Bits64 pawns = board->men.pawns & board->men.colors[board->side];
-    Bits64 victims = board->men.colors[opponent_of(board->side)] | losing_en_passant(board);
+    Bitboard pawns = board->men.pawns & board->men.colors[board->side];
+    Bitboard victims = board->men.colors[opponent_of(board->side)] | losing_en_passant(board);
     return (PawnTargets){pawns64_attack_side(pawns, board->side, -1) & victims,
                          pawns64_attack_side(pawns, board->side, 1) & victims};
 }
 
 static inline PawnTargets losing_pawn_steps(const LosingBoard *board, Color color) {
-    Bits64 empty = ~losing_occupied(board);
-    Bits64 single = pawns64_advance(board->men.pawns & board->men.colors[color], color) & empty;
-    Bits64 third_rank = bits64_rank(color == WHITE ? 2 : 5);
+    Bitboard empty = ~losing_occupied(board);
+    Bitboard single = pawns64_advance(board->men.pawns & board->men.colors[color], color) & empty;
+    Bitboard third_rank = bb_rank(color == WHITE ? 2 : 5);
     return (PawnTargets){single, pawns64_advance(single & third_rank, color) & empty};
 }
 
 static inline int losing_pawn_count(PawnTargets targets) {
-    int promotions = bits64_count(targets.first & BITS64_END_RANKS) +
-                     bits64_count(targets.second & BITS64_END_RANKS);
-    return bits64_count(targets.first) + bits64_count(targets.second) +
+    int promotions =
+        bb_count(targets.first & BB_END_RANKS) + bb_count(targets.second & BB_END_RANKS);
+    return bb_count(targets.first) + bb_count(targets.second) +
            (PROMOTION_CHOICES - 1) * promotions;
 }
 
@@ -80,7 +80,7 @@ static inline int losing_pawn_count(PawnTargets targets) {
 ALWAYS_INLINE int losing_count_moves(const LosingBoard *board) {
     LosingReach reach = losing_reach(board, board->side);
     PawnTargets pawns = losing_pawn_captures(board);
-    Bits64 targets = board->men.colors[opponent_of(board->side)];
+    Bitboard targets = board->men.colors[opponent_of(board->side)];
     if (!((reach.all & targets) | pawns.first | pawns.second)) {
         pawns = losing_pawn_steps(board, board->side);
         targets = ~losing_occupied(board);
@@ -88,13 +88,13 @@ ALWAYS_INLINE int losing_count_moves(const LosingBoard *board) {
     return quads_count(reach.parts, 4, quad_repeat(targets)) + losing_pawn_count(pawns);
 }
 
-static inline LosingMove *losing_add_pawn_moves(LosingMove *next, Bits64 targets, int offset) {
-    for (Bits64 plain = targets & ~BITS64_END_RANKS; plain;) {
-        int to = bits64_pop(&plain);
+static inline LosingMove *losing_add_pawn_moves(LosingMove *next, Bitboard targets, int offset) {
+    for (Bitboard plain = targets & ~BB_END_RANKS; plain;) {
+        int to = bb_pop(&plain);
         *next++ = losing_move_of(to - offset, to, NO_ROLE);
     }
-    for (Bits64 promoting = targets & BITS64_END_RANKS; promoting;) {
-        int to = bits64_pop(&promoting);
+    for (Bitboard promoting = targets & BB_END_RANKS; promoting;) {
+        int to = bb_pop(&promoting);
         for (Role role = KING; role >= KNIGHT; role--) {
             *next++ = losing_move_of(to - offset, to, role);
         }
@@ -102,25 +102,26 @@ static inline LosingMove *losing_add_pawn_moves(LosingMove *next, Bits64 targets
     return next;
 }
 
-static inline LosingMove *losing_add_moves_from(LosingMove *next, int from, Bits64 targets) {
+static inline LosingMove *losing_add_moves_from(LosingMove *next, int from, Bitboard targets) {
     while (targets) {
-        *next++ = losing_move_of(from, bits64_pop(&targets), NO_ROLE);
+        *next++ = losing_move_of(from, bb_pop(&targets), NO_ROLE);
     }
     return next;
 }
 
 // Finds the pieces' moves from the targets' side, which is quick when those are few.
 static inline LosingMove *losing_add_moves_to(LosingMove *next, const LosingBoard *board,
-                                              Bits64 targets) {
+                                              Bitboard targets) {
     const Planes *men = &board->men;
-    Bits64 occupied = losing_occupied(board);
+    Bitboard occupied = losing_occupied(board);
     while (targets) {
-        int to = bits64_pop(&targets);
-        Bits64 movers = (attacks64_knight(to) & men->knights) | (attacks64_king(to) & men->kings) |
-                        (attacks64_diagonal(to, occupied) & men->diagonal) |
-                        (attacks64_straight(to, occupied) & men->straight);
+        int to = bb_pop(&targets);
+        Bitboard movers = (attacks64_knight(to) & men->knights) |
+                          (attacks64_king(to) & men->kings) |
+                          (attacks64_diagonal(to, occupied) & men->diagonal) |
+                          (attacks64_straight(to, occupied) & men->straight);
         for (movers &= men->colors[board->side]; movers;) {
-            *next++ = losing_move_of(bits64_pop(&movers), to, NO_ROLE);
+            *next++ = losing_move_of(bb_pop(&movers), to, NO_ROLE);
         }
     }
     return next;
@@ -128,22 +129,22 @@ static inline LosingMove *losing_add_moves_to(LosingMove *next, const LosingBoar
 
 static inline LosingMove *losing_add_quiet_moves(LosingMove *next, const LosingBoard *board) {
     const Planes *men = &board->men;
-    Bits64 own = men->colors[board->side];
-    Bits64 occupied = losing_occupied(board);
-    for (Bits64 knights = own & men->knights; knights;) {
-        int from = bits64_pop(&knights);
+    Bitboard own = men->colors[board->side];
+    Bitboard occupied = losing_occupied(board);
+    for (Bitboard knights = own & men->knights; knights;) {
+        int from = bb_pop(&knights);
         next = losing_add_moves_from(next, from, attacks64_knight(from) & ~occupied);
     }
-    for (Bits64 sliders = own & men->diagonal; sliders;) {
-        int from = bits64_pop(&sliders);
+    for (Bitboard sliders = own & men->diagonal; sliders;) {
+        int from = bb_pop(&sliders);
         next = losing_add_moves_from(next, from, attacks64_diagonal(from, occupied) & ~occupied);
     }
-    for (Bits64 sliders = own & men->straight; sliders;) {
-        int from = bits64_pop(&sliders);
+    for (Bitboard sliders = own & men->straight; sliders;) {
+        int from = bb_pop(&sliders);
         next = losing_add_moves_from(next, from, attacks64_straight(from, occupied) & ~occupied);
     }
-    for (Bits64 kings = own & men->kings; kings;) {
-        int from = bits64_pop(&kings);
+    for (Bitboard kings = own & men->kings; kings;) {
+        int from = bb_pop(&kings);
         next = losing_add_moves_from(next, from, attacks64_king(from) & ~occupied);
     }
     return next;
@@ -151,10 +152,10 @@ static inline LosingMove *losing_add_quiet_moves(LosingMove *next, const LosingB
 
 // Lists the legal moves that end on one of the `wanted` squares. `reached` is all of the mover's
 // LosingReach.
-ALWAYS_INLINE void losing_list_reached(const LosingBoard *board, Bits64 reached, Bits64 wanted,
+ALWAYS_INLINE void losing_list_reached(const LosingBoard *board, Bitboard reached, Bitboard wanted,
                                        LosingMoves *list) {
     int forward = board->side == WHITE ? 8 : -8;
-    Bits64 victims = reached & board->men.colors[opponent_of(board->side)];
+    Bitboard victims = reached & board->men.colors[opponent_of(board->side)];
     PawnTargets captures = losing_pawn_captures(board);
     LosingMove *next = list->moves;
     list->are_captures = (victims | captures.first | captures.second) != 0;
@@ -166,18 +167,18 @@ ALWAYS_INLINE void losing_list_reached(const LosingBoard *board, Bits64 reached,
         PawnTargets steps = losing_pawn_steps(board, board->side);
         next = losing_add_pawn_moves(next, steps.first & wanted, forward);
         next = losing_add_pawn_moves(next, steps.second & wanted, 2 * forward);
-        next = wanted == BITS64_ALL
+        next = wanted == BB_ALL
                    ? losing_add_quiet_moves(next, board)
                    : losing_add_moves_to(next, board, reached & wanted & ~losing_occupied(board));
     }
     list->count = (int)(next - list->moves);
 }
 
-ALWAYS_INLINE void losing_list_moves_to(const LosingBoard *board, Bits64 wanted,
+ALWAYS_INLINE void losing_list_moves_to(const LosingBoard *board, Bitboard wanted,
                                         LosingMoves *list) {
     losing_list_reached(board, losing_reach(board, board->side).all, wanted, list);
 }
 
 static inline void losing_list_moves(const LosingBoard *board, LosingMoves *list) {
-    losing_list_moves_to(board, BITS64_ALL, list);
+    losing_list_moves_to(board, BB_ALL, list);
 }

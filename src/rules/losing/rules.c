@@ -33,10 +33,10 @@ static bool validate(Position *position, Error *error) {
     if (!losing_occupied(&board)) {
         return FAIL(error, "board: there is no piece on it");
     }
-    Bits64 stranded = board.men.pawns & BITS64_END_RANKS;
+    Bitboard stranded = board.men.pawns & BB_END_RANKS;
     if (stranded) {
         return FAIL(error, "board: the pawn on %s stands on an end rank",
-                    square_name(square_of_index64(bits64_first(stranded))).text);
+                    square_name(square_of_index64(bb_first(stranded))).text);
     }
     return true;
 }
@@ -102,13 +102,13 @@ static bool can_win(const Position *position, Color color) {
 }
 
 // Any piece in the way may have gone by then, so the board is taken as empty.
-static Bits64 premove_targets(Piece piece, int from) {
+static Bitboard premove_targets(Piece piece, int from) {
     Color color = piece_color(piece);
     Role role = piece_role(piece);
     if (role == PAWN) {
-        Bits64 step = pawns64_advance(bits64_of(from), color);
-        return step | pawns64_advance(step & bits64_rank(color == WHITE ? 2 : 5), color) |
-               pawns64_attacks(bits64_of(from), color);
+        Bitboard step = pawns64_advance(bb_of(from), color);
+        return step | pawns64_advance(step & bb_rank(color == WHITE ? 2 : 5), color) |
+               pawns64_attacks(bb_of(from), color);
     }
     if (role == KNIGHT || role == KING) {
         return role == KING ? attacks64_king(from) : attacks64_knight(from);
@@ -119,12 +119,12 @@ static Bits64 premove_targets(Piece piece, int from) {
 
 static void premoves(const Position *position, MoveList *moves) {
     moves->count = 0;
-    for (Bits64 men = losing_board_of(position).men.colors[opponent_of(position->side)]; men;) {
-        int index = bits64_pop(&men);
+    for (Bitboard men = losing_board_of(position).men.colors[opponent_of(position->side)]; men;) {
+        int index = bb_pop(&men);
         Square from = square_of_index64(index);
-        for (Bits64 targets = premove_targets(position->squares[from], index); targets;) {
+        for (Bitboard targets = premove_targets(position->squares[from], index); targets;) {
             moves->moves[moves->count++] =
-                move_of(from, square_of_index64(bits64_pop(&targets)), NO_ROLE);
+                move_of(from, square_of_index64(bb_pop(&targets)), NO_ROLE);
         }
     }
 }

@@ -66,7 +66,7 @@ void series_prepare_special(SeriesBoard *board, Move move) {
     if (board->played == 0) {
         board->en_passant = 0;
     }
-    if (bits256_has(&board->men.pawns, move.from)) {
+    if (bb256_has(&board->men.pawns, move.from)) {
         prepare_pawn_move(board, move);
     }
     if (board->castling) {
@@ -81,18 +81,17 @@ void series_play_any(SeriesBoard *board, Move move) {
 
 bool series_is_dead(const SeriesBoard *board) {
     const SeriesMen *men = &board->men;
-    if (bits256_any(bits256_or(men->straight, men->pawns))) {
+    if (bb256_any(bb256_or(men->straight, men->pawns))) {
         return false;
     }
-    if (bits256_any(men->knights)) {
-        return bits256_count(men->knights) == 1 && !bits256_any(men->diagonal);
+    if (bb256_any(men->knights)) {
+        return bb256_count(men->knights) == 1 && !bb256_any(men->diagonal);
     }
     // Where an escape may not give check, bishops of one shade on both sides can still mate.
-    bool both_have_men =
-        bits256_count(men->colors[WHITE]) > 1 && bits256_count(men->colors[BLACK]) > 1;
+    bool both_have_men = bb256_count(men->colors[WHITE]) > 1 && bb256_count(men->colors[BLACK]) > 1;
     if (both_have_men && board->rules->early_check != EARLY_CHECK_ENDS_SERIES) {
         return false;
     }
-    return !bits256_meet(men->diagonal, BITS256_DARK) ||
-           !bits256_meet(men->diagonal, bits256_not(BITS256_DARK));
+    return !bb256_meet(men->diagonal, BB256_DARK) ||
+           !bb256_meet(men->diagonal, bb256_not(BB256_DARK));
 }

@@ -8,11 +8,11 @@
 
 // A king is the piece of its colour that is in none of the sets by role.
 typedef struct SeriesMen {
-    Bits256 colors[2];
-    Bits256 pawns;
-    Bits256 knights;
-    Bits256 diagonal; // bishops and queens
-    Bits256 straight; // rooks and queens
+    Bitboard256 colors[2];
+    Bitboard256 pawns;
+    Bitboard256 knights;
+    Bitboard256 diagonal; // bishops and queens
+    Bitboard256 straight; // rooks and queens
 } SeriesMen;
 
 typedef struct SeriesBoard {
@@ -54,16 +54,16 @@ static inline bool series_is_last_move(const SeriesBoard *board) {
     return series_moves_left(board) == 1;
 }
 
-ALWAYS_INLINE Bits256 series_inside(const SeriesBoard *board) {
+ALWAYS_INLINE Bitboard256 series_inside(const SeriesBoard *board) {
     return tables256.inside[board->rules->size == 16];
 }
 
-ALWAYS_INLINE Bits256 series_occupied(const SeriesBoard *board) {
-    return bits256_or(board->men.colors[WHITE], board->men.colors[BLACK]);
+ALWAYS_INLINE Bitboard256 series_occupied(const SeriesBoard *board) {
+    return bb256_or(board->men.colors[WHITE], board->men.colors[BLACK]);
 }
 
 // The pieces of both colours that slide in a direction.
-ALWAYS_INLINE const Bits256 *series_sliders(const SeriesBoard *board, int direction) {
+ALWAYS_INLINE const Bitboard256 *series_sliders(const SeriesBoard *board, int direction) {
     return direction_is_diagonal(direction) ? &board->men.diagonal : &board->men.straight;
 }
 
@@ -71,44 +71,42 @@ ALWAYS_INLINE const Bits256 *series_sliders(const SeriesBoard *board, int direct
 static inline Role series_role_at(const SeriesBoard *board, Square square) {
     static const uint8_t ROLES[] = {KING, PAWN, KNIGHT, [4] = BISHOP, [8] = ROOK, [12] = QUEEN};
     const SeriesMen *men = &board->men;
-    return (Role)
-        ROLES[bits256_has(&men->pawns, square) | bits256_has(&men->knights, square) << 1 |
-              bits256_has(&men->diagonal, square) << 2 | bits256_has(&men->straight, square) << 3];
+    return (
+        Role)ROLES[bb256_has(&men->pawns, square) | bb256_has(&men->knights, square) << 1 |
+                   bb256_has(&men->diagonal, square) << 2 | bb256_has(&men->straight, square) << 3];
 }
 
 static inline Piece series_piece_at(const SeriesBoard *board, Square square) {
-    bool is_black = bits256_has(&board->men.colors[BLACK], square);
-    if (!is_black && !bits256_has(&board->men.colors[WHITE], square)) {
+    bool is_black = bb256_has(&board->men.colors[BLACK], square);
+    if (!is_black && !bb256_has(&board->men.colors[WHITE], square)) {
         return NO_PIECE;
     }
     return piece_of(is_black ? BLACK : WHITE, series_role_at(board, square));
 }
 
-ALWAYS_INLINE Bits256 series_men_of(const SeriesBoard *board, Color color, Role role) {
+ALWAYS_INLINE Bitboard256 series_men_of(const SeriesBoard *board, Color color, Role role) {
     const SeriesMen *men = &board->men;
-    Bits256 pieces = role == PAWN     ? men->pawns
-                     : role == KNIGHT ? men->knights
-                     : role == BISHOP ? bits256_without(men->diagonal, men->straight)
-                     : role == ROOK   ? bits256_without(men->straight, men->diagonal)
-                     : role == QUEEN  ? bits256_and(men->diagonal, men->straight)
-                                      : tables256.square[board->kings[color]];
-    return bits256_and(pieces, men->colors[color]);
+    Bitboard256 pieces = role == PAWN     ? men->pawns
+                         : role == KNIGHT ? men->knights
+                         : role == BISHOP ? bb256_without(men->diagonal, men->straight)
+                         : role == ROOK   ? bb256_without(men->straight, men->diagonal)
+                         : role == QUEEN  ? bb256_and(men->diagonal, men->straight)
+                                          : tables256.square[board->kings[color]];
+    return bb256_and(pieces, men->colors[color]);
 }
 
 // Empties the squares of `cleared`, and then puts a piece on `square`.
-ALWAYS_INLINE void series_men_put(SeriesMen *men, Bits256 cleared, Piece piece, Square square) {
-    const Bits256 put[2] = {BITS256_NONE, tables256.square[square]};
+ALWAYS_INLINE void series_men_put(SeriesMen *men, Bitboard256 cleared, Piece piece, Square square) {
+    const Bitboard256 put[2] = {BB256_NONE, tables256.square[square]};
     Role role = piece_role(piece);
     for (Color color = WHITE; color <= BLACK; color++) {
-        men->colors[color] = bits256_or(bits256_without(men->colors[color], cleared),
-                                        put[piece != NO_PIECE && piece_color(piece) == color]);
+        men->colors[color] = bb256_or(bb256_without(men->colors[color], cleared),
+                                      put[piece != NO_PIECE && piece_color(piece) == color]);
     }
-    men->pawns = bits256_or(bits256_without(men->pawns, cleared), put[role == PAWN]);
-    men->knights = bits256_or(bits256_without(men->knights, cleared), put[role == KNIGHT]);
-    men->diagonal =
-        bits256_or(bits256_without(men->diagonal, cleared), put[role_slides(role, true)]);
-    men->straight =
-        bits256_or(bits256_without(men->straight, cleared), put[role_slides(role, false)]);
+    men->pawns = bb256_or(bb256_without(men->pawns, cleared), put[role == PAWN]);
+    men->knights = bb256_or(bb256_without(men->knights, cleared), put[role == KNIGHT]);
+    men->diagonal = bb256_or(bb256_without(men->diagonal, cleared), put[role_slides(role, true)]);
+    men->straight = bb256_or(bb256_without(men->straight, cleared), put[role_slides(role, false)]);
 }
 
 // Makes a move on the board, and leaves the turn as it is.
@@ -117,7 +115,7 @@ ALWAYS_INLINE void series_move_piece(SeriesBoard *board, Move move) {
     if (role == PAWN || board->castling || board->en_passant) {
         series_prepare_special(board, move);
     }
-    Bits256 cleared = bits256_or(tables256.square[move.from], tables256.square[move.to]);
+    Bitboard256 cleared = bb256_or(tables256.square[move.from], tables256.square[move.to]);
     Piece arriving = piece_of(board->side, move.promotion ? (Role)move.promotion : role);
     series_men_put(&board->men, cleared, arriving, move.to);
     if (role == KING) {

@@ -12,7 +12,7 @@ enum {
 // Target squares by direction: first the eight lines, with the king's steps, then the eight jumps.
 // Within a direction a square has at most one mover, so a square stands for a move.
 typedef struct MoveSet {
-    Bits256 targets[MOVE_SET_PARTS];
+    Bitboard256 targets[MOVE_SET_PARTS];
     int count; // the listed moves included
     int listed_count;
     Move listed[MAX_LISTED_MOVES]; // pawns' moves and castling
@@ -29,24 +29,24 @@ static inline void series_chess_moves(const SeriesBoard *board, ChessMoves *move
     SIMD_CHOOSE(series_chess_moves)(board, moves);
 }
 
-static inline void move_set_keep_targets(MoveSet *set, Bits256 targets) {
+static inline void move_set_keep_targets(MoveSet *set, Bitboard256 targets) {
     int kept = 0;
     for (int i = 0; i < set->listed_count; i++) {
-        if (bits256_has(&targets, set->listed[i].to)) {
+        if (bb256_has(&targets, set->listed[i].to)) {
             set->listed[kept++] = set->listed[i];
         }
     }
     set->count = set->listed_count = kept;
     for (int part = 0; part < MOVE_SET_PARTS; part++) {
-        set->targets[part] = bits256_and(set->targets[part], targets);
-        set->count += bits256_count(set->targets[part]);
+        set->targets[part] = bb256_and(set->targets[part], targets);
+        set->count += bb256_count(set->targets[part]);
     }
 }
 
 // Walks through a MoveSet without listing it.
 typedef struct MoveCursor {
     const MoveSet *set;
-    Bits256 occupied;
+    Bitboard256 occupied;
     int remaining;
     int word; // counted through the whole set
     uint64_t bits;
@@ -64,7 +64,7 @@ static inline Square move_cursor_origin(const MoveCursor *cursor, Square to) {
     }
     int offset = square_at(LINE_STEPS[part].files, LINE_STEPS[part].ranks);
     Square from = to - offset;
-    while (!bits256_has(&cursor->occupied, from)) {
+    while (!bb256_has(&cursor->occupied, from)) {
         from -= offset;
     }
     return from;
@@ -91,7 +91,7 @@ static inline bool move_cursor_next(MoveCursor *cursor, Move *move) {
 
 // Removes the move that a cursor over this set has just given. It must not be a listed one.
 static inline void move_set_drop(MoveSet *set, const MoveCursor *cursor, Move move) {
-    bits256_remove(&set->targets[cursor->word / 4], move.to);
+    bb256_remove(&set->targets[cursor->word / 4], move.to);
     set->count--;
 }
 
@@ -110,6 +110,6 @@ static inline bool move_set_has(const SeriesBoard *board, const MoveSet *set, Mo
         }
     }
     return part != NO_DIRECTION && move.promotion == NO_ROLE &&
-           bits256_has(&set->targets[part], move.to) &&
-           !bits256_meet(squares256_between(move.from, move.to), series_occupied(board));
+           bb256_has(&set->targets[part], move.to) &&
+           !bb256_meet(squares256_between(move.from, move.to), series_occupied(board));
 }

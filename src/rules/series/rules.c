@@ -128,11 +128,11 @@ static void play(Position *position, Move move) {
                           ? 0
                           : position->clock + (position->played == 0);
     SeriesBoard board = series_board_of(position);
-    Bits256 before = series_occupied(&board);
+    Bitboard256 before = series_occupied(&board);
     series_play_any(&board, move);
-    Bits256 after = series_occupied(&board);
-    Bits256 changed = bits256_or(bits256_without(before, after), bits256_without(after, before));
-    FOR_EACH_SQUARE(square, bits256_or(changed, tables256.square[move.to])) {
+    Bitboard256 after = series_occupied(&board);
+    Bitboard256 changed = bb256_or(bb256_without(before, after), bb256_without(after, before));
+    FOR_EACH_SQUARE(square, bb256_or(changed, tables256.square[move.to])) {
         position->squares[square] = series_piece_at(&board, square);
     }
     position->side = board.side;
@@ -166,7 +166,7 @@ static bool outcome(const Position *position, Outcome *found, Error *error) {
 }
 
 static bool reaches(const SeriesBoard *board, Move move) {
-    Bits256 targets = series_targets(board, move.from);
+    Bitboard256 targets = series_targets(board, move.from);
     ChessMoves moves;
     series_chess_moves(board, &moves);
     move_set_keep_targets(&moves.checks, tables256.square[move.to]);
@@ -175,7 +175,7 @@ static bool reaches(const SeriesBoard *board, Move move) {
             return true;
         }
     }
-    return bits256_has(&targets, move.to);
+    return bb256_has(&targets, move.to);
 }
 
 static Refusal refusal(const Position *position, Move move) {
@@ -193,7 +193,7 @@ static bool is_dead(const Position *position) {
 }
 
 static bool can_win(const Position *position, Color color) {
-    return bits256_count(series_board_of(position).men.colors[color]) > 1;
+    return bb256_count(series_board_of(position).men.colors[color]) > 1;
 }
 
 static bool count_paths(Referee *referee, const SeriesBoard *board, int depth, uint64_t *count) {

@@ -7,8 +7,8 @@
 
 // What the safety of the mover's king demands of the other pieces.
 typedef struct Duties {
-    Bits256 targets; // any square but their own side's, or those that end a check
-    Bits256 pinned;
+    Bitboard256 targets; // any square but their own side's, or those that end a check
+    Bitboard256 pinned;
 } Duties;
 
 static inline void list_move(ChessMoves *moves, Move move, bool gives_check) {
@@ -27,23 +27,23 @@ static inline void list_by_trial(const SeriesBoard *board, Move move, ChessMoves
 }
 
 static inline void list_pawn_moves(const SeriesBoard *board, const Duties *duties,
-                                   Bits256 uncovering, ChessMoves *moves) {
+                                   Bitboard256 uncovering, ChessMoves *moves) {
     Color side = board->side;
     Square enemy_king = board->kings[opponent_of(side)];
-    Bits256 pawns = series_men_of(board, side, PAWN);
-    Bits256 delicate = bits256_or(duties->pinned, uncovering);
+    Bitboard256 pawns = series_men_of(board, side, PAWN);
+    Bitboard256 delicate = bb256_or(duties->pinned, uncovering);
     FOR_EACH_SQUARE(from, pawns) {
-        Bits256 targets = bits256_and(series_pawn_targets(board, from), duties->targets);
+        Bitboard256 targets = bb256_and(series_pawn_targets(board, from), duties->targets);
         FOR_EACH_SQUARE(to, targets) {
             if (square_promotes(to)) {
                 for (Role role = QUEEN; role >= KNIGHT; role--) {
                     list_by_trial(board, move_of(from, to, role), moves);
                 }
-            } else if (bits256_has(&delicate, from)) {
+            } else if (bb256_has(&delicate, from)) {
                 list_by_trial(board, move_of(from, to, NO_ROLE), moves);
             } else {
                 list_move(moves, move_of(from, to, NO_ROLE),
-                          bits256_has(&tables256.pawn[side][to], enemy_king));
+                          bb256_has(&tables256.pawn[side][to], enemy_king));
             }
         }
     }
@@ -53,8 +53,8 @@ static inline void list_en_passant(const SeriesBoard *board, ChessMoves *moves) 
     Color side = board->side;
     for (unsigned files = board->played == 0 ? board->en_passant : 0; files; files &= files - 1) {
         Square passed = square_at(__builtin_ctz(files), side == WHITE ? 5 : 2);
-        Bits256 takers = bits256_and(tables256.pawn[opponent_of(side)][passed],
-                                     series_men_of(board, side, PAWN));
+        Bitboard256 takers =
+            bb256_and(tables256.pawn[opponent_of(side)][passed], series_men_of(board, side, PAWN));
         FOR_EACH_SQUARE(from, takers) {
             if (series_piece_at(board, passed) == NO_PIECE) {
                 list_by_trial(board, move_of(from, passed, NO_ROLE), moves);
@@ -68,8 +68,8 @@ static inline void list_castlings(const SeriesBoard *board, ChessMoves *moves) {
         const Castling *castling = &CASTLINGS[i];
         Color enemy = opponent_of(castling->color);
         if (board->castling & castling->right && castling->color == board->side &&
-            !bits256_meet(squares256_between(castling->king.from, castling->rook.from),
-                          series_occupied(board)) &&
+            !bb256_meet(squares256_between(castling->king.from, castling->rook.from),
+                        series_occupied(board)) &&
             !series_is_attacked(board, castling->king.from, enemy) &&
             !series_is_attacked(board, castling->rook.to, enemy)) {
             list_by_trial(board, castling->king, moves);

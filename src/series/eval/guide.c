@@ -9,7 +9,7 @@ static void find_material(const Weights *weights, const SeriesBoard *board,
     enum { FULL_BOARD = 224, UNCLUTTERED_MEN = 64, FEWEST_MEN = 24 };
     const int values[ROLE_COUNT] = {
         0, weights->pawn, weights->knight, weights->bishop, weights->rook, weights->queen};
-    int men = min_int(bits256_count(series_occupied(board)), FULL_BOARD);
+    int men = min_int(bb256_count(series_occupied(board)), FULL_BOARD);
     int clutter =
         weights->clutter * max_int(0, men - UNCLUTTERED_MEN) / (FULL_BOARD - UNCLUTTERED_MEN);
     for (int role = 0; role < ROLE_COUNT; role++) {
@@ -52,7 +52,7 @@ void guide_fill(Guide *guide, const Weights *weights, const SeriesBoard *board, 
     memset(guide->values[NO_PIECE], 0, sizeof guide->values[NO_PIECE]);
     int material[ROLE_COUNT];
     find_material(weights, board, material);
-    Role weakest = bits256_any(board->men.pawns) ? PAWN : KNIGHT;
+    Role weakest = bb256_any(board->men.pawns) ? PAWN : KNIGHT;
     FOR_EACH_SQUARE(square, series_inside(board)) {
         for (Color color = WHITE; color <= BLACK; color++) {
             int place = place_value(weights, board, board->side, color, square);

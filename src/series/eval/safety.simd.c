@@ -39,10 +39,10 @@ static void rank_threats(const SeriesBoard *board, int bar, const Ranking *suspe
 
 static int penalty_for_promotion(const Weights *weights, Scene *scene, int moves) {
     const SeriesBoard *board = scene->terrain.board;
-    if (!bits256_any(series_men_of(board, board->side, PAWN))) {
+    if (!bb256_any(series_men_of(board, board->side, PAWN))) {
         return 0;
     }
-    Destinations goal = goal_of(BITS256_NONE);
+    Destinations goal = goal_of(BB256_NONE);
     goal.squares[PAWN] = promotion_rank256(board->side);
     int needed = reach_goal(scene_reach(scene, NO_SQUARE), &goal, moves - 1);
     return weights->promotion * clamp_int(moves - needed, 0, 6);

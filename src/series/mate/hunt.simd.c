@@ -101,14 +101,14 @@ static void offer_route(Hunt *hunt, Pattern pattern, const Stride *route) {
 // The squares whose capture helps some task are worth passing through.
 static Taste taste_for(Hunt *hunt, const Plan *plan) {
     const Terrain *terrain = &hunt->scene.terrain;
-    Taste taste = {BITS256_NONE, tables256.king[terrain->enemy_king], &hunt->bench->random};
+    Taste taste = {BB256_NONE, tables256.king[terrain->enemy_king], &hunt->bench->random};
     for (int i = 0; i < plan->task_count; i++) {
         if (plan->tasks[i].excluded == NO_SQUARE) {
-            taste.liked = bits256_or(taste.liked, plan->tasks[i].goal.squares[PAWN]);
-            taste.liked = bits256_or(taste.liked, plan->tasks[i].goal.squares[KNIGHT]);
+            taste.liked = bb256_or(taste.liked, plan->tasks[i].goal.squares[PAWN]);
+            taste.liked = bb256_or(taste.liked, plan->tasks[i].goal.squares[KNIGHT]);
         }
     }
-    taste.liked = bits256_and(taste.liked, terrain->occupied);
+    taste.liked = bb256_and(taste.liked, terrain->occupied);
     return taste;
 }
 
@@ -118,14 +118,14 @@ static void offer_task(Hunt *hunt, const Plan *plan, const Task *task, const Tas
     int limit =
         min_int(min_int(max_int(task->moves, 1) + DETOUR, hunt->scene.moves_left - 1), MAX_TRAVEL);
     for (Role role = PAWN; role <= KING; role++) {
-        Bits256 open = bits256_without(task->goal.squares[role], reach->within[0].squares[role]);
+        Bitboard256 open = bb256_without(task->goal.squares[role], reach->within[0].squares[role]);
         int routes = 0;
         for (int moves = 1; moves <= limit && routes == 0; moves++) {
-            Bits256 squares = bits256_and(open, reach_within(reach, moves)->squares[role]);
-            for (; bits256_any(squares) && routes < ROUTES_PER_ROLE; routes++) {
-                Bits256 liked = bits256_and(squares, taste->liked);
-                Square square = bits256_pick(bits256_any(liked) ? liked : squares, taste->random);
-                squares = bits256_without(squares, tables256.square[square]);
+            Bitboard256 squares = bb256_and(open, reach_within(reach, moves)->squares[role]);
+            for (; bb256_any(squares) && routes < ROUTES_PER_ROLE; routes++) {
+                Bitboard256 liked = bb256_and(squares, taste->liked);
+                Square square = bb256_pick(bb256_any(liked) ? liked : squares, taste->random);
+                squares = bb256_without(squares, tables256.square[square]);
                 Stride route;
                 if (route_trace(reach, role, square, taste, &route)) {
                     offer_route(hunt, plan->pattern, &route);
@@ -139,24 +139,24 @@ static void offer_task(Hunt *hunt, const Plan *plan, const Task *task, const Tas
 static void offer_single_moves(Hunt *hunt, const Plan *plan) {
     const Terrain *terrain = &hunt->scene.terrain;
     const SeriesBoard *board = terrain->board;
-    Bits256 near =
-        bits256_and(bits256_grow(tables256.king[terrain->enemy_king]), terrain->occupied);
+    Bitboard256 near =
+        bb256_and(bb256_grow(tables256.king[terrain->enemy_king]), terrain->occupied);
     Destinations useful;
-    Bits256 any = near;
+    Bitboard256 any = near;
     for (Role role = PAWN; role <= KING; role++) {
         useful.squares[role] = near;
         for (int i = 0; i < plan->task_count; i++) {
             useful.squares[role] =
-                bits256_or(useful.squares[role], plan->tasks[i].goal.squares[role]);
+                bb256_or(useful.squares[role], plan->tasks[i].goal.squares[role]);
         }
-        any = bits256_or(any, useful.squares[role]);
+        any = bb256_or(any, useful.squares[role]);
     }
     MoveSet set = hunt->moves.quiet;
     move_set_keep_targets(&set, any);
     MoveCursor cursor = move_cursor_of(board, &set);
     for (Move move; move_cursor_next(&cursor, &move);) {
         Role role = move.promotion ? (Role)move.promotion : series_role_at(board, move.from);
-        if (bits256_has(&useful.squares[role], move.to)) {
+        if (bb256_has(&useful.squares[role], move.to)) {
             offer_move(hunt, plan->pattern, move);
         }
     }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 bool move_is_available(const SeriesBoard *board, Move move, bool as_check) {
-    if (!bits256_has(&board->men.colors[board->side], move.from)) {
+    if (!bb256_has(&board->men.colors[board->side], move.from)) {
         return false;
     }
     ChessMoves moves;

@@ -16,7 +16,7 @@ typedef struct Contest {
     int count;
     Pattern patterns[MAX_ENTRIES];
     int rough_costs[MAX_ENTRIES];
-    Bits256 flights;
+    Bitboard256 flights;
     int flight_costs[DIRECTION_COUNT]; // by the direction from the king; -1 until asked for
     int8_t defenders[SQUARE_COUNT];    // likewise
 } Contest;
@@ -32,11 +32,10 @@ static int flight_cost(Contest *contest, Square flight) {
     Square king = terrain->enemy_king;
     int *cost = &contest->flight_costs[tables256.direction[king][flight]];
     if (*cost < 0) {
-        Destinations goal =
-            goal_attacking(flight, terrain->board->side,
-                           bits256_without(terrain->occupied, tables256.square[king]));
+        Destinations goal = goal_attacking(
+            flight, terrain->board->side, bb256_without(terrain->occupied, tables256.square[king]));
         // Where a king may lie in ambush, only the plan can tell.
-        *cost = bits256_has(&terrain->own_shields, king) ? 0 : cost_to_reach(contest, &goal);
+        *cost = bb256_has(&terrain->own_shields, king) ? 0 : cost_to_reach(contest, &goal);
     }
     return *cost;
 }
@@ -44,13 +43,12 @@ static int flight_cost(Contest *contest, Square flight) {
 // The dearest of the flights that the check itself leaves open.
 static int rough_flights_cost(Contest *contest, Pattern pattern) {
     Square king = contest->scene->terrain.enemy_king;
-    Bits256 open =
-        bits256_without(contest->flights, attacks256_unhindered(pattern.role, pattern.square));
+    Bitboard256 open =
+        bb256_without(contest->flights, attacks256_unhindered(pattern.role, pattern.square));
     if (pattern.is_double) {
-        open = bits256_without(open, line256_through(king, tables256.direction[king][pattern.via]));
+        open = bb256_without(open, line256_through(king, tables256.direction[king][pattern.via]));
     } else {
-        open =
-            bits256_or(open, bits256_and(tables256.king[king], tables256.square[pattern.square]));
+        open = bb256_or(open, bb256_and(tables256.king[king], tables256.square[pattern.square]));
     }
     int dearest = 0;
     FOR_EACH_SQUARE(flight, open) {
@@ -63,10 +61,10 @@ static int rough_flights_cost(Contest *contest, Pattern pattern) {
 static int rough_defenders_cost(Contest *contest, Square square, int travel) {
     const Terrain *terrain = &contest->scene->terrain;
     if (contest->defenders[square] < 0) {
-        Bits256 tied = bits256_or(terrain->enemy_shields, terrain->own_shields);
-        Bits256 enemies = bits256_without(bits256_and(terrain->occupied, terrain->landings), tied);
-        contest->defenders[square] = (int8_t)bits256_count(
-            bits256_and(series_attackers(terrain->board, square, terrain->occupied), enemies));
+        Bitboard256 tied = bb256_or(terrain->enemy_shields, terrain->own_shields);
+        Bitboard256 enemies = bb256_without(bb256_and(terrain->occupied, terrain->landings), tied);
+        contest->defenders[square] = (int8_t)bb256_count(
+            bb256_and(series_attackers(terrain->board, square, terrain->occupied), enemies));
     }
     bool may_spoil = terrain->king_travels && travel == 1;
     return DEFENDER_FIRST * max_int(0, contest->defenders[square] - (travel > 1 || may_spoil));
@@ -98,16 +96,16 @@ static int travel_to(const Contest *contest, Role role, Square square) {
 
 static bool can_bring(const Terrain *terrain, Role role) {
     const SeriesBoard *board = terrain->board;
-    return bits256_any(bits256_or(series_men_of(board, board->side, role),
-                                  series_men_of(board, board->side, PAWN)));
+    return bb256_any(
+        bb256_or(series_men_of(board, board->side, role), series_men_of(board, board->side, PAWN)));
 }
 
 static void enter_contact_checks(Contest *contest, Role role) {
     const Terrain *terrain = &contest->scene->terrain;
     Square king = terrain->enemy_king;
-    Bits256 near = bits256_and(bits256_or(tables256.king[king], tables256.knight[king]),
-                               series_inside(terrain->board));
-    FOR_EACH_SQUARE(square, bits256_and(terrain->checks[role], near)) {
+    Bitboard256 near = bb256_and(bb256_or(tables256.king[king], tables256.knight[king]),
+                                 series_inside(terrain->board));
+    FOR_EACH_SQUARE(square, bb256_and(terrain->checks[role], near)) {
         int travel = travel_to(contest, role, square);
         if (travel != UNREACHABLE && (role != PAWN || !square_promotes(square))) {
             enter(contest, (Pattern){(uint8_t)role, (uint8_t)square}, travel,
@@ -120,47 +118,47 @@ static void enter_contact_checks(Contest *contest, Role role) {
 static void enter_distant_checks(Contest *contest, Role role, int direction) {
     const Terrain *terrain = &contest->scene->terrain;
     Square king = terrain->enemy_king;
-    Bits256 ray = bits256_and(bits256_and(terrain->checks[role], series_inside(terrain->board)),
-                              tables256.rays[king][direction]);
-    ray = bits256_without(ray, tables256.king[king]);
+    Bitboard256 ray = bb256_and(bb256_and(terrain->checks[role], series_inside(terrain->board)),
+                                tables256.rays[king][direction]);
+    ray = bb256_without(ray, tables256.king[king]);
     Reach *reach = scene_reach(contest->scene, NO_SQUARE);
-    Bits256 further = ray;
-    for (int moves = 1; bits256_any(further) && moves <= travel_limit(contest); moves++) {
-        Bits256 reached = bits256_and(reach_within(reach, moves)->squares[role], further);
-        if (bits256_any(reached)) {
+    Bitboard256 further = ray;
+    for (int moves = 1; bb256_any(further) && moves <= travel_limit(contest); moves++) {
+        Bitboard256 reached = bb256_and(reach_within(reach, moves)->squares[role], further);
+        if (bb256_any(reached)) {
             Square nearest =
-                direction_ascends(direction) ? bits256_first(reached) : bits256_last(reached);
+                direction_ascends(direction) ? bb256_first(reached) : bb256_last(reached);
             enter(contest, (Pattern){(uint8_t)role, (uint8_t)nearest}, moves,
                   approach_cost(moves) + DISTANCE_COST * (square_distance(king, nearest) - 2));
-            further = bits256_and(ray, squares256_between(king, nearest));
+            further = bb256_and(ray, squares256_between(king, nearest));
         }
     }
 }
 
 // Where a piece that leaves `via` could give check.
-static Bits256 find_second_checks(const Terrain *terrain, Role role, Square via) {
-    Bits256 squares = bits256_and(bits256_and(terrain->checks[role], series_inside(terrain->board)),
-                                  attacks256_unhindered(role, via));
+static Bitboard256 find_second_checks(const Terrain *terrain, Role role, Square via) {
+    Bitboard256 squares = bb256_and(bb256_and(terrain->checks[role], series_inside(terrain->board)),
+                                    attacks256_unhindered(role, via));
     FOR_EACH_SQUARE(square, squares) {
-        if (bits256_meet(squares256_between(via, square), terrain->occupied)) {
-            squares = bits256_without(squares, tables256.square[square]);
+        if (bb256_meet(squares256_between(via, square), terrain->occupied)) {
+            squares = bb256_without(squares, tables256.square[square]);
         }
     }
-    return can_bring(terrain, role) ? squares : BITS256_NONE;
+    return can_bring(terrain, role) ? squares : BB256_NONE;
 }
 
 static void enter_double_checks(Contest *contest, Role role, Square via) {
     const Terrain *terrain = &contest->scene->terrain;
     int direction = tables256.direction[terrain->enemy_king][via];
-    Bits256 squares = find_second_checks(terrain, role, via);
-    Bits256 behind = bits256_and(attacks256_ray(via, terrain->occupied, direction),
-                                 series_inside(terrain->board));
-    int travel = bits256_any(squares) && bits256_any(behind) ? travel_to(contest, role, via) + 1
-                                                             : UNREACHABLE;
+    Bitboard256 squares = find_second_checks(terrain, role, via);
+    Bitboard256 behind =
+        bb256_and(attacks256_ray(via, terrain->occupied, direction), series_inside(terrain->board));
+    int travel =
+        bb256_any(squares) && bb256_any(behind) ? travel_to(contest, role, via) + 1 : UNREACHABLE;
     if (travel >= UNREACHABLE) {
         return;
     }
-    Destinations battery = goal_of(BITS256_NONE);
+    Destinations battery = goal_of(BB256_NONE);
     battery.squares[direction_is_diagonal(direction) ? BISHOP : ROOK] = battery.squares[QUEEN] =
         behind;
     int cost = approach_cost(travel) + cost_to_reach(contest, &battery);
@@ -173,14 +171,14 @@ static void enter_batteries(Contest *contest) {
     const Terrain *terrain = &contest->scene->terrain;
     Square king = terrain->enemy_king;
     // On the large board, a far battery is considered only where a piece stands already.
-    Bits256 near = tables256.square[king];
+    Bitboard256 near = tables256.square[king];
     for (int distance = 0; distance < (terrain->board->rules->size == 8 ? 7 : FARTHEST_BATTERY);
          distance++) {
-        near = bits256_grow(near);
+        near = bb256_grow(near);
     }
-    near = bits256_or(near, terrain->occupied);
-    FOR_EACH_SQUARE(via, bits256_and(bits256_and(terrain->checks[QUEEN], near),
-                                     series_inside(terrain->board))) {
+    near = bb256_or(near, terrain->occupied);
+    FOR_EACH_SQUARE(
+        via, bb256_and(bb256_and(terrain->checks[QUEEN], near), series_inside(terrain->board))) {
         enter_double_checks(contest, KNIGHT, via);
         enter_double_checks(
             contest, direction_is_diagonal(tables256.direction[king][via]) ? ROOK : BISHOP, via);
@@ -192,8 +190,8 @@ static void enter_all(Contest *contest) {
     const SeriesBoard *board = terrain->board;
     contest->count = 0;
     contest->flights =
-        bits256_without(bits256_and(tables256.king[terrain->enemy_king], series_inside(board)),
-                        board->men.colors[opponent_of(board->side)]);
+        bb256_without(bb256_and(tables256.king[terrain->enemy_king], series_inside(board)),
+                      board->men.colors[opponent_of(board->side)]);
     memset(contest->flight_costs, -1, sizeof contest->flight_costs);
     memset(contest->defenders, -1, sizeof contest->defenders);
     for (Role role = PAWN; role <= QUEEN; role++) {

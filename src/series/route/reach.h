@@ -9,11 +9,11 @@ enum { MAX_TRAVEL = 14, UNREACHABLE = 99 };
 
 // A set of squares for each role.
 typedef struct Destinations {
-    Bits256 squares[ROLE_COUNT];
+    Bitboard256 squares[ROLE_COUNT];
 } Destinations;
 
 // The same squares for every role. An initialiser would be a slow block fill.
-ALWAYS_INLINE Destinations goal_of(Bits256 squares) {
+ALWAYS_INLINE Destinations goal_of(Bitboard256 squares) {
     Destinations goal;
 #pragma GCC unroll 7
     for (int role = 0; role < ROLE_COUNT; role++) {
@@ -23,10 +23,10 @@ ALWAYS_INLINE Destinations goal_of(Bits256 squares) {
 }
 
 // From where each role of `color` would attack a square.
-ALWAYS_INLINE Destinations goal_attacking(Square square, Color color, Bits256 occupied) {
-    Bits256 diagonal = attacks256_lines(square, occupied, true);
-    Bits256 straight = attacks256_lines(square, occupied, false);
-    Destinations goal = goal_of(bits256_or(diagonal, straight));
+ALWAYS_INLINE Destinations goal_attacking(Square square, Color color, Bitboard256 occupied) {
+    Bitboard256 diagonal = attacks256_lines(square, occupied, true);
+    Bitboard256 straight = attacks256_lines(square, occupied, false);
+    Destinations goal = goal_of(bb256_or(diagonal, straight));
     goal.squares[PAWN] = tables256.pawn[opponent_of(color)][square];
     goal.squares[KNIGHT] = tables256.knight[square];
     goal.squares[BISHOP] = diagonal;
@@ -40,7 +40,7 @@ typedef struct Reach {
     Square excluded; // a piece that takes no part, or NO_SQUARE
     int depth;       // the last layer so far; more are added on demand
     Destinations within[MAX_TRAVEL + 1];
-    Bits256 waiting[ROLE_COUNT][DIRECTION_COUNT]; // where a move was stopped by an own piece
+    Bitboard256 waiting[ROLE_COUNT][DIRECTION_COUNT]; // where a move was stopped by an own piece
 } Reach;
 
 #define reach_start SIMD_NAME(reach_start)
@@ -59,7 +59,7 @@ ALWAYS_INLINE const Destinations *reach_within(Reach *reach, int moves) {
 // The fewest moves in which a role gets to a square; UNREACHABLE if more than `limit`.
 ALWAYS_INLINE int reach_square(Reach *reach, Role role, Square square, int limit) {
     for (int moves = 0; moves <= min_int(limit, MAX_TRAVEL); moves++) {
-        if (bits256_has(&reach_within(reach, moves)->squares[role], square)) {
+        if (bb256_has(&reach_within(reach, moves)->squares[role], square)) {
             return moves;
         }
     }
@@ -70,12 +70,12 @@ ALWAYS_INLINE int reach_square(Reach *reach, Role role, Square square, int limit
 ALWAYS_INLINE int reach_goal(Reach *reach, const Destinations *goal, int limit) {
     for (int moves = 0; moves <= min_int(limit, MAX_TRAVEL); moves++) {
         const Destinations *within = reach_within(reach, moves);
-        Bits256 met = BITS256_NONE;
+        Bitboard256 met = BB256_NONE;
 #pragma GCC unroll 6
         for (Role role = PAWN; role <= KING; role++) {
-            met = bits256_or(met, bits256_and(within->squares[role], goal->squares[role]));
+            met = bb256_or(met, bb256_and(within->squares[role], goal->squares[role]));
         }
-        if (bits256_any(met)) {
+        if (bb256_any(met)) {
             return moves;
         }
     }

@@ -12,8 +12,8 @@ typedef struct Stride {
 
 // Which squares a route should touch, of those that make it no longer.
 typedef struct Taste {
-    Bits256 liked;
-    Bits256 disliked;
+    Bitboard256 liked;
+    Bitboard256 disliked;
     Random *random; // for the remaining ties
 } Taste;
 
@@ -28,8 +28,8 @@ bool route_trace(Reach *reach, Role role, Square square, const Taste *taste, Str
 bool route_follow(SeriesBoard *board, const Stride *route, Random *random, Stride *played);
 
 // Any square of a set that is not empty.
-ALWAYS_INLINE Square bits256_pick(Bits256 bits, Random *random) {
-    int skipped = random_below(random, bits256_count(bits));
+ALWAYS_INLINE Square bb256_pick(Bitboard256 bits, Random *random) {
+    int skipped = random_below(random, bb256_count(bits));
     FOR_EACH_SQUARE(square, bits) {
         if (skipped-- == 0) {
             return square;

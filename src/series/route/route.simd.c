@@ -1,51 +1,51 @@
 #include "series/route/route.h"
 
-ALWAYS_INLINE Bits256 starts_within(const Reach *reach, Role role, int moves) {
+ALWAYS_INLINE Bitboard256 starts_within(const Reach *reach, Role role, int moves) {
     return moves < 0
-               ? BITS256_NONE
-               : bits256_without(reach->within[moves].squares[role], reach->terrain->barred[role]);
+               ? BB256_NONE
+               : bb256_without(reach->within[moves].squares[role], reach->terrain->barred[role]);
 }
 
-static Bits256 pawn_origins(const Terrain *terrain, Square to) {
+static Bitboard256 pawn_origins(const Terrain *terrain, Square to) {
     Color side = terrain->board->side;
-    if (bits256_has(&terrain->board->men.colors[opponent_of(side)], to)) {
+    if (bb256_has(&terrain->board->men.colors[opponent_of(side)], to)) {
         return tables256.pawn[opponent_of(side)][to];
     }
     Square behind = to - pawn_step(side);
     bool may_leap =
-        rank_of(to) == (side == WHITE ? 3 : 4) && !bits256_has(&terrain->occupied, behind);
-    return bits256_or(tables256.square[(uint8_t)behind],
-                      may_leap ? tables256.square[behind - pawn_step(side)] : BITS256_NONE);
+        rank_of(to) == (side == WHITE ? 3 : 4) && !bb256_has(&terrain->occupied, behind);
+    return bb256_or(tables256.square[(uint8_t)behind],
+                    may_leap ? tables256.square[behind - pawn_step(side)] : BB256_NONE);
 }
 
 // Each own piece that is passed leaves one move fewer to get to the origin.
-static Bits256 origins_behind_own(const Reach *reach, Role role, Square to, int moves) {
+static Bitboard256 origins_behind_own(const Reach *reach, Role role, Square to, int moves) {
     const Terrain *terrain = reach->terrain;
-    Bits256 origins = BITS256_NONE;
+    Bitboard256 origins = BB256_NONE;
     FOR_EACH_DIRECTION(direction) {
-        Bits256 passed = tables256.square[to];
-        for (int left = moves - 1; left >= 0 && bits256_any(passed) &&
-                                   role_slides(role, direction_is_diagonal(direction));
+        Bitboard256 passed = tables256.square[to];
+        for (int left = moves - 1;
+             left >= 0 && bb256_any(passed) && role_slides(role, direction_is_diagonal(direction));
              left--) {
-            Bits256 seen = terrain_slide(terrain, passed, direction);
-            origins = bits256_or(origins, bits256_and(seen, starts_within(reach, role, left)));
-            passed = bits256_and(seen, terrain->movable);
+            Bitboard256 seen = terrain_slide(terrain, passed, direction);
+            origins = bb256_or(origins, bb256_and(seen, starts_within(reach, role, left)));
+            passed = bb256_and(seen, terrain->movable);
         }
     }
     return origins;
 }
 
-static Bits256 find_origins(const Reach *reach, Role role, Square to, int moves) {
+static Bitboard256 find_origins(const Reach *reach, Role role, Square to, int moves) {
     const Terrain *terrain = reach->terrain;
-    moves -= bits256_has(&terrain->own, to);
-    Bits256 near = role == PAWN ? pawn_origins(terrain, to)
-                                : attacks256(piece_of(WHITE, role), to, terrain->occupied);
-    Bits256 origins = bits256_and(near, starts_within(reach, role, moves - 1));
-    return bits256_any(origins) ? origins : origins_behind_own(reach, role, to, moves);
+    moves -= bb256_has(&terrain->own, to);
+    Bitboard256 near = role == PAWN ? pawn_origins(terrain, to)
+                                    : attacks256(piece_of(WHITE, role), to, terrain->occupied);
+    Bitboard256 origins = bb256_and(near, starts_within(reach, role, moves - 1));
+    return bb256_any(origins) ? origins : origins_behind_own(reach, role, to, moves);
 }
 
-ALWAYS_INLINE Bits256 narrow_if_possible(Bits256 all, Bits256 some) {
-    return bits256_any(some) ? some : all;
+ALWAYS_INLINE Bitboard256 narrow_if_possible(Bitboard256 all, Bitboard256 some) {
+    return bb256_any(some) ? some : all;
 }
 
 bool route_trace(Reach *reach, Role role, Square square, const Taste *taste, Stride *route) {
@@ -53,16 +53,16 @@ bool route_trace(Reach *reach, Role role, Square square, const Taste *taste, Str
     int count = 0;
     for (int moves; (moves = reach_square(reach, role, square, MAX_TRAVEL)) > 0;) {
         bool promotes = role != PAWN && role != KING && square_promotes(square) &&
-                        bits256_has(&reach->within[moves].squares[PAWN], square);
+                        bb256_has(&reach->within[moves].squares[PAWN], square);
         Role promotion = promotes ? role : NO_ROLE;
         role = promotes ? PAWN : role;
-        Bits256 origins = find_origins(reach, role, square, moves);
-        if (!bits256_any(origins)) {
+        Bitboard256 origins = find_origins(reach, role, square, moves);
+        if (!bb256_any(origins)) {
             return false;
         }
-        origins = narrow_if_possible(origins, bits256_and(origins, taste->liked));
-        origins = narrow_if_possible(origins, bits256_without(origins, taste->disliked));
-        Square origin = bits256_pick(origins, taste->random);
+        origins = narrow_if_possible(origins, bb256_and(origins, taste->liked));
+        origins = narrow_if_possible(origins, bb256_without(origins, taste->disliked));
+        Square origin = bb256_pick(origins, taste->random);
         backwards[count++] = move_of(origin, square, promotion);
         square = origin;
     }
@@ -88,7 +88,7 @@ static bool play_if_quiet(SeriesBoard *board, Move move, Stride *played) {
     Square target = board->kings[enemy];
     bool may_expose = board->kings[side] == move.from || shares_line(board->kings[side], move.from);
     bool may_check = shares_line(target, move.from) || shares_line(target, move.to) ||
-                     bits256_has(&tables256.knight[target], move.to);
+                     bb256_has(&tables256.knight[target], move.to);
     SeriesBoard after = *board;
     series_play(&after, move, false);
     if ((may_expose && series_is_attacked(&after, after.kings[side], enemy)) ||
@@ -101,13 +101,13 @@ static bool play_if_quiet(SeriesBoard *board, Move move, Stride *played) {
 }
 
 // A piece that makes way may as well head for the enemy king.
-static bool make_way(SeriesBoard *board, Square from, Bits256 needed, Random *random,
+static bool make_way(SeriesBoard *board, Square from, Bitboard256 needed, Random *random,
                      Stride *played) {
     enum { ATTEMPTS = 3, WHIM = 4 };
     Square king = board->kings[opponent_of(board->side)];
-    Bits256 targets = bits256_without(series_targets(board, from), needed);
-    bool is_pawn = bits256_has(&board->men.pawns, from);
-    for (int attempt = 0; attempt < ATTEMPTS && bits256_any(targets); attempt++) {
+    Bitboard256 targets = bb256_without(series_targets(board, from), needed);
+    bool is_pawn = bb256_has(&board->men.pawns, from);
+    for (int attempt = 0; attempt < ATTEMPTS && bb256_any(targets); attempt++) {
         Square best = 0;
         int nearest = INT32_MAX;
         FOR_EACH_SQUARE(to, targets) {
@@ -119,34 +119,32 @@ static bool make_way(SeriesBoard *board, Square from, Bits256 needed, Random *ra
         if (play_if_quiet(board, move_of(from, best, promotion), played)) {
             return true;
         }
-        targets = bits256_without(targets, tables256.square[best]);
+        targets = bb256_without(targets, tables256.square[best]);
     }
     return false;
 }
 
-ALWAYS_INLINE Bits256 squares_crossed(Move move) {
-    return bits256_or(squares256_between(move.from, move.to), tables256.square[move.to]);
+ALWAYS_INLINE Bitboard256 squares_crossed(Move move) {
+    return bb256_or(squares256_between(move.from, move.to), tables256.square[move.to]);
 }
 
 static bool can_make(const SeriesBoard *board, Move move) {
-    if (!bits256_has(&board->men.pawns, move.from)) {
-        return !bits256_meet(squares256_between(move.from, move.to), series_occupied(board));
+    if (!bb256_has(&board->men.pawns, move.from)) {
+        return !bb256_meet(squares256_between(move.from, move.to), series_occupied(board));
     }
-    Bits256 targets = series_pawn_targets(board, move.from);
-    return bits256_has(&targets, move.to) &&
-           square_promotes(move.to) == (move.promotion != NO_ROLE);
+    Bitboard256 targets = series_pawn_targets(board, move.from);
+    return bb256_has(&targets, move.to) && square_promotes(move.to) == (move.promotion != NO_ROLE);
 }
 
 bool route_follow(SeriesBoard *board, const Stride *route, Random *random, Stride *played) {
-    Bits256 needed = BITS256_NONE;
+    Bitboard256 needed = BB256_NONE;
     for (int i = 0; i < route->count; i++) {
-        needed = bits256_or(needed, squares_crossed(route->moves[i]));
+        needed = bb256_or(needed, squares_crossed(route->moves[i]));
     }
     played->count = 0;
     for (int i = 0; i < route->count; i++) {
         Move move = route->moves[i];
-        FOR_EACH_SQUARE(blocker,
-                        bits256_and(squares_crossed(move), board->men.colors[board->side])) {
+        FOR_EACH_SQUARE(blocker, bb256_and(squares_crossed(move), board->men.colors[board->side])) {
             if (!make_way(board, blocker, needed, random, played)) {
                 return false;
             }

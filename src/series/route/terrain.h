@@ -10,27 +10,29 @@ typedef struct Terrain {
     const SeriesBoard *board;
     Square enemy_king;
     bool king_travels; // in a large army the king is left at home
-    Bits256 own;
-    Bits256 occupied;
-    Bits256 landings;                         // empty squares, and pieces that can be taken
-    Bits256 movable;                          // own pieces that could make way
-    Bits256 enemy_shields;                    // of the enemy king, and of either colour
-    Bits256 own_shields;                      // likewise, of the mover's king
-    Bits256 checks[ROLE_COUNT];               // from where a role gives check
-    Bits256 barred[ROLE_COUNT];               // from where it cannot travel on
-    Bits256 open[DIRECTION_COUNT][DOUBLINGS]; // squares that end a run of 1, 2, 4 or 8 empty ones
+    Bitboard256 own;
+    Bitboard256 occupied;
+    Bitboard256 landings;           // empty squares, and pieces that can be taken
+    Bitboard256 movable;            // own pieces that could make way
+    Bitboard256 enemy_shields;      // of the enemy king, and of either colour
+    Bitboard256 own_shields;        // likewise, of the mover's king
+    Bitboard256 checks[ROLE_COUNT]; // from where a role gives check
+    Bitboard256 barred[ROLE_COUNT]; // from where it cannot travel on
+    Bitboard256 open[DIRECTION_COUNT]
+                    [DOUBLINGS]; // squares that end a run of 1, 2, 4 or 8 empty ones
 } Terrain;
 
 #define terrain_survey SIMD_NAME(terrain_survey)
 void terrain_survey(Terrain *terrain, const SeriesBoard *board);
 
-// As bits256_slide, with the work that depends only on the board done once.
-ALWAYS_INLINE Bits256 terrain_slide(const Terrain *terrain, Bits256 sliders, int direction) {
+// As bb256_slide, with the work that depends only on the board done once.
+ALWAYS_INLINE Bitboard256 terrain_slide(const Terrain *terrain, Bitboard256 sliders,
+                                        int direction) {
     Step step = LINE_STEPS[direction];
 #pragma GCC unroll 4
     for (int doubling = 0; doubling < DOUBLINGS; doubling++) {
-        Bits256 moved = bits256_shift(sliders, step_times(step, 1 << doubling));
-        sliders = bits256_or(sliders, bits256_and(terrain->open[direction][doubling], moved));
+        Bitboard256 moved = bb256_shift(sliders, step_times(step, 1 << doubling));
+        sliders = bb256_or(sliders, bb256_and(terrain->open[direction][doubling], moved));
     }
-    return bits256_shift(sliders, step);
+    return bb256_shift(sliders, step);
 }

@@ -46,14 +46,14 @@ MateVerdict lessons_test(Lessons *lessons, Workbench *bench, const HuntRequest *
 }
 
 static void advise(const Lesson *lesson, const SeriesBoard *board, int bonus, Guide *guide) {
-    Bits256 attackers = BITS256_NONE;
-    Bits256 crossed = BITS256_NONE;
+    Bitboard256 attackers = BB256_NONE;
+    Bitboard256 crossed = BB256_NONE;
     for (int i = 0; i < lesson->length; i++) {
         Move move = lesson->moves[i];
-        bits256_add(&attackers, move.from);
-        crossed = bits256_or(crossed, squares256_between(move.from, move.to));
+        bb256_add(&attackers, move.from);
+        crossed = bb256_or(crossed, squares256_between(move.from, move.to));
     }
-    FOR_EACH_SQUARE(square, bits256_and(attackers, board->men.colors[opponent_of(board->side)])) {
+    FOR_EACH_SQUARE(square, bb256_and(attackers, board->men.colors[opponent_of(board->side)])) {
         int16_t *value = &guide->values[series_piece_at(board, square)][square];
         *value = (int16_t)(*value - bonus);
     }

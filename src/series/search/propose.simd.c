@@ -104,16 +104,16 @@ static bool is_allowed(const Proposer *proposer, Move move) {
 
 // Where each role would bear on the squares from which the opponent means to check.
 static Destinations find_guard_posts(const SeriesBoard *board, const Ranking *patterns) {
-    Destinations posts = goal_of(BITS256_NONE);
-    Bits256 occupied = series_occupied(board);
+    Destinations posts = goal_of(BB256_NONE);
+    Bitboard256 occupied = series_occupied(board);
     for (int i = 0; i < patterns->count; i++) {
         Pattern pattern = patterns->patterns[i];
-        Bits256 line = squares256_between(pattern.square, board->kings[board->side]);
-        line = bits256_or(line, tables256.square[pattern.is_double ? pattern.via : pattern.square]);
+        Bitboard256 line = squares256_between(pattern.square, board->kings[board->side]);
+        line = bb256_or(line, tables256.square[pattern.is_double ? pattern.via : pattern.square]);
         Destinations bearing = goal_attacking(pattern.square, board->side, occupied);
         for (Role role = PAWN; role < KING; role++) {
             posts.squares[role] =
-                bits256_or(posts.squares[role], bits256_or(bearing.squares[role], line));
+                bb256_or(posts.squares[role], bb256_or(bearing.squares[role], line));
         }
     }
     return posts;
@@ -140,15 +140,15 @@ static void offer_quiet_moves(Proposer *proposer, const MoveSet *quiet, const Ra
             continue;
         }
         int gain = guide_gain(&proposer->guide, board, move);
-        const Bits256 *post = &posts.squares[series_role_at(board, move.from)];
+        const Bitboard256 *post = &posts.squares[series_role_at(board, move.from)];
         shortlist_add(&greedy, move, gain);
         if (move.from == king) {
             shortlist_add(&royal, move, gain + random_below(&proposer->bench->random, WHIM));
         } else if (patterns->count > 0 &&
-                   (bits256_has(post, move.to) || bits256_has(&tables256.king[king], move.from))) {
+                   (bb256_has(post, move.to) || bb256_has(&tables256.king[king], move.from))) {
             shortlist_add(&guarding, move,
                           gain + random_below(&proposer->bench->random, WHIM) +
-                              (bits256_has(post, move.from) ? 0 : WHIM));
+                              (bb256_has(post, move.from) ? 0 : WHIM));
         }
     }
     offer_shortlist(proposer, &greedy);
@@ -175,18 +175,18 @@ static void offer_last_checks(Proposer *proposer, const MoveSet *checks) {
 static void list_raids(const Proposer *proposer, Reach *reach, Shortlist *raids) {
     const SeriesBoard *board = node_board(proposer);
     const Terrain *terrain = reach->terrain;
-    Bits256 prey = bits256_and(terrain->occupied, terrain->landings);
+    Bitboard256 prey = bb256_and(terrain->occupied, terrain->landings);
     for (int moves = 2; moves <= min_int(series_moves_left(board), LONGEST_RAID); moves++) {
         const Destinations *within = reach_within(reach, moves);
-        Bits256 promotions = bits256_and(within->squares[PAWN], promotion_rank256(board->side));
+        Bitboard256 promotions = bb256_and(within->squares[PAWN], promotion_rank256(board->side));
         for (Role role = KNIGHT; role <= KING; role++) {
-            Bits256 squares = bits256_and(role == QUEEN ? bits256_or(prey, promotions) : prey,
-                                          within->squares[role]);
-            squares = bits256_without(
-                squares, bits256_or(reach->within[moves - 1].squares[role], terrain->barred[role]));
+            Bitboard256 squares =
+                bb256_and(role == QUEEN ? bb256_or(prey, promotions) : prey, within->squares[role]);
+            squares = bb256_without(
+                squares, bb256_or(reach->within[moves - 1].squares[role], terrain->barred[role]));
             FOR_EACH_SQUARE(square, squares) {
                 int value = -proposer->guide.values[series_piece_at(board, square)][square];
-                value += role == QUEEN && bits256_has(&promotions, square)
+                value += role == QUEEN && bb256_has(&promotions, square)
                              ? proposer->request->weights->queen
                              : 0;
                 shortlist_add(raids, move_of(0, square, role), value * 4 / (moves + 1));
@@ -205,7 +205,7 @@ static void offer_raids(Proposer *proposer) {
     Reach *reach = scene_reach(&proposer->scene, NO_SQUARE);
     list_raids(proposer, reach, &raids);
     budget_spend(&proposer->bench->budget, 4 + raids.count);
-    Taste taste = {start->men.colors[opponent_of(start->side)], BITS256_NONE, random};
+    Taste taste = {start->men.colors[opponent_of(start->side)], BB256_NONE, random};
     int count = 0;
     for (int i = 0; i < raids.count; i++) {
         count +=

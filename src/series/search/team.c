@@ -25,8 +25,8 @@ static bool reaches_ten_series(const Team *team, const SeriesBoard *end) {
     const History *history = team->request->history;
     const Position *start = &history->position;
     bool has_captured =
-        bits256_count(series_occupied(end)) < bits256_count(series_occupied(&team->start));
-    bool has_moved_pawn = bits256_any(bits256_without(team->start.men.pawns, end->men.pawns));
+        bb256_count(series_occupied(end)) < bb256_count(series_occupied(&team->start));
+    bool has_moved_pawn = bb256_any(bb256_without(team->start.men.pawns, end->men.pawns));
     return history_has_ten_series(history) && !has_captured && !has_moved_pawn &&
            start->clock + (start->played == 0) >= TEN_SERIES;
 }

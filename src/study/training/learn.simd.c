@@ -45,8 +45,8 @@ static void list_active(Pass *pass) {
     int count = 0;
     for (int plane = 0; plane < FEATURE_PLANES; plane++) {
         // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): features_of fills every plane
-        for (Bits64 squares = pass->features.planes[plane]; squares;) {
-            pass->active[count++] = 64 * plane + bits64_pop(&squares);
+        for (Bitboard squares = pass->features.planes[plane]; squares;) {
+            pass->active[count++] = 64 * plane + bb_pop(&squares);
         }
     }
     pass->active_count = count;
@@ -126,17 +126,19 @@ static void learn_value(Pass *pass, const float *inner, float slope) {
 
 // `seen` is how far the search went in the swing's direction. The swing learns from the score's
 // mistakes, and is not to change them, so no slope leads back through it.
-static float swing_loss(Pass *pass, Swing swing, float seen) {
+static float swing_loss(Pass *pass, Deviation swing, float seen) {
     const ModelHead *head = &pass->model->heads[pass->phase];
     float size = MOST_SWING * clip(seen / MOST_SWING);
-    float logarithm = (float)M_LN2 * (head->swing_biases[swing] +
-                                      dot(head->swing_weights[swing], pass->units, UNIT_COUNT));
+    float logarithm =
+        (float)M_LN2 * (head->uncertainty_biases[swing] +
+                        dot(head->uncertainty_weights[swing], pass->units, UNIT_COUNT));
     float expected = expf(fminf(logarithm, MOST_LOGARITHM));
     if (pass->gradient) {
         ModelHead *gradient = &pass->gradient->heads[pass->phase];
         float slope = SWING_SHARE * (float)M_LN2 * (expected - size);
-        gradient->swing_biases[swing] += slope;
-        learn_row(pass, head->swing_weights[swing], gradient->swing_weights[swing], slope);
+        gradient->uncertainty_biases[swing] += slope;
+        learn_row(pass, head->uncertainty_weights[swing], gradient->uncertainty_weights[swing],
+                  slope);
     }
     return expected - size * logarithm;
 }

@@ -52,7 +52,7 @@ static void quantise_policy(const Model *model, Network *network) {
                      network->target_weights[i]);
     }
     for (int i = 0; i < MOVE_KINDS; i++) {
-        network->kind_ratings[i] = quantise(model->kind_ratings[i], RATING_ONE);
+        network->kind_ratings[i] = quantise(model->kind_ratings[i], LOGIT_ONE);
     }
 }
 
@@ -66,10 +66,10 @@ static void quantise_head(const ModelHead *exact, NetworkHead *head) {
         head->output_weights[inner] = quantise(exact->output_weights[inner], OUTPUT_WEIGHT_ONE);
     }
     head->output_bias = quantise(exact->output_bias, OUTPUT_WEIGHT_ONE);
-    for (Swing swing = FALL; swing < SWINGS; swing++) {
-        quantise_row(exact->swing_weights[swing], UNIT_COUNT, POLICY_WEIGHT_ONE,
-                     head->swing_weights[swing]);
-        head->swing_biases[swing] = quantise(exact->swing_biases[swing], RATING_ONE);
+    for (Deviation swing = FALL; swing < DEVIATIONS; swing++) {
+        quantise_row(exact->uncertainty_weights[swing], UNIT_COUNT, POLICY_WEIGHT_ONE,
+                     head->uncertainty_weights[swing]);
+        head->uncertainty_biases[swing] = quantise(exact->uncertainty_biases[swing], LOGIT_ONE);
     }
 }
 
@@ -106,11 +106,11 @@ static void restore_head(const NetworkHead *head, ModelHead *exact) {
                         INNER_WEIGHT_ONE, &exact->inner_weights[inner][unit]);
         }
     }
-    for (Swing swing = FALL; swing < SWINGS; swing++) {
-        restore_row(head->swing_weights[swing], UNIT_COUNT, POLICY_WEIGHT_ONE,
-                    exact->swing_weights[swing]);
+    for (Deviation swing = FALL; swing < DEVIATIONS; swing++) {
+        restore_row(head->uncertainty_weights[swing], UNIT_COUNT, POLICY_WEIGHT_ONE,
+                    exact->uncertainty_weights[swing]);
     }
-    restore_wide_row(head->swing_biases, SWINGS, RATING_ONE, exact->swing_biases);
+    restore_wide_row(head->uncertainty_biases, DEVIATIONS, LOGIT_ONE, exact->uncertainty_biases);
     restore_wide_row(head->inner_biases, INNER_SIZE, INNER_ONE, exact->inner_biases);
     restore_wide_row(head->output_weights, INNER_SIZE, OUTPUT_WEIGHT_ONE, exact->output_weights);
     restore_wide_row(&head->output_bias, 1, OUTPUT_WEIGHT_ONE, &exact->output_bias);
@@ -129,7 +129,7 @@ void model_restore(const Network *network, Model *model) {
                     model->target_weights[i]);
     }
     restore_wide_row(network->hidden_biases, HIDDEN_SIZE, HIDDEN_ONE, model->hidden_biases);
-    restore_wide_row(network->kind_ratings, MOVE_KINDS, RATING_ONE, model->kind_ratings);
+    restore_wide_row(network->kind_ratings, MOVE_KINDS, LOGIT_ONE, model->kind_ratings);
     for (int phase = 0; phase < PHASES; phase++) {
         restore_head(&network->heads[phase], &model->heads[phase]);
     }

@@ -6,10 +6,10 @@
 
 typedef struct ModelHead {
     float inner_weights[INNER_SIZE][UNIT_COUNT];
-    float swing_weights[SWINGS][UNIT_COUNT];
+    float uncertainty_weights[DEVIATIONS][UNIT_COUNT];
     float inner_biases[INNER_SIZE];
     float output_weights[INNER_SIZE];
-    float swing_biases[SWINGS];
+    float uncertainty_biases[DEVIATIONS];
     float output_bias;
     float padding[13]; // to a whole cache line
 } ModelHead;

@@ -29,10 +29,10 @@ Sample sample_of(const Position *position, Move move, int score) {
 
 LosingBoard sample_board(const Sample *sample, bool is_mirrored) {
     Piece squares[64] = {0};
-    Bits64 occupied;
+    Bitboard occupied;
     memcpy(&occupied, sample->occupied, sizeof occupied);
     for (int count = 0; occupied && count < MAX_SAMPLE_MEN; count++) {
-        squares[bits64_pop(&occupied) ^ (is_mirrored ? 7 : 0)] =
+        squares[bb_pop(&occupied) ^ (is_mirrored ? 7 : 0)] =
             sample->pieces[count / 2] >> 4 * (count % 2) & 15;
     }
     return (LosingBoard){planes_read(squares, 8), WHITE, NO_SQUARE};
@@ -62,16 +62,16 @@ static bool read_blocks(FILE *file, Samples *samples, Error *error) {
 
 // The trainer indexes its weights by the men and by their moves.
 static bool is_sound(const Sample *sample) {
-    Bits64 occupied;
+    Bitboard occupied;
     memcpy(&occupied, sample->occupied, sizeof occupied);
-    int men = bits64_count(occupied);
+    int men = bb_count(occupied);
     bool are_men = men <= MAX_SAMPLE_MEN;
     for (int i = 0; are_men && i < men; i++) {
         Role role = piece_role(sample->pieces[i / 2] >> 4 * (i % 2) & 15);
         are_men = role >= PAWN && role <= KING;
     }
     LosingBoard board = sample_board(sample, false);
-    return are_men && !(board.men.pawns & BITS64_END_RANKS) && losing_count_moves(&board) > 0;
+    return are_men && !(board.men.pawns & BB_END_RANKS) && losing_count_moves(&board) > 0;
 }
 
 static bool check_samples(const Samples *samples, size_t first, Error *error) {

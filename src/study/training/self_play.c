@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "base/threads.h"
+#include "losing/search/search.h"
 #include "study/training/batch.h"
 
 // A block that is not yet written.
@@ -76,8 +77,9 @@ static void work(void *context, int thread) {
     (void)thread;
     Recording *recording = context;
     const SelfPlayRequest *request = recording->request;
-    SearchRequest search = {
-        .network = request->network, .nodes = request->nodes, .stop = request->stop};
+    SearchRequest search = {.knowledge = &(LosingKnowledge){request->network},
+                            .nodes = request->nodes,
+                            .stop = request->stop};
     Batch batch;
     Pending *own;
     pthread_mutex_lock(&recording->lock);

@@ -1,7 +1,7 @@
 // Fills a file with training data from the engine's games against itself.
 #pragma once
 
-#include "core/search.h"
+#include "losing/search/search.h"
 
 typedef struct SelfPlayRequest {
     const char *path;       // what it holds already is kept, and counts

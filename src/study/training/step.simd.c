@@ -38,6 +38,7 @@ void SIMD_NAME(model_step)(Optimiser *restrict optimiser, ModelValues *restrict 
     confine((float *)&model->target_weights, sizeof model->target_weights, POLICY_WEIGHT_ONE);
     for (ModelHead *head = model->heads; head < model->heads + PHASES; head++) {
         confine((float *)&head->inner_weights, sizeof head->inner_weights, INNER_WEIGHT_ONE);
-        confine((float *)&head->swing_weights, sizeof head->swing_weights, POLICY_WEIGHT_ONE);
+        confine((float *)&head->uncertainty_weights, sizeof head->uncertainty_weights,
+                POLICY_WEIGHT_ONE);
     }
 }

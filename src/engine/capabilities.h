@@ -1,0 +1,35 @@
+// What each variant offers beyond its rules. The commands and the site ask here before they use a
+// solver, tables or the like, and never infer one from the rules.
+#pragma once
+
+#include "core/rules.h"
+#include "core/search.h"
+
+typedef enum PuzzleKind {
+    NO_PUZZLES,
+    WIN_PUZZLES,  // a forced win over several moves, from the solver
+    MATE_PUZZLES, // a mate within the series, from the mate finder
+} PuzzleKind;
+
+// What `tremolo bench` searches: positions along one game of seeded random moves.
+typedef struct BenchWorkload {
+    int positions;
+    int moves_between;
+    int depth;
+} BenchWorkload;
+
+typedef struct Capabilities {
+    const Searcher *searcher; // the engine, or NULL
+    BenchWorkload bench;
+    bool has_network; // which can be trained and replaced
+    bool has_wdl;     // a model of the chances to win, draw and lose at a score
+    bool varies_openings;
+    bool has_solver; // and so proofs
+    bool has_tablebase;
+    bool has_mate_finder;
+    bool has_antichess960;
+    PuzzleKind puzzles;
+} Capabilities;
+
+// A variant that declares nothing offers nothing.
+const Capabilities *capabilities_of(const Rules *rules);

@@ -1,0 +1,162 @@
+#include "losing/oracle/oracle.h"
+
+static OracleAnswer table_answer(TablebaseValue value, int clock) {
+    Wdl wdl = wdl_at_clock(value, clock);
+    Verdict verdict = wdl == WDL_WIN ? VERDICT_WIN : wdl == WDL_LOSS ? VERDICT_LOSS : VERDICT_DRAW;
+    return (OracleAnswer){verdict, .has_table_value = true, .table_value = value};
+}
+
+// Unless the verdict is unknown, `hit` is the winner's case or, in a draw, the mover's.
+static OracleAnswer proof_answer(ProofSet proofs, const LosingBoard *board, int clock,
+                                 ProofHit *hit) {
+    Color waiting = opponent_of(board->side);
+    bool wins = proof_set_find(proofs, board, (Goal){board->side, true}, clock, hit);
+    if (wins || proof_set_find(proofs, board, (Goal){waiting, true}, clock, hit)) {
+        return (OracleAnswer){wins ? VERDICT_WIN : VERDICT_LOSS, .plies = hit->plies,
+                              .needs_tables = hit->needs_tables};
+    }
+    bool is_draw = proof_set_find(proofs, board, (Goal){waiting, false}, clock, hit) &&
+                   proof_set_find(proofs, board, (Goal){board->side, false}, clock, hit);
+    return (OracleAnswer){is_draw ? VERDICT_DRAW : VERDICT_UNKNOWN,
+                          .needs_tables = is_draw && hit->needs_tables};
+}
+
+static bool probe(const Oracle *oracle, const LosingBoard *board, int clock, bool wants_size,
+                  OracleAnswer *answer, Error *error) {
+    if (oracle_has_table(oracle, board)) {
+        TablebaseValue value;
+        if (!tablebase_probe(oracle->tablebase, board, &value, error)) {
+            return false;
+        }
+        *answer = table_answer(value, clock);
+        return true;
+    }
+    ProofHit hit;
+    *answer = proof_answer(oracle->proofs, board, clock, &hit);
+    return !wants_size || answer->verdict == VERDICT_UNKNOWN ||
+           proof_size(hit.proof, hit.number, &answer->proof_size, error);
+}
+
+bool oracle_probe(const Oracle *oracle, const LosingBoard *board, int clock, OracleAnswer *answer,
+                  Error *error) {
+    return probe(oracle, board, clock, false, answer, error);
+}
+
+static bool survey_in_tablebase(const Oracle *oracle, const LosingBoard *board, int clock,
+                                OracleSurvey *survey, Error *error) {
+    TablebaseMoves ranked;
+    if (!tablebase_rank_moves(oracle->tablebase, board, &ranked, error)) {
+        return false;
+    }
+    survey->move_count = ranked.count;
+    for (int i = 0; i < ranked.count; i++) {
+        survey->moves[i] = table_answer(ranked.moves[i].value, clock);
+        survey->moves[i].move = ranked.moves[i].move;
+    }
+    return true;
+}
+
+static int compare_moves(const void *first, const void *second) {
+    static const int RANKS[] = {
+        [VERDICT_WIN] = 0, [VERDICT_DRAW] = 1, [VERDICT_UNKNOWN] = 2, [VERDICT_LOSS] = 3};
+    const OracleAnswer *a = first;
+    const OracleAnswer *b = second;
+    if (a->verdict != b->verdict) {
+        return RANKS[a->verdict] - RANKS[b->verdict];
+    }
+    int longer =
+        a->plies != b->plies ? a->plies - b->plies : (int)a->proof_size - (int)b->proof_size;
+    return !longer ? a->move - b->move : a->verdict == VERDICT_LOSS ? -longer : longer;
+}
+
+// Moves that were proved apart may settle a position that no proof holds, or win it sooner.
+static void back_up_moves(OracleSurvey *survey) {
+    const OracleAnswer *best = survey->moves;
+    OracleAnswer *position = &survey->position;
+    if (best->verdict == VERDICT_WIN || best->verdict == VERDICT_LOSS) {
+        position->verdict = best->verdict;
+        position->plies = best->plies;
+        position->needs_tables = best->needs_tables;
+    }
+    for (int i = 1; best->verdict == VERDICT_LOSS && i < survey->move_count; i++) {
+        position->needs_tables |= survey->moves[i].needs_tables;
+    }
+}
+
+bool oracle_survey(const Oracle *oracle, const LosingBoard *board, int clock, OracleSurvey *survey,
+                   Error *error) {
+    if (!probe(oracle, board, clock, true, &survey->position, error)) {
+        return false;
+    }
+    if (survey->position.has_table_value) {
+        return survey_in_tablebase(oracle, board, clock, survey, error);
+    }
+    LosingMoves legal;
+    losing_list_moves(board, &legal);
+    survey->move_count =
+        clock >= LAST_CLOCK || losing_waiting_side_has_won(board) ? 0 : legal.count;
+    for (int i = 0; i < survey->move_count; i++) {
+        LosingBoard next = losing_board_after(board, legal.moves[i]);
+        OracleAnswer reply;
+        if (!probe(oracle, &next, clock_after(board, legal.moves[i], clock), true, &reply, error)) {
+            return false;
+        }
+        bool is_decisive = reply.verdict == VERDICT_WIN || reply.verdict == VERDICT_LOSS;
+        survey->moves[i] =
+            (OracleAnswer){verdict_for_opponent(reply.verdict), .plies = reply.plies + is_decisive,
+                           .needs_tables = reply.needs_tables || reply.has_table_value,
+                           .move = legal.moves[i], .proof_size = reply.proof_size};
+    }
+    qsort(survey->moves, (size_t)survey->move_count, sizeof *survey->moves, compare_moves);
+    if (survey->move_count > 0) {
+        back_up_moves(survey);
+    }
+    return true;
+}
+
+// A proof's win might run into one of the game's repetitions, but a draw cannot harm its defence.
+static Ruling decide_by_proofs(ProofSet proofs, const Repeats *repeats, const LosingBoard *board,
+                               int clock, Color attacker) {
+    Color defender = opponent_of(attacker);
+    ProofHit hit;
+    if (!repeats_are_near(repeats, board) &&
+        proof_set_find(proofs, board, (Goal){attacker, true}, clock, &hit)) {
+        return (Ruling){
+            FATE_WON,
+            {proof_move(hit.proof, hit.number), hit.limit, min_int(hit.plies, MAX_WIN_PLIES)}};
+    }
+    bool is_held = proof_set_find(proofs, board, (Goal){defender, true}, 0, &hit) ||
+                   proof_set_find(proofs, board, (Goal){defender, false}, clock, &hit);
+    return (Ruling){is_held ? FATE_HELD : FATE_OPEN};
+}
+
+// The rules and the tablebase are read as the checker reads them, so that it accepts the result.
+bool oracle_decide(const Oracle *oracle, const Repeats *repeats, const LosingBoard *board,
+                   int clock, Color attacker, Ruling *ruling, Error *error) {
+    LeafJudge judge = {oracle->tablebase, oracle->table_men, repeats};
+    Leaf hold;
+    if (!leaf_judge(&judge, board, (Goal){opponent_of(attacker)}, &hold, error)) {
+        return false;
+    }
+    if (clock >= hold.limit) {
+        *ruling = (Ruling){FATE_HELD};
+        return true;
+    }
+    Leaf win = {hold.is_from_table || hold.limit == NEVER_HELD ? hold.limit - 1 : NEVER_WON};
+    if (hold.is_from_table && repeats_are_near(repeats, board) &&
+        !leaf_judge(&judge, board, (Goal){attacker, true}, &win, error)) {
+        return false;
+    }
+    *ruling = clock <= win.limit
+                  ? (Ruling){FATE_WON, {.limit = win.limit}}
+                  : decide_by_proofs(oracle->proofs, repeats, board, clock, attacker);
+    return true;
+}
+
+// A win with a fresh clock is at least a draw at any other.
+LosingMove oracle_holding_move(const Oracle *oracle, const LosingBoard *board, int clock) {
+    ProofHit hit;
+    bool holds = proof_set_find(oracle->proofs, board, (Goal){board->side, false}, clock, &hit) ||
+                 proof_set_find(oracle->proofs, board, (Goal){board->side, true}, 0, &hit);
+    return holds ? proof_move(hit.proof, hit.number) : 0;
+}

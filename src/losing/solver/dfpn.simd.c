@@ -1,0 +1,285 @@
+// Depth-first proof-number search (df-pn; Nagai, 2002), with the 1 + epsilon trick (Pawlewicz and
+// Lew, 2007) and virtual proof numbers for threads.
+//
+// A position's proof number estimates the work left to prove that the attacker wins, and its
+// disproof number the work to show that it does not. They are kept in negamax form, as phi and
+// delta of the side to move: phi is the least delta of the children, and delta the sum of their
+// phis. The search descends into the child with the least delta, and stays there until its numbers
+// pass thresholds, at which another child would be the most proving.
+//
+// Invariants:
+// - Numbers live on the edges of the graph and only steer, so any node may be thrown away.
+// - A win is exact. It comes from the rules, the oracle or won children, carries the clocks for
+//   which it holds, and is kept apart in the win table.
+// - A repetition on the path counts as a disproof. As no disproof is ever reported as a verdict,
+//   the graph-history interaction cannot make a false one; draws are for the draw search to prove.
+//
+// Given the same estimates, two-level search (PN2) took 1.4 times as long and best-first search 2.6
+// times, on 1. e3 Na6, g6, Nf6 and h6.
+#include "losing/solver/dfpn.h"
+
+#include "losing/solver/estimate.h"
+
+// A child is kept until it is this much worse than the second best. With 1, the search returns more
+// often, and takes 1.3 times as long.
+#define ONE_PLUS_EPSILON 1.25F
+// Covers the rounding in a sum of floats.
+#define SLACK 1.001F
+
+// What a node's edges add up to.
+typedef struct Selection {
+    ProofNumbers numbers;
+    int best; // the most proving child
+    Edge best_edge;
+    float second_delta;
+} Selection;
+
+static DfpnResult disproved(const DfpnQuery *query) {
+    return (DfpnResult){attacker_moves(query) ? FAILURE : SUCCESS};
+}
+
+ALWAYS_INLINE void play_forced_line(ForcedLine *line) {
+    line->plies = 0;
+    line->first_move = 0;
+    while ((line->move_count = losing_count_moves(&line->end.board)) == 1 &&
+           line->end.clock < LAST_CLOCK) {
+        LosingMoves list;
+        losing_list_moves(&line->end.board, &list);
+        if (!losing_move_zeroes(&line->end.board, list.moves[0])) {
+            return;
+        }
+        DfpnQuery before = line->end;
+        query_play(&before, list.moves[0], &line->end);
+        line->first_move = line->plies++ ? line->first_move : list.moves[0];
+    }
+}
+
+// Whether the search ends here without any look-up.
+ALWAYS_INLINE bool is_terminal(const ForcedLine *line, DfpnResult *result) {
+    const DfpnQuery *query = &line->end;
+    if (line->move_count == 0 && attacker_moves(query) && query->plies >= 0) {
+        *result = dfpn_proved(query, (Win){.limit = LAST_CLOCK});
+        return true;
+    }
+    *result = disproved(query);
+    return line->move_count == 0 || query->clock >= LAST_CLOCK || looks_hopeless(query);
+}
+
+static bool is_repetition(const DfpnFrame *frame) {
+    const DfpnFrame *earlier = frame->parent;
+    for (int back = 1; earlier && back <= frame->query.clock; back++) {
+        if (earlier->key == frame->key) {
+            return true;
+        }
+        earlier = earlier->parent;
+    }
+    return false;
+}
+
+// By the win table, the oracle or the path.
+ALWAYS_INLINE bool is_known(DfpnWorker *worker, const DfpnFrame *frame, DfpnResult *result) {
+    const DfpnShared *shared = worker->shared;
+    const DfpnQuery *query = &frame->query;
+    Ruling ruling = win_table_decide(&shared->wins, frame->key, query->clock, query->attacker);
+    if (ruling.fate == FATE_OPEN &&
+        oracle_may_decide(&shared->oracle, &shared->repeats, &query->board) &&
+        !oracle_decide(&shared->oracle, &shared->repeats, &query->board, query->clock,
+                       query->attacker, &ruling, &worker->error)) {
+        worker->has_failed = true;
+        worker->node_limit = 0;
+        *result = (DfpnResult){{1, 1}};
+        return true;
+    }
+    if (ruling.fate == FATE_WON && ruling.win.plies <= query->plies) {
+        *result = dfpn_proved(query, ruling.win);
+        return true;
+    }
+    *result = disproved(query);
+    return ruling.fate == FATE_HELD || frame->depth >= MAX_DFPN_DEPTH || is_repetition(frame);
+}
+
+// Returns NULL if the graph is full. Not inlined, to keep the move list off the recursion's stack.
+static __attribute__((noinline)) Node *expand(DfpnWorker *worker, const DfpnQuery *query,
+                                              uint64_t key) {
+    LosingMoves list;
+    losing_list_moves(&query->board, &list);
+    Node *node = graph_reserve(&worker->shared->graph, &worker->arena, list.count);
+    if (!node) {
+        return NULL;
+    }
+    Prior prior;
+    find_prior(&worker->evaluator, query, &list, &prior);
+    node->key = key;
+    atomic_store_explicit(&node->win, (Win){.limit = LAST_CLOCK}, memory_order_relaxed);
+    for (int i = 0; i < list.count; i++) {
+        ForcedLine line;
+        query_play(query, list.moves[i], &line.end);
+        play_forced_line(&line);
+        worker->nodes += 1 + (uint64_t)line.plies;
+        DfpnResult result;
+        if (!is_terminal(&line, &result)) {
+            result.numbers = initial_numbers(&prior, i, &line.end, line.move_count);
+        }
+        bool is_won = has_attacker_won(&line.end, result.numbers);
+        result = forced_line_back_up(&line, result);
+        if (is_won) {
+            dfpn_note_win(query, node, list.moves[i], result.win);
+        }
+        atomic_store_explicit(&node->edges[i], edge_with(list.moves[i], result.numbers),
+                              memory_order_relaxed);
+    }
+    return graph_add(&worker->shared->graph, &worker->arena, node);
+}
+
+// Virtual proof numbers: a child that other threads are in looks worse. All defences must be
+// refuted, so threads part more readily there.
+ALWAYS_INLINE Selection select_child(const DfpnQuery *query, const Node *node) {
+    uint32_t penalty = attacker_moves(query) ? NUMBER_DOUBLED / 4 : NUMBER_DOUBLED;
+    uint64_t best = UINT64_MAX;
+    uint64_t second = UINT64_MAX;
+    uint32_t least = UINT32_MAX;
+    float sum = 0;
+    for (int i = 0, count = node_count(node); i < count; i++) {
+        Edge edge = atomic_load_explicit(&node->edges[i], memory_order_acquire);
+        uint32_t delta = edge_packed_delta(edge);
+        uint64_t rank = (uint64_t)(delta + edge_visitors(edge) * penalty) << NODE_COUNT_BITS | i;
+        uint64_t worse = rank < best ? best : rank;
+        second = worse < second ? worse : second;
+        best = rank < best ? rank : best;
+        least = delta < least ? delta : least;
+        sum += edge_numbers(edge).phi;
+    }
+    uint64_t second_delta = second >> NODE_COUNT_BITS;
+    return (Selection){
+        {number_unpack(least), least == 0 ? INFINITY : smaller(sum, LARGEST_NUMBER)},
+        (int)(best & NO_EDGE),
+        atomic_load_explicit(&node->edges[best & NO_EDGE], memory_order_relaxed),
+        second_delta < number_pack(INFINITY) ? number_unpack((uint32_t)second_delta) : INFINITY,
+    };
+}
+
+static inline DfpnResult leave(DfpnWorker *worker, const DfpnFrame *frame, Node *node,
+                               const Selection *selection, uint64_t work) {
+    work += node_work(node);
+    if (!has_attacker_won(&frame->query, selection->numbers)) {
+        node_set_work(node, work);
+        return (DfpnResult){selection->numbers, .move = edge_move(selection->best_edge)};
+    }
+    Win win = atomic_load_explicit(&node->win, memory_order_relaxed);
+    uint16_t effort = (uint16_t)(1 + bb_last(work + 1));
+    win_table_store(&worker->shared->wins, frame->key,
+                    (StoredWin){win, frame->query.attacker, effort});
+    node_set_work(node, 0); // so that garbage collection takes it
+    return dfpn_proved(&frame->query, win);
+}
+
+// Changes the count of visitors and, unless another thread has settled the move, its numbers.
+static void update_edge(_Atomic Edge *edge, int arrivals, const ProofNumbers *numbers) {
+    Edge old = atomic_load_explicit(edge, memory_order_relaxed);
+    Edge changed;
+    do {
+        int visitors = (int)edge_visitors(old);
+        int change = max_int(0, min_int(visitors + arrivals, MAX_EDGE_VISITORS)) - visitors;
+        changed = old + (Edge)((int64_t)change * EDGE_VISITOR);
+        if (numbers && !numbers_are_settled(edge_numbers(old))) {
+            changed = edge_with(changed, *numbers);
+        }
+    } while (!atomic_compare_exchange_weak(edge, &old, changed));
+}
+
+static DfpnResult search_line(DfpnWorker *worker, ForcedLine *line, const DfpnFrame *parent,
+                              ProofNumbers thresholds);
+
+// The child's thresholds are never below its own numbers, so that the search always gets on.
+static void search_child(DfpnWorker *worker, const DfpnFrame *frame, Node *node,
+                         const Selection *selection, ProofNumbers thresholds) {
+    ProofNumbers child = edge_numbers(selection->best_edge);
+    float delta = smaller(thresholds.phi, selection->second_delta * ONE_PLUS_EPSILON);
+    ProofNumbers next = {thresholds.delta * SLACK - selection->numbers.delta + child.phi,
+                         larger(delta, child.delta * SLACK)};
+    LosingMove move = edge_move(selection->best_edge);
+    _Atomic Edge *edge = &node->edges[selection->best];
+    if (worker->is_parallel) {
+        update_edge(edge, 1, NULL);
+    }
+    ForcedLine line;
+    query_play(&frame->query, move, &line.end);
+    DfpnResult after = search_line(worker, &line, frame, next);
+    if (has_attacker_won(&frame->query, numbers_swapped(after.numbers))) {
+        dfpn_note_win(&frame->query, node, move, after.win);
+    }
+    if (worker->is_parallel) {
+        update_edge(edge, -1, &after.numbers);
+    } else {
+        atomic_store_explicit(edge, edge_with(move, after.numbers), memory_order_relaxed);
+    }
+}
+
+// Nagai's MID: stays below a position until one of its numbers reaches its threshold.
+static DfpnResult search_node(DfpnWorker *worker, const DfpnFrame *frame, ProofNumbers thresholds) {
+    const Graph *graph = &worker->shared->graph;
+    uint64_t key = query_key(&frame->query, frame->key);
+    __builtin_prefetch(graph_first_slot(graph, key));
+    uint64_t nodes_before = worker->nodes++;
+    DfpnResult result;
+    if (is_known(worker, frame, &result)) {
+        return result;
+    }
+    Node *node = graph_find(graph, key);
+    node = node ? node : expand(worker, &frame->query, key);
+    if (!node) {
+        worker->node_limit = 0;
+        return (DfpnResult){{1, 1}};
+    }
+    for (;;) {
+        Selection selection = select_child(&frame->query, node);
+        if (selection.numbers.phi >= thresholds.phi ||
+            selection.numbers.delta >= thresholds.delta || worker->nodes >= worker->node_limit) {
+            return leave(worker, frame, node, &selection, worker->nodes - nodes_before);
+        }
+        search_child(worker, frame, node, &selection, thresholds);
+    }
+}
+
+ALWAYS_INLINE DfpnFrame frame_at_end(const ForcedLine *line, const DfpnFrame *parent) {
+    return (DfpnFrame){line->end, losing_key(&line->end.board), parent,
+                       parent ? parent->depth + 1 : 0};
+}
+
+static DfpnResult search_line(DfpnWorker *worker, ForcedLine *line, const DfpnFrame *parent,
+                              ProofNumbers thresholds) {
+    play_forced_line(line);
+    DfpnResult result;
+    if (!is_terminal(line, &result)) {
+        DfpnFrame frame = frame_at_end(line, parent);
+        result =
+            search_node(worker, &frame, line->plies % 2 ? numbers_swapped(thresholds) : thresholds);
+    }
+    return forced_line_back_up(line, result);
+}
+
+DfpnResult SIMD_NAME(dfpn_search)(DfpnWorker *worker, const DfpnQuery *query) {
+    return search_line(worker, &(ForcedLine){*query}, NULL, (ProofNumbers){INFINITY, INFINITY});
+}
+
+bool SIMD_NAME(dfpn_play_forced_line)(ForcedLine *line) {
+    play_forced_line(line);
+    return !is_terminal(line, &(DfpnResult){0});
+}
+
+bool SIMD_NAME(dfpn_enter)(DfpnWorker *worker, ForcedLine *line, const DfpnFrame *parent,
+                           DfpnFrame *frame, DfpnResult *result) {
+    play_forced_line(line);
+    *frame = frame_at_end(line, parent);
+    return !is_terminal(line, result) && !is_known(worker, frame, result);
+}
+
+ProofNumbers SIMD_NAME(dfpn_node_numbers)(const DfpnQuery *query, const Node *node) {
+    return select_child(query, node).numbers;
+}
+
+DfpnResult SIMD_NAME(dfpn_leave)(DfpnWorker *worker, const DfpnFrame *frame, Node *node,
+                                 uint64_t work) {
+    Selection selection = select_child(&frame->query, node);
+    return leave(worker, frame, node, &selection, work);
+}

@@ -1,0 +1,42 @@
+// Builds or verifies a set of tables, an ending to each thread.
+#pragma once
+
+#include "base/stop.h"
+#include "losing/tablebase/ending.h"
+
+typedef struct TablebaseProgress {
+    int total;    // endings
+    int finished; // by this job
+    int kept;     // found whole by a build, and left alone
+    Ending next;  // if the job is not complete, its first ending that is not finished
+    // Estimates of the effort, in no unit, without the tables that were kept.
+    uint64_t total_work;
+    uint64_t finished_work;
+} TablebaseProgress;
+
+typedef struct TablebaseJob {
+    const char *directory;
+    int men;              // every ending of up to so many, or 0
+    const Ending *chosen; // and these
+    int chosen_count;
+    int threads;
+    const Ending *first; // unless NULL, the endings before it in endings_list are left out
+    const Stop *stop;    // ends the job early, which is no failure
+
+    // Both may be NULL, and are called by one thread at a time.
+    void (*on_progress)(void *context, const TablebaseProgress *progress);
+    void (*on_damage)(void *context, const Error *damage); // of a table that will be built anew
+    void *context;
+} TablebaseJob;
+
+// Builds what is missing or damaged, with every ending that the chosen ones can turn into. The
+// folder must exist. Each table appears whole or not at all, so a later build goes on from here.
+bool tablebase_build(const TablebaseJob *job, TablebaseProgress *progress, Error *error);
+
+// Checks each stored value against those after its moves, by the ordinary rules. It fails at the
+// first table that is missing, damaged or wrong.
+bool tablebase_verify(const TablebaseJob *job, TablebaseProgress *progress, Error *error);
+
+static inline bool tablebase_job_is_complete(const TablebaseProgress *progress) {
+    return progress->finished + progress->kept == progress->total;
+}
