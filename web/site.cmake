@@ -1,4 +1,4 @@
-# Adds the site to the program: its server, and its pages through app/server/routes/assets.c.
+# Adds the site to the program: its server, and its pages through app/server/routes/http.c.
 if(NOT TREMOLO_SITE)
   return()
 endif()
@@ -24,7 +24,7 @@ set_source_files_properties(app/cli/serve.c PROPERTIES COMPILE_DEFINITIONS WITH_
 set(small_proofs "${PROJECT_SOURCE_DIR}/assets/openings.proof")
 set(large_proofs "${PROJECT_SOURCE_DIR}/assets/large-openings.proof")
 set_source_files_properties(
-  app/server/engines/archive.c PROPERTIES OBJECT_DEPENDS "${small_proofs};${large_proofs}"
+  app/server/engines/proof_cache.c PROPERTIES OBJECT_DEPENDS "${small_proofs};${large_proofs}"
   COMPILE_DEFINITIONS "SMALL_PROOFS=\"${small_proofs}\";LARGE_PROOFS=\"${large_proofs}\"")
 
 set(site_folder ${PROJECT_BINARY_DIR}/site)
@@ -43,5 +43,5 @@ add_custom_command(
   COMMENT "Bundling the site"
   VERBATIM)
 
-set_source_files_properties(app/server/routes/assets.c PROPERTIES
+set_source_files_properties(app/server/routes/http.c PROPERTIES
   OBJECT_DEPENDS "${site_files}" COMPILE_DEFINITIONS SITE_FOLDER="${site_folder}")

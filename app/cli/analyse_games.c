@@ -4,19 +4,16 @@
 #include "io/diagnostics.h"
 #include "io/json.h"
 #include "io/review_json.h"
-#include "study/annotation.h"
 #include "study/reviewer.h"
 
-#define USUAL_TIME_FOR_POSITION (250 * MILLISECOND)
-
-typedef struct Entry {
+typedef struct QueuedGame {
     GamePlace place;
     Game game;
     bool is_good;
     Error error;
-} Entry;
+} QueuedGame;
 
-typedef struct Batch {
+typedef struct ReviewBatch {
     const Flags *flags;
     GameFiles files;
     GQueue entries; // that have been read, and await their answer
@@ -24,16 +21,16 @@ typedef struct Batch {
     size_t unsearched;
     bool is_interrupted; // in the search of a game
     bool has_failed;
-} Batch;
+} ReviewBatch;
 
 static void entry_free(void *pointer) {
-    Entry *entry = pointer;
+    QueuedGame *entry = pointer;
     game_free(&entry->game);
     g_free(entry);
 }
 
 // For games that share a time. A review is several times as large as its game, so it is not kept.
-static bool count_searches(Reviewer *reviewer, Entry *entry) {
+static bool count_searches(Reviewer *reviewer, QueuedGame *entry) {
     Review review;
     bool is_open = review_open(&review, &entry->game.main_line, &entry->error);
     reviewer->searches_left += is_open ? reviewer_searches(&review) : 0;
@@ -41,10 +38,10 @@ static bool count_searches(Reviewer *reviewer, Entry *entry) {
     return is_open || FAIL_AT(&entry->error, "game %ld", entry->place.number);
 }
 
-static bool read_entry(Batch *batch) {
+static bool read_entry(ReviewBatch *batch) {
     // The reviewer moves the deadline for each search. Only Ctrl-C stops the reading.
     batch->files.stop->deadline = NEVER;
-    Entry *entry = g_new0(Entry, 1);
+    QueuedGame *entry = g_new0(QueuedGame, 1);
     PgnStatus status = game_files_next(&batch->files, &entry->game, &entry->error);
     if (status == PGN_FINISHED) {
         entry_free(entry);
@@ -59,7 +56,7 @@ static bool read_entry(Batch *batch) {
 
 // To share the time, all games are read before the first is searched. Their searches are counted
 // afterwards, so that too many games are refused quickly.
-static bool read_all(Batch *batch, Error *error) {
+static bool read_all(ReviewBatch *batch, Error *error) {
     while (read_entry(batch)) {
         if (batch->entries.length > MAX_TIMED_GAMES) {
             return FAIL(error, "--time: at most %d games can share it; use --nodes or --depth",
@@ -68,13 +65,13 @@ static bool read_all(Batch *batch, Error *error) {
     }
     const Stop *stop = batch->files.stop;
     for (GList *link = batch->entries.head; link && !stop->requested; link = link->next) {
-        Entry *entry = link->data;
+        QueuedGame *entry = link->data;
         entry->is_good = entry->is_good && count_searches(&batch->reviewer, entry);
     }
     return true;
 }
 
-static bool review_game(Batch *batch, Entry *entry, Review *review) {
+static bool review_game(ReviewBatch *batch, QueuedGame *entry, Review *review) {
     if (!review_open(review, &entry->game.main_line, &entry->error)) {
         return false;
     }
@@ -92,7 +89,7 @@ static bool review_game(Batch *batch, Entry *entry, Review *review) {
                                   pgn_write_game(stdout, &entry->game, &entry->error));
 }
 
-static void answer(Batch *batch, Entry *entry) {
+static void answer(ReviewBatch *batch, QueuedGame *entry) {
     GamePlace place = entry->place;
     Review review = {0};
     bool is_done = entry->is_good && (review_game(batch, entry, &review) ||
@@ -112,12 +109,12 @@ static void answer(Batch *batch, Entry *entry) {
 }
 
 // The game that Ctrl-C interrupts is written as far as it has been judged, and is the last.
-static void answer_all(Batch *batch) {
+static void answer_all(ReviewBatch *batch) {
     GameFiles *files = &batch->files;
     GamePlace place = files->place;
     while (!batch->is_interrupted && !ferror(stdout) &&
            (batch->entries.length > 0 || read_entry(batch))) {
-        Entry *entry = g_queue_pop_head(&batch->entries);
+        QueuedGame *entry = g_queue_pop_head(&batch->entries);
         answer(batch, entry);
         place = entry->place;
         entry_free(entry);
@@ -132,15 +129,19 @@ static void answer_all(Batch *batch) {
 
 bool analyse_games(const Flags *flags, const EngineTask *task, const GameFileFlags *given,
                    Error *error) {
-    Batch batch = {flags};
+    ReviewBatch batch = {flags};
     Engine *engine = game_files_open(&batch.files, flags, given, error) ? engine_new(error) : NULL;
     if (!engine) {
         return false;
     }
     bool has_limit = flags->time || flags->nodes || task->request.depth;
-    batch.reviewer =
-        (Reviewer){engine, *task, .stop = batch.files.stop, .deadline = batch.files.stop->deadline,
-                   .longest = has_limit ? NEVER : USUAL_TIME_FOR_POSITION};
+    batch.reviewer = (Reviewer){engine,
+                                *task,
+                                task->oracle,
+                                .stop = batch.files.stop,
+                                .deadline = batch.files.stop->deadline,
+                                .longest_search = has_limit ? NEVER : USUAL_REVIEW_SEARCH_TIME,
+                                .longest_proof = NEVER};
     bool is_ready = !flags->time || read_all(&batch, error);
     if (is_ready) {
         answer_all(&batch);

@@ -1,5 +1,7 @@
 #include "io/review_json.h"
 
+#include <math.h>
+
 #include "engine/chances.h"
 #include "io/json.h"
 
@@ -22,10 +24,9 @@ static json_t *turn_json(const History *game, const ReviewStep *step, const Revi
     return json_pack("{ss so so ss? sb so ss ss sb}", "side", json_color_name(step->position.side),
                      "moves", moves, "eval", evaluation_json(next), "mark", mark_name(step->mark),
                      "misses_win", step->misses_win, "better",
-                     json_moves(step->best, review_has_better(step) ? step->best_turn_length : 0),
-                     "before", verdict_name(step->verdict), "after",
-                     verdict_name(review_verdict_after(step)), "throws_win",
-                     review_throws_win(step));
+                     json_moves(step->best, review_better_length(step)), "before",
+                     verdict_name(step->verdict), "after", verdict_name(review_verdict_after(step)),
+                     "throws_win", review_throws_win(step));
 }
 
 json_t *review_json(const Review *review) {
@@ -35,4 +36,14 @@ json_t *review_json(const Review *review) {
                               turn_json(review->game, &review->steps[i - 1], &review->steps[i]));
     }
     return turns;
+}
+
+json_t *review_graph_json(const Review *review) {
+    json_t *graph = json_array();
+    for (const ReviewStep *step = review->steps; step < review->steps + review->count; step++) {
+        double expected = chances_expected(step->position.rules, review_score_for(step, WHITE));
+        json_array_append_new(graph, step->has_score ? json_integer(lround(1000 * expected))
+                                                     : json_null());
+    }
+    return graph;
 }

@@ -7,3 +7,6 @@
 
 // An array with an object for each turn.
 json_t *review_json(const Review *review);
+
+// For each position, White's expected points in thousandths, or null where it has no score.
+json_t *review_graph_json(const Review *review);

@@ -1,13 +1,13 @@
-#include "study/annotation.h"
-
+// Writes a review into its game: see annotate_game in review.h.
 #include <stdio.h>
 
 #include "core/rules.h"
+#include "study/review.h"
 
 enum {
     LAST_MOVE_NAG = 6,      // those from 1 to this say how good a move is
     MAX_SHOWN_SCORE = 9999, // a series that allows mate scores far more
-    VARIATION_MOVES = 10,   // in Losing Chess
+    VARIATION_MOVES = 10,   // where a turn is one move
 };
 
 static const uint8_t NAGS[] = {[MARK_INACCURACY] = 6, [MARK_MISTAKE] = 2, [MARK_BLUNDER] = 4};
@@ -44,7 +44,7 @@ static bool add_evaluation(Game *game, TextId *comment, const ReviewStep *step, 
     return game_append_text(game, comment, word_of(text), error);
 }
 
-static void add_mark(GameNode *node, Mark mark) {
+static void add_mark(GameNode *node, ReviewMark mark) {
     for (int i = 0; i < node->nag_count; i++) {
         if (node->nags[i] > 0 && node->nags[i] <= LAST_MOVE_NAG) {
             return;
@@ -67,7 +67,7 @@ static bool has_line(const Game *game, NodeId parent, const Move *moves, int cou
 }
 
 static bool add_better_line(Game *game, NodeId node, const ReviewStep *step, Error *error) {
-    if (!review_has_better(step) || has_line(game, node, step->best, step->best_turn_length)) {
+    if (has_line(game, node, step->best, review_better_length(step))) {
         return true;
     }
     int length = step->position.rules->has_series ? step->best_turn_length

@@ -15,7 +15,7 @@ static const struct {
     [MARK_BLUNDER] = {"blunder", 0.3},
 };
 
-const char *mark_name(Mark mark) {
+const char *mark_name(ReviewMark mark) {
     return MARKS[mark].name;
 }
 
@@ -78,7 +78,7 @@ size_t review_searches_needed(const Review *review) {
     return count;
 }
 
-// The same moves in another order are the same series.
+// Compares positions, since the same moves in another order are the same series.
 static bool leads_to(Position position, const SearchLine *line, const Position *reached) {
     for (int i = 0; i < line->turn_length; i++) {
         position.rules->play(&position, line->moves[i]);
@@ -113,7 +113,7 @@ bool review_note(Review *review, size_t index, const SearchLine *line, Error *er
     return true;
 }
 
-// A proved win stays one after its own move, though the next search may not see it.
+// A forced win is still one after the winning turn, even if the next search did not see it.
 static void carry_proof(const ReviewStep *step, ReviewStep *next) {
     if (step->follows_best && is_won(step->score) && !score_is_forced(next->score) &&
         (next->best || !next->has_score)) {
@@ -122,7 +122,7 @@ static void carry_proof(const ReviewStep *step, ReviewStep *next) {
     }
 }
 
-// What came of a turn, as a score from before it.
+// The score that a turn led to, from the point of view of the position before it.
 static int score_of_turn(const ReviewStep *step, const ReviewStep *next) {
     int score = review_score_for(next, step->position.side);
     bool is_turn_over = next->position.side != step->position.side;
@@ -134,13 +134,13 @@ static void mark_turn(ReviewStep *step, int played) {
     double loss = chances_expected(rules, step->score) - chances_expected(rules, played);
     step->misses_win = is_won(step->score) && !is_won(played) && !step->follows_best;
     step->mark = step->misses_win ? MARK_INACCURACY : MARK_NONE;
-    for (Mark mark = MARK_INACCURACY; mark <= MARK_BLUNDER; mark++) {
+    for (ReviewMark mark = MARK_INACCURACY; mark <= MARK_BLUNDER; mark++) {
         step->mark = loss >= MARKS[mark].least_loss ? mark : step->mark;
     }
 }
 
-// A position is at least as good as what came of it, and before an only turn no better. A proof
-// yields to no estimate.
+// Backs the next score up. A position is worth at least what the played turn led to, and exactly
+// that if the turn was forced. A forced result is never replaced by a heuristic score.
 static void judge_turn(ReviewStep *step, const ReviewStep *next) {
     if (!next->has_score || step->needs_search) {
         return;
@@ -197,7 +197,7 @@ static bool is_proved_not_to_win(const ReviewStep *step) {
     return after == VERDICT_UNKNOWN ? loses : after != VERDICT_WIN;
 }
 
-// Beside a proved win the engine's estimate says nothing: the move may well win too.
+// After a proved win, a low heuristic score is no ground for a mark, as the move may win too.
 void review_apply_proofs(Review *review) {
     for (ReviewStep *step = review->steps; step + 1 < review->steps + review->count; step++) {
         Verdict after = review_verdict_after(step);

@@ -1,30 +1,34 @@
-// Judges the turns of a game by what each gives away. A turn is a move, or a series.
+// The review of a game: a score for each position, and a mark (?!, ? or ??) for each turn by how
+// far it lowers the mover's expected points. A turn is a move, or a series. Nothing here searches;
+// reviewer.h supplies the engine's lines and the solver's verdicts.
 #pragma once
 
 #include "core/search.h"
+#include "game/game.h"
 #include "losing/proof/goal.h"
 
-typedef enum Mark { MARK_NONE, MARK_INACCURACY, MARK_MISTAKE, MARK_BLUNDER } Mark;
+typedef enum ReviewMark { MARK_NONE, MARK_INACCURACY, MARK_MISTAKE, MARK_BLUNDER } ReviewMark;
 
 // A position where a turn begins or the game ends, and the turn that was played from it.
 typedef struct ReviewStep {
     Position position;
     size_t ply;
-    bool needs_search; // false for an only turn, and once the game is over
+    bool needs_search; // false for a forced turn, once the game is over, and once searched
+    bool is_withheld;  // set by the caller: the position gets no search and no verdict
     bool has_score;
     int score;  // for the side to move; a forced end is MATE_SCORE less the turns until it
-    Move *best; // the engine's turn, and how the game should go on
+    Move *best; // the engine's principal variation
     int best_length;
-    int best_turn_length;
-    bool best_wins; // by force, as the engine saw
-    bool follows_best;
+    int best_turn_length; // the moves of its first turn
+    bool best_wins;       // whether the engine saw a forced win
+    bool follows_best;    // whether the game went on with that turn
     bool misses_win;
-    Mark mark;
-    bool is_unsettled; // the engine doubts the turn, which follows a proved win and may keep it
+    ReviewMark mark;
+    bool is_unsettled; // the engine would mark the turn, but it may keep the proved win before it
     Verdict verdict;   // what the solver or the tables have proved, in Losing Chess
 } ReviewStep;
 
-// All zeros is a Review that may be freed.
+// A zeroed Review may be freed.
 typedef struct Review {
     const History *game;
     ReviewStep *steps; // one more than the game has turns
@@ -41,7 +45,8 @@ size_t review_searches_needed(const Review *review);
 // Takes the engine's line for a step.
 bool review_note(Review *review, size_t index, const SearchLine *line, Error *error);
 
-// Corrects each score by its neighbours', and marks the turns that have a score on both sides.
+// Makes the scores of neighbouring steps consistent, and marks the turns that have a score on both
+// sides.
 void review_conclude(Review *review);
 
 // Takes what is proved of a step of a concluded review, with a move that wins if the step does.
@@ -61,9 +66,10 @@ static inline bool review_throws_win(const ReviewStep *step) {
     return step->verdict == VERDICT_WIN && (after == VERDICT_LOSS || after == VERDICT_DRAW);
 }
 
-// The engine may have chosen a marked turn itself, and seen its fault only afterwards.
-static inline bool review_has_better(const ReviewStep *step) {
-    return step->mark != MARK_NONE && !step->follows_best;
+// The moves of `best` to offer in place of a marked turn. There are none if the engine chose that
+// turn itself, and saw its fault only afterwards.
+static inline int review_better_length(const ReviewStep *step) {
+    return step->mark != MARK_NONE && !step->follows_best ? step->best_turn_length : 0;
 }
 
 static inline int review_score_for(const ReviewStep *step, Color color) {
@@ -76,4 +82,8 @@ static inline int review_turns_to_end(const ReviewStep *step) {
 }
 
 // Such as "blunder"; NULL for MARK_NONE.
-const char *mark_name(Mark mark);
+const char *mark_name(ReviewMark mark);
+
+// Writes a review into its game, as comments, NAGs and variations. It replaces the main line's
+// evaluations and keeps all else, and adds nothing that the game has already.
+bool annotate_game(Game *game, const Review *review, Error *error);

@@ -32,6 +32,18 @@ test('a position is solved from the analysis board, and explored; an ending has 
   await player.sees('Black wins', '.verdict');
 });
 
+test('a capture into the tables is shown as a win, and can be trained', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.page.goto('/solve?fen=8/8/8/8/5k2/8/n7/R7+w');
+  await player.sees('White wins in 1+', '.verdict');
+  await player.sees('By the endgame tables, after the capture.');
+  await player.picture('solve-capture');
+  await player.page.getByRole('link', { name: 'Train this win' }).click();
+  await player.sees('You win in 1+.');
+  await player.type('Rxa2');
+  await player.sees('The tables say that you win.');
+});
+
 test('after a repetition, a search has the last word over the tables', async (t) => {
   const player = await visitor(t, browser, server);
   await player.page.goto('/solve?fen=8/8/8/8/2k5/8/8/R7+w&moves=Ra2+Kc5+Ra1+Kc4+Ra2+Kc5+Ra1');

@@ -1,7 +1,7 @@
 // An input is WebSocket messages, one to a line. A line that begins with a blank comes from a
 // second player, and the game "last" is the latest that was created. The pool has no engines.
 #include "fuzz/fuzz.h"
-#include "server/rooms/rounds.h"
+#include "server/rooms/tick.h"
 #include "server/routes/call.h"
 
 #define CALL(name, arguments) "{\"call\":\"" name "\"," arguments "}\n"
@@ -53,8 +53,7 @@ static void seed_study(void) {
         CALL("unpack", "\"compression\":\"xz\",\"base64\":\"/"
                        "Td6WFoAAATm1rRGAgAhARYAAAB0L+"
                        "WjAQAIMS4gZTMgYjUKAAAAABIMaQ6vPWeMAAEhCWwYxdUftvN9AQAAAAAEWVo=\""),
-        CALL("review", "\"moves\":[\"e3\"],\"findings\":[{\"score\":9,\"moves\":[\"g3\"]},null],"
-                       "\"proofs\":[{\"verdict\":\"win\",\"move\":\"g3\"},{\"verdict\":\"win\"}]"),
+        CALL("review", "\"moves\":[\"e3\",\"b5\"],\"ms\":10"),
         CALL("read_pgn", "\"pgn\":\"1. e4 {a} (1. d4 $1) 2. e5 f6\",\"variant\":\"italian\","
                          "\"language\":\"it\",\"number\":1"),
         CALL("write_pgn", "\"result\":\"1-0\",\"tags\":{\"White\":\"A\"},\"nodes\":[{},"
@@ -100,18 +99,18 @@ static bool answer(Site *site, Visitor *visitor, const char *message, json_t **l
 static bool answer_all(Site *site, const char *text) {
     Visitor visitors[] = {{.watcher = {{"first"}, .send = require_json}},
                           {.watcher = {{"second"}, .send = require_json}}};
-    Rounds rounds = {site->hall};
+    GameTicker ticker = {site->registry};
     json_auto_t *last_game = json_null();
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     bool are_all_accepted = true;
     for (char **line = lines; *line; line++) {
         are_all_accepted &= !**line || answer(site, &visitors[**line == ' '], *line, &last_game);
-        rounds_make(&rounds);
-        REQUIRE(!rounds.is_failing);
+        tick_games(&ticker);
+        REQUIRE(!ticker.is_failing);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(visitors); i++) {
-        hall_leave(site->hall, &visitors[i].watcher);
-        visitor_drop_pending(&visitors[i], site->hall->settings.pool);
+        registry_leave(site->registry, &visitors[i].watcher);
+        visitor_drop_pending(&visitors[i], site->registry->settings.pool);
     }
     return are_all_accepted;
 }
@@ -128,12 +127,12 @@ static void empty_database(void) {
 bool fuzz_read(Bytes input) {
     g_autofree char *text = fuzz_text(input);
     g_random_set_seed(1);
-    HallSettings settings = {database, .seed = 1, .has_manual_clock = true};
+    RegistrySettings settings = {database, .seed = 1, .has_manual_clock = true};
     Site site = {NULL};
     REQUIRE_SUCCESS((settings.pool = pool_start(&(PoolSettings){0}, &error)) &&
-                    (site.hall = hall_open(&settings, &error)));
+                    (site.registry = registry_open(&settings, &error)));
     bool is_accepted = answer_all(&site, text);
-    hall_close(site.hall);
+    registry_close(site.registry);
     pool_free(settings.pool);
     REQUIRE(database_failures(database) == 0);
     empty_database();

@@ -217,37 +217,19 @@ test('when the disk is full a move is refused, and those before it are kept', as
   await roomy.stop();
 });
 
-test('a review marks a last move that draws by rule, and checks its findings', async () => {
-  const client = await connect(server);
-  const line = { fen: '8/8/8/8/p7/8/1P6/7K w - - 99 90', moves: ['Kg1'] };
-  const review = (...findings) => client.ask('review', { ...line, findings });
-  const markAt = async (score) =>
-    (await review({ score, moves: ['b3'] }, { score: -score, moves: ['a3'] })).result.turns[0].mark;
-  const marks = [];
-  for (const score of [70, 90, 180, 290]) marks.push(await markAt(score));
-  assert.deepEqual(marks, [null, 'inaccuracy', 'mistake', 'blunder']);
-  assert.equal((await review(null, null)).result.turns[0].mark, null);
-  assert.match((await review(null)).error, /findings: expected 2/);
-  assert.match((await review({ moves: ['b5'] }, null)).error, /findings: b5/);
-  assert.match((await review({ moves: ['b3', 'axb3'] }, null)).error, /one turn/);
-
-  const findings = [
-    { score: 290, moves: ['b3'] },
-    { score: 290, moves: ['a3'] },
-  ];
-  const proved = (...proofs) => client.ask('review', { ...line, findings, proofs });
-  const judgedAs = async (verdict) => {
-    const { mark, throws_win } = (await proved({ verdict: 'win', move: 'b3' }, { verdict })).result
-      .turns[0];
-    return [mark, throws_win];
-  };
-  assert.deepEqual(await judgedAs('draw'), ['blunder', true]);
-  assert.deepEqual(await judgedAs('unknown'), [null, false]);
-  assert.deepEqual(await judgedAs('loss'), [null, false]);
-  assert.match((await proved(null)).error, /proofs: expected as many/);
-  assert.match((await proved({ verdict: 'won' }, null)).error, /proofs: verdict: expected one of/);
-  assert.match((await proved({ verdict: 'win', move: 'b5' }, null)).error, /proofs: move: /);
-  client.socket.close();
+test('each variant says what it offers', async () => {
+  const { variants } = await post(server, 'hello');
+  const offers = variants.map((each) => [
+    each.name,
+    ['engine', 'chances', 'solver', 'tables', 'mate_finder'].filter((name) => each[name]).join(' '),
+    each.puzzles,
+  ]);
+  assert.deepEqual(offers, [
+    ['losing', 'engine chances solver tables', 'win'],
+    ['tremendous', 'engine mate_finder', 'mate'],
+    ['italian', 'engine mate_finder', 'mate'],
+    ['scottish', 'engine mate_finder', 'mate'],
+  ]);
 });
 
 test('a client that offers HTTP/2 is served over HTTP/1.1', async () => {

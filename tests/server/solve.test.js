@@ -140,3 +140,24 @@ test('tables value every move at the clock, and a damaged one is named', async (
   assert.match((await client.ask('look_up', { fen: '8/8/8/8/2k5/8/8/Q7 w' })).error, /KvQ\.table/);
   assert.match(run(['serve', '--port=0', '--tables=nowhere']).stderr, /nowhere has no full set/);
 });
+
+test('with one man more than the tables hold, a capture into them has a verdict', async (t) => {
+  const dir = join(scratch, 'whole-two-men');
+  answer('tables', 'build', '--men', '2', '--dir', dir);
+  const endings = await startServer({ args: [`--tables=${dir}`] });
+  t.after(() => endings.stop());
+  const client = await connect(endings);
+  // Rxa2 leaves a rook against a king, which wins; with Black to move, nothing can be captured.
+  const board = '8/8/8/8/5k2/8/n7/R7';
+  const { moves, ...position } = await client.call('look_up', { fen: `${board} w` });
+  const { verdict, wins_in, needs_tables, proof_nodes, table } = position;
+  assert.deepEqual(
+    [verdict, wins_in, needs_tables, proof_nodes, table],
+    ['win', 1, true, null, null],
+  );
+  assert.deepEqual(
+    moves.map((move) => [move.san, move.verdict, move.needs_tables]),
+    [['Rxa2', 'win', true]],
+  );
+  assert.equal((await client.call('look_up', { fen: `${board} b` })).verdict, 'unknown');
+});

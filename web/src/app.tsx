@@ -2,9 +2,9 @@ import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { AnalysisPage } from './analysis/page';
 import { link, session } from './api/connection';
-import { Announcer } from './common/announcer';
 import { visits } from './common/router';
-import { useStore } from './common/store';
+import { useStore } from './common/storage';
+import { Announcer } from './common/widgets';
 import { EditorPage } from './editor/page';
 import { GamePage } from './game/page';
 import { HistoryPage } from './history/page';
@@ -20,7 +20,7 @@ interface Section {
   Page: (props: { rest: string }) => JSX.Element;
 }
 
-// The server must know these paths too: see app/server/routes/assets.c.
+// The server must know these paths too: see app/server/routes/http.c.
 const SECTIONS: Section[] = [
   { path: '', label: 'Play', Page: HomePage },
   { path: 'puzzles', label: 'Puzzles', Page: PuzzlesPage },

@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { prefer, preferences } from './common/preferences';
-import type { Preferences } from './common/preferences';
-import { useStore } from './common/store';
+import { prefer, preferences, useStore } from './common/storage';
+import type { Preferences } from './common/storage';
 import { Choice, Switch } from './common/widgets';
 
 export function Settings(): JSX.Element {

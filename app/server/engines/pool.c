@@ -1,185 +1,56 @@
+// A thread pool with a FIFO queue for each kind of job. A free thread takes the first kind, in
+// order of priority, that is within its quota of threads. The quotas leave threads for the moves of
+// games. A review runs in slices, and goes to the back of its queue after each.
+//
+// A job is in exactly one list at a time: its `waiting` queue, or `started`. An engine's thread
+// only leaves reports on it. The network loop delivers them, and is alone in freeing jobs.
 #include "server/engines/pool.h"
 
-#include <glib.h>
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "engine/engine.h"
-#include "io/diagnostics.h"
-#include "io/position_json.h"
-#include "server/engines/archive.h"
-#include "server/engines/inquiry.h"
+enum { MAX_WAITING_REVIEWS = 16 }; // each holds an engine's hash table while it waits
 
-#define PROGRESS_INTERVAL (100 * MILLISECOND)
-
-enum { SOLVER_HASH_FACTOR = 8 };
-
-struct Job {
-    Pool *pool;
-    Order order; // with `news` NULL once cancelled
-    History history;
-    Microseconds ordered;
-    Microseconds last_progress;
-    Stop stop;
-    Error failure;
-    json_t *report; // not yet delivered; this and the next are guarded by the pool's lock
+struct PoolJob {
+    EngineJob work; // first, so that its progress leads back here
+    EnginePool *pool;
+    JobCallback *callback; // NULL once cancelled
+    void *owner;
+    // The pool's lock guards the rest.
+    uint64_t ticket; // its place in the order of arrival at the queues
+    json_t *report;  // not yet delivered
     bool is_done;
 };
 
-struct Pool {
+struct EnginePool {
     PoolSettings settings;
     pthread_mutex_t lock;
     pthread_cond_t has_work;
     GQueue waiting[JOB_KINDS];
-    GQueue started;
+    GQueue started; // running, or done and not yet delivered
     int running[JOB_KINDS];
+    uint64_t tickets;
     bool is_stopping;
     int thread_count;
     pthread_t threads[MAX_THREADS];
 };
 
 static void job_free(void *context) {
-    Job *job = context;
-    history_free(&job->history);
+    PoolJob *job = context;
+    engine_job_clear(&job->work);
     json_decref(job->report);
     g_free(job);
 }
 
-static json_t *describe(Job *job, const SearchReport *report) {
-    json_t *described = report_json(&job->history.position, report);
-    for (int i = 0; i < report->line_count; i++) {
-        const SearchLine *line = &report->lines[i];
-        json_object_set_new(
-            json_array_get(json_object_get(described, "lines"), (size_t)i), "san",
-            san_line_json(job->history.position, line->moves, line->length, &job->failure));
-    }
-    return described;
-}
-
-static void post(Job *job, json_t *report, bool is_final) {
-    Pool *pool = job->pool;
-    pthread_mutex_lock(&pool->lock);
-    json_decref(job->report);
-    job->report = report;
-    job->is_done = is_final;
-    pool->running[job->order.kind] -= is_final;
-    pthread_mutex_unlock(&pool->lock);
-    pool->settings.wake(pool->settings.context);
-}
-
-static void post_progress(void *context, const SearchReport *report) {
-    Job *job = context;
-    if (clock_now() - job->last_progress >= PROGRESS_INTERVAL) {
-        job->last_progress = clock_now();
-        post(job, describe(job, report), false);
-    }
-}
-
-static void limit_time(Job *job) {
-    Microseconds now = clock_now();
-    timing_limit_to(&job->stop, now, job->order.time);
-    PlayerClock clock = job->order.clock;
-    if (clock.remaining > 0) {
-        clock.remaining -= now - job->ordered;
-        timing_share_clock(&job->stop, now, &clock, job->history.position.rules);
-    }
-}
-
-// What one player's search learnt must not change another's, so each begins afresh.
-static json_t *search(Job *job, ProofSet known) {
-    const PoolSettings *settings = &job->pool->settings;
-    const Order *order = &job->order;
-    job->last_progress = clock_now() - PROGRESS_INTERVAL / 2;
-    EngineTask task = {
-        .request = {.history = &job->history,
-                    .lines = order->lines,
-                    .nodes = settings->nodes,
-                    .seed = order->seed,
-                    .stop = &job->stop,
-                    .progress = order->kind == JOB_ANALYSIS ? post_progress : NULL,
-                    .context = job},
-        .oracle = oracle_of(settings->tablebase, known),
-        .hash_mb = settings->hash_mb,
-        .level = order->level,
-        .saves_time = order->kind == JOB_MOVE,
-        .varies_opening = order->kind == JOB_MOVE,
-        .opening_seed = order->seed,
-    };
-    Engine *engine = engine_new(&job->failure);
-    const SearchReport *report = engine ? engine_search(engine, &task, &job->failure) : NULL;
-    if (report && report->warning.message[0]) {
-        print_warning("%s", report->warning.message);
-    }
-    json_t *described = report ? describe(job, report) : NULL;
-    engine_free(engine);
-    return described;
-}
-
-// Only the built-in proofs are lent, for the same reason.
-static void run_engine(Job *job) {
-    bool uses_proofs =
-        job->order.level == MAX_LEVEL && capabilities_of(job->history.position.rules)->has_solver;
-    Loan loan = {0};
-    bool is_ready =
-        !uses_proofs || archive_lend_small(job->pool->settings.archive, &loan, &job->failure);
-    post(job, is_ready ? search(job, loan_known(&loan)) : NULL, true);
-    loan_give_back(&loan);
-}
-
-static void run_mate_finder(Job *job) {
-    const Position *position = &job->history.position;
-    MateRequest request = {.position = position,
-                           .wants_shortest = true,
-                           .nodes = job->pool->settings.nodes,
-                           .stop = &job->stop};
-    MateAnswer answer;
-    json_t *san =
-        mate_find(&request, &answer, &job->failure)
-            ? san_line_json(*position, answer.line.moves, answer.line.length, &job->failure)
-            : NULL;
-    json_t *report = san ? mate_json(&answer) : NULL;
-    if (report) {
-        json_object_set_new(report, "san", san);
-    }
-    post(job, report, true);
-}
-
-static void post_standings(void *job, json_t *report) {
-    post(job, report, false);
-}
-
-static void run_inquiry(Job *job) {
-    const PoolSettings *settings = &job->pool->settings;
-    Inquiry inquiry = {.history = &job->history,
-                       .archive = settings->archive,
-                       .tablebase = settings->tablebase,
-                       .hash_mb = SOLVER_HASH_FACTOR * settings->hash_mb,
-                       .nodes = settings->nodes,
-                       .stop = &job->stop,
-                       .progress = post_standings,
-                       .context = job};
-    bool solves = job->order.kind == JOB_SOLVE;
-    post(job, (solves ? inquiry_solve : inquiry_look_up)(&inquiry, &job->failure), true);
-}
-
-static void run(Job *job) {
-    static void (*const RUNNERS[JOB_KINDS])(Job * job) = {
-        [JOB_MOVE] = run_engine,      [JOB_DRAW_OFFER] = run_engine, [JOB_LOOK_UP] = run_inquiry,
-        [JOB_MATE] = run_mate_finder, [JOB_ANALYSIS] = run_engine,   [JOB_SOLVE] = run_inquiry,
-    };
-    if (job->pool->settings.nodes == 0) {
-        limit_time(job);
-    }
-    RUNNERS[job->order.kind](job);
-}
-
-// Searches for study share half of the threads. Solving gets a quarter at most, as do look-ups.
-static bool may_start(const Pool *pool, JobKind kind) {
+// Mate searches, analyses, solving and reviews share half of the threads. Solving gets a quarter at
+// most, as do look-ups.
+static bool is_within_quota(const EnginePool *pool, JobKind kind) {
     const int *running = pool->running;
     int threads = pool->settings.threads;
     bool is_within_half =
-        running[JOB_MATE] + running[JOB_ANALYSIS] + running[JOB_SOLVE] < (threads + 1) / 2;
+        running[JOB_MATE] + running[JOB_ANALYSIS] + running[JOB_SOLVE] + running[JOB_REVIEW] <
+        (threads + 1) / 2;
     bool is_within_quarter = running[kind] < (threads + 3) / 4;
     switch (kind) {
     case JOB_MOVE:
@@ -194,42 +65,92 @@ static bool may_start(const Pool *pool, JobKind kind) {
     }
 }
 
-// NULL when the pool is stopping.
-static Job *take_job(Pool *pool) {
+// A review takes turns with analyses and solving in order of arrival, so that neither starves.
+static bool overtakes(const PoolJob *job, const PoolJob *other) {
+    return job->work.request.kind == JOB_REVIEW && other->work.request.kind >= JOB_ANALYSIS &&
+           job->ticket < other->ticket;
+}
+
+// This and the next need the lock.
+static PoolJob *choose_job(EnginePool *pool) {
+    PoolJob *chosen = NULL;
+    for (JobKind kind = JOB_MOVE; kind < JOB_KINDS; kind++) {
+        PoolJob *first =
+            is_within_quota(pool, kind) ? g_queue_peek_head(&pool->waiting[kind]) : NULL;
+        if (first && (!chosen || overtakes(first, chosen))) {
+            chosen = first;
+        }
+    }
+    return chosen;
+}
+
+static void enqueue(EnginePool *pool, PoolJob *job) {
+    job->ticket = pool->tickets++;
+    g_queue_push_tail(&pool->waiting[job->work.request.kind], job);
+    pthread_cond_signal(&pool->has_work);
+}
+
+// Waits for a job. NULL when the pool is stopping.
+static PoolJob *take_job(EnginePool *pool) {
     pthread_mutex_lock(&pool->lock);
-    Job *job = NULL;
-    while (!pool->is_stopping && !job) {
-        for (JobKind kind = JOB_MOVE; kind < JOB_KINDS && !job; kind++) {
-            job = may_start(pool, kind) ? g_queue_pop_head(&pool->waiting[kind]) : NULL;
-        }
-        if (job) {
-            pool->running[job->order.kind]++;
-            g_queue_push_tail(&pool->started, job);
-        } else {
-            pthread_cond_wait(&pool->has_work, &pool->lock);
-        }
+    PoolJob *job = NULL;
+    while (!pool->is_stopping && !(job = choose_job(pool))) {
+        pthread_cond_wait(&pool->has_work, &pool->lock);
+    }
+    if (job) {
+        JobKind kind = job->work.request.kind;
+        pool->running[kind]++;
+        g_queue_push_tail(&pool->started, g_queue_pop_head(&pool->waiting[kind]));
     }
     pthread_mutex_unlock(&pool->lock);
     return job;
 }
 
-static void *work(void *context) {
+// A newer report replaces one that has not been delivered.
+static void post_progress(EngineJob *work, json_t *report) {
+    PoolJob *job = (PoolJob *)work;
+    EnginePool *pool = job->pool;
+    pthread_mutex_lock(&pool->lock);
+    json_decref(job->report);
+    job->report = report;
+    pthread_mutex_unlock(&pool->lock);
+    pool->settings.wake(pool->settings.context);
+}
+
+static void finish_or_requeue(EnginePool *pool, PoolJob *job, bool is_finished, json_t *result) {
+    pthread_mutex_lock(&pool->lock);
+    pool->running[job->work.request.kind]--;
+    job->is_done = is_finished || job->work.stop.requested;
+    if (job->is_done) {
+        json_decref(job->report);
+        job->report = result;
+    } else {
+        g_queue_remove(&pool->started, job);
+        enqueue(pool, job);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    pool->settings.wake(pool->settings.context);
+}
+
+static void *run_jobs(void *pool) {
     // On Linux a priority is the thread's own. The network loop keeps the higher one.
     enum { LOWEST_PRIORITY = 19 };
     setpriority(PRIO_PROCESS, (id_t)gettid(), LOWEST_PRIORITY);
-    for (Job *job = take_job(context); job; job = take_job(context)) {
-        run(job);
+    for (PoolJob *job = take_job(pool); job; job = take_job(pool)) {
+        json_t *result = NULL;
+        bool is_finished = engine_job_run(&job->work, &result);
+        finish_or_requeue(pool, job, is_finished, result);
     }
     return NULL;
 }
 
-Pool *pool_start(const PoolSettings *settings, Error *error) {
-    Pool *pool = g_new0(Pool, 1);
+EnginePool *pool_start(const PoolSettings *settings, Error *error) {
+    EnginePool *pool = g_new0(EnginePool, 1);
     pool->settings = *settings;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->has_work, NULL);
     for (; pool->thread_count < settings->threads; pool->thread_count++) {
-        int failure = pthread_create(&pool->threads[pool->thread_count], NULL, work, pool);
+        int failure = pthread_create(&pool->threads[pool->thread_count], NULL, run_jobs, pool);
         if (failure) {
             error_set(error, "cannot start %d engines: %s", settings->threads, g_strerror(failure));
             pool_halt(pool);
@@ -240,11 +161,11 @@ Pool *pool_start(const PoolSettings *settings, Error *error) {
     return pool;
 }
 
-void pool_halt(Pool *pool) {
+void pool_halt(EnginePool *pool) {
     pthread_mutex_lock(&pool->lock);
     pool->is_stopping = true;
     for (GList *link = pool->started.head; link; link = link->next) {
-        ((Job *)link->data)->stop.requested = true;
+        ((PoolJob *)link->data)->work.stop.requested = true;
     }
     pthread_cond_broadcast(&pool->has_work);
     pthread_mutex_unlock(&pool->lock);
@@ -253,7 +174,7 @@ void pool_halt(Pool *pool) {
     }
 }
 
-void pool_free(Pool *pool) {
+void pool_free(EnginePool *pool) {
     for (JobKind kind = JOB_MOVE; kind < JOB_KINDS; kind++) {
         g_queue_clear_full(&pool->waiting[kind], job_free);
     }
@@ -263,78 +184,83 @@ void pool_free(Pool *pool) {
     g_free(pool);
 }
 
-static bool enqueue(Pool *pool, Job *job, Error *error) {
+static bool admit(EnginePool *pool, PoolJob *job, Error *error) {
+    static const guint MAX_WAITING[JOB_KINDS] = {
+        [JOB_MOVE] = G_MAXUINT,
+        [JOB_DRAW_OFFER] = G_MAXUINT,
+        [JOB_LOOK_UP] = MAX_WAITING_JOBS,
+        [JOB_MATE] = MAX_WAITING_JOBS,
+        [JOB_ANALYSIS] = MAX_WAITING_JOBS,
+        [JOB_SOLVE] = MAX_WAITING_SOLVES,
+        [JOB_REVIEW] = MAX_WAITING_REVIEWS,
+    };
+    JobKind kind = job->work.request.kind;
     pthread_mutex_lock(&pool->lock);
-    JobKind kind = job->order.kind;
-    GQueue *queue = &pool->waiting[kind];
-    bool has_room = kind == JOB_MOVE || kind == JOB_DRAW_OFFER ||
-                    queue->length < (kind == JOB_SOLVE ? MAX_WAITING_SOLVES : MAX_WAITING_JOBS);
+    bool has_room = pool->waiting[kind].length < MAX_WAITING[kind];
     if (has_room) {
-        g_queue_push_tail(queue, job);
-        pthread_cond_signal(&pool->has_work);
+        enqueue(pool, job);
     }
     pthread_mutex_unlock(&pool->lock);
     return has_room || FAIL(error, "the engines are busy; try again soon");
 }
 
-Job *pool_order(Pool *pool, const Order *order, Error *error) {
-    Job *job = g_new0(Job, 1);
+PoolJob *pool_submit(EnginePool *pool, const JobRequest *request, JobCallback *callback,
+                     void *owner, Error *error) {
+    PoolJob *job = g_new0(PoolJob, 1);
+    job->work.report_progress = post_progress;
     job->pool = pool;
-    job->order = *order;
-    job->ordered = clock_now();
-    stop_reset(&job->stop);
-    if (history_copy(&job->history, order->history, error) && enqueue(pool, job, error)) {
+    job->callback = callback;
+    job->owner = owner;
+    if (engine_job_init(&job->work, &pool->settings.resources, request, error) &&
+        admit(pool, job, error)) {
         return job;
     }
     job_free(job);
     return NULL;
 }
 
-void pool_cancel(Pool *pool, Job *job) {
+void pool_cancel(EnginePool *pool, PoolJob *job) {
     if (!job) {
         return;
     }
-    job->order.news = NULL;
-    job->stop.requested = true;
+    job->callback = NULL;
+    job->work.stop.requested = true;
     pthread_mutex_lock(&pool->lock);
-    bool was_waiting = g_queue_remove(&pool->waiting[job->order.kind], job);
+    bool was_waiting = g_queue_remove(&pool->waiting[job->work.request.kind], job);
     pthread_mutex_unlock(&pool->lock);
     if (was_waiting) {
         job_free(job);
     }
 }
 
-typedef struct News {
-    Job *job;
-    json_t *report;
-    bool is_final;
-} News;
-
-static News take_news(Pool *pool) {
-    News news = {NULL};
-    pthread_mutex_lock(&pool->lock);
-    for (GList *link = pool->started.head; link && !news.job; link = link->next) {
-        Job *job = link->data;
+static PoolJob *first_with_report(const GQueue *jobs) {
+    for (const GList *link = jobs->head; link; link = link->next) {
+        PoolJob *job = link->data;
         if (job->report || job->is_done) {
-            news = (News){job, g_steal_pointer(&job->report), job->is_done};
+            return job;
         }
     }
-    if (news.is_final) {
-        g_queue_remove(&pool->started, news.job);
-    }
-    pthread_mutex_unlock(&pool->lock);
-    return news;
+    return NULL;
 }
 
-void pool_deliver(Pool *pool) {
-    for (News news = take_news(pool); news.job; news = take_news(pool)) {
-        const Order *order = &news.job->order;
-        if (order->news) {
-            order->news(order->owner, news.report, news.is_final, &news.job->failure);
-        }
-        json_decref(news.report);
-        if (news.is_final) {
-            job_free(news.job);
-        }
+// The callback runs without the lock, as it may submit or cancel jobs.
+static bool deliver_one(EnginePool *pool) {
+    pthread_mutex_lock(&pool->lock);
+    PoolJob *job = first_with_report(&pool->started);
+    job = job ? job : first_with_report(&pool->waiting[JOB_REVIEW]);
+    json_auto_t *report = job ? g_steal_pointer(&job->report) : NULL;
+    bool is_final = job && job->is_done && g_queue_remove(&pool->started, job);
+    pthread_mutex_unlock(&pool->lock);
+    if (job && job->callback) {
+        job->callback(job->owner, report, is_final, &job->work.failure);
+    }
+    if (is_final) {
+        job_free(job);
+    }
+    return job != NULL;
+}
+
+void pool_deliver(EnginePool *pool) {
+    while (deliver_one(pool)) {
     }
 }

@@ -2,9 +2,8 @@
 
 #include "notation/coordinates.h"
 #include "notation/move_reader.h"
-#include "server/rooms/change.h"
-#include "server/rooms/clocks.h"
-#include "server/rooms/offers.h"
+#include "server/rooms/commit.h"
+#include "server/rooms/seating.h"
 
 bool room_seat_of(const Room *room, const PlayerId *player, Color *color, Error *error) {
     Color side = room->history.position.side;
@@ -14,22 +13,23 @@ bool room_seat_of(const Room *room, const PlayerId *player, Color *color, Error 
 }
 
 static bool finish(Room *room, Result result, const char *reason, Error *error) {
-    Change change = {clocks_read(room, 0)};
+    GameChange change = {clocks_read(room, 0)};
     record_finish(&change.record, result, reason);
-    return room_change(room, &change, error);
+    return room_commit(room, &change, error);
 }
 
 bool room_check_flag(Room *room, Error *error) {
-    if (!clocks_have_fallen(room)) {
+    const Position *position = &room->history.position;
+    if (room->record.turn_started == STOPPED || clocks_left(room, position->side) > 0) {
         return true;
     }
-    const Position *position = &room->history.position;
     Color winner = opponent_of(position->side);
     bool could_win = position_can_win(position, (Outcome){RESULT_NONE}, winner);
     return finish(room, could_win ? win_for(winner) : RESULT_DRAW, "time", error);
 }
 
-bool room_require_play(Room *room, Error *error) {
+// Fails unless the game is being played. A fallen flag ends it first.
+static bool room_require_play(Room *room, Error *error) {
     if (!room_check_flag(room, error)) {
         return false;
     }
@@ -39,19 +39,19 @@ bool room_require_play(Room *room, Error *error) {
     return room->record.status == STATUS_PLAYING || FAIL(error, "the game is over");
 }
 
-// A turn, tried on a copy of the game.
-typedef struct Trial {
+// A turn is validated by playing it on a copy of the game.
+typedef struct TurnTrial {
     History history;
     Color side;
     GString *moves;
     Outcome outcome;
-} Trial;
+} TurnTrial;
 
-static bool trial_is_complete(const Trial *trial) {
+static bool trial_is_complete(const TurnTrial *trial) {
     return trial->outcome.result != RESULT_NONE || trial->history.position.side != trial->side;
 }
 
-static bool try_move(Trial *trial, const char *text, Error *error) {
+static bool try_move(TurnTrial *trial, const char *text, Error *error) {
     Move move = {0};
     if (trial_is_complete(trial)) {
         return FAIL(error, "%.40s: the turn had already ended", text);
@@ -70,7 +70,7 @@ static bool try_move(Trial *trial, const char *text, Error *error) {
 }
 
 // A draw can come before the end of a series. The engine's further moves are then dropped.
-static bool try_turn(Trial *trial, const json_t *moves, bool is_engine, Error *error) {
+static bool try_turn(TurnTrial *trial, const json_t *moves, bool is_engine, Error *error) {
     for (size_t i = 0; i < json_array_size(moves) && !(is_engine && trial_is_complete(trial));
          i++) {
         if (!try_move(trial, json_string_value(json_array_get(moves, i)), error)) {
@@ -81,17 +81,28 @@ static bool try_turn(Trial *trial, const json_t *moves, bool is_engine, Error *e
                                             position_moves_left(&trial->history.position));
 }
 
-static bool commit_turn(Room *room, const Trial *trial, Error *error) {
-    Change change = {clocks_read(room, room->turns->len + 1), &trial->history.position};
+// Gives the side to move, in a changed record, its time for a turn of `moves` moves.
+static void clocks_credit(const Room *room, GameRecord *changed, size_t moves) {
+    int64_t *clock = &changed->clocks_ms[room->history.position.side];
+    if (changed->days > 0) {
+        *clock = changed->initial_ms;
+    } else if (room->record.turn_started != STOPPED) {
+        *clock += changed->increment_ms * (int64_t)moves;
+    }
+}
+
+static bool play_validated_turn(Room *room, const TurnTrial *trial, Error *error) {
+    GameChange change = {clocks_read(room, room->turns->len + 1), &trial->history.position};
     clocks_credit(room, &change.record, trial->history.count - room->history.count);
-    offers_lapse(&change.record, trial->side);
+    // A move ends every offer but the mover's own offer of a draw.
+    change.record.offers &= offer_bit(OFFER_DRAW, trial->side);
     if (trial->outcome.result != RESULT_NONE) {
         record_finish(&change.record, trial->outcome.result, reason_name(trial->outcome.reason));
     }
     StoredTurn turn = {(int64_t)room->history.count, trial->moves->str,
                        change.record.clocks_ms[trial->side]};
     change.added = &turn;
-    return room_change(room, &change, error);
+    return room_commit(room, &change, error);
 }
 
 bool room_move(Room *room, Color color, size_t ply, const json_t *moves, Error *error) {
@@ -106,10 +117,10 @@ bool room_move(Room *room, Color color, size_t ply, const json_t *moves, Error *
         return FAIL(error, "it is not your turn");
     }
     g_autoptr(GString) text = g_string_new("");
-    Trial trial = {.side = color, .moves = text};
+    TurnTrial trial = {.side = color, .moves = text};
     bool is_played = history_copy(&trial.history, &room->history, error) &&
                      try_turn(&trial, moves, record_awaits_engine(&room->record), error) &&
-                     commit_turn(room, &trial, error);
+                     play_validated_turn(room, &trial, error);
     history_free(&trial.history);
     return is_played;
 }
@@ -126,4 +137,79 @@ bool room_abort(Room *room, Error *error) {
     return room->turns->len < FREE_TURNS
                ? finish(room, RESULT_NONE, "aborted", error)
                : FAIL(error, "both sides have moved, so it is too late to abort");
+}
+
+// The index of a side's last turn, or -1.
+static int last_turn_of(const Room *room, Color color) {
+    int index = (int)room->turns->len - 1;
+    while (index >= 0 && g_array_index(room->turns, RoomTurn, index).side != color) {
+        index--;
+    }
+    return index;
+}
+
+// A take-back returns no time to a real-time clock.
+static bool take_back(Room *room, Color asker, Error *error) {
+    int index = last_turn_of(room, asker);
+    RoomTurn first_removed = g_array_index(room->turns, RoomTurn, index);
+    History earlier = {0};
+    bool is_done = history_copy(&earlier, &room->history, error);
+    if (is_done) {
+        history_truncate(&earlier, first_removed.ply);
+        GameChange change = {clocks_read(room, (size_t)index), &earlier.position,
+                             .removed = &first_removed};
+        change.record.offers = 0;
+        is_done = room_commit(room, &change, error);
+    }
+    history_free(&earlier);
+    return is_done;
+}
+
+static bool grant(Room *room, Color asker, OfferKind kind, Error *error) {
+    if (kind == OFFER_DRAW) {
+        return finish(room, RESULT_DRAW, "agreement", error);
+    }
+    return kind == OFFER_TAKEBACK ? take_back(room, asker, error) : room_rematch(room, error);
+}
+
+static bool require_rematch_possible(const GameRecord *record, Error *error) {
+    if (record->status != STATUS_OVER || !record->players[WHITE].text[0] ||
+        !record->players[BLACK].text[0]) {
+        return FAIL(error, "a rematch follows a finished game between two players");
+    }
+    return !record->rematch.text[0] || FAIL(error, "the rematch has begun already");
+}
+
+bool room_offer(Room *room, Color color, OfferKind kind, Error *error) {
+    const GameRecord *record = &room->record;
+    if (kind == OFFER_REMATCH ? !require_rematch_possible(record, error)
+                              : !room_require_play(room, error)) {
+        return false;
+    }
+    if (record->offers & offer_bit(kind, opponent_of(color))) {
+        return grant(room, opponent_of(color), kind, error);
+    }
+    bool has_both_seats = record_seats(record, opponent_of(color), &record->players[color]);
+    Color asker = has_both_seats ? opponent_of(color) : color;
+    if (kind == OFFER_TAKEBACK && last_turn_of(room, asker) < 0) {
+        return FAIL(error, "there is no move of yours to take back");
+    }
+    if (record->level > 0 && kind == OFFER_DRAW &&
+        (!computer_considers_draw(room) || room->has_declined_draw)) {
+        return FAIL(error, "the engine plays on");
+    }
+    if ((record->level > 0 && kind != OFFER_DRAW) || has_both_seats) {
+        return grant(room, asker, kind, error);
+    }
+    GameChange change = {*record};
+    change.record.offers |= offer_bit(kind, color);
+    return change.record.offers != record->offers ? room_commit(room, &change, error)
+                                                  : FAIL(error, "you have offered that already");
+}
+
+bool room_decline(Room *room, OfferKind kind, Error *error) {
+    GameChange change = {room->record};
+    change.record.offers &= ~offer_bits(kind);
+    return change.record.offers != room->record.offers ? room_commit(room, &change, error)
+                                                       : FAIL(error, "there is no such offer");
 }

@@ -1,9 +1,9 @@
 #include "server/rooms/seating.h"
 
 #include "engine/engine.h"
-#include "server/rooms/change.h"
+#include "server/rooms/commit.h"
 
-static bool require_free_hands(Database *database, const PlayerId *player, Error *error) {
+static bool check_open_game_limit(Database *database, const PlayerId *player, Error *error) {
     if (strcmp(player->text, ENGINE_ID) == 0) {
         return true;
     }
@@ -16,7 +16,7 @@ static bool require_free_hands(Database *database, const PlayerId *player, Error
 static bool seat(Database *database, GameRecord *record, Color color, const PlayerId *player,
                  Error *error) {
     json_auto_t *profile = player_profile(database, player, error);
-    if (!profile || !require_free_hands(database, player, error)) {
+    if (!profile || !check_open_game_limit(database, player, error)) {
         return false;
     }
     const char *name = json_string_value(json_object_get(profile, "name"));
@@ -25,7 +25,7 @@ static bool seat(Database *database, GameRecord *record, Color color, const Play
     return true;
 }
 
-// Makes the record that of a new game from `start`, whose settings and seats are filled in.
+// Turns a record whose settings and seats are filled in into that of a new game from `start`.
 static void begin(GameRecord *record, const Position *start) {
     bool is_full = record->players[WHITE].text[0] && record->players[BLACK].text[0];
     secret_text(record->id.text, GAME_ID_LENGTH);
@@ -70,8 +70,8 @@ static GameRecord record_of(const Challenge *challenge) {
     return record;
 }
 
-Room *hall_create(Hall *hall, const Challenge *challenge, Error *error) {
-    Database *database = hall->settings.database;
+Room *registry_create(GameRegistry *registry, const Challenge *challenge, Error *error) {
+    Database *database = registry->settings.database;
     GameRecord record = record_of(challenge);
     if (!start_is_playable(&challenge->start, challenge->ten_series, error) ||
         !seat(database, &record, challenge->color, &challenge->player, error) ||
@@ -80,7 +80,8 @@ Room *hall_create(Hall *hall, const Challenge *challenge, Error *error) {
         return NULL;
     }
     begin(&record, &challenge->start);
-    return games_save(database, &record, false, error) ? hall_add(hall, &record, error) : NULL;
+    return games_save(database, &record, false, error) ? registry_add(registry, &record, error)
+                                                       : NULL;
 }
 
 bool room_join(Room *room, const PlayerId *player, Error *error) {
@@ -90,25 +91,26 @@ bool room_join(Room *room, const PlayerId *player, Error *error) {
     if (room->record.status != STATUS_WAITING) {
         return FAIL(error, "this game has no free seat");
     }
-    Change change = {room->record};
+    GameChange change = {room->record};
     change.record.status = STATUS_PLAYING;
     Color free_color = room->record.players[WHITE].text[0] ? BLACK : WHITE;
-    return seat(room->hall->settings.database, &change.record, free_color, player, error) &&
-           room_change(room, &change, error);
+    return seat(room->registry->settings.database, &change.record, free_color, player, error) &&
+           room_commit(room, &change, error);
 }
 
 bool room_rematch(Room *room, Error *error) {
-    GameRecord sequel = room->record;
+    GameRecord rematch = room->record;
     for (Color color = WHITE; color <= BLACK; color++) {
-        sequel.players[color] = room->record.players[opponent_of(color)];
-        g_strlcpy(sequel.names[color], room->record.names[opponent_of(color)], NAME_SIZE);
-        if (!require_free_hands(room->hall->settings.database, &sequel.players[color], error)) {
+        rematch.players[color] = room->record.players[opponent_of(color)];
+        g_strlcpy(rematch.names[color], room->record.names[opponent_of(color)], NAME_SIZE);
+        if (!check_open_game_limit(room->registry->settings.database, &rematch.players[color],
+                                   error)) {
             return false;
         }
     }
-    begin(&sequel, &room->history.start);
-    Change change = {room->record, .sequel = &sequel};
+    begin(&rematch, &room->history.start);
+    GameChange change = {room->record, .rematch = &rematch};
     change.record.offers = 0;
-    change.record.rematch = sequel.id;
-    return room_change(room, &change, error) && hall_add(room->hall, &sequel, error);
+    change.record.rematch = rematch.id;
+    return room_commit(room, &change, error) && registry_add(room->registry, &rematch, error);
 }

@@ -1,7 +1,7 @@
-// How games begin.
+// How games begin: by a challenge, by joining one, or as a rematch.
 #pragma once
 
-#include "server/rooms/hall.h"
+#include "server/rooms/registry.h"
 
 typedef enum Opponent {
     OPPONENT_ENGINE,
@@ -19,16 +19,16 @@ typedef struct Challenge {
     TenSeries ten_series;
     int initial_seconds; // 0 without a clock
     int increment_seconds;
-    int days; // for each turn, in place of those two
+    int days; // for each turn, in a correspondence game; otherwise 0
 } Challenge;
 
 // Fails if a game from this position would be over before its first move.
 bool start_is_playable(const Position *start, TenSeries ten_series, Error *error);
 
-Room *hall_create(Hall *hall, const Challenge *challenge, Error *error);
+Room *registry_create(GameRegistry *registry, const Challenge *challenge, Error *error);
 
 // Gives the free seat to a player.
 bool room_join(Room *room, const PlayerId *player, Error *error);
 
-// Begins the same game with the colours changed, and links to it.
+// Begins the same game with the colours swapped, and links this one to it.
 bool room_rematch(Room *room, Error *error);

@@ -1,11 +1,14 @@
 #include "server/rooms/views.h"
 
+#include <inttypes.h>
+
+#include "game/pgn_lexer.h"
+#include "game/pgn_writer.h"
 #include "io/json.h"
 #include "io/position_json.h"
 #include "notation/coordinates.h"
-#include "server/rooms/clocks.h"
-#include "server/rooms/computer.h"
-#include "server/rooms/offers.h"
+
+enum { MAX_LISTED = 30 }; // seeks in the lobby, and games
 
 static json_t *premoves_json(const Position *position) {
     MoveList moves;
@@ -84,6 +87,18 @@ json_t *summary_json(const GameRecord *record) {
                      (json_int_t)record->updated);
 }
 
+// For each kind, the colour that offers it, or null.
+static json_t *offers_json(const GameRecord *record) {
+    json_t *offers = json_object();
+    for (OfferKind kind = 0; kind < OFFER_KIND_COUNT; kind++) {
+        Color color = record->offers & offer_bit(kind, WHITE) ? WHITE : BLACK;
+        json_object_set_new(offers, OFFER_NAMES[kind],
+                            record->offers & offer_bits(kind) ? json_string(json_color_name(color))
+                                                              : json_null());
+    }
+    return offers;
+}
+
 static json_t *clock_json(const Room *room) {
     if (room->record.initial_ms == 0) {
         return json_null();
@@ -93,7 +108,7 @@ static json_t *clock_json(const Room *room) {
                      room->record.turn_started != STOPPED);
 }
 
-static void add_moves(json_t *game, const Room *room) {
+static void add_moves_json(json_t *game, const Room *room) {
     json_t *moves = json_array();
     json_t *turns = json_array();
     json_t *frames = json_array();
@@ -103,7 +118,7 @@ static void add_moves(json_t *game, const Room *room) {
     }
     size_t last_turn = 0;
     for (guint i = 0; i < room->turns->len; i++) {
-        last_turn = g_array_index(room->turns, Turn, i).ply;
+        last_turn = g_array_index(room->turns, RoomTurn, i).ply;
         json_array_append_new(turns, json_integer((json_int_t)last_turn));
     }
     Position position = room->before_last_turn;
@@ -133,7 +148,7 @@ json_t *room_json(const Room *room, Error *error) {
                                            "engine_draw", engine_draw_name(room), "public",
                                            room->record.is_public != 0, "rematch",
                                            or_null(room->record.rematch.text)));
-    add_moves(game, room);
+    add_moves_json(game, room);
     return game;
 }
 
@@ -149,4 +164,131 @@ void room_broadcast(const Room *room) {
             g_strconcat("{\"event\":\"game\",\"you\":", you, ",\"game\":", text, "}", NULL);
         watcher->send(watcher, message);
     }
+}
+
+// A seek with a real-time clock is listed only while its creator is watching it.
+static bool is_open_seek(const Room *room) {
+    const GameRecord *record = &room->record;
+    bool is_attended = record->initial_ms == 0 || record->days > 0;
+    for (guint i = 0; i < room->watchers->len; i++) {
+        is_attended |= record_has_player(record, &((Watcher *)room->watchers->pdata[i])->player);
+    }
+    return record_is_seek(record) && is_attended;
+}
+
+static bool is_public_game(const Room *room) {
+    return room->record.is_public && room->record.status == STATUS_PLAYING;
+}
+
+static int newest_first(const void *a, const void *b) {
+    int64_t lead =
+        (*(const GameRecord *const *)b)->created - (*(const GameRecord *const *)a)->created;
+    return (lead > 0) - (lead < 0);
+}
+
+static GPtrArray *select_records(const GameRegistry *registry, bool (*belongs)(const Room *room)) {
+    GPtrArray *records = g_ptr_array_new();
+    GHashTableIter rooms;
+    g_hash_table_iter_init(&rooms, registry->rooms);
+    for (void *room; g_hash_table_iter_next(&rooms, NULL, &room);) {
+        if (belongs(room)) {
+            g_ptr_array_add(records, &((Room *)room)->record);
+        }
+    }
+    g_ptr_array_sort(records, newest_first);
+    g_ptr_array_set_size(records, min_int((int)records->len, MAX_LISTED));
+    return records;
+}
+
+static json_t *list_json(const GameRegistry *registry, bool (*belongs)(const Room *room)) {
+    g_autoptr(GPtrArray) records = select_records(registry, belongs);
+    json_t *list = json_array();
+    for (guint i = 0; i < records->len; i++) {
+        json_array_append_new(list, summary_json(records->pdata[i]));
+    }
+    return list;
+}
+
+json_t *lobby_json(const GameRegistry *registry) {
+    return json_pack("{so so}", "seeks", list_json(registry, is_open_seek), "games",
+                     list_json(registry, is_public_game));
+}
+
+void lobby_broadcast(GameRegistry *registry) {
+    if (!registry->lobby_has_changed) {
+        return;
+    }
+    registry->lobby_has_changed = false;
+    json_auto_t *lobby = lobby_json(registry);
+    json_object_set_new(lobby, "event", json_string("lobby"));
+    g_autofree char *message = json_dumps(lobby, JSON_COMPACT);
+    GHashTableIter lobby_watchers;
+    g_hash_table_iter_init(&lobby_watchers, registry->lobby_watchers);
+    for (void *watcher; g_hash_table_iter_next(&lobby_watchers, &watcher, NULL);) {
+        ((Watcher *)watcher)->send(watcher, message);
+    }
+}
+
+static char *time_control(const GameRecord *record) {
+    int64_t seconds = record->initial_ms / 1000;
+    if (seconds == 0) {
+        return g_strdup("-");
+    }
+    return record->days > 0
+               ? g_strdup_printf("1/%" PRId64, seconds)
+               : g_strdup_printf("%" PRId64 "+%" PRId64, seconds, record->increment_ms / 1000);
+}
+
+static const char *termination(const GameRecord *record) {
+    if (record->status != STATUS_OVER) {
+        return "Unterminated";
+    }
+    if (strcmp(record->reason, "aborted") == 0) {
+        return "Abandoned";
+    }
+    return strcmp(record->reason, "time") == 0 ? "Time forfeit" : "Normal";
+}
+
+static bool add_pgn_tags(Game *game, const GameRecord *record, const char *link, Error *error) {
+    g_autoptr(GDateTime) created = g_date_time_new_from_unix_utc(record->created / 1000);
+    g_autofree char *date = g_date_time_format(created, "%Y.%m.%d");
+    g_autofree char *control = time_control(record);
+    for (Color color = WHITE; color <= BLACK; color++) {
+        if (record->names[color][0] &&
+            !game_set_tag(game, color_name(color), record->names[color], error)) {
+            return false;
+        }
+    }
+    return game_set_tag(game, "Event", "Casual game", error) &&
+           game_set_tag(game, "Site", link, error) && game_set_tag(game, "Date", date, error) &&
+           game_set_tag(game, "TimeControl", control, error) &&
+           game_set_tag(game, "Termination", termination(record), error);
+}
+
+static bool add_pgn_moves(Game *game, const Room *room, Error *error) {
+    for (guint i = 0; i < room->turns->len; i++) {
+        const RoomTurn *turn = &g_array_index(room->turns, RoomTurn, i);
+        size_t end = i + 1 < room->turns->len ? turn[1].ply : room->history.count;
+        for (size_t ply = turn->ply; ply < end; ply++) {
+            if (!game_play(game, room->history.steps[ply].move, error)) {
+                return false;
+            }
+        }
+        if (room->record.initial_ms > 0 && room->record.days == 0) {
+            game->nodes[game->end].clock_ms = turn->clock_ms;
+        }
+    }
+    return true;
+}
+
+char *room_to_pgn(const Room *room, const char *link, Error *error) {
+    Game game = {0};
+    bool is_built = game_start(&game, &room->history.start, error) &&
+                    add_pgn_tags(&game, &room->record, link, error) &&
+                    add_pgn_moves(&game, room, error);
+    game.main_line.ten_series = room->history.ten_series;
+    pgn_read_result(word_of(room->record.result), &game.declared);
+    char *pgn = is_built ? pgn_to_string(&game, error) : NULL;
+    game_free(&game);
+    return pgn;
 }

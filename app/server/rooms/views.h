@@ -1,7 +1,7 @@
-// Games and positions as the site's API gives them. docs/api.md describes the fields.
+// Games, positions and the lobby as the API gives them. docs/api.md describes the fields.
 #pragma once
 
-#include "server/rooms/hall.h"
+#include "server/rooms/registry.h"
 
 // The answer of `show`, with all else that a board needs; or NULL.
 json_t *board_json(const History *history, Error *error);
@@ -17,3 +17,12 @@ json_t *room_json(const Room *room, Error *error);
 
 // Sends the game to all who watch it.
 void room_broadcast(const Room *room);
+
+// The open seeks and the public games in play.
+json_t *lobby_json(const GameRegistry *registry);
+
+// Sends the lobby to those who watch it, if it has changed.
+void lobby_broadcast(GameRegistry *registry);
+
+// The game as PGN, for the caller to free; or NULL. `link` is its address.
+char *room_to_pgn(const Room *room, const char *link, Error *error);

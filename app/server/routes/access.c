@@ -5,46 +5,49 @@
 #include <netdb.h>
 #include <string.h>
 
+#include "base/numbers.h"
+#include "core/limits.h"
+
 static const char *const LOOPBACK[] = {"localhost", "127.0.0.1", "::1", NULL};
 
-typedef struct Origin {
+typedef struct WebOrigin {
     char *host; // in lower case, and without brackets
     char *text; // as a browser writes it
-} Origin;
+} WebOrigin;
 
-static void origin_clear(Origin *origin) {
+static void origin_clear(WebOrigin *origin) {
     g_free(origin->host);
     g_free(origin->text);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Origin, origin_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WebOrigin, origin_clear)
 
-static Origin origin_of(const char *scheme, const char *host, int port) {
+static WebOrigin origin_of(const char *scheme, const char *host, int port) {
     char *lower = g_ascii_strdown(host, -1);
     bool is_usual = port == (strcmp(scheme, "https") == 0 ? 443 : 80);
-    return (Origin){lower, g_uri_join(G_URI_FLAGS_NONE, scheme, NULL, lower, is_usual ? -1 : port,
-                                      "", NULL, NULL)};
+    return (WebOrigin){lower, g_uri_join(G_URI_FLAGS_NONE, scheme, NULL, lower,
+                                         is_usual ? -1 : port, "", NULL, NULL)};
 }
 
 // Both members are NULL unless the URL is http or https, with a host and nothing more.
-static Origin read_origin(const char *url) {
+static WebOrigin read_origin(const char *url) {
     g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_NONE, NULL);
     if (!uri ||
         !g_strv_contains((const char *const[]){"http", "https", NULL}, g_uri_get_scheme(uri)) ||
         !g_uri_get_host(uri) || !*g_uri_get_host(uri) || g_uri_get_userinfo(uri) ||
         strlen(g_uri_get_path(uri)) > 1 || g_uri_get_query(uri) || g_uri_get_fragment(uri)) {
-        return (Origin){NULL};
+        return (WebOrigin){NULL};
     }
     return origin_of(g_uri_get_scheme(uri), g_uri_get_host(uri), g_uri_get_port(uri));
 }
 
 bool access_check_url(const char *public_url, Error *error) {
-    g_auto(Origin) origin = public_url ? read_origin(public_url) : (Origin){NULL};
+    g_auto(WebOrigin) origin = public_url ? read_origin(public_url) : (WebOrigin){NULL};
     return !public_url || origin.text ||
            FAIL(error, "expected an address without a path, such as https://chess.example.org");
 }
 
-static void allow(Access *access, Origin origin, bool is_printed) {
+static void allow(Access *access, WebOrigin origin, bool is_printed) {
     if (is_printed) {
         g_ptr_array_add(access->urls, g_strdup(origin.text));
         if (!access->share_url && !g_strv_contains(LOOPBACK, origin.host)) {
@@ -108,14 +111,26 @@ static bool is_listed(GPtrArray *list, const char *text) {
 // A tunnel may change the port, so that is not compared for loopback, nor in a Host.
 bool access_allows(const Access *access, const char *host, const char *origin, Error *error) {
     g_autofree char *url = g_strconcat("http://", host, NULL);
-    g_auto(Origin) target = read_origin(url);
+    g_auto(WebOrigin) target = read_origin(url);
     if (!target.host ||
         !(g_strv_contains(LOOPBACK, target.host) || is_listed(access->hosts, target.host))) {
         return FAIL(error, "this site does not answer to that Host; see --host and --public-url");
     }
-    g_auto(Origin) source = origin ? read_origin(origin) : (Origin){NULL};
+    g_auto(WebOrigin) source = origin ? read_origin(origin) : (WebOrigin){NULL};
     return !origin ||
            (source.host &&
             (g_strv_contains(LOOPBACK, source.host) || is_listed(access->origins, source.text))) ||
            FAIL(error, "this site takes no requests from pages of that Origin");
+}
+
+bool rate_limit_spend(RateLimit *rate_limit, size_t bytes, Error *error) {
+    const Microseconds price = SECOND / REQUESTS_PER_SECOND;
+    Microseconds now = clock_now();
+    RateLimit full_at =
+        max_int64(*rate_limit, now) + price * (Microseconds)(1 + bytes / REQUEST_UNIT);
+    if (full_at - now > REQUEST_BURST * price) {
+        return FAIL(error, "too many requests: the limit is %d a second", REQUESTS_PER_SECOND);
+    }
+    *rate_limit = full_at;
+    return true;
 }

@@ -1,11 +1,13 @@
-// The names under which the site answers. Refusing all others stops a foreign page from using a
-// visitor's browser to reach it, also through DNS rebinding.
+// Which requests the site accepts: by their Host and Origin, and by their rate.
 #pragma once
 
 #include <glib.h>
 
+#include "base/clock.h"
 #include "base/error.h"
 
+// The names under which the site answers. Refusing all others stops a foreign page from using a
+// visitor's browser to reach it, also through DNS rebinding.
 typedef struct Access {
     GPtrArray *urls; // to print; the loopback one first, if the site listens there
     char *share_url; // the beginning of links for other people, or NULL for the visitor's own
@@ -23,3 +25,15 @@ void access_free(Access *access);
 
 // Judges a request by its Host header, and its Origin header unless that is NULL.
 bool access_allows(const Access *access, const char *host, const char *origin, Error *error);
+
+// A client's token bucket, stored as the moment at which it will be full again. 0 is a full one.
+typedef Microseconds RateLimit;
+
+// Takes the tokens for a request of this size, or fails if there are too few.
+bool rate_limit_spend(RateLimit *rate_limit, size_t bytes, Error *error);
+
+// Charges for the time that a request has taken, so that no client can keep the network loop for
+// more than a tenth of the time.
+static inline void rate_limit_charge(RateLimit *rate_limit, Microseconds start) {
+    *rate_limit += 10 * (clock_now() - start);
+}

@@ -1,4 +1,4 @@
-#include "server/routes/arguments.h"
+#include "server/routes/call.h"
 
 #include "notation/move_reader.h"
 #include "rules/losing/rules.h"

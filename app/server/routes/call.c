@@ -3,11 +3,9 @@
 #include "base/array.h"
 #include "io/diagnostics.h"
 #include "io/json.h"
-#include "server/routes/arguments.h"
 
 static const Route *route_named(const char *name) {
-    const Route *const tables[] = {GAME_ROUTES,   STUDY_ROUTES, REVIEW_ROUTES,
-                                   PLAYER_ROUTES, PGN_ROUTES,   UNPACK_ROUTES};
+    const Route *const tables[] = {GAME_ROUTES, STUDY_ROUTES, PLAYER_ROUTES, PGN_ROUTES};
     for (int i = 0; i < COUNT_OF(tables); i++) {
         for (const Route *route = tables[i]; route->name; route++) {
             if (strcmp(name, route->name) == 0) {
@@ -34,7 +32,7 @@ static bool admit(Call *call, const Route *route, const char *name) {
 }
 
 json_t *call_dispatch(Call *call, const char *name) {
-    const Database *database = call->site->hall->settings.database;
+    const Database *database = call->site->registry->settings.database;
     uint64_t failures = database_failures(database);
     const Route *route = route_named(name);
     call->status = HTTP_BAD_REQUEST;
@@ -71,20 +69,20 @@ void visitor_reply(Visitor *visitor, json_t *id, json_t *result, int status, con
                                              json_text(error->message), "status", status));
 }
 
-static void pending_drop(Pending *pending, Pool *pool) {
+static void pending_drop(PendingCall *pending, EnginePool *pool) {
     pool_cancel(pool, pending->job);
     json_decref(pending->id);
-    *pending = (Pending){NULL};
+    *pending = (PendingCall){NULL};
 }
 
-void visitor_drop_pending(Visitor *visitor, Pool *pool) {
+void visitor_drop_pending(Visitor *visitor, EnginePool *pool) {
     pending_drop(&visitor->search, pool);
     for (int i = 0; i < MAX_LOOK_UPS; i++) {
         pending_drop(&visitor->look_ups[i], pool);
     }
 }
 
-void pending_stop(Pending *pending, Pool *pool) {
+void pending_stop(PendingCall *pending, EnginePool *pool) {
     if (pending->job) {
         visitor_reply(pending->visitor, pending->id, NULL, HTTP_CONFLICT,
                       &(Error){"the analysis was stopped"});
@@ -92,8 +90,8 @@ void pending_stop(Pending *pending, Pool *pool) {
     pending_drop(pending, pool);
 }
 
-static void pass_on(void *owner, json_t *report, bool is_final, const Error *failure) {
-    Pending *pending = owner;
+static void forward_report(void *owner, json_t *report, bool is_final, const Error *failure) {
+    PendingCall *pending = owner;
     if (is_final) {
         pending->job = NULL;
         visitor_reply(pending->visitor, pending->id, report, HTTP_UNAVAILABLE, failure);
@@ -103,13 +101,12 @@ static void pass_on(void *owner, json_t *report, bool is_final, const Error *fai
     }
 }
 
-bool pending_begin(Pending *pending, Call *call, Order order) {
-    Pool *pool = call->site->hall->settings.pool;
+bool pending_begin(PendingCall *pending, Call *call, const JobRequest *request) {
+    EnginePool *pool = call->site->registry->settings.pool;
     pending_stop(pending, pool);
-    order.news = pass_on;
-    order.owner = pending;
-    *pending = (Pending){call->visitor, pool_order(pool, &order, &call->error),
-                         json_incref(json_object_get(call->arguments, "id"))};
+    *pending = (PendingCall){call->visitor,
+                             pool_submit(pool, request, forward_report, pending, &call->error),
+                             json_incref(json_object_get(call->arguments, "id"))};
     call->status = HTTP_UNAVAILABLE;
     return pending->job != NULL;
 }

@@ -1,21 +1,44 @@
 // One request to the API, whether it came by HTTP or over the WebSocket. docs/api.md lists them.
 #pragma once
 
-#include "server/routes/site.h"
+#include "server/rooms/registry.h"
+#include "server/routes/access.h"
 
-// A request that an engine's thread answers later. All zeros is one that is not under way.
-typedef struct Pending {
+enum {
+    HTTP_OK = 200,
+    HTTP_NOT_MODIFIED = 304,
+    HTTP_BAD_REQUEST = 400,
+    HTTP_UNAUTHORIZED = 401,
+    HTTP_FORBIDDEN = 403,
+    HTTP_NOT_FOUND = 404,
+    HTTP_WRONG_METHOD = 405,
+    HTTP_CONFLICT = 409,
+    HTTP_LENGTH_REQUIRED = 411,
+    HTTP_TOO_LARGE = 413,
+    HTTP_TOO_MANY_REQUESTS = 429,
+    HTTP_UNAVAILABLE = 503,
+};
+
+// What every route can reach.
+typedef struct Site {
+    GameRegistry *registry;
+    Access access;
+    GHashTable *rate_limits; // of HTTP clients, by address
+} Site;
+
+// A request that an engine's thread answers later. A zeroed one is idle.
+typedef struct PendingCall {
     struct Visitor *visitor;
-    Job *job;
+    PoolJob *job;
     json_t *id; // of the request
-} Pending;
+} PendingCall;
 
 // What the server remembers of a WebSocket.
 typedef struct Visitor {
     Watcher watcher;
-    Pending search;
-    Pending look_ups[MAX_LOOK_UPS];
-    int next_look_up; // the oldest, which gives way
+    PendingCall search; // an analysis, a mate search, a solve or a review: each stops the last
+    PendingCall look_ups[MAX_LOOK_UPS];
+    int next_look_up; // the oldest slot, which the next look-up takes
 } Visitor;
 
 typedef struct Call {
@@ -42,9 +65,7 @@ typedef struct Route {
 extern const Route PLAYER_ROUTES[];
 extern const Route GAME_ROUTES[];
 extern const Route STUDY_ROUTES[];
-extern const Route REVIEW_ROUTES[];
 extern const Route PGN_ROUTES[];
-extern const Route UNPACK_ROUTES[];
 
 // The caller's profile, with only those saved starts from which a game can be played; or NULL.
 json_t *call_profile(Call *call);
@@ -59,15 +80,60 @@ json_t *call_parse(const char *text, size_t length, Error *error);
 void visitor_reply(Visitor *visitor, json_t *id, json_t *result, int status, const Error *error);
 
 // Ends all its pending requests in silence, for a visitor who has gone.
-void visitor_drop_pending(Visitor *visitor, Pool *pool);
+void visitor_drop_pending(Visitor *visitor, EnginePool *pool);
 
-// Stops what was pending, and answers the call with the order's progress and result.
-bool pending_begin(Pending *pending, Call *call, Order order);
+// Stops what was pending, and submits a job whose progress and result will answer the call.
+bool pending_begin(PendingCall *pending, Call *call, const JobRequest *request);
 
 // Ends the request, if it is under way, and tells the visitor so.
-void pending_stop(Pending *pending, Pool *pool);
+void pending_stop(PendingCall *pending, EnginePool *pool);
 
 // An empty result for success, and NULL for failure.
 static inline json_t *result_of(bool is_done) {
     return is_done ? json_object() : NULL;
 }
+
+// The rest reads the members of a call's arguments. One that is absent or null leaves its variable
+// alone.
+
+// The names that argument_start and argument_history read.
+#define START_ARGUMENTS "variant fen antichess960"
+#define LINE_ARGUMENTS START_ARGUMENTS " ten_series moves"
+
+// Fails if the object has a member that is among neither list of names, which are parted by spaces.
+// The error offers only the first list.
+bool arguments_are_known(const json_t *object, const char *names, const char *other_names,
+                         Error *error);
+
+bool argument_text(const json_t *object, const char *name, const char **text, Error *error);
+
+bool argument_number(const json_t *object, const char *name, int min, int max, int *number,
+                     Error *error);
+
+bool argument_switch(const json_t *object, const char *name, bool *is_on, Error *error);
+
+// An array of strings.
+bool argument_texts(const json_t *object, const char *name, const json_t **texts, Error *error);
+
+// One of the names in a list that ends with NULL, as its index.
+bool argument_choice(const json_t *object, const char *name, const char *const *choices, int *index,
+                     Error *error);
+
+static inline bool argument_is_given(const json_t *object, const char *name) {
+    const json_t *value = json_object_get(object, name);
+    return value && !json_is_null(value);
+}
+
+static inline bool argument_required(const json_t *object, const char *name, Error *error) {
+    return argument_is_given(object, name) || FAIL(error, "%s: it is missing", name);
+}
+
+// The position that `variant`, `fen` and `antichess960` give.
+bool argument_start(const json_t *object, Position *start, Error *error);
+
+// Without `ten_series`, the variant's own rule holds.
+bool argument_ten_series(const json_t *object, const Rules *rules, TenSeries *ten_series,
+                         Error *error);
+
+// The start, with `ten_series`, after `moves`. The caller frees the history, also after a failure.
+bool argument_history(const json_t *object, History *history, Error *error);

@@ -1,12 +1,10 @@
 // Beginning, watching and playing games.
 #include "engine/engine.h"
-#include "server/rooms/computer.h"
-#include "server/rooms/lobby.h"
-#include "server/rooms/offers.h"
 #include "server/rooms/play.h"
 #include "server/rooms/seating.h"
+#include "server/rooms/tick.h"
 #include "server/rooms/views.h"
-#include "server/routes/arguments.h"
+#include "server/routes/call.h"
 
 static bool read_control(const json_t *arguments, Challenge *challenge, Error *error) {
     if (!argument_is_given(arguments, "control")) {
@@ -42,7 +40,8 @@ static bool read_start(Call *call, Challenge *challenge) {
     if (!profile || (saved && !fen_read(start->rules, saved, start, &call->error))) {
         return false;
     }
-    // A saved start serves under either rule, so its own quiet series must not draw the game.
+    // A saved start must be playable with the ten-series rule too, so a count of quiet series that
+    // would draw the game at once is reset.
     if (!start_is_playable(start, challenge->ten_series, &(Error){""})) {
         start->clock = 0;
     }
@@ -77,7 +76,7 @@ static json_t *game_result(Call *call, const Room *room) {
 static json_t *create(Call *call) {
     Challenge challenge;
     return read_challenge(call, &challenge)
-               ? game_result(call, hall_create(call->site->hall, &challenge, &call->error))
+               ? game_result(call, registry_create(call->site->registry, &challenge, &call->error))
                : NULL;
 }
 
@@ -88,7 +87,7 @@ static Room *named_room(Call *call) {
         !argument_text(call->arguments, "game", &id, &call->error)) {
         return NULL;
     }
-    Room *room = hall_room(call->site->hall, id, &call->error);
+    Room *room = registry_find(call->site->registry, id, &call->error);
     call->status = room ? HTTP_CONFLICT : HTTP_NOT_FOUND;
     return room;
 }
@@ -103,23 +102,23 @@ static Room *own_room(Call *call, Color *color) {
 }
 
 static json_t *leave(Call *call) {
-    hall_leave(call->site->hall, &call->visitor->watcher);
+    registry_leave(call->site->registry, &call->visitor->watcher);
     return json_object();
 }
 
 static json_t *watch(Call *call) {
     Room *room = named_room(call);
     if (room && call->visitor) {
-        hall_watch(call->site->hall, &call->visitor->watcher, room);
+        registry_watch(call->site->registry, &call->visitor->watcher, room);
     }
     return game_result(call, room);
 }
 
 static json_t *lobby(Call *call) {
     if (call->visitor) {
-        hall_watch(call->site->hall, &call->visitor->watcher, NULL);
+        registry_watch(call->site->registry, &call->visitor->watcher, NULL);
     }
-    return lobby_json(call->site->hall);
+    return lobby_json(call->site->registry);
 }
 
 static json_t *join(Call *call) {
@@ -140,8 +139,8 @@ static json_t *move(Call *call) {
     Room *room = own_room(call, &color);
     bool is_played = room && room_move(room, color, (size_t)ply, moves, &call->error);
     if (is_played) {
-        // The engine is asked at once. If that fails, the server's next round asks again.
-        computer_tend(room, &(Error){""});
+        // The engine is asked at once. If that fails, the next tick asks again.
+        computer_start_search(room, &(Error){""});
     }
     return result_of(is_played);
 }
@@ -181,17 +180,17 @@ static json_t *decline(Call *call) {
 }
 
 static json_t *advance_clock(Call *call) {
-    Hall *hall = call->site->hall;
+    GameRegistry *registry = call->site->registry;
     int milliseconds = 0;
-    if (!hall->settings.has_manual_clock) {
+    if (!registry->settings.has_manual_clock) {
         call->status = HTTP_FORBIDDEN;
         return result_of(FAIL(&call->error, "the server was not started with --manual-clock"));
     }
     bool is_read =
         argument_number(call->arguments, "ms", 0, INT32_MAX, &milliseconds, &call->error);
-    hall->uptime_at_start += milliseconds;
-    return result_of(is_read &&
-                     uptime_save(hall->settings.database, hall_uptime(hall), &call->error));
+    registry->uptime_at_start += milliseconds;
+    return result_of(is_read && uptime_save(registry->settings.database, registry_uptime(registry),
+                                            &call->error));
 }
 
 const Route GAME_ROUTES[] = {

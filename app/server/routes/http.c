@@ -1,8 +1,32 @@
-#include "server/routes/http.h"
+// HTTP: the site's files, what each request is answered with, and how the answer is written out.
+#include <inttypes.h>
+#include <xxhash.h>
 
 #include "base/array.h"
-#include "server/routes/allowance.h"
-#include "server/routes/web.h"
+#include "base/embed.h"
+#include "io/json.h"
+#include "server/rooms/views.h"
+#include "server/routes/transport.h"
+
+// A header that is absent is NULL.
+typedef struct HttpRequest {
+    bool is_post;
+    char *path;
+    char *host;
+    char *authorization;
+    char *cached_tag;
+    bool accepts_gzip;
+    GString *body;
+} HttpRequest;
+
+typedef struct HttpResponse {
+    int status; // 0 while there is none
+    const char *type;
+    GBytes *body;
+    bool is_gzipped;
+    char *tag;
+    char *disposition;
+} HttpResponse;
 
 enum {
     CHUNK_SIZE = 16384,
@@ -12,17 +36,167 @@ enum {
     SECONDS_TO_SEND = 30,
 };
 
-struct Exchange {
+struct HttpExchange {
     Site *site;
     struct lws *connection;
-    Request request;
-    Response response;
+    HttpRequest request;
+    HttpResponse response;
     bool is_head;
     bool must_close;
     bool is_ready;
     bool has_sent_headers;
     size_t sent;
 };
+
+typedef struct AssetBytes {
+    const char *start;
+    const char *end;
+} AssetBytes;
+
+// One of the site's files, which are built into the program.
+typedef struct Asset {
+    const char *path;
+    const char *type;
+    AssetBytes plain;
+    AssetBytes gzipped;
+} Asset;
+
+#define EMBED(symbol, file)                                                                        \
+    EMBED_FILE(symbol, SITE_FOLDER "/" file);                                                      \
+    EMBED_FILE(symbol##_gzipped, SITE_FOLDER "/" file ".gz")
+
+#define BLOBS(symbol)                                                                              \
+    {symbol##_start, symbol##_end}, {                                                              \
+        symbol##_gzipped_start, symbol##_gzipped_end                                               \
+    }
+
+EMBED(site_page, "index.html");
+EMBED(site_script, "app.js");
+EMBED(site_style, "app.css");
+EMBED(site_icon, "icon.svg");
+EMBED(site_puzzles, "puzzles.jsonl");
+
+static const Asset ASSETS[] = {
+    {"/", "text/html; charset=utf-8", BLOBS(site_page)},
+    {"/app.js", "text/javascript; charset=utf-8", BLOBS(site_script)},
+    {"/app.css", "text/css; charset=utf-8", BLOBS(site_style)},
+    {"/icon.svg", "image/svg+xml", BLOBS(site_icon)},
+    {"/puzzles.jsonl", "application/jsonl", BLOBS(site_puzzles)},
+};
+
+// NULL if there is none. Every page of the site is the same file.
+static const Asset *asset_at(const char *path) {
+    for (int i = 0; i < COUNT_OF(ASSETS); i++) {
+        if (strcmp(path, ASSETS[i].path) == 0) {
+            return &ASSETS[i];
+        }
+    }
+    static const char *const PAGES[] = {"/game/?*", "/games",      "/analysis", "/editor",
+                                        "/learn",   "/learn/?*",   "/puzzles",  "/puzzles/?*",
+                                        "/solve",   "/solve/train"};
+    for (int i = 0; i < COUNT_OF(PAGES); i++) {
+        if (g_pattern_match_simple(PAGES[i], path)) {
+            return &ASSETS[0];
+        }
+    }
+    return NULL;
+}
+
+static const char API_PREFIX[] = "/api/";
+static const char GAME_PREFIX[] = "/game/";
+static const char PGN_SUFFIX[] = ".pgn";
+
+static HttpResponse text_response(int status, const char *type, char *text) {
+    return (HttpResponse){status, type, g_bytes_new_with_free_func(text, strlen(text), free, text)};
+}
+
+static HttpResponse json_response(int status, json_t *object) {
+    HttpResponse response =
+        text_response(status, "application/json", json_dumps(object, JSON_COMPACT));
+    json_decref(object);
+    return response;
+}
+
+static HttpResponse error_response(int status, const Error *error) {
+    return json_response(
+        status, json_pack("{so si}", "error", json_text(error->message), "status", status));
+}
+
+static bool read_player(const char *authorization, PlayerId *player, Error *error) {
+    const char scheme[] = "Bearer ";
+    if (authorization && g_ascii_strncasecmp(authorization, scheme, strlen(scheme)) != 0) {
+        return true; // a proxy's own login
+    }
+    return !authorization || player_of_key(authorization + strlen(scheme), player, error);
+}
+
+static HttpResponse answer_call(Site *site, const HttpRequest *request) {
+    Call call = {.site = site};
+    if (!read_player(request->authorization, &call.player, &call.error)) {
+        return error_response(HTTP_UNAUTHORIZED, &call.error);
+    }
+    const GString *body = request->body;
+    json_auto_t *arguments =
+        body->len ? call_parse(body->str, body->len, &call.error) : json_object();
+    if (!arguments) {
+        return error_response(HTTP_BAD_REQUEST, &call.error);
+    }
+    call.arguments = arguments;
+    json_t *result = call_dispatch(&call, request->path + strlen(API_PREFIX));
+    return result ? json_response(HTTP_OK, result) : error_response(call.status, &call.error);
+}
+
+static HttpResponse answer_pgn(Site *site, const HttpRequest *request) {
+    const char *name = request->path + strlen(GAME_PREFIX);
+    g_autofree char *id = g_strndup(name, strlen(name) - strlen(PGN_SUFFIX));
+    Error error;
+    const Room *room = registry_find(site->registry, id, &error);
+    if (!room) {
+        return error_response(HTTP_NOT_FOUND, &error);
+    }
+    const char *shared = site->access.share_url;
+    g_autofree char *link = g_strconcat(shared ? shared : "http://", shared ? "" : request->host,
+                                        GAME_PREFIX, id, NULL);
+    char *pgn = room_to_pgn(room, link, &error);
+    if (!pgn) {
+        return error_response(HTTP_UNAVAILABLE, &error);
+    }
+    HttpResponse response = text_response(HTTP_OK, "application/x-chess-pgn; charset=utf-8", pgn);
+    response.disposition =
+        g_strdup_printf("attachment; filename=\"tremolo-%s.pgn\"", room->record.id.text);
+    return response;
+}
+
+static HttpResponse answer_asset(const Asset *asset, const HttpRequest *request) {
+    AssetBytes blob = request->accepts_gzip ? asset->gzipped : asset->plain;
+    size_t size = (size_t)(blob.end - blob.start);
+    char *tag = g_strdup_printf("\"%" PRIx64 "\"", XXH3_64bits(blob.start, size));
+    bool is_cached = request->cached_tag && strstr(request->cached_tag, tag);
+    return (HttpResponse){is_cached ? HTTP_NOT_MODIFIED : HTTP_OK, asset->type,
+                          g_bytes_new_static(blob.start, is_cached ? 0 : size),
+                          request->accepts_gzip, tag};
+}
+
+static HttpResponse respond_to(Site *site, const HttpRequest *request) {
+    const char *path = request->path;
+    if (request->is_post != g_str_has_prefix(path, API_PREFIX)) {
+        return error_response(HTTP_WRONG_METHOD,
+                              &(Error){"calls under /api/ take POST, and all else GET"});
+    }
+    if (request->is_post) {
+        return answer_call(site, request);
+    }
+    if (strcmp(path, "/health") == 0) {
+        return json_response(HTTP_OK,
+                             json_pack("{ss ss}", "status", "ok", "version", TREMOLO_VERSION));
+    }
+    if (g_str_has_prefix(path, GAME_PREFIX) && g_str_has_suffix(path, PGN_SUFFIX)) {
+        return answer_pgn(site, request);
+    }
+    const Asset *asset = asset_at(path);
+    return asset ? answer_asset(asset, request)
+                 : error_response(HTTP_NOT_FOUND, &(Error){"there is no such page"});
+}
 
 static char *header(struct lws *connection, enum lws_token_indexes token) {
     int length = lws_hdr_total_length(connection, token);
@@ -46,19 +220,19 @@ bool http_allows_socket(Site *site, struct lws *connection, const char *protocol
            is_allowed(site, connection, &(Error){""});
 }
 
-static Allowance *allowance_of(Exchange *exchange) {
+static RateLimit *rate_limit_of(HttpExchange *exchange) {
     char address[64] = "";
     lws_get_peer_simple(exchange->connection, address, sizeof address);
-    Allowance *allowance = g_hash_table_lookup(exchange->site->allowances, address);
-    if (!allowance) {
-        allowance = g_new0(Allowance, 1);
-        g_hash_table_insert(exchange->site->allowances, g_strdup(address), allowance);
+    RateLimit *rate_limit = g_hash_table_lookup(exchange->site->rate_limits, address);
+    if (!rate_limit) {
+        rate_limit = g_new0(RateLimit, 1);
+        g_hash_table_insert(exchange->site->rate_limits, g_strdup(address), rate_limit);
     }
-    return allowance;
+    return rate_limit;
 }
 
 // The status with which to refuse a request before its body is read, or 0.
-static int screen(Exchange *exchange, bool has_length, uint64_t length, Error *error) {
+static int early_refusal(HttpExchange *exchange, bool has_length, uint64_t length, Error *error) {
     struct lws *connection = exchange->connection;
     bool is_post = exchange->request.is_post;
     if (!is_allowed(exchange->site, connection, error)) {
@@ -79,17 +253,17 @@ static int screen(Exchange *exchange, bool has_length, uint64_t length, Error *e
     }
     // Behind a proxy all visitors share one address, so the site's own files are not counted.
     bool is_work = is_post || g_str_has_suffix(exchange->request.path, ".pgn");
-    return !is_work || allowance_spend(allowance_of(exchange), length, error)
+    return !is_work || rate_limit_spend(rate_limit_of(exchange), length, error)
                ? 0
                : HTTP_TOO_MANY_REQUESTS;
 }
 
-Exchange *exchange_begin(Site *site, struct lws *connection, const char *path) {
+HttpExchange *exchange_begin(Site *site, struct lws *connection, const char *path) {
     g_autofree char *encodings = header(connection, WSI_TOKEN_HTTP_ACCEPT_ENCODING);
     g_autofree char *declared = header(connection, WSI_TOKEN_HTTP_CONTENT_LENGTH);
     uint64_t length = declared ? g_ascii_strtoull(declared, NULL, 10) : 0;
-    Exchange *exchange = g_new(Exchange, 1);
-    *exchange = (Exchange){
+    HttpExchange *exchange = g_new(HttpExchange, 1);
+    *exchange = (HttpExchange){
         .site = site,
         .connection = connection,
         .request = {.is_post = lws_hdr_total_length(connection, WSI_TOKEN_POST_URI) > 0,
@@ -102,9 +276,9 @@ Exchange *exchange_begin(Site *site, struct lws *connection, const char *path) {
         .is_head = lws_hdr_total_length(connection, WSI_TOKEN_HEAD_URI) > 0,
     };
     Error error;
-    int refusal = screen(exchange, declared != NULL, length, &error);
+    int refusal = early_refusal(exchange, declared != NULL, length, &error);
     if (refusal) {
-        exchange->response = web_refusal(refusal, &error);
+        exchange->response = error_response(refusal, &error);
         exchange->must_close = true;
     }
     if (length == 0 || length > MAX_DRAINED) {
@@ -113,25 +287,25 @@ Exchange *exchange_begin(Site *site, struct lws *connection, const char *path) {
     return exchange;
 }
 
-void exchange_receive(Exchange *exchange, const char *bytes, size_t length) {
+void exchange_receive(HttpExchange *exchange, const char *bytes, size_t length) {
     if (!exchange->response.status && length > 0) {
         g_string_append_len(exchange->request.body, bytes, (gssize)length);
     }
 }
 
-void exchange_answer(Exchange *exchange) {
+void exchange_answer(HttpExchange *exchange) {
     if (!exchange->response.status) {
         Microseconds start = clock_now();
-        exchange->response = web_answer(exchange->site, &exchange->request);
-        allowance_charge(allowance_of(exchange), start);
+        exchange->response = respond_to(exchange->site, &exchange->request);
+        rate_limit_charge(rate_limit_of(exchange), start);
     }
     exchange->is_ready = true;
     lws_set_timeout(exchange->connection, PENDING_TIMEOUT_HTTP_CONTENT, SECONDS_TO_SEND);
     lws_callback_on_writable(exchange->connection);
 }
 
-static bool write_headers(const Exchange *exchange) {
-    const Response *response = &exchange->response;
+static bool write_headers(const HttpExchange *exchange) {
+    const HttpResponse *response = &exchange->response;
     const char *const headers[][2] = {
         {"content-encoding:", response->is_gzipped ? "gzip" : NULL},
         {"vary:", response->tag ? "accept-encoding" : NULL},
@@ -159,7 +333,7 @@ static bool write_headers(const Exchange *exchange) {
     return !failed && lws_finalize_write_http_header(connection, buffer + LWS_PRE, &next, end) == 0;
 }
 
-static bool write_chunk(Exchange *exchange, const char *body, size_t size) {
+static bool write_chunk(HttpExchange *exchange, const char *body, size_t size) {
     unsigned char buffer[LWS_PRE + CHUNK_SIZE];
     size_t length = MIN(size - exchange->sent, CHUNK_SIZE);
     memcpy(buffer + LWS_PRE, body + exchange->sent, length);
@@ -168,7 +342,7 @@ static bool write_chunk(Exchange *exchange, const char *body, size_t size) {
                      exchange->sent == size ? LWS_WRITE_HTTP_FINAL : LWS_WRITE_HTTP) >= 0;
 }
 
-Progress exchange_write(Exchange *exchange) {
+HttpWriteStatus exchange_write(HttpExchange *exchange) {
     if (!exchange->is_ready) {
         return EXCHANGE_GOES_ON;
     }
@@ -186,15 +360,17 @@ Progress exchange_write(Exchange *exchange) {
     return exchange->must_close ? EXCHANGE_CLOSES : EXCHANGE_DONE;
 }
 
-void exchange_free(Exchange *exchange) {
+void exchange_free(HttpExchange *exchange) {
     if (exchange) {
-        Request *request = &exchange->request;
+        HttpRequest *request = &exchange->request;
         g_free(request->path);
         g_free(request->host);
         g_free(request->authorization);
         g_free(request->cached_tag);
         g_string_free(request->body, TRUE);
-        response_free(&exchange->response);
+        g_bytes_unref(exchange->response.body);
+        g_free(exchange->response.tag);
+        g_free(exchange->response.disposition);
         g_free(exchange);
     }
 }

@@ -1,5 +1,8 @@
-// PGN to a tree in JSON, and back. The tree is a list of nodes in which the root comes first, and
-// each other node names an earlier one as its parent. A parent's first child continues its line.
+// Import and export for the analysis board: unpacking a file, and PGN to a tree in JSON and back.
+// The tree is a list of nodes in which the root comes first, and each other node names an earlier
+// one as its parent. A parent's first child continues its line.
+#include <archive.h>
+
 #include "game/pgn_lexer.h"
 #include "game/pgn_reader.h"
 #include "game/pgn_writer.h"
@@ -7,7 +10,7 @@
 #include "notation/move_reader.h"
 #include "notation/san.h"
 #include "rules/variants.h"
-#include "server/routes/arguments.h"
+#include "server/routes/call.h"
 
 static void add_notes(json_t *object, const Game *game, const GameNode *node) {
     json_t *nags = json_array();
@@ -130,10 +133,10 @@ static bool take_notes(Game *game, NodeId id, const json_t *object, Error *error
 }
 
 // A node's position, and how deep in variations it lies.
-typedef struct Place {
+typedef struct PgnNodeState {
     Position position;
     int nesting;
-} Place;
+} PgnNodeState;
 
 static bool take_move(Game *game, GArray *places, NodeId id, const json_t *object, Error *error) {
     int parent = (int)id - 1;
@@ -142,7 +145,7 @@ static bool take_move(Game *game, GArray *places, NodeId id, const json_t *objec
         !argument_text(object, "uci", &text, error)) {
         return false;
     }
-    Place place = g_array_index(places, Place, parent);
+    PgnNodeState place = g_array_index(places, PgnNodeState, parent);
     place.nesting += game->nodes[parent].first_child != NO_NODE;
     if (place.nesting > MAX_NESTING) {
         return FAIL(error, "variations are nested more than %d deep", MAX_NESTING);
@@ -162,8 +165,8 @@ static bool take_nodes(Game *game, const json_t *nodes, Error *error) {
     if (count < 1 || count > MAX_TREE_MOVES + 1) {
         return FAIL(error, "nodes: expected the root and at most %d moves", MAX_TREE_MOVES);
     }
-    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(Place));
-    Place root = {game->main_line.start, 0};
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(PgnNodeState));
+    PgnNodeState root = {game->main_line.start, 0};
     g_array_append_val(places, root);
     for (NodeId id = ROOT_NODE; id < count; id++) {
         const json_t *object = json_array_get(nodes, id);
@@ -213,8 +216,61 @@ static json_t *write_pgn(Call *call) {
     return pgn ? json_pack("{so}", "pgn", json_text(pgn)) : NULL;
 }
 
+typedef struct archive Unpacker;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unpacker, archive_read_free)
+
+static const char *const COMPRESSIONS[] = {"zstd", "gzip", "bzip2", "xz", NULL};
+static const int FILTERS[] = {ARCHIVE_FILTER_ZSTD, ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2,
+                              ARCHIVE_FILTER_XZ};
+
+// Fills `plain` and returns the number of bytes, or a negative one. The filter
+// is named, as libarchive would otherwise unpack layer within layer, with no bound on the work.
+static la_ssize_t read_packed(Unpacker *unpacker, int filter, GBytes *packed, GByteArray *plain) {
+    size_t size;
+    const void *bytes = g_bytes_get_data(packed, &size);
+    struct archive_entry *entry;
+    archive_read_support_format_raw(unpacker);
+    if (archive_read_append_filter(unpacker, filter) != ARCHIVE_OK ||
+        archive_read_open_memory(unpacker, bytes, size) != ARCHIVE_OK ||
+        archive_read_next_header(unpacker, &entry) != ARCHIVE_OK) {
+        return -1;
+    }
+    return archive_read_data(unpacker, plain->data, plain->len);
+}
+
+// Browsers can unpack only gzip by themselves.
+static json_t *unpack(Call *call) {
+    const char *text = "";
+    int kind = 0;
+    Error *error = &call->error;
+    if (!argument_required(call->arguments, "compression", error) ||
+        !argument_choice(call->arguments, "compression", COMPRESSIONS, &kind, error) ||
+        !argument_text(call->arguments, "base64", &text, error)) {
+        return NULL;
+    }
+    gsize size;
+    guchar *bytes = g_base64_decode(text, &size);
+    g_autoptr(GBytes) packed = g_bytes_new_take(bytes, size);
+    g_autoptr(Unpacker) unpacker = archive_read_new();
+    g_autoptr(GByteArray) plain = g_byte_array_set_size(g_byte_array_new(), MAX_MESSAGE + 1);
+    la_ssize_t length = unpacker ? read_packed(unpacker, FILTERS[kind], packed, plain) : -1;
+    if (length <= 0) {
+        return result_of(
+            FAIL(error, "the %s data is empty, damaged or cut short", COMPRESSIONS[kind]));
+    }
+    if (length > MAX_MESSAGE) {
+        call->status = HTTP_TOO_LARGE;
+        return result_of(
+            FAIL(error, "unpacked, it is larger than the limit of %d MB", MAX_MESSAGE >> 20));
+    }
+    g_autofree char *encoded = g_base64_encode(plain->data, (gsize)length);
+    return json_pack("{ss}", "base64", encoded);
+}
+
 const Route PGN_ROUTES[] = {
     {"read_pgn", read_pgn, "pgn variant language number"},
     {"write_pgn", write_pgn, START_ARGUMENTS " ten_series result tags nodes more warning"},
+    {"unpack", unpack, "compression base64"},
     {NULL},
 };

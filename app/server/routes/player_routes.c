@@ -3,20 +3,25 @@
 #include "rules/variants.h"
 #include "server/rooms/seating.h"
 #include "server/rooms/views.h"
-#include "server/routes/arguments.h"
+#include "server/routes/call.h"
 
 enum { GAMES_ON_A_PAGE = 50 };
 
 static json_t *variants_json(void) {
+    static const char *const PUZZLES[] = {[WIN_PUZZLES] = "win", [MATE_PUZZLES] = "mate"};
     json_t *variants = json_array();
     for (const Rules *const *each = VARIANTS; *each; each++) {
         const Rules *rules = *each;
+        const Capabilities *offered = capabilities_of(rules);
         json_array_append_new(
             variants,
-            json_pack("{ss ss si sb sb sb sb ss}", "name", rules->name, "title", rules->title,
-                      "size", rules->size, "series", rules->has_series, "ten_series",
+            json_pack("{ss ss si sb sb sb sb ss sb sb sb sb sb ss?}", "name", rules->name, "title",
+                      rules->title, "size", rules->size, "series", rules->has_series, "ten_series",
                       rules->has_ten_series, "castling", rules->has_castling, "antichess960",
-                      capabilities_of(rules)->has_antichess960, "start", rules->start_fen));
+                      offered->has_antichess960, "start", rules->start_fen, "engine",
+                      offered->searcher != NULL, "chances", offered->has_wdl, "solver",
+                      offered->has_solver, "tables", offered->has_tablebase, "mate_finder",
+                      offered->has_mate_finder, "puzzles", PUZZLES[offered->puzzles]));
     }
     return variants;
 }
@@ -24,7 +29,7 @@ static json_t *variants_json(void) {
 // Older databases may hold a finished position as a start.
 json_t *call_profile(Call *call) {
     json_t *profile =
-        player_profile(call->site->hall->settings.database, &call->player, &call->error);
+        player_profile(call->site->registry->settings.database, &call->player, &call->error);
     json_t *starts = json_object_get(profile, "starts");
     for (const Rules *const *each = VARIANTS; *each; each++) {
         const char *fen = json_string_value(json_object_get(starts, (*each)->name));
@@ -68,7 +73,7 @@ static bool check_name(const char *name, Error *error) {
 }
 
 static json_t *set_name(Call *call) {
-    Database *database = call->site->hall->settings.database;
+    Database *database = call->site->registry->settings.database;
     const char *name = "";
     bool is_saved = argument_text(call->arguments, "name", &name, &call->error) &&
                     check_name(name, &call->error) &&
@@ -77,7 +82,7 @@ static json_t *set_name(Call *call) {
 }
 
 static json_t *set_start(Call *call) {
-    Database *database = call->site->hall->settings.database;
+    Database *database = call->site->registry->settings.database;
     Position start;
     if (!argument_start(call->arguments, &start, &call->error) ||
         !start_is_playable(&start, TEN_SERIES_AS_VARIANT, &call->error)) {
@@ -96,8 +101,8 @@ static json_t *list_games(Call *call) {
     if (!argument_number(call->arguments, "offset", 0, INT32_MAX, &offset, &call->error)) {
         return NULL;
     }
-    g_autoptr(GArray) records = games_of(call->site->hall->settings.database, &call->player, offset,
-                                         GAMES_ON_A_PAGE + 1, &call->error);
+    g_autoptr(GArray) records = games_of(call->site->registry->settings.database, &call->player,
+                                         offset, GAMES_ON_A_PAGE + 1, &call->error);
     if (!records) {
         return NULL;
     }

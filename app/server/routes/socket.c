@@ -1,24 +1,22 @@
-#include "server/routes/socket.h"
-
-#include "server/routes/allowance.h"
-#include "server/routes/arguments.h"
+// The API over a WebSocket: framing, the rate limit, and the queue of outgoing messages.
+#include "server/routes/transport.h"
 
 struct Socket {
     Visitor visitor; // first, so that its Watcher leads back here
     Site *site;
     struct lws *connection;
     GString *message; // NULL between messages
-    Allowance allowance;
-    int refusals; // for the rate of requests, in a row
+    RateLimit rate_limit;
+    int refusals; // by the rate limit, in a row
     GQueue outbox;
     size_t backlog;
 };
 
 // libwebsockets needs room before each message.
-typedef struct Outgoing {
+typedef struct OutgoingMessage {
     size_t length;
     unsigned char bytes[];
-} Outgoing;
+} OutgoingMessage;
 
 // A client that does not read is dropped. It gets the whole state again when it comes back.
 static void send_message(Watcher *watcher, const char *message) {
@@ -28,7 +26,7 @@ static void send_message(Watcher *watcher, const char *message) {
         return;
     }
     size_t length = strlen(message);
-    Outgoing *outgoing = g_malloc(sizeof *outgoing + LWS_PRE + length + 1);
+    OutgoingMessage *outgoing = g_malloc(sizeof *outgoing + LWS_PRE + length + 1);
     outgoing->length = length;
     memcpy(outgoing->bytes + LWS_PRE, message, length + 1);
     g_queue_push_tail(&socket->outbox, outgoing);
@@ -38,7 +36,7 @@ static void send_message(Watcher *watcher, const char *message) {
 
 bool socket_write(Socket *socket) {
     do {
-        g_autofree Outgoing *outgoing = g_queue_pop_head(&socket->outbox);
+        g_autofree OutgoingMessage *outgoing = g_queue_pop_head(&socket->outbox);
         if (!outgoing) {
             return true;
         }
@@ -60,8 +58,8 @@ Socket *socket_open(Site *site, struct lws *connection) {
 }
 
 void socket_close(Socket *socket) {
-    hall_leave(socket->site->hall, &socket->visitor.watcher);
-    visitor_drop_pending(&socket->visitor, socket->site->hall->settings.pool);
+    registry_leave(socket->site->registry, &socket->visitor.watcher);
+    visitor_drop_pending(&socket->visitor, socket->site->registry->settings.pool);
     g_queue_clear_full(&socket->outbox, g_free);
     if (socket->message) {
         g_string_free(socket->message, TRUE);
@@ -70,7 +68,7 @@ void socket_close(Socket *socket) {
 }
 
 static json_t *run_request(Socket *socket, Call *call, size_t length) {
-    if (!allowance_spend(&socket->allowance, length, &call->error)) {
+    if (!rate_limit_spend(&socket->rate_limit, length, &call->error)) {
         socket->refusals += 1 + (int)(length / REQUEST_UNIT);
         call->status = HTTP_TOO_MANY_REQUESTS;
         return NULL;
@@ -93,7 +91,7 @@ static void answer(Socket *socket, const GString *message) {
         visitor_reply(visitor, json_object_get(request, "id"), result, call.status, &call.error);
     }
     if (call.status != HTTP_TOO_MANY_REQUESTS) {
-        allowance_charge(&socket->allowance, start);
+        rate_limit_charge(&socket->rate_limit, start);
     }
 }
 

@@ -1,14 +1,21 @@
+// SQLite in WAL mode, on one connection that does all commits and checkpoints. A commit writes to
+// the write-ahead log without waiting for the disk. A thread of its own, the flusher, syncs the log
+// every second, so a power cut loses about a second of play. That thread knows the log only as a
+// file, so no reader of the database can hold it up.
 #include "server/store/database.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "base/array.h"
 #include "base/clock.h"
-#include "server/store/flusher.h"
+#include "io/diagnostics.h"
 
 // Long, because the network loop waits for the disk during a checkpoint.
 #define CHECKPOINT_INTERVAL (10 * SECOND)
@@ -36,12 +43,19 @@ static const char *const MIGRATIONS[] = {
     "INSERT INTO uptime VALUES (0);",
 };
 
+typedef struct WalFlusher {
+    int log;              // SQLite locks only its other files, so closing this releases no lock
+    atomic_bool is_dirty; // so that an idle site leaves the disk alone
+    pthread_t thread;
+    sem_t stop;
+} WalFlusher;
+
 struct Database {
     sqlite3 *connection;
     int lock; // a descriptor of the file, which keeps a second server out
     GHashTable *statements;
     uint64_t failures;
-    Flusher *flusher;
+    WalFlusher *flusher;
     Microseconds next_checkpoint;
 };
 
@@ -162,11 +176,56 @@ static bool lock(Database *database, const char *path, Error *error) {
            FAIL(error, "another Tremolo server is using it; choose another file with --db");
 }
 
+static void *flush_until_stopped(void *context) {
+    WalFlusher *flusher = context;
+    struct timespec due;
+    do {
+        clock_gettime(CLOCK_MONOTONIC, &due);
+        due.tv_sec++;
+        if (atomic_exchange(&flusher->is_dirty, false) && fdatasync(flusher->log) != 0) {
+            print_error("cannot flush the database's log: %s", g_strerror(errno));
+        }
+    } while (sem_clockwait(&flusher->stop, CLOCK_MONOTONIC, &due) != 0);
+    return NULL;
+}
+
+static void flusher_free(WalFlusher *flusher) {
+    if (flusher->log >= 0) {
+        close(flusher->log);
+    }
+    sem_destroy(&flusher->stop);
+    g_free(flusher);
+}
+
+static WalFlusher *flusher_start(const char *log_path, Error *error) {
+    WalFlusher *flusher = g_new0(WalFlusher, 1);
+    sem_init(&flusher->stop, 0, 0);
+    flusher->is_dirty = true; // a server that was killed may have left commits unflushed
+    flusher->log = open(log_path, O_RDWR | O_CLOEXEC);
+    int failure = flusher->log < 0
+                      ? errno
+                      : pthread_create(&flusher->thread, NULL, flush_until_stopped, flusher);
+    if (failure) {
+        error_set(error, "cannot begin to flush its log: %s", g_strerror(failure));
+        flusher_free(flusher);
+        return NULL;
+    }
+    return flusher;
+}
+
+static void flusher_stop(WalFlusher *flusher) {
+    sem_post(&flusher->stop);
+    pthread_join(flusher->thread, NULL);
+    // SQLite's last checkpoint flushes nothing while another program has the database open.
+    fdatasync(flusher->log);
+    flusher_free(flusher);
+}
+
 static int note_commit(void *flusher, sqlite3 *connection, const char *schema, int pages) {
     (void)connection;
     (void)schema;
     (void)pages;
-    flusher_note_write(flusher);
+    ((WalFlusher *)flusher)->is_dirty = true;
     return SQLITE_OK;
 }
 
@@ -182,7 +241,7 @@ static bool start_flushing(Database *database, Error *error) {
 
 // Before SQLite 3.51.3, a checkpoint on a second connection can race a commit, and lose later ones
 // (sqlite.org/wal.html, "The WAL-Reset Bug"). One that fails leaves everything in the log.
-void database_tend(Database *database) {
+void database_checkpoint_if_due(Database *database) {
     if (clock_now() >= database->next_checkpoint) {
         sqlite3_wal_checkpoint(database->connection, NULL);
         database->next_checkpoint = clock_now() + CHECKPOINT_INTERVAL;

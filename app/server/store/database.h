@@ -14,8 +14,9 @@ Database *database_open(const char *path, Error *error);
 
 void database_close(Database *database);
 
-// Every few seconds, copies the log into the file. Call it often, between transactions.
-void database_tend(Database *database);
+// Checkpoints the write-ahead log, if some seconds have passed. Call it often, between
+// transactions.
+void database_checkpoint_if_due(Database *database);
 
 // A value for a statement's parameter: text unless that is NULL, and otherwise the number.
 typedef struct SqlValue {

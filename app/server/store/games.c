@@ -4,10 +4,13 @@
 
 #include "base/array.h"
 
-typedef struct Column {
+const char *const OFFER_NAMES[] = {"draw", "takeback", "rematch", NULL};
+
+// Where a column of the table `games` lies in a GameRecord.
+typedef struct RecordColumn {
     size_t offset;
     size_t text_size; // 0 for a number
-} Column;
+} RecordColumn;
 
 #define TEXT_COLUMN(member)                                                                        \
     { offsetof(GameRecord, member), sizeof(((GameRecord *)0)->member) }
@@ -15,7 +18,7 @@ typedef struct Column {
     { offsetof(GameRecord, member), 0 }
 
 // In the table's order.
-static const Column COLUMNS[] = {
+static const RecordColumn COLUMNS[] = {
     TEXT_COLUMN(id),
     TEXT_COLUMN(variant),
     TEXT_COLUMN(start),
@@ -84,7 +87,7 @@ GArray *games_with_id(Database *database, const char *id, Error *error) {
     return select_records(database, "SELECT * FROM games WHERE id = ?", &SQL_TEXT(id), error);
 }
 
-GArray *games_needing_care(Database *database, Error *error) {
+GArray *games_active(Database *database, Error *error) {
     return select_records(database,
                           "SELECT * FROM games WHERE status < 2 AND (turn_started >= 0 OR "
                           "awaited = '" ENGINE_ID "' OR (is_public AND status = 0))",

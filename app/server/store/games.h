@@ -2,11 +2,12 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 #include "notation/fen.h"
 #include "server/store/players.h"
 
-// The player in the engine's seat. No hash looks like it.
+// The player in the engine's seat. No key's hash can equal it.
 #define ENGINE_ID "engine"
 
 enum { GAME_ID_LENGTH = 12, STOPPED = -1 };
@@ -18,6 +19,27 @@ typedef struct GameId {
 // These numbers are stored.
 enum { STATUS_WAITING = 0, STATUS_PLAYING = 1, STATUS_OVER = 2 };
 
+// These numbers are stored.
+typedef enum OfferKind {
+    OFFER_DRAW = 0,
+    OFFER_TAKEBACK = 1,
+    OFFER_REMATCH = 2,
+    OFFER_KIND_COUNT
+} OfferKind;
+
+// By kind, and then NULL.
+extern const char *const OFFER_NAMES[];
+
+// The bit in a record's `offers` for one side's offer.
+static inline int64_t offer_bit(OfferKind kind, Color color) {
+    return INT64_C(1) << (2 * kind + color);
+}
+
+static inline int64_t offer_bits(OfferKind kind) {
+    return offer_bit(kind, WHITE) | offer_bit(kind, BLACK);
+}
+
+// A row of the table `games`.
 typedef struct GameRecord {
     GameId id;
     char variant[24];
@@ -39,25 +61,44 @@ typedef struct GameRecord {
     PlayerId awaited;     // whose turn it is
     int64_t clocks_ms[2]; // as they stood at `turn_started`
     int64_t turn_started; // in uptime, or STOPPED
-    int64_t offers;       // a bit for each kind and colour
+    int64_t offers;       // see offer_bit
     GameId rematch;
 } GameRecord;
 
+static inline bool record_seats(const GameRecord *record, Color color, const PlayerId *player) {
+    return player->text[0] && strcmp(record->players[color].text, player->text) == 0;
+}
+
+static inline bool record_has_player(const GameRecord *record, const PlayerId *player) {
+    return record_seats(record, WHITE, player) || record_seats(record, BLACK, player);
+}
+
+static inline bool record_awaits_engine(const GameRecord *record) {
+    return strcmp(record->awaited.text, ENGINE_ID) == 0;
+}
+
+// A seek is a public game that waits in the lobby for a second player.
+static inline bool record_is_seek(const GameRecord *record) {
+    return record->is_public && record->status == STATUS_WAITING;
+}
+
+// A row of the table `turns`: one move, or a whole series.
 typedef struct StoredTurn {
     int64_t ply;       // of its first move
     const char *moves; // coordinates parted by spaces
     int64_t clock_ms;  // the mover's, after it
 } StoredTurn;
 
-// `keeps_status` promises that the game is stored already, with this status and these players.
+// Inserts or replaces a game. With `keeps_status` it makes a cheaper update, which is right only if
+// the game is stored already, with this status and these players.
 bool games_save(Database *database, const GameRecord *record, bool keeps_status, Error *error);
 
 // Each of the next four returns an array of GameRecord, or NULL.
 GArray *games_with_id(Database *database, const char *id, Error *error);
 GArray *games_unfinished_of(Database *database, const PlayerId *player, Error *error);
 
-// Those with a running clock, the engine to move, or a place in the lobby.
-GArray *games_needing_care(Database *database, Error *error);
+// The active games: those with a running clock, the engine to move, or a place in the lobby.
+GArray *games_active(Database *database, Error *error);
 
 // One page of a player's games: those that await their move, other unfinished ones, then the rest.
 GArray *games_of(Database *database, const PlayerId *player, int offset, int count, Error *error);

@@ -1,17 +1,42 @@
+// The engine's live analysis of the position on the board: its lines, scores and evaluation bar.
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { call, link, tell } from '../api/connection';
-import type { Color, Report } from '../api/types';
+import type { Chances, Color, EngineLine, Report } from '../api/types';
 import type { Answer } from '../common/hooks';
 import { fenFields } from '../common/notation';
-import { remember } from '../common/storage';
-import { useStore } from '../common/store';
+import { remember, useStore } from '../common/storage';
 import { Switch } from '../common/widgets';
 import { messageOf } from '../common/wording';
 import { lineTo } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
 import type { Cursor } from '../tree/use-cursor';
-import { chancesText, scoreText, whiteShare } from './score';
+
+// Beyond this a score is no evaluation: the engine has seen a mate.
+const DECISIVE = 25_000;
+
+// And beyond this, in Losing Chess, the endgame tables promise the result.
+const SURE = 18_000;
+
+const forWhite = (score: number, side: Color): number => (side === 'white' ? score : -score);
+
+// The points that White may expect, from 0 to 1.
+const whiteShare = ({ expected }: Report, side: Color): number =>
+  side === 'white' ? expected : 1 - expected;
+
+function chancesText({ win, draw, loss }: Chances, side: Color): string {
+  const [white, black] = side === 'white' ? [win, loss] : [loss, win];
+  const percent = (thousandths: number): string => `${Math.round(thousandths / 10)}%`;
+  return `White ${percent(white)}, draw ${percent(draw)}, Black ${percent(black)}`;
+}
+
+function scoreText({ score, mate, chances }: EngineLine, side: Color): string {
+  if (mate) return `#${forWhite(mate, side)}`;
+  if (chances && Math.abs(score) > SURE) return forWhite(score, side) > 0 ? '1-0' : '0-1';
+  if (score < -DECISIVE) return 'allows #';
+  const pawns = Math.round(forWhite(score, side) / 10) / 10;
+  return `${pawns > 0 ? '+' : ''}${pawns.toFixed(1)}`;
+}
 
 const LINES = 3;
 const SEARCH_MS = 10_000;
@@ -21,7 +46,7 @@ const PAUSE_MS = 80;
 export function useLiveAnalysis(tree: Tree, node: Node, isOn: boolean): Answer<Report> {
   const [found, setFound] = useState<Answer<Report> & { node?: Node }>({});
   const { opened } = useStore(link);
-  // A layout effect, so that its stop is sent before a review's first request.
+  // A layout effect, so that its stop is sent before a review's request.
   useLayoutEffect(() => {
     if (!isOn) return;
     let isWanted = true;
@@ -67,12 +92,18 @@ function EngineLines({ cursor, report }: { cursor: Cursor; report?: Report }): J
 interface PanelProps {
   cursor: Cursor;
   report?: Report;
-  isSeries: boolean;
+  hasChances: boolean;
   isOn: boolean;
   onSwitch: (isOn: boolean) => void;
 }
 
-export function EnginePanel({ cursor, report, isSeries, isOn, onSwitch }: PanelProps): JSX.Element {
+export function EnginePanel({
+  cursor,
+  report,
+  hasChances,
+  isOn,
+  onSwitch,
+}: PanelProps): JSX.Element {
   useEffect(() => remember('engine', isOn), [isOn]);
   return (
     <>
@@ -84,7 +115,7 @@ export function EnginePanel({ cursor, report, isSeries, isOn, onSwitch }: PanelP
           </small>
         )}
       </div>
-      {isOn && !isSeries && (
+      {isOn && hasChances && (
         <small title="A rough estimate, between equal engines">
           {report?.chances
             ? chancesText(report.chances, fenFields(cursor.node.fen).side)

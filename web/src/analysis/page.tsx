@@ -1,24 +1,77 @@
-import type { JSX } from 'preact';
+// The analysis board: a tree of moves with its controls, beside the engine and the review.
+import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { variantNamed } from '../api/session';
 import type { EngineLine } from '../api/types';
 import { Board } from '../board/board';
+import { MoveInput } from '../board/move-input';
 import { numberedArrows } from '../board/overlay';
-import { useLoaded, useTitle } from '../common/hooks';
+import { useLoaded, useShortcuts, useTitle } from '../common/hooks';
 import { fenFields, opposite } from '../common/notation';
 import { useKeptAddress } from '../common/router';
 import { recall } from '../common/storage';
 import { Failure, PageFailure } from '../common/widgets';
 import { positionText } from '../common/wording';
-import { SolverLink } from '../solve/link';
+import { SolverLink } from '../solve/widgets';
 import { addressFor, openAddress } from '../tree/load';
 import type { Source } from '../tree/load';
+import { isOnMainLine, makeMainLine, remove } from '../tree/tree';
 import type { Node } from '../tree/tree';
+import { TreeStepper, TreeView } from '../tree/tree-view';
 import { useCursor } from '../tree/use-cursor';
+import type { Cursor } from '../tree/use-cursor';
 import { EnginePanel, EvaluationBar, useLiveAnalysis } from './engine';
 import { Exchange } from './exchange';
-import { Navigator } from './navigator';
 import { Review } from './review';
+
+// The next branch, up or down, of the nearest fork.
+function sibling(node: Node, step: number): Node {
+  let branch = node;
+  while (branch.parent && branch.parent.children.length < 2) branch = branch.parent;
+  return branch.parent?.children[branch.parent.children.indexOf(branch) + step] ?? node;
+}
+
+interface NavigatorProps {
+  root: Node;
+  cursor: Cursor;
+  isSeries: boolean;
+  onFlip: () => void;
+  children: ComponentChildren; // further buttons
+}
+
+function Navigator({ root, cursor, isSeries, onFlip, children }: NavigatorProps): JSX.Element {
+  const { node, go, play } = cursor;
+  const { parent } = node;
+  const change = (edit: (node: Node) => void, then: Node) => () => {
+    edit(node);
+    go(then);
+  };
+  useShortcuts({ ArrowUp: () => go(sibling(node, -1)), ArrowDown: () => go(sibling(node, 1)) });
+  return (
+    <>
+      <TreeView root={root} current={node} isSeries={isSeries} onChoose={go} />
+      <TreeStepper root={root} cursor={cursor} onFlip={onFlip} />
+      <MoveInput onMove={play} />
+      <div class="actions">
+        {children}
+        <button
+          title="Make this the main line"
+          disabled={isOnMainLine(node)}
+          onClick={change(makeMainLine, node)}
+        >
+          Main line
+        </button>
+        <button
+          title="Delete this move and all after it"
+          disabled={!parent}
+          onClick={change(remove, parent ?? node)}
+        >
+          Delete
+        </button>
+      </div>
+    </>
+  );
+}
 
 // Whether the engine has found that the series which led here allows mate.
 function isThreat(node: Node, best?: EngineLine): boolean {
@@ -27,7 +80,8 @@ function isThreat(node: Node, best?: EngineLine): boolean {
 
 function Study(props: Source & { onMove: (node: Node) => void }): JSX.Element {
   const { tree, isGame = false } = props;
-  const isSeries = variantNamed(tree.variant).series;
+  const variant = variantNamed(tree.variant);
+  const isSeries = variant.series;
   const cursor = useCursor(tree);
   const { node, position } = cursor;
   const [bottom, setBottom] = useState(props.bottom ?? 'white');
@@ -55,11 +109,11 @@ function Study(props: Source & { onMove: (node: Node) => void }): JSX.Element {
         <EnginePanel
           cursor={cursor}
           report={report}
-          isSeries={isSeries}
+          hasChances={variant.chances}
           isOn={usesEngine}
           onSwitch={setUsesEngine}
         />
-        {!isSeries && <SolverLink tree={tree} node={node} />}
+        {variant.solver && <SolverLink tree={tree} node={node} />}
         <p class="status">{position ? positionText(position, isSeries) : '\u00a0'}</p>
         {threat && (
           <p class="threat-card" role="status">

@@ -1,33 +1,63 @@
-// Shows where the game turned, and offers to retry a proved win.
+// Asks the server to review the main line, shows where the game turned, and offers to retry a win.
 import type { JSX } from 'preact';
-import type { JudgedTurn, Report } from '../api/types';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { call, tell } from '../api/connection';
+import type { JudgedTurn, ReviewGraph, ReviewProgress, ReviewResult } from '../api/types';
 import { fenFields } from '../common/notation';
 import { Failure } from '../common/widgets';
-import { titleOf } from '../common/wording';
+import { messageOf, titleOf } from '../common/wording';
 import { addressFor } from '../tree/load';
+import { endOf, lineFrom, lineTo } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
-import { whiteShare } from './score';
-import { useReview } from './use-review';
 
+// A series takes longer to choose than a move, for which the server's default is enough.
+const SERIES_MS = 700;
 const SIGNS = { inaccuracy: '?!', mistake: '?', blunder: '??' };
+
+interface ReviewState {
+  progress?: ReviewProgress;
+  result?: ReviewResult;
+  failure?: string;
+}
+
+function useReview(tree: Tree, isSeries: boolean, onDone: () => void): ReviewState {
+  const [state, setState] = useState<ReviewState>({});
+  useLayoutEffect(() => () => tell('stop_analysis'), []);
+  useEffect(() => {
+    const line = { ...lineTo(tree, endOf(tree.root)), ms: isSeries ? SERIES_MS : undefined };
+    void call('review', line, (progress) => setState({ progress }))
+      .then(
+        (result) => setState({ result }),
+        (error) => setState((old) => ({ ...old, failure: messageOf(error) })),
+      )
+      .then(onDone);
+  }, []);
+  return state;
+}
+
+// Where each turn begins, and where the game ends.
+function turnsOf(tree: Tree): Node[] {
+  return lineFrom(tree.root).filter(
+    (node) => !node.parent || !node.children[0] || fenFields(node.fen).played === 0,
+  );
+}
 
 interface GraphProps {
   turns: Node[];
-  reports: (Report | null)[];
+  graph?: ReviewGraph;
   judged?: JudgedTurn[];
   current: Node;
   onChoose: (node: Node) => void;
 }
 
-function Graph({ turns, reports, judged, current, onChoose }: GraphProps): JSX.Element {
+function Graph({ turns, graph = [], judged, current, onChoose }: GraphProps): JSX.Element {
   const [width, height] = [300, 70];
   const x = (index: number): number => (width * index) / Math.max(turns.length - 1, 1);
-  const points = reports.map((report, index) => {
-    const turn = judged?.[index - 1];
-    const { side } = fenFields((turns[index] as Node).fen);
-    const share = turn?.eval?.expected ?? (report ? whiteShare(report, side) : 0.5);
-    return { x: x(index), y: height * (0.95 - 0.9 * share), isMarked: !!turn?.mark };
-  });
+  const points = graph.map((thousandths, index) => ({
+    x: x(index),
+    y: height * (0.95 - (0.9 * (thousandths ?? 500)) / 1000),
+    isMarked: !!judged?.[index - 1]?.mark,
+  }));
   const outline = points.map((point) => `L${point.x} ${point.y}`).join('');
   const here = x(turns.indexOf(current));
   const choose = (event: JSX.TargetedMouseEvent<SVGSVGElement>): void => {
@@ -62,10 +92,10 @@ function turnName(node: Node, isSeries: boolean): string {
 
 // Where there is a retry, the winning move is not given away. The engine may have chosen the same
 // turn, and seen its fault only afterwards.
-function faultText(turn: JudgedTurn, report?: Report | null): string {
-  const { better, misses_win, throws_win, after } = turn;
+function faultText(turn: JudgedTurn, better: string[] = []): string {
+  const { misses_win, throws_win, after } = turn;
   if (throws_win) return `throws away a proved win, and ${after === 'draw' ? 'draws' : 'loses'}`;
-  const moves = report?.lines[0]?.san.slice(0, better.length).join(' ');
+  const moves = better.join(' ');
   if (!moves) return 'gives ground';
   return misses_win ? `misses a forced win by ${moves}` : `better was ${moves}`;
 }
@@ -79,26 +109,22 @@ interface Props {
 }
 
 export function Review({ tree, current, isSeries, onChoose, onDone }: Props): JSX.Element {
-  const { turns, reports, judged, proofs, isDone, failure } = useReview(tree, isSeries, onDone);
-  const marked = isDone ? judged : undefined;
+  const [turns] = useState(() => turnsOf(tree));
+  const { progress, result, failure } = useReview(tree, isSeries, onDone);
+  const isRunning = !result && !failure;
+  const marked = result?.turns;
   const hasMarks = marked?.some(({ mark }) => mark);
   return (
     <section class="review stack" aria-label="Review">
       <Graph
         turns={turns}
-        reports={reports}
-        judged={judged}
+        graph={(result ?? progress)?.graph}
+        judged={marked}
         current={current}
         onChoose={onChoose}
       />
-      {!isDone && (
-        <progress
-          aria-label="Review"
-          value={(judged ? proofs : reports).length}
-          max={turns.length}
-        />
-      )}
-      {!isDone && judged && <small>Looking for proofs…</small>}
+      {isRunning && <progress aria-label="Review" value={progress?.done ?? 0} max={turns.length} />}
+      {isRunning && progress?.stage === 'prove' && <small>Looking for proofs…</small>}
       <Failure text={failure} />
       {marked && <h2>{hasMarks ? 'Turning points' : 'The engine sees no turning point'}</h2>}
       {marked?.map((turn, index) => {
@@ -109,7 +135,7 @@ export function Review({ tree, current, isSeries, onChoose, onDone }: Props): JS
             <div key={index} class={`turning-point ${turn.throws_win ? 'thrown' : ''}`}>
               <button onClick={() => onChoose(node)}>
                 {name}
-                {SIGNS[turn.mark]} {faultText(turn, reports[index])}
+                {SIGNS[turn.mark]} {faultText(turn, result?.better_san[index])}
               </button>
               {turn.before === 'win' && (
                 <a

@@ -1,7 +1,6 @@
 // The WebSocket: calls with their replies, events, and coming back after a break.
-import { onStored, recall, remember } from '../common/storage';
-import { Store } from '../common/store';
-import type { Calls, Events, Hello } from './types';
+import { Store, onStored, recall, remember } from '../common/storage';
+import type { Calls, Events, Hello, ProgressOf } from './types';
 
 const PING_MS = 8000;
 export const MAX_MESSAGE_BYTES = 2 ** 20;
@@ -46,7 +45,7 @@ let storedKey: string | undefined; // as this tab last saw it
 export function call<Name extends keyof Calls>(
   name: Name,
   args: Calls[Name][0],
-  onProgress?: (soFar: Calls[Name][1]) => void,
+  onProgress?: (soFar: ProgressOf<Name>) => void,
 ): Promise<Calls[Name][1]> {
   if (name === 'create' || name === 'join') secureKey();
   return new Promise((resolve, reject) => {

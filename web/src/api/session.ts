@@ -1,5 +1,5 @@
 // What the server said on connecting. No page is shown before it has.
-import { useStore } from '../common/store';
+import { useStore } from '../common/storage';
 import { session } from './connection';
 import type { Hello, Profile, Variant } from './types';
 

@@ -1,4 +1,4 @@
-// The server's API, as docs/api.md describes it.
+// The server's API, as docs/api.md describes it, and two values that follow from its objects.
 
 export type Color = 'white' | 'black';
 export type Result = '*' | '1-0' | '0-1' | '1/2-1/2';
@@ -15,6 +15,13 @@ export interface Variant {
   castling: boolean;
   antichess960: boolean;
   start: string;
+  // What the server offers for it. Pages ask these, and never infer one from the rules.
+  engine: boolean;
+  chances: boolean; // of a win, a draw and a loss, with each engine line
+  solver: boolean;
+  tables: boolean;
+  mate_finder: boolean;
+  puzzles: 'win' | 'mate' | null;
 }
 
 export interface Profile {
@@ -112,7 +119,7 @@ export interface EngineLine {
   san: string[];
   score: number;
   mate: number | null;
-  chances: Chances | null; // only in Losing Chess
+  chances: Chances | null; // where the variant offers them
 }
 
 export interface Report {
@@ -125,19 +132,29 @@ export interface Report {
   lines: EngineLine[];
 }
 
-export type Finding = Pick<Report, 'score' | 'moves'> | null;
-
 export interface JudgedTurn {
-  eval: { expected: number } | null; // for White, after the turn
   mark: 'inaccuracy' | 'mistake' | 'blunder' | null;
   misses_win: boolean;
-  better: string[];
   before: Verdict; // this and the next are what is proved for the mover
   after: Verdict;
   throws_win: boolean;
 }
 
-export type Proved = Pick<SolverReport, 'verdict' | 'move'>;
+// For each position of a review, White's expected points in thousandths.
+export type ReviewGraph = (number | null)[];
+
+export interface ReviewProgress {
+  stage: 'search' | 'prove';
+  done: number;
+  total: number;
+  graph: ReviewGraph;
+}
+
+export interface ReviewResult {
+  turns: JudgedTurn[];
+  graph: ReviewGraph;
+  better_san: string[][];
+}
 
 export interface Mate {
   verdict: 'mate' | 'none' | 'unknown';
@@ -158,12 +175,14 @@ export interface Value {
 
 export type ValuedMove = Move & Value;
 
+// The answer of `look_up`: what the proofs and tables say of a position and its moves.
 export interface Knowledge extends Value {
   moves: ValuedMove[];
   lacks_tables: boolean;
   has_repeats: boolean;
 }
 
+// A move's proof and disproof numbers in a search that is under way.
 export interface Standing {
   move: string;
   verdict: Verdict;
@@ -225,7 +244,7 @@ export interface Calls {
   decline: [InGame<{ kind: OfferKind }>, object];
   position: [Line, Position];
   analyse: [Line & { lines: number; ms: number }, Report];
-  review: [Line & { findings: Finding[]; proofs?: (Proved | null)[] }, { turns: JudgedTurn[] }];
+  review: [Line & { ms?: number }, ReviewResult];
   mate: [Line & { ms: number }, Mate];
   solve: [Line & { ms: number }, SolverReport];
   look_up: [Line, Knowledge];
@@ -238,7 +257,18 @@ export interface Calls {
   write_pgn: [PgnTree & { fen: string }, { pgn: string }];
 }
 
+// A call's progress has the form of its result, but for a review's.
+export type ProgressOf<Name extends keyof Calls> = Name extends 'review'
+  ? ReviewProgress
+  : Calls[Name][1];
+
 export interface Events {
   game: GameView;
   lobby: Lobby;
 }
+
+export const movesLeft = ({ number, played }: Position): number => number - played;
+
+// Undefined in a game between people.
+export const engineLevel = ({ players: { white, black } }: Summary): number | undefined =>
+  white?.level ?? black?.level ?? undefined;

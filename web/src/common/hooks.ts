@@ -1,8 +1,10 @@
+// Hooks that several pages use.
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Inputs } from 'preact/hooks';
 import { link } from '../api/connection';
+import type { Position } from '../api/types';
 import { holdPress } from './second-press';
-import { useStore } from './store';
+import { preferences, useStore } from './storage';
 import { messageOf } from './wording';
 
 // The value from the last render, for handlers that outlive it.
@@ -85,4 +87,21 @@ export function useShortcuts(actions: Record<string, (() => void) | undefined>):
     addEventListener('keydown', listen);
     return () => removeEventListener('keydown', listen);
   }, []);
+}
+
+const ONLY_MOVE_MS = 300;
+
+// Once for each position, so that a move can still be undone or taken back.
+export function useOnlyMove(position: Position | undefined, play: (uci: string) => void): void {
+  const { playsOnlyMove } = useStore(preferences);
+  const done = useRef(new Set<string>());
+  const only = playsOnlyMove && position?.legal.length === 1 ? position.legal[0] : undefined;
+  useEffect(() => {
+    if (!only || !position || done.current.has(position.fen)) return;
+    const timer = setTimeout(() => {
+      done.current.add(position.fen);
+      play(only.uci);
+    }, ONLY_MOVE_MS);
+    return () => clearTimeout(timer);
+  }, [only?.uci, position?.fen]);
 }

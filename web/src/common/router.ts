@@ -1,5 +1,5 @@
 import { useLayoutEffect } from 'preact/hooks';
-import { Store } from './store';
+import { Store } from './storage';
 
 // Goes up with each visit, so that a page begins afresh even at the same address.
 export const visits = new Store(0);

@@ -1,4 +1,4 @@
-import { preferences } from './preferences';
+import { preferences } from './storage';
 
 // Each sound is a run of short notes, in hertz.
 const NOTES = {

@@ -2,10 +2,10 @@
 import { useRef, useState } from 'preact/hooks';
 import { call } from '../api/connection';
 import type { Move, Position } from '../api/types';
-import { announce } from './announcer';
 import { useLatest } from './hooks';
 import { playMoveSound } from './sound';
 import { recall, remember } from './storage';
+import { announce } from './widgets';
 import { spokenMove } from './wording';
 
 // Where the series begins.

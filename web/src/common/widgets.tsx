@@ -1,6 +1,10 @@
+// Small components that several pages use.
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useId, useRef, useState } from 'preact/hooks';
+import { useSession } from '../api/session';
 import { useShortcuts } from './hooks';
+import { navigate } from './router';
+import { Store, useStore } from './storage';
 
 export function Failure({ text }: { text?: string }): JSX.Element {
   return (
@@ -153,6 +157,35 @@ export function MoveScroller(props: {
   return (
     <div class="moves" ref={list} role="group" aria-label="Moves" tabIndex={0}>
       {props.children}
+    </div>
+  );
+}
+
+// Goes to the same page for another variant, whose name is added to `address`.
+export function VariantChoice({ value, address }: { value: string; address: string }): JSX.Element {
+  const options = useSession().variants.map(({ name, title }): [string, string] => [name, title]);
+  return (
+    <Choice
+      legend="Game"
+      options={options}
+      isGrid
+      value={value}
+      onChange={(name) => navigate(address + name)}
+    />
+  );
+}
+
+const announcement = new Store('');
+
+// Has a screen reader say something.
+export function announce(text: string): void {
+  announcement.set(text);
+}
+
+export function Announcer(): JSX.Element {
+  return (
+    <div id="announcer" class="unseen" aria-live="polite" aria-atomic="true">
+      {useStore(announcement)}
     </div>
   );
 }

@@ -5,17 +5,15 @@ import { call } from '../api/connection';
 import { setProfile, useSession, variantNamed } from '../api/session';
 import type { Color, Variant } from '../api/types';
 import { Board } from '../board/board';
-import { PieceIcon } from '../board/piece';
+import { PieceIcon } from '../board/pieces';
 import { useAnswer, useAttempt, useTitle } from '../common/hooks';
 import { colorOf, fenFields, opposite, roleOf, splitMove } from '../common/notation';
 import { addressOf, navigate, queryValue } from '../common/router';
 import { isSecondPress } from '../common/second-press';
-import { VariantChoice } from '../common/variant-choice';
-import { Choice, Failure } from '../common/widgets';
+import { Choice, Failure, VariantChoice } from '../common/widgets';
 import { positionText } from '../common/wording';
-import { RightsFields } from './rights';
-import { useSetup } from './use-setup';
-import type { Setup } from './use-setup';
+import { RightsFields, useSetup } from './setup';
+import type { Setup } from './setup';
 
 const MOVE_TOOL = 'move';
 const ERASER = 'erase';
@@ -142,7 +140,7 @@ function Uses({ variant, setup }: { variant: Variant; setup: Setup }): JSX.Eleme
         <button disabled={!position} onClick={goTo('/analysis')}>
           Analyse
         </button>
-        {!variant.series && (
+        {variant.solver && (
           <button disabled={!position} onClick={goTo('/solve')}>
             Solve
           </button>

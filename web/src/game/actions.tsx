@@ -2,8 +2,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { call } from '../api/connection';
-import { engineLevel } from '../api/facts';
 import { sharedLink } from '../api/session';
+import { engineLevel } from '../api/types';
 import type { GameView, OfferKind } from '../api/types';
 import type { Attempt } from '../common/hooks';
 import { navigate } from '../common/router';

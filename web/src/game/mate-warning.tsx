@@ -2,13 +2,13 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { call } from '../api/connection';
-import { engineLevel } from '../api/facts';
+import { variantNamed } from '../api/session';
+import { engineLevel } from '../api/types';
 import type { Game, Mate, Position } from '../api/types';
-import { announce } from '../common/announcer';
 import { useLatest } from '../common/hooks';
-import { preferences } from '../common/preferences';
-import { useStore } from '../common/store';
+import { preferences, useStore } from '../common/storage';
 import type { Draft } from '../common/use-draft';
+import { announce } from '../common/widgets';
 
 const MAX_EASY_LEVEL = 3;
 const SEARCH_MS = 500;
@@ -38,7 +38,8 @@ export function useMateWarning(game: Game, { position, isComplete }: Draft): Mat
   const { warnsOfMate } = useStore(preferences);
   const goesOn = position.result === '*' && !position.draw_claim;
   const isEasy = (engineLevel(game) ?? Infinity) <= MAX_EASY_LEVEL;
-  const isDue = warnsOfMate && isEasy && isComplete && goesOn;
+  const isDue =
+    warnsOfMate && variantNamed(game.variant).mate_finder && isEasy && isComplete && goesOn;
   // It begins with the draft's last move, so that it has mostly ended before Submit is pressed.
   const search = useMemo(() => (isDue ? searchMate(position) : undefined), [isDue, position]);
   const latest = useLatest(search);

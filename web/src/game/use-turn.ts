@@ -2,11 +2,10 @@
 import { useLayoutEffect } from 'preact/hooks';
 import { call, link } from '../api/connection';
 import type { GameView } from '../api/types';
-import { useAttempt, useLatest } from '../common/hooks';
+import { useAttempt, useLatest, useOnlyMove } from '../common/hooks';
 import type { Attempt } from '../common/hooks';
-import { useStore } from '../common/store';
+import { useStore } from '../common/storage';
 import type { Draft } from '../common/use-draft';
-import { useOnlyMove } from '../common/use-only-move';
 import { useMateWarning } from './mate-warning';
 import type { MateWarning } from './mate-warning';
 import type { Scene } from './use-scene';

@@ -3,11 +3,10 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { call, identify, post } from '../api/connection';
 import { setProfile, useSession } from '../api/session';
-import { announce } from '../common/announcer';
 import { GameRow, GameState } from '../common/game-list';
 import { useAnswer, useAttempt, useTitle } from '../common/hooks';
 import { pressesHaveStopped } from '../common/second-press';
-import { CopyField, Failure } from '../common/widgets';
+import { CopyField, Failure, announce } from '../common/widgets';
 
 function OwnGames({ offset }: { offset: number }): JSX.Element {
   const { value, error } = useAnswer(() => call('games', { offset }), []);

@@ -3,15 +3,13 @@ import { variantNamed } from '../api/session';
 import type { Variant } from '../api/types';
 import { Board } from '../board/board';
 import { useTitle } from '../common/hooks';
-import { VariantChoice } from '../common/variant-choice';
-import { Failure } from '../common/widgets';
+import { Failure, VariantChoice } from '../common/widgets';
 import { positionText } from '../common/wording';
-import type { Lesson } from './lesson';
+import { usePractice } from './lesson';
+import type { Lesson, Practice } from './lesson';
 import { LOSING } from './losing';
 import { ITALIAN, SCOTTISH } from './progressive';
 import { TREMENDOUS } from './tremendous';
-import { usePractice } from './use-practice';
-import type { Practice } from './use-practice';
 
 const LESSONS: Record<string, Lesson[]> = {
   losing: LOSING,

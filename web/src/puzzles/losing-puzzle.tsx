@@ -1,19 +1,101 @@
-// A Losing puzzle's board, and the panel beside it.
+// A Losing puzzle: the trainer, with hints in steps and a solution. The puzzle's file answers for the
+// positions in it, and the server's solver for the rest.
 import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Knowledge, Verdict } from '../api/types';
 import { MoveInput } from '../board/move-input';
 import { fenFields, splitMove } from '../common/notation';
 import { Failure } from '../common/widgets';
 import { positionText, titleOf } from '../common/wording';
-import { Caveats } from '../solve/caveats';
-import { solvingAddress } from '../solve/link';
-import { TrainingBoard, TrainingControls, TrainingStatus } from '../solve/training-parts';
-import { movesText, stageText } from '../solve/training-text';
-import type { Tree } from '../tree/tree';
+import {
+  TrainingBoard,
+  TrainingControls,
+  TrainingStatus,
+  movesText,
+  stageText,
+} from '../solve/trainer';
+import { bareValue } from '../solve/use-solver';
+import { useTraining } from '../solve/use-training';
+import type { Training } from '../solve/use-training';
+import { Caveats, solvingAddress } from '../solve/widgets';
+import { lineTo } from '../tree/tree';
+import type { Node, Tree } from '../tree/tree';
+import { PuzzleLinks, markSolved, pieceText } from './collection';
 import type { Puzzle } from './collection';
-import { PuzzleLinks } from './links';
-import { pieceText } from './use-hints';
-import { useLosingProgress } from './use-losing-progress';
-import type { LosingProgress } from './use-losing-progress';
+
+// Where a position lies: on the solution, one move off it, or further.
+type Place = 'solution' | 'also' | 'unsettled' | 'refuted' | 'beyond';
+
+function placeIn(puzzle: Puzzle, tree: Tree, node: Node): Place {
+  const { moves } = lineTo(tree, node);
+  const ply = moves.findIndex((move, index) => move !== puzzle.moves[index]);
+  if (ply < 0) return 'solution';
+  if (ply < moves.length - 1 || ply % 2 === 1) return 'beyond';
+  const lists = (turns?: string[][]): boolean => !!turns?.[ply / 2]?.includes(node.uci ?? '');
+  return lists(puzzle.also) ? 'also' : lists(puzzle.unsettled) ? 'unsettled' : 'refuted';
+}
+
+function knowledgeOf(verdict: Verdict, node: Node, next?: string): Knowledge {
+  const value = bareValue(verdict);
+  const moves = node.position?.legal.filter(({ uci }) => uci === next) ?? [];
+  return {
+    ...value,
+    moves: moves.map((move) => ({ ...move, ...value })),
+    lacks_tables: false,
+    has_repeats: false,
+  };
+}
+
+function consultPuzzle(puzzle: Puzzle, tree: Tree, node: Node): Knowledge | undefined {
+  const place = placeIn(puzzle, tree, node);
+  // The file does not say whether such a move loses or draws, and neither does the page.
+  if (place === 'refuted') return knowledgeOf('draw', node);
+  if (place !== 'solution') return undefined;
+  const ply = lineTo(tree, node).moves.length;
+  return knowledgeOf(ply % 2 === 0 ? 'win' : 'loss', node, puzzle.moves[ply]);
+}
+
+const SHOWING_PAUSE_MS = 700;
+
+interface LosingProgress extends Training {
+  place: Place;
+  nudge?: string; // the move whose piece has been hinted at
+  hasSeenSolution: boolean;
+  showSolution: () => void;
+}
+
+function useLosingProgress(puzzle: Puzzle, tree: Tree): LosingProgress {
+  const training = useTraining(tree, false, (node) => consultPuzzle(puzzle, tree, node));
+  const { node, stage, play, askHint, takeBack, restart } = training;
+  const best = stage === 'own' ? training.solver.knowledge?.moves[0]?.uci : undefined;
+  const [nudged, setNudged] = useState<Node>();
+  const [solution, setSolution] = useState<'unseen' | 'showing' | 'seen'>('unseen');
+  useEffect(() => {
+    if (stage === 'won' && solution === 'unseen') markSolved(puzzle.id);
+    if (!best || solution !== 'showing') return;
+    const timer = setTimeout(() => void play(best), SHOWING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [node, stage, solution]);
+  const endingShow = (step?: () => void): (() => void) | undefined =>
+    step &&
+    (() => {
+      if (solution === 'showing') setSolution('seen');
+      step();
+    });
+  return {
+    ...training,
+    place: placeIn(puzzle, tree, node),
+    nudge: nudged === node ? best : undefined,
+    hasSeenSolution: solution !== 'unseen',
+    askHint: askHint && (nudged === node ? askHint : () => setNudged(node)),
+    takeBack: endingShow(takeBack),
+    restart: endingShow(restart),
+    showSolution: () => {
+      restart?.();
+      setSolution('showing');
+    },
+  };
+}
 
 function ownText({ node, start, hint, nudge, position }: LosingProgress, puzzle: Puzzle): string {
   if (hint) return `Play ${position?.legal.find(({ uci }) => uci === hint)?.san}.`;

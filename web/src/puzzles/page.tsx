@@ -1,18 +1,79 @@
+// The puzzles page: the open puzzle, and the choice of game, grade and puzzle.
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { variantNamed } from '../api/session';
-import { useLoaded, useTitle } from '../common/hooks';
+import { useSession, variantNamed } from '../api/session';
+import { useLoaded, useShortcuts, useTitle } from '../common/hooks';
 import { useKeptAddress } from '../common/router';
-import { recall, remember } from '../common/storage';
-import { Failure, PageFailure } from '../common/widgets';
+import { recall, remember, useStore } from '../common/storage';
+import { Choice, Failure, PageFailure } from '../common/widgets';
 import { treeOfFen } from '../tree/load';
-import { firstUnsolved, loadPuzzles, puzzlesOn } from './collection';
-import type { Puzzle, Shelf } from './collection';
+import { GRADES, firstUnsolved, loadPuzzles, puzzleAfter, puzzlesIn, solved } from './collection';
+import type { Puzzle, PuzzleGroup } from './collection';
 import { LosingPuzzle } from './losing-puzzle';
-import { Picker } from './picker';
 import { SeriesPuzzle } from './series-puzzle';
 
-const FIRST_SHELF: Shelf = { variant: 'tremendous', grade: 1 };
+interface PickerProps {
+  puzzles: Puzzle[];
+  current: Puzzle;
+  onChoose: (puzzle: Puzzle) => void;
+}
+
+function Numbers({ puzzles, current, onChoose }: PickerProps): JSX.Element {
+  const done = useStore(solved);
+  return (
+    <div class="numbers" role="group" aria-label="Puzzles">
+      {puzzles.map((puzzle, index) => (
+        <button
+          key={puzzle.id}
+          class={done.has(puzzle.id) ? 'done' : ''}
+          aria-label={`Puzzle ${index + 1}${done.has(puzzle.id) ? ', solved' : ''}`}
+          aria-current={puzzle === current}
+          onClick={() => onChoose(puzzle)}
+        >
+          {done.has(puzzle.id) ? '✓' : index + 1}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Picker({ puzzles, current, onChoose }: PickerProps): JSX.Element {
+  const done = useStore(solved);
+  const games = useSession().variants.filter((variant) => variant.puzzles);
+  const group = puzzlesIn(puzzles, current);
+  const turnTo = (change: Partial<PuzzleGroup>): void =>
+    onChoose(firstUnsolved(puzzlesIn(puzzles, { ...current, ...change })) ?? current);
+  // On a phone the board is above all this.
+  const open = (puzzle = current): void => {
+    onChoose(puzzle);
+    scrollTo(0, 0);
+  };
+  const next = (): void => open(puzzleAfter(puzzles, current));
+  useShortcuts({ j: next });
+  return (
+    <div class="picker card stack">
+      <button title="Next puzzle (j)" class={done.has(current.id) ? 'primary' : ''} onClick={next}>
+        Next puzzle
+      </button>
+      <Choice
+        legend="Game"
+        isGrid
+        options={games.map(({ name, title }): [string, string] => [name, title.replace(/ .*/, '')])}
+        value={current.variant}
+        onChange={(variant) => turnTo({ variant })}
+      />
+      <Choice
+        legend={`Grade (estimated): ${group.filter(({ id }) => done.has(id)).length} of ${group.length} solved`}
+        options={GRADES.map((name, index): [number, string] => [index + 1, name])}
+        value={current.grade}
+        onChange={(grade) => turnTo({ grade })}
+      />
+      <Numbers puzzles={group} current={current} onChoose={open} />
+    </div>
+  );
+}
+
+const FIRST_GROUP: PuzzleGroup = { variant: 'tremendous', grade: 1 };
 
 function Opened({ puzzle }: { puzzle: Puzzle }): JSX.Element {
   const { variant, fen } = puzzle;
@@ -23,7 +84,7 @@ function Opened({ puzzle }: { puzzle: Puzzle }): JSX.Element {
         <Failure text={error} />
       </div>
     );
-  return variantNamed(variant).series ? (
+  return variantNamed(variant).puzzles === 'mate' ? (
     <SeriesPuzzle puzzle={puzzle} start={tree.root.position} />
   ) : (
     <LosingPuzzle puzzle={puzzle} tree={tree} />
@@ -34,7 +95,7 @@ function Collection({ puzzles, id }: { puzzles: Puzzle[]; id: string }): JSX.Ele
   const [current, setCurrent] = useState(() =>
     id
       ? puzzles.find((puzzle) => puzzle.id === id)
-      : firstUnsolved(puzzlesOn(puzzles, recall<Shelf>('puzzle shelf') ?? FIRST_SHELF)),
+      : firstUnsolved(puzzlesIn(puzzles, recall<PuzzleGroup>('puzzle shelf') ?? FIRST_GROUP)),
   );
   useKeptAddress(current && `/puzzles/${current.id}`);
   useEffect(() => {

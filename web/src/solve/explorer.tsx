@@ -12,17 +12,14 @@ import { Failure } from '../common/widgets';
 import { positionText } from '../common/wording';
 import { addressFor } from '../tree/load';
 import type { Node, Tree } from '../tree/tree';
-import { TreeStepper } from '../tree/tree-stepper';
-import { TreeView } from '../tree/tree-view';
+import { TreeStepper, TreeView } from '../tree/tree-view';
 import { useCursor } from '../tree/use-cursor';
 import type { Cursor } from '../tree/use-cursor';
-import { Caveats } from './caveats';
-import { needsSearch } from './knowledge';
 import { MoveTable } from './move-table';
 import { showOpenings } from './openings';
-import { SearchButton, SearchProgress } from './search';
-import { LONGEST_SEARCH_MS, useSolver } from './use-solver';
+import { LONGEST_SEARCH_MS, needsSearch, useSolver } from './use-solver';
 import type { Search, Solver } from './use-solver';
+import { Caveats, SearchButton, SearchProgress } from './widgets';
 import { groundsText, verdictText, winnerOf } from './wording';
 
 interface Shown {

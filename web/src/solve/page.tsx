@@ -12,7 +12,7 @@ export function SolvePage({ rest }: { rest: string }): JSX.Element {
   useTitle(title);
   const { value: source, error } = useLoaded(openAddress);
   if (!source) return <PageFailure text={error} />;
-  if (variantNamed(source.tree.variant).series)
+  if (!variantNamed(source.tree.variant).solver)
     return <PageFailure text="Only Losing Chess can be solved." />;
   return (
     <div class="table study solve">

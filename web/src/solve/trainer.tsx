@@ -1,25 +1,148 @@
-// Plays a proved win out against the server's defence.
-import type { JSX } from 'preact';
+// The trainer, where a proved win is played out against the server's defence. The Losing puzzles
+// use its parts too.
+import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
+import { numberedArrows } from '../board/overlay';
+import { useShortcuts } from '../common/hooks';
+import { fenFields, opposite } from '../common/notation';
 import { Failure, Switch } from '../common/widgets';
-import { titleOf } from '../common/wording';
+import { positionText, titleOf } from '../common/wording';
 import { addressFor } from '../tree/load';
-import type { Tree } from '../tree/tree';
-import { Caveats } from './caveats';
-import { TrainingBoard, TrainingControls, TrainingStatus } from './training-parts';
-import { movesText, stageText } from './training-text';
+import type { Node, Tree } from '../tree/tree';
 import { useTraining } from './use-training';
+import type { Stage, Training } from './use-training';
+import { Caveats, SearchButton, SearchProgress } from './widgets';
+import { lengthText } from './wording';
+
+function spoiledText({ node, position, trainee, solver }: Training): [string, string] {
+  if (position && solver.knowledge?.moves.length === 0)
+    return [`${positionText(position, false)}.`, 'The game is over.'];
+  if (!trainee) return ['There is no win to train.', 'This position is drawn with best play.'];
+  const outcome = solver.knowledge?.verdict === 'draw' ? 'only draws' : 'loses';
+  return [`${node.san} ${outcome}.`, 'That is certain. Take it back, and find the win.'];
+}
+
+function ownText({ node, start, hint, solver: { knowledge } }: Training): [string, string] {
+  const move = knowledge?.moves.find(({ uci }) => uci === hint);
+  const length = knowledge && lengthText(knowledge);
+  const standing = length ? `You win${length}.` : 'The tables say that you win.';
+  const defence = node === start ? '' : `The defence played ${node.san}.`;
+  return [`Your move. ${standing}`, move ? `Play ${move.san}.` : defence];
+}
+
+// A headline and what follows from it.
+export function stageText(training: Training): [string, string] {
+  const { node, start, stage, position } = training;
+  const subject = node === start ? 'This position' : node.san;
+  switch (stage) {
+    case 'asking':
+      return ['…', ''];
+    case 'solving':
+      return [`${subject} is outside the proof.`, 'It may still win. Solving…'];
+    case 'unknown':
+      return [`${subject} is unknown, not lost.`, 'The search has proved nothing either way.'];
+    case 'spoiled':
+      return spoiledText(training);
+    case 'own':
+      return ownText(training);
+    case 'defence':
+      return [node === start ? 'The defence moves first.' : `${node.san} wins.`, ''];
+    case 'won':
+      return ['You won!', position ? `${positionText(position, false)}.` : ''];
+  }
+}
+
+export function movesText(node: Node): string {
+  const moves = [];
+  for (let step = node; step.parent; step = step.parent) {
+    const { side, number } = fenFields(step.parent.fen);
+    const prefix = side === 'white' ? `${number}.\u00a0` : step.parent.parent ? '' : `${number}…`;
+    moves.push(`${prefix}${step.san}`);
+  }
+  return moves.reverse().join(' ');
+}
+
+export function TrainingControls({
+  training,
+  children,
+}: {
+  training: Training;
+  children?: ComponentChildren;
+}): JSX.Element {
+  const { stage, solver, askHint, takeBack, restart } = training;
+  useShortcuts({ u: takeBack, Backspace: takeBack, h: askHint });
+  return (
+    <>
+      <div class="actions">
+        <button
+          class={takeBack && stage === 'spoiled' ? 'primary' : ''}
+          title="Take back (u)"
+          aria-disabled={!takeBack}
+          onClick={takeBack}
+        >
+          Take back
+        </button>
+        <button title="Hint (h)" aria-disabled={!askHint} onClick={askHint}>
+          Hint
+        </button>
+        <button class={stage === 'won' ? 'primary' : ''} aria-disabled={!restart} onClick={restart}>
+          Restart
+        </button>
+        {children}
+      </div>
+      {(stage === 'unknown' || stage === 'solving') && (
+        <SearchButton solver={solver} label="Solve for a minute" />
+      )}
+      <SearchProgress search={solver.search} />
+    </>
+  );
+}
+
+export function TrainingBoard({ training }: { training: Training }): JSX.Element {
+  const { start, node, trainee, stage, hint, play } = training;
+  const [isFlipped, setFlipped] = useState(false);
+  useShortcuts({ f: () => setFlipped(!isFlipped) });
+  const bottom = trainee ?? fenFields(start.fen).side;
+  return (
+    <Board
+      fen={node.fen}
+      position={training.position}
+      orientation={isFlipped ? opposite(bottom) : bottom}
+      player={['asking', 'own', 'defence'].includes(stage) ? trainee : undefined}
+      lastMove={node.uci}
+      arrows={numberedArrows(hint ? [hint] : [], 'engine')}
+      onMove={play}
+    />
+  );
+}
+
+export function TrainingStatus({
+  stage,
+  text: [headline, detail],
+}: {
+  stage: Stage;
+  text: [string, string];
+}): JSX.Element {
+  const tone = stage === 'won' ? 'solved' : stage === 'spoiled' ? 'failed' : '';
+  return (
+    <div class="verdict" role="status">
+      <p class={`status ${tone}`}>{headline}</p>
+      <p>{detail}</p>
+    </div>
+  );
+}
 
 export function Trainer({ tree }: { tree: Tree }): JSX.Element {
   const [varies, setVaries] = useState(false);
   const training = useTraining(tree, varies);
-  const { node, hero, stage, play } = training;
+  const { node, trainee, stage, play } = training;
   return (
     <>
       <TrainingBoard training={training} />
       <div class="panel card stack">
-        <h2>{hero ? `Win as ${titleOf(hero)}` : 'Train a win'}</h2>
+        <h2>{trainee ? `Win as ${titleOf(trainee)}` : 'Train a win'}</h2>
         <TrainingStatus stage={stage} text={stageText(training)} />
         <TrainingControls training={training} />
         <Failure text={training.failure} />

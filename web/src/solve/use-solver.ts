@@ -1,12 +1,31 @@
-// What is known of a Losing position, and the search that may settle it.
+// What the proofs and tables say of a Losing position, joined with what a search of it has found.
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { call, tell } from '../api/connection';
-import type { Knowledge, SolverReport } from '../api/types';
+import type { Knowledge, SolverReport, Value, Verdict } from '../api/types';
 import { useAnswer } from '../common/hooks';
 import { messageOf } from '../common/wording';
 import { lineTo } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
-import { needsSearch, withReport } from './knowledge';
+
+export function bareValue(verdict: Verdict): Value {
+  return { verdict, wins_in: null, needs_tables: false, proof_nodes: null, table: null };
+}
+
+// A look-up ignores the game's repetitions, so after one its verdict is in doubt.
+export const needsSearch = ({ verdict, has_repeats }: Knowledge): boolean =>
+  verdict === 'unknown' || has_repeats;
+
+// A search heeds repetitions, so its verdicts replace all that were looked up.
+function withReport(knowledge: Knowledge, report: SolverReport): Knowledge {
+  const { verdict, wins_in, needs_tables, proof_nodes, standings, move: best } = report;
+  const value = { verdict, wins_in, needs_tables, proof_nodes, table: null };
+  const verdictOf = (uci: string): Verdict =>
+    uci === best ? verdict : (standings.find(({ move }) => move === uci)?.verdict ?? 'unknown');
+  const moves = knowledge.moves
+    .map(({ uci, san }) => ({ uci, san, ...bareValue(verdictOf(uci)) }))
+    .sort((a, b) => Number(b.uci === best) - Number(a.uci === best));
+  return { ...knowledge, ...value, moves, has_repeats: false };
+}
 
 export const LONGEST_SEARCH_MS = 60_000;
 
@@ -59,7 +78,7 @@ function useSearch(tree: Tree, node: Node): Pick<Solver, 'search' | 'start' | 's
   return { search: search?.node === node ? search : undefined, start, stop };
 }
 
-// Knows some positions without asking the server.
+// Answers for some positions without asking the server, as from a puzzle's own solution.
 export type Book = (node: Node) => Knowledge | undefined;
 
 export function useSolver(tree: Tree, node: Node, book?: Book): Solver {

@@ -1,10 +1,9 @@
 // A proved win in progress: whose move it is, and whether the win still stands.
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Color, Knowledge, Position } from '../api/types';
-import { useAttempt, useLatest } from '../common/hooks';
+import { useAttempt, useLatest, useOnlyMove } from '../common/hooks';
 import { fenFields } from '../common/notation';
 import { playSound } from '../common/sound';
-import { useOnlyMove } from '../common/use-only-move';
 import { endOf } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
 import { useCursor } from '../tree/use-cursor';
@@ -22,7 +21,7 @@ export interface Training {
   node: Node;
   position?: Position;
   solver: Solver;
-  hero?: Color; // the winner of the start, once that is known
+  trainee?: Color; // the side that the player has: the winner of the start, once that is known
   stage: Stage;
   hint?: string;
   failure?: string;
@@ -32,12 +31,12 @@ export interface Training {
   restart?: () => void;
 }
 
-function stageOf({ knowledge, search }: Solver, mover: Color, hero?: Color): Stage {
+function stageOf({ knowledge, search }: Solver, mover: Color, trainee?: Color): Stage {
   if (!knowledge) return search ? 'solving' : 'asking';
   if (knowledge.verdict === 'unknown') return search && !search.isRunning ? 'unknown' : 'solving';
-  if (!hero || winnerOf(knowledge, mover) !== hero) return 'spoiled';
+  if (!trainee || winnerOf(knowledge, mover) !== trainee) return 'spoiled';
   if (knowledge.moves.length === 0) return 'won';
-  return mover === hero ? 'own' : 'defence';
+  return mover === trainee ? 'own' : 'defence';
 }
 
 // The server lists the toughest defence first.
@@ -45,11 +44,11 @@ function defenceOf({ moves }: Knowledge, varies: boolean): string {
   return moves[varies ? Math.floor(Math.random() * moves.length) : 0]?.uci ?? '';
 }
 
-// Where the hero last had a choice.
-function lastChoice(node: Node, start: Node, hero?: Color): Node {
+// Where the trainee last had a choice.
+function lastChoice(node: Node, start: Node, trainee?: Color): Node {
   let step = node.parent ?? start;
   const isChoice = ({ position }: Node): boolean =>
-    position?.side === hero && position?.legal.length !== 1;
+    position?.side === trainee && position?.legal.length !== 1;
   while (step !== start && step.parent && !isChoice(step)) step = step.parent;
   return step;
 }
@@ -62,8 +61,8 @@ export function useTraining(tree: Tree, variesDefence: boolean, book?: Book): Tr
   const { knowledge } = solver;
   const mover = fenFields(node.fen).side;
   const winner = useRef<Color>();
-  const hero = (winner.current ??= knowledge && winnerOf(knowledge, mover));
-  const stage = stageOf(solver, mover, hero);
+  const trainee = (winner.current ??= knowledge && winnerOf(knowledge, mover));
+  const stage = stageOf(solver, mover, trainee);
   const [hinted, setHinted] = useState<Node>();
   const [refusal, attempt, clearRefusal] = useAttempt();
   useEffect(() => {
@@ -75,7 +74,7 @@ export function useTraining(tree: Tree, variesDefence: boolean, book?: Book): Tr
     const timer = setTimeout(defend, DEFENCE_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [node, stage, knowledge?.moves]);
-  const isOwnTurn = useLatest(mover === hero);
+  const isOwnTurn = useLatest(mover === trainee);
   const play = (text: string): Promise<boolean> =>
     isOwnTurn.current
       ? cursor.play(text)
@@ -83,11 +82,11 @@ export function useTraining(tree: Tree, variesDefence: boolean, book?: Book): Tr
   useOnlyMove(stage === 'own' ? position : undefined, play);
   const hasBegun = node !== start;
   return {
-    ...{ start, node, position, solver, hero, stage, play },
+    ...{ start, node, position, solver, trainee, stage, play },
     hint: stage === 'own' && hinted === node ? knowledge?.moves[0]?.uci : undefined,
     failure: refusal || (cursor.failure ?? solver.failure),
     askHint: stage === 'own' ? () => setHinted(node) : undefined,
-    takeBack: hasBegun ? () => go(lastChoice(node, start, hero)) : undefined,
+    takeBack: hasBegun ? () => go(lastChoice(node, start, trainee)) : undefined,
     restart: hasBegun ? () => go(start) : undefined,
   };
 }

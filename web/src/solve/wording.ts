@@ -1,4 +1,4 @@
-import type { Color, Value, Verdict } from '../api/types';
+import type { Color, Knowledge, Value, Verdict } from '../api/types';
 import { opposite } from '../common/notation';
 import { titleOf } from '../common/wording';
 
@@ -32,11 +32,13 @@ export const isSpoiledByClock = ({ verdict, table }: Value): boolean =>
   verdict === 'draw' && !!table?.wdl;
 
 // What a verdict rests on.
-export function groundsText(value: Value): string {
-  const { verdict, table, proof_nodes, needs_tables } = value;
+export function groundsText(value: Knowledge): string {
+  const { verdict, table, proof_nodes, needs_tables, moves } = value;
   if (isSpoiledByClock(value)) return 'By the endgame tables: the fifty-move rule spoils the win.';
   if (table) return 'By the endgame tables.';
   if (verdict === 'unknown') return 'No proof that the site holds settles this position.';
+  if (!proof_nodes && moves[0]?.needs_tables && !moves[0].proof_nodes)
+    return 'By the endgame tables, after the capture.';
   const proof = proof_nodes ? `Proved in ${proof_nodes.toLocaleString()} positions.` : 'Proved.';
   return needs_tables ? `${proof} A + counts the moves up to an ending in the tables.` : proof;
 }

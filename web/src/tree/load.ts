@@ -1,7 +1,7 @@
 // Where a tree comes from: a position, the page's address, or a game of the site.
 import { call, tell } from '../api/connection';
-import { engineLevel } from '../api/facts';
 import { variantNamed } from '../api/session';
+import { engineLevel } from '../api/types';
 import type { Color, Line } from '../api/types';
 import { addressOf, queryValue } from '../common/router';
 import { lineTo, treeFromPgn } from './tree';

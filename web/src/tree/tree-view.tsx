@@ -1,8 +1,10 @@
+// The moves of a tree, and the buttons that step through them.
 import type { JSX } from 'preact';
 import { fenFields } from '../common/notation';
-import { MoveScroller } from '../common/widgets';
-import { lineFrom } from './tree';
+import { MoveScroller, Stepper } from '../common/widgets';
+import { endOf, lineFrom } from './tree';
 import type { Node } from './tree';
+import type { Cursor } from './use-cursor';
 
 const GLYPHS = ['', '!', '?', '!!', '??', '!?', '?!'];
 
@@ -67,5 +69,26 @@ export function TreeView({ root, ...props }: Props & { root: Node }): JSX.Elemen
         <p class="quiet">Make a move, or import a game below.</p>
       )}
     </MoveScroller>
+  );
+}
+
+interface StepperProps {
+  root: Node;
+  cursor: Cursor;
+  onward?: string; // the move to play where the line ends
+  onFlip: () => void;
+}
+
+export function TreeStepper({ root, cursor, onward, onFlip }: StepperProps): JSX.Element {
+  const { node, go, play } = cursor;
+  const [parent, next] = [node.parent, node.children[0]];
+  return (
+    <Stepper
+      flip={onFlip}
+      first={parent && (() => go(root))}
+      back={parent && (() => go(parent))}
+      next={next ? () => go(next) : onward ? () => void play(onward) : undefined}
+      last={next && (() => go(endOf(node)))}
+    />
   );
 }

@@ -2,9 +2,9 @@
 import { useRef, useState } from 'preact/hooks';
 import { call } from '../api/connection';
 import type { Position } from '../api/types';
-import { announce } from '../common/announcer';
 import { useAnswer, useAttempt } from '../common/hooks';
 import { playMoveSound } from '../common/sound';
+import { announce } from '../common/widgets';
 import { spokenMove } from '../common/wording';
 import { childFor, endOf, lineTo } from './tree';
 import type { Node, Tree } from './tree';

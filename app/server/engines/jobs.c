@@ -1,0 +1,355 @@
+#include "server/engines/jobs.h"
+
+#include "io/diagnostics.h"
+#include "io/position_json.h"
+#include "io/review_json.h"
+#include "io/solver_json.h"
+#include "losing/solver/solver.h"
+#include "notation/coordinates.h"
+#include "notation/san.h"
+#include "study/reviewer.h"
+
+#define PROGRESS_INTERVAL (100 * MILLISECOND)
+
+// A review gives its thread back after the first position that ends this long into a slice.
+#define REVIEW_SLICE (20 * MILLISECOND)
+#define REVIEW_TIME (120 * SECOND) // for a whole line, not counting the waits for a thread
+#define REVIEW_TIME_FOR_PROOF SECOND
+
+enum {
+    SOLVER_HASH_FACTOR = 8,
+    PROOFS_FOR_SEARCH = 4, // a search probes each proof at every node, so it gets only the latest
+};
+
+static Oracle oracle_with(const EngineJob *job, const ProofSnapshot *snapshot) {
+    return oracle_of(job->resources->tablebase, (ProofSet){snapshot->proofs, snapshot->count});
+}
+
+static bool is_progress_due(EngineJob *job, Microseconds interval) {
+    Microseconds now = clock_now();
+    bool is_due = now - job->last_progress >= interval;
+    job->last_progress = is_due ? now : job->last_progress;
+    return is_due;
+}
+
+static json_t *search_json(EngineJob *job, const SearchReport *report) {
+    json_t *answer = report_json(&job->history.position, report);
+    for (int i = 0; i < report->line_count; i++) {
+        const SearchLine *line = &report->lines[i];
+        json_object_set_new(
+            json_array_get(json_object_get(answer, "lines"), (size_t)i), "san",
+            san_line_json(job->history.position, line->moves, line->length, &job->failure));
+    }
+    return answer;
+}
+
+static void on_search_progress(void *context, const SearchReport *report) {
+    EngineJob *job = context;
+    if (is_progress_due(job, PROGRESS_INTERVAL)) {
+        job->report_progress(job, search_json(job, report));
+    }
+}
+
+// One visitor's search must not change another's, so each gets a new engine and no visitor's
+// proofs.
+static json_t *run_search(EngineJob *job, ProofSnapshot *proofs) {
+    const JobRequest *request = &job->request;
+    bool uses_proofs =
+        request->level == MAX_LEVEL && capabilities_of(job->history.position.rules)->has_solver;
+    if (uses_proofs && !proof_cache_snapshot_small(job->resources->proofs, proofs, &job->failure)) {
+        return NULL;
+    }
+    job->last_progress = clock_now() - PROGRESS_INTERVAL / 2;
+    EngineTask task = {
+        .request = {.history = &job->history,
+                    .lines = request->lines,
+                    .nodes = job->resources->nodes,
+                    .seed = request->seed,
+                    .stop = &job->stop,
+                    .progress = request->kind == JOB_ANALYSIS ? on_search_progress : NULL,
+                    .context = job},
+        .oracle = oracle_with(job, proofs),
+        .hash_mb = job->resources->hash_mb,
+        .level = request->level,
+        .saves_time = request->kind == JOB_MOVE,
+        .varies_opening = request->kind == JOB_MOVE,
+        .opening_seed = request->seed,
+    };
+    Engine *engine = engine_new(&job->failure);
+    const SearchReport *report = engine ? engine_search(engine, &task, &job->failure) : NULL;
+    if (report && report->warning.message[0]) {
+        print_warning("%s", report->warning.message);
+    }
+    json_t *answer = report ? search_json(job, report) : NULL;
+    engine_free(engine);
+    return answer;
+}
+
+static json_t *run_mate_finder(EngineJob *job) {
+    const Position *position = &job->history.position;
+    MateRequest request = {.position = position,
+                           .wants_shortest = true,
+                           .nodes = job->resources->nodes,
+                           .stop = &job->stop};
+    MateAnswer answer;
+    json_t *san =
+        mate_find(&request, &answer, &job->failure)
+            ? san_line_json(*position, answer.line.moves, answer.line.length, &job->failure)
+            : NULL;
+    json_t *report = san ? mate_json(&answer) : NULL;
+    if (report) {
+        json_object_set_new(report, "san", san);
+    }
+    return report;
+}
+
+static json_t *answer_json(const OracleAnswer *answer) {
+    const TablebaseValue *value = &answer->table_value;
+    bool is_table = answer->has_table_value;
+    return json_pack("{ss so sb so so}", "verdict", verdict_name(answer->verdict), "wins_in",
+                     is_table ? json_null() : wins_in_json(answer->verdict, answer->plies),
+                     "needs_tables", answer->needs_tables, "proof_nodes",
+                     answer->proof_size ? json_integer(answer->proof_size) : json_null(), "table",
+                     is_table ? json_pack("{si si}", "wdl", value->wdl, "dtz", value->dtz)
+                              : json_null());
+}
+
+static json_t *survey_json(const Position *position, const Oracle *oracle, json_t *moves,
+                           Error *error) {
+    LosingBoard board = losing_board_of(position);
+    OracleSurvey survey;
+    if (!oracle_survey(oracle, &board, clock_of(position), &survey, error)) {
+        return NULL;
+    }
+    for (int i = 0; i < survey.move_count; i++) {
+        Move move = losing_move_unpack(survey.moves[i].move);
+        MoveText san;
+        if (!san_write(position, move, &san, error)) {
+            return NULL;
+        }
+        json_t *entry = answer_json(&survey.moves[i]);
+        json_object_update_new(
+            entry, json_pack("{ss ss}", "uci", coordinates_write(move).text, "san", san.text));
+        json_array_append_new(moves, entry);
+    }
+    return answer_json(&survey.position);
+}
+
+static json_t *finished_game_json(Result result, Color mover) {
+    Verdict verdict = result == RESULT_DRAW      ? VERDICT_DRAW
+                      : result == win_for(mover) ? VERDICT_WIN
+                                                 : VERDICT_LOSS;
+    json_t *answer = answer_json(&(OracleAnswer){verdict});
+    json_object_set_new(answer, "wins_in", json_null());
+    return answer;
+}
+
+static json_t *look_up_json(const History *history, const Oracle *oracle, Error *error) {
+    const Position *position = &history->position;
+    Outcome outcome;
+    if (!history_outcome(history, &outcome, error)) {
+        return NULL;
+    }
+    int men = position_count_men(position);
+    bool is_open = outcome.result == RESULT_NONE;
+    json_auto_t *moves = json_array();
+    json_t *answer = is_open ? survey_json(position, oracle, moves, error)
+                             : finished_game_json(outcome.result, position->side);
+    if (answer) {
+        json_object_update_new(
+            answer, json_pack("{sO sb sb}", "moves", moves, "lacks_tables",
+                              is_open && men > oracle->table_men && men <= MAX_TABLEBASE_MEN,
+                              "has_repeats", is_open && claim_of(history).lead_length));
+    }
+    return answer;
+}
+
+static json_t *run_look_up(EngineJob *job, ProofSnapshot *proofs) {
+    if (!proof_cache_snapshot(job->resources->proofs, MAX_KEPT_PROOFS, proofs, &job->failure)) {
+        return NULL;
+    }
+    Oracle oracle = oracle_with(job, proofs);
+    return look_up_json(&job->history, &oracle, &job->failure);
+}
+
+static void on_solver_progress(void *context, const SolverReport *report) {
+    EngineJob *job = context;
+    job->report_progress(job, solver_json(report));
+}
+
+static void keep_proof(void *cache, Proof *proof) {
+    if (proof) {
+        proof_cache_add(cache, proof);
+    }
+}
+
+static json_t *run_solver(EngineJob *job, ProofSnapshot *proofs) {
+    const JobResources *resources = job->resources;
+    if (!proof_cache_snapshot(resources->proofs, PROOFS_FOR_SEARCH, proofs, &job->failure)) {
+        return NULL;
+    }
+    SolverSetup setup = {.history = &job->history,
+                         .oracle = oracle_with(job, proofs),
+                         .threads = 1,
+                         .hash_mb = SOLVER_HASH_FACTOR * resources->hash_mb,
+                         .report = on_solver_progress,
+                         .context = job};
+    Solver *solver = solver_new(&setup, &job->failure);
+    if (!solver) {
+        return NULL;
+    }
+    on_solver_progress(job, solver_report(solver)); // tells the client that the wait is over
+    bool is_done = solver_solve(solver, &job->stop, resources->nodes, &job->failure);
+    json_t *answer = is_done ? solver_json(solver_report(solver)) : NULL;
+    keep_proof(resources->proofs, solver_free_but_proof(solver));
+    return answer;
+}
+
+// A review keeps its engine and the proofs that it began with, so that the jobs which run between
+// its slices cannot change its marks.
+typedef struct ReviewJob {
+    Review review;
+    Reviewer reviewer;
+    ProofSnapshot proofs;
+    Microseconds time_left;
+} ReviewJob;
+
+static void review_job_free(ReviewJob *state) {
+    reviewer_end(&state->reviewer);
+    engine_free(state->reviewer.engine);
+    review_free(&state->review);
+    proof_snapshot_release(&state->proofs);
+    g_free(state);
+}
+
+static bool begin_review(EngineJob *job) {
+    const JobResources *resources = job->resources;
+    ReviewJob *state = job->review = g_new0(ReviewJob, 1);
+    Review *review = &state->review;
+    if (!review_open(review, &job->history, &job->failure) ||
+        (capabilities_of(job->history.start.rules)->has_solver &&
+         !proof_cache_snapshot(resources->proofs, MAX_KEPT_PROOFS, &state->proofs,
+                               &job->failure))) {
+        return false;
+    }
+    for (ReviewStep *step = review->steps; step < review->steps + review->count; step++) {
+        step->is_withheld = g_array_index(job->request.withheld, bool, step->ply);
+    }
+    Oracle oracle = oracle_with(job, &state->proofs);
+    Oracle for_search = oracle;
+    for_search.proofs.count = min_int(oracle.proofs.count, BUILT_IN_FILES + PROOFS_FOR_SEARCH);
+    bool is_timed = resources->nodes == 0;
+    state->time_left = REVIEW_TIME;
+    state->reviewer = (Reviewer){
+        .engine = engine_new(&job->failure),
+        .task = {.request = {.lines = 1, .nodes = resources->nodes},
+                 .oracle = for_search,
+                 .hash_mb = resources->hash_mb,
+                 .level = MAX_LEVEL},
+        .oracle = oracle,
+        .stop = &job->stop,
+        .deadline = NEVER,
+        .longest_search = is_timed ? job->request.time : NEVER,
+        .longest_proof = is_timed ? REVIEW_TIME_FOR_PROOF : NEVER,
+        .max_solver_mb = is_timed ? SOLVER_HASH_FACTOR * resources->hash_mb : 0,
+        .searches_left = reviewer_searches(review),
+        .proof_sink = {keep_proof, resources->proofs},
+    };
+    return state->reviewer.engine && reviewer_begin(&state->reviewer, review, &job->failure);
+}
+
+static bool run_review_slice(EngineJob *job) {
+    ReviewJob *state = job->review;
+    Reviewer *reviewer = &state->reviewer;
+    Microseconds start = clock_now();
+    reviewer->deadline = job->resources->nodes ? NEVER : start + state->time_left;
+    do {
+        if (!reviewer_step(reviewer, &job->failure)) {
+            return false;
+        }
+    } while (reviewer->stage != REVIEW_DONE && clock_now() - start < REVIEW_SLICE);
+    state->time_left -= clock_now() - start;
+    return true;
+}
+
+static json_t *review_progress_json(const Reviewer *reviewer) {
+    size_t total = reviewer->review->count;
+    size_t left = reviewer->stage == REVIEW_PROVING_AGAIN ? 0 : reviewer->steps_left;
+    return json_pack("{ss sI sI so}", "stage",
+                     reviewer->stage == REVIEW_SEARCHING ? "search" : "prove", "done",
+                     (json_int_t)(total - left), "total", (json_int_t)total, "graph",
+                     review_graph_json(reviewer->review));
+}
+
+static json_t *review_result_json(const Review *review, Error *error) {
+    json_auto_t *better = json_array();
+    for (const ReviewStep *step = review->steps; step + 1 < review->steps + review->count; step++) {
+        json_t *san = san_line_json(step->position, step->best, review_better_length(step), error);
+        if (!san) {
+            return NULL;
+        }
+        json_array_append_new(better, san);
+    }
+    return json_pack("{so so sO}", "turns", review_json(review), "graph", review_graph_json(review),
+                     "better_san", better);
+}
+
+static bool run_review(EngineJob *job, json_t **result) {
+    bool went_well = (job->review || begin_review(job)) && run_review_slice(job);
+    const ReviewJob *state = job->review;
+    if (went_well && state->reviewer.stage != REVIEW_DONE) {
+        // A report grows with the line, so that of a long line is sent less often.
+        if (is_progress_due(job, PROGRESS_INTERVAL * (int64_t)(1 + state->review.count / 1000))) {
+            job->report_progress(job, review_progress_json(&state->reviewer));
+        }
+        return false;
+    }
+    *result = went_well ? review_result_json(&state->review, &job->failure) : NULL;
+    g_clear_pointer(&job->review, review_job_free);
+    return true;
+}
+
+// The time that the job has waited for a thread comes off the player's clock.
+static void limit_time(EngineJob *job) {
+    Microseconds now = clock_now();
+    timing_limit_to(&job->stop, now, job->request.time);
+    PlayerClock clock = job->request.clock;
+    if (clock.remaining > 0) {
+        clock.remaining -= now - job->submitted;
+        timing_share_clock(&job->stop, now, &clock, job->history.position.rules);
+    }
+}
+
+bool engine_job_run(EngineJob *job, json_t **result) {
+    JobKind kind = job->request.kind;
+    if (kind == JOB_REVIEW) {
+        return run_review(job, result);
+    }
+    if (job->resources->nodes == 0) {
+        limit_time(job);
+    }
+    ProofSnapshot proofs = {0};
+    *result = kind == JOB_MATE      ? run_mate_finder(job)
+              : kind == JOB_LOOK_UP ? run_look_up(job, &proofs)
+              : kind == JOB_SOLVE   ? run_solver(job, &proofs)
+                                    : run_search(job, &proofs);
+    proof_snapshot_release(&proofs);
+    return true;
+}
+
+bool engine_job_init(EngineJob *job, const JobResources *resources, const JobRequest *request,
+                     Error *error) {
+    job->resources = resources;
+    job->request = *request;
+    job->request.history = &job->history;
+    job->request.withheld = request->withheld ? g_array_ref(request->withheld) : NULL;
+    job->submitted = clock_now();
+    stop_reset(&job->stop);
+    return history_copy(&job->history, request->history, error);
+}
+
+void engine_job_clear(EngineJob *job) {
+    g_clear_pointer(&job->review, review_job_free);
+    g_clear_pointer(&job->request.withheld, g_array_unref);
+    history_free(&job->history);
+}

@@ -1,0 +1,64 @@
+// The work that the engine threads do for the site. pool.h decides when it runs.
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+
+#include "core/history.h"
+#include "engine/timing.h"
+#include "losing/tablebase/tablebase.h"
+#include "server/engines/proof_cache.h"
+
+// In order of priority.
+typedef enum JobKind {
+    JOB_MOVE,
+    JOB_DRAW_OFFER,
+    JOB_LOOK_UP,
+    JOB_MATE,
+    JOB_ANALYSIS, // this and the following report progress
+    JOB_SOLVE,
+    JOB_REVIEW,
+    JOB_KINDS,
+} JobKind;
+
+// What all jobs share.
+typedef struct JobResources {
+    int hash_mb;
+    uint64_t nodes;       // if not 0, it limits every search in place of time
+    Tablebase *tablebase; // or NULL
+    ProofCache *proofs;
+} JobResources;
+
+typedef struct JobRequest {
+    const History *history;
+    JobKind kind;
+    int level;
+    int lines;
+    uint64_t seed;
+    Microseconds time; // in a review, for each position
+    PlayerClock clock; // as it stands on submission; unused if nothing remains on it
+    GArray *withheld;  // for a review, a bool by ply: whether that position must not be examined
+} JobRequest;
+
+typedef struct EngineJob {
+    const JobResources *resources;
+    JobRequest request; // which points to `history`
+    History history;
+    Microseconds submitted;
+    Stop stop;
+    Error failure;
+    // Called on the engine's thread. It takes ownership of the report.
+    void (*report_progress)(struct EngineJob *job, json_t *report);
+    Microseconds last_progress;
+    struct ReviewJob *review; // the state of a review between its slices, or NULL
+} EngineJob;
+
+// Copies the request into a zeroed job, which must be cleared afterwards even if this fails.
+bool engine_job_init(EngineJob *job, const JobResources *resources, const JobRequest *request,
+                     Error *error);
+
+void engine_job_clear(EngineJob *job);
+
+// Runs the job, or one slice of a review, and returns whether it has finished. The result is then
+// what docs/api.md gives for its call, and in a game that of `analyse`; or NULL, with a `failure`.
+bool engine_job_run(EngineJob *job, json_t **result);

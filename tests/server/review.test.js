@@ -1,0 +1,109 @@
+// The site's `review`, which runs the same reviewer as `analyse`.
+import assert from 'node:assert/strict';
+import { resolve } from 'node:path';
+import { after, test } from 'node:test';
+import { connect, post, startServer } from '../support/server.js';
+import { answers } from '../support/tremolo.js';
+
+const NODES = '--nodes=20000';
+const BUILT_IN = ['openings', 'large-openings'].map(
+  (name) => `--known=${resolve(`assets/${name}.proof`)}`,
+);
+
+// With two threads, all searches for study share one.
+const server = await startServer({ args: [NODES, '--threads=2'] });
+after(() => server.stop());
+
+const GAMES = {
+  losing: 'e3 b5 Bxb5 Bb7 Bxd7 Bxg2 Bxe8 Bxh1 Bxf7 Qxd2 Bxg8 Qxe3 fxe3 Rxg8 Qd7 Nxd7 h3 a5',
+  scottish: 'e4 e5 Nc6 Bc4 Qh5 a3 a6 a5 a4 h6',
+};
+
+test('the site and the command give the same turns under the same node limit', async () => {
+  const client = await connect(server);
+  for (const [variant, moves] of Object.entries(GAMES)) {
+    const { turns, graph, better_san } = await client.call('review', {
+      variant,
+      moves: moves.split(' '),
+    });
+    const [game] = answers(['analyse', '-', NODES, `--variant=${variant}`, ...BUILT_IN], moves);
+    assert.deepEqual(turns, game.turns);
+    assert.ok(turns.some(({ mark }) => mark));
+    assert.deepEqual(
+      graph.slice(1),
+      turns.map((turn) => Math.round(1000 * turn.eval.expected)),
+    );
+    assert.deepEqual(
+      better_san.map((san) => san.length),
+      turns.map(({ better }) => better.length),
+    );
+  }
+});
+
+test("a review uses the site's proofs, and what it proves is kept", async () => {
+  const client = await connect(server);
+  const [first] = (await client.call('review', { moves: ['d4'] })).turns;
+  assert.deepEqual([first.mark, first.after], ['blunder', 'loss']);
+
+  const fen = '8/8/8/2p5/8/2K5/8/8 w';
+  assert.equal((await client.call('look_up', { fen })).verdict, 'unknown');
+  const { turns, better_san } = await client.call('review', { fen, moves: ['Kb3'] });
+  assert.ok(turns[0].throws_win);
+  assert.match(better_san[0][0], /^K[bd]4$/);
+  assert.equal((await client.call('look_up', { fen })).verdict, 'win');
+});
+
+test('a review ignores findings and proofs, and refuses a bad line', async () => {
+  const client = await connect(server);
+  const line = { variant: 'italian', moves: ['e4'] };
+  assert.deepEqual(
+    await client.call('review', { ...line, findings: [{ score: 900 }, null], proofs: [] }),
+    await client.call('review', line),
+  );
+  assert.deepEqual((await client.call('review')).turns, []);
+  assert.match((await client.ask('review', { moves: ['e5'] })).error, /e5/);
+  assert.match((await post(server, 'review', line)).error, /WebSocket/);
+});
+
+test('a review leaves out the position of a game in progress, and the turn after it', async () => {
+  const [white, black, other] = await Promise.all([1, 2, 3].map(() => connect(server)));
+  const game = (await white.call('create', { opponent: 'friend', color: 'white' })).game.id;
+  await black.call('join', { game });
+  await white.call('move', { game, ply: 0, moves: ['e4'] });
+  const line = { moves: ['e4', 'a6'] };
+  const { turns, graph } = await black.call('review', line);
+  assert.deepEqual(
+    graph.map((value) => value !== null),
+    [true, false, false],
+  );
+  for (const { eval: score, mark, better, after } of turns)
+    assert.deepEqual([score, mark, better, after], [null, null, [], 'unknown']);
+  assert.equal((await other.call('review', line)).turns[1].before, 'win');
+});
+
+test('a long review shares its thread, reports progress, and yields to a new request', async () => {
+  const [client, other] = [await connect(server), await connect(server)];
+  const line = { moves: Array(5000).fill(['Nf3', 'Nf6', 'Ng1', 'Ng8']).flat() };
+  const reply = client.ask('review', line);
+  const { progress } = await client.next((message) => message.progress);
+  assert.deepEqual(
+    [progress.stage, progress.total, progress.graph.length],
+    ['search', 20001, 20001],
+  );
+  assert.equal((await other.call('analyse')).moves.length, 1);
+  assert.equal((await other.call('solve', { moves: ['e4'] })).verdict, 'win');
+  assert.equal((await other.call('review', { moves: ['e3'] })).turns.length, 1);
+  await client.call('analyse');
+  assert.equal((await reply).status, 409);
+});
+
+test('only so many reviews wait, and each ends when its visitor leaves', async (t) => {
+  const busy = await startServer({ args: ['--nodes=1000000000000', '--threads=2', '--hash=1'] });
+  t.after(() => busy.stop());
+  const [solver, ...clients] = await Promise.all(Array.from({ length: 19 }, () => connect(busy)));
+  const replies = clients.map((client) => client.ask('review', { variant: 'tremendous' }));
+  assert.match((await Promise.race(replies)).error, /busy/);
+  solver.ask('solve');
+  for (const { socket } of clients) socket.terminate();
+  assert.equal((await solver.next((message) => message.progress)).progress.standings.length, 20);
+});

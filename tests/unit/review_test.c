@@ -1,0 +1,51 @@
+// The marks that a review draws from given scores and verdicts, with no engine.
+#include "study/review.h"
+
+#include "support/support.h"
+
+// The game is one move, which draws by the fifty-move rule. The engine preferred a pawn move, with
+// this score. Unless `after` is NULL, that move is proved to win, and Black has that verdict.
+static ReviewStep judge(int score, const Verdict *after) {
+    Position start = position_of("8/8/8/8/p7/8/1P6/7K w - - 99 90");
+    History game = history_of(start, "Kg1");
+    History better = history_of(start, "b3");
+    Move pawn_move = better.steps[0].move;
+    SearchLine line = {.score = score, .length = 1, .turn_length = 1, .moves = {pawn_move}};
+    Review review;
+    ASSERT_SUCCEEDS(review_open(&review, &game, &error) && review_note(&review, 0, &line, &error));
+    review_conclude(&review);
+    if (after) {
+        ASSERT_SUCCEEDS(review_note_proof(&review, 0, VERDICT_WIN, pawn_move, &error) &&
+                        review_note_proof(&review, 1, *after, (Move){0}, &error));
+        review_apply_proofs(&review);
+    }
+    ReviewStep judged = review.steps[0];
+    review_free(&review);
+    history_free(&better);
+    history_free(&game);
+    return judged;
+}
+
+TEST(a_mark_grows_with_the_points_that_are_lost) {
+    assert_int_equal(judge(70, NULL).mark, MARK_NONE);
+    assert_int_equal(judge(90, NULL).mark, MARK_INACCURACY);
+    assert_int_equal(judge(180, NULL).mark, MARK_MISTAKE);
+    assert_int_equal(judge(290, NULL).mark, MARK_BLUNDER);
+}
+
+TEST(after_a_proved_win_only_a_proof_marks_a_move) {
+    ReviewStep thrown = judge(70, &(Verdict){VERDICT_DRAW});
+    assert_true(thrown.mark == MARK_BLUNDER && thrown.misses_win);
+    ReviewStep open = judge(290, &(Verdict){VERDICT_UNKNOWN});
+    assert_true(open.mark == MARK_NONE && open.is_unsettled);
+    ReviewStep kept = judge(290, &(Verdict){VERDICT_LOSS});
+    assert_true(kept.mark == MARK_NONE && !kept.is_unsettled);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_mark_grows_with_the_points_that_are_lost),
+        cmocka_unit_test(after_a_proved_win_only_a_proof_marks_a_move),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

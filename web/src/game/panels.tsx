@@ -1,0 +1,117 @@
+// What stands beside a game's board: the players with their clocks, and the list of moves.
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Color, Game } from '../api/types';
+import { fenFields } from '../common/notation';
+import { playSound } from '../common/sound';
+import { MoveScroller } from '../common/widgets';
+import type { LiveGame } from './use-game';
+
+const HURRY_MS = 10_000;
+
+function clockText(ms: number): string {
+  const seconds = Math.floor(ms / 1000);
+  const [minutes, hours, days] = [seconds / 60, seconds / 3600, seconds / 86400].map(
+    Math.floor,
+  ) as [number, number, number];
+  const padded = (count: number): string => String(count % 60).padStart(2, '0');
+  if (days > 0) return `${days} d ${hours % 24} h`;
+  if (hours > 0) return `${hours}:${padded(minutes)}:${padded(seconds)}`;
+  return `${minutes}:${padded(seconds)}${ms < HURRY_MS ? `.${Math.floor(ms / 100) % 10}` : ''}`;
+}
+
+// Only the server's clock counts. This one counts down from the last time that it sent.
+function Clock({ live, color, ms }: { live: LiveGame; color: Color; ms: number }): JSX.Element {
+  const isRunning = !!live.game.clock?.running && live.game.position.side === color;
+  const [, tick] = useState({});
+  useEffect(() => {
+    const timer = isRunning ? setInterval(() => tick({}), 100) : undefined;
+    return () => clearInterval(timer);
+  }, [isRunning]);
+  const left = Math.max(ms - (isRunning ? performance.now() - live.received : 0), 0);
+  const isShort = left < HURRY_MS;
+  useEffect(() => {
+    if (isShort && isRunning && live.you.includes(color)) playSound('hurry');
+  }, [isShort]);
+  return (
+    <span
+      role="timer"
+      aria-label={`${color}'s clock`}
+      class={`clock ${isRunning ? 'running' : ''} ${isShort ? 'short' : ''}`}
+    >
+      {clockText(left)}
+    </span>
+  );
+}
+
+export function PlayerBar({
+  live,
+  color,
+  place,
+}: {
+  live: LiveGame;
+  color: Color;
+  place: string;
+}): JSX.Element {
+  const { players, clock } = live.game;
+  return (
+    <div class={`player ${place}`}>
+      <span class={`side ${color}`} role="img" aria-label={color} />
+      <bdi class="grow">{players[color]?.name ?? 'Waiting for a player'}</bdi>
+      {clock && <Clock live={live} color={color} ms={clock[color]} />}
+    </div>
+  );
+}
+
+interface Row {
+  number: number;
+  plies: number[]; // -1 is White's move before a start with Black to move
+}
+
+const range = (from: number, to: number): number[] =>
+  Array.from({ length: to - from }, (_, i) => from + i);
+
+function rowsOf(game: Game, isSeries: boolean): Row[] {
+  const { number, side } = fenFields(game.start);
+  const count = game.moves.length;
+  const first = side === 'black' ? -1 : 0;
+  const starts = isSeries
+    ? game.turns
+    : range(first, count).filter((ply) => (ply - first) % 2 === 0);
+  return starts.map((start, row) => ({
+    number: number + row,
+    plies: range(start, starts[row + 1] ?? count),
+  }));
+}
+
+interface MoveListProps {
+  game: Game;
+  isSeries: boolean;
+  shown: number; // how many moves the board shows
+  onShow: (count: number) => void;
+}
+
+export function MoveList({ game, isSeries, shown, onShow }: MoveListProps): JSX.Element {
+  return (
+    <MoveScroller current={shown}>
+      {rowsOf(game, isSeries).map(({ number, plies }) => (
+        <div key={number} class={`turn ${isSeries ? '' : 'paired'}`}>
+          <span class="number">{number}</span>
+          <div>
+            {plies.map((ply) => (
+              <button
+                key={ply}
+                class="move"
+                tabIndex={-1}
+                aria-current={ply >= 0 && ply + 1 === shown}
+                onClick={() => onShow(ply + 1)}
+              >
+                {game.san[ply] ?? '…'}
+              </button>
+            ))}
+          </div>
+        </div>
+      ))}
+    </MoveScroller>
+  );
+}

@@ -1,0 +1,72 @@
+// The puzzles that come with the site, which of them this browser has solved, and what both kinds
+// of puzzle show.
+import type { JSX } from 'preact';
+import { readPieces, roleOf } from '../common/notation';
+import { Store, recall, remember } from '../common/storage';
+
+export interface Puzzle {
+  id: string;
+  variant: string;
+  grade: number;
+  fen: string;
+  moves: string[];
+  // In Losing Chess, for each of the winner's turns: the other winning moves, and those not settled.
+  also?: string[][];
+  unsettled?: string[][];
+}
+
+export type PuzzleGroup = Pick<Puzzle, 'variant' | 'grade'>;
+
+// From grade 1.
+export const GRADES = ['Easy', 'Medium', 'Hard', 'Expert'];
+
+const recallSolved = (): string[] => recall<string[]>('solved puzzles') ?? [];
+
+export const solved = new Store(new Set(recallSolved()));
+
+// Another tab may have solved some meanwhile.
+export function markSolved(id: string): void {
+  solved.set(new Set([...solved.value, ...recallSolved(), id]));
+  remember('solved puzzles', [...solved.value]);
+}
+
+export async function loadPuzzles(): Promise<Puzzle[]> {
+  const response = await fetch('/puzzles.jsonl');
+  if (!response.ok) throw new Error('The puzzles could not be loaded.');
+  const [, ...lines] = (await response.text()).trim().split('\n');
+  return lines.map((line) => JSON.parse(line) as Puzzle);
+}
+
+export function puzzlesIn(puzzles: Puzzle[], { variant, grade }: PuzzleGroup): Puzzle[] {
+  return puzzles.filter((puzzle) => puzzle.variant === variant && puzzle.grade === grade);
+}
+
+export function firstUnsolved(puzzles: Puzzle[]): Puzzle | undefined {
+  return puzzles.find((puzzle) => !solved.value.has(puzzle.id)) ?? puzzles[0];
+}
+
+// The set runs from easy to hard, so the end of a grade leads to the next.
+export function puzzleAfter(puzzles: Puzzle[], current: Puzzle): Puzzle | undefined {
+  const ofGame = puzzles.filter((puzzle) => puzzle.variant === current.variant);
+  const place = ofGame.indexOf(current);
+  return firstUnsolved([...ofGame.slice(place + 1), ...ofGame.slice(0, place)]);
+}
+
+interface LinksProps {
+  puzzle: Puzzle;
+  study: string; // the address at which to study the current position
+  label: string;
+}
+
+export function PuzzleLinks({ puzzle, study, label }: LinksProps): JSX.Element {
+  return (
+    <small>
+      <a href={study}>{label}</a> · <a href={`/puzzles/${puzzle.id}`}>Link to this puzzle</a> ·{' '}
+      <a href={`/learn/${puzzle.variant}`}>Rules</a>
+    </small>
+  );
+}
+
+export function pieceText(fen: string, square: string): string {
+  return `the ${roleOf(readPieces(fen).get(square) ?? '')} on ${square}`;
+}
