@@ -103,7 +103,7 @@ static json_t *run_mate_finder(EngineJob *job) {
     return report;
 }
 
-static json_t *answer_json(const OracleAnswer *answer) {
+static json_t *value_json(const OracleAnswer *answer) {
     const TablebaseValue *value = &answer->table_value;
     bool is_table = answer->has_table_value;
     return json_pack("{ss so sb so so}", "verdict", verdict_name(answer->verdict), "wins_in",
@@ -127,19 +127,19 @@ static json_t *survey_json(const Position *position, const Oracle *oracle, json_
         if (!san_write(position, move, &san, error)) {
             return NULL;
         }
-        json_t *entry = answer_json(&survey.moves[i]);
+        json_t *entry = value_json(&survey.moves[i]);
         json_object_update_new(
             entry, json_pack("{ss ss}", "uci", coordinates_write(move).text, "san", san.text));
         json_array_append_new(moves, entry);
     }
-    return answer_json(&survey.position);
+    return value_json(&survey.position);
 }
 
 static json_t *finished_game_json(Result result, Color mover) {
     Verdict verdict = result == RESULT_DRAW      ? VERDICT_DRAW
                       : result == win_for(mover) ? VERDICT_WIN
                                                  : VERDICT_LOSS;
-    json_t *answer = answer_json(&(OracleAnswer){verdict});
+    json_t *answer = value_json(&(OracleAnswer){verdict});
     json_object_set_new(answer, "wins_in", json_null());
     return answer;
 }

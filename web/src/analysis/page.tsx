@@ -21,7 +21,7 @@ import { TreeStepper, TreeView } from '../tree/tree-view';
 import { useCursor } from '../tree/use-cursor';
 import type { Cursor } from '../tree/use-cursor';
 import { EnginePanel, EvaluationBar, useLiveAnalysis } from './engine';
-import { Exchange } from './exchange';
+import { ImportExport } from './import-export';
 import { Review } from './review';
 
 // The next branch, up or down, of the nearest fork.
@@ -161,7 +161,7 @@ export function AnalysisPage(): JSX.Element {
     <div class="table study">
       <h1 class="unseen">Analysis</h1>
       <Study key={tree} {...source} onMove={setNode} />
-      <Exchange
+      <ImportExport
         tree={tree}
         node={node ?? tree.root}
         onLoad={(loaded) => setImported({ tree: loaded })}

@@ -82,7 +82,7 @@ export interface BoardProps {
   lastMove?: string;
   arrows?: Arrow[];
   movesLeft?: number; // of a series whose moves `onMove` takes in a queue
-  // The board returns to `fen` when this ends, so it must have changed that for the move to stay.
+  // When its promise settles the board shows `fen` again, so a move stays only if `fen` has changed.
   onMove?: (uci: string) => Promise<unknown> | undefined;
   onPress?: (square: string) => void;
   onRemove?: (square: string) => void;

@@ -48,7 +48,7 @@ function ArrowShape({ arrow, size, orientation }: Props & { arrow: Arrow }): JSX
   );
 }
 
-// The number sits nearer the start, so that there and back do not hide each other.
+// The number sits nearer the start, so that a move and its reverse do not hide each other's.
 function ArrowNumber({ arrow, size, orientation }: Props & { arrow: Arrow }): JSX.Element {
   const { from, to } = splitMove(arrow.uci);
   const [x, y] = centreOf(from, size, orientation);

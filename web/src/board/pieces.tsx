@@ -5,7 +5,6 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { Color } from '../api/types';
 import { ROLES, colorOf, roleOf, splitMove } from '../common/notation';
 
-// One piece from the board's own set, off the board.
 export function PieceIcon({ letter }: { letter: string }): JSX.Element {
   return (
     <span class="cg-wrap piece-icon">

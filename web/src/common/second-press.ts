@@ -12,11 +12,11 @@ const MOVING_KEYS = /^(Arrow|Page|Tab$)/;
 // Other keys, such as that for Undo, count each time they are struck, though not while held.
 const CONFIRMING_KEYS = ['Enter', ' ', 's'];
 
-type Origin = { key?: string; target?: Element; text?: string; x?: number; y?: number };
+type PressOrigin = { key?: string; target?: Element; text?: string; x?: number; y?: number };
 
 const pauses = new Set<() => void>();
 
-// Whoever has typed or used the board since a press means the next one.
+// After typing or using the board, the next press is deliberate, so it need not wait.
 function endPauses(): void {
   for (const end of pauses) end();
 }
@@ -25,7 +25,7 @@ class Press {
   private holds = 0;
   private readonly controls: Element[] = [];
 
-  constructor(readonly origin: Origin = {}) {}
+  constructor(readonly origin: PressOrigin = {}) {}
 
   get isLasting(): boolean {
     return this.holds > 0;
@@ -70,7 +70,7 @@ export async function pressesHaveStopped(): Promise<void> {
 }
 
 // Returns whether this goes on with the last press.
-function notePress(origin: Origin, isAlike: boolean): boolean {
+function notePress(origin: PressOrigin, isAlike: boolean): boolean {
   const goesOn = isAlike && press.isLasting;
   if (!goesOn) press = new Press(origin);
   press.hold();
@@ -85,7 +85,7 @@ function notePointer({ clientX: x, clientY: y, pointerType, target }: PointerEve
   isSecond = notePress({ x, y }, distance <= TAP_SLOP_PX) && !isMouse;
 }
 
-function screenClick(event: MouseEvent): void {
+function filterClick(event: MouseEvent): void {
   const target = event.target as Element;
   if (target.closest('[data-repeats]')) return;
   const control = target.closest('button, a, summary');
@@ -95,7 +95,7 @@ function screenClick(event: MouseEvent): void {
   } else if (control) press.take(control);
 }
 
-function screenKey(event: KeyboardEvent): void {
+function filterKey(event: KeyboardEvent): void {
   const { key, repeat } = event;
   const target = event.target as Element;
   // Enter on a field that the last one has emptied means something else: it submits a series.
@@ -118,8 +118,8 @@ export function dropSecondPresses(): void {
   const first = { capture: true };
   addEventListener('pointerdown', notePointer, first);
   addEventListener('mousedown', ({ detail }) => (isSecond ||= isMouse && detail > 1), first);
-  addEventListener('click', screenClick, first);
-  addEventListener('keydown', screenKey, first);
+  addEventListener('click', filterClick, first);
+  addEventListener('keydown', filterKey, first);
   addEventListener('keyup', () => (isKeyDown = false), first);
   addEventListener('blur', () => (isKeyDown = false));
   addEventListener('input', endPauses, first);

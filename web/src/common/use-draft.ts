@@ -9,7 +9,7 @@ import { announce } from './widgets';
 import { spokenMove } from './wording';
 
 // Where the series begins.
-export interface Origin {
+export interface DraftOrigin {
   position: Position;
   ten_series: boolean;
   isOpen: boolean; // whether there is a series to compose
@@ -34,18 +34,18 @@ export interface Draft {
 
 export const namesOf = (moves: Move[]): string[] => moves.map((move) => move.uci);
 
-function isComplete(origin: Origin, { position }: Steps): boolean {
+function isComplete(origin: DraftOrigin, { position }: Steps): boolean {
   return (
     !!position &&
     (position.side !== origin.position.side || position.result !== '*' || !!position.draw_claim)
   );
 }
 
-function positionAfter({ position, ten_series }: Origin, moves: string[]): Promise<Position> {
+function positionAfter({ position, ten_series }: DraftOrigin, moves: string[]): Promise<Position> {
   return call('position', { variant: position.variant, ten_series, fen: position.fen, moves });
 }
 
-async function withMove(origin: Origin, steps: Steps, text: string): Promise<Steps> {
+async function withMove(origin: DraftOrigin, steps: Steps, text: string): Promise<Steps> {
   if (isComplete(origin, steps))
     throw new Error('The series is complete: undo a move to change it.');
   const position = await positionAfter(origin, [...namesOf(steps.moves), text]);
@@ -55,12 +55,12 @@ async function withMove(origin: Origin, steps: Steps, text: string): Promise<Ste
   return { from: steps.from, moves: [...steps.moves, move], position };
 }
 
-async function stepsOf(origin: Origin, moves: Move[]): Promise<Steps> {
+async function stepsOf(origin: DraftOrigin, moves: Move[]): Promise<Steps> {
   const position = moves.length > 0 ? await positionAfter(origin, namesOf(moves)) : undefined;
   return { from: origin.position.fen, moves, position };
 }
 
-export function useDraft(origin: Origin): Draft {
+export function useDraft(origin: DraftOrigin): Draft {
   const { storageName } = origin;
   const [, rerender] = useState({});
   const kept = useRef(storageName ? recall<Steps>(storageName) : undefined);
@@ -73,7 +73,7 @@ export function useDraft(origin: Origin): Draft {
       : { from: position.fen, moves: [] };
   };
   // A quick player on a slow link is ahead of the server, so changes wait their turn.
-  const change = (step: (origin: Origin, steps: Steps) => Promise<Steps>): Promise<void> => {
+  const change = (step: (origin: DraftOrigin, steps: Steps) => Promise<Steps>): Promise<void> => {
     const done = queue.current.then(async () => {
       const next = (kept.current = await step(latest.current, current()));
       if (storageName) remember(storageName, next.moves.length > 0 ? next : undefined);

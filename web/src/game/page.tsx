@@ -66,7 +66,7 @@ function GameStepper({
   );
 }
 
-function Table({ live }: { live: LiveGame }): JSX.Element {
+function GameScreen({ live }: { live: LiveGame }): JSX.Element {
   const { game, you } = live;
   const isSeries = variantNamed(game.variant).series;
   const [isFlipped, setFlipped] = useState(false);
@@ -112,5 +112,5 @@ function Table({ live }: { live: LiveGame }): JSX.Element {
 
 export function GamePage({ rest }: { rest: string }): JSX.Element {
   const { live, error } = useGame(rest);
-  return live ? <Table live={live} /> : <PageFailure text={error} />;
+  return live ? <GameScreen live={live} /> : <PageFailure text={error} />;
 }

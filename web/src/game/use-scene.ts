@@ -15,12 +15,12 @@ import { announce } from '../common/widgets';
 import { resultText, spokenMove, titleOf } from '../common/wording';
 
 const FRAME_MS = 450;
-// The player's clock runs meanwhile.
+// The longest that a whole series is animated, since the player's clock runs meanwhile.
 const SERIES_MS = 3500;
 
 const lastTurnStart = (game: Game): number => game.turns.at(-1) ?? 0;
 
-function news(before: Game, game: Game): string[] {
+function announcements(before: Game, game: Game): string[] {
   const said = [];
   if (before.status === 'waiting' && game.status === 'playing') said.push('The game begins');
   if (game.moves.length < before.moves.length) said.push('The move was taken back');
@@ -43,7 +43,7 @@ function useNarration({ game, you }: GameView): [number | undefined, () => void]
   useLayoutEffect(() => {
     const before = previous.current;
     previous.current = game;
-    const said = news(before, game);
+    const said = announcements(before, game);
     if (said.length > 0) announce(said.join('. '));
     if (game.status !== before.status) playSound(game.status === 'over' ? 'end' : 'start');
     if (game.moves.length === before.moves.length) return;
@@ -67,22 +67,22 @@ function useNarration({ game, you }: GameView): [number | undefined, () => void]
   return [frame, () => setFrame(undefined)];
 }
 
-type Picture = Omit<BoardProps, 'orientation'>;
+type BoardView = Omit<BoardProps, 'orientation'>;
 
 export interface Scene {
-  board: Picture;
+  board: BoardView;
   isPresent: boolean;
   shown: number; // how many of the game's moves
   show: (count: number) => void;
 }
 
-function playedOut(game: Game, frame: number): Picture {
+function playedOut(game: Game, frame: number): BoardView {
   const turn = game.moves.slice(lastTurnStart(game));
   const arrows = numberedArrows(turn, 'played').slice(0, frame + 1);
   return { fen: game.frames[frame] ?? game.fen, lastMove: turn[frame], arrows };
 }
 
-function present({ game, you }: GameView, draft: Draft, isSeries: boolean): Picture {
+function present({ game, you }: GameView, draft: Draft, isSeries: boolean): BoardView {
   const { position } = draft;
   const seat = you.length > 1 ? game.position.side : you[0];
   const player = game.status === 'playing' && !draft.isComplete ? seat : undefined;
@@ -105,7 +105,7 @@ function present({ game, you }: GameView, draft: Draft, isSeries: boolean): Pict
 function usePast(
   { variant, start: fen, ten_series, moves }: Game,
   count: number | undefined,
-): Picture | undefined {
+): BoardView | undefined {
   const last = useRef<Position>();
   const ask = (): Promise<Position> =>
     call('position', { variant, ten_series, fen, moves: moves.slice(0, count) });
@@ -120,10 +120,10 @@ export function useScene(view: GameView, draft: Draft, isSeries: boolean): Scene
   const [frame, skipFrames] = useNarration(view);
   const past = usePast(view.game, shown);
   useEffect(() => setShown(undefined), [count]);
-  const picture =
+  const board =
     past ?? (frame === undefined ? present(view, draft, isSeries) : playedOut(view.game, frame));
   return {
-    board: { ...picture, onPress: skipFrames },
+    board: { ...board, onPress: skipFrames },
     isPresent: !past && frame === undefined,
     shown: shown ?? count,
     show: (moves) => {

@@ -9,7 +9,7 @@ import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
 import { numberedArrows } from '../board/overlay';
 import { useAttempt, useLatest, useShortcuts } from '../common/hooks';
-import { opposite, readPieces, roleOf, splitMove } from '../common/notation';
+import { opposite, splitMove } from '../common/notation';
 import { addressOf } from '../common/router';
 import { namesOf, useDraft } from '../common/use-draft';
 import type { Draft } from '../common/use-draft';
@@ -30,7 +30,7 @@ interface Hints {
   ask: () => Promise<void>;
 }
 
-// Where the piece of the last move stands before them all. A rook that castles leaves no trace.
+// The square on which the mating piece starts the series; undefined for a rook that castles.
 function homeOfLast(moves: string[]): string | undefined {
   let home = splitMove(moves.at(-1) ?? '').to;
   for (const { from, to } of moves.map(splitMove).reverse()) {

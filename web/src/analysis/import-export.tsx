@@ -82,7 +82,7 @@ const LANGUAGES: [string | undefined, string][] = [
   ['german', 'German'],
 ];
 
-// What names no variant is of the current one, unless its board has another size.
+// Text that names no variant is read as the current one, unless its board has another size.
 function variantFor(source: string, { variant }: Tree): string | undefined {
   const board = /(?:\/[kqrbnp\d~]{1,32}){7,15}/i.exec(source)?.[0];
   return !board || fenFields(board).size === variantNamed(variant).size ? variant : undefined;
@@ -131,7 +131,7 @@ function useImporter({ tree, onLoad }: Omit<Props, 'node'>, language?: string): 
   return { ...last, load };
 }
 
-function Transfer({ tree, onLoad }: Omit<Props, 'node'>): JSX.Element {
+function TextAndFiles({ tree, onLoad }: Omit<Props, 'node'>): JSX.Element {
   const [text, setText] = useState('');
   const [language, setLanguage] = useState<string>();
   const [failure, attempt] = useAttempt();
@@ -197,12 +197,12 @@ function Transfer({ tree, onLoad }: Omit<Props, 'node'>): JSX.Element {
   );
 }
 
-export function Exchange({ tree, node, onLoad }: Props): JSX.Element {
+export function ImportExport({ tree, node, onLoad }: Props): JSX.Element {
   const place = { variant: tree.variant, fen: node.fen };
   return (
     <section class="card stack below" aria-label="Import and export">
       <VariantChoice value={tree.variant} address="/analysis?variant=" />
-      <Transfer tree={tree} onLoad={onLoad} />
+      <TextAndFiles tree={tree} onLoad={onLoad} />
       <CopyField label="FEN" text={node.fen} />
       <CopyField label="Link to this position" text={sharedLink(addressOf('/analysis', place))} />
       <div class="actions">
