@@ -2,7 +2,7 @@
 // What it proves goes into the transposition table.
 #pragma once
 
-#include "losing/search/tree.h"
+#include "losing/search/alphabeta.h"
 
 enum { MAX_PROBE_NODES = 1 << 20 };
 
@@ -17,7 +17,7 @@ typedef struct ProbeNode {
 } ProbeNode;
 
 typedef struct Probe {
-    Tree *tree;
+    SearchThread *thread;
     ProbeNode *nodes; // MAX_PROBE_NODES of them
     uint32_t limit;
     uint32_t used;

@@ -1,6 +1,6 @@
 #include "losing/search/probe.h"
 
-#include "losing/search/path.h"
+#include "losing/search/alphabeta.h"
 #include "losing/solver/estimate.h"
 
 enum {
@@ -21,17 +21,17 @@ static void settle(ProbeNode *node, bool succeeds, int plies_to_end) {
 
 // A draw counts as the defender's success.
 static bool is_known(const Probe *probe, ProbeNode *node, int ply) {
-    const Tree *tree = probe->tree;
+    const SearchThread *thread = probe->thread;
     if (node == probe->nodes) {
         return false;
     }
-    if (ply >= MAX_PLY - 1 || path_is_draw(tree, ply)) {
-        settle(node, tree->nodes[ply].board.side != probe->attacker, 0);
+    if (ply >= MAX_PLY - 1 || is_draw(thread, ply)) {
+        settle(node, thread->stack[ply].board.side != probe->attacker, 0);
         return true;
     }
-    TableEntry entry;
-    if (node->count > 1 && table_find(tree->table, path_key(tree, ply), ply, &entry) &&
-        path_trusts_end(tree, ply, &entry)) {
+    TtEntry entry;
+    if (node->count > 1 && tt_probe(thread->tt, key_at(thread, ply), ply, &entry) &&
+        can_trust_mate(thread, ply, &entry)) {
         settle(node, entry.score > 0, MATE_SCORE - abs(entry.score) - ply);
         return true;
     }
@@ -45,11 +45,11 @@ static uint32_t whole(float number) {
 
 // The first numbers are the solver's.
 static bool expand(Probe *probe, ProbeNode *node, int ply) {
-    const LosingBoard *board = &probe->tree->nodes[ply].board;
+    const LosingBoard *board = &probe->thread->stack[ply].board;
     LosingMoves list;
     losing_list_moves(board, &list);
     if (probe->used + (uint32_t)list.count > probe->limit ||
-        !budget_spend(&probe->tree->budget, list.count)) {
+        !budget_spend(&probe->thread->budget, list.count)) {
         probe->limit = 0;
         return false;
     }
@@ -57,7 +57,7 @@ static bool expand(Probe *probe, ProbeNode *node, int ply) {
     node->count = (uint16_t)list.count;
     DfpnQuery query = {.board = *board, .attacker = probe->attacker};
     Prior prior;
-    find_prior(&probe->tree->evaluator, &query, &list, &prior);
+    find_prior(&probe->thread->evaluator, &query, &list, &prior);
     for (int i = 0; i < list.count; i++) {
         losing_board_play(board, list.moves[i], &query.board);
         int replies = losing_count_moves(&query.board);
@@ -103,10 +103,10 @@ static void record_win(Probe *probe, ProbeNode *node, int ply) {
     probe->winning_move = chosen ? chosen->move : 0;
     if (had_choice) {
         int score = MATE_SCORE - ply - node->count;
-        TableEntry entry = {probe->winning_move, (int16_t)(is_attacker ? score : -score),
-                            (int16_t)(STORED_DEPTH_PER_PLY * node->count),
-                            is_attacker ? BOUND_LOWER : BOUND_UPPER};
-        table_store(probe->tree->table, path_key(probe->tree, ply), entry, ply);
+        TtEntry entry = {probe->winning_move, (int16_t)(is_attacker ? score : -score),
+                         (int16_t)(STORED_DEPTH_PER_PLY * node->count),
+                         is_attacker ? BOUND_LOWER : BOUND_UPPER};
+        tt_store(probe->thread->tt, key_at(probe->thread, ply), entry, ply);
     }
 }
 
@@ -122,20 +122,20 @@ static void explore(Probe *probe, ProbeNode *node, int ply, Thresholds limits) {
             break;
         }
         uint32_t lead = runner_up + runner_up / 8 + 1;
-        path_play(probe->tree, ply, best->move);
+        make_move(probe->thread, ply, best->move);
         explore(probe, best, ply + 1,
                 (Thresholds){limits.delta - node->delta + best->phi,
                              lead < limits.phi ? lead : limits.phi});
     }
-    bool is_attacker = probe->tree->nodes[ply].board.side == probe->attacker;
+    bool is_attacker = probe->thread->stack[ply].board.side == probe->attacker;
     if ((is_attacker ? node->phi : node->delta) == 0) {
         record_win(probe, node, ply);
     }
 }
 
 int SIMD_NAME(probe_for_win)(Probe *probe, int ply) {
-    const LosingBoard *board = &probe->tree->nodes[ply].board;
-    if (losing_count_moves(board) == 0 || (ply > 0 && path_is_draw(probe->tree, ply))) {
+    const LosingBoard *board = &probe->thread->stack[ply].board;
+    if (losing_count_moves(board) == 0 || (ply > 0 && is_draw(probe->thread, ply))) {
         return 0;
     }
     ProbeNode *root = probe->nodes;

@@ -1,35 +1,23 @@
-// One thread's iterative deepening, over a list of moves that is kept best first.
+// The list of root moves: what the game's past and the oracle say of each, and their order.
 #pragma once
 
-#include "losing/search/bounds.h"
-#include "losing/search/probe.h"
+#include "losing/search/alphabeta.h"
 
-typedef struct RootMove {
-    LosingMove move;
-    int score;
-    int doubt;     // as in Ordering
-    int shortfall; // how far the last round showed it to be below the best
-    Bounds bounds;
-    Variation rest;
-} RootMove;
+// Sets up the root position, and the keys of the game that led to it.
+void root_set_game(SearchThread *thread, const History *history);
 
-typedef struct Root {
-    Tree tree;
-    int count;
-    RootMove moves[MAX_LOSING_MOVES];
-} Root;
+// After root_set_game, in a thread that has its table, evaluator and oracle.
+void root_list_moves(SearchThread *thread, const MoveList *moves);
 
-void root_recall_game(Tree *tree, const History *history);
+static inline int root_move_clamp(const RootMove *root_move, int score) {
+    return clamp_int(score, root_move->bounds.floor, root_move->bounds.ceiling);
+}
 
-// The game must have been recalled. The tree's table, budget and evaluator are for the caller to
-// set.
-void root_start(Root *root, const SearchRequest *request);
+// Moves an entry up past those that it beats, and past all that are not among the best `lines`.
+void root_promote(SearchThread *thread, int index, int lines);
 
-// Only the best `lines` moves get exact scores. The rest need only be shown to be worse.
-void root_search_round(Root *root, int lines, int plies);
+// An unfinished iteration or a new bound may leave the lines out of order, or a lost move first
+// while others might hold. One of those then takes its place, with `former_score`.
+void root_sort(SearchThread *thread, int lines, int former_score);
 
-// After a round of so many nodes, tries to prove a win, and then that the best move loses.
-// `room` has MAX_PROBE_NODES.
-void root_probe(Root *root, ProbeNode *room, uint64_t round_nodes);
-
-void root_describe(const RootMove *entry, SearchLine *line);
+void root_move_describe(const RootMove *root_move, SearchLine *line);

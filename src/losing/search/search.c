@@ -1,75 +1,78 @@
-// Every thread searches the whole tree, and they help each other through the table (lazy SMP).
+// Iterative deepening and threads. Every thread searches the whole tree, and they help each other
+// only through the transposition table (lazy SMP). The main thread alone reports and runs df-pn.
 #include "losing/search/search.h"
 
 #include "base/pages.h"
 #include "base/threads.h"
+#include "losing/search/probe.h"
 #include "losing/search/root.h"
 
 enum {
-    MAX_ROUNDS = 100,
+    MAX_ITERATIONS = 100,
     MAX_LOSING_THREADS = 24, // more would pass the hash by over 64 MB
 };
 
-typedef struct Searchers {
-    Table table;
+typedef struct LosingSearch {
+    TranspositionTable tt;
     Network *built_in;
     ProbeNode *probe_room;
-    Root *roots; // one for each thread
+    SearchThread *threads;
     int thread_count;
-    uint64_t repeats; // the Tree's, in the last search
+    uint64_t repeats; // as in SearchThread, of the last search
     const SearchRequest *request;
+    LosingKnowledge knowledge;
     SearchReport *report;
-    atomic_bool is_settled;
-    _Atomic(uint64_t) helpers_nodes;
-} Searchers;
+    atomic_bool is_over;
+    _Atomic(uint64_t) helper_nodes;
+} LosingSearch;
 
 static void destroy(void *state) {
-    Searchers *searchers = state;
-    table_free(&searchers->table);
-    free(searchers->built_in);
-    free(searchers->probe_room);
-    free(searchers->roots);
-    free(searchers);
+    LosingSearch *search = state;
+    tt_free(&search->tt);
+    free(search->built_in);
+    free(search->probe_room);
+    free(search->threads);
+    free(search);
 }
 
 static void *create(int hash_mb, Error *error) {
-    Searchers *searchers = calloc(1, sizeof *searchers);
-    if (!searchers) {
+    LosingSearch *search = calloc(1, sizeof *search);
+    if (!search) {
         (void)FAIL_MEMORY(error);
         return NULL;
     }
-    searchers->built_in = network_load(NULL, error);
-    searchers->probe_room = malloc(MAX_PROBE_NODES * sizeof *searchers->probe_room);
-    if (!searchers->built_in || !(searchers->probe_room || FAIL_MEMORY(error)) ||
-        !table_create(&searchers->table, hash_mb, error)) {
-        destroy(searchers);
+    search->built_in = network_load(NULL, error);
+    search->probe_room = malloc(MAX_PROBE_NODES * sizeof *search->probe_room);
+    if (!search->built_in || !(search->probe_room || FAIL_MEMORY(error)) ||
+        !tt_create(&search->tt, hash_mb, error)) {
+        destroy(search);
         return NULL;
     }
-    return searchers;
+    return search;
 }
 
 static void forget(void *state) {
-    Searchers *searchers = state;
-    table_empty(&searchers->table);
-    for (int i = 0; i < searchers->thread_count; i++) {
-        Tree *tree = &searchers->roots[i].tree;
-        memset(&tree->histories, 0, sizeof tree->histories);
-        memset(tree->leaves, 0, sizeof tree->leaves);
-        memset(tree->nodes, 0, sizeof tree->nodes);
+    LosingSearch *search = state;
+    tt_clear(&search->tt);
+    for (int i = 0; i < search->thread_count; i++) {
+        SearchThread *thread = &search->threads[i];
+        memset(&thread->histories, 0, sizeof thread->histories);
+        memset(thread->eval_cache, 0, sizeof thread->eval_cache);
+        memset(thread->stack, 0, sizeof thread->stack);
     }
 }
 
-static bool provide_roots(Searchers *searchers, int count, Error *error) {
-    if (searchers->thread_count != count) {
-        free(searchers->roots);
-        searchers->roots = pages_new_huge((size_t)count * sizeof *searchers->roots);
-        searchers->thread_count = searchers->roots ? count : 0;
+static bool resize_threads(LosingSearch *search, int count, Error *error) {
+    if (search->thread_count != count) {
+        free(search->threads);
+        search->threads = pages_new_huge((size_t)count * sizeof *search->threads);
+        search->thread_count = search->threads ? count : 0;
     }
-    return searchers->roots || FAIL_MEMORY(error);
+    return search->threads || FAIL_MEMORY(error);
 }
 
-// Once the search is well deeper than every line's forced end, it will find no shorter one.
-static bool is_settled(const SearchReport *report, int plies) {
+// Once the search is well deeper than every line's mate, it will find no shorter one.
+static bool has_shortest_mates(const SearchReport *report, int plies) {
     enum { MARGIN_FOR_REDUCTIONS = 4 };
     for (int i = 0; i < report->line_count; i++) {
         if (plies < MATE_SCORE - abs(report->lines[i].score) + MARGIN_FOR_REDUCTIONS) {
@@ -79,92 +82,129 @@ static bool is_settled(const SearchReport *report, int plies) {
     return true;
 }
 
-// A weakened search is not meant to see far.
-static void probe_after_round(Searchers *searchers, Root *root, uint64_t round_nodes) {
-    if (!root->tree.budget.is_spent && !root->tree.noise && searchers->report->line_count == 1 &&
-        !score_is_decisive(root->moves[0].score)) {
-        root_probe(root, searchers->probe_room, round_nodes);
+//<probe
+static int probe_from(SearchThread *thread, Probe *probe, int ply, uint64_t round_nodes) {
+    int lead = ply == 0 ? thread->root_moves[0].score : -thread->root_moves[0].score;
+    uint64_t nodes = round_nodes * (uint64_t)clamp_int(4 + lead / 5, 0, 120) / 100;
+    if (nodes < 200) {
+        return 0;
     }
+    probe->thread = thread;
+    probe->limit = nodes < MAX_PROBE_NODES ? (uint32_t)nodes : MAX_PROBE_NODES;
+    return SIMD_CHOOSE(probe_for_win)(probe, ply);
 }
 
-static void lead(Searchers *searchers, Root *root) {
-    SearchReport *report = searchers->report;
-    for (int plies = 1; plies <= MAX_ROUNDS; plies++) {
-        uint64_t before = root->tree.budget.nodes;
-        root_search_round(root, report->line_count, plies);
-        probe_after_round(searchers, root, root->tree.budget.nodes - before);
-        for (int i = 0; i < report->line_count; i++) {
-            root_describe(&root->moves[i], &report->lines[i]);
+static void root_probe(SearchThread *thread, ProbeNode *room, uint64_t round_nodes) {
+    Probe probe = {.nodes = room};
+    RootMove *moves = thread->root_moves;
+    int score = probe_from(thread, &probe, 0, round_nodes);
+    for (int i = 0; score > 0 && i < thread->root_move_count; i++) {
+        if (moves[i].move == probe.winning_move) {
+            moves[i].score = score;
+            moves[i].pv.length = 0;
+            root_promote(thread, i, 1);
+            return;
         }
-        Budget all = root->tree.budget;
-        all.nodes += searchers->helpers_nodes;
-        if (!search_end_round(searchers->request, &all, plies, report) ||
-            is_settled(report, plies)) {
+    }
+    make_move(thread, 0, moves[0].move);
+    score = probe_from(thread, &probe, 1, round_nodes);
+    if (score > 0) {
+        moves[0].bounds.ceiling = root_move_clamp(moves, -score);
+        moves[0].pv.length = 0;
+        root_sort(thread, 1, moves[0].score);
+    }
+}
+// probe>
+
+static void run_main_thread(LosingSearch *search, SearchThread *thread) {
+    SearchReport *report = search->report;
+    for (int plies = 1; plies <= MAX_ITERATIONS; plies++) {
+        uint64_t before = thread->budget.nodes;
+        SIMD_CHOOSE(alphabeta_iterate)(thread, report->line_count, plies);
+        // A weakened search is not meant to see far.
+        if (!thread->budget.is_spent && !thread->noise && report->line_count == 1 &&
+            !score_is_decisive(thread->root_moves[0].score)) {
+            root_probe(thread, search->probe_room, thread->budget.nodes - before);
+        }
+        for (int i = 0; i < report->line_count; i++) {
+            root_move_describe(&thread->root_moves[i], &report->lines[i]);
+        }
+        Budget all = thread->budget;
+        all.nodes += search->helper_nodes;
+        if (!search_end_round(search->request, &all, plies, report) ||
+            has_shortest_mates(report, plies)) {
             break;
         }
     }
-    searchers->is_settled = true;
+    search->is_over = true;
 }
 
 // Half of the helpers begin a ply ahead, so that they do not all work in step.
-static void help(Searchers *searchers, Root *root, int index) {
-    const Budget *budget = &root->tree.budget;
-    for (int plies = 1 + index % 2; plies <= MAX_ROUNDS && !budget->is_spent; plies++) {
+static void run_helper_thread(LosingSearch *search, SearchThread *thread, int index) {
+    const Budget *budget = &thread->budget;
+    for (int plies = 1 + index % 2; plies <= MAX_ITERATIONS && !budget->is_spent; plies++) {
         uint64_t before = budget->nodes;
-        root_search_round(root, searchers->report->line_count, plies);
-        searchers->helpers_nodes += budget->nodes - before;
+        SIMD_CHOOSE(alphabeta_iterate)(thread, search->report->line_count, plies);
+        search->helper_nodes += budget->nodes - before;
     }
 }
 
-static void work(void *state, int index) {
-    Searchers *searchers = state;
-    const SearchRequest *request = searchers->request;
-    Root *root = &searchers->roots[index];
-    root->tree.table = &searchers->table;
-    root->tree.budget = budget_share(request->stop, request->nodes, searchers->thread_count,
-                                     &searchers->is_settled);
-    const Network *network =
-        request->knowledge ? ((const LosingKnowledge *)request->knowledge)->network : NULL;
-    evaluator_start(&root->tree.evaluator, network ? network : searchers->built_in);
-    root_start(root, request);
+static void run_thread(void *state, int index) {
+    LosingSearch *search = state;
+    const SearchRequest *request = search->request;
+    SearchThread *thread = &search->threads[index];
+    thread->tt = &search->tt;
+    thread->oracle = search->knowledge.oracle;
+    thread->fault.message[0] = '\0';
+    thread->noise = request->noise;
+    thread->seed = request->seed;
+    thread->budget =
+        budget_share(request->stop, request->nodes, search->thread_count, &search->is_over);
+    evaluator_start(&thread->evaluator, search->knowledge.network);
+    root_list_moves(thread, request->first_moves);
     if (index == 0) {
-        lead(searchers, root);
+        run_main_thread(search, thread);
     } else {
-        help(searchers, root, index);
+        run_helper_thread(search, thread, index);
     }
 }
 
-// A stored end may lead through a position that would now draw by repetition.
-static void recall_game(Searchers *searchers, const History *history) {
-    for (int i = 0; i < searchers->thread_count; i++) {
-        root_recall_game(&searchers->roots[i].tree, history);
+// A stored mate may lead through a position that would now draw by repetition.
+static void set_game(LosingSearch *search, const History *history) {
+    for (int i = 0; i < search->thread_count; i++) {
+        root_set_game(&search->threads[i], history);
     }
-    uint64_t repeats = searchers->roots[0].tree.repeats;
-    if (repeats && repeats != searchers->repeats) {
-        table_empty(&searchers->table);
+    uint64_t repeats = search->threads[0].repeats;
+    if (repeats && repeats != search->repeats) {
+        tt_clear(&search->tt);
     }
-    searchers->repeats = repeats;
+    search->repeats = repeats;
 }
 
-static bool search(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
-    Searchers *searchers = state;
-    if (!provide_roots(searchers, clamp_int(request->threads, 1, MAX_LOSING_THREADS), error)) {
+static bool run(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
+    LosingSearch *search = state;
+    if (!resize_threads(search, clamp_int(request->threads, 1, MAX_LOSING_THREADS), error)) {
         return false;
     }
-    searchers->request = request;
-    searchers->report = report;
-    searchers->is_settled = false;
-    searchers->helpers_nodes = 0;
+    const LosingKnowledge *knowledge = request->knowledge;
+    search->knowledge = knowledge ? *knowledge : (LosingKnowledge){0};
+    if (!search->knowledge.network) {
+        search->knowledge.network = search->built_in;
+    }
+    search->request = request;
+    search->report = report;
+    search->is_over = false;
+    search->helper_nodes = 0;
 
-    recall_game(searchers, request->history);
-    table_begin_search(&searchers->table);
+    set_game(search, request->history);
+    tt_new_search(&search->tt);
     report->line_count = min_int(request->lines, request->first_moves->count);
-    threads_run(searchers->thread_count, work, searchers);
-    report->nodes = searchers->roots[0].tree.budget.nodes + searchers->helpers_nodes;
-    for (int i = 0; i < searchers->thread_count && !report->warning.message[0]; i++) {
-        report->warning = searchers->roots[i].tree.fault;
+    threads_run(search->thread_count, run_thread, search);
+    report->nodes = search->threads[0].budget.nodes + search->helper_nodes;
+    for (int i = 0; i < search->thread_count && !report->warning.message[0]; i++) {
+        report->warning = search->threads[i].fault;
     }
     return true;
 }
 
-const Searcher LOSING_SEARCHER = {create, destroy, forget, search};
+const Searcher LOSING_SEARCHER = {create, destroy, forget, run};
