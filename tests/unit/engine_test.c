@@ -178,6 +178,44 @@ TEST(a_search_that_is_broken_off_keeps_its_lines_in_order_and_its_losses_true) {
     assert_true(losses > 50);
 }
 
+static int mate_from_scratch(const History *history, uint64_t nodes) {
+    engine_forget(engine);
+    return search(history, (SearchRequest){.nodes = nodes}, MAX_LEVEL)->lines[0].mate;
+}
+
+static uint64_t fewest_nodes_to_announce(const History *history) {
+    uint64_t too_few = 0;
+    uint64_t enough = 1 << 17;
+    while (enough - too_few > 1) {
+        uint64_t nodes = (too_few + enough) / 2;
+        *(mate_from_scratch(history, nodes) > 0 ? &enough : &too_few) = nodes;
+    }
+    return enough;
+}
+
+TEST(a_win_that_is_proved_with_the_last_node_is_converted_with_one_node_a_move) {
+    Random random = {14};
+    const char *const openings[] = {"e4", "d4", "d3"};
+    for (int i = 0; i < COUNT_OF(openings); i++) {
+        History history = history_of(fen_start_position(&LOSING_RULES), openings[i]);
+        int promised = mate_from_scratch(&history, fewest_nodes_to_announce(&history));
+        assert_true(promised > 10);
+        while (moves_of(&history.position).count > 0) {
+            const SearchLine *line =
+                search(&history, (SearchRequest){.nodes = 1}, MAX_LEVEL)->lines;
+            bool has_choice = moves_of(&history.position).count > 1;
+            assert_true(!has_choice || (line->mate > 0 && line->mate <= promised));
+            promised--;
+            play_turn(&history, line);
+            MoveList defences = moves_of(&history.position);
+            assert_true(defences.count > 0);
+            ASSERT_SUCCEEDS(history_play(
+                &history, defences.moves[random_below(&random, defences.count)], &error));
+        }
+        history_free(&history);
+    }
+}
+
 TEST(the_fifty_move_rule_spoils_a_slow_win) {
     History fresh = history_of(position_of("8/8/8/8/3k4/8/8/2R5 w - - 0 1"), "");
     History late = history_of(position_of("8/8/8/8/3k4/8/8/2R5 w - - 99 1"), "");
@@ -281,6 +319,7 @@ int main(void) {
         cmocka_unit_test(an_only_series_costs_no_time_on_the_clock),
         cmocka_unit_test(short_losing_wins_agree_with_minimax),
         cmocka_unit_test(a_search_that_is_broken_off_keeps_its_lines_in_order_and_its_losses_true),
+        cmocka_unit_test(a_win_that_is_proved_with_the_last_node_is_converted_with_one_node_a_move),
         cmocka_unit_test(the_fifty_move_rule_spoils_a_slow_win),
         cmocka_unit_test(the_series_engine_mates_unless_its_level_is_low),
         cmocka_unit_test(the_series_engine_avoids_a_mate_that_it_sees),

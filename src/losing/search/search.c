@@ -4,7 +4,7 @@
 
 #include "base/pages.h"
 #include "base/threads.h"
-#include "losing/search/probe.h"
+#include "losing/search/prove.h"
 #include "losing/search/root.h"
 
 enum {
@@ -15,7 +15,7 @@ enum {
 typedef struct LosingSearch {
     TranspositionTable tt;
     Network *built_in;
-    ProbeNode *probe_room;
+    DfpnPool dfpn;
     SearchThread *threads;
     int thread_count;
     uint64_t repeats; // as in SearchThread, of the last search
@@ -30,7 +30,7 @@ static void destroy(void *state) {
     LosingSearch *search = state;
     tt_free(&search->tt);
     free(search->built_in);
-    free(search->probe_room);
+    prove_forget(&search->dfpn);
     free(search->threads);
     free(search);
 }
@@ -42,9 +42,7 @@ static void *create(int hash_mb, Error *error) {
         return NULL;
     }
     search->built_in = network_load(NULL, error);
-    search->probe_room = malloc(MAX_PROBE_NODES * sizeof *search->probe_room);
-    if (!search->built_in || !(search->probe_room || FAIL_MEMORY(error)) ||
-        !tt_create(&search->tt, hash_mb, error)) {
+    if (!search->built_in || !tt_create(&search->tt, hash_mb, error)) {
         destroy(search);
         return NULL;
     }
@@ -54,6 +52,7 @@ static void *create(int hash_mb, Error *error) {
 static void forget(void *state) {
     LosingSearch *search = state;
     tt_clear(&search->tt);
+    prove_forget(&search->dfpn);
     for (int i = 0; i < search->thread_count; i++) {
         SearchThread *thread = &search->threads[i];
         memset(&thread->histories, 0, sizeof thread->histories);
@@ -82,49 +81,22 @@ static bool has_shortest_mates(const SearchReport *report, int plies) {
     return true;
 }
 
-//<probe
-static int probe_from(SearchThread *thread, Probe *probe, int ply, uint64_t round_nodes) {
-    int lead = ply == 0 ? thread->root_moves[0].score : -thread->root_moves[0].score;
-    uint64_t nodes = round_nodes * (uint64_t)clamp_int(4 + lead / 5, 0, 120) / 100;
-    if (nodes < 200) {
-        return 0;
-    }
-    probe->thread = thread;
-    probe->limit = nodes < MAX_PROBE_NODES ? (uint32_t)nodes : MAX_PROBE_NODES;
-    return SIMD_CHOOSE(probe_for_win)(probe, ply);
-}
-
-static void root_probe(SearchThread *thread, ProbeNode *room, uint64_t round_nodes) {
-    Probe probe = {.nodes = room};
-    RootMove *moves = thread->root_moves;
-    int score = probe_from(thread, &probe, 0, round_nodes);
-    for (int i = 0; score > 0 && i < thread->root_move_count; i++) {
-        if (moves[i].move == probe.winning_move) {
-            moves[i].score = score;
-            moves[i].pv.length = 0;
-            root_promote(thread, i, 1);
-            return;
-        }
-    }
-    make_move(thread, 0, moves[0].move);
-    score = probe_from(thread, &probe, 1, round_nodes);
-    if (score > 0) {
-        moves[0].bounds.ceiling = root_move_clamp(moves, -score);
-        moves[0].pv.length = 0;
-        root_sort(thread, 1, moves[0].score);
+// A weakened search is not meant to see far.
+static void try_to_prove(LosingSearch *search, SearchThread *thread, uint64_t iteration_nodes) {
+    if (!thread->noise && search->report->line_count == 1 &&
+        !score_is_decisive(thread->root_moves[0].score)) {
+        prove_root(&search->dfpn, thread, iteration_nodes);
     }
 }
-// probe>
 
 static void run_main_thread(LosingSearch *search, SearchThread *thread) {
     SearchReport *report = search->report;
+    try_to_prove(search, thread, 0);
     for (int plies = 1; plies <= MAX_ITERATIONS; plies++) {
         uint64_t before = thread->budget.nodes;
         SIMD_CHOOSE(alphabeta_iterate)(thread, report->line_count, plies);
-        // A weakened search is not meant to see far.
-        if (!thread->budget.is_spent && !thread->noise && report->line_count == 1 &&
-            !score_is_decisive(thread->root_moves[0].score)) {
-            root_probe(thread, search->probe_room, thread->budget.nodes - before);
+        if (!thread->budget.is_spent) {
+            try_to_prove(search, thread, thread->budget.nodes - before);
         }
         for (int i = 0; i < report->line_count; i++) {
             root_move_describe(&thread->root_moves[i], &report->lines[i]);
@@ -197,6 +169,9 @@ static bool run(void *state, const SearchRequest *request, SearchReport *report,
     search->helper_nodes = 0;
 
     set_game(search, request->history);
+    if (!prove_prepare(&search->dfpn, search->threads, search->knowledge.network, request, error)) {
+        return false;
+    }
     tt_new_search(&search->tt);
     report->line_count = min_int(request->lines, request->first_moves->count);
     threads_run(search->thread_count, run_thread, search);

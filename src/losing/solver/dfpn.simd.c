@@ -18,13 +18,26 @@
 // times, on 1. e3 Na6, g6, Nf6 and h6.
 #include "losing/solver/dfpn.h"
 
-#include "losing/solver/estimate.h"
-
 // A child is kept until it is this much worse than the second best. With 1, the search returns more
 // often, and takes 1.3 times as long.
 #define ONE_PLUS_EPSILON 1.25F
 // Covers the rounding in a sum of floats.
 #define SLACK 1.001F
+
+// Initial proof and disproof numbers come from the network (df-pn+). These say by how many
+// doublings they change: for each logit of the attacker's advantage, for each logit by which the
+// policy puts its move below the best, and for each man that it has yet to lose.
+#define PROOF_PER_ADVANTAGE (-1.0F)
+#define DISPROOF_PER_ADVANTAGE 0.5F
+#define PROOF_PER_POLICY_GAP 0.5F
+#define PROOF_PER_MAN 0.2F
+#define MOST_DOUBLINGS 20.0F
+
+// The network's opinion of a node, in logits. Where a capture is due it has none, and all is 0.
+typedef struct Prior {
+    float advantage;                     // the attacker's
+    float policy_gaps[MAX_LOSING_MOVES]; // of the attacker's moves, below the best
+} Prior;
 
 // What a node's edges add up to.
 typedef struct Selection {
@@ -36,6 +49,79 @@ typedef struct Selection {
 
 static DfpnResult disproved(const DfpnQuery *query) {
     return (DfpnResult){attacker_moves(query) ? FAILURE : SUCCESS};
+}
+
+// A bishop that the defender's last men, bishops of the other shade, can never take.
+static bool has_untouchable_bishop(const LosingBoard *board, Color attacker) {
+    Bitboard bishops = board->men.diagonal & ~board->men.straight;
+    Bitboard defenders = board->men.colors[opponent_of(attacker)];
+    if (defenders & ~bishops) {
+        return false;
+    }
+    Bitboard shades = (defenders & BB_DARK ? BB_DARK : 0) | (defenders & ~BB_DARK ? ~BB_DARK : 0);
+    return (bishops & ~shades) != 0;
+}
+
+// Every man of the attacker's must be taken, a move each, unless it is a pawn that gets stuck.
+static bool is_short_of_plies(const DfpnQuery *query) {
+    const LosingBoard *board = &query->board;
+    Bitboard stuck =
+        board->men.pawns & pawns64_advance(losing_occupied(board), opponent_of(query->attacker));
+    int men = bb_count(board->men.colors[query->attacker] & ~stuck);
+    return query->plies < max_int(2 * (men - query->spared_men) - 1, 0);
+}
+
+// Both rules of thumb overlook rare wins by stalemate.
+ALWAYS_INLINE bool looks_hopeless(const DfpnQuery *query) {
+    return has_untouchable_bishop(&query->board, query->attacker) ||
+           (query->plies != ANY_PLIES && is_short_of_plies(query));
+}
+
+// The parent is evaluated once, and its policy used for every child. Evaluating each child would
+// save a third of the nodes, at twice the cost for each.
+ALWAYS_INLINE void find_prior(Evaluator *evaluator, const DfpnQuery *query, const LosingMoves *list,
+                              Prior *prior) {
+    prior->advantage = 0;
+    memset(prior->policy_gaps, 0, (size_t)list->count * sizeof *prior->policy_gaps);
+    if (list->are_captures) {
+        return;
+    }
+    Activations activations;
+    SIMD_NAME(nnue_forward)(evaluator, &query->board, &activations);
+    int score = SIMD_NAME(nnue_value)(&activations).score;
+    prior->advantage = (float)(attacker_moves(query) ? score : -score) / CENTIPAWNS_PER_LOGIT;
+    if (!attacker_moves(query)) {
+        return;
+    }
+    int logits[MAX_LOSING_MOVES];
+    SIMD_NAME(nnue_policy)(evaluator->network, &query->board, &activations, list, logits);
+    int best = INT32_MIN;
+    for (int i = 0; i < list->count; i++) {
+        best = max_int(best, logits[i]);
+    }
+    for (int i = 0; i < list->count; i++) {
+        prior->policy_gaps[i] = (float)(best - logits[i]) / LOGIT_ONE;
+    }
+}
+
+// Unlike exp2f, this gives the same bits on every machine.
+static float doubled(int number, float doublings) {
+    float bounded = smaller(larger(doublings, -MOST_DOUBLINGS), MOST_DOUBLINGS);
+    return number_unpack(number_pack((float)number) + (uint32_t)(int)(bounded * NUMBER_DOUBLED));
+}
+
+// For the child that a move leads to. The more moves a player has there, the more there is to
+// refute.
+ALWAYS_INLINE ProofNumbers initial_numbers(const Prior *prior, int index, const DfpnQuery *query,
+                                           int move_count) {
+    bool attacks = attacker_moves(query);
+    int men = bb_count(query->board.men.colors[query->attacker]);
+    float harder = PROOF_PER_ADVANTAGE * prior->advantage +
+                   PROOF_PER_POLICY_GAP * prior->policy_gaps[index] + PROOF_PER_MAN * (float)men;
+    ProofNumbers numbers = {
+        doubled(attacks ? 1 : move_count, harder),
+        doubled(attacks ? move_count : 1, DISPROOF_PER_ADVANTAGE * prior->advantage)};
+    return attacks ? numbers : numbers_swapped(numbers);
 }
 
 ALWAYS_INLINE void play_forced_line(ForcedLine *line) {
@@ -158,8 +244,8 @@ ALWAYS_INLINE Selection select_child(const DfpnQuery *query, const Node *node) {
     };
 }
 
-static inline DfpnResult leave(DfpnWorker *worker, const DfpnFrame *frame, Node *node,
-                               const Selection *selection, uint64_t work) {
+static DfpnResult leave(DfpnWorker *worker, const DfpnFrame *frame, Node *node,
+                        const Selection *selection, uint64_t work) {
     work += node_work(node);
     if (!has_attacker_won(&frame->query, selection->numbers)) {
         node_set_work(node, work);

@@ -1,0 +1,146 @@
+#include "losing/search/prove.h"
+
+#include "losing/search/root.h"
+
+enum {
+    POOL_BYTES = 16 << 20,
+    // Each side's attempt gets a share of the iteration's nodes, which grows with its lead.
+    BASE_PERCENT = 4,
+    SCORE_PER_PERCENT = 5,
+    MAX_PERCENT = 120,
+    LEAST_NODES = 200,
+    SLICE_NODES = 2048,
+    STORED_DEPTH_PER_PLY = 2,
+};
+
+void prove_forget(DfpnPool *pool) {
+    dfpn_pool_free(pool);
+    *pool = (DfpnPool){0};
+}
+
+// The pool gets no oracle, so that its wins have their true length.
+bool prove_prepare(DfpnPool *pool, const SearchThread *thread, const Network *network,
+                   const SearchRequest *request, Error *error) {
+    // An earlier win may lead through a position that would now draw by repetition.
+    if (thread->repeats) {
+        prove_forget(pool);
+    }
+    if (!pool->workers && !dfpn_pool_create(pool, network, 1, POOL_BYTES, error)) {
+        prove_forget(pool);
+        return false;
+    }
+    pool->shared.repeats.count = 0;
+    if (thread->repeats) {
+        Claim claim = claim_of(request->history);
+        claim_find_repeats(&claim, &pool->shared.repeats);
+    }
+    evaluator_start(&pool->workers->evaluator, network);
+    pool->stop = request->stop;
+    pool->node_limit = ALL_NODES;
+    return true;
+}
+
+// Stores a position's win, and returns false if there is none or the table has it already.
+static bool store_win(const DfpnPool *pool, SearchThread *thread, int ply, Color attacker,
+                      LosingMove *move) {
+    const SearchStack *stack = &thread->stack[ply];
+    uint64_t key = key_at(thread, ply);
+    Ruling ruling = win_table_decide(&pool->shared.wins, key, stack->clock, attacker);
+    int sign = stack->board.side == attacker ? 1 : -1;
+    Bound bound = sign > 0 ? BOUND_LOWER : BOUND_UPPER;
+    int score = MATE_SCORE - ply - ruling.win.plies;
+    TtEntry old;
+    if (ruling.fate != FATE_WON || !score_is_forced(score) ||
+        (tt_probe(thread->tt, key, ply, &old) && old.flags & bound && sign * old.score >= score)) {
+        return false;
+    }
+    *move = ruling.win.move;
+    int depth = STORED_DEPTH_PER_PLY * ruling.win.plies;
+    tt_store(thread->tt, key, (TtEntry){*move, (int16_t)(sign * score), (int16_t)depth, bound},
+             ply);
+    return true;
+}
+
+// Copies a proof into the transposition table, where alpha-beta finds its line and may shorten it.
+static void store_proof(const DfpnPool *pool, SearchThread *thread, int ply, Color attacker) {
+    LosingMoves list;
+    losing_list_moves(&thread->stack[ply].board, &list);
+    LosingMove winning = 0;
+    if (ply == MAX_PLY || (list.count > 1 && !store_win(pool, thread, ply, attacker, &winning))) {
+        return;
+    }
+    for (int i = 0; i < list.count; i++) {
+        if ((!winning || list.moves[i] == winning) && budget_spend(&thread->budget, 1)) {
+            make_move(thread, ply, list.moves[i]);
+            store_proof(pool, thread, ply + 1, attacker);
+        }
+    }
+}
+
+// In slices, between which the budget reads the clock. Without memory to grow, df-pn just gives up.
+static Ruling search_for_win(DfpnPool *pool, const SearchStack *stack, Budget *budget,
+                             uint64_t nodes) {
+    DfpnQuery query = {stack->board, min_int(stack->clock, LAST_CLOCK), stack->board.side,
+                       ANY_PLIES};
+    DfpnResult result = {{1, 1}};
+    uint64_t end =
+        budget->nodes + nodes < budget->max_nodes ? budget->nodes + nodes : budget->max_nodes;
+    while (!budget->is_spent && budget->nodes < end && !numbers_are_settled(result.numbers)) {
+        uint64_t before = pool->nodes;
+        int64_t slice = min_int64((int64_t)(end - budget->nodes), SLICE_NODES);
+        if (!dfpn_pool_search(pool, &query, (uint64_t)slice, &result, &(Error){""})) {
+            break;
+        }
+        budget_spend(budget, (int)(pool->nodes - before));
+    }
+    return (Ruling){result.numbers.phi == 0 ? FATE_WON : FATE_OPEN, result.win};
+}
+
+// Returns the mate score by which the side to move at `ply` wins, or 0. A win that an earlier
+// search proved is recalled however poor the position looks.
+static int prove_win(DfpnPool *pool, SearchThread *thread, int ply, uint64_t iteration_nodes,
+                     LosingMove *move) {
+    const SearchStack *stack = &thread->stack[ply];
+    Color attacker = stack->board.side;
+    int lead = ply == 0 ? thread->root_moves[0].score : -thread->root_moves[0].score;
+    int percent = clamp_int(BASE_PERCENT + lead / SCORE_PER_PERCENT, 0, MAX_PERCENT);
+    uint64_t nodes = iteration_nodes * (uint64_t)percent / 100;
+    Ruling ruling =
+        win_table_decide(&pool->shared.wins, key_at(thread, ply), stack->clock, attacker);
+    if (ruling.fate == FATE_OPEN && nodes >= LEAST_NODES) {
+        ruling = search_for_win(pool, stack, &thread->budget, nodes);
+    }
+    int score = MATE_SCORE - ply - ruling.win.plies;
+    if (ruling.fate != FATE_WON || !score_is_forced(score)) {
+        return 0;
+    }
+    store_proof(pool, thread, ply, attacker);
+    *move = ruling.win.move;
+    return score;
+}
+
+// The next iteration would find the same through the table, but there may be no time for it.
+void prove_root(DfpnPool *pool, SearchThread *thread, uint64_t iteration_nodes) {
+    RootMove *moves = thread->root_moves;
+    LosingMove move;
+    int score = prove_win(pool, thread, 0, iteration_nodes, &move);
+    for (int i = 0; score > 0 && i < thread->root_move_count; i++) {
+        if (moves[i].move == move) {
+            moves[i].score = moves[i].bounds.floor = score;
+            moves[i].pv.length = 0;
+            root_promote(thread, i, 1);
+            return;
+        }
+    }
+    // The pool's repetitions leave out the root, through which the opponent's win might lead.
+    if (thread->repeats) {
+        return;
+    }
+    make_move(thread, 0, moves[0].move);
+    score = prove_win(pool, thread, 1, iteration_nodes, &move);
+    if (score > 0) {
+        moves[0].bounds.ceiling = root_move_clamp(moves, -score);
+        moves[0].pv.length = 0;
+        root_sort(thread, 1, moves[0].score);
+    }
+}
