@@ -9,9 +9,9 @@
 #include "io/json.h"
 #include "io/proof_inputs.h"
 #include "io/solver_json.h"
+#include "losing/proof/build.h"
 #include "losing/proof/export.h"
 #include "losing/proof/file.h"
-#include "losing/proof/merge.h"
 #include "notation/fen.h"
 #include "terminal/solver_view.h"
 
@@ -26,32 +26,32 @@ typedef struct Job {
     int depth;
 } Job;
 
-static json_t *claim_json(const Proof *proof, const Claim *claim) {
+static json_t *claim_json(const Proof *proof, const ProofClaim *claim) {
     Position position = claim_position(claim);
     json_t *object = json_pack(
         "{ss ss so}", "fen", fen_write(&position).text, "verdict", verdict_name(claim->verdict),
         "wins_in", wins_in_json(claim->verdict, proof->nodes[proof_root(proof, claim)].plies));
-    Move lead[COUNT_OF(claim->lead)];
-    for (int i = 0; i < claim->lead_length; i++) {
-        lead[i] = losing_move_unpack(claim->lead[i]);
+    Move prior_moves[COUNT_OF(claim->prior_moves)];
+    for (int i = 0; i < claim->prior_count; i++) {
+        prior_moves[i] = losing_move_unpack(claim->prior_moves[i]);
     }
-    if (claim->lead_length) {
+    if (claim->prior_count) {
         json_object_set_new(object, "after",
                             json_pack("{ss so}", "fen", fen_write(&claim->start).text, "moves",
-                                      json_moves(lead, claim->lead_length)));
+                                      json_moves(prior_moves, claim->prior_count)));
     }
     return object;
 }
 
 static json_t *proof_json(const Proof *proof) {
     json_t *claims = json_array();
-    for (int i = 0; i < proof->text.claim_count; i++) {
-        json_array_append_new(claims, claim_json(proof, &proof->text.claims[i]));
+    for (int i = 0; i < proof->raw.claim_count; i++) {
+        json_array_append_new(claims, claim_json(proof, &proof->raw.claims[i]));
     }
     json_t *object = json_pack("{sb}", "valid", true);
     json_object_update(object, json_array_get(claims, 0));
     json_object_update_new(object,
-                           json_pack("{sI sb so}", "nodes", (json_int_t)proof->cases.count,
+                           json_pack("{sI sb so}", "nodes", (json_int_t)proof->index.count,
                                      "needs_tables", proof->table_leaves > 0, "claims", claims));
     return object;
 }
@@ -61,17 +61,17 @@ static void print_proof(const Flags *flags, const Proof *proof) {
         json_print(proof_json(proof));
         return;
     }
-    for (int i = 0; i < proof->text.claim_count; i++) {
-        const Claim *claim = &proof->text.claims[i];
+    for (int i = 0; i < proof->raw.claim_count; i++) {
+        const ProofClaim *claim = &proof->raw.claims[i];
         Position position = claim_position(claim);
         const ProofNode *root = &proof->nodes[proof_root(proof, claim)];
         g_autofree char *phrase =
             verdict_phrase(claim->verdict, position.side, root->plies, root->needs_tables);
         printf("%s: %s%s.\n", fen_write(&position).text, phrase,
-               claim->lead_length ? ", given the repetitions before it" : "");
+               claim->prior_count ? ", given the repetitions before it" : "");
     }
     printf("The proof is valid. Positions: %" PRIu32 ", of which from the tables: %" PRIu32 ".\n",
-           proof->cases.count, proof->table_leaves);
+           proof->index.count, proof->table_leaves);
 }
 
 static bool do_verify(const Job *job, Error *error) {
@@ -98,7 +98,7 @@ static bool print_game(const Job *job, const Game *game, Error *error) {
 static bool export_branch(const Job *job, History *history, ProofExport *request, Game *game,
                           Error *error) {
     const Proof *proof = job->inputs.proofs[0];
-    Position start = claim_position(proof->text.claims);
+    Position start = claim_position(proof->raw.claims);
     bool starts_at_root = !flags_have_start(job->flags);
     if ((!starts_at_root && !flags_start(job->flags, &start, error)) ||
         !(capabilities_of(start.rules)->has_solver || FAIL(error, "a proof is of Losing Chess"))) {
@@ -135,8 +135,8 @@ static bool do_merge(const Job *job, Error *error) {
     Proof *merged =
         proof_merge(proof_inputs_oracle(&job->inputs).proofs, job->inputs.tablebase, error);
     bool is_done = merged &&
-                   proof_output_check(out_flag, force_flag, merged->text.claims,
-                                      merged->text.claim_count, error) &&
+                   proof_output_check(out_flag, force_flag, merged->raw.claims,
+                                      merged->raw.claim_count, error) &&
                    proof_save(out_flag, merged, error);
     if (is_done) {
         print_proof(job->flags, merged);

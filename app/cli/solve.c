@@ -49,19 +49,9 @@ static bool check_proof_path(const History *history, Error *error) {
         return true;
     }
     g_autofree char *folder = g_path_get_dirname(proof_flag);
-    Claim claim = claim_of(history);
+    ProofClaim claim = claim_of(history);
     return (access(folder, W_OK) == 0 || FAIL_SYSTEM(error, proof_flag)) &&
            proof_output_check(proof_flag, force_flag, &claim, 1, error);
-}
-
-// The file may hold what an earlier --shorten took long to find.
-static bool holds_shorter_win(const Run *run, const Proof *proof) {
-    Proof *old = force_flag ? NULL : proof_load(proof_flag, run->inputs->tablebase, &(Error){""});
-    bool is_shorter = old && claims_have_position(old->text.claims, 1, proof->text.claims) &&
-                      old->nodes->plies < proof->nodes->plies &&
-                      (old->table_leaves == 0 || proof->table_leaves > 0);
-    proof_free(old);
-    return is_shorter;
 }
 
 // The path is checked again, as much may have happened to it during the search.
@@ -73,7 +63,8 @@ static bool save_proof(const Run *run, Error *error) {
     if (!check_proof_path(run->history, error)) {
         return false;
     }
-    if (holds_shorter_win(run, proof)) {
+    // The file may hold what an earlier --shorten took long to find.
+    if (!force_flag && proof_file_is_shorter(proof_flag, proof, run->inputs->tablebase)) {
         fprintf(stderr, "The file of --proof holds a shorter win, which is kept.\n");
         return true;
     }

@@ -50,7 +50,7 @@ GStrv checkpoint_cache_find(const History *history, int table_men) {
     g_autofree char *pattern =
         g_strdup_printf("%016" PRIx64 "-*" SUFFIX, position_key(&history->position));
     g_autoptr(GArray) files = list_files(pattern);
-    Claim claim = claim_of(history);
+    ProofClaim claim = claim_of(history);
     for (guint i = 0; i < files->len; i++) {
         CachedFile *file = &g_array_index(files, CachedFile, i);
         file->rank = (int64_t)checkpoint_nodes(file->path, &claim, table_men);

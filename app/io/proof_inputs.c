@@ -50,7 +50,7 @@ bool proof_inputs_open_for_engine(ProofInputs *inputs, const char *tables_flag, 
     return open_all(inputs, tables_flag, paths, ENGINE_TABLE_CACHE_MB, error);
 }
 
-bool proof_output_check(const char *path, bool is_forced, const Claim *claims, int claim_count,
+bool proof_output_check(const char *path, bool is_forced, const ProofClaim *claims, int claim_count,
                         Error *error) {
     Error cause;
     return sealed_check_path(path, error) &&

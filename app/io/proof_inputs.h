@@ -27,5 +27,5 @@ static inline Oracle proof_inputs_oracle(const ProofInputs *inputs) {
 }
 
 // Whether a command may write a proof of these claims to the path, with or without --force.
-bool proof_output_check(const char *path, bool is_forced, const Claim *claims, int claim_count,
+bool proof_output_check(const char *path, bool is_forced, const ProofClaim *claims, int claim_count,
                         Error *error);

@@ -73,7 +73,7 @@ void trm_solver_stop(trm_solver *solver) {
 bool trm_solver_save_proof(const trm_solver *solver, const char *path, trm_error *error) {
     const Proof *proof = solver_proof(solver->solver);
     Error cause = {"there is no proof yet"};
-    return (proof && proof_check_replaceable(path, proof->text.claims, 1, &cause) &&
+    return (proof && proof_check_replaceable(path, proof->raw.claims, 1, &cause) &&
             proof_save(path, proof, &cause)) ||
            api_fail(error, &cause);
 }

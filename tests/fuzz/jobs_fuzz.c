@@ -70,7 +70,7 @@ static bool read_result(const Message *message, Error *error) {
                    errand_check(&asked.query, &result, NULL, &proof, error) &&
                    take_hints(&asked.query, result.hints, error);
     REQUIRE(!is_read || !has_attacker_won(&asked.query, result.numbers) ||
-            proof_find(proof, &asked.query.board, (Goal){BLACK, true}, 0) != NO_CASE);
+            proof_find(proof, &asked.query.board, (Goal){BLACK, true}, 0) != NO_PROOF_NODE);
     proof_free(proof);
     errand_result_clear(&result);
     return is_read;

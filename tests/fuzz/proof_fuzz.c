@@ -60,12 +60,12 @@ static void require_round_trip(const Proof *proof) {
     fclose(file);
     Proof *again;
     REQUIRE_SUCCESS(again = proof_load_bytes(data, size, tables, &error));
-    REQUIRE(again->cases.count == proof->cases.count);
+    REQUIRE(again->index.count == proof->index.count);
     proof_free(again);
 }
 
 static void require_usable(const Proof *proof) {
-    Position position = claim_position(proof->text.claims);
+    Position position = claim_position(proof->raw.claims);
     LosingBoard board = losing_board_of(&position);
     Oracle oracle = oracle_of(NULL, (ProofSet){&proof, 1});
     OracleSurvey survey;

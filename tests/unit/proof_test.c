@@ -1,8 +1,6 @@
 #include "losing/proof/build.h"
-#include "losing/proof/check.h"
 #include "losing/proof/export.h"
 #include "losing/proof/file.h"
-#include "losing/proof/merge.h"
 #include "support/solving.h"
 
 static Proof *plain_proof(const char *fen, const char *moves) {
@@ -23,18 +21,18 @@ static void assert_accepted(const Proof *proof) {
 
 TEST(each_removed_defence_is_missed) {
     Proof *proof = plain_proof(START, "d4");
-    ProofText *text = &proof->text;
+    RawProof *raw = &proof->raw;
     int removed = 0;
-    for (const ProofNode *node = proof->nodes; node < proof->nodes + proof->cases.count; node++) {
+    for (const ProofNode *node = proof->nodes; node < proof->nodes + proof->index.count; node++) {
         for (int i = 0; node->move_count > 1 && i < node->move_count; i++, removed++) {
             size_t place = node->first_move + (size_t)i;
-            LosingMove move = text->moves[place];
-            size_t tail = (--text->length - place) * sizeof move;
-            memmove(&text->moves[place], &text->moves[place + 1], tail);
+            LosingMove move = raw->moves[place];
+            size_t tail = (--raw->length - place) * sizeof move;
+            memmove(&raw->moves[place], &raw->moves[place + 1], tail);
             assert_rejected(proof, "is a defence that has no answer");
-            memmove(&text->moves[place + 1], &text->moves[place], tail);
-            text->moves[place] = move;
-            text->length++;
+            memmove(&raw->moves[place + 1], &raw->moves[place], tail);
+            raw->moves[place] = move;
+            raw->length++;
         }
     }
     assert_true(removed > 1);
@@ -44,17 +42,17 @@ TEST(each_removed_defence_is_missed) {
 
 TEST(a_changed_move_is_rejected) {
     Proof *proof = plain_proof(START, "e4");
-    LosingBoard board = proof_index_board(&proof->cases, 0);
-    LosingMove winning = proof->text.moves[0];
+    LosingBoard board = proof_index_board(&proof->index, 0);
+    LosingMove winning = proof->raw.moves[0];
     LosingMoves legal;
     losing_list_moves(&board, &legal);
     for (int i = 0; i < legal.count; i++) {
-        proof->text.moves[0] = legal.moves[i];
+        proof->raw.moves[0] = legal.moves[i];
         if (legal.moves[i] != winning) {
             assert_rejected(proof, "the proof is wrong at");
         }
     }
-    proof->text.moves[0] = losing_move_of(56, 0, NO_ROLE);
+    proof->raw.moves[0] = losing_move_of(56, 0, NO_ROLE);
     assert_rejected(proof, "a8a1 is illegal");
     proof_free(proof);
 }
@@ -71,19 +69,19 @@ TEST(a_finished_game_proves_only_its_result) {
                                       "8/8/8/8/p7/P7/8/7k w"};
     for (int i = 0; i < COUNT_OF(WON); i++) {
         for (Verdict verdict = VERDICT_WIN; verdict <= VERDICT_DRAW; verdict++) {
-            ProofText text = {malloc(sizeof(Claim)), 1, calloc(2, sizeof(LosingMove)),
-                              verdict == VERDICT_DRAW ? 2 : 1};
-            *text.claims = (Claim){position_of(WON[i]), .verdict = verdict};
-            Verdict truth = text.claims->start.side == WHITE ? VERDICT_WIN : VERDICT_LOSS;
+            RawProof raw = {malloc(sizeof(ProofClaim)), 1, calloc(2, sizeof(LosingMove)),
+                            verdict == VERDICT_DRAW ? 2 : 1};
+            *raw.claims = (ProofClaim){position_of(WON[i]), .verdict = verdict};
+            Verdict truth = raw.claims->start.side == WHITE ? VERDICT_WIN : VERDICT_LOSS;
             Error error;
-            Proof *proof = proof_check(&text, NULL, &error);
+            Proof *proof = proof_check(&raw, NULL, &error);
             assert_int_equal(proof != NULL, verdict == truth);
             proof_free(proof);
         }
     }
 }
 
-// Plays as a proof does, whatever the goal, but stops at one of its cases.
+// Plays as a proof does, whatever the goal, but stops at one of its nodes.
 typedef struct Imitation {
     const Proof *model;
     uint32_t false_leaf;
@@ -93,18 +91,18 @@ static bool imitate(void *context, const LosingBoard *board, Goal goal, int cloc
                     Error *error) {
     (void)clock, (void)error;
     const Imitation *imitation = context;
-    goal.is_win = proof_index_goal(&imitation->model->cases, 0).is_win;
-    uint32_t number = proof_index_find(&imitation->model->cases, board, goal);
+    goal.is_win = proof_index_goal(&imitation->model->index, 0).is_win;
+    uint32_t number = proof_index_find(&imitation->model->index, board, goal);
     *move = number == imitation->false_leaf ? 0 : proof_move(imitation->model, number);
     return true;
 }
 
 static void assert_false_leaves_are_rejected(const char *fen, const char *moves, uint32_t stride) {
     Proof *proof = plain_proof(fen, moves);
-    for (uint32_t number = 0; number < proof->cases.count; number += stride) {
+    for (uint32_t number = 0; number < proof->index.count; number += stride) {
         Error error;
         Strategy strategy = {imitate, &(Imitation){proof, number}};
-        Proof *built = proof_build(proof->text.claims, 1, strategy, NULL, &error);
+        Proof *built = proof_build(proof->raw.claims, 1, strategy, NULL, &error);
         assert_int_equal(built != NULL, proof->nodes[number].move_count == 0);
         proof_free(built);
     }
@@ -118,10 +116,10 @@ TEST(a_false_leaf_is_rejected) {
 
 TEST(a_win_may_have_no_cycle) {
     Proof *draw = plain_proof(KINGS, "");
-    Claim claim = {draw->text.claims->start, .verdict = VERDICT_WIN};
+    ProofClaim claim = {draw->raw.claims->start, .verdict = VERDICT_WIN};
     Error error;
-    assert_null(
-        proof_build(&claim, 1, (Strategy){imitate, &(Imitation){draw, NO_CASE}}, NULL, &error));
+    assert_null(proof_build(&claim, 1, (Strategy){imitate, &(Imitation){draw, NO_PROOF_NODE}}, NULL,
+                            &error));
     assert_contains(error.message, "a cycle");
     proof_free(draw);
 }
@@ -129,24 +127,24 @@ TEST(a_win_may_have_no_cycle) {
 TEST(the_clock_is_checked_to_the_ply) {
     // Rb1 must be taken, with the hundredth ply at the latest.
     Proof *proof = plain_proof("8/8/8/8/8/8/2k5/R7 w - - 98 1", "");
-    assert_int_equal(proof->text.claims->verdict, VERDICT_WIN);
-    proof->text.claims->start.clock = 99;
+    assert_int_equal(proof->raw.claims->verdict, VERDICT_WIN);
+    proof->raw.claims->start.clock = 99;
     assert_rejected(proof, "the fifty-move rule spoils the win");
     proof_free(proof);
     proof = plain_proof(ROOK_ENDING(96), "");
-    assert_int_equal(proof->text.claims->verdict, VERDICT_DRAW);
-    proof->text.claims->start.clock = 95;
+    assert_int_equal(proof->raw.claims->verdict, VERDICT_DRAW);
+    proof->raw.claims->start.clock = 95;
     assert_rejected(proof, "the proof ends at");
     proof_free(proof);
 }
 
 TEST(a_draw_by_repetition_needs_its_moves) {
     Proof *proof = plain_proof(ROOK_ENDING(0), "Ra2 Kd6 Ra1 Kd5 Ra2 Kd6 Ra1 Kd5");
-    Claim *claim = proof->text.claims;
+    ProofClaim *claim = proof->raw.claims;
     assert_int_equal(claim->verdict, VERDICT_DRAW);
     Error error;
     assert_null(proof_merge((ProofSet){(const Proof *[]){proof}, 1}, NULL, &error));
-    claim->lead_length = 4;
+    claim->prior_count = 4;
     assert_rejected(proof, "the proof ends at");
     proof_free(proof);
 }
@@ -174,7 +172,7 @@ TEST(damaged_bytes_are_refused) {
 TEST(look_ups_honour_the_clock_and_rank_defences) {
     Proof *proof = plain_proof(ROOK_ENDING(0), "");
     Oracle oracle = oracle_of(NULL, (ProofSet){(const Proof *[]){proof}, 1});
-    LosingBoard board = proof_index_board(&proof->cases, 0);
+    LosingBoard board = proof_index_board(&proof->index, 0);
     OracleAnswer answer;
     ASSERT_SUCCEEDS(oracle_probe(&oracle, &board, proof->nodes->limit + 1, &answer, &error));
     assert_int_equal(answer.verdict, VERDICT_UNKNOWN);
@@ -189,11 +187,11 @@ TEST(look_ups_honour_the_clock_and_rank_defences) {
     assert_int_equal(ranked.moves[0].plies, answer.plies - 1);
     for (int i = 0; i < ranked.move_count; i++) {
         assert_int_equal(ranked.moves[i].verdict, VERDICT_LOSS);
-        assert_in_range(ranked.moves[i].proof_size, 1, proof->cases.count - 2);
+        assert_in_range(ranked.moves[i].proof_size, 1, proof->index.count - 2);
     }
     uint32_t size;
     ASSERT_SUCCEEDS(proof_size(proof, 0, &size, &error));
-    assert_int_equal(size, proof->cases.count);
+    assert_int_equal(size, proof->index.count);
     proof_free(proof);
 }
 
@@ -202,16 +200,16 @@ TEST(merging_keeps_every_claim_and_shares_positions) {
                       plain_proof(START, "e4")};
     Proof *merged;
     ASSERT_SUCCEEDS(merged = proof_merge((ProofSet){(const Proof **)parts, 4}, NULL, &error));
-    assert_int_equal(merged->text.claim_count, 3);
-    assert_true(merged->cases.count <
-                parts[0]->cases.count + parts[1]->cases.count + parts[2]->cases.count);
+    assert_int_equal(merged->raw.claim_count, 3);
+    assert_true(merged->index.count <
+                parts[0]->index.count + parts[1]->index.count + parts[2]->index.count);
     assert_accepted(merged);
     for (int i = 0; i < COUNT_OF(parts); i++) {
-        LosingBoard board = proof_index_board(&parts[i]->cases, 0);
+        LosingBoard board = proof_index_board(&parts[i]->index, 0);
         Oracle oracle = oracle_of(NULL, (ProofSet){(const Proof *[]){merged}, 1});
         OracleAnswer answer;
         ASSERT_SUCCEEDS(oracle_probe(&oracle, &board, 0, &answer, &error));
-        assert_int_equal(answer.verdict, parts[i]->text.claims->verdict);
+        assert_int_equal(answer.verdict, parts[i]->raw.claims->verdict);
         assert_true(answer.plies <= parts[i]->nodes->plies);
         proof_free(parts[i]);
     }
@@ -221,7 +219,7 @@ TEST(merging_keeps_every_claim_and_shares_positions) {
 static size_t count_unfolded(const Proof *proof, uint32_t number) {
     size_t count = 1;
     for (int i = 0; i < proof->nodes[number].move_count; i++) {
-        count += count_unfolded(proof, proof->targets[proof->nodes[number].first_move + i]);
+        count += count_unfolded(proof, proof->children[proof->nodes[number].first_move + i]);
     }
     return count;
 }
@@ -230,7 +228,7 @@ TEST(an_export_writes_transpositions_out_within_its_limits) {
     static Game game;
     Proof *proof = plain_proof(START, "e4");
     ProofExport request = {MAX_COUNTER, MAX_GAME_MOVES};
-    ASSERT_SUCCEEDS(proof_export(proof, &proof->text.claims->start, &request, &game, &error));
+    ASSERT_SUCCEEDS(proof_export(proof, &proof->raw.claims->start, &request, &game, &error));
     assert_int_equal(game.node_count, count_unfolded(proof, 0));
     assert_int_equal(game.main_line.count, proof->nodes->plies);
     assert_int_equal(outcome_of(&game.main_line.position).result, RESULT_BLACK_WINS);
@@ -238,7 +236,7 @@ TEST(an_export_writes_transpositions_out_within_its_limits) {
     proof_free(proof);
     proof = plain_proof(KINGS, "");
     request.max_moves = 500;
-    ASSERT_SUCCEEDS(proof_export(proof, &proof->text.claims->start, &request, &game, &error));
+    ASSERT_SUCCEEDS(proof_export(proof, &proof->raw.claims->start, &request, &game, &error));
     assert_true(request.is_cut);
     assert_in_range(game.node_count, 50, 501);
     assert_int_equal(game.declared, RESULT_DRAW);

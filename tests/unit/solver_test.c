@@ -1,7 +1,7 @@
 #include <ftw.h>
 #include <stdio.h>
 
-#include "losing/proof/check.h"
+#include "losing/proof/checker.h"
 #include "losing/tablebase/job.h"
 #include "notation/coordinates.h"
 #include "notation/fen.h"
@@ -47,7 +47,7 @@ TEST(a_win_avoids_a_third_repetition) {
     start.rules->play(&start, losing_move_unpack(winning));
     SolverSetup setup = {.oracle.proofs = {(const Proof *[]){plain}, 1}};
     Proof *proof = proof_for(fen_write(&start).text, moves, setup);
-    assert_int_equal(proof->text.claims->verdict, VERDICT_WIN);
+    assert_int_equal(proof->raw.claims->verdict, VERDICT_WIN);
     assert_int_not_equal(proof_move(proof, 0), winning);
     proof_free(proof);
     proof_free(plain);
@@ -103,7 +103,7 @@ TEST(known_proofs_of_the_replies_settle_a_position) {
     SolverSetup setup = {.oracle.proofs = {(const Proof **)parts, COUNT_OF(parts)}};
     Solver *solver = solver_for(START, "e4 b5", setup);
     assert_int_equal(solve_within(solver, 100)->verdict, VERDICT_LOSS);
-    assert_int_equal(solver_report(solver)->proof_size, parts[0]->cases.count + 1);
+    assert_int_equal(solver_report(solver)->proof_size, parts[0]->index.count + 1);
     solver_free(solver);
     solver = solver_for(KINGS, "", setup);
     assert_int_equal(solve_within(solver, 1)->verdict, VERDICT_DRAW);
@@ -141,11 +141,11 @@ static void check_table_leaves(Tablebase *tables) {
     Error error;
     assert_null(reread(proof, NULL, &error));
     assert_contains(error.message, "needs the tables of 2 men");
-    proof->text.claims->start.clock = proof->nodes->limit + 1;
+    proof->raw.claims->start.clock = proof->nodes->limit + 1;
     assert_null(reread(proof, tables, &error));
     assert_contains(error.message, "the fifty-move rule spoils the win");
-    proof->text.claims->start = position_of(KINGS);
-    assert_null(proof_check(&proof->text, tables, &error));
+    proof->raw.claims->start = position_of(KINGS);
+    assert_null(proof_check(&proof->raw, tables, &error));
     assert_contains(error.message, "not won");
     proof_free(proof);
 }

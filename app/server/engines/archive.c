@@ -94,11 +94,11 @@ void archive_add(Archive *archive, Proof *proof) {
     volume->proof = proof;
     pthread_mutex_lock(&archive->lock);
     GQueue *volumes = &archive->volumes;
-    archive->positions += proof->cases.count;
+    archive->positions += proof->index.count;
     while (volumes->length == MAX_KEPT_PROOFS ||
            (volumes->length > 0 && archive->positions > MAX_KEPT_POSITIONS)) {
         Volume *oldest = g_queue_pop_tail(volumes);
-        archive->positions -= oldest->proof->cases.count;
+        archive->positions -= oldest->proof->index.count;
         volume_release(oldest);
     }
     g_queue_push_head(volumes, volume);

@@ -2,7 +2,7 @@
 // had solved. Any thread may use it, but borrowing can take a while, so the network loop must not.
 #pragma once
 
-#include "losing/proof/set.h"
+#include "losing/proof/proof.h"
 
 typedef struct Archive Archive;
 

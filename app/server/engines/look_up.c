@@ -60,7 +60,7 @@ json_t *look_up_json(const History *history, const Oracle *oracle, Error *error)
         json_object_update_new(
             answer, json_pack("{sO sb sb}", "moves", moves, "lacks_tables",
                               is_open && men > oracle->table_men && men <= MAX_TABLEBASE_MEN,
-                              "has_repeats", is_open && claim_of(history).lead_length));
+                              "has_repeats", is_open && claim_of(history).prior_count));
     }
     return answer;
 }

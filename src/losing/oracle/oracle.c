@@ -115,8 +115,8 @@ bool oracle_survey(const Oracle *oracle, const LosingBoard *board, int clock, Or
 }
 
 // A proof's win might run into one of the game's repetitions, but a draw cannot harm its defence.
-static Ruling decide_by_proofs(ProofSet proofs, const Repeats *repeats, const LosingBoard *board,
-                               int clock, Color attacker) {
+static Ruling decide_by_proofs(ProofSet proofs, const RepeatedBoards *repeats,
+                               const LosingBoard *board, int clock, Color attacker) {
     Color defender = opponent_of(attacker);
     ProofHit hit;
     if (!repeats_are_near(repeats, board) &&
@@ -131,7 +131,7 @@ static Ruling decide_by_proofs(ProofSet proofs, const Repeats *repeats, const Lo
 }
 
 // The rules and the tablebase are read as the checker reads them, so that it accepts the result.
-bool oracle_decide(const Oracle *oracle, const Repeats *repeats, const LosingBoard *board,
+bool oracle_decide(const Oracle *oracle, const RepeatedBoards *repeats, const LosingBoard *board,
                    int clock, Color attacker, Ruling *ruling, Error *error) {
     LeafJudge judge = {oracle->tablebase, oracle->table_men, repeats};
     Leaf hold;

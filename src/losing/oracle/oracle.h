@@ -6,8 +6,7 @@
 // function that takes an Error fails for a table that cannot be read, or for lack of memory.
 #pragma once
 
-#include "losing/proof/leaf.h"
-#include "losing/proof/set.h"
+#include "losing/proof/checker.h"
 
 // A cheap view, passed by value, of sources that others own. A zeroed one knows nothing.
 typedef struct Oracle {
@@ -68,13 +67,13 @@ typedef struct Ruling {
 } Ruling;
 
 // Whether oracle_decide may know more than that the game is over. Searches ask this first.
-static inline bool oracle_may_decide(const Oracle *oracle, const Repeats *repeats,
+static inline bool oracle_may_decide(const Oracle *oracle, const RepeatedBoards *repeats,
                                      const LosingBoard *board) {
     return oracle->proofs.count || repeats->count || oracle_has_table(oracle, board);
 }
 
 // The solver's one-sided question, in a game that would be drawn at any of the `repeats`.
-bool oracle_decide(const Oracle *oracle, const Repeats *repeats, const LosingBoard *board,
+bool oracle_decide(const Oracle *oracle, const RepeatedBoards *repeats, const LosingBoard *board,
                    int clock, Color attacker, Ruling *ruling, Error *error);
 
 // A move by which the side to move is proved not to lose, or 0.

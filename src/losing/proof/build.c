@@ -1,170 +1,203 @@
+// A breadth-first walk from the claims, which asks the strategy for each node's move. A node has
+// one move for all paths to it, so the move must suit the worst fifty-move clock among them. When a
+// node is reached with a worse clock than before, it is queued again, and may change its move.
 #include "losing/proof/build.h"
 
 #include "base/array.h"
-#include "losing/proof/check.h"
 
-typedef struct Choice {
-    uint32_t next_waiting;
-    uint32_t first_target;
+typedef struct BuilderNode {
+    uint32_t next_queued;
+    uint32_t first_child;
     LosingMove move;
-    int8_t clock; // the worst with which the case has been reached
-    bool is_waiting;
-} Choice;
+    int8_t clock;   // the worst with which the node has been reached
+    bool is_queued; // write_moves uses it to mark the nodes that it has met
+} BuilderNode;
 
-typedef struct Builder {
+typedef struct ProofBuilder {
     Strategy strategy;
-    ProofIndex cases;
-    Choice *choices;
-    size_t choice_capacity;
-    uint32_t *targets;
-    size_t target_count;
-    size_t target_capacity;
-    uint32_t waiting; // the first in a queue
-    uint32_t last_waiting;
+    ProofIndex index;
+    BuilderNode *nodes;
+    size_t node_capacity;
+    uint32_t *children;
+    size_t child_count;
+    size_t child_capacity;
+    uint32_t first_queued;
+    uint32_t last_queued;
     Error *error;
-} Builder;
+} ProofBuilder;
 
-static bool reach(Builder *builder, const LosingBoard *board, Goal goal, int clock,
+static bool reach(ProofBuilder *builder, const LosingBoard *board, Goal goal, int clock,
                   uint32_t *number) {
-    uint32_t count = builder->cases.count;
-    Choice *choices =
-        array_reserve(builder->choices, &builder->choice_capacity, count + 1, sizeof *choices);
-    if (!choices) {
+    uint32_t count = builder->index.count;
+    BuilderNode *nodes =
+        array_reserve(builder->nodes, &builder->node_capacity, count + 1, sizeof *nodes);
+    if (!nodes) {
         return FAIL_MEMORY(builder->error);
     }
-    builder->choices = choices;
-    if (!proof_index_add(&builder->cases, board, goal, number, builder->error)) {
+    builder->nodes = nodes;
+    if (!proof_index_add(&builder->index, board, goal, number, builder->error)) {
         return false;
     }
-    Choice *choice = &choices[*number];
+    BuilderNode *node = &nodes[*number];
     if (*number == count) {
-        *choice = (Choice){0};
-    } else if (goal_is_met(goal, choice->clock, clock)) {
+        *node = (BuilderNode){0};
+    } else if (goal_is_met(goal, node->clock, clock)) {
         return true;
     }
-    choice->clock = (int8_t)clock;
-    if (!choice->is_waiting) {
-        choice->is_waiting = true;
-        choice->next_waiting = NO_CASE;
-        if (builder->waiting != NO_CASE) {
-            choices[builder->last_waiting].next_waiting = *number;
+    node->clock = (int8_t)clock;
+    if (!node->is_queued) {
+        node->is_queued = true;
+        node->next_queued = NO_PROOF_NODE;
+        if (builder->first_queued != NO_PROOF_NODE) {
+            nodes[builder->last_queued].next_queued = *number;
         } else {
-            builder->waiting = *number;
+            builder->first_queued = *number;
         }
-        builder->last_waiting = *number;
+        builder->last_queued = *number;
     }
     return true;
 }
 
-static void list_chosen(const Builder *builder, uint32_t number, LosingMoves *list) {
-    LosingBoard board = proof_index_board(&builder->cases, number);
-    list->moves[0] = builder->choices[number].move;
+static void list_chosen(const ProofBuilder *builder, uint32_t number, LosingMoves *list) {
+    LosingBoard board = proof_index_board(&builder->index, number);
+    list->moves[0] = builder->nodes[number].move;
     list->count = list->moves[0] != 0;
-    if (list->count && board.side != proof_index_goal(&builder->cases, number).side) {
+    if (list->count && board.side != proof_index_goal(&builder->index, number).side) {
         losing_list_moves(&board, list);
     }
 }
 
-static bool follow(Builder *builder, uint32_t number) {
-    LosingBoard board = proof_index_board(&builder->cases, number);
-    Goal goal = proof_index_goal(&builder->cases, number);
-    Choice *choice = &builder->choices[number];
-    int clock = (int)choice->clock;
-    if (!builder->strategy.choose(builder->strategy.context, &board, goal, clock, &choice->move,
+static bool expand(ProofBuilder *builder, uint32_t number) {
+    LosingBoard board = proof_index_board(&builder->index, number);
+    Goal goal = proof_index_goal(&builder->index, number);
+    BuilderNode *node = &builder->nodes[number];
+    int clock = (int)node->clock;
+    if (!builder->strategy.choose(builder->strategy.context, &board, goal, clock, &node->move,
                                   builder->error)) {
         return false;
     }
-    choice->first_target = (uint32_t)builder->target_count;
+    node->first_child = (uint32_t)builder->child_count;
     LosingMoves list;
     list_chosen(builder, number, &list);
-    uint32_t *targets =
-        array_reserve(builder->targets, &builder->target_capacity,
-                      builder->target_count + (size_t)list.count + 1, sizeof *targets);
-    if (!targets || builder->target_count >= MAX_PROOF_MOVES) {
-        builder->targets = targets ? targets : builder->targets;
+    uint32_t *children =
+        array_reserve(builder->children, &builder->child_capacity,
+                      builder->child_count + (size_t)list.count + 1, sizeof *children);
+    if (!children || builder->child_count >= MAX_PROOF_MOVES) {
+        builder->children = children ? children : builder->children;
         return FAIL_MEMORY(builder->error);
     }
-    builder->targets = targets;
+    builder->children = children;
     for (int i = 0; i < list.count; i++) {
         LosingBoard next = losing_board_after(&board, list.moves[i]);
         if (!reach(builder, &next, goal, clock_after(&board, list.moves[i], clock),
-                   &targets[builder->target_count++])) {
+                   &children[builder->child_count++])) {
             return false;
         }
     }
     return true;
 }
 
-static bool reach_claim(Builder *builder, const Claim *claim) {
-    Position position = claim_position(claim);
-    LosingBoard board = losing_board_of(&position);
-    Goal goals[2];
-    for (int i = 0, count = claim_goals(claim, goals); i < count; i++) {
-        uint32_t number;
-        if (!reach(builder, &board, goals[i], clock_of(&position), &number)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-// A choice that was changed leaves cases behind, so the text is made by a walk of its own.
-static bool write_moves(Builder *builder, uint32_t roots, ProofText *text) {
-    uint32_t *order = calloc(builder->cases.count + 1, sizeof *order);
-    text->moves = calloc(builder->target_count + builder->cases.count + 1, sizeof *text->moves);
-    bool has_room = order && text->moves;
+// A changed move leaves unreachable nodes behind, so the moves are listed by a second walk.
+static bool write_moves(ProofBuilder *builder, uint32_t roots, RawProof *raw) {
+    uint32_t *order = calloc(builder->index.count + 1, sizeof *order);
+    raw->moves = calloc(builder->child_count + builder->index.count + 1, sizeof *raw->moves);
+    bool has_room = order && raw->moves;
     uint32_t count = 0;
     for (; has_room && count < roots; count++) {
         order[count] = count;
-        builder->choices[count].is_waiting = true;
+        builder->nodes[count].is_queued = true;
     }
     for (uint32_t done = 0; done < count; done++) {
         LosingMoves list;
         list_chosen(builder, order[done], &list);
         for (int i = 0; i < list.count; i++) {
-            uint32_t target = builder->targets[builder->choices[order[done]].first_target + i];
-            text->moves[text->length++] = list.moves[i];
-            if (!builder->choices[target].is_waiting) {
-                builder->choices[target].is_waiting = true;
-                order[count++] = target;
+            uint32_t child = builder->children[builder->nodes[order[done]].first_child + i];
+            raw->moves[raw->length++] = list.moves[i];
+            if (!builder->nodes[child].is_queued) {
+                builder->nodes[child].is_queued = true;
+                order[count++] = child;
             }
         }
-        text->moves[text->length++] = 0;
+        raw->moves[raw->length++] = 0;
     }
     free(order);
     return has_room || FAIL_MEMORY(builder->error);
 }
 
-static bool write_text(Builder *builder, const Claim *claims, ProofText *text) {
-    for (int i = 0; i < text->claim_count; i++) {
-        text->claims[i] = claims[i];
-        if (!reach_claim(builder, &claims[i])) {
+static bool write_raw(ProofBuilder *builder, const ProofClaim *claims, RawProof *raw) {
+    for (int i = 0; i < raw->claim_count; i++) {
+        raw->claims[i] = claims[i];
+        ClaimGoals root = claim_goals(&claims[i]);
+        for (int goal = 0; goal < root.count; goal++) {
+            if (!reach(builder, &root.board, root.goals[goal], root.clock, &(uint32_t){0})) {
+                return false;
+            }
+        }
+    }
+    uint32_t roots = builder->index.count;
+    while (builder->first_queued != NO_PROOF_NODE) {
+        uint32_t number = builder->first_queued;
+        builder->first_queued = builder->nodes[number].next_queued;
+        builder->nodes[number].is_queued = false;
+        if (!expand(builder, number)) {
             return false;
         }
     }
-    uint32_t roots = builder->cases.count;
-    while (builder->waiting != NO_CASE) {
-        uint32_t number = builder->waiting;
-        builder->waiting = builder->choices[number].next_waiting;
-        builder->choices[number].is_waiting = false;
-        if (!follow(builder, number)) {
-            return false;
-        }
-    }
-    return write_moves(builder, roots, text);
+    return write_moves(builder, roots, raw);
 }
 
-Proof *proof_build(const Claim *claims, int claim_count, Strategy strategy, Tablebase *tablebase,
-                   Error *error) {
-    Builder builder = {strategy, .waiting = NO_CASE, .error = error};
-    ProofText text = {calloc((size_t)claim_count, sizeof *claims), claim_count};
-    bool is_written = text.claims ? write_text(&builder, claims, &text) : FAIL_MEMORY(error);
-    proof_index_free(&builder.cases);
-    free(builder.choices);
-    free(builder.targets);
+Proof *proof_build(const ProofClaim *claims, int claim_count, Strategy strategy,
+                   Tablebase *tablebase, Error *error) {
+    ProofBuilder builder = {strategy, .first_queued = NO_PROOF_NODE, .error = error};
+    RawProof raw = {calloc((size_t)claim_count, sizeof *claims), claim_count};
+    bool is_written = raw.claims ? write_raw(&builder, claims, &raw) : FAIL_MEMORY(error);
+    proof_index_free(&builder.index);
+    free(builder.nodes);
+    free(builder.children);
     if (!is_written) {
-        proof_text_free(&text);
+        raw_proof_free(&raw);
         return NULL;
     }
-    return proof_check(&text, tablebase, error);
+    return proof_check(&raw, tablebase, error);
+}
+
+static bool choose_from_parts(void *parts, const LosingBoard *board, Goal goal, int clock,
+                              LosingMove *move, Error *error) {
+    ProofHit hit;
+    if (!proof_set_find(*(const ProofSet *)parts, board, goal, clock, &hit)) {
+        return FAIL(error, "the proofs do not fit together");
+    }
+    *move = proof_move(hit.proof, hit.number);
+    return true;
+}
+
+static bool gather_claims(ProofSet parts, ProofClaim *claims, int *count, Error *error) {
+    for (int i = 0; i < parts.count; i++) {
+        const RawProof *raw = &parts.proofs[i]->raw;
+        for (const ProofClaim *claim = raw->claims; claim < raw->claims + raw->claim_count;
+             claim++) {
+            if (claim->prior_count) {
+                return FAIL(error, "proof %d belongs to a game with repetitions, and stays apart",
+                            i + 1);
+            }
+            if (claims_have_position(claims, *count, claim)) {
+                continue;
+            }
+            if (*count == MAX_PROOF_CLAIMS) {
+                return FAIL(error, "a proof holds at most %d claims", MAX_PROOF_CLAIMS);
+            }
+            claims[(*count)++] = *claim;
+        }
+    }
+    return true;
+}
+
+Proof *proof_merge(ProofSet parts, Tablebase *tablebase, Error *error) {
+    ProofClaim *claims = calloc(MAX_PROOF_CLAIMS, sizeof *claims);
+    int count = 0;
+    bool is_gathered = claims ? gather_claims(parts, claims, &count, error) : FAIL_MEMORY(error);
+    Strategy strategy = {choose_from_parts, &parts};
+    Proof *merged = is_gathered ? proof_build(claims, count, strategy, tablebase, error) : NULL;
+    free(claims);
+    return merged;
 }

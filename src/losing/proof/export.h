@@ -11,7 +11,8 @@ typedef struct ProofExport {
     bool is_cut;
 } ProofExport;
 
-// Starts `game` afresh as the proof of a position in it, with transpositions written out. The main
-// line follows the longest defence. A line of a draw ends where it repeats a position.
+// Replaces `game` by the subproof of `position` as a tree of variations, with transpositions
+// written out. The main line follows the longest defence. A line of a draw ends where it repeats a
+// position.
 bool proof_export(const Proof *proof, const Position *position, ProofExport *request, Game *game,
                   Error *error);

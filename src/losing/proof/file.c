@@ -4,15 +4,14 @@
 #include <zstd.h>
 
 #include "base/sealed.h"
-#include "losing/proof/check.h"
 #include "notation/fen.h"
 #include "rules/losing/rules.h"
 
 enum {
     BLOCK_MOVES = 1 << 20,
-    MOST_MOVES_PER_BYTE = 100, // of a full block; real proofs have one or two
+    MOST_MOVES_PER_BYTE = 100, // refuses a compression bomb; real proofs have one or two
     BLOCK_ROOM = ZSTD_COMPRESSBOUND(BLOCK_MOVES * sizeof(LosingMove)),
-    // The best level takes a second a block, which only a small proof can afford.
+    // The higher zstd level takes a second a block, which only a small proof can afford.
     SMALL_PROOF_MOVES = 4 * BLOCK_MOVES,
     SMALL_PROOF_LEVEL = 17,
     LARGE_PROOF_LEVEL = 9,
@@ -22,37 +21,37 @@ enum {
 
 static const SealedKind PROOF = {"TRMPROOF", 1, "proof"};
 
-typedef struct Contents {
+typedef struct ProofCounts {
     uint32_t claim_count;
     uint32_t length;
-} Contents;
+} ProofCounts;
 
-// The block ends after the lead's last move.
+// The block ends after the last of the prior moves.
 typedef struct ClaimRecord {
     uint16_t verdict;
     uint16_t plies;
     char fen[FEN_ROOM];
-    LosingMove lead[LAST_CLOCK];
+    LosingMove prior_moves[LAST_CLOCK];
 } ClaimRecord;
 
-static bool write_claim(FILE *file, const Proof *proof, const Claim *claim, Error *error) {
+static bool write_claim(FILE *file, const Proof *proof, const ProofClaim *claim, Error *error) {
     ClaimRecord record = {(uint16_t)claim->verdict, proof->nodes[proof_root(proof, claim)].plies};
     Fen fen = fen_write(&claim->start);
     memcpy(record.fen, fen.text, strnlen(fen.text, FEN_ROOM - 1));
-    size_t lead_size = (size_t)claim->lead_length * sizeof *claim->lead;
-    memcpy(record.lead, claim->lead, lead_size);
-    return sealed_write_block(file, &PROOF, &record, offsetof(ClaimRecord, lead) + lead_size,
-                              error);
+    size_t prior_size = (size_t)claim->prior_count * sizeof *claim->prior_moves;
+    memcpy(record.prior_moves, claim->prior_moves, prior_size);
+    return sealed_write_block(file, &PROOF, &record,
+                              offsetof(ClaimRecord, prior_moves) + prior_size, error);
 }
 
-static bool write_moves(FILE *file, const ProofText *text, Error *error) {
+static bool write_moves(FILE *file, const RawProof *raw, Error *error) {
     void *packed = malloc(BLOCK_ROOM);
-    int level = text->length <= SMALL_PROOF_MOVES ? SMALL_PROOF_LEVEL : LARGE_PROOF_LEVEL;
+    int level = raw->length <= SMALL_PROOF_MOVES ? SMALL_PROOF_LEVEL : LARGE_PROOF_LEVEL;
     bool is_written = packed || FAIL_MEMORY(error);
-    for (size_t done = 0; is_written && done < text->length; done += BLOCK_MOVES) {
-        size_t count = (size_t)min_int64((int64_t)(text->length - done), BLOCK_MOVES);
-        size_t size = ZSTD_compress(packed, BLOCK_ROOM, text->moves + done,
-                                    count * sizeof *text->moves, level);
+    for (size_t done = 0; is_written && done < raw->length; done += BLOCK_MOVES) {
+        size_t count = (size_t)min_int64((int64_t)(raw->length - done), BLOCK_MOVES);
+        size_t size =
+            ZSTD_compress(packed, BLOCK_ROOM, raw->moves + done, count * sizeof *raw->moves, level);
         is_written = ZSTD_isError(size) ? FAIL_MEMORY(error)
                                         : sealed_write_block(file, &PROOF, packed, size, error);
     }
@@ -61,13 +60,13 @@ static bool write_moves(FILE *file, const ProofText *text, Error *error) {
 }
 
 bool proof_write(FILE *file, const Proof *proof, Error *error) {
-    const ProofText *text = &proof->text;
-    Contents contents = {(uint32_t)text->claim_count, (uint32_t)text->length};
-    bool is_written = sealed_write_block(file, &PROOF, &contents, sizeof contents, error);
-    for (int i = 0; is_written && i < text->claim_count; i++) {
-        is_written = write_claim(file, proof, &text->claims[i], error);
+    const RawProof *raw = &proof->raw;
+    ProofCounts counts = {(uint32_t)raw->claim_count, (uint32_t)raw->length};
+    bool is_written = sealed_write_block(file, &PROOF, &counts, sizeof counts, error);
+    for (int i = 0; is_written && i < raw->claim_count; i++) {
+        is_written = write_claim(file, proof, &raw->claims[i], error);
     }
-    return is_written && write_moves(file, text, error);
+    return is_written && write_moves(file, raw, error);
 }
 
 static bool write_file(FILE *file, const void *proof, Error *error) {
@@ -82,27 +81,27 @@ static bool fail_form(Error *error) {
     return FAIL(error, "the proof is corrupt: a block makes no sense");
 }
 
-static bool read_claim(FILE *file, Claim *claim, uint16_t *plies, Error *error) {
+static bool read_claim(FILE *file, ProofClaim *claim, Error *error) {
     ClaimRecord record;
     size_t size;
     if (!sealed_expect_block(file, &PROOF, &record, sizeof record, &size, error)) {
         return false;
     }
-    if (size < offsetof(ClaimRecord, lead) || size % sizeof *claim->lead ||
+    if (size < offsetof(ClaimRecord, prior_moves) || size % sizeof *claim->prior_moves ||
         record.fen[FEN_ROOM - 1] || record.verdict == VERDICT_UNKNOWN ||
         record.verdict > VERDICT_DRAW) {
         return fail_form(error);
     }
-    size_t lead_size = size - offsetof(ClaimRecord, lead);
-    memcpy(claim->lead, record.lead, lead_size);
-    claim->lead_length = (int)(lead_size / sizeof *claim->lead);
+    size_t prior_size = size - offsetof(ClaimRecord, prior_moves);
+    memcpy(claim->prior_moves, record.prior_moves, prior_size);
+    claim->prior_count = (int)(prior_size / sizeof *claim->prior_moves);
     claim->verdict = (Verdict)record.verdict;
-    *plies = record.plies;
+    claim->stated_plies = record.plies;
     return fen_read(&LOSING_RULES, record.fen, &claim->start, error);
 }
 
 // Memory is taken block by block, so that a false length cannot ask for much.
-static bool read_block_of_moves(FILE *file, void *packed, size_t count, ProofText *text,
+static bool read_block_of_moves(FILE *file, void *packed, size_t count, RawProof *raw,
                                 Error *error) {
     size_t size;
     if (!sealed_expect_block(file, &PROOF, packed, BLOCK_ROOM, &size, error)) {
@@ -111,57 +110,57 @@ static bool read_block_of_moves(FILE *file, void *packed, size_t count, ProofTex
     if (count == BLOCK_MOVES && size < BLOCK_MOVES / MOST_MOVES_PER_BYTE) {
         return fail_form(error);
     }
-    LosingMove *moves = reallocarray(text->moves, text->length + count, sizeof *moves);
+    LosingMove *moves = reallocarray(raw->moves, raw->length + count, sizeof *moves);
     if (!moves) {
         return FAIL_MEMORY(error);
     }
-    text->moves = moves;
-    size_t unpacked = ZSTD_decompress(moves + text->length, count * sizeof *moves, packed, size);
-    text->length += count;
+    raw->moves = moves;
+    size_t unpacked = ZSTD_decompress(moves + raw->length, count * sizeof *moves, packed, size);
+    raw->length += count;
     return unpacked == count * sizeof *moves || fail_form(error);
 }
 
 // Reads the claims, and the number of moves that follow them.
-static bool read_claims(FILE *file, ProofText *text, uint16_t *plies, size_t *length,
-                        Error *error) {
-    Contents contents;
+static bool read_claims(FILE *file, RawProof *raw, size_t *length, Error *error) {
+    ProofCounts counts;
     size_t size;
-    if (!sealed_expect_block(file, &PROOF, &contents, sizeof contents, &size, error)) {
+    if (!sealed_expect_block(file, &PROOF, &counts, sizeof counts, &size, error)) {
         return false;
     }
-    if (size != sizeof contents || contents.claim_count == 0 ||
-        contents.claim_count > MAX_PROOF_CLAIMS || contents.length > MAX_PROOF_MOVES) {
+    if (size != sizeof counts || counts.claim_count == 0 || counts.claim_count > MAX_PROOF_CLAIMS ||
+        counts.length > MAX_PROOF_MOVES) {
         return fail_form(error);
     }
-    *length = contents.length;
-    text->claim_count = (int)contents.claim_count;
-    text->claims = calloc(contents.claim_count, sizeof *text->claims);
-    bool is_read = text->claims || FAIL_MEMORY(error);
-    for (int i = 0; is_read && i < text->claim_count; i++) {
-        is_read = read_claim(file, &text->claims[i], &plies[i], error);
+    *length = counts.length;
+    raw->claim_count = (int)counts.claim_count;
+    raw->claims = calloc(counts.claim_count, sizeof *raw->claims);
+    bool is_read = raw->claims || FAIL_MEMORY(error);
+    for (int i = 0; is_read && i < raw->claim_count; i++) {
+        is_read = read_claim(file, &raw->claims[i], error);
     }
     return is_read;
 }
 
-static bool read_text(FILE *file, ProofText *text, uint16_t *plies, Error *error) {
+static bool read_raw(FILE *file, RawProof *raw, Error *error) {
     size_t length = 0;
     void *packed = malloc(BLOCK_ROOM);
-    bool is_read = (packed || FAIL_MEMORY(error)) && read_claims(file, text, plies, &length, error);
-    while (is_read && text->length < length) {
-        size_t count = (size_t)min_int64((int64_t)(length - text->length), BLOCK_MOVES);
-        is_read = read_block_of_moves(file, packed, count, text, error);
+    bool is_read = (packed || FAIL_MEMORY(error)) && read_claims(file, raw, &length, error);
+    while (is_read && raw->length < length) {
+        size_t count = (size_t)min_int64((int64_t)(length - raw->length), BLOCK_MOVES);
+        is_read = read_block_of_moves(file, packed, count, raw, error);
     }
     free(packed);
     return is_read &&
            (fgetc(file) == EOF || FAIL(error, "the proof is corrupt: it goes on past its end"));
 }
 
-static bool check_lengths(const Proof *proof, const uint16_t *plies, Error *error) {
-    for (int i = 0; i < proof->text.claim_count; i++) {
-        int found = proof->nodes[proof_root(proof, &proof->text.claims[i])].plies;
-        if (found != plies[i]) {
+static bool check_lengths(const Proof *proof, Error *error) {
+    for (int i = 0; i < proof->raw.claim_count; i++) {
+        const ProofClaim *claim = &proof->raw.claims[i];
+        int found = proof->nodes[proof_root(proof, claim)].plies;
+        if (found != claim->stated_plies) {
             return FAIL(error, "the proof is wrong: it claims a win in %d plies, and takes %d",
-                        plies[i], found);
+                        claim->stated_plies, found);
         }
     }
     return true;
@@ -173,13 +172,11 @@ static Proof *read_file(FILE *file, Tablebase *tablebase, Error *error) {
         error_set(error, "%m");
         return NULL;
     }
-    ProofText text = {0};
-    uint16_t plies[MAX_PROOF_CLAIMS] = {0};
-    Proof *proof =
-        read_text(file, &text, plies, error) ? proof_check(&text, tablebase, error) : NULL;
+    RawProof raw = {0};
+    Proof *proof = read_raw(file, &raw, error) ? proof_check(&raw, tablebase, error) : NULL;
     fclose(file);
-    proof_text_free(&text);
-    if (proof && !check_lengths(proof, plies, error)) {
+    raw_proof_free(&raw);
+    if (proof && !check_lengths(proof, error)) {
         proof_free(proof);
         return NULL;
     }
@@ -198,28 +195,24 @@ Proof *proof_load_bytes(const void *bytes, size_t size, Tablebase *tablebase, Er
     return read_file(fmemopen((void *)bytes, size, "rb"), tablebase, error);
 }
 
-static int count_missing(const ProofText *old, const Claim *claims, int claim_count) {
-    int missing = 0;
-    for (int i = 0; i < old->claim_count; i++) {
-        missing += !claims_have_position(claims, claim_count, &old->claims[i]);
-    }
-    return missing;
-}
-
-static bool check_holds_no_more(FILE *file, const Claim *claims, int claim_count, Error *error) {
-    ProofText old = {0};
-    uint16_t plies[MAX_PROOF_CLAIMS];
+static bool check_nothing_is_lost(FILE *file, const ProofClaim *claims, int claim_count,
+                                  Error *error) {
+    RawProof old = {0};
     size_t length = 0;
-    bool is_read = read_claims(file, &old, plies, &length, error);
-    int missing = is_read ? count_missing(&old, claims, claim_count) : 0;
+    bool is_read = read_claims(file, &old, &length, error);
+    int missing = 0;
+    for (int i = 0; is_read && i < old.claim_count; i++) {
+        missing += !claims_have_position(claims, claim_count, &old.claims[i]);
+    }
     bool is_cheap = old.claim_count == 1 && length <= CHEAP_PROOF_MOVES;
-    proof_text_free(&old);
+    raw_proof_free(&old);
     return is_read && (missing == 0 || is_cheap ||
                        FAIL(error, "it proves %d position%s that the new proof would not", missing,
                             missing > 1 ? "s" : ""));
 }
 
-bool proof_check_replaceable(const char *path, const Claim *claims, int claim_count, Error *error) {
+bool proof_check_replaceable(const char *path, const ProofClaim *claims, int claim_count,
+                             Error *error) {
     struct stat status;
     if (!sealed_check_path(path, error)) {
         return false;
@@ -231,7 +224,27 @@ bool proof_check_replaceable(const char *path, const Claim *claims, int claim_co
     if (!file) {
         return FAIL_SYSTEM(error, path);
     }
-    bool is_replaceable = check_holds_no_more(file, claims, claim_count, error);
+    bool is_replaceable = check_nothing_is_lost(file, claims, claim_count, error);
     fclose(file);
     return is_replaceable || FAIL_AT(error, "%s is not replaced", path);
+}
+
+// The claims usually say no, and are quick to read. Only a file that would be kept is checked
+// whole, since a damaged one must not displace a sound proof.
+bool proof_file_is_shorter(const char *path, const Proof *proof, Tablebase *tablebase) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return false;
+    }
+    Error ignored;
+    RawProof stated = {0};
+    bool claims_shorter = read_claims(file, &stated, &(size_t){0}, &ignored) &&
+                          claims_have_position(stated.claims, 1, proof->raw.claims) &&
+                          stated.claims->stated_plies < proof->nodes->plies;
+    raw_proof_free(&stated);
+    fclose(file);
+    Proof *old = claims_shorter ? proof_load(path, tablebase, &ignored) : NULL;
+    bool is_shorter = old && (old->table_leaves == 0 || proof->table_leaves > 0);
+    proof_free(old);
+    return is_shorter;
 }

@@ -1,4 +1,5 @@
-// What a proof shows of a position, and for which fifty-move clocks.
+// What a proof shows of a position, and for which values of the fifty-move clock. The checker,
+// checker.c, is where proofs are checked against the fifty-move rule.
 #pragma once
 
 #include "core/history.h"
@@ -15,14 +16,16 @@ static inline Verdict verdict_for_opponent(Verdict verdict) {
     return verdict == VERDICT_WIN ? VERDICT_LOSS : verdict == VERDICT_LOSS ? VERDICT_WIN : verdict;
 }
 
-// That `side` wins or else that it holds, which is not to lose. A draw is a hold by each side.
+// That `side` wins or, if `is_win` is false, that it holds: it does not lose. A position is drawn
+// when both sides hold.
 typedef struct Goal {
     Color side;
     bool is_win;
 } Goal;
 
-// A clock that runs on harms only the winner. So one number, a limit, says when a goal is met: a
-// win at every clock up to it, and a hold at every clock from it on.
+// The clock counts the plies since the last capture or pawn move, and a higher one harms only the
+// side that wants to win. So one number, called the limit, says at which clocks a goal is met: a
+// win at every clock up to its limit, and a hold at every clock from its limit on.
 enum { LAST_CLOCK = FIFTY_MOVE_PLIES, NEVER_WON = -1, NEVER_HELD = LAST_CLOCK + 1 };
 
 static inline bool goal_is_met(Goal goal, int limit, int clock) {
@@ -37,7 +40,7 @@ static inline int clock_after(const LosingBoard *board, LosingMove move, int clo
     return losing_move_zeroes(board, move) ? 0 : min_int(clock + 1, LAST_CLOCK);
 }
 
-// The limit of a win by one move, from the limit after it.
+// The limit of a win before a move, given its limit after the move.
 static inline int win_limit_before(bool move_zeroes, int limit) {
     return move_zeroes && limit != NEVER_WON ? LAST_CLOCK - 1 : max_int(limit - 1, NEVER_WON);
 }

@@ -1,47 +1,46 @@
-// Numbers cases, which are positions with a goal, in the order in which they come. Positions are
-// kept whole, so no collision of hashes can make two into one.
+// A hash set that numbers a proof's nodes in the order in which they are added. A node is a
+// position with a goal. Positions are kept whole, so no collision of hashes can make two into one.
 #pragma once
 
 #include "losing/proof/goal.h"
 
-#define NO_CASE UINT32_MAX
+#define NO_PROOF_NODE UINT32_MAX
 
-typedef struct Case {
+typedef struct ProofKey {
     Bitboard planes[4];
     uint64_t sides; // the side to move, and the goal
-} Case;
+} ProofKey;
 
-// All zeros is an empty set.
+// A zeroed index is valid and empty.
 typedef struct ProofIndex {
-    Case *items;
+    ProofKey *keys;
     uint32_t count;
     size_t capacity;
-    uint32_t *slots; // each is a case's number plus one, so that an empty 0 gives NO_CASE
+    uint32_t *slots; // linear probing; a node's number plus one, or 0 if empty
     size_t slot_count;
 } ProofIndex;
 
-void proof_index_free(ProofIndex *cases);
+void proof_index_free(ProofIndex *index);
 
-// Says that the position will soon be looked for, in a set that is not empty.
-void proof_index_prefetch(const ProofIndex *cases, const LosingBoard *board);
+// The index must not be empty.
+void proof_index_prefetch(const ProofIndex *index, const LosingBoard *board);
 
-// The case's number, or NO_CASE.
-uint32_t proof_index_find(const ProofIndex *cases, const LosingBoard *board, Goal goal);
+// The node's number, or NO_PROOF_NODE.
+uint32_t proof_index_find(const ProofIndex *index, const LosingBoard *board, Goal goal);
 
-// Makes room for so many cases in all, which saves sorting them anew as the set grows.
-bool proof_index_expect(ProofIndex *cases, size_t count, Error *error);
+// Makes room for so many nodes in all, which saves rehashing as the index grows.
+bool proof_index_reserve(ProofIndex *index, size_t count, Error *error);
 
-// Finds the case, or gives it the next number.
-bool proof_index_add(ProofIndex *cases, const LosingBoard *board, Goal goal, uint32_t *number,
+// Finds the node, or gives it the next number.
+bool proof_index_add(ProofIndex *index, const LosingBoard *board, Goal goal, uint32_t *number,
                      Error *error);
 
-LosingBoard proof_index_board(const ProofIndex *cases, uint32_t number);
+LosingBoard proof_index_board(const ProofIndex *index, uint32_t number);
 
-static inline Goal proof_index_goal(const ProofIndex *cases, uint32_t number) {
-    uint64_t sides = cases->items[number].sides;
+static inline Goal proof_index_goal(const ProofIndex *index, uint32_t number) {
+    uint64_t sides = index->keys[number].sides;
     return (Goal){(Color)(sides >> 1 & 1), sides >> 2};
 }
 
-// Both with the move number 1.
-Position proof_index_position(const ProofIndex *cases, uint32_t number, int clock);
+// The move number is 1.
 Position position_of_board(const LosingBoard *board, int clock);

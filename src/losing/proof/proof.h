@@ -1,22 +1,74 @@
-// Proofs of Losing Chess positions. Only the checker makes a Proof, so every one has been checked,
-// and as it never changes, any number of threads may read it. See docs/solver.md.
+// Proofs of Losing Chess positions. A proof is a graph: the side that has a goal plays one move in
+// each node, and its opponent every legal move. Only the checker (checker.h) makes a Proof, so
+// every one has been checked. It never changes, so any number of threads may read it. See
+// docs/solver.md.
 #pragma once
 
-#include "losing/proof/claim.h"
 #include "losing/proof/index.h"
 
-// All that a file holds. Cases are numbered breadth first, from the claims' own, and `moves` lists
-// each one's moves in turn, with 0 after them: one move where the goal's side is to move, all of
-// them where its opponent is, and none at a leaf. A case that comes again is not listed again.
-typedef struct ProofText {
-    Claim *claims;
+// A position with its verdict, and with as much of the game before it as can affect the verdict.
+typedef struct ProofClaim {
+    // `prior_moves` lead from `start` to the position. There are none unless some position has
+    // occurred twice since the last capture or pawn move, so that reaching it again would draw.
+    Position start;
+    int prior_count;
+    LosingMove prior_moves[LAST_CLOCK];
+    Verdict verdict;
+    int stated_plies; // the length of the win, according to the file that the claim was read from
+} ProofClaim;
+
+// The claim about the last position of a game of Losing Chess, with no verdict yet.
+ProofClaim claim_of(const History *history);
+
+// The position after the prior moves.
+Position claim_position(const ProofClaim *claim);
+
+// Whether one of `claims` has the same position, clock and prior moves, whatever its verdict.
+bool claims_have_position(const ProofClaim *claims, int count, const ProofClaim *claim);
+
+// What a proof must show for a claim: the winner's win or, for a draw, each side's hold.
+typedef struct ClaimGoals {
+    LosingBoard board;
+    int clock;
+    int count;
+    Goal goals[2]; // in a draw, the first is that of the side to move
+} ClaimGoals;
+
+ClaimGoals claim_goals(const ProofClaim *claim);
+
+// The positions that occurred twice before a claim's own. Reaching one is a threefold repetition.
+typedef struct RepeatedBoards {
+    int count;
+    LosingBoard boards[LAST_CLOCK / 2];
+} RepeatedBoards;
+
+void claim_find_repeats(const ProofClaim *claim, RepeatedBoards *repeats);
+
+bool repeats_have(const RepeatedBoards *repeats, const LosingBoard *board);
+
+// Whether play from `board` might still reach one of them, as no capture or pawn move lies between.
+// Tables and other proofs know nothing of that risk.
+static inline bool repeats_are_near(const RepeatedBoards *repeats, const LosingBoard *board) {
+    const LosingBoard *repeated = repeats->boards;
+    return repeats->count && board->men.pawns == repeated->men.pawns &&
+           bb_count(losing_occupied(board)) == bb_count(losing_occupied(repeated));
+}
+
+// A proof as a file holds it, not yet checked. Nodes are numbered breadth first from the claims,
+// and `moves` lists each node's moves in turn, with a 0 after them: one move where the goal's side
+// is to move, all of them where its opponent is, and none at a leaf. A transposition is not listed
+// again.
+typedef struct RawProof {
+    ProofClaim *claims;
     int claim_count;
     LosingMove *moves;
     size_t length;
-} ProofText;
+} RawProof;
+
+void raw_proof_free(RawProof *raw);
 
 typedef struct ProofNode {
-    uint32_t first_move; // in the text, and in `targets`
+    uint32_t first_move; // an index into the proof's `raw.moves` and `children`
     uint16_t move_count;
     // In a win, the plies of the longest line, to the end of the game or into the tables.
     uint16_t plies;
@@ -25,26 +77,42 @@ typedef struct ProofNode {
 } ProofNode;
 
 typedef struct Proof {
-    ProofText text;
-    ProofIndex cases;
-    ProofNode *nodes;  // one for each case
-    uint32_t *targets; // the case that each move leads to
+    RawProof raw;
+    ProofIndex index;   // each node's position and goal
+    ProofNode *nodes;   // by the same numbers
+    uint32_t *children; // the node that each move leads to
     uint32_t table_leaves;
 } Proof;
-
-void proof_text_free(ProofText *text);
 
 // NULL is allowed.
 void proof_free(Proof *proof);
 
-// The case that shows the goal at this clock, or NO_CASE.
+// The node that shows the goal at this clock, or NO_PROOF_NODE.
 uint32_t proof_find(const Proof *proof, const LosingBoard *board, Goal goal, int clock);
 
-// The case of a claim's first goal.
-uint32_t proof_root(const Proof *proof, const Claim *claim);
+// The node of a claim's first goal.
+uint32_t proof_root(const Proof *proof, const ProofClaim *claim);
 
 // The move that the proof plays or, for the opponent, the defence that lasts longest. 0 at a leaf.
 LosingMove proof_move(const Proof *proof, uint32_t number);
 
-// Counts the positions that a case rests on, itself included, in time proportional to the count.
+// Counts the nodes of the subproof that starts at a node, in time proportional to the count.
 bool proof_size(const Proof *proof, uint32_t number, uint32_t *size, Error *error);
+
+// Several proofs to look positions up in. Like the tables, they know nothing of the game that led
+// to a position, but a player who follows one of their wins never repeats a position.
+typedef struct ProofSet {
+    const Proof *const *proofs;
+    int count;
+} ProofSet;
+
+typedef struct ProofHit {
+    const Proof *proof;
+    uint32_t number; // of the node, from which the other fields are copied
+    int limit;
+    int plies;
+    bool needs_tables;
+} ProofHit;
+
+// Finds a node that shows the goal at this clock; of several wins, the shortest.
+bool proof_set_find(ProofSet set, const LosingBoard *board, Goal goal, int clock, ProofHit *hit);

@@ -1,6 +1,6 @@
 #include "losing/search/bounds.h"
 
-#include "losing/proof/set.h"
+#include "losing/proof/proof.h"
 #include "losing/search/path.h"
 #include "losing/tablebase/tablebase.h"
 

@@ -82,8 +82,8 @@ static bool choose(void *context, const LosingBoard *board, Goal goal, int clock
     return (goal.is_win ? choose_win : choose_hold)(certifier, board, clock, move, error);
 }
 
-bool certify(DfpnPool *pool, const Hold *holds, const Claim *claims, int claim_count, Proof **proof,
-             Error *error) {
+bool certify(DfpnPool *pool, const Hold *holds, const ProofClaim *claims, int claim_count,
+             Proof **proof, Error *error) {
     Certifier certifier = {pool, holds};
     *proof = proof_build(claims, claim_count, (Strategy){choose, &certifier},
                          pool->shared.oracle.tablebase, error);

@@ -30,12 +30,13 @@ typedef struct Stream {
 
 typedef struct Subject {
     DfpnPool *pool;
-    const Claim *claim;
+    const ProofClaim *claim;
     const Inheritance *inheritance;
 } Subject;
 
-static uint64_t claim_key(const Claim *claim) {
-    return XXH3_64bits_withSeed(claim->lead, (size_t)claim->lead_length * sizeof *claim->lead,
+static uint64_t claim_key(const ProofClaim *claim) {
+    return XXH3_64bits_withSeed(claim->prior_moves,
+                                (size_t)claim->prior_count * sizeof *claim->prior_moves,
                                 position_key(&claim->start) + (uint64_t)clock_of(&claim->start));
 }
 
@@ -97,7 +98,7 @@ static bool read_nodes(Stream *stream, NodeVisitor *visit) {
     return true;
 }
 
-static bool read_head(Stream *stream, const Claim *claim, int table_men, Head *head) {
+static bool read_head(Stream *stream, const ProofClaim *claim, int table_men, Head *head) {
     *head = (Head){0};
     size_t size;
     if (!sealed_expect_block(stream->file, &CHECKPOINT, head, sizeof *head, &size, stream->error)) {
@@ -114,7 +115,7 @@ static bool read_head(Stream *stream, const Claim *claim, int table_men, Head *h
            FAIL(stream->error, "the checkpoint needs the tables of %d men", (int)head->table_men);
 }
 
-uint64_t checkpoint_nodes(const char *path, const Claim *claim, int table_men) {
+uint64_t checkpoint_nodes(const char *path, const ProofClaim *claim, int table_men) {
     Stream stream = {fopen(path, "rbe"), .error = &(Error){""}};
     if (!stream.file) {
         return 0;
@@ -143,8 +144,8 @@ static bool take_node(Stream *stream, const Node *node) {
     return true;
 }
 
-bool checkpoint_load(const char *path, DfpnPool *pool, const Claim *claim, Inheritance *inheritance,
-                     Error *error) {
+bool checkpoint_load(const char *path, DfpnPool *pool, const ProofClaim *claim,
+                     Inheritance *inheritance, Error *error) {
     Stream stream = {fopen(path, "rbe"), pool, .error = error};
     if (!stream.file) {
         return FAIL_SYSTEM(error, path);
@@ -254,7 +255,7 @@ static bool write_file(FILE *file, const void *context, Error *error) {
     return is_written;
 }
 
-bool checkpoint_save(const char *path, DfpnPool *pool, const Claim *claim,
+bool checkpoint_save(const char *path, DfpnPool *pool, const ProofClaim *claim,
                      const Inheritance *inheritance, Error *error) {
     dfpn_pool_close_arenas(pool);
     return sealed_replace(path, &CHECKPOINT, write_file, &(Subject){pool, claim, inheritance},

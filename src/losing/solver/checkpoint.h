@@ -15,14 +15,14 @@ typedef struct Inheritance {
 void inheritance_close(Inheritance *inheritance);
 
 // A crash leaves the old file or the new one.
-bool checkpoint_save(const char *path, DfpnPool *pool, const Claim *claim,
+bool checkpoint_save(const char *path, DfpnPool *pool, const ProofClaim *claim,
                      const Inheritance *inheritance, Error *error);
 
 // Into a new team, which may have other threads and memory. The inheritance comes in with the
 // team's own `hash_mb`. Errors name the path.
-bool checkpoint_load(const char *path, DfpnPool *pool, const Claim *claim, Inheritance *inheritance,
-                     Error *error);
+bool checkpoint_load(const char *path, DfpnPool *pool, const ProofClaim *claim,
+                     Inheritance *inheritance, Error *error);
 
 // The nodes that a checkpoint's search has spent; 0 unless it is of this claim, and needs no tables
 // of more men. Only its head is read.
-uint64_t checkpoint_nodes(const char *path, const Claim *claim, int table_men);
+uint64_t checkpoint_nodes(const char *path, const ProofClaim *claim, int table_men);

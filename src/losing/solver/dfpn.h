@@ -26,7 +26,7 @@ typedef struct DfpnResult {
 // What all threads of a search share.
 typedef struct DfpnShared {
     Oracle oracle;
-    Repeats repeats; // of the game that led to the root
+    RepeatedBoards repeats; // of the game that led to the root
     WinTable wins;
     Graph graph;
 } DfpnShared;

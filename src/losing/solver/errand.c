@@ -1,6 +1,6 @@
 #include "losing/solver/errand.h"
 
-#include "losing/proof/check.h"
+#include "losing/proof/checker.h"
 
 void errand_result_clear(ErrandResult *result) {
     free(result->proof);
@@ -19,30 +19,30 @@ static bool check_numbers(const ErrandResult *result, int legal_count, Error *er
     return is_possible || FAIL(error, "the result has impossible proof numbers");
 }
 
-static void claim_win(ProofText *text, const LosingBoard *board, int clock, Color winner) {
-    text->claims[text->claim_count++] =
-        (Claim){.start = position_of_board(board, clock),
-                .verdict = board->side == winner ? VERDICT_WIN : VERDICT_LOSS};
+static void claim_win(RawProof *raw, const LosingBoard *board, int clock, Color winner) {
+    raw->claims[raw->claim_count++] =
+        (ProofClaim){.start = position_of_board(board, clock),
+                     .verdict = board->side == winner ? VERDICT_WIN : VERDICT_LOSS};
 }
 
-bool errand_claims(const DfpnQuery *query, const ErrandResult *result, ProofText *text,
+bool errand_claims(const DfpnQuery *query, const ErrandResult *result, RawProof *raw,
                    Error *error) {
     LosingMoves legal;
     losing_list_moves(&query->board, &legal);
     if (!check_numbers(result, legal.count, error)) {
         return false;
     }
-    *text = (ProofText){calloc((size_t)result->move_count + 1, sizeof *text->claims)};
-    if (!text->claims) {
+    *raw = (RawProof){calloc((size_t)result->move_count + 1, sizeof *raw->claims)};
+    if (!raw->claims) {
         return FAIL_MEMORY(error);
     }
     if (has_attacker_won(query, result->numbers)) {
-        claim_win(text, &query->board, query->clock, query->attacker);
+        claim_win(raw, &query->board, query->clock, query->attacker);
     }
     for (int i = 0; i < result->move_count; i++) {
         if (has_attacker_won(query, numbers_swapped(result->moves[i]))) {
             LosingBoard next = losing_board_after(&query->board, legal.moves[i]);
-            claim_win(text, &next, clock_after(&query->board, legal.moves[i], query->clock),
+            claim_win(raw, &next, clock_after(&query->board, legal.moves[i], query->clock),
                       query->attacker);
         }
     }
@@ -52,17 +52,17 @@ bool errand_claims(const DfpnQuery *query, const ErrandResult *result, ProofText
 bool errand_check(const DfpnQuery *query, ErrandResult *result, Tablebase *tablebase, Proof **proof,
                   Error *error) {
     *proof = NULL;
-    ProofText text;
-    if (!errand_claims(query, result, &text, error)) {
+    RawProof raw;
+    if (!errand_claims(query, result, &raw, error)) {
         return false;
     }
-    text.moves = result->proof;
-    text.length = result->proof_length;
+    raw.moves = result->proof;
+    raw.length = result->proof_length;
     result->proof = NULL;
-    if (text.claim_count == 0 && text.length == 0) {
-        proof_text_free(&text);
+    if (raw.claim_count == 0 && raw.length == 0) {
+        raw_proof_free(&raw);
         return true;
     }
-    *proof = proof_check(&text, tablebase, error);
+    *proof = proof_check(&raw, tablebase, error);
     return *proof != NULL;
 }

@@ -17,7 +17,7 @@ typedef struct ErrandResult {
     // Once a position has taken enough work to be split, each legal move's numbers, as in an Edge.
     int move_count;
     ProofNumbers moves[MAX_LOSING_MOVES];
-    // As in a ProofText, whose claims are the wins that the numbers report.
+    // As in a RawProof, whose claims are the wins that the numbers report.
     LosingMove *proof;
     size_t proof_length;
     Hints hints;
@@ -28,8 +28,7 @@ void errand_result_clear(ErrandResult *result);
 
 // The wins that a result reports, as a text without moves, for the caller to free. Fails for
 // numbers that no search of the errand can give.
-bool errand_claims(const DfpnQuery *query, const ErrandResult *result, ProofText *text,
-                   Error *error);
+bool errand_claims(const DfpnQuery *query, const ErrandResult *result, RawProof *raw, Error *error);
 
 // Believes nothing of a result. Takes its proof over, and checks that it shows each reported win at
 // the errand's clock. `*proof` is NULL if there are none.

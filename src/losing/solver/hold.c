@@ -47,7 +47,7 @@ static Goal goal_of(const Search *search) {
 }
 
 void hold_free(Hold *hold) {
-    proof_index_free(&hold->cases);
+    proof_index_free(&hold->index);
     free(hold->posts);
     free(hold->reliances);
     memset(hold, 0, sizeof *hold);
@@ -60,8 +60,8 @@ static void make_wait(Search *search, uint32_t number, bool is_urgent) {
         return;
     }
     posts[number].is_waiting = true;
-    posts[number].next_waiting = is_urgent ? search->first_waiting : NO_CASE;
-    if (search->first_waiting == NO_CASE) {
+    posts[number].next_waiting = is_urgent ? search->first_waiting : NO_PROOF_NODE;
+    if (search->first_waiting == NO_PROOF_NODE) {
         search->first_waiting = search->last_waiting = number;
     } else if (is_urgent) {
         search->first_waiting = number;
@@ -72,13 +72,13 @@ static void make_wait(Search *search, uint32_t number, bool is_urgent) {
 
 static bool need(Search *search, const LosingBoard *board, int clock, uint32_t *number) {
     Hold *hold = search->hold;
-    uint32_t count = hold->cases.count;
+    uint32_t count = hold->index.count;
     Post *posts = array_reserve(hold->posts, &hold->post_capacity, count + 1, sizeof *posts);
     if (!posts) {
         return FAIL_MEMORY(search->error);
     }
     hold->posts = posts;
-    if (!proof_index_add(&hold->cases, board, goal_of(search), number, search->error)) {
+    if (!proof_index_add(&hold->index, board, goal_of(search), number, search->error)) {
         return false;
     }
     if (*number == count) {
@@ -126,8 +126,8 @@ static void refute(Search *search, uint32_t number, const LosingBoard *board, Wi
 static bool look_at(const Search *search, const DfpnQuery *query, LosingMove move, Reply *reply) {
     LosingBoard next = losing_board_after(&query->board, move);
     int clock = clock_after(&query->board, move, query->clock);
-    uint32_t number = proof_index_find(&search->hold->cases, &next, goal_of(search));
-    const Post *post = number == NO_CASE ? NULL : &search->hold->posts[number];
+    uint32_t number = proof_index_find(&search->hold->index, &next, goal_of(search));
+    const Post *post = number == NO_PROOF_NODE ? NULL : &search->hold->posts[number];
     search->pool->nodes++;
     *reply = (Reply){{FATE_OPEN}, post && post->clock != NOT_NEEDED};
     if (post && post->is_refuted && clock <= post->win.limit) {
@@ -222,15 +222,15 @@ static bool examine_next(Search *search) {
     if (post->clock == NOT_NEEDED) {
         return true;
     }
-    DfpnQuery query = {proof_index_board(&search->hold->cases, number), post->clock,
+    DfpnQuery query = {proof_index_board(&search->hold->index, number), post->clock,
                        search->attacker, ANY_PLIES};
     return query.board.side == search->attacker ? examine_attacks(search, number, &query)
                                                 : examine_defences(search, number, &query);
 }
 
 static size_t bytes_of(const Hold *hold) {
-    return hold->cases.count * (sizeof(Case) + sizeof(Post)) +
-           hold->cases.slot_count * sizeof *hold->cases.slots +
+    return hold->index.count * (sizeof(ProofKey) + sizeof(Post)) +
+           hold->index.slot_count * sizeof *hold->index.slots +
            hold->reliance_count * sizeof(Reliance);
 }
 
@@ -241,14 +241,14 @@ static bool is_root_refuted(const Hold *hold, const DfpnQuery *query) {
 bool hold_search(Hold *hold, DfpnPool *pool, const DfpnQuery *query, HoldLimits limits,
                  HoldEnd *end, Error *error) {
     hold_free(hold);
-    Search search = {hold, pool, query->attacker, NO_CASE, .error = error};
+    Search search = {hold, pool, query->attacker, NO_PROOF_NODE, .error = error};
     uint64_t first_node = pool->nodes;
     uint32_t root;
     if (!need(&search, &query->board, query->clock, &root)) {
         return false;
     }
     *end = HOLD_FOUND;
-    while (search.first_waiting != NO_CASE && *end == HOLD_FOUND) {
+    while (search.first_waiting != NO_PROOF_NODE && *end == HOLD_FOUND) {
         if (!examine_next(&search)) {
             return false;
         }
@@ -270,6 +270,7 @@ bool hold_search(Hold *hold, DfpnPool *pool, const DfpnQuery *query, HoldLimits 
 }
 
 LosingMove hold_move(const Hold *hold, const LosingBoard *board, int clock) {
-    uint32_t number = proof_index_find(&hold->cases, board, (Goal){board->side, false});
-    return number != NO_CASE && hold->posts[number].clock <= clock ? hold->posts[number].move : 0;
+    uint32_t number = proof_index_find(&hold->index, board, (Goal){board->side, false});
+    return number != NO_PROOF_NODE && hold->posts[number].clock <= clock ? hold->posts[number].move
+                                                                         : 0;
 }

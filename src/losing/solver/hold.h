@@ -11,7 +11,7 @@ typedef struct Reliance Reliance;
 
 // All zeros is a Hold that may be searched or freed.
 typedef struct Hold {
-    ProofIndex cases;
+    ProofIndex index;
     Post *posts; // one for each case
     size_t post_capacity;
     Reliance *reliances;

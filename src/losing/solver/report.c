@@ -81,14 +81,14 @@ static bool find_leaf_move(const LosingBoard *board, const Oracle *oracle, Losin
 
 bool report_proof(SolverReport *report, const Proof *proof, const DfpnShared *shared,
                   Error *error) {
-    uint32_t root = proof_root(proof, proof->text.claims);
-    report->verdict = proof->text.claims->verdict;
+    uint32_t root = proof_root(proof, proof->raw.claims);
+    report->verdict = proof->raw.claims->verdict;
     report->move = proof_move(proof, root);
     report->plies = proof->nodes[root].plies;
     report->needs_tables = proof->table_leaves > 0;
-    report->proof_size = proof->cases.count;
-    LosingBoard board = proof_index_board(&proof->cases, root);
-    Position position = claim_position(proof->text.claims);
+    report->proof_size = proof->index.count;
+    LosingBoard board = proof_index_board(&proof->index, root);
+    Position position = claim_position(proof->raw.claims);
     bool is_drawn = clock_of(&position) >= LAST_CLOCK || repeats_have(&shared->repeats, &board);
     return report->move || is_drawn ||
            find_leaf_move(&board, &shared->oracle, &report->move, error);

@@ -50,7 +50,7 @@ static void split_if_large(const DfpnPool *pool, const Errand *errand, ErrandRes
 
 // A win that cannot be found again is not reported.
 static bool prove(DfpnPool *pool, const Errand *errand, ErrandResult *result, Error *error) {
-    ProofText wins;
+    RawProof wins;
     if (!errand_claims(&errand->query, result, &wins, error)) {
         return false;
     }
@@ -58,14 +58,14 @@ static bool prove(DfpnPool *pool, const Errand *errand, ErrandResult *result, Er
     bool is_done =
         wins.claim_count == 0 || certify(pool, NULL, wins.claims, wins.claim_count, &proof, error);
     if (proof) {
-        result->proof = proof->text.moves;
-        result->proof_length = proof->text.length;
-        proof->text.moves = NULL;
+        result->proof = proof->raw.moves;
+        result->proof_length = proof->raw.length;
+        proof->raw.moves = NULL;
     } else if (wins.claim_count) {
         *result = (ErrandResult){.numbers = {1, 1}};
     }
     proof_free(proof);
-    proof_text_free(&wins);
+    raw_proof_free(&wins);
     return is_done;
 }
 

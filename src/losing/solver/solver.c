@@ -29,7 +29,7 @@ typedef struct Attack {
 
 struct Solver {
     SolverSetup setup;
-    Claim claim;
+    ProofClaim claim;
     Network *network;
     DfpnPool pool;
     // These are by attacker, and the holds by defender.
@@ -311,9 +311,7 @@ bool solver_solve(Solver *solver, const Stop *stop, uint64_t nodes, Error *error
 
 bool solver_shorten(Solver *solver, const Stop *stop, uint64_t nodes, Error *error) {
     set_limits(&solver->pool, stop, nodes);
-    Goal goals[2];
-    claim_goals(&solver->claim, goals);
-    DfpnQuery query = solver->queries[goals->side];
+    DfpnQuery query = solver->queries[claim_goals(&solver->claim).goals[0].side];
     query.spared_men = max_int(solver->pool.shared.oracle.table_men - 1, 0);
     while (solver->report.plies > 0 && !dfpn_pool_must_stop(&solver->pool)) {
         query.plies = min_int(min_int(query.plies, solver->report.plies), MAX_WIN_PLIES) - 1;

@@ -110,8 +110,8 @@ static Win win_of_case(const Proof *proof, uint32_t number) {
 
 // Of two wins the shorter stays, so that moves from several proofs cannot form a cycle.
 static void learn_wins(WinTable *wins, const Proof *proof, Color winner) {
-    for (uint32_t number = 0; number < proof->cases.count; number++) {
-        LosingBoard board = proof_index_board(&proof->cases, number);
+    for (uint32_t number = 0; number < proof->index.count; number++) {
+        LosingBoard board = proof_index_board(&proof->index, number);
         if (proof->nodes[number].move_count == 0 || losing_count_moves(&board) == 1) {
             continue;
         }
@@ -132,7 +132,7 @@ static DfpnResult standing_of(const DfpnQuery *query, ProofNumbers numbers, cons
     }
     Goal goal = {query->attacker, true};
     return dfpn_proved(query,
-                       win_of_case(proof, proof_index_find(&proof->cases, &query->board, goal)));
+                       win_of_case(proof, proof_index_find(&proof->index, &query->board, goal)));
 }
 
 static bool split(Top *top, int worker, const ErrandResult *result, const Proof *proof,
