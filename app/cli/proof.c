@@ -20,11 +20,11 @@ static char *depth_flag;
 static char *out_flag;
 static gboolean force_flag;
 
-typedef struct Job {
+typedef struct ProofTask {
     const Flags *flags;
     ProofInputs inputs;
     int depth;
-} Job;
+} ProofTask;
 
 static json_t *claim_json(const Proof *proof, const ProofClaim *claim) {
     Position position = claim_position(claim);
@@ -74,19 +74,19 @@ static void print_proof(const Flags *flags, const Proof *proof) {
            proof->index.count, proof->table_leaves);
 }
 
-static bool do_verify(const Job *job, Error *error) {
+static bool do_verify(const ProofTask *task, Error *error) {
     (void)error;
-    print_proof(job->flags, job->inputs.proofs[0]);
+    print_proof(task->flags, task->inputs.proofs[0]);
     return true;
 }
 
-static bool print_game(const Job *job, const Game *game, Error *error) {
-    if (!job->flags->json) {
+static bool print_game(const ProofTask *task, const Game *game, Error *error) {
+    if (!task->flags->json) {
         return pgn_write_game(stdout, game, error);
     }
     char *pgn = pgn_to_string(game, error);
     if (pgn) {
-        json_t *object = proof_json(job->inputs.proofs[0]);
+        json_t *object = proof_json(task->inputs.proofs[0]);
         json_object_set_new(object, "pgn", json_text(pgn));
         json_print(object);
     }
@@ -95,32 +95,32 @@ static bool print_game(const Job *job, const Game *game, Error *error) {
 }
 
 // Elsewhere --moves begins at the start of the game, so people expect that here too.
-static bool export_branch(const Job *job, History *history, ProofExport *request, Game *game,
+static bool export_branch(const ProofTask *task, History *history, ProofExport *request, Game *game,
                           Error *error) {
-    const Proof *proof = job->inputs.proofs[0];
+    const Proof *proof = task->inputs.proofs[0];
     Position start = claim_position(proof->raw.claims);
-    bool starts_at_root = !flags_have_start(job->flags);
-    if ((!starts_at_root && !flags_start(job->flags, &start, error)) ||
+    bool starts_at_root = !flags_have_start(task->flags);
+    if ((!starts_at_root && !flags_start(task->flags, &start, error)) ||
         !(capabilities_of(start.rules)->has_solver || FAIL(error, "a proof is of Losing Chess"))) {
         return false;
     }
     Error cause;
-    if (flags_play(job->flags, &start, history, &cause) &&
+    if (flags_play(task->flags, &start, history, &cause) &&
         proof_export(proof, &history->position, request, game, &cause)) {
         return true;
     }
-    return starts_at_root && job->flags->moves
+    return starts_at_root && task->flags->moves
                ? FAIL(error, "%s; the moves count from the proof's root, %s, unless --fen is given",
                       cause.message, fen_write(&start).text)
                : FAIL(error, "%s", cause.message);
 }
 
-static bool do_export(const Job *job, Error *error) {
+static bool do_export(const ProofTask *task, Error *error) {
     History history = {0};
     Game *game = g_new0(Game, 1);
-    ProofExport request = {job->depth, MAX_GAME_MOVES};
+    ProofExport request = {task->depth, MAX_GAME_MOVES};
     bool is_done =
-        export_branch(job, &history, &request, game, error) && print_game(job, game, error);
+        export_branch(task, &history, &request, game, error) && print_game(task, game, error);
     if (is_done && request.is_cut) {
         fprintf(stderr, "Only %d plies fit in one game. --moves or --fen picks a branch.\n",
                 request.written_depth);
@@ -131,15 +131,15 @@ static bool do_export(const Job *job, Error *error) {
     return is_done;
 }
 
-static bool do_merge(const Job *job, Error *error) {
+static bool do_merge(const ProofTask *task, Error *error) {
     Proof *merged =
-        proof_merge(proof_inputs_oracle(&job->inputs).proofs, job->inputs.tablebase, error);
+        proof_merge(proof_inputs_oracle(&task->inputs).proofs, task->inputs.tablebase, error);
     bool is_done = merged &&
                    proof_output_check(out_flag, force_flag, merged->raw.claims,
                                       merged->raw.claim_count, error) &&
                    proof_save(out_flag, merged, error);
     if (is_done) {
-        print_proof(job->flags, merged);
+        print_proof(task->flags, merged);
     }
     proof_free(merged);
     return is_done;
@@ -154,7 +154,7 @@ static const Action ACTIONS[] = {
     {NULL},
 };
 
-static bool (*const RUNNERS[])(const Job *job, Error *error) = {
+static bool (*const HANDLERS[])(const ProofTask *task, Error *error) = {
     [VERIFY] = do_verify, [EXPORT] = do_export, [MERGE] = do_merge};
 
 static bool check_usage(const Flags *flags, int action, Error *error) {
@@ -164,22 +164,22 @@ static bool check_usage(const Flags *flags, int action, Error *error) {
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
-    Job job = {flags, .depth = MAX_COUNTER};
+    ProofTask task = {flags, .depth = MAX_COUNTER};
     int action = actions_choose("proof", ACTIONS, flags->operands, out_flag != NULL, error);
     if (action == NO_ACTION || !check_usage(flags, action, error) ||
-        !flag_number("depth", depth_flag, 0, MAX_COUNTER, &job.depth, error)) {
+        !flag_number("depth", depth_flag, 0, MAX_COUNTER, &task.depth, error)) {
         return EXIT_BAD_USAGE;
     }
     interrupt_ends_with("tremolo: stopped; the proofs are as they were, and the same command "
                         "begins afresh\n",
                         flags->time);
-    bool is_open = proof_inputs_open(&job.inputs, tables_flag, flags->operands + 1, error);
+    bool is_open = proof_inputs_open(&task.inputs, tables_flag, flags->operands + 1, error);
     if (!is_open && flags->json) {
         json_print(json_pack("{sb sn sn si so}", "valid", false, "fen", "verdict", "nodes", 0,
                              "error", json_text(error->message)));
     }
-    bool is_done = is_open && RUNNERS[action](&job, error);
-    proof_inputs_close(&job.inputs);
+    bool is_done = is_open && HANDLERS[action](&task, error);
+    proof_inputs_close(&task.inputs);
     return exit_status_of(is_done);
 }
 

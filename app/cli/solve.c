@@ -9,7 +9,7 @@
 #include "io/json.h"
 #include "io/proof_inputs.h"
 #include "io/solver_json.h"
-#include "jobs/remote_solve.h"
+#include "jobs/solve_job.h"
 #include "losing/proof/file.h"
 #include "terminal/solver_view.h"
 
@@ -23,7 +23,7 @@ static char *cluster_flag;
 static gboolean shorten_flag;
 static gboolean force_flag;
 
-typedef struct Run {
+typedef struct SolveRun {
     const Flags *flags;
     const History *history;
     const ProofInputs *inputs;
@@ -31,10 +31,10 @@ typedef struct Run {
     Microseconds next_progress; // since the start
     Solver *solver;
     Checkpoints checkpoints;
-} Run;
+} SolveRun;
 
 static void between_rounds(void *context, const SolverReport *report) {
-    Run *run = context;
+    SolveRun *run = context;
     Microseconds elapsed = clock_now() - run->flags->started;
     if (elapsed >= run->next_progress) {
         print_solver_progress(&run->history->position, report, elapsed);
@@ -43,7 +43,7 @@ static void between_rounds(void *context, const SolverReport *report) {
     checkpoints_tick(&run->checkpoints, run->solver);
 }
 
-// Finds out now what would otherwise be found after hours.
+// Runs before the search too, so that a bad path does not show only after hours.
 static bool check_proof_path(const History *history, Error *error) {
     if (!proof_flag) {
         return true;
@@ -55,7 +55,7 @@ static bool check_proof_path(const History *history, Error *error) {
 }
 
 // The path is checked again, as much may have happened to it during the search.
-static bool save_proof(const Run *run, Error *error) {
+static bool save_proof(const SolveRun *run, Error *error) {
     const Proof *proof = solver_proof(run->solver);
     if (!proof_flag || !proof) {
         return true;
@@ -72,13 +72,13 @@ static bool save_proof(const Run *run, Error *error) {
 }
 
 // The first proof is saved at once, as shortening may go on for long.
-static bool shorten(const Run *run, const Stop *stop, uint64_t nodes, Error *error) {
+static bool shorten(const SolveRun *run, const Stop *stop, uint64_t nodes, Error *error) {
     int plies = solver_report(run->solver)->plies;
     return solver_shorten(run->solver, stop, nodes, error) &&
            (solver_report(run->solver)->plies == plies || save_proof(run, error));
 }
 
-static bool search(const Run *run, const Stop *stop, Error *error) {
+static bool search(const SolveRun *run, const Stop *stop, Error *error) {
     uint64_t nodes = run->flags->nodes;
     uint64_t first_node = solver_report(run->solver)->nodes;
     if (!solver_solve(run->solver, stop, nodes, error) || !save_proof(run, error)) {
@@ -89,19 +89,20 @@ static bool search(const Run *run, const Stop *stop, Error *error) {
     return !shortens || shorten(run, stop, nodes ? nodes - spent : 0, error);
 }
 
-static const Stop *arm_stop(const Run *run) {
+static const Stop *arm_stop(const SolveRun *run) {
     Flags timed = *run->flags;
-    // Files take a while to write.
+    // Part of the time is kept back for writing files.
     bool writes = proof_flag || checkpoints_will_save(&run->checkpoints, timed.time);
     timed.time -= writes ? min_int64(timed.time / 10, 2 * SECOND) : 0;
     const Stop *stop = flags_stop(&timed);
-    // A dropped ssh without a terminal sends no SIGHUP; the next line of progress finds it out.
+    // A dropped ssh connection without a terminal sends no SIGHUP, but breaks the pipe for the next
+    // line of progress.
     broken_pipe_stops();
     return stop;
 }
 
-// A search that has lost its job server, its memory or the place for its proof is still sound.
-static SearchEnd end_of(const Run *run, const Stop *stop, bool has_failed) {
+// A search that failed for its job server, its memory or its proof file is still worth saving.
+static SearchEnd end_of(const SolveRun *run, const Stop *stop, bool has_failed) {
     bool has_proof = solver_proof(run->solver) != NULL;
     if (has_failed) {
         bool has_work = has_proof || (run->coordinator && coordinator_jobs(run->coordinator) > 0);
@@ -114,7 +115,7 @@ static SearchEnd end_of(const Run *run, const Stop *stop, bool has_failed) {
     return proof_flag ? SEARCH_SUPERSEDED : SEARCH_ENDED;
 }
 
-static bool print_answer(const Run *run, Error *error) {
+static bool print_answer(const SolveRun *run, Error *error) {
     const SolverReport *report = solver_report(run->solver);
     if (run->flags->json) {
         json_t *answer = solver_json(report);
@@ -127,7 +128,7 @@ static bool print_answer(const Run *run, Error *error) {
 }
 
 // A verdict is given even where a file cannot be written.
-static bool search_and_answer(Run *run, Error *error) {
+static bool search_and_answer(SolveRun *run, Error *error) {
     const Stop *stop = arm_stop(run);
     bool is_searched = search(run, stop, error);
     Error unsaved;
@@ -142,17 +143,20 @@ static bool search_and_answer(Run *run, Error *error) {
 
 static bool solve(const Flags *flags, const History *history, const ProofInputs *inputs,
                   Coordinator *coordinator, Error *error) {
-    Run run = {flags,  history,
-               inputs, coordinator,
-               SECOND, .checkpoints = {checkpoint_flag, flags->nodes != 0, flags->started}};
-    Crew crew = remote_solve_crew(coordinator);
+    SolveRun run = {flags,  history,
+                    inputs, coordinator,
+                    SECOND, .checkpoints = {checkpoint_flag, flags->nodes != 0, flags->started}};
+    g_autofree ExternalSearch *external = coordinator ? remote_solve_new(coordinator, error) : NULL;
+    if (coordinator && !external) {
+        return false;
+    }
     SolverSetup setup = {.history = history,
                          .oracle = proof_inputs_oracle(inputs),
                          .threads = flags_search_threads(flags),
                          .hash_mb = flags_hash_mb(flags, USUAL_SOLVER_HASH_MB),
                          .report = between_rounds,
                          .context = &run,
-                         .crew = coordinator ? &crew : NULL};
+                         .external = external};
     run.solver = checkpoints_open(&run.checkpoints, setup, error);
     bool is_done = run.solver && search_and_answer(&run, error);
     solver_free(run.solver);

@@ -5,7 +5,7 @@
 #include "core/rules.h"
 #include "engine/capabilities.h"
 #include "io/json.h"
-#include "jobs/remote_play.h"
+#include "jobs/play_job.h"
 #include "study/training/fit.h"
 
 #define REPORT_PERIOD (10 * SECOND)

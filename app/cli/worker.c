@@ -18,7 +18,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
     WorkerSetup setup = {.threads = flags_threads_or_cores(flags),
                          .hash_mb = flags_hash_mb(flags, USUAL_SOLVER_HASH_MB),
                          .stop = flags_stop(flags)};
-    if (!address_read(cluster_flag, &setup.address, error)) {
+    if (!gearman_address_read(cluster_flag, &setup.address, error)) {
         return EXIT_BAD_USAGE;
     }
     ProofInputs inputs;

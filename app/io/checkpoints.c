@@ -1,16 +1,109 @@
 #include "io/checkpoints.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
 
 #include "base/sealed.h"
-#include "io/checkpoint_cache.h"
 #include "io/diagnostics.h"
+#include "losing/solver/checkpoint.h"
 
 // Just short of a minute, so that a search which has run for one is on disk already.
 #define LONG_SEARCH (50 * SECOND)
 #define LONGEST_INTERVAL (60 * SECOND)
 
-enum { SAVE_TIME_PARTS = 30 }; // saving may take one
+enum { SEARCH_TIME_PER_SAVE_TIME = 30 }; // at least
+
+// The cache, in the user's cache directory. A position may have several files there, from searches
+// that ran side by side or had to be repeatable.
+
+#define CACHE_BYTES (INT64_C(4) << 30)
+#define SUFFIX ".checkpoint"
+
+typedef struct CachedCheckpoint {
+    char *path;
+    int64_t bytes;
+    int64_t rank; // the highest comes first
+} CachedCheckpoint;
+
+static char *cache_folder(void) {
+    return g_build_filename(g_get_user_cache_dir(), "tremolo", NULL);
+}
+
+static void clear_file(void *file) {
+    g_free(((CachedCheckpoint *)file)->path);
+}
+
+static int compare_ranks(const void *a, const void *b) {
+    int64_t first = ((const CachedCheckpoint *)a)->rank;
+    int64_t second = ((const CachedCheckpoint *)b)->rank;
+    return (first < second) - (first > second);
+}
+
+// The files whose names match, ranked by when they were saved.
+static GArray *list_files(const char *pattern) {
+    GArray *files = g_array_new(FALSE, FALSE, sizeof(CachedCheckpoint));
+    g_array_set_clear_func(files, clear_file);
+    g_autofree char *folder = cache_folder();
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        struct stat status;
+        if (g_pattern_match_simple(pattern, name) && stat(path, &status) == 0) {
+            CachedCheckpoint file = {g_steal_pointer(&path), status.st_size, status.st_mtime};
+            g_array_append_val(files, file);
+        }
+    }
+    return files;
+}
+
+// The files from which a search of the game's position can resume with tables of so many men, the
+// longest search first.
+static GStrv cache_find(const History *history, int table_men) {
+    g_autofree char *pattern =
+        g_strdup_printf("%016" PRIx64 "-*" SUFFIX, position_key(&history->position));
+    g_autoptr(GArray) files = list_files(pattern);
+    ProofClaim claim = claim_of(history);
+    for (guint i = 0; i < files->len; i++) {
+        CachedCheckpoint *file = &g_array_index(files, CachedCheckpoint, i);
+        file->rank = (int64_t)checkpoint_nodes(file->path, &claim, table_men);
+    }
+    g_array_sort(files, compare_ranks);
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    for (guint i = 0; i < files->len && g_array_index(files, CachedCheckpoint, i).rank > 0; i++) {
+        g_strv_builder_add(paths, g_array_index(files, CachedCheckpoint, i).path);
+    }
+    return g_strv_builder_end(paths);
+}
+
+// Files are numbered from 1. It makes the folder.
+static char *cache_path(const History *history, int number) {
+    g_autofree char *folder = cache_folder();
+    g_mkdir_with_parents(folder, 0700);
+    return g_strdup_printf("%s/%016" PRIx64 "-%d" SUFFIX, folder, position_key(&history->position),
+                           number);
+}
+
+// Removes the oldest checkpoints that are not in use, until the rest fit. The pattern also matches
+// the temporary files and locks that killed searches have left.
+static void cache_trim(void) {
+    g_autoptr(GArray) files = list_files("*-*" SUFFIX "*");
+    g_array_sort(files, compare_ranks);
+    int64_t bytes = 0;
+    for (guint i = 0; i < files->len; i++) {
+        const CachedCheckpoint *file = &g_array_index(files, CachedCheckpoint, i);
+        bytes += file->bytes;
+        const char *end = g_strrstr(file->path, SUFFIX) + strlen(SUFFIX);
+        g_autofree char *checkpoint = g_strndup(file->path, (size_t)(end - file->path));
+        FileLock lock;
+        if (bytes > CACHE_BYTES && file_lock(&lock, checkpoint, &(Error){""})) {
+            bytes -= remove(file->path) == 0 ? file->bytes : 0;
+            file_unlock(&lock);
+        }
+    }
+}
+
+// One search's checkpoint.
 
 static bool keeps_nothing(const Checkpoints *checkpoints) {
     return g_strcmp0(checkpoints->named, "none") == 0;
@@ -20,6 +113,7 @@ static bool exists(const char *path) {
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+// Locks the path, and makes it the one to save to.
 static bool take(Checkpoints *checkpoints, const char *path, bool is_cached, Error *error) {
     if (!file_lock(&checkpoints->lock, path, error)) {
         return false;
@@ -39,7 +133,7 @@ void checkpoints_close(Checkpoints *checkpoints) {
 // An earlier search of the same position may have been far longer, so it keeps its file.
 static bool take_unused(Checkpoints *checkpoints, Error *error) {
     for (int number = 1; !checkpoints->path; number++) {
-        g_autofree char *path = checkpoint_cache_path(checkpoints->history, number);
+        g_autofree char *path = cache_path(checkpoints->history, number);
         if (!take(checkpoints, path, true, error) && errno != EWOULDBLOCK) {
             return false;
         }
@@ -52,7 +146,7 @@ static bool take_unused(Checkpoints *checkpoints, Error *error) {
 
 // A damaged file in the cache must not bar the search for good.
 static Solver *open_cached(Checkpoints *checkpoints, SolverSetup setup, Error *error) {
-    g_auto(GStrv) paths = checkpoint_cache_find(setup.history, setup.oracle.table_men);
+    g_auto(GStrv) paths = cache_find(setup.history, setup.oracle.table_men);
     Error damage = {""};
     Solver *solver = NULL;
     for (char **path = paths; !solver && *path; path++) {
@@ -98,7 +192,7 @@ static bool save(Checkpoints *checkpoints, Solver *solver, Error *error) {
     bool is_saved = (checkpoints->path || take_unused(checkpoints, error)) &&
                     solver_save(solver, checkpoints->path, error);
     if (checkpoints->is_cached) {
-        checkpoint_cache_trim();
+        cache_trim();
     }
     return is_saved;
 }
@@ -132,7 +226,7 @@ void checkpoints_tick(Checkpoints *checkpoints, Solver *solver) {
     Microseconds after = clock_now();
     checkpoints->interval = min_int64(2 * checkpoints->interval, LONGEST_INTERVAL);
     checkpoints->next_save =
-        after + max_int64(checkpoints->interval, (after - before) * SAVE_TIME_PARTS);
+        after + max_int64(checkpoints->interval, (after - before) * SEARCH_TIME_PER_SAVE_TIME);
 }
 
 bool checkpoints_finish(Checkpoints *checkpoints, Solver *solver, SearchEnd end, Error *error) {

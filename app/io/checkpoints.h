@@ -1,14 +1,14 @@
-// Keeps the search of `solve` on disk: in the file that was named, or else in the cache once it
-// has run for long. One search at a time has a checkpoint.
+// Decides where and when the search of `solve` is saved: to the file that was named, or else to the
+// cache once it has run for long. A lock gives each checkpoint to one search at a time.
 #pragma once
 
 #include "io/files.h"
 #include "losing/solver/solver.h"
 
-// The first three fields are the caller's, and the rest start as zeros.
+// The caller sets the first three fields, and zeroes the rest.
 typedef struct Checkpoints {
     const char *named;  // a path, "none" to keep nothing, or NULL for the cache
-    bool is_repeatable; // such a search does not go on from the cache
+    bool is_repeatable; // such a search does not resume from the cache
     Microseconds started;
     const History *history;
     char *path; // NULL until there is one
@@ -19,7 +19,7 @@ typedef struct Checkpoints {
     bool has_warned;
 } Checkpoints;
 
-// Makes the solver, which goes on from its checkpoint if there is one. The setup's history must
+// Makes the solver, which resumes from its checkpoint if there is one. The setup's history must
 // outlive the checkpoints.
 Solver *checkpoints_open(Checkpoints *checkpoints, SolverSetup setup, Error *error);
 

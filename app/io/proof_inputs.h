@@ -3,7 +3,7 @@
 
 #include "losing/oracle/oracle.h"
 
-// All zeros may be closed.
+// A zeroed one may be closed.
 typedef struct ProofInputs {
     Tablebase *tablebase; // or NULL
     Proof **proofs;

@@ -1,45 +1,73 @@
+// The coordinator's event loop, on one thread. Gearman does not say which workers are connected, so
+// they are discovered by calls to the common queue (see message.h). Each then has at most one job,
+// in a queue of its own. A job is cancelled with its source, and so given to another worker, when
+// its heartbeats stop, its reply is refused, or the connection breaks.
 #include "jobs/coordinator.h"
 
 #include <stdio.h>
 
-#include "jobs/link.h"
-#include "jobs/outage.h"
-#include "jobs/roster.h"
+#include "base/numbers.h"
+#include "io/diagnostics.h"
+#include "jobs/gearman.h"
 #include "losing/tablebase/ending.h"
 
-#define QUIET_WAIT (2 * SECOND)
+#define NOTICE_DELAY (2 * SECOND)
+#define CALL_PERIOD (200 * MILLISECOND)
 
-// A job's ticket is a serial number and its worker's. It is never used again, so a late reply to a
-// job that was taken back is not counted.
-enum { CALL_TICKET = 0 };
+// A job's id combines a serial number with its worker's number. It is never used again, so a late
+// reply to a cancelled job is ignored. All calls have the id 0.
+enum { CALL_ID = 0 };
+
+typedef enum RemoteWorkerState {
+    WORKER_ABSENT,
+    WORKER_IDLE,
+    WORKER_BUSY,
+    WORKER_REFUSED
+} RemoteWorkerState;
+
+typedef struct RemoteWorker {
+    WorkerInfo info;
+    RemoteWorkerState state;
+    uint64_t job_id; // this and the next count only while it is busy
+    Microseconds last_heartbeat;
+} RemoteWorker;
+
+// The workers that have been heard of, and when to call for more. A worker's number is its index.
+typedef struct WorkerList {
+    int count;
+    RemoteWorker items[MAX_WORKERS];
+    int open_calls;
+    Microseconds next_call;
+    Microseconds call_timeout;
+} WorkerList;
 
 struct Coordinator {
-    Address address;
-    Outage outage;
-    Sender *sender; // NULL while there is no connection
-    const Employer *employer;
-    Roster roster;
+    GearmanAddress address;
+    Backoff backoff;
+    GearmanClient *client; // NULL while there is no connection
+    const JobSource *source;
+    WorkerList workers;
     uint64_t sent_jobs;
     uint64_t done_jobs;
-    Microseconds next_notice; // that there are no workers
-    bool has_failed;          // while it checked a reply
+    Microseconds next_notice; // when to say that there are no workers
+    bool has_failed;          // by a fault of its own, while it checked a reply
     Error failure;
 };
 
 bool coordinator_open(const char *address, Coordinator **coordinator, Error *error) {
-    Address read;
+    GearmanAddress read;
     *coordinator = NULL;
-    if (address && address_read(address, &read, error)) {
+    if (address && gearman_address_read(address, &read, error)) {
         *coordinator = g_new0(Coordinator, 1);
         (*coordinator)->address = read;
-        (*coordinator)->outage.address = &(*coordinator)->address;
+        (*coordinator)->backoff.address = &(*coordinator)->address;
     }
     return *coordinator || !address;
 }
 
 void coordinator_close(Coordinator *coordinator) {
-    if (coordinator && coordinator->sender) {
-        LINK->sender_close(coordinator->sender);
+    if (coordinator && coordinator->client) {
+        GEARMAN->client_close(coordinator->client);
     }
     g_free(coordinator);
 }
@@ -55,27 +83,101 @@ void coordinator_add_json(const Coordinator *coordinator, json_t *answer) {
     }
 }
 
-static Member *holder_of(Coordinator *coordinator, uint64_t ticket) {
-    Member *member = &coordinator->roster.members[ticket % MAX_WORKERS];
-    return member->presence == WORKER_BUSY && member->ticket == ticket ? member : NULL;
+// Discovery.
+
+// Stands for all workers whose answers cannot be read.
+static const WorkerInfo NAMELESS = {"(unknown)"};
+
+// Returns how many calls to send now. An unanswered call may be stuck with a frozen worker, but
+// more likely there is no worker yet, so it is repeated ever more rarely. Refused workers answer
+// calls too, so each gets an extra one.
+static int take_due_calls(WorkerList *workers) {
+    Microseconds now = clock_now();
+    if (now < workers->next_call) {
+        return 0;
+    }
+    workers->call_timeout = workers->open_calls ? 2 * workers->call_timeout : LONGEST_SILENCE;
+    workers->next_call = now + workers->call_timeout;
+    workers->open_calls = 1;
+    for (int i = 0; i < workers->count; i++) {
+        workers->open_calls += workers->items[i].state == WORKER_REFUSED;
+    }
+    return workers->open_calls;
 }
 
-static int number_of(const Coordinator *coordinator, const Member *member) {
-    return (int)(member - coordinator->roster.members);
+static void refuse(RemoteWorker *worker, const Error *cause) {
+    print_warning("refused worker %s: %s", worker->info.name, cause->message);
+    worker->state = WORKER_REFUSED;
 }
 
-static void take_back(Coordinator *coordinator, Member *member, Presence presence) {
-    coordinator->employer->cancel(coordinator->employer->context, number_of(coordinator, member));
-    member->presence = presence;
+// The worker's own entry, or else a free one. NULL if the list is full.
+static RemoteWorker *entry_for(WorkerList *workers, const WorkerInfo *info) {
+    RemoteWorker *vacant = NULL;
+    for (RemoteWorker *worker = workers->items; worker < workers->items + workers->count;
+         worker++) {
+        if (strcmp(worker->info.name, info->name) == 0) {
+            return worker;
+        }
+        vacant = !vacant && worker->state == WORKER_ABSENT ? worker : vacant;
+    }
+    return vacant || workers->count == MAX_WORKERS ? vacant : &workers->items[workers->count++];
 }
 
-static void lose(Coordinator *coordinator, Member *member) {
-    fprintf(stderr, "Worker %s has gone, and its job goes to another.\n", member->badge.name);
-    take_back(coordinator, member, WORKER_ABSENT);
+// Returns whether the worker is new.
+static bool add_worker(WorkerList *workers, const void *bytes, size_t size) {
+    g_auto(Message) reply = {0};
+    WorkerInfo info;
+    Error error;
+    bool is_named =
+        message_read(bytes, size, &reply, &error) && call_reply_read(&reply, &info, &error);
+    RemoteWorker *worker = entry_for(workers, is_named ? &info : &NAMELESS);
+    if (!worker || worker->state != WORKER_ABSENT) {
+        return false;
+    }
+    *worker = (RemoteWorker){is_named ? info : NAMELESS, WORKER_IDLE};
+    if (is_named && message_check_reply(&reply, CALL_JOB, &error)) {
+        fprintf(stderr, "Worker %s has joined.\n", info.name);
+    } else {
+        refuse(worker, &error);
+    }
+    return true;
+}
+
+// `reply` is NULL if the call failed. After a new worker the next call goes out at once, as there
+// may be more.
+static void on_call_reply(WorkerList *workers, const void *reply, size_t size) {
+    bool is_new = reply && add_worker(workers, reply, size);
+    workers->open_calls = max_int(workers->open_calls - 1, 0);
+    if (is_new || workers->open_calls == 0) {
+        workers->next_call =
+            min_int64(workers->next_call, clock_now() + (is_new ? 0 : CALL_PERIOD));
+    }
+}
+
+// Jobs.
+
+static RemoteWorker *worker_with_job(Coordinator *coordinator, uint64_t job_id) {
+    RemoteWorker *worker = &coordinator->workers.items[job_id % MAX_WORKERS];
+    return worker->state == WORKER_BUSY && worker->job_id == job_id ? worker : NULL;
+}
+
+static int number_of(const Coordinator *coordinator, const RemoteWorker *worker) {
+    return (int)(worker - coordinator->workers.items);
+}
+
+static void cancel_job(Coordinator *coordinator, RemoteWorker *worker, RemoteWorkerState state) {
+    coordinator->source->cancel(coordinator->source->context, number_of(coordinator, worker));
+    worker->state = state;
+}
+
+static void drop_worker(Coordinator *coordinator, RemoteWorker *worker) {
+    fprintf(stderr, "Worker %s has gone, and its job goes to another.\n", worker->info.name);
+    cancel_job(coordinator, worker, WORKER_ABSENT);
 }
 
 // A check can also fail for lack of memory, or on a table that cannot be read, which the error then
-// names. It quotes no text of a worker's, so none can pass a forgery off as that.
+// names. Such an error quotes no text from the worker, so a worker cannot disguise a false reply as
+// one.
 static bool is_own_fault(const Error *error) {
     Error lack;
     (void)FAIL_MEMORY(&lack);
@@ -83,76 +185,79 @@ static bool is_own_fault(const Error *error) {
            strstr(error->message, TABLE_SUFFIX ": ");
 }
 
-static void take_reply(Coordinator *coordinator, Member *member, const void *bytes, size_t size) {
-    const Employer *employer = coordinator->employer;
+static void take_reply(Coordinator *coordinator, RemoteWorker *worker, const void *bytes,
+                       size_t size) {
+    const JobSource *source = coordinator->source;
     g_auto(Message) reply = {0};
     Error error;
     bool is_read = message_read(bytes, size, &reply, &error) &&
-                   message_check_reply(&reply, employer->kind, &error);
+                   message_check_reply(&reply, source->kind, &error);
     if (is_read &&
-        employer->accept(employer->context, number_of(coordinator, member), &reply, &error)) {
-        member->presence = WORKER_IDLE;
+        source->accept(source->context, number_of(coordinator, worker), &reply, &error)) {
+        worker->state = WORKER_IDLE;
         coordinator->done_jobs++;
     } else if (is_read && is_own_fault(&error)) {
-        take_back(coordinator, member, WORKER_IDLE);
+        cancel_job(coordinator, worker, WORKER_IDLE);
         coordinator->has_failed = true;
         coordinator->failure = error;
     } else {
-        take_back(coordinator, member, WORKER_REFUSED);
-        roster_refuse(member, &error);
+        cancel_job(coordinator, worker, WORKER_REFUSED);
+        refuse(worker, &error);
     }
 }
 
-static void on_end(void *context, uint64_t ticket, const void *reply, size_t size) {
+static void on_end(void *context, uint64_t job_id, const void *reply, size_t size) {
     Coordinator *coordinator = context;
-    Member *member = holder_of(coordinator, ticket);
-    if (ticket == CALL_TICKET) {
-        roster_hear_answer(&coordinator->roster, reply, size);
-    } else if (member && reply) {
-        take_reply(coordinator, member, reply, size);
-    } else if (member) {
-        lose(coordinator, member);
+    RemoteWorker *worker = worker_with_job(coordinator, job_id);
+    if (job_id == CALL_ID) {
+        on_call_reply(&coordinator->workers, reply, size);
+    } else if (worker && reply) {
+        take_reply(coordinator, worker, reply, size);
+    } else if (worker) {
+        drop_worker(coordinator, worker);
     }
 }
 
-static void on_pulse(void *coordinator, uint64_t ticket) {
-    Member *member = holder_of(coordinator, ticket);
-    if (member) {
-        member->heard = clock_now();
+static void on_heartbeat(void *coordinator, uint64_t job_id) {
+    RemoteWorker *worker = worker_with_job(coordinator, job_id);
+    if (worker) {
+        worker->last_heartbeat = clock_now();
     }
 }
 
 static void hand_out_jobs(Coordinator *coordinator) {
-    const Employer *employer = coordinator->employer;
-    Roster *roster = &coordinator->roster;
-    for (int i = 0; i < roster->count; i++) {
-        Member *member = &roster->members[i];
-        if (member->presence != WORKER_IDLE) {
+    const JobSource *source = coordinator->source;
+    WorkerList *workers = &coordinator->workers;
+    for (int i = 0; i < workers->count; i++) {
+        RemoteWorker *worker = &workers->items[i];
+        if (worker->state != WORKER_IDLE) {
             continue;
         }
-        GByteArray *job = employer->assign(employer->context, i, member->badge.threads);
+        GByteArray *job = source->assign(source->context, i, worker->info.threads);
         if (!job) {
             break;
         }
-        uint64_t ticket = ++coordinator->sent_jobs * MAX_WORKERS + (uint64_t)i;
-        *member = (Member){member->badge, WORKER_BUSY, ticket, clock_now()};
-        g_autofree char *queue = badge_queue(&member->badge);
-        LINK->send(coordinator->sender, queue, job, ticket);
+        uint64_t job_id = ++coordinator->sent_jobs * MAX_WORKERS + (uint64_t)i;
+        *worker = (RemoteWorker){worker->info, WORKER_BUSY, job_id, clock_now()};
+        g_autofree char *queue = worker_info_queue(&worker->info);
+        GEARMAN->send(coordinator->client, queue, job, job_id);
     }
-    for (int calls = roster_take_due_calls(roster); calls > 0; calls--) {
-        LINK->send(coordinator->sender, COMMON_QUEUE, call_job_write(), CALL_TICKET);
+    for (int calls = take_due_calls(workers); calls > 0; calls--) {
+        GEARMAN->send(coordinator->client, COMMON_QUEUE, message_new(CALL_JOB, json_object()),
+                      CALL_ID);
     }
 }
 
 // Silence counts only up to `polled`, as the coordinator itself may have been busy since.
-static void look_for_missing(Coordinator *coordinator, Microseconds polled) {
-    Roster *roster = &coordinator->roster;
-    for (Member *member = roster->members; member < roster->members + roster->count; member++) {
-        if (member->presence == WORKER_BUSY && polled - member->heard > LONGEST_SILENCE) {
-            lose(coordinator, member);
+static void drop_silent_workers(Coordinator *coordinator, Microseconds polled) {
+    WorkerList *workers = &coordinator->workers;
+    for (RemoteWorker *worker = workers->items; worker < workers->items + workers->count;
+         worker++) {
+        if (worker->state == WORKER_BUSY && polled - worker->last_heartbeat > LONGEST_SILENCE) {
+            drop_worker(coordinator, worker);
         }
-        if (member->presence == WORKER_BUSY || member->presence == WORKER_IDLE) {
-            coordinator->next_notice = polled + QUIET_WAIT;
+        if (worker->state == WORKER_BUSY || worker->state == WORKER_IDLE) {
+            coordinator->next_notice = polled + NOTICE_DELAY;
         }
     }
     if (polled >= coordinator->next_notice) {
@@ -162,50 +267,52 @@ static void look_for_missing(Coordinator *coordinator, Microseconds polled) {
     }
 }
 
-void coordinator_recall(Coordinator *coordinator, const Employer *employer) {
-    coordinator->employer = employer;
-    Roster *roster = &coordinator->roster;
-    for (Member *member = roster->members; member < roster->members + roster->count; member++) {
-        if (member->presence == WORKER_BUSY) {
-            take_back(coordinator, member, WORKER_ABSENT);
-        } else if (member->presence == WORKER_IDLE) {
-            member->presence = WORKER_ABSENT;
+void coordinator_cancel_jobs(Coordinator *coordinator, const JobSource *source) {
+    coordinator->source = source;
+    WorkerList *workers = &coordinator->workers;
+    for (RemoteWorker *worker = workers->items; worker < workers->items + workers->count;
+         worker++) {
+        if (worker->state == WORKER_BUSY) {
+            cancel_job(coordinator, worker, WORKER_ABSENT);
+        } else if (worker->state == WORKER_IDLE) {
+            worker->state = WORKER_ABSENT;
         }
     }
 }
 
 static bool connect_again(Coordinator *coordinator, Error *error) {
-    if (!outage_allows_try(&coordinator->outage)) {
+    if (!backoff_allows_try(&coordinator->backoff)) {
         return true;
     }
-    Listener listener = {on_pulse, on_end, coordinator};
-    coordinator->sender = LINK->sender_open(&coordinator->address, listener, error);
-    if (!coordinator->sender) {
-        return outage_bear(&coordinator->outage, error);
+    JobCallbacks callbacks = {on_heartbeat, on_end, coordinator};
+    coordinator->client = GEARMAN->client_open(&coordinator->address, callbacks, error);
+    if (!coordinator->client) {
+        return backoff_note_failure(&coordinator->backoff, error);
     }
-    outage_end(&coordinator->outage);
-    roster_forget_calls(&coordinator->roster);
-    coordinator->next_notice = clock_now() + QUIET_WAIT;
+    backoff_note_success(&coordinator->backoff);
+    coordinator->workers.open_calls = 0;
+    coordinator->workers.next_call = 0;
+    coordinator->next_notice = clock_now() + NOTICE_DELAY;
     return true;
 }
 
-bool coordinator_step(Coordinator *coordinator, const Employer *employer, Error *error) {
-    if (!coordinator->sender) {
+bool coordinator_step(Coordinator *coordinator, const JobSource *source, Error *error) {
+    if (!coordinator->client) {
         return connect_again(coordinator, error);
     }
-    coordinator->employer = employer;
+    coordinator->source = source;
     hand_out_jobs(coordinator);
     Microseconds polled = clock_now();
-    bool is_connected = LINK->sender_poll(coordinator->sender, error);
+    bool is_connected = GEARMAN->client_poll(coordinator->client, error);
     if (coordinator->has_failed) {
         return FAIL(error, "cannot check a worker's reply: %s", coordinator->failure.message);
     }
     if (is_connected) {
-        look_for_missing(coordinator, polled);
+        drop_silent_workers(coordinator, polled);
         return true;
     }
     // The server's queues are in its memory, so every job may be gone.
-    LINK->sender_close(g_steal_pointer(&coordinator->sender));
-    coordinator_recall(coordinator, employer);
-    return outage_bear(&coordinator->outage, error);
+    GEARMAN->client_close(g_steal_pointer(&coordinator->client));
+    coordinator_cancel_jobs(coordinator, source);
+    return backoff_note_failure(&coordinator->backoff, error);
 }

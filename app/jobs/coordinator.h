@@ -1,11 +1,11 @@
-// Keeps the workers of a job server busy. It notes who comes and goes, takes back the jobs that are
-// lost, and outlasts a restart of the server.
+// Keeps the workers of a job server busy. It tracks which workers come and go, reassigns lost jobs,
+// and survives a restart of the server.
 #pragma once
 
 #include "jobs/message.h"
 
 // Where jobs come from and replies go. Each worker has a number, and at most one job.
-typedef struct Employer {
+typedef struct JobSource {
     const char *kind;
     // Returns NULL if there is no job for now.
     GByteArray *(*assign)(void *context, int worker, int threads);
@@ -13,7 +13,7 @@ typedef struct Employer {
     bool (*accept)(void *context, int worker, const Message *reply, Error *error);
     void (*cancel)(void *context, int worker);
     void *context;
-} Employer;
+} JobSource;
 
 typedef struct Coordinator Coordinator;
 
@@ -25,12 +25,12 @@ void coordinator_close(Coordinator *coordinator);
 
 // Hands out jobs, and waits a moment for replies. Fails if the server stays out of reach, or if a
 // lack of memory or a bad table keeps it from checking a reply.
-bool coordinator_step(Coordinator *coordinator, const Employer *employer, Error *error);
+bool coordinator_step(Coordinator *coordinator, const JobSource *source, Error *error);
 
-// Cancels the jobs that are out, so that another employer may follow.
-void coordinator_recall(Coordinator *coordinator, const Employer *employer);
+// Cancels the jobs that are out, so that another source may follow.
+void coordinator_cancel_jobs(Coordinator *coordinator, const JobSource *source);
 
-// Those that workers have finished, and that were accepted.
+// The number of jobs that workers have finished, and whose replies were accepted.
 uint64_t coordinator_jobs(const Coordinator *coordinator);
 
 // Adds `remote_jobs` to a command's answer, unless the coordinator is NULL.

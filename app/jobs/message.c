@@ -1,12 +1,30 @@
 #include "jobs/message.h"
 
 #include <inttypes.h>
+#include <unistd.h>
+#include <xxhash.h>
 
-#include "core/limits.h"
 #include "io/json.h"
-#include "jobs/fingerprint.h"
 
 enum { FORMAT = 1 };
+
+// A wrong value would have every peer refused, so a lack of memory ends the program, as in GLib.
+static void *hash_built_in(void *fingerprint) {
+    Error error;
+    g_autofree Network *network = network_load(NULL, &error);
+    if (!network) {
+        g_error("the built-in network: %s", error.message);
+    }
+    *(uint64_t *)fingerprint = network_fingerprint(network);
+    return fingerprint;
+}
+
+uint64_t network_fingerprint(const Network *network) {
+    static GOnce once = G_ONCE_INIT;
+    static uint64_t built_in;
+    return network ? XXH3_64bits(network, sizeof *network)
+                   : *(uint64_t *)g_once(&once, hash_built_in, &built_in);
+}
 
 static char *network_name(void) {
     return g_strdup_printf("%016" PRIx64, network_fingerprint(NULL));
@@ -45,7 +63,7 @@ bool message_check_range(const char *field, json_int_t value, json_int_t least, 
                 most);
 }
 
-bool message_check_maker(const Message *message, Error *error) {
+bool message_check_build(const Message *message, Error *error) {
     json_int_t format;
     const char *version;
     const char *network;
@@ -88,7 +106,7 @@ GByteArray *message_new_refusal(const Error *cause) {
 }
 
 bool message_check_reply(const Message *reply, const char *kind, Error *error) {
-    if (!message_check_maker(reply, error)) {
+    if (!message_check_build(reply, error)) {
         return false;
     }
     const char *cause;
@@ -97,4 +115,36 @@ bool message_check_reply(const Message *reply, const char *kind, Error *error) {
                FAIL(error, "it could not do a job: %s", cause);
     }
     return message_is(reply, kind) || FAIL(error, "its reply is not of the kind \"%s\"", kind);
+}
+
+static const char NAME_LETTERS[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-";
+
+WorkerInfo worker_info_new(int threads) {
+    WorkerInfo info = {.threads = threads};
+    g_snprintf(info.name, sizeof info.name, "%.40s-%d-%08x", g_get_host_name(), getpid(),
+               g_random_int());
+    g_strcanon(info.name, NAME_LETTERS, '-');
+    return info;
+}
+
+char *worker_info_queue(const WorkerInfo *info) {
+    return g_strconcat(COMMON_QUEUE "-", info->name, NULL);
+}
+
+GByteArray *call_reply_write(const WorkerInfo *info) {
+    return message_new(CALL_JOB, json_pack("{sssi}", "name", info->name, "threads", info->threads));
+}
+
+bool call_reply_read(const Message *reply, WorkerInfo *info, Error *error) {
+    const char *name;
+    json_int_t threads;
+    if (!message_unpack(reply, error, "{sssI}", "name", &name, "threads", &threads)) {
+        return false;
+    }
+    if (!name[0] || name[strspn(name, NAME_LETTERS)] || strlen(name) > MAX_WORKER_NAME) {
+        return FAIL(error, "\"%.40s\" is no name of a worker", name);
+    }
+    g_strlcpy(info->name, name, sizeof info->name);
+    info->threads = (int)threads;
+    return message_check_range("threads", threads, 1, MAX_THREADS, error);
 }

@@ -1,5 +1,8 @@
 #include "jobs/play_job.h"
 
+#include "base/threads.h"
+#include "losing/search/search.h"
+
 GByteArray *play_job_write(const PlayJob *job) {
     GByteArray *bytes =
         message_new(PLAY_JOB, json_pack("{sIsisi}", "nodes", (json_int_t)job->nodes, "positions",
@@ -78,4 +81,180 @@ bool play_reply_read(const Message *reply, const PlayJob *job, Block *blocks, Er
         }
     }
     return offset == reply->size || FAIL(error, "there is data after the last batch");
+}
+
+// The worker's side.
+
+typedef struct PlayJobRun {
+    PlayJob job;
+    const Stop *stop;
+    Transcript *transcripts;
+    atomic_int next;
+    atomic_bool has_failed;
+    Error *error;
+} PlayJobRun;
+
+static void play_batches(void *context, int thread) {
+    (void)thread;
+    PlayJobRun *run = context;
+    const PlayJob *job = &run->job;
+    SearchRequest request = {
+        .knowledge = &(LosingKnowledge){job->network}, .nodes = job->nodes, .stop = run->stop};
+    for (int i; !run->has_failed && (i = run->next++) < job->count;) {
+        Error error;
+        Batch batch = {job->seeds[i], job->least_samples};
+        if (!batch_play(batch, &request, &run->transcripts[i], &error) &&
+            !atomic_exchange(&run->has_failed, true)) {
+            *run->error = error;
+        }
+    }
+}
+
+GByteArray *play_job_serve(int threads, const Message *message, const Stop *stop, Error *error) {
+    PlayJobRun run = {.stop = stop, .error = error};
+    g_autofree Network *network = NULL;
+    if (!play_job_read(message, &run.job, &network, error)) {
+        return NULL;
+    }
+    int count = run.job.count;
+    run.transcripts = g_new0(Transcript, count);
+    threads_run(min_int(threads, count), play_batches, &run);
+    GByteArray *reply = run.has_failed ? NULL : play_reply_write(run.transcripts, count);
+    for (int i = 0; i < count; i++) {
+        free(run.transcripts[i].decisions);
+    }
+    g_free(run.transcripts);
+    return reply;
+}
+
+// The coordinator's side.
+
+// A block that is not yet written.
+typedef struct PendingBlock {
+    int worker;   // or NOBODY
+    Block *block; // once it is played
+} PendingBlock;
+
+enum { NOBODY = -1 };
+
+typedef struct RemotePlay {
+    const SelfPlayRequest *request;
+    const Network *network; // NULL for the one that is built in
+    int least_samples;
+    FILE *file;
+    DataSize written;
+    GArray *pending; // the pending blocks, from the next one to write
+} RemotePlay;
+
+static PendingBlock *pending_at(const RemotePlay *play, guint index) {
+    return &g_array_index(play->pending, PendingBlock, index);
+}
+
+static PlayJob job_of(const RemotePlay *play, int worker) {
+    const SelfPlayRequest *request = play->request;
+    PlayJob job = {play->network, request->nodes, play->least_samples};
+    for (guint i = 0; i < play->pending->len; i++) {
+        if (pending_at(play, i)->worker == worker) {
+            job.seeds[job.count++] = batch_seed(request->seed, play->written.blocks + i);
+        }
+    }
+    return job;
+}
+
+// A block that is still being played counts as `least_samples`, which it is sure to have.
+static GByteArray *assign(void *context, int worker, int threads) {
+    RemotePlay *play = context;
+    size_t samples = play->written.samples;
+    int count = 0;
+    for (guint i = 0; count < threads && samples < play->request->positions; i++) {
+        if (i == play->pending->len) {
+            g_array_append_vals(play->pending, &(PendingBlock){NOBODY}, 1);
+        }
+        PendingBlock *entry = pending_at(play, i);
+        samples += entry->block ? entry->block->count : (size_t)play->least_samples;
+        if (!entry->block && entry->worker == NOBODY) {
+            entry->worker = worker;
+            count++;
+        }
+    }
+    if (count == 0) {
+        return NULL;
+    }
+    PlayJob job = job_of(play, worker);
+    return play_job_write(&job);
+}
+
+// `blocks` is NULL for a job that was not done.
+static void end_job(RemotePlay *play, int worker, const Block *blocks) {
+    for (guint i = 0; i < play->pending->len; i++) {
+        if (pending_at(play, i)->worker == worker) {
+            *pending_at(play, i) =
+                (PendingBlock){NOBODY, blocks ? g_memdup2(blocks++, sizeof(Block)) : NULL};
+        }
+    }
+}
+
+static bool accept_games(void *play, int worker, const Message *reply, Error *error) {
+    PlayJob job = job_of(play, worker);
+    g_autofree Block *blocks = g_new(Block, job.count);
+    if (!play_reply_read(reply, &job, blocks, error)) {
+        return false;
+    }
+    end_job(play, worker, blocks);
+    return true;
+}
+
+static void cancel(void *play, int worker) {
+    end_job(play, worker, NULL);
+}
+
+static bool is_full(const RemotePlay *play) {
+    return play->written.samples >= play->request->positions;
+}
+
+static bool write_blocks(RemotePlay *play, Error *error) {
+    const SelfPlayRequest *request = play->request;
+    while (!is_full(play) && play->pending->len > 0 && pending_at(play, 0)->block) {
+        const Block *block = pending_at(play, 0)->block;
+        if (!samples_append(play->file, block->samples, block->count, error)) {
+            return FAIL_AT(error, "%s", request->path);
+        }
+        play->written.samples += block->count;
+        play->written.blocks++;
+        g_array_remove_index(play->pending, 0);
+        request->progress(request->context, play->written.samples);
+    }
+    return true;
+}
+
+static bool fill(Coordinator *coordinator, RemotePlay *play, Error *error) {
+    JobSource source = {PLAY_JOB, assign, accept_games, cancel, play};
+    bool is_sound = true;
+    while (is_sound && !is_full(play) && !stop_is_due(play->request->stop)) {
+        is_sound = coordinator_step(coordinator, &source, error) && write_blocks(play, error);
+    }
+    coordinator_cancel_jobs(coordinator, &source);
+    if (!is_sound && play->written.samples > 0) {
+        fprintf(stderr, "The games so far are saved; the same command goes on with them.\n");
+    }
+    return is_sound;
+}
+
+static void clear_pending(void *entry) {
+    g_free(((PendingBlock *)entry)->block);
+}
+
+bool remote_play(Coordinator *coordinator, const SelfPlayRequest *request, Error *error) {
+    g_autoptr(GArray) pending = g_array_new(false, false, sizeof(PendingBlock));
+    g_array_set_clear_func(pending, clear_pending);
+    bool is_built_in = network_fingerprint(request->network) == network_fingerprint(NULL);
+    RemotePlay play = {request, is_built_in ? NULL : request->network,
+                       (int)MIN(request->positions, FULL_BATCH), .pending = pending};
+    play.file = samples_open_to_append(request->path, &play.written, error);
+    if (!play.file) {
+        return false;
+    }
+    bool is_done = fill(coordinator, &play, error);
+    fclose(play.file);
+    return is_done;
 }

@@ -1,12 +1,19 @@
-// Batches of self-play and their transcripts, as messages.
+// Self-play on a cluster: batches of games as messages, and what each end does with them.
 #pragma once
 
-#include "core/limits.h"
-#include "jobs/message.h"
-#include "losing/nnue/network.h"
+#include "jobs/coordinator.h"
 #include "study/training/batch.h"
+#include "study/training/self_play.h"
 
 #define PLAY_JOB "play"
+
+// Like self_play, on the coordinator's workers. A block's games follow from the seed and its place
+// in the file, and blocks are written in order. So the file is the only record that is needed, and
+// comes out the same after any failures.
+bool remote_play(Coordinator *coordinator, const SelfPlayRequest *request, Error *error);
+
+// Does a job on a worker. Returns the reply, or NULL after an error or a stop.
+GByteArray *play_job_serve(int threads, const Message *message, const Stop *stop, Error *error);
 
 // A batch for each of a worker's threads.
 typedef struct PlayJob {

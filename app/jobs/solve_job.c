@@ -11,24 +11,24 @@ static Hints copy_hints(const uint8_t *bytes, size_t count) {
     return (Hints){g_memdup2(bytes, count * sizeof(uint64_t)), count};
 }
 
-GByteArray *solve_job_write(const Errand *errand) {
-    const DfpnQuery *query = &errand->query;
+GByteArray *solve_job_write(const SolveJob *job) {
+    const DfpnQuery *query = &job->query;
     Position position = position_of_board(&query->board, query->clock);
-    GByteArray *job =
+    GByteArray *message =
         message_new(SOLVE_JOB, json_pack("{sssbsisI}", "fen", fen_write(&position).text,
                                          "mover_attacks", attacker_moves(query), "table_men",
-                                         errand->table_men, "nodes", (json_int_t)errand->nodes));
-    append_hints(job, errand->hints);
-    return job;
+                                         job->table_men, "nodes", (json_int_t)job->nodes));
+    append_hints(message, job->hints);
+    return message;
 }
 
-bool solve_job_read(const Message *job, Errand *errand, Error *error) {
+bool solve_job_read(const Message *message, SolveJob *job, Error *error) {
     const char *fen;
     int mover_attacks;
     json_int_t table_men;
     json_int_t nodes;
     Position position;
-    if (!message_unpack(job, error, "{sssbsIsI}", "fen", &fen, "mover_attacks", &mover_attacks,
+    if (!message_unpack(message, error, "{sssbsIsI}", "fen", &fen, "mover_attacks", &mover_attacks,
                         "table_men", &table_men, "nodes", &nodes) ||
         !message_check_range("table_men", table_men, 0, MAX_TABLEBASE_MEN, error) ||
         !message_check_range("nodes", nodes, 1, MAX_JOB_NODES, error) ||
@@ -39,18 +39,18 @@ bool solve_job_read(const Message *job, Errand *errand, Error *error) {
     if (losing_waiting_side_has_won(&board) || losing_count_moves(&board) == 0) {
         return FAIL(error, "the game is over at %s", fen);
     }
-    if (job->size % sizeof(uint64_t) || job->size / sizeof(uint64_t) > MAX_HINT_WORDS) {
+    if (message->size % sizeof(uint64_t) || message->size / sizeof(uint64_t) > MAX_HINT_WORDS) {
         return FAIL(error, "the job's hints have a wrong size");
     }
     Color attacker = mover_attacks ? board.side : opponent_of(board.side);
-    *errand = (Errand){{board, clock_of(&position), attacker, ANY_PLIES},
-                       (int)table_men,
-                       (uint64_t)nodes,
-                       copy_hints(job->body, job->size / sizeof(uint64_t))};
+    *job = (SolveJob){{board, clock_of(&position), attacker, ANY_PLIES},
+                      (int)table_men,
+                      (uint64_t)nodes,
+                      copy_hints(message->body, message->size / sizeof(uint64_t))};
     return true;
 }
 
-GByteArray *solve_reply_write(const ErrandResult *result) {
+GByteArray *solve_reply_write(const SolveResult *result) {
     GByteArray *reply =
         message_new(SOLVE_JOB, json_pack("{sIsisi}", "nodes", (json_int_t)result->nodes, "moves",
                                          result->move_count, "hints", (int)result->hints.count));
@@ -61,7 +61,7 @@ GByteArray *solve_reply_write(const ErrandResult *result) {
     return reply;
 }
 
-bool solve_reply_read(const Message *reply, ErrandResult *result, Error *error) {
+bool solve_reply_read(const Message *reply, SolveResult *result, Error *error) {
     json_int_t nodes;
     json_int_t moves;
     json_int_t hints;
@@ -77,11 +77,56 @@ bool solve_reply_read(const Message *reply, ErrandResult *result, Error *error) 
     if (reply->size < proof_start || reply->size % sizeof(LosingMove)) {
         return FAIL(error, "the result is cut short");
     }
-    *result = (ErrandResult){.nodes = (uint64_t)nodes, .move_count = (int)moves};
+    *result = (SolveResult){.nodes = (uint64_t)nodes, .move_count = (int)moves};
     memcpy(&result->numbers, reply->body, sizeof(ProofNumbers));
     memcpy(result->moves, reply->body + sizeof(ProofNumbers), hints_start - sizeof(ProofNumbers));
     result->hints = copy_hints(reply->body + hints_start, (size_t)hints);
     result->proof = g_memdup2(reply->body + proof_start, reply->size - proof_start);
     result->proof_length = (reply->size - proof_start) / sizeof(LosingMove);
     return true;
+}
+
+GByteArray *solve_job_serve(JobSolver *solver, const Message *message, const Stop *stop,
+                            Error *error) {
+    SolveJob job = {0};
+    SolveResult result = {0};
+    bool is_done =
+        solve_job_read(message, &job, error) && job_solver_run(solver, &job, stop, &result, error);
+    GByteArray *reply = is_done && !stop_is_due(stop) ? solve_reply_write(&result) : NULL;
+    free(job.hints.words);
+    solve_result_clear(&result);
+    return reply;
+}
+
+// The coordinator's side.
+
+static GByteArray *assign(void *search, int worker, int threads) {
+    SolveJob job;
+    if (!job_search_assign(search, worker, threads, &job)) {
+        return NULL;
+    }
+    GByteArray *message = solve_job_write(&job);
+    free(job.hints.words);
+    return message;
+}
+
+static bool accept_result(void *search, int worker, const Message *reply, Error *error) {
+    SolveResult result = {0};
+    bool is_accepted = solve_reply_read(reply, &result, error) &&
+                       job_search_accept(search, worker, &result, error);
+    solve_result_clear(&result);
+    return is_accepted;
+}
+
+static void cancel(void *search, int worker) {
+    job_search_cancel(search, worker);
+}
+
+static bool exchange(void *coordinator, JobSearch *search, Error *error) {
+    JobSource source = {SOLVE_JOB, assign, accept_result, cancel, search};
+    return coordinator_step(coordinator, &source, error);
+}
+
+ExternalSearch *remote_solve_new(Coordinator *coordinator, Error *error) {
+    return job_search_new(exchange, coordinator, error);
 }

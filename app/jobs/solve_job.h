@@ -1,17 +1,25 @@
-// The solver's errands and their results, as messages.
+// Solving on a cluster: the jobs of losing/distributed/ as messages, and what each end does with
+// them.
 #pragma once
 
-#include "jobs/message.h"
-#include "losing/solver/errand.h"
+#include "jobs/coordinator.h"
+#include "losing/distributed/distributed.h"
 
 #define SOLVE_JOB "solve"
 
-GByteArray *solve_job_write(const Errand *errand);
+// For a solver's setup: a search on the coordinator's workers. The caller frees it with free().
+ExternalSearch *remote_solve_new(Coordinator *coordinator, Error *error);
 
-// After success the caller frees the errand's hints.
-bool solve_job_read(const Message *job, Errand *errand, Error *error);
+// Does a job on a worker. Returns the reply, or NULL after an error or a stop.
+GByteArray *solve_job_serve(JobSolver *solver, const Message *message, const Stop *stop,
+                            Error *error);
 
-GByteArray *solve_reply_write(const ErrandResult *result);
+GByteArray *solve_job_write(const SolveJob *job);
+
+// After success the caller frees the job's hints.
+bool solve_job_read(const Message *message, SolveJob *job, Error *error);
+
+GByteArray *solve_reply_write(const SolveResult *result);
 
 // Checks only the form. After success the caller clears the result.
-bool solve_reply_read(const Message *reply, ErrandResult *result, Error *error);
+bool solve_reply_read(const Message *reply, SolveResult *result, Error *error);

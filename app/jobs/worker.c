@@ -4,136 +4,144 @@
 
 #include "base/threads.h"
 #include "io/diagnostics.h"
-#include "jobs/call_job.h"
-#include "jobs/duties.h"
-#include "jobs/link.h"
-#include "jobs/outage.h"
+#include "jobs/play_job.h"
+#include "jobs/solve_job.h"
 
-#define PULSE_PERIOD (200 * MILLISECOND)
-#define COURTESY (20 * MILLISECOND)
+#define HEARTBEAT_PERIOD (200 * MILLISECOND)
+#define IDLE_ANSWER_DELAY (20 * MILLISECOND)
 
-typedef struct Worker {
+typedef struct ClusterWorker {
     const WorkerSetup *setup;
-    Badge badge;
-    Runner runner;
-    bool is_idle; // its last job was a roll call
-    Error last_complaint;
-} Worker;
+    WorkerInfo info;
+    JobSolver solver;
+    bool is_idle; // its last job was a call
+    Error last_warning;
+} ClusterWorker;
 
-// A job runs on a thread of its own, while the first one sends signs of life.
-typedef struct Shift {
-    Runner *runner;
+// A job runs on a thread of its own, while the first one sends heartbeats.
+typedef struct RunningJob {
+    JobSolver *solver;
     const Message *job;
     Stop stop;
     GByteArray *reply;
     Error *error;
-} Shift;
+} RunningJob;
 
 static void *work(void *context) {
-    Shift *shift = context;
-    shift->reply = duties_do(shift->runner, shift->job, &shift->stop, shift->error);
+    RunningJob *running = context;
+    if (message_is(running->job, SOLVE_JOB)) {
+        running->reply =
+            solve_job_serve(running->solver, running->job, &running->stop, running->error);
+    } else if (message_is(running->job, PLAY_JOB)) {
+        running->reply =
+            play_job_serve(running->solver->threads, running->job, &running->stop, running->error);
+    } else {
+        error_set(running->error, "the job is of no known kind");
+    }
     return NULL;
 }
 
 static bool has_ended(pthread_t thread) {
-    Microseconds moment = g_get_real_time() + PULSE_PERIOD;
+    Microseconds moment = g_get_real_time() + HEARTBEAT_PERIOD;
     struct timespec deadline = {moment / SECOND, moment % SECOND * 1000};
     return pthread_timedjoin_np(thread, NULL, &deadline) == 0;
 }
 
 // A job that is broken off has no reply, and is no error.
-static bool run_shift(Worker *worker, const Delivery *delivery, const Message *job,
-                      GByteArray **reply, Error *error) {
-    Shift shift = {&worker->runner, job, .error = error};
-    stop_reset(&shift.stop);
+static bool run_job(ClusterWorker *worker, const ReceivedJob *received, const Message *job,
+                    GByteArray **reply, Error *error) {
+    RunningJob running = {&worker->solver, job, .error = error};
+    stop_reset(&running.stop);
     pthread_t thread;
-    if (pthread_create(&thread, NULL, work, &shift) != 0) {
+    if (pthread_create(&thread, NULL, work, &running) != 0) {
         return FAIL(error, "cannot start a thread");
     }
     while (!has_ended(thread)) {
-        if (!shift.stop.requested) {
-            shift.stop.requested =
-                stop_is_due(worker->setup->stop) || !delivery->pulse(delivery->handle);
+        if (!running.stop.requested) {
+            running.stop.requested =
+                stop_is_due(worker->setup->stop) || !received->heartbeat(received->handle);
         }
     }
-    *reply = shift.reply;
-    return shift.reply || shift.stop.requested;
+    *reply = running.reply;
+    return running.reply || running.stop.requested;
 }
 
-// A coordinator calls the roll several times a second, so a complaint is not repeated.
-static void complain(Worker *worker, const Error *cause) {
-    if (strcmp(cause->message, worker->last_complaint.message) != 0) {
+// A coordinator sends several calls a second, so the same warning is not repeated.
+static void warn_refused(ClusterWorker *worker, const Error *cause) {
+    if (strcmp(cause->message, worker->last_warning.message) != 0) {
         print_warning("refused a job: %s", cause->message);
-        worker->last_complaint = *cause;
+        worker->last_warning = *cause;
     }
 }
 
-// An idle worker is quick to answer, and must leave some calls to newcomers.
-static GByteArray *answer_call(Worker *worker, const Message *call) {
+// An idle worker delays its answer, or it would take every call before a new worker could.
+static GByteArray *answer_call(ClusterWorker *worker, const Message *call) {
     Error error;
-    if (!message_check_maker(call, &error)) {
-        complain(worker, &error);
+    if (!message_check_build(call, &error)) {
+        warn_refused(worker, &error);
     }
     if (worker->is_idle) {
-        g_usleep(COURTESY);
+        g_usleep(IDLE_ANSWER_DELAY);
     }
     worker->is_idle = true;
-    return call_reply_write(&worker->badge);
+    return call_reply_write(&worker->info);
 }
 
-static GByteArray *serve(void *context, const Delivery *delivery) {
-    Worker *worker = context;
+static GByteArray *serve(void *context, const ReceivedJob *received) {
+    ClusterWorker *worker = context;
     Error error;
     g_auto(Message) job = {0};
-    bool is_read = message_read(delivery->bytes, delivery->size, &job, &error);
+    bool is_read = message_read(received->bytes, received->size, &job, &error);
     if (is_read && message_is(&job, CALL_JOB)) {
         return answer_call(worker, &job);
     }
     worker->is_idle = false;
     GByteArray *reply;
-    if (is_read && message_check_maker(&job, &error) &&
-        run_shift(worker, delivery, &job, &reply, &error)) {
+    if (is_read && message_check_build(&job, &error) &&
+        run_job(worker, received, &job, &reply, &error)) {
         return reply;
     }
-    complain(worker, &error);
+    warn_refused(worker, &error);
     return message_new_refusal(&error);
 }
 
 // Returns true at the stop.
-static bool serve_while_connected(Worker *worker, Outage *outage, Error *error) {
-    g_autofree char *own_queue = badge_queue(&worker->badge);
-    Servant servant = {{own_queue, COMMON_QUEUE}, serve, worker};
-    Receiver *receiver = LINK->receiver_open(outage->address, servant, error);
-    if (!receiver) {
+static bool serve_while_connected(ClusterWorker *worker, Backoff *backoff, Error *error) {
+    g_autofree char *own_queue = worker_info_queue(&worker->info);
+    JobHandler handler = {{own_queue, COMMON_QUEUE}, serve, worker};
+    GearmanWorker *connection = GEARMAN->worker_open(backoff->address, handler, error);
+    if (!connection) {
         return false;
     }
-    if (!outage->was_reached) {
-        fprintf(stderr, "Worker %s serves %s.\n", worker->badge.name, outage->address->text);
+    if (!backoff->was_reached) {
+        fprintf(stderr, "Worker %s serves %s.\n", worker->info.name, backoff->address->text);
     }
-    outage_end(outage);
+    backoff_note_success(backoff);
     bool is_connected = true;
     while (is_connected && !stop_is_due(worker->setup->stop)) {
-        is_connected = LINK->receiver_poll(receiver, error);
+        is_connected = GEARMAN->worker_poll(connection, error);
     }
-    LINK->receiver_close(receiver);
+    GEARMAN->worker_close(connection);
     return is_connected;
 }
 
 bool worker_serve(const WorkerSetup *setup, Error *error) {
     int threads = threads_that_fit(setup->threads);
-    Worker worker = {setup, badge_new(threads), {setup->tablebase, threads, setup->hash_mb}};
-    Outage outage = {&setup->address};
-    bool has_hope = true;
-    while (has_hope && !stop_is_due(setup->stop)) {
-        has_hope = !outage_allows_try(&outage) || serve_while_connected(&worker, &outage, error) ||
-                   outage_bear(&outage, error);
+    ClusterWorker worker = {
+        setup, worker_info_new(threads), {setup->tablebase, threads, setup->hash_mb}};
+    Backoff backoff = {&setup->address};
+    bool may_retry = true;
+    while (may_retry && !stop_is_due(setup->stop)) {
+        may_retry = !backoff_allows_try(&backoff) ||
+                    serve_while_connected(&worker, &backoff, error) ||
+                    backoff_note_failure(&backoff, error);
     }
-    runner_forget(&worker.runner);
-    if (has_hope) {
+    job_solver_clear(&worker.solver);
+    if (may_retry) {
         fprintf(stderr,
                 "Worker %s has stopped. Its results are with the coordinator, and the same command "
                 "joins again.\n",
-                worker.badge.name);
+                worker.info.name);
     }
-    return has_hope;
+    return may_retry;
 }

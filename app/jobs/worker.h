@@ -1,11 +1,11 @@
 #pragma once
 
 #include "base/stop.h"
-#include "jobs/address.h"
+#include "jobs/gearman.h"
 #include "losing/tablebase/tablebase.h"
 
 typedef struct WorkerSetup {
-    Address address;
+    GearmanAddress address;
     Tablebase *tablebase; // or NULL
     int threads;
     int hash_mb;

@@ -1,20 +1,18 @@
 // An input is a job or a reply, which is read in each way that its kind allows. Replies answer a
-// fixed errand, or a fixed batch.
+// fixed solving job, or a fixed batch.
 #include "fuzz/fuzz.h"
-#include "jobs/call_job.h"
 #include "jobs/play_job.h"
 #include "jobs/solve_job.h"
-#include "losing/solver/runner.h"
 #include "notation/fen.h"
 #include "rules/losing/rules.h"
 
-enum { HASH_MB = 4, ERRAND_NODES = 400, ERRANDS = 30, MOVE_NODES = 20, SAMPLES = 20 };
+enum { HASH_MB = 4, JOB_NODES = 400, JOBS = 30, MOVE_NODES = 20, SAMPLES = 20 };
 
 static const PlayJob BATCH = {.nodes = MOVE_NODES, .least_samples = SAMPLES, .count = 1};
 
 static Stop endless;
-static Errand asked;
-static Runner runner = {.threads = 1, .hash_mb = HASH_MB};
+static SolveJob asked;
+static JobSolver solver = {.threads = 1, .hash_mb = HASH_MB};
 
 static void seed_with(GByteArray *message) {
     fuzz_seed((Bytes){message->data, message->len});
@@ -22,24 +20,24 @@ static void seed_with(GByteArray *message) {
 }
 
 // Later results have hints, then moves that are proved, and at last a whole proof.
-static void seed_with_errands(void) {
+static void seed_with_solve_jobs(void) {
     Position position;
     REQUIRE_SUCCESS(fen_read(&LOSING_RULES, "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b",
                              &position, &error));
-    asked = (Errand){{losing_board_of(&position), 0, BLACK, ANY_PLIES}, .nodes = ERRAND_NODES};
-    for (int i = 0; i < ERRANDS; i++) {
-        ErrandResult result;
-        REQUIRE_SUCCESS(runner_run(&runner, &asked, &endless, &result, &error));
+    asked = (SolveJob){{losing_board_of(&position), 0, BLACK, ANY_PLIES}, .nodes = JOB_NODES};
+    for (int i = 0; i < JOBS; i++) {
+        SolveResult result;
+        REQUIRE_SUCCESS(job_solver_run(&solver, &asked, &endless, &result, &error));
         seed_with(solve_reply_write(&result));
-        seed_with(solve_job_write(&(Errand){asked.query, 0, asked.nodes, result.hints}));
-        errand_result_clear(&result);
+        seed_with(solve_job_write(&(SolveJob){asked.query, 0, asked.nodes, result.hints}));
+        solve_result_clear(&result);
     }
 }
 
 void fuzz_prepare(void) {
     stop_reset(&endless);
-    seed_with(call_reply_write(&(Badge){"host-1", 2}));
-    seed_with_errands();
+    seed_with(call_reply_write(&(WorkerInfo){"host-1", 2}));
+    seed_with_solve_jobs();
     seed_with(play_job_write(&BATCH));
     Transcript transcript = {0};
     SearchRequest request = {.nodes = MOVE_NODES, .stop = &endless};
@@ -50,29 +48,28 @@ void fuzz_prepare(void) {
 
 // Each input meets an empty graph.
 static bool take_hints(const DfpnQuery *query, Hints hints, Error *error) {
-    dfpn_pool_close_arenas(&runner.pool);
-    graph_clear(&runner.pool.shared.graph);
-    return hints_apply((HintChannel){&runner.pool, runner.hint_log}, query, hints, error);
+    dfpn_pool_close_arenas(&solver.pool);
+    graph_clear(&solver.pool.shared.graph);
+    return hints_apply((HintChannel){&solver.pool, solver.hint_log}, query, hints, error);
 }
 
-static bool read_errand(const Message *message, Error *error) {
-    Errand errand = {0};
-    bool is_read =
-        solve_job_read(message, &errand, error) && take_hints(&errand.query, errand.hints, error);
-    free(errand.hints.words);
+static bool read_solve_job(const Message *message, Error *error) {
+    SolveJob job = {0};
+    bool is_read = solve_job_read(message, &job, error) && take_hints(&job.query, job.hints, error);
+    free(job.hints.words);
     return is_read;
 }
 
 static bool read_result(const Message *message, Error *error) {
-    ErrandResult result = {0};
+    SolveResult result = {0};
     Proof *proof = NULL;
     bool is_read = solve_reply_read(message, &result, error) &&
-                   errand_check(&asked.query, &result, NULL, &proof, error) &&
+                   solve_result_check(&asked.query, &result, NULL, &proof, error) &&
                    take_hints(&asked.query, result.hints, error);
     REQUIRE(!is_read || !has_attacker_won(&asked.query, result.numbers) ||
             proof_find(proof, &asked.query.board, (Goal){BLACK, true}, 0) != NO_PROOF_NODE);
     proof_free(proof);
-    errand_result_clear(&result);
+    solve_result_clear(&result);
     return is_read;
 }
 
@@ -86,13 +83,13 @@ static bool read_play(const Message *message, Error *error) {
 
 static bool read_body(const Message *message, Error *error) {
     if (message_check_reply(message, SOLVE_JOB, error)) {
-        return read_errand(message, error) || read_result(message, error);
+        return read_solve_job(message, error) || read_result(message, error);
     }
     if (message_check_reply(message, PLAY_JOB, error)) {
         return read_play(message, error);
     }
-    Badge badge;
-    return call_reply_read(message, &badge, error);
+    WorkerInfo info;
+    return call_reply_read(message, &info, error);
 }
 
 bool fuzz_read(Bytes input) {

@@ -77,7 +77,7 @@ bool proof_save(const char *path, const Proof *proof, Error *error) {
     return sealed_replace(path, &PROOF, write_file, proof, error);
 }
 
-static bool fail_form(Error *error) {
+static bool fail_corrupt(Error *error) {
     return FAIL(error, "the proof is corrupt: a block makes no sense");
 }
 
@@ -90,7 +90,7 @@ static bool read_claim(FILE *file, ProofClaim *claim, Error *error) {
     if (size < offsetof(ClaimRecord, prior_moves) || size % sizeof *claim->prior_moves ||
         record.fen[FEN_ROOM - 1] || record.verdict == VERDICT_UNKNOWN ||
         record.verdict > VERDICT_DRAW) {
-        return fail_form(error);
+        return fail_corrupt(error);
     }
     size_t prior_size = size - offsetof(ClaimRecord, prior_moves);
     memcpy(claim->prior_moves, record.prior_moves, prior_size);
@@ -108,7 +108,7 @@ static bool read_block_of_moves(FILE *file, void *packed, size_t count, RawProof
         return false;
     }
     if (count == BLOCK_MOVES && size < BLOCK_MOVES / MOST_MOVES_PER_BYTE) {
-        return fail_form(error);
+        return fail_corrupt(error);
     }
     LosingMove *moves = reallocarray(raw->moves, raw->length + count, sizeof *moves);
     if (!moves) {
@@ -117,7 +117,7 @@ static bool read_block_of_moves(FILE *file, void *packed, size_t count, RawProof
     raw->moves = moves;
     size_t unpacked = ZSTD_decompress(moves + raw->length, count * sizeof *moves, packed, size);
     raw->length += count;
-    return unpacked == count * sizeof *moves || fail_form(error);
+    return unpacked == count * sizeof *moves || fail_corrupt(error);
 }
 
 // Reads the claims, and the number of moves that follow them.
@@ -129,7 +129,7 @@ static bool read_claims(FILE *file, RawProof *raw, size_t *length, Error *error)
     }
     if (size != sizeof counts || counts.claim_count == 0 || counts.claim_count > MAX_PROOF_CLAIMS ||
         counts.length > MAX_PROOF_MOVES) {
-        return fail_form(error);
+        return fail_corrupt(error);
     }
     *length = counts.length;
     raw->claim_count = (int)counts.claim_count;

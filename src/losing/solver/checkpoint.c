@@ -11,28 +11,29 @@ enum {
 
 static const SealedKind CHECKPOINT = {"TRMSOLVE", 2, "checkpoint", .older_versions = 1};
 
-// Blocks of wins follow it, then an empty block, blocks of nodes, and another empty block.
-typedef struct Head {
+// The first block. Blocks of wins follow, then an empty block, blocks of nodes, and another empty
+// block.
+typedef struct CheckpointHeader {
     uint64_t claim_key;
     uint64_t table_men;
     uint64_t nodes;
-    uint64_t hash_mb; // see Inheritance; version 1 ends before it
-} Head;
+    uint64_t hash_mb; // the most that any run has had; version 1 ends before this field
+} CheckpointHeader;
 
-typedef struct Stream {
+typedef struct CheckpointStream {
     FILE *file;
     DfpnPool *pool;
     uint64_t *words;
     size_t count;
     Error *error;
-    struct Stream *copy_to; // when reading an inheritance
-} Stream;
+    struct CheckpointStream *copy_to; // when reading a LoadedCheckpoint during a save
+} CheckpointStream;
 
-typedef struct Subject {
+typedef struct CheckpointSource {
     DfpnPool *pool;
     const ProofClaim *claim;
-    const Inheritance *inheritance;
-} Subject;
+    const LoadedCheckpoint *loaded;
+} CheckpointSource;
 
 static uint64_t claim_key(const ProofClaim *claim) {
     return XXH3_64bits_withSeed(claim->prior_moves,
@@ -40,11 +41,11 @@ static uint64_t claim_key(const ProofClaim *claim) {
                                 position_key(&claim->start) + (uint64_t)clock_of(&claim->start));
 }
 
-static bool fail_form(const Stream *stream) {
+static bool fail_corrupt(const CheckpointStream *stream) {
     return FAIL(stream->error, "the checkpoint is corrupt: a block makes no sense");
 }
 
-// A search would go round for ever between numbers that none can give.
+// Proof numbers that no search can produce might make df-pn loop for ever.
 static bool is_possible(const Node *node) {
     bool is_sound = node->key && node_count(node) > 0 && node_count(node) <= MAX_LOSING_MOVES;
     for (int i = 0; is_sound && i < node_count(node); i++) {
@@ -53,10 +54,10 @@ static bool is_possible(const Node *node) {
     return is_sound;
 }
 
-typedef bool WinVisitor(Stream *stream, const WinSlot *slot);
-typedef bool NodeVisitor(Stream *stream, const Node *node);
+typedef bool WinVisitor(CheckpointStream *stream, const WinSlot *slot);
+typedef bool NodeVisitor(CheckpointStream *stream, const Node *node);
 
-static bool read_block(Stream *stream) {
+static bool read_block(CheckpointStream *stream) {
     size_t size = 0;
     bool is_read = sealed_expect_block(stream->file, &CHECKPOINT, stream->words,
                                        BLOCK_WORDS * sizeof *stream->words, &size, stream->error);
@@ -64,9 +65,9 @@ static bool read_block(Stream *stream) {
     return is_read;
 }
 
-static bool read_wins(Stream *stream, WinVisitor *visit) {
+static bool read_wins(CheckpointStream *stream, WinVisitor *visit) {
     do {
-        if (!read_block(stream) || !(stream->count % WIN_WORDS == 0 || fail_form(stream))) {
+        if (!read_block(stream) || !(stream->count % WIN_WORDS == 0 || fail_corrupt(stream))) {
             return false;
         }
         for (size_t i = 0; i < stream->count; i += WIN_WORDS) {
@@ -78,7 +79,7 @@ static bool read_wins(Stream *stream, WinVisitor *visit) {
     return true;
 }
 
-static bool read_nodes(Stream *stream, NodeVisitor *visit) {
+static bool read_nodes(CheckpointStream *stream, NodeVisitor *visit) {
     do {
         if (!read_block(stream)) {
             return false;
@@ -87,7 +88,7 @@ static bool read_nodes(Stream *stream, NodeVisitor *visit) {
             const Node *node = (const Node *)&stream->words[i];
             if (i + NODE_HEAD_WORDS > stream->count || i + node_words(node) > stream->count ||
                 !is_possible(node)) {
-                return fail_form(stream);
+                return fail_corrupt(stream);
             }
             if (!visit(stream, node)) {
                 return false;
@@ -98,89 +99,86 @@ static bool read_nodes(Stream *stream, NodeVisitor *visit) {
     return true;
 }
 
-static bool read_head(Stream *stream, const ProofClaim *claim, int table_men, Head *head) {
-    *head = (Head){0};
+static bool read_header(CheckpointStream *stream, const ProofClaim *claim, int table_men,
+                        CheckpointHeader *header) {
+    *header = (CheckpointHeader){0};
     size_t size;
-    if (!sealed_expect_block(stream->file, &CHECKPOINT, head, sizeof *head, &size, stream->error)) {
+    if (!sealed_expect_block(stream->file, &CHECKPOINT, header, sizeof *header, &size,
+                             stream->error)) {
         return false;
     }
-    if ((size != sizeof *head && size != offsetof(Head, hash_mb)) || head->hash_mb > INT32_MAX ||
-        head->nodes > ALL_NODES / 2 || head->table_men > MAX_TABLEBASE_MEN) {
-        return fail_form(stream);
+    if ((size != sizeof *header && size != offsetof(CheckpointHeader, hash_mb)) ||
+        header->hash_mb > INT32_MAX || header->nodes > ALL_NODES / 2 ||
+        header->table_men > MAX_TABLEBASE_MEN) {
+        return fail_corrupt(stream);
     }
-    if (head->claim_key != claim_key(claim)) {
+    if (header->claim_key != claim_key(claim)) {
         return FAIL(stream->error, "the checkpoint is of another position");
     }
-    return (int)head->table_men <= table_men ||
-           FAIL(stream->error, "the checkpoint needs the tables of %d men", (int)head->table_men);
+    return (int)header->table_men <= table_men ||
+           FAIL(stream->error, "the checkpoint needs the tables of %d men", (int)header->table_men);
 }
 
 uint64_t checkpoint_nodes(const char *path, const ProofClaim *claim, int table_men) {
-    Stream stream = {fopen(path, "rbe"), .error = &(Error){""}};
+    CheckpointStream stream = {fopen(path, "rbe"), .error = &(Error){""}};
     if (!stream.file) {
         return 0;
     }
-    Head head;
-    bool is_read = read_head(&stream, claim, table_men, &head);
+    CheckpointHeader header;
+    bool is_read = read_header(&stream, claim, table_men, &header);
     fclose(stream.file);
-    return is_read ? head.nodes : 0;
+    return is_read ? header.nodes : 0;
 }
 
-static bool take_win(Stream *stream, const WinSlot *slot) {
+static bool load_win(CheckpointStream *stream, const WinSlot *slot) {
     StoredWin stored;
     uint64_t key = win_slot_read(slot, &stored);
     win_table_store(&stream->pool->shared.wins, key, stored);
     return true;
 }
 
-static bool take_node(Stream *stream, const Node *node) {
+static bool load_node(CheckpointStream *stream, const Node *node) {
     Graph *graph = &stream->pool->shared.graph;
     Arena *arena = &stream->pool->workers->arena;
-    Node *draft;
-    while (!(draft = graph_reserve(graph, arena, node_count(node)))) {
+    Node *reserved;
+    while (!(reserved = graph_reserve(graph, arena, node_count(node)))) {
         graph_make_room(graph);
     }
-    graph_add(graph, arena, memcpy(draft, node, node_words(node) * sizeof(uint64_t)));
+    graph_add(graph, arena, memcpy(reserved, node, node_words(node) * sizeof(uint64_t)));
     return true;
 }
 
 bool checkpoint_load(const char *path, DfpnPool *pool, const ProofClaim *claim,
-                     Inheritance *inheritance, Error *error) {
-    Stream stream = {fopen(path, "rbe"), pool, .error = error};
+                     LoadedCheckpoint *loaded, Error *error) {
+    CheckpointStream stream = {fopen(path, "rbe"), pool, .error = error};
     if (!stream.file) {
         return FAIL_SYSTEM(error, path);
     }
     stream.words = calloc(BLOCK_WORDS, sizeof *stream.words);
-    Head head = {0};
+    CheckpointHeader header = {0};
     bool is_read = (stream.words || FAIL_MEMORY(error)) &&
-                   read_head(&stream, claim, pool->shared.oracle.table_men, &head);
-    pool->nodes = head.nodes;
-    is_read = is_read && dfpn_pool_make_room(pool, error) && read_wins(&stream, take_win) &&
-              read_nodes(&stream, take_node);
+                   read_header(&stream, claim, pool->shared.oracle.table_men, &header);
+    pool->nodes = header.nodes;
+    is_read = is_read && dfpn_pool_make_room(pool, error) && read_wins(&stream, load_win) &&
+              read_nodes(&stream, load_node);
     free(stream.words);
     // A search whose memory is not recorded may have had more.
-    int earlier_mb = head.hash_mb ? (int)head.hash_mb : inheritance->hash_mb + 1;
-    if (is_read && earlier_mb > inheritance->hash_mb) {
-        *inheritance = (Inheritance){earlier_mb, stream.file};
+    int earlier_mb = header.hash_mb ? (int)header.hash_mb : loaded->max_hash_mb + 1;
+    if (is_read && earlier_mb > loaded->max_hash_mb) {
+        *loaded = (LoadedCheckpoint){earlier_mb, stream.file};
     } else {
         fclose(stream.file);
     }
     return is_read || FAIL_AT(error, "%s", path);
 }
 
-void inheritance_close(Inheritance *inheritance) {
-    if (inheritance->file) {
-        fclose(inheritance->file);
-    }
-}
-
-static bool flush(Stream *stream) {
+static bool flush(CheckpointStream *stream) {
     size_t size = stream->count * sizeof *stream->words;
     stream->count = 0;
     return sealed_write_block(stream->file, &CHECKPOINT, stream->words, size, stream->error);
 }
 
-static bool put(Stream *stream, const void *words, size_t count) {
+static bool put(CheckpointStream *stream, const void *words, size_t count) {
     if (stream->count + count > BLOCK_WORDS && !flush(stream)) {
         return false;
     }
@@ -189,11 +187,11 @@ static bool put(Stream *stream, const void *words, size_t count) {
     return true;
 }
 
-static bool end_part(Stream *stream) {
+static bool end_part(CheckpointStream *stream) {
     return (stream->count == 0 || flush(stream)) && flush(stream);
 }
 
-static bool copy_win(Stream *old, const WinSlot *slot) {
+static bool copy_win(CheckpointStream *old, const WinSlot *slot) {
     StoredWin stored;
     return win_table_find(&old->pool->shared.wins, win_slot_read(slot, &stored), &stored) ||
            put(old->copy_to, slot, WIN_WORDS);
@@ -203,12 +201,12 @@ static bool is_saved(const Node *node) {
     return node && node_work(node) >= LEAST_SAVED_WORK;
 }
 
-static bool copy_node(Stream *old, const Node *node) {
+static bool copy_node(CheckpointStream *old, const Node *node) {
     return is_saved(graph_find(&old->pool->shared.graph, node->key)) ||
            put(old->copy_to, node, node_words(node));
 }
 
-static bool write_wins(Stream *stream) {
+static bool write_wins(CheckpointStream *stream) {
     const WinTable *wins = &stream->pool->shared.wins;
     for (size_t i = 0; i < wins->bucket_count * BUCKET_WINS; i++) {
         if (wins->slots[i].data && !put(stream, &wins->slots[i], WIN_WORDS)) {
@@ -218,7 +216,7 @@ static bool write_wins(Stream *stream) {
     return end_part(stream);
 }
 
-static bool write_nodes(Stream *stream) {
+static bool write_nodes(CheckpointStream *stream) {
     const Graph *graph = &stream->pool->shared.graph;
     for (const Node *node = graph_next(graph, NULL); node; node = graph_next(graph, node)) {
         if (is_saved(node) && !put(stream, node, node_words(node))) {
@@ -228,36 +226,37 @@ static bool write_nodes(Stream *stream) {
     return end_part(stream);
 }
 
-// Each part begins with what the team lacks of its inheritance.
-static bool write_parts(Stream *stream, const Subject *subject) {
-    Stream old = {subject->inheritance->file, stream->pool, stream->words + BLOCK_WORDS,
-                  .error = stream->error, .copy_to = stream};
+// Each part begins with what the loaded checkpoint has and the pool lacks.
+static bool write_parts(CheckpointStream *stream, const CheckpointSource *source) {
+    CheckpointStream old = {source->loaded->file, stream->pool, stream->words + BLOCK_WORDS,
+                            .error = stream->error, .copy_to = stream};
     if (!old.file) {
         return write_wins(stream) && write_nodes(stream);
     }
     rewind(old.file);
-    return read_head(&old, subject->claim, MAX_TABLEBASE_MEN, &(Head){0}) &&
+    return read_header(&old, source->claim, MAX_TABLEBASE_MEN, &(CheckpointHeader){0}) &&
            read_wins(&old, copy_win) && write_wins(stream) && read_nodes(&old, copy_node) &&
            write_nodes(stream);
 }
 
 static bool write_file(FILE *file, const void *context, Error *error) {
-    const Subject *subject = context;
-    DfpnPool *pool = subject->pool;
-    Head head = {claim_key(subject->claim), (uint64_t)pool->shared.oracle.table_men, pool->nodes,
-                 (uint64_t)subject->inheritance->hash_mb};
-    // One block to write, and one to read the inheritance into.
-    Stream stream = {file, pool, calloc(2, BLOCK_WORDS * sizeof(uint64_t)), .error = error};
+    const CheckpointSource *source = context;
+    DfpnPool *pool = source->pool;
+    CheckpointHeader header = {claim_key(source->claim), (uint64_t)pool->shared.oracle.table_men,
+                               pool->nodes, (uint64_t)source->loaded->max_hash_mb};
+    // One block to write, and one to read the loaded checkpoint into.
+    CheckpointStream stream = {file, pool, calloc(2, BLOCK_WORDS * sizeof(uint64_t)),
+                               .error = error};
     bool is_written = (stream.words || FAIL_MEMORY(error)) &&
-                      sealed_write_block(file, &CHECKPOINT, &head, sizeof head, error) &&
-                      write_parts(&stream, subject);
+                      sealed_write_block(file, &CHECKPOINT, &header, sizeof header, error) &&
+                      write_parts(&stream, source);
     free(stream.words);
     return is_written;
 }
 
 bool checkpoint_save(const char *path, DfpnPool *pool, const ProofClaim *claim,
-                     const Inheritance *inheritance, Error *error) {
+                     const LoadedCheckpoint *loaded, Error *error) {
     dfpn_pool_close_arenas(pool);
-    return sealed_replace(path, &CHECKPOINT, write_file, &(Subject){pool, claim, inheritance},
+    return sealed_replace(path, &CHECKPOINT, write_file, &(CheckpointSource){pool, claim, loaded},
                           error);
 }

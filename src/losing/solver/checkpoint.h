@@ -1,28 +1,27 @@
-// Saves what a team has found: every win, and the nodes that took some work.
+// Saves a df-pn search to a file, and loads it: every proved win, and the nodes that took some
+// work.
 #pragma once
 
 #include <stdio.h>
 
 #include "losing/solver/dfpn_pool.h"
 
-// A search with less memory than the one before it throws away much of what that one found. So
-// the checkpoint that it loaded stays on disk, and each later one gets from it what memory lacks.
-typedef struct Inheritance {
-    int hash_mb; // the most that any run of this search has had
-    FILE *file;  // NULL unless that is more than this run's; it stays readable once it is replaced
-} Inheritance;
-
-void inheritance_close(Inheritance *inheritance);
+// A run with less memory than an earlier one cannot hold all of the checkpoint that it loads. It
+// then keeps that file open, and each save copies from it the wins and nodes that memory lacks.
+typedef struct LoadedCheckpoint {
+    int max_hash_mb; // the most that any run of this search has had
+    FILE *file;      // NULL unless that is more than this run's; readable even once it is replaced
+} LoadedCheckpoint;
 
 // A crash leaves the old file or the new one.
 bool checkpoint_save(const char *path, DfpnPool *pool, const ProofClaim *claim,
-                     const Inheritance *inheritance, Error *error);
+                     const LoadedCheckpoint *loaded, Error *error);
 
-// Into a new team, which may have other threads and memory. The inheritance comes in with the
-// team's own `hash_mb`. Errors name the path.
+// Loads into a new pool, which may have other threads and memory. The caller sets `max_hash_mb` to
+// the pool's own memory beforehand, and closes `file` in the end. Errors name the path.
 bool checkpoint_load(const char *path, DfpnPool *pool, const ProofClaim *claim,
-                     Inheritance *inheritance, Error *error);
+                     LoadedCheckpoint *loaded, Error *error);
 
 // The nodes that a checkpoint's search has spent; 0 unless it is of this claim, and needs no tables
-// of more men. Only its head is read.
+// of more men. Only its header is read.
 uint64_t checkpoint_nodes(const char *path, const ProofClaim *claim, int table_men);

@@ -1,57 +1,153 @@
+// The solver's driver. Df-pn (dfpn.simd.c) answers only whether one side, the attacker, wins. So it
+// is run for each side, in turns that grow longer, and the side with the better proof numbers gets
+// more of the nodes. Where df-pn finds no win, the draw search (draw_search.c) tries to prove that
+// there is none. The position is won once one attack succeeds, and drawn once both are held.
+//
+// None of these searches is trusted: a verdict is reported only after its proof has been extracted
+// (extract.c) and has passed the checker.
 #include "losing/solver/solver.h"
 
 #include "base/threads.h"
-#include "losing/solver/certify.h"
 #include "losing/solver/checkpoint.h"
-#include "losing/solver/report.h"
-#include "losing/solver/top.h"
+#include "losing/solver/external.h"
+#include "losing/solver/extract.h"
 #include "rules/losing/rules.h"
 
 #define REPORT_INTERVAL (200 * MILLISECOND)
 
 enum {
-    HOLD_MEMORY_PARTS = 8, // each side's hold may take one
+    DRAW_MEMORY_DIVISOR = 8, // each side's draw search may take an eighth of the hash
     FIRST_TURN_NODES = 1000,
-    TURNS_PER_DOUBLING = 8,
-    LEAST_SHARE = 16, // the less likely winner gets one node in so many
-    FIRST_HOLD_NODES = 20000,
+    TURN_GROWTH_DIVISOR = 8, // a turn adds an eighth to the nodes that its side has had
+    MAX_SHARE_RATIO = 16,    // between the nodes of the likelier search and of the other
+    FIRST_DRAW_NODES = 20000,
     SMALL_ENDING_MEN = 4,
     LARGE_ENDING_MEN = 8,
 };
 
 // The attempt to prove that one side wins, or that it cannot.
-typedef struct Attack {
+typedef struct SolverAttack {
     Fate fate;
-    uint64_t dfpn_nodes;
-    uint64_t hold_nodes;
-    bool is_hold_too_large;
-} Attack;
+    uint64_t draw_nodes;
+    bool is_draw_too_large;
+} SolverAttack;
 
 struct Solver {
     SolverSetup setup;
     ProofClaim claim;
     Network *network;
     DfpnPool pool;
-    // These are by attacker, and the holds by defender.
-    DfpnQuery queries[2];
-    DfpnResult standings[2];
-    Attack attacks[2];
-    Hold holds[2];
-    size_t hold_bytes;
-    Top *top; // only with a crew
+    SolverRoots roots;
+    SolverAttack attacks[2];     // by attacker
+    DrawSearch draw_searches[2]; // by defender
+    size_t draw_bytes;
     Proof *proof;
     SolverReport report;
     Microseconds next_report;
-    Inheritance inheritance;
+    LoadedCheckpoint loaded;
 };
 
-static void update_report(Solver *solver) {
-    report_search(&solver->report, &solver->pool, solver->queries, solver->standings,
-                  solver->proof);
+// The report.
+
+// Gives each move the attacker's proof number after it.
+static void read_proof_numbers(Solver *solver, Color attacker) {
+    SolverReport *report = &solver->report;
+    const DfpnQuery *query = &solver->roots.queries[attacker];
+    bool is_mover = attacker_moves(query);
+    const Node *node = dfpn_pool_find_node(&solver->pool, query);
+    for (int i = 0; i < report->move_count; i++) {
+        // A position with only one move may have no node.
+        ProofNumbers numbers = report->move_count == 1
+                                   ? numbers_swapped(solver->roots.results[attacker].numbers)
+                               : node && i < node_count(node) ? edge_numbers(node->edges[i])
+                                                              : (ProofNumbers){1, 1};
+        SolverMove *move = &report->moves[i];
+        *(is_mover ? &move->to_win : &move->to_lose) = is_mover ? numbers.delta : numbers.phi;
+    }
 }
 
+// Of all proofs, only the solver's own allows for the game's repetitions, so no other is asked. A
+// table that cannot be read is ignored here, and left for the search to report.
+static void judge_move(SolverMove *move, const DfpnQuery *root, const DfpnShared *shared,
+                       const Proof *proof) {
+    LosingBoard next = losing_board_after(&root->board, move->move);
+    Oracle oracle = shared->oracle;
+    oracle.table_men = repeats_are_near(&shared->repeats, &next) ? 0 : oracle.table_men;
+    oracle.proofs = (ProofSet){&proof, proof != NULL};
+    OracleAnswer answer = {0};
+    (void)oracle_probe(&oracle, &next, clock_after(&root->board, move->move, root->clock), &answer,
+                       &(Error){""});
+    Verdict reply = answer.verdict;
+    if (move->to_win == 0 || reply == VERDICT_LOSS) {
+        *move = (SolverMove){move->move, VERDICT_WIN, 0, INFINITY};
+    } else if (move->to_lose == 0 || reply == VERDICT_WIN) {
+        *move = (SolverMove){move->move, VERDICT_LOSS, INFINITY, 0};
+    } else if (reply == VERDICT_DRAW) {
+        *move = (SolverMove){move->move, VERDICT_DRAW, INFINITY, INFINITY};
+    }
+}
+
+static int compare_moves(const void *first, const void *second) {
+    const SolverMove *a = first;
+    const SolverMove *b = second;
+    if (a->to_win != b->to_win) {
+        return a->to_win < b->to_win ? -1 : 1;
+    }
+    return a->to_lose == b->to_lose ? a->move - b->move : a->to_lose > b->to_lose ? -1 : 1;
+}
+
+static void update_report(Solver *solver) {
+    SolverReport *report = &solver->report;
+    const DfpnQuery *root = solver->roots.queries;
+    LosingMoves legal;
+    losing_list_moves(&root->board, &legal);
+    report->nodes = solver->pool.nodes;
+    report->move_count = losing_waiting_side_has_won(&root->board) ? 0 : legal.count;
+    for (int i = 0; i < report->move_count; i++) {
+        report->moves[i] = (SolverMove){legal.moves[i]};
+    }
+    read_proof_numbers(solver, WHITE);
+    read_proof_numbers(solver, BLACK);
+    for (int i = 0; i < report->move_count; i++) {
+        judge_move(&report->moves[i], root, &solver->pool.shared, solver->proof);
+    }
+    qsort(report->moves, (size_t)report->move_count, sizeof *report->moves, compare_moves);
+}
+
+// For a proof whose root is a leaf. Either the tablebase has the best move, or no move can lose.
+static bool find_leaf_move(const LosingBoard *board, const Oracle *oracle, LosingMove *move,
+                           Error *error) {
+    LosingMoves legal;
+    losing_list_moves(board, &legal);
+    *move = legal.count && !losing_waiting_side_has_won(board) ? legal.moves[0] : 0;
+    if (*move && oracle_has_table(oracle, board)) {
+        OracleSurvey survey;
+        if (!oracle_survey(oracle, board, 0, &survey, error)) {
+            return false;
+        }
+        *move = survey.moves[0].move;
+    }
+    return true;
+}
+
+static bool report_proof(SolverReport *report, const Proof *proof, const DfpnShared *shared,
+                         Error *error) {
+    uint32_t root = proof_root(proof, proof->raw.claims);
+    report->verdict = proof->raw.claims->verdict;
+    report->move = proof_move(proof, root);
+    report->plies = proof->nodes[root].plies;
+    report->needs_tables = proof->table_leaves > 0;
+    report->proof_size = proof->index.count;
+    ClaimGoals claimed = claim_goals(proof->raw.claims);
+    bool is_drawn = claimed.clock >= LAST_CLOCK || repeats_have(&shared->repeats, &claimed.board);
+    return report->move || is_drawn ||
+           find_leaf_move(&claimed.board, &shared->oracle, &report->move, error);
+}
+
+// The life of a solver.
+
 bool solver_save(Solver *solver, const char *path, Error *error) {
-    return checkpoint_save(path, &solver->pool, &solver->claim, &solver->inheritance, error);
+    return checkpoint_save(path, &solver->pool, &solver->claim, &solver->loaded, error);
 }
 
 static void between_rounds(void *context) {
@@ -72,16 +168,16 @@ static bool start(Solver *solver, Error *error) {
     }
     solver->claim = claim_of(setup->history);
     for (Color attacker = WHITE; attacker <= BLACK; attacker++) {
-        solver->queries[attacker] =
+        solver->roots.queries[attacker] =
             (DfpnQuery){losing_board_of(&setup->history->position),
                         clock_of(&setup->history->position), attacker, ANY_PLIES};
-        solver->standings[attacker].numbers = (ProofNumbers){1, 1};
+        solver->roots.results[attacker].numbers = (ProofNumbers){1, 1};
     }
     solver->next_report = clock_now() + REPORT_INTERVAL;
-    solver->inheritance.hash_mb = max_int(setup->hash_mb, LEAST_SOLVER_HASH_MB);
-    size_t bytes = (size_t)solver->inheritance.hash_mb << 20;
-    solver->hold_bytes = bytes / HOLD_MEMORY_PARTS;
-    DfpnPool *pool = &solver->pool;
+    solver->loaded.max_hash_mb = max_int(setup->hash_mb, LEAST_SOLVER_HASH_MB);
+    size_t bytes = (size_t)solver->loaded.max_hash_mb << 20;
+    solver->draw_bytes = bytes / DRAW_MEMORY_DIVISOR;
+    DfpnPool *pool = solver->roots.pool = &solver->pool;
     *pool = (DfpnPool){
         .shared.oracle = setup->oracle, .between_rounds = between_rounds, .context = solver};
     claim_find_repeats(&solver->claim, &pool->shared.repeats);
@@ -89,16 +185,15 @@ static bool start(Solver *solver, Error *error) {
         return false;
     }
     if (!dfpn_pool_create(pool, solver->network, threads_that_fit(setup->threads),
-                          bytes - 2 * solver->hold_bytes, error)) {
+                          bytes - 2 * solver->draw_bytes, error)) {
         return FAIL(error, "cannot allocate %d MB of hash", setup->hash_mb);
     }
     if (setup->checkpoint &&
-        !checkpoint_load(setup->checkpoint, pool, &solver->claim, &solver->inheritance, error)) {
+        !checkpoint_load(setup->checkpoint, pool, &solver->claim, &solver->loaded, error)) {
         return false;
     }
     update_report(solver);
-    solver->top = setup->crew ? top_new(pool, solver->queries, solver->standings, error) : NULL;
-    return solver->top || !setup->crew;
+    return true;
 }
 
 Solver *solver_new(const SolverSetup *setup, Error *error) {
@@ -117,12 +212,13 @@ Solver *solver_new(const SolverSetup *setup, Error *error) {
 
 void solver_free(Solver *solver) {
     if (solver) {
-        top_free(solver->top);
-        inheritance_close(&solver->inheritance);
+        if (solver->loaded.file) {
+            fclose(solver->loaded.file);
+        }
         dfpn_pool_free(&solver->pool);
         free(solver->network);
-        hold_free(&solver->holds[WHITE]);
-        hold_free(&solver->holds[BLACK]);
+        draw_search_free(&solver->draw_searches[WHITE]);
+        draw_search_free(&solver->draw_searches[BLACK]);
         proof_free(solver->proof);
         free(solver);
     }
@@ -143,8 +239,11 @@ const Proof *solver_proof(const Solver *solver) {
     return solver->proof;
 }
 
+// The search.
+
+// The attacker's proof number as phi, and its disproof number as delta.
 static ProofNumbers numbers_of(const Solver *solver, Color attacker) {
-    return attacker_numbers(&solver->standings[attacker], &solver->queries[attacker]);
+    return attacker_numbers(&solver->roots.results[attacker], &solver->roots.queries[attacker]);
 }
 
 static bool has_dfpn_given_up(const Solver *solver, Color attacker) {
@@ -152,14 +251,15 @@ static bool has_dfpn_given_up(const Solver *solver, Color attacker) {
 }
 
 static bool can_go_on(const Solver *solver, Color attacker) {
-    const Attack *attack = &solver->attacks[attacker];
+    const SolverAttack *attack = &solver->attacks[attacker];
     return attack->fate == FATE_OPEN &&
-           !(attack->is_hold_too_large && has_dfpn_given_up(solver, attacker));
+           !(attack->is_draw_too_large && has_dfpn_given_up(solver, attacker));
 }
 
-// Each side's share of the nodes follows its odds, as the proof numbers give them.
+// Each side's share of the nodes follows its odds of winning, which are taken to be its disproof
+// number divided by its proof number.
 static Color next_attacker(const Solver *solver) {
-    Color mover = solver->queries->board.side;
+    Color mover = solver->roots.queries->board.side;
     Color other = opponent_of(mover);
     if (!can_go_on(solver, mover) || !can_go_on(solver, other)) {
         return can_go_on(solver, mover) ? mover : other;
@@ -169,87 +269,80 @@ static Color next_attacker(const Solver *solver) {
     for (Color side = WHITE; side <= BLACK; side++) {
         ProofNumbers numbers = numbers_of(solver, side);
         odds[side] = fmax((double)numbers.delta / numbers.phi, 1 / LARGEST_NUMBER);
-        spent[side] = (double)(solver->attacks[side].dfpn_nodes + solver->attacks[side].hold_nodes);
+        spent[side] = (double)(solver->roots.nodes[side] + solver->attacks[side].draw_nodes);
     }
-    double ratio = fmin(fmax(odds[mover] / odds[other], 1.0 / LEAST_SHARE), LEAST_SHARE);
+    double ratio = fmin(fmax(odds[mover] / odds[other], 1.0 / MAX_SHARE_RATIO), MAX_SHARE_RATIO);
     return spent[mover] <= ratio * spent[other] ? mover : other;
 }
 
-// Sets of positions are small enough only in endings, or where no line leads anywhere.
-static bool is_time_for_hold(const Solver *solver, Color attacker) {
-    const Attack *attack = &solver->attacks[attacker];
-    int men = bb_count(losing_occupied(&solver->queries->board));
-    uint64_t parts = men <= SMALL_ENDING_MEN ? 1 : LEAST_SHARE;
+// A closed set is small enough to find only in an ending, or where df-pn has run out of lines to
+// try.
+static bool is_time_for_draw_search(const Solver *solver, Color attacker) {
+    const SolverAttack *attack = &solver->attacks[attacker];
+    int men = bb_count(losing_occupied(&solver->roots.queries->board));
+    uint64_t ratio = men <= SMALL_ENDING_MEN ? 1 : MAX_SHARE_RATIO;
     return has_dfpn_given_up(solver, attacker) ||
-           (!attack->is_hold_too_large && men <= LARGE_ENDING_MEN &&
-            (attack->hold_nodes + FIRST_HOLD_NODES) * parts < attack->dfpn_nodes);
+           (!attack->is_draw_too_large && men <= LARGE_ENDING_MEN &&
+            (attack->draw_nodes + FIRST_DRAW_NODES) * ratio < solver->roots.nodes[attacker]);
 }
 
 // Each try starts afresh, with as many nodes as all before it.
-static bool try_hold(Solver *solver, Color attacker, Error *error) {
-    Attack *attack = &solver->attacks[attacker];
+static bool try_draw(Solver *solver, Color attacker, Error *error) {
+    SolverAttack *attack = &solver->attacks[attacker];
     uint64_t before = solver->pool.nodes;
-    HoldLimits limits = {attack->hold_nodes + FIRST_HOLD_NODES, solver->hold_bytes};
-    HoldEnd end;
-    if (!hold_search(&solver->holds[opponent_of(attacker)], &solver->pool,
-                     &solver->queries[attacker], limits, &end, error)) {
+    DrawSearchEnd end;
+    if (!draw_search_run(&solver->draw_searches[opponent_of(attacker)], &solver->pool,
+                         &solver->roots.queries[attacker], attack->draw_nodes + FIRST_DRAW_NODES,
+                         solver->draw_bytes, &end, error)) {
         return false;
     }
-    attack->hold_nodes += solver->pool.nodes - before;
-    attack->is_hold_too_large = end == HOLD_OUT_OF_ROOM;
-    attack->fate = end == HOLD_FOUND ? FATE_HELD : end == HOLD_REFUTED ? FATE_WON : FATE_OPEN;
+    attack->draw_nodes += solver->pool.nodes - before;
+    attack->is_draw_too_large = end == DRAW_SEARCH_OUT_OF_MEMORY;
+    attack->fate = end == DRAW_SEARCH_HELD      ? FATE_HELD
+                   : end == DRAW_SEARCH_REFUTED ? FATE_WON
+                                                : FATE_OPEN;
     return true;
+}
+
+static bool search_locally(SolverRoots *roots, Color attacker, Error *error) {
+    uint64_t before = roots->pool->nodes;
+    uint64_t nodes = FIRST_TURN_NODES + roots->nodes[attacker] / TURN_GROWTH_DIVISOR;
+    bool is_done = dfpn_pool_search(roots->pool, &roots->queries[attacker], nodes,
+                                    &roots->results[attacker], error);
+    roots->nodes[attacker] += roots->pool->nodes - before;
+    return is_done;
 }
 
 static bool try_win(Solver *solver, Color attacker, Error *error) {
-    Attack *attack = &solver->attacks[attacker];
-    uint64_t before = solver->pool.nodes;
-    uint64_t nodes = FIRST_TURN_NODES + attack->dfpn_nodes / TURNS_PER_DOUBLING;
-    if (!dfpn_pool_search(&solver->pool, &solver->queries[attacker], nodes,
-                          &solver->standings[attacker], error)) {
-        return false;
-    }
-    attack->dfpn_nodes += solver->pool.nodes - before;
-    attack->fate = numbers_of(solver, attacker).phi == 0 ? FATE_WON : FATE_OPEN;
-    return true;
-}
-
-// Errands for either side may come back meanwhile.
-static bool try_win_by_crew(Solver *solver, Color attacker, Error *error) {
-    if (!top_take_turn(solver->top, solver->setup.crew, attacker, error)) {
+    ExternalSearch *external = solver->setup.external;
+    if (external ? !external->take_turn(external, &solver->roots, attacker, error)
+                 : !search_locally(&solver->roots, attacker, error)) {
         return false;
     }
     for (Color side = WHITE; side <= BLACK; side++) {
-        Attack *attack = &solver->attacks[side];
-        attack->dfpn_nodes = top_nodes(solver->top, side);
-        attack->fate = numbers_of(solver, side).phi == 0 ? FATE_WON : attack->fate;
+        if (numbers_of(solver, side).phi == 0) {
+            solver->attacks[side].fate = FATE_WON;
+        }
     }
     return true;
 }
 
-static bool take_turn(Solver *solver, Color attacker, Error *error) {
-    if (is_time_for_hold(solver, attacker)) {
-        return try_hold(solver, attacker, error);
-    }
-    return (solver->top ? try_win_by_crew : try_win)(solver, attacker, error);
-}
-
-static bool settle_by_facts(Solver *solver, Error *error) {
+static bool settle_by_look_up(Solver *solver, Error *error) {
     for (Color attacker = WHITE; attacker <= BLACK; attacker++) {
-        const DfpnQuery *query = &solver->queries[attacker];
+        const DfpnQuery *query = &solver->roots.queries[attacker];
         Ruling ruling;
         if (!dfpn_pool_decide(&solver->pool, &query->board, query->clock, attacker, &ruling,
                               error)) {
             return false;
         }
-        Attack *attack = &solver->attacks[attacker];
+        SolverAttack *attack = &solver->attacks[attacker];
         attack->fate = attack->fate == FATE_OPEN ? ruling.fate : attack->fate;
     }
     return true;
 }
 
 static Verdict verdict_so_far(const Solver *solver) {
-    Color mover = solver->queries->board.side;
+    Color mover = solver->roots.queries->board.side;
     Fate own = solver->attacks[mover].fate;
     Fate other = solver->attacks[opponent_of(mover)].fate;
     if (own == FATE_WON || other == FATE_WON) {
@@ -260,7 +353,7 @@ static Verdict verdict_so_far(const Solver *solver) {
 
 static bool search(Solver *solver, Error *error) {
     for (;;) {
-        if (!settle_by_facts(solver, error)) {
+        if (!settle_by_look_up(solver, error)) {
             return false;
         }
         Color attacker = next_attacker(solver);
@@ -268,17 +361,18 @@ static bool search(Solver *solver, Error *error) {
             dfpn_pool_must_stop(&solver->pool)) {
             return true;
         }
-        if (!take_turn(solver, attacker, error)) {
+        if (!(is_time_for_draw_search(solver, attacker) ? try_draw : try_win)(solver, attacker,
+                                                                              error)) {
             return false;
         }
         between_rounds(solver);
     }
 }
 
-// Keeps the new proof unless it is longer than the last.
+// Keeps the new proof if it is the first, or shorter than the last.
 static bool make_proof(Solver *solver, Error *error) {
     Proof *proof;
-    if (!certify(&solver->pool, solver->holds, &solver->claim, 1, &proof, error)) {
+    if (!extract_proof(&solver->pool, solver->draw_searches, &solver->claim, 1, &proof, error)) {
         return false;
     }
     if (!proof || (solver->proof && proof->nodes->plies >= solver->report.plies)) {
@@ -311,15 +405,15 @@ bool solver_solve(Solver *solver, const Stop *stop, uint64_t nodes, Error *error
 
 bool solver_shorten(Solver *solver, const Stop *stop, uint64_t nodes, Error *error) {
     set_limits(&solver->pool, stop, nodes);
-    DfpnQuery query = solver->queries[claim_goals(&solver->claim).goals[0].side];
+    DfpnQuery query = solver->roots.queries[claim_goals(&solver->claim).goals[0].side];
     query.spared_men = max_int(solver->pool.shared.oracle.table_men - 1, 0);
     while (solver->report.plies > 0 && !dfpn_pool_must_stop(&solver->pool)) {
         query.plies = min_int(min_int(query.plies, solver->report.plies), MAX_WIN_PLIES) - 1;
-        DfpnResult standing;
-        if (!dfpn_pool_search(&solver->pool, &query, ALL_NODES, &standing, error)) {
+        DfpnResult result;
+        if (!dfpn_pool_search(&solver->pool, &query, ALL_NODES, &result, error)) {
             return false;
         }
-        if (attacker_numbers(&standing, &query).phi != 0) {
+        if (attacker_numbers(&result, &query).phi != 0) {
             break;
         }
         if (!make_proof(solver, error)) {

@@ -10,7 +10,8 @@ enum { LEAST_SOLVER_HASH_MB = 4, USUAL_SOLVER_HASH_MB = 1024 };
 typedef struct SolverMove {
     LosingMove move;
     Verdict verdict; // for the side that makes it
-    // Proof numbers: the work that seems to remain, or INFINITY where the search sees no way.
+    // Proof numbers: the estimated work left to prove that the move wins, and that it loses. One is
+    // INFINITY where the search sees no way.
     float to_win;
     float to_lose;
 } SolverMove;
@@ -21,33 +22,23 @@ typedef struct SolverReport {
     int plies;         // of a win or a loss; see ProofNode
     bool needs_tables; // to check the proof
     uint32_t proof_size;
-    uint64_t nodes;    // with those before a checkpoint
+    uint64_t nodes;    // including those before a checkpoint
     bool is_exhausted; // the verdict is unknown, and only more memory might change that
     int move_count;
     SolverMove moves[MAX_LOSING_MOVES]; // the most promising first
 } SolverReport;
 
-typedef struct Top Top;
-
-// Those who look for wins in the solver's place.
-typedef struct Crew {
-    // Hands out errands for the attacker, and takes in those that are done: see top.h. It is called
-    // again and again, and should return within a fraction of a second.
-    bool (*exchange)(void *context, Top *top, Color attacker, Error *error);
-    void *context;
-} Crew;
-
-// What it points to must outlive the solver, apart from the history.
+// Everything that it points to must outlive the solver, except the history.
 typedef struct SolverSetup {
     const History *history;
     Oracle oracle;
     int threads;
     int hash_mb;
-    const char *checkpoint; // to go on from, or NULL
+    const char *checkpoint; // the file to resume from, or NULL
     // Unless NULL: called on the caller's thread, a few times a second. It may call solver_save.
     void (*report)(void *context, const SolverReport *report);
     void *context;
-    const Crew *crew; // or NULL
+    struct ExternalSearch *external; // searches for wins in place of local df-pn, unless NULL
 } SolverSetup;
 
 typedef struct Solver Solver;
@@ -65,7 +56,7 @@ bool solver_solve(Solver *solver, const Stop *stop, uint64_t nodes, Error *error
 // way to one.
 bool solver_shorten(Solver *solver, const Stop *stop, uint64_t nodes, Error *error);
 
-// Both stay valid until the next call above.
+// Both stay valid until the next search.
 const SolverReport *solver_report(const Solver *solver);
 const Proof *solver_proof(const Solver *solver); // NULL while the verdict is unknown
 

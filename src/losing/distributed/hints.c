@@ -1,61 +1,61 @@
-#include "losing/solver/hints.h"
+#include "losing/distributed/distributed.h"
 
 #include "base/random.h"
 #include "core/limits.h"
-#include "losing/solver/trail.h"
 
 enum {
-    // A node is worth sending if it took this much work, and this part of an errand's more.
+    // A node is worth sending if its work is this much, plus a 64th of the job's nodes.
     LEAST_HINTED_WORK = 256,
-    ERRAND_PARTS = 64,
+    JOB_NODES_DIVISOR = 64,
     MOST_VISITS = 4096,
     NODE_FOLLOWS = 1,
 };
 
-// For the attacker. Such a move is proved again, but only once nothing else stands in the way.
+// The attacker's numbers for a move that a hint calls won. The win has no proof with it, so it is
+// proved again, but only once nothing else stands in the way.
 #define NEARLY_WON ((ProofNumbers){1e-3F, 1e9F})
 
-// Returns whether it is news.
+// Returns whether the node is new to the peer, or has had more work since it was sent.
 static bool log_node(HintChannel channel, const Node *node) {
     uint64_t hash = random_mix(node->key + channel.peer * (MAX_NODE_WORK + 1) + node_work(node));
     uint32_t *mark = &channel.log->marks[key_scale(hash, HINT_LOG_SLOTS)];
-    bool is_news = *mark != (uint32_t)hash;
+    bool is_new = *mark != (uint32_t)hash;
     *mark = (uint32_t)hash;
-    return is_news;
+    return is_new;
 }
 
-typedef struct Gathering {
+typedef struct HintCollector {
     HintChannel channel;
     uint64_t least_work;
     Hints hints;
     int visits;
     uint64_t seen[MOST_VISITS]; // the keys of most nodes that were visited
-} Gathering;
+} HintCollector;
 
-static bool may_visit(Gathering *gathering, const Node *node) {
-    uint64_t *seen = &gathering->seen[key_scale(node->key, MOST_VISITS)];
-    if (node_work(node) < gathering->least_work || *seen == node->key ||
-        gathering->visits == MOST_VISITS ||
-        gathering->hints.count + 1 + (size_t)node_count(node) > MAX_HINT_WORDS) {
+static bool may_visit(HintCollector *collector, const Node *node) {
+    uint64_t *seen = &collector->seen[key_scale(node->key, MOST_VISITS)];
+    if (node_work(node) < collector->least_work || *seen == node->key ||
+        collector->visits == MOST_VISITS ||
+        collector->hints.count + 1 + (size_t)node_count(node) > MAX_HINT_WORDS) {
         return false;
     }
     *seen = node->key;
-    gathering->visits++;
+    collector->visits++;
     return true;
 }
 
 // Returns whether it has added anything.
-static bool gather(Gathering *gathering, ForcedLine *line, int depth) {
+static bool gather(HintCollector *collector, ForcedLine *line, int depth) {
     SIMD_CHOOSE(dfpn_play_forced_line)(line);
-    const Node *node = dfpn_pool_find_node(gathering->channel.pool, &line->end);
-    if (!node || depth == MAX_DFPN_DEPTH || !may_visit(gathering, node)) {
+    const Node *node = dfpn_pool_find_node(collector->channel.pool, &line->end);
+    if (!node || depth == MAX_DFPN_DEPTH || !may_visit(collector, node)) {
         return false;
     }
-    bool has_news = log_node(gathering->channel, node);
-    if (!has_news && !gathering->channel.is_thorough) {
+    bool has_new = log_node(collector->channel, node);
+    if (!has_new && !collector->channel.is_thorough) {
         return false;
     }
-    Hints *hints = &gathering->hints;
+    Hints *hints = &collector->hints;
     size_t first = hints->count;
     hints->count += 1 + (size_t)node_count(node);
     hints->words[first] = node_work(node);
@@ -63,30 +63,41 @@ static bool gather(Gathering *gathering, ForcedLine *line, int depth) {
         ProofNumbers numbers = edge_numbers(node->edges[i]);
         ForcedLine next;
         query_play(&line->end, edge_move(node->edges[i]), &next.end);
-        bool follows = !numbers_are_settled(numbers) && gather(gathering, &next, depth + 1);
+        bool follows = !numbers_are_settled(numbers) && gather(collector, &next, depth + 1);
         hints->words[first + 1 + i] = edge_with(follows ? NODE_FOLLOWS : 0, numbers);
-        has_news |= follows;
+        has_new |= follows;
     }
-    hints->count = has_news ? hints->count : first;
-    return has_news;
+    hints->count = has_new ? hints->count : first;
+    return has_new;
 }
 
-Hints hints_gather(HintChannel channel, const DfpnQuery *query, uint64_t errand_nodes) {
-    Gathering gathering = {channel,
-                           LEAST_HINTED_WORK + errand_nodes / ERRAND_PARTS,
-                           {reallocarray(NULL, MAX_HINT_WORDS, sizeof(uint64_t))}};
-    if (gathering.hints.words) {
-        gather(&gathering, &(ForcedLine){*query}, 0);
+Hints hints_gather(HintChannel channel, const DfpnQuery *query, uint64_t job_nodes) {
+    HintCollector collector = {channel,
+                               LEAST_HINTED_WORK + job_nodes / JOB_NODES_DIVISOR,
+                               {reallocarray(NULL, MAX_HINT_WORDS, sizeof(uint64_t))}};
+    if (collector.hints.words) {
+        gather(&collector, &(ForcedLine){*query}, 0);
     }
-    return gathering.hints;
+    return collector.hints;
 }
 
-static bool fail_form(Error *error) {
+void node_update_move(const DfpnQuery *query, Node *node, int index, DfpnResult after) {
+    Edge edge = node->edges[index];
+    bool is_won = has_attacker_won(query, numbers_swapped(after.numbers));
+    if (is_won) {
+        dfpn_note_win(query, node, edge_move(edge), after.win);
+    }
+    if (is_won || !numbers_are_settled(edge_numbers(edge))) {
+        node->edges[index] = edge_with(edge, after.numbers);
+    }
+}
+
+static bool fail_malformed(Error *error) {
     return FAIL(error, "the hints do not fit the position");
 }
 
-static bool take_node(HintChannel channel, const DfpnQuery *query, const uint64_t *words,
-                      Error *error) {
+static bool apply_node(HintChannel channel, const DfpnQuery *query, const uint64_t *words,
+                       Error *error) {
     Node *node = dfpn_pool_add_node(channel.pool, query, error);
     if (!node) {
         return false;
@@ -100,26 +111,26 @@ static bool take_node(HintChannel channel, const DfpnQuery *query, const uint64_
     for (int i = 0; i < node_count(node); i++) {
         ProofNumbers numbers = edge_numbers(words[1 + i]);
         if (!numbers_are_possible(numbers)) {
-            return fail_form(error);
+            return fail_malformed(error);
         }
         if (has_attacker_won(query, numbers_swapped(numbers))) {
             numbers = attacker_moves(query) ? numbers_swapped(NEARLY_WON) : NEARLY_WON;
         }
-        trail_note_move(query, node, i, (DfpnResult){numbers});
+        node_update_move(query, node, i, (DfpnResult){numbers});
     }
     return true;
 }
 
-// Uses up the first of the hints.
+// Consumes the first node of `rest`, with its subtree.
 static bool apply(HintChannel channel, ForcedLine *line, Hints *rest, int depth, Error *error) {
     bool is_open = SIMD_CHOOSE(dfpn_play_forced_line)(line);
     if (depth == MAX_DFPN_DEPTH || !is_open || rest->count <= (size_t)line->move_count) {
-        return fail_form(error);
+        return fail_malformed(error);
     }
     const uint64_t *words = rest->words;
     rest->words += 1 + line->move_count;
     rest->count -= 1 + (size_t)line->move_count;
-    if (!take_node(channel, &line->end, words, error)) {
+    if (!apply_node(channel, &line->end, words, error)) {
         return false;
     }
     LosingMoves legal;
@@ -138,5 +149,5 @@ static bool apply(HintChannel channel, ForcedLine *line, Hints *rest, int depth,
 
 bool hints_apply(HintChannel channel, const DfpnQuery *query, Hints hints, Error *error) {
     return (hints.count == 0 || apply(channel, &(ForcedLine){*query}, &hints, 0, error)) &&
-           (hints.count == 0 || fail_form(error));
+           (hints.count == 0 || fail_malformed(error));
 }
