@@ -1,7 +1,7 @@
 // The coordinator's event loop, on one thread. Gearman does not say which workers are connected, so
 // they are discovered by calls to the common queue (see message.h). Each then has at most one job,
-// in a queue of its own. A job is cancelled with its source, and so given to another worker, when
-// its heartbeats stop, its reply is refused, or the connection breaks.
+// in a queue of its own. A job goes back to its JobSource, and so to another worker, when its
+// heartbeats stop, its reply is refused, or the connection breaks.
 #include "jobs/coordinator.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+#include "base/simd.h"
 #include "losing/proof/build.h"
 #include "losing/proof/export.h"
 #include "losing/proof/file.h"
@@ -169,6 +170,30 @@ TEST(damaged_bytes_are_refused) {
     proof_free(proof);
 }
 
+TEST(only_a_sound_file_counts_as_a_shorter_win) {
+    char path[64];
+    snprintf(path, sizeof path, "proof_test_%s.proof", simd_path_name());
+    Proof *longer = plain_proof(ROOK_ENDING(0), "");
+    Proof *other = plain_proof(ROOK_ENDING(1), "");
+    Solver *solver = solver_for(ROOK_ENDING(0), "", (SolverSetup){0});
+    solve_within(solver, AMPLE_NODES);
+    Stop stop;
+    stop_reset(&stop);
+    ASSERT_SUCCEEDS(solver_shorten(solver, &stop, 500000, &error));
+    Proof *shorter = solver_free_but_proof(solver);
+    ASSERT_SUCCEEDS(proof_save(path, shorter, &error));
+    assert_true(proof_file_is_shorter(path, longer, NULL));
+    assert_false(proof_file_is_shorter(path, shorter, NULL));
+    assert_false(proof_file_is_shorter(path, other, NULL));
+    shorter->raw.length--;
+    ASSERT_SUCCEEDS(proof_save(path, shorter, &error));
+    assert_false(proof_file_is_shorter(path, longer, NULL));
+    assert_int_equal(remove(path), 0);
+    proof_free(shorter);
+    proof_free(other);
+    proof_free(longer);
+}
+
 TEST(look_ups_honour_the_clock_and_rank_defences) {
     Proof *proof = plain_proof(ROOK_ENDING(0), "");
     Oracle oracle = oracle_of(NULL, (ProofSet){(const Proof *[]){proof}, 1});
@@ -255,6 +280,7 @@ int main(void) {
         cmocka_unit_test(the_clock_is_checked_to_the_ply),
         cmocka_unit_test(a_draw_by_repetition_needs_its_moves),
         cmocka_unit_test(damaged_bytes_are_refused),
+        cmocka_unit_test(only_a_sound_file_counts_as_a_shorter_win),
         cmocka_unit_test(look_ups_honour_the_clock_and_rank_defences),
         cmocka_unit_test(merging_keeps_every_claim_and_shares_positions),
         cmocka_unit_test(an_export_writes_transpositions_out_within_its_limits),

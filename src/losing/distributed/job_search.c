@@ -1,8 +1,7 @@
-// Job-level proof-number search (JL-PNS; Wu and others, 2010): the coordinator's half of the
-// distributed solver. The top tree is the part of the df-pn graph whose nodes have TOP_WORK. Each
-// idle worker gets the position where the most-proving path leaves that tree, and its result is
-// backed up along the path. A position that has had several jobs' work is expanded, and joins the
-// top tree.
+// Job-level proof-number search (JL-PNS): the coordinator's half of the distributed solver. The top
+// tree is the part of the df-pn graph whose nodes have TOP_WORK. Each idle worker gets the position
+// where the most-proving path leaves that tree, and its result is backed up along the path. A
+// position that has had several jobs' work is expanded, and joins the top tree.
 //
 // Invariants:
 // - The top tree lives in the solver's own graph and win table, so checkpoints and proofs are made

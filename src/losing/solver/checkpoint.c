@@ -24,7 +24,7 @@ typedef struct CheckpointStream {
     FILE *file;
     DfpnPool *pool;
     uint64_t *words;
-    size_t count;
+    size_t count; // of the words that wait to be written
     Error *error;
     struct CheckpointStream *copy_to; // when reading a LoadedCheckpoint during a save
 } CheckpointStream;
@@ -45,57 +45,42 @@ static bool fail_corrupt(const CheckpointStream *stream) {
     return FAIL(stream->error, "the checkpoint is corrupt: a block makes no sense");
 }
 
-// Proof numbers that no search can produce might make df-pn loop for ever.
-static bool is_possible(const Node *node) {
-    bool is_sound = node->key && node_count(node) > 0 && node_count(node) <= MAX_LOSING_MOVES;
+// The words of the node that begins the `available` ones, or 0 if it is corrupt. Proof numbers that
+// no search can produce might make df-pn loop for ever.
+static size_t checked_node_words(const Node *node, size_t available) {
+    bool is_sound = available >= NODE_HEAD_WORDS && available >= node_words(node) && node->key &&
+                    node_count(node) > 0 && node_count(node) <= MAX_LOSING_MOVES;
     for (int i = 0; is_sound && i < node_count(node); i++) {
         is_sound = numbers_are_possible(edge_numbers(node->edges[i]));
     }
-    return is_sound;
+    return is_sound ? node_words(node) : 0;
 }
 
-typedef bool WinVisitor(CheckpointStream *stream, const WinSlot *slot);
-typedef bool NodeVisitor(CheckpointStream *stream, const Node *node);
+typedef enum CheckpointPart { PART_WINS, PART_NODES } CheckpointPart;
 
-static bool read_block(CheckpointStream *stream) {
-    size_t size = 0;
-    bool is_read = sealed_expect_block(stream->file, &CHECKPOINT, stream->words,
-                                       BLOCK_WORDS * sizeof *stream->words, &size, stream->error);
-    stream->count = size / sizeof *stream->words;
-    return is_read;
-}
+// A record is a WinSlot or a Node, according to the part.
+typedef bool RecordVisitor(CheckpointStream *stream, const void *record);
 
-static bool read_wins(CheckpointStream *stream, WinVisitor *visit) {
+static bool read_part(CheckpointStream *stream, CheckpointPart part, RecordVisitor *visit) {
+    size_t count;
     do {
-        if (!read_block(stream) || !(stream->count % WIN_WORDS == 0 || fail_corrupt(stream))) {
+        size_t size;
+        if (!sealed_expect_block(stream->file, &CHECKPOINT, stream->words,
+                                 BLOCK_WORDS * sizeof *stream->words, &size, stream->error)) {
             return false;
         }
-        for (size_t i = 0; i < stream->count; i += WIN_WORDS) {
-            if (!visit(stream, (const WinSlot *)&stream->words[i])) {
-                return false;
-            }
-        }
-    } while (stream->count > 0);
-    return true;
-}
-
-static bool read_nodes(CheckpointStream *stream, NodeVisitor *visit) {
-    do {
-        if (!read_block(stream)) {
-            return false;
-        }
-        for (size_t i = 0; i < stream->count;) {
-            const Node *node = (const Node *)&stream->words[i];
-            if (i + NODE_HEAD_WORDS > stream->count || i + node_words(node) > stream->count ||
-                !is_possible(node)) {
+        count = size / sizeof *stream->words;
+        for (size_t i = 0, words; i < count; i += words) {
+            const void *record = &stream->words[i];
+            words = part == PART_WINS ? WIN_WORDS : checked_node_words(record, count - i);
+            if (words == 0 || i + words > count) {
                 return fail_corrupt(stream);
             }
-            if (!visit(stream, node)) {
+            if (!visit(stream, record)) {
                 return false;
             }
-            i += node_words(node);
         }
-    } while (stream->count > 0);
+    } while (count > 0);
     return true;
 }
 
@@ -130,14 +115,14 @@ uint64_t checkpoint_nodes(const char *path, const ProofClaim *claim, int table_m
     return is_read ? header.nodes : 0;
 }
 
-static bool load_win(CheckpointStream *stream, const WinSlot *slot) {
+static bool load_win(CheckpointStream *stream, const void *slot) {
     StoredWin stored;
     uint64_t key = win_slot_read(slot, &stored);
     win_table_store(&stream->pool->shared.wins, key, stored);
     return true;
 }
 
-static bool load_node(CheckpointStream *stream, const Node *node) {
+static bool load_node(CheckpointStream *stream, const void *node) {
     Graph *graph = &stream->pool->shared.graph;
     Arena *arena = &stream->pool->workers->arena;
     Node *reserved;
@@ -159,8 +144,8 @@ bool checkpoint_load(const char *path, DfpnPool *pool, const ProofClaim *claim,
     bool is_read = (stream.words || FAIL_MEMORY(error)) &&
                    read_header(&stream, claim, pool->shared.oracle.table_men, &header);
     pool->nodes = header.nodes;
-    is_read = is_read && dfpn_pool_make_room(pool, error) && read_wins(&stream, load_win) &&
-              read_nodes(&stream, load_node);
+    is_read = is_read && dfpn_pool_make_room(pool, error) &&
+              read_part(&stream, PART_WINS, load_win) && read_part(&stream, PART_NODES, load_node);
     free(stream.words);
     // A search whose memory is not recorded may have had more.
     int earlier_mb = header.hash_mb ? (int)header.hash_mb : loaded->max_hash_mb + 1;
@@ -191,7 +176,7 @@ static bool end_part(CheckpointStream *stream) {
     return (stream->count == 0 || flush(stream)) && flush(stream);
 }
 
-static bool copy_win(CheckpointStream *old, const WinSlot *slot) {
+static bool copy_win(CheckpointStream *old, const void *slot) {
     StoredWin stored;
     return win_table_find(&old->pool->shared.wins, win_slot_read(slot, &stored), &stored) ||
            put(old->copy_to, slot, WIN_WORDS);
@@ -201,7 +186,8 @@ static bool is_saved(const Node *node) {
     return node && node_work(node) >= LEAST_SAVED_WORK;
 }
 
-static bool copy_node(CheckpointStream *old, const Node *node) {
+static bool copy_node(CheckpointStream *old, const void *record) {
+    const Node *node = record;
     return is_saved(graph_find(&old->pool->shared.graph, node->key)) ||
            put(old->copy_to, node, node_words(node));
 }
@@ -235,8 +221,8 @@ static bool write_parts(CheckpointStream *stream, const CheckpointSource *source
     }
     rewind(old.file);
     return read_header(&old, source->claim, MAX_TABLEBASE_MEN, &(CheckpointHeader){0}) &&
-           read_wins(&old, copy_win) && write_wins(stream) && read_nodes(&old, copy_node) &&
-           write_nodes(stream);
+           read_part(&old, PART_WINS, copy_win) && write_wins(stream) &&
+           read_part(&old, PART_NODES, copy_node) && write_nodes(stream);
 }
 
 static bool write_file(FILE *file, const void *context, Error *error) {
