@@ -196,12 +196,13 @@ static void end_job(RemotePlay *play, int worker, const Block *blocks) {
 
 static bool accept_games(void *play, int worker, const Message *reply, Error *error) {
     PlayJob job = job_of(play, worker);
-    g_autofree Block *blocks = g_new(Block, job.count);
-    if (!play_reply_read(reply, &job, blocks, error)) {
-        return false;
+    Block *blocks = g_new(Block, job.count);
+    bool is_legal = play_reply_read(reply, &job, blocks, error);
+    if (is_legal) {
+        end_job(play, worker, blocks);
     }
-    end_job(play, worker, blocks);
-    return true;
+    g_free(blocks);
+    return is_legal;
 }
 
 static void cancel(void *play, int worker) {

@@ -149,7 +149,7 @@ static bool write_raw(ProofBuilder *builder, const ProofClaim *claims, RawProof 
 Proof *proof_build(const ProofClaim *claims, int claim_count, Strategy strategy,
                    Tablebase *tablebase, Error *error) {
     ProofBuilder builder = {strategy, .first_queued = NO_PROOF_NODE, .error = error};
-    RawProof raw = {calloc((size_t)claim_count, sizeof *claims), claim_count};
+    RawProof raw = {calloc((size_t)claim_count + 1, sizeof *claims), claim_count};
     bool is_written = raw.claims ? write_raw(&builder, claims, &raw) : FAIL_MEMORY(error);
     proof_index_free(&builder.index);
     free(builder.nodes);

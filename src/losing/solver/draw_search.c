@@ -50,7 +50,7 @@ void draw_search_free(DrawSearch *search) {
     proof_index_free(&search->index);
     free(search->nodes);
     free(search->parents);
-    *search = (DrawSearch){0};
+    memset(search, 0, sizeof *search);
 }
 
 // New positions go to the back, so that they are met with low clocks first.
