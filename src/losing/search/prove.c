@@ -31,7 +31,7 @@ bool prove_prepare(DfpnPool *pool, const SearchThread *thread, const Network *ne
     }
     pool->shared.repeats.count = 0;
     if (thread->repeats) {
-        Claim claim = claim_of(request->history);
+        ProofClaim claim = claim_of(request->history);
         claim_find_repeats(&claim, &pool->shared.repeats);
     }
     evaluator_start(&pool->workers->evaluator, network);
