@@ -8,7 +8,7 @@
 #include "notation/fen.h"
 #include "rules/variants.h"
 
-static bool wander(History *history, int moves, Random *random, Error *error) {
+static bool play_random_moves(History *history, int moves, Random *random, Error *error) {
     MoveList legal = {.count = 1};
     for (int i = 0; i < moves && legal.count > 0; i++) {
         if (!position_moves(&history->position, NO_SQUARE, &legal, error) ||
@@ -23,6 +23,9 @@ static bool wander(History *history, int moves, Random *random, Error *error) {
 static bool search_variant(Engine *engine, const Rules *rules, const Stop *stop, uint64_t *nodes,
                            Error *error) {
     const BenchWorkload *workload = &capabilities_of(rules)->bench;
+    if (workload->positions == 0) {
+        return FAIL(error, "there is no bench workload for %s", rules->title);
+    }
     History history = {0};
     Position start = fen_start_position(rules);
     history_start(&history, &start);
@@ -36,7 +39,7 @@ static bool search_variant(Engine *engine, const Rules *rules, const Stop *stop,
     for (int i = 0; is_done && i < workload->positions; i++) {
         const SearchReport *report = engine_search(engine, &task, error);
         *nodes += report ? report->nodes : 0;
-        is_done = report && wander(&history, workload->moves_between, &random, error);
+        is_done = report && play_random_moves(&history, workload->moves_between, &random, error);
     }
     history_free(&history);
     return is_done && (!stop_is_due(stop) || FAIL(error, "stopped before the workload was done"));
@@ -63,7 +66,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
     uint64_t nodes = 0;
     bool is_done = engine != NULL;
     for (const Rules *const *rules = VARIANTS; is_done && *rules; rules++) {
-        if (!flags->rules || flags->rules == *rules) {
+        if (flags->rules ? flags->rules == *rules : capabilities_of(*rules)->bench.positions > 0) {
             is_done = search_variant(engine, *rules, stop, &nodes, error);
         }
     }

@@ -8,8 +8,7 @@
 #include "io/diagnostics.h"
 #include "io/files.h"
 #include "io/input.h"
-#include "match/rating.h"
-#include "match/summary.h"
+#include "match/stats.h"
 
 enum {
     USUAL_GAMES = 100,
@@ -79,7 +78,7 @@ static int read_decimals(const char *text, char separator, double *numbers, int 
     return 0;
 }
 
-static bool read_clock(Pace *pace, Error *error) {
+static bool read_clock(TimeControl *limits, Error *error) {
     double seconds[2] = {0};
     if (!read_decimals(given.clock, '+', seconds, COUNT_OF(seconds)) ||
         !(seconds[0] >= 0.001 && seconds[1] >= 0 && seconds[0] + seconds[1] <= MAX_CLOCK_SECONDS)) {
@@ -88,8 +87,8 @@ static bool read_clock(Pace *pace, Error *error) {
                     "in all, not \"%.40s\"",
                     MAX_CLOCK_SECONDS, given.clock);
     }
-    pace->clock = llround(seconds[0] * SECOND);
-    pace->increment = llround(seconds[1] * SECOND);
+    limits->clock = llround(seconds[0] * SECOND);
+    limits->increment = llround(seconds[1] * SECOND);
     return !given.move_time || FAIL(error, "give --clock or --movetime, not both");
 }
 
@@ -100,14 +99,14 @@ static bool read_duration(const char *name, const char *text, int min_ms, int us
     return is_read;
 }
 
-static bool read_pace(const Flags *flags, Pace *pace, Error *error) {
-    pace->nodes = flags->nodes;
+static bool read_time_control(const Flags *flags, TimeControl *limits, Error *error) {
+    limits->nodes = flags->nodes;
     int move_time = given.clock || given.depth || flags->nodes ? 0 : USUAL_MOVE_TIME_MS;
-    return (!given.clock || read_clock(pace, error)) &&
-           flag_number("depth", given.depth, 1, MAX_SEARCH_DEPTH, &pace->depth, error) &&
-           read_duration("movetime", given.move_time, 1, move_time, &pace->move_time, error) &&
-           read_duration("grace", given.grace, 0, USUAL_GRACE_MS, &pace->grace, error) &&
-           read_duration("timeout", given.timeout, 1, USUAL_TIMEOUT_MS, &pace->timeout, error);
+    return (!given.clock || read_clock(limits, error)) &&
+           flag_number("depth", given.depth, 1, MAX_SEARCH_DEPTH, &limits->depth, error) &&
+           read_duration("movetime", given.move_time, 1, move_time, &limits->move_time, error) &&
+           read_duration("grace", given.grace, 0, USUAL_GRACE_MS, &limits->grace, error) &&
+           read_duration("timeout", given.timeout, 1, USUAL_TIMEOUT_MS, &limits->timeout, error);
 }
 
 static bool is_error_rate(double rate) {
@@ -151,7 +150,7 @@ static bool read_settings(const Flags *flags, MatchSettings *settings, Sprt *spr
         return FAIL(error, "--pgn: %s holds the openings; name another file", given.pgn);
     }
     return input_check_encoding(given.encoding, error) && read_engines(flags, settings, error) &&
-           read_pace(flags, &settings->pace, error) &&
+           read_time_control(flags, &settings->limits, error) &&
            flag_number("games", given.games, 1, MAX_MATCH_GAMES, &settings->games, error) &&
            flag_number("concurrency", given.concurrency, 1, MAX_THREADS, &settings->concurrency,
                        error) &&
@@ -181,13 +180,13 @@ static bool read_openings(const Flags *flags, Openings *openings, Error *error) 
 }
 
 static void tell_if_stopped(const MatchSettings *settings, const MatchResult *result) {
-    const Standing *standing = &result->standing;
+    const MatchStats *stats = &result->stats;
     if (result->has_only_repeats) {
         print_error("stopped after %d games: only repeats are left; for more evidence, give more "
                     "--openings or --random-turns",
-                    standing->games);
-    } else if (standing->games < settings->games && !sprt_is_decided(settings->sprt, standing)) {
-        print_error("stopped after %d game%s; %s", standing->games, standing->games == 1 ? "" : "s",
+                    stats->games);
+    } else if (stats->games < settings->games && !sprt_is_decided(settings->sprt, stats)) {
+        print_error("stopped after %d game%s; %s", stats->games, stats->games == 1 ? "" : "s",
                     settings->pgn_path
                         ? "to go on, use --resume"
                         : "a match can be resumed only if --pgn FILE keeps its games");
@@ -202,7 +201,7 @@ static bool play(const Flags *flags, MatchSettings *settings, Openings *openings
     Stop *stop = flags_stop(flags);
     MatchResult *result = g_new0(MatchResult, 1);
     bool is_played = match_play(settings, openings, stop, result, error);
-    if (is_played || (result->has_begun && result->standing.games > 0)) {
+    if (is_played || (result->has_begun && result->stats.games > 0)) {
         (flags->json ? summary_print_json : summary_print)(settings, result);
     }
     if (is_played) {

@@ -4,7 +4,7 @@
 #include "io/proof_inputs.h"
 #include "io/saved_start.h"
 #include "notation/fen.h"
-#include "terminal/terminal.h"
+#include "terminal/session.h"
 
 #define USUAL_TIME (2 * SECOND)
 
@@ -19,7 +19,7 @@ static gboolean hides_warnings;
 static gboolean saves_start;
 static gboolean forgets_start;
 
-static bool read_color(TableSettings *settings, Error *error) {
+static bool read_color(PlaySettings *settings, Error *error) {
     const char *name = color_flag ? color_flag : "white";
     if (g_ascii_strcasecmp(name, "random") == 0) {
         settings->engine_color = (Color)(random_mix(settings->seed) & 1);
@@ -43,11 +43,11 @@ static bool check_usage(const Flags *flags, Error *error) {
     return input_check_encoding(encoding, error);
 }
 
-static bool read_settings(const Flags *flags, TableSettings *settings, Error *error) {
-    *settings = (TableSettings){
+static bool read_settings(const Flags *flags, PlaySettings *settings, Error *error) {
+    *settings = (PlaySettings){
         .has_engine = !has_two_players,
         .level = USUAL_LEVEL,
-        .has_chosen_seats = color_flag || has_two_players,
+        .has_chosen_sides = color_flag || has_two_players,
         .has_chosen_level = level_flag != NULL,
         .warns_of_mate = !hides_warnings,
         .ten_series = flags->ten_series,
@@ -77,14 +77,14 @@ static bool choose_opening(const Flags *flags, History *opening, Error *error) {
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
-    TableSettings settings;
+    PlaySettings settings;
     if (!check_usage(flags, error) || !read_settings(flags, &settings, error)) {
         return EXIT_BAD_USAGE;
     }
     History opening = {0};
     ProofInputs inputs;
     bool is_done = proof_inputs_open_for_engine(&inputs, NULL, NULL, error);
-    settings.endings = inputs.tablebase;
+    settings.tablebase = inputs.tablebase;
     is_done = is_done && choose_opening(flags, &opening, error) &&
               terminal_play(&settings, &opening, load_path, error);
     proof_inputs_close(&inputs);

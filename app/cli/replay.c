@@ -16,16 +16,16 @@ typedef struct Replay {
 } Replay;
 
 // One game, as far as it could be read.
-typedef struct Report {
+typedef struct GameReport {
     const char *path;
     long number;
     const Game *game;
     bool has_position;
     Outcome outcome;
     const char *error; // or NULL
-} Report;
+} GameReport;
 
-static void print_json(const Report *report) {
+static void print_json(const GameReport *report) {
     const Game *game = report->game;
     Fen fen = fen_write(&game->main_line.position);
     json_print(json_pack("{so sI sI ss? ss ss so}", "file", json_text(report->path), "game",
@@ -35,7 +35,7 @@ static void print_json(const Report *report) {
                          result_text(game->declared), "error", json_text(report->error)));
 }
 
-static void print_plain(const Report *report) {
+static void print_plain(const GameReport *report) {
     const Game *game = report->game;
     const char *reason = reason_name(report->outcome.reason);
     printf("%s: game %ld: %zu plies, %s (%s), declared %s\n", report->path, report->number,
@@ -43,7 +43,7 @@ static void print_plain(const Report *report) {
            reason ? reason : "unfinished on the board", result_text(game->declared));
 }
 
-static bool conclude(const Replay *replay, Report *report, Error *error) {
+static bool conclude(const Replay *replay, GameReport *report, Error *error) {
     const Position *end = &report->game->main_line.position;
     if (!end->rules->outcome(end, &report->outcome, error) ||
         (writes_pgn && !pgn_write_game(stdout, report->game, error))) {
@@ -55,7 +55,7 @@ static bool conclude(const Replay *replay, Report *report, Error *error) {
     return true;
 }
 
-static void judge_game(Replay *replay, Report report, PgnStatus status, Error *error) {
+static void report_game(Replay *replay, GameReport report, PgnStatus status, Error *error) {
     history_override_ten_series(&replay->game.main_line, replay->flags->ten_series);
     report.has_position = status != PGN_BAD_TAGS;
     if (status == PGN_BAD_MOVES) {
@@ -78,9 +78,9 @@ static void replay_games(Replay *replay) {
     PgnStatus status;
     while (!ferror(stdout) &&
            (status = game_files_next(files, &replay->game, &error)) != PGN_FINISHED) {
-        Report report = {
+        GameReport report = {
             .path = *files->place.path, .number = files->place.number, .game = &replay->game};
-        judge_game(replay, report, status, &error);
+        report_game(replay, report, status, &error);
     }
     if (files->is_stopped) {
         game_files_tell_stop(files, files->place);

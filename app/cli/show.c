@@ -2,7 +2,6 @@
 #include "io/json.h"
 #include "io/position_json.h"
 #include "notation/fen.h"
-#include "terminal/board_view.h"
 #include "terminal/text_view.h"
 
 static bool print_json(const History *history, Error *error) {

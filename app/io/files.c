@@ -2,9 +2,9 @@
 
 #include <errno.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/lock.h"
+#include "base/sealed.h"
 
 void error_take(Error *error, GError *cause) {
     error_set(error, "%s", cause->message);
@@ -53,12 +53,12 @@ void file_unlock(FileLock *lock) {
 }
 
 bool file_save(const char *path, const char *text, Error *error) {
-    // The new file is renamed into place. That would replace a link, a device or a read-only file.
-    struct stat old = {.st_mode = S_IFREG | 0666};
-    g_autofree char *target = stat(path, &old) == 0 ? realpath(path, NULL) : NULL;
-    if (!S_ISREG(old.st_mode) || (target && access(target, W_OK) != 0)) {
-        return FAIL(error, "%s is not an ordinary file that you may write", path);
+    if (!sealed_check_path(path, error)) {
+        return false;
     }
+    // The new file is renamed onto the file itself, and not onto a link to it.
+    struct stat old = {.st_mode = 0666};
+    g_autofree char *target = stat(path, &old) == 0 ? realpath(path, NULL) : NULL;
     GError *cause = NULL;
     GFileSetContentsFlags flags = G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE;
     return g_file_set_contents_full(target ? target : path, text, -1, flags,

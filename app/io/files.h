@@ -1,3 +1,4 @@
+// Locking, comparing and safely replacing files.
 #pragma once
 
 #include <glib.h>

@@ -1,3 +1,7 @@
+// Input passes through three stages, each of which pulls from the one before: read_file,
+// read_decompressed (libarchive) and read_converted (iconv). A stage returns what has arrived and
+// does not wait to fill its buffer, so that a pipe is answered line by line. The first failure is
+// kept, and ends the stream.
 #include "io/input.h"
 
 #include <archive.h>
@@ -10,10 +14,14 @@
 // libarchive waits for LONGEST_SIGNATURE bytes before it gives any.
 enum { BLOCK_SIZE = 1 << 16, LONGEST_SIGNATURE = 14, GZIP_WINDOW = 16 + MAX_WBITS };
 
-typedef struct Span {
+enum { ANY_COMPRESSION = -1 };
+
+const char *const COMPRESSIONS[] = {"zstd", "gzip", "bzip2", "xz", NULL};
+
+typedef struct ByteRange {
     char *start;
     size_t size;
-} Span;
+} ByteRange;
 
 struct InputStream {
     int descriptor;
@@ -23,17 +31,17 @@ struct InputStream {
     Error failure;  // once it has a message, nothing more is read
 
     char block[BLOCK_SIZE]; // of the file's own bytes
-    Span first;             // the first block, until it is passed on
+    ByteRange first;        // the first block, until it is passed on
     int64_t size_read;
 
     struct archive *archive; // NULL where bytes pass as they arrive
-    Span decompressed;       // and not yet passed on
+    ByteRange decompressed;  // and not yet passed on
     bool is_drained;
     z_stream gzip; // libarchive skips gzip's checksums, so zlib reads along to check them
     bool fails_gzip_check;
 
     GIConv converter; // or NULL
-    Span unconverted;
+    ByteRange unconverted;
     char encoded[BLOCK_SIZE];
 };
 
@@ -69,12 +77,16 @@ bool input_open(Input *input, const char *path, const char *encoding, Error *err
     return true;
 }
 
-void input_close(Input *input) {
-    InputStream *stream = input->stream;
+static void close_archive(InputStream *stream) {
     if (stream->archive) {
         archive_read_free(stream->archive);
         inflateEnd(&stream->gzip);
     }
+}
+
+void input_close(Input *input) {
+    InputStream *stream = input->stream;
+    close_archive(stream);
     g_clear_pointer(&stream->converter, g_iconv_close);
     if (stream->descriptor != STDIN_FILENO) {
         close(stream->descriptor);
@@ -82,19 +94,19 @@ void input_close(Input *input) {
     g_clear_pointer(&input->stream, g_free);
 }
 
-static bool arrives(const InputStream *stream, Microseconds patience) {
+static bool arrives(const InputStream *stream, Microseconds timeout) {
     GPollFD watched = {stream->descriptor, G_IO_IN};
-    return g_poll(&watched, 1, (int)(patience / MILLISECOND)) > 0;
+    return g_poll(&watched, 1, (int)(timeout / MILLISECOND)) > 0;
 }
 
-bool input_arrives(const Input *input, Microseconds patience) {
-    return arrives(input->stream, patience);
+bool input_arrives(const Input *input, Microseconds timeout) {
+    return arrives(input->stream, timeout);
 }
 
-static ssize_t take(Span *span, char *buffer, size_t capacity) {
-    size_t count = MIN(capacity, span->size);
-    memmove(buffer, span->start, count);
-    *span = (Span){span->start + count, span->size - count};
+static ssize_t take(ByteRange *range, char *buffer, size_t capacity) {
+    size_t count = MIN(capacity, range->size);
+    memmove(buffer, range->start, count);
+    *range = (ByteRange){range->start + count, range->size - count};
     return (ssize_t)count;
 }
 
@@ -158,15 +170,24 @@ static bool refuse_compressed(InputStream *stream, const char *cause) {
 }
 
 // A filter that is not built into libarchive warns that it would start a program.
-static bool open_archive(InputStream *stream) {
+static bool add_filters(struct archive *archive, int compression) {
+    static const int FILTERS[] = {ARCHIVE_FILTER_ZSTD, ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2,
+                                  ARCHIVE_FILTER_XZ};
+    if (compression != ANY_COMPRESSION) {
+        return archive_read_append_filter(archive, FILTERS[compression]) == ARCHIVE_OK;
+    }
+    return archive_read_support_filter_zstd(archive) == ARCHIVE_OK &&
+           archive_read_support_filter_gzip(archive) == ARCHIVE_OK &&
+           archive_read_support_filter_bzip2(archive) == ARCHIVE_OK &&
+           archive_read_support_filter_xz(archive) == ARCHIVE_OK;
+}
+
+static bool open_archive(InputStream *stream, int compression) {
     struct archive *archive = stream->archive = archive_read_new();
     if (!archive || inflateInit2(&stream->gzip, GZIP_WINDOW) != Z_OK) {
         return FAIL_MEMORY(&stream->failure);
     }
-    if (archive_read_support_filter_zstd(archive) != ARCHIVE_OK ||
-        archive_read_support_filter_gzip(archive) != ARCHIVE_OK ||
-        archive_read_support_filter_bzip2(archive) != ARCHIVE_OK ||
-        archive_read_support_filter_xz(archive) != ARCHIVE_OK) {
+    if (!add_filters(archive, compression)) {
         return FAIL(&stream->failure, "libarchive was built without zstd, gzip, bzip2 or xz");
     }
     archive_read_support_format_raw(archive);
@@ -185,8 +206,9 @@ static bool begin(InputStream *stream) {
     if (count <= 0) {
         return count == 0;
     }
-    stream->first = (Span){stream->block, (size_t)count};
-    return (count < LONGEST_SIGNATURE && stream->block[count - 1] == '\n') || open_archive(stream);
+    stream->first = (ByteRange){stream->block, (size_t)count};
+    return (count < LONGEST_SIGNATURE && stream->block[count - 1] == '\n') ||
+           open_archive(stream, ANY_COMPRESSION);
 }
 
 // libarchive takes a later part with a damaged header for the end of the file.
@@ -209,7 +231,7 @@ static bool decompress_block(InputStream *stream) {
     int status = stream->is_drained
                      ? ARCHIVE_EOF
                      : archive_read_data_block(archive, &start, &size, &(int64_t){0});
-    stream->decompressed = (Span){(char *)start, size};
+    stream->decompressed = (ByteRange){(char *)start, size};
     stream->is_drained = status == ARCHIVE_EOF;
     if (status < ARCHIVE_OK) {
         return refuse_compressed(stream, archive_error_string(archive));
@@ -229,9 +251,9 @@ static ssize_t read_decompressed(InputStream *stream, char *buffer, size_t capac
 
 // A character may straddle two reads, so what iconv leaves is kept for the next.
 static ssize_t read_converted(InputStream *stream, char *buffer, size_t capacity) {
-    Span *rest = &stream->unconverted;
+    ByteRange *rest = &stream->unconverted;
     for (;;) {
-        Span room = {buffer, capacity};
+        ByteRange room = {buffer, capacity};
         bool is_invalid = rest->size > 0 &&
                           g_iconv(stream->converter, &rest->start, &rest->size, &room.start,
                                   &room.size) == (gsize)-1 &&
@@ -249,7 +271,7 @@ static ssize_t read_converted(InputStream *stream, char *buffer, size_t capacity
         if (count <= 0) {
             return count;
         }
-        *rest = (Span){stream->encoded, kept + (size_t)count};
+        *rest = (ByteRange){stream->encoded, kept + (size_t)count};
     }
 }
 
@@ -261,10 +283,24 @@ bool input_read(void *input, char *buffer, size_t capacity, size_t *count, Error
         error_set(&stream->failure, "stopped");
     }
     bool is_ready =
-        !stream->failure.message[0] && (stream->has_begun || from->is_dialogue || begin(stream));
+        !stream->failure.message[0] && (stream->has_begun || from->is_interactive || begin(stream));
     ssize_t size = !is_ready           ? -1
                    : stream->converter ? read_converted(stream, buffer, capacity)
                                        : read_decompressed(stream, buffer, capacity);
     *count = (size_t)MAX(size, 0);
     return size >= 0 || FAIL(error, "%s", stream->failure.message);
+}
+
+ssize_t input_decompress(int compression, void *packed, size_t size, void *plain, size_t capacity) {
+    g_autofree InputStream *stream = g_new0(InputStream, 1);
+    stream->first = (ByteRange){packed, size};
+    stream->has_ended = true;
+    size_t length = 0;
+    ssize_t count = open_archive(stream, compression) ? 1 : -1;
+    while (count > 0 && length < capacity) {
+        count = read_decompressed(stream, (char *)plain + length, capacity - length);
+        length += (size_t)MAX(count, 0);
+    }
+    close_archive(stream);
+    return count < 0 ? -1 : (ssize_t)length;
 }

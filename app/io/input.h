@@ -10,8 +10,8 @@ typedef struct InputStream InputStream;
 
 typedef struct Input {
     InputStream *stream;
-    const Stop *stop; // unless NULL, it ends the wait for more with an error
-    bool is_dialogue; // commands, which are never compressed; set it before the first read
+    const Stop *stop;    // unless NULL, it ends the wait for more with an error
+    bool is_interactive; // commands, which are never compressed; set it before the first read
 } Input;
 
 // Fails if iconv does not know the encoding. NULL is allowed.
@@ -22,8 +22,15 @@ bool input_open(Input *input, const char *path, const char *encoding, Error *err
 
 void input_close(Input *input);
 
-// Whether bytes of a dialogue, or their end, arrive within the time.
-bool input_arrives(const Input *input, Microseconds patience);
+// Whether bytes of interactive input, or their end, arrive within the time.
+bool input_arrives(const Input *input, Microseconds timeout);
 
 // Reads up to `capacity` bytes, at least 4, from an Input. A count of 0 is its end.
 bool input_read(void *input, char *buffer, size_t capacity, size_t *count, Error *error);
+
+// "zstd", "gzip", "bzip2" and "xz". It ends with NULL.
+extern const char *const COMPRESSIONS[];
+
+// Decompresses at most `capacity` bytes from memory, and returns their number, or -1 for damaged
+// data. `compression` indexes COMPRESSIONS. Only that one layer is removed, which bounds the work.
+ssize_t input_decompress(int compression, void *packed, size_t size, void *plain, size_t capacity);

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 static Stop *_Atomic target;
-static const char *_Atomic last_words;
+static const char *_Atomic exit_message;
 
 static void request_stop(int signal_number) {
     (void)signal_number;
@@ -40,19 +40,19 @@ void broken_pipe_stops(void) {
     catch_unless_ignored(SIGPIPE, request_stop);
 }
 
-static void end_with_last_words(int signal_number) {
+static void exit_with_message(int signal_number) {
     (void)signal_number;
-    const char *line = last_words;
+    const char *line = exit_message;
     (void)!write(STDERR_FILENO, line, strlen(line));
     _exit(EXIT_FAILURE);
 }
 
 void interrupt_ends_with(const char *line, Microseconds time) {
-    last_words = line;
-    struct sigaction action = {.sa_handler = end_with_last_words};
+    exit_message = line;
+    struct sigaction action = {.sa_handler = exit_with_message};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGALRM, &action, NULL);
-    catch_unless_ignored(SIGHUP, end_with_last_words);
+    catch_unless_ignored(SIGHUP, exit_with_message);
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {time / SECOND, time % SECOND}}, NULL);
 }

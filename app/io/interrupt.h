@@ -1,3 +1,4 @@
+// Turns Ctrl-C and other signals into a request to stop.
 #pragma once
 
 #include "base/stop.h"

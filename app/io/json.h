@@ -1,3 +1,4 @@
+// Helpers for writing JSON with Jansson.
 #pragma once
 
 #include <jansson.h>

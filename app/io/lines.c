@@ -20,7 +20,7 @@ LineReader *lines_open(const char *path, const char *encoding, Error *error) {
     if (!input_open(&reader->input, path, encoding, error)) {
         return NULL;
     }
-    reader->input.is_dialogue = true;
+    reader->input.is_interactive = true;
     return g_steal_pointer(&reader);
 }
 
@@ -95,8 +95,8 @@ LineStatus lines_next(LineReader *reader, GString *line, Error *error) {
     return status;
 }
 
-bool lines_arrive(const LineReader *reader, Microseconds patience) {
-    return reader->next < reader->end || input_arrives(&reader->input, patience);
+bool lines_arrive(const LineReader *reader, Microseconds timeout) {
+    return reader->next < reader->end || input_arrives(&reader->input, timeout);
 }
 
 static bool visit_all(LineReader *reader, LineVisitor *visit, void *context, Error *error) {
@@ -125,7 +125,7 @@ bool lines_visit(const char *path, const char *encoding, const Stop *stop, LineV
         return false;
     }
     reader->input.stop = stop;
-    reader->input.is_dialogue = false;
+    reader->input.is_interactive = false;
     bool is_read = visit_all(reader, visit, context, error);
     lines_close(reader);
     return is_read;

@@ -17,7 +17,7 @@ void lines_close(LineReader *reader);
 LineStatus lines_next(LineReader *reader, GString *line, Error *error);
 
 // Whether more input, or its end, arrives within the time.
-bool lines_arrive(const LineReader *reader, Microseconds patience);
+bool lines_arrive(const LineReader *reader, Microseconds timeout);
 
 // `text` begins at the line's first word.
 typedef bool LineVisitor(void *context, const char *text, long number, Error *error);

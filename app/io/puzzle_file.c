@@ -151,10 +151,10 @@ static bool read_puzzle(json_t *object, PuzzleSet *set, Error *error) {
                : puzzle_set_add(set, &puzzle, error);
 }
 
-typedef struct Reading {
+typedef struct PuzzleReader {
     PuzzleSet *set;
     bool has_header;
-} Reading;
+} PuzzleReader;
 
 // What a word processor leaves in JSON is hard to see, so it is named.
 static bool refuse_json(const char *text, const json_error_t *fault, Error *error) {
@@ -167,21 +167,21 @@ static bool refuse_json(const char *text, const json_error_t *fault, Error *erro
 
 static bool read_line(void *context, const char *text, long number, Error *error) {
     (void)number;
-    Reading *reading = context;
+    PuzzleReader *reader = context;
     json_error_t fault;
     json_auto_t *object = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
-    if (!object && (reading->has_header || text[0] == '{')) {
+    if (!object && (reader->has_header || text[0] == '{')) {
         return refuse_json(text, &fault, error);
     }
-    if (reading->has_header) {
-        return read_puzzle(object, reading->set, error);
+    if (reader->has_header) {
+        return read_puzzle(object, reader->set, error);
     }
-    reading->has_header = true;
+    reader->has_header = true;
     return read_header(object, error);
 }
 
 bool puzzle_file_read(const char *path, const char *encoding, PuzzleSet *set, Error *error) {
-    Reading reading = {set};
-    return lines_visit(path, encoding, NULL, read_line, &reading, error) &&
-           (reading.has_header || FAIL(error, "it is empty"));
+    PuzzleReader reader = {set};
+    return lines_visit(path, encoding, NULL, read_line, &reader, error) &&
+           (reader.has_header || FAIL(error, "it is empty"));
 }

@@ -2,41 +2,68 @@
 
 #include <inttypes.h>
 
-#include "match/fault.h"
+#include "core/position.h"
+#include "match/stats.h"
 #include "notation/coordinates.h"
 #include "notation/move_reader.h"
 
-// An answer that is later than this, beyond the grace, is a hang rather than an overrun.
+// Adjudication by score, as in cutechess. A game is won when both engines report a mate for the
+// same side. It is drawn when they report a score near zero for DRAW_TURNS turns in a row, and the
+// last DRAW_CLOCK plies had no capture or pawn move.
+typedef struct Adjudicator {
+    Result claims[2]; // the latest, by colour
+    int drawn_turns;  // in a row
+} Adjudicator;
+
+enum { DRAW_TURNS = 10, DRAW_CLOCK = 20 };
+
+static void adjudicator_add(Adjudicator *adjudicator, Color mover, ScoreClaim claim) {
+    adjudicator->claims[mover] = claim == CLAIM_WIN    ? win_for(mover)
+                                 : claim == CLAIM_LOSS ? win_for(opponent_of(mover))
+                                                       : RESULT_NONE;
+    adjudicator->drawn_turns = claim == CLAIM_DRAW ? adjudicator->drawn_turns + 1 : 0;
+}
+
+// RESULT_NONE while the game must go on.
+static Result adjudicator_result(const Adjudicator *adjudicator, const Position *position) {
+    if (adjudicator->drawn_turns >= DRAW_TURNS && position->clock >= DRAW_CLOCK) {
+        return RESULT_DRAW;
+    }
+    return adjudicator->claims[WHITE] == adjudicator->claims[BLACK] ? adjudicator->claims[WHITE]
+                                                                    : RESULT_NONE;
+}
+
+// An engine that exceeds its time and the grace by more than this has hung. Less is a loss on time.
 #define HANG_TIME SECOND
 
 typedef struct Arbiter {
     Game *game;
-    Contestant *const *players;
-    const Pace *pace;
+    UciEngine *const *players;
+    const TimeControl *limits;
     Microseconds clocks[2];
     bool adjudicates;
-    Consensus consensus;
+    Adjudicator adjudicator;
     bool is_interrupted;
-    Fault fault;
-    Color culprit;
-    Error charge; // what the culprit did
+    Forfeit forfeit;
+    Color offender;
+    Error offence; // what the offender did
 } Arbiter;
 
-static void convict(Arbiter *arbiter, Color culprit, Fault fault) {
-    arbiter->culprit = culprit;
-    arbiter->fault = fault;
+static void declare_forfeit(Arbiter *arbiter, Color offender, Forfeit forfeit) {
+    arbiter->offender = offender;
+    arbiter->forfeit = forfeit;
 }
 
 static bool has_answered(Arbiter *arbiter, Color color, ChildStatus status, const char *awaited) {
     arbiter->is_interrupted = status == CHILD_INTERRUPTED;
-    if (status == CHILD_GONE) {
-        error_set(&arbiter->charge, "it ended before it said %s", awaited);
-        convict(arbiter, color, FAULT_CRASH);
-    } else if (status == CHILD_SILENT) {
-        error_set(&arbiter->charge, "it never said %s", awaited);
-        convict(arbiter, color, FAULT_HANG);
+    if (status == CHILD_EXITED) {
+        error_set(&arbiter->offence, "it ended before it said %s", awaited);
+        declare_forfeit(arbiter, color, FORFEIT_CRASH);
+    } else if (status == CHILD_TIMEOUT) {
+        error_set(&arbiter->offence, "it never said %s", awaited);
+        declare_forfeit(arbiter, color, FORFEIT_HANG);
     }
-    return status == CHILD_SPOKE;
+    return status == CHILD_LINE;
 }
 
 static bool play_move(Game *game, Word word, Error *error) {
@@ -50,7 +77,8 @@ static bool play_move(Game *game, Word word, Error *error) {
                : FAIL(error, "%.*s: UCI writes this move as %s", WORD_SHOWN(word), proper.text);
 }
 
-// A series may stop short only where the game is over.
+// Plays the comma-separated moves of a "bestmove". A series may stop short only if the game is
+// over.
 static bool play_turn(Game *game, Word moves, Error *error) {
     const Position *position = &game->main_line.position;
     Color mover = position->side;
@@ -73,38 +101,39 @@ static bool play_turn(Game *game, Word moves, Error *error) {
 
 static void charge_clock(Arbiter *arbiter, Color color, Microseconds time) {
     Microseconds *clock = &arbiter->clocks[color];
-    *clock = max_int64(*clock - time, 0) + arbiter->pace->increment;
+    *clock = max_int64(*clock - time, 0) + arbiter->limits->increment;
     arbiter->game->nodes[arbiter->game->end].clock_ms = *clock / MILLISECOND;
 }
 
 static void take_turn(Arbiter *arbiter) {
-    const Pace *pace = arbiter->pace;
+    const TimeControl *limits = arbiter->limits;
     const History *history = &arbiter->game->main_line;
     Color mover = history->position.side;
     size_t moves_before = history->count;
-    bool is_timed = pace_is_timed(pace);
-    Microseconds allowed = pace->clock ? arbiter->clocks[mover] : pace->move_time;
-    Microseconds patience = is_timed ? allowed + pace->grace + HANG_TIME : pace->timeout;
-    Answer answer;
+    bool is_timed = time_control_is_timed(limits);
+    Microseconds allowed = limits->clock ? arbiter->clocks[mover] : limits->move_time;
+    Microseconds timeout = is_timed ? allowed + limits->grace + HANG_TIME : limits->timeout;
+    BestMove answer;
     ChildStatus status =
-        contestant_ask(arbiter->players[mover], history, arbiter->clocks, patience, &answer);
+        uci_engine_go(arbiter->players[mover], history, arbiter->clocks, timeout, &answer);
     if (!has_answered(arbiter, mover, status, "bestmove")) {
         return;
     }
-    consensus_hear(&arbiter->consensus, mover, answer.claim);
-    if (is_timed && answer.time > allowed + pace->grace) {
-        error_set(&arbiter->charge, "it took %" PRId64 " ms of %" PRId64, answer.time / MILLISECOND,
-                  allowed / MILLISECOND);
-        convict(arbiter, mover, FAULT_OVERRUN);
-    } else if (!play_turn(arbiter->game, answer.moves, &arbiter->charge)) {
+    adjudicator_add(&arbiter->adjudicator, mover, answer.claim);
+    if (is_timed && answer.time > allowed + limits->grace) {
+        error_set(&arbiter->offence, "it took %" PRId64 " ms of %" PRId64,
+                  answer.time / MILLISECOND, allowed / MILLISECOND);
+        declare_forfeit(arbiter, mover, FORFEIT_OVERRUN);
+    } else if (!play_turn(arbiter->game, answer.moves, &arbiter->offence)) {
         game_truncate(arbiter->game, moves_before);
-        convict(arbiter, mover, FAULT_ILLEGAL_MOVE);
-    } else if (pace->clock) {
+        declare_forfeit(arbiter, mover, FORFEIT_ILLEGAL_MOVE);
+    } else if (limits->clock) {
         charge_clock(arbiter, mover, answer.time);
     }
 }
 
-// In a series, one legal move is not yet a whole turn.
+// Plays one turn. With --adjudicate an only move is played without asking the engine, unless turns
+// are series, where one move is not a whole turn.
 static bool advance(Arbiter *arbiter, Error *error) {
     const Position *position = &arbiter->game->main_line.position;
     if (arbiter->adjudicates && !position->rules->has_series) {
@@ -122,7 +151,7 @@ static bool advance(Arbiter *arbiter, Error *error) {
 
 static Result agreed_result(const Arbiter *arbiter) {
     return arbiter->adjudicates
-               ? consensus_result(&arbiter->consensus, &arbiter->game->main_line.position)
+               ? adjudicator_result(&arbiter->adjudicator, &arbiter->game->main_line.position)
                : RESULT_NONE;
 }
 
@@ -132,19 +161,19 @@ static Result adjudicated_result(const Arbiter *arbiter) {
                                                                                    : agreed;
 }
 
-static Result result_of_fault(const Arbiter *arbiter) {
-    Color other = opponent_of(arbiter->culprit);
+static Result result_of_forfeit(const Arbiter *arbiter) {
+    Color other = opponent_of(arbiter->offender);
     const Position *position = &arbiter->game->main_line.position;
-    bool is_spared = arbiter->fault == FAULT_OVERRUN &&
+    bool is_spared = arbiter->forfeit == FORFEIT_OVERRUN &&
                      !position_can_win(position, (Outcome){RESULT_NONE}, other);
     return is_spared ? RESULT_DRAW : win_for(other);
 }
 
 static char *describe_ending(const Arbiter *arbiter, Outcome outcome) {
     const char *result = result_phrase(arbiter->game->declared);
-    if (arbiter->fault != NO_FAULT) {
-        return g_strdup_printf("%s by %s's %s: %s", result, color_name(arbiter->culprit),
-                               fault_name(arbiter->fault), arbiter->charge.message);
+    if (arbiter->forfeit != NO_FORFEIT) {
+        return g_strdup_printf("%s by %s's %s: %s", result, color_name(arbiter->offender),
+                               forfeit_name(arbiter->forfeit), arbiter->offence.message);
     }
     if (outcome.result != RESULT_NONE) {
         return g_strdup_printf("%s %s", result, reason_phrase(outcome.reason));
@@ -157,33 +186,34 @@ static char *describe_ending(const Arbiter *arbiter, Outcome outcome) {
 
 static bool declare_result(const Arbiter *arbiter, Outcome outcome, Error *error) {
     Game *game = arbiter->game;
-    bool is_forfeit = arbiter->fault != NO_FAULT;
+    bool is_forfeit = arbiter->forfeit != NO_FORFEIT;
     bool is_adjudicated = !is_forfeit && outcome.result == RESULT_NONE;
-    game->declared = is_forfeit       ? result_of_fault(arbiter)
+    game->declared = is_forfeit       ? result_of_forfeit(arbiter)
                      : is_adjudicated ? adjudicated_result(arbiter)
                                       : outcome.result;
     g_autofree char *ending = describe_ending(arbiter, outcome);
     game->nodes[game->end].comment = NO_TEXT;
     return game_append_text(game, &game->nodes[game->end].comment, word_of(ending), error) &&
            game_set_tag(game, "Termination",
-                        is_adjudicated ? ADJUDICATION : fault_termination(arbiter->fault), error);
+                        is_adjudicated ? ADJUDICATION : forfeit_termination(arbiter->forfeit),
+                        error);
 }
 
 static bool goes_on(const Arbiter *arbiter) {
-    return arbiter->fault == NO_FAULT && !arbiter->is_interrupted &&
+    return arbiter->forfeit == NO_FORFEIT && !arbiter->is_interrupted &&
            adjudicated_result(arbiter) == RESULT_NONE;
 }
 
-bool arbiter_conduct(Game *game, Contestant *const players[2], Error *error) {
-    const Pace *pace = &players[WHITE]->settings->pace;
+bool arbiter_play_game(Game *game, UciEngine *const players[2], Error *error) {
+    const TimeControl *limits = &players[WHITE]->settings->limits;
     Arbiter arbiter = {game,
                        players,
-                       pace,
-                       {pace->clock, pace->clock},
+                       limits,
+                       {limits->clock, limits->clock},
                        players[WHITE]->settings->adjudicates,
-                       .fault = NO_FAULT};
+                       .forfeit = NO_FORFEIT};
     for (Color color = WHITE; color <= BLACK && goes_on(&arbiter); color++) {
-        has_answered(&arbiter, color, contestant_new_game(players[color]), "readyok");
+        has_answered(&arbiter, color, uci_engine_new_game(players[color]), "readyok");
     }
     Outcome outcome = {RESULT_NONE};
     while (goes_on(&arbiter) && outcome.result == RESULT_NONE) {
@@ -191,8 +221,8 @@ bool arbiter_conduct(Game *game, Contestant *const players[2], Error *error) {
             return false;
         }
     }
-    if (arbiter.fault != NO_FAULT) {
-        contestant_end(players[arbiter.culprit]);
+    if (arbiter.forfeit != NO_FORFEIT) {
+        uci_engine_end(players[arbiter.offender]);
     }
     return arbiter.is_interrupted || declare_result(&arbiter, outcome, error);
 }

@@ -14,7 +14,7 @@
 #include "core/limits.h"
 
 #define TIME_TO_EXIT (200 * MILLISECOND)
-#define TIME_BETWEEN_LOOKS (50 * MILLISECOND) // at the stop
+#define POLL_INTERVAL (50 * MILLISECOND) // between checks of the stop
 
 struct Child {
     GPid pid;
@@ -23,12 +23,12 @@ struct Child {
     const Stop *stop;
     GString *queue;
     bool is_in_long_line;
-    size_t taken; // of the bytes heard
-    size_t heard;
+    size_t taken; // bytes of the buffer that have been returned as lines
+    size_t filled;
     char buffer[MAX_ENGINE_LINE];
 };
 
-// In a group of its own, the child misses our Ctrl-C and can be killed along with its children.
+// In its own process group, the child misses our Ctrl-C and can be killed with its children.
 static void detach(void *unused) {
     (void)unused;
     setpgid(0, 0);
@@ -65,31 +65,31 @@ static bool may_retry(void) {
     return errno == EAGAIN || errno == EINTR;
 }
 
-static bool deliver(Child *child) {
+static bool write_queue(Child *child) {
     GString *queue = child->queue;
     ssize_t count = queue->len > 0 ? write(child->input, queue->str, queue->len) : 0;
     g_string_erase(queue, 0, max_int64(count, 0));
     return count >= 0 || may_retry();
 }
 
-static bool listen_once(Child *child) {
-    child->heard -= child->taken;
-    memmove(child->buffer, child->buffer + child->taken, child->heard);
+static bool read_once(Child *child) {
+    child->filled -= child->taken;
+    memmove(child->buffer, child->buffer + child->taken, child->filled);
     child->taken = 0;
-    if (child->heard == MAX_ENGINE_LINE) {
-        child->heard = 0;
+    if (child->filled == MAX_ENGINE_LINE) {
+        child->filled = 0;
         child->is_in_long_line = true;
     }
     ssize_t count =
-        read(child->output, child->buffer + child->heard, MAX_ENGINE_LINE - child->heard);
-    child->heard += (size_t)max_int64(count, 0);
+        read(child->output, child->buffer + child->filled, MAX_ENGINE_LINE - child->filled);
+    child->filled += (size_t)max_int64(count, 0);
     return count > 0 || (count < 0 && may_retry());
 }
 
 static const char *take_line(Child *child) {
     for (;;) {
         char *line = child->buffer + child->taken;
-        char *end = memchr(line, '\n', child->heard - child->taken);
+        char *end = memchr(line, '\n', child->filled - child->taken);
         if (!end) {
             return NULL;
         }
@@ -110,23 +110,23 @@ static void await_pipes(const Child *child, Microseconds duration) {
 
 ChildStatus child_read_line(Child *child, Microseconds deadline, const char **line) {
     for (;;) {
-        if (!deliver(child)) {
-            return CHILD_GONE;
+        if (!write_queue(child)) {
+            return CHILD_EXITED;
         }
         *line = take_line(child);
         if (*line) {
-            return CHILD_SPOKE;
+            return CHILD_LINE;
         }
         if (stop_is_due(child->stop)) {
             return CHILD_INTERRUPTED;
         }
         Microseconds time_left = deadline - clock_now();
         if (time_left <= 0) {
-            return CHILD_SILENT;
+            return CHILD_TIMEOUT;
         }
-        await_pipes(child, min_int64(time_left, TIME_BETWEEN_LOOKS));
-        if (!listen_once(child)) {
-            return CHILD_GONE;
+        await_pipes(child, min_int64(time_left, POLL_INTERVAL));
+        if (!read_once(child)) {
+            return CHILD_EXITED;
         }
     }
 }
@@ -135,11 +135,11 @@ void child_end(Child *child) {
     if (!child) {
         return;
     }
-    deliver(child);
+    write_queue(child);
     close(child->input);
     struct pollfd hang_up = {.fd = child->output};
     poll(&hang_up, 1, TIME_TO_EXIT / MILLISECOND);
-    // Until the child is reaped, its number cannot pass to a stranger.
+    // Until the child is reaped, its process id cannot be reused.
     kill(-child->pid, SIGKILL);
     kill(child->pid, SIGKILL);
     waitpid(child->pid, NULL, 0);

@@ -1,5 +1,5 @@
-// A child process that is spoken to in lines. Nothing that it does blocks us past a deadline, or
-// makes us keep more than one line of its output.
+// A child process with line-based pipes. It cannot block us past a deadline, or make us buffer more
+// than one line of its output.
 #pragma once
 
 #include <glib.h>
@@ -10,9 +10,9 @@
 typedef struct Child Child;
 
 typedef enum ChildStatus {
-    CHILD_SPOKE,
-    CHILD_SILENT, // until the deadline
-    CHILD_GONE,
+    CHILD_LINE,
+    CHILD_TIMEOUT,
+    CHILD_EXITED,
     CHILD_INTERRUPTED, // by the stop
 } ChildStatus;
 
@@ -22,8 +22,8 @@ Child *child_start(char **arguments, const Stop *stop, Error *error);
 // Queues text, which child_read_line delivers.
 void child_send(Child *child, const char *format, ...) PRINTF_LIKE(2);
 
-// Waits for the next line, which stays valid until the next call. Overlong lines are passed over,
-// and so is what comes before the queue is delivered, since it cannot be an answer.
+// Waits for the next line, which stays valid until the next call. Overlong lines are skipped. So
+// are lines that arrive before the queue has been written, since they cannot be an answer to it.
 ChildStatus child_read_line(Child *child, Microseconds deadline, const char **line);
 
 // Gives the child a moment to act on what is queued and exit. Then kills it, with all that it

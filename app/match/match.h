@@ -3,13 +3,13 @@
 
 #include "base/stop.h"
 #include "match/openings.h"
-#include "match/standing.h"
+#include "match/stats.h"
 
-// Large: allocate it, as zeros.
+// It is too large for the stack, and must start zeroed.
 typedef struct MatchResult {
     bool has_begun;        // the engines started, and any earlier games were counted
-    bool has_only_repeats; // among the games that are left
-    Standing standing;
+    bool has_only_repeats; // the remaining games would only repeat earlier ones
+    MatchStats stats;
     char *names[ENGINE_COUNT];
     Microseconds thinking_time[ENGINE_COUNT];
     int64_t turns[ENGINE_COUNT];
@@ -22,3 +22,7 @@ bool match_play(MatchSettings *settings, Openings *openings, Stop *stop, MatchRe
                 Error *error);
 
 void match_result_free(MatchResult *result);
+
+// Print the result of a match, for people or as JSON.
+void summary_print(const MatchSettings *settings, const MatchResult *result);
+void summary_print_json(const MatchSettings *settings, const MatchResult *result);

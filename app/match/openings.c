@@ -39,8 +39,8 @@ static char *text_of(const History *line) {
     return g_strdup(text->str);
 }
 
-// Counts a line that is over in `over`, instead of adding it.
-static bool offer(Openings *openings, History line, int *over, Error *error) {
+// A line in which the game is over is only counted, in `left_out`.
+static bool add_line(Openings *openings, History line, Error *error) {
     const Rules *rules = line.start.rules;
     openings->rules = openings->rules ? openings->rules : rules;
     if (rules != openings->rules) {
@@ -52,7 +52,7 @@ static bool offer(Openings *openings, History line, int *over, Error *error) {
         return false;
     }
     if (is_over) {
-        ++*over;
+        openings->left_out++;
         return true;
     }
     if (!openings->lines) {
@@ -63,46 +63,35 @@ static bool offer(Openings *openings, History line, int *over, Error *error) {
 }
 
 bool openings_add(Openings *openings, const History *line, Error *error) {
-    int over = 0;
-    return offer(openings, *line, &over, error) &&
-           (!over || FAIL(error, "the game is already over in the start position"));
+    return add_line(openings, *line, error) &&
+           (!openings->left_out || FAIL(error, "the game is already over in the start position"));
 }
 
-typedef struct Loading {
-    Openings *openings;
-    int *over;
-} Loading;
-
-static bool offer_game(void *context, const Game *game, Error *error) {
-    Loading *loading = context;
-    return offer(loading->openings, game->main_line, loading->over, error);
+static bool add_game(void *openings, const Game *game, Error *error) {
+    return add_line(openings, game->main_line, error);
 }
 
-static bool offer_fen(void *context, const char *text, long number, Error *error) {
+static bool add_fen(void *context, const char *text, long number, Error *error) {
     (void)number;
-    Loading *loading = context;
+    Openings *openings = context;
     Position start;
     return fen_list_is_comment(text) ||
-           (fen_list_read(loading->openings->rules, text, &start, error) &&
-            offer(loading->openings, (History){.start = start, .position = start}, loading->over,
-                  error));
+           (fen_list_read(openings->rules, text, &start, error) &&
+            add_line(openings, (History){.start = start, .position = start}, error));
 }
 
 bool openings_load(Openings *openings, const char *path, const char *encoding, Error *error) {
-    int over = 0;
-    Loading loading = {openings, &over};
-    bool is_read =
-        pgn_file_is_named(path)
-            ? pgn_file_visit(path, encoding, openings->rules, offer_game, &loading, error)
-            : lines_visit(path, encoding, NULL, offer_fen, &loading, error);
+    bool is_read = pgn_file_is_named(path)
+                       ? pgn_file_visit(path, encoding, openings->rules, add_game, openings, error)
+                       : lines_visit(path, encoding, NULL, add_fen, openings, error);
     if (!is_read) {
         return FAIL_AT(error, "%s", path);
     }
     if (line_count(openings) == 0) {
         return FAIL(error, "%s holds no opening that leaves a game to play", path);
     }
-    if (over > 0) {
-        print_warning("%s: openings left out as already over: %d", path, over);
+    if (openings->left_out > 0) {
+        print_warning("%s: openings left out as already over: %d", path, openings->left_out);
     }
     return true;
 }

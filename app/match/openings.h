@@ -1,4 +1,5 @@
-// The opening of each pair of games: one of some given lines, and then random turns.
+// The opening book of a match. Each pair of games starts with one of its lines, followed by some
+// random turns.
 #pragma once
 
 #include <glib.h>
@@ -12,6 +13,7 @@ typedef struct Openings {
     int random_turns;
     uint64_t seed;
     GPtrArray *lines; // each a FEN, a line feed and moves; NULL until one is added
+    int left_out;     // lines in which the game was already over
 } Openings;
 
 void openings_free(Openings *openings);
@@ -26,7 +28,8 @@ bool openings_load(Openings *openings, const char *path, const char *encoding, E
 // Puts the lines in an order that the seed decides.
 void openings_shuffle(Openings *openings);
 
-// Among so many pairs in a row, every opening comes up, or with random turns all but the rarest.
+// The number of consecutive pairs within which every opening comes up. With random turns, the
+// rarest may still be missing.
 int openings_period(const Openings *openings);
 
 // Starts `game` with the opening of a pair, which is the same each time and never already over.

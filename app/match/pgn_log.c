@@ -1,20 +1,14 @@
 #include "match/pgn_log.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/lock.h"
 #include "io/diagnostics.h"
 #include "io/files.h"
 
-typedef struct Span {
-    const char *next;
-    const char *end;
-} Span;
-
-static const char *find_or_end(Span span, char wanted) {
+static const char *find_or_end(TextSpan span, char wanted) {
     const char *found = memchr(span.next, wanted, (size_t)(span.end - span.next));
     return found ? found : span.end;
 }
@@ -30,7 +24,7 @@ static bool is_result(Word word) {
 
 // Where the last result outside tags and comments ends, or the start if there is none. The PGN
 // reader cannot tell: it takes a game without a result, or with "1/2" for one, as people type them.
-static const char *end_of_last_result(Span text) {
+static const char *end_of_last_result(TextSpan text) {
     const char *found = text.next;
     while (text.next < text.end) {
         const char *word = text.next;
@@ -48,14 +42,14 @@ static const char *end_of_last_result(Span text) {
     return found;
 }
 
-// Only the beginning of one game of a match counts as a half game. After a power cut, the rest of
-// it may be there as NULs.
-static size_t length_without_half_game(const char *text, size_t size) {
+// Only the beginning of a single game that a match wrote counts as truncated. After a power cut,
+// NULs may stand for the rest of it.
+static size_t length_without_truncated_game(const char *text, size_t size) {
     static const char START[] = "[Event \"" MATCH_EVENT "\"]";
     if (size == 0) {
         return 0;
     }
-    Span tail = {end_of_last_result((Span){text, text + size}), text + size};
+    TextSpan tail = {end_of_last_result((TextSpan){text, text + size}), text + size};
     while (tail.next < tail.end && g_ascii_isspace(*tail.next)) {
         tail.next++;
     }
@@ -63,31 +57,28 @@ static size_t length_without_half_game(const char *text, size_t size) {
         tail.end--;
     }
     size_t length = (size_t)(tail.end - tail.next);
-    bool is_half = length == 0 ? tail.next > text
-                               : memcmp(tail.next, START, MIN(length, strlen(START))) == 0 &&
-                                     !memmem(tail.next + 1, length - 1, START, strlen(START));
-    return is_half ? (size_t)(tail.next - text) : size;
+    bool is_truncated = length == 0 ? tail.next > text
+                                    : memcmp(tail.next, START, MIN(length, strlen(START))) == 0 &&
+                                          !memmem(tail.next + 1, length - 1, START, strlen(START));
+    return is_truncated ? (size_t)(tail.next - text) : size;
 }
 
 bool pgn_log_open(PgnLog *log, const char *path, Error *error) {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (descriptor < 0) {
-        return FAIL_SYSTEM(error, path);
-    }
-    *log = (PgnLog){path, descriptor};
-    struct stat status;
-    if (fstat(descriptor, &status) != 0) {
-        return FAIL_SYSTEM(error, path);
-    }
-    if (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode)) {
-        return true;
-    }
-    if (!S_ISREG(status.st_mode)) {
+    struct stat status = {.st_mode = S_IFREG};
+    stat(path, &status);
+    if (S_ISBLK(status.st_mode)) {
         return FAIL(error, "%s is not an ordinary file", path);
     }
-    // Not every file system has locks.
-    if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        return FAIL(error, "another match is writing to %s", path);
+    // A pipe or a device is only written to, and needs no lock.
+    bool is_stream = !S_ISREG(status.st_mode);
+    FILE *opened = is_stream ? fopen(path, "ae") : lock_open(path, LOCK_OR_FAIL, error);
+    if (!opened) {
+        return errno == EWOULDBLOCK ? FAIL(error, "another match is writing to %s", path)
+                                    : FAIL_SYSTEM(error, path);
+    }
+    *log = (PgnLog){path, opened};
+    if (is_stream) {
+        return true;
     }
     GError *cause = NULL;
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &cause);
@@ -95,28 +86,17 @@ bool pgn_log_open(PgnLog *log, const char *path, Error *error) {
         return FAIL_WITH(error, cause);
     }
     log->text = g_mapped_file_get_bytes(file);
-    log->whole =
-        length_without_half_game(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
+    log->whole = length_without_truncated_game(g_mapped_file_get_contents(file),
+                                               g_mapped_file_get_length(file));
     return true;
 }
 
 void pgn_log_close(PgnLog *log) {
-    if (g_steal_pointer(&log->path)) {
-        close(log->descriptor);
-    }
+    g_clear_pointer(&log->file, fclose);
     g_clear_pointer(&log->text, g_bytes_unref);
 }
 
-static bool read_span(void *context, char *buffer, size_t capacity, size_t *count, Error *error) {
-    (void)error;
-    Span *span = context;
-    *count = MIN(capacity, (size_t)(span->end - span->next));
-    memcpy(buffer, span->next, *count);
-    span->next += *count;
-    return true;
-}
-
-static bool is_blank(Span text) {
+static bool is_blank(TextSpan text) {
     while (text.next < text.end && g_ascii_isspace(*text.next)) {
         text.next++;
     }
@@ -130,9 +110,9 @@ bool pgn_log_visit(const PgnLog *log, const Rules *untagged, GameVisitor *visit,
         return true;
     }
     const char *text = g_bytes_get_data(log->text, NULL);
-    Span whole = {text, text + log->whole};
-    Span unread = whole;
-    PgnReader *reader = pgn_reader_new(read_span, &unread, (PgnDefaults){.rules = untagged});
+    TextSpan whole = {text, text + log->whole};
+    TextSpan unread = whole;
+    PgnReader *reader = pgn_reader_new(pgn_read_span, &unread, (PgnDefaults){.rules = untagged});
     if (!reader) {
         return FAIL_MEMORY(error);
     }
@@ -164,7 +144,7 @@ bool pgn_log_make_ready(PgnLog *log, Error *error) {
         breaks += text[i - 1] == '\n';
     }
     if (log->whole < size) {
-        if (ftruncate(log->descriptor, (off_t)log->whole) != 0) {
+        if (ftruncate(fileno(log->file), (off_t)log->whole) != 0) {
             return FAIL_SYSTEM(error, log->path);
         }
         print_warning("%s ended in half a game, which is removed", log->path);
@@ -173,13 +153,13 @@ bool pgn_log_make_ready(PgnLog *log, Error *error) {
 }
 
 bool pgn_log_append(PgnLog *log, const char *text, Error *error) {
-    off_t end = lseek(log->descriptor, 0, SEEK_END);
+    off_t end = lseek(fileno(log->file), 0, SEEK_END);
     for (size_t left = strlen(text); left > 0;) {
-        ssize_t written = TEMP_FAILURE_RETRY(write(log->descriptor, text, left));
+        ssize_t written = TEMP_FAILURE_RETRY(write(fileno(log->file), text, left));
         if (written < 0) {
             error_set(error, "cannot write %s: %m", log->path);
-            // If this fails too, the next match on the file removes the half game.
-            (void)!ftruncate(log->descriptor, end);
+            // If this fails too, the next match on the file removes the truncated game.
+            (void)!ftruncate(fileno(log->file), end);
             return false;
         }
         text += written;

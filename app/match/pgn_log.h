@@ -1,8 +1,9 @@
-// The PGN file to which a match appends. One match has it at a time, and whatever else it holds
-// stays as it is, except for half a game at its end.
+// The PGN file to which a match appends, locked against other matches. What it already holds is
+// never changed, except that a truncated game at its end, left by a crash, is removed.
 #pragma once
 
 #include <glib.h>
+#include <stdio.h>
 
 #include "io/pgn_file.h"
 
@@ -11,10 +12,10 @@
 
 // All zeros may be closed.
 typedef struct PgnLog {
-    const char *path; // NULL while it is not open
-    int descriptor;
-    GBytes *text; // what the file held, until it is readied; NULL for a pipe or a device
-    size_t whole; // the length of that text without any half game
+    const char *path;
+    FILE *file;   // NULL while it is not open; written through its descriptor, without buffering
+    GBytes *text; // the old contents, until pgn_log_make_ready; NULL for a pipe or a device
+    size_t whole; // the length of that text without any truncated game
 } PgnLog;
 
 // Opens or creates the file, and locks it. Nothing in it is changed yet.
@@ -26,7 +27,7 @@ void pgn_log_close(PgnLog *log);
 bool pgn_log_visit(const PgnLog *log, const Rules *untagged, GameVisitor *visit, void *context,
                    Error *error);
 
-// Removes any half game, with a warning, and ends the text in a blank line.
+// Removes any truncated game, with a warning, and ends the text with a blank line.
 bool pgn_log_make_ready(PgnLog *log, Error *error);
 
 // Appends all of the text, or none of it.

@@ -2,29 +2,39 @@
 // matches, which their MatchNumber tags keep apart.
 #pragma once
 
-#include "match/conditions.h"
 #include "match/openings.h"
 #include "match/pgn_log.h"
-#include "match/standing.h"
+#include "match/settings.h"
+#include "match/stats.h"
 
-typedef struct Record {
+// The settings that affect play, as the values of PGN tags. Games may be counted together only if
+// these are equal.
+typedef struct MatchConditions {
+    char *time_control;
+    char *exact_time_control; // as files without a MatchFormat tag have it
+    char *limits;
+    char *engines[ENGINE_COUNT]; // a checksum of the program, and its arguments
+    char *options[ENGINE_COUNT];
+} MatchConditions;
+
+typedef struct MatchRecord {
     MatchSettings *settings;
     Openings *openings;
     char *names[ENGINE_COUNT];
-    Conditions conditions;
+    MatchConditions conditions;
     int number; // of the match within its file
     PgnLog log; // open if a PGN is kept
-} Record;
+} MatchRecord;
 
 // Opens the settings' file, if any, to append to it. When they ask to resume, the games of its last
-// match with the same settings are first counted in `standing`. A match that began under the
+// match with the same settings are first counted in `stats`. A match that began under the
 // ten-series rule without saying so keeps it: the settings and the openings are changed to suit.
-bool record_open(Record *record, Standing *standing, Error *error);
+bool record_open(MatchRecord *record, MatchStats *stats, Error *error);
 
-void record_close(Record *record);
+void record_close(MatchRecord *record);
 
 // Starts a game with its opening and its tags.
-bool record_begin_game(const Record *record, int index, Game *game, Error *error);
+bool record_begin_game(const MatchRecord *record, int index, Game *game, Error *error);
 
 // Appends a finished game.
-bool record_add(Record *record, const Game *game, Error *error);
+bool record_add(MatchRecord *record, const Game *game, Error *error);

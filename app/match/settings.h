@@ -1,4 +1,4 @@
-// What a match is asked to do.
+// The settings of a match.
 #pragma once
 
 #include <glib.h>
@@ -16,7 +16,7 @@ typedef struct EngineSettings {
 } EngineSettings;
 
 // A limit of 0 is no limit.
-typedef struct Pace {
+typedef struct TimeControl {
     Microseconds move_time;
     Microseconds clock;
     Microseconds increment;
@@ -24,13 +24,13 @@ typedef struct Pace {
     int depth;
     Microseconds grace;   // by which a turn may exceed its time
     Microseconds timeout; // for an answer that has no other time limit
-} Pace;
+} TimeControl;
 
-static inline bool pace_is_timed(const Pace *pace) {
-    return pace->clock || pace->move_time;
+static inline bool time_control_is_timed(const TimeControl *limits) {
+    return limits->clock || limits->move_time;
 }
 
-// A sequential test between two Elo differences, with its two rates of error.
+// A sequential probability ratio test (SPRT) between two Elo differences, with its two error rates.
 typedef struct Sprt {
     double elo0;
     double elo1;
@@ -42,7 +42,7 @@ typedef struct MatchSettings {
     const Rules *rules;
     TenSeries ten_series;
     EngineSettings engines[ENGINE_COUNT];
-    Pace pace;
+    TimeControl limits;
     int games;
     int concurrency;
     const Sprt *sprt;     // or NULL

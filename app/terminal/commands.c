@@ -1,24 +1,25 @@
-#include "terminal/commands.h"
-
+// The command loop of the terminal game: what a player can type, and its completion.
+#include <glib.h>
 #include <stdio.h>
 
 #include "base/array.h"
 #include "game/pgn_writer.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
-#include "terminal/mate_warning.h"
-#include "terminal/saving.h"
+#include "terminal/prompt.h"
+#include "terminal/session.h"
 #include "terminal/text_view.h"
 
-typedef struct Command {
+typedef struct PlayCommand {
     const char *name;
     const char *arguments; // as the help shows them; "" if it takes none
     const char *summary;
-    bool (*run)(Table *table, const char *arguments, Error *error);
-} Command;
+    bool (*run)(PlaySession *session, const char *arguments, Error *error);
+} PlayCommand;
 
-static bool require_unfinished(const Table *table, Error *error) {
-    return !table_is_over(table) || FAIL(error, "the game is over: try new, undo, save or quit");
+static bool require_unfinished(const PlaySession *session, Error *error) {
+    return !session_is_over(session) ||
+           FAIL(error, "the game is over: try new, undo, save or quit");
 }
 
 static bool read_number(const char *text, int max, int *number, Error *error) {
@@ -26,122 +27,123 @@ static bool read_number(const char *text, int max, int *number, Error *error) {
            FAIL(error, "expected a number from 1 to %d, not \"%.40s\"", max, text);
 }
 
-static bool list_moves(Table *table, const char *arguments, Error *error) {
+static bool list_moves(PlaySession *session, const char *arguments, Error *error) {
     (void)arguments;
-    return require_unfinished(table, error) && print_legal_moves(table_position(table), error);
+    return require_unfinished(session, error) &&
+           print_legal_moves(session_position(session), error);
 }
 
-static bool list_history(Table *table, const char *arguments, Error *error) {
+static bool list_history(PlaySession *session, const char *arguments, Error *error) {
     (void)arguments;
-    return pgn_write_movetext(stdout, &table->game, error);
+    return pgn_write_movetext(stdout, &session->game, error);
 }
 
-static bool hint(Table *table, const char *arguments, Error *error) {
+static bool hint(PlaySession *session, const char *arguments, Error *error) {
     (void)arguments;
     const SearchLine *line =
-        require_unfinished(table, error) ? table_think(table, MAX_LEVEL, error) : NULL;
+        require_unfinished(session, error) ? session_search(session, MAX_LEVEL, error) : NULL;
     return line &&
-           print_line("Hint:", table_position(table), line->moves, line->turn_length, error);
+           print_line("Hint:", session_position(session), line->moves, line->turn_length, error);
 }
 
 // Takes back a resignation or an agreed draw, or a person's last move with the engine's answer to
 // it.
-static bool undo_once(Table *table, Error *error) {
-    const History *line = &table->game.main_line;
+static bool undo_once(PlaySession *session, Error *error) {
+    const History *line = &session->game.main_line;
     Outcome outcome;
     if (!history_outcome(line, &outcome, error)) {
         return false;
     }
-    if (table_is_over(table) && outcome.result == RESULT_NONE) {
-        table->game.declared = RESULT_NONE;
+    if (session_is_over(session) && outcome.result == RESULT_NONE) {
+        session->game.declared = RESULT_NONE;
         return true;
     }
     Color mover =
         line->position.played > 0 ? line->position.side : opponent_of(line->position.side);
-    size_t kept = table_is_engine(table, mover) ? history_last_turn(line) : line->count;
+    size_t kept = session_is_engine(session, mover) ? history_last_turn(line) : line->count;
     if (kept == 0) {
         return FAIL(error, "there is no move of yours to take back");
     }
-    game_truncate(&table->game, kept - 1);
+    game_truncate(&session->game, kept - 1);
     return true;
 }
 
-static bool undo(Table *table, const char *arguments, Error *error) {
+static bool undo(PlaySession *session, const char *arguments, Error *error) {
     int count = 1;
     if ((*arguments && !read_number(arguments, MAX_SERIES, &count, error)) ||
-        !undo_once(table, error)) {
+        !undo_once(session, error)) {
         return false;
     }
-    while (--count > 0 && undo_once(table, error)) {
+    while (--count > 0 && undo_once(session, error)) {
     }
-    return table_declare_result(table, error) && table_show(table, error);
+    return session_declare_result(session, error) && session_show(session, error);
 }
 
-static bool show_board(Table *table, const char *arguments, Error *error) {
+static bool show_board(PlaySession *session, const char *arguments, Error *error) {
     (void)arguments;
-    return table_show(table, error);
+    return session_show(session, error);
 }
 
-static bool flip(Table *table, const char *arguments, Error *error) {
-    table->bottom = opponent_of(table->bottom);
-    return show_board(table, arguments, error);
+static bool flip(PlaySession *session, const char *arguments, Error *error) {
+    session->bottom = opponent_of(session->bottom);
+    return show_board(session, arguments, error);
 }
 
-static bool show_fen(Table *table, const char *arguments, Error *error) {
+static bool show_fen(PlaySession *session, const char *arguments, Error *error) {
     (void)arguments;
     (void)error;
-    puts(fen_write(table_position(table)).text);
+    puts(fen_write(session_position(session)).text);
     return true;
 }
 
-static bool set_level(Table *table, const char *arguments, Error *error) {
-    int level = table->settings.level;
+static bool set_level(PlaySession *session, const char *arguments, Error *error) {
+    int level = session->settings.level;
     if (*arguments && !read_number(arguments, MAX_LEVEL, &level, error)) {
         return false;
     }
-    table->settings.level = level;
+    session->settings.level = level;
     printf("The engine plays at level %d of %d.\n", level, MAX_LEVEL);
-    return !*arguments || table_name_engine(table, error);
+    return !*arguments || session_name_engine(session, error);
 }
 
-static bool set_warnings(Table *table, const char *arguments, Error *error) {
+static bool set_warnings(PlaySession *session, const char *arguments, Error *error) {
     bool is_on = strcmp(arguments, "on") == 0;
     if (!is_on && strcmp(arguments, "off") != 0) {
         return FAIL(error, "expected warnings on, or warnings off");
     }
-    table->settings.warns_of_mate = is_on;
+    session->settings.warns_of_mate = is_on;
     printf("Warnings of mate, at levels 1 to %d, are %s.\n", MAX_EASY_LEVEL, arguments);
     return true;
 }
 
-static bool resign(Table *table, const char *arguments, Error *error) {
+static bool resign(PlaySession *session, const char *arguments, Error *error) {
     (void)arguments;
-    if (!require_unfinished(table, error)) {
+    if (!require_unfinished(session, error)) {
         return false;
     }
-    Result result = win_for(opponent_of(table_position(table)->side));
-    table->game.declared = result;
+    Result result = win_for(opponent_of(session_position(session)->side));
+    session->game.declared = result;
     printf("%s: %s by resignation\n", result_text(result), result_phrase(result));
     return true;
 }
 
-// The engine sees a win if every series that it tries for the player allows mate.
-static bool require_engine_agrees(Table *table, Error *error) {
-    if (!history_invites_draw(&table->game.main_line)) {
+// The engine declines a draw if every series that it finds for the player allows mate.
+static bool require_engine_agrees(PlaySession *session, Error *error) {
+    if (!history_invites_draw(&session->game.main_line)) {
         return FAIL(error, "the engine plays on");
     }
-    const SearchLine *line = table_think(table, MAX_LEVEL, error);
+    const SearchLine *line = session_search(session, MAX_LEVEL, error);
     return line &&
            (!score_is_loss(line->score) || FAIL(error, "the engine sees a win, and plays on"));
 }
 
-static bool agree_draw(Table *table, const char *arguments, Error *error) {
+static bool agree_draw(PlaySession *session, const char *arguments, Error *error) {
     (void)arguments;
-    if (!require_unfinished(table, error) ||
-        (table->settings.has_engine && !require_engine_agrees(table, error))) {
+    if (!require_unfinished(session, error) ||
+        (session->settings.has_engine && !require_engine_agrees(session, error))) {
         return false;
     }
-    table->game.declared = RESULT_DRAW;
+    session->game.declared = RESULT_DRAW;
     printf("%s: %s by agreement\n", result_text(RESULT_DRAW), result_phrase(RESULT_DRAW));
     return true;
 }
@@ -154,27 +156,27 @@ static char *read_path(const char *typed) {
                                         : g_strdup(path);
 }
 
-static bool save_to(Table *table, const char *arguments, bool is_forced, Error *error) {
-    g_autofree char *path = *arguments ? read_path(arguments) : g_strdup(table->saved_path);
+static bool save_to(PlaySession *session, const char *arguments, bool is_forced, Error *error) {
+    g_autofree char *path = *arguments ? read_path(arguments) : g_strdup(session->saved_path);
     if (!path) {
         return FAIL(error, "name a file: save game.pgn");
     }
-    if (!table_save(table, path, is_forced, error)) {
+    if (!session_save(session, path, is_forced, error)) {
         return false;
     }
     printf("Saved to %s\n", path);
     return true;
 }
 
-static bool save(Table *table, const char *arguments, Error *error) {
-    return save_to(table, arguments, false, error);
+static bool save(PlaySession *session, const char *arguments, Error *error) {
+    return save_to(session, arguments, false, error);
 }
 
-static bool save_anyway(Table *table, const char *arguments, Error *error) {
-    return save_to(table, arguments, true, error);
+static bool save_anyway(PlaySession *session, const char *arguments, Error *error) {
+    return save_to(session, arguments, true, error);
 }
 
-static bool load(Table *table, const char *arguments, Error *error) {
+static bool load(PlaySession *session, const char *arguments, Error *error) {
     if (!*arguments || strcmp(arguments, "-") == 0) {
         return FAIL(error, "name a file: load game.pgn");
     }
@@ -185,28 +187,28 @@ static bool load(Table *table, const char *arguments, Error *error) {
         word_to_number(word_of(last_space + 1), INT32_MAX, &number)) {
         *last_space = '\0';
     }
-    return table_load(table, path, number, table_position(table)->rules, error) &&
-           table_show(table, error);
+    return session_load(session, path, number, session_position(session)->rules, error) &&
+           session_show(session, error);
 }
 
-static bool begin_again(Table *table, const char *arguments, Error *error) {
+static bool begin_again(PlaySession *session, const char *arguments, Error *error) {
     (void)arguments;
-    History opening = {.start = table->game.main_line.start,
-                       .ten_series = table->game.main_line.ten_series};
-    table->settings.seed++;
-    return table_begin(table, &opening, error) && table_show(table, error);
+    History opening = {.start = session->game.main_line.start,
+                       .ten_series = session->game.main_line.ten_series};
+    session->settings.seed++;
+    return session_begin(session, &opening, error) && session_show(session, error);
 }
 
-static bool quit(Table *table, const char *arguments, Error *error) {
+static bool quit(PlaySession *session, const char *arguments, Error *error) {
     (void)arguments;
     (void)error;
-    table->has_quit = true;
+    session->has_quit = true;
     return true;
 }
 
-static bool help(Table *table, const char *arguments, Error *error);
+static bool help(PlaySession *session, const char *arguments, Error *error);
 
-static const Command COMMANDS[] = {
+static const PlayCommand COMMANDS[] = {
     {"moves", "", "List the legal moves", list_moves},
     {"history", "", "List the moves played", list_history},
     {"hint", "", "Ask the engine for a move or a series", hint},
@@ -226,8 +228,8 @@ static const Command COMMANDS[] = {
     {"quit", "", "Leave", quit},
 };
 
-static bool help(Table *table, const char *arguments, Error *error) {
-    (void)table;
+static bool help(PlaySession *session, const char *arguments, Error *error) {
+    (void)session;
     (void)arguments;
     (void)error;
     puts("Type a move in SAN (Nf3) or coordinates (g1f3), or several of a series at once.\n"
@@ -238,7 +240,7 @@ static bool help(Table *table, const char *arguments, Error *error) {
     return true;
 }
 
-static const Command *command_named(Word name) {
+static const PlayCommand *command_named(Word name) {
     for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
         if (word_is(name, COMMANDS[i].name)) {
             return &COMMANDS[i];
@@ -247,26 +249,27 @@ static const Command *command_named(Word name) {
     return NULL;
 }
 
-static bool play_word(Table *table, Word word, Letters *letters, Error *error) {
-    const Position *position = table_position(table);
-    if (!require_unfinished(table, error)) {
+static bool play_word(PlaySession *session, Word word, Letters *letters, Error *error) {
+    const Position *position = session_position(session);
+    if (!require_unfinished(session, error)) {
         return false;
     }
-    if (table_is_engine(table, position->side)) {
+    if (session_is_engine(session, position->side)) {
         return FAIL(error, "your turn had already ended");
     }
     Move move;
-    return move_read_in(position, word, letters, &move, error) && table_play(table, move, error);
+    return move_read_in(position, word, letters, &move, error) &&
+           session_play(session, move, error);
 }
 
-static bool play_words(Table *table, const char *line, Error *error) {
-    TypedMoves typed = {line, {table->settings.language}};
+static bool play_words(PlaySession *session, const char *line, Error *error) {
+    TypedMoves typed = {line, {session->settings.language}};
     Word word;
-    while (moves_next_word(&typed, table_position(table), &word, error)) {
+    while (moves_next_word(&typed, session_position(session), &word, error)) {
         if (word.length == 0) {
             return true;
         }
-        if (!play_word(table, word, &typed.letters, error)) {
+        if (!play_word(session, word, &typed.letters, error)) {
             return (int)strcspn(word.text, "0123456789-") >= word.length
                        ? FAIL(error, "%.*s: neither a move nor a command; type help",
                               WORD_SHOWN(word))
@@ -277,32 +280,34 @@ static bool play_words(Table *table, const char *line, Error *error) {
 }
 
 // The moves before a refused one stay played, and are shown before the refusal.
-static bool play_line(Table *table, const char *line, Error *error) {
-    size_t count_before = table->game.main_line.count;
-    bool is_played = play_words(table, line, error);
-    bool has_moved = table->game.main_line.count > count_before;
-    return (!has_moved || (table_show(table, error) && mate_warning_give(table, error))) &&
+static bool play_line(PlaySession *session, const char *line, Error *error) {
+    size_t count_before = session->game.main_line.count;
+    bool is_played = play_words(session, line, error);
+    bool has_moved = session->game.main_line.count > count_before;
+    return (!has_moved || (session_show(session, error) && session_warn_of_mate(session, error))) &&
            is_played;
 }
 
-bool commands_obey(Table *table, const char *line, Error *error) {
+// Runs a command, or plays the moves of a line.
+static bool run_line(PlaySession *session, const char *line, Error *error) {
     const char *rest = line;
-    const Command *command = command_named(word_next(&rest, ""));
+    const PlayCommand *command = command_named(word_next(&rest, ""));
     if (!command) {
-        return play_line(table, line, error);
+        return play_line(session, line, error);
     }
     g_autofree char *arguments = g_strstrip(g_strdup(rest));
     if (*arguments && !*command->arguments) {
         return FAIL(error, "%s takes nothing after it", command->name);
     }
-    return command->run(table, arguments, error);
+    return command->run(session, arguments, error);
 }
 
+// The prompt's Completions callback. `context` is the PlaySession.
 // Moves are offered for the position after those already typed on the line.
-GStrv commands_complete(void *context, const char *line) {
+static GStrv complete_line(void *context, const char *line) {
     const char *rest = line;
     Word first = word_next(&rest, "");
-    const Command *command = command_named(first);
+    const PlayCommand *command = command_named(first);
     if (command) {
         return g_str_has_prefix(command->arguments, "FILE") ? NULL : g_new0(char *, 1);
     }
@@ -310,11 +315,11 @@ GStrv commands_complete(void *context, const char *line) {
     for (int i = 0; first.length == 0 && i < COUNT_OF(COMMANDS); i++) {
         g_strv_builder_add(words, COMMANDS[i].name);
     }
-    const Table *table = context;
+    const PlaySession *session = context;
     History typed = {0};
-    history_start(&typed, table_position(table));
+    history_start(&typed, session_position(session));
     Error unused;
-    g_auto(GStrv) moves = moves_play_in(&typed, line, table->settings.language, &unused)
+    g_auto(GStrv) moves = moves_play_in(&typed, line, session->settings.language, &unused)
                               ? legal_moves_in_san(&typed.position, &unused)
                               : NULL;
     history_free(&typed);
@@ -322,4 +327,82 @@ GStrv commands_complete(void *context, const char *line) {
         g_strv_builder_add(words, moves[i]);
     }
     return g_strv_builder_end(words);
+}
+
+static const char *rules_in_brief(const Rules *rules) {
+    if (!rules->has_series) {
+        return rules->has_compulsory_captures
+                   ? "you must capture when you can, and win by losing everything."
+                   : "the sides move in turn.";
+    }
+    return rules->early_check == EARLY_CHECK_ENDS_SERIES
+               ? "turns of 1, 2, 3, ... moves; a check ends the turn."
+               : "turns of 1, 2, 3, ... moves; only the last may check.";
+}
+
+static void greet(const PlaySession *session) {
+    const Rules *rules = session_position(session)->rules;
+    printf("%s: %s\n", rules->title, rules_in_brief(rules));
+    if (session->settings.has_engine) {
+        printf("You play %s against level %d of %d. ",
+               color_name(opponent_of(session->settings.engine_color)), session->settings.level,
+               MAX_LEVEL);
+    }
+    puts("Type a move, or help.");
+}
+
+static bool play_engine_turn(PlaySession *session, Error *error) {
+    Position before = *session_position(session);
+    const SearchLine *line = session_search(session, session->settings.level, error);
+    if (!line) {
+        return false;
+    }
+    int played = 0;
+    for (; played < line->turn_length && !session_is_over(session); played++) {
+        if (!session_play(session, line->moves[played], error)) {
+            return false;
+        }
+    }
+    return print_line("Tremolo plays", &before, line->moves, played, error) &&
+           session_show(session, error);
+}
+
+static bool take_turn(PlaySession *session, Error *error) {
+    if (!session_is_over(session) && session_is_engine(session, session_position(session)->side)) {
+        // Should the engine fail, the player gets the prompt and can still save the game.
+        session->settings.has_engine = play_engine_turn(session, error);
+        return session->settings.has_engine || FAIL_AT(error, "the engine leaves the game");
+    }
+    g_autofree char *line = prompt_read("> ");
+    session->has_quit = !line;
+    return !line || run_line(session, line, error);
+}
+
+static bool command_loop(PlaySession *session, Error *error) {
+    greet(session);
+    if (!session_show(session, error)) {
+        return false;
+    }
+    prompt_open(complete_line, session);
+    while (!session->has_quit) {
+        Error refusal;
+        if (!take_turn(session, &refusal)) {
+            puts(refusal.message);
+        }
+    }
+    return true;
+}
+
+bool terminal_play(const PlaySettings *settings, const History *opening, const char *load_path,
+                   Error *error) {
+    PlaySession session = {.settings = *settings, .engine = engine_new(error)};
+    bool is_done = session.engine &&
+                   (load_path ? session_load(&session, load_path, 1, opening->start.rules, error)
+                              : session_begin(&session, opening, error)) &&
+                   command_loop(&session, error);
+    engine_free(session.engine);
+    game_free(&session.game);
+    g_free(session.saved_path);
+    g_free(session.loaded_path);
+    return is_done;
 }

@@ -1,11 +1,11 @@
-#include "terminal/saving.h"
-
+// Saves and loads the terminal game, without overwriting a file that holds more than it.
 #include <sys/stat.h>
 
 #include "game/pgn_writer.h"
 #include "io/files.h"
 #include "io/pgn_file.h"
 #include "terminal/prompt.h"
+#include "terminal/session.h"
 
 static const char NO_SAVED_GAME[] = "holds something other than a saved game";
 
@@ -41,8 +41,9 @@ static bool begins_with(const History *line, const History *beginning) {
     return is_same;
 }
 
-// The reader also finds a game in a FEN, or in a letter that quotes some moves.
-static const char *more_in_other_game(const Game *old, const Game *game) {
+// What would be lost if `game` replaced `old`, or NULL. The reader also finds games in a bare FEN
+// or in a letter that quotes moves, so a saved game is known by its tags.
+static const char *loss_in_other_game(const Game *old, const Game *game) {
     if (!game_tag(old, "Event") && !game_tag(old, "Result")) {
         return NO_SAVED_GAME;
     }
@@ -62,64 +63,64 @@ static bool is_utf8_text(const char *path) {
 }
 
 // What a file holds that saving this game would destroy, in words; NULL if nothing.
-static const char *more_in(const Table *table, const char *path) {
-    bool is_last_save = is_path(table->saved_path, path);
-    bool is_as_loaded = !is_last_save && is_path(table->loaded_path, path);
-    const char *encoding = is_as_loaded ? table->settings.encoding : NULL;
+static const char *loss_if_replaced(const PlaySession *session, const char *path) {
+    bool is_last_save = is_path(session->saved_path, path);
+    bool is_as_loaded = !is_last_save && is_path(session->loaded_path, path);
+    const char *encoding = is_as_loaded ? session->settings.encoding : NULL;
     PgnFile file;
     Error ignored;
-    PgnDefaults defaults = {.rules = table_position(table)->rules};
+    PgnDefaults defaults = {.rules = session_position(session)->rules};
     if (!pgn_file_open(&file, path, encoding, defaults, &ignored)) {
         return "cannot be read";
     }
     Game game = {0};
-    const char *more = NO_SAVED_GAME;
+    const char *loss = NO_SAVED_GAME;
     if (pgn_read_game(file.reader, &game, &ignored) == PGN_GAME) {
-        more = is_last_save || is_as_loaded ? NULL : more_in_other_game(&game, &table->game);
+        loss = is_last_save || is_as_loaded ? NULL : loss_in_other_game(&game, &session->game);
         if (pgn_read_game(file.reader, &game, &ignored) != PGN_FINISHED) {
-            more = "holds several games";
+            loss = "holds several games";
         }
     }
     game_free(&game);
     pgn_file_close(&file);
-    return more || encoding || is_utf8_text(path) ? more : "is compressed, or is not UTF-8";
+    return loss || encoding || is_utf8_text(path) ? loss : "is compressed, or is not UTF-8";
 }
 
 // A person is asked about any other file. A script cannot be, and may replace only what holds no
 // more than this game.
-static bool check_replaceable(const Table *table, const char *path, Error *error) {
+static bool check_replaceable(const PlaySession *session, const char *path, Error *error) {
     struct stat old;
     if (stat(path, &old) != 0 || !S_ISREG(old.st_mode) || old.st_size == 0) {
         return true;
     }
-    bool is_last_save = is_path(table->saved_path, path);
-    const char *more = more_in(table, path);
+    bool is_last_save = is_path(session->saved_path, path);
+    const char *loss = loss_if_replaced(session, path);
     if (!prompt_is_interactive()) {
-        return !more || FAIL(error, "%s %s; save! replaces it", path, more);
+        return !loss || FAIL(error, "%s %s; save! replaces it", path, loss);
     }
-    g_autofree char *question = g_strdup_printf("The file %s. Replace it?", more ? more : "exists");
-    return (is_last_save && !more) || prompt_confirm(question) ||
+    g_autofree char *question = g_strdup_printf("The file %s. Replace it?", loss ? loss : "exists");
+    return (is_last_save && !loss) || prompt_confirm(question) ||
            FAIL(error, "%s is as it was", path);
 }
 
-bool table_save(Table *table, const char *path, bool is_forced, Error *error) {
-    if (!is_forced && !check_replaceable(table, path, error)) {
+bool session_save(PlaySession *session, const char *path, bool is_forced, Error *error) {
+    if (!is_forced && !check_replaceable(session, path, error)) {
         return FAIL_AT(error, "not saved");
     }
-    char *pgn = pgn_to_string(&table->game, error);
+    char *pgn = pgn_to_string(&session->game, error);
     bool is_saved = pgn && file_save(path, pgn, error);
     free(pgn);
     if (!is_saved) {
         return FAIL_AT(error, "not saved");
     }
-    g_free(table->saved_path);
-    table->saved_path = g_strdup(path);
+    g_free(session->saved_path);
+    session->saved_path = g_strdup(path);
     return true;
 }
 
-// A game goes on between those who began it, at the same level.
-static void seat_as_tagged(TableSettings *settings, const Game *game) {
-    if (!settings->has_chosen_seats) {
+// Restores the players and the engine's level from the tags of a loaded game.
+static void restore_players(PlaySettings *settings, const Game *game) {
+    if (!settings->has_chosen_sides) {
         settings->has_engine = g_strcmp0(game_tag(game, "Event"), TWO_PLAYER_EVENT) != 0;
     }
     for (Color color = WHITE; color <= BLACK; color++) {
@@ -127,14 +128,14 @@ static void seat_as_tagged(TableSettings *settings, const Game *game) {
         int level;
         if (name && g_str_has_prefix(name, ENGINE_PLAYER) &&
             word_to_number(word_of(name + strlen(ENGINE_PLAYER)), MAX_LEVEL, &level) && level > 0) {
-            settings->engine_color = settings->has_chosen_seats ? settings->engine_color : color;
+            settings->engine_color = settings->has_chosen_sides ? settings->engine_color : color;
             settings->level = settings->has_chosen_level ? settings->level : level;
         }
     }
 }
 
-// A game that was begun here states its ten-series rule. Version 0.1.0 did so only when the rule
-// was off.
+// Our saves state their ten-series rule in a tag. Those of version 0.1.0 did so only when it was
+// off.
 static void keep_rule_of_old_save(Game *game) {
     if (game->main_line.ten_series == TEN_SERIES_AS_VARIANT && was_begun_here(game)) {
         game->main_line.ten_series = TEN_SERIES_ON;
@@ -153,9 +154,10 @@ static bool read_game(const char *path, int number, const char *encoding, PgnDef
     return is_read;
 }
 
-bool table_load(Table *table, const char *path, int number, const Rules *untagged, Error *error) {
-    const char *encoding = table->settings.encoding;
-    PgnDefaults typed = {.rules = untagged, .language = table->settings.language};
+bool session_load(PlaySession *session, const char *path, int number, const Rules *untagged,
+                  Error *error) {
+    const char *encoding = session->settings.encoding;
+    PgnDefaults typed = {.rules = untagged, .language = session->settings.language};
     // Games are saved in English, whatever the player's language.
     PgnDefaults saved = {.rules = untagged, .language = ENGLISH};
     Game loaded = {0};
@@ -165,12 +167,12 @@ bool table_load(Table *table, const char *path, int number, const Rules *untagge
         game_free(&loaded);
         return FAIL_AT(error, "%s", path);
     }
-    game_free(&table->game);
-    table->game = loaded;
-    keep_rule_of_old_save(&table->game);
-    history_override_ten_series(&table->game.main_line, table->settings.ten_series);
-    seat_as_tagged(&table->settings, &table->game);
-    bool is_seated = table_sit_down(table, error);
-    table->loaded_path = g_strdup(path);
-    return is_seated;
+    game_free(&session->game);
+    session->game = loaded;
+    keep_rule_of_old_save(&session->game);
+    history_override_ten_series(&session->game.main_line, session->settings.ten_series);
+    restore_players(&session->settings, &session->game);
+    bool is_ready = session_prepare(session, error);
+    session->loaded_path = g_strdup(path);
+    return is_ready;
 }

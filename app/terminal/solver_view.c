@@ -33,19 +33,19 @@ static void append_number(GString *text, float number) {
     }
 }
 
-static void append_standing(GString *text, const Position *position, const SolverMove *move) {
+static void append_move_status(GString *text, const Position *position, const SolverMove *move) {
     MoveText san = {"?"};
     Error ignored;
     san_write(position, losing_move_unpack(move->move), &san, &ignored);
-    g_autoptr(GString) standing = g_string_new("");
+    g_autoptr(GString) status = g_string_new("");
     if (move->verdict == VERDICT_UNKNOWN) {
-        append_number(standing, move->to_win);
-        g_string_append_c(standing, '/');
-        append_number(standing, move->to_lose);
+        append_number(status, move->to_win);
+        g_string_append_c(status, '/');
+        append_number(status, move->to_lose);
     } else {
-        g_string_append(standing, verdict_name(move->verdict));
+        g_string_append(status, verdict_name(move->verdict));
     }
-    g_string_append_printf(text, "  %-7s %-16s", san.text, standing->str);
+    g_string_append_printf(text, "  %-7s %-16s", san.text, status->str);
 }
 
 void print_solver_progress(const Position *position, const SolverReport *report,
@@ -62,7 +62,7 @@ void print_solver_progress(const Position *position, const SolverReport *report,
     g_string_append(text, ". The work that seems to remain, to prove a win/a loss:");
     for (int i = 0; i < report->move_count; i++) {
         g_string_append(text, i % MOVES_PER_LINE ? "" : "\n");
-        append_standing(text, position, &report->moves[i]);
+        append_move_status(text, position, &report->moves[i]);
     }
     fprintf(stderr, "%s\n", text->str);
 }

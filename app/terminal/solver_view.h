@@ -6,7 +6,7 @@
 // Such as "White wins in 12". Free it with g_free.
 char *verdict_phrase(Verdict verdict, Color mover, int plies, bool needs_tables);
 
-// Prints the standing of every move on standard error.
+// Prints the proof and disproof numbers, or the verdict, of every move on standard error.
 void print_solver_progress(const Position *position, const SolverReport *report,
                            Microseconds elapsed);
 

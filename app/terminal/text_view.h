@@ -1,10 +1,14 @@
-// Moves, turns and results as a person reads them.
+// Boards, moves, turns and results as text for people.
 #pragma once
 
 #include <glib.h>
 
-#include "core/position.h"
+#include "core/history.h"
 #include "notation/letters.h"
+
+// Prints the current position with the last turn marked. It is coloured at a terminal, unless
+// NO_COLOR is set.
+void board_print(const History *history, Color bottom);
 
 // Sets the piece letters of all the SAN below, so that what is shown can be typed back.
 void print_moves_in(Language language);

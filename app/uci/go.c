@@ -1,24 +1,22 @@
 #include "uci/go.h"
 
+#include <glib.h>
+#include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "core/perft.h"
+#include "engine/chances.h"
+#include "engine/timing.h"
+#include "notation/coordinates.h"
 #include "notation/move_reader.h"
-#include "uci/reply.h"
+#include "uci/client.h"
 
 // Large enough for any client, and small enough to count in microseconds.
 #define MAX_LIMIT INT64_C(1000000000000000)
 
 static const char *const LIMIT_NAMES[GO_LIMIT_COUNT] = {
     "wtime", "btime", "winc", "binc", "movestogo", "movetime", "nodes", "depth", "mate", "perft"};
-
-static int limit_named(Word word) {
-    for (int i = 0; i < GO_LIMIT_COUNT; i++) {
-        if (word_is(word, LIMIT_NAMES[i])) {
-            return i;
-        }
-    }
-    return NOT_GIVEN;
-}
 
 // A clock that has run out may be sent as negative. A limit without a number is taken as 0.
 static int64_t read_limit(const char **arguments, const char *name) {
@@ -31,7 +29,7 @@ static int64_t read_limit(const char **arguments, const char *name) {
     return max_int64(0, min_int64(value, MAX_LIMIT));
 }
 
-static bool add_search_move(Go *go, Word word, const Position *position, Error *error) {
+static bool add_search_move(GoArguments *go, Word word, const Position *position, Error *error) {
     Move move;
     if (word_is(word, "0000")) {
         return true;
@@ -45,16 +43,16 @@ static bool add_search_move(Go *go, Word word, const Position *position, Error *
     return true;
 }
 
-void go_read(Go *go, const char *arguments, const Position *position) {
-    *go = (Go){0};
+void go_read(GoArguments *go, const char *arguments, const Position *position) {
+    *go = (GoArguments){0};
     for (int i = 0; i < GO_LIMIT_COUNT; i++) {
         go->limits[i] = NOT_GIVEN;
     }
     bool lists_moves = false;
     for (Word word = word_next(&arguments, ""); word.length > 0; word = word_next(&arguments, "")) {
-        int limit = limit_named(word);
+        int limit = word_index(word, LIMIT_NAMES, GO_LIMIT_COUNT);
         Error error;
-        if (limit != NOT_GIVEN) {
+        if (limit >= 0) {
             go->limits[limit] = read_limit(&arguments, LIMIT_NAMES[limit]);
         } else if (word_is(word, "infinite")) {
             go->is_infinite = true;
@@ -69,10 +67,294 @@ void go_read(Go *go, const char *arguments, const Position *position) {
     }
 }
 
-bool go_is_bounded(const Go *go, Color side) {
+// Whether the search would end by itself.
+static bool go_is_bounded(const GoArguments *go, Color side) {
     bool has_limit = go->limits[GO_WHITE_TIME + side] != NOT_GIVEN;
     for (int i = GO_MOVE_TIME; i < GO_LIMIT_COUNT; i++) {
         has_limit |= go->limits[i] != NOT_GIVEN;
     }
     return has_limit && !go->is_infinite && !go->is_ponder;
+}
+
+static char *join_moves(const Move *moves, int count, const char *separator) {
+    GString *joined = g_string_new("");
+    for (int i = 0; i < count; i++) {
+        g_string_append(joined, i > 0 ? separator : "");
+        g_string_append(joined, coordinates_write(moves[i]).text);
+    }
+    return g_string_free(joined, FALSE);
+}
+
+static char *format_wdl(const Position *position, const SearchLine *line,
+                        const UciOptions *options) {
+    Chances chances;
+    return options->values[OPTION_SHOW_WDL] && chances_estimate(position, line, &chances)
+               ? g_strdup_printf(" wdl %d %d %d", chances.win, chances.draw, chances.loss)
+               : g_strdup("");
+}
+
+// Clients read "mate 0" as a loss for the side to move, so its win is given as the nearest there
+// is.
+static char *format_game_over(int score, const Position *position, const UciOptions *options) {
+    g_autofree char *chances =
+        format_wdl(position, &(SearchLine){.score = score, .is_draw = score == 0}, options);
+    return g_strdup_printf("info depth 0 score %s%s",
+                           score > 0   ? "mate 1"
+                           : score < 0 ? "mate 0"
+                                       : "cp 0",
+                           chances);
+}
+
+// One "info" line for each of the report's lines, up to MultiPV, or the score of a finished
+// position. The last line has no break. The caller frees the text.
+static char *format_info(const SearchReport *report, const Position *position,
+                         const UciOptions *options, Microseconds elapsed) {
+    if (report->line_count == 0) {
+        return format_game_over(report->lines[0].score, position, options);
+    }
+    GString *text = g_string_new("");
+    double speed = (double)report->nodes * SECOND / (double)max_int64(elapsed, 1);
+    for (int i = 0; i < min_int(report->line_count, options->values[OPTION_MULTI_PV]); i++) {
+        const SearchLine *line = &report->lines[i];
+        g_autofree char *moves = join_moves(line->moves, line->length, " ");
+        g_autofree char *chances = format_wdl(position, line, options);
+        g_string_append_printf(text,
+                               "%sinfo depth %d multipv %d score %s %d%s nodes %" PRIu64
+                               " nps %.0f time %" PRId64 " pv %s",
+                               i > 0 ? "\n" : "", report->depth, i + 1, line->mate ? "mate" : "cp",
+                               line->mate ? line->mate : line->score, chances, report->nodes, speed,
+                               elapsed / MILLISECOND, moves);
+    }
+    return g_string_free(text, FALSE);
+}
+
+void uci_send_best_move(const SearchReport *report) {
+    if (!report || report->line_count == 0) {
+        uci_reply("bestmove (none)");
+        return;
+    }
+    const SearchLine *line = &report->lines[0];
+    g_autofree char *turn = join_moves(line->moves, line->turn_length, ",");
+    if (line->length > line->turn_length) {
+        uci_reply("bestmove %s ponder %s", turn,
+                  coordinates_write(line->moves[line->turn_length]).text);
+    } else {
+        uci_reply("bestmove %s", turn);
+    }
+}
+
+#define INFO_INTERVAL (50 * MILLISECOND)
+
+bool uci_search_open(UciSearch *search, Error *error) {
+    pthread_mutex_init(&search->lock, NULL);
+    pthread_cond_init(&search->released, NULL);
+    search->engine = engine_new(error);
+    return search->engine != NULL;
+}
+
+void uci_search_close(UciSearch *search) {
+    uci_search_finish(search);
+    engine_free(search->engine);
+    proof_inputs_close(&search->inputs);
+    history_free(&search->history);
+    g_free(search->info);
+    pthread_cond_destroy(&search->released);
+    pthread_mutex_destroy(&search->lock);
+}
+
+void uci_search_take_inputs(UciSearch *search, ProofInputs *inputs) {
+    proof_inputs_close(&search->inputs);
+    search->inputs = *inputs;
+    *inputs = (ProofInputs){0};
+    engine_forget(search->engine);
+}
+
+static bool is_on_clock(const UciSearch *search) {
+    return search->go.limits[GO_WHITE_TIME + search->history.position.side] != NOT_GIVEN;
+}
+
+static void start_clock(UciSearch *search, Microseconds start) {
+    const int64_t *limits = search->go.limits;
+    const Position *position = &search->history.position;
+    if (limits[GO_MOVE_TIME] != NOT_GIVEN) {
+        timing_limit_to(&search->stop, start, limits[GO_MOVE_TIME] * MILLISECOND);
+    }
+    if (is_on_clock(search)) {
+        PlayerClock clock = {
+            .remaining = limits[GO_WHITE_TIME + position->side] * MILLISECOND,
+            .increment = max_int64(limits[GO_WHITE_INCREMENT + position->side], 0) * MILLISECOND,
+            .turns_to_go = (int)min_int64(limits[GO_MOVES_TO_GO], MAX_COUNTER),
+            .overhead = search->options.values[OPTION_MOVE_OVERHEAD] * MILLISECOND,
+        };
+        timing_share_clock(&search->stop, start, &clock, position->rules);
+    }
+}
+
+static void send_info(UciSearch *search, const SearchReport *report) {
+    char *info = format_info(report, &search->history.position, &search->options,
+                             clock_now() - search->start);
+    pthread_mutex_lock(&search->lock);
+    g_free(search->info);
+    search->info = info;
+    uci_reply("%s", info);
+    pthread_mutex_unlock(&search->lock);
+}
+
+static void report_progress(void *context, const SearchReport *report) {
+    UciSearch *search = context;
+    Microseconds now = clock_now();
+    if (now - search->last_info >= INFO_INTERVAL) {
+        search->last_info = now;
+        send_info(search, report);
+    }
+}
+
+// In a request 0 is no limit, so a limit of 0 becomes 1.
+static int64_t limit_or_none(const GoArguments *go, GoLimit limit, int64_t max) {
+    return go->limits[limit] == NOT_GIVEN ? 0 : max_int64(1, min_int64(go->limits[limit], max));
+}
+
+// Analysis does not vary its openings. A search without a time limit counts as analysis, because it
+// should be repeatable.
+static bool is_analysis(const UciSearch *search) {
+    const GoArguments *go = &search->go;
+    bool has_time = is_on_clock(search) || go->limits[GO_MOVE_TIME] != NOT_GIVEN;
+    return !has_time || search->options.values[OPTION_ANALYSE_MODE] || go->is_infinite ||
+           go->limits[GO_MATE] != NOT_GIVEN || go->search_moves.count > 0;
+}
+
+static EngineTask make_task(UciSearch *search) {
+    const GoArguments *go = &search->go;
+    uint64_t nodes = (uint64_t)limit_or_none(go, GO_NODES, INT64_MAX);
+    bool is_capped = search->max_nodes && (!nodes || search->max_nodes < nodes);
+    int mate = (int)limit_or_none(go, GO_MATE, MATE_RANGE);
+    // A search for a mate must end when there is none. The extra plies make up for reductions.
+    int depth_for_mate = mate ? 2 * mate + 4 : 0;
+    int depth = (int)limit_or_none(go, GO_DEPTH, MAX_SEARCH_DEPTH);
+    return (EngineTask){
+        .request = {.history = &search->history,
+                    .first_moves = go->search_moves.count ? &go->search_moves : NULL,
+                    .lines = search->options.values[OPTION_MULTI_PV],
+                    .threads = search->options.values[OPTION_THREADS],
+                    .depth = depth ? depth : depth_for_mate,
+                    .mate = mate,
+                    .nodes = is_capped ? search->max_nodes : nodes,
+                    .seed = search->seed,
+                    .stop = &search->stop,
+                    .progress = report_progress,
+                    .context = search},
+        .oracle = proof_inputs_oracle(&search->inputs),
+        .hash_mb = search->options.values[OPTION_HASH],
+        .level = uci_level(&search->options),
+        .saves_time = is_on_clock(search) && !go->is_infinite,
+        .varies_opening = search->options.values[OPTION_VARIED_OPENINGS] && !is_analysis(search),
+        .opening_seed = search->opening_seed,
+    };
+}
+
+static void wait_for_release(UciSearch *search) {
+    pthread_mutex_lock(&search->lock);
+    while ((search->go.is_infinite || search->go.is_ponder) && !search->stop.requested) {
+        pthread_cond_wait(&search->released, &search->lock);
+    }
+    pthread_mutex_unlock(&search->lock);
+}
+
+static void run_search(UciSearch *search) {
+    EngineTask task = make_task(search);
+    Error error;
+    const SearchReport *report = engine_search(search->engine, &task, &error);
+    if (report && report->warning.message[0]) {
+        uci_reply_error(&report->warning);
+    }
+    if (report) {
+        send_info(search, report);
+    } else {
+        uci_reply_error(&error);
+    }
+    wait_for_release(search);
+    search->is_busy = false;
+    uci_send_best_move(report);
+}
+
+static void run_perft(UciSearch *search) {
+    PerftRequest request = {.depth = (int)min_int64(search->go.limits[GO_PERFT], MAX_PERFT_DEPTH),
+                            .threads = 1,
+                            .stop = &search->stop};
+    PerftCounts counts;
+    Error error;
+    bool is_counted = perft_count(&search->history.position, &request, &counts, &error);
+    search->is_busy = false;
+    if (!is_counted) {
+        uci_reply_error(&error);
+        return;
+    }
+    for (int i = 0; i < counts.first_moves.count; i++) {
+        uci_reply("%s: %" PRIu64, coordinates_write(counts.first_moves.moves[i]).text,
+                  counts.by_first_move[i]);
+    }
+    uci_reply("\nNodes searched: %" PRIu64 "\n", counts.total);
+}
+
+static void *search_main(void *context) {
+    UciSearch *search = context;
+    if (search->go.limits[GO_PERFT] != NOT_GIVEN) {
+        run_perft(search);
+    } else {
+        run_search(search);
+    }
+    return NULL;
+}
+
+bool uci_search_start(UciSearch *search, Microseconds start, Error *error) {
+    stop_reset(&search->stop);
+    g_clear_pointer(&search->info, g_free);
+    search->start = search->last_info = start;
+    if (!search->go.is_infinite && !search->go.is_ponder) {
+        start_clock(search, start);
+    }
+    search->is_busy = true;
+    int failure = pthread_create(&search->thread, NULL, search_main, search);
+    search->has_thread = failure == 0;
+    if (failure) {
+        search->is_busy = false;
+        return FAIL(error, "cannot start the search: %s", strerror(failure));
+    }
+    return true;
+}
+
+void uci_search_stop(UciSearch *search) {
+    pthread_mutex_lock(&search->lock);
+    search->stop.requested = true;
+    pthread_cond_signal(&search->released);
+    pthread_mutex_unlock(&search->lock);
+}
+
+void uci_search_ponderhit(UciSearch *search) {
+    pthread_mutex_lock(&search->lock);
+    if (search->go.is_ponder && !search->stop.requested) {
+        // Clients discard "info" while the engine ponders, and the search may already be over.
+        if (search->info) {
+            uci_reply("%s", search->info);
+        }
+        search->go.is_ponder = false;
+        start_clock(search, clock_now());
+        pthread_cond_signal(&search->released);
+    }
+    pthread_mutex_unlock(&search->lock);
+}
+
+bool uci_search_ends_by_itself(const UciSearch *search) {
+    return go_is_bounded(&search->go, search->history.position.side);
+}
+
+void uci_search_finish(UciSearch *search) {
+    if (!search->has_thread) {
+        return;
+    }
+    if (!uci_search_ends_by_itself(search)) {
+        uci_search_stop(search);
+    }
+    pthread_join(search->thread, NULL);
+    search->has_thread = false;
 }

@@ -1,7 +1,12 @@
-// The arguments of "go".
+// The "go" command: its arguments, the thread that searches while other commands are answered, and
+// the "info" and "bestmove" lines. One search runs at a time.
 #pragma once
 
-#include "core/position.h"
+#include <pthread.h>
+
+#include "engine/engine.h"
+#include "io/proof_inputs.h"
+#include "uci/options.h"
 
 typedef enum GoLimit {
     GO_WHITE_TIME,
@@ -19,15 +24,58 @@ typedef enum GoLimit {
 
 enum { NOT_GIVEN = -1 };
 
-typedef struct Go {
+// The arguments of "go".
+typedef struct GoArguments {
     int64_t limits[GO_LIMIT_COUNT];
     bool is_infinite;
     bool is_ponder;
     MoveList search_moves; // empty for all
-} Go;
+} GoArguments;
 
-// What cannot be read is reported and passed over, since the client waits for a move regardless.
-void go_read(Go *go, const char *arguments, const Position *position);
+// Parses the arguments of "go". What cannot be read is reported and skipped, since the client waits
+// for a move regardless.
+void go_read(GoArguments *go, const char *arguments, const Position *position);
 
-// Whether the search would end by itself.
-bool go_is_bounded(const Go *go, Color side);
+// "bestmove (none)" for a NULL report, or one without a move.
+void uci_send_best_move(const SearchReport *report);
+
+// While a search runs, other threads may use it only through the functions below.
+typedef struct UciSearch {
+    Engine *engine;
+    ProofInputs inputs;
+    History history;
+    GoArguments go;
+    UciOptions options;
+    uint64_t seed;
+    uint64_t opening_seed;
+    uint64_t max_nodes;
+
+    Stop stop;
+    Microseconds start;
+    Microseconds last_info;
+    char *info; // the latest of this search, or NULL
+    bool has_thread;
+    atomic_bool is_busy;
+    pthread_t thread;
+    pthread_mutex_t lock; // guards go.is_ponder and `info` while a search runs
+    pthread_cond_t released;
+} UciSearch;
+
+bool uci_search_open(UciSearch *search, Error *error);
+
+void uci_search_close(UciSearch *search);
+
+// Replaces its tables and its proof, and leaves `inputs` empty.
+void uci_search_take_inputs(UciSearch *search, ProofInputs *inputs);
+
+// Searches `history` as `go` and `options` say. The clock has run since `start`.
+bool uci_search_start(UciSearch *search, Microseconds start, Error *error);
+
+void uci_search_stop(UciSearch *search);
+
+void uci_search_ponderhit(UciSearch *search);
+
+bool uci_search_ends_by_itself(const UciSearch *search);
+
+// Waits for the answer to the last "go". A search that would not end by itself is stopped.
+void uci_search_finish(UciSearch *search);

@@ -7,7 +7,7 @@
 #include "engine/capabilities.h"
 #include "engine/engine.h"
 #include "rules/variants.h"
-#include "uci/reply.h"
+#include "uci/client.h"
 
 // Clients know Stockfish's scale, and refuse to send a value outside the declared one.
 enum { MAX_SKILL = 20 };
@@ -15,8 +15,9 @@ enum { MAX_SKILL = 20 };
 // Other programs' names for Losing Chess. Their players may castle.
 static const char *const NAMES_WITH_CASTLING[] = {"giveaway", "suicide", NULL};
 
-// The default depends on the variant, which a switch cannot say: some clients would send its
-// declared default to every variant, and others would never send that value.
+// "Ten Series" is a combo, because its default depends on the variant. With a check option, some
+// clients would send the declared default for every variant, and others would never send that
+// value.
 static const char *const TEN_SERIES_CHOICES[] = {
     [TEN_SERIES_AS_VARIANT] = "auto", [TEN_SERIES_ON] = "true", [TEN_SERIES_OFF] = "false"};
 
@@ -28,16 +29,16 @@ typedef enum OptionType {
     TYPE_VARIANT
 } OptionType;
 
-typedef struct Declaration {
+typedef struct OptionDeclaration {
     const char *name;
     OptionType type;
     int initial;
     int min;
     int max;
     const char *no_effect; // why, if it has none
-} Declaration;
+} OptionDeclaration;
 
-static const Declaration DECLARATIONS[OPTION_COUNT] = {
+static const OptionDeclaration DECLARATIONS[OPTION_COUNT] = {
     [OPTION_HASH] = {"Hash", TYPE_SPIN, DEFAULT_HASH_MB, 1, MAX_HASH_MB},
     [OPTION_THREADS] = {"Threads", TYPE_SPIN, 1, 1, MAX_THREADS},
     [OPTION_MULTI_PV] = {"MultiPV", TYPE_SPIN, 1, 1, MAX_LINES},
@@ -90,7 +91,7 @@ static void declare_variants(const char *name, const Rules *current) {
 // A client does not send a value that equals the default, so the current one is declared as that.
 void uci_declare_options(const UciOptions *options) {
     for (int i = 0; i < OPTION_COUNT; i++) {
-        const Declaration *option = &DECLARATIONS[i];
+        const OptionDeclaration *option = &DECLARATIONS[i];
         int value = options->values[i];
         if (option->type == TYPE_SPIN) {
             uci_reply("option name %s type spin default %d min %d max %d", option->name, value,
@@ -119,18 +120,17 @@ static char *join_words(const char **text, const char *last) {
     return g_string_free(joined, FALSE);
 }
 
-static bool read_value(const Declaration *option, const char *text, int *value, Error *error) {
+static bool read_value(const OptionDeclaration *option, const char *text, int *value,
+                       Error *error) {
     if (option->type == TYPE_STRING) {
         *value = text[0] && strcmp(text, "<empty>") != 0;
         return true;
     }
     if (option->type == TYPE_TEN_SERIES) {
-        for (*value = 0; *value < COUNT_OF(TEN_SERIES_CHOICES); ++*value) {
-            if (g_ascii_strcasecmp(text, TEN_SERIES_CHOICES[*value]) == 0) {
-                return true;
-            }
-        }
-        return FAIL(error, "%s: expected auto, true or false, not \"%.40s\"", option->name, text);
+        *value =
+            word_index_in_any_case(word_of(text), TEN_SERIES_CHOICES, COUNT_OF(TEN_SERIES_CHOICES));
+        return *value >= 0 ||
+               FAIL(error, "%s: expected auto, true or false, not \"%.40s\"", option->name, text);
     }
     if (option->type == TYPE_CHECK) {
         *value = g_ascii_strcasecmp(text, "true") == 0;
@@ -173,7 +173,7 @@ static bool open_inputs(UciOptions *options, int index, const char *text, Error 
 }
 
 static bool set_value(UciOptions *options, int index, const char *text, Error *error) {
-    const Declaration *option = &DECLARATIONS[index];
+    const OptionDeclaration *option = &DECLARATIONS[index];
     if (option->type == TYPE_VARIANT) {
         g_autofree char *name = g_ascii_strdown(text, -1);
         options->reads_castling = g_strv_contains(NAMES_WITH_CASTLING, name);
@@ -197,7 +197,8 @@ static bool set_value(UciOptions *options, int index, const char *text, Error *e
     }
     if (index == OPTION_SHOW_WDL && value && options->rules &&
         !capabilities_of(options->rules)->has_wdl) {
-        uci_reply("info string %s has no effect in series games", option->name);
+        uci_reply("info string %s has no effect in %s", option->name,
+                  options->rules->has_series ? "series games" : options->rules->title);
     }
     return true;
 }

@@ -27,7 +27,7 @@ typedef enum UciOption {
 } UciOption;
 
 typedef struct UciOptions {
-    int values[OPTION_COUNT]; // of the numbers and switches, and a TenSeries
+    int values[OPTION_COUNT]; // of the spin and check options, and a TenSeries
     const Rules *rules;       // NULL after an unknown name, which `bad_variant` explains
     Error bad_variant;
     bool reads_castling;    // the client calls the game by a name under which it may castle
@@ -35,7 +35,7 @@ typedef struct UciOptions {
     char *tables_path;      // NULL for the user's tables
     char *proof_path;       // or NULL
     ProofInputs new_inputs; // from those paths
-    bool has_new_inputs;    // not yet handed to the thinker
+    bool has_new_inputs;    // not yet handed to the search
 } UciOptions;
 
 UciOptions uci_default_options(void);

@@ -3,24 +3,23 @@
 #include "base/array.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
-#include "uci/inbox.h"
-#include "uci/info.h"
-#include "uci/reply.h"
-#include "uci/thinker.h"
+#include "uci/client.h"
+#include "uci/go.h"
 
-// Commands only note what they are told, so that none waits for a search. "go" then applies it.
-typedef struct Session {
+// "setoption", "position" and "ucinewgame" only store their arguments here, so that none has to
+// wait for a running search. "go" applies them.
+typedef struct UciSession {
     UciOptions options;
-    GString *position;      // the arguments of the last "position"
-    bool position_is_spent; // a search has used it, so it belongs to that search's variant
+    GString *position;          // the arguments of the last "position"
+    bool position_was_searched; // a search has used it, so it belongs to that search's variant
     bool begins_new_game;
     bool has_seed;
     bool has_quit;
-    Inbox inbox;
-    Thinker thinker;
-} Session;
+    CommandQueue commands;
+    UciSearch search;
+} UciSession;
 
-static void reset_position(Session *session) {
+static void reset_position(UciSession *session) {
     g_string_assign(session->position, "startpos");
 }
 
@@ -42,8 +41,9 @@ static bool read_start(const Rules *rules, const char **arguments, Position *sta
     return fen_read(rules, whole_fen, start, error);
 }
 
-// Losing Chess has no such move, so the history begins anew after it, where no earlier position
-// can recur. The rights are the client's to keep.
+// Plays castling for the clients of giveaway and suicide chess. Losing Chess has no such move, so
+// the history restarts after it; no earlier position could recur anyway. The client keeps track of
+// the rights.
 static bool castle(History *history, Word word) {
     Position position = history->position;
     bool is_white = position.side == WHITE;
@@ -85,7 +85,7 @@ static bool play_with_castling(History *history, const char *moves, Error *error
     return true;
 }
 
-static bool read_position(const Session *session, History *history, Error *error) {
+static bool read_position(const UciSession *session, History *history, Error *error) {
     const Rules *rules = session->options.rules;
     if (!rules) {
         return FAIL(error, "%s", session->options.bad_variant.message);
@@ -102,18 +102,18 @@ static bool read_position(const Session *session, History *history, Error *error
            FAIL_AT(error, "position");
 }
 
-static void choose_opening_seed(Session *session) {
-    session->thinker.opening_seed = session->has_seed ? session->thinker.seed : g_random_int();
+static void choose_opening_seed(UciSession *session) {
+    session->search.opening_seed = session->has_seed ? session->search.seed : g_random_int();
 }
 
 // Allocating can be slow, so it is done at "isready" if the client sends it.
-static void prepare_engine(Session *session) {
-    Engine *engine = session->thinker.engine;
+static void prepare_engine(UciSession *session) {
+    Engine *engine = session->search.engine;
     if (session->options.new_network) {
         engine_use_network(engine, g_steal_pointer(&session->options.new_network));
     }
     if (session->options.has_new_inputs) {
-        thinker_take_inputs(&session->thinker, &session->options.new_inputs);
+        uci_search_take_inputs(&session->search, &session->options.new_inputs);
         session->options.has_new_inputs = false;
     }
     if (session->begins_new_game) {
@@ -123,14 +123,16 @@ static void prepare_engine(Session *session) {
     }
     int *hash_mb = &session->options.values[OPTION_HASH];
     Error error;
-    if (session->options.rules &&
-        !engine_prepare(engine, session->options.rules, *hash_mb, &error)) {
+    const Rules *rules = session->options.rules;
+    // A variant without an engine is reported by "go".
+    if (rules && capabilities_of(rules)->searcher &&
+        !engine_prepare(engine, rules, *hash_mb, &error)) {
         *hash_mb = DEFAULT_HASH_MB;
         uci_reply("info string error: %s; using %d MB", error.message, *hash_mb);
     }
 }
 
-static void identify(Session *session, const char *arguments) {
+static void identify(UciSession *session, const char *arguments) {
     (void)arguments;
     uci_reply("id name Tremolo %s", TREMOLO_VERSION);
     uci_reply("id author the Tremolo authors");
@@ -138,89 +140,89 @@ static void identify(Session *session, const char *arguments) {
     uci_reply("uciok");
 }
 
-static void confirm_ready(Session *session, const char *arguments) {
+static void confirm_ready(UciSession *session, const char *arguments) {
     (void)arguments;
-    if (!session->thinker.is_busy) {
-        thinker_finish(&session->thinker);
+    if (!session->search.is_busy) {
+        uci_search_finish(&session->search);
         prepare_engine(session);
     }
     uci_reply("readyok");
 }
 
-static void set_option(Session *session, const char *arguments) {
+static void set_option(UciSession *session, const char *arguments) {
     const Rules *before = session->options.rules;
     Error error;
     if (!uci_set_option(&session->options, arguments, &error)) {
         uci_reply_error(&error);
     }
-    if (session->options.rules != before && session->position_is_spent) {
+    if (session->options.rules != before && session->position_was_searched) {
         reset_position(session);
     }
 }
 
-static void begin_new_game(Session *session, const char *arguments) {
+static void begin_new_game(UciSession *session, const char *arguments) {
     (void)arguments;
     session->begins_new_game = true;
-    if (session->position_is_spent) {
+    if (session->position_was_searched) {
         reset_position(session);
     }
 }
 
-static void set_position(Session *session, const char *arguments) {
+static void set_position(UciSession *session, const char *arguments) {
     g_string_assign(session->position, arguments);
-    session->position_is_spent = false;
+    session->position_was_searched = false;
 }
 
-// A second "go" lets the first one end, and the client is still heard meanwhile.
-static void await_search(Session *session) {
-    Thinker *thinker = &session->thinker;
-    while (thinker->is_busy && thinker_ends_by_itself(thinker)) {
-        if (inbox_read_ahead(&session->inbox, MILLISECOND)) {
-            thinker_stop(thinker);
+// A second "go" waits for the first to finish. Commands are still read meanwhile, so "stop" works.
+static void await_search(UciSession *session) {
+    UciSearch *search = &session->search;
+    while (search->is_busy && uci_search_ends_by_itself(search)) {
+        if (command_queue_read_ahead(&session->commands, MILLISECOND)) {
+            uci_search_stop(search);
             break;
         }
     }
-    thinker_finish(thinker);
+    uci_search_finish(search);
 }
 
-static void go(Session *session, const char *arguments) {
-    Thinker *thinker = &session->thinker;
+static void go(UciSession *session, const char *arguments) {
+    UciSearch *search = &session->search;
     await_search(session);
     Microseconds start = clock_now();
     prepare_engine(session);
-    session->position_is_spent = true;
-    thinker->options = session->options;
+    session->position_was_searched = true;
+    search->options = session->options;
     Error error;
-    bool has_position = read_position(session, &thinker->history, &error);
+    bool has_position = read_position(session, &search->history, &error);
     if (has_position) {
-        go_read(&thinker->go, arguments, &thinker->history.position);
+        go_read(&search->go, arguments, &search->history.position);
     }
-    if (!has_position || !thinker_start(thinker, start, &error)) {
+    if (!has_position || !uci_search_start(search, start, &error)) {
         uci_reply_error(&error);
         uci_send_best_move(NULL);
     }
 }
 
-static void stop(Session *session, const char *arguments) {
+static void stop(UciSession *session, const char *arguments) {
     (void)arguments;
-    thinker_stop(&session->thinker);
-    thinker_finish(&session->thinker);
+    uci_search_stop(&session->search);
+    uci_search_finish(&session->search);
 }
 
-static void ponderhit(Session *session, const char *arguments) {
+static void ponderhit(UciSession *session, const char *arguments) {
     (void)arguments;
-    thinker_ponderhit(&session->thinker);
+    uci_search_ponderhit(&session->search);
 }
 
-static void quit(Session *session, const char *arguments) {
+static void quit(UciSession *session, const char *arguments) {
     stop(session, arguments);
     session->has_quit = true;
 }
 
-static void obey(Session *session, const char *line) {
+static void dispatch(UciSession *session, const char *line) {
     static const struct {
         const char *name;
-        void (*run)(Session *session, const char *arguments); // NULL to accept and ignore
+        void (*run)(UciSession *session, const char *arguments); // NULL to accept and ignore
     } COMMANDS[] = {
         {"uci", identify},
         {"isready", confirm_ready},
@@ -249,7 +251,7 @@ static void obey(Session *session, const char *line) {
     uci_reply_error(&error);
 }
 
-static void apply_presets(Session *session, const UciPresets *presets) {
+static void apply_presets(UciSession *session, const UciPresets *presets) {
     session->options = uci_default_options();
     if (presets->rules) {
         session->options.rules = presets->rules;
@@ -261,31 +263,32 @@ static void apply_presets(Session *session, const UciPresets *presets) {
         session->options.values[OPTION_THREADS] = presets->threads;
     }
     session->options.values[OPTION_TEN_SERIES] = (int)presets->ten_series;
-    session->thinker.seed = presets->seed;
+    session->search.seed = presets->seed;
     session->has_seed = presets->has_seed;
     choose_opening_seed(session);
-    session->thinker.max_nodes = presets->max_nodes;
+    session->search.max_nodes = presets->max_nodes;
 }
 
-static void converse(Session *session) {
+static void command_loop(UciSession *session) {
     g_autoptr(GString) line = g_string_new("");
-    while (!session->has_quit && inbox_next(&session->inbox, line)) {
-        obey(session, line->str);
+    while (!session->has_quit && command_queue_next(&session->commands, line)) {
+        dispatch(session, line->str);
     }
 }
 
 bool uci_run(const UciPresets *presets, Error *error) {
-    g_autofree Session *session = g_new0(Session, 1);
+    g_autofree UciSession *session = g_new0(UciSession, 1);
     g_autoptr(GString) position = g_string_new("");
     session->position = position;
     reset_position(session);
     apply_presets(session, presets);
-    bool is_open = thinker_open(&session->thinker, error) && inbox_open(&session->inbox, error);
+    bool is_open =
+        uci_search_open(&session->search, error) && command_queue_open(&session->commands, error);
     if (is_open) {
-        converse(session);
-        inbox_close(&session->inbox);
+        command_loop(session);
+        command_queue_close(&session->commands);
     }
-    thinker_close(&session->thinker);
+    uci_search_close(&session->search);
     uci_free_options(&session->options);
     return is_open;
 }

@@ -15,7 +15,8 @@ static bool start_at_fen(Game *game, const Rules *rules, const char *fen, Error 
 }
 
 static bool read_first_game(Game *game, const Rules *rules, const char *pgn, Error *error) {
-    PgnReader *reader = pgn_reader_new(pgn_read_string, &pgn, (PgnDefaults){.rules = rules});
+    PgnReader *reader =
+        pgn_reader_new(pgn_read_span, &SPAN_OF_STRING(pgn), (PgnDefaults){.rules = rules});
     if (!reader) {
         return FAIL_MEMORY(error);
     }

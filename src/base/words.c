@@ -51,3 +51,15 @@ bool word_to_number(Word word, int max, int *number) {
     *number = (int)value;
     return word.length > 0;
 }
+
+int word_index(Word word, const char *const *names, int count) {
+    while (--count >= 0 && !word_is(word, names[count])) {
+    }
+    return count;
+}
+
+int word_index_in_any_case(Word word, const char *const *names, int count) {
+    while (--count >= 0 && !word_is_in_any_case(word, names[count])) {
+    }
+    return count;
+}

@@ -55,3 +55,7 @@ Word word_next(const char **text, const char *separators);
 
 // Reads a word of digits whose value is at most `max`.
 bool word_to_number(Word word, int max, int *number);
+
+// The index of the word among `count` names, or -1.
+int word_index(Word word, const char *const *names, int count);
+int word_index_in_any_case(Word word, const char *const *names, int count);

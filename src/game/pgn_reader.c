@@ -293,11 +293,11 @@ bool pgn_read_numbered_game(PgnReader *reader, long number, Game *game, Error *e
     }
 }
 
-bool pgn_read_string(void *context, char *buffer, size_t capacity, size_t *count, Error *error) {
+bool pgn_read_span(void *context, char *buffer, size_t capacity, size_t *count, Error *error) {
     (void)error;
-    const char **text = context;
-    *count = strnlen(*text, capacity);
-    memcpy(buffer, *text, *count);
-    *text += *count;
+    TextSpan *span = context;
+    *count = (size_t)min_int64((int64_t)capacity, span->end - span->next);
+    memcpy(buffer, span->next, *count);
+    span->next += *count;
     return true;
 }

@@ -40,5 +40,13 @@ long pgn_game_number(const PgnReader *reader);
 // What is doubtful in the game last read or, after PGN_FINISHED, in the text after it; or NULL.
 const char *pgn_warning(const PgnReader *reader);
 
-// A PgnRead over a string. `context` points to a `const char *`, which it advances.
-bool pgn_read_string(void *context, char *buffer, size_t capacity, size_t *count, Error *error);
+// Text in memory, which need not end with a NUL.
+typedef struct TextSpan {
+    const char *next;
+    const char *end;
+} TextSpan;
+
+#define SPAN_OF_STRING(text) ((TextSpan){text, strchr(text, 0)})
+
+// A PgnRead over memory. `context` points to a TextSpan, which it advances.
+bool pgn_read_span(void *context, char *buffer, size_t capacity, size_t *count, Error *error);

@@ -42,7 +42,7 @@ static char *written(const Game *game) {
 }
 
 static char *rewritten(const char *pgn, size_t node_count) {
-    PgnReader *reader = pgn_reader_new(pgn_read_string, &pgn, (PgnDefaults){0});
+    PgnReader *reader = pgn_reader_new(pgn_read_span, &SPAN_OF_STRING(pgn), (PgnDefaults){0});
     Game game = {0};
     REQUIRE_SUCCESS(pgn_read_game(reader, &game, &error) == PGN_GAME);
     REQUIRE(game.node_count == node_count);

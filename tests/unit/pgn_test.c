@@ -16,7 +16,7 @@ typedef struct Case {
 // One byte at a time, so that every token straddles a refill.
 static bool trickle(void *context, char *buffer, size_t capacity, size_t *count, Error *error) {
     (void)capacity;
-    return pgn_read_string(context, buffer, 1, count, error);
+    return pgn_read_span(context, buffer, 1, count, error);
 }
 
 // Each game's movetext, or its error, on a line of its own.
@@ -24,7 +24,7 @@ static char *summarise(const char *pgn, PgnRead *read) {
     char *summary = NULL;
     size_t size;
     FILE *out = open_memstream(&summary, &size);
-    PgnReader *reader = pgn_reader_new(read, &pgn, (PgnDefaults){0});
+    PgnReader *reader = pgn_reader_new(read, &SPAN_OF_STRING(pgn), (PgnDefaults){0});
     Game game = {0};
     Error cause;
     for (PgnStatus status; (status = pgn_read_game(reader, &game, &cause)) != PGN_FINISHED;) {
@@ -43,7 +43,7 @@ static char *summarise(const char *pgn, PgnRead *read) {
 
 static void assert_summaries(const Case *cases, int count) {
     for (int i = 0; i < 2 * count; i++) {
-        char *summary = summarise(cases[i / 2].given, i % 2 ? trickle : pgn_read_string);
+        char *summary = summarise(cases[i / 2].given, i % 2 ? trickle : pgn_read_span);
         assert_string_equal(summary, cases[i / 2].expected);
         free(summary);
     }
@@ -205,7 +205,7 @@ static void assert_refused(const char *opening, const char *repeated, int times,
         end = stpcpy(end, repeated);
     }
     stpcpy(stpcpy(end, closing), NEXT_GAME);
-    char *summary = summarise(pgn, pgn_read_string);
+    char *summary = summarise(pgn, pgn_read_span);
     assert_contains(summary, cause);
     assert_contains(summary, "\n1. c4 *\n");
     free(summary);
@@ -262,8 +262,7 @@ static void assert_same_tree(const Game *a, NodeId in_a, const Game *b, NodeId i
 static void assert_round_trip(const Game *game, Game *read) {
     char *pgn;
     ASSERT_SUCCEEDS(pgn = pgn_to_string(game, &error));
-    const char *rest = pgn;
-    PgnReader *reader = pgn_reader_new(pgn_read_string, &rest, (PgnDefaults){0});
+    PgnReader *reader = pgn_reader_new(pgn_read_span, &SPAN_OF_STRING(pgn), (PgnDefaults){0});
     ASSERT_SUCCEEDS(pgn_read_game(reader, read, &error) == PGN_GAME);
     assert_same_tree(game, ROOT_NODE, read, ROOT_NODE);
     assert_int_equal(position_key(&read->main_line.position),
@@ -308,7 +307,7 @@ TEST(mangled_text_is_read_to_its_end) {
         for (int changes = 1 + i % 6; changes > 0; changes--) {
             pgn[random_below(&random, sizeof pgn - 1)] = NOISE[random_below(&random, sizeof NOISE)];
         }
-        char *whole = summarise(pgn, pgn_read_string);
+        char *whole = summarise(pgn, pgn_read_span);
         char *trickled = summarise(pgn, trickle);
         assert_string_equal(whole, trickled);
         free(whole);

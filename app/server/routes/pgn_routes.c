@@ -86,7 +86,7 @@ static json_t *read_pgn(Call *call) {
         error_locate(error, "language");
         return NULL;
     }
-    PgnReader *reader = pgn_reader_new(pgn_read_string, &pgn, defaults);
+    PgnReader *reader = pgn_reader_new(pgn_read_span, &SPAN_OF_STRING(pgn), defaults);
     Game game = {0};
     bool is_read =
         reader ? pgn_read_numbered_game(reader, number, &game, error) : FAIL_MEMORY(error);

@@ -1,0 +1,41 @@
+// One engine of a match: the client side of the UCI protocol.
+#pragma once
+
+#include "base/words.h"
+#include "core/history.h"
+#include "match/child.h"
+#include "match/settings.h"
+
+typedef struct UciEngine {
+    const MatchSettings *settings;
+    int index; // among the settings' engines
+    const Stop *stop;
+    Child *child; // NULL while it is not running
+    char name[80];
+    bool lists_variants;
+    Microseconds thinking_time;
+    int64_t turns;
+} UciEngine;
+
+// Starts the engine unless it is running, and sets its variant and options.
+bool uci_engine_start(UciEngine *engine, Error *error);
+
+// Ends the engine if it is running.
+void uci_engine_end(UciEngine *engine);
+
+// Sends "ucinewgame", and waits for "readyok".
+ChildStatus uci_engine_new_game(UciEngine *engine);
+
+// What an engine's score says of the game, from its own side.
+typedef enum ScoreClaim { CLAIM_NOTHING, CLAIM_WIN, CLAIM_LOSS, CLAIM_DRAW } ScoreClaim;
+
+typedef struct BestMove {
+    Word moves; // as the engine wrote them; valid until the next call for this engine
+    Microseconds time;
+    ScoreClaim claim;
+} BestMove;
+
+// Sends "position" and "go", and waits at most `timeout` for "bestmove". `clocks` are used only if
+// the time control has clocks.
+ChildStatus uci_engine_go(UciEngine *engine, const History *history, const Microseconds clocks[2],
+                          Microseconds timeout, BestMove *answer);
