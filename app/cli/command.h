@@ -13,7 +13,7 @@ typedef struct Command {
     const char *summary;
     const char *example;
     const GOptionEntry *own_flags; // or NULL
-    const char *idle_flags;        // common ones that it has no use for, parted by spaces; or NULL
+    const char *idle_flags;        // common flags that it ignores, separated by spaces; or NULL
 
     // A message left in `error` is printed.
     ExitStatus (*run)(const Flags *flags, Error *error);

@@ -4,8 +4,8 @@
 #include "io/json.h"
 #include "io/puzzle_file.h"
 #include "rules/variants.h"
-#include "study/losing_puzzle.h"
 #include "study/miner.h"
+#include "study/puzzle.h"
 
 enum { USUAL_NODES = 200000, USUAL_PROVING_NODES = 10000000, USUAL_HASH_MB = 1 };
 

@@ -2,7 +2,6 @@
 
 #include "base/words.h"
 #include "notation/fen.h"
-#include "notation/fen_text.h"
 
 bool fen_list_read(const Rules *rules, const char *line, Position *position, Error *error) {
     char unwrapped[MAX_WRAPPED_FEN];

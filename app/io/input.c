@@ -211,7 +211,7 @@ static bool begin(InputStream *stream) {
            open_archive(stream, ANY_COMPRESSION);
 }
 
-// libarchive takes a later part with a damaged header for the end of the file.
+// libarchive takes a later member with a damaged header for the end of the file.
 static bool check_end(InputStream *stream) {
     struct archive *archive = stream->archive;
     int outermost = archive_filter_code(archive, archive_filter_count(archive) - 2);

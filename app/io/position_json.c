@@ -41,7 +41,7 @@ json_t *position_json(const History *history, Error *error) {
 }
 
 static json_t *chances_json(const Position *position, const SearchLine *line) {
-    Chances chances;
+    WdlEstimate chances;
     return chances_estimate(position, line, &chances)
                ? json_pack("{si si si}", "win", chances.win, "draw", chances.draw, "loss",
                            chances.loss)

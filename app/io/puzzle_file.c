@@ -12,17 +12,17 @@
 enum { VERSION = 1, ID_DIGITS = 8 };
 
 // An array for each of the winner's turns; NULL if there are no such moves.
-static json_t *side_moves_json(const Puzzle *puzzle, const SideMoves *side) {
-    if (side->count == 0) {
+static json_t *alternatives_json(const Puzzle *puzzle, const Alternatives *list) {
+    if (list->count == 0) {
         return NULL;
     }
     json_t *turns = json_array();
     for (int ply = 0; ply < puzzle->solution.length; ply += 2) {
         json_array_append_new(turns, json_array());
     }
-    for (int i = 0; i < side->count; i++) {
-        json_array_append_new(json_array_get(turns, (size_t)side->plies[i] / 2),
-                              json_move(side->moves[i]));
+    for (int i = 0; i < list->count; i++) {
+        json_array_append_new(json_array_get(turns, (size_t)list->plies[i] / 2),
+                              json_move(list->moves[i]));
     }
     return turns;
 }
@@ -36,8 +36,8 @@ void puzzle_file_print(const PuzzleSet *set) {
                              puzzle->position.rules->name, "grade", puzzle->grade, "fen",
                              fen_write(&puzzle->position).text, "moves",
                              json_moves(puzzle->solution.moves, puzzle->solution.length), "also",
-                             side_moves_json(puzzle, &puzzle->other_wins), "unsettled",
-                             side_moves_json(puzzle, &puzzle->unsettled)));
+                             alternatives_json(puzzle, &puzzle->other_wins), "unsettled",
+                             alternatives_json(puzzle, &puzzle->unsettled)));
     }
 }
 
@@ -66,7 +66,7 @@ static bool read_id(const char *text, uint32_t *id, Error *error) {
 
 static bool read_position(const char *variant, const char *fen, Position *position, Error *error) {
     const Rules *rules = variant_named(variant, error);
-    return rules && fen_read(rules, fen, position, error);
+    return rules && puzzles_are_offered(rules, error) && fen_read(rules, fen, position, error);
 }
 
 static bool read_move(const json_t *value, const Position *position, Move *move, Error *error) {
@@ -77,8 +77,8 @@ static bool read_move(const json_t *value, const Position *position, Move *move,
     return move_read(position, word_of(text), move, error) || FAIL_AT(error, "%.40s", text);
 }
 
-static bool read_side_moves(const json_t *turns, int ply, const Position *position, SideMoves *side,
-                            Error *error) {
+static bool read_turn_alternatives(const json_t *turns, int ply, const Position *position,
+                                   Alternatives *list, Error *error) {
     const json_t *moves = json_array_get(turns, (size_t)ply / 2);
     if (turns && !json_is_array(moves)) {
         return FAIL(error, "expected an array for each of the winner's turns");
@@ -88,7 +88,7 @@ static bool read_side_moves(const json_t *turns, int ply, const Position *positi
         if (!read_move(json_array_get(moves, i), position, &move, error)) {
             return false;
         }
-        if (!side_moves_add(side, ply, move)) {
+        if (!alternatives_add(list, ply, move)) {
             return FAIL(error, "expected at most %d moves in all", MAX_SIDE_MOVES);
         }
     }
@@ -98,11 +98,11 @@ static bool read_side_moves(const json_t *turns, int ply, const Position *positi
 static bool read_alternatives(const json_t *object, const Position *position, Puzzle *puzzle,
                               Error *error) {
     int ply = puzzle->solution.length;
-    return (read_side_moves(json_object_get(object, "also"), ply, position, &puzzle->other_wins,
-                            error) ||
+    return (read_turn_alternatives(json_object_get(object, "also"), ply, position,
+                                   &puzzle->other_wins, error) ||
             FAIL_AT(error, "also")) &&
-           (read_side_moves(json_object_get(object, "unsettled"), ply, position, &puzzle->unsettled,
-                            error) ||
+           (read_turn_alternatives(json_object_get(object, "unsettled"), ply, position,
+                                   &puzzle->unsettled, error) ||
             FAIL_AT(error, "unsettled"));
 }
 
@@ -145,9 +145,9 @@ static bool read_puzzle(json_t *object, PuzzleSet *set, Error *error) {
         !read_solution(moves, object, &puzzle, error) || !puzzle_check(&puzzle, error)) {
         return false;
     }
-    uint32_t twin;
-    return puzzle_set_has_twin(set, &puzzle, &twin)
-               ? FAIL(error, "it repeats puzzle " PUZZLE_ID_FORMAT, twin)
+    uint32_t duplicate;
+    return puzzle_set_has_duplicate(set, &puzzle, &duplicate)
+               ? FAIL(error, "it repeats puzzle " PUZZLE_ID_FORMAT, duplicate)
                : puzzle_set_add(set, &puzzle, error);
 }
 

@@ -54,16 +54,16 @@ static void declare_forfeit(Arbiter *arbiter, Color offender, Forfeit forfeit) {
     arbiter->forfeit = forfeit;
 }
 
-static bool has_answered(Arbiter *arbiter, Color color, ChildStatus status, const char *awaited) {
-    arbiter->is_interrupted = status == CHILD_INTERRUPTED;
-    if (status == CHILD_EXITED) {
+static bool has_answered(Arbiter *arbiter, Color color, EngineStatus status, const char *awaited) {
+    arbiter->is_interrupted = status == ENGINE_INTERRUPTED;
+    if (status == ENGINE_EXITED) {
         error_set(&arbiter->offence, "it ended before it said %s", awaited);
         declare_forfeit(arbiter, color, FORFEIT_CRASH);
-    } else if (status == CHILD_TIMEOUT) {
+    } else if (status == ENGINE_TIMEOUT) {
         error_set(&arbiter->offence, "it never said %s", awaited);
         declare_forfeit(arbiter, color, FORFEIT_HANG);
     }
-    return status == CHILD_LINE;
+    return status == ENGINE_ANSWERED;
 }
 
 static bool play_move(Game *game, Word word, Error *error) {
@@ -114,7 +114,7 @@ static void take_turn(Arbiter *arbiter) {
     Microseconds allowed = limits->clock ? arbiter->clocks[mover] : limits->move_time;
     Microseconds timeout = is_timed ? allowed + limits->grace + HANG_TIME : limits->timeout;
     BestMove answer;
-    ChildStatus status =
+    EngineStatus status =
         uci_engine_go(arbiter->players[mover], history, arbiter->clocks, timeout, &answer);
     if (!has_answered(arbiter, mover, status, "bestmove")) {
         return;

@@ -125,7 +125,7 @@ bool pgn_log_visit(const PgnLog *log, const Rules *untagged, GameVisitor *visit,
     }
     game_free(&game);
     pgn_reader_free(reader);
-    // The reader passes over prose, and so finds no fault with most text.
+    // The reader skips prose, and so accepts most text without an error.
     if (status == PGN_UNREADABLE || (status == PGN_FINISHED && !has_tags && !is_blank(whole))) {
         return FAIL(error, "it is not a plain PGN file");
     }

@@ -10,7 +10,7 @@
 // The first tag of every game that a match writes.
 #define MATCH_EVENT "Tremolo match"
 
-// All zeros may be closed.
+// A zeroed log may be closed.
 typedef struct PgnLog {
     const char *path;
     FILE *file;   // NULL while it is not open; written through its descriptor, without buffering

@@ -1,9 +1,164 @@
 #include "match/uci_engine.h"
 
+#include <errno.h>
+#include <glib-unix.h>
 #include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
+#include "base/numbers.h"
+#include "core/limits.h"
 #include "notation/coordinates.h"
 #include "notation/fen.h"
+
+#define TIME_TO_EXIT (200 * MILLISECOND)
+#define POLL_INTERVAL (50 * MILLISECOND) // between checks of the stop
+
+// A child process with line-based pipes. It cannot block us past a deadline, or make us buffer more
+// than one line of its output.
+struct EngineProcess {
+    GPid pid;
+    int input;
+    int output;
+    const Stop *stop;
+    GString *queue;
+    bool is_in_long_line;
+    size_t taken; // bytes of the buffer that have been returned as lines
+    size_t filled;
+    char buffer[MAX_ENGINE_LINE];
+};
+
+// In its own process group, the child misses our Ctrl-C and can be killed with its children.
+static void detach(void *unused) {
+    (void)unused;
+    setpgid(0, 0);
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+}
+
+// Returns NULL if it cannot be run. The caller ignores SIGPIPE, and its thread outlives the child.
+static EngineProcess *process_start(char **arguments, const Stop *stop, Error *error) {
+    g_autofree EngineProcess *process = g_new0(EngineProcess, 1);
+    GError *cause = NULL;
+    if (!g_spawn_async_with_pipes(NULL, arguments, NULL,
+                                  G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, detach, NULL,
+                                  &process->pid, &process->input, &process->output, NULL, &cause)) {
+        error_set(error, "cannot run it: %s", cause->message);
+        g_error_free(cause);
+        return NULL;
+    }
+    g_unix_set_fd_nonblocking(process->input, TRUE, NULL);
+    g_unix_set_fd_nonblocking(process->output, TRUE, NULL);
+    process->stop = stop;
+    process->queue = g_string_new("");
+    return g_steal_pointer(&process);
+}
+
+// Queues text, which process_read_line delivers.
+PRINTF_LIKE(2) static void process_send(EngineProcess *process, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(process->queue, format, arguments);
+    va_end(arguments);
+}
+
+static bool may_retry(void) {
+    return errno == EAGAIN || errno == EINTR;
+}
+
+static bool write_queue(EngineProcess *process) {
+    GString *queue = process->queue;
+    ssize_t count = queue->len > 0 ? write(process->input, queue->str, queue->len) : 0;
+    g_string_erase(queue, 0, max_int64(count, 0));
+    return count >= 0 || may_retry();
+}
+
+static bool read_once(EngineProcess *process) {
+    process->filled -= process->taken;
+    memmove(process->buffer, process->buffer + process->taken, process->filled);
+    process->taken = 0;
+    if (process->filled == MAX_ENGINE_LINE) {
+        process->filled = 0;
+        process->is_in_long_line = true;
+    }
+    ssize_t count =
+        read(process->output, process->buffer + process->filled, MAX_ENGINE_LINE - process->filled);
+    process->filled += (size_t)max_int64(count, 0);
+    return count > 0 || (count < 0 && may_retry());
+}
+
+static const char *take_line(EngineProcess *process) {
+    for (;;) {
+        char *line = process->buffer + process->taken;
+        char *end = memchr(line, '\n', process->filled - process->taken);
+        if (!end) {
+            return NULL;
+        }
+        *end = '\0';
+        process->taken = (size_t)(end + 1 - process->buffer);
+        bool is_wanted = !process->is_in_long_line && process->queue->len == 0;
+        process->is_in_long_line = false;
+        if (is_wanted) {
+            return g_strchomp(line);
+        }
+    }
+}
+
+static void await_pipes(const EngineProcess *process, Microseconds duration) {
+    struct pollfd pipes[] = {{process->output, POLLIN}, {process->input, POLLOUT}};
+    poll(pipes, process->queue->len > 0 ? 2 : 1, (int)((duration + MILLISECOND - 1) / MILLISECOND));
+}
+
+// Waits for the next line, which stays valid until the next call. Overlong lines are skipped. So
+// are lines that arrive before the queue has been written, since they cannot be an answer to it.
+static EngineStatus process_read_line(EngineProcess *process, Microseconds deadline,
+                                      const char **line) {
+    for (;;) {
+        if (!write_queue(process)) {
+            return ENGINE_EXITED;
+        }
+        *line = take_line(process);
+        if (*line) {
+            return ENGINE_ANSWERED;
+        }
+        if (stop_is_due(process->stop)) {
+            return ENGINE_INTERRUPTED;
+        }
+        Microseconds time_left = deadline - clock_now();
+        if (time_left <= 0) {
+            return ENGINE_TIMEOUT;
+        }
+        await_pipes(process, min_int64(time_left, POLL_INTERVAL));
+        if (!read_once(process)) {
+            return ENGINE_EXITED;
+        }
+    }
+}
+
+// Gives the child a moment to act on what is queued and exit. Then kills it, with all that it
+// started, and frees it. NULL is allowed.
+static void process_end(EngineProcess *process) {
+    if (!process) {
+        return;
+    }
+    write_queue(process);
+    close(process->input);
+    struct pollfd hang_up = {.fd = process->output};
+    poll(&hang_up, 1, TIME_TO_EXIT / MILLISECOND);
+    // Until the child is reaped, its process id cannot be reused.
+    kill(-process->pid, SIGKILL);
+    kill(process->pid, SIGKILL);
+    waitpid(process->pid, NULL, 0);
+    close(process->output);
+    g_string_free(process->queue, TRUE);
+    g_free(process);
+}
 
 enum { DRAW_SCORE = 30 }; // the most centipawns that count as level
 
@@ -70,16 +225,16 @@ static void note_declaration(UciEngine *engine, const char *line, DeclaredOption
 static bool read_declarations(UciEngine *engine, DeclaredOptions *declared, Error *error) {
     Microseconds timeout = engine->settings->limits.timeout;
     Microseconds deadline = clock_now() + timeout;
-    child_send(engine->child, "uci\n");
+    process_send(engine->process, "uci\n");
     const char *line;
-    ChildStatus status;
-    while ((status = child_read_line(engine->child, deadline, &line)) == CHILD_LINE) {
+    EngineStatus status;
+    while ((status = process_read_line(engine->process, deadline, &line)) == ENGINE_ANSWERED) {
         if (take_phrase(&line, "uciok")) {
             return true;
         }
         note_declaration(engine, line, declared);
     }
-    return status == CHILD_EXITED
+    return status == ENGINE_EXITED
                ? FAIL(error, "it ended before it said uciok")
                : FAIL(error, "it did not say uciok within %" PRId64 " ms", timeout / MILLISECOND);
 }
@@ -97,23 +252,24 @@ static bool check_declarations(const UciEngine *engine, const DeclaredOptions *d
 }
 
 static void set_options(UciEngine *engine, const DeclaredOptions *declared) {
-    Child *child = engine->child;
-    child_send(child, "setoption name UCI_Variant value %s\n", engine->settings->rules->uci_name);
+    EngineProcess *process = engine->process;
+    process_send(process, "setoption name UCI_Variant value %s\n",
+                 engine->settings->rules->uci_name);
     if (engine->settings->rules->has_series && declared->has_ten_series) {
         const MatchSettings *match = engine->settings;
-        child_send(child, "setoption name Ten Series value %s\n",
-                   ten_series_applies(match->ten_series, match->rules) ? "true" : "false");
+        process_send(process, "setoption name Ten Series value %s\n",
+                     ten_series_applies(match->ten_series, match->rules) ? "true" : "false");
     }
     const GPtrArray *options = own_settings(engine)->options;
     for (guint i = 0; i < options->len; i++) {
         Word name = option_name(options->pdata[i]);
-        child_send(child, "setoption name %.*s value %s\n", name.length, name.text,
-                   name.text + name.length + 1);
+        process_send(process, "setoption name %.*s value %s\n", name.length, name.text,
+                     name.text + name.length + 1);
     }
 }
 
 bool uci_engine_start(UciEngine *engine, Error *error) {
-    if (engine->child) {
+    if (engine->process) {
         return true;
     }
     const EngineSettings *own = own_settings(engine);
@@ -121,8 +277,8 @@ bool uci_engine_start(UciEngine *engine, Error *error) {
     g_autoptr(GPtrArray) missing_options = g_ptr_array_new();
     g_ptr_array_extend(missing_options, own->options, NULL, NULL);
     DeclaredOptions declared = {.missing_options = missing_options};
-    engine->child = child_start(own->arguments, engine->stop, error);
-    if (!engine->child || !read_declarations(engine, &declared, error) ||
+    engine->process = process_start(own->arguments, engine->stop, error);
+    if (!engine->process || !read_declarations(engine, &declared, error) ||
         !check_declarations(engine, &declared, error)) {
         uci_engine_end(engine);
         return FAIL_AT(error, "engine %d (%.200s)", engine->index + 1, own->command);
@@ -132,9 +288,9 @@ bool uci_engine_start(UciEngine *engine, Error *error) {
 }
 
 void uci_engine_end(UciEngine *engine) {
-    if (engine->child) {
-        child_send(engine->child, "quit\n");
-        child_end(g_steal_pointer(&engine->child));
+    if (engine->process) {
+        process_send(engine->process, "quit\n");
+        process_end(g_steal_pointer(&engine->process));
     }
 }
 
@@ -162,68 +318,69 @@ static ScoreClaim claim_in_line(const char *line, ScoreClaim so_far) {
 
 // Waits for a line that begins with `keyword`. `rest` is the remainder of that line, and `claim`
 // comes from the last score before it.
-static ChildStatus await(Child *child, const char *keyword, Microseconds deadline,
-                         const char **rest, ScoreClaim *claim) {
-    ChildStatus status;
+static EngineStatus await(EngineProcess *process, const char *keyword, Microseconds deadline,
+                          const char **rest, ScoreClaim *claim) {
+    EngineStatus status;
     *claim = CLAIM_NOTHING;
-    while ((status = child_read_line(child, deadline, rest)) == CHILD_LINE &&
+    while ((status = process_read_line(process, deadline, rest)) == ENGINE_ANSWERED &&
            !take_phrase(rest, keyword)) {
         *claim = claim_in_line(*rest, *claim);
     }
     return status;
 }
 
-ChildStatus uci_engine_new_game(UciEngine *engine) {
+EngineStatus uci_engine_new_game(UciEngine *engine) {
     const char *rest;
     ScoreClaim claim;
-    child_send(engine->child, "ucinewgame\nisready\n");
-    return await(engine->child, "readyok", clock_now() + engine->settings->limits.timeout, &rest,
+    process_send(engine->process, "ucinewgame\nisready\n");
+    return await(engine->process, "readyok", clock_now() + engine->settings->limits.timeout, &rest,
                  &claim);
 }
 
-static void send_position(Child *child, const History *history) {
+static void send_position(EngineProcess *process, const History *history) {
     if (fen_is_usual_start(&history->start)) {
-        child_send(child, "position startpos");
+        process_send(process, "position startpos");
     } else {
-        child_send(child, "position fen %s", fen_write(&history->start).text);
+        process_send(process, "position fen %s", fen_write(&history->start).text);
     }
     for (size_t i = 0; i < history->count; i++) {
-        child_send(child, "%s %s", i == 0 ? " moves" : "",
-                   coordinates_write(history->steps[i].move).text);
+        process_send(process, "%s %s", i == 0 ? " moves" : "",
+                     coordinates_write(history->steps[i].move).text);
     }
-    child_send(child, "\n");
+    process_send(process, "\n");
 }
 
-static void send_limit(Child *child, const char *name, int64_t value) {
+static void send_limit(EngineProcess *process, const char *name, int64_t value) {
     if (value > 0) {
-        child_send(child, " %s %" PRId64, name, value);
+        process_send(process, " %s %" PRId64, name, value);
     }
 }
 
-static void send_go(Child *child, const TimeControl *limits, const Microseconds clocks[2]) {
-    child_send(child, "go");
+static void send_go(EngineProcess *process, const TimeControl *limits,
+                    const Microseconds clocks[2]) {
+    process_send(process, "go");
     if (limits->clock) {
         // Some engines take a clock of 0 for none.
-        send_limit(child, "wtime", max_int64(1, clocks[WHITE] / MILLISECOND));
-        send_limit(child, "btime", max_int64(1, clocks[BLACK] / MILLISECOND));
-        send_limit(child, "winc", limits->increment / MILLISECOND);
-        send_limit(child, "binc", limits->increment / MILLISECOND);
+        send_limit(process, "wtime", max_int64(1, clocks[WHITE] / MILLISECOND));
+        send_limit(process, "btime", max_int64(1, clocks[BLACK] / MILLISECOND));
+        send_limit(process, "winc", limits->increment / MILLISECOND);
+        send_limit(process, "binc", limits->increment / MILLISECOND);
     }
-    send_limit(child, "movetime", limits->move_time / MILLISECOND);
-    send_limit(child, "nodes", (int64_t)limits->nodes);
-    send_limit(child, "depth", limits->depth);
-    child_send(child, "\n");
+    send_limit(process, "movetime", limits->move_time / MILLISECOND);
+    send_limit(process, "nodes", (int64_t)limits->nodes);
+    send_limit(process, "depth", limits->depth);
+    process_send(process, "\n");
 }
 
-ChildStatus uci_engine_go(UciEngine *engine, const History *history, const Microseconds clocks[2],
-                          Microseconds timeout, BestMove *answer) {
-    send_position(engine->child, history);
-    send_go(engine->child, &engine->settings->limits, clocks);
+EngineStatus uci_engine_go(UciEngine *engine, const History *history, const Microseconds clocks[2],
+                           Microseconds timeout, BestMove *answer) {
+    send_position(engine->process, history);
+    send_go(engine->process, &engine->settings->limits, clocks);
     Microseconds start = clock_now();
     const char *rest;
     ScoreClaim claim;
-    ChildStatus status = await(engine->child, "bestmove", start + timeout, &rest, &claim);
-    if (status == CHILD_LINE) {
+    EngineStatus status = await(engine->process, "bestmove", start + timeout, &rest, &claim);
+    if (status == ENGINE_ANSWERED) {
         *answer = (BestMove){word_next(&rest, ""), clock_now() - start, claim};
         engine->thinking_time += answer->time;
         engine->turns++;

@@ -1,16 +1,26 @@
 // One engine of a match: the client side of the UCI protocol.
 #pragma once
 
+#include "base/stop.h"
 #include "base/words.h"
 #include "core/history.h"
-#include "match/child.h"
 #include "match/settings.h"
+
+typedef struct EngineProcess EngineProcess;
+
+// How a wait for the engine ended.
+typedef enum EngineStatus {
+    ENGINE_ANSWERED,
+    ENGINE_TIMEOUT,
+    ENGINE_EXITED,
+    ENGINE_INTERRUPTED, // by the stop
+} EngineStatus;
 
 typedef struct UciEngine {
     const MatchSettings *settings;
     int index; // among the settings' engines
     const Stop *stop;
-    Child *child; // NULL while it is not running
+    EngineProcess *process; // NULL while it is not running
     char name[80];
     bool lists_variants;
     Microseconds thinking_time;
@@ -24,7 +34,7 @@ bool uci_engine_start(UciEngine *engine, Error *error);
 void uci_engine_end(UciEngine *engine);
 
 // Sends "ucinewgame", and waits for "readyok".
-ChildStatus uci_engine_new_game(UciEngine *engine);
+EngineStatus uci_engine_new_game(UciEngine *engine);
 
 // What an engine's score says of the game, from its own side.
 typedef enum ScoreClaim { CLAIM_NOTHING, CLAIM_WIN, CLAIM_LOSS, CLAIM_DRAW } ScoreClaim;
@@ -37,5 +47,5 @@ typedef struct BestMove {
 
 // Sends "position" and "go", and waits at most `timeout` for "bestmove". `clocks` are used only if
 // the time control has clocks.
-ChildStatus uci_engine_go(UciEngine *engine, const History *history, const Microseconds clocks[2],
-                          Microseconds timeout, BestMove *answer);
+EngineStatus uci_engine_go(UciEngine *engine, const History *history, const Microseconds clocks[2],
+                           Microseconds timeout, BestMove *answer);

@@ -87,7 +87,7 @@ static char *join_moves(const Move *moves, int count, const char *separator) {
 
 static char *format_wdl(const Position *position, const SearchLine *line,
                         const UciOptions *options) {
-    Chances chances;
+    WdlEstimate chances;
     return options->values[OPTION_SHOW_WDL] && chances_estimate(position, line, &chances)
                ? g_strdup_printf(" wdl %d %d %d", chances.win, chances.draw, chances.loss)
                : g_strdup("");

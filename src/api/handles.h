@@ -18,6 +18,6 @@ void *api_fail_memory(trm_error *error);
 // Arms the stop with `seconds`, unless that is 0.
 bool api_limit_time(Stop *stop, double seconds, trm_error *error);
 
-// Moves parted by spaces. SAN is for moves that are all legal in `position`.
+// Moves separated by spaces. SAN is for moves that are all legal in `position`.
 char *api_join_moves(const Position *position, const Move *moves, int count, trm_notation notation,
                      trm_error *error);

@@ -9,12 +9,12 @@
 
 #include "base/lock.h"
 
-typedef struct Header {
+typedef struct SealedHeader {
     char magic[8];
     uint32_t version;
     uint32_t size;
     uint64_t checksum;
-} Header;
+} SealedHeader;
 
 static SealedRead refuse_short(FILE *file, const SealedKind *kind, Error *error) {
     if (ferror(file)) {
@@ -25,7 +25,7 @@ static SealedRead refuse_short(FILE *file, const SealedKind *kind, Error *error)
     return SEALED_CUT_SHORT;
 }
 
-static bool check_header(const Header *header, const SealedKind *kind, size_t capacity,
+static bool check_header(const SealedHeader *header, const SealedKind *kind, size_t capacity,
                          Error *error) {
     if (header->version > kind->version || header->version < kind->version - kind->older_versions) {
         return FAIL(error, "the %s has format version %u, and this Tremolo reads %u", kind->title,
@@ -37,7 +37,7 @@ static bool check_header(const Header *header, const SealedKind *kind, size_t ca
 
 SealedRead sealed_read_block(FILE *file, const SealedKind *kind, void *data, size_t capacity,
                              size_t *size, Error *error) {
-    Header header;
+    SealedHeader header;
     size_t got = fread(&header, 1, sizeof header, file);
     if (got == 0 && !ferror(file)) {
         return SEALED_END;
@@ -93,7 +93,7 @@ bool sealed_load(const char *path, const SealedKind *kind, void *data, size_t si
 
 bool sealed_write_block(FILE *file, const SealedKind *kind, const void *data, size_t size,
                         Error *error) {
-    Header header = {
+    SealedHeader header = {
         .version = kind->version, .size = (uint32_t)size, .checksum = XXH3_64bits(data, size)};
     memcpy(header.magic, kind->magic, sizeof header.magic);
     return (fwrite(&header, sizeof header, 1, file) == 1 && fwrite(data, 1, size, file) == size &&
@@ -102,13 +102,13 @@ bool sealed_write_block(FILE *file, const SealedKind *kind, const void *data, si
 }
 
 static bool begins_as(FILE *file, const SealedKind *kind) {
-    Header header;
+    SealedHeader header;
     return memcmp(header.magic, kind->magic, fread(header.magic, 1, sizeof header.magic, file)) ==
            0;
 }
 
-// What a crash has left is dropped, but another program's file of that name is not.
-static bool clear_draft(FILE *file, const SealedKind *kind, Error *error) {
+// Empties a temporary file that a crash has left, but refuses another program's file of that name.
+static bool clear_temporary(FILE *file, const SealedKind *kind, Error *error) {
     struct stat status;
     if (fstat(fileno(file), &status) != 0 || status.st_size == 0) {
         return true;
@@ -131,37 +131,37 @@ bool sealed_replace(const char *path, const SealedKind *kind, SealedWriter *writ
     if (!sealed_check_path(path, error)) {
         return false;
     }
-    // The draft is renamed onto the file itself, and not onto a link to it.
+    // The temporary file is renamed onto the file itself, and not onto a link to it.
     char real[PATH_MAX];
     const char *target = realpath(path, real) ? real : path;
-    char draft[PATH_MAX + sizeof ".part"];
-    snprintf(draft, sizeof draft, "%s.part", target);
-    FILE *file = lock_open(draft, LOCK_OR_WAIT, error);
+    char temporary[PATH_MAX + sizeof ".part"];
+    snprintf(temporary, sizeof temporary, "%s.part", target);
+    FILE *file = lock_open(temporary, LOCK_OR_WAIT, error);
     if (!file) {
         return FAIL_AT(error, "%s", path);
     }
-    bool is_ours = clear_draft(file, kind, error) || FAIL_AT(error, "%s", draft);
+    bool is_ours = clear_temporary(file, kind, error) || FAIL_AT(error, "%s", temporary);
     bool is_saved =
         is_ours && (write(file, context, error) || FAIL_AT(error, "%s", path)) &&
-        ((fflush(file) == 0 && fsync(fileno(file)) == 0 && rename(draft, target) == 0) ||
+        ((fflush(file) == 0 && fsync(fileno(file)) == 0 && rename(temporary, target) == 0) ||
          FAIL_SYSTEM(error, path));
     if (is_ours && !is_saved) {
-        remove(draft);
+        remove(temporary);
     }
     fclose(file);
     return is_saved;
 }
 
-typedef struct Block {
+typedef struct BlockToSave {
     const SealedKind *kind;
     const void *data;
     size_t size;
     const void *tail;
     size_t tail_size;
-} Block;
+} BlockToSave;
 
 static bool write_only_block(FILE *file, const void *context, Error *error) {
-    const Block *block = context;
+    const BlockToSave *block = context;
     return sealed_write_block(file, block->kind, block->data, block->size, error) &&
            (fwrite(block->tail, 1, block->tail_size, file) == block->tail_size ||
             FAIL(error, "%m"));
@@ -174,6 +174,6 @@ bool sealed_save(const char *path, const SealedKind *kind, const void *data, siz
 
 bool sealed_save_with_tail(const char *path, const SealedKind *kind, const void *data, size_t size,
                            const void *tail, size_t tail_size, Error *error) {
-    return sealed_replace(path, kind, write_only_block, &(Block){kind, data, size, tail, tail_size},
-                          error);
+    return sealed_replace(path, kind, write_only_block,
+                          &(BlockToSave){kind, data, size, tail, tail_size}, error);
 }

@@ -1,5 +1,6 @@
-// Binary files that say what they are, in which version, and whether they are whole. A file is one
-// or more blocks: a header with a checksum, and then little-endian data.
+// Sealed files: binary files that state their kind and version, and detect corruption. A file is
+// one or more blocks, each a header with an XXH3 checksum and then little-endian data.
+// docs/formats.md specifies the header.
 #pragma once
 
 #include <stddef.h>
@@ -48,8 +49,8 @@ bool sealed_check_path(const char *path, Error *error);
 
 typedef bool SealedWriter(FILE *file, const void *context, Error *error);
 
-// Replaces a file by what `write` writes, so that a crash leaves the old or the new. The caller
-// judges whether what the old one holds may go.
+// Replaces a file atomically by what `write` writes, so that a crash leaves the old or the new. The
+// caller decides whether the old contents may be lost.
 bool sealed_replace(const char *path, const SealedKind *kind, SealedWriter *write,
                     const void *context, Error *error);
 

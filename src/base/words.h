@@ -49,7 +49,7 @@ int blank_length(const char *text);
 // The same, where the characters in `separators` count as blanks.
 int gap_length(const char *text, const char *separators);
 
-// Takes the next word from `*text`. Blanks and the characters in `separators` part words. The
+// Takes the next word from `*text`. Blanks and the characters in `separators` separate words. The
 // word is empty at the end of the text.
 Word word_next(const char **text, const char *separators);
 

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "core/rules.h"
 
-enum { MOVES_PER_WAYPOINT = 64 };
+enum { MOVES_PER_SNAPSHOT = 64 };
 
 void history_start(History *history, const Position *start) {
     history->start = *start;
@@ -15,13 +15,13 @@ void history_start(History *history, const Position *start) {
 
 void history_free(History *history) {
     free(history->steps);
-    free(history->waypoints);
+    free(history->snapshots);
     *history = (History){0};
 }
 
-// A waypoint is set on leaving its position, and the start needs none.
-static size_t waypoints_in(size_t moves) {
-    return moves > 0 ? (moves - 1) / MOVES_PER_WAYPOINT : 0;
+// A snapshot is stored when a move is played from its position. The start needs none.
+static size_t snapshots_in(size_t moves) {
+    return moves > 0 ? (moves - 1) / MOVES_PER_SNAPSHOT : 0;
 }
 
 // For at least one move.
@@ -31,15 +31,15 @@ static bool reserve(History *history, size_t moves, Error *error) {
         return FAIL_MEMORY(error);
     }
     history->steps = steps;
-    if (waypoints_in(moves) == 0) {
+    if (snapshots_in(moves) == 0) {
         return true;
     }
-    Position *waypoints = array_reserve(history->waypoints, &history->waypoint_capacity,
-                                        waypoints_in(moves), sizeof *waypoints);
-    if (!waypoints) {
+    Position *snapshots = array_reserve(history->snapshots, &history->snapshot_capacity,
+                                        snapshots_in(moves), sizeof *snapshots);
+    if (!snapshots) {
         return FAIL_MEMORY(error);
     }
-    history->waypoints = waypoints;
+    history->snapshots = snapshots;
     return true;
 }
 
@@ -51,8 +51,8 @@ bool history_play(History *history, Move move, Error *error) {
     if (!reserve(history, count + 1, error)) {
         return false;
     }
-    if (waypoints_in(count + 1) > waypoints_in(count)) {
-        history->waypoints[waypoints_in(count)] = history->position;
+    if (snapshots_in(count + 1) > snapshots_in(count)) {
+        history->snapshots[snapshots_in(count)] = history->position;
     }
     history->steps[history->count++] = (HistoryStep){move, position_key(&history->position)};
     history->position.rules->play(&history->position, move);
@@ -70,16 +70,16 @@ bool history_copy(History *copy, const History *original, Error *error) {
     for (size_t i = 0; i < original->count; i++) {
         copy->steps[i] = original->steps[i];
     }
-    for (size_t i = 0; i < waypoints_in(original->count); i++) {
-        copy->waypoints[i] = original->waypoints[i];
+    for (size_t i = 0; i < snapshots_in(original->count); i++) {
+        copy->snapshots[i] = original->snapshots[i];
     }
     return true;
 }
 
 Position history_position_at(const History *history, size_t count) {
-    size_t passed = waypoints_in(count);
-    Position position = passed > 0 ? history->waypoints[passed - 1] : history->start;
-    for (size_t i = passed * MOVES_PER_WAYPOINT; i < count; i++) {
+    size_t passed = snapshots_in(count);
+    Position position = passed > 0 ? history->snapshots[passed - 1] : history->start;
+    for (size_t i = passed * MOVES_PER_SNAPSHOT; i < count; i++) {
         position.rules->play(&position, history->steps[i].move);
     }
     return position;

@@ -15,7 +15,7 @@ typedef struct HistoryStep {
     uint64_t key_before;
 } HistoryStep;
 
-// All zeros is a History that may be started or freed.
+// The moves of a game from its start. A zeroed History may be started or freed.
 typedef struct History {
     Position start;
     Position position; // after the last step
@@ -23,8 +23,8 @@ typedef struct History {
     HistoryStep *steps;
     size_t count;
     size_t capacity;
-    Position *waypoints; // at even distances, so that going back replays only a few moves
-    size_t waypoint_capacity;
+    Position *snapshots; // at even distances, so that going back replays only a few moves
+    size_t snapshot_capacity;
 } History;
 
 // Forgets every move and begins at `start`.
@@ -57,16 +57,16 @@ static inline bool history_has_ten_series(const History *history) {
     return ten_series_applies(history->ten_series, history->start.rules);
 }
 
-// The whole series that have just passed without a capture or pawn move; 0 in Losing Chess.
+// The whole series since the last capture or pawn move; 0 if turns are not series.
 int history_quiet_series(const History *history);
 
-// Without the ten-series rule a game must still be able to end. From ten quiet series, the computer
-// agrees to a draw unless it sees a forced win.
+// Whether the engine accepts a draw, unless it sees a forced win. This lets a game without the
+// ten-series rule end after ten quiet series.
 static inline bool history_invites_draw(const History *history) {
     return !history_has_ten_series(history) && history_quiet_series(history) >= TEN_SERIES;
 }
 
-// And a game between engines is drawn once this holds.
+// Whether a game between engines is adjudicated as a draw.
 static inline bool history_has_stalled(const History *history) {
     return history_invites_draw(history) && history_quiet_series(history) >= ADJUDICATED_SERIES;
 }

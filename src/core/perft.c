@@ -8,7 +8,8 @@
 #include "base/threads.h"
 #include "core/rules.h"
 
-// The variant's own counter takes the last plies. It has no cache and cannot be stopped.
+// The last plies go to the variant's own perft, which is faster but has no cache and cannot be
+// stopped.
 enum { FAST_DEPTH = 3, FAST_DEPTH_WITH_CACHE = 2 };
 
 typedef struct CachedCount {
@@ -16,7 +17,7 @@ typedef struct CachedCount {
     uint64_t count;
 } CachedCount;
 
-typedef struct Job {
+typedef struct PerftJob {
     const Position *root;
     const PerftRequest *request;
     PerftCounts *counts;
@@ -25,18 +26,18 @@ typedef struct Job {
     atomic_bool failed;
     bool is_finished[MAX_MOVES];
     Error *error; // written by the first worker to fail
-} Job;
+} PerftJob;
 
-typedef struct Worker {
-    Job *job;
+typedef struct PerftWorker {
+    PerftJob *job;
     CachedCount *cache;
     Error error;
-} Worker;
+} PerftWorker;
 
-static bool count_after(Worker *worker, const Position *before, Move move, int depth,
+static bool count_after(PerftWorker *worker, const Position *before, Move move, int depth,
                         uint64_t *count);
 
-static bool count_paths(Worker *worker, const Position *position, int depth, uint64_t *count) {
+static bool count_paths(PerftWorker *worker, const Position *position, int depth, uint64_t *count) {
     if (worker->job->failed || stop_is_due(worker->job->request->stop)) {
         return FAIL(&worker->error, "stopped before the count was complete");
     }
@@ -58,7 +59,8 @@ static bool count_paths(Worker *worker, const Position *position, int depth, uin
     return true;
 }
 
-static bool count_with_cache(Worker *worker, const Position *position, int depth, uint64_t *count) {
+static bool count_with_cache(PerftWorker *worker, const Position *position, int depth,
+                             uint64_t *count) {
     uint64_t state =
         (uint64_t)position->number << 32 | (uint64_t)position->played << 16 | (uint64_t)depth;
     uint64_t key = position_key(position) ^ random_mix(state);
@@ -74,7 +76,7 @@ static bool count_with_cache(Worker *worker, const Position *position, int depth
     return true;
 }
 
-static bool count_after(Worker *worker, const Position *before, Move move, int depth,
+static bool count_after(PerftWorker *worker, const Position *before, Move move, int depth,
                         uint64_t *count) {
     if (depth == 0) {
         *count = 1;
@@ -86,8 +88,8 @@ static bool count_after(Worker *worker, const Position *before, Move move, int d
                          : count_paths(worker, &position, depth, count);
 }
 
-static bool count_share(Worker *worker) {
-    Job *job = worker->job;
+static bool count_share(PerftWorker *worker) {
+    PerftJob *job = worker->job;
     if (job->cache_size > 0) {
         worker->cache = calloc(job->cache_size, sizeof *worker->cache);
         if (!worker->cache) {
@@ -107,7 +109,7 @@ static bool count_share(Worker *worker) {
 
 static void work(void *shared_job, int index) {
     (void)index;
-    Worker worker = {.job = shared_job};
+    PerftWorker worker = {.job = shared_job};
     if (!count_share(&worker) && !atomic_exchange(&worker.job->failed, true)) {
         *worker.job->error = worker.error;
     }
@@ -137,7 +139,7 @@ bool perft_count(const Position *position, const PerftRequest *request, PerftCou
         return false;
     }
     int threads = clamp_int(request->threads, 1, counts->first_moves.count);
-    Job job = {
+    PerftJob job = {
         .root = position,
         .request = request,
         .counts = counts,

@@ -1,4 +1,4 @@
-// Counts move paths for any variant, with threads and a cache when asked.
+// Perft for any variant. Threads share out the first moves, and each may have its own hash table.
 #pragma once
 
 #include "base/stop.h"

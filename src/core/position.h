@@ -27,7 +27,9 @@ typedef struct Position {
     int played; // moves already made in the series
 } Position;
 
-// A hash of what makes two positions a repetition: pieces, side to move and rights.
+// A hash of what makes two positions a repetition: pieces, side to move and rights. It takes the
+// place of a Zobrist key, but is not incremental: it is XXH3 over the squares, computed afresh. The
+// searches hash their own bitboards instead.
 uint64_t position_key(const Position *position);
 
 // The rank of the squares that `en_passant` stands for.

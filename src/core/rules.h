@@ -1,4 +1,5 @@
-// A variant is one Rules table. Notation, games and the applications see nothing else of it.
+// A variant's rules are one table of facts and functions. What else it offers, such as an engine or
+// a solver, is declared in engine/capabilities.h.
 #pragma once
 
 #include "core/position.h"

@@ -1,4 +1,5 @@
-// What every engine is asked, and what it answers.
+// The interface of every engine: a SearchRequest goes in, and a SearchReport comes out. A "round"
+// is one iteration of iterative deepening.
 #pragma once
 
 #include "base/stop.h"
@@ -11,10 +12,10 @@ static inline bool score_is_forced(int score) {
     return abs(score) > MATE_SCORE - MATE_RANGE;
 }
 
-// A win that the endgame tables promise, at no known distance, scores a little less than this.
+// A tablebase win, whose distance to the end is not known, scores a little less than this.
 enum { SURE_SCORE = 20000 };
 
-// A forced end, or a sure one.
+// A mate score or a tablebase score.
 static inline bool score_is_decisive(int score) {
     return abs(score) > SURE_SCORE - 2 * MATE_RANGE;
 }
@@ -60,13 +61,13 @@ typedef void SearchProgress(void *context, const SearchReport *report);
 typedef struct SearchRequest {
     const History *history;
     const MoveList *first_moves; // the legal moves to choose from
-    const void *knowledge; // what else the engine draws on, of a type that its own header names
+    const void *knowledge;       // the engine's own inputs, of a type that its header defines
     int lines;
     int threads; // 0 means 1
     int depth;
     int mate; // end on finding a win within this many turns
     uint64_t nodes;
-    int noise; // the most by which an evaluation is falsified, to weaken play
+    int noise; // the largest random error added to an evaluation, to weaken play
     int sight; // the longest mate, in moves of a series, that is noticed; also to weaken play
     uint64_t seed;
     const Stop *stop;
@@ -89,7 +90,7 @@ typedef struct Budget {
     const atomic_bool *is_settled; // by another thread; may be NULL
     uint64_t max_nodes;
     uint64_t nodes;
-    uint64_t next_look; // at the clock
+    uint64_t next_look; // the node count at which to check the clock again
     bool is_spent;
 } Budget;
 

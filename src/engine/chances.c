@@ -17,7 +17,7 @@ double chances_expected(const Rules *rules, int score) {
     return round(WHOLE / (1 + exp(-score / unit))) / WHOLE;
 }
 
-bool chances_estimate(const Position *position, const SearchLine *line, Chances *chances) {
+bool chances_estimate(const Position *position, const SearchLine *line, WdlEstimate *chances) {
     if (!capabilities_of(position->rules)->has_wdl) {
         return false;
     }

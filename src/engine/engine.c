@@ -3,8 +3,32 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "engine/opening.h"
 #include "losing/search/search.h"
+#include "notation/fen.h"
+
+enum {
+    VARIED_PLIES = 4,    // a search of several lines is shallower, and the game soon turns sharp
+    OPENING_MARGIN = 40, // centipawns, which cost at most a twentieth of a point
+};
+
+// Whether to vary the next move: in the first plies from the usual start, if the variant allows it.
+static bool opening_is_varied(const History *history) {
+    return capabilities_of(history->start.rules)->varies_openings &&
+           history->count < VARIED_PLIES && fen_is_usual_start(&history->start);
+}
+
+void opening_choose(SearchReport *report, const Position *position, uint64_t seed) {
+    SearchLine *lines = report->lines;
+    bool has_choice = report->depth > 0 && !lines[0].mate;
+    int count = 1;
+    while (has_choice && count < report->line_count &&
+           lines[count].score >= lines[0].score - OPENING_MARGIN) {
+        count++;
+    }
+    Random random = {random_mix(seed) ^ position_key(position)};
+    lines[0] = lines[random_below(&random, count)];
+    report->line_count = 1;
+}
 
 struct Engine {
     const Searcher *searcher; // NULL while there is no state
@@ -15,14 +39,15 @@ struct Engine {
     SearchReport report;
 };
 
-typedef struct Level {
+// How a level is weakened. The first three are as in a SearchRequest.
+typedef struct LevelLimits {
     int depth;
     int noise;
     int sight;
-    int careless_percent; // how often the first move is chosen blindly
-} Level;
+    int random_percent; // how often the turn's first move is random
+} LevelLimits;
 
-static const Level LEVELS[MAX_LEVEL] = {
+static const LevelLimits LEVELS[MAX_LEVEL] = {
     {1, 400, 1, 60}, {1, 200, 3, 25}, {2, 120, 5, 12}, {3, 70, 7, 5},
     {4, 40, 10, 0},  {5, 20, 0, 0},   {7, 10, 0, 0},   {0, 0, 0, 0},
 };
@@ -76,7 +101,7 @@ bool engine_prepare(Engine *engine, const Rules *rules, int hash_mb, Error *erro
     return engine->searcher != NULL;
 }
 
-// Equal moves are then chosen by the seed.
+// Shuffles the root moves, so that the seed chooses among equal ones.
 static void shuffle(MoveList *list, Random *random) {
     for (int i = list->count - 1; i > 0; i--) {
         int other = random_below(random, i + 1);
@@ -87,13 +112,13 @@ static void shuffle(MoveList *list, Random *random) {
 }
 
 static void weaken(SearchRequest *request, MoveList *first_moves, int level, Random *random) {
-    const Level *limits = &LEVELS[level - 1];
+    const LevelLimits *limits = &LEVELS[level - 1];
     request->noise = limits->noise;
     request->sight = limits->sight;
     if (limits->depth && (!request->depth || limits->depth < request->depth)) {
         request->depth = limits->depth;
     }
-    if (random_below(random, 100) < limits->careless_percent) {
+    if (random_below(random, 100) < limits->random_percent) {
         first_moves->count = 1;
     }
 }
@@ -122,7 +147,7 @@ bool turn_is_forced(const Position *start, const MoveList *first_moves) {
     return moves.count == 0;
 }
 
-// Or a weak level would play by what a strong one had found.
+// A change of level clears the hash, or a weak level would use what a strong one had found.
 static void take_level(Engine *engine, int level) {
     if (engine->level != level) {
         engine_forget(engine);

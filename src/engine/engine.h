@@ -23,7 +23,7 @@ bool engine_prepare(Engine *engine, const Rules *rules, int hash_mb, Error *erro
 // Evaluates Losing Chess with another network, which the engine then owns.
 void engine_use_network(Engine *engine, struct Network *network);
 
-// Forgets what earlier searches learnt.
+// Clears the transposition table and whatever else earlier searches left, as "ucinewgame" does.
 void engine_forget(Engine *engine);
 
 typedef struct EngineTask {
@@ -41,3 +41,9 @@ bool turn_is_forced(const Position *start, const MoveList *first_moves);
 
 // The report lasts until the next call. NULL is an error.
 const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error *error);
+
+enum { OPENING_LINES = 4 };
+
+// Varies the opening: reduces a report of OPENING_LINES lines to one that is nearly as good as the
+// best, chosen by the seed.
+void opening_choose(SearchReport *report, const Position *position, uint64_t seed);

@@ -15,7 +15,7 @@ void timing_share_clock(Stop *stop, Microseconds start, const PlayerClock *clock
     }
     Microseconds usable = max_int64(clock->remaining - clock->overhead, 0);
     Microseconds share = usable / turns + max_int64(clock->increment - clock->overhead, 0);
-    // A round takes longer than all before it, so one begun late would seldom be finished.
+    // An iteration takes longer than all before it, so one that starts late would seldom finish.
     stop->last_start = min_int64(stop->last_start, start + share / 2);
     timing_limit_to(stop, start, min_int64(2 * share, turns == 1 ? usable * 3 / 4 : usable / 2));
 }

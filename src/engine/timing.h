@@ -1,4 +1,4 @@
-// Decides how long a turn may take.
+// Time management. A Stop's `last_start` is the soft limit, and its `deadline` the hard one.
 #pragma once
 
 #include "base/stop.h"

@@ -167,3 +167,55 @@ bool game_set_tag(Game *game, const char *name, const char *value, Error *error)
     game->tags[index].value = NO_TEXT;
     return game_append_text(game, &game->tags[index].value, word_of(value), error);
 }
+
+static bool take_number(const char **text, int max, char follower, int *number) {
+    Word digits = {*text, (int)strspn(*text, "0123456789")};
+    *text += digits.length;
+    return word_to_number(digits, max, number) && (!follower || *(*text)++ == follower);
+}
+
+static int take_fraction(const char **text) {
+    int milliseconds = 0;
+    if (**text == '.') {
+        for (int unit = 100; is_digit(*++*text); unit /= 10) {
+            milliseconds += (**text - '0') * unit;
+        }
+    }
+    return milliseconds;
+}
+
+// Cuts a well-formed clock command out of a comment whose blanks are single spaces.
+static bool clock_text_take(char *comment, int64_t *milliseconds) {
+    char *start = strstr(comment, CLOCK_OPENING);
+    if (!start) {
+        return false;
+    }
+    const char *rest = start + strlen(CLOCK_OPENING);
+    int hours;
+    int minutes;
+    int seconds;
+    if (!take_number(&rest, 1000000, ':', &hours) || !take_number(&rest, 59, ':', &minutes) ||
+        !take_number(&rest, 59, '\0', &seconds)) {
+        return false;
+    }
+    int fraction = take_fraction(&rest);
+    if (*rest++ != ']') {
+        return false;
+    }
+    *milliseconds = (((int64_t)hours * 60 + minutes) * 60 + seconds) * 1000 + fraction;
+    if (start > comment && start[-1] == ' ' && (*rest == ' ' || !*rest)) {
+        start--;
+    } else if (start == comment && *rest == ' ') {
+        rest++;
+    }
+    memmove(start, rest, strlen(rest) + 1);
+    return true;
+}
+
+bool game_add_comment(Game *game, NodeId id, char *comment, Error *error) {
+    GameNode *node = &game->nodes[id];
+    if (node->clock_ms == NO_CLOCK) {
+        clock_text_take(comment, &node->clock_ms);
+    }
+    return game_append_text(game, &node->comment, word_of(comment), error);
+}

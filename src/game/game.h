@@ -30,7 +30,7 @@ typedef struct GameTag {
     TextId value;
 } GameTag;
 
-// All zeros is a Game that may be started or freed.
+// A zeroed Game may be started or freed.
 typedef struct Game {
     History main_line;
     NodeId end;      // of the main line
@@ -69,6 +69,12 @@ static inline const char *game_text(const Game *game, TextId id) {
 
 // Adds words to a comment, after a space if it has some already.
 bool game_append_text(Game *game, TextId *id, Word words, Error *error);
+
+// How the [%clk h:mm:ss] command of a comment begins.
+#define CLOCK_OPENING "[%clk "
+
+// Adds a comment to a node. A clock command is cut out of `comment`, and becomes the node's clock.
+bool game_add_comment(Game *game, NodeId id, char *comment, Error *error);
 
 // The value of a tag, whose name may be in any letter case, or NULL.
 const char *game_tag(const Game *game, const char *name);

@@ -1,11 +1,10 @@
-// Reads what comes before a game's moves: titles, tags, and a position that is typed without one.
+// Reads what comes before a game's moves: tag pairs and, in typed text, titles and a bare FEN.
 #pragma once
 
-#include "game/pgn_lexer.h"
+#include "game/pgn_prose.h"
 #include "game/pgn_reader.h"
-#include "game/pgn_terms.h"
 
-// What has gone wrong, or is doubtful, in the game that is being read.
+// The error and the warnings of the game that is being read.
 typedef struct PgnReport {
     long game_number;
     bool has_failed;
@@ -17,7 +16,7 @@ typedef struct PgnReport {
 void pgn_note_error(PgnReport *report, long line, const Error *cause);
 
 // Adds to the game's warnings. `line` may be 0.
-void pgn_note_warning(PgnReport *report, long line, const Error *cause);
+void pgn_note_warning(PgnReport *report, long line, const char *format, ...) PRINTF_LIKE(3);
 
 // The tags that change what the moves mean.
 typedef enum SetupTag { SETUP_VARIANT, SETUP_FEN, SETUP_TEN_SERIES, SETUP_TAG_COUNT } SetupTag;
@@ -38,7 +37,8 @@ typedef enum HeaderEnd {
     HEADER_AT_JSON,
 } HeaderEnd;
 
-// Sets up a game that has just been started. With `has_token` the lexer holds its first token.
+// Reads the header into a game that has just been started, and sets its start position. With
+// `has_token` the lexer already holds the game's first token.
 HeaderEnd pgn_read_header(PgnHeader *header, PgnLexer *lexer, bool has_token, Game *game,
                           PgnReport *report);
 

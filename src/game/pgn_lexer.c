@@ -1,25 +1,166 @@
 #include "game/pgn_lexer.h"
 
 #include "base/array.h"
-#include "game/pgn_tag_lexer.h"
 #include "notation/move_pattern.h"
-#include "notation/numbering.h"
-#include "notation/results.h"
+#include "notation/move_reader.h"
+
+enum { MAX_GAP = 64 };
+
+static inline size_t past_blanks(PgnSource *source, size_t ahead) {
+    for (int count = 0; count < MAX_GAP && pgn_blank_at(source, ahead); count++) {
+        ahead += pgn_blank_at(source, ahead);
+    }
+    return ahead;
+}
+
+static size_t name_length(PgnSource *source, size_t from) {
+    size_t length = 0;
+    for (int c = pgn_peek(source, from); length <= MAX_TAG; c = pgn_peek(source, from + ++length)) {
+        if (!is_letter(c) && !is_digit(c) && c != '_' && c != '-') {
+            break;
+        }
+    }
+    return length;
+}
+
+// Word processors put curly quotes, of three bytes, for straight ones.
+static bool is_at_curly_quote(PgnSource *source, size_t ahead) {
+    return pgn_looks_at(source, ahead, "“") || pgn_looks_at(source, ahead, "”") ||
+           pgn_looks_at(source, ahead, "„");
+}
+
+static inline size_t quote_length(PgnSource *source, size_t ahead, bool may_be_curly) {
+    if (pgn_peek(source, ahead) == '"') {
+        return 1;
+    }
+    return may_be_curly && is_at_curly_quote(source, ahead) ? strlen("“") : 0;
+}
+
+// These tags begin a game or change what its moves mean, so a mistyped one must be reported and
+// never skipped.
+static bool is_vital_name(Word name) {
+    static const char *const NAMES[] = {"Event", "Variant", "FEN", "TenSeries"};
+    return word_index_in_any_case(name, NAMES, COUNT_OF(NAMES)) >= 0;
+}
+
+static bool is_at_tag(PgnSource *source, size_t ahead, bool starts_line) {
+    if (pgn_peek(source, ahead) != '[') {
+        return false;
+    }
+    size_t start = past_blanks(source, ahead + 1);
+    size_t length = name_length(source, start);
+    size_t value = past_blanks(source, start + length);
+    if (length > 0 && quote_length(source, value, true)) {
+        return true;
+    }
+    return starts_line && pgn_peek(source, value) != ']' &&
+           is_vital_name((Word){pgn_ahead(source) + start, (int)length});
+}
+
+bool pgn_is_at_tag(PgnSource *source) {
+    return is_at_tag(source, 0, source->line_breaks > 0);
+}
+
+bool pgn_tag_at(PgnSource *source, size_t ahead) {
+    return is_at_tag(source, ahead, false);
+}
+
+static void skip_to_tag(PgnSource *source) {
+    while (!pgn_ends_line(pgn_peek(source, 0)) && !pgn_is_at_tag(source)) {
+        pgn_advance(source, 1);
+    }
+}
+
+// The length of a closing quote and its bracket, or 0. Any other quote is part of the value.
+static inline size_t closing_length(PgnSource *source, size_t ahead, bool may_be_curly) {
+    size_t quote = quote_length(source, ahead, may_be_curly);
+    size_t bracket = quote ? past_blanks(source, ahead + quote) : 0;
+    return quote && pgn_peek(source, bracket) == ']' ? bracket + 1 - ahead : 0;
+}
+
+// A backslash before the line's closing quote is the end of a Windows path, not an escape.
+static bool is_at_escape(PgnSource *source) {
+    if (pgn_peek(source, 0) != '\\') {
+        return false;
+    }
+    size_t closing = closing_length(source, 1, false);
+    int next = pgn_peek(source, 1);
+    return next == '\\' ||
+           (next == '"' && !(closing && pgn_ends_line(pgn_peek(source, 1 + closing))));
+}
+
+static bool read_value(PgnLexer *lexer, bool may_be_curly) {
+    PgnSource *source = &lexer->source;
+    int length = 0;
+    bool has_bracket = false;
+    while (!closing_length(source, 0, may_be_curly)) {
+        has_bracket |= pgn_peek(source, 0) == ']';
+        if (pgn_ends_line(pgn_peek(source, 0)) || (has_bracket && pgn_is_at_tag(source))) {
+            return FAIL(&lexer->fault, "the tag %.40s does not end with \"]", lexer->name);
+        }
+        if (length == MAX_TAG) {
+            return FAIL(&lexer->fault, "the tag %.40s is longer than %d bytes", lexer->name,
+                        MAX_TAG);
+        }
+        pgn_advance(source, is_at_escape(source));
+        lexer->text[length++] = (char)pgn_peek(source, 0);
+        pgn_advance(source, 1);
+    }
+    pgn_advance(source, closing_length(source, 0, may_be_curly));
+    lexer->text[length] = '\0';
+    lexer->token.word = (Word){lexer->text, length};
+    return true;
+}
+
+static bool read_tag(PgnLexer *lexer) {
+    PgnSource *source = &lexer->source;
+    pgn_advance(source, past_blanks(source, 1));
+    size_t length = name_length(source, 0);
+    size_t kept = length <= MAX_TAG ? length : 0;
+    *(char *)mempcpy(lexer->name, pgn_ahead(source), kept) = '\0';
+    lexer->token.name = (Word){lexer->name, (int)kept};
+    if (kept == 0) {
+        return FAIL(&lexer->fault, "a tag must begin with a name of at most %d bytes", MAX_TAG);
+    }
+    pgn_advance(source, past_blanks(source, length));
+    size_t quote = quote_length(source, 0, true);
+    if (quote == 0) {
+        return FAIL(&lexer->fault, "the value of the tag %.40s is not in double quotes%s",
+                    lexer->name, pgn_peek(source, 0) > 0x7f ? ENCODING_ADVICE : "");
+    }
+    pgn_advance(source, quote);
+    return read_value(lexer, quote > 1);
+}
+
+// Reads [Name "value"]. After a bad tag it skips to the next tag, or to the end of the line.
+static TokenKind lex_tag(PgnLexer *lexer) {
+    bool is_tag = pgn_is_at_tag(&lexer->source);
+    bool starts_line = lexer->source.line_breaks > 0;
+    if (read_tag(lexer)) {
+        return TOKEN_TAG;
+    }
+    if (is_tag || (starts_line && lexer->token.name.length > 0)) {
+        skip_to_tag(&lexer->source);
+        return TOKEN_BAD_TAG;
+    }
+    error_set(&lexer->fault, "a [ that begins no tag");
+    return TOKEN_BAD;
+}
 
 enum { MAX_WORD = 64 };
 
-typedef struct Symbol {
+typedef struct NagSymbol {
     const char *text;
     int value;
-} Symbol;
+} NagSymbol;
 
-static const Symbol GLYPHS[] = {
+static const NagSymbol GLYPHS[] = {
     {"!", 1},   {"?", 2},   {"!!", 3},  {"??", 4},   {"!?", 5},   {"?!", 6},   {"=", 10},
     {"∞", 13},  {"+=", 14}, {"=+", 15}, {"+/-", 16}, {"-/+", 17}, {"±", 16},   {"∓", 17},
     {"+-", 18}, {"-+", 19}, {"⩲", 14},  {"⩱", 15},   {"+/=", 14}, {"=/+", 15}, {"N", 146},
 };
 
-static bool look_up(const Symbol *symbols, int count, Word word, int *value) {
+static bool look_up(const NagSymbol *symbols, int count, Word word, int *value) {
     for (int i = 0; i < count; i++) {
         if (word.length > 0 && word.text[0] == symbols[i].text[0] &&
             word_is(word, symbols[i].text)) {
@@ -194,7 +335,7 @@ static size_t count_digits(PgnSource *source, size_t from) {
     return count;
 }
 
-// Passes the dots of a move number, and returns how many there were.
+// Skips the dots of a move number, and returns how many there were.
 static inline int skip_dots(PgnSource *source) {
     for (int dots = 0;; dots += dots < 3) {
         if (pgn_looks_at(source, 0, "…")) {
@@ -300,7 +441,7 @@ static size_t forum_code_length(PgnSource *source) {
     return end > 1 && pgn_peek(source, end) == ']' ? end + 1 : 0;
 }
 
-// The length of a sign that parts moves or decorates a line, or 0.
+// The length of a sign that separates moves or decorates a line, or 0.
 static size_t ornament_length(PgnSource *source) {
     static const char *const BEFORE_BLANK[] = {"-", "–", "—", "•"};
     int c = pgn_peek(source, 0);
@@ -344,7 +485,7 @@ static TokenKind lex_token(PgnLexer *lexer) {
     case PGN_END:
         return TOKEN_END;
     case '[':
-        return pgn_lex_tag(lexer);
+        return lex_tag(lexer);
     case '{':
     case ';':
         return lex_comment(lexer, c == '{');

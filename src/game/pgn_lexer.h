@@ -1,4 +1,5 @@
-// Cuts PGN text into tokens.
+// Cuts PGN text into tokens. Beyond the standard's import format, it accepts what word processors,
+// forums and mail programs make of a game.
 #pragma once
 
 #include "base/words.h"
@@ -43,7 +44,7 @@ static inline bool token_is_tag(const Token *token) {
     return token->kind == TOKEN_TAG || token->kind == TOKEN_BAD_TAG;
 }
 
-// Passes what means nothing: space, loose dots, what people put between moves, a mail's quoting,
+// Skips what means nothing: white space, loose dots, separators between moves, a mail's quoting,
 // and lines escaped with %.
 void pgn_skip_filler(PgnLexer *lexer);
 
@@ -51,7 +52,7 @@ void pgn_skip_filler(PgnLexer *lexer);
 // variation one is read, with the rest of the variation, as a comment.
 void pgn_lex_at(PgnLexer *lexer, bool is_in_variation);
 
-// Does both, outside variations.
+// Skips the filler and reads a token, outside variations.
 void pgn_lex(PgnLexer *lexer);
 
 // Makes a comment of the next bytes, which have been peeked at and hold no line break.
@@ -62,3 +63,9 @@ bool pgn_comment_follows(PgnLexer *lexer);
 
 // Reads a result as PGN or a person writes it.
 bool pgn_read_result(Word word, Result *result);
+
+// Whether a tag begins here, as against other text in brackets.
+bool pgn_is_at_tag(PgnSource *source);
+
+// The same `ahead` places on, where only a tag with its quote counts.
+bool pgn_tag_at(PgnSource *source, size_t ahead);

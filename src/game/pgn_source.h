@@ -39,7 +39,7 @@ static inline const char *pgn_ahead(const PgnSource *source) {
     return source->buffer + source->next;
 }
 
-// Passes bytes that have been peeked at, and hold no line break.
+// Consumes bytes that have been peeked at, and hold no line break.
 static inline void pgn_advance(PgnSource *source, size_t count) {
     source->next += count;
     source->line_breaks = 0;
@@ -66,8 +66,8 @@ static inline size_t pgn_blank_at(PgnSource *source, size_t ahead) {
     return c >= ' ' && c < 0x80 ? c == ' ' : pgn_rare_blank_at(source, ahead);
 }
 
-// Passes blanks and line breaks: LF, CRLF or CR. Returns whether there were any.
+// Skips blanks and line breaks: LF, CRLF or CR. Returns whether there were any.
 bool pgn_skip_space(PgnSource *source);
 
-// Passes what is left of the line, but not its break.
+// Skips the rest of the line, but not its break.
 void pgn_skip_line(PgnSource *source);

@@ -1,23 +1,22 @@
 #include "game/pgn_writer.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/array.h"
-#include "game/clock_text.h"
 #include "notation/fen.h"
 #include "notation/san.h"
 
 enum { LINE_WIDTH = 79 };
 
-typedef struct Writer {
+typedef struct PgnWriter {
     FILE *out;
     const Game *game;
     Error *error;
     int column;
     bool is_glued;       // the next word follows without a space
     bool is_interrupted; // by a comment or a variation, since the last move
-} Writer;
+} PgnWriter;
 
 static void write_tag(FILE *out, const char *name, const char *value) {
     fprintf(out, "[%s \"", name);
@@ -33,15 +32,6 @@ static void write_tag(FILE *out, const char *name, const char *value) {
 // The rest of the seven-tag roster, and the tags that are written from the game itself.
 static const char *const ROSTER[] = {"Event", "Site", "Date", "Round", "White", "Black"};
 static const char *const DERIVED[] = {"Result", "Variant", "SetUp", "FEN", "TenSeries"};
-
-static bool is_among(const char *name, const char *const *names, int count) {
-    for (int i = 0; i < count; i++) {
-        if (strcasecmp(name, names[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static void write_setup_tags(FILE *out, const History *line) {
     const Rules *rules = line->start.rules;
@@ -67,24 +57,25 @@ static void write_tags(FILE *out, const Game *game, Result result) {
     write_setup_tags(out, &game->main_line);
     for (int i = 0; i < game->tag_count; i++) {
         const char *name = game_text(game, game->tags[i].name);
-        if (!is_among(name, ROSTER, COUNT_OF(ROSTER)) &&
-            !is_among(name, DERIVED, COUNT_OF(DERIVED))) {
+        if (word_index_in_any_case(word_of(name), ROSTER, COUNT_OF(ROSTER)) < 0 &&
+            word_index_in_any_case(word_of(name), DERIVED, COUNT_OF(DERIVED)) < 0) {
             write_tag(out, name, game_text(game, game->tags[i].value));
         }
     }
 }
 
-static void end_line(Writer *writer) {
+static void end_line(PgnWriter *writer) {
     putc('\n', writer->out);
     writer->column = 0;
 }
 
-// Not if it would read as a tag or an escape there, or lose a no-break space.
+// A word may not begin a line if it would read as a tag or an escape there, or lose a no-break
+// space.
 static bool may_begin_line(const char *word) {
     return word[0] != '%' && (word[0] != '[' || word[1] == '%') && !blank_length(word);
 }
 
-static void write_word(Writer *writer, Word word) {
+static void write_word(PgnWriter *writer, Word word) {
     if (writer->column > 0 && !writer->is_glued) {
         if (writer->column + 1 + word.length > LINE_WIDTH && may_begin_line(word.text)) {
             end_line(writer);
@@ -98,8 +89,21 @@ static void write_word(Writer *writer, Word word) {
     writer->is_glued = false;
 }
 
-static void write_text(Writer *writer, const char *text) {
+static void write_text(PgnWriter *writer, const char *text) {
     write_word(writer, word_of(text));
+}
+
+static void write_clock(PgnWriter *writer, int64_t milliseconds) {
+    int64_t seconds = milliseconds / 1000;
+    char fraction[8];
+    int length = snprintf(fraction, sizeof fraction, ".%03d", (int)(milliseconds % 1000));
+    while (length > 0 && (fraction[length - 1] == '0' || fraction[length - 1] == '.')) {
+        length--;
+    }
+    char text[48];
+    snprintf(text, sizeof text, "%s%" PRId64 ":%02d:%02d%.*s]", CLOCK_OPENING, seconds / 3600,
+             (int)(seconds / 60 % 60), (int)(seconds % 60), length, fraction);
+    write_text(writer, text);
 }
 
 // A short command, such as [%eval 0.25], is kept on one line.
@@ -111,7 +115,7 @@ static Word comment_word(const char *text) {
 }
 
 // A comment that holds a closing brace can only be written to the end of a line.
-static void write_comment(Writer *writer, TextId id, int64_t clock_ms) {
+static void write_comment(PgnWriter *writer, TextId id, int64_t clock_ms) {
     const char *text = game_text(writer->game, id);
     writer->is_interrupted |= *text || clock_ms != NO_CLOCK;
     if (strchr(text, '}')) {
@@ -130,12 +134,12 @@ static void write_comment(Writer *writer, TextId id, int64_t clock_ms) {
         text += word.length + (text[word.length] == ' ');
     }
     if (clock_ms != NO_CLOCK) {
-        write_text(writer, clock_text_write(clock_ms).text);
+        write_clock(writer, clock_ms);
     }
     write_text(writer, "}");
 }
 
-static void write_annotations(Writer *writer, const GameNode *node) {
+static void write_annotations(PgnWriter *writer, const GameNode *node) {
     for (int i = 0; i < node->nag_count; i++) {
         char nag[8];
         snprintf(nag, sizeof nag, "$%d", node->nags[i]);
@@ -151,14 +155,15 @@ static void write_annotations(Writer *writer, const GameNode *node) {
 }
 
 // A series has one number, however its moves are interrupted.
-static const char *number_suffix(const Writer *writer, const Position *position, bool opens_line) {
+static const char *number_suffix(const PgnWriter *writer, const Position *position,
+                                 bool opens_line) {
     if (position->rules->has_series) {
         return position->played == 0 ? "." : opens_line ? "..." : NULL;
     }
     return position->side == WHITE ? "." : opens_line || writer->is_interrupted ? "..." : NULL;
 }
 
-static bool write_move(Writer *writer, const GameNode *node, const Position *position,
+static bool write_move(PgnWriter *writer, const GameNode *node, const Position *position,
                        bool opens_line) {
     MoveText san;
     if (!san_write(position, node->move, &san, writer->error)) {
@@ -176,9 +181,9 @@ static bool write_move(Writer *writer, const GameNode *node, const Position *pos
     return true;
 }
 
-static bool write_line(Writer *writer, NodeId first, Position position);
+static bool write_line(PgnWriter *writer, NodeId first, Position position);
 
-static bool write_variations(Writer *writer, NodeId replaced, const Position *position) {
+static bool write_variations(PgnWriter *writer, NodeId replaced, const Position *position) {
     const GameNode *nodes = writer->game->nodes;
     for (NodeId id = nodes[replaced].next_sibling; id != NO_NODE; id = nodes[id].next_sibling) {
         write_text(writer, "(");
@@ -193,7 +198,7 @@ static bool write_variations(Writer *writer, NodeId replaced, const Position *po
     return true;
 }
 
-static bool write_line(Writer *writer, NodeId first, Position position) {
+static bool write_line(PgnWriter *writer, NodeId first, Position position) {
     const GameNode *nodes = writer->game->nodes;
     for (NodeId id = first; id != NO_NODE; id = nodes[id].first_child) {
         bool is_variation = nodes[nodes[id].parent].first_child != id;
@@ -207,7 +212,7 @@ static bool write_line(Writer *writer, NodeId first, Position position) {
 }
 
 static bool write_movetext(FILE *out, const Game *game, Result result, Error *error) {
-    Writer writer = {.out = out, .game = game, .error = error};
+    PgnWriter writer = {.out = out, .game = game, .error = error};
     write_annotations(&writer, &game->nodes[ROOT_NODE]);
     if (!write_line(&writer, game->nodes[ROOT_NODE].first_child, game->main_line.start)) {
         return false;

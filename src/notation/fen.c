@@ -4,7 +4,6 @@
 
 #include "base/numbers.h"
 #include "notation/coordinates.h"
-#include "notation/fen_text.h"
 #include "rules/variants.h"
 
 // Web addresses have underscores for spaces.

@@ -1,6 +1,7 @@
 // FEN for every variant. docs/formats.md describes the fields.
 #pragma once
 
+#include "base/words.h"
 #include "core/rules.h"
 
 typedef struct Fen {
@@ -19,3 +20,12 @@ Position fen_start_position(const Rules *rules);
 bool fen_read_or_usual(const Rules *rules, const char *text, Position *position, Error *error);
 
 bool fen_is_usual_start(const Position *position);
+
+enum { MAX_WRAPPED_FEN = 1024 };
+
+// Returns the FEN that `text` holds, without its label, quotes or address. `buffer` may hold it.
+const char *fen_unwrap(const char *text, char buffer[MAX_WRAPPED_FEN]);
+
+// The first FEN in a line, right or wrong, from its first word to its last field or EPD operation.
+// It is empty if there is none.
+Word fen_find(const char *line);

@@ -1,8 +1,9 @@
-#include "notation/fen_text.h"
-
+// Finds FENs as people paste them: after a label, in quotes, in a web address, or among other
+// words.
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "notation/fen.h"
 
 // Fewer than a board has, so that a FEN which has lost a rank is still known for one.
 enum { FEWEST_SLASHES = 6 };
@@ -19,7 +20,7 @@ static int quote_length(const char *text) {
     return 0;
 }
 
-// Passes "FEN:", the start of a PGN tag or a forum's "[fen]", and any opening quote.
+// Skips "FEN:", the start of a PGN tag or a forum's "[fen]", and any opening quote.
 static const char *past_label(const char *text) {
     const char *name = text + (*text == '[');
     if (strncasecmp(name, "FEN", 3) == 0) {
@@ -88,8 +89,8 @@ static bool is_side(Word word) {
            !is_digit(word.text[1]);
 }
 
-// Slashes may also part moves or the folders of an address. A board has only ranks between them,
-// or, if it is mistyped, the side to move after it.
+// Slashes may also separate moves, or the folders of a URL. A board has only ranks between them or,
+// if it is mistyped, the side to move after it.
 static bool is_board(Word word, Word next) {
     int slashes = 0;
     int in_a_row = 0;
@@ -137,12 +138,7 @@ static bool is_field(int index, Word word, Word previous, Word next) {
 static bool is_opcode(Word word) {
     static const char *const OPCODES[] = {"hmvc", "fmvn", "bm", "am",  "id", "dm",
                                           "pv",   "ce",   "c0", "acd", "acn"};
-    for (int i = 0; i < COUNT_OF(OPCODES); i++) {
-        if (word_is(word, OPCODES[i])) {
-            return true;
-        }
-    }
-    return false;
+    return word_index(word, OPCODES, COUNT_OF(OPCODES)) >= 0;
 }
 
 // The last operation may lack its semicolon.

@@ -6,7 +6,7 @@
 
 typedef enum Language { ANY_LANGUAGE, ENGLISH, ITALIAN, GERMAN, LANGUAGE_COUNT } Language;
 
-// What a game's letters have shown of its language. All zeros knows nothing.
+// What the piece letters read so far reveal about a game's language. It starts zeroed.
 typedef struct Letters {
     Language chosen;
     unsigned ruled_out; // a bit for each language that lacks one of the letters

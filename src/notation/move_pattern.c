@@ -123,9 +123,9 @@ static Role take_promotion(Word *word, Letters *letters) {
 
 // "O-O" and "O-O-O", with letters of either case or zeros, and with any dashes or none.
 static bool read_castling(Word word, Color side, MovePattern *pattern) {
-    int noughts = 0;
+    int letter_count = 0;
     while (take_any_of(&word, "Oo0")) {
-        noughts++;
+        letter_count++;
         if (!take_any_of(&word, "-")) {
             take_ending(&word, "–");
         }
@@ -134,9 +134,9 @@ static bool read_castling(Word word, Color side, MovePattern *pattern) {
     *pattern = (MovePattern){.role = KING,
                              .from_file = 'e' - 'a',
                              .from_rank = rank,
-                             .to = square_at((noughts == 2 ? 'g' : 'c') - 'a', rank),
+                             .to = square_at((letter_count == 2 ? 'g' : 'c') - 'a', rank),
                              .is_castling = true};
-    return word.length == 0 && (noughts == 2 || noughts == 3);
+    return word.length == 0 && (letter_count == 2 || letter_count == 3);
 }
 
 // The word is read from its end. A small letter is a file wherever it can be one.

@@ -1,8 +1,127 @@
 #include "notation/move_reader.h"
 
+#include "base/words.h"
 #include "core/rules.h"
-#include "notation/refusals.h"
-#include "notation/results.h"
+#include "notation/move_pattern.h"
+
+enum { NO_SCORE = -1 };
+
+static bool take_any(const char **text, const char *const *choices) {
+    for (; *choices; choices++) {
+        if (**text == **choices && strncmp(*text, *choices, strlen(*choices)) == 0) {
+            *text += strlen(*choices);
+            return true;
+        }
+    }
+    return false;
+}
+
+// In half points.
+static int take_score(const char **text) {
+    static const char *const HALVES[] = {"1/2", "½", "0.5", "0,5", NULL};
+    if (take_any(text, HALVES)) {
+        return 1;
+    }
+    return **text == '0' || **text == '1' ? 2 * (*(*text)++ - '0') : NO_SCORE;
+}
+
+static bool take_dash(const char **text) {
+    static const char *const DASHES[] = {"-", ":", "–", "—", "−", "‑", NULL};
+    *text += blank_length(*text) * (**text != '\n' && **text != '\r');
+    bool is_taken = take_any(text, DASHES);
+    *text += blank_length(*text) * (**text != '\n' && **text != '\r');
+    return is_taken;
+}
+
+static const char *past_scores(const char *text, Result *result) {
+    bool may_stand_alone = text[0] != '0';
+    int white = take_score(&text);
+    if (white == NO_SCORE) {
+        return NULL;
+    }
+    *result = white == 1 ? RESULT_DRAW : win_for(white == 2 ? WHITE : BLACK);
+    const char *rest = text;
+    if (take_dash(&rest) && take_score(&rest) == 2 - white) {
+        return rest;
+    }
+    return white == 1 && may_stand_alone ? text : NULL;
+}
+
+int result_length(const char *text, Result *result) {
+    if (text[0] == '*') {
+        *result = RESULT_NONE;
+        return 1;
+    }
+    // The usual way out, for a move number.
+    if (text[0] == '1' && (text[1] == '.' || is_digit(text[1]))) {
+        return 0;
+    }
+    bool is_bracketed = text[0] == '(';
+    Result read;
+    const char *end = past_scores(text + is_bracketed, &read);
+    if (!end || (is_bracketed && *end++ != ')') || is_letter(*end) || is_digit(*end) ||
+        *end == '-' || *end == '/') {
+        return 0;
+    }
+    *result = read;
+    return (int)(end - text);
+}
+
+static bool refuse_short(const Position *position, Error *error) {
+    bool may_end_early = position->rules->early_check == EARLY_CHECK_ENDS_SERIES;
+    return FAIL(error, "series %d ends after %d of its %d moves: too short, as %s",
+                position->number, position->played, position->number,
+                may_end_early ? "only a check ends a series early" : "a series is played in full");
+}
+
+bool numbering_take_number(Numbering *numbering, const Position *position, int number,
+                           Error *error) {
+    if (!position->rules->has_series) {
+        return true;
+    }
+    if (position->played > 0 && number == position->number + 1) {
+        return refuse_short(position, error);
+    }
+    if (number != position->number) {
+        return FAIL(error, "expected series %d, not the number %d", position->number, number);
+    }
+    *numbering = (Numbering){number, position->played};
+    return true;
+}
+
+static bool locate_in_series(int series, int index, Word word, Error *error) {
+    return FAIL_AT(error, "series %d, move %d (%.*s)", series, index, WORD_SHOWN(word));
+}
+
+static bool refuse_long(const Numbering *numbering, Word word, Error *error) {
+    if (numbering->length < numbering->series) {
+        error_set(error, "too long, as the check on move %d ended the series", numbering->length);
+    } else {
+        error_set(error,
+                  "too long, as the series has only %d move%s, and the next needs its number",
+                  numbering->length, numbering->length > 1 ? "s" : "");
+    }
+    return locate_in_series(numbering->series, numbering->length + 1, word, error);
+}
+
+bool numbering_take_move(Numbering *numbering, const Position *position, Word word, Error *error) {
+    if (numbering->series == 0 || numbering->series == position->number) {
+        numbering->length++;
+        return true;
+    }
+    // A move after a mate is refused for that better reason.
+    Outcome outcome;
+    return position->rules->outcome(position, &outcome, error) &&
+           (outcome.result != RESULT_NONE || refuse_long(numbering, word, error));
+}
+
+bool numbering_locate(const Position *position, Word word, Error *error) {
+    if (position->rules->has_series) {
+        return locate_in_series(position->number, position->played + 1, word, error);
+    }
+    return FAIL_AT(error, "move %d%s %.*s", position->number, position->side == WHITE ? "." : "...",
+                   WORD_SHOWN(word));
+}
 
 // Lists the legal moves that a pattern could mean.
 static bool find_matches(const Position *position, const MovePattern *pattern, MoveList *moves,

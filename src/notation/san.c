@@ -1,12 +1,13 @@
 #include "notation/san.h"
 
-typedef struct Origin {
+typedef struct Disambiguation {
     bool needs_file;
     bool needs_rank;
-} Origin;
+} Disambiguation;
 
 // Names the file if that is enough, or else the rank, or else both.
-static Origin tell_apart(const Position *position, Move move, const MoveList *to_same_square) {
+static Disambiguation disambiguate(const Position *position, Move move,
+                                   const MoveList *to_same_square) {
     bool has_rival = false;
     bool shares_file = false;
     bool shares_rank = false;
@@ -18,7 +19,7 @@ static Origin tell_apart(const Position *position, Move move, const MoveList *to
             shares_rank |= rank_of(other) == rank_of(move.from);
         }
     }
-    return (Origin){has_rival && (!shares_file || shares_rank), shares_file};
+    return (Disambiguation){has_rival && (!shares_file || shares_rank), shares_file};
 }
 
 static bool write_suffix(const Position *before, Move move, char *end, Error *error) {
@@ -45,13 +46,13 @@ bool san_write(const Position *position, Move move, MoveText *san, Error *error)
         return write_suffix(position, move, end, error);
     }
     bool is_capture = position_is_capture(position, move);
-    Origin origin = {.needs_file = is_capture};
+    Disambiguation origin = {.needs_file = is_capture};
     if (role != PAWN) {
         MoveList rivals;
         if (!position->rules->legal_moves(position, move.to, &rivals, error)) {
             return false;
         }
-        origin = tell_apart(position, move, &rivals);
+        origin = disambiguate(position, move, &rivals);
         *end++ = piece_letter(piece_of(WHITE, role));
     }
     SquareName from = square_name(move.from);

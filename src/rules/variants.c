@@ -10,7 +10,7 @@
 const Rules *const VARIANTS[] = {&LOSING_RULES, &TREMENDOUS_RULES, &ITALIAN_RULES, &SCOTTISH_RULES,
                                  NULL};
 
-// Passes what people put into a name or leave out: spaces, hyphens and the word "chess".
+// Skips what people put into a name or leave out: spaces, hyphens and the word "chess".
 static const char *past_filler(const char *name) {
     for (;;) {
         name += strspn(name, " -_");

@@ -1,22 +1,24 @@
-#include "study/losing_puzzle.h"
-
+// Builds a Losing Chess puzzle by solving every move along its main line. The winner takes the
+// shortest win and the loser the longest defence. A move that the solver cannot decide within its
+// limit is recorded as unsettled, so that it is never called wrong.
 #include "notation/coordinates.h"
+#include "study/puzzle.h"
 #include "study/solving.h"
 
 enum { MOST_PLIES = 20, MOST_FIRST_WINS = 2, MOST_UNSETTLED = MOST_PLIES / 2 };
 
-typedef struct Tally {
+typedef struct VerdictCounts {
     int wins;
     int unsettled;
-} Tally;
+} VerdictCounts;
 
 // The moves of a position, each with what is proved of the position after it.
-typedef struct Options {
+typedef struct SolvedMoves {
     LosingMoves legal;
     Solved after[MAX_LOSING_MOVES];
-    Tally tally;
+    VerdictCounts counts;
     bool is_complete;
-} Options;
+} SolvedMoves;
 
 static void list_moves(const Position *position, LosingMoves *legal) {
     LosingBoard board = losing_board_of(position);
@@ -33,57 +35,57 @@ static bool solve_after(const Effort *effort, History *history, Move move, Solve
     return is_done;
 }
 
-// Gives up once too many moves win, or are unsettled.
-static bool weigh_options(Effort effort, History *history, Tally most, Options *options,
-                          Error *error) {
-    list_moves(&history->position, &options->legal);
-    Tally *tally = &options->tally;
-    *tally = (Tally){0};
-    options->is_complete = true;
+// Solves the position after each move. It gives up once more than `most` win or stay unsolved.
+static bool solve_moves(Effort effort, History *history, VerdictCounts most, SolvedMoves *choices,
+                        Error *error) {
+    list_moves(&history->position, &choices->legal);
+    VerdictCounts *counts = &choices->counts;
+    *counts = (VerdictCounts){0};
+    choices->is_complete = true;
     // An only move is compared with no other, so its length does not matter.
-    effort.shortens = options->legal.count > 1 ? effort.shortens : VERDICT_UNKNOWN;
-    for (int i = 0; options->is_complete && i < options->legal.count; i++) {
-        Solved *after = &options->after[i];
-        if (!solve_after(&effort, history, losing_move_unpack(options->legal.moves[i]), after,
+    effort.shortens = choices->legal.count > 1 ? effort.shortens : VERDICT_UNKNOWN;
+    for (int i = 0; choices->is_complete && i < choices->legal.count; i++) {
+        Solved *after = &choices->after[i];
+        if (!solve_after(&effort, history, losing_move_unpack(choices->legal.moves[i]), after,
                          error)) {
             return false;
         }
-        tally->wins += after->verdict == VERDICT_LOSS;
-        tally->unsettled += after->verdict == VERDICT_UNKNOWN;
-        options->is_complete = tally->wins <= most.wins && tally->unsettled <= most.unsettled;
+        counts->wins += after->verdict == VERDICT_LOSS;
+        counts->unsettled += after->verdict == VERDICT_UNKNOWN;
+        choices->is_complete = counts->wins <= most.wins && counts->unsettled <= most.unsettled;
     }
     return true;
 }
 
 // The shortest win or, where no move wins, the longest defence.
-static int best_option(const Options *options) {
+static int best_move_index(const SolvedMoves *choices) {
     int best = -1;
-    for (int i = 0; i < options->legal.count; i++) {
-        const Solved *after = &options->after[i];
-        if (options->tally.wins == 0) {
-            best = best < 0 || after->plies > options->after[best].plies ? i : best;
+    for (int i = 0; i < choices->legal.count; i++) {
+        const Solved *after = &choices->after[i];
+        if (choices->counts.wins == 0) {
+            best = best < 0 || after->plies > choices->after[best].plies ? i : best;
         } else if (after->verdict == VERDICT_LOSS) {
-            best = best < 0 || after->plies < options->after[best].plies ? i : best;
+            best = best < 0 || after->plies < choices->after[best].plies ? i : best;
         }
     }
     return best;
 }
 
 // `after` is the opponent's verdict. Returns false if the puzzle has no room for the move.
-static bool note_side_move(Puzzle *puzzle, int ply, Move move, Verdict after) {
+static bool note_alternative(Puzzle *puzzle, int ply, Move move, Verdict after) {
     if (after == VERDICT_WIN || after == VERDICT_DRAW) {
         return true;
     }
-    return side_moves_add(after == VERDICT_LOSS ? &puzzle->other_wins : &puzzle->unsettled, ply,
-                          move);
+    return alternatives_add(after == VERDICT_LOSS ? &puzzle->other_wins : &puzzle->unsettled, ply,
+                            move);
 }
 
-static bool note_choice(Puzzle *puzzle, const Options *options, int best) {
+static bool note_choice(Puzzle *puzzle, const SolvedMoves *choices, int best) {
     bool has_room = true;
-    for (int i = 0; has_room && i < options->legal.count; i++) {
-        has_room = i == best || note_side_move(puzzle, puzzle->solution.length,
-                                               losing_move_unpack(options->legal.moves[i]),
-                                               options->after[i].verdict);
+    for (int i = 0; has_room && i < choices->legal.count; i++) {
+        has_room = i == best || note_alternative(puzzle, puzzle->solution.length,
+                                                 losing_move_unpack(choices->legal.moves[i]),
+                                                 choices->after[i].verdict);
     }
     return has_room;
 }
@@ -91,25 +93,25 @@ static bool note_choice(Puzzle *puzzle, const Options *options, int best) {
 // Plays the solution's next move, or else clears `is_sound`.
 static bool extend(Puzzle *puzzle, Effort effort, History *history, bool *is_sound, Error *error) {
     bool is_winners_turn = history->position.side == puzzle->position.side;
-    Tally most = {0};
+    VerdictCounts most = {0};
     effort.shortens = VERDICT_WIN;
     if (is_winners_turn) {
-        most = (Tally){history->count == 0 ? MOST_FIRST_WINS : MAX_LOSING_MOVES,
-                       MOST_UNSETTLED - puzzle->unsettled.count};
+        most = (VerdictCounts){history->count == 0 ? MOST_FIRST_WINS : MAX_LOSING_MOVES,
+                               MOST_UNSETTLED - puzzle->unsettled.count};
         effort.shortens = VERDICT_LOSS;
     }
-    Options options;
-    if (!weigh_options(effort, history, most, &options, error)) {
+    SolvedMoves choices;
+    if (!solve_moves(effort, history, most, &choices, error)) {
         return false;
     }
-    int best = options.is_complete ? best_option(&options) : -1;
+    int best = choices.is_complete ? best_move_index(&choices) : -1;
     *is_sound = best >= 0 && history->count < MOST_PLIES &&
-                (options.tally.wins > 0) == is_winners_turn &&
-                (!is_winners_turn || note_choice(puzzle, &options, best));
+                (choices.counts.wins > 0) == is_winners_turn &&
+                (!is_winners_turn || note_choice(puzzle, &choices, best));
     if (!*is_sound) {
         return true;
     }
-    Move move = losing_move_unpack(options.legal.moves[best]);
+    Move move = losing_move_unpack(choices.legal.moves[best]);
     puzzle->solution.moves[puzzle->solution.length++] = move;
     return history_play(history, move, error);
 }
@@ -145,7 +147,7 @@ bool losing_puzzle_compose(Puzzle *puzzle, PuzzleLimits limits, Error *error) {
 
 bool losing_puzzle_settle(Puzzle *puzzle, PuzzleLimits limits, Error *error) {
     Effort effort = {limits.stop, limits.nodes};
-    SideMoves doubtful = puzzle->unsettled;
+    Alternatives doubtful = puzzle->unsettled;
     puzzle->unsettled.count = 0;
     History history = {0};
     history_start(&history, &puzzle->position);
@@ -158,8 +160,8 @@ bool losing_puzzle_settle(Puzzle *puzzle, PuzzleLimits limits, Error *error) {
         Solved after;
         is_done = is_done && solve_after(&effort, &history, doubtful.moves[i], &after, error);
         // A win that finds no room is left unsettled, and so is still not called wrong.
-        if (is_done && !note_side_move(puzzle, ply, doubtful.moves[i], after.verdict)) {
-            side_moves_add(&puzzle->unsettled, ply, doubtful.moves[i]);
+        if (is_done && !note_alternative(puzzle, ply, doubtful.moves[i], after.verdict)) {
+            alternatives_add(&puzzle->unsettled, ply, doubtful.moves[i]);
         }
     }
     history_free(&history);
@@ -168,7 +170,7 @@ bool losing_puzzle_settle(Puzzle *puzzle, PuzzleLimits limits, Error *error) {
 
 static bool is_called_winning(const Puzzle *puzzle, int ply, Move move) {
     return move_equals(puzzle->solution.moves[ply], move) ||
-           side_moves_have(&puzzle->other_wins, ply, move);
+           alternatives_have(&puzzle->other_wins, ply, move);
 }
 
 static bool prove_choice(const Puzzle *puzzle, const Effort *effort, History *history,
@@ -178,7 +180,7 @@ static bool prove_choice(const Puzzle *puzzle, const Effort *effort, History *hi
     list_moves(&history->position, &legal);
     for (int i = 0; i < legal.count; i++) {
         Move move = losing_move_unpack(legal.moves[i]);
-        if (side_moves_have(&puzzle->unsettled, ply, move) &&
+        if (alternatives_have(&puzzle->unsettled, ply, move) &&
             !is_called_winning(puzzle, ply, move)) {
             continue;
         }

@@ -1,8 +1,93 @@
+// Mines puzzles from games, and grades them. At the start of each turn it looks for a mate with the
+// mate finder, or for a forced win with the solver. The grade comes from difficulty points, which
+// estimate how hard a person finds the solution; docs/commands.md lists them.
 #include "study/miner.h"
 
 #include "engine/capabilities.h"
-#include "study/grading.h"
-#include "study/losing_puzzle.h"
+#include "rules/losing/moves.h"
+#include "study/puzzle.h"
+
+enum {
+    MOVE_POINTS = 2,
+    PIECE_POINTS = 2,
+    QUIET_POINTS = 1,
+    PROGRESSIVE_MATE_POINTS = 3,
+    MAX_SPARE_POINTS = 3,
+};
+
+// The points of moves that mate from `start`, where `spare` more moves would be allowed.
+static bool mate_difficulty(const Position *start, const Move *moves, int count, int spare,
+                            int *difficulty, Error *error) {
+    Position position = *start;
+    bool has_moved[SQUARE_COUNT] = {false};
+    int points = -min_int(spare, MAX_SPARE_POINTS);
+    for (int i = 0; i < count; i++) {
+        Move move = moves[i];
+        bool is_quiet = i < count - 1 && !position_is_capture(&position, move);
+        points += MOVE_POINTS + PIECE_POINTS * !has_moved[move.from] + QUIET_POINTS * is_quiet;
+        has_moved[move.from] = false;
+        has_moved[move.to] = true;
+        position.rules->play(&position, move);
+    }
+    Outcome outcome;
+    if (!position.rules->outcome(&position, &outcome, error)) {
+        return false;
+    }
+    *difficulty =
+        points + PROGRESSIVE_MATE_POINTS * (outcome.reason == REASON_PROGRESSIVE_CHECKMATE);
+    return true;
+}
+
+// The winner's moves that are known to win, with the solution's.
+static int wins_at(const Puzzle *puzzle, int ply) {
+    int wins = 1;
+    for (int i = 0; i < puzzle->other_wins.count; i++) {
+        wins += puzzle->other_wins.plies[i] == ply;
+    }
+    return wins;
+}
+
+static int count_moves(const Position *position) {
+    LosingBoard board = losing_board_of(position);
+    return losing_count_moves(&board);
+}
+
+static int turn_difficulty(const Position *position, Move move, int wins) {
+    int moves = count_moves(position);
+    int points =
+        MOVE_POINTS + QUIET_POINTS * (wins < moves && !position_is_capture(position, move));
+    for (int odds = moves / wins; odds > 1; odds /= 2) {
+        points++;
+    }
+    return points;
+}
+
+// The points of a Losing Chess puzzle; 0 if it begins with no real choice.
+static int losing_difficulty(const Puzzle *puzzle) {
+    Position position = puzzle->position;
+    if (2 * wins_at(puzzle, 0) > count_moves(&position)) {
+        return 0;
+    }
+    int points = 0;
+    for (int ply = 0; ply < puzzle->solution.length; ply++) {
+        Move move = puzzle->solution.moves[ply];
+        if (ply % 2 == 0) {
+            points += turn_difficulty(&position, move, wins_at(puzzle, ply));
+        }
+        position.rules->play(&position, move);
+    }
+    return points;
+}
+
+// From 1 to MAX_GRADE.
+static int grade_of(int difficulty) {
+    static const int LEAST_POINTS[MAX_GRADE - 1] = {10, 16, 23}; // of the second grade, and on
+    int grade = 1;
+    while (grade < MAX_GRADE && difficulty >= LEAST_POINTS[grade - 1]) {
+        grade++;
+    }
+    return grade;
+}
 
 enum {
     FEWEST_MOVES = 2,
@@ -36,8 +121,8 @@ static bool find_shortest(const Miner *miner, const Position *position, Line *ma
     return true;
 }
 
-// An Italian solution fills its series, perhaps with waiting moves that add nothing to the task.
-// Its core is the mate of the shortest series that has one.
+// Under Italian rules a mate must fill its series, perhaps with waiting moves that add no
+// difficulty. This finds its core: the mate of the shortest series that has one.
 static bool find_core(const Miner *miner, Position *position, Line *core, Error *error) {
     if (position->rules->early_check != EARLY_CHECK_ILLEGAL) {
         return true;
@@ -72,8 +157,8 @@ static bool assess(const Miner *miner, Puzzle *puzzle, Error *error) {
     return true;
 }
 
-// A puzzle is the easier the later in the mate it begins. This finds the first move from which it
-// promises the grade that is wanted most.
+// A puzzle is easier the later in the mate it begins. This finds how many moves to cut from the
+// start, to reach the grade of which most puzzles are still wanted.
 static bool choose_cut(const Miner *miner, const Puzzle *whole, int *cut, Error *error) {
     const Line *mate = &whole->solution;
     Position position = whole->position;
@@ -108,7 +193,7 @@ static bool compose(const Miner *miner, const Position *position, Puzzle *puzzle
 static bool is_wanted(const Miner *miner, const Puzzle *puzzle) {
     return puzzle->grade && room_in(miner, puzzle->position.rules, puzzle->grade) > 0 &&
            !stop_is_due(miner->search.stop) &&
-           !puzzle_set_has_twin(&miner->set, puzzle, &(uint32_t){0});
+           !puzzle_set_has_duplicate(&miner->set, puzzle, &(uint32_t){0});
 }
 
 static bool offer(Miner *miner, const Puzzle *puzzle, Error *error) {
@@ -172,7 +257,8 @@ bool miner_take_game(Miner *miner, const History *game, Error *error) {
     PuzzleKind kind = capabilities_of(position.rules)->puzzles;
     bool has_puzzle[2] = {false};
     size_t first_ply;
-    if (!find_first_ply(miner, game, &first_ply, error)) {
+    if (!puzzles_are_offered(position.rules, error) ||
+        !find_first_ply(miner, game, &first_ply, error)) {
         return false;
     }
     for (size_t ply = 0; ply <= game->count; ply++) {

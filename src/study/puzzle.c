@@ -7,12 +7,17 @@
 #include "engine/capabilities.h"
 #include "notation/coordinates.h"
 
-enum { TRAITS_OF_A_PUZZLE = 3, TRAIT_SLOTS = 2 * TRAITS_OF_A_PUZZLE * MAX_PUZZLES };
+enum { KEYS_PER_PUZZLE = 3, KEY_SLOTS = 2 * KEYS_PER_PUZZLE * MAX_PUZZLES };
 
-typedef struct Trait {
+typedef struct PuzzleKey {
     uint64_t key; // 0 in an empty slot
     uint32_t id;
-} Trait;
+} PuzzleKey;
+
+bool puzzles_are_offered(const Rules *rules, Error *error) {
+    return capabilities_of(rules)->puzzles != NO_PUZZLES ||
+           FAIL(error, "there are no puzzles for %s", rules->title);
+}
 
 bool puzzle_check(const Puzzle *puzzle, Error *error) {
     Position position = puzzle->position;
@@ -35,18 +40,18 @@ bool puzzle_check(const Puzzle *puzzle, Error *error) {
             FAIL(error, "the moves do not %s", is_mate ? "mate" : "win"));
 }
 
-bool side_moves_add(SideMoves *side, int ply, Move move) {
-    bool has_room = side->count < MAX_SIDE_MOVES;
+bool alternatives_add(Alternatives *list, int ply, Move move) {
+    bool has_room = list->count < MAX_SIDE_MOVES;
     if (has_room) {
-        side->plies[side->count] = ply;
-        side->moves[side->count++] = move;
+        list->plies[list->count] = ply;
+        list->moves[list->count++] = move;
     }
     return has_room;
 }
 
-bool side_moves_have(const SideMoves *side, int ply, Move move) {
-    for (int i = 0; i < side->count; i++) {
-        if (side->plies[i] == ply && move_equals(side->moves[i], move)) {
+bool alternatives_have(const Alternatives *list, int ply, Move move) {
+    for (int i = 0; i < list->count; i++) {
+        if (list->plies[i] == ply && move_equals(list->moves[i], move)) {
             return true;
         }
     }
@@ -67,7 +72,7 @@ static uint64_t board_key(const Position *position, bool is_last) {
     return XXH3_64bits_withSeed(position->squares, sizeof position->squares, seed);
 }
 
-static void list_keys(const Puzzle *puzzle, uint64_t keys[TRAITS_OF_A_PUZZLE]) {
+static void list_keys(const Puzzle *puzzle, uint64_t keys[KEYS_PER_PUZZLE]) {
     Position end = end_of(puzzle);
     keys[0] = XXH3_64bits(&puzzle->id, sizeof puzzle->id);
     keys[1] = board_key(&puzzle->position, false);
@@ -75,21 +80,21 @@ static void list_keys(const Puzzle *puzzle, uint64_t keys[TRAITS_OF_A_PUZZLE]) {
 }
 
 // The slot that has the key, or else the empty one that it would take.
-static Trait *slot_of(Trait *traits, uint64_t key) {
-    size_t slot = key % TRAIT_SLOTS;
-    while (traits[slot].key && traits[slot].key != key) {
-        slot = (slot + 1) % TRAIT_SLOTS;
+static PuzzleKey *slot_of(PuzzleKey *index, uint64_t key) {
+    size_t slot = key % KEY_SLOTS;
+    while (index[slot].key && index[slot].key != key) {
+        slot = (slot + 1) % KEY_SLOTS;
     }
-    return &traits[slot];
+    return &index[slot];
 }
 
-bool puzzle_set_has_twin(const PuzzleSet *set, const Puzzle *puzzle, uint32_t *id) {
-    uint64_t keys[TRAITS_OF_A_PUZZLE];
+bool puzzle_set_has_duplicate(const PuzzleSet *set, const Puzzle *puzzle, uint32_t *id) {
+    uint64_t keys[KEYS_PER_PUZZLE];
     list_keys(puzzle, keys);
-    for (int i = 0; set->traits && i < TRAITS_OF_A_PUZZLE; i++) {
-        const Trait *trait = slot_of(set->traits, keys[i]);
-        if (trait->key) {
-            *id = trait->id;
+    for (int i = 0; set->index && i < KEYS_PER_PUZZLE; i++) {
+        const PuzzleKey *entry = slot_of(set->index, keys[i]);
+        if (entry->key) {
+            *id = entry->id;
             return true;
         }
     }
@@ -108,8 +113,8 @@ bool puzzle_set_add(PuzzleSet *set, const Puzzle *puzzle, Error *error) {
     if (set->count == MAX_PUZZLES) {
         return FAIL(error, "a set holds at most %d puzzles", MAX_PUZZLES);
     }
-    set->traits = set->traits ? set->traits : calloc(TRAIT_SLOTS, sizeof *set->traits);
-    Puzzle *items = set->traits
+    set->index = set->index ? set->index : calloc(KEY_SLOTS, sizeof *set->index);
+    Puzzle *items = set->index
                         ? array_reserve(set->items, &set->capacity, set->count + 1, sizeof *items)
                         : NULL;
     if (!items) {
@@ -117,10 +122,10 @@ bool puzzle_set_add(PuzzleSet *set, const Puzzle *puzzle, Error *error) {
     }
     set->items = items;
     items[set->count++] = *puzzle;
-    uint64_t keys[TRAITS_OF_A_PUZZLE];
+    uint64_t keys[KEYS_PER_PUZZLE];
     list_keys(puzzle, keys);
-    for (int i = 0; i < TRAITS_OF_A_PUZZLE; i++) {
-        *slot_of(set->traits, keys[i]) = (Trait){keys[i], puzzle->id};
+    for (int i = 0; i < KEYS_PER_PUZZLE; i++) {
+        *slot_of(set->index, keys[i]) = (PuzzleKey){keys[i], puzzle->id};
     }
     return true;
 }
@@ -143,6 +148,6 @@ void puzzle_set_sort(PuzzleSet *set) {
 
 void puzzle_set_free(PuzzleSet *set) {
     free(set->items);
-    free(set->traits);
+    free(set->index);
     *set = (PuzzleSet){0};
 }

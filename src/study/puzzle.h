@@ -1,17 +1,20 @@
 // A "mate in this series" problem, or a win in Losing Chess, with one of its solutions.
 #pragma once
 
+#include "base/stop.h"
+#include "core/history.h"
 #include "core/rules.h"
 #include "series/mate/line.h"
 
 enum { MAX_GRADE = 4 };
 
-// Moves of the winner beside the solution's, each with the ply at which it could be played.
-typedef struct SideMoves {
+// The winner's alternatives to the moves of the solution, each with the ply at which it could be
+// played.
+typedef struct Alternatives {
     int count;
     int plies[MAX_SIDE_MOVES];
     Move moves[MAX_SIDE_MOVES];
-} SideMoves;
+} Alternatives;
 
 typedef struct Puzzle {
     uint32_t id;
@@ -20,28 +23,32 @@ typedef struct Puzzle {
     Position position;
     Line solution; // in Losing Chess with the defence, to the end of the game
     // In Losing Chess, any move of the winner that is in neither of these is proved not to win.
-    SideMoves other_wins;
-    SideMoves unsettled;
+    Alternatives other_wins;
+    Alternatives unsettled;
 } Puzzle;
 
-// All zeros is an empty set.
+// A zeroed set is valid and empty.
 typedef struct PuzzleSet {
     Puzzle *items;
     size_t count;
     size_t capacity;
-    struct Trait *traits; // a hash table of what no two puzzles may share
+    struct PuzzleKey *index; // a hash table of the keys that no two puzzles may share
 } PuzzleSet;
+
+// Fails for a variant that has no puzzles.
+bool puzzles_are_offered(const Rules *rules, Error *error);
 
 // Replays the solution by the rules, which must win; in a series game, within the series.
 bool puzzle_check(const Puzzle *puzzle, Error *error);
 
 // Returns false if there is no room.
-bool side_moves_add(SideMoves *side, int ply, Move move);
+bool alternatives_add(Alternatives *list, int ply, Move move);
 
-bool side_moves_have(const SideMoves *side, int ply, Move move);
+bool alternatives_have(const Alternatives *list, int ply, Move move);
 
-// Finds the id of a puzzle with the same id, the same first board or the same last one.
-bool puzzle_set_has_twin(const PuzzleSet *set, const Puzzle *puzzle, uint32_t *id);
+// Finds a duplicate, which has the same id, the same first board or the same last board, and gives
+// its id.
+bool puzzle_set_has_duplicate(const PuzzleSet *set, const Puzzle *puzzle, uint32_t *id);
 
 int puzzle_set_count(const PuzzleSet *set, const Rules *rules, int grade);
 
@@ -51,3 +58,25 @@ bool puzzle_set_add(PuzzleSet *set, const Puzzle *puzzle, Error *error);
 void puzzle_set_sort(PuzzleSet *set);
 
 void puzzle_set_free(PuzzleSet *set);
+
+// The losing_ functions make and check puzzles of Losing Chess: a win against the toughest defence,
+// with a verdict on the winner's other moves. They use the solver without tablebases, and `nodes`
+// is its limit for each position.
+typedef struct PuzzleLimits {
+    const Stop *stop;
+    uint64_t nodes;
+} PuzzleLimits;
+
+// Fills in the solution and the alternatives for a puzzle's position. The solution is left empty
+// unless the win is short, few first moves win, and few moves on the way stay unsettled.
+bool losing_puzzle_compose(Puzzle *puzzle, PuzzleLimits limits, Error *error);
+
+// Tries the unsettled moves of a composed puzzle again.
+bool losing_puzzle_settle(Puzzle *puzzle, PuzzleLimits limits, Error *error);
+
+// Proves afresh that the moves which a legal puzzle calls winning are so, and that of the rest none
+// is, unless it is called unsettled.
+bool losing_puzzle_prove(const Puzzle *puzzle, PuzzleLimits limits, Error *error);
+
+// Counts the positions at the end of a game that the solver settles, back to the first it cannot.
+bool losing_settled_plies(const History *game, PuzzleLimits limits, size_t *plies, Error *error);

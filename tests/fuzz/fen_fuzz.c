@@ -2,7 +2,6 @@
 #include "fuzz/positions.h"
 #include "io/position_json.h"
 #include "notation/fen.h"
-#include "notation/fen_text.h"
 #include "rules/variants.h"
 
 void fuzz_prepare(void) {

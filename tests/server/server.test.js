@@ -281,6 +281,9 @@ test('compressed files are unpacked, within the limit', async () => {
     assert.match((await unpack(compression, bytes.subarray(0, 18))).error, /damaged or cut short/);
   }
   assert.match((await unpack('gzip', gzipSync(Buffer.alloc(2 ** 20 + 1)))).error, /limit of 1 MB/);
+  const wrongChecksum = Buffer.from(PACKED.gzip, 'base64');
+  wrongChecksum[wrongChecksum.length - 8] ^= 1;
+  assert.match((await unpack('gzip', wrongChecksum)).error, /damaged/);
   const inner = gzipSync('1. e3');
   assert.equal((await unpack('gzip', gzipSync(inner))).base64, inner.toString('base64'));
 });

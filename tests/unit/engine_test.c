@@ -1,8 +1,8 @@
 #include "engine/engine.h"
-#include "engine/opening.h"
 #include "engine/timing.h"
 #include "notation/fen.h"
 #include "rules/variants.h"
+#include "study/miner.h"
 #include "support/support.h"
 
 static Engine *engine;
@@ -273,6 +273,20 @@ TEST(a_turn_never_gets_more_time_than_there_is) {
     }
 }
 
+TEST(a_variant_that_declares_nothing_is_refused_clearly) {
+    Rules undeclared = LOSING_RULES;
+    undeclared.title = "Bare Chess";
+    Position start = fen_start_position(&undeclared);
+    History history = {0};
+    history_start(&history, &start);
+    Error cause;
+    EngineTask task = {.request = {.history = &history, .lines = 1}, .level = MAX_LEVEL};
+    assert_null(engine_search(engine, &task, &cause));
+    assert_string_equal(cause.message, "there is no engine for Bare Chess");
+    assert_false(miner_take_game(&(Miner){.per_grade = 1}, &history, &cause));
+    assert_string_equal(cause.message, "there are no puzzles for Bare Chess");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_engines_beat_a_random_mover),
@@ -286,6 +300,7 @@ int main(void) {
         cmocka_unit_test(the_series_engine_avoids_a_mate_that_it_sees),
         cmocka_unit_test(an_opening_varies_only_among_moves_that_are_nearly_best),
         cmocka_unit_test(a_turn_never_gets_more_time_than_there_is),
+        cmocka_unit_test(a_variant_that_declares_nothing_is_refused_clearly),
     };
     return cmocka_run_group_tests(tests, open_engine, close_engine);
 }

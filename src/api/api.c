@@ -1,11 +1,66 @@
+// The public API for games and the engine. include/tremolo/tremolo.h documents it.
 #include <stdlib.h>
 
 #include "api/handles.h"
+#include "engine/engine.h"
+#include "engine/timing.h"
 #include "game/pgn_reader.h"
 #include "game/pgn_writer.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
+#include "notation/san.h"
 #include "rules/variants.h"
+
+const char *trm_version(void) {
+    return TREMOLO_VERSION;
+}
+
+void trm_free(char *text) {
+    free(text);
+}
+
+void *api_fail(trm_error *error, const Error *cause) {
+    _Static_assert(sizeof error->message == sizeof cause->message, "a message is copied whole");
+    if (error) {
+        memcpy(error->message, cause->message, sizeof error->message);
+    }
+    return NULL;
+}
+
+void *api_fail_memory(trm_error *error) {
+    return api_fail(error, &(Error){"out of memory"});
+}
+
+bool api_limit_time(Stop *stop, double seconds, trm_error *error) {
+    if (!(seconds >= 0 && seconds <= MAX_SECONDS)) {
+        return api_fail(error,
+                        &(Error){"seconds: expected 0 or a positive time of at most 31 years"});
+    }
+    if (seconds > 0) {
+        timing_limit_to(stop, clock_now(), (Microseconds)(seconds * SECOND));
+    }
+    return true;
+}
+
+char *api_join_moves(const Position *position, const Move *moves, int count, trm_notation notation,
+                     trm_error *error) {
+    size_t size = (size_t)count * sizeof(MoveText) + 1;
+    char *text = calloc(size, 1);
+    if (!text) {
+        return api_fail_memory(error);
+    }
+    char *end = text;
+    for (int i = 0; i < count; i++) {
+        MoveText move = coordinates_write(moves[i]);
+        Error cause;
+        if (notation == TRM_SAN && !san_write(position, moves[i], &move, &cause)) {
+            free(text);
+            return api_fail(error, &cause);
+        }
+        end = stpcpy(stpcpy(end, i > 0 ? " " : ""), move.text);
+    }
+    return text;
+}
 
 typedef bool GameSource(Game *game, const Rules *rules, const char *text, Error *error);
 
@@ -138,4 +193,59 @@ char *trm_game_pgn(const trm_game *game, trm_error *error) {
     Error cause;
     char *pgn = pgn_to_string(&game->game, &cause);
     return pgn ? pgn : api_fail(error, &cause);
+}
+
+struct trm_engine {
+    Engine *engine;
+    Stop stop;
+};
+
+trm_engine *trm_engine_new(trm_error *error) {
+    trm_engine *handle = calloc(1, sizeof *handle);
+    Error cause;
+    if (handle) {
+        stop_reset(&handle->stop);
+        handle->engine = engine_new(&cause);
+    }
+    if (!handle || !handle->engine) {
+        free(handle);
+        return api_fail_memory(error);
+    }
+    return handle;
+}
+
+void trm_engine_free(trm_engine *engine) {
+    if (engine) {
+        engine_free(engine->engine);
+        free(engine);
+    }
+}
+
+char *trm_engine_analyse(trm_engine *engine, const trm_game *game, double seconds, uint64_t nodes,
+                         int *score, trm_error *error) {
+    if (!api_limit_time(&engine->stop, seconds, error)) {
+        return NULL;
+    }
+    const History *history = &game->game.main_line;
+    EngineTask task = {
+        .request = {.history = history, .lines = 1, .nodes = nodes, .stop = &engine->stop},
+        .hash_mb = DEFAULT_HASH_MB,
+        .level = MAX_LEVEL,
+    };
+    Error cause;
+    const SearchReport *report = engine_search(engine->engine, &task, &cause);
+    stop_reset(&engine->stop);
+    if (!report) {
+        return api_fail(error, &cause);
+    }
+    const SearchLine *best = &report->lines[0];
+    if (score) {
+        *score = best->score;
+    }
+    return api_join_moves(&history->position, best->moves, best->turn_length, TRM_COORDINATES,
+                          error);
+}
+
+void trm_engine_stop(trm_engine *engine) {
+    engine->stop.requested = true;
 }
