@@ -6,6 +6,7 @@ set(TREMOLO_SITE AUTO CACHE STRING "Build the site: ON, OFF, or AUTO if what it 
 option(TREMOLO_WERROR "Treat warnings as errors" ON)
 option(TREMOLO_TESTS "Build the tests and benchmarks, which need cmocka" OFF)
 option(TREMOLO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(TREMOLO_AVX2_ONLY "" CACHE STRING "A folder whose portable SIMD code this build will never run")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -68,6 +69,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_link_libraries(objects_avx2 PRIVATE PkgConfig::XXHASH)
   target_sources(internals PRIVATE $<TARGET_OBJECTS:objects_avx2>)
   target_sources(shared PRIVATE $<TARGET_OBJECTS:objects_avx2>)
+
+  # The portable copies are the slowest files to instrument, so those that only need to link are not.
+  if(TREMOLO_AVX2_ONLY)
+    file(GLOB_RECURSE unused_sources ${TREMOLO_AVX2_ONLY}/*.simd.c)
+    set(is_portable "$<STREQUAL:$<TARGET_PROPERTY:NAME>,objects>")
+    set_property(SOURCE ${unused_sources} APPEND PROPERTY COMPILE_OPTIONS
+                 "$<${is_portable}:-O0>" "$<${is_portable}:-fno-sanitize=all>")
+  endif()
 endif()
 
 file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS app/*.c)

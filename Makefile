@@ -13,8 +13,9 @@ VERSION := $(shell sed -n 's/^project.* VERSION \([0-9.]*\).*/\1/p' CMakeLists.t
 ARCHIVE = build/tremolo-$(VERSION).tar.gz
 C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
 
-.PHONY: all serve play test test-sanitized lint format install package dist test-tables \
-        test-sanitized-program test-endings test-puzzles test-threads clean with-tests
+.PHONY: all serve play test test-sanitized test-threads lint lint-js format install package dist \
+        test-tables test-sanitized-program test-endings test-puzzles clean with-tests with-asan \
+        with-tsan
 
 all: $(if $(filter ON,$(SITE)),node_modules)
 	@scripts/install-packages $(PACKAGES)
@@ -44,20 +45,59 @@ test: with-tests
 	npm test
 	npm run test-browser
 
-# The slow tests run on the best SIMD path only, to keep CI short.
-test-sanitized: node_modules
-	@scripts/install-packages $(PACKAGES) test
-	@$(CONFIGURE) -B build/sanitized -DTREMOLO_TESTS=ON -DTREMOLO_SANITIZE=ON >/dev/null
-	@cmake --build build/sanitized --parallel $(JOBS)
-	ctest --test-dir build/sanitized --output-on-failure --parallel $(JOBS) \
-	    --exclude-regex '(engine|mate|notation|pgn|rules)_test_portable'
+# GCC's sanitizers may fail to start where the kernel randomises addresses widely. Some containers
+# refuse to switch that off, and there the tests go ahead with it.
+FIXED_ADDRESSES = $(shell setarch -R true 2>/dev/null && echo setarch -R)
 
-lint: with-tests
-	@scripts/install-packages lint
+# Without AVX2 the portable path is the only one, and all of it must be instrumented.
+HAS_AVX2 = $(shell grep -w avx2 /proc/cpuinfo | grep -qw bmi2 && echo yes)
+
+# These run on the best SIMD path only, which leaves no portable test of the series engine.
+SLOW_PORTABLE_TESTS = (engine|mate|notation|pgn|rules)_test_portable
+AVX2_ONLY ?= $(if $(HAS_AVX2),src/series)
+
+with-asan: node_modules
+	@scripts/install-packages $(PACKAGES) test
+	@$(CONFIGURE) -B build/sanitized -DTREMOLO_TESTS=ON -DTREMOLO_SANITIZE=ON \
+	    -DTREMOLO_AVX2_ONLY=$(AVX2_ONLY) >/dev/null
+	@$(FIXED_ADDRESSES) cmake --build build/sanitized --parallel $(JOBS)
+
+test-sanitized: with-asan
+	$(FIXED_ADDRESSES) ctest --test-dir build/sanitized --output-on-failure --parallel $(JOBS) \
+	    --exclude-regex '$(SLOW_PORTABLE_TESTS)'
+
+with-tsan:
+	@scripts/install-packages build
+	@$(CONFIGURE) -B build/threads -DTREMOLO_SITE=OFF -DTREMOLO_CLUSTER=OFF \
+	    -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1 -fsanitize=thread' \
+	    -DTREMOLO_AVX2_ONLY=$(if $(HAS_AVX2),src) >/dev/null
+	@cmake --build build/threads --parallel $(JOBS) --target tremolo
+
+test-threads: with-tsan
+	$(FIXED_ADDRESSES) scripts/find-races build/threads/tremolo
+
+# The quickest checks come first, and nothing is compiled: clang-tidy needs only CMake's commands.
+lint: node_modules
+	@scripts/install-packages $(PACKAGES) test lint
 	scripts/check-includes
+	scripts/check-type-names
 	@clang-format --dry-run --Werror $(C_FILES)
-	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 1 clang-tidy -p build --quiet
+	@$(CONFIGURE) -B build -DTREMOLO_TESTS=ON >/dev/null
+	@$(MAKE) --jobs=$(JOBS) --output-sync lint-js $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+
+lint-js:
 	npm run lint
+
+# Checks that find nothing of their own: second names of others that run, and those for C++ or macOS.
+TIDY_ALIASES = -cert-*-cpp,-cert-con36-c,-cert-dcl03-c,-cert-exp42-c,-cert-fio38-c,-cert-flp37-c,\
+               -cert-pos44-c,-cert-sig30-c,-cert-str34-c
+TIDY_NOT_FOR_C = -bugprone-dangling-handle,-bugprone-sizeof-container,-misc-unused-using-decls,\
+                 -clang-analyzer-*cplusplus.*,-clang-analyzer-*osx.*,-clang-analyzer-webkit.*
+
+# With __SCE__, clang's <immintrin.h> leaves out the instruction sets that are switched off, which
+# are most of what there is to read in an AVX2 file.
+tidy/%:
+	@clang-tidy -p build --quiet --checks='$(TIDY_ALIASES),$(TIDY_NOT_FOR_C)' --extra-arg=-D__SCE__ $*
 
 format: node_modules
 	@clang-format -i $(C_FILES)
@@ -79,34 +119,22 @@ dist:
 	@mkdir -p build
 	git archive --prefix=tremolo-$(VERSION)/ --output=$(ARCHIVE) HEAD
 
-# The targets below are slow or depend on time, and are no part of CI.
+# The targets below are slow, and are no part of CI.
 
+# The program's tests run the series engine on both paths.
+test-sanitized-program: AVX2_ONLY =
 test-sanitized-program: test-sanitized
-	TREMOLO=build/sanitized/tremolo npm test
+	TREMOLO=build/sanitized/tremolo $(FIXED_ADDRESSES) npm test
 
 # Compares the whole set with the reference data, and first builds what it lacks.
 test-tables test-endings: TABLES ?= build/tables
 test-tables: all
 	build/tremolo tables build --dir "$(TABLES)"
-	TREMOLO_TABLES="$$(realpath "$(TABLES)")" node --test-name-pattern=losing-tables \
-	    tests/contract/reference-data.test.js
+	TREMOLO_TABLES="$$(realpath "$(TABLES)")" node tests/contract/reference-tables.test.js
 
 test-endings: with-benchmarks
 	build/tremolo tables build --dir "$(TABLES)"
 	node build/bench/endings.js "$(TABLES)" $(COUNT)
-
-# Every search that shares memory between threads, under ThreadSanitizer.
-RACES = build/threads/tremolo
-test-threads:
-	@scripts/install-packages build
-	@$(CONFIGURE) -B build/threads -DTREMOLO_SITE=OFF -DTREMOLO_CLUSTER=OFF \
-	    -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_FLAGS=-fsanitize=thread >/dev/null
-	@cmake --build build/threads --parallel $(JOBS) --target tremolo
-	rm -rf build/threads/tables
-	$(RACES) tables build --threads 2 --men 3 --dir build/threads/tables
-	$(RACES) analyse --threads 4 --nodes 2000000 --hash 1 --moves "e3 b5" --tables build/threads/tables
-	$(RACES) analyse --threads 2 --nodes 200000 --variant tremendous --moves "a6b8 a11b9 b11c9"
-	$(RACES) solve --threads 2 --hash 4 --moves "e3 g6" --tables build/threads/tables
 
 test-puzzles: all
 	build/tremolo puzzles --check assets/puzzles.jsonl --prove

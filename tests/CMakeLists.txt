@@ -4,6 +4,10 @@ file(GLOB reference_sources CONFIGURE_DEPENDS reference/*.c)
 add_library(reference STATIC ${reference_sources})
 target_include_directories(reference PUBLIC .)
 target_link_libraries(reference PUBLIC internals)
+# The reference is not under test, and instrumented it would take most of the tests' time.
+if(TREMOLO_SANITIZE)
+  target_compile_options(reference PRIVATE -O3 -fno-sanitize=all)
+endif()
 
 add_library(support STATIC support/support.c support/solving.c)
 target_link_libraries(support PUBLIC reference PkgConfig::CMOCKA)
@@ -18,6 +22,9 @@ foreach(source ${unit_tests})
   add_test(NAME ${name}_portable COMMAND ${name})
   set_tests_properties(${name}_portable PROPERTIES ENVIRONMENT TREMOLO_SIMD=portable)
 endforeach()
+# The longest start first, so that no core idles at the end.
+set_tests_properties(rules_test rules_test_portable engine_test engine_test_portable mate_test
+                     mate_test_portable PROPERTIES COST 100)
 
 add_executable(api_test contract/api_test.c)
 target_link_libraries(api_test PRIVATE shared PkgConfig::CMOCKA Threads::Threads)

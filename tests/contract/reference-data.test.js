@@ -1,22 +1,7 @@
-// Tables from independent programs. They are kept beside the checkout, and skipped when absent.
+// The rules and the readers against tables from independent programs.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { test } from 'node:test';
+import { DATA, testTable } from '../support/reference-data.js';
 import { answer, answers, output, parseLines, run } from '../support/tremolo.js';
-
-const DATA = resolve(process.env.TREMOLO_DATA ?? '../shared/data');
-const skip = !existsSync(DATA) && `no reference data in ${DATA}`;
-
-function testTable(name, check) {
-  test(name, { skip }, () => {
-    const [header, ...lines] = readFileSync(`${DATA}/${name}`, 'utf8').trim().split('\n');
-    const cells = (line) => line.split('\t').map((cell) => (cell === '-' ? '' : cell));
-    const columns = cells(header);
-    assert.ok(lines.length > 0);
-    check(lines.map((line) => Object.fromEntries(cells(line).map((c, i) => [columns[i], c]))));
-  });
-}
 
 for (const family of ['losing', 'tremendous', 'progressive']) {
   testTable(`${family}-perft.tsv`, (rows) => {
@@ -40,24 +25,6 @@ for (const variant of ['losing', 'tremendous']) {
     }
   });
 }
-
-// The rows with four men need the whole set, which `make test-tables` names in TREMOLO_TABLES.
-testTable('losing-tables.tsv', (rows) => {
-  const dir = process.env.TREMOLO_TABLES ?? answer('tables', 'build', '--men', '3').dir;
-  const menIn = (fen) => fen.split(' ')[0].match(/[a-z]/gi).length;
-  const covered = rows.filter((row) => process.env.TREMOLO_TABLES || menIn(row.fen) <= 3);
-  const fens = covered.map((row) => row.fen).join('\n');
-  const found = answers(['tables', 'probe', '--dir', dir, '--file', '-'], fens);
-  assert.ok(covered.length > 0);
-  covered.forEach(({ fen, wdl, dtz }, i) => {
-    assert.equal(found[i].wdl, Number(wdl), fen);
-    // Syzygy may round a distance by one ply, and counts one more for a stalemate.
-    if (dtz && Math.abs(found[i].dtz - dtz) > 1) {
-      const { reason } = answer('show', '--fen', fen, '--moves', found[i].move);
-      assert.deepEqual([reason, found[i].dtz, Number(dtz)], ['stalemate', -1, -3], fen);
-    }
-  });
-});
 
 testTable('losing-games.tsv', (rows) => {
   const files = [...new Set(rows.map((row) => row.file))].map((file) => `${DATA}/${file}`);

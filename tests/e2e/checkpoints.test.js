@@ -1,24 +1,17 @@
 // A long search is never lost. No test will see the start position solved.
 import assert from 'node:assert/strict';
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fastClock } from '../support/clock.js';
 import { answer, run, scratch, TREMOLO } from '../support/tremolo.js';
 
 const SOLVE = ['solve', '--hash=16', '--threads=1', '--tables=none'];
 const CACHE = join(process.env.XDG_CACHE_HOME, 'tremolo');
-
-// On this clock a minute passes in a moment.
-const FAST_CLOCK = {
-  ...process.env,
-  LD_PRELOAD: String(execFileSync('faketime', ['-m', '-f+0', 'printenv', 'LD_PRELOAD'])).trim(),
-  FAKETIME: '+0 x100',
-  NO_FAKE_STAT: '1',
-  ASAN_OPTIONS: 'verify_asan_link_order=0',
-};
+const FAST_CLOCK = fastClock();
 
 const cached = () =>
   (fs.existsSync(CACHE) ? fs.readdirSync(CACHE) : []).filter((name) => /checkpoint$/.test(name));

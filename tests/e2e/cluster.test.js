@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { cpSync, existsSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as anyTest } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { advanceClock, manualClock } from '../support/clock.js';
 import { start, startServer, startWorker, until } from '../support/cluster.js';
-import { encode, startMock, submit } from '../support/gearman.js';
+import { answerCall, encode, startMock, startSteppedMock, submit } from '../support/gearman.js';
 import { freePort } from '../support/job-server.js';
 import { answer, output, run, scratch } from '../support/tremolo.js';
 
@@ -34,9 +34,9 @@ async function startRelay(t, ...workerFlags) {
 }
 
 // The mock is the only worker until it is refused. Then an honest one finishes the work.
-async function answerDespite(t, args, serve, cause, badge) {
+async function answerDespite(t, args, serve, cause, identity) {
   const server = await startServer(t);
-  startMock(t, server, serve, badge);
+  startMock(t, server, serve, identity);
   const coordinator = start(t, server, ...args);
   await coordinator.says(/refused worker mock: .*\n/);
   assert.match(coordinator.stderr, cause);
@@ -137,17 +137,17 @@ test('another format, version or network is refused at both ends', async (t) => 
     [{ network: 'other' }, /it has the built-in network other, and this Tremolo has \w{16}/],
   ];
   const { head } = await relay({ head: { kind: 'call' } });
-  for (const [badge, cause] of strangers) {
-    await answerDespite(t, [...SOLVE, '--moves=e4'], assert.fail, cause, badge);
-    assert.match((await relay({ head }, { kind: 'solve', ...badge })).head.cause, cause);
+  for (const [identity, cause] of strangers) {
+    await answerDespite(t, [...SOLVE, '--moves=e4'], assert.fail, cause, identity);
+    assert.match((await relay({ head }, { kind: 'solve', ...identity })).head.cause, cause);
   }
 });
 
 test('a worker names the fault in a bad job, and goes on', async (t) => {
   const { server } = await startCluster(t, 1);
   const ask = async (head) => (await submit(t, server, encode({ head }))).head;
-  const errand = { kind: 'solve', mover_attacks: true, table_men: 0, nodes: 100 };
-  const job = { ...(await ask({ kind: 'call' })), ...errand, fen: '8/8/8/8/8/8/1r6/R7 w' };
+  const task = { kind: 'solve', mover_attacks: true, table_men: 0, nodes: 100 };
+  const job = { ...(await ask({ kind: 'call' })), ...task, fen: '8/8/8/8/8/8/1r6/R7 w' };
   assert.match((await submit(t, server, 'no job')).head.cause, /no head/);
   assert.match((await ask({ ...job, kind: 'other' })).cause, /no known kind/);
   assert.match((await ask({ ...job, nodes: -1 })).cause, /"nodes" is -1/);
@@ -158,27 +158,52 @@ test('a worker names the fault in a bad job, and goes on', async (t) => {
 test('the job of a silent worker goes to another, and its late reply does not count', async (t) => {
   const relay = await startRelay(t);
   const server = await startServer(t);
-  const coordinator = start(t, server, ...PLAY, '--out=late.data');
+  const clock = manualClock(join(scratch, 'late.clock'));
+  const coordinator = start(t, { ...server, clock }, ...PLAY, '--out=late.data');
   let jobs = 0;
   startMock(t, server, async (job) => {
-    if (jobs++ === 0) await coordinator.says(/mock has gone/);
+    if (jobs++ === 0) {
+      advanceClock(clock, LONGEST_SILENCE_MS + 1);
+      await coordinator.says(/mock has gone/);
+    }
     return relay(job);
   });
   assert.equal((await coordinator.answer()).remote_jobs, jobs - 1);
   assert.deepEqual(bytesOf('late.data'), await usualGames(t));
 });
 
-test('a long job is not taken back until its worker leaves', async (t) => {
-  const { server, workers } = await startCluster(t, 1);
-  const coordinator = start(t, server, ...PLAY, '--out=long.data', '--nodes=1000000');
-  await coordinator.says(/joined/);
-  await sleep(LONGEST_SILENCE_MS + 500);
-  assert.doesNotMatch(coordinator.stderr, /has gone/);
-  assert.equal(await workers[0].kill('SIGINT'), 0);
-  assert.match(workers[0].stderr, /the same command joins again/);
-  await coordinator.says(/has gone/);
+test('a long job is not taken back while its worker sends a status, but when it gives up', async (t) => {
+  const server = await startServer(t);
+  const clock = manualClock(join(scratch, 'long.clock'));
+  const coordinator = start(t, { ...server, clock }, ...PLAY, '--out=long.data');
+  const next = startSteppedMock(t, server, ['call', 'play']);
+  answerCall(await next('call'));
+  const job = await next('play');
+  for (const name of ['first', 'second', 'third']) {
+    advanceClock(clock, LONGEST_SILENCE_MS);
+    job.sendStatus();
+    // A newcomer on the same connection shows when the coordinator has heard that status.
+    answerCall(await next('call'), { name });
+    await coordinator.says(RegExp(`${name} has joined`));
+  }
+  assert.doesNotMatch(coordinator.stderr, /mock has gone/);
+  job.giveUp();
+  await coordinator.says(/mock has gone/);
   assert.equal(await coordinator.kill('SIGINT'), 1);
   assert.match(coordinator.stderr, /the same command goes on/);
+});
+
+test('a worker keeps sending its status during a job, and gives the job up at Ctrl-C', async (t) => {
+  const { server, workers } = await startCluster(t, 1);
+  const { head } = await submit(t, server, encode({ head: { kind: 'call' } }));
+  const endless = { kind: 'solve', mover_attacks: true, table_men: 0, nodes: 2_000_000_000 };
+  const job = encode({ head: { ...head, ...endless, fen: answer('show').fen } });
+  let statuses = 0;
+  const reply = submit(t, server, job, () => statuses++);
+  await until(() => statuses >= 2);
+  assert.equal(await workers[0].kill('SIGINT'), 0);
+  assert.match(workers[0].stderr, /the same command joins again/);
+  assert.equal(await reply, null);
 });
 
 test('the games are the same after a worker, the server and the coordinator are killed', async (t) => {

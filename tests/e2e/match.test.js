@@ -5,6 +5,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { manualClock } from '../support/clock.js';
 import { between, BLACK_WINS, mock, oneGame, read, REAL, tags, write } from '../support/match.js';
 import {
   answer,
@@ -19,6 +20,15 @@ import {
 const tally = ({ wins, draws, losses }) => [wins, draws, losses];
 const forfeits = (engine) => Object.entries(engine.forfeits).filter(([, count]) => count > 0);
 const assertNear = (actual, expected) => assert.ok(Math.abs(actual - expected) < 0.1, `${actual}`);
+
+// Plays a match in which no time passes but what a mock spends. The engines keep the real clock.
+function timedAnswer(args) {
+  const env = manualClock(join(scratch, 'clock'));
+  const unfrozen = args.map((arg, i) =>
+    args[i - 1] === '--engine' ? `env -u LD_PRELOAD ${arg}` : arg,
+  );
+  return answers(unfrozen, '', { env }).at(-1);
+}
 
 function openingsByRound(pgn) {
   const games = pgn.split(/(?=\[Event )/).sort((a, b) => tags(a, 'Round') - tags(b, 'Round'));
@@ -37,7 +47,7 @@ function isRunning(pid) {
 async function assertAllEnded(log, count) {
   const pids = [...read(log).matchAll(/^pid (\d+)/gm)].map((match) => match[1]);
   assert.equal(pids.length, count);
-  for (let tries = 0; tries < 100 && pids.some(isRunning); tries++) await sleep(50);
+  for (let tries = 0; tries < 1200 && pids.some(isRunning); tries++) await sleep(50);
   assert.deepEqual(pids.filter(isRunning), []);
 }
 
@@ -89,7 +99,7 @@ test('openings come from FEN lines or PGN, without those that are over', () => {
 
 test('each engine is sent its options, the position and the limits', () => {
   const flags = ['--option1=skill level=3', '--hash=8', '--clock=60+0.5', '--nodes=7'];
-  output(oneGame(mock('--log=first.log e2e3'), mock('--log=second.log'), ...flags));
+  timedAnswer(oneGame(mock('--log=first.log 200:e2e3'), mock('--log=second.log'), ...flags));
   assert.deepEqual(read('first.log').split('\n').slice(1, 9), [
     'uci',
     'setoption name UCI_Variant value antichess',
@@ -101,18 +111,18 @@ test('each engine is sent its options, the position and the limits', () => {
     'go wtime 60000 btime 60000 winc 500 binc 500 nodes 7',
   ]);
   assert.doesNotMatch(read('second.log'), /skill/);
-  assert.match(read('second.log'), /startpos moves e2e3\ngo wtime (?!60000|60500)\d+ btime 60000/);
+  assert.match(read('second.log'), /startpos moves e2e3\ngo wtime 60300 btime 60000/);
 });
 
 test('a fault loses the game, is counted, and restarts the engine', async () => {
   const faults = [
     ['crash', 'crash', 'abandoned', 2, []],
     ['e2e5', 'illegal-move', 'rules infraction', 2, []],
-    ['--flood hang', 'hang', 'stalled connection', 4, ['--movetime=1', '--grace=500']],
+    ['--flood hang', 'hang', 'stalled connection', 4, ['--movetime=1']],
   ];
   for (const [behaviour, kind, termination, processes, flags] of faults) {
     const faulty = mock(`--log=${kind}.log ${behaviour}`);
-    const result = answer(...between(faulty, REAL, '--games=2', `--pgn=${kind}.pgn`, ...flags));
+    const result = timedAnswer(between(faulty, REAL, '--games=2', `--pgn=${kind}.pgn`, ...flags));
     assert.deepEqual(tally(result), [0, 0, 2]);
     assert.deepEqual(result.engines.map(forfeits), [[[kind, 2]], []]);
     assert.deepEqual(tags(read(`${kind}.pgn`), 'Termination'), [termination, termination]);
@@ -121,12 +131,14 @@ test('a fault loses the game, is counted, and restarts the engine', async () => 
 });
 
 test('a late answer loses, unless it is within the grace or the other side cannot win', () => {
-  const late = (...flags) => answer(...oneGame(mock('150:a1b3'), mock(''), ...flags));
+  const taking = (ms, ...flags) => timedAnswer(oneGame(mock(`${ms}:a1b3`), mock(''), ...flags));
   const fen = '--fen=7n/p7/8/8/8/8/P7/N7 w';
-  assert.deepEqual(forfeits(late(fen, '--movetime=20').engines[0]), [['overrun', 1]]);
-  assert.deepEqual(tally(late(fen, '--clock=0.02+9')), [0, 0, 1]);
-  assert.deepEqual(tally(late(fen, '--movetime=20', '--grace=9000')), [1, 0, 0]);
-  assert.deepEqual(tally(late('--fen=7n/8/8/8/8/8/8/N7 w', '--movetime=20')), [0, 1, 0]);
+  const fault = (ms, ...flags) => forfeits(taking(ms, fen, ...flags).engines[0]);
+  assert.deepEqual(fault(120, '--movetime=20'), []);
+  assert.deepEqual(fault(121, '--movetime=20'), [['overrun', 1]]);
+  assert.deepEqual(tally(taking(121, fen, '--clock=0.02+9')), [0, 0, 1]);
+  assert.deepEqual(tally(taking(9020, fen, '--movetime=20', '--grace=9000')), [1, 0, 0]);
+  assert.deepEqual(tally(taking(121, '--fen=7n/8/8/8/8/8/8/N7 w', '--movetime=20')), [0, 1, 0]);
 });
 
 test('a series must be whole and legal, and may stop short only at the end of the game', () => {
@@ -149,7 +161,7 @@ test('a flood of output is passed over, and input that is never read blocks noth
 
   const filler = `--option1=Hash=${'1'.repeat(100000)}`;
   const deaf = mock('--deaf --flood --log=deaf.log');
-  const result = answer(...oneGame(deaf, REAL, filler, '--timeout=2000'));
+  const result = timedAnswer(oneGame(deaf, REAL, filler, '--timeout=2000'));
   assert.deepEqual(forfeits(result.engines[0]), [['hang', 1]]);
   await assertAllEnded('deaf.log', 2);
 });

@@ -11,8 +11,8 @@ export async function until(isTrue) {
   while (!(await isTrue())) await sleep(10);
 }
 
-function launch(test, command, args) {
-  const env = { ...process.env, XDG_CACHE_HOME: scratch };
+function launch(test, command, args, clock = process.env) {
+  const env = { ...clock, XDG_CACHE_HOME: scratch };
   const child = spawn(command, args, { cwd: scratch, env });
   const program = { stdout: '', stderr: '', ended: once(child, 'close').then(([code]) => code) };
   child.stdout.on('data', (text) => (program.stdout += text));
@@ -51,8 +51,9 @@ export async function startServer(test, port) {
   return { ...server, port };
 }
 
-export const start = (test, { port }, ...args) =>
-  launch(test, TREMOLO, [...args, `--cluster=${HOST}:${port}`, '--json']);
+// `clock`, if given, is an environment from clock.js.
+export const start = (test, { port, clock }, ...args) =>
+  launch(test, TREMOLO, [...args, `--cluster=${HOST}:${port}`, '--json'], clock);
 
 export const startWorker = (test, server, ...args) =>
   start(test, server, 'worker', '--threads=1', '--hash=16', ...args);

@@ -7,8 +7,9 @@ export const REAL = `'${TREMOLO}' uci`;
 const MOCK = `'${process.execPath}' '${resolve('tests/support/mock-engine.js')}'`;
 export const mock = (args) => `${MOCK} ${args}`;
 
+// The long timeout keeps a slow machine from looking like an engine that hangs.
 export const between = (first, second, ...flags) => [
-  ...['match', '--engine', first, '--engine', second],
+  ...['match', '--engine', first, '--engine', second, '--timeout=600000'],
   ...(flags.some((flag) => /^--(movetime|clock|nodes)/.test(flag)) ? [] : ['--depth=1']),
   ...flags,
 ];

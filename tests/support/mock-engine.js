@@ -1,12 +1,14 @@
 // A UCI engine for the tests of matches, which does what its arguments say.
 // Usage: mock-engine.js [--log FILE] [--variants "A B"] [--deaf] [--flood] [ANSWER…]
-// Each `go` of a game takes the next answer: moves, `crash`, `hang`, or `MS:moves` after a delay.
+// Each `go` of a game takes the next answer: moves, `crash`, `hang`, or `MS:moves`, which first
+// advances the match's manual clock. So does a flood without an answer.
 // Moves may end in `@SCORE`, such as `@mate 3`. Of `A|B`, each use takes the next in turn.
 import { spawn } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { advanceClock } from './clock.js';
 
 const { values, positionals: answers } = parseArgs({
   allowPositionals: true,
@@ -31,7 +33,11 @@ async function introduce() {
 // With a child of its own, which must not be left behind either.
 async function hang() {
   log(`pid ${spawn('sleep', ['600'], { stdio: 'ignore' }).pid}`);
-  while (values.flood) await say('info string noise\n'.repeat(10000));
+  while (values.flood) {
+    // More than the pipe and the match's buffer hold, so time passes only while the match listens.
+    await say('info string noise\n'.repeat(20000));
+    advanceClock(process.env, 1000);
+  }
   await sleep(600000);
 }
 
@@ -43,7 +49,7 @@ async function think(answer) {
   const [play, score] = answer.split('@');
   if (score) await say(`info multipv 1 score ${score}\ninfo multipv 2 score cp 500`);
   const [moves, delay] = play.split(':').reverse();
-  await sleep(Number(delay ?? 0));
+  if (delay) advanceClock(process.env, Number(delay));
   await say(`bestmove ${moves} ponder a1a1`);
 }
 
