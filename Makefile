@@ -73,8 +73,8 @@ with-tsan:
 	    -DTREMOLO_AVX2_ONLY=$(if $(HAS_AVX2),src) >/dev/null
 	@cmake --build build/threads --parallel $(JOBS) --target tremolo
 
-test-threads: with-tsan
-	$(FIXED_ADDRESSES) scripts/find-races build/threads/tremolo
+test-threads: with-tsan with-tests
+	$(FIXED_ADDRESSES) scripts/find-races build/threads/tremolo build/tremolo
 
 # The quickest checks come first, and nothing is compiled: clang-tidy needs only CMake's commands.
 lint: node_modules
