@@ -10,7 +10,7 @@ target_link_libraries(plain_uci PUBLIC internals PkgConfig::APP_LIBRARIES)
 add_executable(random_mover random_mover.c)
 target_link_libraries(random_mover PRIVATE plain_uci)
 
-add_executable(baseline baseline.c baseline_beam.c baseline_mate.c baseline_value.c)
+add_executable(baseline baseline.c baseline_beam.c)
 target_link_libraries(baseline PRIVATE plain_uci)
 
 # A yardstick that forfeits would flatter the engine.

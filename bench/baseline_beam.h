@@ -5,70 +5,69 @@
 #include "plain_uci.h"
 #include "rules/series/moves.h"
 
-// What each piece on each square is worth to the player of the series, so that a move is scored
-// without being played.
-typedef struct Weights {
+// A piece-square table for the player of the series, so that a move is scored without being played.
+typedef struct BaselineTable {
     int of[PIECE_COUNT][SQUARE_COUNT];
     bool allows_checks;
     int check; // a bonus
-} Weights;
+} BaselineTable;
 
-typedef struct Line {
+typedef struct BeamLine {
     SeriesBoard board;
     uint64_t key; // of the changes since the start
     int score;
     int link; // its last move, or NO_LINK
-} Line;
+} BeamLine;
 
-// A line that may go on, and how.
-typedef struct Choice {
+// A move by which a line may be extended.
+typedef struct Extension {
     int rank; // the higher the better
     int line;
     uint64_t key;
     Move move;
     bool gives_check;
-} Choice;
+} Extension;
 
-typedef struct Link {
+typedef struct MoveLink {
     int previous;
     Move move;
-} Link;
+} MoveLink;
 
 enum { NO_LINK = -1, MAX_BEAM_WIDTH = 1 << 16 };
 
-typedef struct Lines {
-    const Weights *weights;
+typedef struct LineBeam {
+    const BaselineTable *table;
     Allowance *allowance;
     Color player;
     int width;
     int count;
-    Line *lines;
-    Line *earlier;
-    Choice *choices;
-    int choice_count;
+    BeamLine *lines;
+    BeamLine *earlier;
+    Extension *extensions;
+    int extension_count;
     int least_rank; // of a choice that can still be kept
     uint64_t *seen;
     uint64_t salt;
-    Link *links;
+    MoveLink *links;
     int link_count;
-} Lines;
+} LineBeam;
 
-Lines lines_new(void);
+LineBeam lines_new(void);
 
-void lines_free(Lines *beam);
+void lines_free(LineBeam *beam);
 
 // Leaves one line, of no moves. A long series narrows the width, to bound memory.
-void lines_start(Lines *beam, const SeriesBoard *board, const Weights *weights, int width,
+void lines_start(LineBeam *beam, const SeriesBoard *board, const BaselineTable *table, int width,
                  Allowance *allowance);
 
 // Extends the lines by a move, and keeps the best. A line whose series is over stays as it is. None
 // is left once the allowance is spent.
-void lines_extend(Lines *beam);
+void lines_extend(LineBeam *beam);
 
-// Keeps the `count` lines that rank highest, by a choice that the caller has written for each.
-void lines_narrow(Lines *beam, int count);
+// Keeps the `count` lines that rank highest. The caller has written their ranks in `extensions`.
+void lines_narrow(LineBeam *beam, int count);
 
 // Extends the lines to the end of the series, and keeps the best `count`.
-void lines_finish(Lines *beam, int count);
+void lines_finish(LineBeam *beam, int count);
 
-void lines_trace(const Lines *beam, const Line *line, Turn *turn);
+void lines_trace(const LineBeam *beam, const BeamLine *line, Turn *turn);

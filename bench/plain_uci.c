@@ -9,11 +9,11 @@
 #include "notation/move_reader.h"
 #include "rules/variants.h"
 
-typedef struct Conversation {
+typedef struct UciState {
     const PlainEngine *engine;
     const Rules *rules;
     History history;
-} Conversation;
+} UciState;
 
 static bool plays(const PlainEngine *engine, const Rules *rules) {
     return rules->has_series || !engine->plays_only_series;
@@ -27,7 +27,7 @@ static const Rules *usual_variant(const PlainEngine *engine) {
     return *rules;
 }
 
-static void introduce(const PlainEngine *engine) {
+static void print_id(const PlainEngine *engine) {
     printf("id name %s\noption name UCI_Variant type combo default %s", engine->name,
            usual_variant(engine)->uci_name);
     for (const Rules *const *rules = VARIANTS; *rules; rules++) {
@@ -38,22 +38,21 @@ static void introduce(const PlainEngine *engine) {
     puts("\nuciok");
 }
 
-static bool set_variant(Conversation *conversation, const char *name, Error *error) {
-    conversation->rules = variant_named(name, error);
-    return conversation->rules && (plays(conversation->engine, conversation->rules) ||
-                                   FAIL(error, "this engine plays only series games"));
+static bool set_variant(UciState *state, const char *name, Error *error) {
+    state->rules = variant_named(name, error);
+    return state->rules && (plays(state->engine, state->rules) ||
+                            FAIL(error, "this engine plays only series games"));
 }
 
-static bool set_position(Conversation *conversation, const char *line, Error *error) {
+static bool set_position(UciState *state, const char *line, Error *error) {
     g_auto(GStrv) parts = g_strsplit(line, " moves", 2);
     const char *fen = strstr(parts[0], " fen ");
     Position start;
-    if (!fen_read_or_usual(conversation->rules, fen ? fen + strlen(" fen ") : NULL, &start,
-                           error)) {
+    if (!fen_read_or_usual(state->rules, fen ? fen + strlen(" fen ") : NULL, &start, error)) {
         return false;
     }
-    history_start(&conversation->history, &start);
-    return !parts[1] || moves_play(&conversation->history, parts[1], error);
+    history_start(&state->history, &start);
+    return !parts[1] || moves_play(&state->history, parts[1], error);
 }
 
 // 0 if it is not given.
@@ -93,8 +92,8 @@ static bool choose_at_random(Position position, Turn *turn, Error *error) {
     return true;
 }
 
-static bool go(const Conversation *conversation, const char *line, Error *error) {
-    const Position *position = &conversation->history.position;
+static bool go(const UciState *state, const char *line, Error *error) {
+    const Position *position = &state->history.position;
     if (!position->rules) {
         return FAIL(error, "no position was given");
     }
@@ -103,7 +102,7 @@ static bool go(const Conversation *conversation, const char *line, Error *error)
     if (!choose_at_random(*position, &turn, error)) {
         return false;
     }
-    const PlainEngine *engine = conversation->engine;
+    const PlainEngine *engine = state->engine;
     if (turn.length > 0 && engine->improve) {
         engine->improve(engine->context, position, &allowance, &turn);
     }
@@ -115,37 +114,36 @@ static bool go(const Conversation *conversation, const char *line, Error *error)
     return true;
 }
 
-static bool obey(Conversation *conversation, const char *line, Error *error) {
+static bool run_command(UciState *state, const char *line, Error *error) {
     static const char SET_VARIANT[] = "setoption name UCI_Variant value ";
     if (strcmp(line, "uci") == 0) {
-        introduce(conversation->engine);
+        print_id(state->engine);
     } else if (strcmp(line, "isready") == 0) {
         puts("readyok");
     } else if (g_str_has_prefix(line, SET_VARIANT)) {
-        return set_variant(conversation, line + strlen(SET_VARIANT), error);
+        return set_variant(state, line + strlen(SET_VARIANT), error);
     } else if (g_str_has_prefix(line, "position ")) {
-        return set_position(conversation, line, error);
+        return set_position(state, line, error);
     } else if (g_str_has_prefix(line, "go")) {
-        return go(conversation, line, error);
+        return go(state, line, error);
     }
     return true;
 }
 
 int plain_uci_run(const PlainEngine *engine) {
-    Conversation conversation = {engine, usual_variant(engine)};
+    UciState state = {engine, usual_variant(engine)};
     Error error;
     char *line = NULL;
     size_t capacity = 0;
-    bool is_well = true;
-    while (is_well && getline(&line, &capacity, stdin) > 0 &&
-           strcmp(g_strstrip(line), "quit") != 0) {
-        is_well = obey(&conversation, line, &error);
+    bool is_ok = true;
+    while (is_ok && getline(&line, &capacity, stdin) > 0 && strcmp(g_strstrip(line), "quit") != 0) {
+        is_ok = run_command(&state, line, &error);
         fflush(stdout);
     }
-    if (!is_well) {
+    if (!is_ok) {
         fprintf(stderr, "%s: %s\n", engine->name, error.message);
     }
     free(line);
-    history_free(&conversation.history);
-    return is_well ? EXIT_SUCCESS : EXIT_FAILURE;
+    history_free(&state.history);
+    return is_ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

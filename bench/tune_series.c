@@ -16,16 +16,16 @@ enum { RANDOM_SERIES = 2, PAIRS_PER_REPORT = 250 };
 static const double FIRST_RATE = 0.04;
 static const double LAST_RATE = 0.01;
 
-typedef struct Knob {
+typedef struct Parameter {
     const char *name;
     size_t offset;
     int step;
-} Knob;
+} Parameter;
 
-#define DESCRIBE_WEIGHT(name, step) {#name, offsetof(Weights, name), step},
-static const Knob KNOBS[] = {SERIES_WEIGHTS(DESCRIBE_WEIGHT)};
+#define DESCRIBE_WEIGHT(name, step) {#name, offsetof(SeriesWeights, name), step},
+static const Parameter PARAMETERS[] = {SERIES_WEIGHTS(DESCRIBE_WEIGHT)};
 
-enum { KNOB_COUNT = COUNT_OF(KNOBS) };
+enum { PARAMETER_COUNT = COUNT_OF(PARAMETERS) };
 
 typedef struct Tuner {
     const Rules *rules;
@@ -34,7 +34,7 @@ typedef struct Tuner {
     void *player;
     Stop stop;
     SearchReport report;
-    double values[KNOB_COUNT];
+    double values[PARAMETER_COUNT];
     Error error;
 } Tuner;
 
@@ -44,11 +44,12 @@ static void require(bool is_done, const Tuner *tuner) {
     }
 }
 
-static int *weight_in(Weights *weights, int knob) {
-    return (int *)((char *)weights + KNOBS[knob].offset);
+static int *weight_in(SeriesWeights *weights, int index) {
+    return (int *)((char *)weights + PARAMETERS[index].offset);
 }
 
-static void play_turn(Tuner *tuner, History *history, const Weights *weights, Random *opening) {
+static void play_turn(Tuner *tuner, History *history, const SeriesWeights *weights,
+                      Random *opening) {
     MoveList moves;
     require(position_moves(&history->position, NO_SQUARE, &moves, &tuner->error), tuner);
     if (history->position.number <= RANDOM_SERIES) {
@@ -71,7 +72,8 @@ static void play_turn(Tuner *tuner, History *history, const Weights *weights, Ra
 }
 
 // 1 if White wins, and -1 if Black does.
-static int play_game(Tuner *tuner, const Weights *white, const Weights *black, Random opening) {
+static int play_game(Tuner *tuner, const SeriesWeights *white, const SeriesWeights *black,
+                     Random opening) {
     History history = {0};
     Position start = fen_start_position(tuner->rules);
     history_start(&history, &start);
@@ -86,50 +88,51 @@ static int play_game(Tuner *tuner, const Weights *white, const Weights *black, R
 
 // Material stays positive, so that scores make sense to people. Counts, shares and random errors
 // have no meaning below their step.
-static double least_value(int knob) {
-    size_t offset = KNOBS[knob].offset;
-    if (offset > offsetof(Weights, queen) && offset < offsetof(Weights, variety)) {
+static double least_value(int index) {
+    size_t offset = PARAMETERS[index].offset;
+    if (offset > offsetof(SeriesWeights, queen) && offset < offsetof(SeriesWeights, psqt_noise)) {
         return -G_MAXINT16;
     }
-    return KNOBS[knob].step + (offset >= offsetof(Weights, seek_share));
+    return PARAMETERS[index].step + (offset >= offsetof(SeriesWeights, mate_share));
 }
 
 static void play_pair(Tuner *tuner, double rate) {
-    Weights raised;
-    Weights lowered;
-    int steps[KNOB_COUNT];
-    for (int knob = 0; knob < KNOB_COUNT; knob++) {
-        steps[knob] = random_below(&tuner->random, 2) ? KNOBS[knob].step : -KNOBS[knob].step;
-        int value = (int)(tuner->values[knob] + (tuner->values[knob] < 0 ? -0.5 : 0.5));
-        *weight_in(&raised, knob) = value + steps[knob];
-        *weight_in(&lowered, knob) = value - steps[knob];
+    SeriesWeights raised;
+    SeriesWeights lowered;
+    int steps[PARAMETER_COUNT];
+    for (int index = 0; index < PARAMETER_COUNT; index++) {
+        steps[index] =
+            random_below(&tuner->random, 2) ? PARAMETERS[index].step : -PARAMETERS[index].step;
+        int value = (int)(tuner->values[index] + (tuner->values[index] < 0 ? -0.5 : 0.5));
+        *weight_in(&raised, index) = value + steps[index];
+        *weight_in(&lowered, index) = value - steps[index];
     }
     Random opening = {random_next(&tuner->random)};
     int lead =
         play_game(tuner, &raised, &lowered, opening) - play_game(tuner, &lowered, &raised, opening);
-    for (int knob = 0; knob < KNOB_COUNT; knob++) {
-        tuner->values[knob] =
-            MAX(tuner->values[knob] + rate * lead * steps[knob] / 2, least_value(knob));
+    for (int index = 0; index < PARAMETER_COUNT; index++) {
+        tuner->values[index] =
+            MAX(tuner->values[index] + rate * lead * steps[index] / 2, least_value(index));
     }
 }
 
 static void print_weights(const Tuner *tuner) {
-    for (int knob = 0; knob < KNOB_COUNT; knob++) {
-        printf(".%s=%.0f,%c", KNOBS[knob].name, tuner->values[knob],
-               knob + 1 < KNOB_COUNT ? ' ' : '\n');
+    for (int index = 0; index < PARAMETER_COUNT; index++) {
+        printf(".%s=%.0f,%c", PARAMETERS[index].name, tuner->values[index],
+               index + 1 < PARAMETER_COUNT ? ' ' : '\n');
     }
     fflush(stdout);
 }
 
 // A line of the output may be given back as arguments, to go on from there.
 static void read_weights(Tuner *tuner, char **settings) {
-    Weights usual = *weights_for(tuner->rules);
-    for (int knob = 0; knob < KNOB_COUNT; knob++) {
-        tuner->values[knob] = *weight_in(&usual, knob);
-        g_autofree char *prefix = g_strdup_printf(".%s=", KNOBS[knob].name);
+    SeriesWeights usual = *weights_for(tuner->rules);
+    for (int index = 0; index < PARAMETER_COUNT; index++) {
+        tuner->values[index] = *weight_in(&usual, index);
+        g_autofree char *prefix = g_strdup_printf(".%s=", PARAMETERS[index].name);
         for (char **setting = settings; *setting; setting++) {
             if (g_str_has_prefix(*setting, prefix)) {
-                tuner->values[knob] = g_ascii_strtod(*setting + strlen(prefix), NULL);
+                tuner->values[index] = g_ascii_strtod(*setting + strlen(prefix), NULL);
             }
         }
     }

@@ -5,7 +5,7 @@
 #include "io/diagnostics.h"
 #include "io/json.h"
 #include "io/position_json.h"
-#include "series/mate/solutions.h"
+#include "series/mate/finder.h"
 #include "terminal/text_view.h"
 
 #define USUAL_TIME (10 * SECOND)

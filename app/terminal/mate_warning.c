@@ -37,11 +37,11 @@ static bool find_mate(const Table *table, MateAnswer *answer, Error *error) {
     return is_done;
 }
 
-static bool show_mate(const Table *table, const Line *mate, Error *error) {
+static bool show_mate(const Table *table, const MoveLine *mate, Error *error) {
     return print_line("The mate:", table_position(table), mate->moves, mate->length, error);
 }
 
-static bool ask_player(Table *table, const Line *mate, Error *error) {
+static bool ask_player(Table *table, const MoveLine *mate, Error *error) {
     for (;;) {
         g_autofree char *answer = prompt_read("(s)how it, (t)ake the series back, or (p)lay on? ");
         char choice = g_ascii_tolower(*(answer ? g_strstrip(answer) : "p"));

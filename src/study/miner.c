@@ -24,7 +24,8 @@ static bool wants_more(const Miner *miner, const Rules *rules) {
 }
 
 // The line is empty if no mate is found.
-static bool find_shortest(const Miner *miner, const Position *position, Line *mate, Error *error) {
+static bool find_shortest(const Miner *miner, const Position *position, MoveLine *mate,
+                          Error *error) {
     MateRequest request = miner->search;
     request.position = position;
     request.wants_shortest = true;
@@ -38,14 +39,14 @@ static bool find_shortest(const Miner *miner, const Position *position, Line *ma
 
 // An Italian solution fills its series, perhaps with waiting moves that add nothing to the task.
 // Its core is the mate of the shortest series that has one.
-static bool find_core(const Miner *miner, Position *position, Line *core, Error *error) {
+static bool find_core(const Miner *miner, Position *position, MoveLine *core, Error *error) {
     if (position->rules->early_check != EARLY_CHECK_ILLEGAL) {
         return true;
     }
     Position shorter = *position;
     for (int length = 1; length < core->length; length++) {
         shorter.number = shorter.played + length;
-        Line mate;
+        MoveLine mate;
         if (!find_shortest(miner, &shorter, &mate, error)) {
             return false;
         }
@@ -60,7 +61,7 @@ static bool find_core(const Miner *miner, Position *position, Line *core, Error 
 // Leaves the grade at 0 if the mate is too short for a puzzle.
 static bool assess(const Miner *miner, Puzzle *puzzle, Error *error) {
     Position start = puzzle->position;
-    Line core = puzzle->solution;
+    MoveLine core = puzzle->solution;
     if (!find_core(miner, &start, &core, error) ||
         !mate_difficulty(&start, core.moves, core.length,
                          position_moves_left(&puzzle->position) - core.length, &puzzle->difficulty,
@@ -75,7 +76,7 @@ static bool assess(const Miner *miner, Puzzle *puzzle, Error *error) {
 // A puzzle is the easier the later in the mate it begins. This finds the first move from which it
 // promises the grade that is wanted most.
 static bool choose_cut(const Miner *miner, const Puzzle *whole, int *cut, Error *error) {
-    const Line *mate = &whole->solution;
+    const MoveLine *mate = &whole->solution;
     Position position = whole->position;
     int spare = position_moves_left(&position) - mate->length;
     int most_room = room_in(miner, position.rules, whole->grade);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/rules.h"
-#include "series/mate/line.h"
+#include "series/mate/finder.h"
 
 enum { MAX_GRADE = 4 };
 
@@ -18,7 +18,7 @@ typedef struct Puzzle {
     int grade;      // 1 to MAX_GRADE
     int difficulty; // orders the puzzles within a grade; files do not keep it
     Position position;
-    Line solution; // in Losing Chess with the defence, to the end of the game
+    MoveLine solution; // in Losing Chess with the defence, to the end of the game
     // In Losing Chess, any move of the winner that is in neither of these is proved not to win.
     SideMoves other_wins;
     SideMoves unsettled;

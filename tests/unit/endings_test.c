@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "notation/fen.h"
-#include "rules/series/referee.h"
+#include "rules/series/legality.h"
 #include "support/support.h"
 
 static bool can_win(const Position *position, Color color) {
@@ -106,22 +106,22 @@ TEST(tremendous_draws) {
     assert_true(can_win(&bare, WHITE) && !can_win(&bare, BLACK));
 }
 
-TEST(the_referee_gives_up_rather_than_guess) {
+TEST(the_legality_search_gives_up_rather_than_guess) {
     Random random = {6};
     int hard = 0;
     for (int i = 0; i < 20000; i++) {
         Position position = random_setup(&TREMENDOUS_RULES, "NBRQnbrq", 8, 4, &random);
         SeriesBoard board = series_board_of(&position);
-        Referee patient = referee_of(MAX_CROSS_CHECKS);
-        Referee hasty = referee_of(0);
+        LegalitySearch patient = legality_of(MAX_CROSS_CHECKS);
+        LegalitySearch hasty = legality_of(0);
         ChessMoves moves;
         series_chess_moves(&board, &moves);
         ChessMoves same_moves = moves;
-        assert_true(referee_keep_legal(&patient, &board, &moves));
-        assert_int_equal(referee_keep_legal(&hasty, &board, &same_moves), patient.work == 0);
+        assert_true(legality_filter(&patient, &board, &moves));
+        assert_int_equal(legality_filter(&hasty, &board, &same_moves), patient.work == 0);
         hard += patient.work > 0;
-        referee_free(&patient);
-        referee_free(&hasty);
+        legality_free(&patient);
+        legality_free(&hasty);
     }
     assert_true(hard > 0);
 }
@@ -132,7 +132,7 @@ int main(void) {
         cmocka_unit_test(the_winner_could_always_win),
         cmocka_unit_test(losing_draws),
         cmocka_unit_test(tremendous_draws),
-        cmocka_unit_test(the_referee_gives_up_rather_than_guess),
+        cmocka_unit_test(the_legality_search_gives_up_rather_than_guess),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "notation/fen.h"
-#include "series/mate/bound.h"
-#include "series/mate/solutions.h"
+#include "series/mate/finder.h"
+#include "series/mate/searches.h"
 #include "support/support.h"
 
 enum { MAX_SHORT = 4, MAX_FOUND = 200000 };
@@ -55,29 +55,29 @@ static MoveBag bag_of(const Move *moves, int count) {
 }
 
 // Every order of every mate, by trying all series.
-typedef struct Census {
+typedef struct AllMates {
     int count;
     int shortest;
     Move line[MAX_SHORT];
     MoveBag bags[MAX_FOUND];
-} Census;
+} AllMates;
 
-static void take_census(Census *census, const Position *position, int played) {
+static void enumerate_mates(AllMates *all, const Position *position, int played) {
     MoveList moves = moves_of(position);
     for (int i = 0; i < moves.count; i++) {
         Position next = *position;
-        next.rules->play(&next, census->line[played] = moves.moves[i]);
+        next.rules->play(&next, all->line[played] = moves.moves[i]);
         if (next.side == position->side) {
-            take_census(census, &next, played + 1);
+            enumerate_mates(all, &next, played + 1);
         } else if (next.rules->in_check(&next) && outcome_of(&next).result != RESULT_NONE) {
-            assert_true(census->count < MAX_FOUND);
-            census->bags[census->count++] = bag_of(census->line, played + 1);
-            census->shortest = min_int(census->shortest, played + 1);
+            assert_true(all->count < MAX_FOUND);
+            all->bags[all->count++] = bag_of(all->line, played + 1);
+            all->shortest = min_int(all->shortest, played + 1);
         }
     }
 }
 
-static void assert_list_agrees(const Position *position, const Census *census) {
+static void assert_list_agrees(const Position *position, const AllMates *all) {
     MateRequest request = request_for(position, 0);
     Solutions list = {0};
     ASSERT_SUCCEEDS(solutions_find(&request, &list, &error));
@@ -87,17 +87,17 @@ static void assert_list_agrees(const Position *position, const Census *census) {
         const Move *moves = &list.moves[solution->first_move];
         MoveBag bag = bag_of(moves, solution->length);
         int orders = 0;
-        for (int i = 0; i < census->count; i++) {
-            orders += memcmp(&bag, &census->bags[i], sizeof bag) == 0;
+        for (int i = 0; i < all->count; i++) {
+            orders += memcmp(&bag, &all->bags[i], sizeof bag) == 0;
         }
         assert_int_equal(solution->orders, orders);
         total += orders;
         if (solution == list.items) {
-            assert_int_equal(solution->length, census->shortest);
+            assert_int_equal(solution->length, all->shortest);
             assert_reference_mate(position, moves, solution->length);
         }
     }
-    assert_int_equal(total, census->count);
+    assert_int_equal(total, all->count);
     solutions_free(&list);
 }
 
@@ -119,28 +119,27 @@ static Position small_problem(int index, Random *random) {
 }
 
 TEST(verdicts_and_lists_agree_with_exhaustive_search) {
-    static Census census;
+    static AllMates all;
     Random random = {20};
     int mates = 0;
     for (int i = 0; i < 450; i++) {
         Position position = small_problem(i, &random);
-        census.count = 0;
-        census.shortest = MAX_SHORT;
-        take_census(&census, &position, 0);
+        all.count = 0;
+        all.shortest = MAX_SHORT;
+        enumerate_mates(&all, &position, 0);
         MateRequest request = request_for(&position, 0);
         request.wants_shortest = true;
         request.threads = 1 + i % 2;
         const MateAnswer *answer = find(request);
-        assert_int_equal(answer->verdict, census.count ? MATE_FOUND : MATE_NONE);
-        assert_true(!census.count ||
-                    (answer->is_shortest && answer->line.length == census.shortest));
-        assert_list_agrees(&position, &census);
-        mates += census.count > 0;
+        assert_int_equal(answer->verdict, all.count ? MATE_FOUND : MATE_NONE);
+        assert_true(!all.count || (answer->is_shortest && answer->line.length == all.shortest));
+        assert_list_agrees(&position, &all);
+        mates += all.count > 0;
     }
     assert_in_range(mates, 60, 390);
 }
 
-// Long mates are out of the reach of a census, but they too must never be ruled out.
+// Long mates are out of the reach of enumeration, but they too must never be ruled out.
 TEST(the_lower_bound_allows_every_part_of_every_mate) {
     Random random = {21};
     int long_mates = 0;

@@ -1,8 +1,6 @@
 #include "rules/series/board.h"
 
 #include "board/planes.h"
-#include "rules/series/attacks.h"
-#include "rules/series/castling.h"
 
 SeriesBoard series_board_of(const Position *position) {
     SeriesBoard board = {.rules = position->rules,

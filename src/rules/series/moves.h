@@ -1,4 +1,5 @@
-// The moves that are legal in chess, found for all pieces at once and parted by whether they check.
+// Generates the moves that are legal in ordinary chess, with checks apart from the rest. Whether a
+// check is allowed at this point of the series is for legality.h to say.
 #pragma once
 
 #include "rules/series/board.h"
@@ -9,8 +10,9 @@ enum {
     MAX_LISTED_MOVES = 192,
 };
 
-// Target squares by direction: first the eight lines, with the king's steps, then the eight jumps.
-// Within a direction a square has at most one mover, so a square stands for a move.
+// Moves as bitboards of target squares, one for each direction: first the eight lines, with the
+// king's steps, then the eight knight's jumps. Within a direction only one piece can reach a
+// square, so a set bit stands for one move.
 typedef struct MoveSet {
     Bitboard256 targets[MOVE_SET_PARTS];
     int count; // the listed moves included
@@ -43,7 +45,7 @@ static inline void move_set_keep_targets(MoveSet *set, Bitboard256 targets) {
     }
 }
 
-// Walks through a MoveSet without listing it.
+// Iterates over a MoveSet without making a list of it.
 typedef struct MoveCursor {
     const MoveSet *set;
     Bitboard256 occupied;

@@ -1,18 +1,91 @@
+// Set-wise legal move generation. All sliders move at once, one direction at a time, by a
+// Kogge-Stone fill; a check mask and the pins make the moves legal without playing them. Pawn moves
+// and castling, which only progressive chess has, are listed one by one.
 #include "rules/series/moves.h"
 
-#include "rules/series/special.h"
+// What the safety of the mover's king demands of the other pieces.
+typedef struct LegalMasks {
+    Bitboard256 targets; // the check mask: all but own squares, or only those that end a check
+    Bitboard256 pinned;
+} LegalMasks;
 
 // How the enemy king can be checked.
-typedef struct Chances {
-    Bitboard256 from_line[2]; // straight, then diagonal
-    Bitboard256 by_leaving;   // pieces that uncover a check
-} Chances;
+typedef struct CheckInfo {
+    Bitboard256 check_squares[2]; // for straight sliders, then for diagonal ones
+    Bitboard256 discoverers;      // pieces that give discovered check by leaving their line
+} CheckInfo;
 
-ALWAYS_INLINE Duties find_duties(const SeriesBoard *board) {
+static inline void list_move(ChessMoves *moves, Move move, bool gives_check) {
+    MoveSet *set = gives_check ? &moves->checks : &moves->quiet;
+    set->listed[set->listed_count++] = move;
+}
+
+// Plays the move to see whether it is legal and checks, for the rare ones that masks cannot judge.
+static inline void list_by_trial(const SeriesBoard *board, Move move, ChessMoves *moves) {
+    SeriesBoard after = *board;
+    series_move_piece(&after, move);
+    Color enemy = opponent_of(board->side);
+    if (!series_is_attacked(&after, after.kings[board->side], enemy)) {
+        list_move(moves, move, series_is_attacked(&after, after.kings[enemy], board->side));
+    }
+}
+
+static inline void list_pawn_moves(const SeriesBoard *board, const LegalMasks *legal,
+                                   Bitboard256 discoverers, ChessMoves *moves) {
+    Color side = board->side;
+    Square enemy_king = board->kings[opponent_of(side)];
+    Bitboard256 pawns = series_men_of(board, side, PAWN);
+    Bitboard256 needs_trial = bb256_or(legal->pinned, discoverers);
+    FOR_EACH_SQUARE(from, pawns) {
+        Bitboard256 targets = bb256_and(series_pawn_targets(board, from), legal->targets);
+        FOR_EACH_SQUARE(to, targets) {
+            if (square_promotes(to)) {
+                for (Role role = QUEEN; role >= KNIGHT; role--) {
+                    list_by_trial(board, move_of(from, to, role), moves);
+                }
+            } else if (bb256_has(&needs_trial, from)) {
+                list_by_trial(board, move_of(from, to, NO_ROLE), moves);
+            } else {
+                list_move(moves, move_of(from, to, NO_ROLE),
+                          bb256_has(&tables256.pawn[side][to], enemy_king));
+            }
+        }
+    }
+}
+
+static inline void list_en_passant(const SeriesBoard *board, ChessMoves *moves) {
+    Color side = board->side;
+    for (unsigned files = board->played == 0 ? board->en_passant : 0; files; files &= files - 1) {
+        Square passed = square_at(__builtin_ctz(files), side == WHITE ? 5 : 2);
+        Bitboard256 takers =
+            bb256_and(tables256.pawn[opponent_of(side)][passed], series_men_of(board, side, PAWN));
+        FOR_EACH_SQUARE(from, takers) {
+            if (series_piece_at(board, passed) == NO_PIECE) {
+                list_by_trial(board, move_of(from, passed, NO_ROLE), moves);
+            }
+        }
+    }
+}
+
+static inline void list_castlings(const SeriesBoard *board, ChessMoves *moves) {
+    for (int i = 0; i < CASTLING_COUNT; i++) {
+        const Castling *castling = &CASTLINGS[i];
+        Color enemy = opponent_of(castling->color);
+        if (board->castling & castling->right && castling->color == board->side &&
+            !bb256_meet(squares256_between(castling->king.from, castling->rook.from),
+                        series_occupied(board)) &&
+            !series_is_attacked(board, castling->king.from, enemy) &&
+            !series_is_attacked(board, castling->rook.to, enemy)) {
+            list_by_trial(board, castling->king, moves);
+        }
+    }
+}
+
+ALWAYS_INLINE LegalMasks find_legal_masks(const SeriesBoard *board) {
     Color enemy = opponent_of(board->side);
     Square king = board->kings[board->side];
     const Bitboard256 *own = &board->men.colors[board->side];
-    Duties duties = {bb256_without(series_inside(board), *own), BB256_NONE};
+    LegalMasks legal = {bb256_without(series_inside(board), *own), BB256_NONE};
     FOR_EACH_DIRECTION(direction) {
         Square blocker = ray256_blocker(king, series_occupied(board), direction);
         if (blocker == NO_SQUARE) {
@@ -20,10 +93,10 @@ ALWAYS_INLINE Duties find_duties(const SeriesBoard *board) {
         }
         if (!bb256_has(own, blocker)) {
             if (bb256_has(series_sliders(board, direction), blocker)) {
-                duties.targets = bb256_and(duties.targets, ray256_until(king, blocker, direction));
+                legal.targets = bb256_and(legal.targets, ray256_until(king, blocker, direction));
             }
         } else if (series_is_aimed_at(board, blocker, direction, enemy)) {
-            duties.pinned = bb256_or(duties.pinned, tables256.square[blocker]);
+            legal.pinned = bb256_or(legal.pinned, tables256.square[blocker]);
         }
     }
     Bitboard256 checkers =
@@ -32,30 +105,28 @@ ALWAYS_INLINE Duties find_duties(const SeriesBoard *board) {
                            bb256_and(board->men.pawns, tables256.pawn[board->side][king])));
     if (bb256_any(checkers)) {
         bool is_single = bb256_first(checkers) == bb256_last(checkers);
-        duties.targets = is_single ? bb256_and(duties.targets, checkers) : BB256_NONE;
+        legal.targets = is_single ? bb256_and(legal.targets, checkers) : BB256_NONE;
     }
-    return duties;
+    return legal;
 }
 
-ALWAYS_INLINE Chances find_chances(const SeriesBoard *board) {
-    Square king = board->kings[opponent_of(board->side)];
-    Chances chances = {{BB256_NONE, BB256_NONE}, BB256_NONE};
+ALWAYS_INLINE CheckInfo find_check_info(const SeriesBoard *board) {
+    Square king = series_enemy_king(board);
+    CheckInfo info = {{BB256_NONE, BB256_NONE}, BB256_NONE};
     FOR_EACH_DIRECTION(direction) {
         Square blocker = ray256_blocker(king, series_occupied(board), direction);
-        Bitboard256 *squares = &chances.from_line[direction_is_diagonal(direction)];
+        Bitboard256 *squares = &info.check_squares[direction_is_diagonal(direction)];
         *squares = bb256_or(*squares, ray256_until(king, blocker, direction));
         if (blocker != NO_SQUARE && bb256_has(&board->men.colors[board->side], blocker) &&
             series_is_aimed_at(board, blocker, direction, board->side)) {
-            chances.by_leaving = bb256_or(chances.by_leaving, tables256.square[blocker]);
+            info.discoverers = bb256_or(info.discoverers, tables256.square[blocker]);
         }
     }
-    return chances;
+    return info;
 }
 
 ALWAYS_INLINE Bitboard256 find_king_targets(const SeriesBoard *board) {
-    Bitboard256 targets =
-        bb256_and(tables256.king[board->kings[board->side]],
-                  bb256_without(series_inside(board), board->men.colors[board->side]));
+    Bitboard256 targets = series_flights(board, board->side);
     return bb256_any(targets)
                ? bb256_without(targets, series_attacked_by(board, opponent_of(board->side)))
                : targets;
@@ -67,65 +138,65 @@ ALWAYS_INLINE void store_part(ChessMoves *moves, int part, Bitboard256 targets,
     moves->checks.targets[part] = bb256_and(targets, checking);
 }
 
-// The squares along one line from which a slider checks, or on which it lands with a check.
-ALWAYS_INLINE Bitboard256 checking_slides(const SeriesBoard *board, const Chances *chances,
+// The targets in one direction on which a slider gives check, direct or discovered.
+ALWAYS_INLINE Bitboard256 checking_slides(const SeriesBoard *board, const CheckInfo *info,
                                           Bitboard256 sliders, Bitboard256 targets, int direction) {
     Bitboard256 empty = bb256_not(series_occupied(board));
     Step step = LINE_STEPS[direction];
     bool is_diagonal = direction_is_diagonal(direction);
-    Bitboard256 checking = chances->from_line[is_diagonal];
-    Bitboard256 queens_only = bb256_and(targets, chances->from_line[!is_diagonal]);
+    Bitboard256 checking = info->check_squares[is_diagonal];
+    Bitboard256 queens_only = bb256_and(targets, info->check_squares[!is_diagonal]);
     if (bb256_any(queens_only)) {
         Bitboard256 queens =
             bb256_and(sliders, bb256_and(board->men.diagonal, board->men.straight));
         checking = bb256_or(checking, bb256_and(queens_only, bb256_slide(queens, empty, step)));
     }
     // A slider that could move along the line that it blocks would be giving check already.
-    Bitboard256 leaving = bb256_and(sliders, chances->by_leaving);
+    Bitboard256 leaving = bb256_and(sliders, info->discoverers);
     return bb256_any(leaving) ? bb256_or(checking, bb256_slide(leaving, empty, step)) : checking;
 }
 
-ALWAYS_INLINE void add_slides(const SeriesBoard *board, const Duties *duties,
-                              const Chances *chances, ChessMoves *moves) {
+ALWAYS_INLINE void add_slides(const SeriesBoard *board, const LegalMasks *legal,
+                              const CheckInfo *info, ChessMoves *moves) {
     Bitboard256 empty = bb256_not(series_occupied(board));
     FOR_EACH_DIRECTION(direction) {
-        Bitboard256 stuck =
-            bb256_without(duties->pinned, line256_through(board->kings[board->side], direction));
-        Bitboard256 sliders = bb256_and(bb256_without(board->men.colors[board->side], stuck),
+        Bitboard256 pinned =
+            bb256_without(legal->pinned, line256_through(board->kings[board->side], direction));
+        Bitboard256 sliders = bb256_and(bb256_without(board->men.colors[board->side], pinned),
                                         *series_sliders(board, direction));
         Bitboard256 targets =
-            bb256_and(bb256_slide(sliders, empty, LINE_STEPS[direction]), duties->targets);
+            bb256_and(bb256_slide(sliders, empty, LINE_STEPS[direction]), legal->targets);
         store_part(moves, direction, targets,
-                   checking_slides(board, chances, sliders, targets, direction));
+                   checking_slides(board, info, sliders, targets, direction));
     }
 }
 
-ALWAYS_INLINE void add_jumps(const SeriesBoard *board, const Duties *duties, const Chances *chances,
-                             ChessMoves *moves) {
-    Bitboard256 knights = bb256_and(bb256_without(board->men.colors[board->side], duties->pinned),
-                                    board->men.knights);
-    Bitboard256 leaving = bb256_and(knights, chances->by_leaving);
-    Bitboard256 direct = tables256.knight[board->kings[opponent_of(board->side)]];
+ALWAYS_INLINE void add_jumps(const SeriesBoard *board, const LegalMasks *legal,
+                             const CheckInfo *info, ChessMoves *moves) {
+    Bitboard256 knights =
+        bb256_and(bb256_without(board->men.colors[board->side], legal->pinned), board->men.knights);
+    Bitboard256 leaving = bb256_and(knights, info->discoverers);
+    Bitboard256 direct = tables256.knight[series_enemy_king(board)];
     FOR_EACH_DIRECTION(direction) {
         Step jump = KNIGHT_STEPS[direction];
         store_part(moves, DIRECTION_COUNT + direction,
-                   bb256_and(bb256_shift(knights, jump), duties->targets),
+                   bb256_and(bb256_shift(knights, jump), legal->targets),
                    bb256_or(direct, bb256_shift(leaving, jump)));
     }
 }
 
-ALWAYS_INLINE void add_king_steps(const SeriesBoard *board, const Chances *chances,
+ALWAYS_INLINE void add_king_steps(const SeriesBoard *board, const CheckInfo *info,
                                   ChessMoves *moves) {
     Bitboard256 targets = find_king_targets(board);
     if (!bb256_any(targets)) {
         return;
     }
     Square king = board->kings[board->side];
-    Bitboard256 enemy_king = tables256.square[board->kings[opponent_of(board->side)]];
-    bool is_shield = bb256_meet(chances->by_leaving, tables256.square[king]);
+    Bitboard256 enemy_king = tables256.square[series_enemy_king(board)];
+    bool is_discoverer = bb256_meet(info->discoverers, tables256.square[king]);
     FOR_EACH_DIRECTION(direction) {
-        bool uncovers = is_shield && !bb256_meet(line256_through(king, direction), enemy_king);
-        Bitboard256 *part = &(uncovers ? &moves->checks : &moves->quiet)->targets[direction];
+        bool discovers = is_discoverer && !bb256_meet(line256_through(king, direction), enemy_king);
+        Bitboard256 *part = &(discovers ? &moves->checks : &moves->quiet)->targets[direction];
         *part = bb256_or(*part, bb256_and(targets, tables256.rays[king][direction]));
     }
 }
@@ -145,14 +216,14 @@ ALWAYS_INLINE void count_moves(MoveSet *set) {
 }
 
 void SIMD_NAME(series_chess_moves)(const SeriesBoard *restrict board, ChessMoves *restrict moves) {
-    Duties duties = find_duties(board);
-    Chances chances = find_chances(board);
-    add_slides(board, &duties, &chances, moves);
-    add_jumps(board, &duties, &chances, moves);
-    add_king_steps(board, &chances, moves);
+    LegalMasks legal = find_legal_masks(board);
+    CheckInfo info = find_check_info(board);
+    add_slides(board, &legal, &info, moves);
+    add_jumps(board, &legal, &info, moves);
+    add_king_steps(board, &info, moves);
     moves->quiet.listed_count = moves->checks.listed_count = 0;
     if (board->rules->size == 8) { // the large board has no pawns and no castling
-        list_pawn_moves(board, &duties, chances.by_leaving, moves);
+        list_pawn_moves(board, &legal, info.discoverers, moves);
         list_en_passant(board, moves);
         list_castlings(board, moves);
     }

@@ -1,10 +1,10 @@
+// The Rules tables of Tremendous Chess and of Italian and Scottish progressive chess. They share
+// all their functions, and differ in the board and in what an early check does. See docs/rules.md.
 #include "rules/series/rules.h"
 
 #include <stddef.h>
 
-#include "rules/series/attacks.h"
-#include "rules/series/castling.h"
-#include "rules/series/referee.h"
+#include "rules/series/legality.h"
 
 static bool validate_men(const Position *position, Error *error) {
     int kings[2] = {0, 0};
@@ -74,8 +74,8 @@ static uint8_t en_passant_to_keep(const SeriesBoard *board) {
     }
     ChessMoves moves;
     series_chess_moves(board, &moves);
-    Referee referee = referee_of(0); // no variant with pawns has cross-checks to work out
-    referee_keep_legal(&referee, board, &moves);
+    LegalitySearch legality = legality_of(0); // no variant with pawns has cross-checks to work out
+    legality_filter(&legality, board, &moves);
     return en_passant_files(board, &moves.quiet) | en_passant_files(board, &moves.checks);
 }
 
@@ -113,13 +113,13 @@ static bool legal_moves(const Position *position, Square to, MoveList *list, Err
         move_set_keep_targets(&moves.quiet, tables256.square[to]);
         move_set_keep_targets(&moves.checks, tables256.square[to]);
     }
-    Referee referee = referee_of(MAX_CROSS_CHECKS);
-    bool decided = referee_keep_legal(&referee, &board, &moves);
-    referee_free(&referee);
+    LegalitySearch legality = legality_of(MAX_CROSS_CHECKS);
+    bool decided = legality_filter(&legality, &board, &moves);
+    legality_free(&legality);
     list->count = 0;
     append_moves(&board, &moves.quiet, list);
     append_moves(&board, &moves.checks, list);
-    return decided || referee_give_up(error);
+    return decided || legality_give_up(error);
 }
 
 static void play(Position *position, Move move) {
@@ -151,10 +151,10 @@ static bool outcome(const Position *position, Outcome *found, Error *error) {
     SeriesBoard board = series_board_of(position);
     ChessMoves moves;
     series_chess_moves(&board, &moves);
-    Referee referee = referee_of(MAX_CROSS_CHECKS);
-    Decision has_move = referee_has_move(&referee, &board, &moves);
-    referee_free(&referee);
-    if (has_move != DECISION_NO) {
+    LegalitySearch legality = legality_of(MAX_CROSS_CHECKS);
+    Tristate has_move = legality_has_move(&legality, &board, &moves);
+    legality_free(&legality);
+    if (has_move != TRI_NO) {
         *found = (Outcome){RESULT_NONE, REASON_NONE};
     } else if (!series_in_check(&board, board.side)) {
         *found = (Outcome){RESULT_DRAW, REASON_STALEMATE};
@@ -162,10 +162,11 @@ static bool outcome(const Position *position, Outcome *found, Error *error) {
         Reason reason = moves.checks.count > 0 ? REASON_PROGRESSIVE_CHECKMATE : REASON_CHECKMATE;
         *found = (Outcome){win_for(opponent_of(board.side)), reason};
     }
-    return has_move != DECISION_OPEN || referee_give_up(error);
+    return has_move != TRI_UNKNOWN || legality_give_up(error);
 }
 
-static bool reaches(const SeriesBoard *board, Move move) {
+// Whether a move is pseudo-legal, or is a castling or an en passant capture that gives check.
+static bool is_pseudo_legal(const SeriesBoard *board, Move move) {
     Bitboard256 targets = series_targets(board, move.from);
     ChessMoves moves;
     series_chess_moves(board, &moves);
@@ -180,7 +181,7 @@ static bool reaches(const SeriesBoard *board, Move move) {
 
 static Refusal refusal(const Position *position, Move move) {
     SeriesBoard board = series_board_of(position);
-    if (!reaches(&board, move)) {
+    if (!is_pseudo_legal(&board, move)) {
         return REFUSAL_UNREACHABLE;
     }
     series_move_piece(&board, move);
@@ -196,10 +197,11 @@ static bool can_win(const Position *position, Color color) {
     return bb256_count(series_board_of(position).men.colors[color]) > 1;
 }
 
-static bool count_paths(Referee *referee, const SeriesBoard *board, int depth, uint64_t *count) {
+static bool count_paths(LegalitySearch *legality, const SeriesBoard *board, int depth,
+                        uint64_t *count) {
     ChessMoves moves;
     series_chess_moves(board, &moves);
-    if (!referee_keep_legal(referee, board, &moves)) {
+    if (!legality_filter(legality, board, &moves)) {
         return false;
     }
     if (depth == 1) {
@@ -211,7 +213,7 @@ static bool count_paths(Referee *referee, const SeriesBoard *board, int depth, u
         for (Move move; move_cursor_next(&cursor, &move);) {
             SeriesBoard next = *board;
             series_play(&next, move, checking);
-            if (!count_paths(referee, &next, depth - 1, count)) {
+            if (!count_paths(legality, &next, depth - 1, count)) {
                 return false;
             }
         }
@@ -221,11 +223,11 @@ static bool count_paths(Referee *referee, const SeriesBoard *board, int depth, u
 
 static bool perft(const Position *position, int depth, uint64_t *count, Error *error) {
     SeriesBoard board = series_board_of(position);
-    Referee referee = referee_of(MAX_CROSS_CHECKS);
+    LegalitySearch legality = legality_of(MAX_CROSS_CHECKS);
     *count = 0;
-    bool decided = count_paths(&referee, &board, depth, count);
-    referee_free(&referee);
-    return decided || referee_give_up(error);
+    bool decided = count_paths(&legality, &board, depth, count);
+    legality_free(&legality);
+    return decided || legality_give_up(error);
 }
 
 #define SERIES_FUNCTIONS                                                                           \

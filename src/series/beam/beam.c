@@ -1,19 +1,24 @@
+// Beam search with macro-moves, and with a penalty on similar children as in diverse beam search.
+//
+// A layer holds the positions after the same number of moves, and only those compete. As a step
+// takes up to MAX_TRAVEL moves, that many layers ahead are filled at once, in a ring of bounded
+// heaps. Nodes are kept until the next start, so that any node's line can be traced.
 #include "series/beam/beam.h"
 
 #include <limits.h>
 #include <string.h>
 
-enum { PROSPECTS_PER_NODE = 3, SPARE_PROSPECTS = 4, SEEN_PER_NODE = 64, MIN_SEEN = 2048 };
+enum { CHILDREN_PER_NODE = 3, SPARE_CHILDREN = 4, SEEN_PER_NODE = 64, MIN_SEEN = 2048 };
 
 void beam_free(Beam *beam) {
     free(beam->nodes);
-    free(beam->prospects);
+    free(beam->children);
     free(beam->seen);
     *beam = (Beam){.max_nodes = beam->max_nodes};
 }
 
 // The contents need not be kept. New memory is zeroed, so that a search depends on nothing stray.
-static void *provide(void *items, size_t *capacity, size_t needed, size_t item_size) {
+static void *reserve_zeroed(void *items, size_t *capacity, size_t needed, size_t item_size) {
     if (needed <= *capacity) {
         return items;
     }
@@ -25,15 +30,15 @@ static void *provide(void *items, size_t *capacity, size_t needed, size_t item_s
 
 bool beam_start(Beam *beam, const SeriesBoard *start, int width, int moves) {
     beam->width = min_int(width, beam_max_width(beam, moves));
-    beam->layer_size = beam->width * PROSPECTS_PER_NODE + SPARE_PROSPECTS;
+    beam->layer_size = beam->width * CHILDREN_PER_NODE + SPARE_CHILDREN;
     beam->seen_size = max_int(MIN_SEEN, beam->width * SEEN_PER_NODE);
-    beam->nodes = provide(beam->nodes, &beam->node_capacity,
-                          (size_t)beam->width * (size_t)moves + 1, sizeof *beam->nodes);
-    beam->prospects = provide(beam->prospects, &beam->prospect_capacity,
-                              (size_t)beam->layer_size * BEAM_LAYERS, sizeof *beam->prospects);
-    beam->seen =
-        provide(beam->seen, &beam->seen_capacity, (size_t)beam->seen_size, sizeof *beam->seen);
-    if (!beam->nodes || !beam->prospects || !beam->seen) {
+    beam->nodes = reserve_zeroed(beam->nodes, &beam->node_capacity,
+                                 (size_t)beam->width * (size_t)moves + 1, sizeof *beam->nodes);
+    beam->children = reserve_zeroed(beam->children, &beam->child_capacity,
+                                    (size_t)beam->layer_size * BEAM_LAYERS, sizeof *beam->children);
+    beam->seen = reserve_zeroed(beam->seen, &beam->seen_capacity, (size_t)beam->seen_size,
+                                sizeof *beam->seen);
+    if (!beam->nodes || !beam->children || !beam->seen) {
         return false;
     }
     memset(beam->counts, 0, sizeof beam->counts);
@@ -48,90 +53,91 @@ static int layer_after(const Beam *beam, int moves) {
     return (beam->length + moves) % BEAM_LAYERS;
 }
 
-static Prospect *heap_of(const Beam *beam, int layer) {
-    return &beam->prospects[layer * beam->layer_size];
+static BeamChild *heap_of(const Beam *beam, int layer) {
+    return &beam->children[layer * beam->layer_size];
 }
 
-int beam_bar(const Beam *beam, int stride_count) {
-    int layer = layer_after(beam, stride_count);
+int beam_cutoff(const Beam *beam, int moves) {
+    int layer = layer_after(beam, moves);
     return beam->counts[layer] < beam->layer_size ? INT_MAX : heap_of(beam, layer)[0].cost;
 }
 
-// Puts a prospect in the place of the worst one, among `count`.
-static void replace_top(Prospect *heap, int count, const Prospect *prospect) {
+// Replaces the worst child in a heap of `count`.
+static void replace_top(BeamChild *heap, int count, const BeamChild *child) {
     int hole = 0;
     for (int below = 1; below < count; hole = below, below = 2 * hole + 1) {
         below += below + 1 < count && heap[below + 1].cost > heap[below].cost;
-        if (heap[below].cost <= prospect->cost) {
+        if (heap[below].cost <= child->cost) {
             break;
         }
         heap[hole] = heap[below];
     }
-    heap[hole] = *prospect;
+    heap[hole] = *child;
 }
 
-static void insert(Prospect *heap, int count, const Prospect *prospect) {
+static void heap_insert(BeamChild *heap, int count, const BeamChild *child) {
     int hole = count;
-    for (; hole > 0 && heap[(hole - 1) / 2].cost < prospect->cost; hole = (hole - 1) / 2) {
+    for (; hole > 0 && heap[(hole - 1) / 2].cost < child->cost; hole = (hole - 1) / 2) {
         heap[hole] = heap[(hole - 1) / 2];
     }
-    heap[hole] = *prospect;
+    heap[hole] = *child;
 }
 
-void beam_offer(Beam *beam, const Prospect *prospect) {
-    int layer = layer_after(beam, prospect->stride.count);
-    Prospect *heap = heap_of(beam, layer);
+void beam_offer(Beam *beam, const BeamChild *child) {
+    int layer = layer_after(beam, child->macro.count);
+    BeamChild *heap = heap_of(beam, layer);
     if (beam->counts[layer] < beam->layer_size) {
-        insert(heap, beam->counts[layer]++, prospect);
-    } else if (prospect->cost < heap[0].cost) {
-        replace_top(heap, beam->layer_size, prospect);
+        heap_insert(heap, beam->counts[layer]++, child);
+    } else if (child->cost < heap[0].cost) {
+        replace_top(heap, beam->layer_size, child);
     }
 }
 
 // Unlike qsort, this orders equal costs in the same way on every machine.
-static void sort_heap(Prospect *heap, int count) {
+static void sort_heap(BeamChild *heap, int count) {
     for (int last = count - 1; last > 0; last--) {
-        Prospect moved = heap[last];
+        BeamChild moved = heap[last];
         heap[last] = heap[0];
         replace_top(heap, last, &moved);
     }
 }
 
-static void spread_families(const Beam *beam, Prospect *sorted, int count) {
-    enum { FAMILY_SLOTS = 256 };
-    uint16_t sizes[FAMILY_SLOTS] = {0};
+// Adds the diversity penalty to each child, and sorts them again.
+static void penalise_groups(const Beam *beam, BeamChild *sorted, int count) {
+    enum { GROUP_SLOTS = 256 };
+    uint16_t sizes[GROUP_SLOTS] = {0};
     for (int i = 0; i < count; i++) {
-        Prospect prospect = sorted[i];
-        prospect.cost +=
-            beam->rivalry * sizes[random_mix(prospect.family) % FAMILY_SLOTS]++ / beam->width;
-        insert(sorted, i, &prospect);
+        BeamChild child = sorted[i];
+        child.cost +=
+            beam->diversity * sizes[random_mix(child.group) % GROUP_SLOTS]++ / beam->width;
+        heap_insert(sorted, i, &child);
     }
     sort_heap(sorted, count);
 }
 
-const Prospect *beam_next_layer(Beam *beam, int *count) {
+const BeamChild *beam_next_layer(Beam *beam, int *count) {
     beam->length++;
     int layer = layer_after(beam, 0);
-    Prospect *prospects = heap_of(beam, layer);
+    BeamChild *children = heap_of(beam, layer);
     *count = beam->counts[layer];
     beam->counts[layer] = 0;
-    sort_heap(prospects, *count);
+    sort_heap(children, *count);
     if (beam->width > 1) {
-        spread_families(beam, prospects, *count);
+        penalise_groups(beam, children, *count);
     }
-    return prospects;
+    return children;
 }
 
-uint32_t beam_admit(Beam *beam, const Prospect *prospect, const SeriesBoard *board) {
-    beam->nodes[beam->node_count] = (BeamNode){*board, *prospect, beam->length};
+uint32_t beam_admit(Beam *beam, const BeamChild *child, const SeriesBoard *board) {
+    beam->nodes[beam->node_count] = (BeamNode){*board, *child, beam->length};
     return (uint32_t)beam->node_count++;
 }
 
 int beam_trace(const Beam *beam, uint32_t node, Move *moves) {
     for (const BeamNode *at = &beam->nodes[node]; at->length > 0;
          at = &beam->nodes[at->origin.parent]) {
-        const Stride *stride = &at->origin.stride;
-        memcpy(moves + at->length - stride->count, stride->moves, stride->count * sizeof(Move));
+        const MacroMove *macro = &at->origin.macro;
+        memcpy(moves + at->length - macro->count, macro->moves, macro->count * sizeof(Move));
     }
     return beam->nodes[node].length;
 }

@@ -1,5 +1,5 @@
-// A beam search through one series, in strides of one or more moves. Positions compete only with
-// those that took as many moves, and one is kept once however it was reached.
+// The bookkeeping of a beam search through one series, shared by the mate beam and the series
+// generator. They expand the nodes and give the costs.
 #pragma once
 
 #include <stddef.h>
@@ -8,35 +8,35 @@
 
 enum { BEAM_LAYERS = MAX_TRAVEL + 1 };
 
-// A position that waits for its turn. The lower its cost, the better.
-typedef struct Prospect {
-    int cost;
-    uint32_t family; // the prospects of one family stand in each other's way, which keeps variety
-    uint32_t parent;
-    Stride stride;
-    int gain; // for the caller
-} Prospect;
+// A generated position that waits for a place in the beam. It has no board until it gets one.
+typedef struct BeamChild {
+    int cost;        // the lower the better
+    uint32_t group;  // children of one group penalise each other, which keeps the beam diverse
+    uint32_t parent; // a node's index
+    MacroMove macro; // the moves from the parent
+    int gain;        // for the caller's use
+} BeamChild;
 
 typedef struct BeamNode {
     SeriesBoard board;
-    Prospect origin;
+    BeamChild origin;
     int length; // moves since the start
 } BeamNode;
 
-// All zeros, with `max_nodes` set, is a Beam that may be started or freed.
+// A zeroed Beam with `max_nodes` set may be started or freed.
 typedef struct Beam {
     int max_nodes; // bounds its memory
     int width;
-    int rivalry; // what each better member of its family adds to a prospect's cost, at width 1
-    int length;  // of the layer that is being expanded
+    int diversity; // divided by the width, what each better child of its group adds to a cost
+    int length;    // of the layer that is being expanded
     BeamNode *nodes;
     size_t node_count;
     size_t node_capacity;
-    Prospect *prospects; // a heap for each layer, with the worst on top
-    size_t prospect_capacity;
+    BeamChild *children; // a heap for each layer, with the worst on top
+    size_t child_capacity;
     int layer_size;
     int counts[BEAM_LAYERS];
-    uint64_t *seen;
+    uint64_t *seen; // a lossy hash set of keys, for duplicate detection
     size_t seen_capacity;
     int seen_size;
     uint64_t salt;
@@ -60,26 +60,26 @@ static inline bool beam_is_new(Beam *beam, uint64_t key) {
     return is_unseen;
 }
 
-// The cost from which on a prospect with a stride of so many moves is turned away.
-int beam_bar(const Beam *beam, int stride_count);
+// The cost at or above which a child that is so many moves from its parent would be rejected.
+int beam_cutoff(const Beam *beam, int moves);
 
-// The prospect's parent must be a node of the current layer.
-void beam_offer(Beam *beam, const Prospect *prospect);
+// Keeps a child if it is among the best of its layer. Its parent must be in the current layer.
+void beam_offer(Beam *beam, const BeamChild *child);
 
-// Goes on to the next layer, and gives its prospects, best first. They last until the next call.
-const Prospect *beam_next_layer(Beam *beam, int *count);
+// Goes on to the next layer, and returns its children, best first. They last until the next call.
+const BeamChild *beam_next_layer(Beam *beam, int *count);
 
-// The board that a prospect stands for. Its stride must give no check.
-ALWAYS_INLINE SeriesBoard beam_board_of(const Beam *beam, const Prospect *prospect) {
-    SeriesBoard board = beam->nodes[prospect->parent].board;
-    for (int i = 0; i < prospect->stride.count; i++) {
-        series_play(&board, prospect->stride.moves[i], false);
+// The position of a child, whose moves must give no check.
+ALWAYS_INLINE SeriesBoard beam_board_of(const Beam *beam, const BeamChild *child) {
+    SeriesBoard board = beam->nodes[child->parent].board;
+    for (int i = 0; i < child->macro.count; i++) {
+        series_play(&board, child->macro.moves[i], false);
     }
     return board;
 }
 
-// Makes a prospect of the current layer a node, at most `width` times a layer, and gives its index.
-uint32_t beam_admit(Beam *beam, const Prospect *prospect, const SeriesBoard *board);
+// Makes a child of the current layer a node, and returns its index. A layer admits at most `width`.
+uint32_t beam_admit(Beam *beam, const BeamChild *child, const SeriesBoard *board);
 
 // Writes the moves that lead to a node, and returns their number.
 int beam_trace(const Beam *beam, uint32_t node, Move *moves);

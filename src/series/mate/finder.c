@@ -1,24 +1,100 @@
+// The mate finder's driver. Each thread alternates two searches: the mate beam with iterative
+// widening, which finds most mates, and the exhaustive search with iterative deepening. Only the
+// latter may say that there is no mate, or that a mate is the shortest.
+//
+// Threads differ in their random choices and share the transposition table, as in Lazy SMP.
 #include "series/mate/finder.h"
 
 #include <pthread.h>
 
-#include "base/threads.h"
+#include "series/mate/searches.h"
 
-enum { PROOF_SHARE = 2 };
+enum { MIN_EXHAUSTIVE_NODES = 200, EXHAUSTIVE_SHARE = 2, RESTART_DIVISOR = 256 };
 
-typedef struct Inquiry {
+void mate_search_start(MateSearch *search, const MateBeamRequest *request, int exhaustive_share) {
+    *search = (MateSearch){
+        .beam = *request, .exhaustive = search->exhaustive, .exhaustive_share = exhaustive_share};
+    search->exhaustive.is_paused = false;
+}
+
+static int moves_to_prove(const MateSearch *search) {
+    int left = series_moves_left(search->beam.start);
+    return search->beam.max_moves ? min_int(search->beam.max_moves, left) : left;
+}
+
+static ExhaustiveResult run_exhaustive(MateSearch *search, SeriesWorker *worker, uint64_t nodes,
+                                       MoveLine *mate) {
+    ExhaustiveRequest request = {search->beam.start, search->beam.first_moves,
+                                 search->must_fill_series ? moves_to_prove(search)
+                                                          : search->none_within + 1,
+                                 search->must_fill_series};
+    worker->legality.max_work = MAX_EXHAUSTIVE_LEGALITY_WORK;
+    ExhaustiveResult result =
+        SIMD_CHOOSE(exhaustive_run)(&search->exhaustive, worker, &request, nodes, mate);
+    worker->legality.max_work = MAX_BEAM_LEGALITY_WORK;
+    return result;
+}
+
+// Iterative deepening, for about `nodes`. Adding one move at a time finds the shortest mate first.
+static MateVerdict deepen(MateSearch *search, SeriesWorker *worker, uint64_t nodes,
+                          MoveLine *mate) {
+    const MateBeamRequest *beam = &search->beam;
+    uint64_t end = worker->budget.nodes + nodes;
+    while (search->none_within < moves_to_prove(search)) {
+        if (search->cannot_prove || worker->budget.nodes >= end || worker->budget.is_spent) {
+            return MATE_UNKNOWN;
+        }
+        ExhaustiveResult result = run_exhaustive(search, worker, end - worker->budget.nodes, mate);
+        if (result == EXHAUSTIVE_NONE) {
+            search->none_within = search->exhaustive.request.moves;
+        } else if (result == EXHAUSTIVE_MATE) {
+            if (line_pad(worker, beam->start, mate, beam->first_moves != NULL)) {
+                return MATE_FOUND;
+            }
+            search->must_fill_series = true;
+            search->cannot_prove = moves_to_prove(search) < series_moves_left(beam->start);
+        }
+        search->cannot_prove |= result == EXHAUSTIVE_UNDECIDED;
+    }
+    return MATE_NONE;
+}
+
+MateVerdict mate_search_step(MateSearch *search, SeriesWorker *worker, MoveLine *mate) {
+    MateBeamRequest *beam = &search->beam;
+    if (series_is_dead(beam->start) || search->none_within >= moves_to_prove(search)) {
+        return MATE_NONE;
+    }
+    uint64_t before = worker->budget.nodes;
+    if (SIMD_CHOOSE(mate_beam_run)(worker, beam, mate)) {
+        return MATE_FOUND;
+    }
+    budget_spend(&worker->budget, 1);
+    uint64_t nodes =
+        (worker->budget.nodes - before + MIN_EXHAUSTIVE_NODES + (uint64_t)beam->width) *
+        (uint64_t)search->exhaustive_share;
+    // The width grows by only half, since a beam that is cut off is wasted. After the widest that
+    // fits in memory it starts again, as new random choices are worth as much as width.
+    int widest = beam_max_width(&worker->beam, min_int(moves_to_prove(search), MAX_BEAM_MOVES));
+    beam->width =
+        beam->width < widest ? beam->width + (beam->width + 1) / 2 : 1 + widest / RESTART_DIVISOR;
+    return deepen(search, worker, nodes, mate);
+}
+
+// What the threads of one mate_find share.
+typedef struct MateFinder {
     const MateRequest *request;
     SeriesBoard start;
-    ProofTable table;
+    NoMateTable table;
     int threads;
     atomic_bool is_settled;
     pthread_mutex_t lock; // for the rest
     MateAnswer *answer;
     bool lacks_memory;
-} Inquiry;
+} MateFinder;
 
-static void record(Inquiry *inquiry, Seeker *seeker, MateVerdict verdict, const Line *mate) {
-    MateAnswer *answer = inquiry->answer;
+static void record_step(MateFinder *finder, MateSearch *search, MateVerdict verdict,
+                        const MoveLine *mate) {
+    MateAnswer *answer = finder->answer;
     if (verdict == MATE_FOUND &&
         (answer->verdict != MATE_FOUND || mate->length < answer->line.length)) {
         answer->verdict = MATE_FOUND;
@@ -26,37 +102,39 @@ static void record(Inquiry *inquiry, Seeker *seeker, MateVerdict verdict, const 
     }
     if (answer->verdict == MATE_FOUND) {
         answer->is_shortest |=
-            must_mate_last(&inquiry->start) || seeker->cleared >= answer->line.length - 1;
-        inquiry->is_settled = answer->is_shortest || !inquiry->request->wants_shortest;
-        seeker->hunt.sight = answer->line.length - 1;
+            must_mate_last(&finder->start) || search->none_within >= answer->line.length - 1;
+        finder->is_settled = answer->is_shortest || !finder->request->wants_shortest;
+        search->beam.max_moves = answer->line.length - 1;
     } else if (verdict == MATE_NONE) {
         answer->verdict = MATE_NONE;
-        inquiry->is_settled = true;
+        finder->is_settled = true;
     }
 }
 
-static void seek(void *context, int index) {
-    Inquiry *inquiry = context;
-    const MateRequest *request = inquiry->request;
-    Workbench bench = workbench_of(inquiry->threads);
-    bench.random.state = random_mix(request->seed + (uint64_t)index);
-    bench.budget =
-        budget_share(request->stop, request->nodes, inquiry->threads, &inquiry->is_settled);
-    Seeker seeker = {.prover = {.table = &inquiry->table, .variety = random_mix((uint64_t)index)}};
-    seeker_start(&seeker, &(HuntRequest){.start = &inquiry->start, .width = 1}, PROOF_SHARE);
-    while (!bench.budget.is_spent && !inquiry->is_settled) {
-        Line mate;
-        MateVerdict verdict = seeker_step(&seeker, &bench, &mate);
-        pthread_mutex_lock(&inquiry->lock);
-        record(inquiry, &seeker, verdict, &mate);
-        pthread_mutex_unlock(&inquiry->lock);
+static void run_thread(void *context, int index) {
+    MateFinder *finder = context;
+    const MateRequest *request = finder->request;
+    SeriesWorker worker = series_worker_of(finder->threads);
+    worker.random.state = random_mix(request->seed + (uint64_t)index);
+    worker.budget =
+        budget_share(request->stop, request->nodes, finder->threads, &finder->is_settled);
+    MateSearch search = {
+        .exhaustive = {.table = &finder->table, .order_seed = random_mix((uint64_t)index)}};
+    mate_search_start(&search, &(MateBeamRequest){.start = &finder->start, .width = 1},
+                      EXHAUSTIVE_SHARE);
+    while (!worker.budget.is_spent && !finder->is_settled) {
+        MoveLine mate;
+        MateVerdict verdict = mate_search_step(&search, &worker, &mate);
+        pthread_mutex_lock(&finder->lock);
+        record_step(finder, &search, verdict, &mate);
+        pthread_mutex_unlock(&finder->lock);
     }
-    pthread_mutex_lock(&inquiry->lock);
-    inquiry->answer->nodes += bench.budget.nodes;
-    inquiry->lacks_memory |= bench.lacks_memory;
-    pthread_mutex_unlock(&inquiry->lock);
-    prover_free(&seeker.prover);
-    workbench_free(&bench);
+    pthread_mutex_lock(&finder->lock);
+    finder->answer->nodes += worker.budget.nodes;
+    finder->lacks_memory |= worker.lacks_memory;
+    pthread_mutex_unlock(&finder->lock);
+    free(search.exhaustive.frames);
+    series_worker_free(&worker);
 }
 
 bool mate_find(const MateRequest *request, MateAnswer *answer, Error *error) {
@@ -65,15 +143,15 @@ bool mate_find(const MateRequest *request, MateAnswer *answer, Error *error) {
         answer->verdict = MATE_NONE;
         return true;
     }
-    Inquiry inquiry = {.request = request,
-                       .start = series_board_of(request->position),
-                       .threads = series_threads(request->threads),
-                       .lock = PTHREAD_MUTEX_INITIALIZER,
-                       .answer = answer};
-    if (!proof_table_create(&inquiry.table, mate_table_bytes(request), error)) {
+    MateFinder finder = {.request = request,
+                         .start = series_board_of(request->position),
+                         .threads = series_threads(request->threads),
+                         .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .answer = answer};
+    if (!no_mate_table_create(&finder.table, request->hash_mb, error)) {
         return false;
     }
-    threads_run(inquiry.threads, seek, &inquiry);
-    free(inquiry.table.entries);
-    return answer->verdict != MATE_UNKNOWN || !inquiry.lacks_memory || FAIL_MEMORY(error);
+    threads_run(finder.threads, run_thread, &finder);
+    free(finder.table.entries);
+    return answer->verdict != MATE_UNKNOWN || !finder.lacks_memory || FAIL_MEMORY(error);
 }

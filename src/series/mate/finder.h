@@ -1,13 +1,16 @@
-// Answers whether the side to move can mate within its series, in any series game.
+// The mate finder: whether the side to move can mate within its series, in any series game, and in
+// which ways. docs/series-engine.md describes the method.
 #pragma once
 
-#include "base/threads.h"
-#include "series/mate/seeker.h"
+#include "core/search.h"
 
-static inline int series_threads(int wanted) {
-    enum { MAX_SERIES_THREADS = 64 }; // more would leave each too little memory
-    return threads_that_fit(min_int(wanted, MAX_SERIES_THREADS));
-}
+// Up to a whole series of moves.
+typedef struct MoveLine {
+    int length;
+    Move moves[MAX_SERIES];
+} MoveLine;
+
+typedef enum MateVerdict { MATE_UNKNOWN, MATE_FOUND, MATE_NONE } MateVerdict;
 
 typedef struct MateRequest {
     const Position *position;
@@ -21,15 +24,35 @@ typedef struct MateRequest {
 
 typedef struct MateAnswer {
     MateVerdict verdict; // MATE_NONE only when it is proved
-    Line line;
+    MoveLine line;
     bool is_shortest; // proved to be
     uint64_t nodes;
 } MateAnswer;
 
-static inline size_t mate_table_bytes(const MateRequest *request) {
-    enum { SMALL_TABLE = 256 << 10 };
-    return request->hash_mb > 0 ? (size_t)request->hash_mb << 20 : SMALL_TABLE;
-}
-
 // Runs until it has a verdict or meets a limit. It fails only when memory runs out.
 bool mate_find(const MateRequest *request, MateAnswer *answer, Error *error);
+
+// The same moves in another order are the same solution.
+typedef struct Solution {
+    size_t first_move; // in the list's `moves`
+    int length;
+    int64_t orders; // in which the moves mate; a lower bound if the list is not complete
+} Solution;
+
+// A zeroed list may be filled or freed.
+typedef struct Solutions {
+    MateAnswer answer;
+    bool is_complete;
+    Solution *items; // the shortest first, as far as the list is complete
+    size_t count;
+    size_t capacity;
+    Move *moves;
+    size_t move_count;
+    size_t move_capacity;
+} Solutions;
+
+// Lists every mate, so that a composer can find duals; with `wants_shortest`, only the shortest. It
+// fails only when memory runs out.
+bool solutions_find(const MateRequest *request, Solutions *solutions, Error *error);
+
+void solutions_free(Solutions *solutions);

@@ -1,50 +1,54 @@
-#include "series/mate/patterns.h"
+// Enumerates the mating patterns of a position and ranks them, by branch and bound. Contact checks,
+// distant checks and double checks are listed with a rough cost; single discovered checks are not.
+// Full plans are then made in that order, and each one that is ranked lowers the cutoff for the
+// rest.
+#include "series/mate/plan.h"
 
 #include <string.h>
 
 enum {
-    FARTHEST_BATTERY = 4,
-    MAX_ENTRIES = 192,
-    WORK_OF_ENTERING = 5,
-    DISTANCE_COST = 11, // for each further square on which a check could be blocked
+    FARTHEST_BATTERY = 4, // squares from the king to the front piece, on the large board
+    MAX_PATTERNS = 192,
+    WORK_OF_LISTING = 5, // in nodes
+    DISTANCE_COST = 11,  // for each further square on which a check could be blocked
 };
 
-// Patterns are first given a rough cost, from facts that they share, and planned in that order.
-typedef struct Contest {
-    Scene *scene;
-    int bar;
+// The patterns of a position, with the facts that their rough costs share.
+typedef struct PatternList {
+    Planner *planner;
+    int cutoff;
     int count;
-    Pattern patterns[MAX_ENTRIES];
-    int rough_costs[MAX_ENTRIES];
+    MatePattern patterns[MAX_PATTERNS];
+    int rough_costs[MAX_PATTERNS];
     Bitboard256 flights;
     int flight_costs[DIRECTION_COUNT]; // by the direction from the king; -1 until asked for
-    int8_t defenders[SQUARE_COUNT];    // likewise
-} Contest;
+    int8_t defenders[SQUARE_COUNT];    // how many guard each square; -1 until asked for
+} PatternList;
 
-static int cost_to_reach(const Contest *contest, const Destinations *goal) {
-    Scene *scene = contest->scene;
-    int moves = reach_goal(scene_reach(scene, NO_SQUARE), goal, scene->moves_left);
+static int cost_to_reach(const PatternList *list, const RoleSquares *goal) {
+    Planner *planner = list->planner;
+    int moves = distance_to_goal(planner_map(planner, NO_SQUARE), goal, planner->moves_left);
     return moves == 0 ? 0 : cover_cost(moves);
 }
 
-static int flight_cost(Contest *contest, Square flight) {
-    const Terrain *terrain = &contest->scene->terrain;
-    Square king = terrain->enemy_king;
-    int *cost = &contest->flight_costs[tables256.direction[king][flight]];
+static int flight_cost(PatternList *list, Square flight) {
+    const TravelMasks *masks = &list->planner->masks;
+    Square king = masks->enemy_king;
+    int *cost = &list->flight_costs[tables256.direction[king][flight]];
     if (*cost < 0) {
-        Destinations goal = goal_attacking(
-            flight, terrain->board->side, bb256_without(terrain->occupied, tables256.square[king]));
-        // Where a king may lie in ambush, only the plan can tell.
-        *cost = bb256_has(&terrain->own_shields, king) ? 0 : cost_to_reach(contest, &goal);
+        RoleSquares goal = goal_attacking(flight, masks->board->side,
+                                          bb256_without(masks->occupied, tables256.square[king]));
+        // If a king move may discover a forbidden check, only the full plan can price the flight.
+        *cost = bb256_has(&masks->own_blockers, king) ? 0 : cost_to_reach(list, &goal);
     }
     return *cost;
 }
 
 // The dearest of the flights that the check itself leaves open.
-static int rough_flights_cost(Contest *contest, Pattern pattern) {
-    Square king = contest->scene->terrain.enemy_king;
+static int rough_flights_cost(PatternList *list, MatePattern pattern) {
+    Square king = list->planner->masks.enemy_king;
     Bitboard256 open =
-        bb256_without(contest->flights, attacks256_unhindered(pattern.role, pattern.square));
+        bb256_without(list->flights, attacks256_unhindered(pattern.role, pattern.square));
     if (pattern.is_double) {
         open = bb256_without(open, line256_through(king, tables256.direction[king][pattern.via]));
     } else {
@@ -52,178 +56,178 @@ static int rough_flights_cost(Contest *contest, Pattern pattern) {
     }
     int dearest = 0;
     FOR_EACH_SQUARE(flight, open) {
-        dearest = max_int(dearest, flight_cost(contest, flight));
+        dearest = max_int(dearest, flight_cost(list, flight));
     }
     return dearest;
 }
 
-// One of them may be taken on the way.
-static int rough_defenders_cost(Contest *contest, Square square, int travel) {
-    const Terrain *terrain = &contest->scene->terrain;
-    if (contest->defenders[square] < 0) {
-        Bitboard256 tied = bb256_or(terrain->enemy_shields, terrain->own_shields);
-        Bitboard256 enemies = bb256_without(bb256_and(terrain->occupied, terrain->landings), tied);
-        contest->defenders[square] = (int8_t)bb256_count(
-            bb256_and(series_attackers(terrain->board, square, terrain->occupied), enemies));
+// One defender is free: it may be captured on the way, or its capture may be a forbidden check.
+static int rough_defenders_cost(PatternList *list, Square square, int travel) {
+    const TravelMasks *masks = &list->planner->masks;
+    if (list->defenders[square] < 0) {
+        Bitboard256 blockers = bb256_or(masks->enemy_blockers, masks->own_blockers);
+        Bitboard256 enemies = bb256_without(bb256_and(masks->occupied, masks->landings), blockers);
+        list->defenders[square] = (int8_t)bb256_count(
+            bb256_and(series_attackers(masks->board, square, masks->occupied), enemies));
     }
-    bool may_spoil = terrain->king_travels && travel == 1;
-    return DEFENDER_FIRST * max_int(0, contest->defenders[square] - (travel > 1 || may_spoil));
+    bool may_cross_check = masks->king_travels && travel == 1;
+    return DEFENDER_FIRST * max_int(0, list->defenders[square] - (travel > 1 || may_cross_check));
 }
 
-// `cost` is what the checking pieces need.
-static void enter(Contest *contest, Pattern pattern, int travel, int cost) {
-    if (cost < contest->bar && !pattern.is_double) {
-        cost += rough_defenders_cost(contest, pattern.square, travel);
+// Lists a pattern unless its rough cost reaches the cutoff. `cost` is that of the checking pieces.
+static void add_pattern(PatternList *list, MatePattern pattern, int travel, int cost) {
+    if (cost < list->cutoff && !pattern.is_double) {
+        cost += rough_defenders_cost(list, pattern.square, travel);
     }
-    if (cost < contest->bar) {
-        cost += rough_flights_cost(contest, pattern);
+    if (cost < list->cutoff) {
+        cost += rough_flights_cost(list, pattern);
     }
-    if (cost < contest->bar && contest->count < MAX_ENTRIES) {
-        contest->patterns[contest->count] = pattern;
-        contest->rough_costs[contest->count++] = cost;
+    if (cost < list->cutoff && list->count < MAX_PATTERNS) {
+        list->patterns[list->count] = pattern;
+        list->rough_costs[list->count++] = cost;
     }
 }
 
 // The most moves that the checking piece can take in a pattern that is still of interest.
-static int travel_limit(const Contest *contest) {
-    return min_int(min_int(contest->scene->moves_left, MAX_TRAVEL), contest->bar / MOVE_COST + 1);
+static int travel_limit(const PatternList *list) {
+    return min_int(min_int(list->planner->moves_left, MAX_TRAVEL), list->cutoff / MOVE_COST + 1);
 }
 
-static int travel_to(const Contest *contest, Role role, Square square) {
-    return reach_square(scene_reach(contest->scene, NO_SQUARE), role, square,
-                        travel_limit(contest));
+static int travel_to(const PatternList *list, Role role, Square square) {
+    return distance_to(planner_map(list->planner, NO_SQUARE), role, square, travel_limit(list));
 }
 
-static bool can_bring(const Terrain *terrain, Role role) {
-    const SeriesBoard *board = terrain->board;
+// Whether the mover has a piece of this role, or a pawn to promote.
+static bool can_bring(const TravelMasks *masks, Role role) {
+    const SeriesBoard *board = masks->board;
     return bb256_any(
         bb256_or(series_men_of(board, board->side, role), series_men_of(board, board->side, PAWN)));
 }
 
-static void enter_contact_checks(Contest *contest, Role role) {
-    const Terrain *terrain = &contest->scene->terrain;
-    Square king = terrain->enemy_king;
+static void add_contact_checks(PatternList *list, Role role) {
+    const TravelMasks *masks = &list->planner->masks;
+    Square king = masks->enemy_king;
     Bitboard256 near = bb256_and(bb256_or(tables256.king[king], tables256.knight[king]),
-                                 series_inside(terrain->board));
-    FOR_EACH_SQUARE(square, bb256_and(terrain->checks[role], near)) {
-        int travel = travel_to(contest, role, square);
+                                 series_inside(masks->board));
+    FOR_EACH_SQUARE(square, bb256_and(masks->checks[role], near)) {
+        int travel = travel_to(list, role, square);
         if (travel != UNREACHABLE && (role != PAWN || !square_promotes(square))) {
-            enter(contest, (Pattern){(uint8_t)role, (uint8_t)square}, travel,
-                  approach_cost(travel));
+            add_pattern(list, (MatePattern){(uint8_t)role, (uint8_t)square}, travel,
+                        approach_cost(travel));
         }
     }
 }
 
 // A longer check is easier to block, so it is worth trying only if it is sooner given.
-static void enter_distant_checks(Contest *contest, Role role, int direction) {
-    const Terrain *terrain = &contest->scene->terrain;
-    Square king = terrain->enemy_king;
-    Bitboard256 ray = bb256_and(bb256_and(terrain->checks[role], series_inside(terrain->board)),
+static void add_distant_checks(PatternList *list, Role role, int direction) {
+    const TravelMasks *masks = &list->planner->masks;
+    Square king = masks->enemy_king;
+    Bitboard256 ray = bb256_and(bb256_and(masks->checks[role], series_inside(masks->board)),
                                 tables256.rays[king][direction]);
     ray = bb256_without(ray, tables256.king[king]);
-    Reach *reach = scene_reach(contest->scene, NO_SQUARE);
+    DistanceMap *map = planner_map(list->planner, NO_SQUARE);
     Bitboard256 further = ray;
-    for (int moves = 1; bb256_any(further) && moves <= travel_limit(contest); moves++) {
-        Bitboard256 reached = bb256_and(reach_within(reach, moves)->squares[role], further);
+    for (int moves = 1; bb256_any(further) && moves <= travel_limit(list); moves++) {
+        Bitboard256 reached = bb256_and(squares_within(map, moves)->squares[role], further);
         if (bb256_any(reached)) {
             Square nearest =
                 direction_ascends(direction) ? bb256_first(reached) : bb256_last(reached);
-            enter(contest, (Pattern){(uint8_t)role, (uint8_t)nearest}, moves,
-                  approach_cost(moves) + DISTANCE_COST * (square_distance(king, nearest) - 2));
+            add_pattern(list, (MatePattern){(uint8_t)role, (uint8_t)nearest}, moves,
+                        approach_cost(moves) +
+                            DISTANCE_COST * (square_distance(king, nearest) - 2));
             further = bb256_and(ray, squares256_between(king, nearest));
         }
     }
 }
 
 // Where a piece that leaves `via` could give check.
-static Bitboard256 find_second_checks(const Terrain *terrain, Role role, Square via) {
-    Bitboard256 squares = bb256_and(bb256_and(terrain->checks[role], series_inside(terrain->board)),
+static Bitboard256 find_second_checks(const TravelMasks *masks, Role role, Square via) {
+    Bitboard256 squares = bb256_and(bb256_and(masks->checks[role], series_inside(masks->board)),
                                     attacks256_unhindered(role, via));
     FOR_EACH_SQUARE(square, squares) {
-        if (bb256_meet(squares256_between(via, square), terrain->occupied)) {
+        if (bb256_meet(squares256_between(via, square), masks->occupied)) {
             squares = bb256_without(squares, tables256.square[square]);
         }
     }
-    return can_bring(terrain, role) ? squares : BB256_NONE;
+    return can_bring(masks, role) ? squares : BB256_NONE;
 }
 
-static void enter_double_checks(Contest *contest, Role role, Square via) {
-    const Terrain *terrain = &contest->scene->terrain;
-    int direction = tables256.direction[terrain->enemy_king][via];
-    Bitboard256 squares = find_second_checks(terrain, role, via);
+static void add_double_checks(PatternList *list, Role role, Square via) {
+    const TravelMasks *masks = &list->planner->masks;
+    int direction = tables256.direction[masks->enemy_king][via];
+    Bitboard256 squares = find_second_checks(masks, role, via);
     Bitboard256 behind =
-        bb256_and(attacks256_ray(via, terrain->occupied, direction), series_inside(terrain->board));
+        bb256_and(attacks256_ray(via, masks->occupied, direction), series_inside(masks->board));
     int travel =
-        bb256_any(squares) && bb256_any(behind) ? travel_to(contest, role, via) + 1 : UNREACHABLE;
+        bb256_any(squares) && bb256_any(behind) ? travel_to(list, role, via) + 1 : UNREACHABLE;
     if (travel >= UNREACHABLE) {
         return;
     }
-    Destinations battery = goal_of(BB256_NONE);
+    RoleSquares battery = goal_of(BB256_NONE);
     battery.squares[direction_is_diagonal(direction) ? BISHOP : ROOK] = battery.squares[QUEEN] =
         behind;
-    int cost = approach_cost(travel) + cost_to_reach(contest, &battery);
+    int cost = approach_cost(travel) + cost_to_reach(list, &battery);
     FOR_EACH_SQUARE(square, squares) {
-        enter(contest, (Pattern){(uint8_t)role, (uint8_t)square, (uint8_t)via, true}, travel, cost);
+        add_pattern(list, (MatePattern){(uint8_t)role, (uint8_t)square, (uint8_t)via, true}, travel,
+                    cost);
     }
 }
 
-static void enter_batteries(Contest *contest) {
-    const Terrain *terrain = &contest->scene->terrain;
-    Square king = terrain->enemy_king;
+static void add_batteries(PatternList *list) {
+    const TravelMasks *masks = &list->planner->masks;
+    Square king = masks->enemy_king;
     // On the large board, a far battery is considered only where a piece stands already.
     Bitboard256 near = tables256.square[king];
-    for (int distance = 0; distance < (terrain->board->rules->size == 8 ? 7 : FARTHEST_BATTERY);
+    for (int distance = 0; distance < (masks->board->rules->size == 8 ? 7 : FARTHEST_BATTERY);
          distance++) {
         near = bb256_grow(near);
     }
-    near = bb256_or(near, terrain->occupied);
-    FOR_EACH_SQUARE(
-        via, bb256_and(bb256_and(terrain->checks[QUEEN], near), series_inside(terrain->board))) {
-        enter_double_checks(contest, KNIGHT, via);
-        enter_double_checks(
-            contest, direction_is_diagonal(tables256.direction[king][via]) ? ROOK : BISHOP, via);
+    near = bb256_or(near, masks->occupied);
+    FOR_EACH_SQUARE(via,
+                    bb256_and(bb256_and(masks->checks[QUEEN], near), series_inside(masks->board))) {
+        add_double_checks(list, KNIGHT, via);
+        add_double_checks(
+            list, direction_is_diagonal(tables256.direction[king][via]) ? ROOK : BISHOP, via);
     }
 }
 
-static void enter_all(Contest *contest) {
-    const Terrain *terrain = &contest->scene->terrain;
-    const SeriesBoard *board = terrain->board;
-    contest->count = 0;
-    contest->flights =
-        bb256_without(bb256_and(tables256.king[terrain->enemy_king], series_inside(board)),
-                      board->men.colors[opponent_of(board->side)]);
-    memset(contest->flight_costs, -1, sizeof contest->flight_costs);
-    memset(contest->defenders, -1, sizeof contest->defenders);
+static void list_patterns(PatternList *list) {
+    const TravelMasks *masks = &list->planner->masks;
+    const SeriesBoard *board = masks->board;
+    list->count = 0;
+    list->flights = series_flights(board, opponent_of(board->side));
+    memset(list->flight_costs, -1, sizeof list->flight_costs);
+    memset(list->defenders, -1, sizeof list->defenders);
     for (Role role = PAWN; role <= QUEEN; role++) {
-        if (!can_bring(terrain, role)) {
+        if (!can_bring(masks, role)) {
             continue;
         }
-        enter_contact_checks(contest, role);
+        add_contact_checks(list, role);
         for (int direction = 0; direction < DIRECTION_COUNT; direction++) {
             if (role_slides(role, direction_is_diagonal(direction))) {
-                enter_distant_checks(contest, role, direction);
+                add_distant_checks(list, role, direction);
             }
         }
     }
-    enter_batteries(contest);
+    add_batteries(list);
 }
 
-// Returns false when none that is left can pass the bar.
-static bool take_likeliest(Contest *contest, Pattern *pattern) {
-    int lowest = contest->bar * MAX_ENTRIES;
-    for (int i = 0; i < contest->count; i++) {
-        lowest = min_int(lowest, contest->rough_costs[i] * MAX_ENTRIES + i);
+// Takes the pattern of the lowest rough cost. Returns false when none is below the cutoff.
+static bool take_cheapest(PatternList *list, MatePattern *pattern) {
+    int lowest = list->cutoff * MAX_PATTERNS;
+    for (int i = 0; i < list->count; i++) {
+        lowest = min_int(lowest, list->rough_costs[i] * MAX_PATTERNS + i);
     }
-    if (lowest / MAX_ENTRIES >= contest->bar) {
+    if (lowest / MAX_PATTERNS >= list->cutoff) {
         return false;
     }
-    *pattern = contest->patterns[lowest % MAX_ENTRIES];
-    contest->rough_costs[lowest % MAX_ENTRIES] = contest->bar;
+    *pattern = list->patterns[lowest % MAX_PATTERNS];
+    list->rough_costs[lowest % MAX_PATTERNS] = list->cutoff;
     return true;
 }
 
-// Returns the bar for the patterns to come.
-static int rank(Ranking *ranking, const RankingRequest *request, const Plan *plan) {
+// Inserts a plan's pattern in the ranking, and returns the cutoff for the patterns to come.
+static int rank(PatternRanking *ranking, const RankingRequest *request, const MatePlan *plan) {
     int wanted = min_int(request->wanted, MAX_RANKED);
     ranking->count = min_int(ranking->count + 1, wanted);
     int place = ranking->count - 1;
@@ -233,36 +237,36 @@ static int rank(Ranking *ranking, const RankingRequest *request, const Plan *pla
     }
     ranking->costs[place] = plan->cost;
     ranking->patterns[place] = plan->pattern;
-    int bar = min_int(request->bar, ranking->costs[0] + request->margin + 1);
-    while (ranking->costs[ranking->count - 1] >= bar) {
+    int cutoff = min_int(request->cutoff, ranking->costs[0] + request->margin + 1);
+    while (ranking->costs[ranking->count - 1] >= cutoff) {
         ranking->count--;
     }
-    return ranking->count == wanted ? ranking->costs[ranking->count - 1] : bar;
+    return ranking->count == wanted ? ranking->costs[ranking->count - 1] : cutoff;
 }
 
-void patterns_rank(Scene *scene, const RankingRequest *request, Ranking *ranking) {
-    Contest contest;
-    contest.scene = scene;
-    contest.bar = request->bar;
-    enter_all(&contest);
-    scene->work += WORK_OF_ENTERING;
+void patterns_rank(Planner *planner, const RankingRequest *request, PatternRanking *ranking) {
+    PatternList list;
+    list.planner = planner;
+    list.cutoff = request->cutoff;
+    list_patterns(&list);
+    planner->work += WORK_OF_LISTING;
     ranking->count = 0;
-    Plan plan;
-    for (Pattern pattern; take_likeliest(&contest, &pattern);) {
-        if (plan_make(scene, pattern, contest.bar, &plan)) {
-            contest.bar = rank(ranking, request, &plan);
+    MatePlan plan;
+    for (MatePattern pattern; take_cheapest(&list, &pattern);) {
+        if (plan_make(planner, pattern, list.cutoff, &plan)) {
+            list.cutoff = rank(ranking, request, &plan);
         }
     }
 }
 
-void patterns_rerank(Scene *scene, const RankingRequest *request, const Ranking *earlier,
-                     Ranking *ranking) {
-    int bar = request->bar;
+void patterns_rerank(Planner *planner, const RankingRequest *request, const PatternRanking *earlier,
+                     PatternRanking *ranking) {
+    int cutoff = request->cutoff;
     ranking->count = 0;
-    Plan plan;
+    MatePlan plan;
     for (int i = 0; i < earlier->count; i++) {
-        if (plan_make(scene, earlier->patterns[i], bar, &plan)) {
-            bar = rank(ranking, request, &plan);
+        if (plan_make(planner, earlier->patterns[i], cutoff, &plan)) {
+            cutoff = rank(ranking, request, &plan);
         }
     }
 }

@@ -1,77 +1,139 @@
-// Works backwards from a check: what stands between it and mate, and how many moves that may take.
+// Mating plans: the heuristic that estimates how far the side to move is from mate. It steers the
+// mate beam and measures king safety. It is not admissible, so no proof rests on it.
 #pragma once
 
-#include "series/mate/costs.h"
 #include "series/route/route.h"
 
-enum { MAX_TASKS = 10, CACHED_REACHES = 4 };
+// Costs are in sixteenths of a move (MOVE_COST), tuned on mates from self-play. Removing a
+// defender, covering a flight and the checking piece's approach each cost so much for the first
+// move, the second and each further one. Later moves count less, since one route often serves
+// several tasks.
+enum {
+    DEFENDER_FIRST = 28,
+    DEFENDER_SECOND = 3,
+    DEFENDER_FURTHER = 5,
+    BACKED_DEFENDER_COST = 8, // extra for a defender with a slider behind it
+    GUARD_COST = 12,          // and for one beside the king, whose square becomes a flight
+    COVER_FIRST = 28,
+    COVER_SECOND = 5,
+    COVER_FURTHER = 13,
+    SHARED_COVER_COST = 2, // for each further flight that the same piece covers
+    APPROACH_SECOND = 18,
+    APPROACH_FURTHER = 12,
+};
 
-// A final check. In a double check, the piece comes from `via`, and uncovers another.
-typedef struct Pattern {
+enum { MOVE_COST = 16, HOPELESS = 1 << 20 };
+
+static inline int cost_by_moves(int moves, int first, int second, int further) {
+    return first + (moves > 1 ? second + (moves - 2) * further : 0);
+}
+
+static inline int defender_cost(int moves) {
+    return cost_by_moves(moves, DEFENDER_FIRST, DEFENDER_SECOND, DEFENDER_FURTHER);
+}
+
+static inline int cover_cost(int moves) {
+    return cost_by_moves(moves, COVER_FIRST, COVER_SECOND, COVER_FURTHER);
+}
+
+static inline int approach_cost(int moves) {
+    return cost_by_moves(moves, MOVE_COST, APPROACH_SECOND, APPROACH_FURTHER);
+}
+
+enum { MAX_TASKS = 10, CACHED_MAPS = 4 };
+
+// A pattern is a final check that might become mate: `role` checks from `square`. In a double check
+// it comes from `via`, and so discovers a second check.
+typedef struct MatePattern {
     uint8_t role; // NO_ROLE for no pattern
     uint8_t square;
     uint8_t via;
     bool is_double;
-} Pattern;
+} MatePattern;
 
-static inline uint32_t pattern_pack(Pattern pattern) {
+static inline uint32_t pattern_pack(MatePattern pattern) {
     return pattern.role | (uint32_t)pattern.square << 8 | (uint32_t)pattern.via << 16 |
            (uint32_t)pattern.is_double << 24;
 }
 
-static inline Pattern pattern_unpack(uint32_t packed) {
-    return (Pattern){(uint8_t)packed, (uint8_t)(packed >> 8), (uint8_t)(packed >> 16),
-                     packed >> 24 != 0};
+static inline MatePattern pattern_unpack(uint32_t packed) {
+    return (MatePattern){(uint8_t)packed, (uint8_t)(packed >> 8), (uint8_t)(packed >> 16),
+                         packed >> 24 != 0};
 }
 
-// One defence to remove, which any piece does by getting to the goal.
-typedef struct Task {
-    Destinations goal;
+// A task removes one defence against the check. Any piece does it by reaching the goal.
+typedef struct PlanTask {
+    RoleSquares goal;
     Square excluded; // the piece that is needed for the check, or NO_SQUARE
-    int moves;
-} Task;
+    int moves;       // to the goal, by the distance map
+} PlanTask;
 
-typedef struct Plan {
-    Pattern pattern;
+// A plan is a pattern with the tasks that would make it mate, and their estimated cost.
+typedef struct MatePlan {
+    MatePattern pattern;
     int cost;
-    Stride approach; // the checking piece's moves before the last
+    MacroMove approach; // the checking piece's moves before the last
     int task_count;
-    Task tasks[MAX_TASKS];
-} Plan;
+    PlanTask tasks[MAX_TASKS];
+} MatePlan;
 
-// One position, with what its plans share.
-typedef struct Scene {
-    Terrain terrain;
+// One position, with the masks and distance maps that all its plans share.
+typedef struct Planner {
+    TravelMasks masks;
     int moves_left;
     Random *random;
-    int work; // in nodes, each about that of one plan
-    int reach_count;
-    Reach reaches[CACHED_REACHES];
-} Scene;
+    int work; // to be charged to the budget: one plan counts as one node
+    int map_count;
+    DistanceMap maps[CACHED_MAPS];
+} Planner;
 
-static inline void scene_start(Scene *scene, const SeriesBoard *board, int moves_left,
-                               Random *random) {
-    terrain_survey(&scene->terrain, board);
-    scene->moves_left = moves_left;
-    scene->random = random;
-    scene->work = 1;
-    scene->reach_count = 1;
-    reach_start(&scene->reaches[0], &scene->terrain, NO_SQUARE);
+static inline void planner_start(Planner *planner, const SeriesBoard *board, int moves_left,
+                                 Random *random) {
+    travel_masks_init(&planner->masks, board);
+    planner->moves_left = moves_left;
+    planner->random = random;
+    planner->work = 1;
+    planner->map_count = 1;
+    distance_map_start(&planner->maps[0], &planner->masks, NO_SQUARE);
 }
 
-// The Reach of all pieces but one. It lasts until one without another piece is asked for.
-static inline Reach *scene_reach(Scene *scene, Square excluded) {
-    for (int i = 0; i < scene->reach_count; i++) {
-        if (scene->reaches[i].excluded == excluded) {
-            return &scene->reaches[i];
+// The distance map of all pieces but one. It lasts until a map without another piece is asked for.
+static inline DistanceMap *planner_map(Planner *planner, Square excluded) {
+    for (int i = 0; i < planner->map_count; i++) {
+        if (planner->maps[i].excluded == excluded) {
+            return &planner->maps[i];
         }
     }
-    scene->reach_count = min_int(scene->reach_count + 1, CACHED_REACHES);
-    Reach *reach = &scene->reaches[scene->reach_count - 1];
-    reach_start(reach, &scene->terrain, excluded);
-    return reach;
+    planner->map_count = min_int(planner->map_count + 1, CACHED_MAPS);
+    DistanceMap *map = &planner->maps[planner->map_count - 1];
+    distance_map_start(map, &planner->masks, excluded);
+    return map;
 }
 
-// Returns false if the pattern seems out of reach in the moves left, or costs `bar` or more.
+// Returns false if the pattern seems out of reach in the moves left, or costs `cutoff` or more.
 #define plan_make SIMD_NAME(plan_make)
-bool plan_make(Scene *scene, Pattern pattern, int bar, Plan *plan);
+bool plan_make(Planner *planner, MatePattern pattern, int cutoff, MatePlan *plan);
+
+enum { MAX_RANKED = 32 };
+
+// The cheapest patterns, cheapest first.
+typedef struct PatternRanking {
+    int count;
+    MatePattern patterns[MAX_RANKED];
+    int costs[MAX_RANKED];
+} PatternRanking;
+
+// Asks for at most `wanted` patterns, of a cost below `cutoff` and within `margin` of the cheapest.
+typedef struct RankingRequest {
+    int wanted;
+    int cutoff;
+    int margin;
+} RankingRequest;
+
+#define patterns_rank SIMD_NAME(patterns_rank)
+void patterns_rank(Planner *planner, const RankingRequest *request, PatternRanking *ranking);
+
+// Much quicker: considers only the patterns that were ranked in a similar position.
+#define patterns_rerank SIMD_NAME(patterns_rerank)
+void patterns_rerank(Planner *planner, const RankingRequest *request, const PatternRanking *earlier,
+                     PatternRanking *ranking);

@@ -7,5 +7,5 @@
 extern const Searcher SERIES_SEARCHER;
 
 // The same search with other weights, for tuning them. `state` comes from the Searcher.
-bool series_search_with(void *state, const Weights *weights, const SearchRequest *request,
+bool series_search_with(void *state, const SeriesWeights *weights, const SearchRequest *request,
                         SearchReport *report, Error *error);
