@@ -92,7 +92,7 @@ static void aim_at_king(BaselineTable *table, const SeriesBoard *board) {
         [PAWN] = 1, [KNIGHT] = 2, [BISHOP] = 2, [ROOK] = 3, [QUEEN] = 5, [KING] = 1};
     static const int DEFENDER[ROLE_COUNT] = {
         [PAWN] = 1, [KNIGHT] = 3, [BISHOP] = 3, [ROOK] = 4, [QUEEN] = 6};
-    enum { PAWN_STEP = 8 };
+    enum { ATTACKING_PAWN_STEP = 8 };
     Color side = board->side;
     Color enemy = opponent_of(side);
     for (Square square = 0; square < SQUARE_COUNT; square++) {
@@ -102,7 +102,8 @@ static void aim_at_king(BaselineTable *table, const SeriesBoard *board) {
             table->of[piece_of(side, role)][square] = ATTACKER[role] * nearness;
             table->of[piece_of(enemy, role)][square] = -DEFENDER[role] * (24 / distance);
         }
-        table->of[piece_of(side, PAWN)][square] += PAWN_STEP * ranks_advanced(side, square);
+        table->of[piece_of(side, PAWN)][square] +=
+            ATTACKING_PAWN_STEP * ranks_advanced(side, square);
     }
 }
 

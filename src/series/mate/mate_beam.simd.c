@@ -292,7 +292,7 @@ bool SIMD_NAME(mate_beam_run)(SeriesWorker *worker, const MateBeamRequest *reque
     int width = run.tries_all_moves ? 1 + request->width / narrowing : request->width;
     if (!series_worker_require(worker,
                                beam_start(&worker->beam, request->start, width, run.horizon))) {
-        return 0;
+        return false;
     }
     worker->beam.diversity = DIVERSITY;
     bool is_found = visit(&run, 0, mate);

@@ -97,7 +97,8 @@ static inline void planner_start(Planner *planner, const SeriesBoard *board, int
     distance_map_start(&planner->maps[0], &planner->masks, NO_SQUARE);
 }
 
-// The distance map of all pieces but one. It lasts until a map without another piece is asked for.
+// The cached distance map of all pieces but `excluded`. A call that excludes another may replace
+// it.
 static inline DistanceMap *planner_map(Planner *planner, Square excluded) {
     for (int i = 0; i < planner->map_count; i++) {
         if (planner->maps[i].excluded == excluded) {

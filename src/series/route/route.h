@@ -23,8 +23,7 @@ typedef struct TravelMasks {
     Bitboard256 enemy_blockers;     // series_king_blockers of the enemy king
     Bitboard256 own_blockers;       // and of the mover's
     Bitboard256 checks[ROLE_COUNT]; // the squares from which a role gives check
-    Bitboard256
-        barred[ROLE_COUNT]; // where it cannot move on: checks, pins, a king's attacked squares
+    Bitboard256 barred[ROLE_COUNT]; // where it cannot move on: it checks, is pinned or is in check
     Bitboard256 propagators[DIRECTION_COUNT][FILL_STEPS]; // of the fill
 } TravelMasks;
 
