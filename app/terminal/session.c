@@ -137,11 +137,11 @@ static bool find_mate(const PlaySession *session, MateAnswer *answer, Error *err
     return is_done;
 }
 
-static bool show_mate(const PlaySession *session, const Line *mate, Error *error) {
+static bool show_mate(const PlaySession *session, const MoveLine *mate, Error *error) {
     return print_line("The mate:", session_position(session), mate->moves, mate->length, error);
 }
 
-static bool ask_player(PlaySession *session, const Line *mate, Error *error) {
+static bool ask_player(PlaySession *session, const MoveLine *mate, Error *error) {
     for (;;) {
         g_autofree char *answer = prompt_read("(s)how it, (t)ake the series back, or (p)lay on? ");
         char choice = g_ascii_tolower(*(answer ? g_strstrip(answer) : "p"));

@@ -109,7 +109,8 @@ static bool wants_more(const Miner *miner, const Rules *rules) {
 }
 
 // The line is empty if no mate is found.
-static bool find_shortest(const Miner *miner, const Position *position, Line *mate, Error *error) {
+static bool find_shortest(const Miner *miner, const Position *position, MoveLine *mate,
+                          Error *error) {
     MateRequest request = miner->search;
     request.position = position;
     request.wants_shortest = true;
@@ -123,14 +124,14 @@ static bool find_shortest(const Miner *miner, const Position *position, Line *ma
 
 // Under Italian rules a mate must fill its series, perhaps with waiting moves that add no
 // difficulty. This finds its core: the mate of the shortest series that has one.
-static bool find_core(const Miner *miner, Position *position, Line *core, Error *error) {
+static bool find_core(const Miner *miner, Position *position, MoveLine *core, Error *error) {
     if (position->rules->early_check != EARLY_CHECK_ILLEGAL) {
         return true;
     }
     Position shorter = *position;
     for (int length = 1; length < core->length; length++) {
         shorter.number = shorter.played + length;
-        Line mate;
+        MoveLine mate;
         if (!find_shortest(miner, &shorter, &mate, error)) {
             return false;
         }
@@ -145,7 +146,7 @@ static bool find_core(const Miner *miner, Position *position, Line *core, Error 
 // Leaves the grade at 0 if the mate is too short for a puzzle.
 static bool assess(const Miner *miner, Puzzle *puzzle, Error *error) {
     Position start = puzzle->position;
-    Line core = puzzle->solution;
+    MoveLine core = puzzle->solution;
     if (!find_core(miner, &start, &core, error) ||
         !mate_difficulty(&start, core.moves, core.length,
                          position_moves_left(&puzzle->position) - core.length, &puzzle->difficulty,
@@ -160,7 +161,7 @@ static bool assess(const Miner *miner, Puzzle *puzzle, Error *error) {
 // A puzzle is easier the later in the mate it begins. This finds how many moves to cut from the
 // start, to reach the grade of which most puzzles are still wanted.
 static bool choose_cut(const Miner *miner, const Puzzle *whole, int *cut, Error *error) {
-    const Line *mate = &whole->solution;
+    const MoveLine *mate = &whole->solution;
     Position position = whole->position;
     int spare = position_moves_left(&position) - mate->length;
     int most_room = room_in(miner, position.rules, whole->grade);
