@@ -1,17 +1,21 @@
+// `tremolo tables`: builds, verifies and probes the endgame tablebase.
 #include <glib/gstdio.h>
 
 #include "base/sealed.h"
 #include "cli/actions.h"
 #include "cli/command.h"
-#include "cli/tables_probe.h"
 #include "core/rules.h"
 #include "engine/capabilities.h"
 #include "io/diagnostics.h"
+#include "io/fen_list.h"
 #include "io/input.h"
 #include "io/json.h"
+#include "io/lines.h"
 #include "io/tables_folder.h"
 #include "losing/tablebase/job.h"
 #include "losing/tablebase/tablebase.h"
+#include "notation/fen.h"
+#include "terminal/text_view.h"
 
 #define REPORT_PERIOD (2 * SECOND)
 
@@ -21,18 +25,18 @@ static char *from_flag;
 static char *file_flag;
 static char *encoding_flag;
 
-typedef struct Reporter {
+typedef struct TablesProgressClock {
     Microseconds started;
     Microseconds reported;
-} Reporter;
+} TablesProgressClock;
 
 static void report_progress(void *context, const TablebaseProgress *progress) {
-    Reporter *reporter = context;
+    TablesProgressClock *times = context;
     Microseconds now = clock_now();
-    if (now - reporter->reported >= REPORT_PERIOD) {
-        reporter->reported = now;
+    if (now - times->reported >= REPORT_PERIOD) {
+        times->reported = now;
         double work_left = (double)(progress->total_work - progress->finished_work);
-        double seconds = (double)(now - reporter->started) / SECOND;
+        double seconds = (double)(now - times->started) / SECOND;
         int left = (int)(seconds * work_left / (double)progress->finished_work);
         fprintf(stderr, "%d of %d tables, about %d:%02d left\n",
                 progress->kept + progress->finished, progress->total, left / 60, left % 60);
@@ -102,13 +106,13 @@ static bool verify(const Flags *flags, TablebaseJob *job, Error *error) {
 static ExitStatus run_job(const Flags *flags, const char *folder, bool builds, Error *error) {
     char **names = flags->operands + 1;
     g_autofree Ending *chosen = g_new(Ending, g_strv_length(names));
-    Reporter reporter = {clock_now(), clock_now()};
+    TablesProgressClock times = {clock_now(), clock_now()};
     TablebaseJob job = {folder,
                         .chosen = chosen,
                         .threads = flags_threads_or_cores(flags),
                         .on_progress = report_progress,
                         .on_damage = report_damage,
-                        .context = &reporter};
+                        .context = &times};
     for (; *names; names++) {
         if (!ending_read(*names, &chosen[job.chosen_count++], error)) {
             return EXIT_BAD_USAGE;
@@ -128,6 +132,148 @@ static ExitStatus run_job(const Flags *flags, const char *folder, bool builds, E
     job.first = from_flag ? &first : NULL;
     job.stop = flags_stop(flags);
     return exit_status_of((builds ? build : verify)(flags, &job, error));
+}
+
+typedef struct ProbeRun {
+    const Flags *flags;
+    Tablebase *tables;
+    long next_line; // of --file, to resume from
+    bool has_fens;
+    bool has_failed;
+} ProbeRun;
+
+static const char *wdl_name(Wdl wdl) {
+    static const char *const NAMES[] = {"loss", "blessed loss", "draw", "cursed win", "win"};
+    return NAMES[wdl - WDL_LOSS];
+}
+
+static json_t *move_json(LosingMove move) {
+    return json_move(losing_move_unpack(move));
+}
+
+static void print_json(const Position *position, TablebaseValue value,
+                       const TablebaseMoves *ranked) {
+    json_t *legal = json_array();
+    for (const TablebaseMove *move = ranked->moves; move < ranked->moves + ranked->count; move++) {
+        json_array_append_new(legal, json_pack("{so si si}", "uci", move_json(move->move), "wdl",
+                                               move->value.wdl, "dtz", move->value.dtz));
+    }
+    json_print(json_pack("{ss si si so? ss so sn}", "fen", fen_write(position).text, "wdl",
+                         value.wdl, "dtz", value.dtz, "move",
+                         ranked->count ? move_json(ranked->moves[0].move) : NULL, "verdict",
+                         wdl_name(wdl_at_clock(value, position->clock)), "legal", legal, "error"));
+}
+
+static void print_value(TablebaseValue value, int clock) {
+    fputs(wdl_name(value.wdl), stdout);
+    if (value.dtz) {
+        printf(", dtz %d", value.dtz);
+    }
+    if (abs(value.wdl) == WDL_WIN && wdl_at_clock(value, clock) == WDL_DRAW) {
+        printf(", but a draw with the clock at %d", clock);
+    }
+}
+
+// A file gets a line for each position, and a single position one for each move too.
+static bool print_plain(const Position *position, TablebaseValue value,
+                        const TablebaseMoves *ranked, Error *error) {
+    printf("%s: ", fen_write(position).text);
+    print_value(value, position->clock);
+    if (ranked->count == 0) {
+        puts("; the game is over");
+        return true;
+    }
+    Move best = losing_move_unpack(ranked->moves[0].move);
+    if (!print_line("; best move", position, &best, 1, error)) {
+        return false;
+    }
+    for (int i = 0; !file_flag && i < ranked->count; i++) {
+        Move move = losing_move_unpack(ranked->moves[i].move);
+        fputs("  ", stdout);
+        print_value(ranked->moves[i].value, position->clock);
+        if (!print_line(":", position, &move, 1, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool probe(const ProbeRun *run, const Position *position, Error *error) {
+    TablebaseValue value;
+    TablebaseMoves ranked;
+    if (!tablebase_probe_position(run->tables, position, &value, &ranked, error)) {
+        return false;
+    }
+    if (run->flags->json) {
+        print_json(position, value, &ranked);
+        return true;
+    }
+    return print_plain(position, value, &ranked, error);
+}
+
+static void report_line(const ProbeRun *run, long number, Error *error) {
+    error_locate(error, "line %ld", number);
+    print_error("%s: %s", file_flag, error->message);
+    if (run->flags->json) {
+        json_print(json_pack("{so}", "error", json_text(error->message)));
+    }
+}
+
+static bool probe_line(void *context, const char *text, long number, Error *error) {
+    (void)error;
+    ProbeRun *run = context;
+    if (number < run->next_line || fen_list_is_comment(text)) {
+        return true;
+    }
+    run->next_line = number + 1;
+    run->has_fens = true;
+    Position position;
+    Error fault;
+    if (!fen_list_read(run->flags->rules, text, &position, &fault) ||
+        !probe(run, &position, &fault)) {
+        report_line(run, number, &fault);
+        run->has_failed = true;
+    }
+    return true;
+}
+
+// A bad line is reported, and fails the command without ending it.
+static bool probe_file(ProbeRun *run, Error *error) {
+    const Stop *stop = flags_stop(run->flags);
+    if (!lines_visit(file_flag, encoding_flag, stop, probe_line, run, error)) {
+        if (stop_is_due(stop)) {
+            error_set(error, "stopped; to go on, use --from %ld", run->next_line);
+        }
+        return FAIL_AT(error, "%s", file_flag);
+    }
+    if (!run->has_fens) {
+        return FAIL(error, "%s holds no FEN%s", file_flag,
+                    run->next_line > 1 ? " from that line on" : "");
+    }
+    // Bad lines have been reported.
+    error->message[0] = '\0';
+    return !run->has_failed;
+}
+
+static bool probe_flags(const ProbeRun *run, Error *error) {
+    History history = {0};
+    bool is_found =
+        flags_history(run->flags, &history, error) && probe(run, &history.position, error);
+    history_free(&history);
+    return is_found;
+}
+
+static ExitStatus run_probe(const Flags *flags, const char *folder, Error *error) {
+    int first_line = 1;
+    if (!input_check_encoding(encoding_flag, error) ||
+        !flag_number("from", from_flag, 1, INT_MAX, &first_line, error)) {
+        return EXIT_BAD_USAGE;
+    }
+    Tablebase *tables = tablebase_open(folder, flags_hash_mb(flags, USUAL_TABLE_CACHE_MB), error);
+    ProbeRun run = {flags, tables, first_line};
+    bool is_done = tables && (file_flag ? probe_file(&run, error) : probe_flags(&run, error));
+    tablebase_close(tables);
+    return exit_status_of(is_done);
 }
 
 enum { BUILD, VERIFY, PROBE };
@@ -154,16 +300,7 @@ static bool check_usage(const Flags *flags, int action, Error *error) {
            FAIL(error, "--from: it goes with verify, or with probe --file");
 }
 
-static ExitStatus run_probe(const Flags *flags, const char *folder, Error *error) {
-    FenFile file = {file_flag, encoding_flag, .first_line = 1};
-    if (!input_check_encoding(encoding_flag, error) ||
-        !flag_number("from", from_flag, 1, INT_MAX, &file.first_line, error)) {
-        return EXIT_BAD_USAGE;
-    }
-    return exit_status_of(probe_positions(flags, folder, file, error));
-}
-
-static ExitStatus run(const Flags *flags, Error *error) {
+static ExitStatus run_tables(const Flags *flags, Error *error) {
     int action = actions_choose("tables", ACTIONS, flags->operands, false, error);
     if (action == NO_ACTION || !check_usage(flags, action, error)) {
         return EXIT_BAD_USAGE;
@@ -189,5 +326,5 @@ const Command TABLES_COMMAND = {
             {NULL},
         },
     .idle_flags = "ten-series no-ten-series nodes seed",
-    .run = run,
+    .run = run_tables,
 };

@@ -6,7 +6,7 @@
 #include "engine/capabilities.h"
 #include "io/json.h"
 #include "jobs/remote_play.h"
-#include "study/training/fit.h"
+#include "losing/training/fit.h"
 
 #define REPORT_PERIOD (10 * SECOND)
 
@@ -32,7 +32,7 @@ typedef struct Training {
     int positions;
     int epochs;
     int generations;
-    const char *file; // that progress is about
+    const char *file; // the one that progress reports name
     Microseconds reported;
     Coordinator *coordinator; // or NULL
 } Training;
@@ -55,12 +55,12 @@ static void report_epoch(void *context, const FitProgress *progress) {
         progress->validation.value, progress->training.policy, progress->validation.policy);
 }
 
-static bool goes_on(const Training *training, Error *error) {
+static bool check_not_stopped(const Training *training, Error *error) {
     return !stop_is_due(training->stop) ||
            FAIL(error, "stopped, and the work so far is saved; the same command goes on with it");
 }
 
-// It frees the network, which is NULL after an error.
+// Self-play, here or on the cluster. It frees the network, and fails at once if that is NULL.
 static bool play(Training *training, Network *network, const char *path, uint64_t seed,
                  Error *error) {
     const Flags *flags = training->flags;
@@ -77,12 +77,12 @@ static bool play(Training *training, Network *network, const char *path, uint64_
     bool is_done = network &&
                    (training->coordinator ? remote_play(training->coordinator, &request, error)
                                           : self_play(&request, error)) &&
-                   goes_on(training, error);
+                   check_not_stopped(training, error);
     free(network);
     return is_done;
 }
 
-// Only a whole network may be overwritten, or count as a finished generation.
+// Only an intact network may be overwritten, or count as a finished generation.
 static bool check_is_network_or_absent(const char *path, Error *error) {
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         return true;
@@ -111,7 +111,7 @@ static bool fit(Training *training, char **data_paths, const char *parent_path,
                           training->stop,
                           report_epoch,
                           training};
-    is_done = is_done && fit_model(&request, error) && goes_on(training, error) &&
+    is_done = is_done && fit_model(&request, error) && check_not_stopped(training, error) &&
               fit_export(checkpoint, network_path, error);
     free(samples.items);
     free(parent);
@@ -122,9 +122,8 @@ static char *generation_path(int generation, const char *suffix) {
     return g_strdup_printf("%s/%d.%s", out_flag, generation, suffix);
 }
 
-// A generation plays with the last one's network, and learns from the latest few generations'
-// games.
-static bool breed(Training *training, int generation, Error *error) {
+// A generation plays with its parent's network, and trains on the last few generations' data.
+static bool run_generation(Training *training, int generation, Error *error) {
     g_autofree char *network = generation_path(generation, "nnue");
     if (g_file_test(network, G_FILE_TEST_EXISTS)) {
         return check_is_network_or_absent(network, error);
@@ -146,7 +145,7 @@ static bool do_all(Training *training, Error *error) {
         return FAIL_SYSTEM(error, out_flag);
     }
     for (int generation = 1; generation <= training->generations; generation++) {
-        if (!breed(training, generation, error)) {
+        if (!run_generation(training, generation, error)) {
             return false;
         }
     }

@@ -5,7 +5,7 @@
 #include "jobs/link.h"
 #include "jobs/outage.h"
 #include "jobs/roster.h"
-#include "losing/tablebase/ending.h"
+#include "losing/tablebase/index.h"
 
 #define QUIET_WAIT (2 * SECOND)
 

@@ -33,7 +33,7 @@ static void play_batches(void *context, int thread) {
         .knowledge = &(LosingKnowledge){job->network}, .nodes = job->nodes, .stop = playing->stop};
     for (int i; !playing->has_failed && (i = playing->next++) < job->count;) {
         Error error;
-        Batch batch = {job->seeds[i], job->least_samples};
+        GameBatch batch = {job->seeds[i], job->least_samples};
         if (!batch_play(batch, &request, &playing->transcripts[i], &error) &&
             !atomic_exchange(&playing->has_failed, true)) {
             *playing->error = error;

@@ -54,7 +54,7 @@ static bool take_transcript(const Message *reply, size_t *offset, Transcript *tr
     }
     memcpy(&length, reply->body + *offset, sizeof length);
     *offset += sizeof length;
-    size_t size = length * sizeof(Decision);
+    size_t size = length * sizeof(TranscriptMove);
     if (reply->size - *offset < size) {
         return false;
     }
@@ -63,14 +63,14 @@ static bool take_transcript(const Message *reply, size_t *offset, Transcript *tr
     return true;
 }
 
-bool play_reply_read(const Message *reply, const PlayJob *job, Block *blocks, Error *error) {
+bool play_reply_read(const Message *reply, const PlayJob *job, SampleBlock *blocks, Error *error) {
     size_t offset = 0;
     for (int i = 0; i < job->count; i++) {
         Transcript transcript;
         if (!take_transcript(reply, &offset, &transcript)) {
             return FAIL(error, "the games are cut short");
         }
-        Batch batch = {job->seeds[i], job->least_samples};
+        GameBatch batch = {job->seeds[i], job->least_samples};
         bool is_legal = batch_replay(batch, &transcript, &blocks[i], error);
         g_free(transcript.decisions);
         if (!is_legal) {

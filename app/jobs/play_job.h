@@ -4,7 +4,7 @@
 #include "core/limits.h"
 #include "jobs/message.h"
 #include "losing/nnue/network.h"
-#include "study/training/batch.h"
+#include "losing/training/self_play.h"
 
 #define PLAY_JOB "play"
 
@@ -25,4 +25,4 @@ bool play_job_read(const Message *message, PlayJob *job, Network **network, Erro
 GByteArray *play_reply_write(const Transcript *transcripts, int count);
 
 // Replays every game, and fills a block for each of the job's batches.
-bool play_reply_read(const Message *reply, const PlayJob *job, Block *blocks, Error *error);
+bool play_reply_read(const Message *reply, const PlayJob *job, SampleBlock *blocks, Error *error);

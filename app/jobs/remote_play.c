@@ -5,8 +5,8 @@
 
 // A block that is not yet written.
 typedef struct Slot {
-    int worker;   // or NOBODY
-    Block *block; // once it is played
+    int worker;         // or NOBODY
+    SampleBlock *block; // once it is played
 } Slot;
 
 enum { NOBODY = -1 };
@@ -59,18 +59,18 @@ static GByteArray *assign(void *context, int worker, int threads) {
 }
 
 // `blocks` is NULL for a job that was not done.
-static void end_job(Ledger *ledger, int worker, const Block *blocks) {
+static void end_job(Ledger *ledger, int worker, const SampleBlock *blocks) {
     for (guint i = 0; i < ledger->slots->len; i++) {
         if (slot_at(ledger, i)->worker == worker) {
             *slot_at(ledger, i) =
-                (Slot){NOBODY, blocks ? g_memdup2(blocks++, sizeof(Block)) : NULL};
+                (Slot){NOBODY, blocks ? g_memdup2(blocks++, sizeof(SampleBlock)) : NULL};
         }
     }
 }
 
 static bool accept_games(void *ledger, int worker, const Message *reply, Error *error) {
     PlayJob job = job_of(ledger, worker);
-    g_autofree Block *blocks = g_new(Block, job.count);
+    g_autofree SampleBlock *blocks = g_new(SampleBlock, job.count);
     if (!play_reply_read(reply, &job, blocks, error)) {
         return false;
     }
@@ -89,7 +89,7 @@ static bool is_full(const Ledger *ledger) {
 static bool write_blocks(Ledger *ledger, Error *error) {
     const SelfPlayRequest *request = ledger->request;
     while (!is_full(ledger) && ledger->slots->len > 0 && slot_at(ledger, 0)->block) {
-        const Block *block = slot_at(ledger, 0)->block;
+        const SampleBlock *block = slot_at(ledger, 0)->block;
         if (!samples_append(ledger->file, block->samples, block->count, error)) {
             return FAIL_AT(error, "%s", request->path);
         }

@@ -1,5 +1,5 @@
 #include "api/handles.h"
-#include "losing/tablebase/position.h"
+#include "losing/tablebase/tablebase.h"
 
 // The handle is the Tablebase itself, under its public name.
 trm_tables *trm_tables_open(const char *directory, trm_error *error) {

@@ -1,4 +1,5 @@
-// What one piece attacks on a 16x16 board.
+// What one piece attacks on a 16x16 board. Sliders use the classical method: a table of rays, and a
+// bit scan for the first blocker.
 #pragma once
 
 #include "board/bitboard256.h"

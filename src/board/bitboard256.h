@@ -1,14 +1,177 @@
-// Sets of squares on a 16x16 board: bit n is Square n, so each rank is one 16-bit lane.
+// Bitboards for a 16x16 board: bit n is Square n, so each rank is one 16-bit lane, and with AVX2
+// the whole board is one register. The primitives come first, in plain C with their contracts and
+// then again in AVX2. All the rest is written once on top of them.
 #pragma once
 
-#include "base/simd.h"
-#include "board/direction.h"
-#include "core/move.h"
+#include "board/bitboard.h"
 
-#ifdef SIMD_AVX2
-#include "board/bitboard256_avx2.h"
+#ifndef SIMD_AVX2
+
+#define FOR_EACH_WORD(name) _Pragma("GCC unroll 4") for (int(name) = 0; (name) < 4; (name)++)
+
+typedef union Bitboard256 {
+    uint64_t words[4];
+} Bitboard256;
+
+ALWAYS_INLINE Bitboard256 bb256_and(Bitboard256 a, Bitboard256 b) {
+    FOR_EACH_WORD(i) {
+        a.words[i] &= b.words[i];
+    }
+    return a;
+}
+
+ALWAYS_INLINE Bitboard256 bb256_or(Bitboard256 a, Bitboard256 b) {
+    FOR_EACH_WORD(i) {
+        a.words[i] |= b.words[i];
+    }
+    return a;
+}
+
+ALWAYS_INLINE Bitboard256 bb256_without(Bitboard256 a, Bitboard256 b) {
+    FOR_EACH_WORD(i) {
+        a.words[i] &= ~b.words[i];
+    }
+    return a;
+}
+
+ALWAYS_INLINE bool bb256_any(Bitboard256 bits) {
+    return (bits.words[0] | bits.words[1] | bits.words[2] | bits.words[3]) != 0;
+}
+
+// The lowest square, or NO_SQUARE.
+ALWAYS_INLINE Square bb256_first(Bitboard256 bits) {
+    FOR_EACH_WORD(i) {
+        if (bits.words[i]) {
+            return 64 * i + __builtin_ctzll(bits.words[i]);
+        }
+    }
+    return NO_SQUARE;
+}
+
+// The highest square, or NO_SQUARE.
+ALWAYS_INLINE Square bb256_last(Bitboard256 bits) {
+    FOR_EACH_WORD(i) {
+        if (bits.words[3 - i]) {
+            return 255 - 64 * i - __builtin_clzll(bits.words[3 - i]);
+        }
+    }
+    return NO_SQUARE;
+}
+
+ALWAYS_INLINE Bitboard256 bb256_shift_files(Bitboard256 bits, int files) {
+    unsigned lane = (files >= 0 ? 0xffffU << files : 0xffffU >> -files) & 0xffffU;
+    uint64_t landings = lane * UINT64_C(0x0001000100010001);
+    FOR_EACH_WORD(i) {
+        bits.words[i] = (files >= 0 ? bits.words[i] << files : bits.words[i] >> -files) & landings;
+    }
+    return bits;
+}
+
+ALWAYS_INLINE uint64_t bb256_word_or_zero(Bitboard256 bits, int index) {
+    return index >= 0 && index < 4 ? bits.words[index] : 0;
+}
+
+// Moves every square up by 0, 1, 2, 4 or 8 ranks, or down by as many.
+ALWAYS_INLINE Bitboard256 bb256_shift_ranks(Bitboard256 bits, int ranks) {
+    int rest = 16 * (ranks & 3);
+    int words = (16 * ranks - rest) / 64;
+    Bitboard256 moved;
+    FOR_EACH_WORD(i) {
+        uint64_t carry = rest ? bb256_word_or_zero(bits, i - words - 1) >> (64 - rest) : 0;
+        moved.words[i] = bb256_word_or_zero(bits, i - words) << rest | carry;
+    }
+    return moved;
+}
+
 #else
-#include "board/bitboard256_portable.h"
+
+// The vector is unaligned so that both paths lay out a board in the same way.
+typedef union Bitboard256 {
+    uint64_t words[4];
+    __m256i_u vector;
+} Bitboard256;
+
+ALWAYS_INLINE Bitboard256 bb256_from(__m256i vector) {
+    return (Bitboard256){.vector = vector};
+}
+
+ALWAYS_INLINE Bitboard256 bb256_and(Bitboard256 a, Bitboard256 b) {
+    return bb256_from(_mm256_and_si256(a.vector, b.vector));
+}
+
+ALWAYS_INLINE Bitboard256 bb256_or(Bitboard256 a, Bitboard256 b) {
+    return bb256_from(_mm256_or_si256(a.vector, b.vector));
+}
+
+ALWAYS_INLINE Bitboard256 bb256_without(Bitboard256 a, Bitboard256 b) {
+    return bb256_from(_mm256_andnot_si256(b.vector, a.vector));
+}
+
+ALWAYS_INLINE bool bb256_any(Bitboard256 bits) {
+    return !_mm256_testz_si256(bits.vector, bits.vector);
+}
+
+// One bit for each byte that holds a square.
+ALWAYS_INLINE uint32_t bb256_used_bytes(Bitboard256 bits) {
+    return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bits.vector, _mm256_setzero_si256()));
+}
+
+ALWAYS_INLINE uint32_t bb256_lane32(Bitboard256 bits, int lane) {
+    __m256i moved = _mm256_permutevar8x32_epi32(bits.vector, _mm256_set1_epi32(lane));
+    return (uint32_t)_mm256_cvtsi256_si32(moved);
+}
+
+ALWAYS_INLINE Square bb256_first(Bitboard256 bits) {
+    uint32_t used = bb256_used_bytes(bits);
+    if (!used) {
+        return NO_SQUARE;
+    }
+    int lane = __builtin_ctz(used) / 4;
+    return 32 * lane + __builtin_ctz(bb256_lane32(bits, lane));
+}
+
+ALWAYS_INLINE Square bb256_last(Bitboard256 bits) {
+    uint32_t used = bb256_used_bytes(bits);
+    if (!used) {
+        return NO_SQUARE;
+    }
+    int lane = (31 - __builtin_clz(used)) / 4;
+    return 32 * lane + 31 - __builtin_clz(bb256_lane32(bits, lane));
+}
+
+ALWAYS_INLINE Bitboard256 bb256_shift_files(Bitboard256 bits, int files) {
+    if (files == 0) {
+        return bits;
+    }
+    return bb256_from(files > 0 ? _mm256_slli_epi16(bits.vector, files)
+                                : _mm256_srli_epi16(bits.vector, -files));
+}
+
+ALWAYS_INLINE Bitboard256 bb256_shift_ranks(Bitboard256 bits, int ranks) {
+    __m256i up_eight = _mm256_permute2x128_si256(bits.vector, bits.vector, 0x08);
+    __m256i down_eight = _mm256_permute2x128_si256(bits.vector, bits.vector, 0x81);
+    switch (ranks) {
+    case 1:
+        return bb256_from(_mm256_alignr_epi8(bits.vector, up_eight, 14));
+    case 2:
+        return bb256_from(_mm256_alignr_epi8(bits.vector, up_eight, 12));
+    case 4:
+        return bb256_from(_mm256_alignr_epi8(bits.vector, up_eight, 8));
+    case 8:
+        return bb256_from(up_eight);
+    case -1:
+        return bb256_from(_mm256_alignr_epi8(down_eight, bits.vector, 2));
+    case -2:
+        return bb256_from(_mm256_alignr_epi8(down_eight, bits.vector, 4));
+    case -4:
+        return bb256_from(_mm256_alignr_epi8(down_eight, bits.vector, 8));
+    case -8:
+        return bb256_from(down_eight);
+    default:
+        return bits;
+    }
+}
+
 #endif
 
 #define BB256_NONE ((Bitboard256){{0}})
@@ -17,7 +180,7 @@
 #define BB256_REPEAT(word) ((Bitboard256){{word, word, word, word}})
 #define BB256_DARK BB256_REPEAT(UINT64_C(0xaaaa5555aaaa5555))
 
-// Walks through a set from its lowest square.
+// Iterates over a bitboard from its lowest square.
 typedef struct SquareCursor {
     Bitboard256 set;
     uint64_t bits;

@@ -1,4 +1,4 @@
-// Turns a Position's bytes into sets of squares, 64 at a time.
+// Converts a Position's mailbox, a byte a square, into piece bitboards, 64 squares at a time.
 #pragma once
 
 #include <endian.h>
@@ -8,6 +8,7 @@
 #include "base/simd.h"
 #include "core/piece.h"
 
+// One bitboard for each colour and for each way of moving.
 typedef struct Planes {
     uint64_t colors[2];
     uint64_t pawns;
@@ -50,7 +51,7 @@ static inline Planes planes_read(const Piece *squares, size_t stride) {
         bits[bit] = planes_gather(squares, stride, bit);
     }
     _Static_assert(PAWN == 1 && KNIGHT == 2 && BISHOP == 3 && ROOK == 4 && QUEEN == 5 && KING == 6,
-                   "the sets below are spelt in the bits of Role");
+                   "the bitboards below are derived from the bits of Role");
     return (Planes){
         .colors = {(bits[0] | bits[1] | bits[2]) & ~bits[3], bits[3]},
         .pawns = bits[0] & ~bits[1] & ~bits[2],

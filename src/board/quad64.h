@@ -1,4 +1,5 @@
-// Four 64-bit boards side by side, one for each of four directions.
+// A Quad is four bitboards side by side, one for each of four directions, so that with AVX2 one
+// instruction takes a step, or a round of a Kogge-Stone fill, in all four.
 #pragma once
 
 #include "board/bitboard.h"
@@ -27,7 +28,7 @@ ALWAYS_INLINE Bitboard quad_union(Quad quad) {
     return (Bitboard)_mm_cvtsi128_si64(_mm_or_si128(pair, _mm_unpackhi_epi64(pair, pair)));
 }
 
-// Counts each half-byte by table, and adds them all up at the end.
+// The population count of all the quads within `mask`, by a table look-up for each half-byte.
 ALWAYS_INLINE int quads_count(const Quad *quads, int count, Quad mask) {
     const Quad table =
         _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
@@ -88,7 +89,7 @@ ALWAYS_INLINE Quad quad_repeat(Bitboard bits) {
     return quad_of(bits, bits, bits, bits);
 }
 
-// Below, `steps` is the first or the second half of a table of directions.
+// Below, `steps` points to four directions: either half of LINE_STEPS or of KNIGHT_STEPS.
 
 ALWAYS_INLINE Quad quad_landings(const Step *steps) {
     return quad_of(bb_landings(steps[0]), bb_landings(steps[1]), bb_landings(steps[2]),

@@ -43,7 +43,7 @@ void fuzz_prepare(void) {
     seed_with(play_job_write(&BATCH));
     Transcript transcript = {0};
     SearchRequest request = {.nodes = MOVE_NODES, .stop = &endless};
-    REQUIRE_SUCCESS(batch_play((Batch){0, SAMPLES}, &request, &transcript, &error));
+    REQUIRE_SUCCESS(batch_play((GameBatch){0, SAMPLES}, &request, &transcript, &error));
     seed_with(play_reply_write(&transcript, 1));
     free(transcript.decisions);
 }
@@ -77,7 +77,7 @@ static bool read_result(const Message *message, Error *error) {
 }
 
 static bool read_play(const Message *message, Error *error) {
-    static Block block;
+    static SampleBlock block;
     PlayJob job;
     g_autofree Network *network = NULL;
     return play_job_read(message, &job, &network, error) ||

@@ -60,15 +60,15 @@ static void require_sound_score(const Network *network, const char *fen) {
     SIMD_CHOOSE(nnue_forward)(&evaluator, &board, &fast);
     evaluator_start(&evaluator, network);
     nnue_forward_portable(&evaluator, &board, &portable);
-    Evaluation appraisals[] = {SIMD_CHOOSE(nnue_value)(&fast), nnue_value_portable(&portable)};
-    REQUIRE(abs(appraisals[0].score) <= MAX_NETWORK_SCORE);
-    REQUIRE(memcmp(&appraisals[0], &appraisals[1], sizeof *appraisals) == 0);
+    Evaluation evaluations[] = {SIMD_CHOOSE(nnue_value)(&fast), nnue_value_portable(&portable)};
+    REQUIRE(abs(evaluations[0].score) <= MAX_NETWORK_SCORE);
+    REQUIRE(memcmp(&evaluations[0], &evaluations[1], sizeof *evaluations) == 0);
     LosingMoves moves;
-    int ratings[2][MAX_LOSING_MOVES];
+    int logits[2][MAX_LOSING_MOVES];
     losing_list_moves(&board, &moves);
-    SIMD_CHOOSE(nnue_policy)(network, &board, &fast, &moves, ratings[0]);
-    nnue_policy_portable(network, &board, &portable, &moves, ratings[1]);
-    REQUIRE(memcmp(ratings[0], ratings[1], (size_t)moves.count * sizeof **ratings) == 0);
+    SIMD_CHOOSE(nnue_policy)(network, &board, &fast, &moves, logits[0]);
+    nnue_policy_portable(network, &board, &portable, &moves, logits[1]);
+    REQUIRE(memcmp(logits[0], logits[1], (size_t)moves.count * sizeof **logits) == 0);
 }
 
 bool fuzz_read(Bytes input) {

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "fuzz/blocks.h"
+#include "losing/training/model.h"
 #include "notation/fen.h"
-#include "study/training/model.h"
 
 static const SealedKind DATA = {"TRM-DATA", 1, "training data"};
 

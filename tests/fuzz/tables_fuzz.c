@@ -38,7 +38,7 @@ static GBytes *file_of_input(Bytes input) {
         g_autoptr(GBytes) packed = bytes_pack(bytes_of(blocks->pdata[i]));
         Bytes frame = bytes_of(packed);
         append(frames, frame);
-        BlockEntry entry = {frames->len, table_frame_checksum(frame.data, frame.size)};
+        BlockRecord entry = {frames->len, table_frame_checksum(frame.data, frame.size)};
         append(header, (Bytes){(const uint8_t *)&entry, has_list ? 0 : sizeof entry});
     }
     g_ptr_array_set_size(blocks, 1);
@@ -51,9 +51,9 @@ static GBytes *file_of_input(Bytes input) {
 static bool probe_some(Tablebase *tables, Error *error) {
     enum { ROW_STEP = 5 };
     bool is_read = true;
-    for (size_t row = 0; is_read && row < index_rows(&ending); row += ROW_STEP) {
-        size_t index = row * 64 + (size_t)bb_first(index_used_places(&ending, row));
-        LosingBoard board = index_board(&ending, (Color)(row % 2), index);
+    for (size_t group = 0; is_read && group < index_groups(&ending); group += ROW_STEP) {
+        size_t index = group * 64 + (size_t)bb_first(index_used_positions(&ending, group));
+        LosingBoard board = index_board(&ending, (Color)(group % 2), index);
         TablebaseMoves ranked;
         is_read = tablebase_rank_moves(tables, &board, &ranked, error);
     }

@@ -1,42 +1,42 @@
 #include <math.h>
 
 #include "losing/nnue/evaluate.h"
-#include "study/training/model.h"
+#include "losing/training/model.h"
 #include "support/support.h"
 
-typedef struct Opinion {
+typedef struct Outputs {
     Evaluation evaluation;
-    int ratings[MAX_LOSING_MOVES];
-} Opinion;
+    int logits[MAX_LOSING_MOVES];
+} Outputs;
 
-static Opinion opinion_afresh(const Network *network, const LosingBoard *board) {
+static Outputs outputs_afresh(const Network *network, const LosingBoard *board) {
     Evaluator evaluator;
     evaluator_start(&evaluator, network);
     Activations activations;
     nnue_forward_portable(&evaluator, board, &activations);
-    Opinion opinion = {nnue_value_portable(&activations)};
+    Outputs outputs = {nnue_value_portable(&activations)};
     LosingMoves list;
     losing_list_moves(board, &list);
-    nnue_policy_portable(network, board, &activations, &list, opinion.ratings);
-    return opinion;
+    nnue_policy_portable(network, board, &activations, &list, outputs.logits);
+    return outputs;
 }
 
-static Opinion opinion_of(Evaluator *evaluator, const LosingBoard *board) {
+static Outputs outputs_of(Evaluator *evaluator, const LosingBoard *board) {
     Activations activations;
     SIMD_CHOOSE(nnue_forward)(evaluator, board, &activations);
-    Opinion opinion = {SIMD_CHOOSE(nnue_value)(&activations)};
+    Outputs outputs = {SIMD_CHOOSE(nnue_value)(&activations)};
     LosingMoves list;
     losing_list_moves(board, &list);
-    SIMD_CHOOSE(nnue_policy)(evaluator->network, board, &activations, &list, opinion.ratings);
-    return opinion;
+    SIMD_CHOOSE(nnue_policy)(evaluator->network, board, &activations, &list, outputs.logits);
+    return outputs;
 }
 
-static int rating_of(const Network *network, const LosingBoard *board, LosingMove move) {
+static int logit_of(const Network *network, const LosingBoard *board, LosingMove move) {
     LosingMoves list;
     losing_list_moves(board, &list);
     for (int i = 0; i < list.count; i++) {
         if (list.moves[i] == move) {
-            return opinion_afresh(network, board).ratings[i];
+            return outputs_afresh(network, board).logits[i];
         }
     }
     abort();
@@ -94,8 +94,8 @@ TEST(incremental_evaluation_is_the_same_as_afresh_on_every_path) {
             Move move;
             Position position = random_position(&random, &move);
             LosingBoard board = losing_board_of(&position);
-            Opinion incremental = opinion_of(&evaluator, &board);
-            Opinion fresh = opinion_afresh(network, &board);
+            Outputs incremental = outputs_of(&evaluator, &board);
+            Outputs fresh = outputs_afresh(network, &board);
             assert_memory_equal(&incremental, &fresh, sizeof fresh);
         }
         for (size_t i = 0; i < sizeof *network; i++) {
@@ -116,10 +116,10 @@ TEST(a_sample_is_the_position_from_the_side_of_the_mover) {
         LosingBoard original = losing_board_of(&position);
         LosingBoard restored = sample_board(&sample, false);
         assert_int_equal(sample_score(&sample), score);
-        assert_int_equal(opinion_afresh(network, &restored).evaluation.score,
-                         opinion_afresh(network, &original).evaluation.score);
-        assert_int_equal(rating_of(network, &restored, sample_move(&sample, false)),
-                         rating_of(network, &original, losing_move_pack(move)));
+        assert_int_equal(outputs_afresh(network, &restored).evaluation.score,
+                         outputs_afresh(network, &original).evaluation.score);
+        assert_int_equal(logit_of(network, &restored, sample_move(&sample, false)),
+                         logit_of(network, &original, losing_move_pack(move)));
     }
     free(network);
 }
@@ -135,7 +135,7 @@ static Loss loss_of(const Sample *sample, bool is_mirrored, Model *slopes) {
 
 static double whole_loss(const Sample *sample, bool is_mirrored) {
     Loss loss = loss_of(sample, is_mirrored, NULL);
-    return loss.value + POLICY_SHARE * loss.policy + SWING_SHARE * loss.swing;
+    return loss.value + POLICY_SHARE * loss.policy + UNCERTAINTY_SHARE * loss.uncertainty;
 }
 
 static double measure_slope(const Sample *sample, bool is_mirrored, int index) {
@@ -151,7 +151,7 @@ static double measure_slope(const Sample *sample, bool is_mirrored, int index) {
 
 // A step may cross the kink of an activation, so a few slopes are allowed to differ. Few of the
 // weights that the gradient calls idle are tried, as most weights are. The labels lie so far off
-// that the swings' targets do not move with the score.
+// that the uncertainties' targets do not move with the score.
 TEST(the_gradient_is_the_slope_of_the_loss) {
     Random random = {32};
     int steep = 0;
@@ -165,9 +165,9 @@ TEST(the_gradient_is_the_slope_of_the_loss) {
         Move move;
         Position position = random_position(&random, &move);
         LosingBoard board = losing_board_of(&position);
-        ModelHead *head = &weights.model.heads[network_phase(&board)];
-        for (int inner = 0; inner < INNER_SIZE; inner++) {
-            head->output_weights[inner] /= 2;
+        ModelValueHead *head = &weights.model.value_heads[network_phase(&board)];
+        for (int hidden = 0; hidden < HIDDEN_SIZE; hidden++) {
+            head->output_weights[hidden] /= 2;
         }
         Sample sample = sample_of(&position, move, i % 2 ? 900 : -900);
         loss_of(&sample, i % 3 == 0, &gradient.model);
@@ -185,22 +185,22 @@ TEST(the_gradient_is_the_slope_of_the_loss) {
     assert_true(wrong < steep / 100);
 }
 
-static double surprise_at(const Network *network, const LosingBoard *board, LosingMove move) {
-    Opinion opinion = opinion_afresh(network, board);
+static double cross_entropy(const Network *network, const LosingBoard *board, LosingMove move) {
+    Outputs outputs = outputs_afresh(network, board);
     double total = 0;
     for (int i = 0; i < losing_count_moves(board); i++) {
-        total += exp((double)opinion.ratings[i] / LOGIT_ONE);
+        total += exp((double)outputs.logits[i] / LOGIT_ONE);
     }
-    return log(total) - (double)rating_of(network, board, move) / LOGIT_ONE;
+    return log(total) - (double)logit_of(network, board, move) / LOGIT_ONE;
 }
 
 // Against a level label, the value's loss is the square of how far the prediction is from a half.
-TEST(quantising_keeps_the_score_and_the_ratings) {
+TEST(quantising_keeps_the_score_and_the_policy) {
     static Network network;
     Random random = {33};
     model_randomise(&weights.model, 7);
     for (size_t index = offsetof(Model, origin_weights) / sizeof(float);
-         index < offsetof(Model, heads) / sizeof(float); index++) {
+         index < offsetof(Model, value_heads) / sizeof(float); index++) {
         weights.values[index] = (float)(random_below(&random, 21) - 10) / 32;
     }
     model_quantise(&weights.model, &network);
@@ -211,41 +211,43 @@ TEST(quantising_keeps_the_score_and_the_ratings) {
         Sample sample = sample_of(&position, move, 0);
         Loss loss = loss_of(&sample, false, NULL);
         double logit =
-            opinion_afresh(&network, &board).evaluation.score / (double)CENTIPAWNS_PER_LOGIT;
+            outputs_afresh(&network, &board).evaluation.score / (double)CENTIPAWNS_PER_LOGIT;
         assert_float_equal(sqrt(loss.value), fabs(1 / (1 + exp(-logit)) - 0.5), 0.03);
-        assert_float_equal(loss.policy, surprise_at(&network, &board, losing_move_pack(move)), 0.2);
+        assert_float_equal(loss.policy, cross_entropy(&network, &board, losing_move_pack(move)),
+                           0.2);
     }
 }
 
 // Against the worst label only the fall is seen, and in full; against the best, only the rise. So
-// the two losses differ by the logarithm of the swings' ratio.
-TEST(the_built_in_swings_are_those_that_training_sees) {
-    const double most_swing = 2.5;
+// the two losses differ by the logarithm of the uncertainties' ratio.
+TEST(the_built_in_uncertainties_are_those_that_training_sees) {
+    const double most_uncertainty = 2.5;
     Network *network = built_in_network();
-    model_restore(network, &weights.model);
+    model_dequantise(network, &weights.model);
     Random random = {34};
     for (int compared = 0; compared < 100;) {
         Move move;
         Position position = random_position(&random, &move);
         LosingBoard board = losing_board_of(&position);
-        Evaluation evaluation = opinion_afresh(network, &board).evaluation;
+        Evaluation evaluation = outputs_afresh(network, &board).evaluation;
         double fall = evaluation.uncertainty[FALL];
         double rise = evaluation.uncertainty[RISE];
         if (abs(evaluation.score) < 250 && fmin(fall, rise) > 20 && fmax(fall, rise) < UINT8_MAX) {
             Sample worst = sample_of(&position, move, -MAX_NETWORK_SCORE);
             Sample best = sample_of(&position, move, MAX_NETWORK_SCORE);
-            double gap = loss_of(&worst, false, NULL).swing - loss_of(&best, false, NULL).swing;
-            assert_float_equal(gap / most_swing, log(rise / fall), 0.2);
+            double gap =
+                loss_of(&worst, false, NULL).uncertainty - loss_of(&best, false, NULL).uncertainty;
+            assert_float_equal(gap / most_uncertainty, log(rise / fall), 0.2);
             compared++;
         }
     }
     free(network);
 }
 
-TEST(a_restored_network_quantises_to_itself) {
+TEST(a_dequantised_network_quantises_to_itself) {
     static Network again;
     Network *network = built_in_network();
-    model_restore(network, &weights.model);
+    model_dequantise(network, &weights.model);
     model_quantise(&weights.model, &again);
     assert_memory_equal(&again, network, sizeof again);
     free(network);
@@ -256,9 +258,9 @@ int main(void) {
         cmocka_unit_test(incremental_evaluation_is_the_same_as_afresh_on_every_path),
         cmocka_unit_test(a_sample_is_the_position_from_the_side_of_the_mover),
         cmocka_unit_test(the_gradient_is_the_slope_of_the_loss),
-        cmocka_unit_test(quantising_keeps_the_score_and_the_ratings),
-        cmocka_unit_test(the_built_in_swings_are_those_that_training_sees),
-        cmocka_unit_test(a_restored_network_quantises_to_itself),
+        cmocka_unit_test(quantising_keeps_the_score_and_the_policy),
+        cmocka_unit_test(the_built_in_uncertainties_are_those_that_training_sees),
+        cmocka_unit_test(a_dequantised_network_quantises_to_itself),
         cmocka_unit_test(an_offer_is_known_by_its_takers_and_its_guards),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,6 @@
 #include <unistd.h>
 
-#include "study/training/batch.h"
-#include "study/training/self_play.h"
+#include "losing/training/self_play.h"
 #include "support/support.h"
 
 enum { POSITIONS = 2 * SAMPLES_PER_BLOCK + 1, NODES = 20, SEED = 3 };
@@ -39,10 +38,10 @@ static Samples play_file(int threads, bool is_interrupted) {
 
 // As the cluster makes them.
 static void assert_holds_replayed_batches(Samples samples) {
-    static Block block;
+    static SampleBlock block;
     size_t first = 0;
     for (size_t number = 0; first < POSITIONS; number++, first += block.count) {
-        Batch batch = {batch_seed(SEED, number), FULL_BATCH};
+        GameBatch batch = {batch_seed(SEED, number), FULL_BATCH};
         Transcript transcript = {0};
         SearchRequest request = {.nodes = NODES, .stop = &stop};
         ASSERT_SUCCEEDS(batch_play(batch, &request, &transcript, &error) &&
@@ -68,8 +67,9 @@ TEST(a_stopped_batch_gives_no_transcript) {
     stop_reset(&stopped);
     stopped.requested = true;
     Error error;
-    assert_false(batch_play((Batch){SEED, 1}, &(SearchRequest){.nodes = NODES, .stop = &stopped},
-                            &(Transcript){0}, &error));
+    assert_false(batch_play((GameBatch){SEED, 1},
+                            &(SearchRequest){.nodes = NODES, .stop = &stopped}, &(Transcript){0},
+                            &error));
     assert_contains(error.message, "stopped");
 }
 

@@ -3,9 +3,8 @@
 #include <stdio.h>
 
 #include "base/threads.h"
-#include "losing/tablebase/draft.h"
+#include "losing/tablebase/file.h"
 #include "losing/tablebase/job.h"
-#include "losing/tablebase/position.h"
 #include "notation/fen.h"
 #include "support/support.h"
 
@@ -88,16 +87,16 @@ TEST(values_follow_from_the_reference_moves) {
     static const char *const MEN[] = {"Kr",  "Pp",  "Bb",  "Nn",  "PPp", "Ppp",  "RPp", "Pnp",
                                       "KPq", "QRb", "NNk", "Kbb", "BPb", "KBNk", "Kkbn"};
     Random random = {1};
-    int spoiled = 0;
+    int cursed = 0;
     for (int i = 0; i < 200 * COUNT_OF(MEN); i++) {
         Position position = random_ending(MEN[i % COUNT_OF(MEN)], &random);
         TablebaseValue value = value_of(&position);
         if (score_of(value) != score_by_reference(&position)) {
             fail_msg("%s has dtz %d", fen_write(&position).text, value.dtz);
         }
-        spoiled += abs(value.wdl) == 1;
+        cursed += abs(value.wdl) == 1;
     }
-    assert_true(spoiled > 0);
+    assert_true(cursed > 0);
 }
 
 TEST(a_double_step_reckons_with_en_passant) {
@@ -135,13 +134,13 @@ TEST(best_play_wins_from_the_last_clock_that_allows_it) {
     }
 }
 
-typedef struct Contest {
-    Tablebase *cramped;
+typedef struct SharedProbing {
+    Tablebase *small_cache;
     atomic_int faults;
-} Contest;
+} SharedProbing;
 
 static void probe_at_random(void *context, int thread) {
-    Contest *contest = context;
+    SharedProbing *probing = context;
     Random random = {(uint64_t)thread};
     for (int i = 0; i < 1000; i++) {
         Position position = random_ending("KBNk", &random);
@@ -149,19 +148,19 @@ static void probe_at_random(void *context, int thread) {
         TablebaseValue value;
         TablebaseValue expected;
         Error error;
-        contest->faults += !tablebase_probe(contest->cramped, &board, &value, &error) ||
+        probing->faults += !tablebase_probe(probing->small_cache, &board, &value, &error) ||
                            !tablebase_probe(tables, &board, &expected, &error) ||
                            value.dtz != expected.dtz;
     }
 }
 
 TEST(threads_share_a_cache_that_is_too_small) {
-    Contest contest = {0};
-    ASSERT_SUCCEEDS(contest.cramped = tablebase_open(folder, 1, &error));
-    assert_int_equal(tablebase_men(contest.cramped), 3);
-    threads_run(4, probe_at_random, &contest);
-    tablebase_close(contest.cramped);
-    assert_int_equal(contest.faults, 0);
+    SharedProbing probing = {0};
+    ASSERT_SUCCEEDS(probing.small_cache = tablebase_open(folder, 1, &error));
+    assert_int_equal(tablebase_men(probing.small_cache), 3);
+    threads_run(4, probe_at_random, &probing);
+    tablebase_close(probing.small_cache);
+    assert_int_equal(probing.faults, 0);
 }
 
 TEST(the_index_reaches_five_men) {
@@ -172,7 +171,7 @@ TEST(the_index_reaches_five_men) {
         Placement placement = placement_of(&board);
         placement_normalise(&placement);
         size_t index = index_of(&placement);
-        assert_true(index_used_places(&placement.ending, index / 64) >> index % 64 & 1);
+        assert_true(index_used_positions(&placement.ending, index / 64) >> index % 64 & 1);
         board = index_board(&placement.ending, placement.side, index);
         placement = placement_of(&board);
         placement_normalise(&placement);
@@ -182,13 +181,13 @@ TEST(the_index_reaches_five_men) {
 
 // It spoils a table, and so comes last.
 TEST(verifying_finds_wrong_values_under_right_checksums) {
-    Draft *all_draws = calloc(1, sizeof *all_draws);
+    RawTable *all_draws = calloc(1, sizeof *all_draws);
     assert_non_null(all_draws);
     all_draws->ending = ending_named("KvR");
     TablebaseJob job = {folder, 0, &all_draws->ending, 1, 1, .stop = &stop};
     TablebaseProgress progress;
     ASSERT_SUCCEEDS(tablebase_verify(&job, &progress, &error));
-    ASSERT_SUCCEEDS(draft_save(all_draws, folder, &error));
+    ASSERT_SUCCEEDS(raw_table_save(all_draws, folder, &error));
     Error error;
     assert_false(tablebase_verify(&job, &progress, &error));
     assert_contains(error.message, "KvR.table");

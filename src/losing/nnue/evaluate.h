@@ -1,24 +1,26 @@
-// Incremental inference. The hidden layer's sums are kept from the last position that was evaluated
-// with the same side to move, and only the features that differ are added or taken away. A line of
-// forced captures therefore costs nothing until it ends.
+// Incremental NNUE inference. There is no accumulator stack that follows the moves. One accumulator
+// for each side to move holds the last position that was evaluated, and is updated by the features
+// that differ from it. So making a move costs nothing, and neither does a line of forced captures
+// until it ends.
 #pragma once
 
 #include "losing/nnue/network.h"
 
-enum { SUM_PAIRS = HIDDEN_SIZE / 2 };
+enum { SUM_PAIRS = ACCUMULATOR_SIZE / 2 };
 
-// They wrap around, so that every change can be undone. With the odd ones kept apart, a row's bytes
-// are widened where they lie, which is quicker than moving them.
-typedef struct Sums {
+// The sums wrap around on overflow, so every update can be undone exactly. Even and odd neurons are
+// kept apart, so that 8-bit weights widen to 16 bits in place, with no shuffle.
+typedef struct AccumulatorSums {
     int16_t even[SUM_PAIRS];
     int16_t odd[SUM_PAIRS];
-} Sums;
+} AccumulatorSums;
 
 typedef struct Accumulator {
-    Sums sums;
-    Features features;
+    AccumulatorSums sums;
+    Features features; // those that are in the sums
 } Accumulator;
 
+// One for each thread.
 typedef struct Evaluator {
     Accumulator by_side[2];
     const Network *network;
@@ -28,19 +30,20 @@ static inline void evaluator_start(Evaluator *evaluator, const Network *network)
     evaluator->network = network;
     Accumulator empty = {0};
     for (int i = 0; i < SUM_PAIRS; i++) {
-        empty.sums.even[i] = network->hidden_biases[2 * i];
-        empty.sums.odd[i] = network->hidden_biases[2 * i + 1];
+        empty.sums.even[i] = network->transformer_biases[2 * i];
+        empty.sums.odd[i] = network->transformer_biases[2 * i + 1];
     }
     evaluator->by_side[WHITE] = evaluator->by_side[BLACK] = empty;
 }
 
-// What the network makes of a position in which the mover has no capture.
+// The feature transformer's output for one position, which both heads read.
 typedef struct Activations {
     Features features;
     uint8_t units[UNIT_COUNT];
-    const NetworkHead *head;
+    const ValueHead *head;
 } Activations;
 
+// Updates the accumulator to a position in which the mover has no capture.
 SIMD_DECLARE(void, nnue_forward, Evaluator *evaluator, const LosingBoard *board,
              Activations *activations);
 
@@ -50,9 +53,10 @@ typedef struct Evaluation {
     uint8_t uncertainty[DEVIATIONS]; // they tell a calm position from a sharp one
 } Evaluation;
 
+// The value head.
 SIMD_DECLARE(Evaluation, nnue_value, const Activations *activations);
 
-// Rates each move by the logarithm of its odds of being the best, in LOGIT_ONE. Only the
-// differences between ratings have a meaning.
+// The policy head: a logit for each move, scaled by LOGIT_ONE. Their softmax is each move's chance
+// of being best, so only their differences have a meaning.
 SIMD_DECLARE(void, nnue_policy, const Network *network, const LosingBoard *board,
-             const Activations *activations, const LosingMoves *list, int *ratings);
+             const Activations *activations, const LosingMoves *list, int *logits);

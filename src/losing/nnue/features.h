@@ -1,16 +1,20 @@
-// What the network sees of a position: sets of squares, from the side of the player to move. It is
-// asked only about positions in which that player has no capture.
+// The input features of the NNUE: planes of 64 squares, seen from the side to move. The network is
+// asked only about positions in which that side has no capture.
 //
-// An offer is a move to a square on which the piece must be taken. Offers decide the game, so they
-// are inputs: they predict better than whole maps of attacks, and far fewer of them change.
+// An *offer* is a move to a square that the opponent attacks, who then has to capture. Offers
+// decide the game, so they are inputs beside the pieces: they predict better than whole attack
+// maps, and only half as many features change from one position to the next.
 #pragma once
 
 #include "rules/losing/moves.h"
 
-// Takers are pawns, knights, diagonal and straight sliders, and kings.
+// A taker is the kind of man that would capture an offer: a pawn, a knight, a diagonal slider, a
+// straight slider or a king.
 enum { ROLES = 6, TAKERS = 5 };
 
-// For each side. The mover's offers include its men that are attacked already.
+// The planes of one side's offers: one for each taker, then those that the offering side would have
+// to recapture, and those with more than one taker. The mover's offers include its men that are
+// attacked already.
 enum { OFFERS_BY_TAKER = 0, OFFERS_GUARDED = TAKERS, OFFERS_WITH_CHOICE, OFFER_PLANES };
 
 enum {
@@ -18,7 +22,8 @@ enum {
     ENEMY_MEN = ROLES,
     OWN_OFFERS = 2 * ROLES,
     ENEMY_OFFERS = OWN_OFFERS + OFFER_PLANES,
-    // These two hold numbers, each as one bit in a range of its own.
+    // These two hold counts, each one-hot in a range of its own. A safe move is one that is no
+    // offer.
     MEN_COUNTS = ENEMY_OFFERS + OFFER_PLANES,
     MOVE_COUNTS,
     FEATURE_PLANES,
@@ -31,17 +36,17 @@ typedef struct Features {
 } Features;
 
 // What one side attacks, and where it could move.
-typedef struct Stance {
+typedef struct SideAttacks {
     Bitboard by_taker[TAKERS];
     Bitboard attacks;
     Bitboard attacks_twice;
     Bitboard moves;
     Bitboard guarded; // moves after which another man would have to take back
-} Stance;
+} SideAttacks;
 
-ALWAYS_INLINE void stance_add(Stance *stance, Bitboard attacks) {
-    stance->attacks_twice |= stance->attacks & attacks;
-    stance->attacks |= attacks;
+ALWAYS_INLINE void add_attacks(SideAttacks *side, Bitboard attacks) {
+    side->attacks_twice |= side->attacks & attacks;
+    side->attacks |= attacks;
 }
 
 ALWAYS_INLINE Bitboard kings64_attacks(Bitboard kings) {
@@ -49,74 +54,74 @@ ALWAYS_INLINE Bitboard kings64_attacks(Bitboard kings) {
     return beside | (beside | kings) << 8 | (beside | kings) >> 8;
 }
 
-ALWAYS_INLINE Stance stance_of(const LosingBoard *board, Color color) {
+ALWAYS_INLINE SideAttacks side_attacks_of(const LosingBoard *board, Color color) {
     LosingReach reach = losing_reach(board, color);
     Quad lines = quad_or(reach.parts[0], reach.parts[1]);
     Quad jumps = quad_or(reach.parts[2], reach.parts[3]);
-    Stance stance = {.attacks_twice = quad_union(quad_and(reach.parts[0], reach.parts[1]))};
+    SideAttacks side = {.attacks_twice = quad_union(quad_and(reach.parts[0], reach.parts[1]))};
     Bitboard lanes[4];
     memcpy(lanes, &lines, sizeof lanes);
     Bitboard pawns = board->men.pawns & board->men.colors[color];
     Bitboard kings = kings64_attacks(board->men.kings & board->men.colors[color]);
-    stance.by_taker[0] = pawns64_attacks(pawns, color);
-    stance.by_taker[1] = quad_union(jumps);
-    stance.by_taker[2] = (lanes[1] | lanes[3]) & ~kings;
-    stance.by_taker[3] = (lanes[0] | lanes[2]) & ~kings;
-    stance.by_taker[4] = kings;
+    side.by_taker[0] = pawns64_attacks(pawns, color);
+    side.by_taker[1] = quad_union(jumps);
+    side.by_taker[2] = (lanes[1] | lanes[3]) & ~kings;
+    side.by_taker[3] = (lanes[0] | lanes[2]) & ~kings;
+    side.by_taker[4] = kings;
 #pragma GCC unroll 4
     for (int lane = 0; lane < 4; lane++) {
-        stance_add(&stance, lanes[lane]);
+        add_attacks(&side, lanes[lane]);
     }
-    stance_add(&stance, stance.by_taker[1]);
-    stance_add(&stance, pawns64_attack_side(pawns, color, -1));
-    stance_add(&stance, pawns64_attack_side(pawns, color, 1));
+    add_attacks(&side, side.by_taker[1]);
+    add_attacks(&side, pawns64_attack_side(pawns, color, -1));
+    add_attacks(&side, pawns64_attack_side(pawns, color, 1));
     PawnTargets steps = losing_pawn_steps(board, color);
     Bitboard pushes = steps.first | steps.second;
-    stance.moves = (reach.all & ~losing_occupied(board)) | pushes;
-    stance.guarded = stance.attacks_twice | (pushes & stance.attacks);
-    return stance;
+    side.moves = (reach.all & ~losing_occupied(board)) | pushes;
+    side.guarded = side.attacks_twice | (pushes & side.attacks);
+    return side;
 }
 
-ALWAYS_INLINE void describe_offers(const Stance *giver, Bitboard men, const Stance *taker,
-                                   Bitboard *planes) {
-    Bitboard offers = (giver->moves | men) & taker->attacks;
+ALWAYS_INLINE void describe_offers(const SideAttacks *offerer, Bitboard men,
+                                   const SideAttacks *taker, Bitboard *planes) {
+    Bitboard offers = (offerer->moves | men) & taker->attacks;
 #pragma GCC unroll 5
     for (int i = 0; i < TAKERS; i++) {
         planes[OFFERS_BY_TAKER + i] = offers & taker->by_taker[i];
     }
-    planes[OFFERS_GUARDED] = offers & (giver->guarded | (men & giver->attacks));
+    planes[OFFERS_GUARDED] = offers & (offerer->guarded | (men & offerer->attacks));
     planes[OFFERS_WITH_CHOICE] = offers & taker->attacks_twice;
 }
 
-// What turns a square's index into that seen by the side to move.
+// XOR with this turns a square into that seen from the side to move.
 static inline int features_flip(Color side) {
     return side == WHITE ? 0 : 56;
 }
 
-ALWAYS_INLINE int count_below(Bitboard squares, int range) {
+ALWAYS_INLINE int capped_count(Bitboard squares, int range) {
     return min_int(bb_count(squares), range - 1);
 }
 
 // The bits are flipped beforehand, as all planes are flipped when they are used.
-ALWAYS_INLINE void describe_counts(const LosingBoard *board, const Stance *own, const Stance *enemy,
-                                   Features *features) {
+ALWAYS_INLINE void describe_counts(const LosingBoard *board, const SideAttacks *own,
+                                   const SideAttacks *enemy, Features *features) {
     int flip = features_flip(board->side);
     Bitboard men = board->men.colors[board->side];
     int own_offers =
-        count_below(own->moves & enemy->attacks, 8) + 8 * count_below(men & enemy->attacks, 4);
+        capped_count(own->moves & enemy->attacks, 8) + 8 * capped_count(men & enemy->attacks, 4);
     features->planes[MEN_COUNTS] =
-        bb_of(count_below(men, 16) ^ flip) |
-        bb_of((16 + count_below(losing_occupied(board) & ~men, 16)) ^ flip) |
+        bb_of(capped_count(men, 16) ^ flip) |
+        bb_of((16 + capped_count(losing_occupied(board) & ~men, 16)) ^ flip) |
         bb_of((32 + own_offers) ^ flip);
-    int own_safe = count_below(own->moves & ~enemy->attacks, SAFE_MOVE_RANGE);
-    int enemy_safe = count_below(enemy->moves & ~own->attacks, SAFE_MOVE_RANGE);
-    int enemy_offers = count_below(enemy->moves & own->attacks, 8);
+    int own_safe = capped_count(own->moves & ~enemy->attacks, SAFE_MOVE_RANGE);
+    int enemy_safe = capped_count(enemy->moves & ~own->attacks, SAFE_MOVE_RANGE);
+    int enemy_offers = capped_count(enemy->moves & own->attacks, 8);
     features->planes[MOVE_COUNTS] = bb_of(own_safe ^ flip) |
                                     bb_of((SAFE_MOVE_RANGE + enemy_safe) ^ flip) |
                                     bb_of((2 * SAFE_MOVE_RANGE + enemy_offers) ^ flip);
 }
 
-// As they lie on the board: for Black to move, the ranks are yet to be turned over.
+// The planes are as they lie on the board. With Black to move, their user applies features_flip.
 ALWAYS_INLINE void features_of(const LosingBoard *board, Features *features) {
     const Planes *men = &board->men;
     const Bitboard roles[ROLES] = {men->pawns,
@@ -131,8 +136,8 @@ ALWAYS_INLINE void features_of(const LosingBoard *board, Features *features) {
         features->planes[OWN_MEN + role] = roles[role] & own_men;
         features->planes[ENEMY_MEN + role] = roles[role] & ~own_men;
     }
-    Stance own = stance_of(board, board->side);
-    Stance enemy = stance_of(board, opponent_of(board->side));
+    SideAttacks own = side_attacks_of(board, board->side);
+    SideAttacks enemy = side_attacks_of(board, opponent_of(board->side));
     describe_offers(&own, own_men, &enemy, features->planes + OWN_OFFERS);
     describe_offers(&enemy, 0, &own, features->planes + ENEMY_OFFERS);
     describe_counts(board, &own, &enemy, features);
@@ -157,7 +162,7 @@ enum {
     MOVE_KINDS = ROLES << (OFFER_PLANES + 1)
 };
 
-// What the network sees of a move.
+// The policy head's inputs for one move.
 typedef struct MoveFeatures {
     int origin; // its role and square
     int target; // the role that arrives, its square, and whether that is an offer

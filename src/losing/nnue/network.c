@@ -37,7 +37,7 @@ Network *network_load(const char *path, Error *error) {
     return network;
 }
 
-// Two units of each layer carry the two counts.
+// In each layer, one neuron carries the mover's count of safe moves and one the opponent's.
 Network *network_untrained(Error *error) {
     enum { PER_MOVE = 4, LOGITS_FOR_FULL_UNIT = 3 };
     Network *network = network_new(error);
@@ -46,12 +46,12 @@ Network *network_untrained(Error *error) {
     }
     for (int unit = 0; unit < 2; unit++) {
         for (int count = 0; count < SAFE_MOVE_RANGE; count++) {
-            network->hidden_weights[64 * MOVE_COUNTS + SAFE_MOVE_RANGE * unit + count][unit] =
+            network->transformer_weights[64 * MOVE_COUNTS + SAFE_MOVE_RANGE * unit + count][unit] =
                 (int8_t)(PER_MOVE * count);
         }
-        network->hidden_biases[UNIT_COUNT + unit] = HIDDEN_ONE;
-        for (NetworkHead *head = network->heads; head < network->heads + PHASES; head++) {
-            head->inner_weights[0][unit][unit] = INNER_WEIGHT_ONE;
+        network->transformer_biases[UNIT_COUNT + unit] = TRANSFORMER_ONE;
+        for (ValueHead *head = network->value_heads; head < network->value_heads + PHASES; head++) {
+            head->hidden_weights[0][unit][unit] = HIDDEN_WEIGHT_ONE;
             head->output_weights[unit] =
                 (int16_t)((1 - 2 * unit) * LOGITS_FOR_FULL_UNIT * OUTPUT_WEIGHT_ONE);
             head->uncertainty_biases[unit] = -2 * LOGIT_ONE;

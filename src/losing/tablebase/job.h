@@ -1,13 +1,13 @@
-// Builds or verifies a set of tables, an ending to each thread.
+// Builds or verifies a set of tables, each thread taking one ending at a time.
 #pragma once
 
 #include "base/stop.h"
-#include "losing/tablebase/ending.h"
+#include "losing/tablebase/index.h"
 
 typedef struct TablebaseProgress {
     int total;    // endings
     int finished; // by this job
-    int kept;     // found whole by a build, and left alone
+    int kept;     // found intact by a build, and left alone
     Ending next;  // if the job is not complete, its first ending that is not finished
     // Estimates of the effort, in no unit, without the tables that were kept.
     uint64_t total_work;
@@ -30,10 +30,10 @@ typedef struct TablebaseJob {
 } TablebaseJob;
 
 // Builds what is missing or damaged, with every ending that the chosen ones can turn into. The
-// folder must exist. Each table appears whole or not at all, so a later build goes on from here.
+// folder must exist. Each table appears whole or not at all, so a later build resumes.
 bool tablebase_build(const TablebaseJob *job, TablebaseProgress *progress, Error *error);
 
-// Checks each stored value against those after its moves, by the ordinary rules. It fails at the
+// Checks each stored value by a search of one ply with the ordinary move generator. It fails at the
 // first table that is missing, damaged or wrong.
 bool tablebase_verify(const TablebaseJob *job, TablebaseProgress *progress, Error *error);
 

@@ -1,4 +1,4 @@
-#include "losing/tablebase/shelf.h"
+#include "losing/tablebase/probe.h"
 
 // Positions with a capture are not stored: each capture leads to a smaller ending.
 static bool probe_captures(Tablebase *tablebase, const LosingBoard *board, Bitboard reached,
@@ -10,7 +10,7 @@ static bool probe_captures(Tablebase *tablebase, const LosingBoard *board, Bitbo
         LosingBoard after;
         TablebaseValue reply;
         losing_board_play(board, captures.moves[i], &after);
-        if (!SIMD_NAME(shelf_probe)(tablebase, &after, &reply, error)) {
+        if (!SIMD_NAME(probe_board)(tablebase, &after, &reply, error)) {
             return false;
         }
         worst_reply = reply.wdl < worst_reply.wdl ? reply : worst_reply;
@@ -19,7 +19,7 @@ static bool probe_captures(Tablebase *tablebase, const LosingBoard *board, Bitbo
     return true;
 }
 
-bool SIMD_NAME(shelf_probe)(Tablebase *tablebase, const LosingBoard *board, TablebaseValue *value,
+bool SIMD_NAME(probe_board)(Tablebase *tablebase, const LosingBoard *board, TablebaseValue *value,
                             Error *error) {
     Bitboard enemies = board->men.colors[opponent_of(board->side)];
     if (!enemies || !board->men.colors[board->side]) {
@@ -36,10 +36,10 @@ bool SIMD_NAME(shelf_probe)(Tablebase *tablebase, const LosingBoard *board, Tabl
     if ((reached & enemies) | pawn_captures.first | pawn_captures.second) {
         return probe_captures(tablebase, board, reached, value, error);
     }
-    Cell cell;
-    if (!shelf_cell_unrolled(tablebase, placement_of(board), &cell, error)) {
+    DtzEntry entry;
+    if (!probe_entry_unrolled(tablebase, placement_of(board), &entry, error)) {
         return false;
     }
-    *value = value_of_cell(cell);
+    *value = value_of_entry(entry);
     return true;
 }

@@ -1,4 +1,5 @@
-// Looks Losing Chess endings up in the tables that job.h makes. See docs/tables.md.
+// Probes the endgame tablebase of Losing Chess: a folder with one table for each ending, which
+// job.h builds. docs/tables.md has the values and the file format.
 #pragma once
 
 #include "base/error.h"
@@ -12,7 +13,8 @@ enum {
     MAX_TABLE_MOVES = 96, // three queens have 81 at most
 };
 
-// The fifty-move rule turns a cursed win and a blessed loss into draws, whatever the clock.
+// Win, draw or loss (WDL), with Syzygy's values. The fifty-move rule turns a cursed win and a
+// blessed loss into draws, whatever the clock.
 typedef enum Wdl {
     WDL_LOSS = -2,
     WDL_BLESSED_LOSS,
@@ -24,9 +26,10 @@ typedef enum Wdl {
 // For the side to move, with the fifty-move clock at 0.
 typedef struct TablebaseValue {
     Wdl wdl;
-    // Plies up to and including the next capture or pawn move, or to the end of the game, when the
-    // winner hurries and the loser stalls. It is exact, has the sign of `wdl`, and is 0 in a draw
-    // and in a finished game. Just the cursed and blessed values lie beyond 100.
+    // The distance to zeroing (DTZ): plies up to and including the next capture or pawn move, or to
+    // the end of the game, when the winner hurries and the loser stalls. It is exact, has the sign
+    // of `wdl`, and is 0 in a draw and in a finished game. Only cursed and blessed values exceed
+    // 100.
     int dtz;
 } TablebaseValue;
 
@@ -48,7 +51,7 @@ void tablebase_close(Tablebase *tablebase);
 // The most men for which every file was there on opening, or 0.
 int tablebase_men(const Tablebase *tablebase);
 
-// Fails, naming a missing file, if there are some tables for more men than that.
+// Fails, naming a missing file, if the folder has some tables for more men than tablebase_men.
 bool tablebase_check_complete(const Tablebase *tablebase, Error *error);
 
 // Fails for more than MAX_TABLEBASE_MEN men, unless a side has none, and for a table that is
@@ -70,3 +73,7 @@ typedef struct TablebaseMoves {
 // fifty-move rule allows, and in a lost position it resists longest. Fails as tablebase_probe does.
 bool tablebase_rank_moves(Tablebase *tablebase, const LosingBoard *board, TablebaseMoves *ranked,
                           Error *error);
+
+// tablebase_probe and tablebase_rank_moves for a Position. It refuses any game but Losing Chess.
+bool tablebase_probe_position(Tablebase *tablebase, const Position *position, TablebaseValue *value,
+                              TablebaseMoves *ranked, Error *error);

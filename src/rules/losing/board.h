@@ -1,9 +1,10 @@
-// Losing Chess on 64-bit boards. Everything is inline, so that each SIMD path gets its own copy.
+// The bitboard position of Losing Chess. Moves are made by copy-make, so there is no unmake.
+// Everything is inline, so that each SIMD path gets its own copy.
 #pragma once
 
 #include <xxhash.h>
 
-#include "board/attacks64.h"
+#include "board/bitboard.h"
 #include "board/planes.h"
 #include "core/position.h"
 
@@ -16,7 +17,8 @@ typedef struct LosingBoard {
 
 _Static_assert(sizeof(LosingBoard) == 64, "LosingBoard has no padding");
 
-// Six bits each for the two indices, then the role promoted to. 0 is no move.
+// From the lowest bit: the origin and the target in six bits each, then the Role promoted to. 0 is
+// no move.
 typedef uint16_t LosingMove;
 
 static inline LosingMove losing_move_of(int from, int to, Role promotion) {
@@ -44,6 +46,7 @@ static inline Move losing_move_unpack(LosingMove move) {
                    square_of_index64(losing_move_to(move)), losing_move_promotion(move));
 }
 
+// The en passant square, or NO_SQUARE.
 static inline Square losing_passed_square(const Position *position) {
     return position->en_passant
                ? square_at(__builtin_ctz(position->en_passant), position_passed_rank(position))
@@ -109,7 +112,7 @@ static inline void losing_finish_pawn_move(const LosingBoard *before, LosingMove
     }
 }
 
-// Plays a legal move from one board on to another.
+// Makes a legal move. `after` must not be `before`.
 ALWAYS_INLINE void losing_board_play(const LosingBoard *before, LosingMove move,
                                      LosingBoard *after) {
     int from = losing_move_from(move);
@@ -129,13 +132,16 @@ ALWAYS_INLINE void losing_board_play(const LosingBoard *before, LosingMove move,
     }
 }
 
+// For cold code. In a hot loop, copying the result can cost far more than making the move.
 ALWAYS_INLINE LosingBoard losing_board_after(const LosingBoard *before, LosingMove move) {
     LosingBoard after;
     losing_board_play(before, move, &after);
     return after;
 }
 
-// A hash of the position.
+// The position's hash key, in place of a Zobrist key. A copy-make board of 64 bytes is hashed whole
+// with XXH3, so making a move need not find out which pieces move and are taken, and the many
+// positions that are never looked up pay nothing for a key.
 ALWAYS_INLINE uint64_t losing_key(const LosingBoard *board) {
     return XXH3_64bits(board, sizeof *board);
 }

@@ -1,4 +1,5 @@
-// The Losing Chess endings in which one side, or neither, can win.
+// Dead positions and insufficient material: the Losing Chess endings that one side, or neither, can
+// win by any sequence of legal moves.
 #pragma once
 
 #include "rules/losing/board.h"

@@ -1,4 +1,9 @@
-// Lists and counts the moves of Losing Chess.
+// Move generation for Losing Chess. There is no check, so every generated move is legal, and if
+// there is a capture then only captures are generated.
+//
+// Kogge-Stone fills give the attacks of all of a side's pieces, one direction at a time. Within a
+// direction a square has at most one attacker, so a population count gives the number of moves
+// without listing them.
 #pragma once
 
 #include "board/quad64.h"
@@ -22,10 +27,9 @@ static inline bool losing_moves_have(const LosingMoves *list, LosingMove move) {
     return false;
 }
 
-// What one side's pieces other than pawns attack, by direction. Within a direction a square has
-// at most one attacker, so counting squares counts moves.
+// The attack maps of one side's pieces other than pawns, a bitboard for each direction.
 typedef struct LosingReach {
-    Quad parts[4]; // lines up and down, then jumps up and down
+    Quad parts[4]; // sliders and kings up and down the board, then knights up and down
     Bitboard all;
 } LosingReach;
 
@@ -65,8 +69,7 @@ static inline PawnTargets losing_pawn_captures(const LosingBoard *board) {
 static inline PawnTargets losing_pawn_steps(const LosingBoard *board, Color color) {
     Bitboard empty = ~losing_occupied(board);
     Bitboard single = pawns64_advance(board->men.pawns & board->men.colors[color], color) & empty;
-    Bitboard third_rank = bb_rank(color == WHITE ? 2 : 5);
-    return (PawnTargets){single, pawns64_advance(single & third_rank, color) & empty};
+    return (PawnTargets){single, pawns64_second_step(single, color) & empty};
 }
 
 static inline int losing_pawn_count(PawnTargets targets) {
@@ -109,7 +112,7 @@ static inline LosingMove *losing_add_moves_from(LosingMove *next, int from, Bitb
     return next;
 }
 
-// Finds the pieces' moves from the targets' side, which is quick when those are few.
+// Looks outwards from each target for the pieces that attack it: quick when the targets are few.
 static inline LosingMove *losing_add_moves_to(LosingMove *next, const LosingBoard *board,
                                               Bitboard targets) {
     const Planes *men = &board->men;
@@ -150,8 +153,8 @@ static inline LosingMove *losing_add_quiet_moves(LosingMove *next, const LosingB
     return next;
 }
 
-// Lists the legal moves that end on one of the `wanted` squares. `reached` is all of the mover's
-// LosingReach.
+// Lists the legal moves that end on one of the `wanted` squares. `reached` is the `all` of the
+// mover's LosingReach, for callers that have it already.
 ALWAYS_INLINE void losing_list_reached(const LosingBoard *board, Bitboard reached, Bitboard wanted,
                                        LosingMoves *list) {
     int forward = board->side == WHITE ? 8 : -8;
@@ -182,3 +185,9 @@ ALWAYS_INLINE void losing_list_moves_to(const LosingBoard *board, Bitboard wante
 static inline void losing_list_moves(const LosingBoard *board, LosingMoves *list) {
     losing_list_moves_to(board, BB_ALL, list);
 }
+
+// Perft, with bulk counting at the last ply. `depth` is at least 1.
+SIMD_DECLARE(uint64_t, losing_perft, const LosingBoard *board, int depth);
+
+// See Rules.legal_moves.
+SIMD_DECLARE(void, losing_legal_moves, const Position *position, Square to, MoveList *moves);

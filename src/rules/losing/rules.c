@@ -1,9 +1,10 @@
+// Losing Chess behind the Rules interface, and the start positions of Antichess960. The searches
+// use the bitboards of board.h and moves.h directly.
 #include "rules/losing/rules.h"
 
 #include <stdlib.h>
 
 #include "rules/losing/endings.h"
-#include "rules/losing/kernels.h"
 #include "rules/losing/moves.h"
 
 // Whether a pawn has just passed this square, and the side to move can take it there.
@@ -104,17 +105,8 @@ static bool can_win(const Position *position, Color color) {
 // Any piece in the way may have gone by then, so the board is taken as empty.
 static Bitboard premove_targets(Piece piece, int from) {
     Color color = piece_color(piece);
-    Role role = piece_role(piece);
-    if (role == PAWN) {
-        Bitboard step = pawns64_advance(bb_of(from), color);
-        return step | pawns64_advance(step & bb_rank(color == WHITE ? 2 : 5), color) |
-               pawns64_attacks(bb_of(from), color);
-    }
-    if (role == KNIGHT || role == KING) {
-        return role == KING ? attacks64_king(from) : attacks64_knight(from);
-    }
-    return (role != ROOK ? attacks64_diagonal(from, 0) : 0) |
-           (role != BISHOP ? attacks64_straight(from, 0) : 0);
+    Bitboard step = piece_role(piece) == PAWN ? pawns64_advance(bb_of(from), color) : 0;
+    return attacks64(piece, from, 0) | step | pawns64_second_step(step, color);
 }
 
 static void premoves(const Position *position, MoveList *moves) {
@@ -156,3 +148,40 @@ const Rules LOSING_RULES = {
     .premoves = premoves,
     .perft = perft,
 };
+
+// Puts a piece on the free square that has `skipped` free squares to its left.
+static void place(Role *rank, int skipped, Role role) {
+    for (int file = 0; file < 8; file++) {
+        if (rank[file] == NO_ROLE && skipped-- == 0) {
+            rank[file] = role;
+        }
+    }
+}
+
+static void arrange_back_rank(int number, Role *rank) {
+    static const int KNIGHTS[10][2] = {{0, 1}, {0, 2}, {0, 3}, {0, 4}, {1, 2},
+                                       {1, 3}, {1, 4}, {2, 3}, {2, 4}, {3, 4}};
+    int light_file = number % 4 * 2 + 1;
+    int dark_file = number / 4 % 4 * 2;
+    rank[light_file] = BISHOP;
+    rank[dark_file] = BISHOP;
+    place(rank, number / 16 % 6, QUEEN);
+    place(rank, KNIGHTS[number / 96][1], KNIGHT);
+    place(rank, KNIGHTS[number / 96][0], KNIGHT);
+    place(rank, 0, ROOK);
+    place(rank, 0, KING);
+    place(rank, 0, ROOK);
+}
+
+Position antichess960_position(int number) {
+    Role back_rank[8] = {NO_ROLE};
+    arrange_back_rank(number, back_rank);
+    Position position = {.rules = &LOSING_RULES, .number = 1};
+    for (int file = 0; file < 8; file++) {
+        position.squares[square_at(file, 0)] = piece_of(WHITE, back_rank[file]);
+        position.squares[square_at(file, 1)] = piece_of(WHITE, PAWN);
+        position.squares[square_at(file, 6)] = piece_of(BLACK, PAWN);
+        position.squares[square_at(file, 7)] = piece_of(BLACK, back_rank[file]);
+    }
+    return position;
+}

@@ -1,0 +1,288 @@
+// Plays the self-play games of one batch, and labels their positions.
+//
+// A game opens with a few random moves. A search mostly meets positions that follow a poor move,
+// which a good game never shows, so short side lines branch off it, each begun by a random move.
+// Each searched position without a capture becomes a sample.
+//
+// The games depend only on the batch's seed and on the searches' results. So a transcript of those
+// results replays the same games, and gives the same samples, without any search.
+#include <math.h>
+
+#include "base/array.h"
+#include "losing/nnue/network.h"
+#include "losing/training/self_play.h"
+#include "notation/fen.h"
+#include "rules/losing/rules.h"
+
+enum {
+    TRAINING_HASH_MB = 1,
+    MOST_RANDOM_PLIES = 6,
+    MAX_LINE_SEARCHES = 200, // a line's length counts searched moves, and no forced ones
+    SIDE_LINE_SEARCHES = 5,
+    // The chance of a side line grows with the men, as games are decided early and drag on late.
+    MEN_WITHOUT_SIDE_LINES = 4,
+    SIDE_LINE_ODDS = 64,
+    DECIDED_SCORE = 600,
+    // Draw adjudication by the fifty-move clock, so that level endings do not fill the data.
+    DRAW_CLOCK = 16,
+    DRAW_SCORE = 60,
+    CERTAIN_DRAW_CLOCK = 40,
+    NODE_DIVISOR = 4, // searches are this much shorter once one has seen a forced end
+    // A search that finishes no iteration gives no sample.
+    MOST_EMPTY_GAMES = 100,
+};
+
+// A position's TD(lambda) return is this much the next one's, and for the rest its own score.
+static const double TD_LAMBDA = 0.9;
+
+typedef struct SearchedMove {
+    size_t ply;
+    Color side;
+    int men;
+    int score;
+    Sample *sample; // NULL for a capture, which the network never sees
+} SearchedMove;
+
+// The main line of a game, or one of its side lines.
+typedef struct SelfPlayLine {
+    SearchedMove searches[MAX_LINE_SEARCHES];
+    int count;
+    bool is_over;
+    int result; // for White: 1, 0 or -1
+} SelfPlayLine;
+
+typedef struct SelfPlayGame {
+    void *searcher;           // LOSING_SEARCHER's, unless the games are replayed
+    Transcript *recording;    // takes the searches' results, unless NULL
+    const Transcript *replay; // gives them in place of a search, unless NULL
+    size_t replayed;
+    SearchRequest request; // gives the network, the nodes for a move and the stop
+    Random random;
+    History history;
+    SearchReport report;
+    SampleBlock *block; // this game's samples go after its `count`
+    size_t count;       // of this game's samples
+} SelfPlayGame;
+
+static int sign_for(Color side) {
+    return side == WHITE ? 1 : -1;
+}
+
+static void list_moves(const SelfPlayGame *game, MoveList *moves, Error *error) {
+    LOSING_RULES.legal_moves(&game->history.position, NO_SQUARE, moves, error);
+}
+
+static bool play_randomly(SelfPlayGame *game, Error *error) {
+    MoveList moves;
+    list_moves(game, &moves, error);
+    return moves.count == 0 ||
+           history_play(&game->history, moves.moves[random_below(&game->random, moves.count)],
+                        error);
+}
+
+static int last_score(const SelfPlayLine *line) {
+    return line->count > 0 ? line->searches[line->count - 1].score : 0;
+}
+
+static bool transcript_add(Transcript *transcript, TranscriptMove decision, Error *error) {
+    TranscriptMove *decisions = array_reserve(transcript->decisions, &transcript->capacity,
+                                              transcript->count + 1, sizeof *decisions);
+    if (!decisions) {
+        return FAIL_MEMORY(error);
+    }
+    transcript->decisions = decisions;
+    decisions[transcript->count++] = decision;
+    return true;
+}
+
+// Takes the next search result, which must be possible in the position.
+static bool replay_search(SelfPlayGame *game, TranscriptMove *decision, Error *error) {
+    const Position *position = &game->history.position;
+    if (game->replayed == game->replay->count) {
+        return FAIL(error, "it breaks off at %s", fen_write(position).text);
+    }
+    *decision = game->replay->decisions[game->replayed++];
+    LosingBoard board = losing_board_of(position);
+    LosingMoves legal;
+    losing_list_moves(&board, &legal);
+    if (!losing_moves_have(&legal, decision->move)) {
+        return FAIL(error, "its move is illegal at %s", fen_write(position).text);
+    }
+    return abs(decision->score) <= MATE_SCORE ||
+           FAIL(error, "its score is out of range at %s", fen_write(position).text);
+}
+
+static bool search(SelfPlayGame *game, const SelfPlayLine *line, const MoveList *moves,
+                   TranscriptMove *decision, Error *error) {
+    SearchRequest request = game->request;
+    request.history = &game->history;
+    request.first_moves = moves;
+    request.lines = 1;
+    request.mate = MATE_RANGE;
+    request.nodes = 1 + request.nodes / (score_is_forced(last_score(line)) ? NODE_DIVISOR : 1);
+    if (!LOSING_SEARCHER.search(game->searcher, &request, &game->report, error)) {
+        return false;
+    }
+    const SearchLine *best = game->report.lines;
+    *decision = (TranscriptMove){losing_move_pack(best->moves[0]), (int16_t)best->score,
+                                 (uint16_t)game->report.depth};
+    return !game->recording || transcript_add(game->recording, *decision, error);
+}
+
+static bool choose_move(SelfPlayGame *game, SelfPlayLine *line, const MoveList *moves, Move *move,
+                        Error *error) {
+    const Position *position = &game->history.position;
+    TranscriptMove decision;
+    if (game->replay ? !replay_search(game, &decision, error)
+                     : !search(game, line, moves, &decision, error)) {
+        return false;
+    }
+    *move = losing_move_unpack(decision.move);
+    SearchedMove *searched = &line->searches[line->count++];
+    *searched = (SearchedMove){game->history.count, position->side, position_count_men(position),
+                               decision.score, NULL};
+    if (!position_is_capture(position, *move) && decision.depth > 0 &&
+        game->count < MAX_GAME_SAMPLES) {
+        searched->sample = &game->block->samples[game->block->count + game->count++];
+        *searched->sample = sample_of(position, *move, decision.score);
+    }
+    return true;
+}
+
+static bool is_drawn(const SelfPlayGame *game, const SelfPlayLine *line) {
+    int clock = game->history.position.clock;
+    return history_draw_claim(&game->history) != REASON_NONE || clock >= CERTAIN_DRAW_CLOCK ||
+           (clock >= DRAW_CLOCK && line->count > 0 && abs(last_score(line)) < DRAW_SCORE);
+}
+
+// From -1 to 1, for White.
+static double expectation_of(const SearchedMove *searched) {
+    return sign_for(searched->side) * tanh(searched->score / (2.0 * CENTIPAWNS_PER_LOGIT));
+}
+
+static void label_samples(const SelfPlayLine *line) {
+    double td_return = line->is_over || line->count == 0
+                           ? line->result
+                           : expectation_of(&line->searches[line->count - 1]);
+    for (int i = line->count - 1; i >= 0; i--) {
+        const SearchedMove *searched = &line->searches[i];
+        double lambda = score_is_forced(searched->score) ? 0 : TD_LAMBDA;
+        td_return = lambda * td_return + (1 - lambda) * expectation_of(searched);
+        if (searched->sample) {
+            searched->sample->td_return =
+                (int8_t)lrint(sign_for(searched->side) * td_return * TD_RETURN_WIN);
+        }
+    }
+}
+
+static bool play_line(SelfPlayGame *game, SelfPlayLine *line, int most_searches, Error *error) {
+    line->count = line->result = 0;
+    line->is_over = false;
+    while (line->count < most_searches && !stop_is_due(game->request.stop)) {
+        MoveList moves;
+        list_moves(game, &moves, error);
+        if (moves.count == 0 || is_drawn(game, line)) {
+            line->is_over = true;
+            line->result = moves.count == 0 ? sign_for(game->history.position.side) : 0;
+            break;
+        }
+        Move move = moves.moves[0];
+        if ((moves.count > 1 && !choose_move(game, line, &moves, &move, error)) ||
+            !history_play(&game->history, move, error)) {
+            return false;
+        }
+    }
+    label_samples(line);
+    return true;
+}
+
+static bool play_side_lines(SelfPlayGame *game, const SelfPlayLine *main_line, Error *error) {
+    for (int i = main_line->count - 1; i >= 0; i--) {
+        const SearchedMove *searched = &main_line->searches[i];
+        if (abs(searched->score) < DECIDED_SCORE &&
+            random_below(&game->random, SIDE_LINE_ODDS) < searched->men - MEN_WITHOUT_SIDE_LINES) {
+            SelfPlayLine side_line;
+            history_truncate(&game->history, searched->ply);
+            if (!play_randomly(game, error) ||
+                !play_line(game, &side_line, SIDE_LINE_SEARCHES, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// Plays a new game and its side lines, and adds their samples to the block unless it is stopped.
+static bool play_game(SelfPlayGame *game, Error *error) {
+    Position start = fen_start_position(&LOSING_RULES);
+    history_start(&game->history, &start);
+    if (game->searcher) {
+        LOSING_SEARCHER.forget(game->searcher);
+    }
+    game->count = 0;
+    for (int plies = 2 + random_below(&game->random, MOST_RANDOM_PLIES - 1); plies > 0; plies--) {
+        if (!play_randomly(game, error)) {
+            return false;
+        }
+    }
+    SelfPlayLine main_line;
+    bool is_played = play_line(game, &main_line, MAX_LINE_SEARCHES, error) &&
+                     play_side_lines(game, &main_line, error);
+    game->block->count += stop_is_due(game->request.stop) ? 0 : game->count;
+    return is_played;
+}
+
+static bool play_games(SelfPlayGame *game, size_t least_samples, Error *error) {
+    SampleBlock *block = game->block;
+    block->count = 0;
+    for (int number = 1; block->count < least_samples && !stop_is_due(game->request.stop);
+         number++) {
+        if (!play_game(game, error)) {
+            return FAIL_AT(error, "game %d", number);
+        }
+        if (number == MOST_EMPTY_GAMES && block->count == 0) {
+            return FAIL(error, "%d games gave no position; a move needs more nodes", number);
+        }
+    }
+    return !game->replay || game->replayed == game->replay->count ||
+           FAIL(error, "there are moves after the last game");
+}
+
+static bool run_batch(GameBatch batch, const SearchRequest *request, Transcript *recording,
+                      const Transcript *replay, SampleBlock *block, Error *error) {
+    SelfPlayGame *game = calloc(1, sizeof *game);
+    if (!game) {
+        return FAIL_MEMORY(error);
+    }
+    game->recording = recording;
+    game->replay = replay;
+    game->request = *request;
+    game->random.state = batch.seed;
+    game->block = block;
+    game->searcher = replay ? NULL : LOSING_SEARCHER.create(TRAINING_HASH_MB, error);
+    bool is_done =
+        (replay || game->searcher) && play_games(game, (size_t)batch.least_samples, error);
+    if (game->searcher) {
+        LOSING_SEARCHER.destroy(game->searcher);
+    }
+    history_free(&game->history);
+    free(game);
+    return is_done;
+}
+
+bool batch_fill(GameBatch batch, const SearchRequest *request, SampleBlock *block, Error *error) {
+    return run_batch(batch, request, NULL, NULL, block, error);
+}
+
+bool batch_play(GameBatch batch, const SearchRequest *request, Transcript *transcript,
+                Error *error) {
+    SampleBlock block;
+    return run_batch(batch, request, transcript, NULL, &block, error) &&
+           (block.count >= (size_t)batch.least_samples || FAIL(error, "the games were stopped"));
+}
+
+bool batch_replay(GameBatch batch, const Transcript *transcript, SampleBlock *block, Error *error) {
+    Stop never;
+    stop_reset(&never);
+    return run_batch(batch, &(SearchRequest){.stop = &never}, NULL, transcript, block, error);
+}

@@ -1,0 +1,114 @@
+// Self-play on threads. Each thread plays one batch after another, and their blocks are written in
+// order. So the file does not depend on the number of threads, and a resumed run repeats no game.
+#include "losing/training/self_play.h"
+
+#include <pthread.h>
+
+#include "base/threads.h"
+
+// A block that is not yet written.
+typedef struct UnwrittenBlock {
+    struct UnwrittenBlock *next;
+    bool is_played;
+    SampleBlock block;
+} UnwrittenBlock;
+
+typedef struct SelfPlayRun {
+    const SelfPlayRequest *request;
+    int least_samples;
+    pthread_mutex_t lock; // for the rest
+    FILE *file;
+    DataSize written;
+    UnwrittenBlock *pending; // in the order of the file
+    bool has_failed;
+    Error *error;
+} SelfPlayRun;
+
+// Adds a block to those pending, and gives its batch. NULL if those are enough already, or for lack
+// of memory.
+static UnwrittenBlock *take_batch(SelfPlayRun *run, GameBatch *batch) {
+    DataSize expected = run->written;
+    UnwrittenBlock **end = &run->pending;
+    for (; *end; end = &(*end)->next) {
+        expected.blocks++;
+        expected.samples += (*end)->is_played ? (*end)->block.count : (size_t)run->least_samples;
+    }
+    if (expected.samples >= run->request->positions) {
+        return NULL;
+    }
+    *batch = (GameBatch){batch_seed(run->request->seed, expected.blocks), run->least_samples};
+    *end = calloc(1, sizeof **end);
+    run->has_failed = !(*end || FAIL_MEMORY(run->error));
+    return *end;
+}
+
+// A stop may leave a block empty. Skipping it would give the later blocks the wrong numbers.
+static bool can_write_next(const SelfPlayRun *run) {
+    const UnwrittenBlock *next = run->pending;
+    return next && next->is_played && next->block.count > 0 &&
+           run->written.samples < run->request->positions;
+}
+
+static void drop_next(SelfPlayRun *run) {
+    UnwrittenBlock *dropped = run->pending;
+    run->pending = dropped->next;
+    free(dropped);
+}
+
+static bool write_blocks(SelfPlayRun *run, Error *error) {
+    const SelfPlayRequest *request = run->request;
+    while (can_write_next(run)) {
+        const SampleBlock *block = &run->pending->block;
+        if (!samples_append(run->file, block->samples, block->count, error)) {
+            return FAIL_AT(error, "%s", request->path);
+        }
+        run->written.samples += block->count;
+        run->written.blocks++;
+        drop_next(run);
+        request->progress(request->context, run->written.samples);
+    }
+    return true;
+}
+
+static void work(void *context, int thread) {
+    (void)thread;
+    SelfPlayRun *run = context;
+    const SelfPlayRequest *request = run->request;
+    SearchRequest search = {.knowledge = &(LosingKnowledge){request->network},
+                            .nodes = request->nodes,
+                            .stop = request->stop};
+    GameBatch batch;
+    UnwrittenBlock *own;
+    pthread_mutex_lock(&run->lock);
+    while (!run->has_failed && !stop_is_due(request->stop) && (own = take_batch(run, &batch))) {
+        pthread_mutex_unlock(&run->lock);
+        Error error;
+        bool is_played = batch_fill(batch, &search, &own->block, &error);
+        pthread_mutex_lock(&run->lock);
+        own->is_played = is_played;
+        if (!run->has_failed && !(is_played && write_blocks(run, &error))) {
+            run->has_failed = true;
+            *run->error = error;
+        }
+    }
+    pthread_mutex_unlock(&run->lock);
+}
+
+bool self_play(const SelfPlayRequest *request, Error *error) {
+    SelfPlayRun run = {
+        .request = request,
+        .least_samples = request->positions < FULL_BATCH ? (int)request->positions : FULL_BATCH,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .error = error,
+    };
+    run.file = samples_open_to_append(request->path, &run.written, error);
+    if (!run.file) {
+        return false;
+    }
+    threads_run(request->threads, work, &run);
+    while (run.pending) {
+        drop_next(&run);
+    }
+    fclose(run.file);
+    return !run.has_failed;
+}
