@@ -9,7 +9,7 @@
 #include "base/numbers.h"
 #include "io/diagnostics.h"
 #include "jobs/gearman.h"
-#include "losing/tablebase/ending.h"
+#include "losing/tablebase/index.h"
 
 #define NOTICE_DELAY (2 * SECOND)
 #define CALL_PERIOD (200 * MILLISECOND)

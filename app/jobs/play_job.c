@@ -57,7 +57,7 @@ static bool take_transcript(const Message *reply, size_t *offset, Transcript *tr
     }
     memcpy(&length, reply->body + *offset, sizeof length);
     *offset += sizeof length;
-    size_t size = length * sizeof(Decision);
+    size_t size = length * sizeof(TranscriptMove);
     if (reply->size - *offset < size) {
         return false;
     }
@@ -66,14 +66,14 @@ static bool take_transcript(const Message *reply, size_t *offset, Transcript *tr
     return true;
 }
 
-bool play_reply_read(const Message *reply, const PlayJob *job, Block *blocks, Error *error) {
+bool play_reply_read(const Message *reply, const PlayJob *job, SampleBlock *blocks, Error *error) {
     size_t offset = 0;
     for (int i = 0; i < job->count; i++) {
         Transcript transcript;
         if (!take_transcript(reply, &offset, &transcript)) {
             return FAIL(error, "the games are cut short");
         }
-        Batch batch = {job->seeds[i], job->least_samples};
+        GameBatch batch = {job->seeds[i], job->least_samples};
         bool is_legal = batch_replay(batch, &transcript, &blocks[i], error);
         g_free(transcript.decisions);
         if (!is_legal) {
@@ -102,7 +102,7 @@ static void play_batches(void *context, int thread) {
         .knowledge = &(LosingKnowledge){job->network}, .nodes = job->nodes, .stop = run->stop};
     for (int i; !run->has_failed && (i = run->next++) < job->count;) {
         Error error;
-        Batch batch = {job->seeds[i], job->least_samples};
+        GameBatch batch = {job->seeds[i], job->least_samples};
         if (!batch_play(batch, &request, &run->transcripts[i], &error) &&
             !atomic_exchange(&run->has_failed, true)) {
             *run->error = error;
@@ -131,8 +131,8 @@ GByteArray *play_job_serve(int threads, const Message *message, const Stop *stop
 
 // A block that is not yet written.
 typedef struct PendingBlock {
-    int worker;   // or NOBODY
-    Block *block; // once it is played
+    int worker;         // or NOBODY
+    SampleBlock *block; // once it is played
 } PendingBlock;
 
 enum { NOBODY = -1 };
@@ -185,18 +185,18 @@ static GByteArray *assign(void *context, int worker, int threads) {
 }
 
 // `blocks` is NULL for a job that was not done.
-static void end_job(RemotePlay *play, int worker, const Block *blocks) {
+static void end_job(RemotePlay *play, int worker, const SampleBlock *blocks) {
     for (guint i = 0; i < play->pending->len; i++) {
         if (pending_at(play, i)->worker == worker) {
             *pending_at(play, i) =
-                (PendingBlock){NOBODY, blocks ? g_memdup2(blocks++, sizeof(Block)) : NULL};
+                (PendingBlock){NOBODY, blocks ? g_memdup2(blocks++, sizeof(SampleBlock)) : NULL};
         }
     }
 }
 
 static bool accept_games(void *play, int worker, const Message *reply, Error *error) {
     PlayJob job = job_of(play, worker);
-    Block *blocks = g_new(Block, job.count);
+    SampleBlock *blocks = g_new(SampleBlock, job.count);
     bool is_legal = play_reply_read(reply, &job, blocks, error);
     if (is_legal) {
         end_job(play, worker, blocks);
@@ -216,7 +216,7 @@ static bool is_full(const RemotePlay *play) {
 static bool write_blocks(RemotePlay *play, Error *error) {
     const SelfPlayRequest *request = play->request;
     while (!is_full(play) && play->pending->len > 0 && pending_at(play, 0)->block) {
-        const Block *block = pending_at(play, 0)->block;
+        const SampleBlock *block = pending_at(play, 0)->block;
         if (!samples_append(play->file, block->samples, block->count, error)) {
             return FAIL_AT(error, "%s", request->path);
         }

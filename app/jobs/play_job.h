@@ -2,8 +2,7 @@
 #pragma once
 
 #include "jobs/coordinator.h"
-#include "study/training/batch.h"
-#include "study/training/self_play.h"
+#include "losing/training/self_play.h"
 
 #define PLAY_JOB "play"
 
@@ -32,4 +31,4 @@ bool play_job_read(const Message *message, PlayJob *job, Network **network, Erro
 GByteArray *play_reply_write(const Transcript *transcripts, int count);
 
 // Replays every game, and fills a block for each of the job's batches.
-bool play_reply_read(const Message *reply, const PlayJob *job, Block *blocks, Error *error);
+bool play_reply_read(const Message *reply, const PlayJob *job, SampleBlock *blocks, Error *error);
