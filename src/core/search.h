@@ -68,7 +68,7 @@ typedef struct SearchRequest {
     int mate; // end on finding a win within this many turns
     uint64_t nodes;
     int noise; // the largest random error added to an evaluation, to weaken play
-    int sight; // the longest mate, in moves of a series, that is noticed; also to weaken play
+    int mate_horizon; // the longest mate that is noticed, in moves of a series; also to weaken play
     uint64_t seed;
     const Stop *stop;
     SearchProgress *progress; // called after each round, unless NULL

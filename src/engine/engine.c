@@ -43,7 +43,7 @@ struct Engine {
 typedef struct LevelLimits {
     int depth;
     int noise;
-    int sight;
+    int mate_horizon;
     int random_percent; // how often the turn's first move is random
 } LevelLimits;
 
@@ -114,7 +114,7 @@ static void shuffle(MoveList *list, Random *random) {
 static void weaken(SearchRequest *request, MoveList *first_moves, int level, Random *random) {
     const LevelLimits *limits = &LEVELS[level - 1];
     request->noise = limits->noise;
-    request->sight = limits->sight;
+    request->mate_horizon = limits->mate_horizon;
     if (limits->depth && (!request->depth || limits->depth < request->depth)) {
         request->depth = limits->depth;
     }

@@ -120,7 +120,7 @@ static MateVerdict find_refutation(const SeriesPlayer *player, PlayerThread *thr
         return MATE_FOUND;
     }
     bool is_short = end->series <= (end->rules->size == 8 ? LONGEST_PROVED_8 : LONGEST_PROVED_16);
-    MateBeamRequest beam = {end, NULL, width, player->request->sight};
+    MateBeamRequest beam = {end, NULL, width, player->request->mate_horizon};
     mate_search_start(&thread->opponent_mate, &beam, is_short);
     MateVerdict verdict = mate_search_step(&thread->opponent_mate, &thread->worker, &thread->mate);
     if (verdict == MATE_FOUND) {
@@ -323,9 +323,9 @@ static void run_thread(void *state, int index) {
     worker->lacks_memory = false;
     thread->killers.count = 0;
     mate_search_start(&thread->own_mate,
-                      &(MateBeamRequest){&player->start, player->first_moves, 1, request->sight},
+                      &(MateBeamRequest){&player->start, player->first_moves, 1, request->mate_horizon},
                       EXHAUSTIVE_SHARE);
-    lookahead_start(&thread->lookahead, player->candidates.weights, request->sight);
+    lookahead_start(&thread->lookahead, player->candidates.weights, request->mate_horizon);
     pthread_mutex_lock(&player->lock);
     while (!worker->budget.is_spent && !player->is_settled) {
         run_job(player, thread);
