@@ -49,9 +49,13 @@ int blank_length(const char *text);
 // The same, where the characters in `separators` count as blanks.
 int gap_length(const char *text, const char *separators);
 
-// Takes the next word from `*text`. Blanks and the characters in `separators` part words. The
+// Takes the next word from `*text`. Blanks and the characters in `separators` separate words. The
 // word is empty at the end of the text.
 Word word_next(const char **text, const char *separators);
 
 // Reads a word of digits whose value is at most `max`.
 bool word_to_number(Word word, int max, int *number);
+
+// The index of the word among `count` names, or -1.
+int word_index(Word word, const char *const *names, int count);
+int word_index_in_any_case(Word word, const char *const *names, int count);

@@ -52,7 +52,7 @@ static bool look_up(const Reviewer *reviewer, Solved *solved, Error *error) {
     if (!history_outcome(history, &outcome, error)) {
         return false;
     }
-    if (outcome.result != RESULT_NONE || claim_of(history).lead_length > 0) {
+    if (outcome.result != RESULT_NONE || claim_of(history).prior_count > 0) {
         return true;
     }
     LosingBoard board = losing_board_of(&history->position);

@@ -95,11 +95,11 @@ void proof_cache_add(ProofCache *cache, Proof *proof) {
     entry->proof = proof;
     pthread_mutex_lock(&cache->lock);
     GQueue *entries = &cache->entries;
-    cache->positions += proof->cases.count;
+    cache->positions += proof->index.count;
     while (entries->length == MAX_KEPT_PROOFS ||
            (entries->length > 0 && cache->positions > MAX_KEPT_POSITIONS)) {
         CachedProof *oldest = g_queue_pop_tail(entries);
-        cache->positions -= oldest->proof->cases.count;
+        cache->positions -= oldest->proof->index.count;
         entry_release(oldest);
     }
     g_queue_push_head(entries, entry);

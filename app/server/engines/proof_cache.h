@@ -2,7 +2,7 @@
 // visitors. Any thread may use it, but the first snapshot is slow, so the network loop must not.
 #pragma once
 
-#include "losing/proof/set.h"
+#include "losing/proof/proof.h"
 
 typedef struct ProofCache ProofCache;
 

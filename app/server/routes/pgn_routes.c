@@ -1,11 +1,10 @@
 // Import and export for the analysis board: unpacking a file, and PGN to a tree in JSON and back.
 // The tree is a list of nodes in which the root comes first, and each other node names an earlier
 // one as its parent. A parent's first child continues its line.
-#include <archive.h>
-
 #include "game/pgn_lexer.h"
 #include "game/pgn_reader.h"
 #include "game/pgn_writer.h"
+#include "io/input.h"
 #include "io/json.h"
 #include "notation/move_reader.h"
 #include "notation/san.h"
@@ -89,7 +88,7 @@ static json_t *read_pgn(Call *call) {
         error_locate(error, "language");
         return NULL;
     }
-    PgnReader *reader = pgn_reader_new(pgn_read_string, &pgn, defaults);
+    PgnReader *reader = pgn_reader_new(pgn_read_span, &SPAN_OF_STRING(pgn), defaults);
     Game game = {0};
     bool is_read =
         reader ? pgn_read_numbered_game(reader, number, &game, error) : FAIL_MEMORY(error);
@@ -216,29 +215,6 @@ static json_t *write_pgn(Call *call) {
     return pgn ? json_pack("{so}", "pgn", json_text(pgn)) : NULL;
 }
 
-typedef struct archive Unpacker;
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unpacker, archive_read_free)
-
-static const char *const COMPRESSIONS[] = {"zstd", "gzip", "bzip2", "xz", NULL};
-static const int FILTERS[] = {ARCHIVE_FILTER_ZSTD, ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2,
-                              ARCHIVE_FILTER_XZ};
-
-// Fills `plain` and returns the number of bytes, or a negative one. The filter
-// is named, as libarchive would otherwise unpack layer within layer, with no bound on the work.
-static la_ssize_t read_packed(Unpacker *unpacker, int filter, GBytes *packed, GByteArray *plain) {
-    size_t size;
-    const void *bytes = g_bytes_get_data(packed, &size);
-    struct archive_entry *entry;
-    archive_read_support_format_raw(unpacker);
-    if (archive_read_append_filter(unpacker, filter) != ARCHIVE_OK ||
-        archive_read_open_memory(unpacker, bytes, size) != ARCHIVE_OK ||
-        archive_read_next_header(unpacker, &entry) != ARCHIVE_OK) {
-        return -1;
-    }
-    return archive_read_data(unpacker, plain->data, plain->len);
-}
-
 // Browsers can unpack only gzip by themselves.
 static json_t *unpack(Call *call) {
     const char *text = "";
@@ -250,11 +226,9 @@ static json_t *unpack(Call *call) {
         return NULL;
     }
     gsize size;
-    guchar *bytes = g_base64_decode(text, &size);
-    g_autoptr(GBytes) packed = g_bytes_new_take(bytes, size);
-    g_autoptr(Unpacker) unpacker = archive_read_new();
+    g_autofree guchar *packed = g_base64_decode(text, &size);
     g_autoptr(GByteArray) plain = g_byte_array_set_size(g_byte_array_new(), MAX_MESSAGE + 1);
-    la_ssize_t length = unpacker ? read_packed(unpacker, FILTERS[kind], packed, plain) : -1;
+    ssize_t length = input_decompress(kind, packed, size, plain->data, plain->len);
     if (length <= 0) {
         return result_of(
             FAIL(error, "the %s data is empty, damaged or cut short", COMPRESSIONS[kind]));

@@ -26,17 +26,17 @@ typedef struct DfpnResult {
 // What all threads of a search share.
 typedef struct DfpnShared {
     Oracle oracle;
-    Repeats repeats; // of the game that led to the root
+    RepeatedBoards repeats; // of the game that led to the root
     WinTable wins;
     Graph graph;
 } DfpnShared;
 
 typedef struct DfpnWorker {
-    _Alignas(64) DfpnShared *shared;
+    _Alignas(CACHE_LINE) DfpnShared *shared;
     Arena arena;
-    bool is_parallel; // other workers may be in the graph
     uint64_t nodes;
     uint64_t node_limit;
+    bool is_parallel; // other workers may be in the graph
     bool has_failed;
     Error error;
     Evaluator evaluator;
