@@ -64,7 +64,9 @@ enum {
     MAX_ANALYSIS_LINES = 5,
     MAX_MATE_SECONDS = 3,
     MAX_SOLVE_SECONDS = 60,
-    MAX_WAITING_JOBS = 64, // of each kind, apart from the moves of games
+    MAX_REVIEW_SECONDS = 120, // for a whole line, not counting the waits for a thread
+    MAX_WAITING_REVIEWS = 16, // each holds an engine's hash table while it waits
+    MAX_WAITING_JOBS = 64,    // of each kind, apart from the moves of games
     MAX_WAITING_SOLVES = 8,
     MAX_LOOK_UPS = 4,     // that one socket awaits
     MAX_KEPT_PROOFS = 64, // of those that visitors have had solved

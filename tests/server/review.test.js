@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { resolve } from 'node:path';
 import { after, test } from 'node:test';
-import { connect, post, startServer } from '../support/server.js';
+import { connect, http, post, startServer } from '../support/server.js';
 import { answers } from '../support/tremolo.js';
 
 const NODES = '--nodes=20000';
@@ -62,7 +62,30 @@ test('a review ignores findings and proofs, and refuses a bad line', async () =>
   );
   assert.deepEqual((await client.call('review')).turns, []);
   assert.match((await client.ask('review', { moves: ['e5'] })).error, /e5/);
-  assert.match((await post(server, 'review', line)).error, /WebSocket/);
+});
+
+test('a review over HTTP is the same as over the WebSocket', async () => {
+  const line = { variant: 'italian', moves: ['e4', 'e5', 'f6'] };
+  const expected = await (await connect(server)).call('review', line);
+  assert.equal(expected.turns.length, 2);
+  assert.deepEqual(await post(server, 'review', line), expected);
+  assert.deepEqual((await http(server, '/api/review', { method: 'POST', body: '' })).status, 200);
+  assert.match((await post(server, 'review', { moves: ['e5'] })).error, /e5/);
+});
+
+test('a review over HTTP ends when its client hangs up', async (t) => {
+  const busy = await startServer({ args: ['--nodes=1000000000000', '--threads=2', '--hash=1'] });
+  t.after(() => busy.stop());
+  const body = JSON.stringify({ variant: 'tremendous' });
+  const clients = Array.from({ length: 18 }, () => new AbortController());
+  const replies = clients.map(({ signal }) =>
+    fetch(`${busy.url}/api/review`, { method: 'POST', body, signal }).catch(() => null),
+  );
+  assert.equal((await Promise.race(replies)).status, 503);
+  const solver = await connect(busy);
+  solver.ask('solve');
+  for (const client of clients) client.abort();
+  assert.equal((await solver.next((message) => message.progress)).progress.standings.length, 20);
 });
 
 test('a review leaves out the position of a game in progress, and the turn after it', async () => {

@@ -160,4 +160,7 @@ test('with one man more than the tables hold, a capture into them has a verdict'
     [['Rxa2', 'win', true]],
   );
   assert.equal((await client.call('look_up', { fen: `${board} b` })).verdict, 'unknown');
+  // Kxa2 leaves two kings, which draw.
+  const kings = await client.call('look_up', { fen: '8/8/8/8/5k2/8/n7/K7 w' });
+  assert.deepEqual([kings.verdict, kings.wins_in, kings.needs_tables], ['draw', null, true]);
 });

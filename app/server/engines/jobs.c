@@ -13,7 +13,6 @@
 
 // A review gives its thread back after the first position that ends this long into a slice.
 #define REVIEW_SLICE (20 * MILLISECOND)
-#define REVIEW_TIME (120 * SECOND) // for a whole line, not counting the waits for a thread
 #define REVIEW_TIME_FOR_PROOF SECOND
 
 enum {
@@ -239,7 +238,7 @@ static bool begin_review(EngineJob *job) {
     Oracle for_search = oracle;
     for_search.proofs.count = min_int(oracle.proofs.count, BUILT_IN_FILES + PROOFS_FOR_SEARCH);
     bool is_timed = resources->nodes == 0;
-    state->time_left = REVIEW_TIME;
+    state->time_left = MAX_REVIEW_SECONDS * SECOND;
     state->reviewer = (Reviewer){
         .engine = engine_new(&job->failure),
         .task = {.request = {.lines = 1, .nodes = resources->nodes},

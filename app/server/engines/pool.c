@@ -10,8 +10,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { MAX_WAITING_REVIEWS = 16 }; // each holds an engine's hash table while it waits
-
 struct PoolJob {
     EngineJob work; // first, so that its progress leads back here
     EnginePool *pool;

@@ -69,7 +69,7 @@ void visitor_reply(Visitor *visitor, json_t *id, json_t *result, int status, con
                                              json_text(error->message), "status", status));
 }
 
-static void pending_drop(PendingCall *pending, EnginePool *pool) {
+void pending_drop(PendingCall *pending, EnginePool *pool) {
     pool_cancel(pool, pending->job);
     json_decref(pending->id);
     *pending = (PendingCall){NULL};
@@ -104,9 +104,11 @@ static void forward_report(void *owner, json_t *report, bool is_final, const Err
 bool pending_begin(PendingCall *pending, Call *call, const JobRequest *request) {
     EnginePool *pool = call->site->registry->settings.pool;
     pending_stop(pending, pool);
-    *pending = (PendingCall){call->visitor,
-                             pool_submit(pool, request, forward_report, pending, &call->error),
-                             json_incref(json_object_get(call->arguments, "id"))};
+    *pending =
+        (PendingCall){call->visitor,
+                      pool_submit(pool, request, call->visitor ? forward_report : call->on_report,
+                                  pending, &call->error),
+                      json_incref(json_object_get(call->arguments, "id"))};
     call->status = HTTP_UNAVAILABLE;
     return pending->job != NULL;
 }

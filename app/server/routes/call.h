@@ -48,6 +48,8 @@ typedef struct Call {
     const json_t *arguments;
     int status; // of a failure
     Error error;
+    PendingCall *search;    // the visitor's, or the HTTP request's own
+    JobCallback *on_report; // over HTTP, gets `search` and its reports
 } Call;
 
 // Returns the result; NULL for a failure; or json_null() if it will reply later by itself.
@@ -84,6 +86,9 @@ void visitor_drop_pending(Visitor *visitor, EnginePool *pool);
 
 // Stops what was pending, and submits a job whose progress and result will answer the call.
 bool pending_begin(PendingCall *pending, Call *call, const JobRequest *request);
+
+// Ends the request in silence, if it is under way.
+void pending_drop(PendingCall *pending, EnginePool *pool);
 
 // Ends the request, if it is under way, and tells the visitor so.
 void pending_stop(PendingCall *pending, EnginePool *pool);

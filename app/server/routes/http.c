@@ -37,6 +37,7 @@ enum {
 };
 
 struct HttpExchange {
+    PendingCall search; // first, so that it leads back here
     Site *site;
     struct lws *connection;
     HttpRequest request;
@@ -130,8 +131,27 @@ static bool read_player(const char *authorization, PlayerId *player, Error *erro
     return !authorization || player_of_key(authorization + strlen(scheme), player, error);
 }
 
-static HttpResponse answer_call(Site *site, const HttpRequest *request) {
-    Call call = {.site = site};
+static void start_writing(HttpExchange *exchange) {
+    exchange->is_ready = true;
+    lws_set_timeout(exchange->connection, PENDING_TIMEOUT_HTTP_CONTENT, SECONDS_TO_SEND);
+    lws_callback_on_writable(exchange->connection);
+}
+
+// HTTP has one response, so progress is dropped.
+static void answer_search(void *search, json_t *report, bool is_final, const Error *failure) {
+    HttpExchange *exchange = search;
+    if (is_final) {
+        exchange->search.job = NULL;
+        exchange->response = report ? json_response(HTTP_OK, json_incref(report))
+                                    : error_response(HTTP_UNAVAILABLE, failure);
+        start_writing(exchange);
+    }
+}
+
+// The response has no status if answer_search is to give it.
+static HttpResponse answer_call(HttpExchange *exchange) {
+    const HttpRequest *request = &exchange->request;
+    Call call = {exchange->site, .search = &exchange->search, .on_report = answer_search};
     if (!read_player(request->authorization, &call.player, &call.error)) {
         return error_response(HTTP_UNAUTHORIZED, &call.error);
     }
@@ -143,6 +163,9 @@ static HttpResponse answer_call(Site *site, const HttpRequest *request) {
     }
     call.arguments = arguments;
     json_t *result = call_dispatch(&call, request->path + strlen(API_PREFIX));
+    if (json_is_null(result)) {
+        return (HttpResponse){0};
+    }
     return result ? json_response(HTTP_OK, result) : error_response(call.status, &call.error);
 }
 
@@ -177,21 +200,22 @@ static HttpResponse answer_asset(const Asset *asset, const HttpRequest *request)
                           request->accepts_gzip, tag};
 }
 
-static HttpResponse respond_to(Site *site, const HttpRequest *request) {
+static HttpResponse respond_to(HttpExchange *exchange) {
+    const HttpRequest *request = &exchange->request;
     const char *path = request->path;
     if (request->is_post != g_str_has_prefix(path, API_PREFIX)) {
         return error_response(HTTP_WRONG_METHOD,
                               &(Error){"calls under /api/ take POST, and all else GET"});
     }
     if (request->is_post) {
-        return answer_call(site, request);
+        return answer_call(exchange);
     }
     if (strcmp(path, "/health") == 0) {
         return json_response(HTTP_OK,
                              json_pack("{ss ss}", "status", "ok", "version", TREMOLO_VERSION));
     }
     if (g_str_has_prefix(path, GAME_PREFIX) && g_str_has_suffix(path, PGN_SUFFIX)) {
-        return answer_pgn(site, request);
+        return answer_pgn(exchange->site, request);
     }
     const Asset *asset = asset_at(path);
     return asset ? answer_asset(asset, request)
@@ -294,14 +318,16 @@ void exchange_receive(HttpExchange *exchange, const char *bytes, size_t length) 
 }
 
 void exchange_answer(HttpExchange *exchange) {
-    if (!exchange->response.status) {
+    if (!exchange->response.status && !exchange->search.job) {
         Microseconds start = clock_now();
-        exchange->response = respond_to(exchange->site, &exchange->request);
+        exchange->response = respond_to(exchange);
         rate_limit_charge(rate_limit_of(exchange), start);
     }
-    exchange->is_ready = true;
-    lws_set_timeout(exchange->connection, PENDING_TIMEOUT_HTTP_CONTENT, SECONDS_TO_SEND);
-    lws_callback_on_writable(exchange->connection);
+    if (exchange->search.job) {
+        lws_set_timeout(exchange->connection, NO_PENDING_TIMEOUT, 0);
+    } else {
+        start_writing(exchange);
+    }
 }
 
 static bool write_headers(const HttpExchange *exchange) {
@@ -362,6 +388,7 @@ HttpWriteStatus exchange_write(HttpExchange *exchange) {
 
 void exchange_free(HttpExchange *exchange) {
     if (exchange) {
+        pending_drop(&exchange->search, exchange->site->registry->settings.pool);
         HttpRequest *request = &exchange->request;
         g_free(request->path);
         g_free(request->host);

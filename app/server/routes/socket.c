@@ -83,7 +83,8 @@ static json_t *run_request(Socket *socket, Call *call, size_t length) {
 static void answer(Socket *socket, const GString *message) {
     Microseconds start = clock_now();
     Visitor *visitor = &socket->visitor;
-    Call call = {socket->site, visitor, visitor->watcher.player, .status = HTTP_BAD_REQUEST};
+    Call call = {socket->site, visitor, visitor->watcher.player, .status = HTTP_BAD_REQUEST,
+                 .search = &visitor->search};
     json_auto_t *request = call_parse(message->str, message->len, &call.error);
     call.arguments = request;
     json_auto_t *result = run_request(socket, &call, message->len);

@@ -110,7 +110,7 @@ static json_t *search(Call *call, JobKind kind, Microseconds usual_time, int max
         return NULL;
     }
     request.time = milliseconds * MILLISECOND;
-    return submit(call, &call->visitor->search, request);
+    return submit(call, call->search, request);
 }
 
 static json_t *analyse(Call *call) {
@@ -137,7 +137,7 @@ static json_t *look_up(Call *call) {
 }
 
 static json_t *stop_analysis(Call *call) {
-    pending_stop(&call->visitor->search, call->site->registry->settings.pool);
+    pending_stop(call->search, call->site->registry->settings.pool);
     return json_object();
 }
 
@@ -146,7 +146,7 @@ const Route STUDY_ROUTES[] = {
     {"analyse", analyse, LINE_ARGUMENTS " lines ms", NEEDS_SOCKET},
     {"mate", mate, LINE_ARGUMENTS " ms", NEEDS_SOCKET},
     {"solve", solve, LINE_ARGUMENTS " ms", NEEDS_SOCKET},
-    {"review", review, LINE_ARGUMENTS " ms findings proofs", NEEDS_SOCKET}, // ignores the last two
+    {"review", review, LINE_ARGUMENTS " ms findings proofs"}, // ignores the last two
     {"look_up", look_up, LINE_ARGUMENTS, NEEDS_SOCKET},
     {"stop_analysis", stop_analysis, "", NEEDS_SOCKET},
     {NULL},

@@ -73,13 +73,16 @@ static int compare_moves(const void *first, const void *second) {
 static void back_up_moves(OracleSurvey *survey) {
     const OracleAnswer *best = survey->moves;
     OracleAnswer *position = &survey->position;
-    if (best->verdict == VERDICT_WIN || best->verdict == VERDICT_LOSS) {
+    bool are_all_known = true;
+    bool needs_tables = false;
+    for (int i = 0; i < survey->move_count; i++) {
+        are_all_known &= survey->moves[i].verdict != VERDICT_UNKNOWN;
+        needs_tables |= survey->moves[i].needs_tables;
+    }
+    if (best->verdict == VERDICT_WIN || are_all_known) {
         position->verdict = best->verdict;
         position->plies = best->plies;
-        position->needs_tables = best->needs_tables;
-    }
-    for (int i = 1; best->verdict == VERDICT_LOSS && i < survey->move_count; i++) {
-        position->needs_tables |= survey->moves[i].needs_tables;
+        position->needs_tables = best->verdict == VERDICT_WIN ? best->needs_tables : needs_tables;
     }
 }
 
