@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { resolve } from 'node:path';
 import { after, test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { connect, http, post, startServer } from '../support/server.js';
 import { answers } from '../support/tremolo.js';
 
@@ -73,19 +74,21 @@ test('a review over HTTP is the same as over the WebSocket', async () => {
   assert.match((await post(server, 'review', { moves: ['e5'] })).error, /e5/);
 });
 
-test('a review over HTTP ends when its client hangs up', async (t) => {
-  const busy = await startServer({ args: ['--nodes=1000000000000', '--threads=2', '--hash=1'] });
+// The reviews would fill the queue for most of an hour if they went on.
+test('a review over HTTP ends when its client hangs up', { timeout: 120_000 }, async (t) => {
+  const busy = await startServer({ args: ['--nodes=100000', '--threads=2', '--hash=1'] });
   t.after(() => busy.stop());
-  const body = JSON.stringify({ variant: 'tremendous' });
-  const clients = Array.from({ length: 18 }, () => new AbortController());
+  const body = JSON.stringify({ moves: Array(1000).fill(['Nf3', 'Nf6', 'Ng1', 'Ng8']).flat() });
+  const clients = Array.from({ length: 20 }, () => new AbortController());
   const replies = clients.map(({ signal }) =>
     fetch(`${busy.url}/api/review`, { method: 'POST', body, signal }).catch(() => null),
   );
   assert.equal((await Promise.race(replies)).status, 503);
-  const solver = await connect(busy);
-  solver.ask('solve');
   for (const client of clients) client.abort();
-  assert.equal((await solver.next((message) => message.progress)).progress.standings.length, 20);
+  const client = await connect(busy);
+  while ((await client.ask('review', { variant: 'italian' })).error && !t.signal.aborted) {
+    await setTimeout(50);
+  }
 });
 
 test('a review leaves out the position of a game in progress, and the turn after it', async () => {

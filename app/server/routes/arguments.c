@@ -44,7 +44,7 @@ bool argument_number(const json_t *object, const char *name, int min, int max, i
     return true;
 }
 
-bool argument_switch(const json_t *object, const char *name, bool *is_on, Error *error) {
+static bool argument_switch(const json_t *object, const char *name, bool *is_on, Error *error) {
     const json_t *value = json_object_get(object, name);
     if (!argument_is_given(object, name)) {
         return true;

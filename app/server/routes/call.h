@@ -55,7 +55,7 @@ typedef struct Call {
 // Returns the result; NULL for a failure; or json_null() if it will reply later by itself.
 typedef json_t *CallHandler(Call *call);
 
-typedef enum CallNeeds { NEEDS_NOTHING = 0, NEEDS_PLAYER = 1, NEEDS_SOCKET = 2 } CallNeeds;
+typedef enum CallNeeds { NEEDS_PLAYER = 1, NEEDS_SOCKET = 2 } CallNeeds;
 
 typedef struct Route {
     const char *name; // NULL ends a table
@@ -114,8 +114,6 @@ bool argument_text(const json_t *object, const char *name, const char **text, Er
 
 bool argument_number(const json_t *object, const char *name, int min, int max, int *number,
                      Error *error);
-
-bool argument_switch(const json_t *object, const char *name, bool *is_on, Error *error);
 
 // An array of strings.
 bool argument_texts(const json_t *object, const char *name, const json_t **texts, Error *error);

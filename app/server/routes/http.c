@@ -1,5 +1,6 @@
 // HTTP: the site's files, what each request is answered with, and how the answer is written out.
 #include <inttypes.h>
+#include <poll.h>
 #include <xxhash.h>
 
 #include "base/array.h"
@@ -137,14 +138,18 @@ static void start_writing(HttpExchange *exchange) {
     lws_callback_on_writable(exchange->connection);
 }
 
-// HTTP has one response, so progress is dropped.
+// HTTP has one response, so progress only serves to look whether the client has hung up.
 static void answer_search(void *search, json_t *report, bool is_final, const Error *failure) {
     HttpExchange *exchange = search;
     if (is_final) {
         exchange->search.job = NULL;
         exchange->response = report ? json_response(HTTP_OK, json_incref(report))
                                     : error_response(HTTP_UNAVAILABLE, failure);
+        lws_rx_flow_control(exchange->connection, 1);
         start_writing(exchange);
+    } else if (poll(&(struct pollfd){lws_get_socket_fd(exchange->connection), POLLRDHUP}, 1, 0) >
+               0) {
+        lws_set_timeout(exchange->connection, PENDING_TIMEOUT_CLOSE_SEND, LWS_TO_KILL_ASYNC);
     }
 }
 
@@ -324,6 +329,9 @@ void exchange_answer(HttpExchange *exchange) {
         rate_limit_charge(rate_limit_of(exchange), start);
     }
     if (exchange->search.job) {
+        // Reading stops, or libwebsockets would spin on a request that is pipelined behind this
+        // one.
+        lws_rx_flow_control(exchange->connection, 0);
         lws_set_timeout(exchange->connection, NO_PENDING_TIMEOUT, 0);
     } else {
         start_writing(exchange);
