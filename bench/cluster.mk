@@ -1,4 +1,4 @@
-# The measurements of docs/cluster.md.
+# The measurements of the cluster in docs/benchmarks.md.
 .PHONY: bench-cluster bench-cluster-kill
 
 # As in: make bench-cluster PARTS=play,solve POSITIONS=200000 PROOFS="e3 f6,e3 a6" TABLES=DIR

@@ -251,7 +251,7 @@ const Command MATCH_COMMAND = {
             TEXT_FLAG("sprt", &given.sprt, "Stop once one Elo difference is likelier", "ELO0,ELO1"),
             TEXT_FLAG("pgn", &given.pgn, "Append each finished game to this file", "FILE"),
             SWITCH_FLAG("adjudicate", &given.adjudicate,
-                        "Skip only moves, and ends that both engines see"),
+                        "Play forced moves at once, and end a game once both engines see its end"),
             SWITCH_FLAG("resume", &given.resume, "Go on with that file's match"),
             {NULL},
         },

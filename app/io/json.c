@@ -1,6 +1,5 @@
 #include "io/json.h"
 
-#include <float.h>
 #include <glib.h>
 
 #include "notation/coordinates.h"
@@ -23,7 +22,7 @@ json_t *json_moves(const Move *moves, int count) {
 }
 
 void json_print(json_t *object) {
-    char *line = json_dumps(object, JSON_REAL_PRECISION(DBL_DIG));
+    char *line = json_dumps(object, JSON_SHORT_REALS);
     puts(line);
     free(line);
     json_decref(object);

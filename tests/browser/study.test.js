@@ -69,6 +69,19 @@ test('the review finds a win thrown away by the last move, and any win will do i
   await player.sees('You won!');
 });
 
+test('a review shows nothing of moves that have left the main line', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.page.goto('/analysis');
+  await player.page.getByLabel('Paste a FEN or PGN').fill('[FEN "8/8/8/2p5/8/2K5/8/8 w"] 1. Kc4');
+  await player.press('Import');
+  await player.sees('White 0%, draw 0%, Black 100%');
+  await player.press('Review');
+  await player.sees('1. Kc4#??', '.review');
+  await player.press('Delete');
+  await player.sees('The main line has changed', '.review');
+  assert.equal(await player.page.locator('.turning-point').count(), 0);
+});
+
 test('a game in progress between people has no analysis', async (t) => {
   const player = await visitor(t, browser, server);
   await player.begin('Share this screen');

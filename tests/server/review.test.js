@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict';
 import { resolve } from 'node:path';
 import { after, test } from 'node:test';
-import { setTimeout } from 'node:timers/promises';
 import { connect, http, post, startServer } from '../support/server.js';
 import { answers } from '../support/tremolo.js';
 
@@ -74,21 +73,20 @@ test('a review over HTTP is the same as over the WebSocket', async () => {
   assert.match((await post(server, 'review', { moves: ['e5'] })).error, /e5/);
 });
 
-// The reviews would fill the queue for most of an hour if they went on.
+// The reviews would never end by themselves.
 test('a review over HTTP ends when its client hangs up', { timeout: 120_000 }, async (t) => {
-  const busy = await startServer({ args: ['--nodes=100000', '--threads=2', '--hash=1'] });
+  const busy = await startServer({ args: ['--nodes=1000000000000', '--threads=2', '--hash=1'] });
   t.after(() => busy.stop());
-  const body = JSON.stringify({ moves: Array(1000).fill(['Nf3', 'Nf6', 'Ng1', 'Ng8']).flat() });
-  const clients = Array.from({ length: 20 }, () => new AbortController());
+  const body = JSON.stringify({ variant: 'tremendous' });
+  const clients = Array.from({ length: 18 }, () => new AbortController());
   const replies = clients.map(({ signal }) =>
     fetch(`${busy.url}/api/review`, { method: 'POST', body, signal }).catch(() => null),
   );
   assert.equal((await Promise.race(replies)).status, 503);
+  const solver = await connect(busy);
+  solver.ask('solve');
   for (const client of clients) client.abort();
-  const client = await connect(busy);
-  while ((await client.ask('review', { variant: 'italian' })).error && !t.signal.aborted) {
-    await setTimeout(50);
-  }
+  assert.equal((await solver.next((message) => message.progress)).progress.standings.length, 20);
 });
 
 test('a review leaves out the position of a game in progress, and the turn after it', async () => {
@@ -107,7 +105,7 @@ test('a review leaves out the position of a game in progress, and the turn after
   assert.equal((await other.call('review', line)).turns[1].before, 'win');
 });
 
-test('a long review shares its thread, reports progress, and yields to a new request', async () => {
+test('a long review shares its thread, reports progress, and yields to a new review', async () => {
   const [client, other] = [await connect(server), await connect(server)];
   const line = { moves: Array(5000).fill(['Nf3', 'Nf6', 'Ng1', 'Ng8']).flat() };
   const reply = client.ask('review', line);
@@ -120,7 +118,10 @@ test('a long review shares its thread, reports progress, and yields to a new req
   assert.equal((await other.call('solve', { moves: ['e4'] })).verdict, 'win');
   assert.equal((await other.call('review', { moves: ['e3'] })).turns.length, 1);
   await client.call('analyse');
-  assert.equal((await reply).status, 409);
+  assert.equal(await Promise.race([reply, client.call('ping').then(() => 'running')]), 'running');
+  const next = client.ask('review', line);
+  await client.call('stop_analysis');
+  assert.deepEqual([(await reply).status, (await next).status], [409, 409]);
 });
 
 test('only so many reviews wait, and each ends when its visitor leaves', async (t) => {

@@ -1,4 +1,4 @@
-// Every move, and every other change to a game, is committed by room_commit, in this order:
+// room_commit commits every move. Each move is committed, like any change to a game, in this order:
 //
 // 1. Validate. The caller checks the request on copies of the game, and describes the outcome as a
 //    GameChange. For a move, that is room_move in play.c.

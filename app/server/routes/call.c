@@ -58,7 +58,7 @@ json_t *call_parse(const char *text, size_t length, Error *error) {
 
 // Releases the message.
 static void visitor_send(Visitor *visitor, json_t *message) {
-    g_autofree char *text = json_dumps(message, JSON_COMPACT);
+    g_autofree char *text = json_dumps(message, JSON_COMPACT | JSON_SHORT_REALS);
     visitor->watcher.send(&visitor->watcher, text);
     json_decref(message);
 }
@@ -77,6 +77,7 @@ void pending_drop(PendingCall *pending, EnginePool *pool) {
 
 void visitor_drop_pending(Visitor *visitor, EnginePool *pool) {
     pending_drop(&visitor->search, pool);
+    pending_drop(&visitor->review, pool);
     for (int i = 0; i < MAX_LOOK_UPS; i++) {
         pending_drop(&visitor->look_ups[i], pool);
     }

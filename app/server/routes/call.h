@@ -36,7 +36,8 @@ typedef struct PendingCall {
 // What the server remembers of a WebSocket.
 typedef struct Visitor {
     Watcher watcher;
-    PendingCall search; // an analysis, a mate search, a solve or a review: each stops the last
+    PendingCall search; // an analysis, a mate search or a solve: each stops the last
+    PendingCall review;
     PendingCall look_ups[MAX_LOOK_UPS];
     int next_look_up; // the oldest slot, which the next look-up takes
 } Visitor;
@@ -48,8 +49,8 @@ typedef struct Call {
     const json_t *arguments;
     int status; // of a failure
     Error error;
-    PendingCall *search;    // the visitor's, or the HTTP request's own
-    JobCallback *on_report; // over HTTP, gets `search` and its reports
+    PendingCall *review;    // the visitor's, or the HTTP request's own
+    JobCallback *on_report; // over HTTP, gets `review` and its reports
 } Call;
 
 // Returns the result; NULL for a failure; or json_null() if it will reply later by itself.

@@ -35,6 +35,7 @@ enum {
     // the connection, and the client might never see why.
     MAX_DRAINED = 8 * MAX_MESSAGE,
     SECONDS_TO_SEND = 30,
+    HANG_UP_CHECK_INTERVAL = 200 * MILLISECOND,
 };
 
 struct HttpExchange {
@@ -113,8 +114,8 @@ static HttpResponse text_response(int status, const char *type, char *text) {
 }
 
 static HttpResponse json_response(int status, json_t *object) {
-    HttpResponse response =
-        text_response(status, "application/json", json_dumps(object, JSON_COMPACT));
+    HttpResponse response = text_response(status, "application/json",
+                                          json_dumps(object, JSON_COMPACT | JSON_SHORT_REALS));
     json_decref(object);
     return response;
 }
@@ -138,7 +139,7 @@ static void start_writing(HttpExchange *exchange) {
     lws_callback_on_writable(exchange->connection);
 }
 
-// HTTP has one response, so progress only serves to look whether the client has hung up.
+// HTTP has one response, so progress is dropped.
 static void answer_search(void *search, json_t *report, bool is_final, const Error *failure) {
     HttpExchange *exchange = search;
     if (is_final) {
@@ -147,16 +148,22 @@ static void answer_search(void *search, json_t *report, bool is_final, const Err
                                     : error_response(HTTP_UNAVAILABLE, failure);
         lws_rx_flow_control(exchange->connection, 1);
         start_writing(exchange);
-    } else if (poll(&(struct pollfd){lws_get_socket_fd(exchange->connection), POLLRDHUP}, 1, 0) >
-               0) {
+    }
+}
+
+void exchange_check_client(HttpExchange *exchange) {
+    struct pollfd client = {lws_get_socket_fd(exchange->connection), POLLRDHUP};
+    if (exchange->search.job && poll(&client, 1, 0) > 0) {
         lws_set_timeout(exchange->connection, PENDING_TIMEOUT_CLOSE_SEND, LWS_TO_KILL_ASYNC);
+    } else if (exchange->search.job) {
+        lws_set_timer_usecs(exchange->connection, HANG_UP_CHECK_INTERVAL);
     }
 }
 
 // The response has no status if answer_search is to give it.
 static HttpResponse answer_call(HttpExchange *exchange) {
     const HttpRequest *request = &exchange->request;
-    Call call = {exchange->site, .search = &exchange->search, .on_report = answer_search};
+    Call call = {exchange->site, .review = &exchange->search, .on_report = answer_search};
     if (!read_player(request->authorization, &call.player, &call.error)) {
         return error_response(HTTP_UNAUTHORIZED, &call.error);
     }
@@ -333,6 +340,7 @@ void exchange_answer(HttpExchange *exchange) {
         // one.
         lws_rx_flow_control(exchange->connection, 0);
         lws_set_timeout(exchange->connection, NO_PENDING_TIMEOUT, 0);
+        lws_set_timer_usecs(exchange->connection, HANG_UP_CHECK_INTERVAL);
     } else {
         start_writing(exchange);
     }

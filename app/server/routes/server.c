@@ -112,6 +112,9 @@ static int on_exchange(struct lws *wsi, enum lws_callback_reasons reason,
     case LWS_CALLBACK_HTTP_BODY_COMPLETION:
         exchange_answer(connection->exchange);
         return 0;
+    case LWS_CALLBACK_TIMER:
+        exchange_check_client(connection->exchange);
+        return 0;
     case LWS_CALLBACK_HTTP_WRITEABLE:
         return write_response(wsi, connection);
     case LWS_CALLBACK_CLOSED_HTTP:

@@ -84,7 +84,7 @@ static void answer(Socket *socket, const GString *message) {
     Microseconds start = clock_now();
     Visitor *visitor = &socket->visitor;
     Call call = {socket->site, visitor, visitor->watcher.player, .status = HTTP_BAD_REQUEST,
-                 .search = &visitor->search};
+                 .review = &visitor->review};
     json_auto_t *request = call_parse(message->str, message->len, &call.error);
     call.arguments = request;
     json_auto_t *result = run_request(socket, &call, message->len);

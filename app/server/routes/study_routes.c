@@ -110,7 +110,7 @@ static json_t *search(Call *call, JobKind kind, Microseconds usual_time, int max
         return NULL;
     }
     request.time = milliseconds * MILLISECOND;
-    return submit(call, call->search, request);
+    return submit(call, kind == JOB_REVIEW ? call->review : &call->visitor->search, request);
 }
 
 static json_t *analyse(Call *call) {
@@ -137,7 +137,8 @@ static json_t *look_up(Call *call) {
 }
 
 static json_t *stop_analysis(Call *call) {
-    pending_stop(call->search, call->site->registry->settings.pool);
+    pending_stop(&call->visitor->search, call->site->registry->settings.pool);
+    pending_stop(call->review, call->site->registry->settings.pool);
     return json_object();
 }
 

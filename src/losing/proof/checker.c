@@ -223,10 +223,10 @@ static bool fail_leaf(const Checker *checker, uint32_t number, const char *fault
     return fail_at(checker, number);
 }
 
-// Step 2: wins.
+// Step 2: wins, and the fifty-move check.
 
 // Backs a win's limit and length up from its children, which must have theirs. The limit is the
-// last clock at which every line ends or zeroes the clock before the fifty-move rule draws it.
+// last clock at which every line ends or zeroes the clock before the 50-move rule draws it.
 static bool check_fifty_move_rule(const Checker *checker, uint32_t number) {
     const Proof *proof = checker->proof;
     ProofNode *node = &proof->nodes[number];

@@ -12,9 +12,9 @@
 // - A stored mate score is used only if it ends before the fifty-move rule could draw the game.
 // - Scores mean nothing once the budget is spent, and are then not stored.
 //
-// Each Elo figure is what the search loses without that one step; docs/benchmarks.md has the
-// method. Singular extensions, correction history and ProbCut gained nothing at 25,000 nodes a move
-// or less, and are left out.
+// Each Elo figure is the search's lead over itself without that one step, in 1,000 games at 10,000
+// nodes a move; docs/benchmarks.md has the method. Singular extensions, correction history and
+// ProbCut gained nothing at 25,000 nodes a move or less, and are left out.
 #include "losing/search/alphabeta.h"
 
 #include "base/random.h"
@@ -92,7 +92,7 @@ static inline bool allows_eval_pruning(Window window) {
     return is_null_window(window) && !score_is_decisive(window.beta);
 }
 
-// Fifty-move scaling (@21@), and the noise that weakens the lower levels.
+// Fifty-move scaling (-1 ± 11 Elo), and the noise that weakens the lower levels.
 static int adjust_evaluation(const SearchThread *thread, int ply, int score) {
     score -= score * thread->stack[ply].clock / (2 * FIFTY_MOVE_PLIES);
     if (thread->noise) {
@@ -133,7 +133,7 @@ static const Activations *activations_of(SearchNode *node) {
     return &node->activations;
 }
 
-// Transposition table cutoff (the whole table: @1@). A mate score needs no depth.
+// Transposition table cutoff (the whole table: +79 ± 16 Elo). A mate score needs no depth.
 static bool is_tt_cutoff(const SearchNode *node, const TtEntry *entry) {
     bool is_high = entry->score >= node->window.beta;
     if (!is_null_window(node->window) || !(entry->flags & (is_high ? BOUND_LOWER : BOUND_UPPER))) {
@@ -148,8 +148,8 @@ static bool is_tt_cutoff(const SearchNode *node, const TtEntry *entry) {
 }
 
 // Futility pruning of the whole node, when a search of this depth is not expected to bring the
-// evaluation back to the window. Above beta this is reverse futility pruning (RFP, @9@),
-// and below alpha razoring (@10@).
+// evaluation back to the window. Above beta this is reverse futility pruning (RFP, +99 ± 16 Elo),
+// and below alpha razoring (-7 ± 14 Elo).
 static inline bool is_futile(const SearchNode *node) {
     int depth = node->depth;
     if (depth > FUTILITY_DEPTH || !allows_eval_pruning(node->window)) {
@@ -165,7 +165,7 @@ static inline bool is_futile(const SearchNode *node) {
                         uncertainty[RISE] * (RAZOR_RISE_BASE + RAZOR_RISE_PER_DEPTH * depth) / 64;
 }
 
-// Evaluation-based reduction (@11@), of a node that is well off the window but not futile.
+// Evaluation-based reduction (-8 ± 14 Elo), of a node that is well off the window but not futile.
 static inline int depth_reduced_by_eval(const SearchNode *node) {
     enum { LEAST_UNCERTAINTY = 8 };
     if (node->depth <= 1 || !allows_eval_pruning(node->window)) {
@@ -179,8 +179,8 @@ static inline int depth_reduced_by_eval(const SearchNode *node) {
     return max_int(1, node->depth - min_int(sixteenths / 16, MAX_EVAL_REDUCTION));
 }
 
-// Fractional extensions. A choice among captures costs less than a ply (@7@). A quiet
-// move costs less where the uncertainty is high, and more where it is low (@8@).
+// Fractional extensions. A choice among captures costs less than a ply (+16 ± 14 Elo). A quiet
+// move costs less where the uncertainty is high, and more where it is low (+7 ± 14 Elo).
 static inline int child_depth(const SearchNode *node) {
     const LosingMoves *list = &node->picker.list;
     if (list->are_captures) {
@@ -191,7 +191,7 @@ static inline int child_depth(const SearchNode *node) {
            (uncertainty > SHARP_UNCERTAINTY) + (uncertainty > 2 * SHARP_UNCERTAINTY);
 }
 
-// Late-move pruning (LMP, @13@). Deep in quiescence search, the first capture that does
+// Late-move pruning (LMP, +13 ± 15 Elo). Deep in quiescence search, the first capture that does
 // not lose is the only one tried.
 static inline bool prunes_late_moves(const SearchNode *node, int tried) {
     if (score_is_loss(node->best_score)) {
@@ -204,7 +204,7 @@ static inline bool prunes_late_moves(const SearchNode *node, int tried) {
            tried > LMP_FACTOR * node->depth * node->depth / 128;
 }
 
-// History pruning, on a score that includes the policy (@14@). Where the evaluation may
+// History pruning, on a score that includes the policy (+1 ± 13 Elo). Where the evaluation may
 // rise far, a good move is likelier to hide among the poor ones.
 static inline bool prunes_by_history(const SearchNode *node, int tried) {
     int gap = POLICY_PRUNING_BASE + POLICY_PRUNING_PER_PLY * node->depth / ONE_PLY +
@@ -221,7 +221,7 @@ static inline int lmr_log_product(int tried, int depth) {
     return twice_log2(tried) * twice_log2(1 + depth / ONE_PLY);
 }
 
-// Late-move reduction (LMR, @15@): the usual log × log, less for a move with a good
+// Late-move reduction (LMR, +42 ± 16 Elo): the usual log × log, less for a move with a good
 // history, and more for one that the policy dislikes.
 static inline int late_move_reduction(const MovePicker *picker, int tried, int depth) {
     if (depth <= ONE_PLY) {
@@ -233,7 +233,7 @@ static inline int late_move_reduction(const MovePicker *picker, int tried, int d
     return clamp_int(reduction, 0, depth - 1);
 }
 
-// Principal variation search (@22@, with all the pruning that needs a null window). A
+// Principal variation search (+86 ± 15 Elo, with all the pruning that needs a null window). A
 // move after the first gets a null window at reduced depth, and re-searches if it beats alpha.
 static int search_late_move(const SearchNode *node, int tried, int depth) {
     LosingMove move = node->picker.list.moves[tried];
@@ -353,7 +353,7 @@ static int search_with_tt(SearchNode *node, Bitboard reached, bool has_captures)
         losing_list_reached(&thread->stack[node->ply].board, reached, BB_ALL, &node->picker.list);
         node->depth = depth_reduced_by_eval(node);
     }
-    // Internal iterative reduction (IIR, @12@).
+    // Internal iterative reduction (IIR, -1 ± 12 Elo).
     if (!entry.move && node->depth >= IIR_DEPTH) {
         node->depth -= IIR_REDUCTION;
     }
@@ -361,7 +361,7 @@ static int search_with_tt(SearchNode *node, Bitboard reached, bool has_captures)
     return store_result(node, &entry);
 }
 
-// One-reply extension (@6@): an only capture costs no depth.
+// One-reply extension (+47 ± 15 Elo): an only capture costs no depth.
 static int search_only_move(SearchThread *thread, int ply, LosingMove move, int depth,
                             Window window) {
     int score = search_move(thread, ply, move, depth, window);
@@ -390,7 +390,7 @@ static int search_interior(SearchThread *thread, int ply, int depth, Window wind
     if (depth > 0 || !has_captures) {
         return search_with_tt(&node, reached, has_captures);
     }
-    // Quiescence search (@4@) is the same move loop, without the transposition table.
+    // Quiescence search (+114 ± 17 Elo) is the same move loop, without the transposition table.
     search_moves(&node, 0);
     return node.best_score;
 }
@@ -427,14 +427,14 @@ ALWAYS_INLINE int search_node(SearchThread *thread, int ply, int depth, Window w
         return score;
     }
     // The horizon. Captures go on in quiescence search. So does, for half a ply, a quiet position
-    // whose uncertainty could carry it across the window (@5@): is_futile ends the others.
+    // whose uncertainty could carry it across the window (-10 ± 14 Elo): is_futile ends the others.
     int horizon = has_captures                  ? QUIESCENCE_LOWEST_DEPTH
                   : allows_eval_pruning(window) ? SHARP_LEAF_DEPTH
                                                 : 0;
     if (depth <= horizon || ply == MAX_PLY) {
         return evaluate_leaf(thread, ply);
     }
-    // Mate distance pruning (@3@).
+    // Mate distance pruning (+1 ± 2 Elo).
     if (window.alpha >= win_now - 2 || window.beta <= -win_now + 1) {
         return window.alpha >= win_now - 2 ? win_now - 2 : -win_now + 1;
     }
@@ -479,7 +479,7 @@ static int widen(int score, int margin) {
                                              : score + margin;
 }
 
-// Aspiration windows (@2@). A score of `floor` or less is not made exact.
+// Aspiration windows (+10 ± 14 Elo). A score of `floor` or less is not made exact.
 static int aspiration_search(SearchThread *thread, RootMove *root_move, int depth, int guess,
                              int floor) {
     int margin = depth >= ASPIRATION_DEPTH ? ASPIRATION_MARGIN : 2 * INFINITE_SCORE;
@@ -497,8 +497,8 @@ static int aspiration_search(SearchThread *thread, RootMove *root_move, int dept
     }
 }
 
-// A null-window search, with LMR at the root (@16@). That also heeds how far behind the
-// move was in the last iteration.
+// A null-window search, with late move reductions at the root (-4 ± 14 Elo). That also heeds how
+// far behind the move was in the last iteration.
 static bool root_move_beats_alpha(SearchThread *thread, int index, int depth, int alpha) {
     RootMove *root_move = &thread->root_moves[index];
     int score_gap = min_int(root_move->score_gap, ROOT_LMR_MAX_SCORE_GAP);

@@ -56,7 +56,7 @@ ALWAYS_INLINE bool picker_put_first(MovePicker *picker, LosingMove move) {
     return false;
 }
 
-// The policy head (@20@, with the pruning and reductions that rest on it). `activations`
+// The policy head (+38 ± 16 Elo, with the pruning and reductions that rest on it). `activations`
 // is NULL for captures.
 ALWAYS_INLINE void picker_find_policy_gaps(MovePicker *picker, const Network *network,
                                            const Activations *activations) {
@@ -75,13 +75,13 @@ ALWAYS_INLINE void picker_find_policy_gaps(MovePicker *picker, const Network *ne
     }
 }
 
-// Butterfly history (@18@) and continuation history (@19@).
+// Butterfly history (+6 ± 14 Elo) and continuation history (+26 ± 14 Elo).
 ALWAYS_INLINE int picker_history(const MovePicker *picker, LosingMove move) {
     int index = piece_to(picker->board, move);
     return picker->butterfly[move & 4095] + picker->countermove[index] + picker->follow_up[index];
 }
 
-// Scores the moves from `first` on, with a bonus for the killer move (@17@).
+// Scores the moves from `first` on, with a bonus for the killer move (+5 ± 15 Elo).
 ALWAYS_INLINE void picker_score(MovePicker *picker, int first, LosingMove killer) {
     for (int i = first; i < picker->list.count; i++) {
         LosingMove move = picker->list.moves[i];

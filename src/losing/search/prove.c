@@ -21,19 +21,20 @@ void prove_forget(DfpnPool *pool) {
 // The pool gets no oracle, so that its wins have their true length.
 bool prove_prepare(DfpnPool *pool, const SearchThread *thread, const Network *network,
                    const SearchRequest *request, Error *error) {
-    // An earlier win may lead through a position that would now draw by repetition.
+    RepeatedBoards repeats = {0};
     if (thread->repeats) {
+        ProofClaim claim = claim_of(request->history);
+        claim_find_repeats(&claim, &repeats);
+    }
+    // An earlier root that was won may have become a position that draws.
+    if (repeats.count > pool->shared.repeats.count) {
         prove_forget(pool);
     }
     if (!pool->workers && !dfpn_pool_create(pool, network, 1, POOL_BYTES, error)) {
         prove_forget(pool);
         return false;
     }
-    pool->shared.repeats.count = 0;
-    if (thread->repeats) {
-        ProofClaim claim = claim_of(request->history);
-        claim_find_repeats(&claim, &pool->shared.repeats);
-    }
+    pool->shared.repeats = repeats;
     evaluator_start(&pool->workers->evaluator, network);
     pool->stop = request->stop;
     pool->node_limit = ALL_NODES;

@@ -149,6 +149,7 @@ static void set_game(LosingSearch *search, const History *history) {
     uint64_t repeats = search->threads[0].repeats;
     if (repeats && repeats != search->repeats) {
         tt_clear(&search->tt);
+        prove_forget(&search->dfpn);
     }
     search->repeats = repeats;
 }

@@ -53,11 +53,12 @@ interface GraphProps {
 function Graph({ turns, graph = [], judged, current, onChoose }: GraphProps): JSX.Element {
   const [width, height] = [300, 70];
   const x = (index: number): number => (width * index) / Math.max(turns.length - 1, 1);
-  const points = graph.map((thousandths, index) => ({
-    x: x(index),
-    y: height * (0.95 - (0.9 * (thousandths ?? 500)) / 1000),
-    isMarked: !!judged?.[index - 1]?.mark,
-  }));
+  const y = (thousandths: number): number => height * (0.95 - (0.9 * thousandths) / 1000);
+  const points = graph
+    .slice(0, turns.length)
+    .flatMap((value, index) =>
+      value === null ? [] : [{ x: x(index), y: y(value), isMarked: !!judged?.[index - 1]?.mark }],
+    );
   const outline = points.map((point) => `L${point.x} ${point.y}`).join('');
   const here = x(turns.indexOf(current));
   const choose = (event: JSX.TargetedMouseEvent<SVGSVGElement>): void => {
@@ -73,7 +74,7 @@ function Graph({ turns, graph = [], judged, current, onChoose }: GraphProps): JS
       aria-label="Evaluation through the game"
       onClick={choose}
     >
-      <path d={`M0 ${height}${outline}V${height}Z`} />
+      <path d={`M${points[0]?.x ?? 0} ${height}${outline}V${height}Z`} />
       <line class="level" x2={width} y1={height / 2} y2={height / 2} />
       {turns.includes(current) && <line class="here" x1={here} x2={here} y2={height} />}
       {points.map(
@@ -109,10 +110,14 @@ interface Props {
 }
 
 export function Review({ tree, current, isSeries, onChoose, onDone }: Props): JSX.Element {
-  const [turns] = useState(() => turnsOf(tree));
+  const [reviewed] = useState(() => turnsOf(tree));
+  // An edit may since have deleted some of these turns, or put others in their place.
+  const mainLine = new Set(lineFrom(tree.root));
+  const turns = reviewed.filter((node) => mainLine.has(node));
+  const isWhole = turns.length === reviewed.length;
   const { progress, result, failure } = useReview(tree, isSeries, onDone);
   const isRunning = !result && !failure;
-  const marked = result?.turns;
+  const marked = result?.turns.slice(0, turns.length - 1);
   const hasMarks = marked?.some(({ mark }) => mark);
   return (
     <section class="review stack" aria-label="Review">
@@ -123,10 +128,15 @@ export function Review({ tree, current, isSeries, onChoose, onDone }: Props): JS
         current={current}
         onChoose={onChoose}
       />
-      {isRunning && <progress aria-label="Review" value={progress?.done ?? 0} max={turns.length} />}
+      {isRunning && (
+        <progress aria-label="Review" value={progress?.done ?? 0} max={reviewed.length} />
+      )}
       {isRunning && progress?.stage === 'prove' && <small>Looking for proofs…</small>}
       <Failure text={failure} />
-      {marked && <h2>{hasMarks ? 'Turning points' : 'The engine sees no turning point'}</h2>}
+      {!isWhole && <p>The main line has changed. Review it again to judge the new moves.</p>}
+      {marked && (hasMarks || isWhole) && (
+        <h2>{hasMarks ? 'Turning points' : 'The engine sees no turning point'}</h2>
+      )}
       {marked?.map((turn, index) => {
         const node = turns[index] as Node;
         const name = turnName(node, isSeries);
