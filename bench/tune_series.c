@@ -60,12 +60,12 @@ static void play_turn(Tuner *tuner, History *history, const SeriesWeights *weigh
     }
     SearchRequest request = {.history = history,
                              .first_moves = &moves,
+                             .knowledge = weights,
                              .lines = 1,
                              .nodes = tuner->nodes,
                              .seed = random_next(&tuner->random),
                              .stop = &tuner->stop};
-    require(series_search_with(tuner->player, weights, &request, &tuner->report, &tuner->error),
-            tuner);
+    require(SERIES_SEARCHER.search(tuner->player, &request, &tuner->report, &tuner->error), tuner);
     for (int i = 0; i < tuner->report.lines[0].turn_length; i++) {
         require(history_play(history, tuner->report.lines[0].moves[i], &tuner->error), tuner);
     }

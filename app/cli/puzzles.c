@@ -4,7 +4,6 @@
 #include "io/json.h"
 #include "io/puzzle_file.h"
 #include "rules/variants.h"
-#include "study/miner.h"
 #include "study/puzzle.h"
 
 enum { USUAL_NODES = 200000, USUAL_PROVING_NODES = 10000000, USUAL_HASH_MB = 1 };
@@ -38,7 +37,8 @@ static void print_grades(FILE *out, const PuzzleSet *set) {
 }
 
 static bool prove(const Flags *flags, const PuzzleSet *set, Error *error) {
-    PuzzleLimits limits = {flags_stop(flags), flags->nodes ? flags->nodes : USUAL_PROVING_NODES};
+    QuickSolveRequest limits = {flags_stop(flags),
+                                flags->nodes ? flags->nodes : USUAL_PROVING_NODES};
     int first = 1;
     if (!flag_number("from", file_flags.from, 1, (int)set->count, &first, error)) {
         return false;

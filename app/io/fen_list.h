@@ -3,10 +3,10 @@
 
 #include "core/rules.h"
 
-// Whether a line is to be passed over. Like the next, it takes what a LineVisitor is given.
+// Whether a line is to be skipped. In both functions, `line` begins at its first word.
 static inline bool fen_list_is_comment(const char *line) {
     return line[0] == '#';
 }
 
-// As fen_read, but it tells a title for what it is.
+// As fen_read, with a clearer error for a line that is only a title.
 bool fen_list_read(const Rules *rules, const char *line, Position *position, Error *error);

@@ -11,7 +11,7 @@
 
 void error_take(Error *error, GError *cause);
 
-// The right to replace a file. It is held on an empty file beside it, which outlasts the renames.
+// A lock on a file that is replaced by renaming. It is held on an empty file beside that one.
 typedef struct FileLock {
     FILE *file;
     char *path;

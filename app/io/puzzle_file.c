@@ -89,7 +89,7 @@ static bool read_turn_alternatives(const json_t *turns, int ply, const Position 
             return false;
         }
         if (!alternatives_add(list, ply, move)) {
-            return FAIL(error, "expected at most %d moves in all", MAX_SIDE_MOVES);
+            return FAIL(error, "expected at most %d moves in all", MAX_ALTERNATIVES);
         }
     }
     return true;

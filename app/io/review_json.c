@@ -10,7 +10,7 @@ static json_t *evaluation_json(const ReviewStep *step) {
         return json_null();
     }
     int score = review_score_for(step, WHITE);
-    int turns = score > 0 ? review_turns_to_end(step) : -review_turns_to_end(step);
+    int turns = score > 0 ? score_turns_to_end(step->score) : -score_turns_to_end(step->score);
     return json_pack("{si so sf}", "score", score, "mate",
                      score_is_forced(score) ? json_integer(turns) : json_null(), "expected",
                      chances_expected(step->position.rules, score));

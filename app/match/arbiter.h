@@ -1,4 +1,4 @@
-// Referees one game between two engines: it runs the clocks, checks every move and adjudicates.
+// Runs one game between two engines: it keeps the clocks, checks every move and adjudicates.
 #pragma once
 
 #include "game/game.h"

@@ -7,7 +7,6 @@
 #include "io/diagnostics.h"
 #include "match/arbiter.h"
 #include "match/record.h"
-#include "match/stats.h"
 
 enum { NO_GAME = -1 };
 

@@ -1,11 +1,13 @@
-// The public API for games and the engine. include/tremolo/tremolo.h documents it.
+// The public API, which include/tremolo/tremolo.h documents.
 #include <stdlib.h>
+#include <tremolo/tremolo.h>
 
-#include "api/handles.h"
 #include "engine/engine.h"
 #include "engine/timing.h"
 #include "game/pgn_reader.h"
 #include "game/pgn_writer.h"
+#include "losing/proof/file.h"
+#include "losing/solver/solver.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
 #include "notation/san.h"
@@ -19,7 +21,8 @@ void trm_free(char *text) {
     free(text);
 }
 
-void *api_fail(trm_error *error, const Error *cause) {
+// Hands an error to the caller, and returns NULL.
+static void *api_fail(trm_error *error, const Error *cause) {
     _Static_assert(sizeof error->message == sizeof cause->message, "a message is copied whole");
     if (error) {
         memcpy(error->message, cause->message, sizeof error->message);
@@ -27,11 +30,12 @@ void *api_fail(trm_error *error, const Error *cause) {
     return NULL;
 }
 
-void *api_fail_memory(trm_error *error) {
+static void *api_fail_memory(trm_error *error) {
     return api_fail(error, &(Error){"out of memory"});
 }
 
-bool api_limit_time(Stop *stop, double seconds, trm_error *error) {
+// Arms the stop with `seconds`, unless that is 0.
+static bool api_limit_time(Stop *stop, double seconds, trm_error *error) {
     if (!(seconds >= 0 && seconds <= MAX_SECONDS)) {
         return api_fail(error,
                         &(Error){"seconds: expected 0 or a positive time of at most 31 years"});
@@ -42,8 +46,9 @@ bool api_limit_time(Stop *stop, double seconds, trm_error *error) {
     return true;
 }
 
-char *api_join_moves(const Position *position, const Move *moves, int count, trm_notation notation,
-                     trm_error *error) {
+// Moves separated by spaces. SAN is for moves that are all legal in `position`.
+static char *api_join_moves(const Position *position, const Move *moves, int count,
+                            trm_notation notation, trm_error *error) {
     size_t size = (size_t)count * sizeof(MoveText) + 1;
     char *text = calloc(size, 1);
     if (!text) {
@@ -61,6 +66,10 @@ char *api_join_moves(const Position *position, const Move *moves, int count, trm
     }
     return text;
 }
+
+struct trm_game {
+    Game game;
+};
 
 typedef bool GameSource(Game *game, const Rules *rules, const char *text, Error *error);
 
@@ -202,15 +211,11 @@ struct trm_engine {
 
 trm_engine *trm_engine_new(trm_error *error) {
     trm_engine *handle = calloc(1, sizeof *handle);
-    Error cause;
-    if (handle) {
-        stop_reset(&handle->stop);
-        handle->engine = engine_new(&cause);
-    }
-    if (!handle || !handle->engine) {
+    if (!handle || !(handle->engine = engine_new(&(Error){""}))) {
         free(handle);
         return api_fail_memory(error);
     }
+    stop_reset(&handle->stop);
     return handle;
 }
 
@@ -248,4 +253,108 @@ char *trm_engine_analyse(trm_engine *engine, const trm_game *game, double second
 
 void trm_engine_stop(trm_engine *engine) {
     engine->stop.requested = true;
+}
+
+// The handle is the Tablebase itself, under its public name.
+trm_tables *trm_tables_open(const char *directory, trm_error *error) {
+    Error cause;
+    Tablebase *tables = tablebase_open(directory ? directory : "", USUAL_TABLE_CACHE_MB, &cause);
+    return tables ? (trm_tables *)tables : api_fail(error, &cause);
+}
+
+void trm_tables_free(trm_tables *tables) {
+    tablebase_close((Tablebase *)tables);
+}
+
+char *trm_tables_probe(trm_tables *tables, const trm_game *game, int *wdl, int *dtz,
+                       trm_error *error) {
+    const Position *position = &game->game.main_line.position;
+    TablebaseValue value;
+    TablebaseMoves ranked;
+    Error cause;
+    if (!tablebase_probe_position((Tablebase *)tables, position, &value, &ranked, &cause)) {
+        return api_fail(error, &cause);
+    }
+    if (wdl) {
+        *wdl = value.wdl;
+    }
+    if (dtz) {
+        *dtz = value.dtz;
+    }
+    Move best = losing_move_unpack(ranked.count ? ranked.moves[0].move : 0);
+    return api_join_moves(position, &best, ranked.count > 0, TRM_COORDINATES, error);
+}
+
+_Static_assert((int)TRM_WIN == VERDICT_WIN && (int)TRM_LOSS == VERDICT_LOSS &&
+                   (int)TRM_DRAW == VERDICT_DRAW,
+               "verdicts are passed on as they are");
+
+struct trm_solver {
+    Solver *solver;
+    Stop stop;
+};
+
+trm_solver *trm_solver_new(const trm_game *game, trm_tables *tables, int threads, int megabytes,
+                           trm_error *error) {
+    Error cause;
+    if (megabytes < 0 || megabytes > MAX_HASH_MB) {
+        error_set(&cause, "megabytes: expected 0 to %d", MAX_HASH_MB);
+        return api_fail(error, &cause);
+    }
+    trm_solver *handle = calloc(1, sizeof *handle);
+    if (!handle) {
+        return api_fail_memory(error);
+    }
+    stop_reset(&handle->stop);
+    SolverSetup setup = {&game->game.main_line, oracle_of((Tablebase *)tables, (ProofSet){0}),
+                         .threads = threads,
+                         .hash_mb = megabytes ? megabytes : USUAL_SOLVER_HASH_MB};
+    handle->solver = solver_new(&setup, &cause);
+    if (!handle->solver) {
+        free(handle);
+        return api_fail(error, &cause);
+    }
+    return handle;
+}
+
+void trm_solver_free(trm_solver *solver) {
+    if (solver) {
+        solver_free(solver->solver);
+        free(solver);
+    }
+}
+
+bool trm_solver_solve(trm_solver *solver, double seconds, uint64_t nodes, trm_solution *solution,
+                      trm_error *error) {
+    if (!api_limit_time(&solver->stop, seconds, error)) {
+        return false;
+    }
+    Error cause;
+    bool is_done = solver_solve(solver->solver, &solver->stop, nodes, &cause);
+    stop_reset(&solver->stop);
+    if (!is_done) {
+        return api_fail(error, &cause);
+    }
+    const SolverReport *report = solver_report(solver->solver);
+    *solution =
+        (trm_solution){(trm_verdict)report->verdict,
+                       .wins_in = moves_of_plies(report->plies, report->verdict == VERDICT_WIN),
+                       .nodes = report->nodes};
+    if (report->move) {
+        MoveText move = coordinates_write(losing_move_unpack(report->move));
+        memcpy(solution->move, move.text, strnlen(move.text, sizeof solution->move - 1));
+    }
+    return true;
+}
+
+void trm_solver_stop(trm_solver *solver) {
+    solver->stop.requested = true;
+}
+
+bool trm_solver_save_proof(const trm_solver *solver, const char *path, trm_error *error) {
+    const Proof *proof = solver_proof(solver->solver);
+    Error cause = {"there is no proof yet"};
+    return (proof && proof_check_replaceable(path, proof->raw.claims, 1, &cause) &&
+            proof_save(path, proof, &cause)) ||
+           api_fail(error, &cause);
 }

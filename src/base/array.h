@@ -4,6 +4,9 @@
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-// Returns `items`, moved if need be, with room for `needed` (at least 1) items. When memory runs
-// out it returns NULL, and `items` stays valid.
-void *array_reserve(void *items, size_t *capacity, size_t needed, size_t item_size);
+// Makes room for `needed` items in a growing array, and updates `items` and `capacity`. It is
+// false, and changes nothing, when memory runs out. The arguments are evaluated more than once.
+#define ARRAY_RESERVE(items, capacity, needed)                                                     \
+    ((items) = array_grown(items, &(capacity), needed, sizeof *(items)), (needed) <= (capacity))
+
+void *array_grown(void *items, size_t *capacity, size_t needed, size_t item_size);

@@ -71,24 +71,23 @@ bool sealed_expect_block(FILE *file, const SealedKind *kind, void *data, size_t 
 }
 
 bool sealed_read_whole(FILE *file, const SealedKind *kind, void *data, size_t size, Error *error) {
+    if (!file) {
+        return FAIL(error, "%m");
+    }
     size_t found = 0;
     SealedRead read = sealed_read_block(file, kind, data, size, &found, error);
+    bool is_whole = read == SEALED_BLOCK && found == size && fgetc(file) == EOF;
+    fclose(file);
     if (read == SEALED_END) {
         return FAIL(error, "it is empty, and so no %s", kind->title);
     }
     return read == SEALED_BLOCK &&
-           ((found == size && fgetc(file) == EOF) ||
-            FAIL(error, "the %s is corrupt: its size is wrong", kind->title));
+           (is_whole || FAIL(error, "the %s is corrupt: its size is wrong", kind->title));
 }
 
 bool sealed_load(const char *path, const SealedKind *kind, void *data, size_t size, Error *error) {
-    FILE *file = fopen(path, "rbe");
-    if (!file) {
-        return FAIL_SYSTEM(error, path);
-    }
-    bool is_read = sealed_read_whole(file, kind, data, size, error);
-    fclose(file);
-    return is_read || FAIL_AT(error, "%s", path);
+    return sealed_read_whole(fopen(path, "rbe"), kind, data, size, error) ||
+           FAIL_AT(error, "%s", path);
 }
 
 bool sealed_write_block(FILE *file, const SealedKind *kind, const void *data, size_t size,

@@ -34,7 +34,8 @@ SealedRead sealed_read_block(FILE *file, const SealedKind *kind, void *data, siz
 bool sealed_expect_block(FILE *file, const SealedKind *kind, void *data, size_t capacity,
                          size_t *size, Error *error);
 
-// Reads a file of just one block, of just this size. After a failure `data` holds nothing of use.
+// Reads a file of just one block, of just this size, and closes it. `file` is NULL if it could not
+// be opened. After a failure `data` holds nothing of use.
 bool sealed_read_whole(FILE *file, const SealedKind *kind, void *data, size_t size, Error *error);
 
 // The same by path, which errors name.

@@ -22,7 +22,7 @@ int threads_that_fit(int wanted) {
     return cores > 0 && cores < wanted ? (int)cores : wanted;
 }
 
-static void *help(void *argument) {
+static void *run_helper(void *argument) {
     SharedWork *shared = argument;
     (void)sched_setaffinity(0, sizeof shared->cores, &shared->cores);
     shared->work(shared->context, ++shared->last_index);
@@ -39,7 +39,7 @@ static bool start_helper(pthread_t *helper, SharedWork *shared) {
     if (CPU_COUNT(&others) > 0) {
         pthread_attr_setaffinity_np(&attributes, sizeof others, &others);
     }
-    int failure = pthread_create(helper, &attributes, help, shared);
+    int failure = pthread_create(helper, &attributes, run_helper, shared);
     pthread_attr_destroy(&attributes);
     return failure == 0;
 }

@@ -110,14 +110,6 @@ typedef struct Tables64 {
 // Filled when the library is loaded, and constant from then on.
 extern Tables64 tables64;
 
-static inline Bitboard attacks64_knight(int from) {
-    return tables64.knight[from];
-}
-
-static inline Bitboard attacks64_king(int from) {
-    return tables64.king[from];
-}
-
 ALWAYS_INLINE Bitboard attacks64_ray(int from, Bitboard occupied, int direction) {
     Bitboard ray = tables64.rays[from][direction];
     // No ray leads on from the last or the first square, so they stand in for "no blocker".
@@ -162,7 +154,7 @@ ALWAYS_INLINE Bitboard attacks64(Piece piece, int from, Bitboard occupied) {
     case PAWN:
         return pawns64_attacks(bb_of(from), piece_color(piece));
     case KNIGHT:
-        return attacks64_knight(from);
+        return tables64.knight[from];
     case BISHOP:
         return attacks64_diagonal(from, occupied);
     case ROOK:
@@ -170,6 +162,6 @@ ALWAYS_INLINE Bitboard attacks64(Piece piece, int from, Bitboard occupied) {
     case QUEEN:
         return attacks64_diagonal(from, occupied) | attacks64_straight(from, occupied);
     default:
-        return attacks64_king(from);
+        return tables64.king[from];
     }
 }

@@ -212,10 +212,6 @@ static inline void bb256_add(Bitboard256 *bits, Square square) {
     bits->words[square >> 6] |= UINT64_C(1) << (square & 63);
 }
 
-static inline void bb256_remove(Bitboard256 *bits, Square square) {
-    bits->words[square >> 6] &= ~(UINT64_C(1) << (square & 63));
-}
-
 ALWAYS_INLINE int bb256_count(Bitboard256 bits) {
     return __builtin_popcountll(bits.words[0]) + __builtin_popcountll(bits.words[1]) +
            __builtin_popcountll(bits.words[2]) + __builtin_popcountll(bits.words[3]);

@@ -24,23 +24,10 @@ static size_t snapshots_in(size_t moves) {
     return moves > 0 ? (moves - 1) / MOVES_PER_SNAPSHOT : 0;
 }
 
-// For at least one move.
 static bool reserve(History *history, size_t moves, Error *error) {
-    HistoryStep *steps = array_reserve(history->steps, &history->capacity, moves, sizeof *steps);
-    if (!steps) {
-        return FAIL_MEMORY(error);
-    }
-    history->steps = steps;
-    if (snapshots_in(moves) == 0) {
-        return true;
-    }
-    Position *snapshots = array_reserve(history->snapshots, &history->snapshot_capacity,
-                                        snapshots_in(moves), sizeof *snapshots);
-    if (!snapshots) {
-        return FAIL_MEMORY(error);
-    }
-    history->snapshots = snapshots;
-    return true;
+    return (ARRAY_RESERVE(history->steps, history->capacity, moves) &&
+            ARRAY_RESERVE(history->snapshots, history->snapshot_capacity, snapshots_in(moves))) ||
+           FAIL_MEMORY(error);
 }
 
 bool history_play(History *history, Move move, Error *error) {

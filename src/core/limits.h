@@ -1,7 +1,7 @@
 // Every limit on input. docs/formats.md states them.
 #pragma once
 
-// The commands' and the library's.
+// The limits of the commands and the library.
 enum {
     MAX_SERIES = 999,         // the longest series that is played
     MAX_MOVES = 1860,         // legal moves in any position
@@ -24,7 +24,7 @@ enum {
     MAX_SOLUTIONS = 10000,       // of one mate problem
     MAX_SOLUTION_MOVES = 100000, // in all of them
     MAX_PUZZLES = 10000,         // in a set
-    MAX_SIDE_MOVES = 64,         // in a position of a puzzle, beside its solution
+    MAX_ALTERNATIVES = 64,       // in a position of a puzzle, beside its solution
     MAX_PROOF_CLAIMS = 10000,    // positions that one proof is about
     MAX_PROOF_NODES = 500000000,
     MAX_PROOF_MOVES = 2000000000, // with one more for each node

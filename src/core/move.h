@@ -61,16 +61,26 @@ static inline bool move_equals(Move a, Move b) {
     return a.from == b.from && a.to == b.to && a.promotion == b.promotion;
 }
 
+static inline void move_swap(Move *a, Move *b) {
+    Move kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+static inline bool moves_have(const Move *moves, int count, Move move) {
+    for (int i = 0; i < count; i++) {
+        if (move_equals(moves[i], move)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 typedef struct MoveList {
     int count;
     Move moves[MAX_MOVES];
 } MoveList;
 
 static inline bool move_list_has(const MoveList *list, Move move) {
-    for (int i = 0; i < list->count; i++) {
-        if (move_equals(list->moves[i], move)) {
-            return true;
-        }
-    }
-    return false;
+    return moves_have(list->moves, list->count, move);
 }

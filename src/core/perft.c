@@ -59,23 +59,6 @@ static bool count_paths(PerftWorker *worker, const Position *position, int depth
     return true;
 }
 
-static bool count_with_cache(PerftWorker *worker, const Position *position, int depth,
-                             uint64_t *count) {
-    uint64_t state =
-        (uint64_t)position->number << 32 | (uint64_t)position->played << 16 | (uint64_t)depth;
-    uint64_t key = position_key(position) ^ random_mix(state);
-    CachedCount *entry = &worker->cache[key % worker->job->cache_size];
-    if (entry->key == key) {
-        *count = entry->count;
-        return true;
-    }
-    if (!count_paths(worker, position, depth, count)) {
-        return false;
-    }
-    *entry = (CachedCount){key, *count};
-    return true;
-}
-
 static bool count_after(PerftWorker *worker, const Position *before, Move move, int depth,
                         uint64_t *count) {
     if (depth == 0) {
@@ -84,8 +67,19 @@ static bool count_after(PerftWorker *worker, const Position *before, Move move, 
     }
     Position position = *before;
     position.rules->play(&position, move);
-    return worker->cache ? count_with_cache(worker, &position, depth, count)
-                         : count_paths(worker, &position, depth, count);
+    if (!worker->cache) {
+        return count_paths(worker, &position, depth, count);
+    }
+    uint64_t state =
+        (uint64_t)position.number << 32 | (uint64_t)position.played << 16 | (uint64_t)depth;
+    uint64_t key = position_key(&position) ^ random_mix(state);
+    CachedCount *entry = &worker->cache[key % worker->job->cache_size];
+    *count = entry->count;
+    if (entry->key != key && !count_paths(worker, &position, depth, count)) {
+        return false;
+    }
+    *entry = (CachedCount){key, *count};
+    return true;
 }
 
 static bool count_share(PerftWorker *worker) {

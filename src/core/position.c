@@ -39,6 +39,13 @@ bool position_is_capture(const Position *position, Move move) {
             file_of(move.from) != file_of(move.to));
 }
 
+Position position_after(Position position, const Move *moves, int count) {
+    for (int i = 0; i < count; i++) {
+        position.rules->play(&position, moves[i]);
+    }
+    return position;
+}
+
 int position_count_men(const Position *position) {
     int men = 0;
     for (Square square = 0; square < SQUARE_COUNT; square++) {

@@ -37,6 +37,9 @@ static inline int position_passed_rank(const Position *position) {
     return (position->side == WHITE) == (position->played == 0) ? 5 : 2;
 }
 
+// The position after so many legal moves.
+Position position_after(Position position, const Move *moves, int count);
+
 int position_count_men(const Position *position);
 
 // Whether the move takes a piece, en passant included.

@@ -67,7 +67,7 @@ typedef struct SearchRequest {
     int depth;
     int mate; // end on finding a win within this many turns
     uint64_t nodes;
-    int noise; // the largest random error added to an evaluation, to weaken play
+    int noise;        // the largest random error added to an evaluation, to weaken play
     int mate_horizon; // the longest mate that is noticed, in moves of a series; also to weaken play
     uint64_t seed;
     const Stop *stop;
@@ -90,7 +90,7 @@ typedef struct Budget {
     const atomic_bool *is_settled; // by another thread; may be NULL
     uint64_t max_nodes;
     uint64_t nodes;
-    uint64_t next_look; // the node count at which to check the clock again
+    uint64_t next_check; // the node count at which to check the clock again
     bool is_spent;
 } Budget;
 
@@ -102,13 +102,13 @@ static inline Budget budget_share(const Stop *stop, uint64_t nodes, int threads,
 
 // Returns false once the search must end.
 static inline bool budget_spend(Budget *budget, int nodes) {
-    enum { NODES_BETWEEN_LOOKS = 256 };
+    enum { NODES_BETWEEN_CHECKS = 256 };
     if (budget->is_spent) {
         return false;
     }
     budget->nodes += (uint64_t)nodes;
-    if (budget->nodes >= budget->next_look) {
-        budget->next_look = budget->nodes + NODES_BETWEEN_LOOKS;
+    if (budget->nodes >= budget->next_check) {
+        budget->next_check = budget->nodes + NODES_BETWEEN_CHECKS;
         budget->is_spent = stop_is_due(budget->stop) || (budget->is_settled && *budget->is_settled);
     }
     budget->is_spent |= budget->nodes >= budget->max_nodes;

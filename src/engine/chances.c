@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "engine/capabilities.h"
-#include "losing/nnue/network.h"
 
 enum { WHOLE = 1000 };
 
@@ -12,8 +11,7 @@ static const double MEN_AT_HALF = 6;     // with so many, half of the level posi
 static const double FALL_WITH_SCORE = 2; // at least 1, so that no chance is negative
 
 double chances_expected(const Rules *rules, int score) {
-    enum { CENTIPAWNS_PER_LOGIT_ON_LARGE_BOARD = 750 };
-    double unit = rules->size > 8 ? CENTIPAWNS_PER_LOGIT_ON_LARGE_BOARD : CENTIPAWNS_PER_LOGIT;
+    double unit = capabilities_of(rules)->centipawns_per_logit;
     return round(WHOLE / (1 + exp(-score / unit))) / WHOLE;
 }
 

@@ -12,7 +12,7 @@ typedef struct WdlEstimate {
     int loss;
 } WdlEstimate;
 
-// The points to expect, from 0 to 1, in three decimals. In a series game the scale is a guess.
+// The points to expect, from 0 to 1, in three decimals. The variant must have an engine.
 double chances_expected(const Rules *rules, int score);
 
 // A rough estimate. Returns false for a variant without a WDL model.

@@ -1,3 +1,5 @@
+// What is common to all searchers: their memory, the weakening of the lower levels, and the
+// variation of openings.
 #include "engine/engine.h"
 
 #include <stdlib.h>
@@ -104,10 +106,7 @@ bool engine_prepare(Engine *engine, const Rules *rules, int hash_mb, Error *erro
 // Shuffles the root moves, so that the seed chooses among equal ones.
 static void shuffle(MoveList *list, Random *random) {
     for (int i = list->count - 1; i > 0; i--) {
-        int other = random_below(random, i + 1);
-        Move move = list->moves[i];
-        list->moves[i] = list->moves[other];
-        list->moves[other] = move;
+        move_swap(&list->moves[i], &list->moves[random_below(random, i + 1)]);
     }
 }
 

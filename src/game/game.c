@@ -10,13 +10,11 @@ static bool add_node(Game *game, NodeId parent, Move move, Error *error) {
     if (game->node_count > MAX_GAME_MOVES) {
         return FAIL(error, "a game holds at most %d moves", MAX_GAME_MOVES);
     }
-    GameNode *nodes =
-        array_reserve(game->nodes, &game->node_capacity, game->node_count + 1, sizeof *nodes);
-    if (!nodes) {
+    if (!ARRAY_RESERVE(game->nodes, game->node_capacity, game->node_count + 1)) {
         return FAIL_MEMORY(error);
     }
-    game->nodes = nodes;
-    nodes[game->node_count++] = (GameNode){.move = move, .parent = parent, .clock_ms = NO_CLOCK};
+    game->nodes[game->node_count++] =
+        (GameNode){.move = move, .parent = parent, .clock_ms = NO_CLOCK};
     return true;
 }
 
@@ -60,8 +58,7 @@ bool game_add_move(Game *game, NodeId parent, Move move, NodeId *added, Error *e
 }
 
 bool game_play(Game *game, Move move, Error *error) {
-    NodeId added;
-    return game_add_move(game, game->end, move, &added, error);
+    return game_add_move(game, game->end, move, &(NodeId){0}, error);
 }
 
 void game_truncate(Game *game, size_t count) {
@@ -101,12 +98,7 @@ static bool reserve_text(Game *game, size_t needed, Error *error) {
     if (needed > MAX_GAME_TEXT) {
         return FAIL(error, "a game holds at most %d MB of tags and comments", MAX_GAME_TEXT >> 20);
     }
-    char *text = array_reserve(game->text, &game->text_capacity, needed, 1);
-    if (!text) {
-        return FAIL_MEMORY(error);
-    }
-    game->text = text;
-    return true;
+    return ARRAY_RESERVE(game->text, game->text_capacity, needed) || FAIL_MEMORY(error);
 }
 
 // Joined text is copied to the end, which the limit on a game's text keeps from being slow.

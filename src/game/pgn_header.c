@@ -1,3 +1,5 @@
+// Until the moves begin, each line that is no tag is classified as a title, a FEN, a variant's name
+// or the first moves, by the words on it and by whether its moves are legal from the start so far.
 #include "game/pgn_header.h"
 
 #include <stdarg.h>
@@ -5,7 +7,6 @@
 
 #include "base/array.h"
 #include "game/pgn_lexer.h"
-#include "game/pgn_prose.h"
 #include "notation/fen.h"
 #include "rules/variants.h"
 
@@ -261,13 +262,13 @@ static bool take_tag(PgnHeader *header, PgnLexer *lexer, Game *game) {
 }
 
 // A tag that is empty, or "?", says nothing.
-static const char *known_tag(const Game *game, SetupTag tag) {
+static const char *given_tag(const Game *game, SetupTag tag) {
     const char *value = game_tag(game, SETUP_TAGS[tag]);
     return value && value[0] && strcmp(value, "?") != 0 ? value : NULL;
 }
 
 bool pgn_names_variant(const Game *game) {
-    return known_tag(game, SETUP_VARIANT) != NULL;
+    return given_tag(game, SETUP_VARIANT) != NULL;
 }
 
 static const Position *default_start(PgnHeader *header, const Rules *rules) {
@@ -289,7 +290,7 @@ const Position *pgn_untagged_start(PgnHeader *header) {
 // The start that the header gives so far.
 static Position read_start(PgnHeader *header, const Game *game, PgnReport *report) {
     Error cause;
-    const char *variant = known_tag(game, SETUP_VARIANT);
+    const char *variant = given_tag(game, SETUP_VARIANT);
     const Rules *rules = variant ? variant_named(variant, &cause) : header->defaults.rules;
     if (variant && !rules) {
         pgn_note_error(report, header->tag_lines[SETUP_VARIANT], &cause);
@@ -299,7 +300,7 @@ static Position read_start(PgnHeader *header, const Game *game, PgnReport *repor
         pgn_note_error(report, header->typed_fen_line, &cause);
     }
     Position typed = start;
-    const char *fen = known_tag(game, SETUP_FEN);
+    const char *fen = given_tag(game, SETUP_FEN);
     if (fen && !fen_read(rules, fen, &start, &cause)) {
         pgn_note_error(report, header->tag_lines[SETUP_FEN], &cause);
     }
@@ -323,7 +324,7 @@ static void set_up(PgnHeader *header, Game *game, PgnReport *report) {
     Position start = read_start(header, game, report);
     history_start(&game->main_line, &start);
     Error cause;
-    const char *ten_series = known_tag(game, SETUP_TEN_SERIES);
+    const char *ten_series = given_tag(game, SETUP_TEN_SERIES);
     if (ten_series && !read_ten_series(ten_series, &game->main_line.ten_series, &cause)) {
         pgn_note_error(report, header->tag_lines[SETUP_TEN_SERIES], &cause);
     }
@@ -350,7 +351,7 @@ static Title peek_title(HeaderReader *reader, size_t ahead, TypedLine *line) {
         reader->start = read_start(header, reader->game, &(PgnReport){.has_failed = true});
         reader->knows_start = true;
     }
-    bool has_fen = header->typed_fen_line || known_tag(reader->game, SETUP_FEN);
+    bool has_fen = header->typed_fen_line || given_tag(reader->game, SETUP_FEN);
     TitleContext context = {&reader->start, header->last_end.rules ? &header->last_end : NULL,
                             header->defaults.language, reader->has_tags, has_fen};
     typed_line_peek(&reader->lexer->source, ahead, line);
@@ -358,7 +359,7 @@ static Title peek_title(HeaderReader *reader, size_t ahead, TypedLine *line) {
 }
 
 // Warns if the semicolon comment that begins here looks like a position, or like the first moves.
-static void doubt_comment(HeaderReader *reader) {
+static void warn_of_comment(HeaderReader *reader) {
     TypedLine line;
     Title title = peek_title(reader, 1, &line);
     MoveSequence seq =
@@ -442,7 +443,7 @@ static HeaderEnd read_titles(HeaderReader *reader) {
             return HEADER_AT_JSON;
         }
         if (pgn_peek(source, 0) == ';' && source->line_breaks > 0) {
-            doubt_comment(reader);
+            warn_of_comment(reader);
         }
         if (!may_be_title(reader)) {
             break;

@@ -24,7 +24,7 @@ typedef enum SetupTag { SETUP_VARIANT, SETUP_FEN, SETUP_TEN_SERIES, SETUP_TAG_CO
 typedef struct PgnHeader {
     PgnDefaults defaults;
     Position usual_start; // of the last game's variant, kept because reading a FEN is slow
-    Position last_end;    // of the game before, or all zeros
+    Position last_end;    // of the game before, or zeroed
     long tag_lines[SETUP_TAG_COUNT];
     long typed_fen_line; // or 0
     char typed_fen[MAX_TYPED_LINE + 1];

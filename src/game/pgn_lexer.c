@@ -160,11 +160,10 @@ static const NagSymbol GLYPHS[] = {
     {"+-", 18}, {"-+", 19}, {"⩲", 14},  {"⩱", 15},   {"+/=", 14}, {"=/+", 15}, {"N", 146},
 };
 
-static bool look_up(const NagSymbol *symbols, int count, Word word, int *value) {
-    for (int i = 0; i < count; i++) {
-        if (word.length > 0 && word.text[0] == symbols[i].text[0] &&
-            word_is(word, symbols[i].text)) {
-            *value = symbols[i].value;
+static bool find_glyph(Word word, int *nag) {
+    for (int i = 0; i < COUNT_OF(GLYPHS); i++) {
+        if (word.length > 0 && word.text[0] == GLYPHS[i].text[0] && word_is(word, GLYPHS[i].text)) {
+            *nag = GLYPHS[i].value;
             return true;
         }
     }
@@ -382,7 +381,7 @@ static TokenKind lex_nag(PgnLexer *lexer) {
 static TokenKind lex_mark(PgnLexer *lexer) {
     int second = pgn_peek(&lexer->source, 1);
     Word mark = take(&lexer->source, second == '!' || second == '?' ? 2 : 1);
-    look_up(GLYPHS, COUNT_OF(GLYPHS), mark, &lexer->token.number);
+    find_glyph(mark, &lexer->token.number);
     return TOKEN_NAG;
 }
 
@@ -424,7 +423,7 @@ static TokenKind lex_word(PgnLexer *lexer) {
     size_t promotion = (size_t)move_bracketed_promotion(after);
     token->word = take(source, promotion ? word_end(source, length + promotion) : length);
     bool may_be_glyph = !is_letter(token->word.text[0]) || length == 1;
-    if (may_be_glyph && look_up(GLYPHS, COUNT_OF(GLYPHS), token->word, &token->number)) {
+    if (may_be_glyph && find_glyph(token->word, &token->number)) {
         return TOKEN_NAG;
     }
     return move_is_remark(token->word) ? TOKEN_REMARK : TOKEN_MOVE;

@@ -5,7 +5,6 @@
 // Doubt. Standard PGN skips all this by two quick tests.
 #include "game/pgn_prose.h"
 
-#include "game/pgn_lexer.h"
 #include "notation/fen.h"
 #include "rules/variants.h"
 

@@ -11,8 +11,6 @@
 
 #include <stdlib.h>
 
-#include "core/rules.h"
-#include "game/game.h"
 #include "game/pgn_header.h"
 #include "game/pgn_lexer.h"
 #include "game/pgn_prose.h"
@@ -202,7 +200,7 @@ PgnReader *pgn_reader_new(PgnRead *read, void *context, PgnDefaults defaults) {
     if (reader) {
         reader->header.defaults = defaults;
         reader->header.usual_start = fen_start_position(VARIANTS[0]);
-        pgn_source_open(&reader->lexer.source, read, context);
+        reader->lexer.source = (PgnSource){read, context, .line = 1, .line_breaks = 2};
     }
     return reader;
 }

@@ -2,16 +2,6 @@
 
 #include "base/words.h"
 
-void pgn_source_open(PgnSource *source, PgnRead *read, void *context) {
-    source->read = read;
-    source->context = context;
-    source->next = source->end = 0;
-    source->is_exhausted = source->has_failed = false;
-    source->line = 1;
-    source->prose_until = 0;
-    source->line_breaks = 2;
-}
-
 static void read_more(PgnSource *source) {
     char *start = source->buffer + source->end;
     size_t count = 0;

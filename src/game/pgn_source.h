@@ -10,6 +10,7 @@ typedef bool PgnRead(void *context, char *buffer, size_t capacity, size_t *count
 
 enum { PGN_END = -1, PGN_BUFFER_SIZE = 1 << 16 };
 
+// It starts zeroed, but for `read`, `context`, `line` and `line_breaks`.
 typedef struct PgnSource {
     PgnRead *read;
     void *context;
@@ -20,12 +21,11 @@ typedef struct PgnSource {
     Error failure;
     long line;
     long prose_until; // the lines ahead, up to this one, are known to hold no moves
-    int line_breaks;  // since the last thing that was not blank
+    int line_breaks;  // since the last thing that was not blank: 0, 1, or 2 for more
     char buffer[PGN_BUFFER_SIZE + 1];
 } PgnSource;
 
-void pgn_source_open(PgnSource *source, PgnRead *read, void *context);
-
+// The slow path of pgn_peek.
 int pgn_source_refill(PgnSource *source, size_t ahead);
 
 // The byte `ahead` places on, or PGN_END. `ahead` must be less than half the buffer.

@@ -1,5 +1,6 @@
 // Finds FENs as people paste them: after a label, in quotes, in a web address, or among other
 // words.
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/array.h"
@@ -54,9 +55,7 @@ static const char *past_address(const char *text) {
 }
 
 static bool is_escape(const char *text) {
-    static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
-    return text[0] == '%' && text[1] && text[2] && strchr(HEX_DIGITS, text[1]) &&
-           strchr(HEX_DIGITS, text[2]);
+    return text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2]);
 }
 
 const char *fen_unwrap(const char *text, char buffer[MAX_WRAPPED_FEN]) {

@@ -163,10 +163,12 @@ bool move_pattern_read(Word word, int size, Color side, Letters *letters, MovePa
 }
 
 bool move_pattern_fits(const MovePattern *pattern, const Position *position, Square from) {
+    Piece piece = position->squares[from];
     // A pawn's capture always names its file.
     bool is_step = pattern->role == PAWN && pattern->from_file < 0;
     int file = is_step ? file_of(pattern->to) : pattern->from_file;
-    return (pattern->role == NO_ROLE || pattern->role == piece_role(position->squares[from])) &&
+    return piece != NO_PIECE && piece_color(piece) == position->side &&
+           (pattern->role == NO_ROLE || pattern->role == piece_role(piece)) &&
            (file < 0 || file == file_of(from)) &&
            (pattern->from_rank < 0 || pattern->from_rank == rank_of(from));
 }

@@ -17,7 +17,7 @@ typedef struct MovePattern {
 // Reads SAN, long algebraic notation or coordinates, for `side` on a board `size` wide.
 bool move_pattern_read(Word word, int size, Color side, Letters *letters, MovePattern *pattern);
 
-// Whether the pattern could mean the piece on `from`, which must be of the side to move.
+// Whether `from` holds a piece of the side to move that the pattern could mean.
 bool move_pattern_fits(const MovePattern *pattern, const Position *position, Square from);
 
 // Whether a word only remarks on the move before it, as "e.p." and "mate" do.

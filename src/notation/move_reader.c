@@ -1,6 +1,5 @@
 #include "notation/move_reader.h"
 
-#include "base/words.h"
 #include "core/rules.h"
 #include "notation/move_pattern.h"
 

@@ -186,9 +186,7 @@ static bool refuse_pieces(const Position *position, const MovePattern *pattern,
     Refusal nearest = REFUSAL_UNREACHABLE;
     Square meant = NO_SQUARE;
     for (Square from = 0; from < SQUARE_COUNT; from++) {
-        Piece piece = position->squares[from];
-        if (piece == NO_PIECE || piece_color(piece) != position->side ||
-            !move_pattern_fits(pattern, position, from)) {
+        if (!move_pattern_fits(pattern, position, from)) {
             continue;
         }
         Move move = move_of(from, pattern->to, NO_ROLE);
@@ -254,10 +252,8 @@ bool refuse_illegal(const Position *position, const MovePattern *pattern, Error 
 
 bool refusal_suggests_chess(const Position *position, const MovePattern *pattern) {
     for (Square from = 0; from < SQUARE_COUNT; from++) {
-        Piece piece = position->squares[from];
         Move move = move_of(from, pattern->to, NO_ROLE);
-        if (piece != NO_PIECE && piece_color(piece) == position->side &&
-            move_pattern_fits(pattern, position, from) &&
+        if (move_pattern_fits(pattern, position, from) &&
             position->rules->refusal(position, move) == REFUSAL_MUST_CAPTURE) {
             return true;
         }

@@ -36,7 +36,7 @@ static bool add_evaluation(Game *game, TextId *comment, const ReviewStep *step, 
     char text[32];
     if (score_is_forced(score)) {
         snprintf(text, sizeof text, "%s#%s%d]", EVALUATION, score < 0 ? "-" : "",
-                 review_turns_to_end(step));
+                 score_turns_to_end(step->score));
     } else {
         snprintf(text, sizeof text, "%s%.2f]", EVALUATION,
                  clamp_int(score, -MAX_SHOWN_SCORE, MAX_SHOWN_SCORE) / 100.0);
@@ -100,7 +100,7 @@ static bool annotate_last_move(Game *game, GameNode *node, const ReviewStep *ste
     bool adds_words = remark && !strstr(game_text(game, node->comment), remark);
     // "#0" cannot say who has won, and readers guess that it is the side that moved.
     bool has_evaluation =
-        next->has_score && !(score_is_forced(next->score) && review_turns_to_end(next) == 0);
+        next->has_score && !(score_is_forced(next->score) && score_turns_to_end(next->score) == 0);
     return (!adds_words || game_append_text(game, &node->comment, word_of(remark), error)) &&
            (!has_evaluation || add_evaluation(game, &node->comment, next, error));
 }

@@ -3,7 +3,7 @@
 // limit is recorded as unsettled, so that it is never called wrong.
 #include "notation/coordinates.h"
 #include "study/puzzle.h"
-#include "study/solving.h"
+#include "study/quick_solve.h"
 
 enum { MOST_PLIES = 20, MOST_FIRST_WINS = 2, MOST_UNSETTLED = MOST_PLIES / 2 };
 
@@ -15,7 +15,7 @@ typedef struct VerdictCounts {
 // The moves of a position, each with what is proved of the position after it.
 typedef struct SolvedMoves {
     LosingMoves legal;
-    Solved after[MAX_LOSING_MOVES];
+    QuickSolveResult after[MAX_LOSING_MOVES];
     VerdictCounts counts;
     bool is_complete;
 } SolvedMoves;
@@ -25,28 +25,28 @@ static void list_moves(const Position *position, LosingMoves *legal) {
     losing_list_moves(&board, legal);
 }
 
-static bool solve_after(const Effort *effort, History *history, Move move, Solved *solved,
-                        Error *error) {
+static bool solve_after(const QuickSolveRequest *limits, History *history, Move move,
+                        QuickSolveResult *solved, Error *error) {
     if (!history_play(history, move, error)) {
         return false;
     }
-    bool is_done = solve_briefly(effort, history, solved, error);
+    bool is_done = quick_solve(limits, history, solved, error);
     history_truncate(history, history->count - 1);
     return is_done;
 }
 
 // Solves the position after each move. It gives up once more than `most` win or stay unsolved.
-static bool solve_moves(Effort effort, History *history, VerdictCounts most, SolvedMoves *choices,
-                        Error *error) {
+static bool solve_moves(QuickSolveRequest limits, History *history, VerdictCounts most,
+                        SolvedMoves *choices, Error *error) {
     list_moves(&history->position, &choices->legal);
     VerdictCounts *counts = &choices->counts;
     *counts = (VerdictCounts){0};
     choices->is_complete = true;
     // An only move is compared with no other, so its length does not matter.
-    effort.shortens = choices->legal.count > 1 ? effort.shortens : VERDICT_UNKNOWN;
+    limits.shortens = choices->legal.count > 1 ? limits.shortens : VERDICT_UNKNOWN;
     for (int i = 0; choices->is_complete && i < choices->legal.count; i++) {
-        Solved *after = &choices->after[i];
-        if (!solve_after(&effort, history, losing_move_unpack(choices->legal.moves[i]), after,
+        QuickSolveResult *after = &choices->after[i];
+        if (!solve_after(&limits, history, losing_move_unpack(choices->legal.moves[i]), after,
                          error)) {
             return false;
         }
@@ -61,7 +61,7 @@ static bool solve_moves(Effort effort, History *history, VerdictCounts most, Sol
 static int best_move_index(const SolvedMoves *choices) {
     int best = -1;
     for (int i = 0; i < choices->legal.count; i++) {
-        const Solved *after = &choices->after[i];
+        const QuickSolveResult *after = &choices->after[i];
         if (choices->counts.wins == 0) {
             best = best < 0 || after->plies > choices->after[best].plies ? i : best;
         } else if (after->verdict == VERDICT_LOSS) {
@@ -91,17 +91,18 @@ static bool note_choice(Puzzle *puzzle, const SolvedMoves *choices, int best) {
 }
 
 // Plays the solution's next move, or else clears `is_sound`.
-static bool extend(Puzzle *puzzle, Effort effort, History *history, bool *is_sound, Error *error) {
+static bool extend(Puzzle *puzzle, QuickSolveRequest limits, History *history, bool *is_sound,
+                   Error *error) {
     bool is_winners_turn = history->position.side == puzzle->position.side;
     VerdictCounts most = {0};
-    effort.shortens = VERDICT_WIN;
+    limits.shortens = VERDICT_WIN;
     if (is_winners_turn) {
         most = (VerdictCounts){history->count == 0 ? MOST_FIRST_WINS : MAX_LOSING_MOVES,
                                MOST_UNSETTLED - puzzle->unsettled.count};
-        effort.shortens = VERDICT_LOSS;
+        limits.shortens = VERDICT_LOSS;
     }
     SolvedMoves choices;
-    if (!solve_moves(effort, history, most, &choices, error)) {
+    if (!solve_moves(limits, history, most, &choices, error)) {
         return false;
     }
     int best = choices.is_complete ? best_move_index(&choices) : -1;
@@ -116,11 +117,11 @@ static bool extend(Puzzle *puzzle, Effort effort, History *history, bool *is_sou
     return history_play(history, move, error);
 }
 
-static bool play_out(Puzzle *puzzle, const Effort *effort, History *history, bool *is_sound,
-                     Error *error) {
+static bool play_out(Puzzle *puzzle, const QuickSolveRequest *limits, History *history,
+                     bool *is_sound, Error *error) {
     Outcome outcome = {RESULT_NONE};
     while (*is_sound && outcome.result == RESULT_NONE) {
-        if (!extend(puzzle, *effort, history, is_sound, error) ||
+        if (!extend(puzzle, *limits, history, is_sound, error) ||
             !history_outcome(history, &outcome, error)) {
             return false;
         }
@@ -130,38 +131,37 @@ static bool play_out(Puzzle *puzzle, const Effort *effort, History *history, boo
     return true;
 }
 
-bool losing_puzzle_compose(Puzzle *puzzle, PuzzleLimits limits, Error *error) {
-    Effort effort = {limits.stop, limits.nodes, VERDICT_WIN};
+bool losing_puzzle_compose(Puzzle *puzzle, QuickSolveRequest limits, Error *error) {
+    limits.shortens = VERDICT_WIN;
     History history = {0};
     history_start(&history, &puzzle->position);
     LosingMoves legal;
     list_moves(&puzzle->position, &legal);
-    Solved solved = {VERDICT_UNKNOWN};
-    bool is_done = legal.count < 2 || solve_briefly(&effort, &history, &solved, error);
+    QuickSolveResult solved = {VERDICT_UNKNOWN};
+    bool is_done = legal.count < 2 || quick_solve(&limits, &history, &solved, error);
     bool is_sound = solved.verdict == VERDICT_WIN && solved.plies <= MOST_PLIES;
-    is_done = is_done && play_out(puzzle, &effort, &history, &is_sound, error);
+    is_done = is_done && play_out(puzzle, &limits, &history, &is_sound, error);
     puzzle->solution.length = is_sound ? puzzle->solution.length : 0;
     history_free(&history);
     return is_done;
 }
 
-bool losing_puzzle_settle(Puzzle *puzzle, PuzzleLimits limits, Error *error) {
-    Effort effort = {limits.stop, limits.nodes};
-    Alternatives doubtful = puzzle->unsettled;
+bool losing_puzzle_settle(Puzzle *puzzle, QuickSolveRequest limits, Error *error) {
+    Alternatives retried = puzzle->unsettled;
     puzzle->unsettled.count = 0;
     History history = {0};
     history_start(&history, &puzzle->position);
     bool is_done = true;
-    for (int i = 0; is_done && i < doubtful.count; i++) {
-        int ply = doubtful.plies[i];
+    for (int i = 0; is_done && i < retried.count; i++) {
+        int ply = retried.plies[i];
         while (is_done && (int)history.count < ply) {
             is_done = history_play(&history, puzzle->solution.moves[history.count], error);
         }
-        Solved after;
-        is_done = is_done && solve_after(&effort, &history, doubtful.moves[i], &after, error);
+        QuickSolveResult after;
+        is_done = is_done && solve_after(&limits, &history, retried.moves[i], &after, error);
         // A win that finds no room is left unsettled, and so is still not called wrong.
-        if (is_done && !note_alternative(puzzle, ply, doubtful.moves[i], after.verdict)) {
-            alternatives_add(&puzzle->unsettled, ply, doubtful.moves[i]);
+        if (is_done && !note_alternative(puzzle, ply, retried.moves[i], after.verdict)) {
+            alternatives_add(&puzzle->unsettled, ply, retried.moves[i]);
         }
     }
     history_free(&history);
@@ -173,7 +173,7 @@ static bool is_called_winning(const Puzzle *puzzle, int ply, Move move) {
            alternatives_have(&puzzle->other_wins, ply, move);
 }
 
-static bool prove_choice(const Puzzle *puzzle, const Effort *effort, History *history,
+static bool prove_choice(const Puzzle *puzzle, const QuickSolveRequest *limits, History *history,
                          Error *error) {
     int ply = (int)history->count;
     LosingMoves legal;
@@ -184,8 +184,8 @@ static bool prove_choice(const Puzzle *puzzle, const Effort *effort, History *hi
             !is_called_winning(puzzle, ply, move)) {
             continue;
         }
-        Solved after;
-        if (!solve_after(effort, history, move, &after, error)) {
+        QuickSolveResult after;
+        if (!solve_after(limits, history, move, &after, error)) {
             return false;
         }
         bool wins = after.verdict == VERDICT_LOSS;
@@ -199,27 +199,26 @@ static bool prove_choice(const Puzzle *puzzle, const Effort *effort, History *hi
     return true;
 }
 
-bool losing_puzzle_prove(const Puzzle *puzzle, PuzzleLimits limits, Error *error) {
-    Effort effort = {limits.stop, limits.nodes};
+bool losing_puzzle_prove(const Puzzle *puzzle, QuickSolveRequest limits, Error *error) {
     History history = {0};
     history_start(&history, &puzzle->position);
     bool is_proved = true;
     for (int ply = 0; is_proved && ply < puzzle->solution.length; ply++) {
-        is_proved = (ply % 2 == 1 || prove_choice(puzzle, &effort, &history, error)) &&
+        is_proved = (ply % 2 == 1 || prove_choice(puzzle, &limits, &history, error)) &&
                     history_play(&history, puzzle->solution.moves[ply], error);
     }
     history_free(&history);
     return is_proved;
 }
 
-bool losing_settled_plies(const History *game, PuzzleLimits limits, size_t *plies, Error *error) {
-    Effort effort = {limits.stop, limits.nodes};
+bool losing_settled_plies(const History *game, QuickSolveRequest limits, size_t *plies,
+                          Error *error) {
     History history = {0};
     bool is_done = history_copy(&history, game, error);
     for (*plies = 0; is_done && history.count > 0; ++*plies) {
         history_truncate(&history, history.count - 1);
-        Solved solved;
-        is_done = solve_briefly(&effort, &history, &solved, error);
+        QuickSolveResult solved;
+        is_done = quick_solve(&limits, &history, &solved, error);
         if (is_done && solved.verdict == VERDICT_UNKNOWN) {
             break;
         }

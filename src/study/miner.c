@@ -1,8 +1,6 @@
 // Mines puzzles from games, and grades them. At the start of each turn it looks for a mate with the
 // mate finder, or for a forced win with the solver. The grade comes from difficulty points, which
 // estimate how hard a person finds the solution; docs/commands.md lists them.
-#include "study/miner.h"
-
 #include "engine/capabilities.h"
 #include "rules/losing/moves.h"
 #include "study/puzzle.h"
@@ -144,7 +142,7 @@ static bool find_core(const Miner *miner, Position *position, MoveLine *core, Er
 }
 
 // Leaves the grade at 0 if the mate is too short for a puzzle.
-static bool assess(const Miner *miner, Puzzle *puzzle, Error *error) {
+static bool grade_mate(const Miner *miner, Puzzle *puzzle, Error *error) {
     Position start = puzzle->position;
     MoveLine core = puzzle->solution;
     if (!find_core(miner, &start, &core, error) ||
@@ -184,10 +182,11 @@ static bool choose_cut(const Miner *miner, const Puzzle *whole, int *cut, Error 
 }
 
 // Leaves the grade at 0 if the position makes no puzzle.
-static bool compose(const Miner *miner, const Position *position, Puzzle *puzzle, Error *error) {
+static bool compose_mate(const Miner *miner, const Position *position, Puzzle *puzzle,
+                         Error *error) {
     *puzzle = (Puzzle){.position = *position};
     return find_shortest(miner, position, &puzzle->solution, error) &&
-           (puzzle->solution.length == 0 || assess(miner, puzzle, error));
+           (puzzle->solution.length == 0 || grade_mate(miner, puzzle, error));
 }
 
 // A search that was broken off may have missed a shorter win, and so misjudged the grade.
@@ -197,7 +196,7 @@ static bool is_wanted(const Miner *miner, const Puzzle *puzzle) {
            !puzzle_set_has_duplicate(&miner->set, puzzle, &(uint32_t){0});
 }
 
-static bool offer(Miner *miner, const Puzzle *puzzle, Error *error) {
+static bool add_if_wanted(Miner *miner, const Puzzle *puzzle, Error *error) {
     return !is_wanted(miner, puzzle) ||
            (puzzle_check(puzzle, error) && puzzle_set_add(&miner->set, puzzle, error));
 }
@@ -205,18 +204,17 @@ static bool offer(Miner *miner, const Puzzle *puzzle, Error *error) {
 static bool take_series(Miner *miner, Position position, Error *error) {
     Puzzle puzzle;
     int cut = 0;
-    if (!compose(miner, &position, &puzzle, error) ||
+    if (!compose_mate(miner, &position, &puzzle, error) ||
         (puzzle.grade && !choose_cut(miner, &puzzle, &cut, error))) {
         return false;
     }
-    for (int i = 0; i < cut; i++) {
-        position.rules->play(&position, puzzle.solution.moves[i]);
-    }
-    return (cut == 0 || compose(miner, &position, &puzzle, error)) && offer(miner, &puzzle, error);
+    position = position_after(position, puzzle.solution.moves, cut);
+    return (cut == 0 || compose_mate(miner, &position, &puzzle, error)) &&
+           add_if_wanted(miner, &puzzle, error);
 }
 
-static PuzzleLimits first_limits(const Miner *miner) {
-    return (PuzzleLimits){miner->search.stop, miner->search.nodes / FIRST_TRY_PARTS + 1};
+static QuickSolveRequest first_limits(const Miner *miner) {
+    return (QuickSolveRequest){miner->search.stop, miner->search.nodes / FIRST_TRY_PARTS + 1};
 }
 
 static void grade_losing(Puzzle *puzzle) {
@@ -235,12 +233,12 @@ static bool take_losing(Miner *miner, Position position, Error *error) {
     if (!is_wanted(miner, &puzzle)) {
         return true;
     }
-    if (!losing_puzzle_settle(&puzzle, (PuzzleLimits){miner->search.stop, miner->search.nodes},
+    if (!losing_puzzle_settle(&puzzle, (QuickSolveRequest){miner->search.stop, miner->search.nodes},
                               error)) {
         return false;
     }
     grade_losing(&puzzle);
-    return offer(miner, &puzzle, error);
+    return add_if_wanted(miner, &puzzle, error);
 }
 
 // In Losing Chess, only the end of a game that the solver can settle is worth a closer look.

@@ -41,7 +41,7 @@ bool puzzle_check(const Puzzle *puzzle, Error *error) {
 }
 
 bool alternatives_add(Alternatives *list, int ply, Move move) {
-    bool has_room = list->count < MAX_SIDE_MOVES;
+    bool has_room = list->count < MAX_ALTERNATIVES;
     if (has_room) {
         list->plies[list->count] = ply;
         list->moves[list->count++] = move;
@@ -58,14 +58,6 @@ bool alternatives_have(const Alternatives *list, int ply, Move move) {
     return false;
 }
 
-static Position end_of(const Puzzle *puzzle) {
-    Position position = puzzle->position;
-    for (int i = 0; i < puzzle->solution.length; i++) {
-        position.rules->play(&position, puzzle->solution.moves[i]);
-    }
-    return position;
-}
-
 static uint64_t board_key(const Position *position, bool is_last) {
     const char *variant = position->rules->name;
     uint64_t seed = XXH3_64bits(variant, strlen(variant)) + 2 * position->side + is_last;
@@ -73,7 +65,8 @@ static uint64_t board_key(const Position *position, bool is_last) {
 }
 
 static void list_keys(const Puzzle *puzzle, uint64_t keys[KEYS_PER_PUZZLE]) {
-    Position end = end_of(puzzle);
+    Position end =
+        position_after(puzzle->position, puzzle->solution.moves, puzzle->solution.length);
     keys[0] = XXH3_64bits(&puzzle->id, sizeof puzzle->id);
     keys[1] = board_key(&puzzle->position, false);
     keys[2] = board_key(&end, true);
@@ -114,14 +107,10 @@ bool puzzle_set_add(PuzzleSet *set, const Puzzle *puzzle, Error *error) {
         return FAIL(error, "a set holds at most %d puzzles", MAX_PUZZLES);
     }
     set->index = set->index ? set->index : calloc(KEY_SLOTS, sizeof *set->index);
-    Puzzle *items = set->index
-                        ? array_reserve(set->items, &set->capacity, set->count + 1, sizeof *items)
-                        : NULL;
-    if (!items) {
+    if (!set->index || !ARRAY_RESERVE(set->items, set->capacity, set->count + 1)) {
         return FAIL_MEMORY(error);
     }
-    set->items = items;
-    items[set->count++] = *puzzle;
+    set->items[set->count++] = *puzzle;
     uint64_t keys[KEYS_PER_PUZZLE];
     list_keys(puzzle, keys);
     for (int i = 0; i < KEYS_PER_PUZZLE; i++) {

@@ -1,10 +1,10 @@
 // A "mate in this series" problem, or a win in Losing Chess, with one of its solutions.
 #pragma once
 
-#include "base/stop.h"
 #include "core/history.h"
 #include "core/rules.h"
 #include "series/mate/finder.h"
+#include "study/quick_solve.h"
 
 enum { MAX_GRADE = 4 };
 
@@ -12,8 +12,8 @@ enum { MAX_GRADE = 4 };
 // played.
 typedef struct Alternatives {
     int count;
-    int plies[MAX_SIDE_MOVES];
-    Move moves[MAX_SIDE_MOVES];
+    int plies[MAX_ALTERNATIVES];
+    Move moves[MAX_ALTERNATIVES];
 } Alternatives;
 
 typedef struct Puzzle {
@@ -60,23 +60,30 @@ void puzzle_set_sort(PuzzleSet *set);
 void puzzle_set_free(PuzzleSet *set);
 
 // The losing_ functions make and check puzzles of Losing Chess: a win against the toughest defence,
-// with a verdict on the winner's other moves. They use the solver without tablebases, and `nodes`
-// is its limit for each position.
-typedef struct PuzzleLimits {
-    const Stop *stop;
-    uint64_t nodes;
-} PuzzleLimits;
+// with a verdict on the winner's other moves. They use the solver without tablebases, and the
+// `nodes` of `limits` are for each position.
 
 // Fills in the solution and the alternatives for a puzzle's position. The solution is left empty
 // unless the win is short, few first moves win, and few moves on the way stay unsettled.
-bool losing_puzzle_compose(Puzzle *puzzle, PuzzleLimits limits, Error *error);
+bool losing_puzzle_compose(Puzzle *puzzle, QuickSolveRequest limits, Error *error);
 
 // Tries the unsettled moves of a composed puzzle again.
-bool losing_puzzle_settle(Puzzle *puzzle, PuzzleLimits limits, Error *error);
+bool losing_puzzle_settle(Puzzle *puzzle, QuickSolveRequest limits, Error *error);
 
 // Proves afresh that the moves which a legal puzzle calls winning are so, and that of the rest none
 // is, unless it is called unsettled.
-bool losing_puzzle_prove(const Puzzle *puzzle, PuzzleLimits limits, Error *error);
+bool losing_puzzle_prove(const Puzzle *puzzle, QuickSolveRequest limits, Error *error);
 
 // Counts the positions at the end of a game that the solver settles, back to the first it cannot.
-bool losing_settled_plies(const History *game, PuzzleLimits limits, size_t *plies, Error *error);
+bool losing_settled_plies(const History *game, QuickSolveRequest limits, size_t *plies,
+                          Error *error);
+
+// Finds puzzles in games: wins that were played, and wins that were missed.
+typedef struct Miner {
+    MateRequest search; // the limits of each search; its position is not used
+    int per_grade;      // the most puzzles of one variant and grade
+    PuzzleSet set;
+} Miner;
+
+// Takes at most one puzzle for each side, since a win that was missed tends to come again.
+bool miner_take_game(Miner *miner, const History *game, Error *error);

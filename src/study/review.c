@@ -21,16 +21,14 @@ const char *mark_name(ReviewMark mark) {
 
 static bool add_step(Review *review, size_t *capacity, const Position *position, size_t ply,
                      Error *error) {
-    ReviewStep *steps = array_reserve(review->steps, capacity, review->count + 1, sizeof *steps);
-    if (!steps) {
+    if (!ARRAY_RESERVE(review->steps, *capacity, review->count + 1)) {
         return FAIL_MEMORY(error);
     }
-    review->steps = steps;
     MoveList moves;
     if (!position_moves(position, NO_SQUARE, &moves, error)) {
         return false;
     }
-    steps[review->count++] = (ReviewStep){
+    review->steps[review->count++] = (ReviewStep){
         .position = *position, .ply = ply, .needs_search = !turn_is_forced(position, &moves)};
     return true;
 }
@@ -78,14 +76,6 @@ size_t review_searches_needed(const Review *review) {
     return count;
 }
 
-// Compares positions, since the same moves in another order are the same series.
-static bool leads_to(Position position, const SearchLine *line, const Position *reached) {
-    for (int i = 0; i < line->turn_length; i++) {
-        position.rules->play(&position, line->moves[i]);
-    }
-    return position_key(&position) == position_key(reached);
-}
-
 static bool is_won(int score) {
     return score > 0 && score_is_forced(score);
 }
@@ -104,8 +94,10 @@ bool review_note(Review *review, size_t index, const SearchLine *line, Error *er
     step->best_length = line->length;
     step->best_turn_length = line->turn_length;
     step->best_wins = is_won(line->score);
+    // Positions are compared, since the same moves in another order are the same series.
+    Position after_best = position_after(step->position, line->moves, line->turn_length);
     step->follows_best =
-        index + 1 < review->count && leads_to(step->position, line, &step[1].position);
+        index + 1 < review->count && position_key(&after_best) == position_key(&step[1].position);
     bool mates_now = step->position.rules->has_series && score_is_forced(line->score);
     step->score = mates_now ? MATE_SCORE - 1 : line->score;
     step->has_score = true;
@@ -114,7 +106,7 @@ bool review_note(Review *review, size_t index, const SearchLine *line, Error *er
 }
 
 // A forced win is still one after the winning turn, even if the next search did not see it.
-static void carry_proof(const ReviewStep *step, ReviewStep *next) {
+static void carry_forced_win(const ReviewStep *step, ReviewStep *next) {
     if (step->follows_best && is_won(step->score) && !score_is_forced(next->score) &&
         (next->best || !next->has_score)) {
         next->score = -(step->score + 1);
@@ -147,8 +139,8 @@ static void judge_turn(ReviewStep *step, const ReviewStep *next) {
     }
     int played = score_of_turn(step, next);
     bool had_choice = step->best != NULL;
-    bool keeps_proof = score_is_forced(step->score) && !score_is_forced(played);
-    if (!keeps_proof && (!had_choice || played > step->score)) {
+    bool keeps_forced = score_is_forced(step->score) && !score_is_forced(played);
+    if (!keeps_forced && (!had_choice || played > step->score)) {
         step->score = played;
     }
     step->has_score = true;
@@ -160,7 +152,7 @@ static void judge_turn(ReviewStep *step, const ReviewStep *next) {
 void review_conclude(Review *review) {
     ReviewStep *steps = review->steps;
     for (size_t i = 1; i < review->count; i++) {
-        carry_proof(&steps[i - 1], &steps[i]);
+        carry_forced_win(&steps[i - 1], &steps[i]);
     }
     for (size_t i = review->count - 1; i > 0; i--) {
         judge_turn(&steps[i - 1], &steps[i]);

@@ -76,11 +76,6 @@ static inline int review_score_for(const ReviewStep *step, Color color) {
     return step->position.side == color ? step->score : -step->score;
 }
 
-// The winner's turns until a forced end, which are 0 if the game is over.
-static inline int review_turns_to_end(const ReviewStep *step) {
-    return score_turns_to_end(step->score);
-}
-
 // Such as "blunder"; NULL for MARK_NONE.
 const char *mark_name(ReviewMark mark);
 

@@ -46,7 +46,7 @@ static bool search_step(Reviewer *reviewer, size_t index, Error *error) {
 
 // The oracle knows nothing of the game's past, so where the game is over or a repetition may
 // matter, the verdict is left to the solver.
-static bool look_up(const Reviewer *reviewer, Solved *solved, Error *error) {
+static bool look_up(const Reviewer *reviewer, QuickSolveResult *solved, Error *error) {
     const History *history = &reviewer->history;
     Outcome outcome;
     if (!history_outcome(history, &outcome, error)) {
@@ -60,7 +60,7 @@ static bool look_up(const Reviewer *reviewer, Solved *solved, Error *error) {
     if (!oracle_survey(&reviewer->oracle, &board, clock_of(&history->position), &survey, error)) {
         return false;
     }
-    *solved = (Solved){survey.position.verdict, losing_move_unpack(survey.moves[0].move)};
+    *solved = (QuickSolveResult){survey.position.verdict, losing_move_unpack(survey.moves[0].move)};
     return true;
 }
 
@@ -93,20 +93,20 @@ static bool prove_step(Reviewer *reviewer, size_t index, Error *error) {
         return true;
     }
     history_truncate(&reviewer->history, review->steps[index].ply);
-    Solved solved = {VERDICT_UNKNOWN};
+    QuickSolveResult solved = {VERDICT_UNKNOWN};
     if (!look_up(reviewer, &solved, error)) {
         return false;
     }
     uint64_t nodes =
         reviewer->task.request.nodes ? reviewer->task.request.nodes : USUAL_PROOF_NODES;
-    Effort effort = {.stop = reviewer->stop,
-                     .nodes =
-                         nodes < UINT64_MAX / SECOND_TRY_FACTOR ? nodes * (uint64_t)factor : nodes,
-                     .oracle = reviewer->task.oracle,
-                     .max_hash_mb = reviewer->max_solver_mb,
-                     .proof_sink = reviewer->proof_sink};
+    QuickSolveRequest effort = {
+        .stop = reviewer->stop,
+        .nodes = nodes < UINT64_MAX / SECOND_TRY_FACTOR ? nodes * (uint64_t)factor : nodes,
+        .oracle = reviewer->task.oracle,
+        .max_hash_mb = reviewer->max_solver_mb,
+        .proof_sink = reviewer->proof_sink};
     bool needs_solver = solved.verdict == VERDICT_UNKNOWN && wants_solver(reviewer, index);
-    return (!needs_solver || solve_briefly(&effort, &reviewer->history, &solved, error)) &&
+    return (!needs_solver || quick_solve(&effort, &reviewer->history, &solved, error)) &&
            review_note_proof(review, index, solved.verdict, solved.move, error);
 }
 

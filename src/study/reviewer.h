@@ -3,8 +3,8 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "study/quick_solve.h"
 #include "study/review.h"
-#include "study/solving.h"
 
 #define USUAL_REVIEW_SEARCH_TIME (250 * MILLISECOND)
 

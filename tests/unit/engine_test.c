@@ -2,7 +2,7 @@
 #include "engine/timing.h"
 #include "notation/fen.h"
 #include "rules/variants.h"
-#include "study/miner.h"
+#include "study/puzzle.h"
 #include "support/support.h"
 
 static Engine *engine;

@@ -19,12 +19,7 @@ Network *network_new(Error *error) {
 static bool read_built_in(Network *network, Error *error) {
     FILE *file =
         fmemopen((void *)built_in_start, (uintptr_t)built_in_end - (uintptr_t)built_in_start, "rb");
-    if (!file) {
-        return FAIL_MEMORY(error);
-    }
-    bool is_read = sealed_read_whole(file, &NETWORK_FILE, network, sizeof *network, error);
-    fclose(file);
-    return is_read;
+    return sealed_read_whole(file, &NETWORK_FILE, network, sizeof *network, error);
 }
 
 Network *network_load(const char *path, Error *error) {

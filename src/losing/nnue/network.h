@@ -62,7 +62,7 @@ _Static_assert(sizeof(ValueHead) % CACHE_LINE == 0 && sizeof(Network) % CACHE_LI
 
 // Each returns a network for the caller to free(), or NULL.
 
-// All zeros.
+// With every weight and bias 0.
 Network *network_new(Error *error);
 
 // From a file or, for a NULL path, the one that is built in.

@@ -29,16 +29,13 @@ typedef struct ProofBuilder {
 static bool reach(ProofBuilder *builder, const LosingBoard *board, Goal goal, int clock,
                   uint32_t *number) {
     uint32_t count = builder->index.count;
-    BuilderNode *nodes =
-        array_reserve(builder->nodes, &builder->node_capacity, count + 1, sizeof *nodes);
-    if (!nodes) {
+    if (!ARRAY_RESERVE(builder->nodes, builder->node_capacity, count + 1)) {
         return FAIL_MEMORY(builder->error);
     }
-    builder->nodes = nodes;
     if (!proof_index_add(&builder->index, board, goal, number, builder->error)) {
         return false;
     }
-    BuilderNode *node = &nodes[*number];
+    BuilderNode *node = &builder->nodes[*number];
     if (*number == count) {
         *node = (BuilderNode){0};
     } else if (goal_is_met(goal, node->clock, clock)) {
@@ -49,7 +46,7 @@ static bool reach(ProofBuilder *builder, const LosingBoard *board, Goal goal, in
         node->is_queued = true;
         node->next_queued = NO_PROOF_NODE;
         if (builder->first_queued != NO_PROOF_NODE) {
-            nodes[builder->last_queued].next_queued = *number;
+            builder->nodes[builder->last_queued].next_queued = *number;
         } else {
             builder->first_queued = *number;
         }
@@ -79,18 +76,15 @@ static bool expand(ProofBuilder *builder, uint32_t number) {
     node->first_child = (uint32_t)builder->child_count;
     LosingMoves list;
     list_chosen(builder, number, &list);
-    uint32_t *children =
-        array_reserve(builder->children, &builder->child_capacity,
-                      builder->child_count + (size_t)list.count + 1, sizeof *children);
-    if (!children || builder->child_count >= MAX_PROOF_MOVES) {
-        builder->children = children ? children : builder->children;
+    if (builder->child_count >= MAX_PROOF_MOVES ||
+        !ARRAY_RESERVE(builder->children, builder->child_capacity,
+                       builder->child_count + (size_t)list.count)) {
         return FAIL_MEMORY(builder->error);
     }
-    builder->children = children;
     for (int i = 0; i < list.count; i++) {
         LosingBoard next = losing_board_after(&board, list.moves[i]);
         if (!reach(builder, &next, goal, clock_after(&board, list.moves[i], clock),
-                   &children[builder->child_count++])) {
+                   &builder->children[builder->child_count++])) {
             return false;
         }
     }

@@ -197,12 +197,9 @@ static bool check_nodes(Checker *checker) {
     enum { LAG = 8 };
     Proof *proof = checker->proof;
     for (uint32_t checked = 0, added = 0; added < proof->index.count;) {
-        ProofNode *nodes =
-            array_reserve(proof->nodes, &checker->node_capacity, checked + 1, sizeof *nodes);
-        if (!nodes) {
+        if (!ARRAY_RESERVE(proof->nodes, checker->node_capacity, checked + 1)) {
             return FAIL_MEMORY(checker->error);
         }
-        proof->nodes = nodes;
         bool may_check = checked < proof->index.count && checked < added + LAG;
         if (may_check ? !check_node(checker, checked++) : !add_children(checker, added++)) {
             return false;

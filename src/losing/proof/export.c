@@ -74,13 +74,11 @@ static void list_moves(const Exporter *exporter, NodeId id, LosingMoves *list) {
 static bool extend(Exporter *exporter, NodeId id) {
     LosingMoves list;
     list_moves(exporter, id, &list);
-    ExportedLine *lines =
-        array_reserve(exporter->lines, &exporter->capacity,
-                      exporter->game->node_count + (size_t)list.count, sizeof *lines);
-    if (!lines) {
+    if (!ARRAY_RESERVE(exporter->lines, exporter->capacity,
+                       exporter->game->node_count + (size_t)list.count)) {
         return FAIL_MEMORY(exporter->error);
     }
-    exporter->lines = lines;
+    ExportedLine *lines = exporter->lines;
     LosingBoard board = proof_index_board(&exporter->proof->index, any_number(&lines[id]));
     for (int i = 0; i < list.count; i++) {
         LosingMove move = list.moves[i];
@@ -101,7 +99,7 @@ static bool comment(const Exporter *exporter, NodeId id) {
     const ExportedLine *line = &exporter->lines[id];
     const ProofNode *node = &exporter->proof->nodes[any_number(line)];
     Goal goal = proof_index_goal(&exporter->proof->index, any_number(line));
-    const char *side = goal.side == WHITE ? "White" : "Black";
+    const char *side = color_name(goal.side);
     Color mover = proof_index_board(&exporter->proof->index, any_number(line)).side;
     int moves = moves_of_plies(node->plies, mover == goal.side);
     char remark[64];

@@ -2,12 +2,11 @@
 
 #include "base/array.h"
 #include "base/pages.h"
-#include "rules/losing/rules.h"
 
 enum { FIRST_SLOTS = 1024 };
 
-// On each square, three bitboards encode the role, as in ROLES below. The fourth marks Black's men
-// and the en passant square, which is empty.
+// On each square, three bitboards encode the role. The fourth marks Black's men, and the en passant
+// square, which is empty.
 static ProofKey key_of(const LosingBoard *board, Goal goal) {
     const Planes *men = &board->men;
     return (ProofKey){{men->diagonal | men->knights, men->straight | men->kings,
@@ -30,24 +29,6 @@ LosingBoard proof_index_board(const ProofIndex *index, uint32_t number) {
         .side = (Color)(index->keys[number].sides & 1),
         .en_passant = passed ? bb_first(passed) : NO_SQUARE,
     };
-}
-
-Position position_of_board(const LosingBoard *board, int clock) {
-    ProofKey key = key_of(board, (Goal){0});
-    static const Role ROLES[8] = {NO_ROLE, BISHOP, ROOK, QUEEN, PAWN, KNIGHT, KING};
-    Position position = {.rules = &LOSING_RULES, .side = board->side, .clock = clock, .number = 1};
-    for (int index = 0; index < 64; index++) {
-        unsigned code = 0;
-        for (int plane = 0; plane < COUNT_OF(key.planes); plane++) {
-            code |= (key.planes[plane] >> index & 1) << plane;
-        }
-        if (code & 7) {
-            position.squares[square_of_index64(index)] = piece_of(code >> 3, ROLES[code & 7]);
-        } else if (code) {
-            position.en_passant = (uint8_t)(1 << (index & 7));
-        }
-    }
-    return position;
 }
 
 void proof_index_free(ProofIndex *index) {
@@ -112,16 +93,14 @@ bool proof_index_add(ProofIndex *index, const LosingBoard *board, Goal goal, uin
     if (index->count >= MAX_PROOF_NODES) {
         return FAIL(error, "a proof holds at most %d positions", MAX_PROOF_NODES);
     }
-    ProofKey *keys = array_reserve(index->keys, &index->capacity, index->count + 1, sizeof *keys);
-    if (!keys) {
+    if (!ARRAY_RESERVE(index->keys, index->capacity, index->count + 1)) {
         return FAIL_MEMORY(error);
     }
-    index->keys = keys;
     if (!proof_index_reserve(index, index->count + 1, error)) {
         return false;
     }
-    keys[index->count] = key_of(board, goal);
-    uint32_t *slot = slot_of(index, &keys[index->count]);
+    index->keys[index->count] = key_of(board, goal);
+    uint32_t *slot = slot_of(index, &index->keys[index->count]);
     *slot = *slot ? *slot : ++index->count;
     *number = *slot - 1;
     return true;

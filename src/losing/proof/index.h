@@ -41,6 +41,3 @@ static inline Goal proof_index_goal(const ProofIndex *index, uint32_t number) {
     uint64_t sides = index->keys[number].sides;
     return (Goal){(Color)(sides >> 1 & 1), sides >> 2};
 }
-
-// The move number is 1.
-Position position_of_board(const LosingBoard *board, int clock);

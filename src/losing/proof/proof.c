@@ -7,15 +7,11 @@ ProofClaim claim_of(const History *history) {
     if (history->position.clock >= LAST_CLOCK) {
         return plain;
     }
-    ProofClaim claim = {.start = history->start,
-                        .prior_count = min_int(history->position.clock, (int)history->count)};
-    size_t first = history->count - (size_t)claim.prior_count;
-    for (size_t i = 0; i < history->count; i++) {
-        if (i < first) {
-            claim.start.rules->play(&claim.start, history->steps[i].move);
-        } else {
-            claim.prior_moves[i - first] = losing_move_pack(history->steps[i].move);
-        }
+    int prior_count = min_int(history->position.clock, (int)history->count);
+    size_t first = history->count - (size_t)prior_count;
+    ProofClaim claim = {history_position_at(history, first), prior_count};
+    for (size_t i = first; i < history->count; i++) {
+        claim.prior_moves[i - first] = losing_move_pack(history->steps[i].move);
     }
     RepeatedBoards repeats;
     claim_find_repeats(&claim, &repeats);

@@ -53,7 +53,7 @@ static inline int16_t tt_shift_score(int score, int plies) {
 }
 
 static inline TtSlot *tt_bucket(const TranspositionTable *tt, uint64_t key) {
-    return &tt->slots[(size_t)((unsigned __int128)key * tt->bucket_count >> 64) * BUCKET_SLOTS];
+    return &tt->slots[key_scale(key, tt->bucket_count) * BUCKET_SLOTS];
 }
 
 // Returns the key that the slot holds.

@@ -85,7 +85,7 @@ SIMD_DECLARE(DfpnResult, dfpn_search, DfpnWorker *worker, const DfpnQuery *query
 
 // The rest are single steps of that search, for walking the graph without expanding it.
 
-// Only moves that are captures or pawn moves, one after another. They get no nodes.
+// A run of positions that each have one legal move, a capture or a pawn move. They get no nodes.
 typedef struct ForcedLine {
     DfpnQuery end;
     int plies;

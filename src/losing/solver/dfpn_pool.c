@@ -67,13 +67,12 @@ bool dfpn_pool_must_stop(const DfpnPool *pool) {
 static void work(void *shared_round, int index) {
     DfpnRound *round = shared_round;
     DfpnWorker *worker = &round->pool->workers[index];
-    DfpnResult (*search)(DfpnWorker *, const DfpnQuery *) = SIMD_CHOOSE(dfpn_search);
     DfpnResult result;
     do {
         uint64_t before = worker->nodes;
         worker->node_limit =
             before + (uint64_t)max_int64(min_int64(round->nodes_left, DIVE_NODES), 1);
-        result = search(worker, round->query);
+        result = SIMD_CHOOSE(dfpn_search)(worker, round->query);
         round->nodes_left -= (int64_t)(worker->nodes - before);
     } while (!numbers_are_settled(result.numbers) && worker->node_limit != 0 &&
              round->nodes_left > 0 && !round->is_settled && !stop_is_due(round->pool->stop));

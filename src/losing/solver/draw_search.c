@@ -73,12 +73,10 @@ static void enqueue(DrawSearch *search, uint32_t number, bool at_front) {
 // Adds the position to the set, or lowers the clock from which it must be held.
 static bool require(DrawSearch *search, const LosingBoard *board, int clock, uint32_t *number) {
     uint32_t count = search->index.count;
-    DrawNode *nodes =
-        array_reserve(search->nodes, &search->node_capacity, count + 1, sizeof *nodes);
-    if (!nodes) {
+    if (!ARRAY_RESERVE(search->nodes, search->node_capacity, count + 1)) {
         return FAIL_MEMORY(search->error);
     }
-    search->nodes = nodes;
+    DrawNode *nodes = search->nodes;
     if (!proof_index_add(&search->index, board, goal_of(search), number, search->error)) {
         return false;
     }
@@ -95,18 +93,16 @@ static bool require(DrawSearch *search, const LosingBoard *board, int clock, uin
 // Makes a node depend on the position after one of its moves.
 static bool depend_on(DrawSearch *search, uint32_t number, const DfpnQuery *query,
                       LosingMove move) {
-    DrawParent *parents = array_reserve(search->parents, &search->parent_capacity,
-                                        search->parent_count + 1, sizeof *parents);
-    if (!parents) {
+    if (!ARRAY_RESERVE(search->parents, search->parent_capacity, search->parent_count + 1)) {
         return FAIL_MEMORY(search->error);
     }
-    search->parents = parents;
     LosingBoard next = losing_board_after(&query->board, move);
     uint32_t needed;
     if (!require(search, &next, clock_after(&query->board, move, query->clock), &needed)) {
         return false;
     }
-    parents[search->parent_count] = (DrawParent){number, search->nodes[needed].first_parent};
+    search->parents[search->parent_count] =
+        (DrawParent){number, search->nodes[needed].first_parent};
     search->nodes[needed].first_parent = (uint32_t)search->parent_count++;
     return true;
 }

@@ -72,43 +72,40 @@ Node *graph_reserve(Graph *graph, Arena *arena, int edge_count) {
     if (arena->room < NODE_HEAD_WORDS + (size_t)edge_count && !open_arena(graph, arena)) {
         return NULL;
     }
-    Node *draft = (Node *)arena->next;
-    atomic_store_explicit(&draft->work_and_count, (uint32_t)edge_count, memory_order_relaxed);
-    return draft;
+    Node *node = (Node *)arena->next;
+    atomic_store_explicit(&node->work_and_count, (uint32_t)edge_count, memory_order_relaxed);
+    return node;
 }
 
 static uint64_t entry_of(const Graph *graph, const Node *node) {
     return node->key << INDEX_PLACE_BITS | (uint64_t)((const uint64_t *)node - graph->words + 1);
 }
 
-Node *graph_add(Graph *graph, Arena *arena, Node *draft) {
-    for (_Atomic uint64_t *slot = graph_first_slot(graph, draft->key);;
+Node *graph_add(Graph *graph, Arena *arena, Node *node) {
+    for (_Atomic uint64_t *slot = graph_first_slot(graph, node->key);;
          slot = graph_next_slot(graph, slot)) {
         uint64_t entry = atomic_load_explicit(slot, memory_order_acquire);
-        if (!entry && atomic_compare_exchange_strong(slot, &entry, entry_of(graph, draft))) {
-            arena->next += node_words(draft);
-            arena->room -= node_words(draft);
+        if (!entry && atomic_compare_exchange_strong(slot, &entry, entry_of(graph, node))) {
+            arena->next += node_words(node);
+            arena->room -= node_words(node);
             arena->node_count++;
-            return draft;
+            return node;
         }
-        Node *twin = graph_match(graph, entry, draft->key);
+        Node *twin = graph_match(graph, entry, node->key);
         if (twin) {
             return twin;
         }
     }
 }
 
-static Node *first_from(const Graph *graph, uint64_t *word) {
+Node *graph_next(const Graph *graph, const Node *node) {
+    uint64_t *word = node ? (uint64_t *)node + node_words(node) : graph->words;
     for (const uint64_t *end = graph->words + graph->used; word < end; word++) {
         if (*word) {
             return (Node *)word;
         }
     }
     return NULL;
-}
-
-Node *graph_next(const Graph *graph, const Node *node) {
-    return first_from(graph, node ? (uint64_t *)node + node_words(node) : graph->words);
 }
 
 static void rebuild_index(Graph *graph) {

@@ -43,7 +43,7 @@ static inline bool numbers_are_possible(ProofNumbers numbers) {
     return a > 0 && b > 0 && larger(a, b) <= 2 * LARGEST_NUMBER;
 }
 
-// The same numbers, as the other side sees it.
+// The same numbers, as the other side sees them.
 static inline ProofNumbers numbers_swapped(ProofNumbers numbers) {
     return (ProofNumbers){numbers.delta, numbers.phi};
 }

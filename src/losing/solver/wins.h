@@ -1,5 +1,5 @@
-// A hash table of proved wins. Threads share it without locks. When it is full the
-// wins that were easiest to find give way, and are proved again if a proof needs them.
+// A hash table of proved wins. Threads share it without locks. When it is full, the wins that were
+// easiest to find give way, and are proved again if a proof needs them.
 #pragma once
 
 #include <stdatomic.h>
@@ -43,11 +43,6 @@ void win_table_free(WinTable *wins);
 
 // Grows towards so many slots. No other thread may be at work.
 bool win_table_grow(WinTable *wins, uint64_t wanted, Error *error);
-
-// Maps a key evenly to 0 .. count - 1.
-static inline size_t key_scale(uint64_t key, size_t count) {
-    return (size_t)((__extension__(unsigned __int128) key * count) >> 64);
-}
 
 static inline WinSlot *win_table_bucket(const WinTable *wins, uint64_t key) {
     return &wins->slots[key_scale(key, wins->bucket_count) * BUCKET_WINS];

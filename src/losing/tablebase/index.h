@@ -226,19 +226,11 @@ LosingBoard index_board(const Ending *ending, Color side, size_t index);
 
 // The board must have at most MAX_INDEXED_MEN men.
 static inline Placement placement_of(const LosingBoard *board) {
-    const Planes *men = &board->men;
-    // The three bits of each man's Role.
-    Bitboard ones = men->pawns | men->diagonal;
-    Bitboard twos = men->knights | men->kings | (men->diagonal & ~men->straight);
-    Bitboard fours = men->straight | men->kings;
     Placement placement = {.side = board->side};
     for (Bitboard left = losing_occupied(board); left; placement.ending.count++) {
         int square = bb_pop(&left);
-        Role role =
-            (Role)((ones >> square & 1) | (twos >> square & 1) << 1 | (fours >> square & 1) << 2);
         placement.squares[placement.ending.count] = square;
-        placement.ending.men[placement.ending.count] =
-            piece_of((Color)(men->colors[BLACK] >> square & 1), role);
+        placement.ending.men[placement.ending.count] = losing_piece_at(board, square);
     }
     return placement;
 }

@@ -12,7 +12,6 @@
 #include "losing/tablebase/generator.h"
 #include "notation/fen.h"
 #include "rules/losing/endings.h"
-#include "rules/losing/rules.h"
 
 // Each thread needs about 50 MB of its own to build, and its share of the block cache.
 enum { MAX_TABLE_THREADS = 8, CACHE_MB_PER_THREAD = 64 };
@@ -241,11 +240,7 @@ bool tablebase_build(const TablebaseJob *job, TablebaseProgress *progress, Error
 }
 
 static Fen fen_of(const LosingBoard *board) {
-    Placement placement = placement_of(board);
-    Position position = {.rules = &LOSING_RULES, .side = board->side, .number = 1};
-    for (int i = 0; i < placement.ending.count; i++) {
-        position.squares[square_of_index64(placement.squares[i])] = placement.ending.men[i];
-    }
+    Position position = position_of_board(board, 0);
     return fen_write(&position);
 }
 

@@ -164,9 +164,8 @@ bool tablebase_rank_moves(Tablebase *tablebase, const LosingBoard *board, Tableb
     losing_list_moves(board, &legal);
     int64_t orders[MAX_TABLE_MOVES];
     for (int i = 0; i < legal.count; i++) {
-        LosingBoard next;
+        LosingBoard next = losing_board_after(board, legal.moves[i]);
         TablebaseValue after;
-        losing_board_play(board, legal.moves[i], &next);
         if (!tablebase_probe(tablebase, &next, &after, error)) {
             return false;
         }

@@ -9,6 +9,7 @@
 #include <math.h>
 #include <unistd.h>
 
+#include "base/pages.h"
 #include "base/random.h"
 #include "base/threads.h"
 
@@ -181,24 +182,19 @@ static bool start_or_resume(FitRun *fit, Error *error) {
                                           request->checkpoint));
 }
 
-static void *allocate_aligned(size_t size) {
-    void *memory = aligned_alloc(_Alignof(FitRun), size);
-    return memory ? memset(memory, 0, size) : NULL;
-}
-
 bool fit_model(const FitRequest *request, Error *error) {
     size_t count = request->samples->count;
     if (count < LEAST_FIT_SAMPLES || count > UINT32_MAX) {
         return FAIL(error, "training takes %d to %u positions, not %zu", LEAST_FIT_SAMPLES,
                     UINT32_MAX, count);
     }
-    FitRun *fit = allocate_aligned(sizeof *fit);
+    FitRun *fit = pages_new_huge(sizeof *fit);
     if (!fit) {
         return FAIL_MEMORY(error);
     }
     fit->request = request;
     fit->threads = min_int(request->threads, MAX_FIT_THREADS);
-    fit->gradients = allocate_aligned((size_t)fit->threads * sizeof *fit->gradients);
+    fit->gradients = pages_new_huge((size_t)fit->threads * sizeof *fit->gradients);
     fit->order = calloc(count, sizeof *fit->order);
     bool is_done = ((fit->gradients && fit->order) || FAIL_MEMORY(error)) &&
                    start_or_resume(fit, error) && train_epochs(fit, error);

@@ -68,13 +68,9 @@ static int sign_for(Color side) {
     return side == WHITE ? 1 : -1;
 }
 
-static void list_moves(const SelfPlayGame *game, MoveList *moves, Error *error) {
-    LOSING_RULES.legal_moves(&game->history.position, NO_SQUARE, moves, error);
-}
-
 static bool play_randomly(SelfPlayGame *game, Error *error) {
     MoveList moves;
-    list_moves(game, &moves, error);
+    LOSING_RULES.legal_moves(&game->history.position, NO_SQUARE, &moves, error);
     return moves.count == 0 ||
            history_play(&game->history, moves.moves[random_below(&game->random, moves.count)],
                         error);
@@ -85,13 +81,10 @@ static int last_score(const SelfPlayLine *line) {
 }
 
 static bool transcript_add(Transcript *transcript, TranscriptMove decision, Error *error) {
-    TranscriptMove *decisions = array_reserve(transcript->decisions, &transcript->capacity,
-                                              transcript->count + 1, sizeof *decisions);
-    if (!decisions) {
+    if (!ARRAY_RESERVE(transcript->decisions, transcript->capacity, transcript->count + 1)) {
         return FAIL_MEMORY(error);
     }
-    transcript->decisions = decisions;
-    decisions[transcript->count++] = decision;
+    transcript->decisions[transcript->count++] = decision;
     return true;
 }
 
@@ -180,7 +173,7 @@ static bool play_line(SelfPlayGame *game, SelfPlayLine *line, int most_searches,
     line->is_over = false;
     while (line->count < most_searches && !stop_is_due(game->request.stop)) {
         MoveList moves;
-        list_moves(game, &moves, error);
+        LOSING_RULES.legal_moves(&game->history.position, NO_SQUARE, &moves, error);
         if (moves.count == 0 || is_drawn(game, line)) {
             line->is_over = true;
             line->result = moves.count == 0 ? sign_for(game->history.position.side) : 0;

@@ -66,30 +66,22 @@ static void convert_head(ModelValueHead *exact, ValueHead *head, bool quantises)
     convert_int16(exact->output_weights, head->output_weights, HIDDEN_SIZE, OUTPUT_WEIGHT_ONE,
                   quantises);
     convert_int16(&exact->output_bias, &head->output_bias, 1, OUTPUT_WEIGHT_ONE, quantises);
-    for (int i = 0; i < DEVIATIONS; i++) {
-        convert_int8(exact->uncertainty_weights[i], head->uncertainty_weights[i], UNIT_COUNT,
-                     POLICY_WEIGHT_ONE, quantises);
-    }
+    convert_int8((float *)&exact->uncertainty_weights, (int8_t *)&head->uncertainty_weights,
+                 DEVIATIONS * UNIT_COUNT, POLICY_WEIGHT_ONE, quantises);
     convert_int16(exact->uncertainty_biases, head->uncertainty_biases, DEVIATIONS, LOGIT_ONE,
                   quantises);
 }
 
 // Pairs each layer with its quantisation, for both directions. The source is only read.
 static void convert(Model *model, Network *network, bool quantises) {
-    for (int i = 0; i < FEATURE_COUNT; i++) {
-        convert_int8(model->transformer_weights[i], network->transformer_weights[i],
-                     ACCUMULATOR_SIZE, TRANSFORMER_ONE, quantises);
-    }
+    convert_int8((float *)&model->transformer_weights, (int8_t *)&network->transformer_weights,
+                 FEATURE_COUNT * ACCUMULATOR_SIZE, TRANSFORMER_ONE, quantises);
     convert_int16(model->transformer_biases, network->transformer_biases, ACCUMULATOR_SIZE,
                   TRANSFORMER_ONE, quantises);
-    for (int i = 0; i < MOVE_ORIGINS; i++) {
-        convert_int8(model->origin_weights[i], network->origin_weights[i], UNIT_COUNT,
-                     POLICY_WEIGHT_ONE, quantises);
-    }
-    for (int i = 0; i < MOVE_TARGETS; i++) {
-        convert_int8(model->target_weights[i], network->target_weights[i], UNIT_COUNT,
-                     POLICY_WEIGHT_ONE, quantises);
-    }
+    convert_int8((float *)&model->origin_weights, (int8_t *)&network->origin_weights,
+                 MOVE_ORIGINS * UNIT_COUNT, POLICY_WEIGHT_ONE, quantises);
+    convert_int8((float *)&model->target_weights, (int8_t *)&network->target_weights,
+                 MOVE_TARGETS * UNIT_COUNT, POLICY_WEIGHT_ONE, quantises);
     convert_int16(model->kind_logits, network->kind_logits, MOVE_KINDS, LOGIT_ONE, quantises);
     for (int phase = 0; phase < PHASES; phase++) {
         convert_head(&model->value_heads[phase], &network->value_heads[phase], quantises);

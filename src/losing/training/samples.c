@@ -49,13 +49,10 @@ static SealedRead read_block(FILE *file, Sample *block, size_t *count, Error *er
 static bool read_blocks(FILE *file, Samples *samples, Error *error) {
     SealedRead read = SEALED_BLOCK;
     while (read == SEALED_BLOCK) {
-        Sample *items = array_reserve(samples->items, &samples->capacity,
-                                      samples->count + SAMPLES_PER_BLOCK, sizeof *items);
-        if (!items) {
+        if (!ARRAY_RESERVE(samples->items, samples->capacity, samples->count + SAMPLES_PER_BLOCK)) {
             return FAIL_MEMORY(error);
         }
-        samples->items = items;
-        read = read_block(file, items + samples->count, &samples->count, error);
+        read = read_block(file, samples->items + samples->count, &samples->count, error);
     }
     return read == SEALED_END;
 }

@@ -62,6 +62,19 @@ static inline LosingBoard losing_board_of(const Position *position) {
     };
 }
 
+// The inverse of losing_board_of. The move number is 1.
+Position position_of_board(const LosingBoard *board, int clock);
+
+// For a square that is not empty. The three bitboards are the bits of each man's Role.
+static inline Piece losing_piece_at(const LosingBoard *board, int index) {
+    const Planes *men = &board->men;
+    Bitboard ones = men->pawns | men->diagonal;
+    Bitboard twos = men->knights | men->kings | (men->diagonal & ~men->straight);
+    Bitboard fours = men->straight | men->kings;
+    Role role = (Role)((ones >> index & 1) | (twos >> index & 1) << 1 | (fours >> index & 1) << 2);
+    return piece_of((Color)(men->colors[BLACK] >> index & 1), role);
+}
+
 static inline Bitboard losing_occupied(const LosingBoard *board) {
     return board->men.colors[WHITE] | board->men.colors[BLACK];
 }

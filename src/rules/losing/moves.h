@@ -119,8 +119,7 @@ static inline LosingMove *losing_add_moves_to(LosingMove *next, const LosingBoar
     Bitboard occupied = losing_occupied(board);
     while (targets) {
         int to = bb_pop(&targets);
-        Bitboard movers = (attacks64_knight(to) & men->knights) |
-                          (attacks64_king(to) & men->kings) |
+        Bitboard movers = (tables64.knight[to] & men->knights) | (tables64.king[to] & men->kings) |
                           (attacks64_diagonal(to, occupied) & men->diagonal) |
                           (attacks64_straight(to, occupied) & men->straight);
         for (movers &= men->colors[board->side]; movers;) {
@@ -136,7 +135,7 @@ static inline LosingMove *losing_add_quiet_moves(LosingMove *next, const LosingB
     Bitboard occupied = losing_occupied(board);
     for (Bitboard knights = own & men->knights; knights;) {
         int from = bb_pop(&knights);
-        next = losing_add_moves_from(next, from, attacks64_knight(from) & ~occupied);
+        next = losing_add_moves_from(next, from, tables64.knight[from] & ~occupied);
     }
     for (Bitboard sliders = own & men->diagonal; sliders;) {
         int from = bb_pop(&sliders);
@@ -148,7 +147,7 @@ static inline LosingMove *losing_add_quiet_moves(LosingMove *next, const LosingB
     }
     for (Bitboard kings = own & men->kings; kings;) {
         int from = bb_pop(&kings);
-        next = losing_add_moves_from(next, from, attacks64_king(from) & ~occupied);
+        next = losing_add_moves_from(next, from, tables64.king[from] & ~occupied);
     }
     return next;
 }
@@ -177,13 +176,8 @@ ALWAYS_INLINE void losing_list_reached(const LosingBoard *board, Bitboard reache
     list->count = (int)(next - list->moves);
 }
 
-ALWAYS_INLINE void losing_list_moves_to(const LosingBoard *board, Bitboard wanted,
-                                        LosingMoves *list) {
-    losing_list_reached(board, losing_reach(board, board->side).all, wanted, list);
-}
-
 static inline void losing_list_moves(const LosingBoard *board, LosingMoves *list) {
-    losing_list_moves_to(board, BB_ALL, list);
+    losing_list_reached(board, losing_reach(board, board->side).all, BB_ALL, list);
 }
 
 // Perft, with bulk counting at the last ply. `depth` is at least 1.

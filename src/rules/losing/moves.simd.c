@@ -20,7 +20,8 @@ uint64_t SIMD_NAME(losing_perft)(const LosingBoard *board, int depth) {
 void SIMD_NAME(losing_legal_moves)(const Position *position, Square to, MoveList *moves) {
     LosingBoard board = losing_board_of(position);
     LosingMoves list;
-    losing_list_moves_to(&board, to == NO_SQUARE ? BB_ALL : bb_of(index64_of(to)), &list);
+    Bitboard wanted = to == NO_SQUARE ? BB_ALL : bb_of(index64_of(to));
+    losing_list_reached(&board, losing_reach(&board, board.side).all, wanted, &list);
     moves->count = losing_waiting_side_has_won(&board) ? 0 : list.count;
     for (int i = 0; i < moves->count; i++) {
         moves->moves[i] = losing_move_unpack(list.moves[i]);

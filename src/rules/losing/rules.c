@@ -149,6 +149,17 @@ const Rules LOSING_RULES = {
     .perft = perft,
 };
 
+Position position_of_board(const LosingBoard *board, int clock) {
+    Position position = {.rules = &LOSING_RULES, .side = board->side, .clock = clock, .number = 1};
+    for (Bitboard men = losing_occupied(board); men;) {
+        int index = bb_pop(&men);
+        position.squares[square_of_index64(index)] = losing_piece_at(board, index);
+    }
+    position.en_passant =
+        board->en_passant == NO_SQUARE ? 0 : (uint8_t)(1 << board->en_passant % 8);
+    return position;
+}
+
 // Puts a piece on the free square that has `skipped` free squares to its left.
 static void place(Role *rank, int skipped, Role role) {
     for (int file = 0; file < 8; file++) {

@@ -93,16 +93,15 @@ static inline bool move_cursor_next(MoveCursor *cursor, Move *move) {
 
 // Removes the move that a cursor over this set has just given. It must not be a listed one.
 static inline void move_set_drop(MoveSet *set, const MoveCursor *cursor, Move move) {
-    bb256_remove(&set->targets[cursor->word / 4], move.to);
+    Bitboard256 *targets = &set->targets[cursor->word / 4];
+    *targets = bb256_without(*targets, tables256.square[move.to]);
     set->count--;
 }
 
 // The move's origin must hold a piece of the side to move.
 static inline bool move_set_has(const SeriesBoard *board, const MoveSet *set, Move move) {
-    for (int i = 0; i < set->listed_count; i++) {
-        if (move_equals(set->listed[i], move)) {
-            return true;
-        }
+    if (moves_have(set->listed, set->listed_count, move)) {
+        return true;
     }
     int part = tables256.direction[move.from][move.to];
     for (int jump = 0; jump < DIRECTION_COUNT; jump++) {

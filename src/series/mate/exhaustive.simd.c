@@ -185,16 +185,13 @@ static void table_store(const NoMateTable *table, uint64_t key, int left) {
 
 static bool start(ExhaustiveSearch *search, SeriesWorker *worker,
                   const ExhaustiveRequest *request) {
-    ExhaustiveFrame *frames =
-        array_reserve(search->frames, &search->capacity, (size_t)request->moves, sizeof *frames);
-    if (!frames) {
+    if (!ARRAY_RESERVE(search->frames, search->capacity, (size_t)request->moves)) {
         return series_worker_require(worker, false);
     }
-    search->frames = frames;
     search->request = *request;
     search->depth = 0;
-    frames[0].board = *request->start;
-    frames[0].is_open = false;
+    search->frames[0].board = *request->start;
+    search->frames[0].is_open = false;
     return true;
 }
 

@@ -44,21 +44,6 @@ static uint64_t move_fingerprint(Move move) {
     return random_mix((uint64_t)(1 << 24 | move.promotion << 16 | move.from << 8 | move.to));
 }
 
-static void swap_moves(Move *a, Move *b) {
-    Move kept = *a;
-    *a = *b;
-    *b = kept;
-}
-
-static bool repeats_earlier(const Move *moves, int index) {
-    for (int i = 0; i < index; i++) {
-        if (move_equals(moves[i], moves[index])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // Counts the orders in which the rest of `permuted` mates. The count saturates at INT64_MAX, and is
 // too low if the budget runs out.
 static int64_t count_orders(MateListing *listing, int played, uint64_t fingerprint) {
@@ -75,14 +60,14 @@ static int64_t count_orders(MateListing *listing, int played, uint64_t fingerpri
     }
     int64_t orders = 0;
     for (int i = 0; i < left && budget_spend(&listing->worker.budget, 1); i++) {
-        if (move_is_available(board, moves[i], false) && !repeats_earlier(moves, i)) {
-            swap_moves(&moves[0], &moves[i]);
+        if (move_is_available(board, moves[i], false) && !moves_have(moves, i, moves[i])) {
+            move_swap(&moves[0], &moves[i]);
             listing->order_boards[played + 1] = *board;
             series_play(&listing->order_boards[played + 1], moves[0], false);
             int64_t more =
                 count_orders(listing, played + 1, fingerprint - move_fingerprint(moves[0]));
             orders += min_int64(more, INT64_MAX - orders);
-            swap_moves(&moves[0], &moves[i]);
+            move_swap(&moves[0], &moves[i]);
         }
     }
     if (!listing->worker.budget.is_spent) {
@@ -110,16 +95,12 @@ static bool is_first_visit(MateListing *listing, uint64_t key) {
 }
 
 static bool append(Solutions *list, const MoveLine *mate, int64_t orders) {
-    Solution *items = array_reserve(list->items, &list->capacity, list->count + 1, sizeof *items);
-    list->items = items ? items : list->items;
-    Move *moves = array_reserve(list->moves, &list->move_capacity,
-                                list->move_count + (size_t)mate->length, sizeof *moves);
-    list->moves = moves ? moves : list->moves;
-    if (!items || !moves) {
+    if (!ARRAY_RESERVE(list->items, list->capacity, list->count + 1) ||
+        !ARRAY_RESERVE(list->moves, list->move_capacity, list->move_count + (size_t)mate->length)) {
         return false;
     }
-    items[list->count++] = (Solution){list->move_count, mate->length, orders};
-    memcpy(moves + list->move_count, mate->moves, (size_t)mate->length * sizeof *moves);
+    list->items[list->count++] = (Solution){list->move_count, mate->length, orders};
+    memcpy(list->moves + list->move_count, mate->moves, (size_t)mate->length * sizeof(Move));
     list->move_count += (size_t)mate->length;
     return true;
 }
@@ -189,13 +170,13 @@ static void list_from(MateListing *listing, int played, uint64_t fingerprint) {
     }
 }
 
-// The mate that is known comes in first, since the full list may be out of reach.
+// The mate that mate_find gave is listed first, since the full list may be out of reach.
 static void list_all(MateListing *listing, const MateRequest *request) {
     Solutions *solutions = listing->solutions;
     const SeriesBoard *start = &listing->frames[0].board;
-    const MoveLine *known = &solutions->answer.line;
-    add_solution(listing, known);
-    int longest = request->wants_shortest ? known->length : series_moves_left(start);
+    const MoveLine *found = &solutions->answer.line;
+    add_solution(listing, found);
+    int longest = request->wants_shortest ? found->length : series_moves_left(start);
     int length = must_mate_last(start) ? longest : 1;
     for (; length <= longest && !listing->worker.budget.is_spent; length++) {
         listing->line.length = length;

@@ -82,11 +82,7 @@ void candidates_add(CandidateList *list, const ScoredSeries *series) {
     }
     SeriesCandidate *candidate = find_room(list, series->score);
     if (candidate) {
-        candidate->key = key;
-        candidate->tests = candidate->lookaheads = candidate->reply.length = 0;
-        candidate->has_defence = candidate->is_busy = candidate->is_refuted = candidate->is_safe =
-            false;
-        candidate->series = *series;
+        *candidate = (SeriesCandidate){.key = key, .series = *series};
     }
 }
 

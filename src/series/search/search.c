@@ -322,9 +322,10 @@ static void run_thread(void *state, int index) {
         budget_share(request->stop, request->nodes, player->thread_count, &player->is_settled);
     worker->lacks_memory = false;
     thread->killers.count = 0;
-    mate_search_start(&thread->own_mate,
-                      &(MateBeamRequest){&player->start, player->first_moves, 1, request->mate_horizon},
-                      EXHAUSTIVE_SHARE);
+    mate_search_start(
+        &thread->own_mate,
+        &(MateBeamRequest){&player->start, player->first_moves, 1, request->mate_horizon},
+        EXHAUSTIVE_SHARE);
     lookahead_start(&thread->lookahead, player->candidates.weights, request->mate_horizon);
     pthread_mutex_lock(&player->lock);
     while (!worker->budget.is_spent && !player->is_settled) {
@@ -337,8 +338,7 @@ static void run_thread(void *state, int index) {
     pthread_mutex_unlock(&player->lock);
 }
 
-static bool start_search(SeriesPlayer *player, const SeriesWeights *weights,
-                         const SearchRequest *request, Error *error) {
+static bool start_search(SeriesPlayer *player, const SearchRequest *request, Error *error) {
     MoveList legal;
     if (!position_moves(&request->history->position, NO_SQUARE, &legal, error)) {
         return false;
@@ -352,29 +352,24 @@ static bool start_search(SeriesPlayer *player, const SeriesWeights *weights,
     player->nodes = 0;
     memset(player->charges, 0, sizeof player->charges);
     memset(player->table.entries, 0, player->table.count * sizeof *player->table.entries);
-    candidates_start(&player->candidates, weights);
+    candidates_start(&player->candidates,
+                     request->knowledge ? request->knowledge : weights_for(player->start.rules));
     return true;
 }
 
-bool series_search_with(void *state, const SeriesWeights *weights, const SearchRequest *request,
-                        SearchReport *report, Error *error) {
+static bool search(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
     SeriesPlayer *player = state;
     player->report = report;
     player->round = 0;
     report->line_count = 1;
     if (!create_threads(player, series_threads(request->threads), error) ||
-        !start_search(player, weights, request, error) ||
+        !start_search(player, request, error) ||
         !find_any_series(player, &report->lines[0], error)) {
         return false;
     }
     threads_run(player->thread_count, run_thread, player);
     update_report(player);
     return !player->threads[0].worker.lacks_memory || FAIL_MEMORY(error);
-}
-
-static bool search(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
-    return series_search_with(state, weights_for(request->history->position.rules), request, report,
-                              error);
 }
 
 const Searcher SERIES_SEARCHER = {create, destroy, NULL, search};

@@ -11,22 +11,22 @@ typedef struct ProofSink {
     void *context;
 } ProofSink;
 
-// What one run may spend and use.
-typedef struct Effort {
+// What one run may spend and use. Only `stop` and `nodes` must be set.
+typedef struct QuickSolveRequest {
     const Stop *stop;
     uint64_t nodes;
-    Verdict
-        shortens; // a win or a loss: if that is found, as many nodes again go into shortening it
+    Verdict shortens; // if this win or loss is found, as many nodes again go into shortening it
     Oracle oracle;
     int max_hash_mb; // or 0 for the solver's usual size; few nodes get less
     ProofSink proof_sink;
-} Effort;
+} QuickSolveRequest;
 
-typedef struct Solved {
+typedef struct QuickSolveResult {
     Verdict verdict;
     Move move; // that wins, in a win that is not over yet
     int plies; // of a win or a loss
-} Solved;
+} QuickSolveResult;
 
 // Solves the position at the end of a game, repeatably and on the caller's thread.
-bool solve_briefly(const Effort *effort, const History *history, Solved *solved, Error *error);
+bool quick_solve(const QuickSolveRequest *request, const History *history, QuickSolveResult *solved,
+                 Error *error);
