@@ -99,14 +99,14 @@ static bool prove_step(Reviewer *reviewer, size_t index, Error *error) {
     }
     uint64_t nodes =
         reviewer->task.request.nodes ? reviewer->task.request.nodes : USUAL_PROOF_NODES;
-    QuickSolveRequest effort = {
+    QuickSolveRequest solve_request = {
         .stop = reviewer->stop,
         .nodes = nodes < UINT64_MAX / SECOND_TRY_FACTOR ? nodes * (uint64_t)factor : nodes,
         .oracle = reviewer->task.oracle,
         .max_hash_mb = reviewer->max_solver_mb,
         .proof_sink = reviewer->proof_sink};
     bool needs_solver = solved.verdict == VERDICT_UNKNOWN && wants_solver(reviewer, index);
-    return (!needs_solver || quick_solve(&effort, &reviewer->history, &solved, error)) &&
+    return (!needs_solver || quick_solve(&solve_request, &reviewer->history, &solved, error)) &&
            review_note_proof(review, index, solved.verdict, solved.move, error);
 }
 

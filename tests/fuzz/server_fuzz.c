@@ -77,7 +77,7 @@ static void require_json(Watcher *watcher, const char *message) {
 }
 
 static bool answer(Site *site, Visitor *visitor, const char *message, json_t **last_game) {
-    Call call = {site, visitor, visitor->watcher.player, .search = &visitor->search};
+    Call call = {site, visitor, visitor->watcher.player, .review = &visitor->review};
     json_auto_t *request = call_parse(message, strlen(message), &call.error);
     const char *name = json_string_value(json_object_get(request, "call"));
     if (!name) {

@@ -82,13 +82,13 @@ json_t *call_parse(const char *text, size_t length, Error *error);
 // Answers a request over the WebSocket, with its result or, for NULL, with the error.
 void visitor_reply(Visitor *visitor, json_t *id, json_t *result, int status, const Error *error);
 
-// Ends all its pending requests in silence, for a visitor who has gone.
+// Ends all its pending requests without a reply, for a visitor who has gone.
 void visitor_drop_pending(Visitor *visitor, EnginePool *pool);
 
 // Stops what was pending, and submits a job whose progress and result will answer the call.
 bool pending_begin(PendingCall *pending, Call *call, const JobRequest *request);
 
-// Ends the request in silence, if it is under way.
+// Ends the request without a reply, if it is under way.
 void pending_drop(PendingCall *pending, EnginePool *pool);
 
 // Ends the request, if it is under way, and tells the visitor so.

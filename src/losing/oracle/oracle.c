@@ -6,7 +6,7 @@ static OracleAnswer table_answer(TablebaseValue value, int clock) {
     return (OracleAnswer){verdict, .has_table_value = true, .table_value = value};
 }
 
-// Unless the verdict is unknown, `hit` is the winner's case or, in a draw, the mover's.
+// Unless the verdict is unknown, `hit` is the winner's proof node or, in a draw, the mover's.
 static OracleAnswer proof_answer(ProofSet proofs, const LosingBoard *board, int clock,
                                  ProofHit *hit) {
     Color waiting = opponent_of(board->side);

@@ -72,7 +72,7 @@ static inline bool oracle_may_decide(const Oracle *oracle, const RepeatedBoards 
     return oracle->proofs.count || repeats->count || oracle_has_table(oracle, board);
 }
 
-// The solver's one-sided question, in a game that would be drawn at any of the `repeats`.
+// The solver's one-sided query, in a game that would be drawn at any of the `repeats`.
 bool oracle_decide(const Oracle *oracle, const RepeatedBoards *repeats, const LosingBoard *board,
                    int clock, Color attacker, Ruling *ruling, Error *error);
 
