@@ -11,9 +11,9 @@ import { answer, scratch, TREMOLO } from '../support/tremolo.js';
 const SOLVER_NODES = 4_000_000;
 const MATE_NODES = 600_000;
 
-// Version 0.1.0 announces this many of the wins within so many nodes.
+// The engine must go on announcing this many of the wins within so many nodes.
 const ENGINE_NODES = 300_000;
-const LEAST_ANNOUNCED_WINS = 65;
+const LEAST_ANNOUNCED_WINS = 72;
 
 testTable('losing-wins.tsv: the solver proves each win', (rows) => {
   const flags = [`--nodes=${SOLVER_NODES}`, '--hash=64', '--tables=none', '--proof=win.proof'];

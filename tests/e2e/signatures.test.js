@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { answers } from '../support/tremolo.js';
 
-const BENCH = { losing: 36191, tremendous: 28767, italian: 14757, scottish: 10636 };
+const BENCH = { losing: 36652, tremendous: 28767, italian: 14757, scottish: 10636 };
 
 const ROOK_ENDING = (clock) => `--fen=8/8/8/3k4/8/8/8/R7 w - - ${clock} 1`;
 

@@ -18,6 +18,18 @@ void prove_forget(DfpnPool *pool) {
     *pool = (DfpnPool){0};
 }
 
+// Even wins inside an unfinished proof spare alpha-beta work. It finds their lines from the table,
+// and may shorten them.
+static void store_win(void *tt, const DfpnQuery *query, uint64_t key, Win win) {
+    int score = MATE_SCORE - win.plies;
+    bool wins = attacker_moves(query);
+    TtEntry entry = {win.move, (int16_t)(wins ? score : -score),
+                     (int16_t)(STORED_DEPTH_PER_PLY * win.plies), wins ? BOUND_LOWER : BOUND_UPPER};
+    if (score_is_forced(score)) {
+        tt_store(tt, key, entry, 0);
+    }
+}
+
 // The pool gets no oracle, so that its wins have their true length.
 bool prove_prepare(DfpnPool *pool, const SearchThread *thread, const Network *network,
                    const SearchRequest *request, Error *error) {
@@ -35,47 +47,12 @@ bool prove_prepare(DfpnPool *pool, const SearchThread *thread, const Network *ne
         return false;
     }
     pool->shared.repeats = repeats;
+    pool->shared.on_win = store_win;
+    pool->shared.context = thread->tt;
     evaluator_start(&pool->workers->evaluator, network);
     pool->stop = request->stop;
     pool->node_limit = ALL_NODES;
     return true;
-}
-
-// Stores a position's win, and returns false if there is none or the table has it already.
-static bool store_win(const DfpnPool *pool, SearchThread *thread, int ply, Color attacker,
-                      LosingMove *move) {
-    const SearchStack *stack = &thread->stack[ply];
-    uint64_t key = key_at(thread, ply);
-    Ruling ruling = win_table_decide(&pool->shared.wins, key, stack->clock, attacker);
-    int sign = stack->board.side == attacker ? 1 : -1;
-    Bound bound = sign > 0 ? BOUND_LOWER : BOUND_UPPER;
-    int score = MATE_SCORE - ply - ruling.win.plies;
-    TtEntry old;
-    if (ruling.fate != FATE_WON || !score_is_forced(score) ||
-        (tt_probe(thread->tt, key, ply, &old) && old.flags & bound && sign * old.score >= score)) {
-        return false;
-    }
-    *move = ruling.win.move;
-    int depth = STORED_DEPTH_PER_PLY * ruling.win.plies;
-    tt_store(thread->tt, key, (TtEntry){*move, (int16_t)(sign * score), (int16_t)depth, bound},
-             ply);
-    return true;
-}
-
-// Copies a proof into the transposition table, where alpha-beta finds its line and may shorten it.
-static void store_proof(const DfpnPool *pool, SearchThread *thread, int ply, Color attacker) {
-    LosingMoves list;
-    losing_list_moves(&thread->stack[ply].board, &list);
-    LosingMove winning = 0;
-    if (ply == MAX_PLY || (list.count > 1 && !store_win(pool, thread, ply, attacker, &winning))) {
-        return;
-    }
-    for (int i = 0; i < list.count; i++) {
-        if ((!winning || list.moves[i] == winning) && budget_spend(&thread->budget, 1)) {
-            make_move(thread, ply, list.moves[i]);
-            store_proof(pool, thread, ply + 1, attacker);
-        }
-    }
 }
 
 // In slices, between which the budget reads the clock. Without memory to grow, df-pn just gives up.
@@ -115,7 +92,6 @@ static int prove_win(DfpnPool *pool, SearchThread *thread, int ply, uint64_t ite
     if (ruling.fate != FATE_WON || !score_is_forced(score)) {
         return 0;
     }
-    store_proof(pool, thread, ply, attacker);
     *move = ruling.win.move;
     return score;
 }

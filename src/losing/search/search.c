@@ -125,7 +125,6 @@ static void run_thread(void *state, int index) {
     LosingSearch *search = state;
     const SearchRequest *request = search->request;
     SearchThread *thread = &search->threads[index];
-    thread->tt = &search->tt;
     thread->oracle = search->knowledge.oracle;
     thread->fault.message[0] = '\0';
     thread->noise = request->noise;
@@ -144,6 +143,7 @@ static void run_thread(void *state, int index) {
 // A stored mate may lead through a position that would now draw by repetition.
 static void set_game(LosingSearch *search, const History *history) {
     for (int i = 0; i < search->thread_count; i++) {
+        search->threads[i].tt = &search->tt;
         root_set_game(&search->threads[i], history);
     }
     uint64_t repeats = search->threads[0].repeats;

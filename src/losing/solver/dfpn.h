@@ -29,6 +29,9 @@ typedef struct DfpnShared {
     RepeatedBoards repeats; // of the game that led to the root
     WinTable wins;
     Graph graph;
+    // Unless NULL, told of each win that is proved, on the thread that proves it.
+    void (*on_win)(void *context, const DfpnQuery *query, uint64_t key, Win win);
+    void *context;
 } DfpnShared;
 
 typedef struct DfpnWorker {

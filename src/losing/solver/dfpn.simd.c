@@ -255,6 +255,9 @@ static DfpnResult leave(DfpnWorker *worker, const DfpnFrame *frame, Node *node,
     uint16_t effort = (uint16_t)(1 + bb_last(work + 1));
     win_table_store(&worker->shared->wins, frame->key,
                     (StoredWin){win, frame->query.attacker, effort});
+    if (worker->shared->on_win) {
+        worker->shared->on_win(worker->shared->context, &frame->query, frame->key, win);
+    }
     node_set_work(node, 0); // so that garbage collection takes it
     return dfpn_proved(&frame->query, win);
 }
