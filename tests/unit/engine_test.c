@@ -201,12 +201,11 @@ TEST(a_win_that_is_proved_with_the_last_node_is_converted_with_one_node_a_move) 
         int promised = mate_from_scratch(&history, fewest_nodes_to_announce(&history));
         assert_true(promised > 10);
         while (moves_of(&history.position).count > 0) {
-            const SearchLine *line =
-                search(&history, (SearchRequest){.nodes = 1}, MAX_LEVEL)->lines;
+            SearchLine line = search(&history, (SearchRequest){.nodes = 1}, MAX_LEVEL)->lines[0];
             bool has_choice = moves_of(&history.position).count > 1;
-            assert_true(!has_choice || (line->mate > 0 && line->mate <= promised));
+            assert_true(!has_choice || (line.mate > 0 && line.mate <= promised));
             promised--;
-            play_turn(&history, line);
+            play_turn(&history, &line);
             MoveList defences = moves_of(&history.position);
             assert_true(defences.count > 0);
             ASSERT_SUCCEEDS(history_play(
