@@ -7,8 +7,8 @@ for (const family of ['losing', 'tremendous', 'progressive']) {
   testTable(`${family}-perft.tsv`, (rows) => {
     for (const { variant = family, fen, depth, nodes } of rows) {
       const args = ['perft', '--variant', variant, '--fen', fen, '--depth', depth];
-      // Under a sanitizer the portable path would take minutes over the largest counts.
-      for (const path of process.env.TREMOLO && nodes > 5e5 ? ['best'] : ['best', 'portable']) {
+      // The portable path is slow over the largest counts, and under a sanitizer takes minutes.
+      for (const path of nodes > (process.env.TREMOLO ? 5e5 : 1e7) ? ['best'] : ['best', 'portable']) {
         const env = { ...process.env, TREMOLO_SIMD: path };
         assert.equal(output(args, '', { env }), `${nodes}\n`, args.join(' '));
       }

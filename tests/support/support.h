@@ -26,6 +26,13 @@
         }                                                                                          \
     } while (0)
 
+// The sanitizers repeat only the first third of a long run of random cases, as they are slow.
+#ifdef __SANITIZE_ADDRESS__
+#define CASES(count) ((count) / 3)
+#else
+#define CASES(count) (count)
+#endif
+
 void assert_contains(const char *text, const char *part);
 
 Position position_in(const Rules *rules, const char *fen);

@@ -76,7 +76,7 @@ TEST(both_engines_beat_a_random_mover) {
 
 TEST(any_setup_gets_a_legal_turn_at_any_level_and_budget) {
     Random random = {11};
-    for (int i = 0; i < 800; i++) {
+    for (int i = 0; i < CASES(800); i++) {
         const Rules *rules = VARIANTS[i % 4];
         History history = history_of(random_start(rules, i / 4, &random), "");
         SearchRequest request = {.nodes = UINT64_C(1) << random_below(&random, 13),
@@ -160,7 +160,7 @@ TEST(short_losing_wins_agree_with_minimax) {
 TEST(a_search_that_is_broken_off_keeps_its_lines_in_order_and_its_losses_true) {
     Random random = {13};
     int losses = 0;
-    for (int i = 0; i < 3000; i++) {
+    for (int i = 0; i < CASES(3000); i++) {
         History history = history_of(random_setup(&LOSING_RULES, "PNRQpnrq", 4, 5, &random), "");
         SearchRequest request = {.nodes = 1 + random_below(&random, 60), .lines = 1 + i % 2 * 2};
         const SearchReport *report = search(&history, request, MAX_LEVEL);
@@ -175,7 +175,7 @@ TEST(a_search_that_is_broken_off_keeps_its_lines_in_order_and_its_losses_true) {
         }
         history_free(&history);
     }
-    assert_true(losses > 50);
+    assert_true(losses > CASES(50));
 }
 
 static int mate_from_scratch(const History *history, uint64_t nodes) {

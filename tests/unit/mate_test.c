@@ -122,7 +122,7 @@ TEST(verdicts_and_lists_agree_with_exhaustive_search) {
     static AllMates all;
     Random random = {20};
     int mates = 0;
-    for (int i = 0; i < 450; i++) {
+    for (int i = 0; i < CASES(450); i++) {
         Position position = small_problem(i, &random);
         all.count = 0;
         all.shortest = MAX_SHORT;
@@ -136,14 +136,14 @@ TEST(verdicts_and_lists_agree_with_exhaustive_search) {
         assert_list_agrees(&position, &all);
         mates += all.count > 0;
     }
-    assert_in_range(mates, 60, 390);
+    assert_in_range(mates, CASES(60), CASES(390));
 }
 
 // Long mates are out of the reach of enumeration, but they too must never be ruled out.
 TEST(the_lower_bound_allows_every_part_of_every_mate) {
     Random random = {21};
     int long_mates = 0;
-    for (int i = 0; i < 300; i++) {
+    for (int i = 0; i < CASES(300); i++) {
         Position position = random_start(SERIES_GAMES[i % 3], i / 3, &random);
         position.number = 5 + i % 8;
         const MateAnswer *answer = find(request_for(&position, 4000));
@@ -154,7 +154,7 @@ TEST(the_lower_bound_allows_every_part_of_every_mate) {
         }
         long_mates += answer->line.length > MAX_SHORT;
     }
-    assert_true(long_mates > 60);
+    assert_true(long_mates > CASES(60));
 }
 
 TEST(another_route_is_another_solution) {

@@ -125,7 +125,7 @@ static bool search(SelfPlayGame *game, const SelfPlayLine *line, const MoveList 
 static bool choose_move(SelfPlayGame *game, SelfPlayLine *line, const MoveList *moves, Move *move,
                         Error *error) {
     const Position *position = &game->history.position;
-    TranscriptMove decision;
+    TranscriptMove decision = {0};
     if (game->replay ? !replay_search(game, &decision, error)
                      : !search(game, line, moves, &decision, error)) {
         return false;
