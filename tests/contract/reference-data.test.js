@@ -8,7 +8,9 @@ for (const family of ['losing', 'tremendous', 'progressive']) {
     for (const { variant = family, fen, depth, nodes } of rows) {
       const args = ['perft', '--variant', variant, '--fen', fen, '--depth', depth];
       // The portable path is slow over the largest counts, and under a sanitizer takes minutes.
-      for (const path of nodes > (process.env.TREMOLO ? 5e5 : 1e7) ? ['best'] : ['best', 'portable']) {
+      for (const path of nodes > (process.env.TREMOLO ? 5e5 : 1e7)
+        ? ['best']
+        : ['best', 'portable']) {
         const env = { ...process.env, TREMOLO_SIMD: path };
         assert.equal(output(args, '', { env }), `${nodes}\n`, args.join(' '));
       }
