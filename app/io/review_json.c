@@ -4,6 +4,7 @@
 
 #include "engine/chances.h"
 #include "io/json.h"
+#include "io/position_json.h"
 
 static json_t *evaluation_json(const ReviewStep *step) {
     if (!step->has_score) {
@@ -46,4 +47,17 @@ json_t *review_graph_json(const Review *review) {
                                                      : json_null());
     }
     return graph;
+}
+
+json_t *review_result_json(const Review *review, Error *error) {
+    json_auto_t *better = json_array();
+    for (const ReviewStep *step = review->steps; step + 1 < review->steps + review->count; step++) {
+        json_t *san = san_line_json(step->position, step->best, review_better_length(step), error);
+        if (!san) {
+            return NULL;
+        }
+        json_array_append_new(better, san);
+    }
+    return json_pack("{so so sO}", "turns", review_json(review), "graph", review_graph_json(review),
+                     "better_san", better);
 }

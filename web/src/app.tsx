@@ -5,14 +5,17 @@ import { link, session } from './api/connection';
 import { visits } from './common/router';
 import { useStore } from './common/storage';
 import { Announcer } from './common/widgets';
+import { DrillPage } from './drill/page';
 import { EditorPage } from './editor/page';
 import { GamePage } from './game/page';
 import { HistoryPage } from './history/page';
 import { HomePage } from './home/page';
 import { LearnPage } from './learn/page';
 import { PuzzlesPage } from './puzzles/page';
+import { RetryPage } from './review/retry-page';
 import { Settings } from './settings';
 import { SolvePage } from './solve/page';
+import { StudiesPage } from './studies/page';
 
 interface Section {
   path: string;
@@ -25,11 +28,15 @@ const SECTIONS: Section[] = [
   { path: '', label: 'Play', Page: HomePage },
   { path: 'puzzles', label: 'Puzzles', Page: PuzzlesPage },
   { path: 'analysis', label: 'Analyse', Page: AnalysisPage },
-  { path: 'solve', label: 'Solve', Page: SolvePage },
+  { path: 'studies', label: 'Studies', Page: StudiesPage },
+  { path: 'drill', label: 'Drill', Page: DrillPage },
   { path: 'editor', label: 'Editor', Page: EditorPage },
   { path: 'learn', label: 'Learn', Page: LearnPage },
   { path: 'games', label: 'Games', Page: HistoryPage },
   { path: 'game', Page: GamePage },
+  { path: 'study', Page: AnalysisPage },
+  { path: 'solve', Page: SolvePage },
+  { path: 'retry', Page: RetryPage },
 ];
 
 export function App(): JSX.Element {

@@ -280,19 +280,6 @@ static json_t *review_progress_json(const Reviewer *reviewer) {
                      review_graph_json(reviewer->review));
 }
 
-static json_t *review_result_json(const Review *review, Error *error) {
-    json_auto_t *better = json_array();
-    for (const ReviewStep *step = review->steps; step + 1 < review->steps + review->count; step++) {
-        json_t *san = san_line_json(step->position, step->best, review_better_length(step), error);
-        if (!san) {
-            return NULL;
-        }
-        json_array_append_new(better, san);
-    }
-    return json_pack("{so so sO}", "turns", review_json(review), "graph", review_graph_json(review),
-                     "better_san", better);
-}
-
 static bool run_review(EngineJob *job, json_t **result) {
     bool went_well = (job->review || begin_review(job)) && run_review_slice(job);
     const ReviewJob *state = job->review;

@@ -67,8 +67,13 @@ typedef struct Route {
 
 extern const Route PLAYER_ROUTES[];
 extern const Route GAME_ROUTES[];
-extern const Route STUDY_ROUTES[];
+extern const Route ANALYSIS_ROUTES[];
 extern const Route PGN_ROUTES[];
+extern const Route STUDY_ROUTES[];
+extern const Route LIBRARY_ROUTES[];
+extern const Route INSIGHT_ROUTES[];
+extern const Route DRILL_ROUTES[];
+extern const Route PROOF_ROUTES[];
 
 // The caller's profile, with only those saved starts from which a game can be played; or NULL.
 json_t *call_profile(Call *call);

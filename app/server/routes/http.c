@@ -94,9 +94,10 @@ static const Asset *asset_at(const char *path) {
             return &ASSETS[i];
         }
     }
-    static const char *const PAGES[] = {"/game/?*", "/games",      "/analysis", "/editor",
-                                        "/learn",   "/learn/?*",   "/puzzles",  "/puzzles/?*",
-                                        "/solve",   "/solve/train"};
+    static const char *const PAGES[] = {
+        "/game/?*",  "/games",      "/analysis", "/editor",      "/learn",   "/learn/?*",
+        "/puzzles",  "/puzzles/?*", "/solve",    "/solve/train", "/studies", "/study/?*",
+        "/games/?*", "/drill",      "/drill/?*", "/proofs",      "/retry"};
     for (int i = 0; i < COUNT_OF(PAGES); i++) {
         if (g_pattern_match_simple(PAGES[i], path)) {
             return &ASSETS[0];

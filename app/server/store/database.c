@@ -16,6 +16,8 @@
 #include "base/array.h"
 #include "base/clock.h"
 #include "io/diagnostics.h"
+#include "server/store/drill.h"
+#include "server/store/studies.h"
 
 // Long, because the network loop waits for the disk during a checkpoint.
 #define CHECKPOINT_INTERVAL (10 * SECOND)
@@ -41,6 +43,8 @@ static const char *const MIGRATIONS[] = {
     "  PRIMARY KEY (player, variant)) WITHOUT ROWID;"
     "CREATE TABLE uptime (ms INTEGER);"
     "INSERT INTO uptime VALUES (0);",
+
+    STUDY_TABLES DRILL_TABLES,
 };
 
 typedef struct WalFlusher {

@@ -21,8 +21,8 @@ import { TreeStepper, TreeView } from '../tree/tree-view';
 import { useCursor } from '../tree/use-cursor';
 import type { Cursor } from '../tree/use-cursor';
 import { EnginePanel, EvaluationBar, useLiveAnalysis } from './engine';
-import { ImportExport } from './import-export';
-import { Review } from './review';
+import { ImportExport } from '../studies/import-export';
+import { Review } from '../review/panel';
 
 // The next branch, up or down, of the nearest fork.
 function sibling(node: Node, step: number): Node {

@@ -1,4 +1,9 @@
 // The server's API, as docs/api.md describes it, and two values that follow from its objects.
+import type { DrillCalls } from './drill';
+import type { InsightCalls } from './insight';
+import type { LibraryCalls } from './library';
+import type { ProofCalls } from './proofs';
+import type { StudyCalls } from './studies';
 
 export type Color = 'white' | 'black';
 export type Result = '*' | '1-0' | '0-1' | '1/2-1/2';
@@ -226,7 +231,7 @@ export interface Challenge extends Line {
 type InGame<More = object> = { game: string } & More;
 
 // For each call, its arguments and its result.
-export interface Calls {
+export interface Calls extends DrillCalls, InsightCalls, LibraryCalls, ProofCalls, StudyCalls {
   hello: [{ key?: string }, Hello];
   ping: [object, object];
   set_name: [{ name: string }, Profile];

@@ -20,6 +20,8 @@ export interface Cursor {
 export function useCursor(tree: Tree): Cursor {
   // A ref, since the moves of a typed series follow one another faster than the page is drawn.
   const current = useRef<Node>();
+  const shown = useRef(tree);
+  if (shown.current !== tree) [shown.current, current.current] = [tree, undefined];
   const node = (current.current ??= endOf(tree.root));
   const [, redraw] = useState({});
   const [failure, attempt, clearFailure] = useAttempt();

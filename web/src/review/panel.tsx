@@ -6,6 +6,8 @@ import type { JudgedTurn, ReviewGraph, ReviewProgress, ReviewResult } from '../a
 import { fenFields } from '../common/notation';
 import { Failure } from '../common/widgets';
 import { messageOf, titleOf } from '../common/wording';
+import type { Notebook } from '../studies/notebook';
+import type { Reviewing } from './use-review';
 import { addressFor } from '../tree/load';
 import { endOf, lineFrom, lineTo } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
@@ -162,4 +164,19 @@ export function Review({ tree, current, isSeries, onChoose, onDone }: Props): JS
       })}
     </section>
   );
+}
+
+interface PanelProps {
+  notebook: Notebook;
+  review: Reviewing;
+}
+
+// The graph, the progress and the turning points.
+export function ReviewPanel({ review }: PanelProps): JSX.Element {
+  return <p>{review.isRunning}</p>;
+}
+
+// What the review says of the turn at the cursor, with its Retry. It stands under the move list.
+export function TurnVerdict({ review }: PanelProps): JSX.Element {
+  return <p>{review.isRunning}</p>;
 }

@@ -1,0 +1,5 @@
+#include "server/routes/call.h"
+
+const Route PROOF_ROUTES[] = {
+    {NULL},
+};

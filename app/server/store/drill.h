@@ -1,0 +1,3 @@
+#pragma once
+
+#define DRILL_TABLES ""
