@@ -20,6 +20,7 @@ export interface Variant {
   castling: boolean;
   antichess960: boolean;
   start: string;
+  centipawns_per_logit: number; // the scale between a score and the points to expect
   // What the server offers for it. Pages ask these, and never infer one from the rules.
   engine: boolean;
   chances: boolean; // of a win, a draw and a loss, with each engine line
@@ -137,8 +138,11 @@ export interface Report {
   lines: EngineLine[];
 }
 
+export type Mark = 'inaccuracy' | 'mistake' | 'blunder';
+
 export interface JudgedTurn {
-  mark: 'inaccuracy' | 'mistake' | 'blunder' | null;
+  eval: { score: number; mate: number | null; expected: number } | null; // for White, after it
+  mark: Mark | null;
   misses_win: boolean;
   before: Verdict; // this and the next are what is proved for the mover
   after: Verdict;
@@ -159,6 +163,7 @@ export interface ReviewResult {
   turns: JudgedTurn[];
   graph: ReviewGraph;
   better_san: string[][];
+  pgn: string; // the line with the review written into it
 }
 
 export interface Mate {
@@ -253,7 +258,7 @@ export interface Calls extends DrillCalls, InsightCalls, LibraryCalls, ProofCall
   mate: [Line & { ms: number }, Mate];
   solve: [Line & { ms: number }, SolverReport];
   look_up: [Line, Knowledge];
-  stop_analysis: [object, object];
+  stop_analysis: [{ only?: 'search' | 'review' }, object];
   read_pgn: [
     { pgn: string; variant?: string; language?: string; number?: number },
     PgnTree & { more: boolean; warning: string | null },

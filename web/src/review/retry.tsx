@@ -1,0 +1,189 @@
+// The exercise that a marked turn becomes: from the position before it, find a better one. It fills
+// a `.table` with a board and a panel.
+import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { call } from '../api/connection';
+import { variantNamed } from '../api/session';
+import { movesLeft } from '../api/types';
+import type { Line, Position } from '../api/types';
+import { Board } from '../board/board';
+import { MoveInput } from '../board/move-input';
+import { numberedArrows } from '../board/overlay';
+import type { Arrow } from '../board/overlay';
+import { useAttempt, useLoaded, useShortcuts } from '../common/hooks';
+import { opposite } from '../common/notation';
+import { namesOf } from '../common/use-draft';
+import { Failure } from '../common/widgets';
+import { titleOf, turnText } from '../common/wording';
+import { TrainingBoard, TrainingControls, TrainingStatus, stageText } from '../solve/trainer';
+import { useTraining } from '../solve/use-training';
+import { treeFromPgn } from '../tree/tree';
+import type { Tree } from '../tree/tree';
+import { lineAfter, sanOf } from './judge';
+import { useRetry } from './use-retry';
+import type { RetryOptions, Retrying } from './use-retry';
+
+interface Props extends RetryOptions {
+  children?: ComponentChildren; // the ways onward, at the foot of the panel
+}
+
+async function treeOfLine({ variant, fen, moves = [] }: Line): Promise<Tree> {
+  return treeFromPgn(await call('read_pgn', { variant, pgn: `[FEN "${fen}"] ${moves.join(' ')}` }));
+}
+
+interface PlayOutProps {
+  tree: Tree;
+  onLeave: () => void;
+  children: ComponentChildren;
+}
+
+function PlayOut({ tree, onLeave, children }: PlayOutProps): JSX.Element {
+  const training = useTraining(tree, false);
+  return (
+    <>
+      <TrainingBoard training={training} />
+      <div class="panel card stack">
+        <h2>Play out the win</h2>
+        <TrainingStatus stage={training.stage} text={stageText(training)} />
+        <TrainingControls training={training}>
+          <button onClick={onLeave}>Stop playing</button>
+        </TrainingControls>
+        <Failure text={training.failure} />
+        <MoveInput onMove={training.play} />
+        {children}
+      </div>
+    </>
+  );
+}
+
+function goalText({ task }: Retrying, { side }: Position, isSeries: boolean): string {
+  if (task?.obstacle) return 'There is nothing to find';
+  const turn = isSeries ? 'a better series' : 'a better move';
+  const wanted = { win: 'the win', mate: 'the mate', better: turn }[task?.goal ?? 'better'];
+  return `Find ${wanted} for ${titleOf(side)}`;
+}
+
+// A headline and what follows from it.
+function statusText(retrying: Retrying, isSeries: boolean): [string, string] {
+  const { task, draft, judgement, hint, isSolution } = retrying;
+  if (!task) return ['Looking at the position…', ''];
+  if (task.obstacle) return [task.obstacle, ''];
+  if (!draft.isComplete)
+    return [`${turnText(draft.position, isSeries, 'Your move')}.`, hint?.text ?? ''];
+  if (!judgement) return [`Checking ${isSeries ? 'your series' : sanOf(draft.moves)}…`, ''];
+  const opening = judgement.outcome !== 'solved' ? '' : isSolution ? 'Solution: ' : 'Solved! ';
+  return [opening + judgement.headline, judgement.detail];
+}
+
+function arrowsOf(
+  { draft, judgement, hint }: Retrying,
+  played: string[],
+  isSeries: boolean,
+): Arrow[] {
+  if (judgement?.refutation?.length) return numberedArrows(judgement.refutation, 'threat');
+  const own = isSeries ? numberedArrows(namesOf(draft.moves), 'draft') : [];
+  return [
+    ...(draft.moves.length > 0 || isSeries ? own : numberedArrows(played, 'played')),
+    ...numberedArrows(hint?.move ? [hint.move] : [], 'engine'),
+  ];
+}
+
+function Controls({ retrying, isSeries }: { retrying: Retrying; isSeries: boolean }): JSX.Element {
+  const { judgement, undo, restart, askHint, showSolution, searchLonger } = retrying;
+  const hasFailed = !!judgement && judgement.outcome !== 'solved';
+  useShortcuts({ u: undo, Backspace: undo, h: askHint });
+  return (
+    <div class="actions">
+      {isSeries && (
+        <button title="Undo (u)" aria-disabled={!undo} onClick={undo}>
+          Undo
+        </button>
+      )}
+      <button class={hasFailed ? 'primary' : ''} aria-disabled={!restart} onClick={restart}>
+        Try again
+      </button>
+      <button title="Hint (h)" aria-disabled={!askHint} onClick={askHint}>
+        Hint
+      </button>
+      <button aria-disabled={!showSolution} onClick={showSolution}>
+        Solution
+      </button>
+      {searchLonger && <button onClick={searchLonger}>Solve for a minute</button>}
+    </div>
+  );
+}
+
+interface AttemptProps extends Props {
+  start: Position;
+  retrying: Retrying;
+  onPlayOut: () => void;
+}
+
+function Attempt({ exercise, start, retrying, onPlayOut, children }: AttemptProps): JSX.Element {
+  const { task, draft, judgement, play } = retrying;
+  const isSeries = variantNamed(start.variant).series;
+  const [bottom, setBottom] = useState(start.side);
+  useShortcuts({ f: () => setBottom(opposite(bottom)) });
+  const [headline, detail] = statusText(retrying, isSeries);
+  return (
+    <>
+      <Board
+        fen={draft.position.fen}
+        position={draft.position}
+        orientation={bottom}
+        player={draft.isComplete || task?.obstacle ? undefined : start.side}
+        lastMove={draft.moves.at(-1)?.uci ?? exercise.line.moves.at(-1)}
+        arrows={arrowsOf(retrying, namesOf(exercise.played), isSeries)}
+        movesLeft={isSeries ? movesLeft(draft.position) : undefined}
+        onMove={play}
+      />
+      <div class="panel card stack">
+        <h2>{goalText(retrying, start, isSeries)}</h2>
+        <p class="quiet">In the game: {sanOf(exercise.played)}</p>
+        <div class="retry-status" role="status">
+          <p class={`status ${judgement?.outcome ?? ''}`}>{headline}</p>
+          <p>{detail}</p>
+        </div>
+        {!task?.obstacle && <Controls retrying={retrying} isSeries={isSeries} />}
+        {judgement?.isProvedWin && draft.position.result === '*' && (
+          <button onClick={onPlayOut}>Play it out</button>
+        )}
+        {isSeries && draft.moves.length > 0 && <p>Your series: {sanOf(draft.moves)}</p>}
+        <Failure text={retrying.failure} />
+        {!task?.obstacle && <MoveInput onMove={play} />}
+        {children}
+      </div>
+    </>
+  );
+}
+
+function RetryFrom(props: Props & { start: Position }): JSX.Element {
+  const retrying = useRetry(props.start, props);
+  const [won, setWon] = useState<Tree>();
+  const [failure, attempt] = useAttempt();
+  const playOut = async (): Promise<void> =>
+    setWon(await treeOfLine(lineAfter(props.exercise, retrying.draft.moves)));
+  return won ? (
+    <PlayOut tree={won} onLeave={() => setWon(undefined)}>
+      {props.children}
+    </PlayOut>
+  ) : (
+    <Attempt
+      {...props}
+      retrying={{ ...retrying, failure: failure || retrying.failure }}
+      onPlayOut={() => void attempt(playOut)}
+    />
+  );
+}
+
+// Give it a `key` for each exercise.
+export function Retry(props: Props): JSX.Element {
+  const { value: start, error } = useLoaded(() => call('position', props.exercise.line));
+  if (start) return <RetryFrom {...props} start={start} />;
+  return (
+    <div class="panel card stack">
+      <Failure text={error} />
+      {props.children}
+    </div>
+  );
+}
