@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright-core';
 
 export const PHONE = {
-  viewport: { width: 390, height: 844 },
+  viewport: { width: 390, height: 720 },
   hasTouch: true,
   isMobile: true,
   deviceScaleFactor: 2,
@@ -44,6 +44,7 @@ export async function visitor(test, browser, server, options = {}) {
     page,
     pointOf,
     press: (name) => page.getByRole('button', { name, exact: true }).click(),
+    open: (name) => page.getByRole('tab', { name }).click(),
     choose: (name) => page.getByRole('radio', { name }).check(),
     sees: (text, within = 'main') => page.locator(within).getByText(text).first().waitFor(),
     seesPieces: (count) =>

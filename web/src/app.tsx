@@ -14,7 +14,7 @@ import { LearnPage } from './learn/page';
 import { PuzzlesPage } from './puzzles/page';
 import { RetryPage } from './review/retry-page';
 import { Settings } from './settings';
-import { SolvePage } from './solve/page';
+import { TrainerPage } from './solve/page';
 import { StudiesPage } from './studies/page';
 
 interface Section {
@@ -35,7 +35,7 @@ const SECTIONS: Section[] = [
   { path: 'games', label: 'Games', Page: HistoryPage },
   { path: 'game', Page: GamePage },
   { path: 'study', Page: AnalysisPage },
-  { path: 'solve', Page: SolvePage },
+  { path: 'solve', Page: ({ rest }) => (rest === 'train' ? <TrainerPage /> : <AnalysisPage />) },
   { path: 'retry', Page: RetryPage },
 ];
 

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { call, link, tell } from '../api/connection';
 import type { Chances, Color, EngineLine, Report } from '../api/types';
+import { useLatest } from '../common/hooks';
 import type { Answer } from '../common/hooks';
 import { fenFields } from '../common/notation';
 import { remember, useStore } from '../common/storage';
@@ -10,6 +11,7 @@ import { Switch } from '../common/widgets';
 import { messageOf } from '../common/wording';
 import { lineTo } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
+import { playAll } from '../tree/tree-view';
 import type { Cursor } from '../tree/use-cursor';
 
 // Beyond this a score is no evaluation: the engine has seen a mate.
@@ -43,7 +45,10 @@ const SEARCH_MS = 10_000;
 // Long enough that stepping through a game does not start a search at every move.
 const PAUSE_MS = 80;
 
-export function useLiveAnalysis(tree: Tree, node: Node, isOn: boolean): Answer<Report> {
+// A socket has one search at a time. The solver's takes this one's place, and must not be stopped.
+export function useLiveAnalysis(tree: Tree, node: Node, isWelcome: boolean, isSolving: boolean): Answer<Report> {
+  const isOn = isWelcome && !isSolving;
+  const hasGivenWay = useLatest(isSolving);
   const [found, setFound] = useState<Answer<Report> & { node?: Node }>({});
   const { opened } = useStore(link);
   // A layout effect, so that its stop is sent before a review's request.
@@ -60,7 +65,7 @@ export function useLiveAnalysis(tree: Tree, node: Node, isOn: boolean): Answer<R
     return () => {
       isWanted = false;
       clearTimeout(timer);
-      tell('stop_analysis');
+      if (!hasGivenWay.current) tell('stop_analysis');
     };
   }, [node, isOn, opened]);
   return isOn && found.node === node ? found : {};
@@ -69,9 +74,6 @@ export function useLiveAnalysis(tree: Tree, node: Node, isOn: boolean): Answer<R
 // There are always as many rows, so that the moves below do not jump.
 function EngineLines({ cursor, report }: { cursor: Cursor; report?: Report }): JSX.Element {
   const { side } = fenFields(cursor.node.fen);
-  const playAll = async (moves: string[] = []): Promise<void> => {
-    for (const move of moves) if (!(await cursor.play(move))) return;
-  };
   return (
     <div class="engine-lines">
       {Array.from({ length: LINES }, (_, index) => report?.lines[index]).map((line, index) => (
@@ -80,7 +82,7 @@ function EngineLines({ cursor, report }: { cursor: Cursor; report?: Report }): J
           disabled={!line}
           aria-hidden={!line}
           title={line?.san.join(' ')}
-          onClick={() => playAll(line?.moves)}
+          onClick={() => playAll(cursor, line?.moves ?? [])}
         >
           {line && <strong>{scoreText(line, side)}</strong>} {line?.san.join(' ')}
         </button>

@@ -1,171 +1,163 @@
-// The analysis board: a tree of moves with its controls, beside the engine and the review.
-import type { ComponentChildren, JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import { variantNamed } from '../api/session';
-import type { EngineLine } from '../api/types';
+// The one board for analysing and solving: a tree of moves, and the panels that stand beside it.
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
-import { numberedArrows } from '../board/overlay';
-import { useLoaded, useShortcuts, useTitle } from '../common/hooks';
+import { useShortcuts, useTitle } from '../common/hooks';
 import { fenFields, opposite } from '../common/notation';
-import { useKeptAddress } from '../common/router';
-import { recall } from '../common/storage';
+import { queryValue } from '../common/router';
 import { Failure, PageFailure } from '../common/widgets';
 import { positionText } from '../common/wording';
-import { SolverLink } from '../solve/widgets';
-import { addressFor, openAddress } from '../tree/load';
-import type { Source } from '../tree/load';
-import { isOnMainLine, makeMainLine, remove } from '../tree/tree';
-import type { Node } from '../tree/tree';
+import { ReviewPanel, TurnVerdict } from '../review/panel';
+import { SolvePanel } from '../solve/panel';
+import { needsSearch } from '../solve/use-solver';
+import { verdictText } from '../solve/wording';
+import { useNotebook } from '../studies/notebook';
+import type { Notebook } from '../studies/notebook';
+import { SaveState, StudyPanel } from '../studies/panel';
 import { TreeStepper, TreeView } from '../tree/tree-view';
-import { useCursor } from '../tree/use-cursor';
-import type { Cursor } from '../tree/use-cursor';
-import { EnginePanel, EvaluationBar, useLiveAnalysis } from './engine';
-import { ImportExport } from '../studies/import-export';
-import { Review } from '../review/panel';
+import { EditBar, UndoButtons } from './edit-bar';
+import { EnginePanel, EvaluationBar } from './engine';
+import { NotesPanel } from './notes';
+import { PlayerBar } from './players';
+import { Tabs } from './tabs';
+import type { Tab } from './tabs';
+import { useDesk } from './use-desk';
+import type { Arrival, Desk } from './use-desk';
 
-// The next branch, up or down, of the nearest fork.
-function sibling(node: Node, step: number): Node {
-  let branch = node;
-  while (branch.parent && branch.parent.children.length < 2) branch = branch.parent;
-  return branch.parent?.children[branch.parent.children.indexOf(branch) + step] ?? node;
-}
-
-interface NavigatorProps {
-  root: Node;
-  cursor: Cursor;
-  isSeries: boolean;
-  onFlip: () => void;
-  children: ComponentChildren; // further buttons
-}
-
-function Navigator({ root, cursor, isSeries, onFlip, children }: NavigatorProps): JSX.Element {
-  const { node, go, play } = cursor;
-  const { parent } = node;
-  const change = (edit: (node: Node) => void, then: Node) => () => {
-    edit(node);
-    go(then);
-  };
-  useShortcuts({ ArrowUp: () => go(sibling(node, -1)), ArrowDown: () => go(sibling(node, 1)) });
+function BoardColumn({ notebook, engine, drawing, arrows }: Desk): JSX.Element {
+  const { tree, cursor, bottom } = notebook;
+  const { node } = cursor;
   return (
-    <>
-      <TreeView root={root} current={node} isSeries={isSeries} onChoose={go} />
-      <TreeStepper root={root} cursor={cursor} onFlip={onFlip} />
-      <MoveInput onMove={play} />
-      <div class="actions">
-        {children}
-        <button
-          title="Make this the main line"
-          disabled={isOnMainLine(node)}
-          onClick={change(makeMainLine, node)}
-        >
-          Main line
-        </button>
-        <button
-          title="Delete this move and all after it"
-          disabled={!parent}
-          onClick={change(remove, parent ?? node)}
-        >
-          Delete
-        </button>
-      </div>
-    </>
-  );
-}
-
-// Whether the engine has found that the series which led here allows mate.
-function isThreat(node: Node, best?: EngineLine): boolean {
-  return best?.mate === 1 && !!node.parent && fenFields(node.fen).played === 0;
-}
-
-function Study(props: Source & { onMove: (node: Node) => void }): JSX.Element {
-  const { tree, isGame = false } = props;
-  const variant = variantNamed(tree.variant);
-  const isSeries = variant.series;
-  const cursor = useCursor(tree);
-  const { node, position } = cursor;
-  const [bottom, setBottom] = useState(props.bottom ?? 'white');
-  const [usesEngine, setUsesEngine] = useState(recall<boolean>('engine') ?? true);
-  const [review, setReview] = useState({ count: isGame ? 1 : 0, isRunning: isGame });
-  const { value: report, error } = useLiveAnalysis(tree, node, usesEngine && !review.isRunning);
-  const best = report?.lines[0];
-  const threat = isSeries && isThreat(node, best) ? best : undefined;
-  useKeptAddress(isGame ? undefined : addressFor('/analysis', tree, node));
-  useEffect(() => props.onMove(node), [node]);
-  return (
-    <>
+    <div class="board-column">
+      <PlayerBar tree={tree} node={node} color={opposite(bottom)} />
       <Board
         fen={node.fen}
-        position={position}
+        position={cursor.position}
         orientation={bottom}
-        player={fenFields(node.fen).side}
+        player={drawing.pen ? undefined : fenFields(node.fen).side}
         lastMove={node.uci}
-        arrows={numberedArrows(best?.moves ?? [], threat ? 'threat' : 'engine')}
+        arrows={arrows}
+        shapes={drawing.shapes}
         onMove={cursor.play}
+        onPress={drawing.press}
+        onDraw={drawing.draw}
       >
-        {usesEngine && <EvaluationBar fen={node.fen} report={report} bottom={bottom} />}
+        {engine.isOn && <EvaluationBar fen={node.fen} report={engine.value} bottom={bottom} />}
       </Board>
-      <div class="panel card stack">
-        <EnginePanel
-          cursor={cursor}
-          report={report}
-          hasChances={variant.chances}
-          isOn={usesEngine}
-          onSwitch={setUsesEngine}
-        />
-        {variant.solver && <SolverLink tree={tree} node={node} />}
-        <p class="status">{position ? positionText(position, isSeries) : '\u00a0'}</p>
-        {threat && (
-          <p class="threat-card" role="status">
-            <strong>This series allows mate:</strong> {threat.san.join(' ')}
-          </p>
-        )}
-        <Failure text={cursor.failure ?? error} />
-        <Navigator
-          root={tree.root}
-          cursor={cursor}
-          isSeries={isSeries}
-          onFlip={() => setBottom(opposite(bottom))}
-        >
-          <button
-            disabled={!tree.root.children[0] || review.isRunning}
-            onClick={() => setReview({ count: review.count + 1, isRunning: true })}
-          >
-            Review
-          </button>
-        </Navigator>
-        {review.count > 0 && (
-          <Review
-            key={review.count}
-            tree={tree}
-            current={node}
-            isSeries={isSeries}
-            onChoose={cursor.go}
-            onDone={() => setReview((old) => ({ ...old, isRunning: false }))}
-          />
-        )}
-      </div>
-    </>
+      <PlayerBar tree={tree} node={node} color={bottom} />
+    </div>
   );
+}
+
+// Whose turn it is, and what is proved.
+function Status({ notebook, variant, solver: { knowledge }, panels }: Desk): JSX.Element {
+  const { node, position } = notebook.cursor;
+  const isSettled = knowledge && !needsSearch(knowledge) && knowledge.moves.length > 0;
+  return (
+    <div class="standing">
+      <p class="status">{position ? positionText(position, variant.series) : '\u00a0'}</p>
+      {isSettled && (
+        <button class="tag" title="See the proof" onClick={() => panels.open('Solve')}>
+          {verdictText(knowledge, fenFields(node.fen).side)}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function MovesColumn(desk: Desk): JSX.Element {
+  const { notebook, variant, engine, review, threat, proved } = desk;
+  const { tree, cursor, revision, flip } = notebook;
+  return (
+    <div class="moves-column card stack">
+      <div class="save-line">
+        <SaveState notebook={notebook} />
+      </div>
+      <EnginePanel
+        cursor={cursor}
+        report={engine.value}
+        hasChances={variant.chances}
+        isOn={engine.isOn}
+        onSwitch={engine.setOn}
+      />
+      <TreeView
+        root={tree.root}
+        revision={revision}
+        current={cursor.node}
+        isSeries={variant.series}
+        onChoose={cursor.go}
+      />
+      {threat && (
+        <p class="threat-card" role="status">
+          <strong>This series allows mate:</strong> {threat.san.join(' ')}
+        </p>
+      )}
+      <TurnVerdict notebook={notebook} review={review} />
+      <Failure text={cursor.failure ?? engine.error} />
+      <Status {...desk} />
+      <TreeStepper root={tree.root} cursor={cursor} onward={proved} onFlip={flip} />
+      <div class="entry">
+        <MoveInput onMove={cursor.play} />
+        <UndoButtons notebook={notebook} />
+      </div>
+      <EditBar notebook={notebook} />
+    </div>
+  );
+}
+
+function ToolsColumn({ notebook, panels, solver, review, drawing, point }: Desk): JSX.Element {
+  const { tree, cursor } = notebook;
+  useShortcuts({
+    c: () => {
+      panels.open('Notes');
+      requestAnimationFrame(() => document.getElementsByName('comment')[0]?.focus());
+    },
+  });
+  const startReview = (): void => {
+    solver.stop();
+    review.start?.();
+  };
+  const contents = {
+    Explorer: <></>,
+    Solve: (
+      <SolvePanel tree={tree} cursor={cursor} solver={solver} isReviewing={review.isRunning} onPoint={point} />
+    ),
+    Notes: <NotesPanel notebook={notebook} drawing={drawing} />,
+    Review: (
+      <>
+        <button class="primary" disabled={!review.start || review.isRunning} onClick={startReview}>
+          Review
+        </button>
+        <ReviewPanel notebook={notebook} review={review} />
+      </>
+    ),
+    Study: <StudyPanel notebook={notebook} />,
+  };
+  return <Tabs {...panels} panels={contents} />;
+}
+
+function Analysis({ notebook, arrival }: { notebook: Notebook; arrival: Arrival }): JSX.Element {
+  const desk = useDesk(notebook, arrival);
+  return (
+    <div class="analysis">
+      <h1 class="unseen">Analysis</h1>
+      <BoardColumn {...desk} />
+      <MovesColumn {...desk} />
+      <ToolsColumn {...desk} />
+    </div>
+  );
+}
+
+function arrivalAtAddress(): Arrival {
+  const tab: Tab | undefined = location.pathname === '/solve' ? 'Solve' : undefined;
+  return { tab, startsSearch: !!tab && !!queryValue('start') };
 }
 
 export function AnalysisPage(): JSX.Element {
   useTitle('Analysis');
-  const { value: addressed, error } = useLoaded(openAddress);
-  const [imported, setImported] = useState<Source>();
-  const [node, setNode] = useState<Node>();
-  const source = imported ?? addressed;
-  if (!source) return <PageFailure text={error} />;
-  const { tree } = source;
-  return (
-    <div class="table study">
-      <h1 class="unseen">Analysis</h1>
-      <Study key={tree} {...source} onMove={setNode} />
-      <ImportExport
-        tree={tree}
-        node={node ?? tree.root}
-        onLoad={(loaded) => setImported({ tree: loaded })}
-      />
-    </div>
-  );
+  // The notebook soon writes an address of its own.
+  const [arrival] = useState(arrivalAtAddress);
+  const { notebook, error } = useNotebook();
+  return notebook ? <Analysis notebook={notebook} arrival={arrival} /> : <PageFailure text={error} />;
 }

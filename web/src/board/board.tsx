@@ -19,6 +19,7 @@ import type { GroundState } from './ground';
 import { Overlay } from './overlay';
 import type { Arrow } from './overlay';
 import { Promotion } from './pieces';
+import type { Shape } from './shapes';
 
 const STEPS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -81,11 +82,13 @@ export interface BoardProps {
   player?: Color | 'both';
   lastMove?: string;
   arrows?: Arrow[];
+  shapes?: Shape[];
   movesLeft?: number; // of a series whose moves `onMove` takes in a queue
   // When its promise settles the board shows `fen` again, so a move stays only if `fen` has changed.
   onMove?: (uci: string) => Promise<unknown> | undefined;
   onPress?: (square: string) => void;
   onRemove?: (square: string) => void;
+  onDraw?: (shape: Shape) => void; // by the right button, or with Shift
   children?: ComponentChildren;
 }
 
@@ -140,6 +143,7 @@ function useGround(element: RefObject<HTMLElement>, props: BoardProps): Mover {
       move,
       press: (square) => latest.current.onPress?.(square),
       remove: (square) => latest.current.onRemove?.(square),
+      draw: props.onDraw && ((shape) => latest.current.onDraw?.(shape)),
     });
     return () => ground.current?.destroy();
   }, []);
@@ -156,6 +160,7 @@ function SizedBoard(props: BoardProps): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
   const { ground, promotions, finish } = useGround(element, props);
   const [cursor, keyboard] = useKeyboard(ground, fen, orientation);
+  useLayoutEffect(() => ground.current?.showShapes(props.shapes ?? []), [props.shapes]);
   return (
     <div class={`board ${size > 8 ? 'large' : ''}`} data-fen={fen}>
       <Frame

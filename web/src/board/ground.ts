@@ -6,6 +6,7 @@ import type { Key, Piece, Role } from 'chessgroundx/types';
 import type { Color } from '../api/types';
 import { colorOf, placeOf, roleOf, splitMove, squareAt } from '../common/notation';
 import type { Pieces } from '../common/notation';
+import type { Brush, Shape } from './shapes';
 
 export interface GroundState {
   pieces: Pieces;
@@ -23,6 +24,7 @@ export interface GroundEvents {
   move: (from: string, to: string) => void; // also one that is not among `moves`
   press: (square: string) => void;
   remove: (square: string) => void;
+  draw?: (shape: Shape) => void; // without it, what is drawn lasts until the next click
 }
 
 // A tap that the widget lets pass comes again as a click, within this time.
@@ -69,6 +71,7 @@ export class Ground {
         rookCastle: true,
         events: { after: (from, to) => events.move(squareOf(from), squareOf(to)) },
       },
+      drawable: { defaultSnapToValidMove: false },
       premovable: {
         premoveFunc: (_, key) => destinations(this.state?.premoves ?? []).get(key) ?? [],
       },
@@ -104,6 +107,17 @@ export class Ground {
     });
     if (!state.player) api.cancelMove();
     else if (state.player === state.turn) api.playPremove();
+  }
+
+  // The widget erases its user's shapes at a click, but not these.
+  showShapes(shapes: Shape[]): void {
+    this.api.setAutoShapes(
+      shapes.map(({ from, to, brush }) => ({
+        orig: keyOf(from),
+        dest: to === from ? undefined : keyOf(to),
+        brush,
+      })),
+    );
   }
 
   // Lets the player go on with a series before the server has listed the next moves.
@@ -150,6 +164,14 @@ export class Ground {
 
   private noticeDrop(event: MouseEvent | TouchEvent): void {
     const drag = this.api.state.draggable.current;
+    const sketch = this.api.state.drawable.current;
+    if (sketch && this.events.draw) {
+      const key = this.keyAt(event);
+      this.api.state.drawable.current = undefined;
+      this.api.state.dom.redraw();
+      const brush = sketch.brush as Brush;
+      if (key) this.events.draw({ from: squareOf(sketch.orig), to: squareOf(key), brush });
+    }
     if (!drag?.started) return;
     const key = this.keyAt(event);
     if (key) this.noticeRefusal(drag.orig, key);

@@ -68,21 +68,28 @@ export function useAttempt(): [string, Attempt, () => void] {
   return [failure, attempt, () => setFailure('')];
 }
 
+// Such as "f", "ArrowUp" or "Ctrl+Shift+z". A Mac's Command key counts as Ctrl.
+function shortcutOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
+  return ctrlKey || metaKey ? `Ctrl+${shiftKey ? 'Shift+' : ''}${key.toLowerCase()}` : key;
+}
+
+// A field keeps its keys, but those with Ctrl only while it has text for them to act on.
+function isForField({ target, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  const element = target as HTMLInputElement;
+  if (!element.matches('input:not([type=checkbox]), textarea, select')) return false;
+  if (!ctrlKey && !metaKey) return true;
+  return element.type === 'textarea' || (element.type === 'text' && element.value !== '');
+}
+
 // Keys that work anywhere but in a field, or in a widget that has used them.
 export function useShortcuts(actions: Record<string, (() => void) | undefined>): void {
   const latest = useLatest(actions);
   useEffect(() => {
     const listen = (event: KeyboardEvent): void => {
-      const action = latest.current[event.key];
-      const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
-      if (
-        action &&
-        !isTaken &&
-        !(event.target as Element).closest('input:not([type=checkbox]), textarea, select')
-      ) {
-        event.preventDefault();
-        action();
-      }
+      const action = latest.current[shortcutOf(event)];
+      if (!action || event.defaultPrevented || event.altKey || isForField(event)) return;
+      event.preventDefault();
+      action();
     };
     addEventListener('keydown', listen);
     return () => removeEventListener('keydown', listen);

@@ -151,8 +151,16 @@ export function MoveScroller(props: {
 }): JSX.Element {
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    const marked = list.current?.querySelector<HTMLElement>('[aria-current="true"]');
-    list.current?.scrollTo({ top: marked ? marked.offsetTop - list.current.clientHeight / 2 : 0 });
+    const element = list.current as HTMLElement;
+    const centre = (): void => {
+      const marked = element.querySelector<HTMLElement>('[aria-current="true"]');
+      const middle = marked ? marked.offsetTop + marked.offsetHeight / 2 : 0;
+      element.scrollTo({ top: middle - element.clientHeight / 2 });
+    };
+    // It is called at once, and again when something beside the list takes its room.
+    const observer = new ResizeObserver(centre);
+    observer.observe(element);
+    return () => observer.disconnect();
   }, [props.current]);
   return (
     <div class="moves" ref={list} role="group" aria-label="Moves" tabIndex={0}>

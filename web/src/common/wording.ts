@@ -47,6 +47,20 @@ export function controlText(control: Control): string {
   return `${+(control.initial / 60).toFixed(2)}+${control.increment}`;
 }
 
+// With less time than this, a clock shows tenths.
+export const HURRY_MS = 10_000;
+
+export function clockText(ms: number): string {
+  const seconds = Math.floor(ms / 1000);
+  const [minutes, hours, days] = [seconds / 60, seconds / 3600, seconds / 86400].map(
+    Math.floor,
+  ) as [number, number, number];
+  const padded = (count: number): string => String(count % 60).padStart(2, '0');
+  if (days > 0) return `${days} d ${hours % 24} h`;
+  if (hours > 0) return `${hours}:${padded(minutes)}:${padded(seconds)}`;
+  return `${minutes}:${padded(seconds)}${ms < HURRY_MS ? `.${Math.floor(ms / 100) % 10}` : ''}`;
+}
+
 export function playersText({ players }: Summary): string {
   return `${players.white?.name ?? '…'} – ${players.black?.name ?? '…'}`;
 }

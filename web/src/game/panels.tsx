@@ -5,20 +5,8 @@ import type { Color, Game } from '../api/types';
 import { fenFields } from '../common/notation';
 import { playSound } from '../common/sound';
 import { MoveScroller } from '../common/widgets';
+import { HURRY_MS, clockText } from '../common/wording';
 import type { LiveGame } from './use-game';
-
-const HURRY_MS = 10_000;
-
-function clockText(ms: number): string {
-  const seconds = Math.floor(ms / 1000);
-  const [minutes, hours, days] = [seconds / 60, seconds / 3600, seconds / 86400].map(
-    Math.floor,
-  ) as [number, number, number];
-  const padded = (count: number): string => String(count % 60).padStart(2, '0');
-  if (days > 0) return `${days} d ${hours % 24} h`;
-  if (hours > 0) return `${hours}:${padded(minutes)}:${padded(seconds)}`;
-  return `${minutes}:${padded(seconds)}${ms < HURRY_MS ? `.${Math.floor(ms / 100) % 10}` : ''}`;
-}
 
 // Only the server's clock counts. This one counts down from the last time that it sent.
 function Clock({ live, color, ms }: { live: LiveGame; color: Color; ms: number }): JSX.Element {

@@ -9,12 +9,16 @@ import { titleOf } from '../common/wording';
 import { lengthText } from './wording';
 
 interface Props {
+  onExplore?: (moves: string[]) => void; // in place of opening another board
+}
+
+interface ListProps extends Props {
   heading: string;
   lead: string[];
   winner: Color;
 }
 
-function Refutations({ heading, lead, winner }: Props): JSX.Element {
+function Refutations({ heading, lead, winner, onExplore }: ListProps): JSX.Element {
   const { value, error } = useAnswer(() => call('look_up', { moves: lead }), []);
   const refuted = value?.moves.filter(({ verdict }) => verdict === 'loss') ?? [];
   refuted.sort((a, b) => (a.proof_nodes ?? 0) - (b.proof_nodes ?? 0));
@@ -25,9 +29,14 @@ function Refutations({ heading, lead, winner }: Props): JSX.Element {
       <ul class="games">
         {refuted.map((move) => {
           const moves = [...lead, move.san].join(' ');
+          const explore = (event: Event): void => {
+            event.preventDefault();
+            event.stopPropagation();
+            onExplore?.([...lead, move.uci]);
+          };
           return (
             <li key={move.uci}>
-              <a href={addressOf('/solve', { moves })}>
+              <a href={addressOf('/solve', { moves })} onClick={onExplore && explore}>
                 <strong>1. {moves}</strong>
                 <small>
                   {titleOf(winner)} wins{lengthText(move)} · {move.proof_nodes?.toLocaleString()}{' '}
@@ -55,17 +64,17 @@ export function showOpenings(): void {
   section?.querySelector('a')?.focus({ preventScroll: true });
 }
 
-export function Openings(): JSX.Element {
+export function Openings(props: Props): JSX.Element {
   return (
-    <section id="openings" class="card stack below" aria-label="Proved openings">
+    <section id="openings" class="stack" aria-label="Proved openings">
       <h2>Proved openings</h2>
       <p class="quiet">
         Mark Watkins proved in 2016 that 1. e3 wins. These smaller proofs are Tremolo's own: explore
         one, or play it out against the toughest defence.
       </p>
       <div class="openings">
-        <Refutations heading="First moves that lose" lead={[]} winner="black" />
-        <Refutations heading="Replies to 1. e3" lead={['e3']} winner="white" />
+        <Refutations {...props} heading="First moves that lose" lead={[]} winner="black" />
+        <Refutations {...props} heading="Replies to 1. e3" lead={['e3']} winner="white" />
       </div>
     </section>
   );

@@ -1,6 +1,7 @@
 // What the proofs and tables say of a Losing position, joined with what a search of it has found.
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { call, tell } from '../api/connection';
+import { variantNamed } from '../api/session';
 import type { Knowledge, SolverReport, Value, Verdict } from '../api/types';
 import { useAnswer } from '../common/hooks';
 import { messageOf } from '../common/wording';
@@ -54,13 +55,17 @@ function useSearch(tree: Tree, node: Node): Pick<Solver, 'search' | 'start' | 's
     const own = (wanted.current = { node, ms, isRunning: true, elapsed: 0 });
     const show = (news: Partial<Search>): unknown =>
       wanted.current === own && setSearch({ ...own, ...news });
+    const end = (news: Partial<Search>): void => {
+      show({ ...news, isRunning: false });
+      if (wanted.current === own) wanted.current = undefined;
+    };
     let began: number | undefined;
     show({});
     call('solve', { ...lineTo(tree, node), ms }, (report) =>
       show({ report, elapsed: performance.now() - (began ??= performance.now()) }),
     ).then(
-      (report) => show({ report, isRunning: false }),
-      (error) => show({ error: messageOf(error), isRunning: false }),
+      (report) => end({ report }),
+      (error) => end({ error: messageOf(error) }),
     );
   };
   const stop = (): void => {
@@ -85,10 +90,11 @@ export function useSolver(tree: Tree, node: Node, book?: Book): Solver {
   const { search, start, stop } = useSearch(tree, node);
   const proved =
     search?.isRunning || search?.report?.verdict === 'unknown' ? undefined : search?.report;
+  const hasSolver = variantNamed(tree.variant).solver;
   const booked = useMemo(() => book?.(node), [node]);
   // The server keeps a search's proof, so the position is then looked up again.
   const { value = booked, error } = useAnswer(
-    () => (booked ? undefined : call('look_up', lineTo(tree, node))),
+    () => (booked || !hasSolver ? undefined : call('look_up', lineTo(tree, node))),
     [node, proved],
   );
   const knowledge = useMemo(

@@ -1,15 +1,12 @@
-// The solver's controls that several pages show: its button, progress, caveats and link.
+// The solver's controls that several pages show: its button, progress, caveats and address.
 import type { JSX } from 'preact';
-import { call } from '../api/connection';
 import type { Knowledge } from '../api/types';
-import { useAnswer, useShortcuts } from '../common/hooks';
-import { fenFields } from '../common/notation';
+import { useShortcuts } from '../common/hooks';
 import { addressFor } from '../tree/load';
-import { lineTo } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
-import { LONGEST_SEARCH_MS, needsSearch } from './use-solver';
+import { LONGEST_SEARCH_MS } from './use-solver';
 import type { Search, Solver } from './use-solver';
-import { roughCount, verdictText } from './wording';
+import { roughCount } from './wording';
 
 export function SearchButton({ solver, label }: { solver: Solver; label: string }): JSX.Element {
   const isRunning = solver.search?.isRunning;
@@ -55,19 +52,6 @@ export function Caveats({ knowledge }: { knowledge?: Knowledge }): JSX.Element {
   );
 }
 
-// Opens the Solve page, which begins a search at once if there is need of one.
+// Opens the board's Solve panel, which begins a search at once if there is need of one.
 export const solvingAddress = (tree: Tree, node: Node): string =>
   `${addressFor('/solve', tree, node)}&start=1`;
-
-export function SolverLink({ tree, node }: { tree: Tree; node: Node }): JSX.Element {
-  const { value } = useAnswer(() => call('look_up', lineTo(tree, node)), [node]);
-  const isSettled = value && !needsSearch(value) && value.moves.length > 0;
-  const invitation = value?.table ? 'see the table values' : 'explore the proof';
-  return (
-    <a class="button" href={solvingAddress(tree, node)}>
-      {isSettled
-        ? `${verdictText(value, fenFields(node.fen).side)}: ${invitation}`
-        : 'Solve this position'}
-    </a>
-  );
-}

@@ -1,6 +1,6 @@
 // A comment as PGN has it: the writer's text, with commands such as [%cal Ge2e4] or [%eval 0.3].
 
-const COMMAND = /\s*\[%(\w+)\s+([^\]]*)\]/g;
+const COMMAND = / ?\[%(\w+)(\s[^[\]]*)?\]/g;
 
 export const textOf = (comment = ''): string => comment.replace(COMMAND, '').trim();
 
@@ -11,7 +11,7 @@ export const commandOf = (comment: string | undefined, name: string): string | u
   commandsOf(comment).find(([other]) => other === name)?.[1];
 
 export function commentOf(text: string, commands: [string, string][]): string | undefined {
-  const written = commands.map(([name, value]) => `[%${name} ${value}]`).join('');
+  const written = commands.map(([name, value]) => `[%${name}${value && ' '}${value}]`).join('');
   return [text, written].filter(Boolean).join(' ') || undefined;
 }
 

@@ -1,75 +1,144 @@
-// The moves of a tree, and the buttons that step through them.
+// The moves of a tree, and the ways to step through them.
+import { Component } from 'preact';
 import type { JSX } from 'preact';
-import { fenFields } from '../common/notation';
+import { useCallback, useMemo } from 'preact/hooks';
+import { useLatest, useShortcuts } from '../common/hooks';
 import { MoveScroller, Stepper } from '../common/widgets';
-import { endOf, lineFrom } from './tree';
+import { textOf } from './comment';
+import { areAlike, rowsOf } from './rows';
+import type { Entry, Row } from './rows';
+import { endOf } from './tree';
 import type { Node } from './tree';
 import type { Cursor } from './use-cursor';
 
-const GLYPHS = ['', '!', '?', '!!', '??', '!?', '?!'];
+// Deeper variations are indented no further, so that they keep some room.
+const MAX_INDENT = 8;
+
+function Comment({ text }: { text?: string }): JSX.Element | null {
+  return text ? <span class="comment">{text} </span> : null;
+}
+
+interface RowProps {
+  row: Row;
+  current?: Node; // if it is in this row
+  isSeries: boolean;
+  onChoose: (node: Node) => void;
+}
+
+function MoveButton({ entry, row, current, onChoose }: RowProps & { entry: Entry }): JSX.Element {
+  const { node, number, label, mark, score } = entry;
+  return (
+    <button
+      class="move"
+      tabIndex={-1}
+      data-mark={mark}
+      data-repeats
+      aria-current={node === current}
+      onClick={() => onChoose(node)}
+    >
+      {row.depth > 0 && number && <span class="number">{number} </span>}
+      {label}
+      {row.depth === 0 && score && <small class="score" data-score={score} />}
+    </button>
+  );
+}
+
+function MainRow(props: RowProps): JSX.Element {
+  const { entries } = props.row;
+  const number = entries[0]?.number;
+  const isBlacks = !props.isSeries && number?.endsWith('…');
+  return (
+    <>
+      <Comment text={entries[0]?.preface} />
+      <div class={`turn ${props.isSeries ? '' : 'paired'} ${isBlacks ? 'second' : ''}`}>
+        <span class="number">{number}</span>
+        <div>
+          {entries.map((entry, index) => (
+            <MoveButton key={index} {...props} entry={entry} />
+          ))}
+        </div>
+      </div>
+      <Comment text={entries.at(-1)?.comment} />
+    </>
+  );
+}
+
+function VariationRow(props: RowProps): JSX.Element {
+  const { depth, opensLine, entries } = props.row;
+  return (
+    <div
+      class={`variation ${opensLine ? 'opens' : ''}`}
+      style={{ '--depth': Math.min(depth, MAX_INDENT) }}
+    >
+      {entries.map((entry) => (
+        <>
+          <Comment text={entry.preface} />
+          <MoveButton {...props} entry={entry} />
+          <Comment text={entry.comment} />
+        </>
+      ))}
+    </div>
+  );
+}
+
+class RowView extends Component<RowProps> {
+  override shouldComponentUpdate({ row, current }: RowProps): boolean {
+    return current !== this.props.current || !areAlike(row, this.props.row);
+  }
+
+  override render(props: RowProps): JSX.Element {
+    return props.row.depth > 0 ? <VariationRow {...props} /> : <MainRow {...props} />;
+  }
+}
 
 interface Props {
+  root: Node;
+  revision: number; // changes whenever the tree does
   current: Node;
   isSeries: boolean;
   onChoose: (node: Node) => void;
 }
 
-// The number to write before a move, if any.
-function numberBefore(fenBefore: string, isSeries: boolean, opensLine: boolean): string {
-  const { side, number, played } = fenFields(fenBefore);
-  const opensTurn = isSeries ? played === 0 : side === 'white';
-  return opensTurn ? `${number}.` : opensLine ? `${number}…` : '';
-}
-
-function Comment({ text }: { text?: string }): JSX.Element | null {
-  const shown = text?.replace(/\[%[^\]]*\]/g, '').trim();
-  return shown ? <span class="comment">{shown} </span> : null;
-}
-
-function Variation({ first, ...props }: Props & { first: Node }): JSX.Element {
-  const parts: JSX.Element[] = [];
-  let opensLine = true;
-  for (const node of lineFrom(first)) {
-    const number = numberBefore(node.parent?.fen ?? '', props.isSeries, opensLine);
-    const others = node.parent?.children[0] === node ? node.parent.children.slice(1) : [];
-    parts.push(
-      <>
-        <Comment text={node.preface} />
-        <button
-          class="move"
-          tabIndex={-1}
-          aria-current={node === props.current}
-          onClick={() => props.onChoose(node)}
-        >
-          {number && <span class="number">{number} </span>}
-          {node.san}
-          {node.nags?.map((nag) => GLYPHS[nag])}
-        </button>
-        <Comment text={node.comment} />
-        {others.map((other) => (
-          <div key={other.uci} class="variation">
-            <Variation {...props} first={other} />
-          </div>
+export function TreeView({ root, revision, current, isSeries, onChoose }: Props): JSX.Element {
+  const latest = useLatest(onChoose);
+  const choose = useCallback((node: Node) => latest.current(node), []);
+  const rows = useMemo(() => rowsOf(root, isSeries), [root, revision]);
+  return useMemo(() => {
+    const place = rows.findIndex(({ entries }) => entries.some(({ node }) => node === current));
+    return (
+      <MoveScroller current={`${place} ${current.fen}`}>
+        <Comment text={textOf(root.comment)} />
+        {rows.length === 0 && <p class="quiet">Make a move, or import a game under Study.</p>}
+        {rows.map((row, index) => (
+          <RowView
+            key={row.entries[0]?.node}
+            row={row}
+            current={index === place ? current : undefined}
+            isSeries={isSeries}
+            onChoose={choose}
+          />
         ))}
-      </>,
+      </MoveScroller>
     );
-    opensLine = others.length > 0;
-  }
-  return <>{parts}</>;
+  }, [rows, current]);
 }
 
-export function TreeView({ root, ...props }: Props & { root: Node }): JSX.Element {
-  const first = root.children[0];
-  return (
-    <MoveScroller current={props.current}>
-      <Comment text={root.comment} />
-      {first ? (
-        <Variation {...props} first={first} />
-      ) : (
-        <p class="quiet">Make a move, or import a game below.</p>
-      )}
-    </MoveScroller>
-  );
+// It stops at a move that is refused.
+export async function playAll(cursor: Cursor, moves: string[]): Promise<void> {
+  for (const move of moves) if (!(await cursor.play(move))) return;
+}
+
+// The move with which the node's variation leaves another line, or rivals one.
+export function branchOf(node: Node): Node {
+  let branch = node;
+  while (branch.parent && branch.parent.children.length < 2) branch = branch.parent;
+  return branch;
+}
+
+// The next branch, up or down, of the nearest fork.
+function sibling(node: Node, step: number): Node {
+  const branch = branchOf(node);
+  return branch.parent?.children[branch.parent.children.indexOf(branch) + step] ?? node;
 }
 
 interface StepperProps {
@@ -82,6 +151,7 @@ interface StepperProps {
 export function TreeStepper({ root, cursor, onward, onFlip }: StepperProps): JSX.Element {
   const { node, go, play } = cursor;
   const [parent, next] = [node.parent, node.children[0]];
+  useShortcuts({ ArrowUp: () => go(sibling(node, -1)), ArrowDown: () => go(sibling(node, 1)) });
   return (
     <Stepper
       flip={onFlip}

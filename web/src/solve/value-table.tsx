@@ -1,7 +1,8 @@
 // Every legal move, with its proof, its table value, or its standing in a search.
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Knowledge, Move, Standing, ValuedMove, Verdict } from '../api/types';
+import { MoveTable } from '../common/move-table';
+import type { MoveHandlers } from '../common/move-table';
 import { VERBS, isSpoiledByClock, lengthText, roughCount } from './wording';
 
 interface Row extends Move {
@@ -71,57 +72,27 @@ function searchListing({ moves }: Knowledge, standings: Standing[]): Listing {
   };
 }
 
-interface Props {
+interface Props extends MoveHandlers {
   knowledge: Knowledge;
   standings?: Standing[];
-  onChoose: (uci: string) => void;
-  onPoint: (uci?: string) => void;
 }
 
-function MoveRow({ row, onChoose, onPoint }: Props & { row: Row }): JSX.Element {
-  const [point, leave] = [() => onPoint(row.uci), () => onPoint(undefined)];
-  return (
-    <tr onClick={() => onChoose(row.uci)} onPointerMove={point} onPointerLeave={leave}>
-      <th scope="row">
-        <button class="move" onFocus={point} onBlur={leave}>
-          {row.san}
-        </button>
-      </th>
-      <td class={row.verdict}>{row.text}</td>
-      <td class="figure" style={{ '--share': `${Math.round(100 * (row.share ?? 0))}%` }}>
-        {row.figure}
-      </td>
-    </tr>
-  );
-}
-
-export function MoveTable(props: Props): JSX.Element {
-  const { knowledge, standings } = props;
+export function ValueTable({ knowledge, standings, ...handlers }: Props): JSX.Element {
   const { heading, legend, rows } = standings
     ? searchListing(knowledge, standings)
     : (knowledge.table ? tableListing : proofListing)(knowledge);
-  const list = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => list.current?.scrollTo(0, 0), [knowledge.moves]);
   const needsLegend = knowledge.table || rows.some(({ verdict }) => verdict === 'unknown');
+  const cells = ({ verdict, text, share = 0, figure }: Row): JSX.Element => (
+    <>
+      <td class={verdict}>{text}</td>
+      <td class="figure" style={{ '--share': `${Math.round(100 * share)}%` }}>
+        {figure}
+      </td>
+    </>
+  );
   return (
     <>
-      <div class="move-table" ref={list}>
-        <table hidden={rows.length === 0}>
-          <thead>
-            <tr>
-              <th scope="col">Move</th>
-              <th scope="col">Value</th>
-              <th scope="col">{heading}</th>
-            </tr>
-          </thead>
-          <tbody>
-            {/* Keyed by place, so that the keyboard's focus stays in the table. */}
-            {rows.map((row, index) => (
-              <MoveRow key={index} {...props} row={row} />
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <MoveTable headings={['Value', heading]} rows={rows} cells={cells} {...handlers} />
       {needsLegend && <small>{legend}</small>}
     </>
   );
