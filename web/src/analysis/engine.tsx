@@ -46,7 +46,12 @@ const SEARCH_MS = 10_000;
 const PAUSE_MS = 80;
 
 // A socket has one search at a time. The solver's takes this one's place, and must not be stopped.
-export function useLiveAnalysis(tree: Tree, node: Node, isWelcome: boolean, isSolving: boolean): Answer<Report> {
+export function useLiveAnalysis(
+  tree: Tree,
+  node: Node,
+  isWelcome: boolean,
+  isSolving: boolean,
+): Answer<Report> {
   const isOn = isWelcome && !isSolving;
   const hasGivenWay = useLatest(isSolving);
   const [found, setFound] = useState<Answer<Report> & { node?: Node }>({});

@@ -5,7 +5,13 @@ import { variantNamed } from '../api/session';
 import { BRUSHES } from '../board/shapes';
 import type { Notebook } from '../studies/notebook';
 import { textOf, withText } from '../tree/comment';
-import { MAX_NAGS, MOVE_GLYPHS, POSITION_GLYPHS, REMARK_GLYPHS, withNagToggled } from '../tree/glyphs';
+import {
+  MAX_NAGS,
+  MOVE_GLYPHS,
+  POSITION_GLYPHS,
+  REMARK_GLYPHS,
+  withNagToggled,
+} from '../tree/glyphs';
 import type { Glyph } from '../tree/glyphs';
 import { numberOf } from '../tree/rows';
 import type { Drawing } from './use-drawing';
@@ -86,7 +92,11 @@ function Pens({ drawing: { pen, setPen, erase } }: { drawing: Drawing }): JSX.El
             <span class={`ink ${brush}`} />
           </button>
         ))}
-        <button title="Erase this position's arrows and circles" aria-disabled={!erase} onClick={erase}>
+        <button
+          title="Erase this position's arrows and circles"
+          aria-disabled={!erase}
+          onClick={erase}
+        >
           Erase
         </button>
       </fieldset>

@@ -114,24 +114,19 @@ function ToolsColumn({ notebook, panels, solver, review, drawing, point }: Desk)
       requestAnimationFrame(() => document.getElementsByName('comment')[0]?.focus());
     },
   });
-  const startReview = (): void => {
-    solver.stop();
-    review.start?.();
-  };
   const contents = {
     Explorer: <></>,
     Solve: (
-      <SolvePanel tree={tree} cursor={cursor} solver={solver} isReviewing={review.isRunning} onPoint={point} />
+      <SolvePanel
+        tree={tree}
+        cursor={cursor}
+        solver={solver}
+        isReviewing={review.isRunning}
+        onPoint={point}
+      />
     ),
     Notes: <NotesPanel notebook={notebook} drawing={drawing} />,
-    Review: (
-      <>
-        <button class="primary" disabled={!review.start || review.isRunning} onClick={startReview}>
-          Review
-        </button>
-        <ReviewPanel notebook={notebook} review={review} />
-      </>
-    ),
+    Review: <ReviewPanel notebook={notebook} review={review} />,
     Study: <StudyPanel notebook={notebook} />,
   };
   return <Tabs {...panels} panels={contents} />;
@@ -159,5 +154,9 @@ export function AnalysisPage(): JSX.Element {
   // The notebook soon writes an address of its own.
   const [arrival] = useState(arrivalAtAddress);
   const { notebook, error } = useNotebook();
-  return notebook ? <Analysis notebook={notebook} arrival={arrival} /> : <PageFailure text={error} />;
+  return notebook ? (
+    <Analysis notebook={notebook} arrival={arrival} />
+  ) : (
+    <PageFailure text={error} />
+  );
 }

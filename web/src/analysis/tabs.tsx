@@ -45,7 +45,13 @@ export function Tabs({ tabs, tab, open, panels }: Props): JSX.Element {
       {tabs
         .filter((name) => name === tab || name === 'Study')
         .map((name) => (
-          <div key={name} role="tabpanel" class="stack" aria-labelledby={`tab-${name}`} hidden={name !== tab}>
+          <div
+            key={name}
+            role="tabpanel"
+            class="stack"
+            aria-labelledby={`tab-${name}`}
+            hidden={name !== tab}
+          >
             {panels[name]}
           </div>
         ))}

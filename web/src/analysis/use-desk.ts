@@ -77,5 +77,17 @@ export function useDesk(notebook: Notebook, arrival: Arrival): Desk {
   const point = (uci?: string): void =>
     setPointed((old) => (old?.node === node && old.uci === uci ? old : { node, uci }));
   const engine = { ...analysis, isOn, setOn };
-  return { notebook, variant, panels, engine, solver, review, drawing, proved, threat, arrows, point };
+  return {
+    notebook,
+    variant,
+    panels,
+    engine,
+    solver,
+    review,
+    drawing,
+    proved,
+    threat,
+    arrows,
+    point,
+  };
 }

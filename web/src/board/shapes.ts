@@ -24,7 +24,8 @@ function codesOf(comment: string | undefined, command: string): string[] {
 export function shapesOf(comment: string | undefined, size: number): Shape[] {
   const codes = new Set([...codesOf(comment, 'csl'), ...codesOf(comment, 'cal')]);
   return [...codes].flatMap((code) => {
-    const [, letter, from = '', to = from] = /^(.)([a-p][1-9]\d?)([a-p][1-9]\d?)?$/.exec(code) ?? [];
+    const [, letter, from = '', to = from] =
+      /^(.)([a-p][1-9]\d?)([a-p][1-9]\d?)?$/.exec(code) ?? [];
     const brush = BRUSHES.find((other) => letterOf(other) === letter);
     const fits = [...placeOf(from), ...placeOf(to)].every((index) => index < size);
     return brush && fits ? [{ from, to, brush }] : [];
@@ -40,7 +41,11 @@ export function withShapeToggled(
   const drawn = letterOf(brush) + squares;
   const codes = codesOf(comment, command);
   const others = codes.filter((code) => code.slice(1) !== squares);
-  return withCommand(comment, command, (codes.includes(drawn) ? others : [...others, drawn]).join());
+  return withCommand(
+    comment,
+    command,
+    (codes.includes(drawn) ? others : [...others, drawn]).join(),
+  );
 }
 
 export const withoutShapes = (comment?: string): string | undefined =>

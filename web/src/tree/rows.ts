@@ -86,7 +86,7 @@ function rowFrom({ first, depth, opensLine }: Branch, isSeries: boolean): Row {
 export function rowsOf(root: Node, isSeries: boolean): Row[] {
   const rows: Row[] = [];
   const waiting = root.children.slice(0, 1).map((first) => ({ first, depth: 0, opensLine: false }));
-  for (let branch; (branch = waiting.pop()); ) {
+  for (let branch; (branch = waiting.pop());) {
     const row = rowFrom(branch, isSeries);
     const { depth } = row;
     const { node } = row.entries.at(-1) as Entry;

@@ -102,7 +102,7 @@ interface Props {
 export function TreeView({ root, revision, current, isSeries, onChoose }: Props): JSX.Element {
   const latest = useLatest(onChoose);
   const choose = useCallback((node: Node) => latest.current(node), []);
-  const rows = useMemo(() => rowsOf(root, isSeries), [root, revision]);
+  const rows = useMemo(() => rowsOf(root, isSeries), [root, revision, current]);
   return useMemo(() => {
     const place = rows.findIndex(({ entries }) => entries.some(({ node }) => node === current));
     return (
