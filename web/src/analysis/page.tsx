@@ -18,6 +18,7 @@ import { SaveState, StudyPanel } from '../studies/panel';
 import { TreeStepper, TreeView } from '../tree/tree-view';
 import { EditBar, UndoButtons } from './edit-bar';
 import { EnginePanel, EvaluationBar } from './engine';
+import { ExplorerPanel } from './explorer';
 import { NotesPanel } from './notes';
 import { PlayerBar } from './players';
 import { Tabs } from './tabs';
@@ -106,7 +107,8 @@ function MovesColumn(desk: Desk): JSX.Element {
   );
 }
 
-function ToolsColumn({ notebook, panels, solver, review, drawing, point }: Desk): JSX.Element {
+function ToolsColumn(desk: Desk): JSX.Element {
+  const { notebook, variant, panels, solver, review, drawing, point } = desk;
   const { tree, cursor } = notebook;
   useShortcuts({
     c: () => {
@@ -115,7 +117,15 @@ function ToolsColumn({ notebook, panels, solver, review, drawing, point }: Desk)
     },
   });
   const contents = {
-    Explorer: <></>,
+    Explorer: (
+      <ExplorerPanel
+        variant={variant.name}
+        cursor={cursor}
+        hasSolver={variant.solver}
+        knowledge={solver.knowledge}
+        onPoint={point}
+      />
+    ),
     Solve: (
       <SolvePanel
         tree={tree}

@@ -14,6 +14,17 @@ export function useLatest<T>(value: T): { current: T } {
   return latest;
 }
 
+// The value, once `key` has stayed the same for a while. Until then, the one before.
+export function useSettled<T>(value: T, key: string, ms: number): T {
+  const [settled, setSettled] = useState({ value, key });
+  useEffect(() => {
+    const timer =
+      key === settled.key ? undefined : setTimeout(() => setSettled({ value, key }), ms);
+    return () => clearTimeout(timer);
+  }, [key]);
+  return settled.value;
+}
+
 export function useTitle(title: string): void {
   useEffect(() => {
     document.title = title ? `${title} · Tremolo` : 'Tremolo';

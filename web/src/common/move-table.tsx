@@ -11,13 +11,14 @@ interface Props<Row> extends MoveHandlers {
   headings: string[];
   rows: Row[];
   cells: (row: Row) => JSX.Element;
+  total?: JSX.Element | false; // the cells of a last row, for all moves together
 }
 
 export function MoveTable<Row extends Move>(props: Props<Row>): JSX.Element {
-  const { headings, rows, cells, onChoose, onPoint } = props;
+  const { headings, rows, cells, total, onChoose, onPoint } = props;
   const leave = (): void => onPoint(undefined);
   return (
-    <table class="move-table" hidden={rows.length === 0}>
+    <table class="move-table" hidden={rows.length === 0 && !total}>
       <thead>
         <tr>
           {['Move', ...headings].map((heading) => (
@@ -45,6 +46,14 @@ export function MoveTable<Row extends Move>(props: Props<Row>): JSX.Element {
           </tr>
         ))}
       </tbody>
+      {total && (
+        <tfoot>
+          <tr>
+            <th scope="row">All</th>
+            {total}
+          </tr>
+        </tfoot>
+      )}
     </table>
   );
 }

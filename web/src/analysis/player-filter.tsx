@@ -1,0 +1,70 @@
+// Whose games the explorer counts. The browser remembers the choice.
+import type { JSX } from 'preact';
+import { useId, useState } from 'preact/hooks';
+import { call } from '../api/connection';
+import type { GameFilter } from '../api/library';
+import type { Color } from '../api/types';
+import { useAnswer } from '../common/hooks';
+import { recall, remember } from '../common/storage';
+import { Choice } from '../common/widgets';
+
+interface PlayerChoice {
+  name: string; // as typed
+  color?: Color;
+}
+
+type Choose = (choice: PlayerChoice) => void;
+
+const COLORS: [Color | undefined, string][] = [
+  [undefined, 'Either'],
+  ['white', 'White'],
+  ['black', 'Black'],
+];
+
+export function usePlayerFilter(): [PlayerChoice, Choose, GameFilter] {
+  const [choice, setChoice] = useState(() => recall<PlayerChoice>('explorer') ?? { name: '' });
+  const choose: Choose = (next) => {
+    setChoice(next);
+    remember('explorer', next);
+  };
+  const player = choice.name.trim();
+  return [choice, choose, player ? { player, color: choice.color } : {}];
+}
+
+export function PlayerFilter(props: { choice: PlayerChoice; onChange: Choose }): JSX.Element {
+  const { choice, onChange } = props;
+  const prefix = choice.name.trim();
+  const { value } = useAnswer(() => call('library_players', { prefix }), [prefix]);
+  const list = useId();
+  return (
+    <div class="player-filter">
+      <label>
+        Player
+        <input
+          type="text"
+          list={list}
+          placeholder="All games"
+          autocomplete="off"
+          autocapitalize="off"
+          spellcheck={false}
+          value={choice.name}
+          onInput={(event) => onChange({ ...choice, name: event.currentTarget.value })}
+          onKeyDown={({ key, currentTarget }) => key === 'Escape' && currentTarget.blur()}
+        />
+      </label>
+      <datalist id={list}>
+        {value?.players.map(({ name, games }) => (
+          <option key={name} value={name} label={`${name} (${games.toLocaleString()})`} />
+        ))}
+      </datalist>
+      {prefix && (
+        <Choice
+          legend="Playing"
+          options={COLORS}
+          value={choice.color}
+          onChange={(color) => onChange({ ...choice, color })}
+        />
+      )}
+    </div>
+  );
+}
