@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "engine/chances.h"
+#include "game/pgn_writer.h"
 #include "io/json.h"
 #include "io/position_json.h"
 
@@ -49,6 +50,23 @@ json_t *review_graph_json(const Review *review) {
     return graph;
 }
 
+// The reviewed line as `analyse` would write it, or NULL.
+static json_t *annotated_pgn_json(const Review *review, Error *error) {
+    const History *line = review->game;
+    Game game = {0};
+    bool is_built = game_start(&game, &line->start, error);
+    game.main_line.ten_series = line->ten_series;
+    for (size_t ply = 0; is_built && ply < line->count; ply++) {
+        is_built = game_play(&game, line->steps[ply].move, error);
+    }
+    is_built = is_built && annotate_game(&game, review, error);
+    char *pgn = is_built ? pgn_to_string(&game, error) : NULL;
+    json_t *text = pgn ? json_text(pgn) : NULL;
+    free(pgn);
+    game_free(&game);
+    return text;
+}
+
 json_t *review_result_json(const Review *review, Error *error) {
     json_auto_t *better = json_array();
     for (const ReviewStep *step = review->steps; step + 1 < review->steps + review->count; step++) {
@@ -58,6 +76,8 @@ json_t *review_result_json(const Review *review, Error *error) {
         }
         json_array_append_new(better, san);
     }
-    return json_pack("{so so sO}", "turns", review_json(review), "graph", review_graph_json(review),
-                     "better_san", better);
+    json_t *pgn = annotated_pgn_json(review, error);
+    return pgn ? json_pack("{so so sO so}", "turns", review_json(review), "graph",
+                           review_graph_json(review), "better_san", better, "pgn", pgn)
+               : NULL;
 }

@@ -1,7 +1,15 @@
-// Writes a review into its game: see annotate_game in review.h.
+// Writes a review into its game: see annotate_game in review.h. The last move of a turn carries its
+// NAG, a remark in words, [%eval], and where there is more to say a command such as
+//
+//     [%review 1 mark=blunder before=win after=loss nag=4 better=c3b4,c5b4 added=2]
+//
+// which docs/formats.md describes. `nag` and `added` tell the next review what is not the user's.
+// web/src/review/annotation.ts merges a review into the board's tree by the same rules.
 #include <stdio.h>
 
+#include "base/array.h"
 #include "core/rules.h"
+#include "notation/coordinates.h"
 #include "study/review.h"
 
 enum {
@@ -12,23 +20,248 @@ enum {
 
 static const uint8_t NAGS[] = {[MARK_INACCURACY] = 6, [MARK_MISTAKE] = 2, [MARK_BLUNDER] = 4};
 static const char EVALUATION[] = "[%eval ";
+static const char COMMAND[] = "[%review 1 ";
 
-static void drop_evaluations(Game *game, TextId id) {
+enum { THROWS_TO_LOSS, THROWS_TO_DRAW, UNSETTLED, MISSES_WIN, ALLOWS_MATE, REMARK_COUNT };
+
+static const char *const REMARKS[REMARK_COUNT] = {
+    [THROWS_TO_LOSS] = "Throws away a proved win, and loses.",
+    [THROWS_TO_DRAW] = "Throws away a proved win, and draws.",
+    [UNSETTLED] = "The position was a proved win; this move is not settled.",
+    [MISSES_WIN] = "Misses a forced win.",
+    [ALLOWS_MATE] = "Allows mate.",
+};
+
+// Cuts out each stretch that begins with `opening`: a whole command, or else just those words.
+static void cut_text(Game *game, TextId id, const char *opening) {
     if (id == NO_TEXT) {
         return;
     }
+    size_t length = strlen(opening);
     char *kept = game->text + id;
     for (const char *rest = kept; *rest;) {
-        if (strncmp(rest, EVALUATION, strlen(EVALUATION)) != 0) {
+        if (strncmp(rest, opening, length) != 0) {
             *kept++ = *rest++;
             continue;
         }
-        rest += strcspn(rest, "]");
-        rest += *rest == ']';
+        rest += *opening == '[' ? strcspn(rest, "]") : length - 1;
+        rest += *rest != '\0';
         rest += *rest == ' ';
     }
     kept -= kept > game->text + id && kept[-1] == ' ';
     *kept = '\0';
+}
+
+// The value of a field such as " nag=" in a command. It is empty if there is none.
+static Word field_of(const char *command, const char *field) {
+    const char *found = memmem(command, strcspn(command, "]"), field, strlen(field));
+    const char *value = found ? found + strlen(field) : "";
+    return (Word){value, (int)strcspn(value, " ]")};
+}
+
+static NodeId child_named(const Game *game, NodeId parent, Word move) {
+    NodeId id = game->nodes[parent].first_child;
+    while (id != NO_NODE && !word_is(move, coordinates_write(game->nodes[id].move).text)) {
+        id = game->nodes[id].next_sibling;
+    }
+    return id;
+}
+
+// A move that is continued or annotated has become the user's.
+static bool is_bare_leaf(const Game *game, NodeId id) {
+    const GameNode *node = &game->nodes[id];
+    return id != game->end && node->first_child == NO_NODE && node->nag_count == 0 &&
+           node->clock_ms == NO_CLOCK && !*game_text(game, node->comment) &&
+           !*game_text(game, node->preface);
+}
+
+// The node stays in the game's array, where nothing leads to it.
+static void unlink_node(Game *game, NodeId id) {
+    GameNode *parent = &game->nodes[game->nodes[id].parent];
+    NodeId previous = NO_NODE;
+    NodeId *link = &parent->first_child;
+    while (*link != id) {
+        previous = *link;
+        link = &game->nodes[previous].next_sibling;
+    }
+    *link = game->nodes[id].next_sibling;
+    parent->last_child = parent->last_child == id ? previous : parent->last_child;
+}
+
+// Removes the last `added` moves of a line from `node`, as far as they are still there and bare.
+static void remove_line(Game *game, NodeId node, Word line, int added) {
+    int depth = 0;
+    int length = 0;
+    for (const char *rest = line.text; rest < line.text + line.length; length++) {
+        Word move = {rest, (int)strcspn(rest, ", ]")};
+        rest += move.length + (rest[move.length] == ',');
+        NodeId child = depth == length ? child_named(game, node, move) : NO_NODE;
+        if (child != NO_NODE) {
+            node = child;
+            depth++;
+        }
+    }
+    for (; depth > max_int(length - added, 0) && is_bare_leaf(game, node); depth--) {
+        unlink_node(game, node);
+        node = game->nodes[node].parent;
+    }
+}
+
+static void remove_nag(GameNode *node, int nag) {
+    uint8_t count = 0;
+    for (int i = 0; i < node->nag_count; i++) {
+        if (node->nags[i] != nag) {
+            node->nags[count++] = node->nags[i];
+        }
+    }
+    node->nag_count = count;
+}
+
+// Takes back what an earlier review wrote for the moves from `start` to `id`.
+static void remove_verdict(Game *game, NodeId start, NodeId id) {
+    GameNode *node = &game->nodes[id];
+    const char *command = strstr(game_text(game, node->comment), COMMAND);
+    if (!command) {
+        return;
+    }
+    int number;
+    if (word_to_number(field_of(command, " nag="), LAST_MOVE_NAG, &number)) {
+        remove_nag(node, number);
+    }
+    if (word_to_number(field_of(command, " added="), MAX_SERIES, &number)) {
+        remove_line(game, start, field_of(command, " better="), number);
+    }
+    cut_text(game, node->comment, COMMAND);
+    cut_text(game, node->comment, EVALUATION);
+    for (int i = 0; i < REMARK_COUNT; i++) {
+        cut_text(game, node->comment, REMARKS[i]);
+    }
+}
+
+// What a review has put into the tree for one turn.
+typedef struct Additions {
+    bool has_nag;
+    int line_length; // of the better line
+    int new_moves;   // at its end
+} Additions;
+
+static bool add_mark(GameNode *node, ReviewMark mark) {
+    for (int i = 0; i < node->nag_count; i++) {
+        if (node->nags[i] > 0 && node->nags[i] <= LAST_MOVE_NAG) {
+            return false;
+        }
+    }
+    bool adds = mark != MARK_NONE && node->nag_count < MAX_NAGS;
+    if (adds) {
+        node->nags[node->nag_count++] = NAGS[mark];
+    }
+    return adds;
+}
+
+static bool has_line(const Game *game, NodeId parent, const Move *moves, int count) {
+    const GameNode *nodes = game->nodes;
+    for (NodeId id = nodes[parent].first_child; count > 0 && id != NO_NODE;
+         id = nodes[id].next_sibling) {
+        if (move_equals(nodes[id].move, *moves) && has_line(game, id, moves + 1, count - 1)) {
+            return true;
+        }
+    }
+    return count == 0;
+}
+
+// A series branches off where it first differs, and never prolongs the main line.
+static bool add_better_line(Game *game, NodeId node, const ReviewStep *step, Additions *additions,
+                            Error *error) {
+    additions->line_length = review_better_length(step);
+    if (has_line(game, node, step->best, additions->line_length)) {
+        return true;
+    }
+    if (!step->position.rules->has_series) {
+        additions->line_length = min_int(step->best_length, VARIATION_MOVES);
+    }
+    for (int i = 0; i < additions->line_length && node != game->end; i++) {
+        NodeId known = child_named(game, node, word_of(coordinates_write(step->best[i]).text));
+        if (known != NO_NODE) {
+            node = known;
+        } else if (game_add_move(game, node, step->best[i], &node, error)) {
+            additions->new_moves++;
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_won_game(const ReviewStep *step) {
+    return step->has_score && score_is_forced(step->score) && score_turns_to_end(step->score) == 0;
+}
+
+static bool allows_mate(const ReviewStep *step) {
+    return step->position.rules->has_series && step[1].best_wins &&
+           step[1].position.side != step->position.side;
+}
+
+static bool add_remarks(Game *game, TextId *comment, const ReviewStep *step, Error *error) {
+    bool throws_win = review_throws_win(step);
+    const bool applies[REMARK_COUNT] = {
+        [THROWS_TO_LOSS] = throws_win && review_verdict_after(step) == VERDICT_LOSS,
+        [THROWS_TO_DRAW] = throws_win && review_verdict_after(step) == VERDICT_DRAW,
+        [UNSETTLED] = step->is_unsettled,
+        [MISSES_WIN] = step->misses_win && !throws_win,
+        [ALLOWS_MATE] = allows_mate(step),
+    };
+    for (int i = 0; i < REMARK_COUNT; i++) {
+        if (applies[i] && !strstr(game_text(game, *comment), REMARKS[i]) &&
+            !game_append_text(game, comment, word_of(REMARKS[i]), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void write_moves(FILE *out, const char *field, const Move *moves, int count) {
+    for (int i = 0; i < count; i++) {
+        fprintf(out, "%s%s", i == 0 ? field : ",", coordinates_write(moves[i]).text);
+    }
+}
+
+static void write_verdict(FILE *out, const char *field, Verdict verdict) {
+    if (verdict != VERDICT_UNKNOWN) {
+        fprintf(out, "%s%s", field, verdict_name(verdict));
+    }
+}
+
+static void write_command(FILE *out, const ReviewStep *step, const Additions *additions) {
+    const ReviewStep *next = step + 1;
+    fprintf(out, "%smark=%s", COMMAND, step->mark == MARK_NONE ? "none" : mark_name(step->mark));
+    write_verdict(out, " before=", step->verdict);
+    write_verdict(out, " after=",
+                  !is_won_game(next)                                ? review_verdict_after(step)
+                  : review_score_for(next, step->position.side) > 0 ? VERDICT_WIN
+                                                                    : VERDICT_LOSS);
+    if (additions->has_nag) {
+        fprintf(out, " nag=%d", NAGS[step->mark]);
+    }
+    write_moves(out, " better=", step->best, additions->line_length);
+    if (additions->new_moves > 0) {
+        fprintf(out, " added=%d", additions->new_moves);
+    }
+    write_moves(out, " mate=", next->best, allows_mate(step) ? next->best_turn_length : 0);
+    fputc(']', out);
+}
+
+static bool add_command(Game *game, TextId *comment, const ReviewStep *step,
+                        const Additions *additions, Error *error) {
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (out) {
+        write_command(out, step, additions);
+    }
+    bool is_written = (out && !(ferror(out) | fclose(out))) || FAIL_MEMORY(error);
+    bool is_added = is_written && game_append_text(game, comment, word_of(text), error);
+    free(text);
+    return is_added;
 }
 
 static bool add_evaluation(Game *game, TextId *comment, const ReviewStep *step, Error *error) {
@@ -44,80 +277,37 @@ static bool add_evaluation(Game *game, TextId *comment, const ReviewStep *step, 
     return game_append_text(game, comment, word_of(text), error);
 }
 
-static void add_mark(GameNode *node, ReviewMark mark) {
-    for (int i = 0; i < node->nag_count; i++) {
-        if (node->nags[i] > 0 && node->nags[i] <= LAST_MOVE_NAG) {
-            return;
-        }
+static bool annotate_turn(Game *game, NodeId start, NodeId last, const ReviewStep *step,
+                          Error *error) {
+    // A series that was unfinished when it was judged has its verdict on an earlier move.
+    for (NodeId id = last; id != start; id = game->nodes[id].parent) {
+        remove_verdict(game, start, id);
     }
-    if (mark != MARK_NONE && node->nag_count < MAX_NAGS) {
-        node->nags[node->nag_count++] = NAGS[mark];
+    Additions additions = {.has_nag = add_mark(&game->nodes[last], step->mark)};
+    if (!add_better_line(game, start, step, &additions, error)) {
+        return false;
     }
-}
-
-static bool has_line(const Game *game, NodeId parent, const Move *moves, int count) {
-    const GameNode *nodes = game->nodes;
-    for (NodeId id = nodes[parent].first_child; count > 0 && id != NO_NODE;
-         id = nodes[id].next_sibling) {
-        if (move_equals(nodes[id].move, *moves) && has_line(game, id, moves + 1, count - 1)) {
-            return true;
-        }
-    }
-    return count == 0;
-}
-
-static bool add_better_line(Game *game, NodeId node, const ReviewStep *step, Error *error) {
-    if (has_line(game, node, step->best, review_better_length(step))) {
-        return true;
-    }
-    int length = step->position.rules->has_series ? step->best_turn_length
-                                                  : min_int(step->best_length, VARIATION_MOVES);
-    for (int i = 0; i < length; i++) {
-        if (!game_add_move(game, node, step->best[i], &node, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-// NULL if there is nothing to say.
-static const char *remark_on(const ReviewStep *step) {
-    if (review_throws_win(step)) {
-        return review_verdict_after(step) == VERDICT_DRAW ? "Throws away a proved win, and draws."
-                                                          : "Throws away a proved win, and loses.";
-    }
-    if (step->is_unsettled) {
-        return "The position was a proved win; this move is not settled.";
-    }
-    return step->misses_win ? "Misses a forced win." : NULL;
-}
-
-static bool annotate_last_move(Game *game, GameNode *node, const ReviewStep *step,
-                               const ReviewStep *next, Error *error) {
-    add_mark(node, step->mark);
-    drop_evaluations(game, node->comment);
-    const char *remark = remark_on(step);
-    bool adds_words = remark && !strstr(game_text(game, node->comment), remark);
-    // "#0" cannot say who has won, and readers guess that it is the side that moved.
-    bool has_evaluation =
-        next->has_score && !(score_is_forced(next->score) && score_turns_to_end(next->score) == 0);
-    return (!adds_words || game_append_text(game, &node->comment, word_of(remark), error)) &&
-           (!has_evaluation || add_evaluation(game, &node->comment, next, error));
+    TextId *comment = &game->nodes[last].comment;
+    cut_text(game, *comment, EVALUATION);
+    // "#0" cannot say who has won, so the command does.
+    const ReviewStep *next = step + 1;
+    bool has_evaluation = next->has_score && !is_won_game(next);
+    bool has_command =
+        step->mark != MARK_NONE || step->is_unsettled || allows_mate(step) || is_won_game(next);
+    return add_remarks(game, comment, step, error) &&
+           (!has_command || add_command(game, comment, step, &additions, error)) &&
+           (!has_evaluation || add_evaluation(game, comment, next, error));
 }
 
 bool annotate_game(Game *game, const Review *review, Error *error) {
-    NodeId node = ROOT_NODE;
-    for (size_t i = 1; i < review->count; i++) {
-        const ReviewStep *step = &review->steps[i - 1];
-        const ReviewStep *next = &review->steps[i];
-        if (!add_better_line(game, node, step, error)) {
-            return false;
+    NodeId last = ROOT_NODE;
+    for (const ReviewStep *step = review->steps; step + 1 < review->steps + review->count; step++) {
+        NodeId start = last;
+        for (size_t ply = step->ply; ply < step[1].ply; ply++) {
+            last = game->nodes[last].first_child;
         }
-        for (size_t ply = step->ply; ply < next->ply; ply++) {
-            node = game->nodes[node].first_child;
-        }
-        bool is_judged = next->has_score || review_throws_win(step);
-        if (is_judged && !annotate_last_move(game, &game->nodes[node], step, next, error)) {
+        bool is_judged = step[1].has_score || review_throws_win(step);
+        if (is_judged && !annotate_turn(game, start, last, step, error)) {
             return false;
         }
     }

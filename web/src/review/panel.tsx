@@ -1,182 +1,177 @@
-// Asks the server to review the main line, shows where the game turned, and offers to retry a win.
+// The review on the analysis board: its graph and turning points, and the verdict at the cursor.
 import type { JSX } from 'preact';
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
-import { call, tell } from '../api/connection';
-import type { JudgedTurn, ReviewGraph, ReviewProgress, ReviewResult } from '../api/types';
-import { fenFields } from '../common/notation';
+import type { ReviewProgress } from '../api/types';
+import { useAnswer } from '../common/hooks';
 import { Failure } from '../common/widgets';
-import { messageOf, titleOf } from '../common/wording';
 import type { Notebook } from '../studies/notebook';
+import { isOnMainLine, lineTo } from '../tree/tree';
+import type { Tree } from '../tree/tree';
+import { retryAddress, spelled } from './address';
+import { Graph } from './graph';
+import type { GraphPoint } from './graph';
+import { sanOf } from './judge';
+import { queueRetries } from './retry-page';
+import {
+  exerciseOf,
+  faultText,
+  isReviewed,
+  isTurningPoint,
+  throwsWin,
+  turnAt,
+  turnName,
+} from './turns';
+import type { Turn } from './turns';
 import type { Reviewing } from './use-review';
-import { addressFor } from '../tree/load';
-import { endOf, lineFrom, lineTo } from '../tree/tree';
-import type { Node, Tree } from '../tree/tree';
-
-// A series takes longer to choose than a move, for which the server's default is enough.
-const SERIES_MS = 700;
-const SIGNS = { inaccuracy: '?!', mistake: '?', blunder: '??' };
-
-interface ReviewState {
-  progress?: ReviewProgress;
-  result?: ReviewResult;
-  failure?: string;
-}
-
-function useReview(tree: Tree, isSeries: boolean, onDone: () => void): ReviewState {
-  const [state, setState] = useState<ReviewState>({});
-  useLayoutEffect(() => () => tell('stop_analysis'), []);
-  useEffect(() => {
-    const line = { ...lineTo(tree, endOf(tree.root)), ms: isSeries ? SERIES_MS : undefined };
-    void call('review', line, (progress) => setState({ progress }))
-      .then(
-        (result) => setState({ result }),
-        (error) => setState((old) => ({ ...old, failure: messageOf(error) })),
-      )
-      .then(onDone);
-  }, []);
-  return state;
-}
-
-// Where each turn begins, and where the game ends.
-function turnsOf(tree: Tree): Node[] {
-  return lineFrom(tree.root).filter(
-    (node) => !node.parent || !node.children[0] || fenFields(node.fen).played === 0,
-  );
-}
-
-interface GraphProps {
-  turns: Node[];
-  graph?: ReviewGraph;
-  judged?: JudgedTurn[];
-  current: Node;
-  onChoose: (node: Node) => void;
-}
-
-function Graph({ turns, graph = [], judged, current, onChoose }: GraphProps): JSX.Element {
-  const [width, height] = [300, 70];
-  const x = (index: number): number => (width * index) / Math.max(turns.length - 1, 1);
-  const y = (thousandths: number): number => height * (0.95 - (0.9 * thousandths) / 1000);
-  const points = graph
-    .slice(0, turns.length)
-    .flatMap((value, index) =>
-      value === null ? [] : [{ x: x(index), y: y(value), isMarked: !!judged?.[index - 1]?.mark }],
-    );
-  const outline = points.map((point) => `L${point.x} ${point.y}`).join('');
-  const here = x(turns.indexOf(current));
-  const choose = (event: JSX.TargetedMouseEvent<SVGSVGElement>): void => {
-    const box = event.currentTarget.getBoundingClientRect();
-    const node = turns[Math.round(((event.clientX - box.left) / box.width) * (turns.length - 1))];
-    if (node) onChoose(node);
-  };
-  return (
-    <svg
-      class="graph"
-      viewBox={`0 0 ${width} ${height}`}
-      role="img"
-      aria-label="Evaluation through the game"
-      onClick={choose}
-    >
-      <path d={`M${points[0]?.x ?? 0} ${height}${outline}V${height}Z`} />
-      <line class="level" x2={width} y1={height / 2} y2={height / 2} />
-      {turns.includes(current) && <line class="here" x1={here} x2={here} y2={height} />}
-      {points.map(
-        (point, index) => point.isMarked && <circle key={index} cx={point.x} cy={point.y} r={3} />,
-      )}
-    </svg>
-  );
-}
-
-function turnName(node: Node, isSeries: boolean): string {
-  const { side, number } = fenFields(node.fen);
-  return isSeries
-    ? `${titleOf(side)}'s series ${number}`
-    : `${number}${side === 'white' ? '.' : '…'} ${node.children[0]?.san}`;
-}
-
-// Where there is a retry, the winning move is not given away. The engine may have chosen the same
-// turn, and seen its fault only afterwards.
-function faultText(turn: JudgedTurn, better: string[] = []): string {
-  const { misses_win, throws_win, after } = turn;
-  if (throws_win) return `throws away a proved win, and ${after === 'draw' ? 'draws' : 'loses'}`;
-  const moves = better.join(' ');
-  if (!moves) return 'gives ground';
-  return misses_win ? `misses a forced win by ${moves}` : `better was ${moves}`;
-}
-
-interface Props {
-  tree: Tree;
-  current: Node;
-  isSeries: boolean;
-  onChoose: (node: Node) => void;
-  onDone: () => void;
-}
-
-export function Review({ tree, current, isSeries, onChoose, onDone }: Props): JSX.Element {
-  const [reviewed] = useState(() => turnsOf(tree));
-  // An edit may since have deleted some of these turns, or put others in their place.
-  const mainLine = new Set(lineFrom(tree.root));
-  const turns = reviewed.filter((node) => mainLine.has(node));
-  const isWhole = turns.length === reviewed.length;
-  const { progress, result, failure } = useReview(tree, isSeries, onDone);
-  const isRunning = !result && !failure;
-  const marked = result?.turns.slice(0, turns.length - 1);
-  const hasMarks = marked?.some(({ mark }) => mark);
-  return (
-    <section class="review stack" aria-label="Review">
-      <Graph
-        turns={turns}
-        graph={(result ?? progress)?.graph}
-        judged={marked}
-        current={current}
-        onChoose={onChoose}
-      />
-      {isRunning && (
-        <progress aria-label="Review" value={progress?.done ?? 0} max={reviewed.length} />
-      )}
-      {isRunning && progress?.stage === 'prove' && <small>Looking for proofs…</small>}
-      <Failure text={failure} />
-      {!isWhole && <p>The main line has changed. Review it again to judge the new moves.</p>}
-      {marked && (hasMarks || isWhole) && (
-        <h2>{hasMarks ? 'Turning points' : 'The engine sees no turning point'}</h2>
-      )}
-      {marked?.map((turn, index) => {
-        const node = turns[index] as Node;
-        const name = turnName(node, isSeries);
-        return (
-          turn.mark && (
-            <div key={index} class={`turning-point ${turn.throws_win ? 'thrown' : ''}`}>
-              <button onClick={() => onChoose(node)}>
-                {name}
-                {SIGNS[turn.mark]} {faultText(turn, result?.better_san[index])}
-              </button>
-              {turn.before === 'win' && (
-                <a
-                  class="button primary"
-                  aria-label={`Retry ${name}`}
-                  href={addressFor('/solve/train', tree, node)}
-                >
-                  Retry
-                </a>
-              )}
-            </div>
-          )
-        );
-      })}
-    </section>
-  );
-}
 
 interface PanelProps {
   notebook: Notebook;
   review: Reviewing;
 }
 
+type TurnProps = PanelProps & { turn: Turn };
+
+// It leads back to this board, after that turn.
+function addressOfRetry(tree: Tree, turn: Turn): string {
+  const board = new URL(location.href);
+  if (isOnMainLine(turn.last))
+    board.searchParams.set('ply', String(lineTo(tree, turn.last).moves.length));
+  return retryAddress(exerciseOf(tree, turn), board.pathname + board.search);
+}
+
+function RetryLink({ notebook: { tree }, review, turn }: TurnProps): JSX.Element {
+  // The board's address may have changed since the link was drawn.
+  const follow = (event: JSX.TargetedMouseEvent<HTMLAnchorElement>): void => {
+    event.currentTarget.href = addressOfRetry(tree, turn);
+    queueRetries(review.turns.filter(isTurningPoint).map((other) => addressOfRetry(tree, other)));
+  };
+  return (
+    <a
+      class="button"
+      aria-label={`Retry ${turnName(turn)}`}
+      href={addressOfRetry(tree, turn)}
+      onClick={follow}
+      onAuxClick={follow}
+    >
+      Retry
+    </a>
+  );
+}
+
+function Fault({ turn }: { turn: Turn }): JSX.Element {
+  return (
+    <>
+      <strong data-mark={turn.glyph?.nag}>
+        {turnName(turn)}
+        {turn.glyph?.sign}
+      </strong>{' '}
+      {faultText(turn)}
+    </>
+  );
+}
+
+function ReviewGraph({ notebook: { tree, cursor }, review }: PanelProps): JSX.Element {
+  const { turns, progress } = review;
+  // The start has no comment to hold its score.
+  const points: GraphPoint[] = progress
+    ? progress.graph.map((value) => ({ share: value === null ? undefined : value / 1000 }))
+    : [
+        { share: turns[0]?.share },
+        ...turns.map(({ share, glyph }) => ({ share, nag: glyph?.nag })),
+      ];
+  const nodes = [tree.root, ...turns.map(({ last }) => last)];
+  return (
+    <Graph
+      points={points}
+      current={nodes.indexOf(turnAt(tree, cursor.node)?.last ?? tree.root)}
+      onChoose={(index) => cursor.go(nodes[index] ?? cursor.node)}
+    />
+  );
+}
+
+function Progress({ progress }: { progress?: ReviewProgress }): JSX.Element {
+  const doing = progress?.stage === 'prove' ? 'Looking for proofs…' : 'Judging the moves…';
+  return (
+    <div class="grow">
+      <progress aria-label="Review" value={progress?.done ?? 0} max={progress?.total ?? 1} />
+      <small>{progress ? doing : 'Waiting for a free engine…'}</small>
+    </div>
+  );
+}
+
+// Says which part of the main line has no review.
+function coverageText(turns: Turn[]): string {
+  const missing = turns.filter((turn) => !isReviewed(turn));
+  const [first] = missing;
+  if (turns.length === 0) return 'There are no moves to review yet.';
+  if (!first) return turns.some(isTurningPoint) ? '' : 'The review marks no turning point.';
+  if (missing.length === turns.length)
+    return 'A review marks the mistakes of the main line, and lets you retry them.';
+  const more = missing.length > 1 ? ` and ${missing.length - 1} more` : '';
+  return `Part of the main line is not reviewed: ${turnName(first)}${more}.`;
+}
+
+function TurningPoint(props: TurnProps): JSX.Element {
+  const { turn, notebook } = props;
+  return (
+    <li class={`turning-point ${throwsWin(turn) ? 'thrown' : ''}`}>
+      <button
+        aria-current={notebook.cursor.node === turn.last}
+        onClick={() => notebook.cursor.go(turn.last)}
+      >
+        <Fault turn={turn} />
+      </button>
+      <RetryLink {...props} />
+    </li>
+  );
+}
+
 // The graph, the progress and the turning points.
-export function ReviewPanel({ review }: PanelProps): JSX.Element {
-  return <p>{review.isRunning}</p>;
+export function ReviewPanel(props: PanelProps): JSX.Element {
+  const { turns, isRunning, progress, failure, start, stop } = props.review;
+  const points = turns.filter(isTurningPoint);
+  const isWhole = turns.length > 0 && turns.every(isReviewed);
+  const coverage = isRunning ? '' : coverageText(turns);
+  return (
+    <section class="review stack" aria-label="Review">
+      {(progress || turns.some(isReviewed)) && <ReviewGraph {...props} />}
+      {coverage && <p>{coverage}</p>}
+      <div class="review-controls">
+        {isRunning && <Progress progress={progress} />}
+        <button
+          class={isRunning ? '' : isWhole ? 'grow' : 'grow primary'}
+          aria-disabled={!isRunning && !start}
+          onClick={isRunning ? stop : start}
+        >
+          {isRunning ? 'Stop' : isWhole ? 'Review again' : 'Review'}
+        </button>
+      </div>
+      <Failure text={failure} />
+      {points.length > 0 && <h2>Turning points</h2>}
+      <ul>
+        {points.map((turn) => (
+          <TurningPoint key={turn.last} {...props} turn={turn} />
+        ))}
+      </ul>
+    </section>
+  );
 }
 
 // What the review says of the turn at the cursor, with its Retry. It stands under the move list.
-export function TurnVerdict({ review }: PanelProps): JSX.Element {
-  return <p>{review.isRunning}</p>;
+export function TurnVerdict(props: PanelProps): JSX.Element | null {
+  const { tree, cursor } = props.notebook;
+  const turn = turnAt(tree, cursor.node);
+  const { value: mate } = useAnswer(
+    () => turn && spelled({ variant: tree.variant, fen: turn.last.fen }, turn.mate),
+    [turn?.last, turn?.mate.join()],
+  );
+  if (!turn || !isTurningPoint(turn)) return null;
+  return (
+    <div class="turn-verdict" role="status">
+      <p class="grow">
+        <Fault turn={turn} />
+        {mate?.[0] && <span class="allowed-mate">The mate: {sanOf(mate)}</span>}
+      </p>
+      <RetryLink {...props} turn={turn} />
+    </div>
+  );
 }
