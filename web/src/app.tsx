@@ -20,6 +20,7 @@ import { StudiesPage } from './studies/page';
 interface Section {
   path: string;
   label?: string; // in the menu
+  isMinor?: boolean; // on a phone it is under More
   Page: (props: { rest: string }) => JSX.Element;
 }
 
@@ -30,14 +31,45 @@ const SECTIONS: Section[] = [
   { path: 'analysis', label: 'Analyse', Page: AnalysisPage },
   { path: 'studies', label: 'Studies', Page: StudiesPage },
   { path: 'drill', label: 'Drill', Page: DrillPage },
-  { path: 'editor', label: 'Editor', Page: EditorPage },
-  { path: 'learn', label: 'Learn', Page: LearnPage },
+  { path: 'editor', label: 'Editor', isMinor: true, Page: EditorPage },
+  { path: 'learn', label: 'Learn', isMinor: true, Page: LearnPage },
   { path: 'games', label: 'Games', Page: HistoryPage },
   { path: 'game', Page: GamePage },
   { path: 'study', Page: AnalysisPage },
   { path: 'solve', Page: ({ rest }) => (rest === 'train' ? <TrainerPage /> : <AnalysisPage />) },
   { path: 'retry', Page: RetryPage },
 ];
+
+function Menu({ path }: { path: string }): JSX.Element {
+  const links = (areMinor: boolean): JSX.Element[] =>
+    SECTIONS.filter(({ label, isMinor = false }) => label && isMinor === areMinor).map(
+      (section) => (
+        <a
+          key={section.path}
+          href={`/${section.path}`}
+          aria-current={section.path === path ? 'page' : undefined}
+        >
+          {section.label}
+        </a>
+      ),
+    );
+  return (
+    <nav aria-label="Site">
+      {links(false)}
+      <button class="plain" popovertarget="more" aria-label="More" title="More">
+        ⋯
+      </button>
+      <div
+        id="more"
+        class="card"
+        popover="auto"
+        onClick={({ currentTarget }) => currentTarget.hidePopover()}
+      >
+        {links(true)}
+      </div>
+    </nav>
+  );
+}
 
 export function App(): JSX.Element {
   const visit = useStore(visits);
@@ -56,17 +88,7 @@ export function App(): JSX.Element {
           <img src="/icon.svg" alt="" width={26} height={26} />
           <span>Tremolo</span>
         </a>
-        <nav aria-label="Site">
-          {SECTIONS.filter((section) => section.label).map((section) => (
-            <a
-              key={section.path}
-              href={`/${section.path}`}
-              aria-current={section.path === path ? 'page' : undefined}
-            >
-              {section.label}
-            </a>
-          ))}
-        </nav>
+        <Menu path={path} />
         <Settings />
       </header>
       <div class="offline" role="status">

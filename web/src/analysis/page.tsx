@@ -30,7 +30,7 @@ function BoardColumn({ notebook, engine, drawing, arrows }: Desk): JSX.Element {
   const { tree, cursor, bottom } = notebook;
   const { node } = cursor;
   return (
-    <div class="board-column">
+    <div class={`board-column ${drawing.pen ? 'drawing' : ''}`}>
       <PlayerBar tree={tree} node={node} color={opposite(bottom)} />
       <Board
         fen={node.fen}
@@ -96,7 +96,6 @@ function MovesColumn(desk: Desk): JSX.Element {
       )}
       <TurnVerdict notebook={notebook} review={review} />
       <Failure text={cursor.failure ?? engine.error} />
-      <Status {...desk} />
       <TreeStepper root={tree.root} cursor={cursor} onward={proved} onFlip={flip} />
       <div class="entry">
         <MoveInput onMove={cursor.play} />
@@ -148,6 +147,7 @@ function Analysis({ notebook, arrival }: { notebook: Notebook; arrival: Arrival 
     <div class="analysis">
       <h1 class="unseen">Analysis</h1>
       <BoardColumn {...desk} />
+      <Status {...desk} />
       <MovesColumn {...desk} />
       <ToolsColumn {...desk} />
     </div>

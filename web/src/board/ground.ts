@@ -52,6 +52,7 @@ export class Ground {
   private readonly api: Api;
   private readonly listening = new AbortController();
   private state?: GroundState;
+  private pressed?: Key;
   private lastTouch = -Infinity;
 
   constructor(
@@ -83,6 +84,8 @@ export class Ground {
     }
     for (const type of ['mouseup', 'touchend'] as const) {
       document.addEventListener(type, (event) => this.noticeDrop(event), options);
+      if (events.draw)
+        document.addEventListener(type, (event) => this.noticeStroke(event), options);
     }
   }
 
@@ -159,23 +162,31 @@ export class Ground {
     if (event.type === 'touchstart') this.lastTouch = event.timeStamp;
     else if (event.timeStamp - this.lastTouch < ECHO_MS) return event.stopPropagation();
     if ('button' in event && event.button !== 0) return;
-    this.noticeRefusal(this.api.state.selectable.selected as Key | undefined, this.keyAt(event));
+    this.pressed = this.keyAt(event);
+    this.noticeRefusal(this.api.state.selectable.selected as Key | undefined, this.pressed);
   }
 
   private noticeDrop(event: MouseEvent | TouchEvent): void {
     const drag = this.api.state.draggable.current;
-    const sketch = this.api.state.drawable.current;
-    if (sketch && this.events.draw) {
-      const key = this.keyAt(event);
-      this.api.state.drawable.current = undefined;
-      this.api.state.dom.redraw();
-      const brush = sketch.brush as Brush;
-      if (key) this.events.draw({ from: squareOf(sketch.orig), to: squareOf(key), brush });
-    }
     if (!drag?.started) return;
     const key = this.keyAt(event);
     if (key) this.noticeRefusal(drag.orig, key);
     else this.events.remove(squareOf(drag.orig));
+  }
+
+  // A shape is taken from the widget as it is finished. Where no piece can move, a drag counts as
+  // two presses, of which the widget reports the first after a timeout.
+  private noticeStroke(event: MouseEvent | TouchEvent): void {
+    const { drawable, dom } = this.api.state;
+    const [sketch, pressed] = [drawable.current, this.pressed];
+    drawable.current = this.pressed = undefined;
+    const key = (sketch ?? pressed) && this.keyAt(event);
+    if (sketch) dom.redraw();
+    if (!key) return;
+    const to = squareOf(key);
+    if (sketch)
+      this.events.draw?.({ from: squareOf(sketch.orig), to, brush: sketch.brush as Brush });
+    else if (!this.state?.player && key !== pressed) setTimeout(() => this.events.press(to), 1);
   }
 
   // The widget drops an illegal move in silence. It is passed on, for the server to explain.

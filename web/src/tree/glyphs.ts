@@ -21,8 +21,8 @@ export const MOVE_GLYPHS = glyphs(
 export const POSITION_GLYPHS = glyphs(
   [10, '=', 'Equal position'],
   [13, '∞', 'Unclear position'],
-  [14, '⩲', 'White is slightly better'],
-  [15, '⩱', 'Black is slightly better'],
+  [14, '+=', 'White is slightly better'],
+  [15, '=+', 'Black is slightly better'],
   [16, '±', 'White is better'],
   [17, '∓', 'Black is better'],
   [18, '+−', 'White is winning'],
