@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { PHONE, launchBrowser, visitor } from '../support/browser.js';
 import { connect, startServer } from '../support/server.js';
@@ -14,7 +15,8 @@ test('a position is solved from the analysis board, and explored; an ending has 
   const player = await visitor(t, browser, server);
   const { page } = player;
   await page.goto('/analysis?moves=e3+b6');
-  await page.getByRole('link', { name: 'Solve this position' }).click();
+  await player.open('Solve');
+  await player.press('Solve this position');
   await player.sees(/Nothing was proved in/);
   await player.sees('open', '.move-table');
   await player.picture('solve-open');
@@ -30,6 +32,31 @@ test('a position is solved from the analysis board, and explored; an ending has 
   await player.sees('By the endgame tables');
   await page.getByRole('row', { name: /^Ra4 loses/ }).click();
   await player.sees('Black wins', '.verdict');
+});
+
+test('proofs stand beside the same tree as the engine, and a search may begin at once', async (t) => {
+  const player = await visitor(t, browser, server);
+  const { page } = player;
+  await page.goto('/analysis');
+  await player.type('g3');
+  await player.sees('g3', '.moves');
+  await player.press('First move (Home)');
+  await player.open('Solve');
+  await page.getByRole('link', { name: /^1\. e3 d5/ }).click();
+  await player.sees('d5', '.variation');
+  await player.sees('g3', '.moves');
+  await player.open('Notes');
+  await page.getByRole('button', { name: /^White wins in/ }).click();
+  await player.sees(/White wins in \d+/, '.verdict');
+  await player.sees(/depth \d/);
+  for (const name of ['Train this win', 'Drill this proof', 'All proofs'])
+    await page.getByRole('link', { name }).waitFor();
+
+  await page.goto('/solve?moves=e3+c5&start=1');
+  await player.sees(/Nothing was proved in/);
+  await page.goto('/solve?variant=italian');
+  await player.sees('White to move: move 1 of 1');
+  assert.equal(await page.getByRole('tab', { name: 'Solve' }).count(), 0);
 });
 
 test('a capture into the tables is shown as a win, and can be trained', async (t) => {

@@ -50,6 +50,13 @@ function Refutations({ heading, lead, winner, onExplore }: ListProps): JSX.Eleme
               >
                 Train
               </a>
+              <a
+                class="button"
+                aria-label={`Drill 1. ${moves}`}
+                href={addressOf('/drill', { moves, proof: '1' })}
+              >
+                Drill
+              </a>
             </li>
           );
         })}

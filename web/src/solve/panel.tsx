@@ -72,9 +72,14 @@ function Summary({ tree, shown, solver, isReviewing }: Props & { shown: Shown })
           <SearchButton solver={solver} label="Solve this position" />
         ))}
       {canTrain && (
-        <a class="button" href={addressFor('/solve/train', tree, node)}>
-          Train this win
-        </a>
+        <div class="actions">
+          <a class="button" href={addressFor('/solve/train', tree, node)}>
+            Train this win
+          </a>
+          <a class="button" href={`${addressFor('/drill', tree, node)}&proof=1`}>
+            Drill this proof
+          </a>
+        </div>
       )}
       <SearchProgress search={solver.search} />
     </>

@@ -1,0 +1,234 @@
+// The analysis board: notes, drawings, the order of variations, the explorer and the layout.
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { PHONE, launchBrowser, visitor } from '../support/browser.js';
+import { startServer } from '../support/server.js';
+import { seesFen } from './board.js';
+
+const DESKTOP = { viewport: { width: 1280, height: 800 } };
+const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
+after(() => Promise.all([browser.close(), server.stop()]));
+
+const GAME = `[White "<i>Ann</i>"] [Black "Bob"] [WhiteElo "2101"] [BlackElo "?"]
+[TimeControl "180+0"] {Start} 1. e3 {[%clk 0:02:58]} b5 {[%clk 0:02:51]} 2. Bxb5 {[%clk 0:02:40]}
+Bb7 3. Bxd7 Bxg2 4. Bxe8 Bxh1 5. Bxf7 Qxd2 6. Bxg8 Qxc2 7. Bxh7 Qxb1 8. Rxb1 Rxh7 9. Qh5 Rxh5
+10. Nf3 Bxf3 11. Kd1 Bxd1 12. h4 Rxh4 13. e4 Rxe4 14. Bf4 Rxf4 15. Rxd1 Rxf2 16. Rd2 Rxd2 0-1`;
+
+async function withGame(t, pgn, options = DESKTOP) {
+  const player = await visitor(t, browser, server, options);
+  await player.page.goto('/analysis');
+  await player.page.getByLabel('Paste a FEN or PGN').fill(pgn);
+  await player.press('Import');
+  await player.page.locator('.moves .move').first().waitFor();
+  return player;
+}
+
+// The PGN that the board writes, without its tags and in one line.
+async function movetext(player) {
+  await player.open('Study');
+  const field = player.page.getByLabel('Paste a FEN or PGN');
+  await field.fill('');
+  await player.press('Show PGN');
+  await player.page.waitForFunction((element) => element.value, await field.elementHandle());
+  return (await field.inputValue())
+    .replace(/^\[\w+ ".*$/gm, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+const moveNamed = ({ page }, name) => page.locator('.moves').getByRole('button', { name });
+
+// The moves of the list, in its order, with those of variations in brackets.
+const lists = ({ page }, expected) =>
+  page.waitForFunction((text) => {
+    const written = (move) => {
+      const san = move.textContent.replace(/^\d+\S /, '');
+      return move.closest('.variation') ? `(${san})` : san;
+    };
+    return [...document.querySelectorAll('.moves .move')].map(written).join(' ') === text;
+  }, expected);
+
+const seesShapes = ({ page }, circles, arrows) =>
+  page.waitForFunction(
+    (counts) =>
+      ['circle', 'line'].every(
+        (tag, index) => document.querySelectorAll(`.cg-shapes ${tag}`).length === counts[index],
+      ),
+    [circles, arrows],
+  );
+
+// Wholly on the screen, with nothing over its top or its bottom.
+const isInView = ({ page }, selector) =>
+  page.waitForFunction((selector) => {
+    const element = document.querySelector(selector);
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const shows = (y) => element.contains(document.elementFromPoint((left + right) / 2, y));
+    return left >= 0 && right <= innerWidth && shows(top + 2) && shows(bottom - 2);
+  }, selector);
+
+const overflowOf = ({ page }) =>
+  page.evaluate(() => {
+    const { scrollWidth, clientWidth, scrollHeight, clientHeight } = document.documentElement;
+    return { across: scrollWidth - clientWidth, down: scrollHeight - clientHeight };
+  });
+
+test('the players, their ratings, their clocks and the result are shown', async (t) => {
+  const player = await withGame(t, GAME);
+  const bars = () => player.page.locator('.player').allTextContents();
+  await moveNamed(player, 'b5').first().click();
+  await player.sees('2:58');
+  assert.deepEqual(await bars(), ['Bob12:51', '<i>Ann</i>210102:58']);
+  await player.page.keyboard.press('Home');
+  await player.page.keyboard.press('f');
+  await player.sees('Ann', '.player:first-child');
+  assert.deepEqual(await bars(), ['<i>Ann</i>210103:00', 'Bob13:00']);
+});
+
+test('comments and marks are kept as they are typed, beside the hidden commands', async (t) => {
+  const player = await withGame(t, '1. e3 {old [%cal Gf1b5] [%note x]} b5');
+  const { page } = player;
+  await moveNamed(player, 'e3').click();
+  await page.keyboard.press('c');
+  const comment = page.getByLabel('Comment after 1. e3');
+  assert.equal(await comment.inputValue(), 'old');
+  await comment.clear();
+  await comment.pressSequentially('<b>f</b> is best');
+  await player.sees('<b>f</b> is best', '.moves');
+  await page.reload();
+  await player.sees('<b>f</b> is best', '.moves');
+  await seesShapes(player, 0, 1);
+
+  await moveNamed(player, 'b5').click();
+  await page.getByLabel('Comment before 1… b5').fill('Then');
+  for (const name of ['Good move', 'Blunder', 'White is better', 'Novelty'])
+    await player.press(name);
+  await lists(player, 'e3 b5?? ± N');
+  await player.picture('analysis-notes');
+  await player.press('First move (Home)');
+  await page.getByLabel('Comment on the start').fill('A plan');
+  const colorOf = (name) =>
+    moveNamed(player, name).evaluate((move) => getComputedStyle(move).color);
+  assert.notEqual(await colorOf('b5'), await colorOf('e3'));
+  assert.match(
+    await movetext(player),
+    /^\{ A plan \} 1\. e3 \{ <b>f<\/b> is best .*\[%cal Gf1b5\].*\[%note x\].* Then .*b5 \$4 \$16 \$146 \*$/,
+  );
+});
+
+test('the right button draws in four colours, and a click erases nothing', async (t) => {
+  const player = await withGame(t, '1. e3');
+  const { mouse, keyboard } = player.page;
+  const draw = async (from, to, ...keys) => {
+    for (const key of keys) await keyboard.down(key);
+    await mouse.move(...(await player.pointOf(from)));
+    await mouse.down({ button: 'right' });
+    await mouse.move(...(await player.pointOf(to)));
+    await mouse.up({ button: 'right' });
+    for (const key of keys) await keyboard.up(key);
+  };
+  await draw('a1', 'b7');
+  await draw('h2', 'h4', 'Shift');
+  await draw('d4', 'd4', 'Alt');
+  await draw('e5', 'e5');
+  await draw('e5', 'e5', 'Shift', 'Alt');
+  await draw('c3', 'c3');
+  await draw('c3', 'c3');
+  await player.click('a5');
+  await seesShapes(player, 2, 2);
+  await player.press('Previous move (←)');
+  await seesShapes(player, 0, 0);
+  assert.match(await movetext(player), /^1\. e3 \{ \[%cal Ga1b7,Rh2h4\] ?\[%csl Bd4,Ye5\] \} \*$/);
+});
+
+test('on the large board a pen draws by touch, by keyboard and by dragging', async (t) => {
+  const player = await visitor(t, browser, server, PHONE);
+  const { page } = player;
+  await page.goto('/analysis?variant=tremendous');
+  await player.open('Notes');
+  await player.press('Draw in red');
+  await player.click('p16', 'p16', 'f7', 'e9', 'a10', 'p16');
+  await seesShapes(player, 1, 2);
+  await player.picture('analysis-pen');
+  await player.press('Draw in blue');
+  await page.getByRole('application').focus();
+  for (const key of ['Enter', 'ArrowUp', 'ArrowUp', 'Enter']) await page.keyboard.press(key);
+  await seesShapes(player, 1, 3);
+  await page.waitForTimeout(700); // the mouse is ignored for so long after a touch
+  await player.drag('b2', 'c12');
+  await seesShapes(player, 1, 4);
+  await player.press('Erase');
+  await seesShapes(player, 0, 0);
+  await player.press('Undo');
+  await page.reload();
+  await seesShapes(player, 1, 4);
+  assert.match(await movetext(player), /\[%csl Rp16\] ?\[%cal Rf7e9,Ra10p16,Bi8i10,Bb2c12\]/);
+  await player.click('f7', 'e9');
+  await lists(player, 'Nfe9');
+});
+
+test('variations are reordered and deleted, and quick presses undo and redo each step', async (t) => {
+  const player = await withGame(t, '1. e3 b5 (1... c5) (1... e6 2. a3 (2. b4 Bxb4)) 2. Bxb5');
+  const { page } = player;
+  const steps = ['e3 b5 (c5) (e6) (a3) (b4) (Bxb4) Bxb5'];
+  const edit = async (move, button, expected) => {
+    await moveNamed(player, move).click();
+    await player.press(button);
+    await lists(player, expected);
+    steps.push(expected);
+  };
+  await edit('a3', 'Move up', 'e3 b5 (e6) (a3) (b4) (Bxb4) (c5) Bxb5');
+  await edit('Bxb4', 'Promote', 'e3 b5 (e6) (b4) (a3) (Bxb4) (c5) Bxb5');
+  await edit('e6', 'Move down', 'e3 b5 (c5) (e6) (b4) (a3) (Bxb4) Bxb5');
+  await edit('a3', 'Main line', 'e3 e6 (b5) (Bxb5) (c5) a3 (b4) (Bxb4)');
+  await edit('c5', 'Delete', 'e3 e6 (b5) (Bxb5) a3 (b4) (Bxb4)');
+  await page.getByRole('button', { name: 'Undo' }).dblclick();
+  await lists(player, steps[3]);
+  for (let count = 0; count < 3; count++) await page.keyboard.press('Control+z');
+  await lists(player, steps[0]);
+  for (const key of ['Control+Shift+Z', 'Control+y']) await page.keyboard.press(key);
+  await lists(player, steps[2]);
+  await page.getByRole('button', { name: 'Redo' }).dblclick();
+  await lists(player, steps[4]);
+  await moveNamed(player, 'a3').click();
+  await player.type('Bxa3');
+  await player.sees('Bxa3', '.moves');
+  await page.keyboard.press('Control+z');
+  await lists(player, steps[4]);
+});
+
+test('at 1280×800 the board, the current move and the stepper stay in view', async (t) => {
+  const player = await withGame(t, GAME);
+  await player.open('Review');
+  await player.press('Review');
+  await player.page.locator('.turning-point').first().waitFor();
+  for (const tab of ['Review', 'Explorer', 'Solve', 'Notes', 'Study']) {
+    await player.open(tab);
+    for (const step of ['First move (Home)', 'Next move (→)', 'Last move (End)'])
+      await player.press(step);
+    for (const part of ['.squares', '.moves [aria-current=true]', '.stepper'])
+      await isInView(player, part);
+    assert.deepEqual(await overflowOf(player), { across: 0, down: 0 });
+    await player.picture(`analysis-${tab}`);
+  }
+});
+
+test('on a phone the board stays in view, and nothing scrolls sideways', async (t) => {
+  const player = await withGame(t, GAME.replace('Bob', 'B'.repeat(200)), PHONE);
+  const { page } = player;
+  await player.open('Review');
+  await player.press('Review');
+  await page.locator('.turning-point').last().getByRole('button').first().tap();
+  for (const tab of ['Review', 'Explorer', 'Solve', 'Notes', 'Study']) {
+    await isInView(player, '.squares');
+    await player.open(tab);
+    await isInView(player, '.stepper');
+    await player.press('Previous move (←)');
+    assert.equal((await overflowOf(player)).across, 0);
+    await player.picture(`analysis-phone-${tab}`);
+  }
+  await page.getByRole('button', { name: 'More', exact: true }).tap();
+  await player.picture('phone-menu');
+  await page.getByRole('link', { name: 'Editor' }).tap();
+  await player.sees('Clear');
+  assert.ok(await page.getByRole('link', { name: 'Learn' }).isHidden());
+});
