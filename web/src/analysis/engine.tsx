@@ -56,7 +56,7 @@ export function useLiveAnalysis(
   const hasGivenWay = useLatest(isSolving);
   const [found, setFound] = useState<Answer<Report> & { node?: Node }>({});
   const { opened } = useStore(link);
-  // A layout effect, so that its stop is sent before a review's request.
+  // A layout effect, so that its stop is sent before the solver can be started.
   useLayoutEffect(() => {
     if (!isOn) return;
     let isWanted = true;

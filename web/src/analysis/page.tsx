@@ -130,7 +130,7 @@ function ToolsColumn(desk: Desk): JSX.Element {
         tree={tree}
         cursor={cursor}
         solver={solver}
-        isReviewing={review.isRunning}
+
         onPoint={point}
       />
     ),

@@ -69,11 +69,13 @@ export function useDesk(notebook: Notebook, arrival: Arrival): Desk {
   const best = analysis.value?.lines[0];
   const threat = variant.series && isThreat(node, best) ? best : undefined;
   const proved = panels.tab === 'Solve' ? bestMove(solver.knowledge) : undefined;
-  const advice = proved ? [proved] : (best?.moves ?? []);
+  const mate = threat?.moves ?? review.threat;
+  const advice =
+    mate.length > 0
+      ? numberedArrows(mate, 'threat')
+      : numberedArrows(proved ? [proved] : (best?.moves ?? []), 'engine');
   const arrows =
-    pointed?.node === node && pointed.uci
-      ? numberedArrows([pointed.uci], 'draft')
-      : numberedArrows(advice, threat ? 'threat' : 'engine');
+    pointed?.node === node && pointed.uci ? numberedArrows([pointed.uci], 'draft') : advice;
   const point = (uci?: string): void =>
     setPointed((old) => (old?.node === node && old.uci === uci ? old : { node, uci }));
   const engine = { ...analysis, isOn, setOn };

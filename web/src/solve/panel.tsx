@@ -51,11 +51,10 @@ interface Props {
   tree: Tree;
   cursor: Cursor;
   solver: Solver;
-  isReviewing: boolean;
   onPoint: (uci?: string) => void;
 }
 
-function Summary({ tree, shown, solver, isReviewing }: Props & { shown: Shown }): JSX.Element {
+function Summary({ tree, shown, solver }: Props & { shown: Shown }): JSX.Element {
   const { node, knowledge } = shown;
   const [verdict, grounds] = summaryOf(shown, solver.search);
   const canTrain = knowledge.moves.length > 0 && winnerOf(knowledge, fenFields(node.fen).side);
@@ -65,12 +64,7 @@ function Summary({ tree, shown, solver, isReviewing }: Props & { shown: Shown })
         <h2>{verdict}</h2>
         <small>{grounds}</small>
       </div>
-      {needsSearch(knowledge) &&
-        (isReviewing && !solver.search?.isRunning ? (
-          <button disabled>The solver waits for the review</button>
-        ) : (
-          <SearchButton solver={solver} label="Solve this position" />
-        ))}
+      {needsSearch(knowledge) && <SearchButton solver={solver} label="Solve this position" />}
       {canTrain && (
         <div class="actions">
           <a class="button" href={addressFor('/solve/train', tree, node)}>
