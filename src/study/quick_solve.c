@@ -1,8 +1,22 @@
 #include "study/quick_solve.h"
 
+#include <math.h>
+
 #include "losing/solver/solver.h"
 
 enum { NODES_PER_MB = 1 << 15 };
+
+// One move that wins is enough, but all must lose.
+static float win_odds(const SolverReport *report) {
+    const float most = 1e9F; // for proof numbers that are infinite
+    float to_win = most;
+    float to_lose = 0;
+    for (int i = 0; i < report->move_count; i++) {
+        to_win = fminf(to_win, report->moves[i].to_win);
+        to_lose += report->moves[i].to_lose;
+    }
+    return (1 + fminf(to_lose, most)) / (1 + to_win);
+}
 
 bool quick_solve(const QuickSolveRequest *request, const History *history, QuickSolveResult *solved,
                  Error *error) {
@@ -17,8 +31,8 @@ bool quick_solve(const QuickSolveRequest *request, const History *history, Quick
         if (report->verdict != VERDICT_UNKNOWN && report->verdict == request->shortens) {
             is_done = solver_shorten(solver, request->stop, request->nodes, error);
         }
-        *solved =
-            (QuickSolveResult){report->verdict, losing_move_unpack(report->move), report->plies};
+        *solved = (QuickSolveResult){report->verdict, losing_move_unpack(report->move),
+                                     report->plies, report->needs_tables, win_odds(report)};
     }
     if (is_done && request->proof_sink.take && solver_proof(solver)) {
         request->proof_sink.take(request->proof_sink.context, solver_free_but_proof(solver));

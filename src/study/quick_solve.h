@@ -25,6 +25,10 @@ typedef struct QuickSolveResult {
     Verdict verdict;
     Move move; // that wins, in a win that is not over yet
     int plies; // of a win or a loss
+    bool needs_tables;
+    // Without a verdict: the proof number of a loss over that of a win, which is 1 if they are as
+    // likely.
+    float win_odds;
 } QuickSolveResult;
 
 // Solves the position at the end of a game, repeatably and on the caller's thread.

@@ -28,8 +28,9 @@ static bool add_step(Review *review, size_t *capacity, const Position *position,
     if (!position_moves(position, NO_SQUARE, &moves, error)) {
         return false;
     }
+    bool is_forced = turn_is_forced(position, &moves);
     review->steps[review->count++] = (ReviewStep){
-        .position = *position, .ply = ply, .needs_search = !turn_is_forced(position, &moves)};
+        .position = *position, .ply = ply, .is_forced = is_forced, .needs_search = !is_forced};
     return true;
 }
 
@@ -41,8 +42,9 @@ static bool score_end(Review *review, Error *error) {
     }
     ReviewStep *end = &review->steps[review->count - 1];
     end->has_score = outcome.result != RESULT_NONE;
+    end->is_forced = false;
     end->needs_search = !end->has_score;
-    end->score = score_of_result(outcome.result, end->position.side);
+    end->score = end->own_score = score_of_result(outcome.result, end->position.side);
     return true;
 }
 
@@ -99,7 +101,7 @@ bool review_note(Review *review, size_t index, const SearchLine *line, Error *er
     step->follows_best =
         index + 1 < review->count && position_key(&after_best) == position_key(&step[1].position);
     bool mates_now = step->position.rules->has_series && score_is_forced(line->score);
-    step->score = mates_now ? MATE_SCORE - 1 : line->score;
+    step->score = step->own_score = mates_now ? MATE_SCORE - 1 : line->score;
     step->has_score = true;
     step->needs_search = false;
     return true;
@@ -108,7 +110,7 @@ bool review_note(Review *review, size_t index, const SearchLine *line, Error *er
 // A forced win is still one after the winning turn, even if the next search did not see it.
 static void carry_forced_win(const ReviewStep *step, ReviewStep *next) {
     if (step->follows_best && is_won(step->score) && !score_is_forced(next->score) &&
-        (next->best || !next->has_score)) {
+        (next->best || next->is_forced || !next->has_score)) {
         next->score = -(step->score + 1);
         next->has_score = true;
     }
@@ -138,13 +140,12 @@ static void judge_turn(ReviewStep *step, const ReviewStep *next) {
         return;
     }
     int played = score_of_turn(step, next);
-    bool had_choice = step->best != NULL;
     bool keeps_forced = score_is_forced(step->score) && !score_is_forced(played);
-    if (!keeps_forced && (!had_choice || played > step->score)) {
+    if (!keeps_forced && (step->is_forced || played > step->score)) {
         step->score = played;
     }
     step->has_score = true;
-    if (had_choice) {
+    if (!step->is_forced) {
         mark_turn(step, played);
     }
 }
@@ -159,22 +160,34 @@ void review_conclude(Review *review) {
     }
 }
 
-bool review_note_proof(Review *review, size_t index, Verdict verdict, Move winning, Error *error) {
+// A search that saw the end keeps its score, as a proof's win is seldom the shortest.
+static void take_proved_score(ReviewStep *step, ReviewProof proof) {
+    int won = (proof.needs_tables ? SURE_SCORE : MATE_SCORE) - min_int(proof.plies, MATE_RANGE - 1);
+    int score = proof.verdict == VERDICT_WIN ? won : proof.verdict == VERDICT_LOSS ? -won : 0;
+    if (score == 0 || !score_is_loss(score < 0 ? step->own_score : -step->own_score)) {
+        step->own_score = score;
+    }
+}
+
+bool review_note_proof(Review *review, size_t index, ReviewProof proof, Error *error) {
     ReviewStep *step = &review->steps[index];
-    step->verdict = verdict;
+    step->verdict = proof.verdict;
+    if (proof.verdict != VERDICT_UNKNOWN) {
+        take_proved_score(step, proof);
+    }
     bool has_turn = index + 1 < review->count;
     // The engine's line says more than one move does, if it is known to win.
-    bool keeps_line = step->best && (step->best_wins || move_equals(*step->best, winning));
-    if (verdict != VERDICT_WIN || !has_turn || keeps_line) {
+    bool keeps_line = step->best && (step->best_wins || move_equals(*step->best, proof.move));
+    if (proof.verdict != VERDICT_WIN || !has_turn || keeps_line) {
         return true;
     }
     step->best = step->best ? step->best : malloc(sizeof *step->best);
     if (!step->best) {
         return FAIL_MEMORY(error);
     }
-    *step->best = winning;
+    *step->best = proof.move;
     step->best_length = step->best_turn_length = 1;
-    step->follows_best = move_equals(winning, review->game->steps[step->ply].move);
+    step->follows_best = move_equals(proof.move, review->game->steps[step->ply].move);
     return true;
 }
 
@@ -191,6 +204,10 @@ static bool is_proved_not_to_win(const ReviewStep *step) {
 
 // After a proved win, a low heuristic score is no ground for a mark, as the move may win too.
 void review_apply_proofs(Review *review) {
+    for (size_t i = 0; i < review->count; i++) {
+        review->steps[i].score = review->steps[i].own_score;
+    }
+    review_conclude(review);
     for (ReviewStep *step = review->steps; step + 1 < review->steps + review->count; step++) {
         Verdict after = review_verdict_after(step);
         bool keeps_result = after == VERDICT_WIN || step->verdict == VERDICT_LOSS ||

@@ -13,11 +13,13 @@ typedef enum ReviewMark { MARK_NONE, MARK_INACCURACY, MARK_MISTAKE, MARK_BLUNDER
 typedef struct ReviewStep {
     Position position;
     size_t ply;
+    bool is_forced;    // the turn had no alternative
     bool needs_search; // false for a forced turn, once the game is over, and once searched
     bool is_withheld;  // set by the caller: the position gets no search and no verdict
     bool has_score;
-    int score;  // for the side to move; a forced end is MATE_SCORE less the turns until it
-    Move *best; // the engine's principal variation
+    int score;     // for the side to move; a forced end is MATE_SCORE less the turns until it
+    int own_score; // as the step's search or proof gave it, before its neighbours had their say
+    Move *best;    // the engine's principal variation
     int best_length;
     int best_turn_length; // the moves of its first turn
     bool best_wins;       // whether the engine saw a forced win
@@ -26,6 +28,10 @@ typedef struct ReviewStep {
     ReviewMark mark;
     bool is_unsettled; // the engine would mark the turn, but it may keep the proved win before it
     Verdict verdict;   // what the solver or the tables have proved, in Losing Chess
+    // For the prover (review_prover.h).
+    bool is_inferred;     // the verdict follows from that of the next step
+    uint64_t proof_nodes; // of the solver's longest try
+    float win_odds;       // while there is no verdict: as in QuickSolveResult, or 0
 } ReviewStep;
 
 // A zeroed Review may be freed.
@@ -49,10 +55,18 @@ bool review_note(Review *review, size_t index, const SearchLine *line, Error *er
 // sides.
 void review_conclude(Review *review);
 
-// Takes what is proved of a step of a concluded review, with a move that wins if the step does.
-bool review_note_proof(Review *review, size_t index, Verdict verdict, Move winning, Error *error);
+// What is proved of a position.
+typedef struct ReviewProof {
+    Verdict verdict;
+    Move move;         // that wins, if the position does
+    int plies;         // of a win or a loss
+    bool needs_tables; // `plies` ends in the tablebase
+} ReviewProof;
 
-// Lets the proofs overrule the engine's marks.
+// Takes the proof for a step of a concluded review.
+bool review_note_proof(Review *review, size_t index, ReviewProof proof, Error *error);
+
+// Concludes again with the proved scores, and lets the proofs overrule the marks.
 void review_apply_proofs(Review *review);
 
 // What is proved of the position after a step's turn, for the side that made the turn.

@@ -3,7 +3,27 @@
 // oracles.
 #include "study/reviewer.h"
 
-enum { SEARCHES_PER_PROOF_SHARE = 4, USUAL_PROOF_NODES = 2000000, SECOND_TRY_FACTOR = 5 };
+#include "study/review_prover.h"
+
+enum {
+    SEARCHES_PER_PROOF_SHARE = 4,
+    SHORT_TRY_SHARES = 2, // many positions need no try, so each of the others may take more time
+};
+
+Reviewer reviewer_usual(Engine *engine, Oracle oracle, Stop *stop) {
+    return (Reviewer){
+        .engine = engine,
+        .task = {.request = {.lines = 1},
+                 .oracle = oracle,
+                 .hash_mb = DEFAULT_HASH_MB,
+                 .level = MAX_LEVEL},
+        .oracle = oracle,
+        .stop = stop,
+        .deadline = NEVER,
+        .longest_search = NEVER,
+        .longest_proof = NEVER,
+    };
+}
 
 static size_t proof_shares(const Review *review) {
     return capabilities_of(review->game->start.rules)->has_solver
@@ -15,12 +35,23 @@ size_t reviewer_searches(const Review *review) {
     return review_searches_needed(review) + proof_shares(review);
 }
 
+static bool is_search_timed(const Reviewer *reviewer) {
+    return reviewer->deadline != NEVER || reviewer->longest_search != NEVER;
+}
+
+static bool is_timed(const Reviewer *reviewer) {
+    return is_search_timed(reviewer) || reviewer->longest_proof != NEVER;
+}
+
 // With too little time for all, it is better to judge some positions than to begin on each.
-static void allot_time(Reviewer *reviewer) {
+static void allot_search_time(Reviewer *reviewer) {
     Microseconds now = clock_now();
     Microseconds left = reviewer->deadline - now;
     Microseconds share = max_int64(left / (int64_t)reviewer->searches_left--, MILLISECOND);
-    reviewer->stop->deadline = now + min_int64(share, min_int64(left, reviewer->longest_search));
+    if (is_timed(reviewer)) {
+        reviewer->stop->deadline =
+            now + min_int64(share, min_int64(left, reviewer->longest_search));
+    }
 }
 
 static bool search_step(Reviewer *reviewer, size_t index, Error *error) {
@@ -28,7 +59,7 @@ static bool search_step(Reviewer *reviewer, size_t index, Error *error) {
     if (!step->needs_search) {
         return true;
     }
-    allot_time(reviewer);
+    allot_search_time(reviewer);
     if (step->is_withheld || stop_is_due(reviewer->stop)) {
         return true;
     }
@@ -36,6 +67,10 @@ static bool search_step(Reviewer *reviewer, size_t index, Error *error) {
     EngineTask task = reviewer->task;
     task.request.history = &reviewer->history;
     task.request.stop = reviewer->stop;
+    if (!task.request.nodes && !task.request.depth && !is_search_timed(reviewer)) {
+        task.request.nodes =
+            step->position.rules->has_series ? USUAL_REVIEW_SERIES_NODES : USUAL_REVIEW_MOVE_NODES;
+    }
     const SearchReport *report = engine_search(reviewer->engine, &task, error);
     if (!report) {
         return false;
@@ -44,70 +79,32 @@ static bool search_step(Reviewer *reviewer, size_t index, Error *error) {
     return !has_score || review_note(reviewer->review, index, &report->lines[0], error);
 }
 
-// The oracle knows nothing of the game's past, so where the game is over or a repetition may
-// matter, the verdict is left to the solver.
-static bool look_up(const Reviewer *reviewer, QuickSolveResult *solved, Error *error) {
-    const History *history = &reviewer->history;
-    Outcome outcome;
-    if (!history_outcome(history, &outcome, error)) {
-        return false;
-    }
-    if (outcome.result != RESULT_NONE || claim_of(history).prior_count > 0) {
-        return true;
-    }
-    LosingBoard board = losing_board_of(&history->position);
-    OracleSurvey survey;
-    if (!oracle_survey(&reviewer->oracle, &board, clock_of(&history->position), &survey, error)) {
-        return false;
-    }
-    *solved = (QuickSolveResult){survey.position.verdict, losing_move_unpack(survey.moves[0].move)};
-    return true;
-}
-
-// The solver is asked on both sides of a marked turn, and in the tablebase, where it answers at
-// once.
-static bool wants_solver(const Reviewer *reviewer, size_t index) {
-    const ReviewStep *step = &reviewer->review->steps[index];
-    LosingBoard board = losing_board_of(&step->position);
-    return step->mark != MARK_NONE || (index > 0 && step[-1].mark != MARK_NONE) ||
-           oracle_has_table(&reviewer->task.oracle, &board);
-}
-
-// A marked turn after a proved win keeps its mark only if it is settled, so it gets a second try.
-static bool wants_second_try(const Review *review, size_t index) {
-    const ReviewStep *step = &review->steps[index];
-    return index > 0 && step->verdict == VERDICT_UNKNOWN && step[-1].verdict == VERDICT_WIN &&
-           step[-1].mark != MARK_NONE && !step[-1].follows_best;
+// No position gets more than half of the time that is left for this game's proofs.
+static void allot_proof_time(Reviewer *reviewer, size_t index) {
+    bool is_short = reviewer->stage == REVIEW_PROVING;
+    int64_t parts = 2 + (is_short ? (int64_t)index / SHORT_TRY_SHARES : 0);
+    int factor = is_short ? 1 : prover_effort_factor(reviewer->review, index);
+    Microseconds now = clock_now();
+    Microseconds share = (reviewer->deadline - reviewer->time_for_later - now) / parts;
+    reviewer->stop->deadline = now + min_int64(share / factor, reviewer->longest_proof) * factor;
 }
 
 static bool prove_step(Reviewer *reviewer, size_t index, Error *error) {
-    Review *review = reviewer->review;
-    bool is_second = reviewer->stage == REVIEW_PROVING_AGAIN;
-    int factor = is_second ? SECOND_TRY_FACTOR : 1;
-    // No position gets more than half of the time that is left for this game's proofs.
-    Microseconds now = clock_now();
-    Microseconds half = (reviewer->deadline - reviewer->time_for_later - now) / 2;
-    reviewer->stop->deadline = now + min_int64(half / factor, reviewer->longest_proof) * factor;
-    if (review->steps[index].is_withheld || stop_is_due(reviewer->stop) ||
-        (is_second && !wants_second_try(review, index))) {
-        return true;
+    if (is_timed(reviewer)) {
+        allot_proof_time(reviewer, index);
     }
-    history_truncate(&reviewer->history, review->steps[index].ply);
-    QuickSolveResult solved = {VERDICT_UNKNOWN};
-    if (!look_up(reviewer, &solved, error)) {
-        return false;
-    }
-    uint64_t nodes =
-        reviewer->task.request.nodes ? reviewer->task.request.nodes : USUAL_PROOF_NODES;
-    QuickSolveRequest solve_request = {
-        .stop = reviewer->stop,
-        .nodes = nodes < UINT64_MAX / SECOND_TRY_FACTOR ? nodes * (uint64_t)factor : nodes,
-        .oracle = reviewer->task.oracle,
-        .max_hash_mb = reviewer->max_solver_mb,
-        .proof_sink = reviewer->proof_sink};
-    bool needs_solver = solved.verdict == VERDICT_UNKNOWN && wants_solver(reviewer, index);
-    return (!needs_solver || quick_solve(&solve_request, &reviewer->history, &solved, error)) &&
-           review_note_proof(review, index, solved.verdict, solved.move, error);
+    uint64_t nodes = reviewer->task.request.nodes;
+    ReviewProver prover = {.review = reviewer->review,
+                           .history = &reviewer->history,
+                           .oracle = reviewer->oracle,
+                           .request = {.stop = reviewer->stop,
+                                       .nodes = nodes ? nodes : USUAL_REVIEW_PROOF_NODES,
+                                       .oracle = reviewer->task.oracle,
+                                       .max_hash_mb = reviewer->max_solver_mb,
+                                       .proof_sink = reviewer->proof_sink}};
+    return reviewer->stage == REVIEW_PROVING
+               ? prover_try_briefly(&prover, index, error)
+               : prover_try_fully(&prover, index, &reviewer->steps_left, error);
 }
 
 static bool begin_stage(Reviewer *reviewer, ReviewStage stage, Error *error) {
@@ -134,6 +131,9 @@ static bool end_stage(Reviewer *reviewer, Error *error) {
 
 bool reviewer_begin(Reviewer *reviewer, Review *review, Error *error) {
     reviewer->review = review;
+    size_t searches = reviewer_searches(review);
+    reviewer->searches_left =
+        reviewer->searches_left > searches ? reviewer->searches_left : searches;
     engine_forget(reviewer->engine);
     return begin_stage(reviewer, REVIEW_SEARCHING, error);
 }
@@ -142,7 +142,7 @@ bool reviewer_step(Reviewer *reviewer, Error *error) {
     size_t index = --reviewer->steps_left;
     bool went_well = reviewer->stage == REVIEW_SEARCHING ? search_step(reviewer, index, error)
                                                          : prove_step(reviewer, index, error);
-    return went_well && (index > 0 || end_stage(reviewer, error));
+    return went_well && (reviewer->steps_left > 0 || end_stage(reviewer, error));
 }
 
 void reviewer_end(Reviewer *reviewer) {

@@ -15,8 +15,9 @@ static ReviewStep judge(int score, const Verdict *after) {
     ASSERT_SUCCEEDS(review_open(&review, &game, &error) && review_note(&review, 0, &line, &error));
     review_conclude(&review);
     if (after) {
-        ASSERT_SUCCEEDS(review_note_proof(&review, 0, VERDICT_WIN, pawn_move, &error) &&
-                        review_note_proof(&review, 1, *after, (Move){0}, &error));
+        ASSERT_SUCCEEDS(
+            review_note_proof(&review, 0, (ReviewProof){VERDICT_WIN, pawn_move, 9}, &error) &&
+            review_note_proof(&review, 1, (ReviewProof){*after, .plies = 8}, &error));
         review_apply_proofs(&review);
     }
     ReviewStep judged = review.steps[0];
