@@ -36,7 +36,7 @@ export interface Desk {
   review: Reviewing;
   drawing: Drawing;
   proved?: string; // the best move, while the Solve panel is open
-  threat?: EngineLine; // the mate that the last series allows
+  threat?: EngineLine; // the mate that the last series allows, unless the review shows it
   arrows: Arrow[];
   point: (uci?: string) => void; // at a move in a table
 }
@@ -67,7 +67,8 @@ export function useDesk(notebook: Notebook, arrival: Arrival): Desk {
   useFirstSearch(solver, arrival.startsSearch);
 
   const best = analysis.value?.lines[0];
-  const threat = variant.series && isThreat(node, best) ? best : undefined;
+  const threat =
+    variant.series && review.threat.length === 0 && isThreat(node, best) ? best : undefined;
   const proved = panels.tab === 'Solve' ? bestMove(solver.knowledge) : undefined;
   const mate = threat?.moves ?? review.threat;
   const advice =

@@ -62,19 +62,26 @@ interface Branch {
   opensLine: boolean;
 }
 
-const alternativesTo = (node: Node): Node[] =>
-  node.parent?.children[0] === node ? node.parent.children.slice(1) : [];
+const hasAlternatives = ({ node }: Entry): boolean =>
+  node.parent?.children[0] === node && node.parent.children.length > 1;
 
-// On the main line, comments stand between the rows.
+// Variations wait for the end of a series. On the main line, comments stand between the rows.
 function continuesRow({ depth, entries }: Row, next: Node, isSeries: boolean): boolean {
-  const last = entries.at(-1) as Entry;
-  if (alternativesTo(last.node).length > 0) return false;
+  const isNewTurn = opensTurn(next, isSeries);
+  if ((isNewTurn || !isSeries) && entries.some(hasAlternatives)) return false;
   if (depth > 0) return entries.length < MAX_ROW_MOVES;
-  return !last.comment && !textOf(next.preface) && !opensTurn(next, isSeries);
+  return !isNewTurn && !entries.at(-1)?.comment && !textOf(next.preface);
 }
 
-function rowFrom({ first, depth, opensLine }: Branch, isSeries: boolean): Row {
-  const row = { depth, opensLine, entries: [entryOf(first, numberOf(first, isSeries))] };
+// A variation that leaves a series midway says where.
+function firstNumber({ first, opensLine }: Branch, isSeries: boolean): string {
+  const { played } = fenFields(first.parent?.fen ?? '');
+  return numberOf(first, isSeries) + (opensLine && played > 0 ? ` move ${played + 1}:` : '');
+}
+
+function rowFrom(branch: Branch, isSeries: boolean): Row {
+  const { first, depth, opensLine } = branch;
+  const row = { depth, opensLine, entries: [entryOf(first, firstNumber(branch, isSeries))] };
   let next = first.children[0];
   for (; next && continuesRow(row, next, isSeries); next = next.children[0]) {
     row.entries.push(entryOf(next, opensTurn(next, isSeries) ? numberOf(next, isSeries) : ''));
@@ -92,7 +99,8 @@ export function rowsOf(root: Node, isSeries: boolean): Row[] {
     const { node } = row.entries.at(-1) as Entry;
     rows.push(row);
     if (node.children[0]) waiting.push({ first: node.children[0], depth, opensLine: false });
-    for (const first of alternativesTo(node).reverse())
+    const forks = row.entries.filter(hasAlternatives).map((entry) => entry.node.parent as Node);
+    for (const first of forks.flatMap(({ children }) => children.slice(1)).reverse())
       waiting.push({ first, depth: depth + 1, opensLine: true });
   }
   return rows;
