@@ -1,8 +1,9 @@
-// The puzzles that come with the site, which of them this browser has solved, and what both kinds
+// The puzzles that come with the site, which of them the player has solved, and what both kinds
 // of puzzle show.
 import type { JSX } from 'preact';
 import { readPieces, roleOf } from '../common/notation';
-import { Store, recall, remember } from '../common/storage';
+import { Store } from '../common/storage';
+import { currentKey, loadProgress, saveProgress } from '../drill/progress';
 
 export interface Puzzle {
   id: string;
@@ -20,14 +21,17 @@ export type PuzzleGroup = Pick<Puzzle, 'variant' | 'grade'>;
 // From grade 1.
 export const GRADES = ['Easy', 'Medium', 'Hard', 'Expert'];
 
-const recallSolved = (): string[] => recall<string[]>('solved puzzles') ?? [];
+export const solved = new Store(new Set<string>());
 
-export const solved = new Store(new Set(recallSolved()));
+export async function loadSolved(): Promise<void> {
+  const key = currentKey();
+  const { puzzles } = await loadProgress();
+  if (key === currentKey()) solved.set(new Set(puzzles));
+}
 
-// Another tab may have solved some meanwhile.
 export function markSolved(id: string): void {
-  solved.set(new Set([...solved.value, ...recallSolved(), id]));
-  remember('solved puzzles', [...solved.value]);
+  solved.set(new Set([...solved.value, id]));
+  saveProgress({ puzzles: [id] });
 }
 
 export async function loadPuzzles(): Promise<Puzzle[]> {

@@ -6,8 +6,17 @@ import { useLoaded, useShortcuts, useTitle } from '../common/hooks';
 import { useKeptAddress } from '../common/router';
 import { recall, remember, useStore } from '../common/storage';
 import { Choice, Failure, PageFailure } from '../common/widgets';
+import { SavingFailure } from '../drill/widgets';
 import { treeOfFen } from '../tree/load';
-import { GRADES, firstUnsolved, loadPuzzles, puzzleAfter, puzzlesIn, solved } from './collection';
+import {
+  GRADES,
+  firstUnsolved,
+  loadPuzzles,
+  loadSolved,
+  puzzleAfter,
+  puzzlesIn,
+  solved,
+} from './collection';
 import type { Puzzle, PuzzleGroup } from './collection';
 import { LosingPuzzle } from './losing-puzzle';
 import { SeriesPuzzle } from './series-puzzle';
@@ -69,6 +78,7 @@ function Picker({ puzzles, current, onChoose }: PickerProps): JSX.Element {
         onChange={(grade) => turnTo({ grade })}
       />
       <Numbers puzzles={group} current={current} onChoose={open} />
+      <SavingFailure />
     </div>
   );
 }
@@ -113,6 +123,6 @@ function Collection({ puzzles, id }: { puzzles: Puzzle[]; id: string }): JSX.Ele
 
 export function PuzzlesPage({ rest }: { rest: string }): JSX.Element {
   useTitle('Puzzles');
-  const { value: puzzles, error } = useLoaded(loadPuzzles);
-  return puzzles ? <Collection puzzles={puzzles} id={rest} /> : <PageFailure text={error} />;
+  const { value, error } = useLoaded(() => Promise.all([loadPuzzles(), loadSolved()]));
+  return value ? <Collection puzzles={value[0]} id={rest} /> : <PageFailure text={error} />;
 }

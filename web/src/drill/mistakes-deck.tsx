@@ -1,0 +1,110 @@
+// The drill of a player's mistakes, as the reviews of the library's games found them. A card is a
+// position, however many games went wrong there.
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Mistake } from '../api/insight';
+import { useShortcuts } from '../common/hooks';
+import { fenFields } from '../common/notation';
+import { addressOf, navigate } from '../common/router';
+import { Switch } from '../common/widgets';
+import { Retry } from '../review/retry';
+import { ask } from './ask';
+import { drillName, positionId } from './deck';
+import type { Deck, ExerciseProps } from './deck';
+import { loadAnswers } from './progress';
+import { Schedule } from './schedule';
+import { ColorChoice, GameLink, colorNamed } from './widgets';
+
+// Older mistakes are read only until there are this many new cards, and all that were answered.
+const ENOUGH_NEW_CARDS = 100;
+
+function labelOf({ game, fen, played }: Mistake): string {
+  const turn = played.map(({ san }) => san).join(' ');
+  return `${game.white} – ${game.black}: ${turn} at move ${fenFields(fen).number}`;
+}
+
+function MistakeExercise(props: ExerciseProps & { mistake: Mistake }): JSX.Element {
+  const { mistake, onAnswer, onNext, header, footer } = props;
+  const [isDone, setDone] = useState(false);
+  useShortcuts({ j: onNext });
+  const finish = (isFirstTry: boolean): void => {
+    setDone(true);
+    onAnswer(isFirstTry, labelOf(mistake));
+  };
+  return (
+    <Retry exercise={mistake} onDone={finish}>
+      <button class={isDone ? 'primary' : ''} title="Next (j)" onClick={onNext}>
+        {isDone ? 'Next' : 'Skip'}
+      </button>
+      <small class="grow">
+        From <GameLink game={mistake.game} ply={mistake.ply} color={fenFields(mistake.fen).side} />
+      </small>
+      {header}
+      {footer}
+    </Retry>
+  );
+}
+
+function MistakeOptions({ query }: { query: Deck['query'] }): JSX.Element {
+  const choose = (isOn: boolean): void =>
+    navigate(addressOf('/drill', { ...query, thrown_wins: isOn ? '1' : undefined }));
+  return (
+    <>
+      <ColorChoice query={query} offersBoth />
+      <Switch label="Only thrown wins" isOn={!!query.thrown_wins} onChange={choose} />
+    </>
+  );
+}
+
+async function loadMistakes(
+  player: string,
+  isWanted: (mistake: Mistake) => boolean,
+  schedule: Schedule,
+): Promise<{ mistakes: Map<string, Mistake>; hasMore: boolean }> {
+  const mistakes = new Map<string, Mistake>();
+  const missing = new Set(schedule.answeredCards().map(({ id }) => id));
+  let [fresh, from]: [number, string | undefined] = [0, undefined];
+  do {
+    const page: { mistakes: Mistake[]; next: string | null } = await ask('mistakes', {
+      player,
+      from,
+    });
+    for (const mistake of page.mistakes) {
+      const id = positionId(mistake.game.variant, mistake.fen);
+      missing.delete(id);
+      if (mistakes.has(id) || !isWanted(mistake)) continue;
+      mistakes.set(id, mistake);
+      if (schedule.stateOf(id) === 'new') fresh++;
+    }
+    from = page.next ?? undefined;
+  } while (from && (missing.size > 0 || fresh < ENOUGH_NEW_CARDS));
+  return { mistakes, hasMore: !!from };
+}
+
+// Progress is kept for the player, so the colours and the thrown wins share it with the whole.
+export async function openMistakes(given: URLSearchParams): Promise<Deck> {
+  const player = given.get('mistakes')?.trim() ?? '';
+  if (!player) throw new Error('This address names no player.');
+  const color = colorNamed(given.get('color'));
+  const query = { mistakes: player, color, thrown_wins: given.get('thrown_wins') || undefined };
+  const name = drillName({ mistakes: player.toLowerCase() });
+  const schedule = new Schedule(await loadAnswers(name));
+  const isWanted = ({ fen, better, throws_win }: Mistake): boolean =>
+    (throws_win || (better.length > 0 && !query.thrown_wins)) &&
+    (!color || fenFields(fen).side === color);
+  const { mistakes, hasMore } = await loadMistakes(player, isWanted, schedule);
+  return {
+    ...{ name, query, schedule, hasMore },
+    title: `The mistakes of ${player}`,
+    whenEmpty: 'There are no such mistakes. Import and review this player’s games under Games.',
+    cards: () => [...mistakes.keys()].map((id) => ({ id })),
+    Exercise: (props) => (
+      <MistakeExercise
+        {...props}
+        key={props.showing}
+        mistake={mistakes.get(props.card.id) as Mistake}
+      />
+    ),
+    Options: () => <MistakeOptions query={query} />,
+  };
+}
