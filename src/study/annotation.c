@@ -197,8 +197,8 @@ static bool is_won_game(const ReviewStep *step) {
 }
 
 static bool allows_mate(const ReviewStep *step) {
-    return step->position.rules->has_series && step[1].best_wins &&
-           step[1].position.side != step->position.side;
+    return step->position.rules->has_series && step[1].has_score &&
+           step[1].score == MATE_SCORE - 1 && step[1].position.side != step->position.side;
 }
 
 static bool add_remarks(Game *game, TextId *comment, const ReviewStep *step, Error *error) {
@@ -231,7 +231,20 @@ static void write_verdict(FILE *out, const char *field, Verdict verdict) {
     }
 }
 
-static void write_command(FILE *out, const ReviewStep *step, const Additions *additions) {
+// The mate that the engine found after the move `last`, or else the one that ended the game.
+static void write_mate(FILE *out, const Game *game, NodeId last, const ReviewStep *next) {
+    if (next->best_wins) {
+        write_moves(out, " mate=", next->best, next->best_turn_length);
+        return;
+    }
+    const GameNode *nodes = game->nodes;
+    for (NodeId id = nodes[last].first_child; id != NO_NODE; id = nodes[id].first_child) {
+        write_moves(out, nodes[id].parent == last ? " mate=" : ",", &nodes[id].move, 1);
+    }
+}
+
+static void write_command(FILE *out, const Game *game, NodeId last, const ReviewStep *step,
+                          const Additions *additions) {
     const ReviewStep *next = step + 1;
     fprintf(out, "%smark=%s", COMMAND, step->mark == MARK_NONE ? "none" : mark_name(step->mark));
     write_verdict(out, " before=", step->verdict);
@@ -246,20 +259,23 @@ static void write_command(FILE *out, const ReviewStep *step, const Additions *ad
     if (additions->new_moves > 0) {
         fprintf(out, " added=%d", additions->new_moves);
     }
-    write_moves(out, " mate=", next->best, allows_mate(step) ? next->best_turn_length : 0);
+    if (allows_mate(step)) {
+        write_mate(out, game, last, next);
+    }
     fputc(']', out);
 }
 
-static bool add_command(Game *game, TextId *comment, const ReviewStep *step,
-                        const Additions *additions, Error *error) {
+static bool add_command(Game *game, NodeId last, const ReviewStep *step, const Additions *additions,
+                        Error *error) {
     char *text = NULL;
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (out) {
-        write_command(out, step, additions);
+        write_command(out, game, last, step, additions);
     }
     bool is_written = (out && !(ferror(out) | fclose(out))) || FAIL_MEMORY(error);
-    bool is_added = is_written && game_append_text(game, comment, word_of(text), error);
+    bool is_added =
+        is_written && game_append_text(game, &game->nodes[last].comment, word_of(text), error);
     free(text);
     return is_added;
 }
@@ -295,7 +311,7 @@ static bool annotate_turn(Game *game, NodeId start, NodeId last, const ReviewSte
     bool has_command =
         step->mark != MARK_NONE || step->is_unsettled || allows_mate(step) || is_won_game(next);
     return add_remarks(game, comment, step, error) &&
-           (!has_command || add_command(game, comment, step, &additions, error)) &&
+           (!has_command || add_command(game, last, step, &additions, error)) &&
            (!has_evaluation || add_evaluation(game, comment, next, error));
 }
 

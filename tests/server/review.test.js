@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { resolve } from 'node:path';
 import { after, test } from 'node:test';
 import { connect, http, post, startServer } from '../support/server.js';
-import { answers } from '../support/tremolo.js';
+import { answers, output } from '../support/tremolo.js';
 
 const NODES = '--nodes=20000';
 const BUILT_IN = ['openings', 'large-openings'].map(
@@ -19,14 +19,19 @@ const GAMES = {
   scottish: 'e4 e5 Nc6 Bc4 Qh5 a3 a6 a5 a4 h6',
 };
 
-test('the site and the command give the same turns under the same node limit', async () => {
+const movetext = (pgn) => pgn.split('\n\n')[1].replaceAll('\n', ' ').trim();
+const annotate = (pgn, nodes = NODES) => output(['analyse', '-', nodes], pgn);
+
+test('the site and the command give the same turns and PGN under the same node limit', async () => {
   const client = await connect(server);
   for (const [variant, moves] of Object.entries(GAMES)) {
-    const { turns, graph, better_san } = await client.call('review', {
+    const { turns, graph, better_san, pgn } = await client.call('review', {
       variant,
       moves: moves.split(' '),
     });
-    const [game] = answers(['analyse', '-', NODES, `--variant=${variant}`, ...BUILT_IN], moves);
+    const command = ['analyse', '-', NODES, `--variant=${variant}`, ...BUILT_IN];
+    const [game] = answers(command, moves);
+    assert.equal(movetext(pgn), movetext(output(command, moves)));
     assert.deepEqual(turns, game.turns);
     assert.ok(turns.some(({ mark }) => mark));
     assert.deepEqual(
@@ -38,6 +43,60 @@ test('the site and the command give the same turns under the same node limit', a
       turns.map(({ better }) => better.length),
     );
   }
+});
+
+test('a review is written with its verdicts', async () => {
+  const client = await connect(server);
+  const { pgn } = await client.call('review', { fen: '8/8/8/5p2/8/5K2/8/8 w', moves: ['Kf4'] });
+  assert.match(
+    movetext(pgn),
+    /^1\. Kf4# \$4 { Throws .* \[%review 1 mark=blunder before=win after=loss nag=4 better=f3[eg]4\S* added=[12]] } \(1\. K[eg]4/,
+  );
+});
+
+test('a series that allows mate names it, also where the game ends before it', async () => {
+  const client = await connect(server);
+  const line = { variant: 'italian', moves: ['e4', 'a6', 'a5'] };
+  const { nodes } = await client.call('read_pgn', {
+    pgn: (await client.call('review', line)).pgn,
+  });
+  const last = nodes.findIndex(({ san }) => san === 'a5');
+  const [, mate] = /^Allows mate\. \[%review 1 .*mate=(\S+)]/.exec(nodes[last].comment);
+  const end = await client.call('position', {
+    ...line,
+    moves: [...line.moves, ...mate.split(',')],
+  });
+  assert.equal(end.result, '1-0');
+  assert.ok(!nodes.some(({ parent }) => parent === last), 'the main line is no longer');
+});
+
+test('a second review replaces all that the first one wrote', () => {
+  for (const [variant, moves] of Object.entries(GAMES)) {
+    const bare = `[Variant "${variant}"]\n\n${moves} *`;
+    const first = annotate(bare, '--nodes=1000');
+    assert.notEqual(first, annotate(bare));
+    assert.equal(annotate(first), annotate(bare));
+  }
+});
+
+test("a second review leaves what has become the user's, and survives a forged command", () => {
+  const again = (moves) => movetext(annotate(`[FEN "8/8/8/2p5/8/2K5/8/8 w"]\n\n${moves} *`));
+  const command = (fields) => `{ mine [%review 1 mark=mistake ${fields}] }`;
+  const old = command('nag=2 better=c3c2,c5c4,c2b2 added=3');
+  assert.match(
+    again(`1. Kb3 $2 $14 ${old} (1. Kc2 c4 2. Kb2)`),
+    /^1\. Kb3 \$14 \$4 { mine Throws[^(]*\(1\. K[bd]4[^(]*$/,
+  );
+  assert.match(
+    again(`1. Kb3 $1 ${old} (1. Kc2 c4 { kept } 2. Kb2)`),
+    /^1\. Kb3 \$1 {.*\(1\. Kc2 c4 { kept }\)/,
+  );
+  assert.match(
+    again(`1. Kb3 $2 ${command('better=c3c2')} (1. Kc2)`),
+    /^1\. Kb3 \$2 {.*\(1\. Kc2\)/,
+  );
+  for (const fields of ['better=c3b3,c5c4 added=999', 'better=,,, added=2 nag=', 'added=-1 better'])
+    assert.match(again(`1. Kb3 ${command(fields)} c4`), /^1\. Kb3 \$4 .* 1\.\.\. c4 /);
 });
 
 test("a review uses the site's proofs, and what it proves is kept", async () => {
@@ -118,6 +177,8 @@ test('a long review shares its thread, reports progress, and yields to a new rev
   assert.equal((await other.call('solve', { moves: ['e4'] })).verdict, 'win');
   assert.equal((await other.call('review', { moves: ['e3'] })).turns.length, 1);
   await client.call('analyse');
+  assert.equal(await Promise.race([reply, client.call('ping').then(() => 'running')]), 'running');
+  await client.call('stop_analysis', { only: 'search' });
   assert.equal(await Promise.race([reply, client.call('ping').then(() => 'running')]), 'running');
   const next = client.ask('review', line);
   await client.call('stop_analysis');

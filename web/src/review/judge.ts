@@ -91,7 +91,9 @@ async function prepareMove(task: Task): Promise<Task> {
   );
   const proved = { ...task, before: verdict };
   if (verdict === 'loss') return { ...proved, obstacle: 'Every move loses here. That is proved.' };
-  const { moves } = await call('look_up', task.line);
+  // A look-up ignores repetitions, so after one it says nothing of the moves.
+  const known = await call('look_up', task.line);
+  const moves = known.has_repeats ? [] : known.moves;
   const verdictOf = ([move]: Move[]): Verdict | undefined =>
     moves.find(({ uci }) => uci === move?.uci)?.verdict;
   if (verdict === 'unknown' || !best) {

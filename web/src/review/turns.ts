@@ -109,8 +109,8 @@ export function faultText(turn: Turn): string {
     return `misses ${turn.isSeries ? 'mate' : 'a forced win'} by ${better}`;
   if (turn.mate.length > 0) return 'allows mate';
   if (!turn.isMarkedByReview) return 'is marked in the notes';
-  const fault = turn.after === 'loss' ? 'is proved to lose' : 'gives ground';
-  return better ? `${fault}; better was ${better}` : fault;
+  const faults = [turn.after === 'loss' && 'is proved to lose', better && `better was ${better}`];
+  return faults.filter(Boolean).join('; ') || 'gives ground';
 }
 
 export function exerciseOf(tree: Tree, { start, played, better, before }: Turn): Exercise {
