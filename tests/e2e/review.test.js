@@ -6,7 +6,12 @@ import { answers, output, parseLines, run } from '../support/tremolo.js';
 const ANALYSE = ['analyse', '-', '--nodes=20000'];
 const from = (fen, moves, variant = 'Antichess') =>
   `[Variant "${variant}"]\n[FEN "${fen}"]\n\n${moves} *\n\n`;
-const movetext = (pgn) => pgn.split('\n\n')[1].replaceAll('\n', ' ');
+// The [%review] command is tested in tests/server/review.test.js.
+const movetext = (pgn) =>
+  pgn
+    .split('\n\n')[1]
+    .replaceAll('\n', ' ')
+    .replace(/ { \[%review [^\]]*] }| \[%review [^\]]*]/g, '');
 const turnsOf = (pgn) => answers(ANALYSE, pgn)[0].turns;
 
 // Only Kb4 and Kd4 give the king away. After Kb3 Black gives up the pawn instead.

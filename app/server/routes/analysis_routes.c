@@ -137,8 +137,19 @@ static json_t *look_up(Call *call) {
 }
 
 static json_t *stop_analysis(Call *call) {
-    pending_stop(&call->visitor->search, call->site->registry->settings.pool);
-    pending_stop(call->review, call->site->registry->settings.pool);
+    enum { SEARCH, REVIEW };
+    static const char *const KINDS[] = {[SEARCH] = "search", [REVIEW] = "review", NULL};
+    int only = SEARCH;
+    if (!argument_choice(call->arguments, "only", KINDS, &only, &call->error)) {
+        return NULL;
+    }
+    EnginePool *pool = call->site->registry->settings.pool;
+    if (only == SEARCH) {
+        pending_stop(&call->visitor->search, pool);
+    }
+    if (only == REVIEW || !argument_is_given(call->arguments, "only")) {
+        pending_stop(call->review, pool);
+    }
     return json_object();
 }
 
@@ -149,6 +160,6 @@ const Route ANALYSIS_ROUTES[] = {
     {"solve", solve, LINE_ARGUMENTS " ms", NEEDS_SOCKET},
     {"review", review, LINE_ARGUMENTS " ms findings proofs"}, // ignores the last two
     {"look_up", look_up, LINE_ARGUMENTS, NEEDS_SOCKET},
-    {"stop_analysis", stop_analysis, "", NEEDS_SOCKET},
+    {"stop_analysis", stop_analysis, "only", NEEDS_SOCKET},
     {NULL},
 };

@@ -80,7 +80,8 @@ export async function post<Name extends keyof Calls>(
 
 // For a call whose failure changes nothing for the user.
 export function tell(name: 'leave' | 'stop_analysis' | 'ping'): void {
-  call(name, {}).catch(() => undefined);
+  // A review goes on until its own owner stops it.
+  call(name, name === 'stop_analysis' ? { only: 'search' } : {}).catch(() => undefined);
 }
 
 export function onEvent<Name extends keyof Events>(
