@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { PHONE, launchBrowser, visitor } from '../support/browser.js';
 import { PUZZLES } from '../support/puzzles.js';
-import { startServer } from '../support/server.js';
+import { post, startServer } from '../support/server.js';
 import { seesArrows, seesFen } from './board.js';
+import { isSaved, keyOf, useKey } from './progress.js';
 
 const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
 after(() => Promise.all([browser.close(), server.stop()]));
@@ -149,4 +150,54 @@ test('a Losing puzzle refuses only refuted moves, and any win solves it', async 
   await player.sees('Kc2 wins. The defence played c4');
   await plays('Kd3', 'Solved!', 'Restart');
   await player.sees('1 of 1 solved');
+});
+
+test("a browser's old puzzles go to its key once, and follow that key alone", async (t) => {
+  const [first, second, third] = shelf('tremendous', 1);
+  const player = await visitor(t, browser, server);
+  await player.page.goto('/health');
+  await player.page.evaluate(
+    (id) => localStorage.setItem('solved puzzles', JSON.stringify([id])),
+    first.id,
+  );
+  await player.page.goto('/puzzles');
+  await seesFen(player, second.fen);
+  await player.type(second.moves.join(' '));
+  await player.sees('2 of 30 solved');
+  await isSaved(player);
+  const key = await keyOf(player);
+
+  const phone = await visitor(t, browser, server, PHONE);
+  await useKey(phone, key);
+  await phone.page.goto('/puzzles');
+  await seesFen(phone, third.fen);
+  await phone.sees('2 of 30 solved');
+
+  // Another player takes over the browser from another tab, and then gives it back.
+  const tab = { page: await player.page.context().newPage() };
+  await useKey(tab, (await post(server, 'hello')).key);
+  await player.sees('0 of 30 solved');
+  await useKey(tab, key);
+  await player.sees('2 of 30 solved');
+});
+
+test('a solved puzzle that could not be saved waits for its own key', async (t) => {
+  const player = await visitor(t, browser, server);
+  const { page } = player;
+  await page.route('**/api/save_progress', (route) => route.abort());
+  await openLadder(player);
+  await player.type('Rb7 Rc8');
+  await player.sees('Your progress waits in this browser');
+  const [key, other] = [await keyOf(player), (await post(server, 'hello')).key];
+  await page.reload();
+  await player.sees('1 of 1 solved');
+  await useKey(player, other);
+  await page.unroute('**/api/save_progress');
+  await openLadder(player);
+  await player.sees('0 of 1 solved');
+  await useKey(player, key);
+  await page.goto('/');
+  await isSaved(player);
+  assert.deepEqual((await post(server, 'progress', {}, key)).puzzles, ['0000000a']);
+  assert.deepEqual((await post(server, 'progress', {}, other)).puzzles, []);
 });

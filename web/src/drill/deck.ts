@@ -22,7 +22,7 @@ export interface Deck {
   schedule: Schedule;
   cards: () => Card[]; // in the order in which to learn them
   hasMore: boolean; // whether there may be new cards beyond those
-  meetCard?: (after?: Card) => Promise<Card | undefined>; // finds one of them
+  meetCard?: () => Promise<Card | undefined>; // finds one of them
   Exercise: (props: ExerciseProps) => JSX.Element;
   Options: () => JSX.Element; // the choice of colour and part
   Report?: () => JSX.Element;

@@ -4,12 +4,11 @@ import { useState } from 'preact/hooks';
 import { PlayerFilter, usePlayerFilter } from '../analysis/player-filter';
 import { call } from '../api/connection';
 import type { DrillSummary } from '../api/drill';
-import type { Color } from '../api/types';
 import { useAnswer, useAttempt, useLoaded, useTitle } from '../common/hooks';
 import { addressOf, navigate } from '../common/router';
 import { Failure } from '../common/widgets';
 import { titleOf } from '../common/wording';
-import { lengthText } from '../solve/wording';
+import { Openings } from '../solve/openings';
 import type { Deck } from './deck';
 import { openDeck } from './open';
 import { loadProgress, removeDrill } from './progress';
@@ -153,44 +152,17 @@ function Mistakes(): JSX.Element {
   );
 }
 
-function Refutations({ lead, winner }: { lead: string[]; winner: Color }): JSX.Element {
-  const { value, error } = useAnswer(() => call('look_up', { moves: lead }), []);
-  const refuted = value?.moves.filter(({ verdict }) => verdict === 'loss') ?? [];
-  refuted.sort((a, b) => (a.proof_nodes ?? 0) - (b.proof_nodes ?? 0));
-  return (
-    <div class="refutations">
-      <Failure text={error} />
-      {refuted.map((move) => (
-        <a
-          key={move.uci}
-          class="button"
-          title={`${titleOf(winner)} wins${lengthText(move)}`}
-          href={addressOf('/drill', { moves: [...lead, move.san].join(' ') })}
-        >
-          1. {[...lead, move.san].join(' ')}
-        </a>
-      ))}
-    </div>
-  );
-}
-
 export function Overview(): JSX.Element {
   useTitle('Drill');
   return (
     <div class="columns">
-      <OwnDrills />
       <div class="stack">
+        <OwnDrills />
         <Studies />
         <Mistakes />
-        <section class="card stack">
-          <h2>Drill a proof</h2>
-          <p class="quiet">
-            These openings of Losing Chess are refuted, the smallest proofs first. The{' '}
-            <a href="/solve">analysis board</a> offers a drill of any other proved position.
-          </p>
-          <Refutations lead={[]} winner="black" />
-          <Refutations lead={['e3']} winner="white" />
-        </section>
+      </div>
+      <div class="card">
+        <Openings />
       </div>
     </div>
   );

@@ -41,7 +41,7 @@ async function judgeWin(tree: Tree, end: Node): Promise<Judgement> {
 function judgeDefence(knowledge: Knowledge, { uci, san }: Node): Judgement {
   const move = knowledge.moves.find((move) => move.uci === uci);
   if (move && isToughest(knowledge, move))
-    return { verdict: 'right', headline: `${san} holds out longest.` };
+    return { verdict: 'right', headline: `No move holds out longer than ${san}.` };
   const headline = `${san} loses${move && lengthText(move)}.`;
   return { verdict: 'wrong', headline, detail: 'Another move holds out longer. Try again.' };
 }
@@ -62,7 +62,7 @@ async function provedKnowledge(tree: Tree, node: Node): Promise<Knowledge> {
 
 class ProofWalk {
   private readonly knowledge = new Map<Node, Knowledge>();
-  private lastRight?: Node; // where the player's last right move led
+  private readonly chosen = new Map<string, Node>(); // for a card, after the player's right move
 
   constructor(
     private readonly tree: Tree,
@@ -71,22 +71,22 @@ class ProofWalk {
     private readonly schedule: Schedule,
   ) {}
 
-  // The line that the player is in is finished before another is begun.
+  // The line of the newest card is finished before another is begun.
   async meetCard(): Promise<Card | undefined> {
-    const from = this.lastRight;
+    const { id = '', line } = this.schedule.newestCard() ?? {};
+    const from = this.chosen.get(id) ?? (await nodeAfterLine(this.tree, this.start, line ?? ''));
     const cardsBelow = this.countCards();
     const search = (node: Node): Promise<Card | undefined> =>
       this.search(node, cardsBelow, new Set());
-    return (from && (await search(from))) ?? search(this.start);
+    return (await search(from)) ?? search(this.start);
   }
 
-  async question({ line = '' }: Card): Promise<Question> {
+  async question({ id, line = '' }: Card): Promise<Question> {
     const { tree } = this;
     const node = await nodeAfterLine(tree, this.start, line);
     const knowledge = await provedKnowledge(tree, node);
     const isWinner = knowledge.verdict === 'win';
     const solution = await nodeAfter(tree, node, knowledge.moves[0]?.uci ?? '');
-    this.lastRight = solution;
     return {
       ...{ tree, node, solution, notes: [] },
       task: isWinner
@@ -95,7 +95,7 @@ class ProofWalk {
       source: { label: 'Explore the proof', address: addressFor('/analysis', tree, node) },
       judge: async (end) => {
         const judgement = isWinner ? await judgeWin(tree, end) : judgeDefence(knowledge, end);
-        if (judgement.verdict === 'right') this.lastRight = end;
+        if (judgement.verdict === 'right') this.chosen.set(id, end);
         return judgement;
       },
     };
@@ -128,8 +128,8 @@ class ProofWalk {
     const knowledge = this.knowledge.get(node) ?? (await lookUp(this.tree, node));
     if (!winnerOf(knowledge, moverOf(node))) return undefined;
     this.knowledge.set(node, knowledge);
-    if (this.isChoice(node, knowledge) && this.schedule.stateOf(id) === 'new')
-      return { id, line: line.join(' ') };
+    const isChoice = moverOf(node) === this.color && knowledge.moves.length > 1;
+    if (isChoice && this.schedule.stateOf(id) === 'new') return { id, line: line.join(' ') };
     const shareSeen = ({ uci, proof_nodes }: ValuedMove): number =>
       (cardsBelow.get([...line, uci].join(' ')) ?? 0) / (proof_nodes || 1);
     const moves = knowledge.moves.slice(0, knowledge.verdict === 'win' ? 1 : undefined);
@@ -138,12 +138,6 @@ class ProofWalk {
       if (card) return card;
     }
     return undefined;
-  }
-
-  private isChoice(node: Node, knowledge: Knowledge): boolean {
-    const { verdict, moves } = knowledge;
-    if (moverOf(node) !== this.color) return false;
-    return verdict === 'win' ? moves.length > 1 : !moves.every((m) => isToughest(knowledge, m));
   }
 }
 

@@ -56,6 +56,12 @@ export class Schedule {
     return [...this.histories.values()].map(({ card }) => card);
   }
 
+  // The one whose first answer is the latest.
+  newestCard(): Card | undefined {
+    const metAt = ({ answers }: History): number => Math.min(...answers.keys());
+    return [...this.histories.values()].sort((a, b) => metAt(b) - metAt(a))[0]?.card;
+  }
+
   lastAnswer(id: string): DrillAnswer | undefined {
     return this.histories.get(id)?.last;
   }

@@ -77,11 +77,10 @@ export function nextDueText({ due, nextDue }: Counts): string {
 }
 
 export function CountsLine({ deck, counts }: { deck: Deck; counts: Counts }): JSX.Element {
-  const fresh = deck.meetCard && deck.hasMore ? 'more' : `${counts.new}${deck.hasMore ? '+' : ''}`;
+  const fresh = !deck.hasMore ? counts.new : counts.new > 0 ? `${counts.new}+` : 'more';
   return (
     <span class="counts">
-      <span class={counts.due > 0 ? 'due' : ''}>{counts.due} due</span> ·{' '}
-      <span>{fresh === 'more' ? 'more to meet' : `${fresh} new`}</span> ·{' '}
+      <span class={counts.due > 0 ? 'due' : ''}>{counts.due} due</span> · <span>{fresh} new</span> ·{' '}
       <span class={counts.learnt > 0 ? 'solved' : ''}>{counts.learnt} learnt</span>
     </span>
   );
