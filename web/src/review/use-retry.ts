@@ -21,8 +21,9 @@ export interface Effort {
 export interface RetryOptions {
   exercise: Exercise;
   // Called once: when it is solved, the solution is shown, or there turns out to be nothing to find.
-  // A hint, the solution or a refused attempt makes `isFirstTry` false.
   onDone?: (isFirstTry: boolean) => void;
+  // Called once, if a hint, the solution or a refused attempt spoils the first try.
+  onMiss?: () => void;
   resumed?: Effort;
   onEffort?: (effort: Effort) => void;
 }
@@ -82,14 +83,15 @@ function useJudgement(task: Task | undefined, draft: Draft): Judging {
   return { judgement, failure, searchLonger };
 }
 
-function useReport(isDone: boolean, hasFailed: boolean, { onDone }: RetryOptions): void {
-  const state = useRef({ isFirstTry: true, isReported: false }).current;
-  state.isFirstTry &&= !hasFailed;
+function useReports(isDone: boolean, isMiss: boolean, { onDone, onMiss }: RetryOptions): void {
+  const told = useRef({ miss: false, done: false }).current;
   useEffect(() => {
-    if (!isDone || state.isReported) return;
-    state.isReported = true;
-    onDone?.(state.isFirstTry);
-  }, [isDone]);
+    if (told.done) return;
+    if (isMiss && !told.miss) onMiss?.();
+    told.miss ||= isMiss;
+    told.done = isDone;
+    if (isDone) onDone?.(!told.miss);
+  }, [isDone, isMiss]);
 }
 
 export function useRetry(start: Position, options: RetryOptions): Retrying {
@@ -104,7 +106,7 @@ export function useRetry(start: Position, options: RetryOptions): Retrying {
   const [hasSeenSolution, setSeenSolution] = useState(!!resumed?.hasSeenSolution);
   const [refusal, attempt] = useAttempt();
   const isDone = outcome === 'solved' || hasSeenSolution || !!task?.obstacle;
-  useReport(isDone, outcome === 'failed' || hasSeenSolution || !!hint, options);
+  useReports(isDone, outcome === 'failed' || hasSeenSolution || !!hint, options);
   const setMoves = (moves: string[]): void =>
     void attempt(() => Promise.all([draft.clear(), ...moves.map(draft.add)]));
   const moves = namesOf(draft.moves);
