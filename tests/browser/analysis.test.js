@@ -1,12 +1,18 @@
 // The analysis board: notes, drawings, the order of variations, the explorer and the layout.
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import { PHONE, launchBrowser, visitor } from '../support/browser.js';
 import { startServer } from '../support/server.js';
+import { answer, scratch } from '../support/tremolo.js';
 import { seesFen } from './board.js';
 
 const DESKTOP = { viewport: { width: 1280, height: 800 } };
-const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
+const library = `${scratch}/library.db`;
+const [server, browser] = await Promise.all([
+  startServer({ args: [`--library=${library}`] }),
+  launchBrowser(),
+]);
 after(() => Promise.all([browser.close(), server.stop()]));
 
 const GAME = `[White "<i>Ann</i>"] [Black "Bob"] [WhiteElo "2101"] [BlackElo "?"]
@@ -194,6 +200,87 @@ test('variations are reordered and deleted, and quick presses undo and redo each
   await player.sees('Bxa3', '.moves');
   await page.keyboard.press('Control+z');
   await lists(player, steps[4]);
+});
+
+test('in a list of 10,000 moves, a step or a keystroke redraws only its own rows', async (t) => {
+  const player = await withGame(t, 'Nf3 Nf6 Ng1 Ng8 '.repeat(2500));
+  const { page } = player;
+  assert.equal(await page.locator('.moves .move').count(), 10_000);
+  await page.keyboard.press('End');
+  await isInView(player, '.moves > :nth-child(5000) [aria-current=true]');
+  await page.evaluate(() => {
+    window.changes = 0;
+    const all = { subtree: true, childList: true, attributes: true, characterData: true };
+    const observer = new MutationObserver(({ length }) => (window.changes += length));
+    observer.observe(document.querySelector('.moves'), all);
+  });
+  for (const key of ['Home', 'ArrowRight', 'c']) await page.keyboard.press(key);
+  await page.getByLabel('Comment after 1. Nf3').fill('early');
+  await page.locator('.moves > .comment', { hasText: 'early' }).waitFor();
+  const changes = await page.evaluate(() => window.changes);
+  assert.ok(changes > 0 && changes < 50, `${changes} changes`);
+});
+
+test('a series is listed whole, and a variation says where it leaves it', async (t) => {
+  const player = await withGame(t, '[Variant "Italian"] 1. e4 2. e5 (2. d5 dxe4) Nc6 (Nf6) 3. d4');
+  await player.sees('2… move 2:', '.moves');
+  assert.deepEqual(await player.page.locator('.moves > div').allTextContents(), [
+    '1.e4',
+    '2.e5Nc6',
+    '2. d5dxe4',
+    '2… move 2: Nf6',
+    '3.d4',
+  ]);
+});
+
+const LIBRARY = [
+  ['Ann', '<b>Bob</b>', '1. e3 e6 2. b4 Bxb4 1-0'],
+  ['Ann', 'Cy', '1. b4 e6 2. e3 Bxb4 1/2-1/2'],
+  ['Cy', 'Ann', '1. e3 d5 2. e4 0-1'],
+  ['Cy', '<b>Bob</b>', '1. e3 e6 2. a3 1-0'],
+  ...Array.from({ length: 12 }, (_, index) => [`P${index}`, 'Cy', '1. g3 0-1']),
+].map(([white, black, moves]) => {
+  return `[Variant "Antichess"]\n[White "${white}"]\n[Black "${black}"]\n\n${moves}\n\n`;
+});
+
+test('the explorer counts games by position and player, and opens them there', async (t) => {
+  const player = await visitor(t, browser, server, DESKTOP);
+  const { page } = player;
+  const row = (name) => page.getByRole('row', { name });
+  const games = page.getByRole('region', { name: 'Games that reached' }).getByRole('link');
+  await page.goto('/analysis');
+  await player.open('Explorer');
+  assert.equal(
+    await page.getByRole('link', { name: 'Import some' }).getAttribute('href'),
+    '/games',
+  );
+
+  writeFileSync(`${scratch}/library.pgn`, LIBRARY.join(''));
+  answer('games', 'import', `--library=${library}`, `${scratch}/library.pgn`);
+  await page.reload();
+  await player.press('More games');
+  await games.nth(15).waitFor();
+  await row('e3 3 White won 2, drawn 0, Black won 1').click();
+  await row(/^d5 1 .* loses in \d+$/).waitFor();
+  await player.picture('analysis-explorer');
+  await player.type('e6 b4');
+  await row('Bxb4 2 White won 1, drawn 1, Black won 0').waitFor();
+  await games.getByText('<b>Bob</b>').waitFor();
+
+  await player.press('First move (Home)');
+  await page.getByLabel('Player', { exact: true }).fill('An');
+  await page.locator('option[value=Ann]').waitFor({ state: 'attached' });
+  await player.sees('No game of An reached this position.');
+  await page.getByLabel('Player', { exact: true }).fill('Ann');
+  await row(/^All 3 /).waitFor();
+  await player.choose('Black');
+  await row(/^All 1 /).waitFor();
+  await page.goto('/analysis?moves=e3');
+  await row(/^All 1 /).waitFor();
+  await games.click();
+  await player.sees('Ann', '.player:last-child');
+  await seesFen(player, 'rnbqkbnr/pppppppp/8/8/8/4P3/');
+  await lists(player, 'e3 d5 e4');
 });
 
 test('at 1280×800 the board, the current move and the stepper stay in view', async (t) => {

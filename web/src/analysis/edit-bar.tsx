@@ -32,10 +32,11 @@ function deleting({ cursor, edit }: Notebook): Action {
   const { node, go } = cursor;
   const { parent } = node;
   if (!parent) return undefined;
-  return () => {
-    edit(() => remove(node));
-    go(parent);
-  };
+  return () =>
+    edit(() => {
+      remove(node);
+      go(parent);
+    });
 }
 
 interface ToolProps {

@@ -31,8 +31,15 @@ export function usePlayerFilter(): [PlayerChoice, Choose, GameFilter] {
   return [choice, choose, player ? { player, color: choice.color } : {}];
 }
 
-export function PlayerFilter(props: { choice: PlayerChoice; onChange: Choose }): JSX.Element {
-  const { choice, onChange } = props;
+interface Props {
+  choice: PlayerChoice;
+  onChange: Choose;
+  placeholder?: string;
+  isNameOnly?: boolean; // where the colour is given
+}
+
+export function PlayerFilter(props: Props): JSX.Element {
+  const { choice, onChange, placeholder = 'All games', isNameOnly } = props;
   const prefix = choice.name.trim();
   const { value } = useAnswer(() => call('library_players', { prefix }), [prefix]);
   const list = useId();
@@ -43,7 +50,7 @@ export function PlayerFilter(props: { choice: PlayerChoice; onChange: Choose }):
         <input
           type="text"
           list={list}
-          placeholder="All games"
+          placeholder={placeholder}
           autocomplete="off"
           autocapitalize="off"
           spellcheck={false}
@@ -57,7 +64,7 @@ export function PlayerFilter(props: { choice: PlayerChoice; onChange: Choose }):
           <option key={name} value={name} label={`${name} (${games.toLocaleString()})`} />
         ))}
       </datalist>
-      {prefix && (
+      {prefix && !isNameOnly && (
         <Choice
           legend="Playing"
           options={COLORS}
