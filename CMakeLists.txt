@@ -79,6 +79,25 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   endif()
 endif()
 
+# The built-in proofs are checked and indexed here, so that the program starts at once.
+add_executable(index_proofs tools/index_proofs.c)
+target_link_libraries(index_proofs PRIVATE internals)
+set(small_proofs ${PROJECT_SOURCE_DIR}/assets/openings.proof)
+set(large_proofs ${PROJECT_SOURCE_DIR}/assets/large-openings.proof)
+set(TREMOLO_PROOF_INDEX "" CACHE FILEPATH "The built-in.index of another build, to save making it")
+set(proof_index ${TREMOLO_PROOF_INDEX})
+if(NOT proof_index)
+  set(proof_index ${PROJECT_BINARY_DIR}/built-in.index)
+  add_custom_command(
+    OUTPUT ${proof_index}
+    COMMAND index_proofs ${proof_index} ${small_proofs} ${large_proofs}
+    DEPENDS index_proofs ${small_proofs} ${large_proofs}
+    VERBATIM)
+endif()
+set_source_files_properties(app/io/built_in_proofs.c PROPERTIES OBJECT_DEPENDS ${proof_index}
+  COMPILE_DEFINITIONS
+  "PROOF_INDEX=\"${proof_index}\";SMALL_PROOFS=\"${small_proofs}\";LARGE_PROOFS=\"${large_proofs}\"")
+
 file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS app/*.c)
 list(FILTER app_sources EXCLUDE REGEX "/app/server/[a-z]+/[^/]+$")
 add_executable(tremolo ${app_sources})

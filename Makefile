@@ -11,7 +11,7 @@ CONFIGURE = cmake -S . --log-level=WARNING -DTREMOLO_SITE=$(SITE) -DTREMOLO_CLUS
 
 VERSION := $(shell sed -n 's/^project.* VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
 ARCHIVE = build/tremolo-$(VERSION).tar.gz
-C_FILES = $(shell find include src app tests bench examples -name '*.[ch]')
+C_FILES = $(shell find include src app tests bench examples tools -name '*.[ch]')
 
 .PHONY: all serve play test test-sanitized test-threads lint lint-js format install package dist \
         test-tables test-sanitized-program test-endings test-puzzles clean with-tests with-asan \
@@ -66,14 +66,15 @@ test-sanitized: with-asan
 	$(FIXED_ADDRESSES) ctest --test-dir build/sanitized --output-on-failure --parallel $(JOBS) \
 	    --exclude-regex '$(SLOW_PORTABLE_TESTS)'
 
-with-tsan:
+with-tsan: with-tests
 	@scripts/install-packages build
 	@$(CONFIGURE) -B build/threads -DTREMOLO_SITE=OFF -DTREMOLO_CLUSTER=OFF \
 	    -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1 -fsanitize=thread' \
+	    -DTREMOLO_PROOF_INDEX=$(CURDIR)/build/built-in.index \
 	    -DTREMOLO_AVX2_ONLY=$(if $(HAS_AVX2),src) >/dev/null
 	@cmake --build build/threads --parallel $(JOBS) --target tremolo
 
-test-threads: with-tsan with-tests
+test-threads: with-tsan
 	$(FIXED_ADDRESSES) scripts/find-races build/threads/tremolo build/tremolo
 
 # The quickest checks come first, and nothing is compiled: clang-tidy needs only CMake's commands.
@@ -137,7 +138,7 @@ test-endings: with-benchmarks
 	node build/bench/endings.js "$(TABLES)" $(COUNT)
 
 test-puzzles: all
-	build/tremolo puzzles --check assets/puzzles.jsonl --prove
+	build/tremolo puzzles --check assets/puzzles.jsonl --prove --store none
 
 include $(wildcard bench/*.mk tests/*/*.mk)
 

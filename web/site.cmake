@@ -21,11 +21,6 @@ file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS app/server/*.c)
 target_sources(tremolo PRIVATE ${server_sources})
 target_link_libraries(tremolo PRIVATE PkgConfig::SERVER_LIBRARIES ${LIBEV})
 set_source_files_properties(app/cli/serve.c PROPERTIES COMPILE_DEFINITIONS WITH_SITE)
-set(small_proofs "${PROJECT_SOURCE_DIR}/assets/openings.proof")
-set(large_proofs "${PROJECT_SOURCE_DIR}/assets/large-openings.proof")
-set_source_files_properties(
-  app/server/engines/proof_cache.c PROPERTIES OBJECT_DEPENDS "${small_proofs};${large_proofs}"
-  COMPILE_DEFINITIONS "SMALL_PROOFS=\"${small_proofs}\";LARGE_PROOFS=\"${large_proofs}\"")
 
 set(site_folder ${PROJECT_BINARY_DIR}/site)
 set(site_files index.html app.js app.css icon.svg puzzles.jsonl)

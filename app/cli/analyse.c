@@ -19,6 +19,7 @@ static char *depth_flag;
 static char *level_flag;
 static GameFileFlags file_flags;
 static char *tables_flag;
+static char *store_flag;
 static char **known_flag;
 
 static bool allows_mate(const SearchLine *line) {
@@ -152,10 +153,12 @@ static ExitStatus run(const Flags *flags, Error *error) {
         return EXIT_BAD_USAGE;
     }
     ProofInputs inputs;
-    bool is_done = proof_inputs_open_for_engine(&inputs, tables_flag, known_flag, error);
+    bool is_done = proof_inputs_open_for_engine(&inputs, tables_flag, known_flag, error) &&
+                   proof_inputs_open_store(&inputs, store_flag, flags->nodes != 0, error);
     task.oracle = proof_inputs_oracle(&inputs);
-    is_done = is_done && (flags->operands ? analyse_games(flags, &task, &file_flags, error)
-                                          : analyse_position(flags, task, error));
+    is_done =
+        is_done && (flags->operands ? analyse_games(flags, &task, inputs.store, &file_flags, error)
+                                    : analyse_position(flags, task, error));
     proof_inputs_close(&inputs);
     return exit_status_of(is_done);
 }
@@ -174,6 +177,7 @@ const Command ANALYSE_COMMAND = {
             FROM_GAME_FLAG(&file_flags.from),
             ENCODING_FLAG(&file_flags.encoding),
             TEXT_FLAG("tables", &tables_flag, "The endgame tables, or none", "DIR|none"),
+            STORE_FLAG(&store_flag),
             LIST_FLAG("known", &known_flag, "Follow this proof; may be repeated", "FILE"),
             {NULL},
         },

@@ -6,6 +6,7 @@
 #include "game/pgn_writer.h"
 #include "io/diagnostics.h"
 #include "io/json.h"
+#include "io/proof_store.h"
 #include "io/review_json.h"
 #include "study/reviewer.h"
 
@@ -188,14 +189,15 @@ static void answer_all(ReviewBatch *batch) {
     }
 }
 
-bool analyse_games(const Flags *flags, const EngineTask *task, const GameFileFlags *given,
-                   Error *error) {
+bool analyse_games(const Flags *flags, const EngineTask *task, ProofStore *store,
+                   const GameFileFlags *given, Error *error) {
     ReviewBatch batch = {flags, .threads = 1};
     if (!game_files_open(&batch.files, flags, given, error)) {
         return false;
     }
     batch.reviewer = reviewer_usual(NULL, task->oracle, batch.files.stop);
     batch.reviewer.task = *task;
+    batch.reviewer.proof_sink = (ProofSink){store_take_proof, store};
     batch.reviewer.deadline = batch.files.stop->deadline;
     if (!flags->time && !task->request.depth) {
         batch.threads = threads_that_fit(flags_threads_or_cores(flags));

@@ -13,6 +13,7 @@ enum { USUAL_LEVEL = 4 };
 static char *color_flag;
 static char *level_flag;
 static char *load_path;
+static char *store_flag;
 static char *encoding;
 static gboolean has_two_players;
 static gboolean hides_warnings;
@@ -83,8 +84,9 @@ static ExitStatus run(const Flags *flags, Error *error) {
     }
     History opening = {0};
     ProofInputs inputs;
-    bool is_done = proof_inputs_open_for_engine(&inputs, NULL, NULL, error);
-    settings.tablebase = inputs.tablebase;
+    bool is_done = proof_inputs_open_for_engine(&inputs, NULL, NULL, error) &&
+                   proof_inputs_open_store(&inputs, store_flag, flags->nodes != 0, error);
+    settings.oracle = proof_inputs_oracle(&inputs);
     is_done = is_done && choose_opening(flags, &opening, error) &&
               terminal_play(&settings, &opening, load_path, error);
     proof_inputs_close(&inputs);
@@ -107,6 +109,7 @@ const Command PLAY_COMMAND = {
                         "At levels 1 to 3, give no warning of mate"),
             TEXT_FLAG("load", &load_path, "Go on with the first game of a PGN file", "FILE"),
             TEXT_FLAG("encoding", &encoding, "The encoding of loaded files, if not UTF-8", "NAME"),
+            STORE_FLAG(&store_flag),
             SWITCH_FLAG("save-start", &saves_start, "Keep this start position for new games"),
             SWITCH_FLAG("forget-start", &forgets_start, "Go back to the usual start position"),
             {NULL},

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "cli/actions.h"
 #include "cli/command.h"
+#include "cli/stored_proofs.h"
 #include "engine/capabilities.h"
 #include "game/pgn_writer.h"
 #include "io/interrupt.h"
@@ -16,6 +17,7 @@
 #include "terminal/solver_view.h"
 
 static char *tables_flag;
+static char *store_flag;
 static char *depth_flag;
 static char *out_flag;
 static gboolean force_flag;
@@ -145,12 +147,16 @@ static bool do_merge(const ProofTask *task, Error *error) {
     return is_done;
 }
 
-enum { VERIFY, EXPORT, MERGE };
+enum { VERIFY, EXPORT, MERGE, ADD, LIST, SAVE, REMOVE }; // the store's from ADD on
 
 static const Action ACTIONS[] = {
     [VERIFY] = {"verify", "FILE", 1, 1},
     [EXPORT] = {"export", "FILE [--depth N]", 1, 1},
     [MERGE] = {"merge", "FILE... --out FILE", 1, ANY_OPERANDS, .writes = true},
+    [ADD] = {"add", "FILE...", 1, ANY_OPERANDS},
+    [LIST] = {"list", "", 0, 0},
+    [SAVE] = {"save", "ID --out FILE", 1, 1, .writes = true},
+    [REMOVE] = {"remove", "ID...", 1, ANY_OPERANDS},
     {NULL},
 };
 
@@ -158,9 +164,27 @@ static bool (*const HANDLERS[])(const ProofTask *task, Error *error) = {
     [VERIFY] = do_verify, [EXPORT] = do_export, [MERGE] = do_merge};
 
 static bool check_usage(const Flags *flags, int action, Error *error) {
+    if (action < ADD ? store_flag != NULL : g_strcmp0(store_flag, "none") == 0) {
+        return FAIL(error, "--store: %s %s", ACTIONS[action].name,
+                    action < ADD ? "works on files alone" : "needs a store");
+    }
     return action == EXPORT || !flags_have_position(flags) ||
            FAIL(error, "a position goes with export; %s takes the proof's own",
                 ACTIONS[action].name);
+}
+
+static bool run_on_store(const Flags *flags, int action, Error *error) {
+    ProofInputs inputs;
+    char **operands = flags->operands + 1;
+    bool is_done = proof_inputs_open(&inputs, tables_flag, NULL, error) &&
+                   proof_inputs_open_store(&inputs, store_flag, false, error) &&
+                   (action == ADD    ? stored_proofs_add(flags, &inputs, operands, error)
+                    : action == LIST ? stored_proofs_list(flags, &inputs, !store_flag, error)
+                    : action == SAVE
+                        ? stored_proofs_save(flags, &inputs, *operands, out_flag, force_flag, error)
+                        : stored_proofs_remove(flags, &inputs, operands, error));
+    proof_inputs_close(&inputs);
+    return is_done;
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
@@ -169,6 +193,11 @@ static ExitStatus run(const Flags *flags, Error *error) {
     if (action == NO_ACTION || !check_usage(flags, action, error) ||
         !flag_number("depth", depth_flag, 0, MAX_COUNTER, &task.depth, error)) {
         return EXIT_BAD_USAGE;
+    }
+    if (action >= ADD) {
+        interrupt_ends_with("tremolo: stopped; each proof is in the store whole, or not at all\n",
+                            flags->time);
+        return exit_status_of(run_on_store(flags, action, error));
     }
     interrupt_ends_with("tremolo: stopped; the proofs are as they were, and the same command "
                         "begins afresh\n",
@@ -185,14 +214,15 @@ static ExitStatus run(const Flags *flags, Error *error) {
 
 const Command PROOF_COMMAND = {
     .name = "proof",
-    .operands = "verify|export|merge FILE...",
-    .summary = "Check a proof, print it as PGN, or merge several",
+    .operands = "verify|export|merge|add|list|save|remove [FILE|ID...]",
+    .summary = "Check, print or merge proofs, or manage the store of them",
     .example = "tremolo proof export e4.proof --depth 6",
     .own_flags =
         (const GOptionEntry[]){
             TEXT_FLAG("tables", &tables_flag, "The endgame tables, or none", "DIR|none"),
+            TEXT_FLAG("store", &store_flag, "The store of proofs", "DIR"),
             TEXT_FLAG("depth", &depth_flag, "Plies to export (as many as fit)", "N"),
-            TEXT_FLAG("out", &out_flag, "The merged proof", "FILE"),
+            TEXT_FLAG("out", &out_flag, "The merged or saved proof", "FILE"),
             SWITCH_FLAG("force", &force_flag, "Let --out replace any file"),
             {NULL},
         },

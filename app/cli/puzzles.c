@@ -2,6 +2,7 @@
 #include "cli/game_files.h"
 #include "engine/capabilities.h"
 #include "io/json.h"
+#include "io/proof_inputs.h"
 #include "io/puzzle_file.h"
 #include "rules/variants.h"
 #include "study/puzzle.h"
@@ -10,6 +11,7 @@ enum { USUAL_NODES = 200000, USUAL_PROVING_NODES = 10000000, USUAL_HASH_MB = 1 }
 
 static GameFileFlags file_flags;
 static char *check_path;
+static char *store_flag;
 static char *per_grade_flag;
 static gboolean prove_flag;
 
@@ -36,9 +38,11 @@ static void print_grades(FILE *out, const PuzzleSet *set) {
     }
 }
 
-static bool prove(const Flags *flags, const PuzzleSet *set, Error *error) {
-    QuickSolveRequest limits = {flags_stop(flags),
-                                flags->nodes ? flags->nodes : USUAL_PROVING_NODES};
+static bool prove(const Flags *flags, const ProofInputs *inputs, const PuzzleSet *set,
+                  Error *error) {
+    QuickSolveRequest limits = {
+        flags_stop(flags), flags->nodes ? flags->nodes : USUAL_PROVING_NODES,
+        .oracle = proof_inputs_oracle(inputs), .proof_sink = {store_take_proof, inputs->store}};
     int first = 1;
     if (!flag_number("from", file_flags.from, 1, (int)set->count, &first, error)) {
         return false;
@@ -56,10 +60,10 @@ static bool prove(const Flags *flags, const PuzzleSet *set, Error *error) {
     return true;
 }
 
-static bool check(const Flags *flags, Error *error) {
+static bool check(const Flags *flags, const ProofInputs *inputs, Error *error) {
     PuzzleSet set = {0};
     bool is_valid = (puzzle_file_read(check_path, file_flags.encoding, &set, error) &&
-                     (!prove_flag || prove(flags, &set, error))) ||
+                     (!prove_flag || prove(flags, inputs, &set, error))) ||
                     FAIL_AT(error, "%s", check_path);
     if (flags->json) {
         json_print(json_pack("{sb sI so}", "valid", is_valid, "puzzles", (json_int_t)set.count,
@@ -94,7 +98,7 @@ static bool mine_games(Miner *miner, GameFiles *files, Error *error) {
 }
 
 // What was found before a bad game, or before Ctrl-C, is still written.
-static bool mine(const Flags *flags, int per_grade, Error *error) {
+static bool mine(const Flags *flags, const ProofInputs *inputs, int per_grade, Error *error) {
     GameFiles files;
     if (!game_files_open(&files, flags, &file_flags, error)) {
         return false;
@@ -104,7 +108,9 @@ static bool mine(const Flags *flags, int per_grade, Error *error) {
                               .nodes = flags->nodes ? flags->nodes : USUAL_NODES,
                               .seed = flags->seed,
                               .stop = files.stop},
-                   .per_grade = per_grade};
+                   .per_grade = per_grade,
+                   .oracle = proof_inputs_oracle(inputs),
+                   .proof_sink = {store_take_proof, inputs->store}};
     bool is_done = mine_games(&miner, &files, error);
     game_files_close(&files);
     if (is_done || miner.set.count > 0) {
@@ -139,7 +145,12 @@ static ExitStatus run(const Flags *flags, Error *error) {
         !flag_number("per-grade", per_grade_flag, 1, MAX_PUZZLES, &per_grade, error)) {
         return EXIT_BAD_USAGE;
     }
-    return exit_status_of(check_path ? check(flags, error) : mine(flags, per_grade, error));
+    ProofInputs inputs = {0};
+    bool is_done =
+        proof_inputs_open_store(&inputs, store_flag, flags->nodes != 0, error) &&
+        (check_path ? check(flags, &inputs, error) : mine(flags, &inputs, per_grade, error));
+    proof_inputs_close(&inputs);
+    return exit_status_of(is_done);
 }
 
 const Command PUZZLES_COMMAND = {
@@ -152,9 +163,10 @@ const Command PUZZLES_COMMAND = {
             TEXT_FLAG("per-grade", &per_grade_flag, "Keep at most N of each variant and grade",
                       "N"),
             TEXT_FLAG("check", &check_path, "Replay the solutions of a puzzle file", "FILE"),
-            SWITCH_FLAG("prove", &prove_flag, "With --check, prove the Losing puzzles afresh"),
+            SWITCH_FLAG("prove", &prove_flag, "With --check, prove the Losing puzzles"),
             TEXT_FLAG("from", &file_flags.from, "Begin at this game, or prove from this puzzle",
                       "N"),
+            STORE_FLAG(&store_flag),
             ENCODING_FLAG(&file_flags.encoding),
             {NULL},
         },

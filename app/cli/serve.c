@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "engine/engine.h"
 #include "io/proof_inputs.h"
+#include "server/engines/site_store.h"
 #include "server/routes/access.h"
 #include "server/routes/server.h"
 
@@ -15,6 +16,8 @@ static char *host;
 static char *database_path;
 static char *public_url;
 static char *tables_flag;
+static char *store_flag;
+static char *visitor_proofs_flag;
 static gboolean has_manual_clock;
 
 #ifdef WITH_SITE
@@ -48,16 +51,22 @@ static ExitStatus run(const Flags *flags, Error *error) {
         .seed = flags->seed,
         .has_manual_clock = has_manual_clock,
     };
+    int visitor_mb = host || public_url ? USUAL_VISITOR_PROOFS_MB : 0;
     if (!check_usage(flags, error) ||
+        !flag_number("visitor-proofs", visitor_proofs_flag, 1, MAX_HASH_MB, &visitor_mb, error) ||
         !flag_number("port", port_flag, 0, MAX_PORT, &settings.port, error)) {
         return EXIT_BAD_USAGE;
     }
     g_autofree char *path = database_path ? g_strdup(database_path) : usual_database_path(error);
     settings.database_path = path;
     ProofInputs inputs = {0};
-    bool is_ready = path && proof_inputs_open(&inputs, tables_flag, NULL, error);
+    SiteStore store = {store_flag, flags->nodes != 0, visitor_mb};
+    bool is_ready = path && proof_inputs_open(&inputs, tables_flag, NULL, error) &&
+                    site_store_open(&store, inputs.tablebase, error);
     settings.tablebase = inputs.tablebase;
+    settings.store = store.store;
     bool is_done = is_ready && server_run(&settings, error);
+    site_store_close(&store);
     proof_inputs_close(&inputs);
     return exit_status_of(is_done);
 }
@@ -81,6 +90,9 @@ const Command SERVE_COMMAND = {
             TEXT_FLAG("public-url", &public_url, "The address of a proxy or tunnel to the site",
                       "URL"),
             TEXT_FLAG("tables", &tables_flag, "The endgame tables, or none", "DIR|none"),
+            STORE_FLAG(&store_flag),
+            TEXT_FLAG("visitor-proofs", &visitor_proofs_flag,
+                      "The room for what visitors prove (1024)", "MB"),
             SWITCH_FLAG("manual-clock", &has_manual_clock,
                         "For tests: clocks move only when told to"),
             {NULL},

@@ -16,6 +16,7 @@
 #define LONGEST_QUIET (30 * SECOND)
 
 static char *tables_flag;
+static char *store_flag;
 static char **known_flag;
 static char *proof_flag;
 static char *checkpoint_flag;
@@ -31,6 +32,7 @@ typedef struct SolveRun {
     Microseconds next_progress; // since the start
     Solver *solver;
     Checkpoints checkpoints;
+    bool is_stored; // the proof
 } SolveRun;
 
 static void between_rounds(void *context, const SolverReport *report) {
@@ -55,9 +57,8 @@ static bool check_proof_path(const History *history, Error *error) {
 }
 
 // The path is checked again, as much may have happened to it during the search.
-static bool save_proof(const SolveRun *run, Error *error) {
-    const Proof *proof = solver_proof(run->solver);
-    if (!proof_flag || !proof) {
+static bool write_proof_file(const SolveRun *run, const Proof *proof, Error *error) {
+    if (!proof_flag) {
         return true;
     }
     if (!check_proof_path(run->history, error)) {
@@ -71,14 +72,31 @@ static bool save_proof(const SolveRun *run, Error *error) {
     return proof_save(proof_flag, proof, error);
 }
 
+// Each place gets the proof even if the other fails. The user's own store was not asked for, so a
+// failure there is only a warning.
+static bool save_proof(SolveRun *run, Error *error) {
+    const Proof *proof = solver_proof(run->solver);
+    if (!proof) {
+        return true;
+    }
+    Error unstored;
+    run->is_stored = run->inputs->store && store_keep(run->inputs->store, proof, &unstored);
+    bool has_failed = run->inputs->store && !run->is_stored;
+    if (has_failed && !store_flag) {
+        print_warning("cannot store the proof: %s", unstored.message);
+    }
+    return write_proof_file(run, proof, error) &&
+           (!has_failed || !store_flag || FAIL(error, "--store: %s", unstored.message));
+}
+
 // The first proof is saved at once, as shortening may go on for long.
-static bool shorten(const SolveRun *run, const Stop *stop, uint64_t nodes, Error *error) {
+static bool shorten(SolveRun *run, const Stop *stop, uint64_t nodes, Error *error) {
     int plies = solver_report(run->solver)->plies;
     return solver_shorten(run->solver, stop, nodes, error) &&
            (solver_report(run->solver)->plies == plies || save_proof(run, error));
 }
 
-static bool search(const SolveRun *run, const Stop *stop, Error *error) {
+static bool search(SolveRun *run, const Stop *stop, Error *error) {
     uint64_t nodes = run->flags->nodes;
     uint64_t first_node = solver_report(run->solver)->nodes;
     if (!solver_solve(run->solver, stop, nodes, error) || !save_proof(run, error)) {
@@ -112,11 +130,10 @@ static SearchEnd end_of(const SolveRun *run, const Stop *stop, bool has_failed) 
     if (has_more_to_do) {
         return stop->requested ? SEARCH_INTERRUPTED : SEARCH_ENDED;
     }
-    return proof_flag ? SEARCH_SUPERSEDED : SEARCH_ENDED;
+    return proof_flag || run->is_stored ? SEARCH_SUPERSEDED : SEARCH_ENDED;
 }
 
-static bool print_answer(const SolveRun *run, Error *error) {
-    const SolverReport *report = solver_report(run->solver);
+static bool print_answer(const SolveRun *run, const SolverReport *report, Error *error) {
     if (run->flags->json) {
         json_t *answer = solver_json(report);
         coordinator_add_json(run->coordinator, answer);
@@ -138,20 +155,33 @@ static bool search_and_answer(SolveRun *run, Error *error) {
         print_error("%s", unsaved.message);
     }
     bool has_answer = is_searched || solver_proof(run->solver);
-    return has_answer && print_answer(run, error) && is_searched && is_saved;
+    return has_answer && print_answer(run, solver_report(run->solver), error) && is_searched &&
+           is_saved;
 }
 
-static bool solve(const Flags *flags, const History *history, const ProofInputs *inputs,
+static bool solve(const Flags *flags, const History *history, ProofInputs *inputs,
                   Coordinator *coordinator, Error *error) {
     SolveRun run = {flags,  history,
                     inputs, coordinator,
                     SECOND, .checkpoints = {checkpoint_flag, flags->nodes != 0, flags->started}};
+    Oracle oracle = proof_inputs_oracle(inputs);
+    OracleAnswer stored;
+    bool is_asked = store_recall(inputs->store, &oracle, history, &stored, error);
+    inputs->stored = oracle.stored;
+    if (!is_asked) {
+        return false;
+    }
+    if (stored.verdict != VERDICT_UNKNOWN && !shorten_flag && !proof_flag) {
+        SolverReport report;
+        solver_report_recalled(&report, &oracle, &history->position, &stored);
+        return print_answer(&run, &report, error);
+    }
     g_autofree ExternalSearch *external = coordinator ? remote_solve_new(coordinator, error) : NULL;
     if (coordinator && !external) {
         return false;
     }
     SolverSetup setup = {.history = history,
-                         .oracle = proof_inputs_oracle(inputs),
+                         .oracle = oracle,
                          .threads = flags_search_threads(flags),
                          .hash_mb = flags_hash_mb(flags, USUAL_SOLVER_HASH_MB),
                          .report = between_rounds,
@@ -187,6 +217,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
     bool is_done = flags_play(flags, &start, &history, error) &&
                    check_proof_path(&history, error) &&
                    proof_inputs_open(&inputs, tables_flag, known_flag, error) &&
+                   proof_inputs_open_store(&inputs, store_flag, flags->nodes != 0, error) &&
                    solve(flags, &history, &inputs, coordinator, error);
     coordinator_close(coordinator);
     proof_inputs_close(&inputs);
@@ -197,10 +228,11 @@ static ExitStatus run(const Flags *flags, Error *error) {
 const Command SOLVE_COMMAND = {
     .name = "solve",
     .summary = "Prove a position of Losing Chess won, lost or drawn",
-    .example = "tremolo solve --moves e4 --proof e4.proof",
+    .example = "tremolo solve --moves Nc3 --proof nc3.proof",
     .own_flags =
         (const GOptionEntry[]){
             TEXT_FLAG("tables", &tables_flag, "The endgame tables, or none", "DIR|none"),
+            STORE_FLAG(&store_flag),
             LIST_FLAG("known", &known_flag, "Build on this proof; may be repeated", "FILE"),
             TEXT_FLAG("proof", &proof_flag, "Write the proof", "FILE"),
             SWITCH_FLAG("force", &force_flag, "Let --proof replace any file"),

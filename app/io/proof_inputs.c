@@ -50,6 +50,31 @@ bool proof_inputs_open_for_engine(ProofInputs *inputs, const char *tables_flag, 
     return open_all(inputs, tables_flag, paths, ENGINE_TABLE_CACHE_MB, error);
 }
 
+void proof_inputs_close_store(ProofInputs *inputs) {
+    g_clear_pointer(&inputs->stored, store_view_release);
+    g_clear_pointer(&inputs->store, store_close);
+}
+
+bool proof_inputs_view_store(ProofInputs *inputs, const char *flag, bool is_repeatable,
+                             Error *error) {
+    proof_inputs_close_store(inputs);
+    StoreSettings settings = store_settings_of(flag, is_repeatable);
+    g_autofree char *folder = (char *)settings.folder;
+    if (!folder) {
+        return true;
+    }
+    inputs->store = store_open(&settings, error);
+    inputs->stored = inputs->store ? store_view(inputs->store, error) : NULL;
+    return inputs->stored || FAIL_AT(error, "the store of proofs");
+}
+
+bool proof_inputs_open_store(ProofInputs *inputs, const char *flag, bool is_repeatable,
+                             Error *error) {
+    return proof_inputs_view_store(inputs, flag, is_repeatable, error) &&
+           (!store_mend_if_damaged(inputs->store, inputs->stored, inputs->tablebase) ||
+            proof_inputs_view_store(inputs, flag, is_repeatable, error));
+}
+
 bool proof_output_check(const char *path, bool is_forced, const ProofClaim *claims, int claim_count,
                         Error *error) {
     Error cause;
@@ -59,6 +84,8 @@ bool proof_output_check(const char *path, bool is_forced, const ProofClaim *clai
 }
 
 void proof_inputs_close(ProofInputs *inputs) {
+    store_mend_if_damaged(inputs->store, inputs->stored, inputs->tablebase);
+    proof_inputs_close_store(inputs);
     for (int i = 0; i < inputs->count; i++) {
         proof_free(inputs->proofs[i]);
     }

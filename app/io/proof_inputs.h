@@ -1,13 +1,15 @@
-// The tables and the proofs that a command is given.
+// The tables, the proofs and the store that a command is given.
 #pragma once
 
-#include "losing/oracle/oracle.h"
+#include "io/proof_store.h"
 
 // A zeroed one may be closed.
 typedef struct ProofInputs {
     Tablebase *tablebase; // or NULL
     Proof **proofs;
     int count;
+    ProofStore *store;       // or NULL
+    const StoreView *stored; // likewise
 } ProofInputs;
 
 // `tables_flag` is a folder, "none", or NULL for the user's tables if there are any. `paths` ends
@@ -19,11 +21,24 @@ bool proof_inputs_open(ProofInputs *inputs, const char *tables_flag, char *const
 bool proof_inputs_open_for_engine(ProofInputs *inputs, const char *tables_flag, char *const *paths,
                                   Error *error);
 
+// Opens the store of --store in place of the last one: see store_settings_of.
+bool proof_inputs_view_store(ProofInputs *inputs, const char *flag, bool is_repeatable,
+                             Error *error);
+
+void proof_inputs_close_store(ProofInputs *inputs);
+
+// Views the store, and mends damage that shows at once.
+bool proof_inputs_open_store(ProofInputs *inputs, const char *flag, bool is_repeatable,
+                             Error *error);
+
+// Mends damage that has shown in the store meanwhile.
 void proof_inputs_close(ProofInputs *inputs);
 
 static inline Oracle proof_inputs_oracle(const ProofInputs *inputs) {
-    return oracle_of(inputs->tablebase,
-                     (ProofSet){(const Proof *const *)inputs->proofs, inputs->count});
+    Oracle oracle = oracle_of(inputs->tablebase,
+                              (ProofSet){(const Proof *const *)inputs->proofs, inputs->count});
+    oracle.stored = inputs->stored;
+    return oracle;
 }
 
 // Whether a command may write a proof of these claims to the path, with or without --force.

@@ -78,7 +78,7 @@ const SearchLine *session_search(PlaySession *session, int level, Error *error) 
                     .nodes = settings->nodes,
                     .seed = settings->seed,
                     .stop = &stop},
-        .oracle = oracle_of(settings->tablebase, (ProofSet){0}),
+        .oracle = settings->oracle,
         .hash_mb = settings->hash_mb,
         .level = level,
         .saves_time = true,

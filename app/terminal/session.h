@@ -21,7 +21,7 @@ typedef struct PlaySettings {
     int threads;
     int hash_mb;
     uint64_t seed;
-    Tablebase *tablebase; // or NULL
+    Oracle oracle;
     const char *encoding; // of files that are loaded
     Language language;
 } PlaySettings;

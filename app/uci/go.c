@@ -158,6 +158,7 @@ void uci_search_close(UciSearch *search) {
     proof_inputs_close(&search->inputs);
     history_free(&search->history);
     g_free(search->info);
+    g_free(search->store_path);
     pthread_cond_destroy(&search->released);
     pthread_mutex_destroy(&search->lock);
 }
@@ -243,7 +244,6 @@ static EngineTask make_task(UciSearch *search) {
                     .stop = &search->stop,
                     .progress = report_progress,
                     .context = search},
-        .oracle = proof_inputs_oracle(&search->inputs),
         .hash_mb = search->options.values[OPTION_HASH],
         .level = uci_level(&search->options),
         .saves_time = is_on_clock(search) && !go->is_infinite,
@@ -260,10 +260,26 @@ static void wait_for_release(UciSearch *search) {
     pthread_mutex_unlock(&search->lock);
 }
 
+static Oracle oracle_for(UciSearch *search, bool is_repeatable) {
+    Error error;
+    if (capabilities_of(search->history.position.rules)->has_solver &&
+        !proof_inputs_view_store(&search->inputs, search->store_path, is_repeatable, &error)) {
+        uci_reply_error(&error);
+    }
+    return proof_inputs_oracle(&search->inputs);
+}
+
 static void run_search(UciSearch *search) {
     EngineTask task = make_task(search);
+    task.oracle = oracle_for(search, task.request.nodes != 0);
     Error error;
     const SearchReport *report = engine_search(search->engine, &task, &error);
+    // Mending could cost a game on time, so damage is only named.
+    Error damage;
+    if (task.oracle.stored && !store_check(task.oracle.stored, &damage)) {
+        uci_reply_error(&damage);
+    }
+    proof_inputs_close_store(&search->inputs);
     if (report && report->warning.message[0]) {
         uci_reply_error(&report->warning);
     }
@@ -309,6 +325,8 @@ static void *search_main(void *context) {
 bool uci_search_start(UciSearch *search, Microseconds start, Error *error) {
     stop_reset(&search->stop);
     g_clear_pointer(&search->info, g_free);
+    g_free(search->store_path);
+    search->store_path = g_strdup(search->options.store_path);
     search->start = search->last_info = start;
     if (!search->go.is_infinite && !search->go.is_ponder) {
         start_clock(search, start);

@@ -42,6 +42,7 @@ void uci_send_best_move(const SearchReport *report);
 // While a search runs, other threads may use it only through the functions below.
 typedef struct UciSearch {
     Engine *engine;
+    char *store_path; // a copy, as the option may change during the search
     ProofInputs inputs;
     History history;
     GoArguments go;

@@ -50,6 +50,7 @@ static const OptionDeclaration DECLARATIONS[OPTION_COUNT] = {
     [OPTION_EVAL_FILE] = {"EvalFile", TYPE_STRING},
     [OPTION_TABLES_PATH] = {"TablesPath", TYPE_STRING},
     [OPTION_PROOF_FILE] = {"ProofFile", TYPE_STRING},
+    [OPTION_STORE_PATH] = {"StorePath", TYPE_STRING},
     [OPTION_SYZYGY_PATH] = {"SyzygyPath", TYPE_STRING,
                             .no_effect = "Syzygy tables are not read; see TablesPath"},
     [OPTION_SHOW_WDL] = {"UCI_ShowWDL", TYPE_CHECK},
@@ -74,6 +75,7 @@ void uci_free_options(UciOptions *options) {
     proof_inputs_close(&options->new_inputs);
     g_free(options->tables_path);
     g_free(options->proof_path);
+    g_free(options->store_path);
 }
 
 static void declare_variants(const char *name, const Rules *current) {
@@ -172,6 +174,18 @@ static bool open_inputs(UciOptions *options, int index, const char *text, Error 
     return true;
 }
 
+static bool set_store(UciOptions *options, const char *path, Error *error) {
+    ProofInputs trial = {0};
+    bool is_open = proof_inputs_view_store(&trial, path, false, error);
+    proof_inputs_close_store(&trial);
+    if (!is_open) {
+        return FAIL_AT(error, "StorePath");
+    }
+    g_free(options->store_path);
+    options->store_path = g_strdup(path);
+    return true;
+}
+
 static bool set_value(UciOptions *options, int index, const char *text, Error *error) {
     const OptionDeclaration *option = &DECLARATIONS[index];
     if (option->type == TYPE_VARIANT) {
@@ -189,6 +203,9 @@ static bool set_value(UciOptions *options, int index, const char *text, Error *e
     }
     if ((index == OPTION_TABLES_PATH || index == OPTION_PROOF_FILE) &&
         !open_inputs(options, index, value ? text : NULL, error)) {
+        return false;
+    }
+    if (index == OPTION_STORE_PATH && !set_store(options, value ? text : NULL, error)) {
         return false;
     }
     options->values[index] = value;

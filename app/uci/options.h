@@ -18,6 +18,7 @@ typedef enum UciOption {
     OPTION_EVAL_FILE,
     OPTION_TABLES_PATH,
     OPTION_PROOF_FILE,
+    OPTION_STORE_PATH,
     OPTION_SYZYGY_PATH,
     OPTION_SHOW_WDL,
     OPTION_ANALYSE_MODE,
@@ -34,7 +35,8 @@ typedef struct UciOptions {
     Network *new_network;   // loaded for EvalFile, and not yet handed to the engine
     char *tables_path;      // NULL for the user's tables
     char *proof_path;       // or NULL
-    ProofInputs new_inputs; // from those paths
+    char *store_path;       // as --store; opened for each search, which so sees the latest proofs
+    ProofInputs new_inputs; // from the paths of the tables and the proof
     bool has_new_inputs;    // not yet handed to the search
 } UciOptions;
 

@@ -2,6 +2,6 @@
 #pragma once
 
 #define EMBED_FILE(symbol, path)                                                                   \
-    __asm__(".pushsection .rodata\n" #symbol "_start: .incbin \"" path "\"\n" #symbol              \
+    __asm__(".pushsection .rodata\n.balign 8\n" #symbol "_start: .incbin \"" path "\"\n" #symbol   \
             "_end:\n.popsection");                                                                 \
     __attribute__((visibility("hidden"))) extern const char symbol##_start[], symbol##_end[]

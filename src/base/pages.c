@@ -1,8 +1,11 @@
 #include "base/pages.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 void *pages_new(size_t bytes) {
     void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -28,4 +31,28 @@ void *pages_new_huge(size_t bytes) {
     }
     madvise(pages, rounded, MADV_HUGEPAGE);
     return memset(pages, 0, bytes);
+}
+
+bool pages_map(MappedFile *file, const char *path) {
+    *file = (MappedFile){""};
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return false;
+    }
+    struct stat status;
+    bool is_mapped = fstat(descriptor, &status) == 0;
+    if (is_mapped && status.st_size > 0) {
+        void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, descriptor, 0);
+        is_mapped = bytes != MAP_FAILED;
+        *file = is_mapped ? (MappedFile){bytes, (size_t)status.st_size} : *file;
+    }
+    close(descriptor);
+    return is_mapped;
+}
+
+void pages_unmap(MappedFile *file) {
+    if (file->size) {
+        munmap((void *)file->bytes, file->size);
+    }
+    *file = (MappedFile){0};
 }

@@ -1,6 +1,7 @@
 // Large blocks of memory from mmap. Pages are zeroed when first touched, and cost nothing before.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 // NULL if there is no room.
@@ -12,3 +13,14 @@ void pages_free(void *pages, size_t bytes);
 // Zeroed memory in huge pages, for a few megabytes that are read at random, where they save
 // many TLB misses. Release it with free(). NULL if there is no room.
 void *pages_new_huge(size_t bytes);
+
+// A file in memory, to be read only. A zeroed one is empty.
+typedef struct MappedFile {
+    const void *bytes;
+    size_t size;
+} MappedFile;
+
+// Sets errno if it fails.
+bool pages_map(MappedFile *file, const char *path);
+
+void pages_unmap(MappedFile *file);

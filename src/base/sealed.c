@@ -90,6 +90,14 @@ bool sealed_load(const char *path, const SealedKind *kind, void *data, size_t si
            FAIL_AT(error, "%s", path);
 }
 
+bool sealed_read_head(const void *bytes, size_t length, const SealedKind *kind, void *data,
+                      size_t size, size_t *tail, Error *error) {
+    *tail = sizeof(SealedHeader) + size;
+    return length < *tail
+               ? FAIL(error, "the %s is cut short", kind->title)
+               : sealed_read_whole(fmemopen((void *)bytes, *tail, "rb"), kind, data, size, error);
+}
+
 bool sealed_write_block(FILE *file, const SealedKind *kind, const void *data, size_t size,
                         Error *error) {
     SealedHeader header = {

@@ -41,6 +41,10 @@ bool sealed_read_whole(FILE *file, const SealedKind *kind, void *data, size_t si
 // The same by path, which errors name.
 bool sealed_load(const char *path, const SealedKind *kind, void *data, size_t size, Error *error);
 
+// Reads the first block, of just this size, from a file in memory. `tail` is where the rest begins.
+bool sealed_read_head(const void *bytes, size_t length, const SealedKind *kind, void *data,
+                      size_t size, size_t *tail, Error *error);
+
 // Appends a block, and flushes it.
 bool sealed_write_block(FILE *file, const SealedKind *kind, const void *data, size_t size,
                         Error *error);

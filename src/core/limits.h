@@ -68,9 +68,9 @@ enum {
     MAX_WAITING_REVIEWS = 16, // each holds an engine's hash table while it waits
     MAX_WAITING_JOBS = 64,    // of each kind, apart from the moves of games
     MAX_WAITING_SOLVES = 8,
-    MAX_LOOK_UPS = 4,     // that one socket awaits
-    MAX_KEPT_PROOFS = 64, // of those that visitors have had solved
-    MAX_KEPT_POSITIONS = 1000000,
+    MAX_LOOK_UPS = 4,    // that one socket awaits
+    MAX_VERDICTS = 1000, // positions in one call
+    USUAL_VISITOR_PROOFS_MB = 1024,
     MAX_CLOCK_SECONDS = 3 * 60 * 60,
     MAX_INCREMENT_SECONDS = 180,
     MAX_DAYS = 14,

@@ -213,8 +213,13 @@ static bool take_series(Miner *miner, Position position, Error *error) {
            add_if_wanted(miner, &puzzle, error);
 }
 
+static QuickSolveRequest limits_of(const Miner *miner, uint64_t nodes) {
+    return (QuickSolveRequest){miner->search.stop, nodes, .oracle = miner->oracle,
+                               .proof_sink = miner->proof_sink};
+}
+
 static QuickSolveRequest first_limits(const Miner *miner) {
-    return (QuickSolveRequest){miner->search.stop, miner->search.nodes / FIRST_TRY_PARTS + 1};
+    return limits_of(miner, miner->search.nodes / FIRST_TRY_PARTS + 1);
 }
 
 static void grade_losing(Puzzle *puzzle) {
@@ -233,8 +238,7 @@ static bool take_losing(Miner *miner, Position position, Error *error) {
     if (!is_wanted(miner, &puzzle)) {
         return true;
     }
-    if (!losing_puzzle_settle(&puzzle, (QuickSolveRequest){miner->search.stop, miner->search.nodes},
-                              error)) {
+    if (!losing_puzzle_settle(&puzzle, limits_of(miner, miner->search.nodes), error)) {
         return false;
     }
     grade_losing(&puzzle);

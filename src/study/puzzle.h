@@ -82,6 +82,8 @@ bool losing_settled_plies(const History *game, QuickSolveRequest limits, size_t 
 typedef struct Miner {
     MateRequest search; // the limits of each search; its position is not used
     int per_grade;      // the most puzzles of one variant and grade
+    Oracle oracle;      // for the solver, like the next
+    ProofSink proof_sink;
     PuzzleSet set;
 } Miner;
 

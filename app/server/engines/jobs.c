@@ -2,6 +2,7 @@
 
 #include "io/diagnostics.h"
 #include "io/position_json.h"
+#include "io/proof_store.h"
 #include "io/review_json.h"
 #include "io/solver_json.h"
 #include "losing/solver/solver.h"
@@ -15,13 +16,12 @@
 #define REVIEW_SLICE (20 * MILLISECOND)
 #define REVIEW_TIME_FOR_PROOF SECOND
 
-enum {
-    SOLVER_HASH_FACTOR = 8,
-    PROOFS_FOR_SEARCH = 4, // a search probes each proof at every node, so it gets only the latest
-};
+enum { SOLVER_HASH_FACTOR = 8 };
 
-static Oracle oracle_with(const EngineJob *job, const ProofSnapshot *snapshot) {
-    return oracle_of(job->resources->tablebase, (ProofSet){snapshot->proofs, snapshot->count});
+static Oracle oracle_for(const EngineJob *job) {
+    Oracle oracle = oracle_of(job->resources->tablebase, (ProofSet){0});
+    oracle.stored = job->stored;
+    return oracle;
 }
 
 static bool is_progress_due(EngineJob *job, Microseconds interval) {
@@ -49,15 +49,9 @@ static void on_search_progress(void *context, const SearchReport *report) {
     }
 }
 
-// One visitor's search must not change another's, so each gets a new engine and no visitor's
-// proofs.
-static json_t *run_search(EngineJob *job, ProofSnapshot *proofs) {
+// One visitor's search must not change another's, so each gets a new engine.
+static json_t *run_search(EngineJob *job) {
     const JobRequest *request = &job->request;
-    bool uses_proofs =
-        request->level == MAX_LEVEL && capabilities_of(job->history.position.rules)->has_solver;
-    if (uses_proofs && !proof_cache_snapshot_small(job->resources->proofs, proofs, &job->failure)) {
-        return NULL;
-    }
     job->last_progress = clock_now() - PROGRESS_INTERVAL / 2;
     EngineTask task = {
         .request = {.history = &job->history,
@@ -67,7 +61,7 @@ static json_t *run_search(EngineJob *job, ProofSnapshot *proofs) {
                     .stop = &job->stop,
                     .progress = request->kind == JOB_ANALYSIS ? on_search_progress : NULL,
                     .context = job},
-        .oracle = oracle_with(job, proofs),
+        .oracle = oracle_for(job),
         .hash_mb = job->resources->hash_mb,
         .level = request->level,
         .saves_time = request->kind == JOB_MOVE,
@@ -163,12 +157,25 @@ static json_t *look_up_json(const History *history, const Oracle *oracle, Error 
     return answer;
 }
 
-static json_t *run_look_up(EngineJob *job, ProofSnapshot *proofs) {
-    if (!proof_cache_snapshot(job->resources->proofs, MAX_KEPT_PROOFS, proofs, &job->failure)) {
-        return NULL;
+static json_t *verdicts_json(const JobRequest *request, const Oracle *oracle, Error *error) {
+    json_auto_t *values = json_array();
+    for (guint i = 0; i < request->positions->len; i++) {
+        const ClockedBoard *asked = &g_array_index(request->positions, ClockedBoard, i);
+        OracleSurvey survey;
+        survey.position = (OracleAnswer){VERDICT_UNKNOWN};
+        if (!g_array_index(request->withheld, bool, i) &&
+            !oracle_survey(oracle, &asked->board, asked->clock, &survey, error)) {
+            return NULL;
+        }
+        json_array_append_new(values, value_json(&survey.position));
     }
-    Oracle oracle = oracle_with(job, proofs);
-    return look_up_json(&job->history, &oracle, &job->failure);
+    return json_pack("{sO}", "values", values);
+}
+
+static json_t *run_look_up(EngineJob *job) {
+    Oracle oracle = oracle_for(job);
+    return job->request.positions ? verdicts_json(&job->request, &oracle, &job->failure)
+                                  : look_up_json(&job->history, &oracle, &job->failure);
 }
 
 static void on_solver_progress(void *context, const SolverReport *report) {
@@ -176,19 +183,22 @@ static void on_solver_progress(void *context, const SolverReport *report) {
     job->report_progress(job, solver_json(report));
 }
 
-static void keep_proof(void *cache, Proof *proof) {
-    if (proof) {
-        proof_cache_add(cache, proof);
-    }
-}
-
-static json_t *run_solver(EngineJob *job, ProofSnapshot *proofs) {
+static json_t *run_solver(EngineJob *job) {
     const JobResources *resources = job->resources;
-    if (!proof_cache_snapshot(resources->proofs, PROOFS_FOR_SEARCH, proofs, &job->failure)) {
+    Oracle oracle = oracle_for(job);
+    OracleAnswer stored;
+    bool is_asked = store_recall(resources->store, &oracle, &job->history, &stored, &job->failure);
+    job->stored = oracle.stored;
+    if (!is_asked) {
         return NULL;
     }
+    if (stored.verdict != VERDICT_UNKNOWN) {
+        SolverReport report;
+        solver_report_recalled(&report, &oracle, &job->history.position, &stored);
+        return solver_json(&report);
+    }
     SolverSetup setup = {.history = &job->history,
-                         .oracle = oracle_with(job, proofs),
+                         .oracle = oracle,
                          .threads = 1,
                          .hash_mb = SOLVER_HASH_FACTOR * resources->hash_mb,
                          .report = on_solver_progress,
@@ -200,7 +210,7 @@ static json_t *run_solver(EngineJob *job, ProofSnapshot *proofs) {
     on_solver_progress(job, solver_report(solver)); // tells the client that the wait is over
     bool is_done = solver_solve(solver, &job->stop, resources->nodes, &job->failure);
     json_t *answer = is_done ? solver_json(solver_report(solver)) : NULL;
-    keep_proof(resources->proofs, solver_free_but_proof(solver));
+    store_take_proof(resources->store, solver_free_but_proof(solver));
     return answer;
 }
 
@@ -209,7 +219,6 @@ static json_t *run_solver(EngineJob *job, ProofSnapshot *proofs) {
 typedef struct ReviewJob {
     Review review;
     Reviewer reviewer;
-    ProofSnapshot proofs;
     Microseconds time_left;
 } ReviewJob;
 
@@ -217,7 +226,6 @@ static void review_job_free(ReviewJob *state) {
     reviewer_end(&state->reviewer);
     engine_free(state->reviewer.engine);
     review_free(&state->review);
-    proof_snapshot_release(&state->proofs);
     g_free(state);
 }
 
@@ -225,24 +233,19 @@ static bool begin_review(EngineJob *job) {
     const JobResources *resources = job->resources;
     ReviewJob *state = job->review = g_new0(ReviewJob, 1);
     Review *review = &state->review;
-    if (!review_open(review, &job->history, &job->failure) ||
-        (capabilities_of(job->history.start.rules)->has_solver &&
-         !proof_cache_snapshot(resources->proofs, MAX_KEPT_PROOFS, &state->proofs,
-                               &job->failure))) {
+    if (!review_open(review, &job->history, &job->failure)) {
         return false;
     }
     for (ReviewStep *step = review->steps; step < review->steps + review->count; step++) {
         step->is_withheld = g_array_index(job->request.withheld, bool, step->ply);
     }
-    Oracle oracle = oracle_with(job, &state->proofs);
-    Oracle for_search = oracle;
-    for_search.proofs.count = min_int(oracle.proofs.count, BUILT_IN_FILES + PROOFS_FOR_SEARCH);
+    Oracle oracle = oracle_for(job);
     bool is_timed = resources->nodes == 0;
     state->time_left = MAX_REVIEW_SECONDS * SECOND;
     state->reviewer = (Reviewer){
         .engine = engine_new(&job->failure),
         .task = {.request = {.lines = 1, .nodes = resources->nodes},
-                 .oracle = for_search,
+                 .oracle = oracle,
                  .hash_mb = resources->hash_mb,
                  .level = MAX_LEVEL},
         .oracle = oracle,
@@ -252,7 +255,7 @@ static bool begin_review(EngineJob *job) {
         .longest_proof = is_timed ? REVIEW_TIME_FOR_PROOF : NEVER,
         .max_solver_mb = is_timed ? SOLVER_HASH_FACTOR * resources->hash_mb : 0,
         .searches_left = reviewer_searches(review),
-        .proof_sink = {keep_proof, resources->proofs},
+        .proof_sink = {store_take_proof, resources->store},
     };
     return state->reviewer.engine && reviewer_begin(&state->reviewer, review, &job->failure);
 }
@@ -306,20 +309,36 @@ static void limit_time(EngineJob *job) {
     }
 }
 
-bool engine_job_run(EngineJob *job, json_t **result) {
-    JobKind kind = job->request.kind;
-    if (kind == JOB_REVIEW) {
-        return run_review(job, result);
-    }
+static json_t *run_at_once(EngineJob *job) {
     if (job->resources->nodes == 0) {
         limit_time(job);
     }
-    ProofSnapshot proofs = {0};
-    *result = kind == JOB_MATE      ? run_mate_finder(job)
-              : kind == JOB_LOOK_UP ? run_look_up(job, &proofs)
-              : kind == JOB_SOLVE   ? run_solver(job, &proofs)
-                                    : run_search(job, &proofs);
-    proof_snapshot_release(&proofs);
+    JobKind kind = job->request.kind;
+    return kind == JOB_MATE      ? run_mate_finder(job)
+           : kind == JOB_LOOK_UP ? run_look_up(job)
+           : kind == JOB_SOLVE   ? run_solver(job)
+                                 : run_search(job);
+}
+
+// A store that cannot be read must not cost a game, so the job then goes ahead without it.
+static void view_store(EngineJob *job) {
+    Error error;
+    if (!job->stored && capabilities_of(job->history.start.rules)->has_solver &&
+        !(job->stored = store_view(job->resources->store, &error))) {
+        print_warning("the store of proofs: %s", error.message);
+    }
+}
+
+bool engine_job_run(EngineJob *job, json_t **result) {
+    view_store(job);
+    if (job->request.kind != JOB_REVIEW) {
+        *result = run_at_once(job);
+    } else if (!run_review(job, result)) {
+        return false;
+    }
+    if (job->request.kind > JOB_DRAW_OFFER) {
+        store_mend_if_damaged(job->resources->store, job->stored, job->resources->tablebase);
+    }
     return true;
 }
 
@@ -329,6 +348,7 @@ bool engine_job_init(EngineJob *job, const JobResources *resources, const JobReq
     job->request = *request;
     job->request.history = &job->history;
     job->request.withheld = request->withheld ? g_array_ref(request->withheld) : NULL;
+    job->request.positions = request->positions ? g_array_ref(request->positions) : NULL;
     job->submitted = clock_now();
     stop_reset(&job->stop);
     return history_copy(&job->history, request->history, error);
@@ -337,5 +357,7 @@ bool engine_job_init(EngineJob *job, const JobResources *resources, const JobReq
 void engine_job_clear(EngineJob *job) {
     g_clear_pointer(&job->review, review_job_free);
     g_clear_pointer(&job->request.withheld, g_array_unref);
+    g_clear_pointer(&job->request.positions, g_array_unref);
+    store_view_release(job->stored);
     history_free(&job->history);
 }

@@ -6,8 +6,7 @@
 
 #include "core/history.h"
 #include "engine/timing.h"
-#include "losing/tablebase/tablebase.h"
-#include "server/engines/proof_cache.h"
+#include "losing/store/store.h"
 
 // In order of priority.
 typedef enum JobKind {
@@ -26,8 +25,13 @@ typedef struct JobResources {
     int hash_mb;
     uint64_t nodes;       // if not 0, it limits every search in place of time
     Tablebase *tablebase; // or NULL
-    ProofCache *proofs;
+    ProofStore *store;
 } JobResources;
+
+typedef struct ClockedBoard {
+    LosingBoard board;
+    int clock; // for the fifty-move rule
+} ClockedBoard;
 
 typedef struct JobRequest {
     const History *history;
@@ -37,7 +41,8 @@ typedef struct JobRequest {
     uint64_t seed;
     Microseconds time; // in a review, for each position
     PlayerClock clock; // as it stands on submission; unused if nothing remains on it
-    GArray *withheld;  // for a review, a bool by ply: whether that position must not be examined
+    GArray *withheld;  // a bool by ply, or by position: whether that one must not be examined
+    GArray *positions; // of ClockedBoard, for a look-up of these in place of the history; or NULL
 } JobRequest;
 
 typedef struct EngineJob {
@@ -50,6 +55,7 @@ typedef struct EngineJob {
     // Called on the engine's thread. It takes ownership of the report.
     void (*report_progress)(struct EngineJob *job, json_t *report);
     Microseconds last_progress;
+    const StoreView *stored;  // from the job's start to its end; or NULL
     struct ReviewJob *review; // the state of a review between its slices, or NULL
 } EngineJob;
 

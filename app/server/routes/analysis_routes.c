@@ -1,5 +1,6 @@
 // Positions and their analysis, apart from any game.
 #include "notation/san.h"
+#include "rules/losing/rules.h"
 #include "server/rooms/views.h"
 #include "server/routes/call.h"
 #include "study/reviewer.h"
@@ -44,27 +45,35 @@ static void withhold_game(const GameRecord *game, const History *line, bool *wit
     }
 }
 
-// A bool for each ply of the line: whether help there would be help in one of the caller's games
-// against another person. This keeps honest players from a slip; nothing can stop a cheat with
-// another engine. NULL is an error.
-static GArray *withheld_plies(Call *call, const History *line) {
-    g_autoptr(GArray) withheld = g_array_new(FALSE, TRUE, sizeof(bool));
-    g_array_set_size(withheld, (guint)line->count + 1);
-    if (!call->player.text[0]) {
-        return g_steal_pointer(&withheld);
-    }
-    g_autoptr(GArray) games =
-        games_unfinished_of(call->site->registry->settings.database, &call->player, &call->error);
-    for (guint i = 0; games && i < games->len; i++) {
+// The caller's games in which help is withheld: those against another person that have begun. This
+// keeps honest players from a slip; nothing can stop a cheat with another engine. NULL is an error.
+static GArray *games_at_stake(Call *call) {
+    GArray *games = call->player.text[0]
+                        ? games_unfinished_of(call->site->registry->settings.database,
+                                              &call->player, &call->error)
+                        : g_array_new(FALSE, FALSE, sizeof(GameRecord));
+    for (guint i = games ? games->len : 0; i-- > 0;) {
         const GameRecord *game = &g_array_index(games, GameRecord, i);
         bool has_begun = strcmp(game->fen.text, game->start.text) != 0;
-        bool is_against_another =
-            game->level == 0 && !record_seats(game, BLACK, &game->players[WHITE]);
-        if (is_against_another && has_begun) {
-            withhold_game(game, line, (bool *)withheld->data);
+        if (!has_begun || game->level != 0 || record_seats(game, BLACK, &game->players[WHITE])) {
+            g_array_remove_index_fast(games, i);
         }
     }
-    return games ? g_steal_pointer(&withheld) : NULL;
+    return games;
+}
+
+// A bool for each ply of the line: whether help there would be help in such a game.
+static GArray *withheld_plies(Call *call, const History *line) {
+    g_autoptr(GArray) games = games_at_stake(call);
+    if (!games) {
+        return NULL;
+    }
+    GArray *withheld = g_array_new(FALSE, TRUE, sizeof(bool));
+    g_array_set_size(withheld, (guint)line->count + 1);
+    for (guint i = 0; i < games->len; i++) {
+        withhold_game(&g_array_index(games, GameRecord, i), line, (bool *)withheld->data);
+    }
+    return withheld;
 }
 
 // A review leaves the withheld positions out. The other jobs are about the line's end alone.
@@ -129,11 +138,68 @@ static json_t *review(Call *call) {
     return search(call, JOB_REVIEW, USUAL_REVIEW_SEARCH_TIME, MAX_ANALYSIS_SECONDS);
 }
 
-static json_t *look_up(Call *call) {
-    Visitor *visitor = call->visitor;
+static PendingCall *next_look_up(Visitor *visitor) {
     PendingCall *pending = &visitor->look_ups[visitor->next_look_up];
     visitor->next_look_up = (visitor->next_look_up + 1) % MAX_LOOK_UPS;
-    return submit(call, pending, (JobRequest){.kind = JOB_LOOK_UP});
+    return pending;
+}
+
+static json_t *look_up(Call *call) {
+    return submit(call, next_look_up(call->visitor), (JobRequest){.kind = JOB_LOOK_UP});
+}
+
+// Marks the game's current position, and those a move later.
+static void withhold_positions(const GameRecord *game, const GArray *positions, bool *withheld) {
+    Position current;
+    if (!fen_read(&LOSING_RULES, game->fen.text, &current, &(Error){""})) {
+        return;
+    }
+    LosingBoard board = losing_board_of(&current);
+    LosingMoves legal;
+    losing_list_moves(&board, &legal);
+    for (int move = -1; move < legal.count; move++) {
+        LosingBoard near = move < 0 ? board : losing_board_after(&board, legal.moves[move]);
+        for (guint i = 0; i < positions->len; i++) {
+            const ClockedBoard *asked = &g_array_index(positions, ClockedBoard, i);
+            withheld[i] |= memcmp(&asked->board, &near, sizeof near) == 0;
+        }
+    }
+}
+
+static bool read_positions(const json_t *fens, GArray *positions, Error *error) {
+    if (json_array_size(fens) > MAX_VERDICTS) {
+        return FAIL(error, "fens: at most %d are allowed", MAX_VERDICTS);
+    }
+    for (size_t i = 0; i < json_array_size(fens); i++) {
+        Position position;
+        if (!fen_read(&LOSING_RULES, json_string_value(json_array_get(fens, i)), &position,
+                      error)) {
+            return FAIL_AT(error, "fens: number %zu", i + 1);
+        }
+        ClockedBoard asked = {losing_board_of(&position), clock_of(&position)};
+        g_array_append_val(positions, asked);
+    }
+    return true;
+}
+
+static json_t *verdicts(Call *call) {
+    const json_t *fens = NULL;
+    g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(ClockedBoard));
+    History start = {0};
+    bool is_read = argument_required(call->arguments, "fens", &call->error) &&
+                   argument_texts(call->arguments, "fens", &fens, &call->error) &&
+                   read_positions(fens, positions, &call->error) &&
+                   argument_history(call->arguments, &start, &call->error);
+    g_autoptr(GArray) games = is_read ? games_at_stake(call) : NULL;
+    g_autoptr(GArray) withheld = g_array_new(FALSE, TRUE, sizeof(bool));
+    g_array_set_size(withheld, positions->len);
+    for (guint i = 0; games && i < games->len; i++) {
+        withhold_positions(&g_array_index(games, GameRecord, i), positions, (bool *)withheld->data);
+    }
+    JobRequest request = {&start, JOB_LOOK_UP, .withheld = withheld, .positions = positions};
+    bool is_submitted = games && pending_begin(next_look_up(call->visitor), call, &request);
+    history_free(&start);
+    return is_submitted ? json_null() : NULL;
 }
 
 static json_t *stop_analysis(Call *call) {
@@ -160,6 +226,7 @@ const Route ANALYSIS_ROUTES[] = {
     {"solve", solve, LINE_ARGUMENTS " ms", NEEDS_SOCKET},
     {"review", review, LINE_ARGUMENTS " ms findings proofs"}, // ignores the last two
     {"look_up", look_up, LINE_ARGUMENTS, NEEDS_SOCKET},
+    {"verdicts", verdicts, "fens", NEEDS_SOCKET},
     {"stop_analysis", stop_analysis, "only", NEEDS_SOCKET},
     {NULL},
 };

@@ -20,7 +20,6 @@
 typedef struct Server {
     Site site;
     Database *database;
-    ProofCache *proofs;
     EnginePool *pool;
     GameTicker ticker;
     struct ev_loop *events; // libwebsockets' own would poll every connection for each message
@@ -278,9 +277,8 @@ static bool open_parts(Server *server, const ServerSettings *settings, int liste
     server->database = open_network(server, listener, error)
                            ? database_open(settings->database_path, error)
                            : NULL;
-    server->proofs = proof_cache_new();
     JobResources resources = {settings->hash_mb, settings->nodes, settings->tablebase,
-                              server->proofs};
+                              settings->store};
     PoolSettings pool = {settings->engines, resources, wake, server};
     server->pool = server->database ? pool_start(&pool, error) : NULL;
     RegistrySettings registry = {server->database, server->pool, settings->seed,
@@ -289,8 +287,8 @@ static bool open_parts(Server *server, const ServerSettings *settings, int liste
     return server->site.registry != NULL;
 }
 
-// The order matters: engine threads wake the loop, closing connections leave their rooms, closing
-// rooms cancel jobs, and jobs hold proofs.
+// The order matters: engine threads wake the loop, closing connections leave their rooms, and
+// closing rooms cancel jobs.
 static void close_parts(Server *server) {
     if (server->pool) {
         pool_halt(server->pool);
@@ -299,7 +297,6 @@ static void close_parts(Server *server) {
     g_clear_pointer(&server->events, ev_loop_destroy);
     g_clear_pointer(&server->site.registry, registry_close);
     g_clear_pointer(&server->pool, pool_free);
-    proof_cache_free(server->proofs);
     g_clear_pointer(&server->database, database_close);
     g_hash_table_destroy(server->site.rate_limits);
     access_free(&server->site.access);

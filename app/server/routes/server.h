@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "losing/tablebase/tablebase.h"
+#include "losing/store/store.h"
 
 typedef struct ServerSettings {
     const char *host; // NULL for loopback
@@ -10,6 +10,7 @@ typedef struct ServerSettings {
     const char *public_url; // NULL, or one that access_check_url accepts
     const char *database_path;
     Tablebase *tablebase; // or NULL
+    ProofStore *store;
     int engines;
     int hash_mb;
     Microseconds engine_time;

@@ -6,17 +6,40 @@ static OracleAnswer table_answer(TablebaseValue value, int clock) {
     return (OracleAnswer){verdict, .has_table_value = true, .table_value = value};
 }
 
+// Leaves the store out where it is quick to see that it knows nothing.
+static Oracle narrowed(const Oracle *oracle, const LosingBoard *board) {
+    Oracle sources = *oracle;
+    sources.stored =
+        oracle->stored && store_may_have(oracle->stored, board) ? oracle->stored : NULL;
+    return sources;
+}
+
+// Of several wins it takes the shortest, so that following them always gets on.
+static bool find(const Oracle *oracle, const LosingBoard *board, Goal goal, int clock,
+                 ProofHit *hit) {
+    bool is_found = proof_set_find(oracle->proofs, board, goal, clock, hit);
+    ProofHit stored;
+    if (oracle->stored &&
+        store_find(oracle->stored, board, goal, clock, oracle->table_men, &stored) &&
+        (!is_found || stored.plies < hit->plies)) {
+        *hit = stored;
+        return true;
+    }
+    return is_found;
+}
+
 // Unless the verdict is unknown, `hit` is the winner's proof node or, in a draw, the mover's.
-static OracleAnswer proof_answer(ProofSet proofs, const LosingBoard *board, int clock,
+static OracleAnswer proof_answer(const Oracle *oracle, const LosingBoard *board, int clock,
                                  ProofHit *hit) {
+    Oracle sources = narrowed(oracle, board);
     Color waiting = opponent_of(board->side);
-    bool wins = proof_set_find(proofs, board, (Goal){board->side, true}, clock, hit);
-    if (wins || proof_set_find(proofs, board, (Goal){waiting, true}, clock, hit)) {
+    bool wins = find(&sources, board, (Goal){board->side, true}, clock, hit);
+    if (wins || find(&sources, board, (Goal){waiting, true}, clock, hit)) {
         return (OracleAnswer){wins ? VERDICT_WIN : VERDICT_LOSS, .plies = hit->plies,
                               .needs_tables = hit->needs_tables};
     }
-    bool is_draw = proof_set_find(proofs, board, (Goal){waiting, false}, clock, hit) &&
-                   proof_set_find(proofs, board, (Goal){board->side, false}, clock, hit);
+    bool is_draw = find(&sources, board, (Goal){waiting, false}, clock, hit) &&
+                   find(&sources, board, (Goal){board->side, false}, clock, hit);
     return (OracleAnswer){is_draw ? VERDICT_DRAW : VERDICT_UNKNOWN,
                           .needs_tables = is_draw && hit->needs_tables};
 }
@@ -32,9 +55,29 @@ static bool probe(const Oracle *oracle, const LosingBoard *board, int clock, boo
         return true;
     }
     ProofHit hit;
-    *answer = proof_answer(oracle->proofs, board, clock, &hit);
-    return !wants_size || answer->verdict == VERDICT_UNKNOWN ||
-           proof_size(hit.proof, hit.number, &answer->proof_size, error);
+    *answer = proof_answer(oracle, board, clock, &hit);
+    if (!wants_size || answer->verdict == VERDICT_UNKNOWN) {
+        return true;
+    }
+    answer->proof_size = hit.size;
+    return !hit.proof || proof_size(hit.proof, hit.number, &answer->proof_size, error);
+}
+
+OracleAnswer oracle_recall(const Oracle *oracle, const History *history, bool *is_sound) {
+    LosingBoard board = losing_board_of(&history->position);
+    Oracle store = {.table_men = oracle->table_men, .stored = oracle->stored};
+    ProofHit hit;
+    OracleAnswer answer = proof_answer(&store, &board, clock_of(&history->position), &hit);
+    *is_sound = true;
+    if (answer.verdict == VERDICT_UNKNOWN || !hit.claim || !hit.move ||
+        history->position.clock >= LAST_CLOCK || oracle_has_table(oracle, &board) ||
+        claim_of(history).prior_count) {
+        return (OracleAnswer){VERDICT_UNKNOWN};
+    }
+    *is_sound = store_has_sound_file(oracle->stored, &hit);
+    answer.move = hit.move;
+    answer.proof_size = hit.size;
+    return answer;
 }
 
 bool oracle_probe(const Oracle *oracle, const LosingBoard *board, int clock, OracleAnswer *answer,
@@ -118,18 +161,20 @@ bool oracle_survey(const Oracle *oracle, const LosingBoard *board, int clock, Or
 }
 
 // A proof's win might run into one of the game's repetitions, but a draw cannot harm its defence.
-static Ruling decide_by_proofs(ProofSet proofs, const RepeatedBoards *repeats,
+static Ruling decide_by_proofs(const Oracle *oracle, const RepeatedBoards *repeats,
                                const LosingBoard *board, int clock, Color attacker) {
+    Oracle sources = narrowed(oracle, board);
+    if (!sources.stored && !sources.proofs.count) {
+        return (Ruling){FATE_OPEN};
+    }
     Color defender = opponent_of(attacker);
     ProofHit hit;
     if (!repeats_are_near(repeats, board) &&
-        proof_set_find(proofs, board, (Goal){attacker, true}, clock, &hit)) {
-        return (Ruling){
-            FATE_WON,
-            {proof_move(hit.proof, hit.number), hit.limit, min_int(hit.plies, MAX_WIN_PLIES)}};
+        find(&sources, board, (Goal){attacker, true}, clock, &hit)) {
+        return (Ruling){FATE_WON, {hit.move, hit.limit, min_int(hit.plies, MAX_WIN_PLIES)}};
     }
-    bool is_held = proof_set_find(proofs, board, (Goal){defender, true}, 0, &hit) ||
-                   proof_set_find(proofs, board, (Goal){defender, false}, clock, &hit);
+    bool is_held = find(&sources, board, (Goal){defender, true}, 0, &hit) ||
+                   find(&sources, board, (Goal){defender, false}, clock, &hit);
     return (Ruling){is_held ? FATE_HELD : FATE_OPEN};
 }
 
@@ -150,16 +195,15 @@ bool oracle_decide(const Oracle *oracle, const RepeatedBoards *repeats, const Lo
         !leaf_judge(&judge, board, (Goal){attacker, true}, &win, error)) {
         return false;
     }
-    *ruling = clock <= win.limit
-                  ? (Ruling){FATE_WON, {.limit = win.limit}}
-                  : decide_by_proofs(oracle->proofs, repeats, board, clock, attacker);
+    *ruling = clock <= win.limit ? (Ruling){FATE_WON, {.limit = win.limit}}
+                                 : decide_by_proofs(oracle, repeats, board, clock, attacker);
     return true;
 }
 
 // A win with a fresh clock is at least a draw at any other.
 LosingMove oracle_holding_move(const Oracle *oracle, const LosingBoard *board, int clock) {
     ProofHit hit;
-    bool holds = proof_set_find(oracle->proofs, board, (Goal){board->side, false}, clock, &hit) ||
-                 proof_set_find(oracle->proofs, board, (Goal){board->side, true}, 0, &hit);
-    return holds ? proof_move(hit.proof, hit.number) : 0;
+    bool holds = find(oracle, board, (Goal){board->side, false}, clock, &hit) ||
+                 find(oracle, board, (Goal){board->side, true}, 0, &hit);
+    return holds ? hit.move : 0;
 }

@@ -1,18 +1,21 @@
 // The oracle says what is known of a position without a search: by the endgame tablebase where it
-// has the position, and otherwise by checked proofs. The engine, the solver, reviews and the site
-// all ask here, so a new source of knowledge needs adding only behind this header.
+// has the position, and otherwise by checked proofs, in memory or in the store. The engine, the
+// solver, reviews and the site all ask here, so a new source of knowledge needs adding only behind
+// this header.
 //
 // Answers heed the fifty-move clock. Only oracle_decide heeds the game's repetitions too. A
 // function that takes an Error fails for a table that cannot be read, or for lack of memory.
 #pragma once
 
 #include "losing/proof/checker.h"
+#include "losing/store/store.h"
 
 // A cheap view, passed by value, of sources that others own. A zeroed one knows nothing.
 typedef struct Oracle {
     Tablebase *tablebase; // or NULL
     int table_men;        // the most men for which the tablebase is asked
     ProofSet proofs;
+    const StoreView *stored; // or NULL
 } Oracle;
 
 static inline Oracle oracle_of(Tablebase *tablebase, ProofSet proofs) {
@@ -30,7 +33,7 @@ typedef struct OracleAnswer {
     TablebaseValue table_value;
     int plies;           // of a win or a loss, to the end of the game or into the tablebase
     bool needs_tables;   // `plies` ends in the tablebase
-    LosingMove move;     // this and the next come only from oracle_survey
+    LosingMove move;     // this and the next come only from oracle_survey and oracle_recall
     uint32_t proof_size; // the positions that the answer rests on, or 0
 } OracleAnswer;
 
@@ -49,6 +52,11 @@ typedef struct OracleSurvey {
 bool oracle_survey(const Oracle *oracle, const LosingBoard *board, int clock, OracleSurvey *survey,
                    Error *error);
 
+// What the store alone holds about the end of a game, as a solver would answer it. The verdict is
+// unknown where a repetition may matter, and in the tablebase. `is_sound` tells whether the file of
+// the proof is whole too.
+OracleAnswer oracle_recall(const Oracle *oracle, const History *history, bool *is_sound);
+
 enum { MAX_WIN_PLIES = 1023 };
 
 // A proved win. It holds on any path to the position, at every clock up to its limit.
@@ -66,7 +74,8 @@ typedef struct Ruling {
     Win win; // for FATE_WON
 } Ruling;
 
-// Whether oracle_decide may know more than that the game is over. Searches ask this first.
+// Whether oracle_decide may know more than that the game is over, leaving the store aside. Searches
+// ask this first.
 static inline bool oracle_may_decide(const Oracle *oracle, const RepeatedBoards *repeats,
                                      const LosingBoard *board) {
     return oracle->proofs.count || repeats->count || oracle_has_table(oracle, board);

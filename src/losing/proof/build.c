@@ -161,7 +161,7 @@ static bool choose_from_parts(void *parts, const LosingBoard *board, Goal goal, 
     if (!proof_set_find(*(const ProofSet *)parts, board, goal, clock, &hit)) {
         return FAIL(error, "the proofs do not fit together");
     }
-    *move = proof_move(hit.proof, hit.number);
+    *move = hit.move;
     return true;
 }
 

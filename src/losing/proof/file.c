@@ -44,9 +44,8 @@ static bool write_claim(FILE *file, const Proof *proof, const ProofClaim *claim,
                               offsetof(ClaimRecord, prior_moves) + prior_size, error);
 }
 
-static bool write_moves(FILE *file, const RawProof *raw, Error *error) {
+static bool write_moves(FILE *file, const RawProof *raw, int level, Error *error) {
     void *packed = malloc(BLOCK_ROOM);
-    int level = raw->length <= SMALL_PROOF_MOVES ? SMALL_PROOF_LEVEL : LARGE_PROOF_LEVEL;
     bool is_written = packed || FAIL_MEMORY(error);
     for (size_t done = 0; is_written && done < raw->length; done += BLOCK_MOVES) {
         size_t count = (size_t)min_int64((int64_t)(raw->length - done), BLOCK_MOVES);
@@ -59,14 +58,27 @@ static bool write_moves(FILE *file, const RawProof *raw, Error *error) {
     return is_written;
 }
 
-bool proof_write(FILE *file, const Proof *proof, Error *error) {
+static bool write_at_level(FILE *file, const Proof *proof, int level, Error *error) {
     const RawProof *raw = &proof->raw;
     ProofCounts counts = {(uint32_t)raw->claim_count, (uint32_t)raw->length};
     bool is_written = sealed_write_block(file, &PROOF, &counts, sizeof counts, error);
     for (int i = 0; is_written && i < raw->claim_count; i++) {
         is_written = write_claim(file, proof, &raw->claims[i], error);
     }
-    return is_written && write_moves(file, raw, error);
+    return is_written && write_moves(file, raw, level, error);
+}
+
+bool proof_write(FILE *file, const Proof *proof, Error *error) {
+    int level = proof->raw.length <= SMALL_PROOF_MOVES ? SMALL_PROOF_LEVEL : LARGE_PROOF_LEVEL;
+    return write_at_level(file, proof, level, error);
+}
+
+static bool write_quickly(FILE *file, const void *proof, Error *error) {
+    return write_at_level(file, proof, ZSTD_CLEVEL_DEFAULT, error);
+}
+
+bool proof_save_quickly(const char *path, const Proof *proof, Error *error) {
+    return sealed_replace(path, &PROOF, write_quickly, proof, error);
 }
 
 static bool write_file(FILE *file, const void *proof, Error *error) {

@@ -25,3 +25,6 @@ bool proof_file_is_shorter(const char *path, const Proof *proof, Tablebase *tabl
 
 // Replaces whatever file is there. A crash leaves the old file or the new one.
 bool proof_save(const char *path, const Proof *proof, Error *error);
+
+// The same with little compression, which takes next to no time.
+bool proof_save_quickly(const char *path, const Proof *proof, Error *error);

@@ -144,20 +144,16 @@ bool proof_size(const Proof *proof, uint32_t number, uint32_t *size, Error *erro
     return has_room || FAIL_MEMORY(error);
 }
 
-// A hold that relies on a game's repetitions is true only in that game.
-static bool may_show(const Proof *proof, Goal goal) {
-    return goal.is_win || proof->raw.claims->prior_count == 0;
-}
-
 bool proof_set_find(ProofSet set, const LosingBoard *board, Goal goal, int clock, ProofHit *hit) {
     bool is_found = false;
     for (int i = 0; i < set.count; i++) {
         const Proof *proof = set.proofs[i];
         uint32_t number =
-            may_show(proof, goal) ? proof_find(proof, board, goal, clock) : NO_PROOF_NODE;
+            proof_may_show(proof, goal) ? proof_find(proof, board, goal, clock) : NO_PROOF_NODE;
         if (number != NO_PROOF_NODE && (!is_found || proof->nodes[number].plies < hit->plies)) {
             const ProofNode *node = &proof->nodes[number];
-            *hit = (ProofHit){proof, number, node->limit, node->plies, node->needs_tables};
+            *hit = (ProofHit){proof_move(proof, number), node->limit, node->plies,
+                              node->needs_tables,        proof,       number};
             is_found = true;
         }
     }

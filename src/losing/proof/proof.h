@@ -82,6 +82,7 @@ typedef struct Proof {
     ProofNode *nodes;   // by the same numbers
     uint32_t *children; // the node that each move leads to
     uint32_t table_leaves;
+    uint64_t search_nodes; // that the solver spent on it, where that is known
 } Proof;
 
 // NULL is allowed.
@@ -99,6 +100,11 @@ LosingMove proof_move(const Proof *proof, uint32_t number);
 // Counts the nodes of the subproof that starts at a node, in time proportional to the count.
 bool proof_size(const Proof *proof, uint32_t number, uint32_t *size, Error *error);
 
+// A hold that relies on a game's repetitions is true only in that game.
+static inline bool proof_may_show(const Proof *proof, Goal goal) {
+    return goal.is_win || proof->raw.claims->prior_count == 0;
+}
+
 // Several proofs to look positions up in. Like the tables, they know nothing of the game that led
 // to a position, but a player who follows one of their wins never repeats a position.
 typedef struct ProofSet {
@@ -106,12 +112,16 @@ typedef struct ProofSet {
     int count;
 } ProofSet;
 
+// A node that was looked up, in a set or in the store.
 typedef struct ProofHit {
-    const Proof *proof;
-    uint32_t number; // of the node, from which the other fields are copied
+    LosingMove move; // see proof_move
     int limit;
     int plies;
     bool needs_tables;
+    const Proof *proof; // from a set, with the node's number
+    uint32_t number;
+    uint32_t size;                   // from the store: the positions of the subproof
+    const struct StoredClaim *claim; // and its proof's first claim, unless the rules alone show it
 } ProofHit;
 
 // Finds a node that shows the goal at this clock; of several wins, the shortest.

@@ -33,6 +33,10 @@
 #define PROOF_PER_MAN 0.2F
 #define MOST_DOUBLINGS 20.0F
 
+// The store may be slow to answer, so away from the root it is asked only about positions that
+// have cost so many nodes.
+enum { STORE_WORK = 1024, STORE_DEPTH = 2 };
+
 // The network's opinion of a node, in logits. Where a capture is due it has none, and all is 0.
 typedef struct Prior {
     float advantage;                     // the attacker's
@@ -162,26 +166,41 @@ static bool is_repetition(const DfpnFrame *frame) {
     return false;
 }
 
+// Whether the ruling ends the search of a position.
+ALWAYS_INLINE bool is_settled_by(Ruling ruling, const DfpnQuery *query, DfpnResult *result) {
+    bool is_won = ruling.fate == FATE_WON && ruling.win.plies <= query->plies;
+    *result = is_won ? dfpn_proved(query, ruling.win) : disproved(query);
+    return is_won || ruling.fate == FATE_HELD;
+}
+
+// A failure ends the search too.
+static bool is_settled_by_oracle(DfpnWorker *worker, const DfpnQuery *query, bool asks_store,
+                                 DfpnResult *result) {
+    Oracle oracle = worker->shared->oracle;
+    oracle.stored = asks_store ? oracle.stored : NULL;
+    Ruling ruling;
+    if (oracle_decide(&oracle, &worker->shared->repeats, &query->board, query->clock,
+                      query->attacker, &ruling, &worker->error)) {
+        return is_settled_by(ruling, query, result);
+    }
+    worker->has_failed = true;
+    worker->node_limit = 0;
+    *result = (DfpnResult){{1, 1}};
+    return true;
+}
+
 // By the win table, the oracle or the path.
-ALWAYS_INLINE bool is_known(DfpnWorker *worker, const DfpnFrame *frame, DfpnResult *result) {
+ALWAYS_INLINE bool is_known(DfpnWorker *worker, const DfpnFrame *frame, bool asks_store,
+                            DfpnResult *result) {
     const DfpnShared *shared = worker->shared;
     const DfpnQuery *query = &frame->query;
     Ruling ruling = win_table_decide(&shared->wins, frame->key, query->clock, query->attacker);
-    if (ruling.fate == FATE_OPEN &&
-        oracle_may_decide(&shared->oracle, &shared->repeats, &query->board) &&
-        !oracle_decide(&shared->oracle, &shared->repeats, &query->board, query->clock,
-                       query->attacker, &ruling, &worker->error)) {
-        worker->has_failed = true;
-        worker->node_limit = 0;
-        *result = (DfpnResult){{1, 1}};
-        return true;
-    }
-    if (ruling.fate == FATE_WON && ruling.win.plies <= query->plies) {
-        *result = dfpn_proved(query, ruling.win);
-        return true;
-    }
-    *result = disproved(query);
-    return ruling.fate == FATE_HELD || frame->depth >= MAX_DFPN_DEPTH || is_repetition(frame);
+    bool asks_oracle = ruling.fate == FATE_OPEN &&
+                       ((asks_store && shared->oracle.stored) ||
+                        oracle_may_decide(&shared->oracle, &shared->repeats, &query->board));
+    return (asks_oracle ? is_settled_by_oracle(worker, query, asks_store, result)
+                        : is_settled_by(ruling, query, result)) ||
+           frame->depth >= MAX_DFPN_DEPTH || is_repetition(frame);
 }
 
 // Returns NULL if the graph is full. Not inlined, to keep the move list off the recursion's stack.
@@ -304,6 +323,11 @@ static void search_child(DfpnWorker *worker, const DfpnFrame *frame, Node *node,
     }
 }
 
+// The store is asked as a position's work passes each multiple of STORE_WORK, once in a visit.
+ALWAYS_INLINE uint64_t store_delay(uint32_t work) {
+    return STORE_WORK - work % STORE_WORK;
+}
+
 // Nagai's MID: stays below a position until one of its numbers reaches its threshold.
 static DfpnResult search_node(DfpnWorker *worker, const DfpnFrame *frame, ProofNumbers thresholds) {
     const Graph *graph = &worker->shared->graph;
@@ -311,7 +335,7 @@ static DfpnResult search_node(DfpnWorker *worker, const DfpnFrame *frame, ProofN
     __builtin_prefetch(graph_first_slot(graph, key));
     uint64_t nodes_before = worker->nodes++;
     DfpnResult result;
-    if (is_known(worker, frame, &result)) {
+    if (is_known(worker, frame, frame->depth <= STORE_DEPTH, &result)) {
         return result;
     }
     Node *node = graph_find(graph, key);
@@ -320,7 +344,16 @@ static DfpnResult search_node(DfpnWorker *worker, const DfpnFrame *frame, ProofN
         worker->node_limit = 0;
         return (DfpnResult){{1, 1}};
     }
+    // The count of nodes at which this visit asks the store, if it lasts so long.
+    uint64_t store_due =
+        worker->shared->oracle.stored ? nodes_before + store_delay(node_work(node)) : UINT64_MAX;
     for (;;) {
+        if (worker->nodes >= store_due) {
+            store_due = UINT64_MAX;
+            if (is_settled_by_oracle(worker, &frame->query, true, &result)) {
+                return result;
+            }
+        }
         Selection selection = select_child(&frame->query, node);
         if (selection.numbers.phi >= thresholds.phi ||
             selection.numbers.delta >= thresholds.delta || worker->nodes >= worker->node_limit) {
@@ -360,7 +393,7 @@ bool SIMD_NAME(dfpn_enter)(DfpnWorker *worker, ForcedLine *line, const DfpnFrame
                            DfpnFrame *frame, DfpnResult *result) {
     play_forced_line(line);
     *frame = frame_at_end(line, parent);
-    return !is_terminal(line, result) && !is_known(worker, frame, result);
+    return !is_terminal(line, result) && !is_known(worker, frame, true, result);
 }
 
 ProofNumbers SIMD_NAME(dfpn_node_numbers)(const DfpnQuery *query, const Node *node) {

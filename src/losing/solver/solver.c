@@ -66,13 +66,13 @@ static void read_proof_numbers(Solver *solver, Color attacker) {
     }
 }
 
-// Of all proofs, only the solver's own allows for the game's repetitions, so no other is asked. A
-// table that cannot be read is ignored here, and left for the search to report.
+// Only the solver's own proof allows for the game's repetitions, so where they matter no other
+// source is asked. A table that cannot be read is ignored here, and left for the search to report.
 static void judge_move(SolverMove *move, const DfpnQuery *root, const DfpnShared *shared,
                        const Proof *proof) {
     LosingBoard next = losing_board_after(&root->board, move->move);
     Oracle oracle = shared->oracle;
-    oracle.table_men = repeats_are_near(&shared->repeats, &next) ? 0 : oracle.table_men;
+    oracle = repeats_are_near(&shared->repeats, &next) ? (Oracle){0} : oracle;
     oracle.proofs = (ProofSet){&proof, proof != NULL};
     OracleAnswer answer = {0};
     (void)oracle_probe(&oracle, &next, clock_after(&root->board, move->move, root->clock), &answer,
@@ -110,6 +110,21 @@ static void update_report(Solver *solver) {
     read_proof_numbers(solver, BLACK);
     for (int i = 0; i < report->move_count; i++) {
         judge_move(&report->moves[i], root, &solver->pool.shared, solver->proof);
+    }
+    qsort(report->moves, (size_t)report->move_count, sizeof *report->moves, compare_moves);
+}
+
+void solver_report_recalled(SolverReport *report, const Oracle *oracle, const Position *position,
+                            const OracleAnswer *answer) {
+    DfpnQuery root = {losing_board_of(position), clock_of(position)};
+    DfpnShared shared = {.oracle = *oracle};
+    LosingMoves legal;
+    losing_list_moves(&root.board, &legal);
+    *report = (SolverReport){answer->verdict,      answer->move,       answer->plies,
+                             answer->needs_tables, answer->proof_size, .move_count = legal.count};
+    for (int i = 0; i < legal.count; i++) {
+        report->moves[i] = (SolverMove){legal.moves[i], VERDICT_UNKNOWN, 1, 1};
+        judge_move(&report->moves[i], &root, &shared, NULL);
     }
     qsort(report->moves, (size_t)report->move_count, sizeof *report->moves, compare_moves);
 }
@@ -381,6 +396,7 @@ static bool make_proof(Solver *solver, Error *error) {
     }
     proof_free(solver->proof);
     solver->proof = proof;
+    proof->search_nodes = solver->pool.nodes;
     return report_proof(&solver->report, proof, &solver->pool.shared, error);
 }
 

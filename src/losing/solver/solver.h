@@ -28,6 +28,10 @@ typedef struct SolverReport {
     SolverMove moves[MAX_LOSING_MOVES]; // the most promising first
 } SolverReport;
 
+// The report of a position that needs no solver, from the answer of oracle_recall.
+void solver_report_recalled(SolverReport *report, const Oracle *oracle, const Position *position,
+                            const OracleAnswer *answer);
+
 // Everything that it points to must outlive the solver, except the history.
 typedef struct SolverSetup {
     const History *history;

@@ -1,0 +1,25 @@
+#include "io/built_in_proofs.h"
+
+#include "base/array.h"
+#include "base/embed.h"
+
+EMBED_FILE(proof_index, PROOF_INDEX);
+EMBED_FILE(small_proofs, SMALL_PROOFS);
+EMBED_FILE(large_proofs, LARGE_PROOFS);
+
+#define EMBEDDED(symbol)                                                                           \
+    ((MappedFile){symbol##_start, (size_t)((uintptr_t)symbol##_end - (uintptr_t)symbol##_start)})
+
+MappedFile built_in_index(void) {
+    return EMBEDDED(proof_index);
+}
+
+MappedFile built_in_proof(ProofId id) {
+    const MappedFile files[] = {EMBEDDED(small_proofs), EMBEDDED(large_proofs)};
+    for (int i = 0; i < COUNT_OF(files); i++) {
+        if (proof_id_of(files[i]) == id) {
+            return files[i];
+        }
+    }
+    return (MappedFile){0};
+}

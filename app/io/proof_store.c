@@ -1,0 +1,119 @@
+#include "io/proof_store.h"
+
+#include <glib.h>
+#include <inttypes.h>
+
+#include "io/built_in_proofs.h"
+#include "io/diagnostics.h"
+#include "io/json.h"
+#include "io/solver_json.h"
+
+StoreSettings store_settings_of(const char *flag, bool is_repeatable) {
+    if (g_strcmp0(flag, "none") == 0) {
+        return (StoreSettings){0};
+    }
+    if (is_repeatable) {
+        return (StoreSettings){g_strdup(flag)};
+    }
+    return (StoreSettings){
+        flag ? g_strdup(flag) : g_build_filename(g_get_user_data_dir(), "tremolo", "proofs", NULL),
+        built_in_index()};
+}
+
+static void report_damage(const char *message) {
+    print_warning("%s", message);
+}
+
+void store_mend_aloud(ProofStore *store, Tablebase *tablebase) {
+    Error error;
+    if (!store_mend(store, tablebase, report_damage, &error)) {
+        print_warning("cannot check and mend the store of proofs: %s", error.message);
+    }
+}
+
+bool store_mend_if_damaged(ProofStore *store, const StoreView *view, Tablebase *tablebase) {
+    Error damage;
+    if (!view || store_check(view, &damage)) {
+        return false;
+    }
+    print_warning("%s", damage.message);
+    store_mend_aloud(store, tablebase);
+    return true;
+}
+
+bool store_recall(ProofStore *store, Oracle *oracle, const History *history, OracleAnswer *answer,
+                  Error *error) {
+    bool is_sound = true;
+    *answer = oracle_recall(oracle, history, &is_sound);
+    if (!is_sound) {
+        store_mend_aloud(store, oracle->tablebase);
+    } else if (!store_mend_if_damaged(store, oracle->stored, oracle->tablebase)) {
+        return true;
+    }
+    store_view_release(oracle->stored);
+    oracle->stored = store_view(store, error);
+    *answer = oracle_recall(oracle, history, &is_sound);
+    answer->verdict = is_sound ? answer->verdict : VERDICT_UNKNOWN;
+    return oracle->stored != NULL;
+}
+
+void store_take_proof(void *store, Proof *proof) {
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    Error error;
+    if (store && proof && !store_keep(store, proof, &error) &&
+        !atomic_flag_test_and_set(&has_warned)) {
+        print_warning("cannot store a proof: %s", error.message);
+    }
+    proof_free(proof);
+}
+
+ProofIdText proof_id_write(ProofId id) {
+    ProofIdText written;
+    snprintf(written.text, sizeof written.text, "%016" PRIx64, id);
+    return written;
+}
+
+bool proof_id_read(const char *text, ProofId *id, Error *error) {
+    guint64 number = 0;
+    bool is_read = strlen(text) == sizeof(ProofIdText) - 1 &&
+                   g_ascii_string_to_unsigned(text, 16, 0, G_MAXUINT64, &number, NULL);
+    *id = number;
+    return is_read || FAIL(error, "\"%.40s\" is no id of a proof, which has 16 digits", text);
+}
+
+bool stored_file_open(StoredFile *file, const StoreView *view, const char *id, Error *error) {
+    ProofId number;
+    ProofOwner owner;
+    StorePath path;
+    if (!proof_id_read(id, &number, error) || !store_locate(view, number, &owner, &path, error)) {
+        return false;
+    }
+    if (owner == OWNER_BUILT_IN) {
+        *file = (StoredFile){built_in_proof(number), true};
+        return true;
+    }
+    *file = (StoredFile){0};
+    if (!pages_map(&file->map, path.text)) {
+        return FAIL_SYSTEM(error, path.text);
+    }
+    if (proof_id_of(file->map) != number) {
+        stored_file_close(file);
+        return FAIL(error, "%s: the proof is damaged", path.text);
+    }
+    return true;
+}
+
+void stored_file_close(StoredFile *file) {
+    if (!file->is_built_in) {
+        pages_unmap(&file->map);
+    }
+}
+
+json_t *stored_claim_json(const StoredClaim *claim, ProofOwner owner) {
+    static const char *const OWNERS[] = {
+        [OWNER_HOST] = "own", [OWNER_VISITORS] = "visitors", [OWNER_BUILT_IN] = "built-in"};
+    return json_pack("{ss so ss so sI sb ss}", "id", proof_id_write(claim->id).text, "fen",
+                     json_text(claim->fen), "verdict", verdict_name(claim->verdict), "wins_in",
+                     wins_in_json(claim->verdict, claim->plies), "nodes", (json_int_t)claim->size,
+                     "needs_tables", claim->table_men > 0, "owner", OWNERS[owner]);
+}

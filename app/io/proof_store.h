@@ -1,0 +1,49 @@
+// The store of proofs as the commands and the site use it: which one --store means, and what they
+// say of its faults.
+#pragma once
+
+#include <jansson.h>
+
+#include "losing/oracle/oracle.h"
+
+#define STORE_FLAG(variable)                                                                       \
+    TEXT_FLAG("store", variable, "The store of proofs, or none", "DIR|none")
+
+// The settings for --store, which is a folder, "none", or NULL for the user's own. A search that
+// must be repeatable gets only a folder that is named. The folder is the caller's to g_free.
+StoreSettings store_settings_of(const char *flag, bool is_repeatable);
+
+// Mends the store, and names each damaged file in a warning. A failure is a warning too.
+void store_mend_aloud(ProofStore *store, Tablebase *tablebase);
+
+// The same, if the view has met damage. Returns whether it had.
+bool store_mend_if_damaged(ProofStore *store, const StoreView *view, Tablebase *tablebase);
+
+// The stored answer for the end of a game, if there is one whose file is whole; see oracle_recall.
+// Otherwise it mends what is damaged, and may replace the oracle's view with a newer one.
+bool store_recall(ProofStore *store, Oracle *oracle, const History *history, OracleAnswer *answer,
+                  Error *error);
+
+// A ProofSink's `take`, for a ProofStore or NULL. It warns only of the first failure.
+void store_take_proof(void *store, Proof *proof);
+
+typedef struct ProofIdText {
+    char text[17];
+} ProofIdText;
+
+ProofIdText proof_id_write(ProofId id);
+bool proof_id_read(const char *text, ProofId *id, Error *error);
+
+// The file of a stored or built-in proof.
+typedef struct StoredFile {
+    MappedFile map;
+    bool is_built_in;
+} StoredFile;
+
+// Fails for a file that is damaged.
+bool stored_file_open(StoredFile *file, const StoreView *view, const char *id, Error *error);
+
+void stored_file_close(StoredFile *file);
+
+// A row of `proof list`.
+json_t *stored_claim_json(const StoredClaim *claim, ProofOwner owner);

@@ -1,0 +1,45 @@
+#include "server/engines/site_store.h"
+
+#include <ftw.h>
+#include <glib.h>
+
+#include "io/built_in_proofs.h"
+#include "io/proof_store.h"
+
+bool site_store_open(SiteStore *site, Tablebase *tablebase, Error *error) {
+    StoreSettings settings = store_settings_of(site->flag, site->is_repeatable);
+    g_autofree char *folder = (char *)settings.folder;
+    int visitor_mb = site->visitor_mb;
+    if (!folder) {
+        g_autoptr(GError) failure = NULL;
+        if (!(settings.folder = site->temporary = g_dir_make_tmp("tremolo-XXXXXX", &failure))) {
+            return FAIL(error, "%s", failure->message);
+        }
+        visitor_mb = visitor_mb ? visitor_mb : USUAL_VISITOR_PROOFS_MB;
+    }
+    if (g_strcmp0(site->flag, "none") != 0) {
+        settings.built_in = built_in_index();
+    }
+    settings.visitor_bytes = (uint64_t)visitor_mb << 20;
+    site->store = store_open(&settings, error);
+    StoreView *view = site->store ? store_view(site->store, error) : NULL;
+    store_mend_if_damaged(site->store, view, tablebase);
+    store_view_release(view);
+    return view || FAIL_AT(error, "the store of proofs");
+}
+
+static int remove_file(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status;
+    (void)kind;
+    (void)place;
+    return remove(path);
+}
+
+void site_store_close(SiteStore *site) {
+    enum { OPEN_FOLDERS = 4 };
+    store_close(site->store);
+    if (site->temporary) {
+        nftw(site->temporary, remove_file, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    }
+    g_free(site->temporary);
+}

@@ -1,0 +1,111 @@
+// A segment is one file of the store's index: what some checked proofs show of each of their
+// positions, sorted by hash key. It never changes, and is read where it lies, through a memory map.
+// docs/proofs.md specifies the file.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/pages.h"
+#include "base/sealed.h"
+#include "losing/proof/proof.h"
+
+extern const SealedKind SEGMENT_FILE;
+
+// The XXH3 hash of the proof's file, after which that file is named.
+typedef uint64_t ProofId;
+
+static inline ProofId proof_id_of(MappedFile file) {
+    return XXH3_64bits(file.bytes, file.size);
+}
+
+// A row of a segment's catalogue. The claims of one proof stand together.
+typedef struct StoredClaim {
+    ProofId id;
+    uint64_t cost;        // the nodes that it would take to find the proof again
+    uint64_t bytes;       // the proof's share of the disk; 0 but in its first claim
+    uint32_t entry_count; // likewise
+    uint32_t size;        // the positions of the claim's part of the proof
+    uint16_t plies;
+    uint16_t verdict;
+    uint16_t table_men; // the tables that the proof needs, or 0
+    char fen[106];
+} StoredClaim;
+
+// A node of a proof, without its position, of which 96 bits of hash remain.
+typedef struct SegmentEntry {
+    uint64_t key;
+    uint32_t check;
+    uint32_t size;      // the positions of the subproof
+    uint32_t move : 15; // see proof_move
+    uint32_t limit : 7; // see goal.h
+    uint32_t plies : 10;
+    uint32_t row : 27; // of the proof's first claim
+    uint32_t goal_side : 1;
+    uint32_t is_win : 1;
+    uint32_t table_men : 3; // the tables that the subproof needs, or 0
+} SegmentEntry;
+
+enum { MAX_ENTRY_PLIES = 1023, MAX_SEGMENT_ROWS = 1 << 27 };
+
+// A bucket holds the entries of one range of keys.
+typedef struct SegmentBucket {
+    uint64_t filter; // a Bloom filter of its keys, so that most misses read nothing more
+    uint32_t end;    // of its entries, which begin where those of the last bucket end
+    uint32_t checksum;
+} SegmentBucket;
+
+// A zeroed segment is empty. Without `buckets` it is one that has yet to be written.
+typedef struct Segment {
+    const StoredClaim *rows;
+    const SegmentEntry *entries;
+    const SegmentBucket *buckets;
+    uint32_t row_count;
+    uint32_t entry_count;
+    uint32_t bucket_count;
+    uint64_t bytes; // of all its proofs
+    uint64_t rows_checksum;
+    atomic_bool is_damaged; // set by whatever finds a wrong checksum, and then leaves that part out
+} Segment;
+
+// The size of so many rows and entries in a file, with their buckets.
+uint64_t segment_bytes_for(uint64_t rows, uint64_t entries);
+
+// The bytes of a file, aligned to 8, must outlive the segment. Only the header is checked.
+bool segment_open(Segment *segment, const void *bytes, size_t size, Error *error);
+
+// Both check their part against its checksums, in time proportional to its size.
+bool segment_has_sound_rows(Segment *segment);
+bool segment_is_sound(Segment *segment);
+
+static inline uint64_t segment_filter_bits(uint64_t key) {
+    return bb_of((int)(key & 63)) | bb_of((int)(key >> 6 & 63)) | bb_of((int)(key >> 12 & 63));
+}
+
+static inline bool segment_may_have(const Segment *segment, uint64_t key) {
+    uint64_t bits = segment_filter_bits(key);
+    return segment->bucket_count &&
+           (segment->buckets[key_scale(key, segment->bucket_count)].filter & bits) == bits;
+}
+
+// The second hash of a position. The first is losing_key.
+static inline uint32_t segment_check_of(const LosingBoard *board) {
+    return (uint32_t)XXH3_64bits_withSeed(board, sizeof *board, 1);
+}
+
+// Gives the entries of the key's bucket, and their number, which is 0 for a damaged bucket.
+uint32_t segment_find_bucket(Segment *segment, uint64_t key, const SegmentEntry **entries);
+
+// Segments to be written as one, without the proofs in `dropped`, which is sorted.
+typedef struct SegmentMerge {
+    Segment *const *parts;
+    int part_count;
+    const ProofId *dropped;
+    size_t dropped_count;
+} SegmentMerge;
+
+// A SealedWriter, whose context is a SegmentMerge. It refuses damaged parts.
+bool segment_write(FILE *file, const void *merge, Error *error);
+
+int proof_id_compare(const void *first, const void *second);
+
+bool proof_ids_have(const ProofId *sorted, size_t count, ProofId id);

@@ -1,0 +1,332 @@
+#include "losing/store/store.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+
+#include "losing/store/indexer.h"
+
+enum { SECTIONS = OWNER_BUILT_IN };
+
+typedef struct OwnedSegment {
+    Segment *segment;
+    ProofOwner owner;
+} OwnedSegment;
+
+struct StoreView {
+    atomic_int references;
+    Section sections[SECTIONS];
+    Segment built_in;
+    OwnedSegment *segments; // all of the above
+    int count;
+};
+
+struct ProofStore {
+    StoreSettings settings;
+    int section_count; // 0 without a folder
+    StorePath folders[SECTIONS];
+    pthread_mutex_t lock;
+    StoreView *latest; // or NULL
+};
+
+ProofStore *store_open(const StoreSettings *settings, Error *error) {
+    enum { ROOM_FOR_NAMES = 80 };
+    static const char *const NAMES[SECTIONS] = {"own", "visitors"};
+    if (settings->folder &&
+        (!*settings->folder || strlen(settings->folder) + ROOM_FOR_NAMES > sizeof(StorePath))) {
+        error_set(error, "the name of the store's folder is empty or too long");
+        return NULL;
+    }
+    ProofStore *store = calloc(1, sizeof *store);
+    if (!store) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    store->settings = *settings;
+    store->section_count = settings->folder ? SECTIONS : 0;
+    for (int i = 0; i < store->section_count; i++) {
+        snprintf(store->folders[i].text, sizeof store->folders[i].text, "%s/%s", settings->folder,
+                 NAMES[i]);
+    }
+    pthread_mutex_init(&store->lock, NULL);
+    return store;
+}
+
+void store_close(ProofStore *store) {
+    if (store) {
+        store_view_release(store->latest);
+        pthread_mutex_destroy(&store->lock);
+        free(store);
+    }
+}
+
+// Views.
+
+static bool fill_view(StoreView *view, const ProofStore *store, Error *error) {
+    const StoreSettings *settings = &store->settings;
+    size_t count = 1;
+    for (int i = 0; i < store->section_count; i++) {
+        if (!section_open(&view->sections[i], store->folders[i].text, error)) {
+            return false;
+        }
+        count += (size_t)view->sections[i].count;
+    }
+    if (!(view->segments = calloc(count, sizeof *view->segments))) {
+        return FAIL_MEMORY(error);
+    }
+    for (ProofOwner owner = OWNER_HOST; owner <= OWNER_VISITORS; owner++) {
+        for (int i = 0; i < view->sections[owner].count; i++) {
+            view->segments[view->count++] =
+                (OwnedSegment){&view->sections[owner].files[i].segment, owner};
+        }
+    }
+    if (!settings->built_in.size) {
+        return true;
+    }
+    view->segments[view->count++] = (OwnedSegment){&view->built_in, OWNER_BUILT_IN};
+    return segment_open(&view->built_in, settings->built_in.bytes, settings->built_in.size, error);
+}
+
+static StoreView *new_view(const ProofStore *store, Error *error) {
+    StoreView *view = calloc(1, sizeof *view);
+    if (!view) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    view->references = 1;
+    if (!fill_view(view, store, error)) {
+        store_view_release(view);
+        return NULL;
+    }
+    return view;
+}
+
+static bool is_latest_current(const ProofStore *store) {
+    bool is_current = store->latest != NULL;
+    for (int i = 0; is_current && i < store->section_count; i++) {
+        is_current = store->latest->sections[i].stamp == section_stamp(store->folders[i].text);
+    }
+    return is_current;
+}
+
+StoreView *store_view(ProofStore *store, Error *error) {
+    pthread_mutex_lock(&store->lock);
+    if (!is_latest_current(store)) {
+        store_view_release(store->latest);
+        store->latest = new_view(store, error);
+    }
+    StoreView *view = store->latest;
+    if (view) {
+        view->references++;
+    }
+    pthread_mutex_unlock(&store->lock);
+    return view;
+}
+
+void store_view_release(const StoreView *released) {
+    StoreView *view = (StoreView *)released;
+    if (view && --view->references == 0) {
+        for (int i = 0; i < SECTIONS; i++) {
+            section_close(&view->sections[i]);
+        }
+        free(view->segments);
+        free(view);
+    }
+}
+
+// Look-ups.
+
+bool store_may_have(const StoreView *view, const LosingBoard *board) {
+    uint64_t key = losing_key(board);
+    bool may_have = false;
+    // Without an early exit, the cache misses overlap.
+    for (int i = 0; i < view->count; i++) {
+        may_have |= segment_may_have(view->segments[i].segment, key);
+    }
+    return may_have || losing_count_moves(board) <= 1 || losing_waiting_side_has_won(board);
+}
+
+typedef struct StoreQuery {
+    Goal goal;
+    int table_men;
+    unsigned owners; // a bit for each whose proofs count
+} StoreQuery;
+
+static bool is_better(const ProofHit *hit, const ProofHit *best) {
+    return hit->plies != best->plies ? hit->plies < best->plies
+                                     : hit->needs_tables < best->needs_tables;
+}
+
+static bool find_entry(const StoreView *view, const LosingBoard *board, StoreQuery query, int clock,
+                       ProofHit *best) {
+    uint64_t key = losing_key(board);
+    bool is_found = false;
+    for (const OwnedSegment *part = view->segments; part < view->segments + view->count; part++) {
+        const SegmentEntry *entries = NULL;
+        uint32_t count =
+            query.owners >> part->owner & 1 ? segment_find_bucket(part->segment, key, &entries) : 0;
+        for (uint32_t i = 0; i < count; i++) {
+            const SegmentEntry *entry = &entries[i];
+            if (entry->key != key || entry->goal_side != query.goal.side ||
+                entry->is_win != query.goal.is_win || entry->table_men > query.table_men ||
+                !goal_is_met(query.goal, entry->limit, clock) ||
+                entry->check != segment_check_of(board) || entry->row >= part->segment->row_count) {
+                continue;
+            }
+            ProofHit hit = {.move = entry->move,
+                            .limit = entry->limit,
+                            .plies = entry->plies,
+                            .needs_tables = entry->table_men > 0,
+                            .size = entry->size,
+                            .claim = &part->segment->rows[entry->row]};
+            *best = !is_found || is_better(&hit, best) ? hit : *best;
+            is_found = true;
+        }
+    }
+    return is_found;
+}
+
+// For the positions that have no entries: see forced_zeroing_move.
+static bool find_by_rules(const StoreView *view, const LosingBoard *board, Goal goal, int clock,
+                          int table_men, ProofHit *hit) {
+    bool has_waiting_side_won = losing_waiting_side_has_won(board);
+    if (has_waiting_side_won || losing_count_moves(board) == 0) {
+        *hit = (ProofHit){.limit = goal.is_win ? LAST_CLOCK : 0, .size = 1};
+        return (board->side == goal.side) != has_waiting_side_won;
+    }
+    LosingMove move = forced_zeroing_move(board);
+    int limit = goal.is_win ? win_limit_before(true, 0) : 0;
+    if (!move || !goal_is_met(goal, limit, clock)) {
+        return false;
+    }
+    LosingBoard next = losing_board_after(board, move);
+    if (!store_find(view, &next, goal, 0, table_men, hit)) {
+        return false;
+    }
+    hit->move = move;
+    hit->limit = limit;
+    hit->plies += goal.is_win;
+    hit->size += goal.is_win;
+    return true;
+}
+
+bool store_find(const StoreView *view, const LosingBoard *board, Goal goal, int clock,
+                int table_men, ProofHit *hit) {
+    bool is_found = find_entry(view, board, (StoreQuery){goal, table_men, ~0U}, clock, hit);
+    ProofHit ruled;
+    if (find_by_rules(view, board, goal, clock, table_men, &ruled) &&
+        (!is_found || is_better(&ruled, hit))) {
+        *hit = ruled;
+        return true;
+    }
+    return is_found;
+}
+
+// The catalogue.
+
+void store_list(const StoreView *view, ClaimVisitor *visit, void *context) {
+    for (const OwnedSegment *part = view->segments; part < view->segments + view->count; part++) {
+        uint32_t count = segment_has_sound_rows(part->segment) ? part->segment->row_count : 0;
+        for (uint32_t i = 0; i < count; i++) {
+            visit(context, &part->segment->rows[i], part->owner);
+        }
+    }
+}
+
+bool store_locate(const StoreView *view, ProofId id, ProofOwner *owner, StorePath *path,
+                  Error *error) {
+    for (const OwnedSegment *part = view->segments; part < view->segments + view->count; part++) {
+        for (uint32_t i = 0; i < part->segment->row_count; i++) {
+            if (part->segment->rows[i].id == id) {
+                *owner = part->owner;
+                *path = *owner == OWNER_BUILT_IN
+                            ? (StorePath){""}
+                            : section_proof_path(view->sections[*owner].folder, id);
+                return true;
+            }
+        }
+    }
+    return FAIL(error, "the store has no proof %016" PRIx64, id);
+}
+
+bool store_check(const StoreView *view, Error *error) {
+    for (const Section *section = view->sections; section < view->sections + SECTIONS; section++) {
+        for (int i = 0; i < section->count; i++) {
+            if (section->files[i].segment.is_damaged) {
+                return FAIL(error, "%s: the index is damaged",
+                            section_segment_path(section, &section->files[i]).text);
+            }
+        }
+    }
+    return true;
+}
+
+bool store_has_sound_file(const StoreView *view, const ProofHit *hit) {
+    for (const OwnedSegment *part = view->segments; part < view->segments + view->count; part++) {
+        uintptr_t offset = (uintptr_t)hit->claim - (uintptr_t)part->segment->rows;
+        if (offset < part->segment->row_count * sizeof *hit->claim) {
+            return part->owner == OWNER_BUILT_IN ||
+                   section_has_sound_file(view->sections[part->owner].folder, hit->claim->id);
+        }
+    }
+    return true;
+}
+
+// Changes.
+
+static ProofOwner writer_of(const ProofStore *store) {
+    return store->settings.visitor_bytes ? OWNER_VISITORS : OWNER_HOST;
+}
+
+bool store_add(ProofStore *store, const Proof *proof, bool *is_new, Error *error) {
+    return store->section_count ? section_add(store->folders[writer_of(store)].text, proof,
+                                              store->settings.visitor_bytes, is_new, error)
+                                : FAIL(error, "there is no store to add it to");
+}
+
+// The host keeps a copy of a visitor's proof, which may be evicted.
+static bool knows_as_much(const ProofStore *store, const StoreView *view, const Proof *proof) {
+    ClaimGoals root = claim_goals(proof->raw.claims);
+    unsigned owners = writer_of(store) == OWNER_HOST ? ~(1U << OWNER_VISITORS) : ~0U;
+    for (int i = 0; i < root.count; i++) {
+        StoreQuery query = {root.goals[i], proof->table_leaves ? MAX_TABLEBASE_MEN : 0, owners};
+        ProofHit hit;
+        if (!find_entry(view, &root.board, query, root.clock, &hit) ||
+            hit.plies > proof->nodes->plies) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool store_keep(ProofStore *store, const Proof *proof, Error *error) {
+    bool has_moves = proof->raw.length > proof->index.count;
+    if (!store->section_count || !has_moves ||
+        !proof_may_show(proof, proof_index_goal(&proof->index, 0))) {
+        return true;
+    }
+    StoreView *view = store_view(store, error);
+    bool is_kept = view && (knows_as_much(store, view, proof) ||
+                            store_add(store, proof, &(bool){false}, error));
+    store_view_release(view);
+    return is_kept;
+}
+
+bool store_remove(ProofStore *store, ProofId id, Error *error) {
+    StoreView *view = store_view(store, error);
+    ProofOwner owner = OWNER_HOST;
+    StorePath path;
+    bool is_there = view && store_locate(view, id, &owner, &path, error);
+    store_view_release(view);
+    if (is_there && owner == OWNER_BUILT_IN) {
+        return FAIL(error, "the proof %016" PRIx64 " is built in, and stays", id);
+    }
+    return is_there && section_remove(store->folders[owner].text, id, error);
+}
+
+bool store_mend(ProofStore *store, Tablebase *tablebase, DamageReporter *report, Error *error) {
+    bool is_done = true;
+    for (int i = 0; is_done && i < store->section_count; i++) {
+        is_done = section_mend(store->folders[i].text, tablebase, report, error);
+    }
+    return is_done;
+}
