@@ -11,7 +11,7 @@ import { verify } from './measure.js';
 
 const WORKERS = 2;
 const LONGEST_CALM_MS = 2000;
-const MEMORY = ['--tables=none', '--hash=256'];
+const MEMORY = ['--tables=none', '--store=none', '--hash=256'];
 const VICTIMS = ['worker', 'server', 'worker', 'coordinator'] as const;
 
 const { moves, positions } = parseArgs({

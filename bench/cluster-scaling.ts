@@ -27,7 +27,7 @@ const { parts, positions, proofs, tables, hash, cap } = parseArgs({
   },
 }).values;
 
-const MEMORY = [`--tables=${tables}`, `--hash=${hash}`];
+const MEMORY = ['--store=none', `--tables=${tables}`, `--hash=${hash}`];
 
 // All but the first are seconds of processor time.
 interface Timing extends Answer {

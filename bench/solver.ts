@@ -36,7 +36,7 @@ const { parts, data, peer, tables, cap, hash } = parseArgs({
 }).values;
 
 // A timing owes nothing to an earlier run.
-const AFRESH = ['--checkpoint=none', '--force'];
+const AFRESH = ['--checkpoint=none', '--store=none', '--force'];
 
 // The two take turns, so that a noisy machine slows both alike.
 function solveWins(table: string): void {

@@ -9,7 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fastClock } from '../support/clock.js';
 import { answer, run, scratch, TREMOLO } from '../support/tremolo.js';
 
-const SOLVE = ['solve', '--hash=16', '--threads=1', '--tables=none'];
+const SOLVE = ['solve', '--hash=16', '--threads=1', '--tables=none', '--store=none'];
 const CACHE = join(process.env.XDG_CACHE_HOME, 'tremolo');
 const FAST_CLOCK = fastClock();
 

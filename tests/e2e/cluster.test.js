@@ -11,7 +11,7 @@ import { answer, output, run, scratch } from '../support/tremolo.js';
 const test = (name, body) => anyTest(name, { timeout: 120_000 }, body);
 
 const LONGEST_SILENCE_MS = 5000;
-const SOLVE = ['solve', '--hash=16', '--threads=1', '--tables=none'];
+const SOLVE = ['solve', '--hash=16', '--threads=1', '--tables=none', '--store=none'];
 const PLAY = ['train', 'play', '--nodes=20', '--positions=9000', '--seed=3'];
 const rookEnding = (clock) => `--fen=8/8/8/3k4/8/8/8/R7 w - - ${clock} 1`;
 const bytesOf = (name) => readFileSync(join(scratch, name));

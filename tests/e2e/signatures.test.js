@@ -50,7 +50,14 @@ for (const path of ['best', 'portable']) {
 
   test(`the nodes of proofs, on the ${path} path`, () => {
     for (const [flags, ...pinned] of PROOFS) {
-      const found = ask('solve', '--threads=1', '--hash=16', '--tables=none', ...flags);
+      const found = ask(
+        'solve',
+        '--threads=1',
+        '--hash=16',
+        '--tables=none',
+        '--store=none',
+        ...flags,
+      );
       assert.deepEqual([found.verdict, found.nodes, found.proof_nodes], pinned, flags.join(' '));
     }
   });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { answer, answers, output, run, scratch, TREMOLO } from '../support/tremolo.js';
 
-const SMALL = ['--hash=16', '--threads=1', '--tables=none'];
+const SMALL = ['--hash=16', '--threads=1', '--tables=none', '--store=none'];
 const solve = (...args) => answer('solve', ...SMALL, ...args);
 
 function refusal(args, status = 1) {

@@ -69,7 +69,7 @@ test('completion offers values, actions and files where they belong', () => {
   assert.deepEqual(complete('play --color '), ['black', 'random', 'white']);
   assert.deepEqual(complete('solve --tables n'), ['none', 'notes']);
   assert.deepEqual(complete('solve --proof ne'), ['new.pgn']);
-  assert.deepEqual(complete('proof '), ['export', 'merge', 'verify']);
+  assert.deepEqual(complete('proof '), 'add export list merge remove save verify'.split(' '));
   assert.deepEqual(complete('proof verify ne'), ['new.pgn']);
   assert.deepEqual(complete('replay --pgn ne'), ['new.pgn']);
   assert.deepEqual(complete('replay --time '), []);

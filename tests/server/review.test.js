@@ -104,7 +104,7 @@ test("a review uses the site's proofs, and what it proves is kept", async () => 
   const [first] = (await client.call('review', { moves: ['d4'] })).turns;
   assert.deepEqual([first.mark, first.after], ['blunder', 'loss']);
 
-  const fen = '8/8/8/2p5/8/2K5/8/8 w';
+  const fen = '8/8/8/2p5/8/2K5/8/7N w';
   assert.equal((await client.call('look_up', { fen })).verdict, 'unknown');
   const { turns, better_san } = await client.call('review', { fen, moves: ['Kb3'] });
   assert.ok(turns[0].throws_win);

@@ -64,15 +64,26 @@ test('a solved position can be explored, by anyone; an open one stays unknown', 
   assert.deepEqual([open.verdict, open.standings.length], ['unknown', 20]);
 });
 
-test('the oldest of too many proofs is forgotten, and the built-in ones never', async () => {
-  const client = await connect(server);
-  const line = { moves: ['e4', 'e6'] };
-  const verdictOf = async (asked) => (await client.call('look_up', asked)).verdict;
-  await client.call('solve', line);
-  for (let kept = 1; kept < 64; kept++) await client.call('solve', { moves: ['e3', 'd5'] });
-  assert.equal(await verdictOf(line), 'win');
-  await client.call('solve', { moves: ['e3', 'd5'] });
-  assert.deepEqual([await verdictOf(line), await verdictOf({ moves: ['e4'] })], ['unknown', 'win']);
+test('what is solved outlasts a restart, and commands share it', async () => {
+  const args = ['--nodes=300000', '--hash=1', `--store=${join(scratch, 'kept')}`];
+  const first = await startServer({ args });
+  const solved = await (await connect(first)).call('solve', { fen: `${ROOK_WINS} 0 1` });
+  assert.equal(solved.verdict, 'win');
+  await first.stop('SIGKILL');
+  const second = await startServer({ args });
+  const client = await connect(second);
+  const recalled = await client.call('solve', { fen: `${ROOK_WINS} 0 1` });
+  assert.deepEqual([recalled.nodes, recalled.wins_in], [0, solved.wins_in]);
+  assert.equal(answer('solve', `--fen=${ROOK_WINS} 0 1`, args[2]).nodes, 0);
+
+  const kings = '8/8/8/3k4/8/8/8/K7 w - - 0 1';
+  const verdicts = async (...fens) =>
+    (await client.call('verdicts', { fens })).values.map(({ verdict }) => verdict);
+  assert.deepEqual(await verdicts(kings, `${ROOK_WINS} 0 9`), ['unknown', 'win']);
+  answer('solve', `--fen=${kings}`, '--tables=none', '--hash=16', args[2]);
+  assert.deepEqual(await verdicts(kings), ['draw']);
+  assert.match((await client.ask('verdicts', { fens: [kings, 'x'] })).error, /fens: number 2/);
+  await second.stop();
 });
 
 test('a drawn game and a repeated position are told, and bad requests refused', async () => {
@@ -96,6 +107,10 @@ test('a game between two people gets no help', async () => {
   await white.call('move', { game, ply: 0, moves: ['e4'] });
   for (const name of ['solve', 'look_up'])
     assert.equal((await black.ask(name, { moves: ['e4'] })).status, 403);
+  const lines = [['e4'], ['e4', 'b5'], ['d4']];
+  const positions = await Promise.all(lines.map((moves) => black.call('position', { moves })));
+  const { values } = await black.call('verdicts', { fens: positions.map(({ fen }) => fen) });
+  assert.equal(values.map(({ verdict }) => verdict).join(), 'unknown,unknown,win');
 });
 
 test('solving reports progress, waits its turn, and ends on request or with its client', async (t) => {

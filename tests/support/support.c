@@ -1,5 +1,7 @@
 #include "support/support.h"
 
+#include <ftw.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -11,6 +13,15 @@ void assert_contains(const char *text, const char *part) {
     if (!strstr(text, part)) {
         fail_msg("\"%s\" lacks \"%s\"", text, part);
     }
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+void remove_folder(const char *path) {
+    assert_int_equal(nftw(path, remove_entry, 1, FTW_DEPTH | FTW_PHYS), 0);
 }
 
 Position position_in(const Rules *rules, const char *fen) {

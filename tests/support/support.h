@@ -35,6 +35,8 @@
 
 void assert_contains(const char *text, const char *part);
 
+void remove_folder(const char *path);
+
 Position position_in(const Rules *rules, const char *fen);
 
 // Of Losing Chess or, with 16 ranks, Tremendous Chess.

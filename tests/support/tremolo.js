@@ -14,6 +14,7 @@ export const scratch = mkdtempSync(join(tmpdir(), 'tremolo-test-'));
 process.env.XDG_CONFIG_HOME = join(scratch, 'config');
 process.env.XDG_DATA_HOME = join(scratch, 'data');
 process.env.XDG_CACHE_HOME = join(scratch, 'cache');
+process.env.TMPDIR = scratch;
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
 export function run(args, input = '', options = {}) {

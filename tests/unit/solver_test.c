@@ -1,4 +1,3 @@
-#include <ftw.h>
 #include <stdio.h>
 
 #include "losing/proof/checker.h"
@@ -112,11 +111,6 @@ TEST(known_proofs_of_the_replies_settle_a_position) {
     proof_free(parts[1]);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 // Returns whether there was a verdict.
 static bool agrees_with_tables(const Position *position, Tablebase *tables) {
     LosingBoard board = losing_board_of(position);
@@ -174,7 +168,7 @@ TEST(verdicts_and_leaves_agree_with_the_tables) {
     assert_true(solved > ENDINGS / 2);
     check_table_leaves(tables);
     tablebase_close(tables);
-    assert_int_equal(nftw(folder, remove_entry, 1, FTW_DEPTH), 0);
+    remove_folder(folder);
 }
 
 int main(void) {

@@ -1,5 +1,4 @@
 // The endgame tables, against the slow reference rules.
-#include <ftw.h>
 #include <stdio.h>
 
 #include "base/threads.h"
@@ -29,15 +28,11 @@ static int build_tables(void **state) {
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 static int remove_tables(void **state) {
     (void)state;
     tablebase_close(tables);
-    return nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+    remove_folder(folder);
+    return 0;
 }
 
 static TablebaseValue value_of(const Position *position) {
