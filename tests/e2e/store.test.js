@@ -61,7 +61,7 @@ test('a stored win heeds the clock, repetitions and the tables at hand', () => {
   assert.equal(solve('rules', `${KNIGHTS} e4`).verdict, 'win');
 
   output(['tables', 'build', '--men=2', '--dir=tables']);
-  const ending = '--fen=8/p7/8/1P1k4/8/8/8/R7 w';
+  const ending = '--fen=8/8/8/2p5/8/2K5/8/7N w';
   assert.ok(solve('tabled', ending, '--tables=tables').needs_tables);
   assert.equal(solve('tabled', ending, '--tables=tables').nodes, 0);
   const without = solve('tabled', ending);

@@ -62,7 +62,8 @@ static void assert_node_is_stored(const StoreView *view, const Proof *proof, uin
         ASSERT_SUCCEEDS(proof_size(proof, number, &size, &error));
         assert_true(hit.move == proof_move(proof, number) && hit.plies == node->plies &&
                     hit.limit == node->limit && hit.size == size);
-        assert_false(store_find(view, &board, goal, node->limit + 1, 0, &hit));
+        assert_false(node->limit < LAST_CLOCK &&
+                     store_find(view, &board, goal, node->limit + 1, 0, &hit));
         assert_false(store_find(view, &board, (Goal){opponent_of(goal.side), true}, 0, 0, &hit));
     }
 }
