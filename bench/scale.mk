@@ -7,3 +7,7 @@ bench-scale: with-benchmarks
 
 bench-limits: with-benchmarks
 	node build/bench/limits.js
+
+.PHONY: bench-store
+bench-store: with-benchmarks
+	node build/bench/store.js $(POSITIONS)
