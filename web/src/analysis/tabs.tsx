@@ -7,7 +7,7 @@ const TABS = ['Explorer', 'Solve', 'Notes', 'Review', 'Study'] as const;
 export type Tab = (typeof TABS)[number];
 
 // As in analysis.css.
-const STACKED = '(max-width: 760px) and (orientation: portrait)';
+const STACKED = '(max-width: 900px) and (orientation: portrait)';
 
 export interface TabChoice {
   tabs: Tab[];
