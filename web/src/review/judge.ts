@@ -147,6 +147,9 @@ async function judgeByEngine(task: Task, turn: Move[], name: string): Promise<Ju
   if (judged?.before === 'loss')
     return solved('Every move loses here.', 'The solver has just proved that.');
   if (judged?.after === 'loss') return failed(`${name} loses.`, 'That is proved.');
+  // In a bad position even a forced loss may cost too little for a mark.
+  if ((judged?.eval?.mate ?? 0) * (task.start.side === 'white' ? 1 : -1) < 0)
+    return failed(`${name} loses.`, 'The engine sees a forced win against it.');
   if (judged?.mark) return failed(`${name} is ${FAULTS[judged.mark]} too.`, UNPROVED);
   if (judged?.after === 'win') return provedWin(name);
   if (!judged?.eval || judged.before === 'win') return unsettled(name);

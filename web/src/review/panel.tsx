@@ -2,7 +2,9 @@
 import type { JSX } from 'preact';
 import type { ReviewProgress } from '../api/types';
 import { useAnswer } from '../common/hooks';
+import { fenFields } from '../common/notation';
 import { Failure } from '../common/widgets';
+import { titleOf } from '../common/wording';
 import type { Notebook } from '../studies/notebook';
 import { isOnMainLine, lineTo } from '../tree/tree';
 import type { Tree } from '../tree/tree';
@@ -169,7 +171,11 @@ export function TurnVerdict(props: PanelProps): JSX.Element | null {
     <div class="turn-verdict" role="status">
       <p class="grow">
         <Fault turn={turn} />
-        {mate?.[0] && <span class="allowed-mate">The mate: {sanOf(mate)}</span>}
+        {mate?.[0] && (
+          <span class="allowed-mate">
+            {titleOf(fenFields(turn.last.fen).side)} mates by {sanOf(mate)}
+          </span>
+        )}
       </p>
       <RetryLink {...props} turn={turn} />
     </div>
