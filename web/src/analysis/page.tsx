@@ -22,7 +22,6 @@ import { ExplorerPanel } from './explorer';
 import { NotesPanel } from './notes';
 import { PlayerBar } from './players';
 import { Tabs } from './tabs';
-import type { Tab } from './tabs';
 import { useDesk } from './use-desk';
 import type { Arrival, Desk } from './use-desk';
 
@@ -154,9 +153,11 @@ function Analysis({ notebook, arrival }: { notebook: Notebook; arrival: Arrival 
   );
 }
 
+// A study's own link shows its chapters. That of a chapter, as after a reload, keeps the panel.
 function arrivalAtAddress(): Arrival {
-  const tab: Tab | undefined = location.pathname === '/solve' ? 'Solve' : undefined;
-  return { tab, startsSearch: !!tab && !!queryValue('start') };
+  const { pathname } = location;
+  if (pathname === '/solve') return { tab: 'Solve', startsSearch: !!queryValue('start') };
+  return { tab: /^\/study\/[^/]+$/.test(pathname) ? 'Study' : undefined, startsSearch: false };
 }
 
 export function AnalysisPage(): JSX.Element {
