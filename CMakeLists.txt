@@ -31,7 +31,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd>=1.4)
 pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson>=2.13 libedit
-                  libarchive>=3.3.3 zlib)
+                  libarchive>=3.3.3 zlib sqlite3>=3.31)
 
 # The library. The program and the tests link its objects, and so reach its internals too.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)

@@ -5,10 +5,10 @@ endif()
 
 set(esbuild ${PROJECT_SOURCE_DIR}/node_modules/.bin/esbuild)
 # The server compiles with libwebsockets 4.0, but then answers no request.
-pkg_check_modules(SERVER_LIBRARIES QUIET IMPORTED_TARGET libwebsockets>=4.1 sqlite3)
+pkg_check_modules(SERVER_LIBRARIES QUIET IMPORTED_TARGET libwebsockets>=4.1)
 find_library(LIBEV ev)
 if(NOT (SERVER_LIBRARIES_FOUND AND LIBEV AND EXISTS ${esbuild}))
-  set(site_needs "libwebsockets 4.1, SQLite, libev and the packages from \"npm ci\"")
+  set(site_needs "libwebsockets 4.1, libev and the packages from \"npm ci\"")
   if(NOT TREMOLO_SITE STREQUAL AUTO)
     message(FATAL_ERROR "The site needs ${site_needs}")
   endif()

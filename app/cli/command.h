@@ -21,6 +21,7 @@ typedef struct Command {
 
 extern const Command ANALYSE_COMMAND;
 extern const Command BENCH_COMMAND;
+extern const Command GAMES_COMMAND;
 extern const Command MATCH_COMMAND;
 extern const Command MATE_COMMAND;
 extern const Command PERFT_COMMAND;

@@ -6,6 +6,7 @@
 
 #define ENCODING_FLAG(variable)                                                                    \
     TEXT_FLAG("encoding", variable, "The files' encoding, if it is not UTF-8", "NAME")
+#define LIBRARY_FLAG(variable) TEXT_FLAG("library", variable, "The library of games", "FILE")
 #define FROM_GAME_FLAG(variable)                                                                   \
     TEXT_FLAG("from", variable, "Begin at this game of the first file", "N")
 

@@ -8,13 +8,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
 // libarchive waits for LONGEST_SIGNATURE bytes before it gives any.
 enum { BLOCK_SIZE = 1 << 16, LONGEST_SIGNATURE = 14, GZIP_WINDOW = 16 + MAX_WBITS };
 
-enum { ANY_COMPRESSION = -1 };
+enum { ANY_COMPRESSION = NO_COMPRESSION - 1 };
 
 const char *const COMPRESSIONS[] = {"zstd", "gzip", "bzip2", "xz", NULL};
 
@@ -24,7 +25,10 @@ typedef struct ByteRange {
 } ByteRange;
 
 struct InputStream {
-    int descriptor;
+    int descriptor; // or -1 with a feed
+    InputFeed *feed;
+    void *context;
+    int compression;
     const Stop *stop;
     bool has_begun;
     bool has_ended; // a terminal says so only once
@@ -77,6 +81,30 @@ bool input_open(Input *input, const char *path, const char *encoding, Error *err
     return true;
 }
 
+bool input_open_feed(Input *input, InputFeed *feed, void *context, int compression,
+                     const char *encoding, Error *error) {
+    GIConv converter;
+    if (!open_converter(encoding, &converter, error)) {
+        return false;
+    }
+    InputStream *stream = g_new0(InputStream, 1);
+    *input = (Input){stream};
+    stream->descriptor = -1;
+    stream->feed = feed;
+    stream->context = context;
+    stream->compression = compression;
+    stream->converter = converter;
+    return true;
+}
+
+int input_percent_read(const Input *input) {
+    int descriptor = input->stream->descriptor;
+    struct stat file;
+    off_t place = lseek(descriptor, 0, SEEK_CUR);
+    bool has_size = place >= 0 && fstat(descriptor, &file) == 0 && file.st_size > 0;
+    return has_size ? (int)(100 * MIN(place, file.st_size) / file.st_size) : -1;
+}
+
 static void close_archive(InputStream *stream) {
     if (stream->archive) {
         archive_read_free(stream->archive);
@@ -88,7 +116,7 @@ void input_close(Input *input) {
     InputStream *stream = input->stream;
     close_archive(stream);
     g_clear_pointer(&stream->converter, g_iconv_close);
-    if (stream->descriptor != STDIN_FILENO) {
+    if (!stream->feed && stream->descriptor != STDIN_FILENO) {
         close(stream->descriptor);
     }
     g_clear_pointer(&input->stream, g_free);
@@ -118,6 +146,12 @@ static ssize_t read_file(InputStream *stream, char *buffer, size_t capacity) {
     }
     if (stream->has_ended) {
         return 0;
+    }
+    if (stream->feed) {
+        size_t count = 0;
+        bool is_read = stream->feed(stream->context, buffer, capacity, &count, &stream->failure);
+        stream->has_ended = count == 0;
+        return is_read ? (ssize_t)count : -1;
     }
     // A pipe may keep us waiting, and its reader should not wait for the answers so far.
     fflush(stdout);
@@ -202,6 +236,9 @@ static bool open_archive(InputStream *stream, int compression) {
 // A short line that comes alone is text, and its writer may be waiting for the answer.
 static bool begin(InputStream *stream) {
     stream->has_begun = true;
+    if (stream->feed) {
+        return stream->compression == NO_COMPRESSION || open_archive(stream, stream->compression);
+    }
     ssize_t count = read_file(stream, stream->block, BLOCK_SIZE);
     if (count <= 0) {
         return count == 0;

@@ -20,6 +20,19 @@ bool input_check_encoding(const char *encoding, Error *error);
 // Opens a path, or standard input for "-". With NULL for `encoding`, bytes pass as they are.
 bool input_open(Input *input, const char *path, const char *encoding, Error *error);
 
+// Reads up to `capacity` bytes, and waits for at least one. A count of 0 is the end.
+typedef bool InputFeed(void *context, char *buffer, size_t capacity, size_t *count, Error *error);
+
+enum { NO_COMPRESSION = -1 };
+
+// Opens bytes that a function gives. `compression` indexes COMPRESSIONS. Only that one layer is
+// removed, which bounds the work.
+bool input_open_feed(Input *input, InputFeed *feed, void *context, int compression,
+                     const char *encoding, Error *error);
+
+// How much of a file has been read, or -1 if its size is unknown.
+int input_percent_read(const Input *input);
+
 void input_close(Input *input);
 
 // Whether bytes of interactive input, or their end, arrive within the time.

@@ -54,124 +54,27 @@ typedef struct WalFlusher {
     sem_t stop;
 } WalFlusher;
 
-struct Database {
-    sqlite3 *connection;
-    int lock; // a descriptor of the file, which keeps a second server out
-    GHashTable *statements;
-    uint64_t failures;
+typedef struct SiteDatabase {
+    Database sql; // first, so that it leads back here
+    int lock;     // a descriptor of the file, which keeps a second server out
     WalFlusher *flusher;
     Microseconds next_checkpoint;
-};
-
-static bool fail(Database *database, Error *error) {
-    database->failures++;
-    return FAIL(error, "the database failed: %s", sqlite3_errmsg(database->connection));
-}
-
-static sqlite3_stmt *prepare(Database *database, const char *sql) {
-    sqlite3_stmt *statement = g_hash_table_lookup(database->statements, sql);
-    if (!statement &&
-        sqlite3_prepare_v2(database->connection, sql, -1, &statement, NULL) == SQLITE_OK) {
-        g_hash_table_insert(database->statements, g_strdup(sql), statement);
-    }
-    return statement;
-}
-
-bool database_query(Database *database, const char *sql, const SqlValue *values, RowReader *reader,
-                    void *context, Error *error) {
-    sqlite3_stmt *statement = prepare(database, sql);
-    if (!statement) {
-        return fail(database, error);
-    }
-    for (int i = 0; values && i < sqlite3_bind_parameter_count(statement); i++) {
-        if (values[i].text) {
-            sqlite3_bind_text(statement, i + 1, values[i].text, -1, SQLITE_STATIC);
-        } else {
-            sqlite3_bind_int64(statement, i + 1, values[i].number);
-        }
-    }
-    int status;
-    while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
-        if (reader) {
-            reader(statement, context);
-        }
-    }
-    bool is_done = status == SQLITE_DONE || fail(database, error);
-    sqlite3_reset(statement);
-    return is_done;
-}
-
-static void read_number(sqlite3_stmt *row, void *number) {
-    *(int64_t *)number = sqlite3_column_int64(row, 0);
-}
-
-bool database_number(Database *database, const char *sql, const SqlValue *values, int64_t *number,
-                     Error *error) {
-    *number = 0;
-    return database_query(database, sql, values, read_number, number, error);
-}
-
-bool database_begin(Database *database, Error *error) {
-    return database_run(database, "BEGIN IMMEDIATE", NULL, error);
-}
-
-bool database_end(Database *database, bool went_well, Error *error) {
-    if (went_well && database_run(database, "COMMIT", NULL, error)) {
-        return true;
-    }
-    // After some failures SQLite has rolled back already, and refuses this.
-    sqlite3_exec(database->connection, "ROLLBACK", NULL, NULL, NULL);
-    return false;
-}
-
-uint64_t database_failures(const Database *database) {
-    return database->failures;
-}
-
-static bool run_script(Database *database, const char *script, Error *error) {
-    return sqlite3_exec(database->connection, script, NULL, NULL, NULL) == SQLITE_OK ||
-           fail(database, error);
-}
-
-static bool read_version(Database *database, int64_t *version, Error *error) {
-    int64_t owner;
-    int64_t tables;
-    if (!database_number(database, "PRAGMA user_version", NULL, version, error) ||
-        !database_number(database, "PRAGMA application_id", NULL, &owner, error) ||
-        !database_number(database, "SELECT count(*) FROM sqlite_master", NULL, &tables, error)) {
-        return false;
-    }
-    if (*version > COUNT_OF(MIGRATIONS)) {
-        return FAIL(error,
-                    "its schema has version %ld, so it needs a newer Tremolo than this, which "
-                    "knows version %d",
-                    (long)*version, COUNT_OF(MIGRATIONS));
-    }
-    return (owner == APPLICATION_ID && *version > 0) || (tables == 0 && *version == 0) ||
-           FAIL(error, "it is another program's database");
-}
+} SiteDatabase;
 
 static bool migrate(Database *database, Error *error) {
-    int64_t version;
-    if (!read_version(database, &version, error) ||
-        !run_script(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL", error)) {
-        return false;
-    }
-    for (int step = (int)version; step < COUNT_OF(MIGRATIONS); step++) {
-        g_autofree char *script =
-            g_strdup_printf("%s PRAGMA user_version = %d; PRAGMA application_id = %d",
-                            MIGRATIONS[step], step + 1, APPLICATION_ID);
-        if (!database_begin(database, error) ||
-            !database_end(database, run_script(database, script, error), error)) {
-            return false;
-        }
-    }
+    static const Schema SCHEMA = {APPLICATION_ID, MIGRATIONS, COUNT_OF(MIGRATIONS),
+                                  "it is another program's database"};
+    int version;
     // A file that has just changed to WAL mode, such as a backup, has no log until it is read.
-    return run_script(database, "PRAGMA user_version", error);
+    return database_read_version(database, &SCHEMA, &version, error) &&
+           database_script(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL",
+                           error) &&
+           database_migrate(database, &SCHEMA, version, error) &&
+           database_script(database, "PRAGMA user_version", error);
 }
 
 // Games in play are held in memory, so two servers would overwrite each other's.
-static bool lock(Database *database, const char *path, Error *error) {
+static bool lock(SiteDatabase *database, const char *path, Error *error) {
     database->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (database->lock < 0) {
         return FAIL(error, "%s", g_strerror(errno));
@@ -234,11 +137,11 @@ static int note_commit(void *flusher, sqlite3 *connection, const char *schema, i
 }
 
 // The hook takes the place of SQLite's automatic checkpoints.
-static bool start_flushing(Database *database, Error *error) {
+static bool start_flushing(SiteDatabase *database, Error *error) {
     database->flusher = flusher_start(
-        sqlite3_filename_wal(sqlite3_db_filename(database->connection, "main")), error);
+        sqlite3_filename_wal(sqlite3_db_filename(database->sql.connection, "main")), error);
     if (database->flusher) {
-        sqlite3_wal_hook(database->connection, note_commit, database->flusher);
+        sqlite3_wal_hook(database->sql.connection, note_commit, database->flusher);
     }
     return database->flusher != NULL;
 }
@@ -246,37 +149,31 @@ static bool start_flushing(Database *database, Error *error) {
 // Before SQLite 3.51.3, a checkpoint on a second connection can race a commit, and lose later ones
 // (sqlite.org/wal.html, "The WAL-Reset Bug"). One that fails leaves everything in the log.
 void database_checkpoint_if_due(Database *database) {
-    if (clock_now() >= database->next_checkpoint) {
+    SiteDatabase *site = (SiteDatabase *)database;
+    if (clock_now() >= site->next_checkpoint) {
         sqlite3_wal_checkpoint(database->connection, NULL);
-        database->next_checkpoint = clock_now() + CHECKPOINT_INTERVAL;
+        site->next_checkpoint = clock_now() + CHECKPOINT_INTERVAL;
     }
-}
-
-static void finalize(void *statement) {
-    sqlite3_finalize(statement);
 }
 
 Database *database_open(const char *path, Error *error) {
-    Database *database = g_new0(Database, 1);
-    database->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);
-    // SQLite gives names such as ":memory:" a meaning, unless the path is absolute.
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    if (lock(database, absolute, error) &&
-        (sqlite3_open(absolute, &database->connection) == SQLITE_OK || fail(database, error)) &&
-        migrate(database, error) && start_flushing(database, error)) {
-        return database;
+    SiteDatabase *site = g_new0(SiteDatabase, 1);
+    if (lock(site, path, error) &&
+        database_connect(&site->sql, path, SQLITE_OPEN_READWRITE, "the database", error) &&
+        migrate(&site->sql, error) && start_flushing(site, error)) {
+        return &site->sql;
     }
-    database_close(database);
+    database_close(&site->sql);
     error_locate(error, "%s", path);
     return NULL;
 }
 
 void database_close(Database *database) {
-    g_clear_pointer(&database->flusher, flusher_stop);
-    g_hash_table_destroy(database->statements);
-    sqlite3_close(database->connection);
-    if (database->lock >= 0) {
-        close(database->lock);
+    SiteDatabase *site = (SiteDatabase *)database;
+    g_clear_pointer(&site->flusher, flusher_stop);
+    database_disconnect(database);
+    if (site->lock >= 0) {
+        close(site->lock);
     }
-    g_free(database);
+    g_free(site);
 }

@@ -1,0 +1,15 @@
+// The library's answers in JSON, which the commands and the site share.
+#pragma once
+
+#include <jansson.h>
+
+#include "library/library.h"
+
+// "2024-03-18", or as much of that as is known; null if nothing is.
+json_t *date_json(Moment moment);
+
+json_t *library_game_json(const LibraryGame *game);
+
+// What library_explore finds in the filter's position: {games, white, draws, black, moves}. NULL is
+// an error.
+json_t *exploration_json(const LibraryView *view, const GameFilter *filter, Error *error);
