@@ -11,6 +11,7 @@ import { parseArgs } from 'node:util';
 import { run, TREMOLO } from './measure.js';
 
 const SOLVE = ['solve', '--nodes=2000000', '--threads=1', '--tables=none', '--json'];
+const ANALYSE = ['analyse', '--tables=none', '--store=none', '--json'];
 const LEAST_RECALL = 0.98;
 // The verdicts of earlier runs. Remove it when the solver changes.
 const CACHE = 'build/review-reference.tsv';
@@ -89,7 +90,7 @@ function processorSeconds(): number {
 
 function review(): Turn[][] {
   const before = processorSeconds();
-  const { seconds, output } = run(TREMOLO, ['analyse', file, '--tables=none', '--json']);
+  const { seconds, output } = run(TREMOLO, [...ANALYSE, file]);
   const used = processorSeconds() - before;
   console.log(
     `The review took ${seconds.toFixed(0)} s, and ${used.toFixed(0)} s of processor time`,

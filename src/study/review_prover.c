@@ -6,11 +6,14 @@
 enum {
     SHORT_TRY_DIVISOR = 20,
     LEAST_SHORT_TRY_NODES = 20000, // fewer take little less time, as the solver must start
-    UNSETTLED_FACTOR = 5,
+    LIKELY_THROW_FACTOR = 5,
 };
 
-// With worse odds after a short try, a full one hardly ever proves a win.
-#define LEAST_WIN_ODDS 1.2F
+// Odds of a win after a short try. In 80 games from lichess, 142 wins needed a longer one, of up to
+// 2,000,000 nodes. The lowest odds among them were 1.3, and nine in ten had 4 or more.
+#define POSSIBLE_ODDS 0.5F
+#define FAIR_ODDS 1.2F
+#define CLEAR_ODDS 4.0F
 
 static bool has_turn(const Review *review, size_t index) {
     return index + 1 < review->count;
@@ -22,7 +25,7 @@ static bool follows_next(const Review *review, size_t index) {
     return has_turn(review, index) && step->is_forced && !step[1].is_withheld;
 }
 
-// The last step before this one that has a turn of its own to judge, or NULL.
+// The step of the turn that led here, by forced turns if any; or NULL.
 static const ReviewStep *choice_before(const Review *review, size_t index) {
     while (index > 0 && follows_next(review, index - 1)) {
         index--;
@@ -90,7 +93,7 @@ static bool note_end(const ReviewProver *prover, size_t index, Error *error) {
 static bool look_up(const ReviewProver *prover, size_t index, Error *error) {
     const History *history = prover->history;
     if (prover->review->steps[index].verdict != VERDICT_UNKNOWN ||
-        claim_of(history).prior_count > 0) {
+        stop_is_due(prover->request.stop) || claim_of(history).prior_count > 0) {
         return true;
     }
     LosingBoard board = losing_board_of(&history->position);
@@ -172,7 +175,7 @@ static bool solve(const ReviewProver *prover, size_t index, uint64_t nodes, Erro
 bool prover_try_briefly(const ReviewProver *prover, size_t index, Error *error) {
     Review *review = prover->review;
     const ReviewStep *step = &review->steps[index];
-    if (step->is_withheld || stop_is_due(prover->request.stop)) {
+    if (step->is_withheld) {
         return true;
     }
     if (!go_to(prover, index, error) || !note_end(prover, index, error) ||
@@ -188,38 +191,41 @@ bool prover_try_briefly(const ReviewProver *prover, size_t index, Error *error) 
 
 // Which positions get a full try.
 
-static bool is_open(const ReviewProver *prover, const ReviewStep *step) {
-    return step->verdict == VERDICT_UNKNOWN && step->proof_nodes < prover->request.nodes;
-}
-
-static bool looks_won(const ReviewProver *prover, const ReviewStep *step) {
-    return is_open(prover, step) && step->win_odds >= LEAST_WIN_ODDS;
+static bool may_be_won(const ReviewProver *prover, const ReviewStep *step, float least_odds) {
+    return step->verdict == VERDICT_UNKNOWN && step->proof_nodes < prover->request.nodes &&
+           step->win_odds >= least_odds;
 }
 
 // A win is thrown away only if the positions before and after the turn are both won by their side
-// to move, or the second is drawn. Once half of that is proved, the other half is always tried.
+// to move, or the second is drawn. So a full try that fails on one side spares the other.
 static bool may_throw_win(const ReviewProver *prover, const ReviewStep *step) {
     Verdict after = review_verdict_after(step);
-    if (step->verdict == VERDICT_WIN || after == VERDICT_LOSS || after == VERDICT_DRAW) {
-        return true;
+    if (after == VERDICT_LOSS || after == VERDICT_DRAW) {
+        return may_be_won(prover, step, POSSIBLE_ODDS);
     }
-    return looks_won(prover, step) && looks_won(prover, &step[1]);
+    return step->verdict == VERDICT_WIN ||
+           (may_be_won(prover, step, FAIR_ODDS) && may_be_won(prover, &step[1], FAIR_ODDS));
+}
+
+// A proof on either side of a marked turn may confirm or clear the mark.
+static bool turn_wants_proof(const ReviewProver *prover, const ReviewStep *turn, float win_odds) {
+    bool is_clear = win_odds >= CLEAR_ODDS || win_odds <= 1 / CLEAR_ODDS;
+    return may_throw_win(prover, turn) || (turn->mark != MARK_NONE && is_clear);
 }
 
 static bool deserves_full_try(const ReviewProver *prover, size_t index) {
     const ReviewStep *step = &prover->review->steps[index];
     const ReviewStep *before = choice_before(prover->review, index);
     bool has_choice = has_turn(prover->review, index) && !step->is_forced;
-    return (has_choice && (step->mark != MARK_NONE || may_throw_win(prover, step))) ||
-           (before && (before->mark != MARK_NONE || may_throw_win(prover, before)));
+    return (has_choice && turn_wants_proof(prover, step, step->win_odds)) ||
+           (before && turn_wants_proof(prover, before, step->win_odds));
 }
 
-// A marked turn after a proved win keeps its mark only if it is settled.
+// More is spent where a turn from a proved win seems to have left the opponent winning.
 int prover_effort_factor(const Review *review, size_t index) {
     const ReviewStep *before = choice_before(review, index);
-    bool is_unsettled = before && before->verdict == VERDICT_WIN && before->mark != MARK_NONE &&
-                        !before->follows_best;
-    return is_unsettled ? UNSETTLED_FACTOR : 1;
+    bool is_likely = before && before->verdict == VERDICT_WIN && before[1].win_odds >= CLEAR_ODDS;
+    return is_likely ? LIKELY_THROW_FACTOR : 1;
 }
 
 // An inferred verdict leaves no proof to keep, so the first of a run of them is solved too.
@@ -245,8 +251,9 @@ bool prover_try_fully(const ReviewProver *prover, size_t index, size_t *steps_le
         step->is_inferred = false;
         return solve(prover, index, nodes, error);
     }
-    nodes *=
-        nodes < UINT64_MAX / UNSETTLED_FACTOR ? (uint64_t)prover_effort_factor(review, index) : 1;
+    if (nodes < UINT64_MAX / LIKELY_THROW_FACTOR) {
+        nodes *= (uint64_t)prover_effort_factor(review, index);
+    }
     if (step->verdict != VERDICT_UNKNOWN || step->proof_nodes >= nodes ||
         follows_next(review, index) || !deserves_full_try(prover, index)) {
         return true;
@@ -254,9 +261,7 @@ bool prover_try_fully(const ReviewProver *prover, size_t index, size_t *steps_le
     if (!solve(prover, index, nodes, error)) {
         return false;
     }
-    size_t later = unknown_after(review, index);
-    if (step->verdict != VERDICT_UNKNOWN && later < review->count) {
-        *steps_left = later + 1;
-    }
+    size_t later = step->verdict == VERDICT_UNKNOWN ? review->count : unknown_after(review, index);
+    *steps_left = later < review->count ? later + 1 : *steps_left;
     return true;
 }

@@ -1,7 +1,9 @@
 // `analyse` on games. The positions are decided by force, whatever the network.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { answers, output, parseLines, run } from '../support/tremolo.js';
+import { makeUci, squareRank } from 'chessops/util';
+import { Antichess } from 'chessops/variant';
+import { answer, answers, output, parseLines, run, seededRandom } from '../support/tremolo.js';
 
 const ANALYSE = ['analyse', '-', '--nodes=20000'];
 const from = (fen, moves, variant = 'Antichess') =>
@@ -124,4 +126,81 @@ test('a position that was not searched gets no evaluation', () => {
   const { status, stdout, stderr } = run(['analyse', '-', '--nodes=1'], '1. e3 e6 *');
   assert.deepEqual([status, movetext(stdout)], [0, '1. e3 e6 *']);
   assert.match(stderr, /left unjudged.*: 3/);
+});
+
+function randomGame(random) {
+  const position = Antichess.default();
+  const moves = [];
+  while (!position.isEnd() && moves.length < 50) {
+    const legal = [...position.allDests()].flatMap(([from, targets]) =>
+      [...targets].map((to) => ({ from, to })),
+    );
+    const move = legal[random(legal.length)];
+    if (position.board.pawn.has(move.from) && squareRank(move.to) % 7 === 0)
+      move.promotion = 'rook';
+    position.play(move);
+    moves.push(makeUci(move));
+  }
+  return moves;
+}
+
+const random = seededRandom(1);
+const RANDOM_GAMES = Array.from({ length: 4 }, () => randomGame(random));
+const pgnOf = (games) => games.map((moves) => `${moves.join(' ')} *\n\n`).join('');
+const solve = (moves, nodes) =>
+  answer('solve', `--nodes=${nodes}`, `--moves=${moves.join(' ')}`).verdict;
+
+test('a review finds the thrown wins that solving each position finds, with moves that win', () => {
+  const nodes = 60_000;
+  const reviews = answers(['analyse', '-', `--nodes=${nodes}`], pgnOf(RANDOM_GAMES));
+  let thrown = 0;
+  RANDOM_GAMES.forEach((moves, game) => {
+    const verdicts = [0, ...moves].map((_, ply) => solve(moves.slice(0, ply), nodes));
+    reviews[game].turns.forEach(({ before, throws_win, better }, ply) => {
+      const place = `game ${game + 1}, ply ${ply + 1}`;
+      const solved = verdicts[ply];
+      assert.ok(before === solved || before === 'unknown' || solved === 'unknown', place);
+      if (solved !== 'win' || !['win', 'draw'].includes(verdicts[ply + 1])) return;
+      assert.ok(throws_win, place);
+      assert.equal(solve([...moves.slice(0, ply), ...better], 100 * nodes), 'loss', place);
+      thrown++;
+    });
+  });
+  assert.ok(thrown >= 10, `${thrown} thrown wins`);
+});
+
+test('games come out in their order, and the same on any number of threads', () => {
+  const short = from(KING_AND_PAWN, '1. Kb3');
+  const pgn = `${pgnOf(RANDOM_GAMES.slice(0, 1))}${short.repeat(40)}1. Qh5 *\n\n${short}`;
+  const [one, many] = [1, 8].map((threads) =>
+    run([...ANALYSE, '--json', `--threads=${threads}`], pgn),
+  );
+  assert.deepEqual(many, one);
+  assert.deepEqual(
+    parseLines(many.stdout).map(({ game, error }) => [game, error !== null]),
+    Array.from({ length: 43 }, (_, index) => [index + 1, index === 41]),
+  );
+});
+
+test('without a limit, a review is repeatable in every kind of game', () => {
+  const pgn = `1. e3 b5 2. Bxb5 *\n\n[Variant "Italian Progressive"]\n\n1. e4 2. e5 f6 *\n\n`;
+  const [first, second] = [1, 2].map((threads) =>
+    answers(['analyse', '-', '--store=none', `--threads=${threads}`], pgn),
+  );
+  assert.deepEqual(first, second);
+  assert.ok(first.every(({ turns }) => turns.every((turn) => turn.eval)));
+});
+
+test('a proof marks a move that the engine does not see through, and gives its evaluation', () => {
+  const [{ turns }] = answers(['analyse', '-', '--depth=1', '--store=none'], '1. e4 a6 *');
+  const [{ mark, after, eval: score }] = turns;
+  assert.deepEqual([mark, after, score.expected], ['blunder', 'loss', 0]);
+  assert.ok(score.mate < 0);
+});
+
+test('a third repetition is a draw, even if the game went on to a win', () => {
+  const shuffle = 'Rb1 Kh7 Ra1 Kh8 ';
+  const turns = turnsOf(from('7k/8/8/8/8/8/8/R7 w - - 0 1', `${shuffle.repeat(2)} Ra7 Kg7 Rxg7`));
+  assert.deepEqual([turns[8].before, turns[9].before], ['draw', 'win']);
+  assert.deepEqual([turns[7].after, turns[7].mark], ['draw', null]);
 });

@@ -43,10 +43,16 @@ TEST(after_a_proved_win_only_a_proof_marks_a_move) {
     assert_true(kept.mark == MARK_NONE && !kept.is_unsettled);
 }
 
+TEST(a_proof_replaces_an_estimate_but_not_a_mate_that_was_seen) {
+    assert_int_equal(judge(70, &(Verdict){VERDICT_DRAW}).score, MATE_SCORE - 9);
+    assert_int_equal(judge(MATE_SCORE - 5, &(Verdict){VERDICT_DRAW}).score, MATE_SCORE - 5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mark_grows_with_the_points_that_are_lost),
         cmocka_unit_test(after_a_proved_win_only_a_proof_marks_a_move),
+        cmocka_unit_test(a_proof_replaces_an_estimate_but_not_a_mate_that_was_seen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
