@@ -26,6 +26,7 @@ bool game_start(Game *game, const Position *start, Error *error) {
     game->node_count = 0;
     game->text_size = NO_TEXT + 1;
     game->tag_count = 0;
+    game->is_chapter = false;
     return add_node(game, ROOT_NODE, (Move){0}, error);
 }
 
@@ -83,6 +84,11 @@ static Result stalemate_on_fics(const Position *position) {
 }
 
 bool game_written_result(const Game *game, Result *result, Error *error) {
+    const char *tagged = game->is_chapter ? game_tag(game, "Result") : NULL;
+    if (tagged && strcmp(tagged, "*") == 0 && game->declared == RESULT_NONE) {
+        *result = RESULT_NONE;
+        return true;
+    }
     const Position *end = &game->main_line.position;
     Outcome outcome;
     if (!end->rules->outcome(end, &outcome, error)) {
@@ -107,13 +113,13 @@ bool game_append_text(Game *game, TextId *id, Word words, Error *error) {
         return true;
     }
     size_t old_length = strlen(game_text(game, *id));
-    if (!reserve_text(game, game->text_size + old_length + (size_t)words.length + 2, error)) {
+    if (!reserve_text(game, game->text_size + old_length + (size_t)words.length + 3, error)) {
         return false;
     }
     char *end = game->text + game->text_size;
     if (old_length > 0) {
         end = mempcpy(end, game->text + *id, old_length);
-        *end++ = ' ';
+        end = stpcpy(end, game->is_chapter ? "\n\n" : " ");
     }
     end = mempcpy(end, words.text, (size_t)words.length);
     *end++ = '\0';
@@ -138,6 +144,13 @@ const char *game_tag(const Game *game, const char *name) {
     return index < 0 ? NULL : game_text(game, game->tags[index].value);
 }
 
+// lichess's older exports have only the study's address to go by.
+static bool marks_chapter(Word name, const char *value) {
+    static const char *const NAMES[] = {"StudyName", "ChapterName", "Orientation"};
+    return word_is(name, "Site") ? strstr(value, "lichess.org/study/") != NULL
+                                 : word_index_in_any_case(name, NAMES, COUNT_OF(NAMES)) >= 0;
+}
+
 bool game_add_tag(Game *game, Word name, Word value, Error *error) {
     if (game->tag_count == MAX_TAGS) {
         return FAIL(error, "a game holds at most %d tags", MAX_TAGS);
@@ -148,6 +161,7 @@ bool game_add_tag(Game *game, Word name, Word value, Error *error) {
         return false;
     }
     game->tags[game->tag_count++] = tag;
+    game->is_chapter |= marks_chapter(name, game_text(game, tag.value));
     return true;
 }
 

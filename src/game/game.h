@@ -43,6 +43,9 @@ typedef struct Game {
     size_t text_capacity;
     GameTag tags[MAX_TAGS];
     int tag_count;
+    // Whether a tag marks it as a chapter of a study, whose PGN is not wrapped. Its comments keep
+    // their line breaks, and those on one move are joined with a blank line between them.
+    bool is_chapter;
 } Game;
 
 // Removes all tags and moves, and begins at `start`. Memory is kept for reuse.
@@ -60,18 +63,21 @@ bool game_play(Game *game, Move move, Error *error);
 void game_truncate(Game *game, size_t count);
 
 // The result to write: the board's if the game has ended there, and otherwise the declared one. A
-// stalemate that is declared as FICS scores it keeps that result.
+// stalemate that is declared as FICS scores it keeps that result, and a chapter keeps its "*".
 bool game_written_result(const Game *game, Result *result, Error *error);
 
 static inline const char *game_text(const Game *game, TextId id) {
     return id == NO_TEXT ? "" : game->text + id;
 }
 
-// Adds words to a comment, after a space if it has some already.
+// Adds words to a comment, after a space or a blank line if it has some already.
 bool game_append_text(Game *game, TextId *id, Word words, Error *error);
 
 // How the [%clk h:mm:ss] command of a comment begins.
 #define CLOCK_OPENING "[%clk "
+
+// A chapter's PGN has this full-width brace for a } inside a comment, which would end it.
+#define WIDE_BRACE "｝"
 
 // Adds a comment to a node. A clock command is cut out of `comment`, and becomes the node's clock.
 bool game_add_comment(Game *game, NodeId id, char *comment, Error *error);

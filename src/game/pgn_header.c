@@ -478,6 +478,7 @@ static void take_token(HeaderReader *reader) {
         reader->has_tags = true;
         reader->knows_start = false;
         is_kept = token->kind == TOKEN_TAG && take_tag(reader->header, lexer, reader->game);
+        lexer->is_chapter = reader->game->is_chapter;
     } else {
         is_kept = game_add_comment(reader->game, ROOT_NODE, lexer->text, &lexer->fault) ||
                   !reader->has_tags;
@@ -493,6 +494,7 @@ HeaderEnd pgn_read_header(PgnHeader *header, PgnLexer *lexer, bool has_token, Ga
     const Token *token = &lexer->token;
     HeaderEnd end = HEADER_AT_TOKEN;
     header->typed_fen_line = 0;
+    lexer->is_chapter = false;
     for (; has_token || (end = read_titles(&reader)) == HEADER_AT_TOKEN; has_token = false) {
         if (!has_token) {
             pgn_lex(lexer);

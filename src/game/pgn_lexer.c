@@ -1,6 +1,7 @@
 #include "game/pgn_lexer.h"
 
 #include "base/array.h"
+#include "game/game.h"
 #include "notation/move_pattern.h"
 #include "notation/move_reader.h"
 
@@ -196,9 +197,13 @@ static bool ends_with_result(const char *text, size_t length) {
     return pgn_read_result((Word){last, (int)(text + length - last)}, &result);
 }
 
-// A comment that was never closed must not swallow the games after it.
+// A comment that was never closed must not swallow the games after it. A line of a chapter's
+// comment may look like a tag, so there a blank line must come first.
 static bool is_at_next_game(PgnLexer *lexer, size_t length) {
     PgnSource *source = &lexer->source;
+    if (lexer->is_chapter) {
+        return source->line_breaks > 1 && pgn_is_at_tag(source);
+    }
     bool is_at_tag = pgn_is_at_tag(source);
     if (is_at_tag && source->line_breaks > 0) {
         return true;
@@ -221,17 +226,39 @@ static size_t copy_to_comment(PgnLexer *lexer, size_t length, size_t count) {
     return length;
 }
 
+static size_t add_line_breaks(PgnLexer *lexer, size_t length) {
+    length -= length > 0 && length <= MAX_COMMENT && lexer->text[length - 1] == ' ';
+    for (int i = 0; i < lexer->source.line_breaks && length > 0 && length <= MAX_COMMENT; i++) {
+        lexer->text[length++] = '\n';
+    }
+    return length;
+}
+
 // Adds the rest of the line, up to any of `stops`, or else the space between two lines.
 static size_t extend_comment(PgnLexer *lexer, size_t length, const char *stops) {
     PgnSource *source = &lexer->source;
     if (!pgn_ends_line(pgn_peek(source, 0))) {
         return copy_to_comment(lexer, length, 1 + strcspn(pgn_ahead(source) + 1, stops));
     }
-    if (pgn_skip_space(source) && length > 0 && length <= MAX_COMMENT &&
-        lexer->text[length - 1] != ' ') {
+    pgn_skip_space(source);
+    if (lexer->is_chapter) {
+        return add_line_breaks(lexer, length);
+    }
+    if (length > 0 && length <= MAX_COMMENT && lexer->text[length - 1] != ' ') {
         lexer->text[length++] = ' ';
     }
     return length;
+}
+
+static size_t narrow_braces(char *text, size_t length) {
+    const size_t wide = strlen(WIDE_BRACE);
+    size_t kept = 0;
+    for (size_t i = 0; i < length; kept++) {
+        bool is_brace = length - i >= wide && memcmp(text + i, WIDE_BRACE, wide) == 0;
+        text[kept] = (char)(is_brace ? '}' : text[i]);
+        i += is_brace ? wide : 1;
+    }
+    return kept;
 }
 
 static TokenKind finish_comment(PgnLexer *lexer, size_t length) {
@@ -239,7 +266,10 @@ static TokenKind finish_comment(PgnLexer *lexer, size_t length) {
         error_set(&lexer->fault, "a comment is longer than %d MB", MAX_COMMENT >> 20);
         return TOKEN_BAD;
     }
-    length -= length > 0 && lexer->text[length - 1] == ' ';
+    while (length > 0 && (lexer->text[length - 1] == ' ' || lexer->text[length - 1] == '\n')) {
+        length--;
+    }
+    length = lexer->is_chapter ? narrow_braces(lexer->text, length) : length;
     lexer->text[length] = '\0';
     lexer->token.word = (Word){lexer->text, (int)length};
     return TOKEN_COMMENT;

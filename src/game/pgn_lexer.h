@@ -35,7 +35,8 @@ typedef struct Token {
 typedef struct PgnLexer {
     PgnSource source;
     Token token;
-    Error fault; // of a bad token
+    Error fault;     // of a bad token
+    bool is_chapter; // as the game is, so far
     char name[MAX_TAG + 1];
     char text[MAX_COMMENT + 1];
 } PgnLexer;

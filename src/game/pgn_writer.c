@@ -33,10 +33,12 @@ static void write_tag(FILE *out, const char *name, const char *value) {
 static const char *const ROSTER[] = {"Event", "Site", "Date", "Round", "White", "Black"};
 static const char *const DERIVED[] = {"Result", "Variant", "SetUp", "FEN", "TenSeries"};
 
-static void write_setup_tags(FILE *out, const History *line) {
+static void write_setup_tags(FILE *out, const Game *game) {
+    const History *line = &game->main_line;
     const Rules *rules = line->start.rules;
     write_tag(out, "Variant", rules->pgn_name);
-    if (rules->always_records_start || !fen_is_usual_start(&line->start)) {
+    if (rules->always_records_start || !fen_is_usual_start(&line->start) ||
+        (game->is_chapter && game_tag(game, "FEN"))) {
         write_tag(out, "SetUp", "1");
         write_tag(out, "FEN", fen_write(&line->start).text);
     }
@@ -51,10 +53,13 @@ static void write_tags(FILE *out, const Game *game, Result result) {
     for (int i = 0; i < COUNT_OF(ROSTER); i++) {
         const char *value = game_tag(game, ROSTER[i]);
         const char *unknown = strcmp(ROSTER[i], "Date") == 0 ? "????.??.??" : "?";
-        write_tag(out, ROSTER[i], value ? value : unknown);
+        // On lichess a chapter has only the tags that were given to it.
+        if (value || !game->is_chapter || i == 0) {
+            write_tag(out, ROSTER[i], value ? value : unknown);
+        }
     }
     write_tag(out, "Result", result_text(result));
-    write_setup_tags(out, &game->main_line);
+    write_setup_tags(out, game);
     for (int i = 0; i < game->tag_count; i++) {
         const char *name = game_text(game, game->tags[i].name);
         if (word_index_in_any_case(word_of(name), ROSTER, COUNT_OF(ROSTER)) < 0 &&
@@ -77,7 +82,8 @@ static bool may_begin_line(const char *word) {
 
 static void write_word(PgnWriter *writer, Word word) {
     if (writer->column > 0 && !writer->is_glued) {
-        if (writer->column + 1 + word.length > LINE_WIDTH && may_begin_line(word.text)) {
+        if (writer->column + 1 + word.length > LINE_WIDTH && may_begin_line(word.text) &&
+            !writer->game->is_chapter) {
             end_line(writer);
         } else {
             putc(' ', writer->out);
@@ -114,11 +120,35 @@ static Word comment_word(const char *text) {
     return (Word){text, (int)(end - text) + (int)strcspn(end, " ")};
 }
 
+// Each paragraph is a comment of its own, since many readers end a game at a blank line.
+static void write_paragraphs(PgnWriter *writer, const char *text) {
+    write_text(writer, "{ ");
+    while (*text) {
+        size_t gap = strspn(text, " \n");
+        const char *first_break = memchr(text, '\n', gap);
+        if (gap == 0) {
+            fputs(*text == '}' ? WIDE_BRACE : (char[]){*text, '\0'}, writer->out);
+        } else if (first_break != memrchr(text, '\n', gap) && text[gap]) {
+            fputs(" } { ", writer->out);
+        } else if (text[gap]) {
+            putc(first_break && !blank_length(text + gap) ? '\n' : ' ', writer->out);
+        }
+        text += gap > 0 ? gap : 1;
+    }
+    fputs(" }", writer->out);
+}
+
 // A comment that holds a closing brace can only be written to the end of a line.
 static void write_comment(PgnWriter *writer, TextId id, int64_t clock_ms) {
     const char *text = game_text(writer->game, id);
     writer->is_interrupted |= *text || clock_ms != NO_CLOCK;
-    if (strchr(text, '}')) {
+    if (writer->game->is_chapter) {
+        text += strspn(text, " \n");
+        if (*text) {
+            write_paragraphs(writer, text);
+        }
+        text = "";
+    } else if (strchr(text, '}')) {
         write_text(writer, ";");
         fprintf(writer->out, " %s", text);
         end_line(writer);

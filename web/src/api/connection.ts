@@ -4,7 +4,11 @@ import type { Calls, Events, Hello, ProgressOf } from './types';
 
 const PING_MS = 8000;
 export const MAX_MESSAGE_BYTES = 2 ** 20;
+const POST_TIMEOUT_MS = 60_000;
+const MAX_PARTING_LENGTH = 16_000; // of a request that may outlive its page
 const UNREADABLE = 400;
+const TOO_LARGE = 413;
+const TOO_MANY_REQUESTS = 429;
 
 export class Refusal extends Error {
   constructor(
@@ -68,15 +72,27 @@ export async function post<Name extends keyof Calls>(
 ): Promise<Calls[Name][1]> {
   const headers =
     key === undefined ? undefined : { authorization: `Bearer ${encodeURIComponent(key)}` };
-  const response = await fetch(`/api/${name}`, {
-    method: 'POST',
-    headers,
-    body: JSON.stringify(args),
+  const body = JSON.stringify(args);
+  if (new Blob([body]).size > MAX_MESSAGE_BYTES)
+    throw new Refusal('That is larger than the limit of 1 MB.', TOO_LARGE);
+  const keepalive = name === 'save_chapters' && body.length < MAX_PARTING_LENGTH;
+  const signal = AbortSignal.timeout(POST_TIMEOUT_MS);
+  const request = { method: 'POST', headers, body, keepalive, signal };
+  const response = await fetch(`/api/${name}`, request).catch(() => {
+    throw new Refusal('There is no connection to the server.');
   });
   const answer = (await response.json()) as Calls[Name][1] & { error: string };
   if (!response.ok) throw new Refusal(answer.error, response.status);
   return answer;
 }
+
+// For one of many calls in a row: it waits where the rate limit would refuse it.
+export const postPatiently: typeof post = (name, args, key) =>
+  post(name, args, key).catch(async (error: Refusal) => {
+    if (error.status !== TOO_MANY_REQUESTS) throw error;
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    return postPatiently(name, args, key);
+  });
 
 // For a call whose failure changes nothing for the user.
 export function tell(name: 'leave' | 'stop_analysis' | 'ping'): void {
@@ -117,7 +133,7 @@ function followStoredKey(): void {
 
 // No seat may go to a key that is stored nowhere, even if this tab missed the news of a change. The
 // server takes calls in order, so the next one already has the right key.
-function secureKey(): void {
+export function secureKey(): void {
   if (recall<string>('key')) followStoredKey();
   else storeKey(session.value?.key);
 }

@@ -224,6 +224,7 @@ export interface PgnTree {
   result: Result;
   tags: Record<string, string>;
   nodes: PgnNode[];
+  recorded?: string; // of a chapter: the main line to which the result belongs
 }
 
 export interface Challenge extends Line {

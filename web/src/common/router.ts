@@ -1,28 +1,39 @@
-import { useLayoutEffect } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { Store } from './storage';
 
 // Goes up with each visit, so that a page begins afresh even at the same address.
 export const visits = new Store(0);
 
-// Browsers limit how often the address may change, so a page's own changes wait a little.
+// Browsers limit how often the address may change (Safari to 100 times in 30 seconds), so after a
+// burst a page's own changes wait a little.
 const ADDRESS_PAUSE_MS = 400;
-let unwritten: string | undefined;
+const ADDRESS_BURST = 20;
+let restedAt = 0; // when a whole burst is allowed again
+let unwritten: { address: string; state?: string } | undefined;
 
 function writeAddress(): void {
-  if (unwritten) history.replaceState(null, '', unwritten);
+  if (!unwritten) return;
+  history.replaceState(unwritten.state ?? null, '', unwritten.address);
+  restedAt = Math.max(restedAt, performance.now()) + ADDRESS_PAUSE_MS;
   unwritten = undefined;
 }
 
-// Keeps a page's state in its address, for a reload, the Back button and sharing.
-export function useKeptAddress(address: string | undefined): void {
+// Keeps a page's state in its address, for a reload, the Back button and sharing. `state` is what
+// only this tab needs, and comes back as `history.state`.
+export function useKeptAddress(address: string | undefined, state?: string): void {
+  // A page that is drawn once more after a visit has begun must not write into the new entry.
+  const [visit] = useState(visits.value);
   useLayoutEffect(() => {
-    unwritten = address;
-    const timer = setTimeout(writeAddress, ADDRESS_PAUSE_MS);
+    if (!address || visit !== visits.value) return;
+    unwritten = { address, state };
+    const wait = restedAt - performance.now() - ADDRESS_BURST * ADDRESS_PAUSE_MS;
+    if (wait <= 0) return writeAddress();
+    const timer = setTimeout(writeAddress, wait);
     return () => {
       clearTimeout(timer);
       unwritten = undefined;
     };
-  }, [address]);
+  }, [address, state]);
 }
 
 export function navigate(address: string): void {
@@ -52,5 +63,9 @@ function followLink(event: MouseEvent): void {
 
 export function startRouter(): void {
   addEventListener('click', followLink);
-  addEventListener('popstate', () => visits.set(visits.value + 1));
+  addEventListener('beforeunload', writeAddress);
+  addEventListener('popstate', () => {
+    unwritten = undefined;
+    visits.set(visits.value + 1);
+  });
 }

@@ -41,12 +41,27 @@ export function onStored(name: string, handle: () => void): void {
   addEventListener('storage', (event) => event.key === name && handle());
 }
 
-export function remember(name: string, value: unknown): void {
+// Returns whether the browser has kept it.
+export function tryToRemember(name: string, value: unknown): boolean {
   try {
     if (value === undefined) localStorage.removeItem(name);
     else localStorage.setItem(name, JSON.stringify(value));
+    return true;
   } catch {
-    // The value then lasts only as long as the page.
+    return false;
+  }
+}
+
+// For a value that may as well last only as long as the page.
+export function remember(name: string, value: unknown): void {
+  tryToRemember(name, value);
+}
+
+export function rememberedNames(prefix: string): string[] {
+  try {
+    return Object.keys(localStorage).filter((name) => name.startsWith(prefix));
+  } catch {
+    return [];
   }
 }
 

@@ -1,5 +1,5 @@
 // Where a tree comes from: a position, the page's address, or a game of the site.
-import { call, tell } from '../api/connection';
+import { call, session, tell } from '../api/connection';
 import { variantNamed } from '../api/session';
 import { engineLevel } from '../api/types';
 import type { Color, Line } from '../api/types';
@@ -12,7 +12,6 @@ const MAX_ADDRESS = 4000;
 export interface Source {
   tree: Tree;
   bottom?: Color;
-  isGame?: boolean;
 }
 
 export async function treeOfFen(line: Line): Promise<Tree> {
@@ -23,21 +22,29 @@ export async function treeOfFen(line: Line): Promise<Tree> {
   return { variant, ten_series, result: '*', tags: {}, root, recorded: '' };
 }
 
-async function openGame(id: string): Promise<Source> {
+export async function openGame(id: string): Promise<Source> {
   const { game, you } = await call('game', { game: id });
   tell('leave');
   if (game.status !== 'over' && !engineLevel(game)) {
     throw new Error('This game between two people is not over, so there is no analysis of it yet.');
   }
   const pgn = await (await fetch(`/game/${game.id}.pgn`)).text();
-  return { tree: treeFromPgn(await call('read_pgn', { pgn })), bottom: you[0], isGame: true };
+  return { tree: treeFromPgn(await call('read_pgn', { pgn })), bottom: you[0] };
 }
+
+// Tremendous Chess has no one array, so its board begins with the one that the player has saved.
+const ownStart = (variant?: string): string | undefined =>
+  variant === 'tremendous' ? session.value?.profile.starts[variant] : undefined;
+
+export const freshTree = (variant?: string): Promise<Tree> =>
+  treeOfFen({ variant, fen: ownStart(variant) });
 
 // The address at which a page opens the line to this node.
 export function addressFor(path: string, tree: Tree, node: Node): string {
   const { variant, root } = tree;
   const usual = variantNamed(variant);
-  const fen = root.fen === usual.start ? undefined : root.fen;
+  const fen =
+    root.fen === usual.start && (node.parent || !ownStart(variant)) ? undefined : root.fen;
   const ten_series = tree.ten_series === usual.ten_series ? undefined : String(tree.ten_series);
   const whole = addressOf(path, {
     variant,
@@ -51,16 +58,16 @@ export function addressFor(path: string, tree: Tree, node: Node): string {
 }
 
 export async function openAddress(): Promise<Source> {
-  const [id, moves] = [queryValue('game'), queryValue('moves')];
+  const [id, variant, moves] = ['game', 'variant', 'moves'].map(queryValue);
   if (id) return openGame(id);
   const agreed = queryValue('ten_series');
   const tree = await treeOfFen({
-    variant: queryValue('variant'),
-    fen: queryValue('fen'),
+    variant,
+    fen: queryValue('fen') ?? (moves ? undefined : ownStart(variant)),
     ten_series: agreed ? agreed === 'true' : undefined,
   });
   if (!moves) return { tree };
   const pgn = `[FEN "${tree.root.fen}"] ${moves}`;
   const read = await call('read_pgn', { pgn, variant: tree.variant });
-  return { tree: treeFromPgn({ ...read, ten_series: tree.ten_series }) };
+  return { tree: treeFromPgn({ ...read, ten_series: tree.ten_series, tags: {} }) };
 }

@@ -1,5 +1,5 @@
 // A tree of variations. A node's first child continues its line.
-import type { Line, Notes, PgnNode, PgnTree, Position } from '../api/types';
+import type { Line, Notes, PgnTree, Position } from '../api/types';
 
 export interface Node extends Notes {
   fen: string;
@@ -16,14 +16,20 @@ export interface Tree extends Omit<PgnTree, 'nodes'> {
 }
 
 // These tell of a game's end, so they are untrue of any other line.
-const ENDING_TAGS = /^(Termination|PlyCount|End(Date|Time)|CurrentPosition|\w+RatingDiff)$/i;
+const ENDING_TAGS = /^(Result|Termination|PlyCount|End(Date|Time)|CurrentPosition|\w+RatingDiff)$/i;
 
-const mainLineOf = (root: Node): string =>
-  lineFrom(root)
-    .map((node) => node.uci)
-    .join(' ');
+interface Moves {
+  uci?: string;
+  children: readonly Moves[];
+}
 
-export function treeFromPgn({ nodes, variant, ten_series, result, tags }: PgnTree): Tree {
+export function mainLineOf(root: Moves): string {
+  const moves = [];
+  for (let step = root.children[0]; step; step = step.children[0]) moves.push(step.uci);
+  return moves.join(' ');
+}
+
+export function treeFromPgn({ nodes, variant, ten_series, result, tags, recorded }: PgnTree): Tree {
   const built: Node[] = [];
   for (const { parent: index, fen = '', ...rest } of nodes) {
     const parent = index === undefined ? undefined : built[index];
@@ -32,37 +38,42 @@ export function treeFromPgn({ nodes, variant, ten_series, result, tags }: PgnTre
     built.push(node);
   }
   const root = built[0] as Node;
-  return { variant, ten_series, result, tags, root, recorded: mainLineOf(root) };
+  return { variant, ten_series, result, tags, root, recorded: recorded ?? mainLineOf(root) };
 }
 
-export function treeToPgn({ root, recorded, ...header }: Tree): PgnTree & { fen: string } {
-  const queue: [Node, number | undefined][] = [[root, undefined]];
-  const nodes: PgnNode[] = [];
-  for (const [{ uci, comment, preface, nags, clock, children }, parent] of queue) {
-    for (const child of children) queue.push([child, nodes.length]);
-    nodes.push({
-      parent,
-      uci,
-      comment: comment || undefined,
-      preface: preface || undefined,
-      nags,
-      clock,
-    });
+// A tree's own result and tags, or what is left of them once its main line has changed.
+export function headerFor(
+  { result, tags, recorded }: Pick<Tree, 'result' | 'tags' | 'recorded'>,
+  root: Moves,
+): Pick<Tree, 'result' | 'tags'> {
+  if (mainLineOf(root) === recorded) return { result, tags };
+  const lasting = Object.entries(tags).filter(([name]) => !ENDING_TAGS.test(name));
+  return { result: '*', tags: Object.fromEntries(lasting) };
+}
+
+export function pathTo(node: Node): string[] {
+  const moves = [];
+  for (let step: Node | undefined = node; step?.uci; step = step.parent) moves.push(step.uci);
+  return moves.reverse();
+}
+
+// Where these moves lead, as far as the tree has them.
+export function nodeAt(root: Node, moves: string[]): Node {
+  let node = root;
+  for (const uci of moves) {
+    const next = node.children.find((child) => child.uci === uci);
+    if (!next) break;
+    node = next;
   }
-  const tree = { ...header, fen: root.fen, nodes };
-  if (mainLineOf(root) === recorded) return tree;
-  const tags = Object.entries(header.tags).filter(([name]) => !ENDING_TAGS.test(name));
-  return { ...tree, result: '*', tags: Object.fromEntries(tags) };
+  return node;
 }
 
 export function lineTo(tree: Tree, node: Node): Line & { moves: string[] } {
-  const moves = [];
-  for (let step: Node | undefined = node; step?.uci; step = step.parent) moves.push(step.uci);
   return {
     variant: tree.variant,
     ten_series: tree.ten_series,
     fen: tree.root.fen,
-    moves: moves.reverse(),
+    moves: pathTo(node),
   };
 }
 

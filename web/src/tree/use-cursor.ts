@@ -6,7 +6,7 @@ import { useAnswer, useAttempt } from '../common/hooks';
 import { playMoveSound } from '../common/sound';
 import { announce } from '../common/widgets';
 import { spokenMove } from '../common/wording';
-import { childFor, endOf, lineTo } from './tree';
+import { childFor, endOf, lineTo, nodeAt, pathTo } from './tree';
 import type { Node, Tree } from './tree';
 
 export interface Cursor {
@@ -17,16 +17,24 @@ export interface Cursor {
   play: (text: string) => Promise<boolean>;
 }
 
-export function useCursor(tree: Tree): Cursor {
+interface CursorOptions {
+  start?: () => Node; // in each new tree; by default the end of its main line
+  onPlayed?: (node: Node) => void; // which may be new to the tree
+}
+
+export function useCursor(tree: Tree, { start, onPlayed }: CursorOptions = {}): Cursor {
   // A ref, since the moves of a typed series follow one another faster than the page is drawn.
   const current = useRef<Node>();
   const shown = useRef(tree);
   if (shown.current !== tree) [shown.current, current.current] = [tree, undefined];
-  const node = (current.current ??= endOf(tree.root));
+  // Its node may have been deleted since.
+  const here = (): Node =>
+    nodeAt(tree.root, pathTo(current.current ?? start?.() ?? endOf(tree.root)));
+  const node = (current.current = here());
   const [, redraw] = useState({});
   const [failure, attempt, clearFailure] = useAttempt();
   const described = useAnswer(
-    () => (node.position ? undefined : call('position', lineTo(tree, node))),
+    () => (node.position || !node.fen ? undefined : call('position', lineTo(tree, node))),
     [node],
   );
   node.position ??= described.value;
@@ -40,9 +48,13 @@ export function useCursor(tree: Tree): Cursor {
   };
   const play = (text: string): Promise<boolean> =>
     attempt(async () => {
-      const from = current.current ?? node;
-      const line = lineTo(tree, from);
-      go(childFor(from, await call('position', { ...line, moves: [...line.moves, text] })));
+      const line = lineTo(tree, here());
+      const position = await call('position', { ...line, moves: [...line.moves, text] });
+      const from = nodeAt(tree.root, line.moves);
+      if (shown.current !== tree || pathTo(from).length < line.moves.length) return;
+      const node = childFor(from, position);
+      go(node);
+      onPlayed?.(node);
     });
   return { node, position: node.position, failure: failure || described.error, go, play };
 }
