@@ -83,6 +83,7 @@ test('the players, their ratings, their clocks and the result are shown', async 
   const bars = () => player.page.locator('.player').allTextContents();
   await moveNamed(player, 'b5').first().click();
   await player.sees('2:58');
+  await player.sees('0-1', '.moves');
   assert.deepEqual(await bars(), ['Bob12:51', '<i>Ann</i>210102:58']);
   await player.page.keyboard.press('Home');
   await player.page.keyboard.press('f');
@@ -302,14 +303,27 @@ test('at 1280×800 the board, the current move and the stepper stay in view', as
 test('on a phone the board stays in view, and nothing scrolls sideways', async (t) => {
   const player = await withGame(t, GAME.replace('Bob', 'B'.repeat(200)), PHONE);
   const { page } = player;
+  // Playwright's own taps scroll first.
+  const tapInPlace = async (locator) => {
+    const { x, y, width, height } = await locator.boundingBox();
+    await page.touchscreen.tap(x + width / 2, y + height / 2);
+  };
   await player.open('Review');
   await player.press('Review');
   await page.locator('.turning-point').last().getByRole('button').first().tap();
   for (const tab of ['Review', 'Explorer', 'Solve', 'Notes', 'Study']) {
     await isInView(player, '.squares');
-    await player.open(tab);
+    await tapInPlace(page.getByRole('tab', { name: tab }));
     await isInView(player, '.stepper');
-    await player.press('Previous move (←)');
+    await tapInPlace(page.getByRole('button', { name: 'Previous move (←)' }));
+    await page.waitForFunction(() => {
+      const panel = document.querySelector('[role=tabpanel]:not([hidden])');
+      const tabs = document.querySelector('[role=tablist]');
+      return (
+        Math.abs(panel.getBoundingClientRect().top - tabs.getBoundingClientRect().bottom) < 4 &&
+        panel.getBoundingClientRect().top < 500
+      );
+    });
     assert.equal((await overflowOf(player)).across, 0);
     await player.picture(`analysis-phone-${tab}`);
   }

@@ -4,7 +4,6 @@ import { useShortcuts } from '../common/hooks';
 import type { Notebook } from '../studies/notebook';
 import { makeMainLine, remove } from '../tree/tree';
 import type { Node } from '../tree/tree';
-import { branchOf } from '../tree/tree-view';
 
 type Action = (() => void) | undefined;
 
@@ -73,7 +72,7 @@ export function UndoButtons({ notebook: { undo, redo } }: { notebook: Notebook }
 export function EditBar({ notebook }: { notebook: Notebook }): JSX.Element {
   const { node } = notebook.cursor;
   const variation = variationOf(node);
-  const branch = variation ?? branchOf(node);
+  const branch = variation ?? node;
   const shift = (step: number): Action => reordering(notebook, branch, rankOf(branch) + step);
   useShortcuts({ Delete: deleting(notebook) });
   return (

@@ -102,7 +102,7 @@ function Pens({ drawing: { pen, setPen, erase } }: { drawing: Drawing }): JSX.El
       </fieldset>
       <small>
         {pen
-          ? 'Drag or press two squares for an arrow, and one twice for a circle. The colour again ends it.'
+          ? 'Press two squares for an arrow, or one twice for a circle. To move pieces, press the colour again.'
           : 'Choose a colour, or drag with the right button. Shift, Alt or both change its colour.'}
       </small>
     </div>

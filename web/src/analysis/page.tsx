@@ -82,7 +82,7 @@ function MovesColumn(desk: Desk): JSX.Element {
         onSwitch={engine.setOn}
       />
       <TreeView
-        root={tree.root}
+        tree={tree}
         revision={revision}
         current={cursor.node}
         isSeries={variant.series}

@@ -7,8 +7,8 @@ import { MoveScroller, Stepper } from '../common/widgets';
 import { textOf } from './comment';
 import { areAlike, rowsOf } from './rows';
 import type { Entry, Row } from './rows';
-import { endOf } from './tree';
-import type { Node } from './tree';
+import { endOf, headerFor } from './tree';
+import type { Node, Tree } from './tree';
 import type { Cursor } from './use-cursor';
 
 // Deeper variations are indented no further, so that they keep some room.
@@ -92,17 +92,19 @@ class RowView extends Component<RowProps> {
 }
 
 interface Props {
-  root: Node;
+  tree: Tree;
   revision: number; // changes whenever the tree does
   current: Node;
   isSeries: boolean;
   onChoose: (node: Node) => void;
 }
 
-export function TreeView({ root, revision, current, isSeries, onChoose }: Props): JSX.Element {
+export function TreeView({ tree, revision, current, isSeries, onChoose }: Props): JSX.Element {
+  const { root } = tree;
   const latest = useLatest(onChoose);
   const choose = useCallback((node: Node) => latest.current(node), []);
-  const rows = useMemo(() => rowsOf(root, isSeries), [root, revision, current]);
+  const rows = useMemo(() => rowsOf(root, isSeries), [root, revision]);
+  const { result } = useMemo(() => headerFor(tree, root), [root, revision]);
   return useMemo(() => {
     const place = rows.findIndex(({ entries }) => entries.some(({ node }) => node === current));
     return (
@@ -118,6 +120,7 @@ export function TreeView({ root, revision, current, isSeries, onChoose }: Props)
             onChoose={choose}
           />
         ))}
+        {result !== '*' && <p class="result">{result.replaceAll('1/2', '½')}</p>}
       </MoveScroller>
     );
   }, [rows, current]);
@@ -128,16 +131,10 @@ export async function playAll(cursor: Cursor, moves: string[]): Promise<void> {
   for (const move of moves) if (!(await cursor.play(move))) return;
 }
 
-// The move with which the node's variation leaves another line, or rivals one.
-export function branchOf(node: Node): Node {
-  let branch = node;
-  while (branch.parent && branch.parent.children.length < 2) branch = branch.parent;
-  return branch;
-}
-
 // The next branch, up or down, of the nearest fork.
 function sibling(node: Node, step: number): Node {
-  const branch = branchOf(node);
+  let branch = node;
+  while (branch.parent && branch.parent.children.length < 2) branch = branch.parent;
   return branch.parent?.children[branch.parent.children.indexOf(branch) + step] ?? node;
 }
 
