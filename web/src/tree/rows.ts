@@ -1,6 +1,7 @@
 // Lays a tree out as the rows of a move list. A row is plain data, so that of a long list only the
 // rows that have changed are drawn again.
 import { fenFields } from '../common/notation';
+import type { FenFields } from '../common/notation';
 import { commandOf, textOf } from './comment';
 import { glyphOf, markOf } from './glyphs';
 import type { Node } from './tree';
@@ -25,14 +26,22 @@ export interface Row {
   entries: Entry[];
 }
 
-function opensTurn({ parent }: Node, isSeries: boolean): boolean {
-  const { side, played } = fenFields(parent?.fen ?? '');
+// Reading each FEN again at every keystroke of a comment would be most of the work.
+const knownFields = new WeakMap<Node, FenFields>();
+
+function fieldsBefore(node: Node): FenFields {
+  if (!knownFields.has(node)) knownFields.set(node, fenFields(node.parent?.fen ?? ''));
+  return knownFields.get(node) as FenFields;
+}
+
+function opensTurn(node: Node, isSeries: boolean): boolean {
+  const { side, played } = fieldsBefore(node);
   return isSeries ? played === 0 : side === 'white';
 }
 
 // Such as "3." before a turn, and "3…" within one.
 export const numberOf = (node: Node, isSeries: boolean): string =>
-  fenFields(node.parent?.fen ?? '').number + (opensTurn(node, isSeries) ? '.' : '…');
+  fieldsBefore(node).number + (opensTurn(node, isSeries) ? '.' : '…');
 
 function scoreOf(comment?: string): string | undefined {
   const [, mate, figure] = /^(#?)([+-]?\d+(?:\.\d+)?)/.exec(commandOf(comment, 'eval') ?? '') ?? [];
@@ -75,7 +84,7 @@ function continuesRow({ depth, entries }: Row, next: Node, isSeries: boolean): b
 
 // A variation that leaves a series midway says where.
 function firstNumber({ first, opensLine }: Branch, isSeries: boolean): string {
-  const { played } = fenFields(first.parent?.fen ?? '');
+  const { played } = fieldsBefore(first);
   return numberOf(first, isSeries) + (opensLine && played > 0 ? ` move ${played + 1}:` : '');
 }
 
