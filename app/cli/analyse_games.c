@@ -94,7 +94,7 @@ static bool wants_more(const ReviewBatch *batch) {
 }
 
 static bool await_room(ReviewBatch *batch) {
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&batch->answering);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&batch->answering);
     while (wants_more(batch) &&
            (int)batch->taken.length >= batch->threads * UNANSWERED_GAMES_PER_THREAD) {
         g_cond_wait(&batch->answered, &batch->answering);
@@ -104,7 +104,7 @@ static bool await_room(ReviewBatch *batch) {
 
 // NULL once there is no more to do.
 static QueuedGame *take_entry(ReviewBatch *batch) {
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&batch->reading);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&batch->reading);
     if (!await_room(batch) || (batch->waiting.length == 0 && !read_entry(batch))) {
         return NULL;
     }
@@ -152,7 +152,7 @@ static void answer(ReviewBatch *batch, QueuedGame *entry) {
 // Games are answered in their order. The first that Ctrl-C interrupts is written as far as it has
 // been judged, and is the last.
 static void hand_in(ReviewBatch *batch, QueuedGame *entry) {
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&batch->answering);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&batch->answering);
     entry->is_ready = true;
     while (wants_more(batch) && (entry = g_queue_peek_head(&batch->taken)) && entry->is_ready) {
         answer(batch, entry);
