@@ -1,9 +1,12 @@
 #include <errno.h>
 
 #include "cli/command.h"
+#include "cli/game_files.h"
 #include "engine/engine.h"
 #include "io/proof_inputs.h"
+#include "library/library.h"
 #include "server/engines/site_store.h"
+#include "server/library/limits.h"
 #include "server/routes/access.h"
 #include "server/routes/server.h"
 
@@ -18,6 +21,9 @@ static char *public_url;
 static char *tables_flag;
 static char *store_flag;
 static char *visitor_proofs_flag;
+static char *library_flag;
+static char *library_quota_flag;
+static gboolean shares_library;
 static gboolean has_manual_clock;
 
 #ifdef WITH_SITE
@@ -38,10 +44,15 @@ static bool check_usage(const Flags *flags, Error *error) {
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
+    bool is_private = access_is_loopback_only(host, public_url);
+    g_autofree char *library = library_path(library_flag);
     ServerSettings settings = {
         .host = host,
         .port = USUAL_PORT,
         .public_url = public_url,
+        .library_path = library,
+        .shares_library = shares_library,
+        .key_quota_mb = is_private ? 0 : USUAL_KEY_QUOTA_MB,
         .engines = flags->threads
                        ? flags->threads
                        : CLAMP((int)g_get_num_processors(), FEWEST_ENGINES, MOST_ENGINES),
@@ -51,9 +62,11 @@ static ExitStatus run(const Flags *flags, Error *error) {
         .seed = flags->seed,
         .has_manual_clock = has_manual_clock,
     };
-    int visitor_mb = host || public_url ? USUAL_VISITOR_PROOFS_MB : 0;
+    int visitor_mb = is_private ? 0 : USUAL_VISITOR_PROOFS_MB;
     if (!check_usage(flags, error) ||
         !flag_number("visitor-proofs", visitor_proofs_flag, 1, MAX_HASH_MB, &visitor_mb, error) ||
+        !flag_number("library-quota", library_quota_flag, 1, MAX_HASH_MB, &settings.key_quota_mb,
+                     error) ||
         !flag_number("port", port_flag, 0, MAX_PORT, &settings.port, error)) {
         return EXIT_BAD_USAGE;
     }
@@ -93,6 +106,11 @@ const Command SERVE_COMMAND = {
             STORE_FLAG(&store_flag),
             TEXT_FLAG("visitor-proofs", &visitor_proofs_flag,
                       "The room for what visitors prove (1024)", "MB"),
+            LIBRARY_FLAG(&library_flag),
+            SWITCH_FLAG("share-library", &shares_library,
+                        "Show every visitor the games that commands imported"),
+            TEXT_FLAG("library-quota", &library_quota_flag, "The room for each key's games (100)",
+                      "MB"),
             SWITCH_FLAG("manual-clock", &has_manual_clock,
                         "For tests: clocks move only when told to"),
             {NULL},

@@ -44,7 +44,7 @@ json_t *library_game_json(const LibraryGame *game) {
     return object;
 }
 
-static json_t *with_tally(json_t *object, const GameTally *tally) {
+json_t *with_tally(json_t *object, const GameTally *tally) {
     json_object_set_new(object, "games", json_integer(tally_games(tally)));
     json_object_set_new(object, "white", json_integer(tally->by_result[RESULT_WHITE_WINS]));
     json_object_set_new(object, "draws", json_integer(tally->by_result[RESULT_DRAW]));

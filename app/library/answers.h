@@ -10,6 +10,9 @@ json_t *date_json(Moment moment);
 
 json_t *library_game_json(const LibraryGame *game);
 
+// Adds games, white, draws and black to an object, and returns it.
+json_t *with_tally(json_t *object, const GameTally *tally);
+
 // What library_explore finds in the filter's position: {games, white, draws, black, moves}. NULL is
 // an error.
 json_t *exploration_json(const LibraryView *view, const GameFilter *filter, Error *error);

@@ -1,5 +1,6 @@
 // An input is WebSocket messages, one to a line. A line that begins with a blank comes from a
-// second player, and the game "last" is the latest that was created. The pool has no engines.
+// second player, and the game or import "last" is the latest that was created. The pool has no
+// engines.
 #include "fuzz/fuzz.h"
 #include "server/rooms/tick.h"
 #include "server/routes/call.h"
@@ -8,6 +9,7 @@
 #define IN_GAME(name, arguments) CALL(name, "\"game\":\"last\"," arguments)
 
 static Database *database;
+static LibraryService *library;
 
 static void seed_games(void) {
     fuzz_seed_texts((const char *const[]){
@@ -63,9 +65,37 @@ static void seed_study(void) {
     });
 }
 
+static void seed_library(void) {
+    fuzz_seed_texts((const char *const[]){
+        CALL("import_begin", "\"variant\":\"italian\",\"encoding\":\"latin1\"")                  //
+        CALL("import_add", "\"import\":\"last\",\"text\":\"[White \\\"A\\\"] 1. e4 1-0\"")       //
+        CALL("import_end", "\"import\":\"last\"")                                                //
+        CALL("import_cancel", "\"import\":\"last\"")                                             //
+        CALL("explore", "\"variant\":\"italian\",\"player\":\"a\",\"color\":\"white\"")          //
+        CALL("library_games", "\"moves\":[],\"since\":\"2024-03\",\"from\":\"5-1\",\"count\":2") //
+        CALL("library_export", "\"result\":\"1-0\"")                                             //
+        CALL("library_players", "\"prefix\":\"\"")                                               //
+        CALL("library_summary", "\"mine\":true,\"speed\":\"blitz\"")                             //
+        CALL("library_remove", "\"games\":[0]")                                                  //
+        CALL("library_remove", "\"matching\":{}"),
+        NULL,
+    });
+}
+
+static void wake(void *queue) {
+    g_async_queue_push(queue, queue);
+}
+
 void fuzz_prepare(void) {
-    g_autofree char *path = g_build_filename(fuzz_folder(), "games.db", NULL);
-    REQUIRE_SUCCESS(database = database_open(path, &error));
+    LibrarySettings settings = {.path = g_build_filename(fuzz_folder(), "library.db", NULL),
+                                .quota = {1 << 20, 1 << 20},
+                                .database_path = g_build_filename(fuzz_folder(), "games.db", NULL),
+                                .site_url = "http://localhost",
+                                .wake = wake,
+                                .context = g_async_queue_new()};
+    REQUIRE_SUCCESS((database = database_open(settings.database_path, &error)) &&
+                    (library = service_start(&settings, &error)));
+    seed_library();
     seed_games();
     seed_study();
 }
@@ -76,35 +106,47 @@ static void require_json(Watcher *watcher, const char *message) {
     REQUIRE(json_is_object(object));
 }
 
-static bool answer(Site *site, Visitor *visitor, const char *message, json_t **last_game) {
-    Call call = {site, visitor, visitor->watcher.player, .review = &visitor->review};
+static bool answer(Site *site, Visitor *visitor, const char *message, json_t **last_id) {
+    Call call = {site, visitor, visitor->watcher.player, .review = &visitor->review,
+                 .caller = &visitor->caller};
     json_auto_t *request = call_parse(message, strlen(message), &call.error);
     const char *name = json_string_value(json_object_get(request, "call"));
     if (!name) {
         return false;
     }
     if (g_strcmp0(json_string_value(json_object_get(request, "game")), "last") == 0) {
-        json_object_set(request, "game", *last_game);
+        json_object_set(request, "game", *last_id);
+    }
+    if (g_strcmp0(json_string_value(json_object_get(request, "import")), "last") == 0) {
+        json_object_set(request, "import", *last_id);
     }
     call.arguments = request;
     json_auto_t *result = call_dispatch(&call, name);
     visitor_reply(visitor, json_object_get(request, "id"), result, call.status, &call.error);
     if (result && strcmp(name, "create") == 0) {
-        json_decref(*last_game);
-        *last_game = json_incref(json_object_get(json_object_get(result, "game"), "id"));
+        json_decref(*last_id);
+        *last_id = json_incref(json_object_get(json_object_get(result, "game"), "id"));
+    }
+    if (result && strcmp(name, "import_begin") == 0) {
+        json_decref(*last_id);
+        *last_id = json_incref(json_object_get(result, "import"));
+    }
+    while (visitor->caller.awaited.length > 0) {
+        g_async_queue_pop(service_settings(library)->context);
+        service_deliver(library);
     }
     return fuzz_verdict(result != NULL, &call.error);
 }
 
 static bool answer_all(Site *site, const char *text) {
-    Visitor visitors[] = {{.watcher = {{"first"}, .send = require_json}},
-                          {.watcher = {{"second"}, .send = require_json}}};
+    Visitor visitors[] = {{.watcher = {{"first"}, .send = require_json}, {visitor_answer}},
+                          {.watcher = {{"second"}, .send = require_json}, {visitor_answer}}};
     GameTicker ticker = {site->registry};
-    json_auto_t *last_game = json_null();
+    json_auto_t *last_id = json_null();
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     bool are_all_accepted = true;
     for (char **line = lines; *line; line++) {
-        are_all_accepted &= !**line || answer(site, &visitors[**line == ' '], *line, &last_game);
+        are_all_accepted &= !**line || answer(site, &visitors[**line == ' '], *line, &last_id);
         tick_games(&ticker);
         REQUIRE(!ticker.is_failing);
     }
@@ -127,11 +169,12 @@ static void empty_database(void) {
 bool fuzz_read(Bytes input) {
     g_autofree char *text = fuzz_text(input);
     g_random_set_seed(1);
-    RegistrySettings settings = {database, .seed = 1, .has_manual_clock = true};
-    Site site = {NULL};
+    RegistrySettings settings = {database, .seed = 1, .has_manual_clock = true, .library = library};
+    Site site = {.library = library, .uploads = uploads_new(library)};
     REQUIRE_SUCCESS((settings.pool = pool_start(&(PoolSettings){0}, &error)) &&
                     (site.registry = registry_open(&settings, &error)));
     bool is_accepted = answer_all(&site, text);
+    uploads_free(site.uploads);
     registry_close(site.registry);
     pool_free(settings.pool);
     REQUIRE(database_failures(database) == 0);

@@ -10,9 +10,11 @@ import { TREMOLO, scratch } from './tremolo.js';
 let databases = 0;
 
 // The engine has a seed and a node limit, and the clocks move only when a test tells them to.
+// Each database has a library of its own, `server.library`, unless `args` names another.
 export async function startServer({ args = [], port = 0, db, shell = '' } = {}) {
   db ??= `${scratch}/games-${databases++}.db`;
   const flags = ['serve', `--port=${port}`, `--db=${db}`, '--seed=1', '--nodes=3000', ...args];
+  if (!args.some((flag) => /^--library(=|$)/.test(flag))) flags.push(`--library=${db}.library`);
   const child = spawn('sh', [
     '-c',
     `${shell} exec "$@"`,
@@ -22,7 +24,7 @@ export async function startServer({ args = [], port = 0, db, shell = '' } = {}) 
     '--manual-clock',
   ]);
   const exited = once(child, 'exit');
-  const server = { db, log: '', pid: child.pid };
+  const server = { db, library: `${db}.library`, log: '', pid: child.pid };
   child.stderr.on('data', (text) => (server.log += text));
   for await (const line of createInterface({ input: child.stdout })) {
     server.log += `${line}\n`;

@@ -52,6 +52,9 @@ bool room_commit(Room *room, GameChange *change, Error *error) {
     room->has_declined_draw &= !change->position;
     room->registry->lobby_has_changed |=
         room->record.is_public && change->record.status != room->record.status;
+    if (change->record.status == STATUS_OVER && room->record.status != STATUS_OVER) {
+        service_note_finished(room->registry->settings.library, &change->record);
+    }
     room->record = change->record;
     // Memory that disagreed with the database would be worse than a restart, which resumes from it.
     if ((change->added && !room_apply_turn(room, *change->added, error)) ||

@@ -2,12 +2,13 @@
 // watch it; the GameRegistry holds all rooms. All of it belongs to the network loop's thread.
 //
 // The files of this folder call one way, each only those before it: registry.c (the state),
-// views.c (its JSON and PGN), commit.c (the one way to change a game), seating.c (new games),
+// views.c (its JSON), commit.c (the one way to change a game), seating.c (new games),
 // play.c (moves, endings and offers) and tick.c (flags and the engine's seat).
 #pragma once
 
 #include "core/history.h"
 #include "server/engines/pool.h"
+#include "server/library/service.h"
 #include "server/store/games.h"
 
 typedef struct GameRegistry GameRegistry;
@@ -45,6 +46,7 @@ typedef struct RegistrySettings {
     uint64_t seed;
     Microseconds engine_time; // for each turn
     bool has_manual_clock;
+    LibraryService *library;
 } RegistrySettings;
 
 struct GameRegistry {
@@ -99,9 +101,4 @@ GameRecord clocks_read(const Room *room, size_t turns);
 static inline bool computer_considers_draw(const Room *room) {
     return room->record.level > 0 && room->record.status == STATUS_PLAYING &&
            history_invites_draw(&room->history);
-}
-
-// The ten-series rule counts as an agreement only where it differs from the variant's default.
-static inline TenSeries ten_series_of(const Rules *rules, bool applies) {
-    return applies == rules->has_ten_series ? TEN_SERIES_AS_VARIANT : ten_series_agreed(applies);
 }

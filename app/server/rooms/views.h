@@ -23,6 +23,3 @@ json_t *lobby_json(const GameRegistry *registry);
 
 // Sends the lobby to those who watch it, if it has changed.
 void lobby_broadcast(GameRegistry *registry);
-
-// The game as PGN, for the caller to free; or NULL. `link` is its address.
-char *room_to_pgn(const Room *room, const char *link, Error *error);

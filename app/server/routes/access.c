@@ -76,6 +76,10 @@ static void allow_own_addresses(Access *access, int family, int port, bool are_p
     freeifaddrs(interfaces);
 }
 
+bool access_is_loopback_only(const char *host, const char *public_url) {
+    return !public_url && (!host || g_strv_contains(LOOPBACK, host));
+}
+
 Access access_of(const char *host, int port, const char *public_url) {
     Access access = {.urls = g_ptr_array_new_with_free_func(g_free),
                      .hosts = g_ptr_array_new_with_free_func(g_free),
@@ -133,4 +137,8 @@ bool rate_limit_spend(RateLimit *rate_limit, size_t bytes, Error *error) {
     }
     *rate_limit = full_at;
     return true;
+}
+
+void rate_limit_refund(RateLimit *rate_limit, size_t bytes) {
+    *rate_limit -= SECOND / REQUESTS_PER_SECOND * (Microseconds)(bytes / REQUEST_UNIT);
 }

@@ -18,6 +18,9 @@ typedef struct Access {
 // Checks --public-url, which may be NULL.
 bool access_check_url(const char *public_url, Error *error);
 
+// Whether a site with these settings can be reached from this machine alone. Both may be NULL.
+bool access_is_loopback_only(const char *host, const char *public_url);
+
 // `host` is NULL for loopback. `public_url` is NULL or has been checked.
 Access access_of(const char *host, int port, const char *public_url);
 
@@ -31,6 +34,9 @@ typedef Microseconds RateLimit;
 
 // Takes the tokens for a request of this size, or fails if there are too few.
 bool rate_limit_spend(RateLimit *rate_limit, size_t bytes, Error *error);
+
+// Gives back the tokens that a request's size took.
+void rate_limit_refund(RateLimit *rate_limit, size_t bytes);
 
 // Charges for the time that a request has taken, so that no client can keep the network loop for
 // more than a tenth of the time.

@@ -44,7 +44,7 @@ bool argument_number(const json_t *object, const char *name, int min, int max, i
     return true;
 }
 
-static bool argument_switch(const json_t *object, const char *name, bool *is_on, Error *error) {
+bool argument_switch(const json_t *object, const char *name, bool *is_on, Error *error) {
     const json_t *value = json_object_get(object, name);
     if (!argument_is_given(object, name)) {
         return true;
@@ -132,4 +132,32 @@ bool argument_history(const json_t *object, History *history, Error *error) {
         }
     }
     return true;
+}
+
+static bool read_filter_texts(const json_t *object, FilterTexts *texts, Error *error) {
+    return argument_text(object, "player", &texts->player, error) &&
+           argument_text(object, "color", &texts->color, error) &&
+           argument_text(object, "result", &texts->result, error) &&
+           argument_text(object, "since", &texts->since, error) &&
+           argument_text(object, "until", &texts->until, error) &&
+           argument_text(object, "speed", &texts->speed, error);
+}
+
+bool argument_filter(const json_t *object, FilterArgument *given, Error *error) {
+    GameFilter *filter = &given->filter;
+    FilterTexts texts = {NULL};
+    History line = {0};
+    *filter = (GameFilter){NULL};
+    bool is_read = argument_history(object, &line, error) &&
+                   read_filter_texts(object, &texts, error) &&
+                   argument_switch(object, "mine", &filter->is_seated, error) &&
+                   filter_read(&texts, filter, error);
+    given->position = line.position;
+    history_free(&line);
+    bool has_position = argument_is_given(object, "fen") || argument_is_given(object, "moves") ||
+                        argument_is_given(object, "antichess960");
+    filter->position = has_position ? &given->position : NULL;
+    filter->rules = argument_is_given(object, "variant") ? given->position.rules : NULL;
+    return is_read && (!(filter->is_seated && filter->player) ||
+                       FAIL(error, "mine: it takes the place of player, so give only one"));
 }

@@ -5,9 +5,9 @@
 #include "io/json.h"
 
 static const Route *route_named(const char *name) {
-    const Route *const tables[] = {GAME_ROUTES,    ANALYSIS_ROUTES, PLAYER_ROUTES,
-                                   PGN_ROUTES,     STUDY_ROUTES,    LIBRARY_ROUTES,
-                                   INSIGHT_ROUTES, DRILL_ROUTES,    PROOF_ROUTES};
+    const Route *const tables[] = {GAME_ROUTES,  ANALYSIS_ROUTES, PLAYER_ROUTES, PGN_ROUTES,
+                                   STUDY_ROUTES, LIBRARY_ROUTES,  IMPORT_ROUTES, INSIGHT_ROUTES,
+                                   DRILL_ROUTES, PROOF_ROUTES};
     for (int i = 0; i < COUNT_OF(tables); i++) {
         for (const Route *route = tables[i]; route->name; route++) {
             if (strcmp(name, route->name) == 0) {
@@ -38,7 +38,9 @@ json_t *call_dispatch(Call *call, const char *name) {
     uint64_t failures = database_failures(database);
     const Route *route = route_named(name);
     call->status = HTTP_BAD_REQUEST;
-    json_t *result = admit(call, route, name) ? route->handle(call) : NULL;
+    json_t *result = !admit(call, route, name)      ? NULL
+                     : route->needs & NEEDS_LIBRARY ? call_in_library(call, route->handle)
+                                                    : route->handle(call);
     if (database_failures(database) != failures) {
         call->status = HTTP_UNAVAILABLE;
         print_error("%s: %s", name, call->error.message);
@@ -71,6 +73,99 @@ void visitor_reply(Visitor *visitor, json_t *id, json_t *result, int status, con
                                              json_text(error->message), "status", status));
 }
 
+void visitor_answer(Caller *caller, const json_t *id, const CallOutcome *outcome) {
+    Visitor *visitor = (Visitor *)((char *)caller - offsetof(Visitor, caller));
+    if (!outcome->result) {
+        visitor_reply(visitor, (json_t *)id, NULL, outcome->status, &outcome->error);
+        return;
+    }
+    g_autofree char *id_text = json_dumps(id ? id : json_null(), JSON_COMPACT | JSON_ENCODE_ANY);
+    g_autofree char *text =
+        g_strconcat("{\"id\":", id_text, ",\"result\":", outcome->result, "}", NULL);
+    visitor->watcher.send(&visitor->watcher, text);
+}
+
+bool late_reply_begin(LateReply *reply, Call *call) {
+    if (call->caller->awaited.length >= MAX_AWAITED_REPLIES) {
+        call->status = HTTP_TOO_MANY_REQUESTS;
+        return FAIL(&call->error, "too many requests: %d await their replies", MAX_AWAITED_REPLIES);
+    }
+    *reply = (LateReply){call->caller, json_incref(json_object_get(call->arguments, "id"))};
+    g_queue_push_tail(&call->caller->awaited, reply);
+    return true;
+}
+
+void late_reply_send(LateReply *reply, const CallOutcome *outcome) {
+    if (reply->caller) {
+        g_queue_remove(&reply->caller->awaited, reply);
+        reply->caller->answer(reply->caller, reply->id, outcome);
+    }
+    json_decref(reply->id);
+}
+
+void caller_leave(Caller *caller) {
+    for (LateReply *reply; (reply = g_queue_pop_head(&caller->awaited));) {
+        reply->caller = NULL;
+    }
+}
+
+typedef struct LibraryCall {
+    LibraryTask task; // first, so that it leads back here
+    LateReply reply;
+    CallHandler *handle;
+    json_t *arguments;
+    LibraryQuota quota;
+    CallOutcome outcome;
+} LibraryCall;
+
+// The result becomes text here too, which spares the network loop that work.
+static void run_library_call(LibraryTask *task, const LibraryView *view) {
+    LibraryCall *pending = (LibraryCall *)task;
+    const Database *database = library_database(view->library);
+    uint64_t failures = database_failures(database);
+    Call call = {.player = task->player,
+                 .arguments = pending->arguments,
+                 .status = HTTP_BAD_REQUEST,
+                 .view = *view,
+                 .quota = pending->quota};
+    json_auto_t *result = pending->handle(&call);
+    pending->outcome =
+        (CallOutcome){result ? json_dumps(result, JSON_COMPACT | JSON_SHORT_REALS) : NULL,
+                      call.status, call.error};
+    if (database_failures(database) != failures) {
+        print_error("%s", call.error.message);
+        pending->outcome.status = HTTP_UNAVAILABLE;
+        pending->outcome.error = (Error){LIBRARY_FAILURE};
+    }
+}
+
+static void finish_library_call(LibraryTask *task) {
+    LibraryCall *pending = (LibraryCall *)task;
+    late_reply_send(&pending->reply, &pending->outcome);
+    free(pending->outcome.result);
+    json_decref(pending->arguments);
+    g_free(pending);
+}
+
+json_t *call_in_library(Call *call, CallHandler *handle) {
+    if (service_is_busy(call->site->library)) {
+        call->status = HTTP_UNAVAILABLE;
+        error_set(&call->error, "the library is busy; try again in a moment");
+        return NULL;
+    }
+    LibraryCall *pending = g_new(LibraryCall, 1);
+    *pending = (LibraryCall){{run_library_call, finish_library_call, call->player},
+                             .handle = handle,
+                             .quota = service_settings(call->site->library)->quota};
+    if (!late_reply_begin(&pending->reply, call)) {
+        g_free(pending);
+        return NULL;
+    }
+    pending->arguments = json_incref((json_t *)call->arguments);
+    service_submit(call->site->library, &pending->task);
+    return json_null();
+}
+
 void pending_drop(PendingCall *pending, EnginePool *pool) {
     pool_cancel(pool, pending->job);
     json_decref(pending->id);
@@ -78,6 +173,7 @@ void pending_drop(PendingCall *pending, EnginePool *pool) {
 }
 
 void visitor_drop_pending(Visitor *visitor, EnginePool *pool) {
+    caller_leave(&visitor->caller);
     pending_drop(&visitor->search, pool);
     pending_drop(&visitor->review, pool);
     for (int i = 0; i < MAX_LOOK_UPS; i++) {

@@ -1,6 +1,7 @@
 // One request to the API, whether it came by HTTP or over the WebSocket. docs/api.md lists them.
 #pragma once
 
+#include "server/library/uploads.h"
 #include "server/rooms/registry.h"
 #include "server/routes/access.h"
 
@@ -23,6 +24,9 @@ enum {
 typedef struct Site {
     GameRegistry *registry;
     Access access;
+    bool is_loopback_only; // whether only this machine's users can reach it
+    LibraryService *library;
+    Uploads *uploads;
     GHashTable *rate_limits; // of HTTP clients, by address
 } Site;
 
@@ -33,9 +37,28 @@ typedef struct PendingCall {
     json_t *id; // of the request
 } PendingCall;
 
+// How a call has ended.
+typedef struct CallOutcome {
+    char *result; // as JSON text, or NULL for a failure
+    int status;   // of the failure
+    Error error;
+} CallOutcome;
+
+// Where replies go that are not ready when their handler returns: a WebSocket or an HTTP request.
+typedef struct Caller {
+    void (*answer)(struct Caller *caller, const json_t *id, const CallOutcome *outcome);
+    GQueue awaited; // of LateReply
+} Caller;
+
+typedef struct LateReply {
+    Caller *caller; // NULL once it has gone
+    json_t *id;     // of the request
+} LateReply;
+
 // What the server remembers of a WebSocket.
 typedef struct Visitor {
     Watcher watcher;
+    Caller caller;
     PendingCall search; // an analysis, a mate search or a solve: each stops the last
     PendingCall review;
     PendingCall look_ups[MAX_LOOK_UPS];
@@ -51,12 +74,19 @@ typedef struct Call {
     Error error;
     PendingCall *review;    // the visitor's, or the HTTP request's own
     JobCallback *on_report; // over HTTP, gets `review` and its reports
+    Caller *caller;
+    GBytes *bytes; // the body of a request that is not JSON, or NULL
+    bool is_paced; // a handler sets it if flow control takes the place of the limit on bytes
+    // These are set on a library thread alone.
+    LibraryView view; // the games that the caller sees
+    LibraryQuota quota;
 } Call;
 
 // Returns the result; NULL for a failure; or json_null() if it will reply later by itself.
 typedef json_t *CallHandler(Call *call);
 
-typedef enum CallNeeds { NEEDS_PLAYER = 1, NEEDS_SOCKET = 2 } CallNeeds;
+// NEEDS_LIBRARY runs the handler through call_in_library.
+typedef enum CallNeeds { NEEDS_PLAYER = 1, NEEDS_SOCKET = 2, NEEDS_LIBRARY = 4 } CallNeeds;
 
 typedef struct Route {
     const char *name; // NULL ends a table
@@ -71,6 +101,7 @@ extern const Route ANALYSIS_ROUTES[];
 extern const Route PGN_ROUTES[];
 extern const Route STUDY_ROUTES[];
 extern const Route LIBRARY_ROUTES[];
+extern const Route IMPORT_ROUTES[];
 extern const Route INSIGHT_ROUTES[];
 extern const Route DRILL_ROUTES[];
 extern const Route PROOF_ROUTES[];
@@ -80,6 +111,23 @@ json_t *call_profile(Call *call);
 
 // Runs the call of that name.
 json_t *call_dispatch(Call *call, const char *name);
+
+// Runs a handler on one of the library's threads, and replies with its result. That handler gets a
+// copy of the call with `player`, `arguments` and `view`, but no `site` and no `visitor`. A handler
+// on the network loop returns what this returns.
+json_t *call_in_library(Call *call, CallHandler *handle);
+
+// Prepares to reply later. It fails if the caller awaits too many replies.
+bool late_reply_begin(LateReply *reply, Call *call);
+
+// Replies, unless the caller has gone.
+void late_reply_send(LateReply *reply, const CallOutcome *outcome);
+
+// Forgets the replies that it awaits.
+void caller_leave(Caller *caller);
+
+// The `answer` of a visitor's Caller.
+void visitor_answer(Caller *caller, const json_t *id, const CallOutcome *outcome);
 
 // Reads a message, which must be one JSON object. NULL is an error.
 json_t *call_parse(const char *text, size_t length, Error *error);
@@ -121,6 +169,8 @@ bool argument_text(const json_t *object, const char *name, const char **text, Er
 bool argument_number(const json_t *object, const char *name, int min, int max, int *number,
                      Error *error);
 
+bool argument_switch(const json_t *object, const char *name, bool *is_on, Error *error);
+
 // An array of strings.
 bool argument_texts(const json_t *object, const char *name, const json_t **texts, Error *error);
 
@@ -146,3 +196,14 @@ bool argument_ten_series(const json_t *object, const Rules *rules, TenSeries *te
 
 // The start, with `ten_series`, after `moves`. The caller frees the history, also after a failure.
 bool argument_history(const json_t *object, History *history, Error *error);
+
+// The names that argument_filter reads.
+#define FILTER_ARGUMENTS LINE_ARGUMENTS " player mine color result since until speed"
+
+// A filter of the library's games, with the position that it may point to.
+typedef struct FilterArgument {
+    GameFilter filter;
+    Position position; // the end of the line, which the filter has only if it was asked for
+} FilterArgument;
+
+bool argument_filter(const json_t *object, FilterArgument *given, Error *error);

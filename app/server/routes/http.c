@@ -5,9 +5,10 @@
 
 #include "base/array.h"
 #include "base/embed.h"
+#include "game/pgn_writer.h"
 #include "io/json.h"
-#include "server/rooms/views.h"
 #include "server/routes/transport.h"
+#include "server/store/game_pgn.h"
 
 // A header that is absent is NULL.
 typedef struct HttpRequest {
@@ -40,6 +41,7 @@ enum {
 
 struct HttpExchange {
     PendingCall search; // first, so that it leads back here
+    Caller caller;
     Site *site;
     struct lws *connection;
     HttpRequest request;
@@ -107,6 +109,7 @@ static const Asset *asset_at(const char *path) {
 }
 
 static const char API_PREFIX[] = "/api/";
+static const char UPLOAD_PREFIX[] = "/api/import_add/";
 static const char GAME_PREFIX[] = "/game/";
 static const char PGN_SUFFIX[] = ".pgn";
 
@@ -140,42 +143,79 @@ static void start_writing(HttpExchange *exchange) {
     lws_callback_on_writable(exchange->connection);
 }
 
+static bool awaits_answer(const HttpExchange *exchange) {
+    return exchange->search.job || exchange->caller.awaited.length > 0;
+}
+
+static void respond_late(HttpExchange *exchange, HttpResponse response) {
+    exchange->response = response;
+    lws_rx_flow_control(exchange->connection, 1);
+    start_writing(exchange);
+}
+
 // HTTP has one response, so progress is dropped.
 static void answer_search(void *search, json_t *report, bool is_final, const Error *failure) {
     HttpExchange *exchange = search;
     if (is_final) {
         exchange->search.job = NULL;
-        exchange->response = report ? json_response(HTTP_OK, json_incref(report))
-                                    : error_response(HTTP_UNAVAILABLE, failure);
-        lws_rx_flow_control(exchange->connection, 1);
-        start_writing(exchange);
+        respond_late(exchange, report ? json_response(HTTP_OK, json_incref(report))
+                                      : error_response(HTTP_UNAVAILABLE, failure));
     }
+}
+
+static void answer_caller(Caller *caller, const json_t *id, const CallOutcome *outcome) {
+    (void)id;
+    respond_late((HttpExchange *)((char *)caller - offsetof(HttpExchange, caller)),
+                 outcome->result
+                     ? text_response(HTTP_OK, "application/json", g_strdup(outcome->result))
+                     : error_response(outcome->status, &outcome->error));
 }
 
 void exchange_check_client(HttpExchange *exchange) {
     struct pollfd client = {lws_get_socket_fd(exchange->connection), POLLRDHUP};
-    if (exchange->search.job && poll(&client, 1, 0) > 0) {
+    if (awaits_answer(exchange) && poll(&client, 1, 0) > 0) {
         lws_set_timeout(exchange->connection, PENDING_TIMEOUT_CLOSE_SEND, LWS_TO_KILL_ASYNC);
-    } else if (exchange->search.job) {
+    } else if (awaits_answer(exchange)) {
         lws_set_timer_usecs(exchange->connection, HANG_UP_CHECK_INTERVAL);
     }
 }
 
-// The response has no status if answer_search is to give it.
+static RateLimit *rate_limit_of(HttpExchange *exchange) {
+    char address[64] = "";
+    lws_get_peer_simple(exchange->connection, address, sizeof address);
+    RateLimit *rate_limit = g_hash_table_lookup(exchange->site->rate_limits, address);
+    if (!rate_limit) {
+        rate_limit = g_new0(RateLimit, 1);
+        g_hash_table_insert(exchange->site->rate_limits, g_strdup(address), rate_limit);
+    }
+    return rate_limit;
+}
+
+// The response has no status if it is to come later. A piece of an upload is the body itself.
 static HttpResponse answer_call(HttpExchange *exchange) {
     const HttpRequest *request = &exchange->request;
-    Call call = {exchange->site, .review = &exchange->search, .on_report = answer_search};
+    Call call = {exchange->site, .review = &exchange->search, .on_report = answer_search,
+                 .caller = &exchange->caller};
     if (!read_player(request->authorization, &call.player, &call.error)) {
         return error_response(HTTP_UNAUTHORIZED, &call.error);
     }
     const GString *body = request->body;
+    bool is_piece = g_str_has_prefix(request->path, UPLOAD_PREFIX);
+    g_autoptr(GBytes) bytes = is_piece ? g_bytes_new(body->str, body->len) : NULL;
     json_auto_t *arguments =
-        body->len ? call_parse(body->str, body->len, &call.error) : json_object();
+        is_piece    ? json_pack("{so}", "import", json_text(request->path + strlen(UPLOAD_PREFIX)))
+        : body->len ? call_parse(body->str, body->len, &call.error)
+                    : json_object();
     if (!arguments) {
         return error_response(HTTP_BAD_REQUEST, &call.error);
     }
     call.arguments = arguments;
-    json_t *result = call_dispatch(&call, request->path + strlen(API_PREFIX));
+    call.bytes = bytes;
+    json_t *result =
+        call_dispatch(&call, is_piece ? "import_add" : request->path + strlen(API_PREFIX));
+    if (call.is_paced) {
+        rate_limit_refund(rate_limit_of(exchange), body->len);
+    }
     if (json_is_null(result)) {
         return (HttpResponse){0};
     }
@@ -193,7 +233,12 @@ static HttpResponse answer_pgn(Site *site, const HttpRequest *request) {
     const char *shared = site->access.share_url;
     g_autofree char *link = g_strconcat(shared ? shared : "http://", shared ? "" : request->host,
                                         GAME_PREFIX, id, NULL);
-    char *pgn = room_to_pgn(room, link, &error);
+    Game game = {0};
+    char *pgn =
+        record_to_game(site->registry->settings.database, &room->record, link, &game, &error)
+            ? pgn_to_string(&game, &error)
+            : NULL;
+    game_free(&game);
     if (!pgn) {
         return error_response(HTTP_UNAVAILABLE, &error);
     }
@@ -257,17 +302,6 @@ bool http_allows_socket(Site *site, struct lws *connection, const char *protocol
            is_allowed(site, connection, &(Error){""});
 }
 
-static RateLimit *rate_limit_of(HttpExchange *exchange) {
-    char address[64] = "";
-    lws_get_peer_simple(exchange->connection, address, sizeof address);
-    RateLimit *rate_limit = g_hash_table_lookup(exchange->site->rate_limits, address);
-    if (!rate_limit) {
-        rate_limit = g_new0(RateLimit, 1);
-        g_hash_table_insert(exchange->site->rate_limits, g_strdup(address), rate_limit);
-    }
-    return rate_limit;
-}
-
 // The status with which to refuse a request before its body is read, or 0.
 static int early_refusal(HttpExchange *exchange, bool has_length, uint64_t length, Error *error) {
     struct lws *connection = exchange->connection;
@@ -301,6 +335,7 @@ HttpExchange *exchange_begin(Site *site, struct lws *connection, const char *pat
     uint64_t length = declared ? g_ascii_strtoull(declared, NULL, 10) : 0;
     HttpExchange *exchange = g_new(HttpExchange, 1);
     *exchange = (HttpExchange){
+        .caller = {answer_caller},
         .site = site,
         .connection = connection,
         .request = {.is_post = lws_hdr_total_length(connection, WSI_TOKEN_POST_URI) > 0,
@@ -331,12 +366,12 @@ void exchange_receive(HttpExchange *exchange, const char *bytes, size_t length) 
 }
 
 void exchange_answer(HttpExchange *exchange) {
-    if (!exchange->response.status && !exchange->search.job) {
+    if (!exchange->response.status && !awaits_answer(exchange)) {
         Microseconds start = clock_now();
         exchange->response = respond_to(exchange);
         rate_limit_charge(rate_limit_of(exchange), start);
     }
-    if (exchange->search.job) {
+    if (awaits_answer(exchange)) {
         // Reading stops, or libwebsockets would spin on a request that is pipelined behind this
         // one.
         lws_rx_flow_control(exchange->connection, 0);
@@ -356,7 +391,8 @@ static bool write_headers(const HttpExchange *exchange) {
         {"cache-control:", response->tag ? "no-cache" : "no-store"},
         {"content-disposition:", response->disposition},
         {"content-security-policy:",
-         "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"},
+         "default-src 'self'; connect-src 'self' https://lichess.org; "
+         "img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"},
         {"x-content-type-options:", "nosniff"},
         {"referrer-policy:", "same-origin"},
         {"connection:", exchange->must_close ? "close" : NULL},
@@ -405,6 +441,7 @@ HttpWriteStatus exchange_write(HttpExchange *exchange) {
 
 void exchange_free(HttpExchange *exchange) {
     if (exchange) {
+        caller_leave(&exchange->caller);
         pending_drop(&exchange->search, exchange->site->registry->settings.pool);
         HttpRequest *request = &exchange->request;
         g_free(request->path);

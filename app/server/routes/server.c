@@ -1,5 +1,5 @@
 // The network loop: one thread on libwebsockets and libev, which owns the games and the database.
-// It wakes for a connection, for a timer (the tick), and when an engine's thread has something to
+// It wakes for a connection, for a timer (the tick), and when another thread has something to
 // report.
 #include "server/routes/server.h"
 
@@ -24,7 +24,7 @@ typedef struct Server {
     GameTicker ticker;
     struct ev_loop *events; // libwebsockets' own would poll every connection for each message
     ev_timer tick;
-    ev_async engine_signal;
+    ev_async thread_signal;
     struct lws_context *context;
     int capacity;
     int connections;
@@ -248,16 +248,18 @@ static void on_tick(struct ev_loop *events, ev_timer *timer, int kinds) {
                                 &(Microseconds){clock_now()});
 }
 
-static void on_engine_signal(struct ev_loop *events, ev_async *signal, int kinds) {
+static void on_thread_signal(struct ev_loop *events, ev_async *signal, int kinds) {
     (void)events;
     (void)kinds;
-    pool_deliver(signal->data);
+    Server *server = signal->data;
+    pool_deliver(server->pool);
+    service_deliver(server->site.library);
 }
 
 // Any thread may call this.
 static void wake(void *context) {
     Server *server = context;
-    ev_async_send(server->events, &server->engine_signal);
+    ev_async_send(server->events, &server->thread_signal);
 }
 
 static void serve_until(Server *server, const Stop *stop) {
@@ -265,34 +267,57 @@ static void serve_until(Server *server, const Stop *stop) {
     ev_timer_init(&server->tick, on_tick, 0, TICK_SECONDS);
     server->tick.data = server;
     ev_timer_start(server->events, &server->tick);
-    ev_async_init(&server->engine_signal, on_engine_signal);
-    server->engine_signal.data = server->pool;
-    ev_async_start(server->events, &server->engine_signal);
     while (!stop->requested) {
         ev_run(server->events, EVRUN_ONCE);
     }
 }
 
+static bool open_library(Server *server, const ServerSettings *settings, Error *error) {
+    Site *site = &server->site;
+    int64_t quota = (int64_t)settings->key_quota_mb << 20;
+    LibrarySettings library = {.path = settings->library_path,
+                               .shows_host = site->is_loopback_only || settings->shares_library,
+                               .quota = {quota, quota * KEY_QUOTAS_IN_ALL},
+                               .database_path = settings->database_path,
+                               .site_url = site->access.share_url ? site->access.share_url
+                                                                  : site->access.urls->pdata[0],
+                               .wake = wake,
+                               .context = server};
+    site->library = service_start(&library, error);
+    site->uploads = site->library ? uploads_new(site->library) : NULL;
+    return site->library != NULL;
+}
+
 static bool open_parts(Server *server, const ServerSettings *settings, int listener, Error *error) {
-    server->database = open_network(server, listener, error)
-                           ? database_open(settings->database_path, error)
-                           : NULL;
+    if (!open_network(server, listener, error)) {
+        return false;
+    }
+    ev_async_init(&server->thread_signal, on_thread_signal);
+    server->thread_signal.data = server;
+    ev_async_start(server->events, &server->thread_signal);
+    server->database = database_open(settings->database_path, error);
+    if (!server->database || !open_library(server, settings, error)) {
+        return false;
+    }
     JobResources resources = {settings->hash_mb, settings->nodes, settings->tablebase,
                               settings->store};
     PoolSettings pool = {settings->engines, resources, wake, server};
-    server->pool = server->database ? pool_start(&pool, error) : NULL;
-    RegistrySettings registry = {server->database, server->pool, settings->seed,
-                                 settings->engine_time, settings->has_manual_clock};
+    server->pool = pool_start(&pool, error);
+    RegistrySettings registry = {
+        server->database,           server->pool,        settings->seed, settings->engine_time,
+        settings->has_manual_clock, server->site.library};
     server->site.registry = server->pool ? registry_open(&registry, error) : NULL;
     return server->site.registry != NULL;
 }
 
-// The order matters: engine threads wake the loop, closing connections leave their rooms, and
+// The order matters: other threads wake the loop, closing connections leave their rooms, and
 // closing rooms cancel jobs.
 static void close_parts(Server *server) {
     if (server->pool) {
         pool_halt(server->pool);
     }
+    g_clear_pointer(&server->site.uploads, uploads_free);
+    g_clear_pointer(&server->site.library, service_stop);
     g_clear_pointer(&server->context, lws_context_destroy);
     g_clear_pointer(&server->events, ev_loop_destroy);
     g_clear_pointer(&server->site.registry, registry_close);
@@ -319,6 +344,7 @@ bool server_run(const ServerSettings *settings, Error *error) {
     }
     Server server = {
         .site = {.access = access_of(settings->host, port, settings->public_url),
+                 .is_loopback_only = access_is_loopback_only(settings->host, settings->public_url),
                  .rate_limits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)}};
     bool is_open = open_parts(&server, settings, listener, error);
     if (is_open) {

@@ -9,6 +9,9 @@ typedef struct ServerSettings {
     int port;
     const char *public_url; // NULL, or one that access_check_url accepts
     const char *database_path;
+    const char *library_path;
+    bool shares_library;  // whether other machines see what the commands imported
+    int key_quota_mb;     // in the library; 0 for no limit
     Tablebase *tablebase; // or NULL
     ProofStore *store;
     int engines;

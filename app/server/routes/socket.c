@@ -52,8 +52,9 @@ bool socket_write(Socket *socket) {
 
 Socket *socket_open(Site *site, struct lws *connection) {
     Socket *socket = g_new(Socket, 1);
-    *socket =
-        (Socket){.visitor.watcher.send = send_message, .site = site, .connection = connection};
+    *socket = (Socket){.visitor = {.watcher.send = send_message, .caller = {visitor_answer}},
+                       .site = site,
+                       .connection = connection};
     return socket;
 }
 
@@ -83,13 +84,20 @@ static json_t *run_request(Socket *socket, Call *call, size_t length) {
 static void answer(Socket *socket, const GString *message) {
     Microseconds start = clock_now();
     Visitor *visitor = &socket->visitor;
-    Call call = {socket->site, visitor, visitor->watcher.player, .status = HTTP_BAD_REQUEST,
-                 .review = &visitor->review};
+    Call call = {socket->site,
+                 visitor,
+                 visitor->watcher.player,
+                 .status = HTTP_BAD_REQUEST,
+                 .review = &visitor->review,
+                 .caller = &visitor->caller};
     json_auto_t *request = call_parse(message->str, message->len, &call.error);
     call.arguments = request;
     json_auto_t *result = run_request(socket, &call, message->len);
     if (!json_is_null(result)) {
         visitor_reply(visitor, json_object_get(request, "id"), result, call.status, &call.error);
+    }
+    if (call.is_paced) {
+        rate_limit_refund(&socket->rate_limit, message->len);
     }
     if (call.status != HTTP_TOO_MANY_REQUESTS) {
         rate_limit_charge(&socket->rate_limit, start);

@@ -16,7 +16,7 @@ void exchange_receive(HttpExchange *exchange, const char *bytes, size_t length);
 // Called once the body is in.
 void exchange_answer(HttpExchange *exchange);
 
-// Called on the timer of a request that waits for a search. Closes it if the client has hung up.
+// Called on the timer of a request that waits for its answer. Closes it if the client has hung up.
 void exchange_check_client(HttpExchange *exchange);
 
 typedef enum HttpWriteStatus { EXCHANGE_GOES_ON, EXCHANGE_DONE, EXCHANGE_CLOSES } HttpWriteStatus;

@@ -108,6 +108,21 @@ GArray *games_of(Database *database, const PlayerId *player, int offset, int cou
         (SqlValue[]){SQL_TEXT(player->text), SQL_NUMBER(count), SQL_NUMBER(offset)}, error);
 }
 
+// A change of status replaces the row, and the new one has the highest rowid.
+GArray *games_finished_since(Database *database, int64_t *mark, Error *error) {
+    SqlValue range[] = {SQL_NUMBER(*mark), SQL_NUMBER(0)};
+    if (!database_number(database,
+                         "SELECT ifnull(max(rowid), ?1) FROM (SELECT rowid FROM games "
+                         "WHERE rowid > ?1 AND status = 2 ORDER BY rowid LIMIT 256)",
+                         range, mark, error)) {
+        return NULL;
+    }
+    range[1] = SQL_NUMBER(*mark);
+    return select_records(database,
+                          "SELECT * FROM games WHERE rowid > ? AND rowid <= ? AND status = 2",
+                          range, error);
+}
+
 bool turns_add(Database *database, const GameId *game, StoredTurn turn, Error *error) {
     SqlValue values[] = {SQL_TEXT(game->text), SQL_NUMBER(turn.ply), SQL_TEXT(turn.moves),
                          SQL_NUMBER(turn.clock_ms)};

@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <string.h>
 
+#include "core/history.h"
 #include "notation/fen.h"
 #include "server/store/players.h"
 
@@ -82,6 +83,11 @@ static inline bool record_is_seek(const GameRecord *record) {
     return record->is_public && record->status == STATUS_WAITING;
 }
 
+// The ten-series rule counts as an agreement only where it differs from the variant's default.
+static inline TenSeries ten_series_of(const Rules *rules, bool applies) {
+    return applies == rules->has_ten_series ? TEN_SERIES_AS_VARIANT : ten_series_agreed(applies);
+}
+
 // A row of the table `turns`: one move, or a whole series.
 typedef struct StoredTurn {
     int64_t ply;       // of its first move
@@ -102,6 +108,10 @@ GArray *games_active(Database *database, Error *error);
 
 // One page of a player's games: those that await their move, other unfinished ones, then the rest.
 GArray *games_of(Database *database, const PlayerId *player, int offset, int count, Error *error);
+
+// Some of the games that ended after those of the last call, or none if there are no more. `mark`
+// begins as 0, and holds only while the database stays open.
+GArray *games_finished_since(Database *database, int64_t *mark, Error *error);
 
 bool turns_add(Database *database, const GameId *game, StoredTurn turn, Error *error);
 

@@ -1,0 +1,19 @@
+// The limits of the site's library. docs/library.md states them.
+#pragma once
+
+enum {
+    USUAL_KEY_QUOTA_MB = 100,  // on a site that other machines can reach
+    KEY_QUOTAS_IN_ALL = 20,    // all keys together get so many times the quota of one
+    TEXT_PER_QUOTA = 5,        // one import reads at most so many times the quota, decompressed
+    MAX_UPLOADS = 16,          // under way at once
+    MAX_UPLOADS_OF_KEY = 2,    // a further one ends the oldest
+    MAX_UPLOAD_PAUSE = 300,    // seconds between two pieces
+    MAX_LISTED_REFUSALS = 100, // of one import
+    MAX_LIBRARY_TASKS = 1024,  // that wait for a thread
+    MAX_AWAITED_REPLIES = 128, // of one socket
+    MAX_LISTED_GAMES = 200,    // in one reply
+    MAX_LISTED_PLAYERS = 20,
+    MAX_REMOVED_IDS = 1000,      // in one call
+    EXPORT_PAGE_BYTES = 1 << 18, // a page ends with the game that passes this
+    EXPORT_PAGE_GAMES = 1000,
+};

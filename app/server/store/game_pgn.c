@@ -1,0 +1,77 @@
+#include "server/store/game_pgn.h"
+
+#include <inttypes.h>
+
+#include "game/pgn_lexer.h"
+#include "notation/move_reader.h"
+#include "rules/variants.h"
+
+static char *time_control(const GameRecord *record) {
+    int64_t seconds = record->initial_ms / 1000;
+    if (seconds == 0) {
+        return g_strdup("-");
+    }
+    return record->days > 0
+               ? g_strdup_printf("1/%" PRId64, seconds)
+               : g_strdup_printf("%" PRId64 "+%" PRId64, seconds, record->increment_ms / 1000);
+}
+
+static const char *termination(const GameRecord *record) {
+    if (record->status != STATUS_OVER) {
+        return "Unterminated";
+    }
+    if (strcmp(record->reason, "aborted") == 0) {
+        return "Abandoned";
+    }
+    return strcmp(record->reason, "time") == 0 ? "Time forfeit" : "Normal";
+}
+
+static bool add_pgn_tags(Game *game, const GameRecord *record, const char *link, Error *error) {
+    g_autoptr(GDateTime) created = g_date_time_new_from_unix_utc(record->created / 1000);
+    g_autofree char *date = g_date_time_format(created, "%Y.%m.%d");
+    g_autofree char *control = time_control(record);
+    for (Color color = WHITE; color <= BLACK; color++) {
+        if (record->names[color][0] &&
+            !game_set_tag(game, color_name(color), record->names[color], error)) {
+            return false;
+        }
+    }
+    return game_set_tag(game, "Event", "Casual game", error) &&
+           game_set_tag(game, "Site", link, error) && game_set_tag(game, "Date", date, error) &&
+           game_set_tag(game, "TimeControl", control, error) &&
+           game_set_tag(game, "Termination", termination(record), error);
+}
+
+typedef struct TurnPlayer {
+    Game *game;
+    bool has_clocks;
+    Error *error;
+    bool went_well;
+} TurnPlayer;
+
+static void play_turn(void *context, StoredTurn turn) {
+    TurnPlayer *player = context;
+    Game *game = player->game;
+    for (Word word; player->went_well && (word = word_next(&turn.moves, "")).length > 0;) {
+        Move move;
+        player->went_well = move_read(&game->main_line.position, word, &move, player->error) &&
+                            game_play(game, move, player->error);
+    }
+    if (player->has_clocks) {
+        game->nodes[game->end].clock_ms = turn.clock_ms;
+    }
+}
+
+bool record_to_game(Database *database, const GameRecord *record, const char *link, Game *game,
+                    Error *error) {
+    const Rules *rules = variant_named(record->variant, error);
+    Position start;
+    if (!rules || !fen_read(rules, record->start.text, &start, error) ||
+        !game_start(game, &start, error) || !add_pgn_tags(game, record, link, error)) {
+        return false;
+    }
+    game->main_line.ten_series = ten_series_of(rules, record->ten_series);
+    pgn_read_result(word_of(record->result), &game->declared);
+    TurnPlayer player = {game, record->initial_ms > 0 && record->days == 0, error, true};
+    return turns_read(database, &record->id, play_turn, &player, error) && player.went_well;
+}
