@@ -230,7 +230,10 @@ static bool open_archive(InputStream *stream, int compression) {
     int status = archive_read_open(archive, stream, NULL, feed_archive, NULL);
     status = status == ARCHIVE_OK ? archive_read_next_header(archive, &entry) : status;
     stream->is_drained = status == ARCHIVE_EOF;
-    return status >= ARCHIVE_OK || refuse_compressed(stream, archive_error_string(archive));
+    // With a chosen filter, a first block that cannot be decompressed passes for an empty file.
+    bool seems_empty = stream->is_drained && archive_error_string(archive);
+    return (status >= ARCHIVE_OK && !seems_empty) ||
+           refuse_compressed(stream, archive_error_string(archive));
 }
 
 // A short line that comes alone is text, and its writer may be waiting for the answer.
