@@ -94,7 +94,7 @@ function hashOf(text: string): string {
 // In another library the same number is another game, so the moves are part of the board's id.
 async function openLibraryGame(number: string): Promise<Opening> {
   if (!/^\d{1,15}$/.test(number)) throw new Error('The library has no such game.');
-  const { game, pgn } = await call('library_game', { id: +number });
+  const { game, pgn } = await call('library_game', { game: +number });
   const tree = treeFromPgn(await call('read_pgn', { pgn, variant: game.variant }));
   const id = `library-${number}-${hashOf(tree.root.fen + tree.recorded)}`;
   return {
