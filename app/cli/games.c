@@ -5,11 +5,13 @@
 #include "cli/actions.h"
 #include "cli/command.h"
 #include "cli/game_files.h"
+#include "cli/games_review.h"
 #include "game/pgn_writer.h"
 #include "io/diagnostics.h"
 #include "io/json.h"
 #include "library/answers.h"
 #include "library/import.h"
+#include "library/reviews.h"
 
 enum { USUAL_LIST_LENGTH = 50, PROGRESS_INTERVAL = 200 * MILLISECOND };
 
@@ -17,12 +19,17 @@ static char *library_flag;
 static FilterTexts filter_flags;
 static GameFileFlags file_flags;
 static char *limit_flag;
+static char *tables_flag;
+static char *store_flag;
 static gboolean removes_all;
+static gboolean exports_reviews;
 
 typedef struct GamesTask {
     const Flags *flags;
     char **operands; // after the action
+    const char *path;
     LibraryView view;
+    ProofInputs inputs; // for explore and review
     GameFilter filter;
     History line; // to the filter's position
     int limit;
@@ -116,12 +123,17 @@ static void print_tally(const char *label, const json_t *tally) {
         json_int_t count = json_integer_value(json_object_get(tally, RESULTS[i]));
         printf(" %5.0f%%", 100.0 * (double)count / (double)games);
     }
+    const char *verdict = json_string_value(json_object_get(tally, "verdict"));
+    if (verdict && strcmp(verdict, "unknown") != 0) {
+        json_int_t moves = json_integer_value(json_object_get(tally, "wins_in"));
+        printf(moves ? "  a proved %s in %d" : "  a proved %s", verdict, (int)moves);
+    }
     putchar('\n');
 }
 
 static bool do_explore(GamesTask *task, Error *error) {
     json_auto_t *answer = exploration_json(&task->view, &task->filter, error);
-    if (!answer) {
+    if (!answer || !exploration_add_values(answer, task->filter.position, &task->inputs, error)) {
         return false;
     }
     const json_t *moves = json_object_get(answer, "moves");
@@ -186,9 +198,10 @@ static bool do_list(GamesTask *task, Error *error) {
 }
 
 static bool print_game(void *context, const LibraryGame *summary, const Game *game, Error *error) {
-    (void)context;
-    (void)summary;
-    return pgn_write_game(stdout, game, error) && !ferror(stdout);
+    const GamesTask *task = context;
+    return (!exports_reviews ||
+            reviews_annotate(task->view.library, summary->id, (Game *)game, error)) &&
+           pgn_write_game(stdout, game, error) && !ferror(stdout);
 }
 
 static bool do_export(GamesTask *task, Error *error) {
@@ -197,7 +210,7 @@ static bool do_export(GamesTask *task, Error *error) {
         library_sort_by_id(selection);
     }
     return selection && library_visit(&task->view, &task->filter, selection, VISIT_GAMES,
-                                      print_game, NULL, error);
+                                      print_game, task, error);
 }
 
 static bool do_remove(GamesTask *task, Error *error) {
@@ -214,7 +227,15 @@ static bool do_remove(GamesTask *task, Error *error) {
     return true;
 }
 
-enum { IMPORT, EXPLORE, LIST, EXPORT, REMOVE };
+static bool do_review(GamesTask *task, Error *error) {
+    return games_review(task->flags, task->path, &task->filter, task->limit, &task->inputs, error);
+}
+
+static bool do_insight(GamesTask *task, Error *error) {
+    return games_insight(task->flags, &task->view, &task->filter, error);
+}
+
+enum { IMPORT, EXPLORE, LIST, EXPORT, REMOVE, REVIEW, INSIGHT };
 
 static const Action ACTIONS[] = {
     [IMPORT] = {"import", "FILE...", 1, ANY_OPERANDS},
@@ -222,14 +243,14 @@ static const Action ACTIONS[] = {
     [LIST] = {"list", "[FILTERS]", 0, 0},
     [EXPORT] = {"export", "[ID...|FILTERS]", 0, ANY_OPERANDS},
     [REMOVE] = {"remove", "ID...|FILTERS|--all", 0, ANY_OPERANDS},
+    [REVIEW] = {"review", "[FILTERS]", 0, 0},
+    [INSIGHT] = {"insight", "[FILTERS]", 0, 0},
     {NULL},
 };
 
-static bool (*const HANDLERS[])(GamesTask *task, Error *error) = {[IMPORT] = do_import,
-                                                                  [EXPLORE] = do_explore,
-                                                                  [LIST] = do_list,
-                                                                  [EXPORT] = do_export,
-                                                                  [REMOVE] = do_remove};
+static bool (*const HANDLERS[])(GamesTask *task, Error *error) = {
+    [IMPORT] = do_import, [EXPLORE] = do_explore, [LIST] = do_list,      [EXPORT] = do_export,
+    [REMOVE] = do_remove, [REVIEW] = do_review,   [INSIGHT] = do_insight};
 
 static bool check_usage(const GamesTask *task, int action, Error *error) {
     const FilterTexts *given = &filter_flags;
@@ -245,8 +266,11 @@ static bool check_usage(const GamesTask *task, int action, Error *error) {
     if (file_flags.encoding || file_flags.from) {
         return FAIL(error, "--encoding and --from go with import");
     }
-    if (limit_flag && action != LIST && action != EXPORT) {
-        return FAIL(error, "--limit: it goes with list and export");
+    if (limit_flag && action != LIST && action != EXPORT && action != REVIEW) {
+        return FAIL(error, "--limit: it goes with list, export and review");
+    }
+    if (exports_reviews && action != EXPORT) {
+        return FAIL(error, "--reviews: it goes with export");
     }
     if (action == EXPORT && task->flags->json) {
         return FAIL(error, "--json: export prints PGN; list prints JSON");
@@ -296,8 +320,14 @@ static bool run_action(GamesTask *task, int action, Error *error) {
     }
     g_autoptr(Library) library =
         library_open(path, action == IMPORT ? LIBRARY_CREATE : LIBRARY_READ_AS_EMPTY, error);
+    task->path = path;
     task->view = library_host_view(library);
-    return library && (action == IMPORT || read_ids(task, error)) && HANDLERS[action](task, error);
+    bool needs_proofs = action == EXPLORE || action == REVIEW;
+    return library &&
+           (!needs_proofs ||
+            (proof_inputs_open(&task->inputs, tables_flag, NULL, error) &&
+             proof_inputs_open_store(&task->inputs, store_flag, task->flags->nodes != 0, error))) &&
+           (action == IMPORT || read_ids(task, error)) && HANDLERS[action](task, error);
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
@@ -311,6 +341,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
         return EXIT_BAD_USAGE;
     }
     bool is_done = run_action(&task, action, error);
+    proof_inputs_close(&task.inputs);
     history_free(&task.line);
     g_clear_pointer(&task.named, g_array_unref);
     return exit_status_of(is_done);
@@ -318,8 +349,8 @@ static ExitStatus run(const Flags *flags, Error *error) {
 
 const Command GAMES_COMMAND = {
     .name = "games",
-    .operands = "import|explore|list|export|remove [FILE...|ID...]",
-    .summary = "Keep a library of games, and explore its openings",
+    .operands = "import|explore|list|export|remove|review|insight [FILE...|ID...]",
+    .summary = "Keep a library of games, explore its openings, and review them",
     .example = "tremolo games explore --moves \"e3 b5\" --player anna --color white",
     .own_flags =
         (const GOptionEntry[]){
@@ -332,12 +363,15 @@ const Command GAMES_COMMAND = {
             TEXT_FLAG("until", &filter_flags.until, "Up to this day, month or year", "DATE"),
             TEXT_FLAG("speed", &filter_flags.speed,
                       "bullet, blitz, rapid, classical or correspondence", "NAME"),
-            TEXT_FLAG("limit", &limit_flag, "List or export the newest N; 0 for all", "N"),
+            TEXT_FLAG("limit", &limit_flag, "Take only the newest N; 0 for all", "N"),
             SWITCH_FLAG("all", &removes_all, "Remove every game"),
+            SWITCH_FLAG("reviews", &exports_reviews, "Export the games with their reviews"),
+            TEXT_FLAG("tables", &tables_flag, "The endgame tables, or none", "DIR|none"),
+            STORE_FLAG(&store_flag),
             FROM_GAME_FLAG(&file_flags.from),
             ENCODING_FLAG(&file_flags.encoding),
             {NULL},
         },
-    .idle_flags = "nodes seed threads hash",
+    .idle_flags = "seed",
     .run = run,
 };

@@ -40,7 +40,15 @@ static const char *const MIGRATIONS[] = {
     "CREATE TABLE players (collection INTEGER, folded TEXT, name TEXT, games INTEGER,"
     "  PRIMARY KEY (collection, folded)) WITHOUT ROWID;"
     // The site's games that have been entered, so that one which was removed stays away.
-    "CREATE TABLE site_games (id TEXT, owner TEXT, PRIMARY KEY (id, owner)) WITHOUT ROWID;",
+    "CREATE TABLE site_games (id TEXT, owner TEXT, PRIMARY KEY (id, owner)) WITHOUT ROWID;"
+    // A row for each ReviewStep of a reviewed game, and the games that the site is asked to review.
+    "CREATE TABLE review_steps (game INTEGER REFERENCES games ON DELETE CASCADE, ply INTEGER,"
+    "  side INTEGER, score INTEGER, mark INTEGER, verdict INTEGER, throws_win INTEGER,"
+    "  traits INTEGER, best TEXT, turn_length INTEGER, PRIMARY KEY (game, ply)) WITHOUT ROWID;"
+    "CREATE TABLE review_queue (game INTEGER REFERENCES games ON DELETE CASCADE, owner TEXT,"
+    "  turn INTEGER, PRIMARY KEY (game, owner)) WITHOUT ROWID;"
+    "CREATE INDEX review_turns ON review_queue (turn);"
+    "CREATE INDEX reviews_of_owner ON review_queue (owner, turn);",
 };
 
 static const Schema SCHEMA = {APPLICATION_ID, MIGRATIONS, COUNT_OF(MIGRATIONS),
