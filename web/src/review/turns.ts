@@ -105,8 +105,10 @@ export function faultText(turn: Turn): string {
   if (throwsWin(turn))
     return `throws away a proved win, and ${turn.after === 'draw' ? 'draws' : 'loses'}`;
   const better = sanOf(turn.better);
-  if (better && turn.last.comment?.includes(REMARKS.missesWin))
-    return `misses ${turn.isSeries ? 'mate' : 'a forced win'} by ${better}`;
+  if (better && turn.last.comment?.includes(REMARKS.missesWin)) {
+    if (!turn.isSeries) return `misses a forced win by ${better}`;
+    return turn.mate.length > 0 ? 'misses mate, and allows one' : 'misses mate';
+  }
   if (turn.mate.length > 0) return 'allows mate';
   if (!turn.isMarkedByReview) return 'is marked in the notes';
   const faults = [turn.after === 'loss' && 'is proved to lose', better && `better was ${better}`];
