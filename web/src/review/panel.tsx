@@ -5,9 +5,9 @@ import { useAnswer } from '../common/hooks';
 import { fenFields } from '../common/notation';
 import { Failure } from '../common/widgets';
 import { titleOf } from '../common/wording';
+import { studyAddress } from '../studies/address';
 import type { Notebook } from '../studies/notebook';
-import { isOnMainLine, lineTo } from '../tree/tree';
-import type { Tree } from '../tree/tree';
+import { isOnMainLine, pathTo } from '../tree/tree';
 import { retryAddress, spelled } from './address';
 import { Graph } from './graph';
 import type { GraphPoint } from './graph';
@@ -32,27 +32,29 @@ interface PanelProps {
 
 type TurnProps = PanelProps & { turn: Turn };
 
-// It leads back to this board, after that turn.
-function addressOfRetry(tree: Tree, turn: Turn): string {
-  const board = new URL(location.href);
-  if (isOnMainLine(turn.last))
-    board.searchParams.set('ply', String(lineTo(tree, turn.last).moves.length));
-  return retryAddress(exerciseOf(tree, turn), board.pathname + board.search);
+// A board that is not saved is found only by the page's own address.
+function boardAddress({ study, chapter }: Notebook): string {
+  if (!study.isKept) return location.href;
+  return studyAddress(study.label) + (study.label.isBoard ? '' : `/${chapter.id}`);
 }
 
-function RetryLink({ notebook: { tree }, review, turn }: TurnProps): JSX.Element {
-  // The board's address may have changed since the link was drawn.
-  const follow = (event: JSX.TargetedMouseEvent<HTMLAnchorElement>): void => {
-    event.currentTarget.href = addressOfRetry(tree, turn);
-    queueRetries(review.turns.filter(isTurningPoint).map((other) => addressOfRetry(tree, other)));
-  };
+// It leads back to this board, after that turn.
+function addressOfRetry(notebook: Notebook, turn: Turn): string {
+  const board = new URL(boardAddress(notebook), location.href);
+  if (isOnMainLine(turn.last)) board.searchParams.set('ply', String(pathTo(turn.last).length));
+  return retryAddress(exerciseOf(notebook.tree, turn), board.pathname + board.search);
+}
+
+function RetryLink({ notebook, review, turn }: TurnProps): JSX.Element {
+  const queue = (): void =>
+    queueRetries(review.turns.filter(isTurningPoint).map((each) => addressOfRetry(notebook, each)));
   return (
     <a
       class="button"
       aria-label={`Retry ${turnName(turn)}`}
-      href={addressOfRetry(tree, turn)}
-      onClick={follow}
-      onAuxClick={follow}
+      href={addressOfRetry(notebook, turn)}
+      onClick={queue}
+      onAuxClick={queue}
     >
       Retry
     </a>

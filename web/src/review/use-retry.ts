@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { tell } from '../api/connection';
 import { variantNamed } from '../api/session';
 import type { Position } from '../api/types';
-import { useAnswer, useAttempt, useLoaded } from '../common/hooks';
+import { useAnswer, useAttempt, useLatest, useLoaded } from '../common/hooks';
 import { splitMove } from '../common/notation';
 import { namesOf, useDraft } from '../common/use-draft';
 import type { Draft } from '../common/use-draft';
@@ -83,6 +83,15 @@ function useJudgement(task: Task | undefined, draft: Draft): Judging {
   return { judgement, failure, searchLonger };
 }
 
+// A move that is typed after a whole turn begins a new attempt.
+function usePlay(draft: Draft): (text: string) => Promise<void> {
+  const isComplete = useLatest(draft.isComplete);
+  return async (text) => {
+    if (isComplete.current) await draft.clear();
+    await draft.add(text);
+  };
+}
+
 function useReports(isDone: boolean, isMiss: boolean, { onDone, onMiss }: RetryOptions): void {
   const told = useRef({ miss: false, done: false }).current;
   useEffect(() => {
@@ -105,6 +114,7 @@ export function useRetry(start: Position, options: RetryOptions): Retrying {
   const [hint, askHint] = useHint(open, draft);
   const [hasSeenSolution, setSeenSolution] = useState(!!resumed?.hasSeenSolution);
   const [refusal, attempt] = useAttempt();
+  const play = usePlay(draft);
   const isDone = outcome === 'solved' || hasSeenSolution || !!task?.obstacle;
   useReports(isDone, outcome === 'failed' || hasSeenSolution || !!hint, options);
   const setMoves = (moves: string[]): void =>
@@ -115,11 +125,6 @@ export function useRetry(start: Position, options: RetryOptions): Retrying {
   const showSolution = (): void => {
     setSeenSolution(true);
     setMoves(namesOf(open?.better ?? []));
-  };
-  // A move that is typed after a whole turn begins a new attempt.
-  const play = async (text: string): Promise<void> => {
-    if (draft.isComplete) await draft.clear();
-    await draft.add(text);
   };
   return {
     ...{ ...judging, task, draft, hint },
