@@ -256,3 +256,26 @@ test('a retry sets no impossible task, and trusts nothing in its address', async
   await open({});
   await player.sees('This address names no move to retry.');
 });
+
+test('a study keeps its review across a restart, and a retry leads back to it', async (t) => {
+  let own = await startServer({ args: [NODES] });
+  const player = await visitor(t, browser, own, PHONE);
+  t.after(() => own.stop());
+  const { page } = player;
+  await page.goto(address('/analysis', { fen: KING_AND_PAWN, moves: 'Kb3 c4' }));
+  await player.open('Study');
+  await page.getByLabel('Name of a new study').fill('Endings');
+  await player.press('Save as a study');
+  await page.waitForURL(/study\//);
+  await review(player);
+  await player.sees(/^Saved$/);
+  await own.stop();
+  own = await startServer({ args: [NODES], port: own.port, db: own.db });
+  await page.reload();
+  await follow(player, 'Retry 1. Kb3');
+  await player.sees('Find the win for White');
+  await follow(player, 'Back to the board');
+  await player.sees('1. Kb3?? throws away', '.turn-verdict');
+  assert.match(page.url(), /study\//);
+  await player.picture('phone-review');
+});
