@@ -27,3 +27,6 @@ target_link_libraries(tune_series PRIVATE internals PkgConfig::APP_LIBRARIES)
 
 add_executable(fill_store fill_store.c)
 target_link_libraries(fill_store PRIVATE internals)
+
+add_executable(make_games make_games.c)
+target_link_libraries(make_games PRIVATE internals)

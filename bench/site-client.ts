@@ -27,9 +27,10 @@ export interface Server {
 }
 
 export const DATABASE = join(scratchFolder(), 'games.db');
+export const LIBRARY = `${DATABASE}.library`;
 
 export async function startServer(): Promise<Server> {
-  const child = spawn(TREMOLO, ['serve', '--port=0', `--db=${DATABASE}`], {
+  const child = spawn(TREMOLO, ['serve', '--port=0', `--db=${DATABASE}`, `--library=${LIBRARY}`], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const stop = (): boolean => child.kill();

@@ -225,15 +225,15 @@ static bool open_archive(InputStream *stream, int compression) {
         return FAIL(&stream->failure, "libarchive was built without zstd, gzip, bzip2 or xz");
     }
     archive_read_support_format_raw(archive);
-    archive_read_support_format_empty(archive);
+    // With a chosen filter, a first block that is cut short would pass for an empty file.
+    if (compression == ANY_COMPRESSION) {
+        archive_read_support_format_empty(archive);
+    }
     struct archive_entry *entry;
     int status = archive_read_open(archive, stream, NULL, feed_archive, NULL);
     status = status == ARCHIVE_OK ? archive_read_next_header(archive, &entry) : status;
     stream->is_drained = status == ARCHIVE_EOF;
-    // With a chosen filter, a first block that cannot be decompressed passes for an empty file.
-    bool seems_empty = stream->is_drained && archive_error_string(archive);
-    return (status >= ARCHIVE_OK && !seems_empty) ||
-           refuse_compressed(stream, archive_error_string(archive));
+    return status >= ARCHIVE_OK || refuse_compressed(stream, archive_error_string(archive));
 }
 
 // A short line that comes alone is text, and its writer may be waiting for the answer.

@@ -60,10 +60,10 @@ const FILTERS = [
 test('the explorer and the lists agree with chessops, for overlapping collections', async (t) => {
   const server = await serve(t);
   const client = await connect(server);
-  await importText(client, pgnOf(GAMES.slice(100, 300)), 777);
+  await importText(client, pgnOf(GAMES.slice(100, 300)), 7777);
   importAsHost(server, GAMES.slice(0, 200));
   for (let first = 150; first < 400; first += 10) {
-    await importText(client, pgnOf(GAMES.slice(first, first + 10)));
+    await importText(await connect(server, client.key), pgnOf(GAMES.slice(first, first + 10)));
   }
   const random = seededRandom(2);
   for (let round = 0; round < 140; round++) {
