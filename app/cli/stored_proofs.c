@@ -79,7 +79,9 @@ bool stored_proofs_list(const Flags *flags, const ProofInputs *inputs, bool list
 bool stored_proofs_save(const Flags *flags, const ProofInputs *inputs, const char *id,
                         const char *path, bool is_forced, Error *error) {
     StoredFile file;
-    if (!stored_file_open(&file, inputs->stored, id, error)) {
+    ProofId number;
+    if (!proof_id_read(id, &number, error) ||
+        !stored_file_open(&file, inputs->stored, number, true, error)) {
         return false;
     }
     Proof *proof = proof_load_bytes(file.map.bytes, file.map.size, inputs->tablebase, error);

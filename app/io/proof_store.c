@@ -81,22 +81,22 @@ bool proof_id_read(const char *text, ProofId *id, Error *error) {
     return is_read || FAIL(error, "\"%.40s\" is no id of a proof, which has 16 digits", text);
 }
 
-bool stored_file_open(StoredFile *file, const StoreView *view, const char *id, Error *error) {
-    ProofId number;
+bool stored_file_open(StoredFile *file, const StoreView *view, ProofId id, bool checks,
+                      Error *error) {
     ProofOwner owner;
     StorePath path;
-    if (!proof_id_read(id, &number, error) || !store_locate(view, number, &owner, &path, error)) {
+    if (!store_locate(view, id, &owner, &path, error)) {
         return false;
     }
     if (owner == OWNER_BUILT_IN) {
-        *file = (StoredFile){built_in_proof(number), true};
+        *file = (StoredFile){built_in_proof(id), true};
         return true;
     }
     *file = (StoredFile){0};
     if (!pages_map(&file->map, path.text)) {
         return FAIL_SYSTEM(error, path.text);
     }
-    if (proof_id_of(file->map) != number) {
+    if (checks && proof_id_of(file->map) != id) {
         stored_file_close(file);
         return FAIL(error, "%s: the proof is damaged", path.text);
     }

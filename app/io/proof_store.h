@@ -40,8 +40,9 @@ typedef struct StoredFile {
     bool is_built_in;
 } StoredFile;
 
-// Fails for a file that is damaged.
-bool stored_file_open(StoredFile *file, const StoreView *view, const char *id, Error *error);
+// If it `checks` the file, it fails for one that is damaged.
+bool stored_file_open(StoredFile *file, const StoreView *view, ProofId id, bool checks,
+                      Error *error);
 
 void stored_file_close(StoredFile *file);
 

@@ -14,6 +14,8 @@ enum {
     MAX_LISTED_GAMES = 200,    // in one reply
     MAX_LISTED_PLAYERS = 20,
     MAX_REMOVED_IDS = 1000,      // in one call
+    MAX_QUEUED_REVIEWS = 5000,   // of one key, on a site that other machines can reach
+    MAX_REVIEW_THREADS = 4,      // on a loopback-only site; any other has one
     EXPORT_PAGE_BYTES = 1 << 18, // a page ends with the game that passes this
     EXPORT_PAGE_GAMES = 1000,
 };

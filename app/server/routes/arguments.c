@@ -161,3 +161,20 @@ bool argument_filter(const json_t *object, FilterArgument *given, Error *error) 
     return is_read && (!(filter->is_seated && filter->player) ||
                        FAIL(error, "mine: it takes the place of player, so give only one"));
 }
+
+json_t *cursor_json(GamePlacing placing) {
+    return json_sprintf("%" G_GINT64_FORMAT "-%" G_GINT64_FORMAT, placing.moment, placing.id);
+}
+
+bool argument_cursor(const json_t *object, bool *is_given, GamePlacing *placing, Error *error) {
+    const char *text = NULL;
+    if (!argument_text(object, "from", &text, error)) {
+        return false;
+    }
+    *is_given = text != NULL;
+    g_auto(GStrv) parts = g_strsplit(text ? text : "0-0", "-", 2);
+    return (g_strv_length(parts) == 2 &&
+            g_ascii_string_to_signed(parts[0], 10, 0, INT64_MAX, &placing->moment, NULL) &&
+            g_ascii_string_to_signed(parts[1], 10, 0, INT64_MAX, &placing->id, NULL)) ||
+           FAIL(error, "from: expected the \"next\" of an earlier answer");
+}

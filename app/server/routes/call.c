@@ -115,6 +115,7 @@ typedef struct LibraryCall {
     CallHandler *handle;
     json_t *arguments;
     LibraryQuota quota;
+    const SharedParts *shared;
     CallOutcome outcome;
 } LibraryCall;
 
@@ -127,7 +128,8 @@ static void run_library_call(LibraryTask *task, const LibraryView *view) {
                  .arguments = pending->arguments,
                  .status = HTTP_BAD_REQUEST,
                  .view = *view,
-                 .quota = pending->quota};
+                 .quota = pending->quota,
+                 .shared = pending->shared};
     json_auto_t *result = pending->handle(&call);
     pending->outcome =
         (CallOutcome){result ? json_dumps(result, JSON_COMPACT | JSON_SHORT_REALS) : NULL,
@@ -156,6 +158,7 @@ json_t *call_in_library(Call *call, CallHandler *handle) {
     LibraryCall *pending = g_new(LibraryCall, 1);
     *pending = (LibraryCall){{run_library_call, finish_library_call, call->player},
                              .handle = handle,
+                             .shared = &call->site->shared,
                              .quota = service_settings(call->site->library)->quota};
     if (!late_reply_begin(&pending->reply, call)) {
         g_free(pending);

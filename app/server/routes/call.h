@@ -1,6 +1,7 @@
 // One request to the API, whether it came by HTTP or over the WebSocket. docs/api.md lists them.
 #pragma once
 
+#include "server/library/review_queue.h"
 #include "server/library/uploads.h"
 #include "server/rooms/registry.h"
 #include "server/routes/access.h"
@@ -20,11 +21,19 @@ enum {
     HTTP_UNAVAILABLE = 503,
 };
 
+// The parts of the site that any thread may use.
+typedef struct SharedParts {
+    bool is_loopback_only; // whether only this machine's users can reach the site
+    Tablebase *tablebase;  // or NULL
+    ProofStore *store;
+    ReviewQueue *reviews;
+} SharedParts;
+
 // What every route can reach.
 typedef struct Site {
     GameRegistry *registry;
     Access access;
-    bool is_loopback_only; // whether only this machine's users can reach it
+    SharedParts shared;
     LibraryService *library;
     Uploads *uploads;
     GHashTable *rate_limits; // of HTTP clients, by address
@@ -80,6 +89,7 @@ typedef struct Call {
     // These are set on a library thread alone.
     LibraryView view; // the games that the caller sees
     LibraryQuota quota;
+    const SharedParts *shared;
 } Call;
 
 // Returns the result; NULL for a failure; or json_null() if it will reply later by itself.
@@ -113,8 +123,8 @@ json_t *call_profile(Call *call);
 json_t *call_dispatch(Call *call, const char *name);
 
 // Runs a handler on one of the library's threads, and replies with its result. That handler gets a
-// copy of the call with `player`, `arguments` and `view`, but no `site` and no `visitor`. A handler
-// on the network loop returns what this returns.
+// copy of the call with `player`, `arguments`, `view` and `shared`, but no `site` and no `visitor`.
+// A handler on the network loop returns what this returns.
 json_t *call_in_library(Call *call, CallHandler *handle);
 
 // Prepares to reply later. It fails if the caller awaits too many replies.
@@ -207,3 +217,7 @@ typedef struct FilterArgument {
 } FilterArgument;
 
 bool argument_filter(const json_t *object, FilterArgument *given, Error *error);
+
+// A cursor is the placing of the last game of a page, which the next call gives as `from`.
+json_t *cursor_json(GamePlacing placing);
+bool argument_cursor(const json_t *object, bool *is_given, GamePlacing *placing, Error *error);

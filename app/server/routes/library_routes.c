@@ -1,6 +1,4 @@
 // The calls that read the library, and remove games from it. They run on the library's threads.
-#include <inttypes.h>
-
 #include "game/pgn_writer.h"
 #include "io/json.h"
 #include "library/answers.h"
@@ -18,26 +16,12 @@ static json_t *explore(Call *call) {
     return exploration_json(&call->view, &given.filter, &call->error);
 }
 
-// A cursor is the placing of the last game of a page.
-static json_t *cursor_json(GamePlacing placing) {
-    return json_sprintf("%" PRId64 "-%" PRId64, placing.moment, placing.id);
-}
-
-static bool read_cursor(const char *text, GamePlacing *placing, Error *error) {
-    g_auto(GStrv) parts = g_strsplit(text, "-", 2);
-    return (g_strv_length(parts) == 2 &&
-            g_ascii_string_to_signed(parts[0], 10, 0, INT64_MAX, &placing->moment, NULL) &&
-            g_ascii_string_to_signed(parts[1], 10, 0, INT64_MAX, &placing->id, NULL)) ||
-           FAIL(error, "from: expected the \"next\" of an earlier answer");
-}
-
 // Selects a page of games, and one more if there is one.
 static GArray *select_page(Call *call, FilterArgument *given, int count) {
-    const char *from = NULL;
+    bool from = false;
     GamePlacing after;
     bool is_read = argument_filter(call->arguments, given, &call->error) &&
-                   argument_text(call->arguments, "from", &from, &call->error) &&
-                   (!from || read_cursor(from, &after, &call->error));
+                   argument_cursor(call->arguments, &from, &after, &call->error);
     return is_read ? library_select(&call->view, &given->filter, from ? &after : NULL,
                                     (size_t)count + 1, &call->error)
                    : NULL;
@@ -92,6 +76,7 @@ static json_t *library_game(Call *call) {
         is_read = FAIL(&call->error, "your library has no game %" JSON_INTEGER_FORMAT,
                        json_integer_value(given));
     }
+    is_read = is_read && reviews_annotate(call->view.library, summary.id, &game, &call->error);
     g_autofree char *pgn = is_read ? pgn_to_string(&game, &call->error) : NULL;
     game_free(&game);
     return pgn ? json_pack("{so so}", "game", library_game_json(&summary), "pgn", json_text(pgn))

@@ -11,6 +11,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/threads.h"
 #include "io/interrupt.h"
 #include "server/rooms/tick.h"
 #include "server/routes/transport.h"
@@ -275,17 +276,26 @@ static void serve_until(Server *server, const Stop *stop) {
 static bool open_library(Server *server, const ServerSettings *settings, Error *error) {
     Site *site = &server->site;
     int64_t quota = (int64_t)settings->key_quota_mb << 20;
-    LibrarySettings library = {.path = settings->library_path,
-                               .shows_host = site->is_loopback_only || settings->shares_library,
-                               .quota = {quota, quota * KEY_QUOTAS_IN_ALL},
-                               .database_path = settings->database_path,
-                               .site_url = site->access.share_url ? site->access.share_url
-                                                                  : site->access.urls->pdata[0],
-                               .wake = wake,
-                               .context = server};
+    LibrarySettings library = {
+        .path = settings->library_path,
+        .shows_host = site->shared.is_loopback_only || settings->shares_library,
+        .quota = {quota, quota * KEY_QUOTAS_IN_ALL},
+        .database_path = settings->database_path,
+        .site_url = site->access.share_url ? site->access.share_url : site->access.urls->pdata[0],
+        .wake = wake,
+        .context = server};
     site->library = service_start(&library, error);
-    site->uploads = site->library ? uploads_new(site->library) : NULL;
-    return site->library != NULL;
+    if (!site->library) {
+        return false;
+    }
+    site->uploads = uploads_new(site->library);
+    // Reviews share their proofs, so only one at a time is repeatable.
+    int threads = site->shared.is_loopback_only && !settings->nodes
+                      ? threads_that_fit(MAX_REVIEW_THREADS)
+                      : 1;
+    ReviewMeans means = {settings->tablebase, settings->store, settings->nodes, settings->hash_mb};
+    site->shared.reviews = review_queue_start(settings->library_path, means, threads, error);
+    return site->shared.reviews != NULL;
 }
 
 static bool open_parts(Server *server, const ServerSettings *settings, int listener, Error *error) {
@@ -318,6 +328,7 @@ static void close_parts(Server *server) {
     }
     g_clear_pointer(&server->site.uploads, uploads_free);
     g_clear_pointer(&server->site.library, service_stop);
+    g_clear_pointer(&server->site.shared.reviews, review_queue_stop);
     g_clear_pointer(&server->context, lws_context_destroy);
     g_clear_pointer(&server->events, ev_loop_destroy);
     g_clear_pointer(&server->site.registry, registry_close);
@@ -344,7 +355,8 @@ bool server_run(const ServerSettings *settings, Error *error) {
     }
     Server server = {
         .site = {.access = access_of(settings->host, port, settings->public_url),
-                 .is_loopback_only = access_is_loopback_only(settings->host, settings->public_url),
+                 .shared = {access_is_loopback_only(settings->host, settings->public_url),
+                            settings->tablebase, settings->store},
                  .rate_limits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)}};
     bool is_open = open_parts(&server, settings, listener, error);
     if (is_open) {
