@@ -5,7 +5,7 @@
 
 enum { MAX_FILES = 16 };
 
-static bool index_file(Segment *segment, const char *path, Error *error) {
+static bool index_file(ProofSegment *segment, const char *path, Error *error) {
     MappedFile file;
     if (!pages_map(&file, path)) {
         return FAIL_SYSTEM(error, path);
@@ -18,8 +18,8 @@ static bool index_file(Segment *segment, const char *path, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    Segment segments[MAX_FILES] = {0};
-    Segment *parts[MAX_FILES];
+    ProofSegment segments[MAX_FILES] = {0};
+    ProofSegment *parts[MAX_FILES];
     SegmentMerge merge = {parts};
     Error error;
     bool is_done = (argc > 2 && argc - 2 <= MAX_FILES) || FAIL(&error, "give OUT PROOF...");
@@ -27,7 +27,8 @@ int main(int argc, char **argv) {
         parts[merge.part_count++] = &segments[i];
         is_done = index_file(&segments[i], argv[i + 2], &error);
     }
-    is_done = is_done && sealed_replace(argv[1], &SEGMENT_FILE, segment_write, &merge, &error);
+    is_done = is_done &&
+              sealed_replace(argv[1], &PROOF_SEGMENT_FILE, proof_segment_write, &merge, &error);
     for (int i = 0; i < merge.part_count; i++) {
         indexed_proof_free(parts[i]);
     }

@@ -108,7 +108,7 @@ ReviewQueue *review_queue_start(const char *library_path, ReviewMeans means, int
     queue->means = means;
     queue->means.stop = &queue->stop;
     stop_reset(&queue->stop);
-    queue->threads = g_ptr_array_new_with_free_func((GDestroyNotify)g_thread_join);
+    queue->threads = g_ptr_array_new();
     queue->taken = g_hash_table_new(g_int64_hash, g_int64_equal);
     g_mutex_init(&queue->lock);
     g_cond_init(&queue->changed);
@@ -129,6 +129,9 @@ void review_queue_stop(ReviewQueue *queue) {
     if (queue) {
         queue->stop.requested = true;
         wake(queue);
+        for (guint i = 0; i < queue->threads->len; i++) {
+            g_thread_join(queue->threads->pdata[i]);
+        }
         g_ptr_array_unref(queue->threads);
         g_hash_table_destroy(queue->taken);
         g_cond_clear(&queue->changed);

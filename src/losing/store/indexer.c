@@ -100,14 +100,14 @@ static bool gets_entry(const Proof *proof, uint32_t number, const LosingBoard *b
 }
 
 static int compare_entries(const void *first, const void *second) {
-    const SegmentEntry *a = first;
-    const SegmentEntry *b = second;
+    const ProofEntry *a = first;
+    const ProofEntry *b = second;
     return (a->key > b->key) - (a->key < b->key);
 }
 
-static bool list_entries(Indexer *indexer, Segment *segment) {
+static bool list_entries(Indexer *indexer, ProofSegment *segment) {
     const Proof *proof = indexer->proof;
-    SegmentEntry *entries = NULL;
+    ProofEntry *entries = NULL;
     size_t capacity = 0;
     for (uint32_t number = 0; number < proof->index.count; number++) {
         LosingBoard board = proof_index_board(&proof->index, number);
@@ -120,15 +120,15 @@ static bool list_entries(Indexer *indexer, Segment *segment) {
         }
         Goal goal = proof_index_goal(&proof->index, number);
         entries[segment->entry_count++] =
-            (SegmentEntry){.key = losing_key(&board),
-                           .check = segment_check_of(&board),
-                           .size = size_of(indexer, number),
-                           .move = proof_move(proof, number),
-                           .limit = (uint32_t)proof->nodes[number].limit,
-                           .plies = proof->nodes[number].plies,
-                           .goal_side = goal.side,
-                           .is_win = goal.is_win,
-                           .table_men = (uint32_t)table_men_of(indexer, number)};
+            (ProofEntry){.key = losing_key(&board),
+                         .check = proof_segment_check_of(&board),
+                         .size = size_of(indexer, number),
+                         .move = proof_move(proof, number),
+                         .limit = (uint32_t)proof->nodes[number].limit,
+                         .plies = proof->nodes[number].plies,
+                         .goal_side = goal.side,
+                         .is_win = goal.is_win,
+                         .table_men = (uint32_t)table_men_of(indexer, number)};
     }
     if (entries) {
         qsort(entries, segment->entry_count, sizeof *entries, compare_entries);
@@ -154,12 +154,12 @@ static void list_claims(Indexer *indexer, StoredClaim *rows, ProofId id) {
     }
 }
 
-bool index_proof(Segment *segment, const Proof *proof, ProofId id, uint64_t file_bytes,
+bool index_proof(ProofSegment *segment, const Proof *proof, ProofId id, uint64_t file_bytes,
                  Error *error) {
     size_t count = proof->index.count;
     uint32_t *arrays = calloc(3 * count, sizeof *arrays);
     StoredClaim *rows = calloc((size_t)proof->raw.claim_count, sizeof *rows);
-    *segment = (Segment){rows, .row_count = (uint32_t)proof->raw.claim_count};
+    *segment = (ProofSegment){rows, .row_count = (uint32_t)proof->raw.claim_count};
     bool has_room = arrays && rows;
     if (has_room) {
         Indexer indexer = {proof,
@@ -171,14 +171,15 @@ bool index_proof(Segment *segment, const Proof *proof, ProofId id, uint64_t file
         list_claims(&indexer, rows, id);
         has_room = list_entries(&indexer, segment);
         rows->entry_count = segment->entry_count;
-        rows->bytes = segment->bytes = (file_bytes + DISK_BLOCK - 1) / DISK_BLOCK * DISK_BLOCK +
-                                       segment_bytes_for(segment->row_count, segment->entry_count);
+        rows->bytes = segment->bytes =
+            (file_bytes + DISK_BLOCK - 1) / DISK_BLOCK * DISK_BLOCK +
+            proof_segment_bytes_for(segment->row_count, segment->entry_count);
     }
     free(arrays);
     return has_room || FAIL_MEMORY(error);
 }
 
-void indexed_proof_free(Segment *segment) {
+void indexed_proof_free(ProofSegment *segment) {
     free((void *)segment->rows);
     free((void *)segment->entries);
 }

@@ -109,10 +109,10 @@ static bool open_segment(const Section *section, SegmentFile *file, Error *error
     if (!pages_map(&file->map, path.text)) {
         return FAIL_SYSTEM(error, path.text);
     }
-    if (!segment_open(&file->segment, file->map.bytes, file->map.size, &(Error){""})) {
+    if (!proof_segment_open(&file->segment, file->map.bytes, file->map.size, &(Error){""})) {
         file->segment.is_damaged = true;
     } else if (file->map.size <= SMALL_SEGMENT_BYTES) {
-        (void)segment_is_sound(&file->segment);
+        (void)proof_segment_is_sound(&file->segment);
     }
     return true;
 }
@@ -243,11 +243,11 @@ static bool write_segment(const SectionWriter *writer, const SegmentFile *range,
                           const SegmentMerge *merge, Error *error) {
     StorePath draft = path_in(writer->folder, "index/draft");
     StorePath path = section_segment_path(&writer->section, range);
-    return sealed_replace(draft.text, &SEGMENT_FILE, segment_write, merge, error) &&
+    return sealed_replace(draft.text, &PROOF_SEGMENT_FILE, proof_segment_write, merge, error) &&
            (rename(draft.text, path.text) == 0 || FAIL_SYSTEM(error, path.text));
 }
 
-static bool lists_any(const Segment *segment, const IdList *list) {
+static bool lists_any(const ProofSegment *segment, const IdList *list) {
     for (uint32_t i = 0; i < segment->row_count; i++) {
         if (proof_ids_have(list->ids, list->count, segment->rows[i].id)) {
             return true;
@@ -260,7 +260,7 @@ static bool lists_any(const Segment *segment, const IdList *list) {
 static bool drop_from_index(SectionWriter *writer, const IdList *list, Error *error) {
     for (int i = 0; i < writer->section.count; i++) {
         SegmentFile *file = &writer->section.files[i];
-        SegmentMerge merge = {(Segment *[]){&file->segment}, 1, list->ids, list->count};
+        SegmentMerge merge = {(ProofSegment *[]){&file->segment}, 1, list->ids, list->count};
         if (lists_any(&file->segment, list) && !write_segment(writer, file, &merge, error)) {
             return false;
         }
@@ -280,8 +280,8 @@ static bool drop_proofs(SectionWriter *writer, const IdList *list, Error *error)
 static bool list_proofs(Section *section, StoredClaim **proofs, size_t *count, Error *error) {
     size_t capacity = 0;
     for (int i = 0; i < section->count; i++) {
-        Segment *segment = &section->files[i].segment;
-        uint32_t row_count = segment_has_sound_rows(segment) ? segment->row_count : 0;
+        ProofSegment *segment = &section->files[i].segment;
+        uint32_t row_count = proof_segment_has_sound_rows(segment) ? segment->row_count : 0;
         for (uint32_t row = 0; row < row_count; row++) {
             if (!ARRAY_RESERVE(*proofs, capacity, *count + 1)) {
                 return FAIL_MEMORY(error);
@@ -332,29 +332,29 @@ static bool make_room(SectionWriter *writer, uint64_t needed, uint64_t max_bytes
 }
 
 // The newest segments are merged with the new one, which keeps their number logarithmic.
-static int first_to_merge(Section *section, const Segment *added) {
+static int first_to_merge(Section *section, const ProofSegment *added) {
     uint64_t rows = added->row_count;
     uint64_t entries = added->entry_count;
     int first = section->count;
     for (; first > 0; first--) {
         SegmentFile *older = &section->files[first - 1];
-        uint64_t bytes = segment_bytes_for(rows, entries);
+        uint64_t bytes = proof_segment_bytes_for(rows, entries);
         rows += older->segment.row_count;
         entries += older->segment.entry_count;
         if (older->map.size > MERGE_RATIO * bytes + LEAST_SEGMENT_BYTES ||
             entries > MAX_MERGED_ENTRIES || rows > MAX_SEGMENT_ROWS ||
-            !segment_is_sound(&older->segment)) {
+            !proof_segment_is_sound(&older->segment)) {
             break;
         }
     }
     return first;
 }
 
-static bool append_segment(SectionWriter *writer, Segment *added, Error *error) {
+static bool append_segment(SectionWriter *writer, ProofSegment *added, Error *error) {
     Section *section = &writer->section;
     int first = first_to_merge(section, added);
     int count = section->count - first + 1;
-    Segment **parts = calloc((size_t)count, sizeof(Segment *));
+    ProofSegment **parts = calloc((size_t)count, sizeof(ProofSegment *));
     if (!parts) {
         return FAIL_MEMORY(error);
     }
@@ -370,7 +370,7 @@ static bool append_segment(SectionWriter *writer, Segment *added, Error *error) 
 
 static bool index_file(SectionWriter *writer, const Proof *proof, ProofId id, uint64_t file_bytes,
                        uint64_t max_bytes, Error *error) {
-    Segment added;
+    ProofSegment added;
     bool is_done = index_proof(&added, proof, id, file_bytes, error) &&
                    make_room(writer, added.bytes, max_bytes, error) &&
                    append_segment(writer, &added, error);
@@ -437,7 +437,7 @@ static bool drop_damaged_segments(SectionWriter *writer, DamageReporter *report,
     for (int i = 0; i < writer->section.count; i++) {
         SegmentFile *file = &writer->section.files[i];
         StorePath path = section_segment_path(&writer->section, file);
-        if (!segment_is_sound(&file->segment)) {
+        if (!proof_segment_is_sound(&file->segment)) {
             tell(report, path, "this damaged index is made again from the proofs");
             if (remove(path.text) != 0) {
                 return FAIL_SYSTEM(error, path.text);

@@ -15,7 +15,7 @@ typedef struct SegmentFile {
     uint64_t first;
     uint64_t last;
     MappedFile map;
-    Segment segment; // empty and damaged, if the file cannot be read
+    ProofSegment segment; // empty and damaged, if the file cannot be read
 } SegmentFile;
 
 // A section's index at one moment. A zeroed one is empty.

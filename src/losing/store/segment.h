@@ -9,7 +9,7 @@
 #include "base/sealed.h"
 #include "losing/proof/proof.h"
 
-extern const SealedKind SEGMENT_FILE;
+extern const SealedKind PROOF_SEGMENT_FILE;
 
 // The XXH3 hash of the proof's file, after which that file is named.
 typedef uint64_t ProofId;
@@ -32,7 +32,7 @@ typedef struct StoredClaim {
 } StoredClaim;
 
 // A node of a proof, without its position, of which 96 bits of hash remain.
-typedef struct SegmentEntry {
+typedef struct ProofEntry {
     uint64_t key;
     uint32_t check;
     uint32_t size;      // the positions of the subproof
@@ -43,68 +43,68 @@ typedef struct SegmentEntry {
     uint32_t goal_side : 1;
     uint32_t is_win : 1;
     uint32_t table_men : 3; // the tables that the subproof needs, or 0
-} SegmentEntry;
+} ProofEntry;
 
 enum { MAX_ENTRY_PLIES = 1023, MAX_SEGMENT_ROWS = 1 << 27 };
 
 // A bucket holds the entries of one range of keys.
-typedef struct SegmentBucket {
+typedef struct ProofBucket {
     uint64_t filter; // a Bloom filter of its keys, so that most misses read nothing more
     uint32_t end;    // of its entries, which begin where those of the last bucket end
     uint32_t checksum;
-} SegmentBucket;
+} ProofBucket;
 
 // A zeroed segment is empty. Without `buckets` it is one that has yet to be written.
-typedef struct Segment {
+typedef struct ProofSegment {
     const StoredClaim *rows;
-    const SegmentEntry *entries;
-    const SegmentBucket *buckets;
+    const ProofEntry *entries;
+    const ProofBucket *buckets;
     uint32_t row_count;
     uint32_t entry_count;
     uint32_t bucket_count;
     uint64_t bytes; // of all its proofs
     uint64_t rows_checksum;
     atomic_bool is_damaged; // set by whatever finds a wrong checksum, and then leaves that part out
-} Segment;
+} ProofSegment;
 
 // The size of so many rows and entries in a file, with their buckets.
-uint64_t segment_bytes_for(uint64_t rows, uint64_t entries);
+uint64_t proof_segment_bytes_for(uint64_t rows, uint64_t entries);
 
 // The bytes of a file, aligned to 8, must outlive the segment. Only the header is checked.
-bool segment_open(Segment *segment, const void *bytes, size_t size, Error *error);
+bool proof_segment_open(ProofSegment *segment, const void *bytes, size_t size, Error *error);
 
 // Both check their part against its checksums, in time proportional to its size.
-bool segment_has_sound_rows(Segment *segment);
-bool segment_is_sound(Segment *segment);
+bool proof_segment_has_sound_rows(ProofSegment *segment);
+bool proof_segment_is_sound(ProofSegment *segment);
 
-static inline uint64_t segment_filter_bits(uint64_t key) {
+static inline uint64_t proof_segment_filter_bits(uint64_t key) {
     return bb_of((int)(key & 63)) | bb_of((int)(key >> 6 & 63)) | bb_of((int)(key >> 12 & 63));
 }
 
-static inline bool segment_may_have(const Segment *segment, uint64_t key) {
-    uint64_t bits = segment_filter_bits(key);
+static inline bool proof_segment_may_have(const ProofSegment *segment, uint64_t key) {
+    uint64_t bits = proof_segment_filter_bits(key);
     return segment->bucket_count &&
            (segment->buckets[key_scale(key, segment->bucket_count)].filter & bits) == bits;
 }
 
 // The second hash of a position. The first is losing_key.
-static inline uint32_t segment_check_of(const LosingBoard *board) {
+static inline uint32_t proof_segment_check_of(const LosingBoard *board) {
     return (uint32_t)XXH3_64bits_withSeed(board, sizeof *board, 1);
 }
 
 // Gives the entries of the key's bucket, and their number, which is 0 for a damaged bucket.
-uint32_t segment_find_bucket(Segment *segment, uint64_t key, const SegmentEntry **entries);
+uint32_t proof_segment_find_bucket(ProofSegment *segment, uint64_t key, const ProofEntry **entries);
 
 // Segments to be written as one, without the proofs in `dropped`, which is sorted.
 typedef struct SegmentMerge {
-    Segment *const *parts;
+    ProofSegment *const *parts;
     int part_count;
     const ProofId *dropped;
     size_t dropped_count;
 } SegmentMerge;
 
 // A SealedWriter, whose context is a SegmentMerge. It refuses damaged parts.
-bool segment_write(FILE *file, const void *merge, Error *error);
+bool proof_segment_write(FILE *file, const void *merge, Error *error);
 
 int proof_id_compare(const void *first, const void *second);
 

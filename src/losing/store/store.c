@@ -8,14 +8,14 @@
 enum { SECTIONS = OWNER_BUILT_IN };
 
 typedef struct OwnedSegment {
-    Segment *segment;
+    ProofSegment *segment;
     ProofOwner owner;
 } OwnedSegment;
 
 struct StoreView {
     atomic_int references;
     Section sections[SECTIONS];
-    Segment built_in;
+    ProofSegment built_in;
     OwnedSegment *segments; // all of the above
     int count;
 };
@@ -83,7 +83,8 @@ static bool fill_view(StoreView *view, const ProofStore *store, Error *error) {
         return true;
     }
     view->segments[view->count++] = (OwnedSegment){&view->built_in, OWNER_BUILT_IN};
-    return segment_open(&view->built_in, settings->built_in.bytes, settings->built_in.size, error);
+    return proof_segment_open(&view->built_in, settings->built_in.bytes, settings->built_in.size,
+                              error);
 }
 
 static StoreView *new_view(const ProofStore *store, Error *error) {
@@ -140,7 +141,7 @@ bool store_may_have(const StoreView *view, const LosingBoard *board) {
     bool may_have = false;
     // Without an early exit, the cache misses overlap.
     for (int i = 0; i < view->count; i++) {
-        may_have |= segment_may_have(view->segments[i].segment, key);
+        may_have |= proof_segment_may_have(view->segments[i].segment, key);
     }
     return may_have || losing_count_moves(board) <= 1 || losing_waiting_side_has_won(board);
 }
@@ -161,15 +162,17 @@ static bool find_entry(const StoreView *view, const LosingBoard *board, StoreQue
     uint64_t key = losing_key(board);
     bool is_found = false;
     for (const OwnedSegment *part = view->segments; part < view->segments + view->count; part++) {
-        const SegmentEntry *entries = NULL;
-        uint32_t count =
-            query.owners >> part->owner & 1 ? segment_find_bucket(part->segment, key, &entries) : 0;
+        const ProofEntry *entries = NULL;
+        uint32_t count = query.owners >> part->owner & 1
+                             ? proof_segment_find_bucket(part->segment, key, &entries)
+                             : 0;
         for (uint32_t i = 0; i < count; i++) {
-            const SegmentEntry *entry = &entries[i];
+            const ProofEntry *entry = &entries[i];
             if (entry->key != key || entry->goal_side != query.goal.side ||
                 entry->is_win != query.goal.is_win || entry->table_men > query.table_men ||
                 !goal_is_met(query.goal, entry->limit, clock) ||
-                entry->check != segment_check_of(board) || entry->row >= part->segment->row_count) {
+                entry->check != proof_segment_check_of(board) ||
+                entry->row >= part->segment->row_count) {
                 continue;
             }
             ProofHit hit = {.move = entry->move,
@@ -225,7 +228,7 @@ bool store_find(const StoreView *view, const LosingBoard *board, Goal goal, int 
 
 void store_list(const StoreView *view, ClaimVisitor *visit, void *context) {
     for (const OwnedSegment *part = view->segments; part < view->segments + view->count; part++) {
-        uint32_t count = segment_has_sound_rows(part->segment) ? part->segment->row_count : 0;
+        uint32_t count = proof_segment_has_sound_rows(part->segment) ? part->segment->row_count : 0;
         for (uint32_t i = 0; i < count; i++) {
             visit(context, &part->segment->rows[i], part->owner);
         }
