@@ -32,7 +32,14 @@ function commandFor(fields: Fields): string {
 
 export const listed = (moves?: string): string[] => (moves ? moves.split(',') : []);
 
-export const beginsTurn = (node: Node): boolean => !node.parent || fenFields(node.fen).played === 0;
+// The whole main line is asked after each keystroke of a comment, and a node's FEN never changes.
+const beginnings = new WeakMap<Node, boolean>();
+
+export function beginsTurn(node: Node): boolean {
+  const begins = beginnings.get(node) ?? (!node.parent || fenFields(node.fen).played === 0);
+  beginnings.set(node, begins);
+  return begins;
+}
 
 // The moves of a node's turn, up to the node.
 export function turnTo(last: Node): Node[] {
