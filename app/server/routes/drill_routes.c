@@ -84,7 +84,7 @@ static bool read_answers(const json_t *arguments, DrillAnswer *answers, Progress
 }
 
 static json_t *save_progress(Call *call) {
-    g_autofree DrillAnswer *answers = g_new(DrillAnswer, MAX_SAVED_AT_ONCE);
+    DrillAnswer answers[MAX_SAVED_AT_ONCE];
     ProgressUpdate update = {NULL};
     if (!read_puzzles(call->arguments, &update.puzzles, &call->error) ||
         !read_answers(call->arguments, answers, &update, &call->error)) {

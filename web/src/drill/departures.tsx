@@ -113,7 +113,12 @@ export function Departures(props: Props): JSX.Element {
   return (
     <section class="stack" aria-label="Where your games left the repertoire">
       <h2>Where your games left the repertoire</h2>
-      <PlayerFilter choice={choice} onChange={choose} />
+      <PlayerFilter
+        choice={choice}
+        onChange={choose}
+        placeholder="Your name in your games"
+        isNameOnly
+      />
       <Failure text={error} />
       {value && (
         <p role="status">

@@ -3,10 +3,10 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { tell } from '../api/connection';
 import type { Color, Value } from '../api/types';
-import { useAnswer, useAttempt } from '../common/hooks';
+import { useLoaded } from '../common/hooks';
 import { opposite } from '../common/notation';
 import { Failure } from '../common/widgets';
-import { titleOf } from '../common/wording';
+import { messageOf, titleOf } from '../common/wording';
 import { winnerOf } from '../solve/wording';
 import { addressFor } from '../tree/load';
 import type { Node } from '../tree/tree';
@@ -88,7 +88,7 @@ interface Solving {
 // Adds to `values`. From the end of a line that is lost it goes back, to find the first loss.
 function useSolving(values: Values | undefined, color: Color): Solving {
   const [{ done, total }, setCount] = useState<{ done?: number; total: number }>({ total: 0 });
-  const [failure, attempt] = useAttempt();
+  const [failure, setFailure] = useState('');
   const run = useRef<object>();
   const solveLines = async (known: Values, ends: Spot[], own: object): Promise<void> => {
     for (const [index, end] of ends.entries()) {
@@ -108,10 +108,13 @@ function useSolving(values: Values | undefined, color: Color): Solving {
   };
   const start = (ends: Spot[]): void => {
     const own = (run.current = {});
-    const work = solveLines(values ?? new Map(), ends, own).catch((error: unknown) => {
-      if (run.current === own) void attempt(() => Promise.reject(error));
-    });
-    void work.then(() => run.current === own && ((run.current = undefined), stop()));
+    const finish = (error?: unknown): void => {
+      if (run.current !== own) return;
+      run.current = undefined;
+      setCount({ total: 0 });
+      setFailure(error ? messageOf(error) : '');
+    };
+    solveLines(values ?? new Map(), ends, own).then(finish, finish);
   };
   useEffect(() => stop, []);
   return { done, total, failure, start, stop };
@@ -140,7 +143,7 @@ function LossRow(props: { loss: Loss; values: Values; color: Color }): JSX.Eleme
 export function LostLines({ repertoire, chapters }: Props): JSX.Element {
   const { color, spots, lineEnds } = repertoire;
   const isChosen = ({ chapter }: Spot): boolean => chapters.includes(chapter);
-  const { value: values, error } = useAnswer(() => lookUpAll(spots.filter(isChosen)), []);
+  const { value: values, error } = useLoaded(() => lookUpAll(spots.filter(isChosen)));
   const { done, total, failure, start, stop } = useSolving(values, color);
   const ends = lineEnds.filter(isChosen);
   const losses = values ? lossesOf(repertoire, values, ends) : [];

@@ -29,10 +29,10 @@ function MistakeExercise(props: ExerciseProps & { mistake: Mistake }): JSX.Eleme
   useShortcuts({ j: onNext });
   const finish = (isFirstTry: boolean): void => {
     setDone(true);
-    onAnswer(isFirstTry, labelOf(mistake));
+    if (isFirstTry) onAnswer(true, labelOf(mistake));
   };
   return (
-    <Retry exercise={mistake} onDone={finish}>
+    <Retry exercise={mistake} onDone={finish} onMiss={() => onAnswer(false, labelOf(mistake))}>
       <button class={isDone ? 'primary' : ''} title="Next (j)" onClick={onNext}>
         {isDone ? 'Next' : 'Skip'}
       </button>

@@ -146,7 +146,7 @@ function Mistakes(): JSX.Element {
   return (
     <form class="card stack" onSubmit={begin}>
       <h2>Drill your mistakes</h2>
-      <PlayerFilter choice={choice} onChange={choose} />
+      <PlayerFilter choice={choice} onChange={choose} placeholder="Your name in your games" />
       <button disabled={!player}>Drill the mistakes</button>
     </form>
   );

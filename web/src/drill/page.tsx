@@ -2,6 +2,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { useLoaded, useTitle } from '../common/hooks';
+import { navigate } from '../common/router';
 import { useStore } from '../common/storage';
 import { Failure, PageFailure } from '../common/widgets';
 import type { Deck } from './deck';
@@ -50,6 +51,7 @@ function Outcomes({ sitting }: { sitting: Sitting }): JSX.Element {
         The sitting is over: {outcomes.length - missed.length} of{' '}
         {counted(outcomes.length, 'position')} right at the first try.
       </p>
+      {missed.length > 0 && <h2>Missed</h2>}
       {missed.length > 0 && (
         <ul class="missed" aria-label="Missed">
           {missed.map(({ id, label }) => (
@@ -64,7 +66,11 @@ function Outcomes({ sitting }: { sitting: Sitting }): JSX.Element {
 function Summary({ sitting }: { sitting: Sitting }): JSX.Element {
   const { deck, value } = sitting;
   const counts = useCounts(deck);
-  const hasWork = counts.due + counts.new > 0 || (deck.hasMore && !!deck.meetCard);
+  const hasCards = counts.due + counts.new > 0;
+  const hasWork = hasCards || deck.hasMore;
+  // A deck that has read only some of its cards reads more when it is opened again.
+  const goOn = (): void =>
+    hasWork && !hasCards && !deck.meetCard ? navigate(location.href) : sitting.begin(!hasWork);
   const idle = counts.learnt > 0 ? 'Nothing is due.' : deck.whenEmpty;
   return (
     <section class="card stack">
@@ -81,7 +87,7 @@ function Summary({ sitting }: { sitting: Sitting }): JSX.Element {
       <SavingFailure />
       <div class="actions">
         {(hasWork || counts.learnt > 0) && (
-          <button class={hasWork ? 'primary' : ''} onClick={() => sitting.begin(!hasWork)}>
+          <button class={hasWork ? 'primary' : ''} onClick={goOn}>
             {hasWork ? 'Another sitting' : 'Practise ahead'}
           </button>
         )}
@@ -96,11 +102,11 @@ function Summary({ sitting }: { sitting: Sitting }): JSX.Element {
   );
 }
 
-function Drill({ deck }: { deck: Deck }): JSX.Element {
-  useTitle(deck.title);
-  const [sitting] = useState(() => new Sitting(deck));
+function Drill(props: { deck: Deck }): JSX.Element {
+  const [sitting] = useState(() => new Sitting(props.deck));
+  useTitle(sitting.deck.title);
   const { card, showing, isOver } = useStore(sitting);
-  const { Exercise, Report } = deck;
+  const { Exercise, Report } = sitting.deck;
   return (
     <div class={isOver ? 'narrow stack drill' : 'table study drill'}>
       {card ? (

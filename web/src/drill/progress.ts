@@ -1,14 +1,15 @@
 // The progress of the player's key, which the server keeps. An update waits in an outbox in the
 // browser's storage until the server has acknowledged it, and the server ignores what it has already.
 // Every call names its key, since the socket's may change while one is on its way.
-import { link, post, session } from '../api/connection';
+import { Refusal, link, post, session } from '../api/connection';
 import type { DrillAnswer, DrillCalls, ProgressUpdate } from '../api/drill';
 import { Store, recall, remember } from '../common/storage';
-import { messageOf } from '../common/wording';
+
 import { hashOf } from './hash';
 
 const RETRY_MS = 10_000;
 const MAX_SAVED_AT_ONCE = 1000;
+const OUTBOX = 'unsent progress 1'; // with the version of its format
 
 // Why the outbox is not empty, if the server has refused an update or cannot be reached.
 export const savingFailure = new Store('');
@@ -33,7 +34,7 @@ function storedNames(): string[] {
 
 // Each update has a name of its own, so that tabs never overwrite each other's.
 function outboxOf(key: string): [string, ProgressUpdate][] {
-  const prefix = `${storageName('unsent progress 1', key)} `;
+  const prefix = `${storageName(OUTBOX, key)} `;
   return [...new Set([...storedNames(), ...unsent.keys()])]
     .filter((name) => name.startsWith(prefix))
     .map((name) => [name, unsent.get(name) ?? recall<ProgressUpdate>(name) ?? {}]);
@@ -44,16 +45,18 @@ function discard(name: string): void {
   remember(name, undefined);
 }
 
+// A drill that is refused does not hold up the others.
 async function sendOutbox(key: string): Promise<void> {
+  const refused = new Set<string | undefined>();
   let failure = '';
   for (const [name, update] of outboxOf(key)) {
+    if (refused.has(update.drill)) continue;
     try {
       await post('save_progress', update, key);
       discard(name);
     } catch (error) {
-      const isOffline = error instanceof TypeError;
-      failure = isOffline ? 'there is no connection to the server' : messageOf(error);
-      if (isOffline) break;
+      refused.add(update.drill);
+      failure = error instanceof Refusal ? error.message : 'there is no connection to the server';
     }
   }
   savingFailure.set(failure);
@@ -67,7 +70,7 @@ function send(): void {
 }
 
 export function saveProgress(update: ProgressUpdate): void {
-  const name = `${storageName('unsent progress 1')} ${hashOf(JSON.stringify(update))}`;
+  const name = `${storageName(OUTBOX)} ${hashOf(JSON.stringify(update))}`;
   unsent.set(name, update);
   remember(name, update);
   send();

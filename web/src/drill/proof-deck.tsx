@@ -1,5 +1,5 @@
 // The drill of a proof in Losing Chess. A proof is far too large to list, so a position becomes a
-// card when it is first met, and its first answer keeps the moves that led to it.
+// card when it is first met, and its answers keep the moves that led to it.
 import { variantNamed } from '../api/session';
 import type { Color, Knowledge, ValuedMove } from '../api/types';
 import { titleOf } from '../common/wording';

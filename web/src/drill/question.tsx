@@ -9,7 +9,7 @@ import { numberedArrows } from '../board/overlay';
 import type { Arrow } from '../board/overlay';
 import { shapesOf } from '../board/shapes';
 import type { Shape } from '../board/shapes';
-import { useAttempt, useLatest, useShortcuts } from '../common/hooks';
+import { useAttempt, useShortcuts } from '../common/hooks';
 import { fenFields, opposite } from '../common/notation';
 import { useStore } from '../common/storage';
 import { Failure, MoveScroller } from '../common/widgets';
@@ -176,10 +176,15 @@ function RoundView({ round, ...props }: ExerciseProps & { round: Round }): JSX.E
 
 type QuestionProps = ExerciseProps & { questionOf: (card: Card) => Promise<Question> };
 
+interface Loaded {
+  round?: Round;
+  onNext?: () => void; // of that round's showing, so that a late press cannot skip the next card
+  failure?: string;
+}
+
 // The last round stays on the board until the next is ready.
 export function QuestionExercise({ questionOf, ...props }: QuestionProps): JSX.Element {
-  const [{ round, failure }, setLoaded] = useState<{ round?: Round; failure?: string }>({});
-  const latest = useLatest(props);
+  const [{ round, failure, onNext = props.onNext }, setLoaded] = useState<Loaded>({});
   const last = useRef<Round>();
   useEffect(() => {
     let isWanted = true;
@@ -187,9 +192,8 @@ export function QuestionExercise({ questionOf, ...props }: QuestionProps): JSX.E
       const question = await questionOf(props.card);
       await positionOf(question.tree, question.node);
       if (!isWanted) return;
-      const onAnswer: ExerciseProps['onAnswer'] = (...args) => latest.current.onAnswer(...args);
-      last.current = new Round(question, onAnswer, last.current?.value.node.fen);
-      setLoaded({ round: last.current });
+      last.current = new Round(question, props.onAnswer, last.current?.value.node.fen);
+      setLoaded({ round: last.current, onNext: props.onNext });
     };
     begin().catch((error) => isWanted && setLoaded({ failure: messageOf(error) }));
     return () => {
@@ -197,12 +201,12 @@ export function QuestionExercise({ questionOf, ...props }: QuestionProps): JSX.E
       last.current?.end();
     };
   }, [props.showing]);
-  if (round) return <RoundView {...props} round={round} />;
+  if (round) return <RoundView {...props} round={round} onNext={onNext} />;
   return (
     <div class="panel card stack">
       {props.header}
       <Failure text={failure} />
-      {failure && <button onClick={props.onNext}>Skip this position</button>}
+      {failure && <button onClick={onNext}>Skip this position</button>}
       {props.footer}
     </div>
   );

@@ -114,7 +114,7 @@ export class Sitting extends Store<SittingState> {
     const { name, title, schedule } = this.deck;
     const last = schedule.lastAnswer(id);
     const at = Math.max(Date.now(), (last?.at ?? 0) + 1);
-    const answer = { card: id, at, right, line: last ? undefined : line };
+    const answer = { card: id, at, right, line };
     schedule.add(answer);
     const shortTitle = [...title].slice(0, LONGEST_TITLE).join('');
     saveProgress({ drill: name, title: shortTitle, answers: [answer] });

@@ -6,7 +6,7 @@ import { addressOf, navigate } from '../common/router';
 import { titleOf } from '../common/wording';
 import { treeFromPgn } from '../tree/tree';
 import type { Node } from '../tree/tree';
-import { ask, lookUp, verdictOfMove } from './ask';
+import { ask, lookUp, positionOf, verdictOfMove } from './ask';
 import { drillName, positionId } from './deck';
 import type { Deck } from './deck';
 import { loadAnswers } from './progress';
@@ -24,7 +24,8 @@ const notesOf = ({ start, end }: StudyTurn): Node[] => [start, ...pathTo(end, st
 
 // What is certain of a turn that is not the study's: 'win' makes it right.
 async function standingOf({ chapter: { tree }, start }: StudyTurn, end: Node): Promise<string> {
-  if (end.position?.result === (moverOf(start) === 'white' ? '1-0' : '0-1')) return 'win';
+  const { result } = await positionOf(tree, end);
+  if (result === (moverOf(start) === 'white' ? '1-0' : '0-1')) return 'win';
   if (!variantNamed(tree.variant).solver) return '';
   const before = await lookUp(tree, start).catch(() => undefined);
   return before?.verdict === 'win' ? verdictOfMove(tree, end) : '';
