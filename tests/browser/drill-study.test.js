@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { PHONE, launchBrowser, visitor } from '../support/browser.js';
 import { post, startServer } from '../support/server.js';
-import { seesArrows } from './board.js';
+import { seesArrows, seesFen } from './board.js';
 import { isSaved, useKey } from './progress.js';
 
 const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
@@ -15,7 +15,7 @@ let studies = 0;
 // Saves a chapter for each PGN. Given a study that it has saved, it replaces the chapters.
 async function saveStudy(site, pgns, { variant = 'losing', ...known } = {}) {
   const { key = (await post(site, 'hello')).key, revisions = [] } = known;
-  const { id = `drilledstudy${'abcdefghijk'[studies++].repeat(4)}` } = known;
+  const { id = `study-${studies++}` } = known;
   const chapters = [];
   for (const [rank, pgn] of pgns.entries()) {
     const [{ tree }] = (await post(site, 'read_games', { variant, pgn })).games;
@@ -62,6 +62,7 @@ async function answer(player, line, move) {
   await player.page.locator('.status.solved').waitFor({ state: 'detached' });
 }
 
+// White's moves after 1... b5 are forced, and the chapters meet before 3. b3.
 const REPERTOIRE = [
   `1. e3 {The winning move. [%cal Gf1b5]} (1. g3 {Too slow. } g6 2. b3) (1. c4! c5) (1. d4?? e5)
    1... b5 (1... c5 2. Bb5? {Careless.} (2. b4 cxb4 3. a3)) (1... b6 2. g3 g6 3. b3)
@@ -84,12 +85,17 @@ test('a study teaches its main moves once each, and neither bad moves nor side l
   await player.page.locator('.cg-shapes line').waitFor({ state: 'attached' });
   await player.picture('drill-study', true);
   await player.press('Next');
-  await player.sees('3. Bxd7');
-  await answer(player, '1. e3 b5 2. Bxb5 Bb7 3. Bxd7 Bxg2', 'Bxe8');
+
   await play(player, '1. e3 c5', 'Bb5', 'Careless.');
   await answer(player, '1. e3 c5', 'b4');
   await answer(player, '1. e3 c5 2. b4 cxb4', 'a3');
+  await answer(player, '1. e3 b6', 'g3');
   await answer(player, '', 'e3');
+  await answer(player, '1. e3 c5', 'b4');
+  await answer(player, '1. e3 b6 2. g3 g6', 'b3');
+  await answer(player, '1. e3 g6', 'g3');
+  await answer(player, '1. e3 g6 2. g3 b6 3. b3 Nh6', 'a3');
+  await player.sees('5 of 7 positions right');
 });
 
 test('an edit keeps progress, a chapter shares it, and it outlasts a restart', async (t) => {
@@ -123,7 +129,6 @@ test('in a proved position another proved win is right', async (t) => {
   const pgn = '[FEN "8/8/8/2p5/8/2K5/8/8 w - - 0 1"] 1. Kb4 cxb4';
   const study = await saveStudy(server, [pgn]);
   const player = await drill(t, server, study);
-  await player.press('Solve the unknown lines, a second each').catch(() => {});
   await play(player, '', 'Kb3', 'It is proved to lose');
   await play(player, '', 'Kc2', 'Kc2 wins too');
   await player.sees('The study plays Kb4');
@@ -149,6 +154,27 @@ test('a shared study is drilled for Black, by whole series in any order', async 
   await player.picture('phone-drill-series', true);
   await isSaved(player);
   assert.deepEqual((await post(server, 'progress', {}, key)).drills, []);
+});
+
+test('lines that are proved lost are named by the move that first loses', async (t) => {
+  const pgns = [
+    '1. e3 d6 2. Qg4 Bxg4 3. Kd1 (3. a3) Bxd1',
+    '1. e3 b6 2. a4',
+    '1. e3 e6 2. Ba6 Nxa6 3. Qh5 Ba3 4. Qxh7',
+  ];
+  const study = await saveStudy(server, pgns);
+  const player = await drill(t, server, study, { query: '&color=black' });
+  const report = player.page.getByRole('region', { name: 'Lines that are proved lost' });
+  await report.getByText('Of 4 lines: 2 proved lost for Black').waitFor();
+  await player.picture('drill-lost-lines', true);
+  await report.getByRole('link', { name: /1… d6 loses.*2 lines/ }).click();
+  await seesFen(player, 'rnbqkbnr/ppp1pppp/3p4/8/8/4P3/PPPP1PPP/RNBQKBNR w');
+
+  const ending = await saveStudy(server, ['[FEN "8/8/8/3p4/8/3K4/8/8 w - - 0 1"] 1. Kc3']);
+  const solver = await drill(t, server, ending);
+  await solver.sees('0 proved lost for White, 1 unknown');
+  await solver.press('Solve the unknown lines, a second each');
+  await solver.sees('1. Kc3 throws away a win, and loses');
 });
 
 test('the lead-up is played out, on the large board too', async (t) => {
