@@ -173,8 +173,43 @@ test('lines that are proved lost are named by the move that first loses', async 
   const ending = await saveStudy(server, ['[FEN "8/8/8/3p4/8/3K4/8/8 w - - 0 1"] 1. Kc3']);
   const solver = await drill(t, server, ending);
   await solver.sees('0 proved lost for White, 1 unknown');
-  await solver.press('Solve the unknown lines, a second each');
+  await solver.press('Solve briefly what is unknown');
   await solver.sees('1. Kc3 throws away a win, and loses');
+});
+
+test('departures say who left, how often and with what score, and lead to the games', async (t) => {
+  const study = await saveStudy(server, ['1. e3 b6 2. a4 (2. h3 h6) b5', '1. e3 c5 2. Bb5']);
+  const games = [
+    'e3 b6 h3 h6 0-1',
+    'e3 b6 h3 a6 1-0',
+    'e3 b6 h3 a5 0-1',
+    'e3 e6 1-0',
+    'e3 c5 Bb5 *',
+  ];
+  const text = games
+    .map((moves) => `[Variant "Antichess"] [White "Zoë"] [Black "<b>"] ${moves}\n\n`)
+    .join('');
+  const upload = await post(server, 'import_begin', {}, study.key);
+  await post(server, 'import_add', { ...upload, text }, study.key);
+  await post(server, 'import_end', upload, study.key);
+  const player = await drill(t, server, study);
+  await answer(player, '', 'e3');
+  await player.page.goto('/drill');
+  await player.page.getByLabel('Player').fill('zoë');
+  await player.page.getByText('Your games and the proofs').click();
+  await player.sees('5 games of zoë as White reached the study, and 1 followed it to the end');
+  const [own, other] = await player.page.locator('.departures li').all();
+  assert.match(
+    await own.innerText(),
+    /You played 2.\sh3 3 games: \+1 =0 −2, 33%[^]*The study has a4/,
+  );
+  assert.match(
+    await other.innerText(),
+    /Your opponent played 1…\se6 1 game[^]*The study has b6, c5/,
+  );
+  await own.locator('summary').click();
+  await own.getByRole('link', { name: 'Zoë – <b>, 1-0' }).click();
+  await seesFen(player, 'rnbqkbnr/p1pppppp/1p6/8/8/4P3/PPPP1PPP/RNBQKBNR w');
 });
 
 test('the lead-up is played out, on the large board too', async (t) => {

@@ -1,6 +1,6 @@
 // A key's progress in puzzles and drills, and what a drill needs to know of a study.
-#include "rules/variants.h"
-#include "server/rooms/views.h"
+#include "library/departures.h"
+#include "notation/fen.h"
 #include "server/routes/call.h"
 #include "server/store/drill.h"
 
@@ -139,11 +139,25 @@ static json_t *move_counts(Call *call) {
     return json_pack("{sO}", "counts", counts);
 }
 
+static json_t *departures(Call *call) {
+    const json_t *arguments = call->arguments;
+    Error *error = &call->error;
+    FilterArgument given;
+    RepertoireFens repertoire = {NULL};
+    bool is_read =
+        argument_required(arguments, "variant", error) &&
+        argument_filter(arguments, &given, error) &&
+        read_texts(arguments, "fens", MAX_REPERTOIRE_POSITIONS, &repertoire.fens, error) &&
+        read_texts(arguments, "ends", MAX_REPERTOIRE_POSITIONS, &repertoire.ends, error);
+    return is_read ? departures_json(&call->view, &given.filter, repertoire, error) : NULL;
+}
+
 const Route DRILL_ROUTES[] = {
     {"progress", progress, "", NEEDS_PLAYER},
     {"save_progress", save_progress, "puzzles drill title answers", NEEDS_PLAYER},
     {"drill_answers", list_answers, "drill offset", NEEDS_PLAYER},
     {"remove_drill", remove_drill, "drill", NEEDS_PLAYER},
     {"move_counts", move_counts, "variant fens"},
+    {"departures", departures, "variant player mine color fens ends", NEEDS_LIBRARY},
     {NULL},
 };

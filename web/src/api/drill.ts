@@ -1,6 +1,6 @@
 // The calls that keep a player's progress, and that drills ask of a study: see docs/api.md.
-import type { LibraryGame, Tally } from './library';
-import type { Color, Move } from './types';
+import type { GameFilter, LibraryGame, Tally } from './library';
+import type { Move } from './types';
 
 export interface DrillAnswer {
   card: string;
@@ -38,7 +38,11 @@ export interface DrillCalls {
   move_counts: [{ variant: string; fens: string[] }, { counts: number[] }];
   // `fens` are the positions from which the repertoire goes on, and `ends` those where it stops.
   departures: [
-    { variant: string; player: string; color: Color; fens: string[]; ends: string[] },
+    Pick<GameFilter, 'player' | 'mine' | 'color'> & {
+      variant: string;
+      fens: string[];
+      ends: string[];
+    },
     { games: number; followed: number; departures: Departure[] },
   ];
 }

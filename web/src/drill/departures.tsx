@@ -10,7 +10,7 @@ import { titleOf } from '../common/wording';
 import { addressFor } from '../tree/load';
 import type { Node } from '../tree/tree';
 import { ask } from './ask';
-import { positionId } from './deck';
+
 import { variantsOf } from './repertoire';
 import type { OpenChapter, Repertoire, Spot } from './repertoire';
 import { moverOf, numberedText, pathTo, sansOf, turnEnds } from './turns';
@@ -33,7 +33,8 @@ interface Findings {
 }
 
 // The whole study is the repertoire, since a game that goes on in another chapter has not left it.
-async function findDepartures({ repertoire, chapters }: Props, player: string): Promise<Findings> {
+// Without a name, the games are those that the key has played on this site.
+async function findDepartures({ repertoire, chapters }: Props, player?: string): Promise<Findings> {
   const { color, spots, lineEnds } = repertoire;
   const findings: Findings = { games: 0, followed: 0, rows: [] };
   const isEnd = new Set(lineEnds);
@@ -41,12 +42,12 @@ async function findDepartures({ repertoire, chapters }: Props, player: string): 
     const sound = spots.filter((s) => s.chapter.tree.variant === variant && !s.followsMistake);
     const unique = (some: Spot[]): Spot[] => {
       const ranked = [...some.filter(({ chapter }) => chapters.includes(chapter)), ...some];
-      return [...new Map(ranked.reverse().map((spot) => [spot.node.fen, spot])).values()];
+      return [...new Map(ranked.reverse().map((spot) => [spot.id, spot])).values()];
     };
     const inner = unique(sound.filter((spot) => !isEnd.has(spot)));
     const fens = inner.map(({ node }) => node.fen);
     const ends = unique(sound.filter((spot) => isEnd.has(spot))).map(({ node }) => node.fen);
-    const answer = await ask('departures', { variant, player, color, fens, ends });
+    const answer = await ask('departures', { variant, player, mine: !player, color, fens, ends });
     findings.games += answer.games;
     findings.followed += answer.followed;
     const rows = answer.departures.map((row) => ({ ...row, spot: inner[row.position] as Spot }));
@@ -63,11 +64,14 @@ function scoreText({ games, white, draws, black }: Departure, color: Color): str
   return `${counted(games, 'game')}: +${wins} =${draws} −${losses}${share}`;
 }
 
-function expectedText({ color, decisions }: Repertoire, { chapter, node }: Spot): string {
+// What any chapter gives in the spot's position.
+function expectedText({ color, decisions, spots }: Repertoire, { id, node }: Spot): string {
   const turns =
     moverOf(node) === color
-      ? (decisions.get(positionId(chapter.tree.variant, node.fen))?.answers ?? [])
-      : turnEnds(node).map((end) => ({ start: node, end }));
+      ? (decisions.get(id)?.answers ?? [])
+      : spots
+          .filter((spot) => spot.id === id)
+          .flatMap(({ node: start }) => turnEnds(start).map((end) => ({ start, end })));
   const texts = [...new Set(turns.map(({ start, end }) => sansOf(pathTo(end, start))))];
   return texts.length > 0 ? `The study has ${texts.join(', ')}.` : '';
 }
@@ -106,10 +110,7 @@ export function Departures(props: Props): JSX.Element {
   const [choice, choose, filter] = usePlayerFilter();
   const player = useSettled(filter.player, filter.player ?? '', TYPING_PAUSE_MS);
   const [shown, setShown] = useState(ROWS_AT_A_TIME);
-  const { value, error } = useAnswer(
-    () => (player ? findDepartures(props, player) : undefined),
-    [player],
-  );
+  const { value, error } = useAnswer(() => findDepartures(props, player), [player]);
   return (
     <section class="stack" aria-label="Where your games left the repertoire">
       <h2>Where your games left the repertoire</h2>
@@ -122,8 +123,9 @@ export function Departures(props: Props): JSX.Element {
       <Failure text={error} />
       {value && (
         <p role="status">
-          {counted(value.games, 'game')} as {titleOf(repertoire.color)} reached the study, and{' '}
-          {value.followed.toLocaleString()} followed it to the end.
+          {counted(value.games, 'game')} {player ? `of ${player}` : 'of yours on this site'} as{' '}
+          {titleOf(repertoire.color)} reached the study, and {value.followed.toLocaleString()}{' '}
+          followed it to the end.
         </p>
       )}
       <ul class="games departures">

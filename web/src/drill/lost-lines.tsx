@@ -22,7 +22,7 @@ const SEARCH_MS = 1000;
 // By FEN, whose fifty-move clock matters to a proof.
 type Values = Map<string, Pick<Value, 'verdict'>>;
 
-interface Loss extends Spot {
+interface Loss extends Pick<Spot, 'chapter' | 'node'> {
   lines: number;
 }
 
@@ -81,23 +81,25 @@ interface Solving {
   done?: number; // lines, while it runs
   total: number;
   failure: string;
-  start: (ends: Spot[]) => void;
+  start: (ends: Node[]) => void;
   stop: () => void;
 }
 
-// Adds to `values`. From the end of a line that is lost it goes back, to find the first loss.
+// Adds to `values`. From the end of a line that is lost it goes back, until it meets a move of the
+// player's that it cannot prove to lose.
 function useSolving(values: Values | undefined, color: Color): Solving {
   const [{ done, total }, setCount] = useState<{ done?: number; total: number }>({ total: 0 });
   const [failure, setFailure] = useState('');
   const run = useRef<object>();
-  const solveLines = async (known: Values, ends: Spot[], own: object): Promise<void> => {
+  const solveLines = async (known: Values, ends: Node[], own: object): Promise<void> => {
     for (const [index, end] of ends.entries()) {
-      for (let node: Node | undefined = end.node; node; node = node.parent) {
+      for (let node: Node | undefined = end; node; node = node.parent) {
         if (run.current !== own) return;
         setCount({ done: index, total: ends.length });
         const { fen } = node;
         if (!isKnown(known, node)) known.set(fen, await ask('solve', { fen, ms: SEARCH_MS }));
-        if (winnerAt(known, node) !== opposite(color)) break;
+        const isLost = winnerAt(known, node) === opposite(color);
+        if (!isLost && (node === end || moverOf(node) !== color)) break;
       }
     }
   };
@@ -106,7 +108,7 @@ function useSolving(values: Values | undefined, color: Color): Solving {
     run.current = undefined;
     setCount({ total: 0 });
   };
-  const start = (ends: Spot[]): void => {
+  const start = (ends: Node[]): void => {
     const own = (run.current = {});
     const finish = (error?: unknown): void => {
       if (run.current !== own) return;
@@ -151,6 +153,11 @@ export function LostLines({ repertoire, chapters }: Props): JSX.Element {
   const unknown = ends.filter(
     (end) => values && !isKnown(values, end.node) && !losingMove(repertoire, values, end),
   );
+  // A line may have been lost before the first move that is known to lose.
+  const doubtful = losses.filter(
+    ({ node }) => values && node.parent && !isKnown(values, node.parent),
+  );
+  const unsolved = [...unknown, ...doubtful].map(({ node }) => node);
   return (
     <section class="stack" aria-label="Lines that are proved lost">
       <h2>Lines that are proved lost</h2>
@@ -166,9 +173,9 @@ export function LostLines({ repertoire, chapters }: Props): JSX.Element {
         ))}
       </ul>
       {done !== undefined && <progress aria-label="Lines solved" max={total} value={done} />}
-      {(done !== undefined || unknown.length > 0) && (
-        <button onClick={done === undefined ? () => start(unknown) : stop}>
-          {done === undefined ? 'Solve the unknown lines, a second each' : 'Stop solving'}
+      {(done !== undefined || unsolved.length > 0) && (
+        <button onClick={done === undefined ? () => start(unsolved) : stop}>
+          {done === undefined ? 'Solve briefly what is unknown' : 'Stop solving'}
         </button>
       )}
       <Failure text={failure || error} />

@@ -1,9 +1,9 @@
 // The progress of the player's key, which the server keeps. An update waits in an outbox in the
 // browser's storage until the server has acknowledged it, and the server ignores what it has already.
 // Every call names its key, since the socket's may change while one is on its way.
-import { Refusal, link, post, session } from '../api/connection';
+import { Refusal, link, postPatiently, session } from '../api/connection';
 import type { DrillAnswer, DrillCalls, ProgressUpdate } from '../api/drill';
-import { Store, recall, remember } from '../common/storage';
+import { Store, recall, remember, rememberedNames } from '../common/storage';
 
 import { hashOf } from './hash';
 
@@ -24,18 +24,10 @@ export const currentKey = (): string => session.value?.key ?? '';
 // A name in storage for something of one key's. It does not give the key away to the next player.
 export const storageName = (what: string, key = currentKey()): string => `${what} ${hashOf(key)}`;
 
-function storedNames(): string[] {
-  try {
-    return Object.keys(localStorage);
-  } catch {
-    return [];
-  }
-}
-
 // Each update has a name of its own, so that tabs never overwrite each other's.
 function outboxOf(key: string): [string, ProgressUpdate][] {
   const prefix = `${storageName(OUTBOX, key)} `;
-  return [...new Set([...storedNames(), ...unsent.keys()])]
+  return [...new Set([...rememberedNames(prefix), ...unsent.keys()])]
     .filter((name) => name.startsWith(prefix))
     .map((name) => [name, unsent.get(name) ?? recall<ProgressUpdate>(name) ?? {}]);
 }
@@ -52,7 +44,7 @@ async function sendOutbox(key: string): Promise<void> {
   for (const [name, update] of outboxOf(key)) {
     if (refused.has(update.drill)) continue;
     try {
-      await post('save_progress', update, key);
+      await postPatiently('save_progress', update, key);
       discard(name);
     } catch (error) {
       refused.add(update.drill);
@@ -80,7 +72,7 @@ export function saveProgress(update: ProgressUpdate): void {
 export async function loadProgress(): Promise<DrillCalls['progress'][1]> {
   const key = currentKey();
   const waiting = outboxOf(key).map(([, update]) => update);
-  const progress = await post('progress', {}, key);
+  const progress = await postPatiently('progress', {}, key);
   for (const { puzzles = [], drill, title = '' } of waiting) {
     progress.puzzles.push(...puzzles);
     if (drill && !progress.drills.some((known) => known.drill === drill))
@@ -95,7 +87,7 @@ export async function loadAnswers(drill: string): Promise<DrillAnswer[]> {
   const waiting = outboxOf(key).filter(([, update]) => update.drill === drill);
   const kept: DrillAnswer[] = [];
   for (let more = true; more;) {
-    const page = await post('drill_answers', { drill, offset: kept.length }, key);
+    const page = await postPatiently('drill_answers', { drill, offset: kept.length }, key);
     kept.push(...page.answers);
     more = page.more;
   }
@@ -105,7 +97,7 @@ export async function loadAnswers(drill: string): Promise<DrillAnswer[]> {
 export async function removeDrill(drill: string): Promise<void> {
   const key = currentKey();
   await sending;
-  await post('remove_drill', { drill }, key);
+  await postPatiently('remove_drill', { drill }, key);
   for (const [name, update] of outboxOf(key)) if (update.drill === drill) discard(name);
   send();
 }

@@ -22,7 +22,8 @@ export interface OpenChapter {
 export interface Spot {
   chapter: OpenChapter;
   node: Node;
-  followsMistake?: boolean; // one of the player's own, on the way here
+  id: string; // of its position
+  followsMistake: boolean; // one of the player's own, on the way here
 }
 
 export interface StudyTurn {
@@ -47,6 +48,13 @@ export interface Repertoire {
   spots: Spot[]; // the start of every turn on its lines, and their ends
   lineEnds: Spot[];
 }
+
+const spotAt = (chapter: OpenChapter, node: Node, followsMistake: boolean): Spot => ({
+  chapter,
+  node,
+  id: positionId(chapter.tree.variant, node.fen),
+  followsMistake,
+});
 
 function turnsAt({ chapter, node: start }: Spot): StudyTurn[] {
   const turns = turnEnds(start).map((end): StudyTurn => {
@@ -81,28 +89,24 @@ function taughtTurn(turns: StudyTurn[]): StudyTurn | undefined {
 // Notes the player's turns at the spot, and returns where the lines go on. A main turn that is
 // marked as bad is no answer, but the line after it is still the study's.
 function noteDecision({ decisions }: Repertoire, spot: Spot): Spot[] {
-  const id = positionId(spot.chapter.tree.variant, spot.node.fen);
+  const { chapter, id, followsMistake } = spot;
   const turns = turnsAt(spot);
   const decision = decisions.get(id) ?? { id, turns: [], answers: [], isForced: false };
   decision.turns.push(...turns);
   decisions.set(id, decision);
   const taught = turns.find(({ kind }) => kind === 'taught');
   const followed = turns.filter((turn) => turn.outcome === taught?.outcome || isMain(turn));
-  return followed.map(({ end: node, kind }) => ({
-    ...spot,
-    node,
-    followsMistake: spot.followsMistake || kind === 'bad',
-  }));
+  return followed.map(({ end, kind }) => spotAt(chapter, end, followsMistake || kind === 'bad'));
 }
 
 function addChapter(repertoire: Repertoire, chapter: OpenChapter): void {
-  const stack: Spot[] = [{ chapter, node: chapter.tree.root }];
+  const stack = [spotAt(chapter, chapter.tree.root, false)];
   for (let spot = stack.pop(); spot; spot = stack.pop()) {
     const { node, followsMistake } = spot;
     const isOwn = moverOf(node) === repertoire.color;
     const next = isOwn
       ? noteDecision(repertoire, spot)
-      : turnEnds(node).map((end) => ({ chapter, node: end, followsMistake }));
+      : turnEnds(node).map((end) => spotAt(chapter, end, followsMistake));
     repertoire.spots.push(spot);
     if (next.length === 0 && node.parent) repertoire.lineEnds.push(spot);
     stack.push(...next.reverse());

@@ -4,6 +4,7 @@ import { variantNamed } from '../api/session';
 import type { Color } from '../api/types';
 import { addressOf, navigate } from '../common/router';
 import { titleOf } from '../common/wording';
+import { saveEverything } from '../studies/shelf';
 import { treeFromPgn } from '../tree/tree';
 import type { Node } from '../tree/tree';
 import { ask, lookUp, positionOf, verdictOfMove } from './ask';
@@ -73,6 +74,7 @@ function questionOf(study: string, decision: Decision, asked: StudyTurn): Questi
 }
 
 async function openChapters(study: string): Promise<{ name: string; chapters: OpenChapter[] }> {
+  await saveEverything();
   const { name, chapters: listed } = await ask('study', { study });
   const chapters = [];
   for (const { id } of listed) {
