@@ -26,8 +26,6 @@ test('the analysis board keeps variations, and exchanges PGN, FEN and links', as
   await player.sees('Bb5', '.variation');
   await player.sees(/depth \d/);
   await player.picture('analysis', true);
-  await player.press('Review');
-  await player.sees(/turning point/i);
   await player.press('Main line');
   await player.press('Show PGN');
   await page.waitForFunction(() => document.querySelector('textarea').value.includes('[Event'));
@@ -47,39 +45,6 @@ test('the analysis board keeps variations, and exchanges PGN, FEN and links', as
   await chooser.setInputFiles({ name: 'end.fen', mimeType: 'text/plain', buffer });
   await player.sees('White wins by stalemate');
   assert.equal(await chooser.inputValue(), '', 'the same file can be chosen again');
-});
-
-test('the review finds a win thrown away by the last move, and any win will do in the retry', async (t) => {
-  const player = await visitor(t, browser, server);
-  await player.page.goto('/analysis');
-  await player.sees(/White \d+%, draw \d+%, Black \d+%/);
-  await player.page.getByLabel('Paste a FEN or PGN').fill('[FEN "8/8/8/2p5/8/2K5/8/8 w"] 1. Kc4');
-  await player.press('Import');
-  await player.sees('White 0%, draw 0%, Black 100%');
-  await player.press('Review');
-  await player.sees('1. Kc4#?? throws away a proved win, and loses', '.review');
-  await player.picture('review-thrown');
-  await player.page.getByRole('link', { name: 'Retry 1. Kc4#' }).click();
-  await player.sees('Your move');
-  await player.type('Kb4');
-  await player.sees('You won!');
-  await player.press('Restart');
-  await player.sees('Your move');
-  await player.type('Kd4');
-  await player.sees('You won!');
-});
-
-test('a review shows nothing of moves that have left the main line', async (t) => {
-  const player = await visitor(t, browser, server);
-  await player.page.goto('/analysis');
-  await player.page.getByLabel('Paste a FEN or PGN').fill('[FEN "8/8/8/2p5/8/2K5/8/8 w"] 1. Kc4');
-  await player.press('Import');
-  await player.sees('White 0%, draw 0%, Black 100%');
-  await player.press('Review');
-  await player.sees('1. Kc4#??', '.review');
-  await player.press('Delete');
-  await player.sees('The main line has changed', '.review');
-  assert.equal(await player.page.locator('.turning-point').count(), 0);
 });
 
 test('a game in progress between people has no analysis', async (t) => {

@@ -20,6 +20,8 @@ void fuzz_prepare(void) {
         "Variant: Scotch\nFEN: 7k/8/8/8/8/8/8/KRR5_w_-_-\nWhite: Rb7\n\n"
         "Position 7k/1R6/8/8/8/8/8/K1R5 b - - hmvc 1; fmvn 2; again\n* 2. Kg8/Kf8",
         "[Variant \"Scottish\"]\nBy mail.\n1. e4 2. d5 / d5*e4 3. Bc4 Qh5 and Qxf7X",
+        "[ChapterName \"a\"]\n[Result \"*\"]\n\n{ One\ntwo ｝ } { [%cal Ge2e3] }\n"
+        "1. e3 { a\n\nb [%clk 0:01:00] } ({ Or } 1. g3 ; c }\n) *",
         NULL,
     });
 }

@@ -82,6 +82,24 @@ static void seed_library(void) {
     });
 }
 
+#define IN_STUDY(name, arguments) CALL(name, "\"study\":\"s\"," arguments)
+
+static void seed_chapters(void) {
+    fuzz_seed_texts((const char *const[]){
+        IN_STUDY("save_chapters", "\"name\":\"S\",\"chapters\":[{\"id\":\"a\",\"revision\":0,"
+                                  "\"name\":\"A\",\"edits\":{\"w\":1},\"tree\":{\"nodes\":"
+                                  "[{},{\"uci\":\"e2e3\",\"comment\":\"c\"}]}}]") //
+        IN_STUDY("chapter", "\"chapter\":\"a\"")                                  //
+        IN_STUDY("share_study", "\"shared\":true")                                //
+        IN_STUDY("rename_study", "\"name\":\"T\"")                                //
+        CALL("boards", "\"offset\":0") IN_STUDY("delete_study", "\"id\":1"),
+        CALL("read_games", "\"pgn\":\"1. e3 * 1. g3 {a} *\",\"number\":2") //
+        CALL("read_positions", "\"fens\":[\"8/8/8/2p5/8/2K5/8/8 w\"]")     //
+        CALL("describe_tree", "\"nodes\":[{},{\"uci\":\"e3\"}]"),
+        NULL,
+    });
+}
+
 static void wake(void *queue) {
     g_async_queue_push(queue, queue);
 }
@@ -98,6 +116,7 @@ void fuzz_prepare(void) {
     seed_library();
     seed_games();
     seed_study();
+    seed_chapters();
 }
 
 static void require_json(Watcher *watcher, const char *message) {

@@ -52,3 +52,10 @@ test('its saved starts are used, but for a finished position', async () => {
   assert.equal(await startOf('tremendous'), tremendous);
   assert.equal(await startOf('losing'), variants[0].start);
 });
+
+test('its players can keep studies', async () => {
+  const chapters = [{ id: 'a', revision: 0, name: 'First', tree: { nodes: [{}] } }];
+  await white.call('save_chapters', { study: 's', name: 'After the upgrade', chapters });
+  assert.equal((await white.call('studies')).studies[0].name, 'After the upgrade');
+  assert.deepEqual(await black.call('studies'), { studies: [] });
+});

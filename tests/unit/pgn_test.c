@@ -120,6 +120,24 @@ TEST(typed_games_read_like_the_clean_one) {
     assert_summaries(CASES, COUNT_OF(CASES));
 }
 
+#define CHAPTER "[ChapterName \"a\"]\n"
+
+TEST(a_chapter_keeps_the_layout_of_its_comments) {
+    static const Case CASES[] = {
+        {CHAPTER "{a} {[%cal Ge2e3]} 1. e3 {b \r\n c} {d} ({e} {f} 1. g3) *",
+         "{ a } { [%cal Ge2e3] } 1. e3 { b\nc } { d } ({ e } { f } 1. g3) *\n"},
+        {CHAPTER "1. e3 {\na\n\n\nb\n[Event \"c\"]\n} ; d } e\n*",
+         "1. e3 { a } { b\n[Event \"c\"] } { d " WIDE_BRACE " e } *\n"},
+        {CHAPTER "1. e3 {a [%clk 0:01:00]} *", "1. e3 { a } { [%clk 0:01:00] } *\n"},
+        {CHAPTER "[Result \"*\"] [FEN \"8/8/8/2p5/1K6/8/8/8 b\"] cxb4 *", "1... cxb4# *\n"},
+        {"[Site \"https://lichess.org/study/a/b\"] {a\nb} *", "{ a\nb } *\n"},
+        {CHAPTER "{a\nb} *\n[Event \"c\"] {a\nb} {c} *", "{ a\nb } *\n{ a b c } *\n"},
+        {CHAPTER "1. e3 {a *\n\n[Event \"b\"] 1. c4 *",
+         "game 1, line 2: a comment is not closed with }\n1. c4 *\n"},
+    };
+    assert_summaries(CASES, COUNT_OF(CASES));
+}
+
 TEST(a_semicolon_still_begins_a_comment) {
     static const Case CASES[] = {
         {"[Event \"a\"]" ITALIAN_TAG "1. e4 ; d4\n2. e5 *", "1. e4 { d4 } 2. e5 *\n"},
@@ -286,6 +304,9 @@ TEST(random_annotated_games_round_trip) {
         Position start = random_start(VARIANTS[i % 4], i / 4, &random);
         ASSERT_SUCCEEDS(game_start(&game, &start, &error) &&
                         game_set_tag(&game, "White", "\"] [FEN \"\\ M\xfcller \\", &error));
+        if (i % 5 == 0) {
+            ASSERT_SUCCEEDS(game_set_tag(&game, "Orientation", "white", &error));
+        }
         game.declared = (Result)random_below(&random, 4);
         game.main_line.ten_series =
             start.rules->has_series ? (TenSeries)(i % 3) : TEN_SERIES_AS_VARIANT;
@@ -334,6 +355,7 @@ int main(void) {
         cmocka_unit_test(untidy_files_read_like_the_clean_one),
         cmocka_unit_test(annotations_are_kept),
         cmocka_unit_test(typed_games_read_like_the_clean_one),
+        cmocka_unit_test(a_chapter_keeps_the_layout_of_its_comments),
         cmocka_unit_test(a_semicolon_still_begins_a_comment),
         cmocka_unit_test(a_broken_series_is_named_with_its_rule),
         cmocka_unit_test(a_bad_game_is_located_and_the_next_is_read),
