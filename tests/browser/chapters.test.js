@@ -17,7 +17,7 @@ const STUDY = readFileSync(process.env.STUDY_PGN ?? 'tests/browser/lichess-study
 
 async function atStudies(t, options) {
   const player = await visitor(t, browser, server, options);
-  await player.page.addInitScript(() => (localStorage.engine = 'false'));
+  await player.page.addInitScript(board.withoutEngine);
   await player.page.goto('/studies');
   return player;
 }

@@ -1,6 +1,9 @@
 // What the tests of boards and studies do on the analysis board.
 import { readFileSync } from 'node:fs';
 
+// A script for each new page. A blank one has no storage.
+export const withoutEngine = () => location.host && localStorage.setItem('engine', 'false');
+
 export async function comment(player, text) {
   await player.open('Notes');
   await player.page.getByLabel(/^Comment (after|on)/).fill(text);

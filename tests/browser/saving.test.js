@@ -7,7 +7,8 @@ import { launchBrowser, visitor } from '../support/browser.js';
 import { post, startServer } from '../support/server.js';
 import { answer, scratch } from '../support/tremolo.js';
 import { seesFen } from './board.js';
-import { comment, isAt, isSaved, lacks, otherTab, paste, play } from './notebook.js';
+import { comment, isAt, isSaved, lacks, otherTab, paste, play, withoutEngine } from './notebook.js';
+import { keyOf } from './progress.js';
 
 const library = `${scratch}/library.db`;
 writeFileSync(`${scratch}/game.pgn`, '[White "Ann"] [Black "Bob"] 1. g3 b6 2. Bg2 h6 0-1');
@@ -22,7 +23,7 @@ const SAVES = '**/api/save_chapters';
 
 async function atBoard(t, moves, site = server) {
   const player = await visitor(t, browser, site);
-  await player.page.addInitScript(() => (localStorage.engine = 'false'));
+  await player.page.addInitScript(withoutEngine);
   await player.page.goto('/analysis');
   if (moves) await play(player, moves);
   return player;
@@ -30,7 +31,7 @@ async function atBoard(t, moves, site = server) {
 
 // The comments that the server has for the board.
 async function storedComments({ page }, site = server) {
-  const key = await page.evaluate(() => JSON.parse(localStorage.key));
+  const key = await keyOf({ page });
   const study = new URL(page.url()).searchParams.get('board');
   const { tree } = await post(site, 'chapter', { study, chapter: 'first' }, key);
   return tree.nodes.map((node) => node.comment).filter(Boolean);
@@ -204,7 +205,7 @@ test("a Tremendous board starts from the player's array", async (t) => {
   const player = await atBoard(t);
   const fen = 'k15/16/16/16/16/16/16/16/16/16/16/16/16/16/1R14/1K14 w - - 0 1';
   await player.sees('White to move');
-  const key = await player.page.evaluate(() => JSON.parse(localStorage.key));
+  const key = await keyOf(player);
   await post(server, 'set_start', { variant: 'tremendous', fen }, key);
   await player.page.goto('/analysis?variant=tremendous');
   await seesFen(player, fen);

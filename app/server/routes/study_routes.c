@@ -33,12 +33,6 @@ static bool argument_name(const json_t *object, const char **name, Error *error)
            FAIL(error, "name: expected one line of 1 to %d characters", MAX_STUDY_NAME);
 }
 
-static bool argument_flag(const json_t *object, const char *name, bool *is_on, Error *error) {
-    *is_on = json_is_true(json_object_get(object, name));
-    return !argument_is_given(object, name) || json_is_boolean(json_object_get(object, name)) ||
-           FAIL(error, "%s: expected true or false", name);
-}
-
 typedef enum StudyNeeds { MUST_EXIST = 1, MUST_BE_OWN = 2 } StudyNeeds;
 
 static bool argument_study(Call *call, unsigned needs, StudyRef *study) {
@@ -113,9 +107,9 @@ static json_t *rename_study(Call *call) {
 
 static json_t *share_study(Call *call) {
     StudyRef study;
-    bool is_shared;
+    bool is_shared = false;
     return argument_required(call->arguments, "shared", &call->error) &&
-                   argument_flag(call->arguments, "shared", &is_shared, &call->error) &&
+                   argument_switch(call->arguments, "shared", &is_shared, &call->error) &&
                    argument_study(call, MUST_EXIST | MUST_BE_OWN, &study) &&
                    study_share(&study, is_shared, &call->error)
                ? study_json(&study, &call->error)
@@ -210,9 +204,9 @@ static json_t *save_chapters(Call *call) {
     const json_t *chapters = json_object_get(call->arguments, "chapters");
     Error *error = &call->error;
     StudyRef study;
-    StudyLabel label;
+    StudyLabel label = {NULL};
     if (!check_batch(chapters, error) || !argument_name(call->arguments, &label.name, error) ||
-        !argument_flag(call->arguments, "is_board", &label.is_board, error) ||
+        !argument_switch(call->arguments, "is_board", &label.is_board, error) ||
         !argument_study(call, MUST_BE_OWN, &study) || !database_begin(study.database, error)) {
         return NULL;
     }

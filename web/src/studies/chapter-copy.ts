@@ -42,6 +42,7 @@ export class ChapterCopy {
   private edits: EditCounts = {};
   private readonly unsaved = new Map<number, Snapshot | null>(); // after each edit, by its number
   private sentCount = 0;
+  private hasOwnEdits = false; // among the unsaved, besides those taken over from drafts
 
   constructor(
     readonly id: string,
@@ -69,10 +70,8 @@ export class ChapterCopy {
   }
 
   edit(snapshot: Snapshot | null): void {
-    this.show(snapshot);
-    this.edits = joinCounts(this.edits, { [WRITER]: ++editCount });
-    this.unsaved.set(editCount, snapshot);
-    this.updateDraft();
+    this.hasOwnEdits = true;
+    this.record(snapshot);
   }
 
   discardEdits(): void {
@@ -84,6 +83,10 @@ export class ChapterCopy {
   // Takes in the server's version, or null if it has none.
   rebase(theirs: Chapter | null): void {
     this.acknowledge(theirs?.edits[WRITER] ?? 0);
+    // The page whose draft this one took over may have been quicker to save it.
+    const others = Object.entries(this.edits).filter(([writer]) => writer !== WRITER);
+    const haveArrived = others.every(([writer, count]) => (theirs?.edits[writer] ?? 0) >= count);
+    if (!this.hasOwnEdits && haveArrived) this.unsaved.clear();
     const base = unpacked(theirs);
     this.show(!this.isUnsaved ? base : base ? merge(this.base, this.now, base) : this.now);
     [this.base, this.revision, this.listed] = [base, theirs?.revision ?? 0, undefined];
@@ -91,7 +94,7 @@ export class ChapterCopy {
     // The earlier snapshots lack their changes, so none of them may become the base.
     const isUnsaved = this.isUnsaved;
     this.unsaved.clear();
-    if (isUnsaved) this.edit(this.now);
+    if (isUnsaved) this.record(this.now);
     else this.updateDraft();
   }
 
@@ -102,7 +105,7 @@ export class ChapterCopy {
       const base = unpacked(draft.sent?.count === arrived ? draft.sent.chapter : draft.base);
       this.edits = joinCounts(this.edits, draft.edits);
       this.base ??= this.study.isOwn ? null : base;
-      this.edit(this.now ? merge(base, left, this.now) : left);
+      this.record(this.now ? merge(base, left, this.now) : left);
     }
     if (this.isDraftKept) dropDraftIfUnchanged(draft);
   }
@@ -121,6 +124,13 @@ export class ChapterCopy {
     this.updateDraft();
   }
 
+  private record(snapshot: Snapshot | null): void {
+    this.show(snapshot);
+    this.edits = joinCounts(this.edits, { [WRITER]: ++editCount });
+    this.unsaved.set(editCount, snapshot);
+    this.updateDraft();
+  }
+
   // The server has this page's edits up to that number.
   private acknowledge(count: number): void {
     for (const [number, snapshot] of this.unsaved) {
@@ -134,7 +144,7 @@ export class ChapterCopy {
     const name = { study: this.study, chapter: this.id, writer: WRITER };
     if (!this.isUnsaved) {
       dropDraft(name);
-      [this.isDraftKept, this.refusal] = [true, undefined];
+      [this.isDraftKept, this.hasOwnEdits, this.refusal] = [true, false, undefined];
       return;
     }
     const sent = this.unsaved.get(this.sentCount);

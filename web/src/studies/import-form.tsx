@@ -1,6 +1,6 @@
 // The field and the button for importing text or a file. An import overwrites nothing: it adds
 // chapters to the player's study, or else opens a new board or study.
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useAttempt } from '../common/hooks';
 import { addressOf, navigate } from '../common/router';
 import { Store, useStore } from '../common/storage';
@@ -31,6 +31,11 @@ interface Form {
   last?: Reading & { study: string };
 }
 
+interface Target {
+  variant: string; // of text that names none
+  notebook?: Notebook;
+}
+
 // It outlives the page, since an import leads to another.
 const form = new Store<Form>({ text: '' });
 const fill = (changes: Partial<Form>): void => form.set({ ...form.value, ...changes });
@@ -44,7 +49,7 @@ function open(reading: Reading, notebook?: Notebook, fileName?: string): void {
   if (notebook && label?.isOwn && !label.isBoard) {
     notebook.open(addChapters(notebook.study, chapters));
     announce(`${chapters.length} added`);
-    return fill({ last: { ...reading, study: label.id } });
+    return fill({ text: skipped[0] ? form.value.text : '', last: { ...reading, study: label.id } });
   }
   const only = chapters.length + skipped.length === 1 && !reading.name ? chapters[0] : undefined;
   if (only && isOnlyPosition(only))
@@ -55,20 +60,20 @@ function open(reading: Reading, notebook?: Notebook, fileName?: string): void {
   navigate(studyAddress(study.label));
 }
 
-async function importText(text: string, notebook?: Notebook, fileName?: string): Promise<void> {
+async function importText(text: string, target: Target, fileName?: string): Promise<void> {
   fill({ last: undefined });
-  const assumptions = { variant: notebook?.tree.variant, language: form.value.language };
-  open(await readChapters(text, assumptions), notebook, fileName);
+  const assumptions = { variant: target.variant, language: form.value.language };
+  open(await readChapters(text, assumptions), target.notebook, fileName);
 }
 
-async function importFile(file: File, notebook?: Notebook, encoding?: string): Promise<void> {
+async function importFile(file: File, target: Target, encoding?: string): Promise<void> {
   fill({ foreign: encoding ? { file, encoding } : undefined });
   const text = await readFile(file, encoding ?? 'utf-8').catch((error) => {
     if (error instanceof EncodingError && !encoding) fill({ foreign: { file, encoding: 'utf-8' } });
     throw error;
   });
   // What could not be read is shown, to be mended by hand.
-  await importText(text, notebook, file.name).catch((error) => {
+  await importText(text, target, file.name).catch((error) => {
     fill({ text });
     throw error;
   });
@@ -125,11 +130,7 @@ function FileButton({ onOpen }: { onOpen: (file: File) => void }): JSX.Element {
   );
 }
 
-export function ImportForm(props: {
-  notebook?: Notebook;
-  children?: ComponentChildren;
-}): JSX.Element {
-  const { notebook } = props;
+export function ImportForm({ children, ...target }: Target & { children: string }): JSX.Element {
   const { text, language, foreign, last } = useStore(form);
   const [failure, attempt] = useAttempt();
   return (
@@ -144,24 +145,24 @@ export function ImportForm(props: {
         />
       </label>
       <Failure text={failure} />
-      {foreign && (failure || last?.study === notebook?.study.label.id) && (
+      {foreign && (failure || last?.study === target.notebook?.study.label.id) && (
         <Choice
           legend={`Encoding of ${foreign.file.name}`}
           options={ENCODINGS}
           value={foreign.encoding}
           isGrid
-          onChange={(encoding) => attempt(() => importFile(foreign.file, notebook, encoding))}
+          onChange={(encoding) => attempt(() => importFile(foreign.file, target, encoding))}
         />
       )}
       <div class="actions">
         <button
           class="primary"
           disabled={!text.trim()}
-          onClick={() => attempt(() => importText(text, notebook))}
+          onClick={() => attempt(() => importText(text, target))}
         >
           Import
         </button>
-        <FileButton onOpen={(file) => attempt(() => importFile(file, notebook))} />
+        <FileButton onOpen={(file) => attempt(() => importFile(file, target))} />
       </div>
       <Choice
         legend="Language of the piece letters"
@@ -170,7 +171,7 @@ export function ImportForm(props: {
         onChange={(chosen) => fill({ language: chosen })}
       />
       <small>
-        {props.children} A large file of games belongs in <a href="/games">your library</a>.
+        {children} A large file of games belongs in <a href="/games">your library</a>.
       </small>
     </>
   );

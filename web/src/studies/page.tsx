@@ -133,7 +133,7 @@ function NewStudy(): JSX.Element {
   };
   return (
     <section class="card stack">
-      <h2>New study</h2>
+      <h2>Begin or import a study</h2>
       <Choice
         legend="Game"
         options={variants.map(({ name, title }) => [name, title])}
@@ -142,6 +142,7 @@ function NewStudy(): JSX.Element {
         onChange={setVariant}
       />
       <NameForm label="Name" action="New study" suggestion="Untitled study" onSubmit={create} />
+      <ImportForm variant={variant}>It may be a lichess study, games or an EPD file.</ImportForm>
     </section>
   );
 }
@@ -151,13 +152,7 @@ export function StudiesPage(): JSX.Element {
   return (
     <div class="columns">
       <Lists />
-      <div class="stack">
-        <NewStudy />
-        <section class="card stack">
-          <h2>Import</h2>
-          <ImportForm>A lichess study, games or an EPD file become a study.</ImportForm>
-        </section>
-      </div>
+      <NewStudy />
     </div>
   );
 }

@@ -1,6 +1,6 @@
 // The study around the board: its name, chapters and link, and import and export.
 import type { ComponentChildren, JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { sharedLink } from '../api/session';
 import { useAttempt } from '../common/hooks';
 import { addressOf, navigate } from '../common/router';
@@ -31,8 +31,11 @@ function Export({ notebook: { study, chapter, bottom } }: Props): JSX.Element {
   const [failure, attempt] = useAttempt();
   const { isBoard, name } = study.label;
   const one = (): Promise<string> => chapterPgn(study, chapter, bottom);
-  const saveAll = async (): Promise<void> =>
-    download(await studyPgn(study, bottom), isBoard ? 'analysis' : name);
+  const [written, setWritten] = useState(0);
+  const saveAll = async (): Promise<void> => {
+    const pgn = await studyPgn(study, bottom, setWritten).finally(() => setWritten(0));
+    download(pgn, isBoard ? 'analysis' : name);
+  };
   const saveOne = async (): Promise<void> =>
     download(await one(), `${name} - ${chapter.heading?.name}`);
   return (
@@ -42,6 +45,9 @@ function Export({ notebook: { study, chapter, bottom } }: Props): JSX.Element {
         <button onClick={() => attempt(saveAll)}>Download PGN</button>
         {!isBoard && <button onClick={() => attempt(saveOne)}>Download chapter</button>}
       </div>
+      {written > 0 && (
+        <progress aria-label="Chapters written" value={written} max={study.chapters.length} />
+      )}
       <Failure text={failure} />
     </>
   );
@@ -80,7 +86,9 @@ function BoardPanel({ notebook }: Props): JSX.Element {
         suggestion={chapter.now ? boardName(chapter.now) : ''}
         onSubmit={save}
       />
-      <ImportForm notebook={notebook}>An import opens another board.</ImportForm>
+      <ImportForm variant={tree.variant} notebook={notebook}>
+        An import opens another board.
+      </ImportForm>
       <Export notebook={notebook} />
       <Position notebook={notebook} />
       <VariantChoice value={tree.variant} address="/analysis?variant=" />
@@ -137,7 +145,9 @@ function OwnerTools({ notebook }: Props): JSX.Element {
     <div>
       <Fold title="Add a chapter">
         <NewChapter notebook={notebook} />
-        <ImportForm notebook={notebook}>An import adds chapters.</ImportForm>
+        <ImportForm variant={notebook.tree.variant} notebook={notebook}>
+          An import adds chapters.
+        </ImportForm>
       </Fold>
       <Fold title="Edit this chapter">
         <ChapterSettings notebook={notebook} />

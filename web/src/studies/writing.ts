@@ -17,20 +17,25 @@ function studyTags(study: string, { name, tags }: Snapshot): Record<string, stri
 export async function chapterPgn(
   study: StudyCopy,
   chapter: ChapterCopy,
-  bottom?: Color,
+  bottom: Color,
 ): Promise<string> {
   const snapshot = await study.load(chapter);
   if (!snapshot) return '';
   const { isBoard, name } = study.label;
   const { result, tags } = headerFor(snapshot, snapshot.root);
   const named = isBoard ? {} : studyTags(name, snapshot);
-  const Orientation = (isBoard && bottom) || snapshot.orientation;
+  const Orientation = isBoard ? bottom : snapshot.orientation;
   const tree = { ...bareTreeOf(snapshot), result, tags: { ...tags, ...named, Orientation } };
   return (await study.ask('write_pgn', tree)).pgn;
 }
 
-export async function studyPgn(study: StudyCopy, bottom?: Color): Promise<string> {
-  const games = [];
-  for (const chapter of study.chapters) games.push(await chapterPgn(study, chapter, bottom));
+export async function studyPgn(
+  study: StudyCopy,
+  bottom: Color,
+  onProgress: (written: number) => void,
+): Promise<string> {
+  const games: string[] = [];
+  for (const chapter of study.chapters)
+    onProgress(games.push(await chapterPgn(study, chapter, bottom)));
   return games.join('\n');
 }
