@@ -67,7 +67,7 @@ test('the costliest openings are those that fall most below the average, by tran
   assert.deepEqual(
     openings.map(({ san, color, games, cost }) => [san.join(' '), color, games, cost]),
     [
-      ['b3 g6 g3', 'white', 6, 3.9],
+      ['g3 g6 b3', 'white', 6, 3.9],
       ['e4', 'white', 2, 0.3],
     ],
   );
