@@ -8,6 +8,9 @@ bench-scale: with-benchmarks
 bench-limits: with-benchmarks
 	node build/bench/limits.js
 
-.PHONY: bench-store
+.PHONY: bench-store bench-kill-study
+bench-kill-study: with-benchmarks
+	node build/bench/kill-study.js
+
 bench-store: with-benchmarks
 	node build/bench/store.js $(POSITIONS)

@@ -28,9 +28,11 @@ export interface Server {
 
 export const DATABASE = join(scratchFolder(), 'games.db');
 export const LIBRARY = `${DATABASE}.library`;
+export const STORE = `${DATABASE}.proofs`;
 
 export async function startServer(): Promise<Server> {
-  const child = spawn(TREMOLO, ['serve', '--port=0', `--db=${DATABASE}`, `--library=${LIBRARY}`], {
+  const files = [`--db=${DATABASE}`, `--library=${LIBRARY}`, `--store=${STORE}`];
+  const child = spawn(TREMOLO, ['serve', '--port=0', ...files], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const stop = (): boolean => child.kill();
@@ -57,6 +59,7 @@ export class Client {
     socket.on('message', (text) => {
       const message = JSON.parse(String(text));
       if (message.event === 'game') this.onGame(message);
+      if (message.progress) return;
       this.pending.get(message.id)?.(message);
       this.pending.delete(message.id);
     });
