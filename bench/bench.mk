@@ -83,8 +83,9 @@ bench-solver: with-benchmarks
 bench-threads: with-benchmarks
 	node build/bench/threads.js $(VARIANT)
 
+# As in: make bench-load IMPORT=games.pgn
 bench-load: with-benchmarks
-	node build/bench/load.js
+	node build/bench/load.js $(IMPORT)
 
 bench-kill: with-benchmarks
 	node build/bench/kill.js

@@ -1,5 +1,7 @@
 // 1,000 games between 2,000 clients, each with a move a second, while the engine plays too. Gives
-// the time from sending a move until the opponent has it, and the server's memory.
+// the time from sending a move until the opponent has it, and the server's memory. A PGN file
+// as the argument is imported meanwhile, again and again, through the site.
+import { createReadStream } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { peakMegabytes } from './measure.js';
 import { Client, randomMove, startServer } from './site-client.js';
@@ -13,6 +15,7 @@ const CONTROL = { initial: 600, increment: 5 };
 const server = await startServer();
 const delays: number[] = [];
 let engineTurns = 0;
+let imported = 0;
 
 // Resolves when the client learns of the move after `game`.
 function nextMove(client: Client, game: Game): Promise<Game> {
@@ -61,6 +64,21 @@ async function playEngine(variant: string, end: number): Promise<void> {
   }
 }
 
+async function keepImporting(file: string): Promise<void> {
+  const client = await Client.connect(server);
+  const upload = await client.call<{ import: string }>('import_begin', {});
+  const url = `http://${server.address}/api/import_add/${upload.import}`;
+  const before = imported;
+  for await (const body of createReadStream(file, { highWaterMark: 2 ** 20 })) {
+    const request = { method: 'POST', headers: { authorization: `Bearer ${client.key}` }, body };
+    let response;
+    while ((response = await fetch(url, request)).status === 429) await sleep(1000);
+    imported = before + ((await response.json()) as { added: number }).added;
+  }
+  imported = before + (await client.call<{ added: number }>('import_end', upload)).added;
+  return keepImporting(file);
+}
+
 const tables: [Record<Color, Client>, Game][] = [];
 while (tables.length < GAMES) {
   const players = { white: await Client.connect(server), black: await Client.connect(server) };
@@ -70,6 +88,7 @@ const start = performance.now() + 500;
 for (let index = 0; index < ENGINE_GAMES; index++) {
   void playEngine(index % 2 ? 'losing' : 'tremendous', start + 1000 * SECONDS);
 }
+if (process.argv[2]) void keepImporting(process.argv[2]);
 await Promise.all(
   tables.map(([players, game]) => playPair(players, game, start + 1000 * Math.random())),
 );
@@ -85,5 +104,6 @@ console.log(
 console.log(
   `move to opponent: median ${percentile(0.5)}, 99th percentile ${percentile(0.99)}, most ${percentile(1)}`,
 );
+if (process.argv[2]) console.log(`${imported} games were imported meanwhile`);
 console.log(`the server's peak memory: ${megabytes.toFixed(0)} MB`);
 process.exit(0);

@@ -35,8 +35,8 @@ static void read_game(sqlite3_stmt *row, void *context) {
     };
     g_strlcpy(summary->site_game, row_text(row, SITE), sizeof summary->site_game);
     for (Color color = WHITE; color <= BLACK; color++) {
-        g_strlcpy(summary->names[color], row_text(row, NAMES + color), LISTED_NAME_SIZE);
-        summary->ratings[color] = sqlite3_column_int(row, ELOS + color);
+        g_strlcpy(summary->names[color], row_text(row, NAMES + (int)color), LISTED_NAME_SIZE);
+        summary->ratings[color] = sqlite3_column_int(row, ELOS + (int)color);
     }
 }
 

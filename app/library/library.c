@@ -164,19 +164,20 @@ static bool connect_to(Library *library, Error *error) {
 }
 
 Library *library_open(const char *path, LibraryAbsence if_absent, Error *error) {
-    g_autoptr(Library) library = g_new0(Library, 1);
-    library->path = g_strdup(path);
-    library->is_absent =
+    bool is_absent =
         if_absent == LIBRARY_READ_AS_EMPTY && access(path, F_OK) != 0 && errno == ENOENT;
-    if (!library->is_absent && !create(path, error)) {
+    if (!is_absent && !create(path, error)) {
         return NULL;
     }
+    Library *library = g_new(Library, 1);
+    *library = (Library){.path = g_strdup(path), .is_absent = is_absent};
     if (!connect_to(library, error)) {
         error_locate(error, "%s", path);
+        library_close(library);
         return NULL;
     }
     library->database.name = library->name = g_strconcat("the library ", path, NULL);
-    return g_steal_pointer(&library);
+    return library;
 }
 
 void library_close(Library *library) {

@@ -128,7 +128,7 @@ static void pack_annotation(GString *out, const Game *game, const GameNode *node
 
 // Packs the moves of variations, and fills `order` with the node that has each number.
 static void pack_variations(GString *out, const Game *game, NodeId *order) {
-    g_autofree NodeId *numbers = g_new0(NodeId, game->node_count);
+    NodeId *numbers = g_new0(NodeId, game->node_count);
     NodeId count = 1;
     order[0] = ROOT_NODE;
     for (NodeId id = game->nodes[ROOT_NODE].first_child; id != NO_NODE;
@@ -146,13 +146,14 @@ static void pack_variations(GString *out, const Game *game, NodeId *order) {
             order[count++] = id;
         }
     }
+    g_free(numbers);
 }
 
 void record_pack_notes(GString *out, const Game *game) {
     size_t beginning = out->len;
     pack_number(out, game->declared | game->main_line.ten_series << 2, 1);
     pack_tags(out, game);
-    g_autofree NodeId *order = g_new0(NodeId, game->node_count);
+    NodeId *order = g_new0(NodeId, game->node_count);
     pack_variations(out, game, order);
     for (size_t number = 0, last = 0; number < game->node_count; number++) {
         const GameNode *node = &game->nodes[order[number]];
@@ -165,6 +166,7 @@ void record_pack_notes(GString *out, const Game *game) {
             last = number;
         }
     }
+    g_free(order);
     pack_checksum(out, beginning);
 }
 

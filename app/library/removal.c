@@ -33,7 +33,7 @@ static bool delete_game(Removal *removal, int64_t id, Error *error) {
                          &SQL_NUMBER(removal->fingerprint), error));
 }
 
-static bool remove_from(Removal *removal, const Segment *segment, Error *error) {
+static bool remove_from(Removal *removal, const IndexSegment *segment, Error *error) {
     g_autoptr(GArray) games = g_array_new(FALSE, FALSE, sizeof(GameFacts));
     g_autoptr(GHashTable) roster = roster_new();
     removal->roster = roster;
@@ -52,9 +52,9 @@ static bool remove_from(Removal *removal, const Segment *segment, Error *error) 
            segment_add(removal->library, removal->collection, games, postings, error);
 }
 
-static bool holds_doomed(const Removal *removal, const Segment *segment, bool *holds,
+static bool holds_doomed(const Removal *removal, const IndexSegment *segment, bool *holds,
                          Error *error) {
-    SegmentReader reader = {removal->library, *segment, error};
+    IndexReader reader = {removal->library, *segment, error};
     for (int ordinal = 0; ordinal < segment->games && !*holds; ordinal++) {
         int64_t id = segment_facts(&reader, ordinal).placing.id;
         *holds = g_hash_table_contains(removal->doomed, &id);
@@ -64,12 +64,12 @@ static bool holds_doomed(const Removal *removal, const Segment *segment, bool *h
 
 // Another writer may move games between two transactions, but only into a later segment.
 static bool remove_from_next(Removal *removal, Error *error) {
-    g_autoptr(GArray) segments = g_array_new(FALSE, FALSE, sizeof(Segment));
+    g_autoptr(GArray) segments = g_array_new(FALSE, FALSE, sizeof(IndexSegment));
     if (!segments_of(removal->library, removal->collection, segments, error)) {
         return false;
     }
     for (guint i = 0; i < segments->len; i++) {
-        const Segment *segment = &g_array_index(segments, Segment, i);
+        const IndexSegment *segment = &g_array_index(segments, IndexSegment, i);
         bool holds = false;
         if (segment->id > removal->last_segment && !holds_doomed(removal, segment, &holds, error)) {
             return false;

@@ -7,7 +7,7 @@ typedef struct GameSearch {
     const GameFilter *filter;
     GroupVisitor *visit; // gets the search as its context
     void *sink;
-    SegmentReader reader;
+    IndexReader reader;
     GArray *twins;    // the ids, ascending, of the owner's games that are seen as the host's
     bool has_twins;   // in this segment's collection
     bool needs_facts; // to judge a game of this segment
@@ -74,7 +74,7 @@ static void visit_if_result_fits(void *context, const GameGroup *group) {
 
 static void search_segment(GameSearch *search) {
     const GameFilter *filter = search->filter;
-    SegmentReader *reader = &search->reader;
+    IndexReader *reader = &search->reader;
     search->has_twins = reader->segment.collection != HOST_COLLECTION && search->twins->len > 0;
     search->needs_facts = search->has_twins || filter->since || filter->until || filter->speed ||
                           filter->is_from_lichess;
@@ -104,7 +104,7 @@ static void read_id(sqlite3_stmt *row, void *ids) {
 // The host has no seats, so a search by seat needs none of its games.
 static bool search_view(GameSearch *search, const LibraryView *view, Error *error) {
     Library *library = view->library;
-    g_autoptr(GArray) segments = g_array_new(FALSE, FALSE, sizeof(Segment));
+    g_autoptr(GArray) segments = g_array_new(FALSE, FALSE, sizeof(IndexSegment));
     int64_t own;
     if (!collection_of(view, &own, error) || !segments_of(library, own, segments, error)) {
         return false;
@@ -117,7 +117,7 @@ static bool search_view(GameSearch *search, const LibraryView *view, Error *erro
         return false;
     }
     for (guint i = 0; i < segments->len; i++) {
-        search->reader = (SegmentReader){library, g_array_index(segments, Segment, i), error};
+        search->reader = (IndexReader){library, g_array_index(segments, IndexSegment, i), error};
         search_segment(search);
         if (!segment_reader_finish(&search->reader)) {
             return false;
@@ -137,19 +137,19 @@ static bool search_games(const LibraryView *view, const GameFilter *filter, Grou
 
 typedef struct Exploration {
     GameTally *tally;
-    GArray *moves; // or NULL
+    GArray *moves;      // or NULL
+    GHashTable *places; // in `moves`, from 1, by MoveCode
 } Exploration;
 
-static GameTally *tally_of_move(GArray *moves, Move move) {
-    guint index = 0;
-    while (index < moves->len &&
-           !move_equals(g_array_index(moves, ExploredMove, index).move, move)) {
-        index++;
+static GameTally *tally_of_move(const Exploration *exploration, const Rules *rules, MoveCode code) {
+    GArray *moves = exploration->moves;
+    guint place =
+        GPOINTER_TO_UINT(g_hash_table_lookup(exploration->places, GUINT_TO_POINTER(code)));
+    if (place == 0) {
+        place = g_array_append_vals(moves, &(ExploredMove){move_of_code(rules, code)}, 1)->len;
+        g_hash_table_insert(exploration->places, GUINT_TO_POINTER(code), GUINT_TO_POINTER(place));
     }
-    if (index == moves->len) {
-        g_array_append_vals(moves, &(ExploredMove){move}, 1);
-    }
-    return &g_array_index(moves, ExploredMove, index).tally;
+    return &g_array_index(moves, ExploredMove, place - 1).tally;
 }
 
 static void count_group(void *context, const GameGroup *group) {
@@ -163,8 +163,8 @@ static void count_group(void *context, const GameGroup *group) {
     }
     exploration->tally->by_result[group->result] += count;
     if (exploration->moves && group->move != NO_MOVE_CODE && count > 0) {
-        Move move = move_of_code(search->filter->position->rules, group->move);
-        tally_of_move(exploration->moves, move)->by_result[group->result] += count;
+        const Rules *rules = search->filter->position->rules;
+        tally_of_move(exploration, rules, group->move)->by_result[group->result] += count;
     }
 }
 
@@ -178,7 +178,8 @@ static int most_played_first(const void *first, const void *second) {
 bool library_explore(const LibraryView *view, const GameFilter *filter, GameTally *tally,
                      GArray *moves, Error *error) {
     *tally = (GameTally){{0}};
-    Exploration exploration = {tally, filter->position ? moves : NULL};
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    Exploration exploration = {tally, filter->position ? moves : NULL, places};
     bool is_done = search_games(view, filter, count_group, &exploration, error);
     if (moves) {
         g_array_sort(moves, most_played_first);
@@ -206,7 +207,7 @@ static void trim(GameSelection *selection) {
 }
 
 // The index of the group's first game that comes after a placing.
-static int first_after(SegmentReader *reader, const GameGroup *group, GamePlacing placing) {
+static int first_after(IndexReader *reader, const GameGroup *group, GamePlacing placing) {
     int low = 0;
     for (int high = group->count; low < high;) {
         int middle = (low + high) / 2;

@@ -46,18 +46,18 @@ uint64_t player_term(const char *name, Color color);
 uint64_t variant_term(const Rules *rules);
 
 // A row of the table `segments`.
-typedef struct Segment {
+typedef struct IndexSegment {
     int64_t id;
     int64_t collection;
     int games;
     int64_t postings; // of positions, as a measure of the work to build it
     int bucket_bits;
-} Segment;
+} IndexSegment;
 
 // The view's owner's collection, or NO_COLLECTION.
 bool collection_of(const LibraryView *view, int64_t *collection, Error *error);
 
-// Appends a collection's Segments to an array, by id. A later segment has a higher id.
+// Appends a collection's IndexSegments to an array, by id. A later segment has a higher id.
 bool segments_of(Library *library, int64_t collection, GArray *segments, Error *error);
 
 // Indexes stored games, given as an array of GameFacts, with so many postings. It changes the
@@ -66,22 +66,22 @@ bool segment_add(Library *library, int64_t collection, GArray *games, int64_t po
                  Error *error);
 
 // Deletes a segment, and appends its GameFacts to the array.
-bool segment_dissolve(Library *library, const Segment *segment, GArray *games, Error *error);
+bool segment_dissolve(Library *library, const IndexSegment *segment, GArray *games, Error *error);
 
 // Reads a segment within a transaction. After a failure it gives no more groups, and zeroed facts.
 // It starts zeroed, but for the first three members.
-typedef struct SegmentReader {
+typedef struct IndexReader {
     Library *library;
-    Segment segment;
+    IndexSegment segment;
     Error *error;
     bool has_failed;
     uint8_t *facts[MAX_SEGMENT_GAMES / FACTS_PER_BLOCK]; // the blocks that have been needed
-} SegmentReader;
+} IndexReader;
 
 // Frees what it holds, and returns whether all went well.
-bool segment_reader_finish(SegmentReader *reader);
+bool segment_reader_finish(IndexReader *reader);
 
-GameFacts segment_facts(SegmentReader *reader, int ordinal);
+GameFacts segment_facts(IndexReader *reader, int ordinal);
 
 // Games that have a term, the same move there if it is a position, and the same result.
 typedef struct GameGroup {
@@ -99,6 +99,5 @@ static inline int group_ordinal(const GameGroup *group, int index) {
 typedef void GroupVisitor(void *context, const GameGroup *group);
 
 // Both visit each game of the term once.
-void segment_visit_term(SegmentReader *reader, uint64_t term, GroupVisitor *visit, void *context);
-void segment_visit_position(SegmentReader *reader, uint64_t key, GroupVisitor *visit,
-                            void *context);
+void segment_visit_term(IndexReader *reader, uint64_t term, GroupVisitor *visit, void *context);
+void segment_visit_position(IndexReader *reader, uint64_t key, GroupVisitor *visit, void *context);

@@ -19,16 +19,16 @@ enum {
     MAX_BUCKET_BITS = BLOCK_NUMBER_BITS - 1,
 };
 
-static inline int64_t block_id(const Segment *segment, int number) {
+static inline int64_t block_id(const IndexSegment *segment, int number) {
     return (int64_t)((uint64_t)segment->id << BLOCK_NUMBER_BITS) + number;
 }
 
-static inline int bucket_of(const Segment *segment, uint64_t key) {
+static inline int bucket_of(const IndexSegment *segment, uint64_t key) {
     return (int)key_scale(key, (size_t)1 << segment->bucket_bits);
 }
 
 // A short posting is the low half of the key, with the ordinal in place of these bits.
-static inline uint32_t ordinal_mask(const Segment *segment) {
+static inline uint32_t ordinal_mask(const IndexSegment *segment) {
     return (UINT32_C(1) << g_bit_storage((gulong)segment->games - 1)) - 1;
 }
 

@@ -18,10 +18,10 @@ bool collection_of(const LibraryView *view, int64_t *collection, Error *error) {
 }
 
 static void read_segment(sqlite3_stmt *row, void *segments) {
-    Segment segment = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
-                       clamp_int(sqlite3_column_int(row, 2), 1, MAX_SEGMENT_GAMES),
-                       sqlite3_column_int64(row, 3),
-                       clamp_int(sqlite3_column_int(row, 4), 0, MAX_BUCKET_BITS)};
+    IndexSegment segment = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
+                            clamp_int(sqlite3_column_int(row, 2), 1, MAX_SEGMENT_GAMES),
+                            sqlite3_column_int64(row, 3),
+                            clamp_int(sqlite3_column_int(row, 4), 0, MAX_BUCKET_BITS)};
     g_array_append_val((GArray *)segments, segment);
 }
 
@@ -31,7 +31,7 @@ bool segments_of(Library *library, int64_t collection, GArray *segments, Error *
                           &SQL_NUMBER(collection), read_segment, segments, error);
 }
 
-static void note_damage(SegmentReader *reader, const char *part, int64_t number) {
+static void note_damage(IndexReader *reader, const char *part, int64_t number) {
     if (!reader->has_failed) {
         reader->has_failed = !library_fail_damaged(reader->library, part, number, reader->error);
     }
@@ -39,23 +39,24 @@ static void note_damage(SegmentReader *reader, const char *part, int64_t number)
 
 // Returns a block for the caller to free, or NULL. `contents` lies within it. SQLite's blob handles
 // save a copy of the bytes.
-static uint8_t *read_block(SegmentReader *reader, int number, Unpacker *contents) {
+static uint8_t *read_block(IndexReader *reader, int number, Unpacker *contents) {
     sqlite3_blob *blob = NULL;
     sqlite3_blob_open(library_database(reader->library)->connection, "main", "blocks", "data",
                       block_id(&reader->segment, number), 0, &blob);
     int size = blob ? sqlite3_blob_bytes(blob) : 0;
-    g_autofree uint8_t *bytes = g_malloc((size_t)size);
+    uint8_t *bytes = g_malloc((size_t)size);
     bool is_read = blob && sqlite3_blob_read(blob, bytes, size, 0) == SQLITE_OK;
     sqlite3_blob_close(blob);
     *contents = unpacker_of(bytes, is_read ? (size_t)size : 0);
     if (contents->is_damaged) {
         note_damage(reader, "segment", reader->segment.id);
+        g_free(bytes);
         return NULL;
     }
-    return g_steal_pointer(&bytes);
+    return bytes;
 }
 
-static void load_facts(SegmentReader *reader, int number) {
+static void load_facts(IndexReader *reader, int number) {
     int count = min_int(reader->segment.games - number * FACTS_PER_BLOCK, FACTS_PER_BLOCK);
     Unpacker contents;
     g_autofree uint8_t *block = read_block(reader, number, &contents);
@@ -66,7 +67,7 @@ static void load_facts(SegmentReader *reader, int number) {
     }
 }
 
-GameFacts segment_facts(SegmentReader *reader, int ordinal) {
+GameFacts segment_facts(IndexReader *reader, int ordinal) {
     int number = ordinal / FACTS_PER_BLOCK;
     if (ordinal >= reader->segment.games) {
         note_damage(reader, "segment", reader->segment.id);
@@ -78,7 +79,7 @@ GameFacts segment_facts(SegmentReader *reader, int ordinal) {
                : facts_at(reader->facts[number] + (size_t)(ordinal % FACTS_PER_BLOCK) * FACTS_SIZE);
 }
 
-bool segment_reader_finish(SegmentReader *reader) {
+bool segment_reader_finish(IndexReader *reader) {
     for (size_t i = 0; i < G_N_ELEMENTS(reader->facts); i++) {
         g_clear_pointer(&reader->facts[i], g_free);
     }
@@ -86,7 +87,7 @@ bool segment_reader_finish(SegmentReader *reader) {
 }
 
 typedef struct TermQuery {
-    SegmentReader *reader;
+    IndexReader *reader;
     uint64_t key;
     GroupVisitor *visit;
     void *context;
@@ -142,7 +143,7 @@ static void check_line(sqlite3_stmt *row, void *context) {
 }
 
 static void visit_if_reached(const TermQuery *query, int ordinal) {
-    SegmentReader *reader = query->reader;
+    IndexReader *reader = query->reader;
     GameFacts facts = segment_facts(reader, ordinal);
     PostingCheck check = {query->key};
     reader->has_failed =
@@ -172,7 +173,7 @@ static void visit_short_postings(const TermQuery *query, const uint8_t *postings
 }
 
 static void visit_bucket(const TermQuery *query, bool may_be_short) {
-    SegmentReader *reader = query->reader;
+    IndexReader *reader = query->reader;
     if (reader->has_failed) {
         return;
     }
@@ -186,11 +187,10 @@ static void visit_bucket(const TermQuery *query, bool may_be_short) {
     }
 }
 
-void segment_visit_term(SegmentReader *reader, uint64_t term, GroupVisitor *visit, void *context) {
+void segment_visit_term(IndexReader *reader, uint64_t term, GroupVisitor *visit, void *context) {
     visit_bucket(&(TermQuery){reader, term, visit, context}, false);
 }
 
-void segment_visit_position(SegmentReader *reader, uint64_t key, GroupVisitor *visit,
-                            void *context) {
+void segment_visit_position(IndexReader *reader, uint64_t key, GroupVisitor *visit, void *context) {
     visit_bucket(&(TermQuery){reader, key, visit, context}, true);
 }

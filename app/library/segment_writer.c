@@ -15,22 +15,22 @@ typedef struct Posting {
     bool is_position;
 } Posting;
 
-typedef struct SegmentWriter {
+typedef struct IndexWriter {
     Library *library;
-    Segment segment;
+    IndexSegment segment;
     GArray *postings;
     Posting game; // the ordinal and result of the one being read
     bool is_read;
     StartCache start;
-} SegmentWriter;
+} IndexWriter;
 
-static void add_term(SegmentWriter *writer, uint64_t key) {
+static void add_term(IndexWriter *writer, uint64_t key) {
     Posting posting = writer->game;
     posting.key = key;
     g_array_append_val(writer->postings, posting);
 }
 
-static void add_positions(SegmentWriter *writer, const PackedLine *line) {
+static void add_positions(IndexWriter *writer, const PackedLine *line) {
     Position position = *line->start;
     guint first = writer->postings->len;
     g_array_set_size(writer->postings, first + (guint)line->count + 1);
@@ -46,7 +46,7 @@ static void add_positions(SegmentWriter *writer, const PackedLine *line) {
 }
 
 static void add_game(sqlite3_stmt *row, void *context) {
-    SegmentWriter *writer = context;
+    IndexWriter *writer = context;
     PackedLine line;
     writer->is_read = record_unpack_line(unpacker_of_column(row, 3), &writer->start, &line);
     if (!writer->is_read) {
@@ -65,7 +65,7 @@ static void add_game(sqlite3_stmt *row, void *context) {
     }
 }
 
-static bool read_games(SegmentWriter *writer, const GArray *games, Error *error) {
+static bool read_games(IndexWriter *writer, const GArray *games, Error *error) {
     for (guint i = 0; i < games->len; i++) {
         const GameFacts *facts = &g_array_index(games, GameFacts, i);
         writer->game = (Posting){.ordinal = (uint16_t)i, .result = (uint8_t)facts->result};
@@ -143,7 +143,8 @@ static void pack_whole_term(GString *out, Posting *postings, size_t count) {
     g_string_append_len(out, groups->str, (gssize)groups->len);
 }
 
-static void pack_bucket(GString *out, const Segment *segment, Posting *postings, size_t count) {
+static void pack_bucket(GString *out, const IndexSegment *segment, Posting *postings,
+                        size_t count) {
     g_autoptr(GString) short_postings = g_string_sized_new(count * SHORT_POSTING_SIZE);
     g_autoptr(GString) terms = g_string_new("");
     uint32_t mask = ordinal_mask(segment);
@@ -165,7 +166,7 @@ static void pack_bucket(GString *out, const Segment *segment, Posting *postings,
     g_string_append_len(out, terms->str, (gssize)terms->len);
 }
 
-static bool store_block(const SegmentWriter *writer, int number, GString *block, Error *error) {
+static bool store_block(const IndexWriter *writer, int number, GString *block, Error *error) {
     pack_checksum(block, 0);
     SqlValue values[] = {SQL_NUMBER(block_id(&writer->segment, number)),
                          SQL_BLOB(block->str, block->len)};
@@ -173,7 +174,7 @@ static bool store_block(const SegmentWriter *writer, int number, GString *block,
                         values, error);
 }
 
-static bool store_facts(const SegmentWriter *writer, const GArray *games, Error *error) {
+static bool store_facts(const IndexWriter *writer, const GArray *games, Error *error) {
     for (guint first = 0; first < games->len; first += FACTS_PER_BLOCK) {
         g_autoptr(GString) block = g_string_new("");
         for (guint i = first; i < MIN(games->len, first + FACTS_PER_BLOCK); i++) {
@@ -186,8 +187,8 @@ static bool store_facts(const SegmentWriter *writer, const GArray *games, Error 
     return true;
 }
 
-static bool store_buckets(const SegmentWriter *writer, Error *error) {
-    const Segment *segment = &writer->segment;
+static bool store_buckets(const IndexWriter *writer, Error *error) {
+    const IndexSegment *segment = &writer->segment;
     Posting *postings = (Posting *)writer->postings->data;
     sort_by_key(postings, writer->postings->len);
     size_t count = drop_repetitions(postings, writer->postings->len);
@@ -214,9 +215,8 @@ static int by_placing(const void *first, const void *second) {
 static bool build(Library *library, int64_t collection, GArray *games, Error *error) {
     Database *database = library_database(library);
     g_autoptr(GArray) postings = g_array_new(FALSE, FALSE, sizeof(Posting));
-    SegmentWriter writer = {
-        library, {.collection = collection, .games = (int)games->len}, postings};
-    Segment *segment = &writer.segment;
+    IndexWriter writer = {library, {.collection = collection, .games = (int)games->len}, postings};
+    IndexSegment *segment = &writer.segment;
     g_array_sort(games, by_placing);
     if (!read_games(&writer, games, error)) {
         return false;
@@ -233,8 +233,8 @@ static bool build(Library *library, int64_t collection, GArray *games, Error *er
     return store_facts(&writer, games, error) && store_buckets(&writer, error);
 }
 
-bool segment_dissolve(Library *library, const Segment *segment, GArray *games, Error *error) {
-    SegmentReader reader = {library, *segment, error};
+bool segment_dissolve(Library *library, const IndexSegment *segment, GArray *games, Error *error) {
+    IndexReader reader = {library, *segment, error};
     for (int ordinal = 0; ordinal < segment->games; ordinal++) {
         GameFacts facts = segment_facts(&reader, ordinal);
         g_array_append_val(games, facts);
@@ -249,19 +249,20 @@ bool segment_dissolve(Library *library, const Segment *segment, GArray *games, E
 }
 
 static int by_postings(const void *first, const void *second) {
-    int64_t difference = ((const Segment *)first)->postings - ((const Segment *)second)->postings;
+    int64_t difference =
+        ((const IndexSegment *)first)->postings - ((const IndexSegment *)second)->postings;
     return (difference > 0) - (difference < 0);
 }
 
 bool segment_add(Library *library, int64_t collection, GArray *games, int64_t postings,
                  Error *error) {
-    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(Segment));
+    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(IndexSegment));
     if (!segments_of(library, collection, others, error)) {
         return false;
     }
     g_array_sort(others, by_postings);
     for (guint i = 0; i < others->len; i++) {
-        const Segment *other = &g_array_index(others, Segment, i);
+        const IndexSegment *other = &g_array_index(others, IndexSegment, i);
         if (other->postings <= 2 * postings && other->postings + postings <= MAX_SEGMENT_POSTINGS &&
             other->games + games->len <= MAX_SEGMENT_GAMES) {
             postings += other->postings;

@@ -180,29 +180,34 @@ static void *run_upload(void *context) {
 }
 
 static bool is_done(Upload *upload) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&upload->lock);
-    return upload->last_report != NULL;
+    g_mutex_lock(&upload->lock);
+    bool has_report = upload->last_report != NULL;
+    g_mutex_unlock(&upload->lock);
+    return has_report;
 }
 
 bool upload_has_room(Upload *upload) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&upload->lock);
-    return upload->last_report || (!upload->next_piece && !upload->has_ended);
+    g_mutex_lock(&upload->lock);
+    bool has_room = upload->last_report || (!upload->next_piece && !upload->has_ended);
+    g_mutex_unlock(&upload->lock);
+    return has_room;
 }
 
 void upload_add(Upload *upload, GBytes *piece, UploadWaiter *waiter) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&upload->lock);
+    g_mutex_lock(&upload->lock);
     if (upload->last_report) {
         answer(upload, waiter, json_incref(upload->last_report));
-        return;
+    } else {
+        upload->next_piece = g_bytes_ref(piece);
+        upload->sender = waiter;
+        g_cond_signal(&upload->has_news);
     }
-    upload->next_piece = g_bytes_ref(piece);
-    upload->sender = waiter;
-    g_cond_signal(&upload->has_news);
+    g_mutex_unlock(&upload->lock);
 }
 
 // Within this file `waiter` may be NULL.
 void upload_end(Upload *upload, UploadWaiter *waiter) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&upload->lock);
+    g_mutex_lock(&upload->lock);
     upload->has_ended = true;
     g_cond_signal(&upload->has_news);
     if (waiter && upload->last_report) {
@@ -210,6 +215,7 @@ void upload_end(Upload *upload, UploadWaiter *waiter) {
     } else if (waiter) {
         g_queue_push_tail(&upload->enders, waiter);
     }
+    g_mutex_unlock(&upload->lock);
 }
 
 void upload_cancel(Upload *upload, UploadWaiter *waiter) {

@@ -76,13 +76,13 @@ static int listener_open(const char *host, int *port, Error *error) {
 
 // Raises the limit on open files as far as is useful, and returns the connections that it allows.
 static int listener_capacity(void) {
-    enum { OTHER_FILES = 64 };
-    const rlim_t wanted = MAX_CONNECTIONS + OTHER_FILES;
+    enum { OTHER_FILES = 64, FILES_OF_UPLOAD = 4 };
+    const rlim_t wanted = MAX_CONNECTIONS + OTHER_FILES + FILES_OF_UPLOAD * MAX_UPLOADS;
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
     limit.rlim_cur = limit.rlim_max < wanted ? limit.rlim_max : wanted;
     setrlimit(RLIMIT_NOFILE, &limit);
-    return (int)limit.rlim_cur - OTHER_FILES;
+    return min_int((int)limit.rlim_cur - OTHER_FILES, MAX_CONNECTIONS);
 }
 
 typedef struct SiteConnection {
