@@ -12,9 +12,10 @@ import { download } from './files';
 import { ImportForm, ImportReport, showInForm } from './import-form';
 import { boardName } from './naming';
 import type { Notebook } from './notebook';
+import type { Snapshot } from './snapshot';
 import type { StudyCopy } from './study-copy';
 import { NameForm, deleteAfterAsking } from './widgets';
-import { chapterPgn, studyPgn } from './writing';
+import { chapterPgn } from './writing';
 
 type Props = { notebook: Notebook };
 
@@ -30,11 +31,12 @@ function Fold({ title, children }: { title: string; children: ComponentChildren 
 function Export({ notebook: { study, chapter, bottom } }: Props): JSX.Element {
   const [failure, attempt] = useAttempt();
   const { isBoard, name } = study.label;
-  const one = (): Promise<string> => chapterPgn(study, chapter, bottom);
+  const write = (snapshot: Snapshot): Promise<string> => chapterPgn(study, snapshot, bottom);
+  const one = async (): Promise<string> => (chapter.now ? write(chapter.now) : '');
   const [written, setWritten] = useState(0);
   const saveAll = async (): Promise<void> => {
-    const pgn = await studyPgn(study, bottom, setWritten).finally(() => setWritten(0));
-    download(pgn, isBoard ? 'analysis' : name);
+    const games = await study.mapChapters(write, setWritten).finally(() => setWritten(0));
+    download(games.join('\n'), isBoard ? 'analysis' : name);
   };
   const saveOne = async (): Promise<void> =>
     download(await one(), `${name} - ${chapter.heading?.name}`);
@@ -168,11 +170,7 @@ function ReaderTools({ notebook }: Props): JSX.Element {
   const { study } = notebook;
   const [failure, attempt] = useAttempt();
   const copy = async (): Promise<void> => {
-    const snapshots = await Promise.all(study.chapters.map((chapter) => study.load(chapter)));
-    const own = createStudy(
-      snapshots.filter((snapshot) => !!snapshot),
-      study.label.name,
-    );
+    const own = createStudy(await study.mapChapters((snapshot) => snapshot), study.label.name);
     study.discardEdits();
     navigate(studyAddress(own.label));
   };

@@ -21,6 +21,7 @@ const SAVE_PAUSE_MS = 200;
 const PAUSE_MS_PER_MOVE = 0.3;
 const OFFLINE_PAUSE_MS = 1000;
 const REFUSED_PAUSE_MS = 10_000;
+const CALLS_AT_ONCE = 25;
 const BATCH_MOVES = 3000;
 const BATCH_LENGTH = 200_000; // of its JSON
 
@@ -115,6 +116,22 @@ export class StudyCopy {
   async load(chapter: ChapterCopy): Promise<Snapshot | null> {
     if (chapter.listed) await this.inTurn(() => this.fetch(chapter));
     return chapter.now;
+  }
+
+  // Loads every chapter, some at a time, and gives what `work` makes of each.
+  async mapChapters<T>(
+    work: (snapshot: Snapshot) => T | Promise<T>,
+    onProgress?: (done: number) => void,
+  ): Promise<T[]> {
+    const results: T[] = [];
+    for (const waiting = this.chapters; waiting.length > 0; onProgress?.(results.length)) {
+      const some = waiting.splice(0, CALLS_AT_ONCE);
+      const fetchListed = (): Promise<void>[] =>
+        some.filter(({ listed }) => listed).map((chapter) => this.fetch(chapter));
+      await this.inTurn(() => Promise.all(fetchListed()));
+      results.push(...(await Promise.all(some.flatMap(({ now }) => (now ? [work(now)] : [])))));
+    }
+    return results;
   }
 
   // Gives the chapter a tree for the board.

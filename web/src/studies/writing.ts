@@ -1,7 +1,6 @@
 // Writes chapters as lichess writes a study's PGN.
 import type { Color } from '../api/types';
 import { headerFor } from '../tree/tree';
-import type { ChapterCopy } from './chapter-copy';
 import { bareTreeOf } from './snapshot';
 import type { Snapshot } from './snapshot';
 import type { StudyCopy } from './study-copy';
@@ -16,26 +15,13 @@ function studyTags(study: string, { name, tags }: Snapshot): Record<string, stri
 // A board has no names. Its Orientation tag still makes it a chapter, whose comments keep their lines.
 export async function chapterPgn(
   study: StudyCopy,
-  chapter: ChapterCopy,
+  snapshot: Snapshot,
   bottom: Color,
 ): Promise<string> {
-  const snapshot = await study.load(chapter);
-  if (!snapshot) return '';
   const { isBoard, name } = study.label;
   const { result, tags } = headerFor(snapshot, snapshot.root);
   const named = isBoard ? {} : studyTags(name, snapshot);
   const Orientation = isBoard ? bottom : snapshot.orientation;
   const tree = { ...bareTreeOf(snapshot), result, tags: { ...tags, ...named, Orientation } };
   return (await study.ask('write_pgn', tree)).pgn;
-}
-
-export async function studyPgn(
-  study: StudyCopy,
-  bottom: Color,
-  onProgress: (written: number) => void,
-): Promise<string> {
-  const games: string[] = [];
-  for (const chapter of study.chapters)
-    onProgress(games.push(await chapterPgn(study, chapter, bottom)));
-  return games.join('\n');
 }
