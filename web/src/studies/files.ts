@@ -1,5 +1,6 @@
 // Reads a file of text that the user has chosen, and hands the user one.
 import { MAX_MESSAGE_BYTES, post } from '../api/connection';
+import type { ImportFormat } from '../api/library';
 import { messageOf } from '../common/wording';
 
 export const ENCODINGS: [string, string][] = [
@@ -11,7 +12,7 @@ export const ENCODINGS: [string, string][] = [
 ];
 
 // How each kind of compressed file begins. pzstd puts a frame of its own first.
-const SIGNATURES: [compression: string, start: string][] = [
+const SIGNATURES: [compression: ImportFormat['compression'], start: string][] = [
   ['zstd', '\x28\xb5\x2f\xfd'],
   ['zstd', '\x50\x2a\x4d\x18'],
   ['gzip', '\x1f\x8b'],
@@ -20,19 +21,24 @@ const SIGNATURES: [compression: string, start: string][] = [
 ];
 
 // In base 64, three bytes take four.
-const MAX_PACKED_BYTES = 0.74 * MAX_MESSAGE_BYTES;
+export const MAX_PACKED_BYTES = 0.74 * MAX_MESSAGE_BYTES;
 
 export class EncodingError extends Error {}
 
-const binaryText = (bytes: Uint8Array): string =>
+export const binaryText = (bytes: Uint8Array): string =>
   Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
 
-const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
+export const bytesOf = async (blob: Blob): Promise<Uint8Array> =>
+  new Uint8Array(await blob.arrayBuffer());
+
+export async function compressionOf(file: Blob): Promise<ImportFormat['compression']> {
+  const head = binaryText(await bytesOf(file.slice(0, 8)));
+  if (head.startsWith('PK\x03\x04')) throw new Error('it is a zip archive; unpack it first');
+  return SIGNATURES.find(([, start]) => head.startsWith(start))?.[0];
+}
 
 async function unpacked(file: File): Promise<Uint8Array> {
-  const head = binaryText(await bytesOf(file.slice(0, 8)));
-  const compression = SIGNATURES.find(([, start]) => head.startsWith(start))?.[0];
-  if (head.startsWith('PK\x03\x04')) throw new Error('it is a zip archive; unpack it first');
+  const compression = await compressionOf(file);
   if (file.size > (compression ? MAX_PACKED_BYTES : MAX_MESSAGE_BYTES))
     throw new Error(`${compression ? 'unpacked, ' : ''}it is larger than the limit of 1 MB`);
   const bytes = await bytesOf(file);
@@ -56,8 +62,12 @@ export async function readFile(file: File, encoding: string): Promise<string> {
   }
 }
 
-export function download(pgn: string, name: string): void {
-  const address = URL.createObjectURL(new Blob([pgn], { type: 'application/x-chess-pgn' }));
-  Object.assign(document.createElement('a'), { href: address, download: `${name}.pgn` }).click();
+export function downloadFile(file: Blob, name: string): void {
+  const address = URL.createObjectURL(file);
+  Object.assign(document.createElement('a'), { href: address, download: name }).click();
   URL.revokeObjectURL(address);
+}
+
+export function download(pgn: string | Blob, name: string): void {
+  downloadFile(new Blob([pgn], { type: 'application/x-chess-pgn' }), `${name}.pgn`);
 }

@@ -13,7 +13,7 @@ import { readChapters } from './reading';
 import type { Reading } from './reading';
 import { isOnlyPosition } from './snapshot';
 
-const LANGUAGES: [string | undefined, string][] = [
+export const LANGUAGES: [string | undefined, string][] = [
   [undefined, 'Any'],
   ['english', 'English'],
   ['italian', 'Italian'],
@@ -100,7 +100,8 @@ export function ImportReport({ study }: { study: string }): JSX.Element | null {
       </div>
       {isLibrary && (
         <p>
-          To search and explore so many games, import them into <a href="/games">your library</a>.
+          To search and explore so many games, import them into{' '}
+          <a href="/games/library">your library</a>.
         </p>
       )}
       <ul tabIndex={0} aria-label="Faults" hidden={!skipped[0] && !warnings[0]}>
@@ -171,7 +172,7 @@ export function ImportForm({ children, ...target }: Target & { children: string 
         onChange={(chosen) => fill({ language: chosen })}
       />
       <small>
-        {children} A large file of games belongs in <a href="/games">your library</a>.
+        {children} A large file of games belongs in <a href="/games/library">your library</a>.
       </small>
     </>
   );
