@@ -216,7 +216,8 @@ test('in a list of 10,000 moves, a step or a keystroke redraws only its own rows
     observer.observe(document.querySelector('.moves'), all);
   });
   for (const key of ['Home', 'ArrowRight', 'c']) await page.keyboard.press(key);
-  await page.getByLabel('Comment after 1. Nf3').fill('early');
+  // Finding it by its label would take Playwright seconds on this page.
+  await page.locator('textarea[name=comment]').fill('early');
   await page.locator('.moves > .comment', { hasText: 'early' }).waitFor();
   const changes = await page.evaluate(() => window.changes);
   assert.ok(changes > 0 && changes < 50, `${changes} changes`);
