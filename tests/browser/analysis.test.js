@@ -304,6 +304,7 @@ test('at 1280×800 the board, the current move and the stepper stay in view', as
 test('on a phone the board stays in view, and nothing scrolls sideways', async (t) => {
   const player = await withGame(t, GAME.replace('Bob', 'B'.repeat(200)), PHONE);
   const { page } = player;
+  const panelTop = async () => (await page.getByRole('tabpanel').boundingBox()).y;
   // Playwright's own taps scroll first.
   const tapInPlace = async (locator) => {
     const { x, y, width, height } = await locator.boundingBox();
@@ -316,15 +317,14 @@ test('on a phone the board stays in view, and nothing scrolls sideways', async (
     await isInView(player, '.squares');
     await tapInPlace(page.getByRole('tab', { name: tab }));
     await isInView(player, '.stepper');
+    await page.waitForFunction(
+      () =>
+        document.querySelector('[role=tabpanel]:not([hidden])').getBoundingClientRect().top < 500,
+    );
+    const [top, fen] = [await panelTop(), await page.locator('.board').getAttribute('data-fen')];
     await tapInPlace(page.getByRole('button', { name: 'Previous move (←)' }));
-    await page.waitForFunction(() => {
-      const panel = document.querySelector('[role=tabpanel]:not([hidden])');
-      const tabs = document.querySelector('[role=tablist]');
-      return (
-        Math.abs(panel.getBoundingClientRect().top - tabs.getBoundingClientRect().bottom) < 4 &&
-        panel.getBoundingClientRect().top < 500
-      );
-    });
+    await page.locator(`.board:not([data-fen="${fen}"])`).waitFor();
+    assert.ok(Math.abs((await panelTop()) - top) < 30, `a step leaves ${tab} in its place`);
     assert.equal((await overflowOf(player)).across, 0);
     await player.picture(`analysis-phone-${tab}`);
   }

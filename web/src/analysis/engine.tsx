@@ -113,7 +113,7 @@ export function EnginePanel({
 }: PanelProps): JSX.Element {
   useEffect(() => remember('engine', isOn), [isOn]);
   return (
-    <>
+    <div class="engine stack">
       <div class="row">
         <Switch label="Engine" isOn={isOn} onChange={onSwitch} />
         {report?.lines[0] && (
@@ -130,7 +130,7 @@ export function EnginePanel({
         </small>
       )}
       {isOn && <EngineLines cursor={cursor} report={report} />}
-    </>
+    </div>
   );
 }
 

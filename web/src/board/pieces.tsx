@@ -25,9 +25,11 @@ export function Promotion({ moves, color, onChoose }: Props): JSX.Element {
   useEffect(() => dialog.current?.focus(), []);
   const moveFor = (letter: string): string | undefined =>
     moves.find((uci) => splitMove(uci).promotion === letter);
-  const byKey = ({ key }: KeyboardEvent): void => {
-    const move = moveFor(key.toLowerCase());
-    if (move || key === 'Escape') onChoose(move);
+  const byKey = (event: KeyboardEvent): void => {
+    const move = moveFor(event.key.toLowerCase());
+    if (!move && event.key !== 'Escape') return;
+    event.preventDefault(); // or the letter would be a shortcut of the page too
+    onChoose(move);
   };
   return (
     <div
