@@ -254,7 +254,7 @@ test('the explorer counts games by position and player, and opens them there', a
   await player.open('Explorer');
   assert.equal(
     await page.getByRole('link', { name: 'Import some' }).getAttribute('href'),
-    '/games',
+    '/games/library',
   );
 
   writeFileSync(`${scratch}/library.pgn`, LIBRARY.join(''));

@@ -20,7 +20,7 @@ const LEAST_LABELLED_PERCENT = 20;
 const NO_GAMES: Tally = { games: 0, white: 0, draws: 0, black: 0 };
 
 // Unfinished games have no part in it.
-function ScoreBar({ white, draws, black }: Tally): JSX.Element | null {
+export function ScoreBar({ white, draws, black }: Tally): JSX.Element | null {
   const finished = white + draws + black;
   if (finished === 0) return null;
   const label = `White won ${white}, drawn ${draws}, Black won ${black}`;
@@ -82,7 +82,8 @@ function NoGames({ player, color }: GameFilter): JSX.Element | null {
     <p class="quiet wraps">No game{whose} reached this position.</p>
   ) : (
     <p>
-      Your library has no games yet. <a href="/games">Import some</a>, from a file or from lichess.
+      Your library has no games yet. <a href="/games/library">Import some</a>, from a file or from
+      lichess.
     </p>
   );
 }
