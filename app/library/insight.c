@@ -169,26 +169,26 @@ static json_t *score_json(const GameTally *tally, Color color) {
                      "losses", (json_int_t)counts[win_for(opponent_of(color))]);
 }
 
-// The moves from `first` to `end`, for g_free.
-static Move *moves_between(const History *line, size_t first, size_t end) {
-    Move *moves = g_new(Move, end - first + 1);
+// The moves from `first` to `end`, as an array of Move.
+static GArray *moves_between(const History *line, size_t first, size_t end) {
+    GArray *moves = g_array_new(FALSE, FALSE, sizeof(Move));
     for (size_t ply = first; ply < end; ply++) {
-        moves[ply - first] = line->steps[ply].move;
+        g_array_append_val(moves, line->steps[ply].move);
     }
     return moves;
 }
 
 static json_t *line_json(const History *line, size_t plies) {
-    g_autofree Move *moves = moves_between(line, 0, plies);
+    g_autoptr(GArray) moves = moves_between(line, 0, plies);
     return json_pack("{ss ss sb so}", "variant", line->start.rules->name, "fen",
                      fen_write(&line->start).text, "ten_series", history_has_ten_series(line),
-                     "moves", json_moves(moves, (int)plies));
+                     "moves", json_moves((Move *)moves->data, (int)moves->len));
 }
 
 static json_t *opening_json(const Insight *insight, const OpeningTally *opening,
                             const History *line, Error *error) {
-    g_autofree Move *moves = moves_between(line, 0, opening->ply);
-    json_t *san = san_line_json(line->start, moves, (int)opening->ply, error);
+    g_autoptr(GArray) moves = moves_between(line, 0, opening->ply);
+    json_t *san = san_line_json(line->start, (Move *)moves->data, (int)moves->len, error);
     if (!san) {
         return NULL;
     }
@@ -264,9 +264,9 @@ static json_t *turn_moves_json(const Position *start, const Move *moves, int cou
 
 static json_t *mistake_json(const LibraryGame *game, const History *line, const ReviewStep *step,
                             Error *error) {
-    g_autofree Move *moves = moves_between(line, step->ply, step[1].ply);
+    g_autoptr(GArray) moves = moves_between(line, step->ply, step[1].ply);
     json_auto_t *played =
-        turn_moves_json(&step->position, moves, (int)(step[1].ply - step->ply), error);
+        turn_moves_json(&step->position, (Move *)moves->data, (int)moves->len, error);
     json_auto_t *better =
         turn_moves_json(&step->position, step->best, review_better_length(step), error);
     if (!played || !better) {

@@ -35,10 +35,12 @@ static void read_next(sqlite3_stmt *row, void *context) {
 }
 
 static bool take_next(ReviewQueue *queue, Library *library, QueuedReview *next, Error *error) {
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&queue->lock);
-    return database_query(library_database(library),
-                          "SELECT game, owner FROM review_queue ORDER BY turn LIMIT ?",
-                          &SQL_NUMBER(g_hash_table_size(queue->taken) + 1), read_next, next, error);
+    g_mutex_lock(&queue->lock);
+    bool is_asked = database_query(
+        library_database(library), "SELECT game, owner FROM review_queue ORDER BY turn LIMIT ?",
+        &SQL_NUMBER(g_hash_table_size(queue->taken) + 1), read_next, next, error);
+    g_mutex_unlock(&queue->lock);
+    return is_asked;
 }
 
 // A game that cannot be reviewed leaves the queue too, or it would be tried for ever.
@@ -96,9 +98,10 @@ static void *run_reviews(void *context) {
 }
 
 static void wake(ReviewQueue *queue) {
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&queue->lock);
+    g_mutex_lock(&queue->lock);
     queue->changes++;
     g_cond_broadcast(&queue->changed);
+    g_mutex_unlock(&queue->lock);
 }
 
 ReviewQueue *review_queue_start(const char *library_path, ReviewMeans means, int threads,

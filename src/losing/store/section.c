@@ -4,26 +4,16 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/array.h"
-#include "base/lock.h"
-#include "losing/proof/file.h"
-#include "losing/store/indexer.h"
 
 enum {
     ID_DIGITS = 16,
-    // A segment is merged with the newer ones until it is this many times as large as they are.
-    MERGE_RATIO = 4,
-    LEAST_SEGMENT_BYTES = 64 << 10,
-    MAX_MERGED_ENTRIES = 1 << 28,
     // A small segment is checked whole when it is opened, and a larger one as it is read.
     SMALL_SEGMENT_BYTES = 1 << 20,
-    // Eviction frees this share of the limit too, so that it is seldom needed.
-    SLACK_DIVISOR = 10,
 };
 
-static StorePath path_in(const char *folder, const char *name) {
+StorePath section_path(const char *folder, const char *name) {
     StorePath path;
     snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
     return path;
@@ -48,15 +38,17 @@ static const char *read_hex(const char *name, uint64_t *number) {
     return strspn(name, "0123456789abcdef") == ID_DIGITS ? name + ID_DIGITS : "";
 }
 
+bool section_read_proof_name(const char *name, ProofId *id) {
+    return strcmp(read_hex(name, id), ".proof") == 0;
+}
+
 static bool read_segment_name(const char *name, SegmentFile *file) {
     const char *rest = read_hex(name, &file->first);
     return *rest == '-' && strcmp(read_hex(rest + 1, &file->last), ".index") == 0;
 }
 
-// Reading.
-
 uint64_t section_stamp(const char *folder) {
-    DIR *directory = opendir(path_in(folder, "index").text);
+    DIR *directory = opendir(section_path(folder, "index").text);
     uint64_t stamp = 0;
     for (const struct dirent *item; directory && (item = readdir(directory));) {
         struct stat status;
@@ -82,7 +74,7 @@ static int compare_ranges(const void *first, const void *second) {
 }
 
 static bool list_segments(Section *section, Error *error) {
-    StorePath path = path_in(section->folder, "index");
+    StorePath path = section_path(section->folder, "index");
     DIR *directory = opendir(path.text);
     if (!directory) {
         return errno == ENOENT || FAIL_SYSTEM(error, section->folder);
@@ -117,8 +109,7 @@ static bool open_segment(const Section *section, SegmentFile *file, Error *error
     return true;
 }
 
-// A writer also removes the parts of a merge that was cut short.
-static bool open_once(Section *section, const char *folder, bool is_writer, Error *error) {
+bool section_open_once(Section *section, const char *folder, bool is_writer, Error *error) {
     *section = (Section){strdup(folder), .stamp = section_stamp(folder)};
     if (section->folder ? !list_segments(section, error) : !FAIL_MEMORY(error)) {
         return false;
@@ -143,7 +134,7 @@ static bool open_once(Section *section, const char *folder, bool is_writer, Erro
 // It tries again if a writer has changed the index meanwhile.
 bool section_open(Section *section, const char *folder, Error *error) {
     for (;;) {
-        bool is_open = open_once(section, folder, false, error);
+        bool is_open = section_open_once(section, folder, false, error);
         if (section->stamp == section_stamp(folder)) {
             return is_open;
         }
@@ -160,7 +151,7 @@ void section_close(Section *section) {
     *section = (Section){0};
 }
 
-static bool hash_file(const char *path, ProofId *id, uint64_t *size) {
+bool section_hash_file(const char *path, ProofId *id, uint64_t *size) {
     MappedFile map;
     if (!pages_map(&map, path)) {
         return false;
@@ -173,360 +164,6 @@ static bool hash_file(const char *path, ProofId *id, uint64_t *size) {
 
 bool section_has_sound_file(const char *folder, ProofId id) {
     ProofId found;
-    return hash_file(section_proof_path(folder, id).text, &found, &(uint64_t){0}) && found == id;
-}
-
-// Writing.
-
-typedef struct SectionWriter {
-    const char *folder;
-    FILE *lock;
-    Section section; // opened again after every change
-} SectionWriter;
-
-typedef struct IdList {
-    ProofId *ids;
-    size_t count;
-    size_t capacity;
-} IdList;
-
-static bool id_list_add(IdList *list, ProofId id, Error *error) {
-    if (!ARRAY_RESERVE(list->ids, list->capacity, list->count + 1)) {
-        return FAIL_MEMORY(error);
-    }
-    list->ids[list->count++] = id;
-    return true;
-}
-
-static void id_list_sort(const IdList *list) {
-    if (list->count) {
-        qsort(list->ids, list->count, sizeof *list->ids, proof_id_compare);
-    }
-}
-
-static bool make_folders(StorePath path, Error *error) {
-    for (char *slash = strchr(path.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path.text, 0777) != 0 && errno != EEXIST) {
-            return FAIL_SYSTEM(error, path.text);
-        }
-        *slash = '/';
-    }
-    return true;
-}
-
-static bool reopen(SectionWriter *writer, Error *error) {
-    section_close(&writer->section);
-    return open_once(&writer->section, writer->folder, true, error);
-}
-
-// writer_end must follow, also after a failure.
-static bool writer_begin(SectionWriter *writer, const char *folder, Error *error) {
-    StorePath path = path_in(folder, "index/lock");
-    *writer = (SectionWriter){folder};
-    if (!make_folders(path, error)) {
-        return false;
-    }
-    writer->lock = lock_open(path.text, LOCK_OR_WAIT, error);
-    return writer->lock ? reopen(writer, error) : FAIL_AT(error, "%s", path.text);
-}
-
-static void writer_end(SectionWriter *writer) {
-    section_close(&writer->section);
-    if (writer->lock) {
-        fclose(writer->lock);
-    }
-}
-
-// Through a draft of one name, so that crashes leave no more than one behind.
-static bool write_segment(const SectionWriter *writer, const SegmentFile *range,
-                          const SegmentMerge *merge, Error *error) {
-    StorePath draft = path_in(writer->folder, "index/draft");
-    StorePath path = section_segment_path(&writer->section, range);
-    return sealed_replace(draft.text, &PROOF_SEGMENT_FILE, proof_segment_write, merge, error) &&
-           (rename(draft.text, path.text) == 0 || FAIL_SYSTEM(error, path.text));
-}
-
-static bool lists_any(const ProofSegment *segment, const IdList *list) {
-    for (uint32_t i = 0; i < segment->row_count; i++) {
-        if (proof_ids_have(list->ids, list->count, segment->rows[i].id)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// The list must be sorted.
-static bool drop_from_index(SectionWriter *writer, const IdList *list, Error *error) {
-    for (int i = 0; i < writer->section.count; i++) {
-        SegmentFile *file = &writer->section.files[i];
-        SegmentMerge merge = {(ProofSegment *[]){&file->segment}, 1, list->ids, list->count};
-        if (lists_any(&file->segment, list) && !write_segment(writer, file, &merge, error)) {
-            return false;
-        }
-    }
-    return reopen(writer, error);
-}
-
-static bool drop_proofs(SectionWriter *writer, const IdList *list, Error *error) {
-    bool is_done = drop_from_index(writer, list, error);
-    for (size_t i = 0; is_done && i < list->count; i++) {
-        remove(section_proof_path(writer->folder, list->ids[i]).text);
-    }
-    return is_done;
-}
-
-// A copy of each proof's first row. The caller frees them, also after a failure.
-static bool list_proofs(Section *section, StoredClaim **proofs, size_t *count, Error *error) {
-    size_t capacity = 0;
-    for (int i = 0; i < section->count; i++) {
-        ProofSegment *segment = &section->files[i].segment;
-        uint32_t row_count = proof_segment_has_sound_rows(segment) ? segment->row_count : 0;
-        for (uint32_t row = 0; row < row_count; row++) {
-            if (!ARRAY_RESERVE(*proofs, capacity, *count + 1)) {
-                return FAIL_MEMORY(error);
-            }
-            (*proofs)[*count] = segment->rows[row];
-            *count += segment->rows[row].bytes > 0;
-        }
-    }
-    return true;
-}
-
-static int compare_costs(const void *first, const void *second) {
-    return proof_id_compare(&((const StoredClaim *)first)->cost,
-                            &((const StoredClaim *)second)->cost);
-}
-
-static bool make_room(SectionWriter *writer, uint64_t needed, uint64_t max_bytes, Error *error) {
-    uint64_t total = needed;
-    for (int i = 0; i < writer->section.count; i++) {
-        total += writer->section.files[i].segment.bytes;
-    }
-    if (max_bytes == 0 || total <= max_bytes) {
-        return true;
-    }
-    if (needed > max_bytes) {
-        return FAIL(error, "the proof is larger than all the room for visitors' proofs");
-    }
-    StoredClaim *proofs = NULL;
-    size_t count = 0;
-    IdList evicted = {0};
-    bool is_done = list_proofs(&writer->section, &proofs, &count, error);
-    if (count) {
-        qsort(proofs, count, sizeof *proofs, compare_costs);
-    }
-    // No large proof goes for the sake of the slack alone.
-    for (size_t i = 0; is_done && i < count && total > max_bytes - max_bytes / SLACK_DIVISOR; i++) {
-        if (total <= max_bytes && proofs[i].bytes > max_bytes / SLACK_DIVISOR) {
-            break;
-        }
-        total -= proofs[i].bytes;
-        is_done = id_list_add(&evicted, proofs[i].id, error);
-    }
-    id_list_sort(&evicted);
-    is_done = is_done && drop_proofs(writer, &evicted, error);
-    free(evicted.ids);
-    free(proofs);
-    return is_done;
-}
-
-// The newest segments are merged with the new one, which keeps their number logarithmic.
-static int first_to_merge(Section *section, const ProofSegment *added) {
-    uint64_t rows = added->row_count;
-    uint64_t entries = added->entry_count;
-    int first = section->count;
-    for (; first > 0; first--) {
-        SegmentFile *older = &section->files[first - 1];
-        uint64_t bytes = proof_segment_bytes_for(rows, entries);
-        rows += older->segment.row_count;
-        entries += older->segment.entry_count;
-        if (older->map.size > MERGE_RATIO * bytes + LEAST_SEGMENT_BYTES ||
-            entries > MAX_MERGED_ENTRIES || rows > MAX_SEGMENT_ROWS ||
-            !proof_segment_is_sound(&older->segment)) {
-            break;
-        }
-    }
-    return first;
-}
-
-static bool append_segment(SectionWriter *writer, ProofSegment *added, Error *error) {
-    Section *section = &writer->section;
-    int first = first_to_merge(section, added);
-    int count = section->count - first + 1;
-    ProofSegment **parts = calloc((size_t)count, sizeof(ProofSegment *));
-    if (!parts) {
-        return FAIL_MEMORY(error);
-    }
-    for (int i = 0; i < count; i++) {
-        parts[i] = i + 1 < count ? &section->files[first + i].segment : added;
-    }
-    uint64_t number = section->count ? section->files[section->count - 1].last + 1 : 1;
-    SegmentFile range = {count > 1 ? section->files[first].first : number, number};
-    bool is_written = write_segment(writer, &range, &(SegmentMerge){parts, count}, error);
-    free(parts);
-    return is_written && reopen(writer, error);
-}
-
-static bool index_file(SectionWriter *writer, const Proof *proof, ProofId id, uint64_t file_bytes,
-                       uint64_t max_bytes, Error *error) {
-    ProofSegment added;
-    bool is_done = index_proof(&added, proof, id, file_bytes, error) &&
-                   make_room(writer, added.bytes, max_bytes, error) &&
-                   append_segment(writer, &added, error);
-    indexed_proof_free(&added);
-    return is_done;
-}
-
-static bool is_listed(const Section *section, ProofId id) {
-    for (int i = 0; i < section->count; i++) {
-        if (lists_any(&section->files[i].segment, &(IdList){&id, 1})) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool add_proof(SectionWriter *writer, const Proof *proof, uint64_t max_bytes, bool *is_new,
-                      Error *error) {
-    StorePath draft = path_in(writer->folder, "draft");
-    ProofId id;
-    uint64_t size;
-    if (!proof_save_quickly(draft.text, proof, error) ||
-        !(hash_file(draft.text, &id, &size) || FAIL_SYSTEM(error, draft.text))) {
-        return false;
-    }
-    StorePath path = section_proof_path(writer->folder, id);
-    *is_new = access(path.text, F_OK) != 0 || !is_listed(&writer->section, id);
-    if (rename(draft.text, path.text) != 0) {
-        return FAIL_SYSTEM(error, path.text);
-    }
-    if (*is_new && !index_file(writer, proof, id, size, max_bytes, error)) {
-        remove(path.text);
-        return false;
-    }
-    return true;
-}
-
-bool section_add(const char *folder, const Proof *proof, uint64_t max_bytes, bool *is_new,
-                 Error *error) {
-    SectionWriter writer;
-    bool is_done =
-        writer_begin(&writer, folder, error) && add_proof(&writer, proof, max_bytes, is_new, error);
-    writer_end(&writer);
-    return is_done;
-}
-
-bool section_remove(const char *folder, ProofId id, Error *error) {
-    SectionWriter writer;
-    bool is_done =
-        writer_begin(&writer, folder, error) && drop_proofs(&writer, &(IdList){&id, 1}, error);
-    writer_end(&writer);
-    return is_done;
-}
-
-// Mending.
-
-static void tell(DamageReporter *report, StorePath path, const char *fault) {
-    Error message;
-    error_set(&message, "%s: %s", path.text, fault);
-    report(message.message);
-}
-
-static bool drop_damaged_segments(SectionWriter *writer, DamageReporter *report, Error *error) {
-    for (int i = 0; i < writer->section.count; i++) {
-        SegmentFile *file = &writer->section.files[i];
-        StorePath path = section_segment_path(&writer->section, file);
-        if (!proof_segment_is_sound(&file->segment)) {
-            tell(report, path, "this damaged index is made again from the proofs");
-            if (remove(path.text) != 0) {
-                return FAIL_SYSTEM(error, path.text);
-            }
-        }
-    }
-    return reopen(writer, error);
-}
-
-static void set_aside(const char *folder, ProofId id, DamageReporter *report) {
-    StorePath path = section_proof_path(folder, id);
-    char aside[sizeof path.text + sizeof ".damaged"];
-    snprintf(aside, sizeof aside, "%s.damaged", path.text);
-    tell(report, path,
-         rename(path.text, aside) == 0 ? "the proof is damaged, and is set aside as *.damaged"
-                                       : "the proof is missing");
-}
-
-// Leaves the sound proofs in `listed`, sorted.
-static bool drop_damaged_proofs(SectionWriter *writer, IdList *listed, DamageReporter *report,
-                                Error *error) {
-    StoredClaim *proofs = NULL;
-    size_t count = 0;
-    IdList damaged = {0};
-    bool is_done = list_proofs(&writer->section, &proofs, &count, error);
-    for (size_t i = 0; is_done && i < count; i++) {
-        bool is_sound = section_has_sound_file(writer->folder, proofs[i].id);
-        is_done = id_list_add(is_sound ? listed : &damaged, proofs[i].id, error);
-    }
-    id_list_sort(listed);
-    id_list_sort(&damaged);
-    is_done = is_done && drop_from_index(writer, &damaged, error);
-    for (size_t i = 0; is_done && i < damaged.count; i++) {
-        set_aside(writer->folder, damaged.ids[i], report);
-    }
-    free(damaged.ids);
-    free(proofs);
-    return is_done;
-}
-
-// A whole file that fails the checker stays where it is: it may only lack its tables.
-static bool take_up(SectionWriter *writer, ProofId id, Tablebase *tablebase, DamageReporter *report,
-                    Error *error) {
-    StorePath path = section_proof_path(writer->folder, id);
-    ProofId found;
-    uint64_t size;
-    if (!hash_file(path.text, &found, &size) || found != id) {
-        set_aside(writer->folder, id, report);
-        return true;
-    }
-    Error fault;
-    Proof *proof = proof_load(path.text, tablebase, &fault);
-    if (!proof) {
-        report(fault.message);
-    }
-    bool is_done = !proof || index_file(writer, proof, id, size, 0, error);
-    proof_free(proof);
-    return is_done;
-}
-
-static bool take_up_unlisted(SectionWriter *writer, const IdList *listed, Tablebase *tablebase,
-                             DamageReporter *report, Error *error) {
-    DIR *directory = opendir(writer->folder);
-    if (!directory) {
-        return FAIL_SYSTEM(error, writer->folder);
-    }
-    bool is_done = true;
-    for (const struct dirent *item; is_done && (item = readdir(directory));) {
-        ProofId id;
-        if (strcmp(read_hex(item->d_name, &id), ".proof") == 0 &&
-            !proof_ids_have(listed->ids, listed->count, id)) {
-            is_done = take_up(writer, id, tablebase, report, error);
-        }
-    }
-    closedir(directory);
-    return is_done;
-}
-
-bool section_mend(const char *folder, Tablebase *tablebase, DamageReporter *report, Error *error) {
-    if (access(folder, F_OK) != 0) {
-        return true;
-    }
-    SectionWriter writer;
-    IdList listed = {0};
-    bool is_done = writer_begin(&writer, folder, error) &&
-                   drop_damaged_segments(&writer, report, error) &&
-                   drop_damaged_proofs(&writer, &listed, report, error) &&
-                   take_up_unlisted(&writer, &listed, tablebase, report, error);
-    free(listed.ids);
-    writer_end(&writer);
-    return is_done;
+    return section_hash_file(section_proof_path(folder, id).text, &found, &(uint64_t){0}) &&
+           found == id;
 }

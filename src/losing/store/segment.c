@@ -65,11 +65,11 @@ bool proof_segment_open(ProofSegment *segment, const void *bytes, size_t size, E
     *segment = (ProofSegment){rows,
                               entries,
                               (const void *)(entries + header.entry_count),
+                              header.bytes,
+                              header.rows_checksum,
                               header.row_count,
                               header.entry_count,
-                              buckets_for(header.entry_count),
-                              header.bytes,
-                              header.rows_checksum};
+                              buckets_for(header.entry_count)};
     return true;
 }
 
@@ -110,7 +110,10 @@ bool proof_segment_has_sound_rows(ProofSegment *segment) {
 }
 
 bool proof_segment_is_sound(ProofSegment *segment) {
-    bool is_sound = !segment->buckets || proof_segment_has_sound_rows(segment);
+    if (!segment->buckets) {
+        return true;
+    }
+    bool is_sound = proof_segment_has_sound_rows(segment);
     for (uint32_t i = 0; is_sound && i < segment->bucket_count; i++) {
         is_sound = read_bucket(segment, i, &(const ProofEntry *){NULL}, &(uint32_t){0});
     }

@@ -59,11 +59,11 @@ typedef struct ProofSegment {
     const StoredClaim *rows;
     const ProofEntry *entries;
     const ProofBucket *buckets;
+    uint64_t bytes; // of all its proofs
+    uint64_t rows_checksum;
     uint32_t row_count;
     uint32_t entry_count;
     uint32_t bucket_count;
-    uint64_t bytes; // of all its proofs
-    uint64_t rows_checksum;
     atomic_bool is_damaged; // set by whatever finds a wrong checksum, and then leaves that part out
 } ProofSegment;
 

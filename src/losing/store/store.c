@@ -43,7 +43,7 @@ ProofStore *store_open(const StoreSettings *settings, Error *error) {
     }
     store->settings = *settings;
     store->section_count = settings->folder ? SECTIONS : 0;
-    for (int i = 0; i < store->section_count; i++) {
+    for (int i = 0; settings->folder && i < SECTIONS; i++) {
         snprintf(store->folders[i].text, sizeof store->folders[i].text, "%s/%s", settings->folder,
                  NAMES[i]);
     }
@@ -87,6 +87,14 @@ static bool fill_view(StoreView *view, const ProofStore *store, Error *error) {
                               error);
 }
 
+static void view_free(StoreView *view) {
+    for (int i = 0; i < SECTIONS; i++) {
+        section_close(&view->sections[i]);
+    }
+    free(view->segments);
+    free(view);
+}
+
 static StoreView *new_view(const ProofStore *store, Error *error) {
     StoreView *view = calloc(1, sizeof *view);
     if (!view) {
@@ -95,7 +103,7 @@ static StoreView *new_view(const ProofStore *store, Error *error) {
     }
     view->references = 1;
     if (!fill_view(view, store, error)) {
-        store_view_release(view);
+        view_free(view);
         return NULL;
     }
     return view;
@@ -123,14 +131,11 @@ StoreView *store_view(ProofStore *store, Error *error) {
     return view;
 }
 
-void store_view_release(const StoreView *released) {
-    StoreView *view = (StoreView *)released;
-    if (view && --view->references == 0) {
-        for (int i = 0; i < SECTIONS; i++) {
-            section_close(&view->sections[i]);
-        }
-        free(view->segments);
-        free(view);
+// Searches get a view as const, though the count of its references changes.
+void store_view_release(const StoreView *view) {
+    StoreView *counted = (StoreView *)view;
+    if (counted && --counted->references == 0) {
+        view_free(counted);
     }
 }
 

@@ -3,7 +3,7 @@
 // it through the oracle. See docs/proofs.md.
 #pragma once
 
-#include "losing/store/section.h"
+#include "losing/store/section_writer.h"
 
 // The host's own proofs have no limit, and visitors' proofs never displace them.
 typedef enum ProofOwner { OWNER_HOST, OWNER_VISITORS, OWNER_BUILT_IN } ProofOwner;
