@@ -110,7 +110,9 @@ static bool open_segment(const Section *section, SegmentFile *file, Error *error
 }
 
 bool section_open_once(Section *section, const char *folder, bool is_writer, Error *error) {
-    *section = (Section){strdup(folder), .stamp = section_stamp(folder)};
+    *section = (Section){0};
+    section->stamp = section_stamp(folder);
+    section->folder = strdup(folder);
     if (section->folder ? !list_segments(section, error) : !FAIL_MEMORY(error)) {
         return false;
     }
@@ -148,7 +150,7 @@ void section_close(Section *section) {
     }
     free(section->files);
     free(section->folder);
-    *section = (Section){0};
+    memset(section, 0, sizeof *section);
 }
 
 bool section_hash_file(const char *path, ProofId *id, uint64_t *size) {

@@ -111,7 +111,7 @@ bool proof_segment_has_sound_rows(ProofSegment *segment) {
 
 bool proof_segment_is_sound(ProofSegment *segment) {
     if (!segment->buckets) {
-        return true;
+        return !segment->is_damaged;
     }
     bool is_sound = proof_segment_has_sound_rows(segment);
     for (uint32_t i = 0; is_sound && i < segment->bucket_count; i++) {
