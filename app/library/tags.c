@@ -129,19 +129,24 @@ static const char *address_of(const char *site) {
     return path && path[1] ? host : NULL;
 }
 
-// The tags that game_identity reads itself, and those that programs add to a game or derive from
-// it.
-static bool is_passed_over(const char *name) {
-    static const char *const NAMES[] = {
-        "White",        "Black",     "Site",       "Date",        "UTCDate",   "UTCTime", "Time",
-        "Round",        "Result",    "Variant",    "SetUp",       "FEN",       "ECO",     "Opening",
-        "Variation",    "PlyCount",  "Annotator",  "Termination", "TenSeries", "Source",  "NIC",
-        "SubVariation", "EventDate", "SourceDate", "Orientation"};
+// The tags that game_identity reads itself, and those that the moves and the result stand for.
+static bool is_accounted_for(const char *name) {
+    static const char *const NAMES[] = {"White",   "Black", "Site",     "Date",   "UTCDate",
+                                        "UTCTime", "Time",  "Round",    "Result", "Variant",
+                                        "SetUp",   "FEN",   "TenSeries"};
+    return word_index_in_any_case(word_of(name), NAMES, COUNT_OF(NAMES)) >= 0;
+}
+
+static bool is_added_by_programs(const char *name) {
+    static const char *const NAMES[] = {"ECO",          "NIC",        "Opening",   "Variation",
+                                        "SubVariation", "PlyCount",   "Annotator", "Termination",
+                                        "Source",       "SourceDate", "EventDate", "Orientation"};
     return word_index_in_any_case(word_of(name), NAMES, COUNT_OF(NAMES)) >= 0;
 }
 
 // The hashes are added up, so that the order of the tags does not matter. A server's exports of one
-// game differ in their other tags, so those count only where the game has no address.
+// game differ in their other tags, so those count only where the game has no address. If it has no
+// names either, little shows that two are the same, and any difference keeps both.
 uint64_t game_identity(const Game *game) {
     const char *site = tag_or(game, "Site", "");
     const char *address = address_of(site);
@@ -155,11 +160,15 @@ uint64_t game_identity(const Game *game) {
         g_autofree char *name = name_folded(game_player(game, color));
         sum += hash_of_tag(color_name(color), name);
     }
+    bool has_names = *game_player(game, WHITE) || *game_player(game, BLACK);
     for (int i = 0; !address && i < game->tag_count; i++) {
         const char *name = game_text(game, game->tags[i].name);
         const char *value = game_text(game, game->tags[i].value);
         bool is_first_of_name = game_tag(game, name) == value;
-        sum += is_first_of_name && !is_passed_over(name) ? hash_of_tag(name, value) : 0;
+        if (is_first_of_name && !is_accounted_for(name) &&
+            !(has_names && is_added_by_programs(name))) {
+            sum += hash_of_tag(name, value);
+        }
     }
     return sum;
 }

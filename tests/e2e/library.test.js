@@ -134,6 +134,9 @@ test('a game is known by its moves and by who played it, when and where', () => 
   ];
   for (const change of others) assert.equal(added(change), 1, JSON.stringify(change));
   assert.equal(added({ Site: 'FICS', Annotator: 'Carla', ECO: 'A00' }), 0);
+  const nameless = { Site: 'FICS', White: '?', Black: '?' };
+  assert.equal(added(nameless) + added({ ...nameless, Annotator: 'Carla' }), 2);
+  assert.equal(added(nameless, '1. e3 { [%clk 0:01:00] } b5 *'), 0);
   assert.equal(added({}, '1. e3 b6 *'), 1);
 });
 
