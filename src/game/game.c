@@ -147,8 +147,9 @@ const char *game_tag(const Game *game, const char *name) {
 // lichess's older exports have only the study's address to go by.
 static bool marks_chapter(Word name, const char *value) {
     static const char *const NAMES[] = {"StudyName", "ChapterName", "Orientation"};
-    return word_is(name, "Site") ? strstr(value, "lichess.org/study/") != NULL
-                                 : word_index_in_any_case(name, NAMES, COUNT_OF(NAMES)) >= 0;
+    return word_is_in_any_case(name, "Site")
+               ? strstr(value, "lichess.org/study/") != NULL
+               : word_index_in_any_case(name, NAMES, COUNT_OF(NAMES)) >= 0;
 }
 
 bool game_add_tag(Game *game, Word name, Word value, Error *error) {

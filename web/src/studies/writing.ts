@@ -5,6 +5,9 @@ import { bareTreeOf } from './snapshot';
 import type { Snapshot } from './snapshot';
 import type { StudyCopy } from './study-copy';
 
+// The tags that every game must have, though a chapter need not.
+const ROSTER = { Site: '?', Date: '????.??.??', Round: '?', White: '?', Black: '?' };
+
 // An Event that only repeats the names follows them. A game's own is kept.
 function studyTags(study: string, { name, tags }: Snapshot): Record<string, string> {
   const { Event = '?', StudyName, ChapterName } = tags;
@@ -20,7 +23,7 @@ export async function chapterPgn(
 ): Promise<string> {
   const { isBoard, name } = study.label;
   const { result, tags } = headerFor(snapshot, snapshot.root);
-  const named = isBoard ? {} : studyTags(name, snapshot);
+  const named = isBoard ? { ...ROSTER, ...tags } : studyTags(name, snapshot);
   const Orientation = isBoard ? bottom : snapshot.orientation;
   const tree = { ...bareTreeOf(snapshot), result, tags: { ...tags, ...named, Orientation } };
   return (await study.ask('write_pgn', tree)).pgn;
