@@ -105,6 +105,23 @@ test('the loser practises the toughest defence', async (t) => {
   await player.sees('No move holds out longer');
 });
 
+test('a move made while the server is down is judged when it is back, and counts once', async (t) => {
+  const site = await startServer();
+  const player = await visitor(t, browser, site);
+  await player.page.goto('/drill?moves=e3+d6');
+  const { moves } = await card(player);
+  await site.stop('SIGKILL');
+  await player.page.getByText('Connecting…').waitFor();
+  await player.type(moves[0].san);
+  const again = await startServer({ db: site.db, port: site.port });
+  t.after(() => again.stop());
+  await player.sees('1 learnt');
+  await isSaved(player);
+  const key = await keyOf(player);
+  const [{ drill }] = (await post(again, 'progress', {}, key)).drills;
+  assert.equal((await post(again, 'drill_answers', { drill }, key)).answers.length, 1);
+});
+
 test('what has no proof is refused with the reason', async (t) => {
   const player = await visitor(t, browser, server);
   for (const [query, reason] of [

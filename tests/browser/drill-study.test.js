@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { PHONE, launchBrowser, visitor } from '../support/browser.js';
+import { PUZZLES } from '../support/puzzles.js';
 import { post, startServer } from '../support/server.js';
 import { seesArrows, seesFen } from './board.js';
 import { isSaved, useKey } from './progress.js';
@@ -170,11 +171,14 @@ test('lines that are proved lost are named by the move that first loses', async 
   await report.getByRole('link', { name: /1… d6 loses.*2 lines/ }).click();
   await seesFen(player, 'rnbqkbnr/ppp1pppp/3p4/8/8/4P3/PPPP1PPP/RNBQKBNR w');
 
-  const ending = await saveStudy(server, ['[FEN "8/8/8/3p4/8/3K4/8/8 w - - 0 1"] 1. Kc3']);
-  const solver = await drill(t, server, ending);
-  await solver.sees('0 proved lost for White, 1 unknown');
+  const { fen, moves } = PUZZLES.find(({ fen }) => fen.startsWith('r1b3kr/7p/4p2p/pp2R3/p6P'));
+  const puzzle = await saveStudy(server, [`[FEN "${fen}"] ${moves.slice(0, 2).join(' ')}`]);
+
+  const solver = await drill(t, server, puzzle, { query: '&color=black' });
+  await solver.sees('0 proved lost for Black, 1 unknown');
   await solver.press('Solve briefly what is unknown');
-  await solver.sees('1. Kc3 throws away a win, and loses');
+  await solver.sees('1 proved lost for Black, 0 unknown');
+  await solver.sees('Lost whatever Black plays');
 });
 
 test('departures say who left, how often and with what score, and lead to the games', async (t) => {

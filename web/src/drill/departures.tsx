@@ -64,6 +64,12 @@ function scoreText({ games, white, draws, black }: Departure, color: Color): str
   return `${counted(games, 'game')}: +${wins} =${draws} −${losses}${share}`;
 }
 
+function reachText({ games, followed }: Findings, color: Color, player?: string): string {
+  const whose = `${player ? `of ${player}` : 'of yours on this site'} as ${titleOf(color)}`;
+  if (games === 0) return `No game ${whose} reached the study.`;
+  return `${counted(games, 'game')} ${whose} reached the study, and ${followed.toLocaleString()} followed it to the end.`;
+}
+
 // What any chapter gives in the spot's position.
 function expectedText({ color, decisions, spots }: Repertoire, { id, node }: Spot): string {
   const turns =
@@ -121,13 +127,7 @@ export function Departures(props: Props): JSX.Element {
         isNameOnly
       />
       <Failure text={error} />
-      {value && (
-        <p role="status">
-          {counted(value.games, 'game')} {player ? `of ${player}` : 'of yours on this site'} as{' '}
-          {titleOf(repertoire.color)} reached the study, and {value.followed.toLocaleString()}{' '}
-          followed it to the end.
-        </p>
-      )}
+      {value && <p role="status">{reachText(value, repertoire.color, player)}</p>}
       <ul class="games departures">
         {value?.rows.slice(0, shown).map((row, index) => (
           <DepartureRow key={`${player} ${index}`} row={row} repertoire={repertoire} />

@@ -3,6 +3,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Mistake } from '../api/insight';
+import type { Calls } from '../api/types';
 import { useShortcuts } from '../common/hooks';
 import { fenFields } from '../common/notation';
 import { addressOf, navigate } from '../common/router';
@@ -57,22 +58,18 @@ function MistakeOptions({ query }: { query: Deck['query'] }): JSX.Element {
 }
 
 async function loadMistakes(
-  player: string,
-  isWanted: (mistake: Mistake) => boolean,
+  filter: Calls['mistakes'][0],
   schedule: Schedule,
 ): Promise<{ mistakes: Map<string, Mistake>; hasMore: boolean }> {
   const mistakes = new Map<string, Mistake>();
   const missing = new Set(schedule.answeredCards().map(({ id }) => id));
   let [fresh, from]: [number, string | undefined] = [0, undefined];
   do {
-    const page: { mistakes: Mistake[]; next: string | null } = await ask('mistakes', {
-      player,
-      from,
-    });
+    const page: Calls['mistakes'][1] = await ask('mistakes', { ...filter, from });
     for (const mistake of page.mistakes) {
       const id = positionId(mistake.game.variant, mistake.fen);
       missing.delete(id);
-      if (mistakes.has(id) || !isWanted(mistake)) continue;
+      if (mistakes.has(id) || (mistake.better.length === 0 && !mistake.throws_win)) continue;
       mistakes.set(id, mistake);
       if (schedule.stateOf(id) === 'new') fresh++;
     }
@@ -82,21 +79,22 @@ async function loadMistakes(
 }
 
 // Progress is kept for the player, so the colours and the thrown wins share it with the whole.
+// Without a name, the games are those that the key has played on this site.
 export async function openMistakes(given: URLSearchParams): Promise<Deck> {
-  const player = given.get('mistakes')?.trim() ?? '';
-  if (!player) throw new Error('This address names no player.');
+  const player = given.get('mistakes')?.trim() || undefined;
   const color = colorNamed(given.get('color'));
-  const query = { mistakes: player, color, thrown_wins: given.get('thrown_wins') || undefined };
-  const name = drillName({ mistakes: player.toLowerCase() });
+  const thrown_wins = given.get('thrown_wins') || undefined;
+  const query = { mistakes: player, mine: player ? undefined : '1', color, thrown_wins };
+  const name = drillName(player ? { mistakes: player.toLowerCase() } : { mine: '1' });
   const schedule = new Schedule(await loadAnswers(name));
-  const isWanted = ({ fen, better, throws_win }: Mistake): boolean =>
-    (throws_win || (better.length > 0 && !query.thrown_wins)) &&
-    (!color || fenFields(fen).side === color);
-  const { mistakes, hasMore } = await loadMistakes(player, isWanted, schedule);
+  const filter = { player, mine: !player, color, thrown_wins: !!thrown_wins };
+  const { mistakes, hasMore } = await loadMistakes(filter, schedule);
+  const [first] = mistakes.values();
+  const spelling = first?.game[fenFields(first.fen).side] ?? player;
   return {
     ...{ name, query, schedule, hasMore },
-    title: `The mistakes of ${player}`,
-    whenEmpty: 'There are no such mistakes. Import and review this player’s games under Games.',
+    title: player ? `The mistakes of ${spelling}` : 'Your mistakes on this site',
+    whenEmpty: 'No such mistake has been found. Games are imported and reviewed under Games.',
     cards: () => [...mistakes.keys()].map((id) => ({ id })),
     Exercise: (props) => (
       <MistakeExercise

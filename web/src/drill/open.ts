@@ -4,10 +4,10 @@ import { openProof } from './proof-deck';
 import { openStudy } from './study-deck';
 
 export const namesDrill = (query: URLSearchParams): boolean =>
-  ['study', 'mistakes', 'proof', 'fen', 'moves'].some((name) => query.has(name));
+  ['study', 'mistakes', 'mine', 'proof', 'fen', 'moves'].some((name) => query.has(name));
 
 // Opens the drill that the query of an address names.
 export function openDeck(query: URLSearchParams): Promise<Deck> {
-  if (query.has('mistakes')) return openMistakes(query);
+  if (query.has('mistakes') || query.has('mine')) return openMistakes(query);
   return query.has('study') ? openStudy(query) : openProof(query);
 }

@@ -141,13 +141,13 @@ function Mistakes(): JSX.Element {
   const [choice, choose, { player, color }] = usePlayerFilter();
   const begin = (event: Event): void => {
     event.preventDefault();
-    if (player) navigate(addressOf('/drill', { mistakes: player, color }));
+    navigate(addressOf('/drill', player ? { mistakes: player, color } : { mine: '1' }));
   };
   return (
     <form class="card stack" onSubmit={begin}>
       <h2>Drill your mistakes</h2>
       <PlayerFilter choice={choice} onChange={choose} placeholder="Your name in your games" />
-      <button disabled={!player}>Drill the mistakes</button>
+      <button>{player ? 'Drill the mistakes' : 'Drill those of your games on this site'}</button>
     </form>
   );
 }

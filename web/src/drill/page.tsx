@@ -22,7 +22,7 @@ function Header({ sitting }: { sitting: Sitting }): JSX.Element {
       <small>
         <CountsLine deck={deck} counts={useCounts(deck)} />
         <span>
-          {cardState === 'new' && <span class="tag">New</span>} {queue.length} left
+          {queue.length} left {cardState === 'new' && <span class="tag">New</span>}
         </span>
       </small>
     </div>

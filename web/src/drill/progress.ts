@@ -7,6 +7,7 @@ import { Store, recall, remember, rememberedNames } from '../common/storage';
 
 import { hashOf } from './hash';
 
+const BAD_REQUEST = 400;
 const RETRY_MS = 10_000;
 const MAX_SAVED_AT_ONCE = 1000;
 const OUTBOX = 'unsent progress 1'; // with the version of its format
@@ -37,7 +38,7 @@ function discard(name: string): void {
   remember(name, undefined);
 }
 
-// A drill that is refused does not hold up the others.
+// A drill that is refused does not hold up the others, nor a malformed update its drill.
 async function sendOutbox(key: string): Promise<void> {
   const refused = new Set<string | undefined>();
   let failure = '';
@@ -47,7 +48,7 @@ async function sendOutbox(key: string): Promise<void> {
       await postPatiently('save_progress', update, key);
       discard(name);
     } catch (error) {
-      refused.add(update.drill);
+      if ((error as Refusal).status !== BAD_REQUEST) refused.add(update.drill);
       failure = error instanceof Refusal ? error.message : 'there is no connection to the server';
     }
   }
