@@ -18,7 +18,7 @@ export interface Deck {
   name: string; // under which its progress is kept: the query that opens the whole drill
   query: Record<string, string | undefined>; // what opens this part of it
   title: string;
-  whenEmpty: string; // says why there may be no cards
+  whenEmpty: ComponentChildren; // says why there may be no cards
   schedule: Schedule;
   cards: () => Card[]; // in the order in which to learn them
   hasMore: boolean; // whether there may be new cards beyond those

@@ -94,7 +94,12 @@ export async function openMistakes(given: URLSearchParams): Promise<Deck> {
   return {
     ...{ name, query, schedule, hasMore },
     title: player ? `The mistakes of ${spelling}` : 'Your mistakes on this site',
-    whenEmpty: 'No such mistake has been found. Games are imported and reviewed under Games.',
+    whenEmpty: (
+      <>
+        No such mistake has been found. <a href="/games/library">Import games</a>, and{' '}
+        <a href={addressOf('/games/insight', { player, mine: query.mine })}>have them reviewed</a>.
+      </>
+    ),
     cards: () => [...mistakes.keys()].map((id) => ({ id })),
     Exercise: (props) => (
       <MistakeExercise
