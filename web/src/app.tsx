@@ -11,6 +11,7 @@ import { GamePage } from './game/page';
 import { HistoryPage } from './history/page';
 import { HomePage } from './home/page';
 import { LearnPage } from './learn/page';
+import { ProofsPage } from './proofs/page';
 import { PuzzlesPage } from './puzzles/page';
 import { RetryPage } from './review/retry-page';
 import { Settings } from './settings';
@@ -33,6 +34,7 @@ const SECTIONS: Section[] = [
   { path: 'drill', label: 'Drill', Page: DrillPage },
   { path: 'editor', label: 'Editor', isMinor: true, Page: EditorPage },
   { path: 'learn', label: 'Learn', isMinor: true, Page: LearnPage },
+  { path: 'proofs', label: 'Proofs', isMinor: true, Page: ProofsPage },
   { path: 'games', label: 'Games', Page: HistoryPage },
   { path: 'game', Page: GamePage },
   { path: 'study', Page: AnalysisPage },

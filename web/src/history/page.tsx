@@ -1,4 +1,4 @@
-// A player's games, name and private key.
+// A player's games on this site, name and private key, and the way to the library and insight.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { call, identify, post } from '../api/connection';
@@ -7,6 +7,9 @@ import { GameRow, GameState } from '../common/game-list';
 import { useAnswer, useAttempt, useTitle } from '../common/hooks';
 import { pressesHaveStopped } from '../common/second-press';
 import { CopyField, Failure, announce } from '../common/widgets';
+import { InsightPage } from '../library/insight';
+import { LibraryPage } from '../library/page';
+import { GamesTabs } from '../library/widgets';
 
 function OwnGames({ offset }: { offset: number }): JSX.Element {
   const { value, error } = useAnswer(() => call('games', { offset }), []);
@@ -16,7 +19,8 @@ function OwnGames({ offset }: { offset: number }): JSX.Element {
     <>
       {value.games.length === 0 && (
         <p class="quiet">
-          None yet. <a href="/">Start one.</a>
+          None yet. <a href="/">Start one</a>, or bring your games from elsewhere into{' '}
+          <a href="/games/library">your library</a>.
         </p>
       )}
       <ul class="games">
@@ -68,14 +72,15 @@ function FieldForm({ label, action, initial = '', onSubmit }: FieldFormProps): J
 }
 
 const hasGames = async (key: string): Promise<boolean> =>
-  (await post('games', { offset: 0 }, key)).games.length > 0;
+  (await post('games', { offset: 0 }, key)).games.length > 0 ||
+  (await post('library_summary', {}, key)).own > 0;
 
 async function adopt(other: string, own: string): Promise<void> {
   const doubts = [
     !(await hasGames(other)) && 'That key has no games here, so it may be mistyped.',
     other !== own &&
       (await hasGames(own)) &&
-      'This device will forget its own key, and with it the games listed here.',
+      'This device will forget its own key, and with it the games listed here and its library.',
   ].filter(Boolean);
   if (doubts.length > 0) {
     await pressesHaveStopped();
@@ -84,7 +89,7 @@ async function adopt(other: string, own: string): Promise<void> {
   await identify(other);
 }
 
-export function HistoryPage(): JSX.Element {
+function SiteGames(): JSX.Element {
   useTitle('Your games');
   const { key, profile } = useSession();
   const rename = async (name: string): Promise<void> => {
@@ -92,7 +97,8 @@ export function HistoryPage(): JSX.Element {
     announce('Name saved');
   };
   return (
-    <div class="columns">
+    <div class="columns site-games">
+      <GamesTabs path="" />
       <section class="card">
         <h1>Your games</h1>
         <OwnGames offset={0} />
@@ -106,8 +112,8 @@ export function HistoryPage(): JSX.Element {
           onSubmit={rename}
         />
         <p class="quiet">
-          There are no accounts. A private key holds your seats: enter it on another device to go on
-          there, and show it to nobody.
+          There are no accounts. A private key holds your seats, library, studies and drills: enter
+          it on another device to go on there, and show it to nobody.
         </p>
         <details>
           <summary>Show my key</summary>
@@ -121,4 +127,9 @@ export function HistoryPage(): JSX.Element {
       </section>
     </div>
   );
+}
+
+export function HistoryPage({ rest }: { rest: string }): JSX.Element {
+  if (rest === 'library') return <LibraryPage />;
+  return rest === 'insight' ? <InsightPage /> : <SiteGames />;
 }
