@@ -71,16 +71,18 @@ function FieldForm({ label, action, initial = '', onSubmit }: FieldFormProps): J
   );
 }
 
-const hasGames = async (key: string): Promise<boolean> =>
+const hasWork = async (key: string): Promise<boolean> =>
   (await post('games', { offset: 0 }, key)).games.length > 0 ||
-  (await post('library_summary', {}, key)).own > 0;
+  (await post('library_summary', {}, key)).own > 0 ||
+  (await post('studies', {}, key)).studies.length > 0 ||
+  (await post('boards', { offset: 0 }, key)).boards.length > 0;
 
 async function adopt(other: string, own: string): Promise<void> {
   const doubts = [
-    !(await hasGames(other)) && 'That key has no games here, so it may be mistyped.',
+    !(await hasWork(other)) && 'That key has no games or studies here, so it may be mistyped.',
     other !== own &&
-      (await hasGames(own)) &&
-      'This device will forget its own key, and with it the games listed here and its library.',
+      (await hasWork(own)) &&
+      'This device will forget its own key, and with it its games, studies and progress.',
   ].filter(Boolean);
   if (doubts.length > 0) {
     await pressesHaveStopped();
