@@ -3,46 +3,107 @@
 #include "library/segment.h"
 #include "rules/variants.h"
 
+typedef enum GameMark { OF_PLAYER = 1, OF_SPEED = 2, OF_LICHESS = 4 } GameMark;
+
 typedef struct GameSearch {
     const GameFilter *filter;
-    GroupVisitor *visit; // gets the search as its context
+    const GamePlacing *after; // or NULL
+    GroupVisitor *visit;      // gets the search as its context
     void *sink;
+    GArray *twins; // the ids, ascending, of the owner's games that are seen as the host's
+    // The rest is of the current segment.
     IndexReader reader;
-    GArray *twins;    // the ids, ascending, of the owner's games that are seen as the host's
-    bool has_twins;   // in this segment's collection
-    bool needs_facts; // to judge a game of this segment
-    Color seat;       // whose games are being marked
-    bool has_marks;   // whether the player has a game in this segment
-    bool is_of_player[MAX_SEGMENT_GAMES];
+    bool has_twins;
+    int first; // the ordinals of the games within the dates, and after `after`, begin here
+    int end;
+    unsigned needed; // the marks that a game must have
+    unsigned found;  // those that some game has
+    uint8_t marks[MAX_SEGMENT_GAMES];
 } GameSearch;
 
-static bool names_player(const GameFilter *filter) {
-    return filter->player || filter->is_seated;
-}
+typedef struct TermMarker {
+    GameSearch *search;
+    GameMark mark;
+    Result result; // that a game must have, unless it is RESULT_NONE
+} TermMarker;
 
 static void mark_games(void *context, const GameGroup *group) {
-    GameSearch *search = context;
-    PlayerResult wanted = search->filter->player_result;
-    Color winner = wanted == PLAYER_WON ? search->seat : opponent_of(search->seat);
-    if (wanted == PLAYER_ANY_RESULT || group->result == win_for(winner)) {
-        search->has_marks = true;
-        for (int i = 0; i < group->count; i++) {
-            search->is_of_player[group_ordinal(group, i)] = true;
+    const TermMarker marker = *(TermMarker *)context;
+    const GameGroup games = *group;
+    if (marker.result == RESULT_NONE || marker.result == games.result) {
+        marker.search->found |= marker.mark;
+        for (int i = 0; i < games.count; i++) {
+            marker.search->marks[group_ordinal(&games, i)] |= marker.mark;
         }
     }
 }
 
-static void mark_games_of_player(GameSearch *search) {
+static void mark_term(GameSearch *search, uint64_t term, GameMark mark, Result result) {
+    search->needed |= mark;
+    segment_visit_term(&search->reader, term, mark_games, &(TermMarker){search, mark, result});
+}
+
+// Returns whether a game may have all the marks.
+static bool mark_terms(GameSearch *search) {
     const GameFilter *filter = search->filter;
-    memset(search->is_of_player, 0, (size_t)search->reader.segment.games);
-    search->has_marks = false;
-    for (Color color = WHITE; color <= BLACK; color++) {
+    memset(search->marks, 0, (size_t)search->reader.segment.games);
+    search->needed = search->found = 0;
+    for (Color color = WHITE; color <= BLACK && (filter->player || filter->is_seated); color++) {
+        Color winner = filter->player_result == PLAYER_WON ? color : opponent_of(color);
         if (!filter->has_color || filter->color == color) {
-            search->seat = color;
-            segment_visit_term(&search->reader, player_term(filter->player, color), mark_games,
-                               search);
+            mark_term(search, player_term(filter->player, color), OF_PLAYER,
+                      filter->player_result ? win_for(winner) : RESULT_NONE);
         }
     }
+    if (filter->speed) {
+        mark_term(search, speed_term(filter->speed), OF_SPEED, RESULT_NONE);
+    }
+    if (filter->is_from_lichess) {
+        mark_term(search, lichess_term(), OF_LICHESS, RESULT_NONE);
+    }
+    return search->found == search->needed;
+}
+
+// How many of the segment's games come no later than a placing.
+static int ordinals_up_to(IndexReader *reader, GamePlacing placing) {
+    int low = 0;
+    for (int high = reader->segment.games; low < high;) {
+        int middle = (low + high) / 2;
+        if (placing_compare(segment_facts(reader, middle).placing, placing) > 0) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return low;
+}
+
+// Returns whether any game is within the dates. Those without a date have the moment 0.
+static bool bound_dates(GameSearch *search) {
+    const GameFilter *filter = search->filter;
+    IndexReader *reader = &search->reader;
+    GamePlacing oldest = {MAX(filter->since, 1), INT64_MAX};
+    search->first = filter->until ? ordinals_up_to(reader, (GamePlacing){filter->until, 0}) : 0;
+    search->end =
+        filter->since || filter->until ? ordinals_up_to(reader, oldest) : reader->segment.games;
+    if (search->after) {
+        search->first = max_int(search->first, ordinals_up_to(reader, *search->after));
+    }
+    return search->first < search->end;
+}
+
+// How many of a group's games have an ordinal below this one.
+static int games_below(const GameGroup *group, int ordinal) {
+    int low = 0;
+    for (int high = group->count; low < high;) {
+        int middle = (low + high) / 2;
+        if (group_ordinal(group, middle) >= ordinal) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return low;
 }
 
 static int by_number(const void *first, const void *second) {
@@ -50,25 +111,23 @@ static int by_number(const void *first, const void *second) {
            (*(const int64_t *)first < *(const int64_t *)second);
 }
 
-static bool admits_facts(const GameSearch *search, GameFacts facts) {
-    const GameFilter *filter = search->filter;
-    Moment moment = facts.placing.moment;
-    return moment >= filter->since && (!filter->until || (moment && moment <= filter->until)) &&
-           (!filter->speed || facts.speed == filter->speed) &&
-           (!filter->is_from_lichess || facts.is_from_lichess) &&
-           !(search->has_twins && bsearch(&facts.placing.id, search->twins->data,
-                                          search->twins->len, sizeof(int64_t), by_number));
+static bool is_twin(GameSearch *search, int ordinal) {
+    int64_t id = segment_facts(&search->reader, ordinal).placing.id;
+    return bsearch(&id, search->twins->data, search->twins->len, sizeof id, by_number) != NULL;
 }
 
 static inline bool admits(GameSearch *search, int ordinal) {
-    return (!names_player(search->filter) || search->is_of_player[ordinal]) &&
-           (!search->needs_facts || admits_facts(search, segment_facts(&search->reader, ordinal)));
+    return search->marks[ordinal] == search->needed &&
+           !(search->has_twins && is_twin(search, ordinal));
 }
 
-static void visit_if_result_fits(void *context, const GameGroup *group) {
+static void visit_candidates(void *context, const GameGroup *group) {
     GameSearch *search = context;
     if (!search->filter->has_result || search->filter->result == group->result) {
-        search->visit(search, group);
+        int first = games_below(group, search->first);
+        search->visit(search, &(GameGroup){group->move, group->result,
+                                           max_int(games_below(group, search->end) - first, 0),
+                                           group->ordinals + (size_t)first * ORDINAL_SIZE});
     }
 }
 
@@ -76,22 +135,17 @@ static void search_segment(GameSearch *search) {
     const GameFilter *filter = search->filter;
     IndexReader *reader = &search->reader;
     search->has_twins = reader->segment.collection != HOST_COLLECTION && search->twins->len > 0;
-    search->needs_facts = search->has_twins || filter->since || filter->until || filter->speed ||
-                          filter->is_from_lichess;
-    if (names_player(filter)) {
-        mark_games_of_player(search);
-        if (!search->has_marks) {
-            return;
-        }
+    if (!mark_terms(search) || !bound_dates(search)) {
+        return;
     }
     if (filter->position) {
-        segment_visit_position(reader, transposition_key(filter->position), visit_if_result_fits,
+        segment_visit_position(reader, transposition_key(filter->position), visit_candidates,
                                search);
         return;
     }
     for (const Rules *const *rules = VARIANTS; *rules; rules++) {
         if (!filter->rules || filter->rules == *rules) {
-            segment_visit_term(reader, variant_term(*rules), visit_if_result_fits, search);
+            segment_visit_term(reader, variant_term(*rules), visit_candidates, search);
         }
     }
 }
@@ -126,11 +180,11 @@ static bool search_view(GameSearch *search, const LibraryView *view, Error *erro
     return true;
 }
 
-static bool search_games(const LibraryView *view, const GameFilter *filter, GroupVisitor *visit,
-                         void *sink, Error *error) {
+static bool search_games(const LibraryView *view, const GameFilter *filter,
+                         const GamePlacing *after, GroupVisitor *visit, void *sink, Error *error) {
     Database *database = library_database(view->library);
     g_autoptr(GArray) twins = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    GameSearch search = {filter, visit, sink, .twins = twins};
+    GameSearch search = {filter, after, visit, sink, .twins = twins};
     return database_run(database, "BEGIN", NULL, error) &&
            database_end(database, search_view(&search, view, error), error);
 }
@@ -156,7 +210,7 @@ static void count_group(void *context, const GameGroup *group) {
     GameSearch *search = context;
     const Exploration *exploration = search->sink;
     int count = group->count;
-    if (search->needs_facts || names_player(search->filter)) {
+    if (search->needed || search->has_twins) {
         for (int i = 0; i < group->count; i++) {
             count -= !admits(search, group_ordinal(group, i));
         }
@@ -180,7 +234,7 @@ bool library_explore(const LibraryView *view, const GameFilter *filter, GameTall
     *tally = (GameTally){{0}};
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     Exploration exploration = {tally, filter->position ? moves : NULL, places};
-    bool is_done = search_games(view, filter, count_group, &exploration, error);
+    bool is_done = search_games(view, filter, NULL, count_group, &exploration, error);
     if (moves) {
         g_array_sort(moves, most_played_first);
     }
@@ -188,7 +242,6 @@ bool library_explore(const LibraryView *view, const GameFilter *filter, GameTall
 }
 
 typedef struct GameSelection {
-    const GamePlacing *after;
     size_t limit;
     GArray *placings;
     bool is_full; // then its first `limit` games are in order, and none after them is wanted
@@ -206,27 +259,11 @@ static void trim(GameSelection *selection) {
     }
 }
 
-// The index of the group's first game that comes after a placing.
-static int first_after(IndexReader *reader, const GameGroup *group, GamePlacing placing) {
-    int low = 0;
-    for (int high = group->count; low < high;) {
-        int middle = (low + high) / 2;
-        GameFacts facts = segment_facts(reader, group_ordinal(group, middle));
-        if (placing_compare(facts.placing, placing) > 0) {
-            high = middle;
-        } else {
-            low = middle + 1;
-        }
-    }
-    return low;
-}
-
 static void select_group(void *context, const GameGroup *group) {
     GameSearch *search = context;
     GameSelection *selection = search->sink;
     GArray *placings = selection->placings;
-    int first = selection->after ? first_after(&search->reader, group, *selection->after) : 0;
-    for (int i = first; i < group->count; i++) {
+    for (int i = 0; i < group->count; i++) {
         int ordinal = group_ordinal(group, i);
         if (!admits(search, ordinal)) {
             continue;
@@ -246,8 +283,8 @@ static void select_group(void *context, const GameGroup *group) {
 GArray *library_select(const LibraryView *view, const GameFilter *filter, const GamePlacing *after,
                        size_t limit, Error *error) {
     g_autoptr(GArray) placings = g_array_new(FALSE, FALSE, sizeof(GamePlacing));
-    GameSelection selection = {after, limit, placings};
-    if (!search_games(view, filter, select_group, &selection, error)) {
+    GameSelection selection = {limit, placings};
+    if (!search_games(view, filter, after, select_group, &selection, error)) {
         return NULL;
     }
     trim(&selection);

@@ -1,4 +1,4 @@
-// The library's inverted index, from terms (positions, players and variants) to games.
+// The library's inverted index, from terms (such as positions and players) to games.
 //
 // Each game is in exactly one segment, which indexes up to MAX_SEGMENT_GAMES of one collection. A
 // segment never changes: it is built afresh from the games, in the transaction that adds or removes
@@ -26,7 +26,7 @@ enum {
     NO_COLLECTION = -1,
 };
 
-// What filters and the order of lists need to know of a game.
+// What the index keeps of a game beside its terms, to order lists and to build a segment again.
 typedef struct GameFacts {
     GamePlacing placing;
     Result result;
@@ -44,6 +44,8 @@ static inline int placing_compare(GamePlacing first, GamePlacing second) {
 // The keys of terms other than positions. They are stored. A NULL name stands for the owner's seat.
 uint64_t player_term(const char *name, Color color);
 uint64_t variant_term(const Rules *rules);
+uint64_t speed_term(Speed speed);
+uint64_t lichess_term(void);
 
 // A row of the table `segments`.
 typedef struct IndexSegment {

@@ -9,6 +9,14 @@ uint64_t variant_term(const Rules *rules) {
     return XXH3_64bits_withSeed(rules->name, strlen(rules->name), UINT64_MAX);
 }
 
+uint64_t speed_term(Speed speed) {
+    return XXH3_64bits_withSeed("speed", strlen("speed"), UINT64_MAX - speed);
+}
+
+uint64_t lichess_term(void) {
+    return XXH3_64bits_withSeed("lichess", strlen("lichess"), UINT64_MAX);
+}
+
 bool collection_of(const LibraryView *view, int64_t *collection, Error *error) {
     *collection = NO_COLLECTION;
     return !view->owner ||

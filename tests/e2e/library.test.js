@@ -256,6 +256,6 @@ test('the stored form of games and of the index is pinned', () => {
   const { stdout } = spawnSync('sqlite3', ['-readonly', library.path, sql]);
   assert.equal(
     createHash('sha1').update(stdout).digest('hex'),
-    'f80b2b861cd1b19ef0cd0e60ec512735fbb43388',
+    '1b6862ca112bd3250522d0432bf6bdfa5b8e1989',
   );
 });
