@@ -356,7 +356,7 @@ const Command GAMES_COMMAND = {
         (const GOptionEntry[]){
             LIBRARY_FLAG(&library_flag),
             TEXT_FLAG("player", &filter_flags.player, "Only this player's games", "NAME"),
-            TEXT_FLAG("color", &filter_flags.color, "The player's colour", "white|black"),
+            TEXT_FLAG("color", &filter_flags.color, "The player's colour: white or black", "NAME"),
             TEXT_FLAG("result", &filter_flags.result, "1-0, 0-1, draw, or the player's win or loss",
                       "RESULT"),
             TEXT_FLAG("since", &filter_flags.since, "From this day on, such as 2024-03-18", "DATE"),
