@@ -197,7 +197,7 @@ bool analyse_games(const Flags *flags, const EngineTask *task, ProofStore *store
     }
     batch.reviewer = reviewer_usual(NULL, task->oracle, batch.files.stop);
     batch.reviewer.task = *task;
-    batch.reviewer.proof_sink = (ProofSink){store_take_proof, store};
+    batch.reviewer.proof_sink = store_sink(store);
     batch.reviewer.deadline = batch.files.stop->deadline;
     if (!flags->time && !task->request.depth) {
         batch.threads = threads_that_fit(flags_threads_or_cores(flags));

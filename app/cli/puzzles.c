@@ -42,7 +42,7 @@ static bool prove(const Flags *flags, const ProofInputs *inputs, const PuzzleSet
                   Error *error) {
     QuickSolveRequest limits = {
         flags_stop(flags), flags->nodes ? flags->nodes : USUAL_PROVING_NODES,
-        .oracle = proof_inputs_oracle(inputs), .proof_sink = {store_take_proof, inputs->store}};
+        .oracle = proof_inputs_oracle(inputs), .proof_sink = store_sink(inputs->store)};
     int first = 1;
     if (!flag_number("from", file_flags.from, 1, (int)set->count, &first, error)) {
         return false;
@@ -110,7 +110,7 @@ static bool mine(const Flags *flags, const ProofInputs *inputs, int per_grade, E
                               .stop = files.stop},
                    .per_grade = per_grade,
                    .oracle = proof_inputs_oracle(inputs),
-                   .proof_sink = {store_take_proof, inputs->store}};
+                   .proof_sink = store_sink(inputs->store)};
     bool is_done = mine_games(&miner, &files, error);
     game_files_close(&files);
     if (is_done || miner.set.count > 0) {

@@ -60,8 +60,7 @@ bool store_recall(ProofStore *store, Oracle *oracle, const History *history, Ora
 void store_take_proof(void *store, Proof *proof) {
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;
     Error error;
-    if (store && proof && !store_keep(store, proof, &error) &&
-        !atomic_flag_test_and_set(&has_warned)) {
+    if (proof && !store_keep(store, proof, &error) && !atomic_flag_test_and_set(&has_warned)) {
         print_warning("cannot store a proof: %s", error.message);
     }
     proof_free(proof);

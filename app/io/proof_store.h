@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "losing/oracle/oracle.h"
+#include "study/quick_solve.h"
 
 #define STORE_FLAG(variable)                                                                       \
     TEXT_FLAG("store", variable, "The store of proofs, or none", "DIR|none")
@@ -24,8 +24,13 @@ bool store_mend_if_damaged(ProofStore *store, const StoreView *view, Tablebase *
 bool store_recall(ProofStore *store, Oracle *oracle, const History *history, OracleAnswer *answer,
                   Error *error);
 
-// A ProofSink's `take`, for a ProofStore or NULL. It warns only of the first failure.
+// Keeps a proof, or NULL, in a ProofStore, and frees it. It warns only of the first failure.
 void store_take_proof(void *store, Proof *proof);
+
+// The store may be NULL.
+static inline ProofSink store_sink(ProofStore *store) {
+    return (ProofSink){store ? store_take_proof : NULL, store};
+}
 
 typedef struct ProofIdText {
     char text[17];

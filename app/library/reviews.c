@@ -158,7 +158,7 @@ static bool run_reviewer(const ReviewMeans *means, Review *review, Error *error)
     Reviewer reviewer = reviewer_usual(engine_new(error), oracle, means->stop);
     reviewer.task.request.nodes = means->nodes;
     reviewer.task.hash_mb = means->hash_mb;
-    reviewer.proof_sink = (ProofSink){store_take_proof, means->store};
+    reviewer.proof_sink = store_sink(means->store);
     bool is_done = reviewer.engine && reviewer_run(&reviewer, review, error);
     engine_free(reviewer.engine);
     store_mend_if_damaged(means->store, oracle.stored, means->tablebase);

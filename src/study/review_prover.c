@@ -98,7 +98,8 @@ static bool look_up(const ReviewProver *prover, size_t index, Error *error) {
     }
     LosingBoard board = losing_board_of(&history->position);
     OracleSurvey survey;
-    if (!oracle_survey(&prover->oracle, &board, clock_of(&history->position), &survey, error)) {
+    if (!oracle_survey(&prover->request.oracle, &board, clock_of(&history->position), &survey,
+                       error)) {
         return false;
     }
     const OracleAnswer *known = &survey.position;

@@ -9,7 +9,6 @@
 typedef struct ReviewProver {
     Review *review;
     History *history;          // scratch: a beginning of the game, of any length
-    Oracle oracle;             // for look-ups
     QuickSolveRequest request; // for a full try
 } ReviewProver;
 

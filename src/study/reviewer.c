@@ -17,7 +17,6 @@ Reviewer reviewer_usual(Engine *engine, Oracle oracle, Stop *stop) {
                  .oracle = oracle,
                  .hash_mb = DEFAULT_HASH_MB,
                  .level = MAX_LEVEL},
-        .oracle = oracle,
         .stop = stop,
         .deadline = NEVER,
         .longest_search = NEVER,
@@ -96,7 +95,6 @@ static bool prove_step(Reviewer *reviewer, size_t index, Error *error) {
     uint64_t nodes = reviewer->task.request.nodes;
     ReviewProver prover = {.review = reviewer->review,
                            .history = &reviewer->history,
-                           .oracle = reviewer->oracle,
                            .request = {.stop = reviewer->stop,
                                        .nodes = nodes ? nodes : USUAL_REVIEW_PROOF_NODES,
                                        .oracle = reviewer->task.oracle,

@@ -29,8 +29,7 @@ typedef struct Reviewer {
     // For each position, but for its history and stop. The solver uses its oracle and its nodes.
     // Where neither it nor the times below set a limit, the usual effort does.
     EngineTask task;
-    Oracle oracle; // asked once for each position, so it may hold more proofs than the task's
-    Stop *stop;    // if a time is limited, its deadline is set for each search
+    Stop *stop; // if a time is limited, its deadline is set for each search
     // All searches share the time until the deadline, which a caller that pauses may put off. It
     // and the next two may be NEVER.
     Microseconds deadline;

@@ -239,25 +239,18 @@ static bool begin_review(EngineJob *job) {
     for (ReviewStep *step = review->steps; step < review->steps + review->count; step++) {
         step->is_withheld = g_array_index(job->request.withheld, bool, step->ply);
     }
-    Oracle oracle = oracle_for(job);
-    bool is_timed = resources->nodes == 0;
     state->time_left = MAX_REVIEW_SECONDS * SECOND;
-    state->reviewer = (Reviewer){
-        .engine = engine_new(&job->failure),
-        .task = {.request = {.lines = 1, .nodes = resources->nodes},
-                 .oracle = oracle,
-                 .hash_mb = resources->hash_mb,
-                 .level = MAX_LEVEL},
-        .oracle = oracle,
-        .stop = &job->stop,
-        .deadline = NEVER,
-        .longest_search = is_timed ? job->request.time : NEVER,
-        .longest_proof = is_timed ? REVIEW_TIME_FOR_PROOF : NEVER,
-        .max_solver_mb = is_timed ? SOLVER_HASH_FACTOR * resources->hash_mb : 0,
-        .searches_left = reviewer_searches(review),
-        .proof_sink = {store_take_proof, resources->store},
-    };
-    return state->reviewer.engine && reviewer_begin(&state->reviewer, review, &job->failure);
+    Reviewer *reviewer = &state->reviewer;
+    *reviewer = reviewer_usual(engine_new(&job->failure), oracle_for(job), &job->stop);
+    reviewer->task.request.nodes = resources->nodes;
+    reviewer->task.hash_mb = resources->hash_mb;
+    reviewer->proof_sink = store_sink(resources->store);
+    if (resources->nodes == 0) {
+        reviewer->longest_search = job->request.time;
+        reviewer->longest_proof = REVIEW_TIME_FOR_PROOF;
+        reviewer->max_solver_mb = SOLVER_HASH_FACTOR * resources->hash_mb;
+    }
+    return reviewer->engine && reviewer_begin(reviewer, review, &job->failure);
 }
 
 static bool run_review_slice(EngineJob *job) {
