@@ -10,6 +10,7 @@
 
 static Database *database;
 static LibraryService *library;
+static SharedParts shared = {.is_loopback_only = true};
 
 static void seed_games(void) {
     fuzz_seed_texts((const char *const[]){
@@ -100,6 +101,24 @@ static void seed_chapters(void) {
     });
 }
 
+static void seed_practice(void) {
+    fuzz_seed_texts((const char *const[]){
+        CALL("save_progress", "\"puzzles\":[\"0a\"],\"drill\":\"d\",\"title\":\"t\",\"answers\":"
+                              "[{\"card\":\"a\",\"at\":1,\"right\":true,\"line\":\"e2e3\"}]") //
+        CALL("progress", "\"id\":1")                                                          //
+        CALL("drill_answers", "\"drill\":\"d\"")                                              //
+        CALL("remove_drill", "\"drill\":\"d\""),
+        CALL("move_counts", "\"variant\":\"losing\",\"fens\":[\"8/8/8/2p5/8/2K5/8/8 w\"]") //
+        CALL("verdicts", "\"fens\":[\"8/8/8/2p5/8/2K5/8/8 w\"]")                           //
+        CALL("proofs", "\"order\":\"largest\",\"offset\":1"),
+        CALL("insight", "\"player\":\"a\"")                       //
+        CALL("mistakes", "\"thrown_wins\":true,\"from\":\"5-1\"") //
+        CALL("reviews_start", "\"count\":1")                      //
+        CALL("reviews_stop", "\"id\":1"),
+        NULL,
+    });
+}
+
 static void wake(void *queue) {
     g_async_queue_push(queue, queue);
 }
@@ -113,6 +132,10 @@ void fuzz_prepare(void) {
                                 .context = g_async_queue_new()};
     REQUIRE_SUCCESS((database = database_open(settings.database_path, &error)) &&
                     (library = service_start(&settings, &error)));
+    REQUIRE_SUCCESS(
+        (shared.store = store_open(&(StoreSettings){fuzz_folder()}, &error)) &&
+        (shared.reviews = review_queue_start(settings.path, (ReviewMeans){0}, 0, &error)));
+    seed_practice();
     seed_library();
     seed_games();
     seed_study();
@@ -189,7 +212,7 @@ bool fuzz_read(Bytes input) {
     g_autofree char *text = fuzz_text(input);
     g_random_set_seed(1);
     RegistrySettings settings = {database, .seed = 1, .has_manual_clock = true, .library = library};
-    Site site = {.library = library, .uploads = uploads_new(library)};
+    Site site = {.library = library, .uploads = uploads_new(library), .shared = shared};
     REQUIRE_SUCCESS((settings.pool = pool_start(&(PoolSettings){0}, &error)) &&
                     (site.registry = registry_open(&settings, &error)));
     bool is_accepted = answer_all(&site, text);
