@@ -24,7 +24,7 @@ struct LibraryService {
 
 // On Linux a priority is the thread's own. The engines' is lower still.
 void thread_yield_priority(void) {
-    enum { LIBRARY_PRIORITY = 15 };
+    enum { LIBRARY_PRIORITY = 10 };
     setpriority(PRIO_PROCESS, (id_t)gettid(), LIBRARY_PRIORITY);
 }
 
