@@ -206,15 +206,25 @@ static GameTally *tally_of_move(const Exploration *exploration, const Rules *rul
     return &g_array_index(moves, ExploredMove, place - 1).tally;
 }
 
+// The loop without twins has no branch, which matters for a million games.
+static int count_admitted(GameSearch *search, GameGroup group) {
+    int count = 0;
+    if (search->has_twins) {
+        for (int i = 0; i < group.count; i++) {
+            count += admits(search, group_ordinal(&group, i));
+        }
+        return count;
+    }
+    for (int i = 0; search->needed && i < group.count; i++) {
+        count += search->marks[group_ordinal(&group, i)] == search->needed;
+    }
+    return search->needed ? count : group.count;
+}
+
 static void count_group(void *context, const GameGroup *group) {
     GameSearch *search = context;
     const Exploration *exploration = search->sink;
-    int count = group->count;
-    if (search->needed || search->has_twins) {
-        for (int i = 0; i < group->count; i++) {
-            count -= !admits(search, group_ordinal(group, i));
-        }
-    }
+    int count = count_admitted(search, *group);
     exploration->tally->by_result[group->result] += count;
     if (exploration->moves && group->move != NO_MOVE_CODE && count > 0) {
         const Rules *rules = search->filter->position->rules;
