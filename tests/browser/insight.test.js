@@ -41,7 +41,7 @@ test('insight finds the costly opening and the thrown win, and keeps them', asyn
     games(1, 'Ann', 'Dee', '0-1', '1. Kb3 c4 2. Kxc4', `[FEN "${WON}"]\n`);
   output(['games', 'import', '-', `--library=${server.library}`], pgn);
   await page.reload();
-  await player.sees('53% with White in 15 games: +8 =0 −7');
+  await player.sees('53% with White 15 games: +8 =0 −7');
   await player.sees(/Costs 3\.2 points.*Proved: Black wins/);
   await link('Its games').click();
   await page.getByRole('heading', { name: '6 games' }).waitFor();

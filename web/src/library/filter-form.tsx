@@ -9,7 +9,7 @@ import { Switch } from '../common/widgets';
 import { hasPlayer } from './filter';
 import type { Filter, Selection } from './filter';
 import { revision, useLive } from './live';
-import { Select } from './widgets';
+import { Select, isNarrow } from './widgets';
 import type { Options } from './widgets';
 
 const SUGGESTED_PLAYERS = 3;
@@ -97,7 +97,7 @@ function Details({ filter, change }: FieldsProps): JSX.Element {
 export function FilterForm({ filter, setFilter }: Selection): JSX.Element {
   const { player = '', mine, ...details } = filter;
   const count = Object.values(details).filter(Boolean).length;
-  const [isOpen, setOpen] = useState(() => matchMedia('(min-width: 761px)').matches);
+  const [isOpen, setOpen] = useState(() => !isNarrow());
   const [clearings, setClearings] = useState(0);
   const fields = { filter, change: (changes: Filter) => setFilter({ ...filter, ...changes }) };
   const clear = (): void => {

@@ -1,5 +1,5 @@
 // The ways into the library: files, a lichess name and pasted text.
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ImportFormat } from '../api/library';
 import { useSession } from '../api/session';
@@ -10,7 +10,7 @@ import { LANGUAGES } from '../studies/import-form';
 import { ImportStatus } from './import-status';
 import { imports, startImport } from './imports';
 import { lichessName } from './lichess';
-import { FilesButton, Select } from './widgets';
+import { FilesButton, Select, isNarrow } from './widgets';
 
 // It outlives the page, so that a look elsewhere does not lose what was pasted.
 const pasted = new Store('');
@@ -122,22 +122,35 @@ function Assumptions(props: {
   );
 }
 
-export function ImportPanel(): JSX.Element {
+export function ImportPanel(props: {
+  isNeeded: boolean;
+  children?: ComponentChildren;
+}): JSX.Element {
   const { key } = useSession();
   // With an encoding named, the server stops at other text, where it would store garbled names.
   const [format, setFormat] = useState<ImportFormat>({ encoding: 'utf-8' });
   const take = (files: File[]): void =>
     files.forEach((text) => startImport(text.name, { text, format }, key));
   const isOver = useDroppedFiles(take);
+  // On a phone it stands above the games, so it begins folded unless there are none.
+  const [isOpen, setOpen] = useState(() => !isNarrow());
+  useEffect(() => setOpen((was) => was || props.isNeeded), [props.isNeeded]);
   return (
     <section class={`card stack import ${isOver ? 'takes-drop' : ''}`} aria-label="Add games">
-      <h2>Add games</h2>
+      <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+        <summary>
+          <h2>Add games</h2>
+        </summary>
+        <div class="stack">
+          <LichessForm />
+          <FilesButton onChoose={take}>Choose PGN files</FilesButton>
+          <small>Or drop them here: any size, compressed too.</small>
+          <PasteForm format={format} />
+          <Assumptions format={format} onChange={setFormat} />
+          {props.children}
+        </div>
+      </details>
       <ImportStatus />
-      <LichessForm />
-      <FilesButton onChoose={take}>Choose PGN files</FilesButton>
-      <small>Or drop them here. They may be of any size, and compressed.</small>
-      <PasteForm format={format} />
-      <Assumptions format={format} onChange={setFormat} />
     </section>
   );
 }

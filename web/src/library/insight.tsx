@@ -113,7 +113,7 @@ export function InsightPage(): JSX.Element {
       {query.player || query.mine ? (
         <PlayerInsight {...selection} list={list} setList={setList} />
       ) : (
-        known && <NoPlayer isEmpty={known.players.length === 0} />
+        known && !hasPlayer(filter) && <NoPlayer isEmpty={known.players.length === 0} />
       )}
     </div>
   );

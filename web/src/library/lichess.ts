@@ -89,7 +89,7 @@ async function openExport(job: LichessFetch): Promise<ReadableStream<BufferSourc
     }
     const request = { headers: { accept: 'application/x-chess-pgn' }, signal };
     const response = await fetch(`${EXPORT_URL}${name}?${query}`, request).catch(() => {
-      throw new Error('lichess could not be reached');
+      throw new Error('lichess could not be reached; try again in a minute');
     });
     if (response.ok) return response.body ?? new Blob().stream();
     if (response.status === NOT_FOUND) throw new Error(`lichess has no player named ${name}`);

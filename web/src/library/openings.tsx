@@ -22,9 +22,11 @@ export function ScoreLine({ score, color }: { score: Score; color: Color }): JSX
   return (
     <div class="score-line">
       <p>
-        <strong>{Math.round((100 * (wins + draws / 2)) / games)}%</strong> with {titleOf(color)}{' '}
+        <span>
+          <strong>{Math.round((100 * (wins + draws / 2)) / games)}%</strong> with {titleOf(color)}
+        </span>{' '}
         <small>
-          in {counted(games, 'game')}: +{wins} ={draws} −{losses}
+          {counted(games, 'game')}: +{wins} ={draws} −{losses}
         </small>
       </p>
       <ScoreBar {...{ games, white, draws, black }} />

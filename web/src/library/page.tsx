@@ -150,9 +150,8 @@ export function LibraryPage(): JSX.Element {
     <div class={`library ${isEmpty ? 'empty' : ''}`}>
       <GamesTabs path="library" filter={selection.filter} />
       <aside class="stack">
-        <ImportPanel />
+        <ImportPanel isNeeded={isEmpty}>{whole && <Quota summary={whole} />}</ImportPanel>
         {!isEmpty && <FilterForm {...selection} />}
-        {whole && <Quota summary={whole} />}
       </aside>
       {isEmpty ? (
         <EmptyLibrary />

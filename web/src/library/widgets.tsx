@@ -8,6 +8,9 @@ import { remember } from '../common/storage';
 import { gamesAddress } from './filter';
 import type { Filter, GameQuery } from './filter';
 
+// As in library.css.
+export const isNarrow = (): boolean => matchMedia('(max-width: 760px)').matches;
+
 export type Options = [value: string, label: string][];
 
 interface SelectProps {

@@ -7,7 +7,7 @@ import { useAttempt, useLoaded, useTitle } from '../common/hooks';
 import { fenFields } from '../common/notation';
 import { addressOf, queryValue, useKeptAddress } from '../common/router';
 import { Choice, Failure, announce } from '../common/widgets';
-import { messageOf } from '../common/wording';
+import { messageOf, titleOf } from '../common/wording';
 import { counted } from '../drill/widgets';
 import { Diagram } from '../library/diagram';
 import { useLive, useScrollReturn } from '../library/live';
@@ -57,8 +57,7 @@ function ProofRow({ proof, moves, onRemoved }: RowProps): JSX.Element {
           </a>
         </h3>
         <small>
-          {side === 'white' ? 'White' : 'Black'} to move · {counted(nodes, 'position')} ·{' '}
-          {OWNERS[owner]}
+          {titleOf(side)} to move · {counted(nodes, 'position')} · {OWNERS[owner]}
           {needs_tables && ' · needs the endgame tables'}
         </small>
         <div class="links">
