@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { PHONE, launchBrowser, visitor } from '../support/browser.js';
 import { makeGames, matches, pgnOf } from '../support/library.js';
 import { lichessGame, mockLichess } from '../support/lichess.js';
-import { startServer } from '../support/server.js';
+import { connect, startServer } from '../support/server.js';
 
 const GAMES = makeGames(130, 5);
 const [browser, server] = await Promise.all([launchBrowser(), startServer()]);
@@ -179,6 +179,27 @@ test('the filter and the page outlast a reload, Back and a restart', async (t) =
   await player.counts(reached.length);
   await page.getByRole('link', { name: 'Explore' }).click();
   await player.sees(String(reached.length), '.explorer tfoot');
+});
+
+test('a game of this site is in the library, from the player’s side, and for no other key', async (t) => {
+  const player = await librarian(t);
+  const { page } = player;
+  await player.give(file('games.pgn', pgnOf(GAMES.slice(0, 3))));
+  await player.counts(3);
+  const key = await page.evaluate(() => JSON.parse(localStorage.getItem('key')));
+  const [white, black] = [await connect(server, key), await connect(server)];
+  const { id: game } = (await white.call('create', { opponent: 'friend', color: 'white' })).game;
+  await black.call('join', { game });
+  await white.call('move', { game, ply: 0, moves: ['e2e3'] });
+  await black.call('move', { game, ply: 1, moves: ['b7b5'] });
+  await black.call('resign', { game });
+  while ((await white.call('library_summary')).games < 4) await page.waitForTimeout(50);
+  await page.getByLabel('My games here').check();
+  await player.counts(1);
+  assert.equal(await player.rows.locator('.outcome').innerText(), 'Won');
+  await page.getByRole('link', { name: 'Insight' }).click();
+  await player.sees('100% with White');
+  await (await librarian(t)).sees('Your library is empty');
 });
 
 test('a fetch from lichess leaves no gap, and the next one asks for little', async (t) => {

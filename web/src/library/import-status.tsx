@@ -23,14 +23,16 @@ function Countdown({ until }: { until: number }): JSX.Element {
   return <p role="timer">Lichess asks for a pause. Going on in {seconds} s.</p>;
 }
 
-function countsText({ stage, added, duplicates, refused, failure, isUnsure }: ImportState): string {
+function countsText(state: ImportState): string {
+  const { stage, games, added, duplicates, refused, failure, isUnsure } = state;
+  if (stage === 'running' && games) return `${counted(games, 'game')} read…`;
   if (stage === 'waiting') return 'Waiting for its turn.';
   if (added + duplicates + refused === 0 && !isUnsure) {
     if (stage === 'running') return 'Reading…';
     return stage === 'ended' && !failure ? 'No games were found.' : 'Nothing was added.';
   }
   const parts = [
-    `${isUnsure ? 'At least ' : ''}${counted(added, 'game')} added${failure ? ' and kept' : ''}`,
+    `${isUnsure ? 'At least ' : ''}${counted(added, 'game')} added${failure && added > 0 ? ' and kept' : ''}`,
     duplicates > 0 && `${duplicates.toLocaleString()} there already`,
     refused > 0 && `${refused.toLocaleString()} refused`,
   ];

@@ -14,6 +14,7 @@ export type ImportSource = { text: Blob; format: ImportFormat } | { lichess: str
 
 export interface ImportState extends Outcome {
   stage: 'waiting' | 'running' | 'ended' | 'stopped';
+  games?: number; // of a file, that the server has read
   share?: number; // of the file that is sent
   resumesAt?: number; // while lichess wants a pause
 }

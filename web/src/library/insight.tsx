@@ -50,8 +50,11 @@ function PlayerInsight(props: FindingsProps): JSX.Element {
   const { query } = props;
   const queue = useReviewQueue();
   const version = `${useStore(revision)} ${queue.queued}`;
-  const ask = async () => ({ insight: await call('insight', query), query });
-  const { value, error, isStale } = useLive(ask, [query], version);
+  const { value, error, isStale } = useLive(
+    async () => ({ insight: await call('insight', query), query }),
+    [query],
+    version,
+  );
   const insight = value?.insight.games ? value.insight : undefined;
   return (
     <div class="stack" aria-busy={isStale}>

@@ -74,8 +74,11 @@ async function pageOfMistakes(
 export function Mistakes(props: Selection & { areThrown: boolean; insight: Insight }): JSX.Element {
   const { query, trail, areThrown, insight } = props;
   const from = trail.at(-1);
-  const ask = () => pageOfMistakes({ ...query, from }, areThrown);
-  const { value, error, isStale } = useLive(ask, [query, from], insight.reviewed);
+  const { value, error, isStale } = useLive(
+    () => pageOfMistakes({ ...query, from }, areThrown),
+    [query, from],
+    insight.reviewed,
+  );
   const mistakes = value?.mistakes ?? [];
   const noteDeparture = useScrollReturn(!!value);
   const onClick = (event: Event): void => {

@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { call, postPatiently } from '../api/connection';
-import type { LibraryGame, LibrarySummary } from '../api/library';
+import type { LibraryCalls, LibraryGame, LibrarySummary } from '../api/library';
 import { useSession } from '../api/session';
 import { useAttempt, useTitle } from '../common/hooks';
 import type { Attempt } from '../common/hooks';
@@ -113,11 +113,13 @@ function Actions({ query, summary, attempt }: ActionsProps): JSX.Element {
   );
 }
 
+type Listing = LibraryCalls['library_games'][1] & { summary: LibrarySummary; query: GameQuery };
+
 function Matches(props: Selection & { namesVariants: boolean }): JSX.Element {
   const { query, trail, namesVariants } = props;
   const from = trail.at(-1);
   const [failure, attempt] = useAttempt();
-  const ask = async () => {
+  const ask = async (): Promise<Listing> => {
     const [page, summary] = await Promise.all([
       call('library_games', { ...query, from }),
       call('library_summary', query),

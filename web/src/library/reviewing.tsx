@@ -52,7 +52,8 @@ export function Reviewing(
   const [failure, attempt] = useAttempt();
   const start = (count?: number) => () =>
     attempt(async () => setQueued((await call('reviews_start', { ...query, count })).queued));
-  const stop = () => attempt(async () => setQueued((await call('reviews_stop', {})).queued));
+  const stop = (): Promise<boolean> =>
+    attempt(async () => setQueued((await call('reviews_stop', {})).queued));
   return (
     <div class="stack reviewing">
       <p>

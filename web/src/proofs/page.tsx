@@ -130,8 +130,8 @@ export function ProofsPage(): JSX.Element {
   useTitle('Proofs');
   const [place, go] = usePlace();
   const { order, page } = place;
-  const ask = () => call('proofs', { order, offset: (page - 1) * PAGE_PROOFS });
-  const { value, error, isStale } = useLive(ask, [place]);
+  const offset = (page - 1) * PAGE_PROOFS;
+  const { value, error, isStale } = useLive(() => call('proofs', { order, offset }), [place]);
   const { value: lines } = useLoaded(openingLines);
   const [additions, add] = useAdding(() => go({ order: 'newest', page: 1 }));
   return (
