@@ -75,11 +75,13 @@ const hasWork = async (key: string): Promise<boolean> =>
   (await post('games', { offset: 0 }, key)).games.length > 0 ||
   (await post('library_summary', {}, key)).own > 0 ||
   (await post('studies', {}, key)).studies.length > 0 ||
-  (await post('boards', { offset: 0 }, key)).boards.length > 0;
+  (await post('boards', { offset: 0 }, key)).boards.length > 0 ||
+  (await post('progress', {}, key).then(({ puzzles, drills }) => puzzles.length + drills.length)) >
+    0;
 
 async function adopt(other: string, own: string): Promise<void> {
   const doubts = [
-    !(await hasWork(other)) && 'That key has no games or studies here, so it may be mistyped.',
+    !(await hasWork(other)) && 'Nothing is kept under that key here, so it may be mistyped.',
     other !== own &&
       (await hasWork(own)) &&
       'This device will forget its own key, and with it its games, studies and progress.',
