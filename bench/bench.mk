@@ -65,7 +65,7 @@ bench-losing: all
 	printf 'setoption name UCI_Variant value antichess\nsetoption name EvalFile value %s\ngo depth 1\nucinewgame\n' \
 	    "$(NETWORK)" | "$(PEER)" | grep 'NNUE evaluation using' # or else it plays without its network
 	build/tremolo match --engine build/tremolo --engine "$(PEER)" --option2 "EvalFile=$(NETWORK)" \
-	    --option1 TablesPath=none --adjudicate \
+	    --option1 TablesPath=none --option1 StorePath=none --adjudicate \
 	    --openings "$(OPENINGS)" --threads 1 --hash 16 --games $(or $(GAMES),1000) \
 	    --movetime $(or $(MOVETIME),100) $(ARGS)
 

@@ -26,10 +26,10 @@ interface Engine {
 const numberAfter = (word: string, line: string): number =>
   Number(RegExp(` ${word} (-?\\d+)`).exec(line)?.[1] ?? 0);
 
-function start(name: string, path: string, option = ''): Engine {
+function start(name: string, path: string, ...own: string[]): Engine {
   const child = spawn(path, { stdio: ['pipe', 'pipe', 'inherit'] });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  const options = ['UCI_Variant value antichess', `Hash value ${HASH_MB}`, option].filter(Boolean);
+  const options = ['UCI_Variant value antichess', `Hash value ${HASH_MB}`, ...own];
   child.stdin.write(`uci\n${options.map((text) => `setoption name ${text}\n`).join('')}`);
   async function search(fen: string, limit: string): Promise<Search> {
     child.stdin.write(`ucinewgame\nposition fen ${fen}\ngo ${limit}\n`);
@@ -76,7 +76,7 @@ const { data, fairy, network, stockfish } = parseArgs({
 }).values;
 if (!data || !fairy || !network) throw new Error('--data, --fairy and --network are needed');
 
-const tremolo = start('Tremolo', TREMOLO, 'TablesPath value none');
+const tremolo = start('Tremolo', TREMOLO, 'TablesPath value none', 'StorePath value none');
 const pair = [tremolo, start('Fairy-Stockfish', fairy, `EvalFile value ${network}`)];
 const engines = stockfish ? [...pair, start('Multi-variant Stockfish', stockfish)] : pair;
 

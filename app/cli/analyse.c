@@ -168,7 +168,7 @@ const Command ANALYSE_COMMAND = {
     .operands = "[FILE...]",
     .summary = "Give the engine's choice, or mark the mistakes in PGN files",
     .example = "tremolo analyse --moves \"e4\" --time 2 --lines 3\n"
-               "  tremolo analyse games.pgn --time 60 > annotated.pgn",
+               "  tremolo analyse games.pgn > annotated.pgn",
     .own_flags =
         (const GOptionEntry[]){
             TEXT_FLAG("lines", &lines_flag, "Give the best N moves or series", "N"),

@@ -216,7 +216,7 @@ const Command PROOF_COMMAND = {
     .name = "proof",
     .operands = "verify|export|merge|add|list|save|remove [FILE|ID...]",
     .summary = "Check, print or merge proofs, or manage the store of them",
-    .example = "tremolo proof export e4.proof --depth 6",
+    .example = "tremolo proof export nc3.proof --depth 6",
     .own_flags =
         (const GOptionEntry[]){
             TEXT_FLAG("tables", &tables_flag, "The endgame tables, or none", "DIR|none"),

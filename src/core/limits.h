@@ -1,4 +1,5 @@
-// Every limit on input. docs/formats.md states them.
+// The limits on input, but for the quotas of a key, which stand beside what they limit.
+// docs/formats.md states them all.
 #pragma once
 
 // The limits of the commands and the library.

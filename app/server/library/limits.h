@@ -1,4 +1,4 @@
-// The limits of the site's library. docs/library.md states them.
+// The limits of the site's library. docs/formats.md states them.
 #pragma once
 
 enum {

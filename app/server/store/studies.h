@@ -21,7 +21,7 @@
     "  UPDATE study_total SET size = size - old.size;"                                             \
     "  DELETE FROM chapters WHERE owner = old.owner AND study = old.id; END;"
 
-// docs/study.md states these.
+// docs/formats.md states these.
 enum {
     MAX_STUDIES = 5000,       // of one key, with its boards
     MAX_CHAPTERS = 1000,      // in a study

@@ -78,7 +78,7 @@ export interface StudyCalls {
   describe_tree: [BareTree, PgnTree];
 }
 
-// docs/study.md states these.
+// docs/formats.md states these.
 export const MAX_CHAPTERS = 1000;
 export const MAX_CHAPTER_MOVES = 10_000;
 export const MAX_CHAPTER_WRITERS = 32;
