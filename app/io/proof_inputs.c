@@ -55,24 +55,34 @@ void proof_inputs_close_store(ProofInputs *inputs) {
     g_clear_pointer(&inputs->store, store_close);
 }
 
+static bool view_store(ProofInputs *inputs, const StoreSettings *settings, Error *error) {
+    proof_inputs_close_store(inputs);
+    inputs->store = store_open(settings, error);
+    inputs->stored = inputs->store ? store_view(inputs->store, error) : NULL;
+    return inputs->stored != NULL;
+}
+
 bool proof_inputs_view_store(ProofInputs *inputs, const char *flag, bool is_repeatable,
                              Error *error) {
     proof_inputs_close_store(inputs);
     StoreSettings settings = store_settings_of(flag, is_repeatable);
     g_autofree char *folder = (char *)settings.folder;
-    if (!folder) {
+    if (!folder || view_store(inputs, &settings, error)) {
         return true;
     }
-    inputs->store = store_open(&settings, error);
-    inputs->stored = inputs->store ? store_view(inputs->store, error) : NULL;
-    return inputs->stored || FAIL_AT(error, "the store of proofs");
+    (void)view_store(inputs, &(StoreSettings){.built_in = settings.built_in}, &(Error){""});
+    return FAIL_AT(error, "the store of proofs");
 }
 
 bool proof_inputs_open_store(ProofInputs *inputs, const char *flag, bool is_repeatable,
                              Error *error) {
-    return proof_inputs_view_store(inputs, flag, is_repeatable, error) &&
-           (!store_mend_if_damaged(inputs->store, inputs->stored, inputs->tablebase) ||
-            proof_inputs_view_store(inputs, flag, is_repeatable, error));
+    bool is_open = proof_inputs_view_store(inputs, flag, is_repeatable, error) &&
+                   (!store_mend_if_damaged(inputs->store, inputs->stored, inputs->tablebase) ||
+                    proof_inputs_view_store(inputs, flag, is_repeatable, error));
+    if (!is_open && !flag) {
+        print_warning("%s; going on without it", error->message);
+    }
+    return is_open || !flag;
 }
 
 bool proof_output_check(const char *path, bool is_forced, const ProofClaim *claims, int claim_count,

@@ -21,13 +21,15 @@ bool proof_inputs_open(ProofInputs *inputs, const char *tables_flag, char *const
 bool proof_inputs_open_for_engine(ProofInputs *inputs, const char *tables_flag, char *const *paths,
                                   Error *error);
 
-// Opens the store of --store in place of the last one: see store_settings_of.
+// Opens the store of --store in place of the last one: see store_settings_of. If that fails, the
+// built-in proofs are still at hand.
 bool proof_inputs_view_store(ProofInputs *inputs, const char *flag, bool is_repeatable,
                              Error *error);
 
 void proof_inputs_close_store(ProofInputs *inputs);
 
-// Views the store, and mends damage that shows at once.
+// Views the store, and mends damage that shows at once. The user's own store was not asked for,
+// so a failure there is only a warning.
 bool proof_inputs_open_store(ProofInputs *inputs, const char *flag, bool is_repeatable,
                              Error *error);
 

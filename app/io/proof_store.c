@@ -27,13 +27,13 @@ static void report_damage(const char *message) {
 void store_mend_aloud(ProofStore *store, Tablebase *tablebase) {
     Error error;
     if (!store_mend(store, tablebase, report_damage, &error)) {
-        print_warning("cannot check and mend the store of proofs: %s", error.message);
+        print_warning("cannot mend the store of proofs: %s", error.message);
     }
 }
 
 bool store_mend_if_damaged(ProofStore *store, const StoreView *view, Tablebase *tablebase) {
     Error damage;
-    if (!view || store_check(view, &damage)) {
+    if (!view || store_check(view, &damage) || !store_claim_mending(view)) {
         return false;
     }
     print_warning("%s", damage.message);

@@ -16,7 +16,7 @@ StoreSettings store_settings_of(const char *flag, bool is_repeatable);
 // Mends the store, and names each damaged file in a warning. A failure is a warning too.
 void store_mend_aloud(ProofStore *store, Tablebase *tablebase);
 
-// The same, if the view has met damage. Returns whether it had.
+// The same, once for a view that has met damage. Returns whether it did.
 bool store_mend_if_damaged(ProofStore *store, const StoreView *view, Tablebase *tablebase);
 
 // The stored answer for the end of a game, if there is one whose file is whole; see oracle_recall.

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
@@ -113,8 +113,66 @@ test('a damaged proof is named and solved again, and a damaged index is made aga
     assert.match(d4.stderr, /\.index: the index is damaged/);
     assert.deepEqual([d4.verdict, d4.nodes, again('--moves=e4').stderr], ['win', 0, '']);
   }
-  fs.rmSync(join(scratch, 'hurt/own/index'), { recursive: true });
-  assert.equal(list('hurt').length, 2);
+});
+
+test('a lost index is named and made again, and a lost proof can be put back', () => {
+  const again = (moves) => {
+    const args = [...SOLVE, '--store=lost', '--nodes=1', '--json', `--moves=${moves}`];
+    const { stdout, stderr } = run(args);
+    assert.equal(JSON.parse(stdout).nodes, 0);
+    return stderr;
+  };
+  solve('lost', '--moves=e3 Na6');
+  solve('lost', '--moves=e4', '--proof=lost.proof');
+  assert.equal(filesIn('lost', '.index').length, 2);
+  for (const path of [filesIn('lost', '.index').sort()[0], join(scratch, 'lost/own/index')]) {
+    fs.rmSync(path, { recursive: true });
+    fs.writeFileSync(join(scratch, 'lost/own/draft.part'), Buffer.alloc(99));
+    assert.match(again('e3 Na6'), /own\/index: the index is incomplete/);
+    assert.equal(again('e4'), '');
+  }
+  const before = list('lost');
+  const { id } = before.find(({ fen }) => fen.includes('4P3/8/PPPP'));
+  fs.rmSync(filesIn('lost', `${id}.proof`)[0]);
+  fs.writeFileSync(join(scratch, 'lost/own/draft.part'), Buffer.alloc(99));
+  assert.deepEqual(answer('proof', 'add', 'lost.proof', '--store=lost'), { added: 1 });
+  assert.deepEqual(list('lost'), before);
+
+  fs.cpSync(join(scratch, 'lost/own'), join(scratch, 'lost/visitors'), { recursive: true });
+  output(['proof', 'remove', id, '--store=lost']);
+  assert.ok(list('lost').every((claim) => claim.id !== id));
+});
+
+test('damage is named in a store that cannot be written', () => {
+  solve('fixed', '--moves=e4');
+  const [lock] = filesIn('fixed', 'lock');
+  fs.rmSync(lock);
+  fs.mkdirSync(lock); // which stops even root
+  filesIn('fixed', '.proof').forEach(spoil);
+  const { stdout, stderr } = run([...SOLVE, '--store=fixed', '--moves=e4', '--json']);
+  assert.match(stderr, /[0-9a-f]{16}\.proof: the proof is damaged/);
+  assert.equal(JSON.parse(stdout).verdict, 'win');
+});
+
+test('a default store that cannot be read costs only a warning', () => {
+  const env = { ...process.env, XDG_DATA_HOME: TREMOLO };
+  const args = ['analyse', '--moves=e3 a6', '--depth=1', '--tables=none', '--json'];
+  const { status, stdout, stderr } = spawnSync(TREMOLO, args, { env, encoding: 'utf8' });
+  assert.match(stderr, /the store of proofs: .*Not a directory; going on without it/);
+  assert.deepEqual([status, JSON.parse(stdout.trim().split('\n').at(-1)).mate], [0, 36]);
+});
+
+test('the store hides neither a mate behind the tables, nor a shorter proof that is given', () => {
+  const ending = '--fen=8/8/8/2p5/8/2K5/8/7N w';
+  const { wins_in } = solve('mixed', ending);
+  assert.ok(solve('mixed', ending, '--tables=tables', '--proof=cut.proof').needs_tables);
+  const analysis = ['analyse', ending, '--store=mixed', '--tables=tables', '--nodes=1'];
+  assert.equal(answer(...analysis).mate, wins_in);
+
+  const long = solve('long', `--fen=${ROOK} 0 1`);
+  const short = solve('none', `--fen=${ROOK} 0 1`, '--shorten', '--proof=short.proof');
+  assert.ok(short.wins_in < long.wins_in);
+  assert.equal(solve('long', `--fen=${ROOK} 0 1`, '--known=short.proof').wins_in, short.wins_in);
 });
 
 test('programs add to one store at once', async () => {

@@ -187,11 +187,11 @@ static json_t *run_solver(EngineJob *job) {
     const JobResources *resources = job->resources;
     Oracle oracle = oracle_for(job);
     OracleAnswer stored;
-    bool is_asked = store_recall(resources->store, &oracle, &job->history, &stored, &job->failure);
-    job->stored = oracle.stored;
-    if (!is_asked) {
-        return NULL;
+    Error error;
+    if (!store_recall(resources->store, &oracle, &job->history, &stored, &error)) {
+        print_warning("the store of proofs: %s", error.message);
     }
+    job->stored = oracle.stored;
     if (stored.verdict != VERDICT_UNKNOWN) {
         SolverReport report;
         solver_report_recalled(&report, &oracle, &job->history.position, &stored);

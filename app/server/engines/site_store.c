@@ -4,11 +4,12 @@
 #include <glib.h>
 
 #include "io/built_in_proofs.h"
+#include "io/diagnostics.h"
 #include "io/proof_store.h"
 
-bool site_store_open(SiteStore *site, Tablebase *tablebase, Error *error) {
-    StoreSettings settings = store_settings_of(site->flag, site->is_repeatable);
-    g_autofree char *folder = (char *)settings.folder;
+// Without a folder, the store is a temporary one.
+static bool open_in(SiteStore *site, const char *folder, Tablebase *tablebase, Error *error) {
+    StoreSettings settings = {folder};
     int visitor_mb = site->visitor_mb;
     if (!folder) {
         g_autoptr(GError) failure = NULL;
@@ -26,6 +27,17 @@ bool site_store_open(SiteStore *site, Tablebase *tablebase, Error *error) {
     store_mend_if_damaged(site->store, view, tablebase);
     store_view_release(view);
     return view || FAIL_AT(error, "the store of proofs");
+}
+
+bool site_store_open(SiteStore *site, Tablebase *tablebase, Error *error) {
+    g_autofree char *folder = (char *)store_settings_of(site->flag, site->is_repeatable).folder;
+    bool is_open = open_in(site, folder, tablebase, error);
+    if (is_open || site->flag || !folder) {
+        return is_open;
+    }
+    print_warning("%s; going on without it", error->message);
+    g_clear_pointer(&site->store, store_close);
+    return open_in(site, NULL, tablebase, error);
 }
 
 static int remove_file(const char *path, const struct stat *status, int kind, struct FTW *place) {

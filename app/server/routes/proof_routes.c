@@ -1,5 +1,6 @@
 // The calls that list and change the store of proofs. They wait for the disk, and so run on the
 // library's threads.
+#include "io/diagnostics.h"
 #include "io/proof_store.h"
 #include "losing/proof/file.h"
 #include "server/routes/call.h"
@@ -23,6 +24,17 @@ static int compare_ranks(const void *first, const void *second) {
     return (difference > 0) - (difference < 0);
 }
 
+// The cause names a path, which is for the log alone.
+static StoreView *view_of(Call *call) {
+    StoreView *view = store_view(call->shared->store, &call->error);
+    if (!view) {
+        print_warning("the store of proofs: %s", call->error.message);
+        call->status = HTTP_UNAVAILABLE;
+        error_set(&call->error, "the store of proofs cannot be read");
+    }
+    return view;
+}
+
 static json_t *proofs(Call *call) {
     enum { NEWEST, LARGEST };
     static const char *const ORDERS[] = {[NEWEST] = "newest", [LARGEST] = "largest", NULL};
@@ -30,7 +42,7 @@ static json_t *proofs(Call *call) {
     int offset = 0;
     bool is_read = argument_choice(call->arguments, "order", ORDERS, &order, &call->error) &&
                    argument_number(call->arguments, "offset", 0, INT_MAX, &offset, &call->error);
-    StoreView *view = is_read ? store_view(call->shared->store, &call->error) : NULL;
+    StoreView *view = is_read ? view_of(call) : NULL;
     if (!view) {
         return NULL;
     }
@@ -60,9 +72,11 @@ static bool argument_proof(Call *call, ProofId *id) {
 
 // The error of a damaged file names its path, which is for the log alone.
 static bool open_file(Call *call, ProofId id, bool checks, StoredFile *file) {
-    StoreView *view = store_view(call->shared->store, &call->error);
-    bool is_listed =
-        view && store_locate(view, id, &(ProofOwner){0}, &(StorePath){""}, &call->error);
+    StoreView *view = view_of(call);
+    if (!view) {
+        return false;
+    }
+    bool is_listed = store_locate(view, id, &(ProofOwner){0}, &(StorePath){""}, &call->error);
     bool is_open = is_listed && stored_file_open(file, view, id, checks, &call->error);
     store_view_release(view);
     call->status = is_listed ? HTTP_UNAVAILABLE : HTTP_NOT_FOUND;

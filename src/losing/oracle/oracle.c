@@ -21,7 +21,7 @@ static bool find(const Oracle *oracle, const LosingBoard *board, Goal goal, int 
     ProofHit stored;
     if (oracle->stored &&
         store_find(oracle->stored, board, goal, clock, oracle->table_men, &stored) &&
-        (!is_found || stored.plies < hit->plies)) {
+        (!is_found || stored.plies <= hit->plies)) {
         *hit = stored;
         return true;
     }
@@ -65,9 +65,8 @@ static bool probe(const Oracle *oracle, const LosingBoard *board, int clock, boo
 
 OracleAnswer oracle_recall(const Oracle *oracle, const History *history, bool *is_sound) {
     LosingBoard board = losing_board_of(&history->position);
-    Oracle store = {.table_men = oracle->table_men, .stored = oracle->stored};
     ProofHit hit;
-    OracleAnswer answer = proof_answer(&store, &board, clock_of(&history->position), &hit);
+    OracleAnswer answer = proof_answer(oracle, &board, clock_of(&history->position), &hit);
     *is_sound = true;
     if (answer.verdict == VERDICT_UNKNOWN || !hit.claim || !hit.move ||
         history->position.clock >= LAST_CLOCK || oracle_has_table(oracle, &board) ||

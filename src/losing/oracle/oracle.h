@@ -52,9 +52,9 @@ typedef struct OracleSurvey {
 bool oracle_survey(const Oracle *oracle, const LosingBoard *board, int clock, OracleSurvey *survey,
                    Error *error);
 
-// What the store alone holds about the end of a game, as a solver would answer it. The verdict is
-// unknown where a repetition may matter, and in the tablebase. `is_sound` tells whether the file of
-// the proof is whole too.
+// What the store holds about the end of a game, as a solver would answer it. The verdict is unknown
+// where a repetition may matter, in the tablebase, and where a proof in memory is shorter.
+// `is_sound` tells whether the file of the proof is whole too.
 OracleAnswer oracle_recall(const Oracle *oracle, const History *history, bool *is_sound);
 
 enum { MAX_WIN_PLIES = 1023 };

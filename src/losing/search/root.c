@@ -42,10 +42,21 @@ static ScoreBounds decided(bool mover_wins, int score) {
                       : (ScoreBounds){-INFINITE_SCORE, -score};
 }
 
+// A proof that needs no tables gives the distance to the end, so a shorter one must not hide it.
+static OracleAnswer surest_answer(SearchThread *thread, const LosingBoard *board, int clock) {
+    OracleAnswer answer = ask_oracle(thread, board, clock);
+    Oracle proofs = {.proofs = thread->oracle.proofs, .stored = thread->oracle.stored};
+    OracleAnswer plain;
+    bool is_surer = (answer.needs_tables || answer.has_table_value) &&
+                    oracle_probe(&proofs, board, clock, &plain, &(Error){""}) &&
+                    plain.verdict == answer.verdict && !plain.needs_tables;
+    return is_surer ? plain : answer;
+}
+
 // The surest win has the highest floor, so that playing by the floors converts every known win.
 // The tablebase, and a proof that ends in it, do not know the distance to the end of the game.
 static ScoreBounds bounds_by_oracle(SearchThread *thread, const LosingBoard *next, int clock) {
-    OracleAnswer reply = ask_oracle(thread, next, clock);
+    OracleAnswer reply = surest_answer(thread, next, clock);
     if (reply.verdict == VERDICT_UNKNOWN || reply.verdict == VERDICT_DRAW) {
         return reply.verdict == VERDICT_DRAW ? DRAWN : UNBOUNDED;
     }

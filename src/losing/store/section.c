@@ -109,6 +109,18 @@ static bool open_segment(const Section *section, SegmentFile *file, Error *error
     return true;
 }
 
+static bool has_proof_file(const char *folder) {
+    DIR *directory = opendir(folder);
+    bool is_found = false;
+    for (const struct dirent *item; directory && !is_found && (item = readdir(directory));) {
+        is_found = section_read_proof_name(item->d_name, &(ProofId){0});
+    }
+    if (directory) {
+        closedir(directory);
+    }
+    return is_found;
+}
+
 bool section_open_once(Section *section, const char *folder, bool is_writer, Error *error) {
     *section = (Section){0};
     section->stamp = section_stamp(folder);
@@ -118,10 +130,12 @@ bool section_open_once(Section *section, const char *folder, bool is_writer, Err
     }
     int listed = section->count;
     section->count = 0;
+    section->has_gap = listed == 0 && has_proof_file(folder);
     for (int i = 0; i < listed; i++) {
         SegmentFile *next = &section->files[section->count];
         if (section->count == 0 || section->files[i].last > next[-1].last) {
             *next = section->files[i];
+            section->has_gap |= next->first > section_number_due(section, section->count);
             section->count++;
             if (!open_segment(section, next, error)) {
                 return false;

@@ -3,6 +3,7 @@
 //
 // Readers take no lock. Every file appears by a rename and never changes. A segment is named after
 // the range of additions that it covers, so a merged one hides its parts until they are removed.
+// The ranges follow each other from 1 on, so a gap shows that a part of the index is lost.
 #pragma once
 
 #include <limits.h>
@@ -21,6 +22,7 @@ typedef struct Section {
     char *folder;
     SegmentFile *files; // the oldest first
     int count;
+    bool has_gap;   // between its segments, or because it has proofs and no segment
     uint64_t stamp; // see section_stamp
 } Section;
 
@@ -33,6 +35,11 @@ StorePath section_proof_path(const char *folder, ProofId id);
 StorePath section_segment_path(const Section *section, const SegmentFile *file);
 
 bool section_read_proof_name(const char *name, ProofId *id);
+
+// The number with which the segment at this place begins, unless a gap comes before it.
+static inline uint64_t section_number_due(const Section *section, int place) {
+    return place ? section->files[place - 1].last + 1 : 1;
+}
 
 // A number that changes whenever the index does.
 uint64_t section_stamp(const char *folder);

@@ -69,7 +69,13 @@ static bool writer_begin(SectionWriter *writer, const char *folder, Error *error
         return false;
     }
     writer->lock = lock_open(path.text, LOCK_OR_WAIT, error);
-    return writer->lock ? reopen(writer, error) : FAIL_AT(error, "%s", path.text);
+    if (!writer->lock) {
+        return FAIL_AT(error, "%s", path.text);
+    }
+    // After a power cut these may hold anything, and sealed_replace would not write over them.
+    remove(section_path(folder, "draft.part").text);
+    remove(section_path(folder, "index/draft.part").text);
+    return reopen(writer, error);
 }
 
 static void writer_end(SectionWriter *writer) {
@@ -86,6 +92,11 @@ static bool write_segment(const SectionWriter *writer, const SegmentFile *range,
     StorePath path = section_segment_path(&writer->section, range);
     return sealed_replace(draft.text, &PROOF_SEGMENT_FILE, proof_segment_write, merge, error) &&
            (rename(draft.text, path.text) == 0 || FAIL_SYSTEM(error, path.text));
+}
+
+static bool write_empty_segment(const SectionWriter *writer, SegmentFile range, Error *error) {
+    return write_segment(writer, &range, &(SegmentMerge){(ProofSegment *[]){&range.segment}, 1},
+                         error);
 }
 
 static bool lists_any(const ProofSegment *segment, const IdList *list) {
@@ -172,7 +183,8 @@ static bool make_room(SectionWriter *writer, uint64_t needed, uint64_t max_bytes
     return is_done;
 }
 
-// The newest segments are merged with the new one, which keeps their number logarithmic.
+// The newest segments are merged with the new one, which keeps their number logarithmic. No merge
+// hides a gap.
 static int first_to_merge(Section *section, const ProofSegment *added) {
     uint64_t rows = added->row_count;
     uint64_t entries = added->entry_count;
@@ -182,7 +194,8 @@ static int first_to_merge(Section *section, const ProofSegment *added) {
         uint64_t bytes = proof_segment_bytes_for(rows, entries);
         rows += older->segment.row_count;
         entries += older->segment.entry_count;
-        if (older->map.size > MERGE_RATIO * bytes + LEAST_SEGMENT_BYTES ||
+        bool is_before_gap = first < section->count && older[1].first > older->last + 1;
+        if (is_before_gap || older->map.size > MERGE_RATIO * bytes + LEAST_SEGMENT_BYTES ||
             entries > MAX_MERGED_ENTRIES || rows > MAX_SEGMENT_ROWS ||
             !proof_segment_is_sound(&older->segment)) {
             break;
@@ -202,7 +215,8 @@ static bool append_segment(SectionWriter *writer, ProofSegment *added, Error *er
     for (int i = 0; i < count; i++) {
         parts[i] = i + 1 < count ? &section->files[first + i].segment : added;
     }
-    uint64_t number = section->count ? section->files[section->count - 1].last + 1 : 1;
+    // Without a segment the index is being made again, and the gap at 1 stays until it is whole.
+    uint64_t number = section->count ? section_number_due(section, section->count) : 2;
     SegmentFile range = {count > 1 ? section->files[first].first : number, number};
     bool is_written = write_segment(writer, &range, &(SegmentMerge){parts, count}, error);
     free(parts);
@@ -219,13 +233,23 @@ static bool index_file(SectionWriter *writer, const Proof *proof, ProofId id, ui
     return is_done;
 }
 
-static bool is_listed(const Section *section, ProofId id) {
+// Reading every row is slow, so without a file it is done only where the root may have an entry.
+static bool is_listed(const Section *section, const Proof *proof, ProofId id, bool has_file) {
+    LosingBoard root = proof_index_board(&proof->index, 0);
     for (int i = 0; i < section->count; i++) {
-        if (lists_any(&section->files[i].segment, &(IdList){&id, 1})) {
+        const ProofSegment *segment = &section->files[i].segment;
+        if ((has_file || proof_segment_may_have(segment, losing_key(&root))) &&
+            lists_any(segment, &(IdList){&id, 1})) {
             return true;
         }
     }
     return false;
+}
+
+// A segment comes before the first proof, or readers would take the index for lost.
+static bool begin_index(SectionWriter *writer, Error *error) {
+    return writer->section.count || writer->section.has_gap ||
+           (write_empty_segment(writer, (SegmentFile){1, 1}, error) && reopen(writer, error));
 }
 
 static bool add_proof(SectionWriter *writer, const Proof *proof, uint64_t max_bytes, bool *is_new,
@@ -238,12 +262,16 @@ static bool add_proof(SectionWriter *writer, const Proof *proof, uint64_t max_by
         return false;
     }
     StorePath path = section_proof_path(writer->folder, id);
-    *is_new = access(path.text, F_OK) != 0 || !is_listed(&writer->section, id);
+    bool has_file = access(path.text, F_OK) == 0;
+    bool is_indexed = is_listed(&writer->section, proof, id, has_file);
+    *is_new = !has_file || !is_indexed;
     if (rename(draft.text, path.text) != 0) {
         return FAIL_SYSTEM(error, path.text);
     }
-    if (*is_new && !index_file(writer, proof, id, size, max_bytes, error)) {
-        remove(path.text);
+    if (!is_indexed && !index_file(writer, proof, id, size, max_bytes, error)) {
+        if (!has_file) {
+            remove(path.text);
+        }
         return false;
     }
     return true;
@@ -252,8 +280,8 @@ static bool add_proof(SectionWriter *writer, const Proof *proof, uint64_t max_by
 bool section_add(const char *folder, const Proof *proof, uint64_t max_bytes, bool *is_new,
                  Error *error) {
     SectionWriter writer;
-    bool is_done =
-        writer_begin(&writer, folder, error) && add_proof(&writer, proof, max_bytes, is_new, error);
+    bool is_done = writer_begin(&writer, folder, error) && begin_index(&writer, error) &&
+                   add_proof(&writer, proof, max_bytes, is_new, error);
     writer_end(&writer);
     return is_done;
 }
@@ -297,6 +325,13 @@ static void set_aside(const char *folder, ProofId id, DamageReporter *report) {
                                        : "the proof is missing");
 }
 
+// Whether the file is missing or has changed. One that only cannot be read now may well be whole.
+static bool is_lost(const char *folder, ProofId id, uint64_t *size) {
+    ProofId found;
+    return section_hash_file(section_proof_path(folder, id).text, &found, size) ? found != id
+                                                                                : errno == ENOENT;
+}
+
 // Leaves the sound proofs in `listed`, sorted.
 static bool drop_damaged_proofs(SectionWriter *writer, IdList *listed, DamageReporter *report,
                                 Error *error) {
@@ -305,8 +340,9 @@ static bool drop_damaged_proofs(SectionWriter *writer, IdList *listed, DamageRep
     IdList damaged = {0};
     bool is_done = list_proofs(&writer->section, &proofs, &count, error);
     for (size_t i = 0; is_done && i < count; i++) {
-        bool is_sound = section_has_sound_file(writer->folder, proofs[i].id);
-        is_done = id_list_add(is_sound ? listed : &damaged, proofs[i].id, error);
+        ProofId id = proofs[i].id;
+        is_done =
+            id_list_add(is_lost(writer->folder, id, &(uint64_t){0}) ? &damaged : listed, id, error);
     }
     id_list_sort(listed);
     id_list_sort(&damaged);
@@ -323,9 +359,8 @@ static bool drop_damaged_proofs(SectionWriter *writer, IdList *listed, DamageRep
 static bool take_up(SectionWriter *writer, ProofId id, Tablebase *tablebase, DamageReporter *report,
                     Error *error) {
     StorePath path = section_proof_path(writer->folder, id);
-    ProofId found;
-    uint64_t size;
-    if (!section_hash_file(path.text, &found, &size) || found != id) {
+    uint64_t size = 0;
+    if (is_lost(writer->folder, id, &size)) {
         set_aside(writer->folder, id, report);
         return true;
     }
@@ -357,17 +392,56 @@ static bool take_up_unlisted(SectionWriter *writer, const IdList *listed, Tableb
     return is_done;
 }
 
+static bool close_gaps(const SectionWriter *writer, Error *error) {
+    const Section *section = &writer->section;
+    bool is_done = section->count || !section->has_gap ||
+                   write_empty_segment(writer, (SegmentFile){1, 1}, error);
+    for (int i = 0; is_done && i < section->count; i++) {
+        uint64_t due = section_number_due(section, i);
+        is_done =
+            section->files[i].first <= due ||
+            write_empty_segment(writer, (SegmentFile){due, section->files[i].first - 1}, error);
+    }
+    return is_done;
+}
+
+// For a section that cannot be mended, as on a full or read-only disk.
+static void name_damage(const char *folder, DamageReporter *report) {
+    Section section;
+    StoredClaim *proofs = NULL;
+    size_t count = 0;
+    if (section_open(&section, folder, &(Error){""})) {
+        (void)list_proofs(&section, &proofs, &count, &(Error){""});
+    }
+    for (int i = 0; i < section.count; i++) {
+        if (!proof_segment_is_sound(&section.files[i].segment)) {
+            tell(report, section_segment_path(&section, &section.files[i]), "the index is damaged");
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (is_lost(folder, proofs[i].id, &(uint64_t){0})) {
+            tell(report, section_proof_path(folder, proofs[i].id),
+                 "the proof is damaged or missing");
+        }
+    }
+    free(proofs);
+    section_close(&section);
+}
+
 bool section_mend(const char *folder, Tablebase *tablebase, DamageReporter *report, Error *error) {
     if (access(folder, F_OK) != 0) {
         return true;
     }
     SectionWriter writer;
     IdList listed = {0};
-    bool is_done = writer_begin(&writer, folder, error) &&
-                   drop_damaged_segments(&writer, report, error) &&
-                   drop_damaged_proofs(&writer, &listed, report, error) &&
-                   take_up_unlisted(&writer, &listed, tablebase, report, error);
+    bool is_done =
+        writer_begin(&writer, folder, error) && drop_damaged_segments(&writer, report, error) &&
+        drop_damaged_proofs(&writer, &listed, report, error) &&
+        take_up_unlisted(&writer, &listed, tablebase, report, error) && close_gaps(&writer, error);
     free(listed.ids);
     writer_end(&writer);
+    if (!is_done) {
+        name_damage(folder, report);
+    }
     return is_done;
 }

@@ -17,5 +17,5 @@ bool section_remove(const char *folder, ProofId id, Error *error);
 typedef void DamageReporter(const char *message);
 
 // Reads every file. It sets damaged proofs aside, and checks and indexes those that no sound
-// segment lists.
+// segment lists. If it fails, it still names the damage.
 bool section_mend(const char *folder, Tablebase *tablebase, DamageReporter *report, Error *error);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include "losing/store/indexer.h"
 
@@ -14,6 +15,7 @@ typedef struct OwnedSegment {
 
 struct StoreView {
     atomic_int references;
+    atomic_bool is_mending_begun;
     Section sections[SECTIONS];
     ProofSegment built_in;
     OwnedSegment *segments; // all of the above
@@ -258,6 +260,9 @@ bool store_locate(const StoreView *view, ProofId id, ProofOwner *owner, StorePat
 
 bool store_check(const StoreView *view, Error *error) {
     for (const Section *section = view->sections; section < view->sections + SECTIONS; section++) {
+        if (section->has_gap) {
+            return FAIL(error, "%s/index: the index is incomplete", section->folder);
+        }
         for (int i = 0; i < section->count; i++) {
             if (section->files[i].segment.is_damaged) {
                 return FAIL(error, "%s: the index is damaged",
@@ -266,6 +271,10 @@ bool store_check(const StoreView *view, Error *error) {
         }
     }
     return true;
+}
+
+bool store_claim_mending(const StoreView *view) {
+    return !atomic_exchange(&((StoreView *)view)->is_mending_begun, true);
 }
 
 bool store_has_sound_file(const StoreView *view, const ProofHit *hit) {
@@ -308,8 +317,7 @@ static bool knows_as_much(const ProofStore *store, const StoreView *view, const 
 
 bool store_keep(ProofStore *store, const Proof *proof, Error *error) {
     bool has_moves = proof->raw.length > proof->index.count;
-    if (!store->section_count || !has_moves ||
-        !proof_may_show(proof, proof_index_goal(&proof->index, 0))) {
+    if (!has_moves || !proof_may_show(proof, proof_index_goal(&proof->index, 0))) {
         return true;
     }
     StoreView *view = store_view(store, error);
@@ -328,13 +336,17 @@ bool store_remove(ProofStore *store, ProofId id, Error *error) {
     if (is_there && owner == OWNER_BUILT_IN) {
         return FAIL(error, "the proof %016" PRIx64 " is built in, and stays", id);
     }
-    return is_there && section_remove(store->folders[owner].text, id, error);
+    // The visitors may have proved the same as the host.
+    const char *visitors = store->folders[OWNER_VISITORS].text;
+    return is_there && section_remove(store->folders[owner].text, id, error) &&
+           (access(section_proof_path(visitors, id).text, F_OK) != 0 ||
+            section_remove(visitors, id, error));
 }
 
 bool store_mend(ProofStore *store, Tablebase *tablebase, DamageReporter *report, Error *error) {
     bool is_done = true;
-    for (int i = 0; is_done && i < store->section_count; i++) {
-        is_done = section_mend(store->folders[i].text, tablebase, report, error);
+    for (int i = 0; i < store->section_count; i++) {
+        is_done &= section_mend(store->folders[i].text, tablebase, report, error);
     }
     return is_done;
 }

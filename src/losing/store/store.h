@@ -9,8 +9,8 @@
 typedef enum ProofOwner { OWNER_HOST, OWNER_VISITORS, OWNER_BUILT_IN } ProofOwner;
 
 typedef struct StoreSettings {
-    const char *folder;  // or NULL for a store that keeps nothing; it is made by the first addition
-    MappedFile built_in; // a segment that is part of the program, or empty
+    const char *folder;     // which the first addition makes; or NULL, and then none succeeds
+    MappedFile built_in;    // a segment that is part of the program, or empty
     uint64_t visitor_bytes; // unless it is 0, new proofs are the visitors', within this limit
 } StoreSettings;
 
@@ -45,9 +45,13 @@ void store_list(const StoreView *view, ClaimVisitor *visit, void *context);
 bool store_locate(const StoreView *view, ProofId id, ProofOwner *owner, StorePath *path,
                   Error *error);
 
-// Fails, and names the file, once a damaged part of the index has been met. That part is never
-// used.
+// Fails, and names the file, if a part of the index is lost, or once a damaged one has been met.
+// That part is never used.
 bool store_check(const StoreView *view, Error *error);
+
+// True only the first time for a view. Mending reads every file, so it is not tried again until the
+// store has changed.
+bool store_claim_mending(const StoreView *view);
 
 // Whether the file of the proof in which store_find found this is whole.
 bool store_has_sound_file(const StoreView *view, const ProofHit *hit);
