@@ -45,6 +45,7 @@ typedef struct FileImport {
     GameImport *batch;
     ImportCounts counts;
     int64_t refused;
+    char **warned_of; // the last file that was found not to be UTF-8
     bool shows_progress;
     Microseconds next_progress;
 } FileImport;
@@ -67,6 +68,17 @@ static void show_progress(FileImport *import) {
     }
 }
 
+static void warn_of_encoding(FileImport *import, const Game *game) {
+    GamePlace place = import->files.place;
+    if (import->warned_of != place.path && !(g_utf8_validate(game_player(game, WHITE), -1, NULL) &&
+                                             g_utf8_validate(game_player(game, BLACK), -1, NULL))) {
+        import->warned_of = place.path;
+        print_warning("%s: game %ld: names that are not UTF-8 are listed as Latin-1; --encoding "
+                      "names another",
+                      *place.path, place.number);
+    }
+}
+
 static bool import_games(FileImport *import, TenSeries ten_series, Error *error) {
     GameFiles *files = &import->files;
     Game game = {0};
@@ -76,10 +88,11 @@ static bool import_games(FileImport *import, TenSeries ten_series, Error *error)
     while (went_well && (status = game_files_next(files, &game, &cause)) != PGN_FINISHED) {
         history_override_ten_series(&game.main_line, ten_series);
         if (status != PGN_GAME ||
-            !(import_add(import->batch, &game, (GameOrigin){HOST_OWNER}, &cause) ||
-              FAIL_AT(&cause, "game %ld", files->place.number))) {
+            !import_add_read(import->batch, files->file.reader, &game, HOST_OWNER, &cause)) {
             import->refused++;
             print_error("%s: %s", *files->place.path, cause.message);
+        } else {
+            warn_of_encoding(import, &game);
         }
         went_well = import_commit_if_due(import->batch, error);
         show_progress(import);
@@ -158,8 +171,16 @@ static GArray *select_games(const GamesTask *task, Error *error) {
                : library_select(&task->view, &task->filter, NULL, (size_t)task->limit, error);
 }
 
-static bool print_summary(void *context, const LibraryGame *summary, const Game *game,
-                          Error *error) {
+// Without the control characters that would steer a terminal. The caller frees it.
+static char *printable_name(const char *name) {
+    char *text = g_strdup(*name ? name : "?");
+    for (char *c = text; *c; c++) {
+        *c = g_ascii_iscntrl(*c) ? '?' : *c;
+    }
+    return text;
+}
+
+static bool print_summary(void *context, const LibraryGame *summary, Game *game, Error *error) {
     (void)game;
     (void)error;
     const GamesTask *task = context;
@@ -169,11 +190,10 @@ static bool print_summary(void *context, const LibraryGame *summary, const Game 
         return !ferror(stdout);
     }
     const char *date = json_string_value(json_object_get(object, "date"));
-    Error players; // whose message is plain text
-    error_set(&players, "%s - %s", json_string_value(json_object_get(object, "white")),
-              json_string_value(json_object_get(object, "black")));
-    printf("%8" PRId64 "  %-10s  %-10s %-7s %4zu plies  %s\n", summary->id, date ? date : "?",
-           summary->rules->name, result_text(summary->result), summary->plies, players.message);
+    g_autofree char *white = printable_name(summary->names[WHITE]);
+    g_autofree char *black = printable_name(summary->names[BLACK]);
+    printf("%8" PRId64 "  %-10s  %-10s %-7s %4zu plies  %s - %s\n", summary->id, date ? date : "?",
+           summary->rules->name, result_text(summary->result), summary->plies, white, black);
     return !ferror(stdout);
 }
 
@@ -197,10 +217,9 @@ static bool do_list(GamesTask *task, Error *error) {
     return true;
 }
 
-static bool print_game(void *context, const LibraryGame *summary, const Game *game, Error *error) {
+static bool print_game(void *context, const LibraryGame *summary, Game *game, Error *error) {
     const GamesTask *task = context;
-    return (!exports_reviews ||
-            reviews_annotate(task->view.library, summary->id, (Game *)game, error)) &&
+    return (!exports_reviews || reviews_annotate(task->view.library, summary->id, game, error)) &&
            pgn_write_game(stdout, game, error) && !ferror(stdout);
 }
 

@@ -1,8 +1,10 @@
 #include <errno.h>
+#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/game_files.h"
 #include "engine/engine.h"
+#include "io/diagnostics.h"
 #include "io/proof_inputs.h"
 #include "library/library.h"
 #include "server/engines/site_store.h"
@@ -36,6 +38,23 @@ static char *usual_database_path(Error *error) {
     return g_build_filename(folder, "games.db", NULL);
 }
 
+// A service that is given --db may have no home. Its library then lies beside the database, and
+// goes on being used if a home appears.
+static char *site_library_path(void) {
+    g_autofree char *usual = library_path(library_flag);
+    if (library_flag || !database_path) {
+        return g_steal_pointer(&usual);
+    }
+    g_autofree char *folder = g_path_get_dirname(usual);
+    g_autofree char *beside = g_strconcat(database_path, ".library", NULL);
+    if (access(beside, F_OK) != 0 && g_mkdir_with_parents(folder, 0700) == 0 &&
+        access(folder, W_OK) == 0) {
+        return g_steal_pointer(&usual);
+    }
+    print_warning("the library of games is %s, and not %s; --library names another", beside, usual);
+    return g_steal_pointer(&beside);
+}
+
 static bool check_usage(const Flags *flags, Error *error) {
     if (flags->rules || flags_have_position(flags) || flags->json) {
         return FAIL(error, "serve takes no position and no --json; games are set up on the site");
@@ -45,12 +64,10 @@ static bool check_usage(const Flags *flags, Error *error) {
 
 static ExitStatus run(const Flags *flags, Error *error) {
     bool is_private = access_is_loopback_only(host, public_url);
-    g_autofree char *library = library_path(library_flag);
     ServerSettings settings = {
         .host = host,
         .port = USUAL_PORT,
         .public_url = public_url,
-        .library_path = library,
         .shares_library = shares_library,
         .key_quota_mb = is_private ? 0 : USUAL_KEY_QUOTA_MB,
         .engines = flags->threads
@@ -71,7 +88,9 @@ static ExitStatus run(const Flags *flags, Error *error) {
         return EXIT_BAD_USAGE;
     }
     g_autofree char *path = database_path ? g_strdup(database_path) : usual_database_path(error);
+    g_autofree char *library = site_library_path();
     settings.database_path = path;
+    settings.library_path = library;
     ProofInputs inputs = {0};
     SiteStore store = {store_flag, flags->nodes != 0, visitor_mb};
     bool is_ready = path && proof_inputs_open(&inputs, tables_flag, NULL, error) &&

@@ -1,8 +1,14 @@
 #include "io/sql.h"
 
+// SQLite's "disk I/O error" and "unable to open" leave out the system's reason.
 static bool fail(Database *database, Error *error) {
+    sqlite3 *connection = database->connection;
+    int code = sqlite3_errcode(connection);
+    int cause =
+        code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(connection) : 0;
     database->failures++;
-    return FAIL(error, "%s failed: %s", database->name, sqlite3_errmsg(database->connection));
+    return FAIL(error, "%s failed: %s%s%s", database->name, sqlite3_errmsg(connection),
+                cause ? ": " : "", cause ? g_strerror(cause) : "");
 }
 
 static void finalize(void *statement) {
@@ -16,8 +22,10 @@ bool database_connect(Database *database, const char *path, int flags, const cha
                    .statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize)};
     // SQLite gives names such as ":memory:" a meaning, unless the path is absolute.
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    return sqlite3_open_v2(absolute, &database->connection, flags | SQLITE_OPEN_NOMUTEX, NULL) ==
-               SQLITE_OK ||
+    g_autofree char *uri = g_filename_to_uri(absolute, NULL, NULL);
+    g_autofree char *immutable = g_strconcat(uri, "?immutable=1", NULL);
+    return sqlite3_open_v2(flags == DATABASE_IMMUTABLE ? immutable : absolute,
+                           &database->connection, flags | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK ||
            fail(database, error);
 }
 

@@ -15,6 +15,9 @@ typedef struct Database {
     uint64_t failures;
 } Database;
 
+// As flags, this reads a file that nobody changes, without locks or files beside it.
+enum { DATABASE_IMMUTABLE = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI };
+
 // `flags` are those of sqlite3_open_v2. Disconnect after a failure too.
 bool database_connect(Database *database, const char *path, int flags, const char *name,
                       Error *error);

@@ -3,7 +3,8 @@
 #include "io/json.h"
 #include "notation/san.h"
 
-json_t *date_json(Moment moment) {
+// "2024-03-18", or as much of that as is known; null if nothing is.
+static json_t *date_json(Moment moment) {
     CalendarDate date = date_of_moment(moment);
     char text[40];
     snprintf(text, sizeof text, "%04d-%02d-%02d", date.year, date.month, date.day);

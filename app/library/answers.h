@@ -5,9 +5,6 @@
 
 #include "library/library.h"
 
-// "2024-03-18", or as much of that as is known; null if nothing is.
-json_t *date_json(Moment moment);
-
 json_t *library_game_json(const LibraryGame *game);
 
 // Adds games, white, draws and black to an object, and returns it.

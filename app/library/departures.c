@@ -70,7 +70,7 @@ static void add_departure(GHashTable *departures, Departure found, Result result
     departure->tally.by_result[result]++;
 }
 
-static bool survey_game(void *context, const LibraryGame *summary, const Game *game, Error *error) {
+static bool survey_game(void *context, const LibraryGame *summary, Game *game, Error *error) {
     (void)error;
     DepartureSurvey *survey = context;
     const History *line = &game->main_line;

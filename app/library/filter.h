@@ -20,7 +20,6 @@ typedef struct GameFilter {
     Moment since; // both included
     Moment until;
     Speed speed;
-    bool is_from_lichess;
 } GameFilter;
 
 // A filter as flags and calls give it. What is not given is NULL.

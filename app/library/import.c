@@ -7,8 +7,10 @@
 enum {
     MAX_BATCH_BYTES = 32 << 20,
     MAX_BATCH_AGE = 3 * SECOND,
-    // What quotas count for a game besides its blobs: its row, and a posting for each position.
+    // What quotas count for a game besides its blobs: its row, a posting for each position, and its
+    // names, which are in the row and twice in the table of players.
     BYTES_PER_ROW = 100,
+    COPIES_OF_NAME = 3,
     BYTES_PER_POSTING = 4,
 };
 
@@ -56,12 +58,11 @@ void import_free(GameImport *import) {
 
 bool import_add(GameImport *import, const Game *game, GameOrigin origin, Error *error) {
     GString *blobs = import->blobs;
-    PackedGame packed = {.facts = {{origin.moment ? origin.moment : game_moment(game)},
-                                   .speed = game_speed(game),
-                                   .is_from_lichess = game_is_from_lichess(game)},
-                         .origin = origin,
-                         .postings = (int64_t)game->main_line.count + 1,
-                         .line = blobs->len};
+    PackedGame packed = {
+        .facts = {{origin.moment ? origin.moment : game_moment(game)}, .speed = game_speed(game)},
+        .origin = origin,
+        .postings = (int64_t)game->main_line.count + 1,
+        .line = blobs->len};
     if (!game_written_result(game, &packed.facts.result, error)) {
         return false;
     }
@@ -76,13 +77,22 @@ bool import_add(GameImport *import, const Game *game, GameOrigin origin, Error *
     packed.origin.site_game =
         g_string_chunk_insert(import->texts, origin.site_game ? origin.site_game : "");
     for (Color color = WHITE; color <= BLACK; color++) {
-        packed.names[color] = g_string_chunk_insert(import->texts, game_player(game, color));
+        g_autofree char *name = name_in_utf8(game_player(game, color));
+        packed.names[color] = g_string_chunk_insert(import->texts, g_strstrip(name));
         packed.ratings[color] = game_rating(game, color);
     }
     import->begun = import->games->len ? import->begun : clock_now();
     import->postings += packed.postings;
     g_array_append_val(import->games, packed);
     return true;
+}
+
+bool import_add_read(GameImport *import, const PgnReader *reader, const Game *game,
+                     const char *owner, Error *error) {
+    bool is_added = pgn_seems_cut_short(reader, game)
+                        ? FAIL(error, "the text ends before the result, so it may be cut short")
+                        : import_add(import, game, (GameOrigin){owner}, error);
+    return is_added || FAIL_AT(error, "game %ld", pgn_game_number(reader));
 }
 
 // What one transaction adds to one collection.
@@ -182,8 +192,9 @@ static bool store_game(Accession *accession, const PackedGame *game, Error *erro
         accession->duplicates++;
         return true;
     }
-    int64_t bytes =
-        (int64_t)(game->end - game->line) + BYTES_PER_ROW + BYTES_PER_POSTING * game->postings;
+    size_t names = strlen(game->names[WHITE]) + strlen(game->names[BLACK]);
+    int64_t bytes = (int64_t)(game->end - game->line + COPIES_OF_NAME * names) + BYTES_PER_ROW +
+                    BYTES_PER_POSTING * game->postings;
     accession->is_over_quota = accession->bytes + bytes > accession->room;
     bool makes_twins = accession->collection == HOST_COLLECTION && holders.has_key;
     return accession->is_over_quota ||

@@ -2,6 +2,7 @@
 // locked for only a part of the time, and a crash loses only games that were not yet counted.
 #pragma once
 
+#include "game/pgn_reader.h"
 #include "library/library.h"
 
 // The most bytes that games may take; 0 for no limit.
@@ -37,6 +38,11 @@ typedef struct GameOrigin {
 // Adds a game that has not been truncated to the batch. It fails only if the game has no result
 // that can be worked out.
 bool import_add(GameImport *import, const Game *game, GameOrigin origin, Error *error);
+
+// Adds the game that a reader has just given. It refuses one that was cut short, which would stay
+// beside the whole game when that is imported. An error names the game.
+bool import_add_read(GameImport *import, const PgnReader *reader, const Game *game,
+                     const char *owner, Error *error);
 
 // Commits the batch if it is full, or has waited for some seconds. Call it after each import_add.
 bool import_commit_if_due(GameImport *import, Error *error);

@@ -105,7 +105,7 @@ static void add_side(Insight *insight, const LibraryGame *game, const History *l
     g_array_append_val(insight->sides, side);
 }
 
-static bool add_game(void *context, const LibraryGame *summary, const Game *game, Error *error) {
+static bool add_game(void *context, const LibraryGame *summary, Game *game, Error *error) {
     Insight *insight = context;
     ReviewCounts counts;
     if (!reviews_count(insight->view->library, summary->id, &counts, error)) {

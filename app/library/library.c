@@ -142,9 +142,19 @@ static bool create(const char *path, Error *error) {
     return (descriptor >= 0 && close(descriptor) == 0) || FAIL_SYSTEM(error, path);
 }
 
+// SQLite makes a log and its index beside the file even to read it. Where it may not write, and no
+// writer has a log there, the file is read as it stands.
+static bool is_frozen(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *log = g_strconcat(path, "-wal", NULL);
+    return (access(path, W_OK) != 0 || access(folder, W_OK) != 0) && access(log, F_OK) != 0;
+}
+
 static bool connect_to(Library *library, Error *error) {
     Database *database = &library->database;
-    int flags = SQLITE_OPEN_READWRITE | (library->is_absent ? SQLITE_OPEN_MEMORY : 0);
+    int flags = library->is_absent         ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_MEMORY
+                : is_frozen(library->path) ? DATABASE_IMMUTABLE
+                                           : SQLITE_OPEN_READWRITE;
     int version;
     if (!database_connect(database, library->path, flags, "the library", error)) {
         return false;
@@ -167,6 +177,10 @@ Library *library_open(const char *path, LibraryAbsence if_absent, Error *error) 
     bool is_absent =
         if_absent == LIBRARY_READ_AS_EMPTY && access(path, F_OK) != 0 && errno == ENOENT;
     if (!is_absent && !create(path, error)) {
+        return NULL;
+    }
+    if (if_absent == LIBRARY_CREATE && is_frozen(path)) {
+        error_set(error, "%s: the library or its folder is read-only", path);
         return NULL;
     }
     Library *library = g_new(Library, 1);

@@ -49,7 +49,7 @@ static inline LibraryView library_host_view(Library *library) {
     return (LibraryView){library, HOST_OWNER, true};
 }
 
-enum { LISTED_NAME_SIZE = 200, SITE_GAME_ID_SIZE = 16 };
+enum { LISTED_NAME_SIZE = MAX_TAG + 1, SITE_GAME_ID_SIZE = 16 };
 
 // What lists show of a game.
 typedef struct LibraryGame {
@@ -86,9 +86,9 @@ GArray *library_select(const LibraryView *view, const GameFilter *filter, const 
 // Puts a selection in the order in which the games were added.
 void library_sort_by_id(GArray *selection);
 
-// Returns false to end the visit as a failure. `game` is NULL unless it was asked for.
-typedef bool LibraryVisitor(void *context, const LibraryGame *summary, const Game *game,
-                            Error *error);
+// Returns false to end the visit as a failure. `game` is NULL unless it was asked for. It is a
+// copy, which the visitor may change.
+typedef bool LibraryVisitor(void *context, const LibraryGame *summary, Game *game, Error *error);
 
 typedef enum VisitDepth { VISIT_SUMMARIES, VISIT_GAMES } VisitDepth;
 

@@ -3,7 +3,7 @@
 #include "library/segment.h"
 #include "rules/variants.h"
 
-typedef enum GameMark { OF_PLAYER = 1, OF_SPEED = 2, OF_LICHESS = 4 } GameMark;
+typedef enum GameMark { OF_PLAYER = 1, OF_SPEED = 2 } GameMark;
 
 typedef struct GameSearch {
     const GameFilter *filter;
@@ -57,9 +57,6 @@ static bool mark_terms(GameSearch *search) {
     }
     if (filter->speed) {
         mark_term(search, speed_term(filter->speed), OF_SPEED, RESULT_NONE);
-    }
-    if (filter->is_from_lichess) {
-        mark_term(search, lichess_term(), OF_LICHESS, RESULT_NONE);
     }
     return search->found == search->needed;
 }

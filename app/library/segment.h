@@ -31,7 +31,6 @@ typedef struct GameFacts {
     GamePlacing placing;
     Result result;
     Speed speed;
-    bool is_from_lichess;
 } GameFacts;
 
 static inline int placing_compare(GamePlacing first, GamePlacing second) {
@@ -45,7 +44,6 @@ static inline int placing_compare(GamePlacing first, GamePlacing second) {
 uint64_t player_term(const char *name, Color color);
 uint64_t variant_term(const Rules *rules);
 uint64_t speed_term(Speed speed);
-uint64_t lichess_term(void);
 
 // A row of the table `segments`.
 typedef struct IndexSegment {

@@ -1,6 +1,6 @@
 // The layout of a segment's blocks, which its writer and its reader share.
 //
-// Facts:    for each game, six bytes of id and six of moment, origin, speed and result.
+// Facts:    for each game, six bytes of id and six of moment, speed and result.
 // A bucket: a varint and so many short postings; then the whole terms. Each has its key in eight
 //           bytes and the size of its groups as a varint. A group is a MoveCode, a byte of result,
 //           a varint and so many ordinals.
@@ -34,9 +34,7 @@ static inline uint32_t ordinal_mask(const IndexSegment *segment) {
 
 static inline void pack_facts(GString *out, const GameFacts *facts) {
     pack_number(out, (uint64_t)facts->placing.id, FACT_FIELD_SIZE);
-    pack_number(out,
-                (uint64_t)facts->placing.moment << 8 | (uint64_t)facts->is_from_lichess << 5 |
-                    facts->speed << 2 | facts->result,
+    pack_number(out, (uint64_t)facts->placing.moment << 8 | facts->speed << 2 | facts->result,
                 FACT_FIELD_SIZE);
 }
 
@@ -44,8 +42,6 @@ static inline void pack_facts(GString *out, const GameFacts *facts) {
 static inline GameFacts facts_at(const uint8_t *bytes) {
     uint64_t id = number_at(bytes, 8) << 16 >> 16;
     uint64_t rest = number_at(bytes + FACTS_SIZE - 8, 8) >> 16;
-    return (GameFacts){{(Moment)(rest >> 8), (int64_t)id},
-                       (Result)(rest & 3),
-                       (Speed)(rest >> 2 & 7),
-                       rest >> 5 & 1};
+    return (GameFacts){
+        {(Moment)(rest >> 8), (int64_t)id}, (Result)(rest & 3), (Speed)(rest >> 2 & 7)};
 }

@@ -13,10 +13,6 @@ uint64_t speed_term(Speed speed) {
     return XXH3_64bits_withSeed("speed", strlen("speed"), UINT64_MAX - speed);
 }
 
-uint64_t lichess_term(void) {
-    return XXH3_64bits_withSeed("lichess", strlen("lichess"), UINT64_MAX);
-}
-
 bool collection_of(const LibraryView *view, int64_t *collection, Error *error) {
     *collection = NO_COLLECTION;
     return !view->owner ||

@@ -73,9 +73,6 @@ static bool read_games(IndexWriter *writer, const GArray *games, Error *error) {
         if (facts->speed) {
             add_term(writer, speed_term(facts->speed));
         }
-        if (facts->is_from_lichess) {
-            add_term(writer, lichess_term());
-        }
         if (!database_query(library_database(writer->library),
                             "SELECT white, black, seats, line FROM games WHERE id = ?",
                             &SQL_NUMBER(facts->placing.id), add_game, writer, error) ||

@@ -95,15 +95,18 @@ int game_rating(const Game *game, Color color) {
     return max_int(take_number(&rating), 0);
 }
 
-bool game_is_from_lichess(const Game *game) {
-    return g_str_has_prefix(tag_or(game, "Site", ""), "https://lichess.org/");
+char *name_in_utf8(const char *name) {
+    return g_utf8_validate(name, -1, NULL)
+               ? g_strdup(name)
+               : g_convert(name, -1, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
 }
 
 char *name_folded(const char *name) {
-    if (g_str_is_ascii(name) || !g_utf8_validate(name, -1, NULL)) {
+    if (g_str_is_ascii(name)) {
         return g_strstrip(g_ascii_strdown(name, -1));
     }
-    g_autofree char *folded = g_utf8_casefold(name, -1);
+    g_autofree char *valid = name_in_utf8(name);
+    g_autofree char *folded = g_utf8_casefold(valid, -1);
     return g_strstrip(g_utf8_normalize(folded, -1, G_NORMALIZE_NFC));
 }
 
@@ -118,15 +121,18 @@ static uint64_t hash_of_tag(const char *name, const char *value) {
     return XXH3_64bits_withSeed(value, strlen(value), seed);
 }
 
-// The address of the game itself, if that is what the Site tag has; or NULL. A game of Tremolo's
-// site is the same under each of the site's names.
+// The part of a Site tag that names the game itself, on lichess or on Tremolo's site under any of
+// its names; or NULL. Another address may be that of a club or a tournament.
 static const char *address_of(const char *site) {
+    enum { LICHESS_ID_LENGTH = 8 };
     const char *host = strstr(site, "://");
-    const char *path = host ? strchr(host + 3, '/') : NULL;
-    if (g_str_has_prefix(path ? path : site, "/game/")) {
-        return path ? path : site;
+    const char *path = host ? strchr(host + 3, '/') : site;
+    if (!path || g_str_has_prefix(path, "/game/")) {
+        return path;
     }
-    return path && path[1] ? host : NULL;
+    bool is_of_lichess = host && g_str_has_prefix(host, "://lichess.org/") &&
+                         strcspn(path + 1, "/#") == LICHESS_ID_LENGTH;
+    return is_of_lichess ? host : NULL;
 }
 
 // The tags that game_identity reads itself, and those that the moves and the result stand for.

@@ -53,7 +53,8 @@ const char *game_player(const Game *game, Color color);
 // 0 if it is unknown.
 int game_rating(const Game *game, Color color);
 
-bool game_is_from_lichess(const Game *game);
+// A name in UTF-8, for the caller to free. Other bytes are read as Latin-1, the PGN standard's set.
+char *name_in_utf8(const char *name);
 
 // The form in which names are compared, for the caller to free.
 char *name_folded(const char *name);

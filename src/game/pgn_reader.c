@@ -187,7 +187,8 @@ typedef struct MovetextProgress {
 } MovetextProgress;
 
 struct PgnReader {
-    bool has_token; // the last game ended at a token that belongs to this one
+    bool has_token;   // the last game ended at a token that belongs to this one
+    long last_closed; // the number of the last game that ended with its result, or 0
     PgnReport report;
     PgnHeader header;
     PgnMovetext movetext;
@@ -215,6 +216,12 @@ long pgn_game_number(const PgnReader *reader) {
 
 const char *pgn_warning(const PgnReader *reader) {
     return reader->report.warning.message[0] ? reader->report.warning.message : NULL;
+}
+
+bool pgn_seems_cut_short(const PgnReader *reader, const Game *game) {
+    return reader->lexer.token.kind == TOKEN_END && reader->last_closed > 0 &&
+           reader->last_closed + 1 == reader->report.game_number &&
+           (game_tag(game, "Result") || game->main_line.count == 0);
 }
 
 static const Position *current_position(const PgnReader *reader) {
@@ -283,6 +290,7 @@ static void check_result(PgnReader *reader, const Game *game) {
 static void finish_at_result(PgnReader *reader, Game *game) {
     PgnLexer *lexer = &reader->lexer;
     declare_result(reader, game, (Result)lexer->token.number);
+    reader->last_closed = reader->report.game_number;
     while (pgn_comment_follows(lexer)) {
         pgn_lex(lexer);
         if (lexer->token.kind != TOKEN_COMMENT ||

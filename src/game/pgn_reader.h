@@ -40,6 +40,10 @@ long pgn_game_number(const PgnReader *reader);
 // What is doubtful in the game last read or, after PGN_FINISHED, in the text after it; or NULL.
 const char *pgn_warning(const PgnReader *reader);
 
+// Whether the text ends in the game last read without a result, though the game before it had one,
+// and this one has a Result tag or no moves.
+bool pgn_seems_cut_short(const PgnReader *reader, const Game *game);
+
 // Text in memory, which need not end with a NUL.
 typedef struct TextSpan {
     const char *next;

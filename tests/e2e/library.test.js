@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, mkdtempSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
@@ -138,6 +139,50 @@ test('a game is known by its moves and by who played it, when and where', () => 
   assert.equal(added(nameless) + added({ ...nameless, Annotator: 'Carla' }), 2);
   assert.equal(added(nameless, '1. e3 { [%clk 0:01:00] } b5 *'), 0);
   assert.equal(added({}, '1. e3 b6 *'), 1);
+  const club = { Site: 'https://example.org/club' };
+  assert.equal(added({ ...club, Event: 'Spring' }) + added({ ...club, Event: 'Cup' }), 2);
+});
+
+test('names are kept whole, and those in Latin-1 are found too', () => {
+  const library = newLibrary();
+  const long = 'é'.repeat(2000);
+  const pgn = withTags({ White: `${long}a`, Black: ' Zoë ' }, '1. e3 b5 1-0');
+  const { stderr } = library.run(['import', '-'], Buffer.from(pgn, 'latin1'));
+  assert.match(stderr, /game 1: names that are not UTF-8 .* --encoding/);
+  assert.equal(library.add(pgn).duplicates, 1);
+  const [game] = library.list('--player=ZOË');
+  assert.deepEqual([game.white, game.black], [`${long}a`, 'Zoë']);
+  assert.equal(library.ask('insight', `--player=${long}a`).white.wins, 1);
+  assert.equal(library.ask('explore', `--player=${long}b`).games, 0);
+});
+
+test('a file that was cut short leaves no fragment beside the whole game', () => {
+  const whole = [1, 2].map((Round) => withTags({ Round, Result: '1-0' }, '1. e3 b5 1-0')).join('');
+  for (const end of ['[Result', ' b5', ' 1-0']) {
+    const library = newLibrary();
+    const { stderr } = library.run(['import', '-'], whole.slice(0, whole.lastIndexOf(end)));
+    assert.match(stderr, /game 2: .*cut short/);
+    assert.deepEqual(library.add(whole), { added: 1, duplicates: 1, refused: 0 });
+  }
+  assert.equal(newLibrary().add(whole.replaceAll(' 1-0', '')).added, 2);
+});
+
+// Permissions do not bind root, who therefore runs a copy of the program as nobody.
+test('a library in a read-only place can be read', (t) => {
+  const folder = mkdtempSync(join(scratch, 'read-only-'));
+  chmodSync(scratch, 0o711);
+  t.after(() => chmodSync(folder, 0o700));
+  const library = newLibrary(join(folder, 'a?b%.db'));
+  library.add(pgnOf(GAMES));
+  copyFileSync(TREMOLO, join(folder, 'tremolo'));
+  chmodSync(library.path, 0o444);
+  chmodSync(folder, 0o555);
+  const options = { cwd: folder, encoding: 'utf8', ...(process.getuid() || { uid: 65534 }) };
+  const games = (...args) =>
+    spawnSync('./tremolo', ['games', ...args, `--library=${library.path}`], options);
+  const { stdout, stderr } = games('export');
+  assert.equal(stdout, library.run(['export']).stdout, stderr);
+  assert.match(games('import', '-').stderr, /read-only/);
 });
 
 test('a bad game is listed and skipped, and bad usage changes nothing', () => {
@@ -256,6 +301,6 @@ test('the stored form of games and of the index is pinned', () => {
   const { stdout } = spawnSync('sqlite3', ['-readonly', library.path, sql]);
   assert.equal(
     createHash('sha1').update(stdout).digest('hex'),
-    '1b6862ca112bd3250522d0432bf6bdfa5b8e1989',
+    '00a6851350de43aaec8578bd7898bb6248533c05',
   );
 });

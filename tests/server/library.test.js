@@ -1,6 +1,6 @@
 // The library of games on the site: queries, uploads, privacy, quotas and the site's own games.
 import assert from 'node:assert/strict';
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { expectedExploration, inOrder, makeGames, matches, pgnOf } from '../support/library.js';
@@ -243,19 +243,19 @@ test('a file that is no library keeps the server from starting, and stays as it 
   assert.deepEqual(readFileSync(library), before);
 });
 
-test('the summary says where a fetch from lichess may go on, and pages may make one', async (t) => {
+test('without a home, the library lies beside the database, and stays there', async (t) => {
+  const shell = 'export XDG_DATA_HOME=/dev/null;';
+  const server = await serve(t, { shell, hasUsualLibrary: true });
+  const client = await connect(server);
+  await importText(client, GAMES[0].pgn);
+  await server.stop();
+  const restarted = await serve(t, { db: server.db, hasUsualLibrary: true });
+  await restarted.says(`the library of games is ${server.db}.library`);
+  assert.equal((await post(restarted, 'explore', {}, client.key)).games, 1);
+});
+
+test('pages may fetch from lichess', async (t) => {
   const server = await serve(t);
-  const game = (site, date) =>
-    `[Site "${site}"]\n[White "Anna"]\n[UTCDate "${date}"]\n[UTCTime "11:50:47"]\n\n1. e3 *\n\n`;
-  const file = `${scratch}/two.pgn`;
-  writeFileSync(
-    file,
-    game('https://lichess.org/abcdefgh', '2025.08.23') + game('Rome', '2026.01.02'),
-  );
-  answers(['games', 'import', file, `--library=${server.library}`]);
-  const summary = await post(server, 'library_summary', { player: 'anna' });
-  assert.equal(summary.newest, '2026-01-02');
-  assert.equal(summary.newest_on_lichess, Date.parse('2025-08-23T11:50:47Z'));
   const { headers } = await http(server, '/');
   assert.match(headers['content-security-policy'], /connect-src 'self' https:\/\/lichess.org;/);
 });

@@ -11,10 +11,11 @@ let databases = 0;
 
 // The engine has a seed and a node limit, and the clocks move only when a test tells them to.
 // Each database has a library of its own, `server.library`, unless `args` names another.
-export async function startServer({ args = [], port = 0, db, shell = '' } = {}) {
+export async function startServer({ args = [], port = 0, db, shell = '', hasUsualLibrary } = {}) {
   db ??= `${scratch}/games-${databases++}.db`;
   const flags = ['serve', `--port=${port}`, `--db=${db}`, '--seed=1', '--nodes=3000', ...args];
-  if (!args.some((flag) => /^--library(=|$)/.test(flag))) flags.push(`--library=${db}.library`);
+  if (!hasUsualLibrary && !args.some((flag) => /^--library(=|$)/.test(flag)))
+    flags.push(`--library=${db}.library`);
   const child = spawn('sh', [
     '-c',
     `${shell} exec "$@"`,

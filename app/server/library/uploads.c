@@ -115,13 +115,7 @@ static bool read_text(void *context, char *buffer, size_t capacity, size_t *coun
     return is_read;
 }
 
-static void take_game(Upload *upload, PgnStatus status, const Game *game, Error *cause) {
-    upload->games++;
-    if (status == PGN_GAME &&
-        (import_add(upload->batch, game, (GameOrigin){upload->player.text}, cause) ||
-         FAIL_AT(cause, "game %ld", (long)upload->games))) {
-        return;
-    }
+static void refuse_game(Upload *upload, const Error *cause) {
     if (upload->refused++ < MAX_LISTED_REFUSALS) {
         json_array_append_new(upload->refusals, json_text(cause->message));
     }
@@ -136,7 +130,11 @@ static void read_games(Upload *upload) {
     while (reader && !failure->message[0] &&
            (status = pgn_read_game(reader, &game, &cause)) != PGN_FINISHED &&
            status != PGN_UNREADABLE) {
-        take_game(upload, status, &game, &cause);
+        upload->games++;
+        if (status != PGN_GAME ||
+            !import_add_read(upload->batch, reader, &game, upload->player.text, &cause)) {
+            refuse_game(upload, &cause);
+        }
         import_commit_if_due(upload->batch, failure);
     }
     if (!failure->message[0] && import_commit(upload->batch, failure) && status == PGN_UNREADABLE) {

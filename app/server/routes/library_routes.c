@@ -32,7 +32,7 @@ static json_t *next_json(const GArray *selection, guint taken) {
                                   : json_null();
 }
 
-static bool list_game(void *list, const LibraryGame *summary, const Game *game, Error *error) {
+static bool list_game(void *list, const LibraryGame *summary, Game *game, Error *error) {
     (void)game;
     (void)error;
     json_array_append_new(list, library_game_json(summary));
@@ -83,7 +83,7 @@ static json_t *library_game(Call *call) {
                : NULL;
 }
 
-static bool append_game(void *text, const LibraryGame *summary, const Game *game, Error *error) {
+static bool append_game(void *text, const LibraryGame *summary, Game *game, Error *error) {
     (void)summary;
     g_autofree char *pgn = pgn_to_string(game, error);
     g_string_append(text, pgn ? pgn : "");
@@ -190,25 +190,8 @@ static json_t *variants_json(Call *call, GameFilter filter, json_int_t *total) {
     return json_incref(counts);
 }
 
-static bool find_newest(Call *call, const GameFilter *filter, Moment *newest) {
-    g_autoptr(GArray) selection = library_select(&call->view, filter, NULL, 1, &call->error);
-    *newest = selection && selection->len ? g_array_index(selection, GamePlacing, 0).moment : 0;
-    return selection != NULL;
-}
-
-static json_t *milliseconds_json(Moment moment) {
-    CalendarDate date = date_of_moment(moment);
-    struct tm time = {.tm_year = date.year - 1900,
-                      .tm_mon = date.month - 1,
-                      .tm_mday = date.day,
-                      .tm_sec = (int)(moment & LAST_SECOND)};
-    return date.day ? json_integer((json_int_t)timegm(&time) * 1000) : json_null();
-}
-
 static json_t *library_summary(Call *call) {
     FilterArgument given;
-    Moment newest;
-    Moment on_lichess;
     GameTally own;
     int64_t bytes;
     json_int_t total = 0;
@@ -216,21 +199,17 @@ static json_t *library_summary(Call *call) {
         return NULL;
     }
     json_auto_t *variants = variants_json(call, given.filter, &total);
-    GameFilter from_lichess = given.filter;
-    from_lichess.is_from_lichess = true;
-    if (!variants || !find_newest(call, &given.filter, &newest) ||
-        !find_newest(call, &from_lichess, &on_lichess) ||
+    if (!variants ||
         !library_explore(&(LibraryView){call->view.library, call->view.owner}, &given.filter, &own,
                          NULL, &call->error) ||
         !library_bytes_used(&call->view, &bytes, &call->error)) {
         return NULL;
     }
     int64_t quota = call->quota.of_owner;
-    return json_pack("{sI sI sO so so sI so sb}", "games", total, "own",
-                     (json_int_t)tally_games(&own), "variants", variants, "newest",
-                     date_json(newest), "newest_on_lichess", milliseconds_json(on_lichess), "bytes",
-                     (json_int_t)bytes, "quota", quota ? json_integer(quota) : json_null(),
-                     "shows_host", call->view.shows_host);
+    return json_pack("{sI sI sO sI so sb}", "games", total, "own", (json_int_t)tally_games(&own),
+                     "variants", variants, "bytes", (json_int_t)bytes, "quota",
+                     quota ? json_integer(quota) : json_null(), "shows_host",
+                     call->view.shows_host);
 }
 
 const Route LIBRARY_ROUTES[] = {

@@ -45,8 +45,6 @@ export interface LibrarySummary {
   games: number; // that match
   own: number; // of those
   variants: Record<string, number>;
-  newest: string | null; // the date of the newest
-  newest_on_lichess: number | null; // when the newest of those from lichess began, in milliseconds
   bytes: number; // that all the key's games take
   quota: number | null;
   shows_host: boolean;
