@@ -6,7 +6,7 @@ import type { GameFilter } from '../api/library';
 import type { Color } from '../api/types';
 import { useAnswer } from '../common/hooks';
 import { recall, remember } from '../common/storage';
-import { Choice } from '../common/widgets';
+import { Choice, SIDES } from '../common/widgets';
 
 interface PlayerChoice {
   name: string; // as typed
@@ -15,11 +15,7 @@ interface PlayerChoice {
 
 type Choose = (choice: PlayerChoice) => void;
 
-const COLORS: [Color | undefined, string][] = [
-  [undefined, 'Either'],
-  ['white', 'White'],
-  ['black', 'Black'],
-];
+const COLORS: [Color | undefined, string][] = [[undefined, 'Either'], ...SIDES];
 
 export function usePlayerFilter(): [PlayerChoice, Choose, GameFilter] {
   const [choice, setChoice] = useState(() => recall<PlayerChoice>('explorer') ?? { name: '' });

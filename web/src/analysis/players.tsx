@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import type { Color } from '../api/types';
 import { fenFields } from '../common/notation';
-import { clockText, titleOf } from '../common/wording';
+import { clockText, resultSign, titleOf } from '../common/wording';
 import type { Node, Tree } from '../tree/tree';
 
 // PGN writes an unknown value as "?" or "-".
@@ -24,7 +24,7 @@ function clockOf(tree: Tree, node: Node, color: Color): number | undefined {
 
 function pointsOf({ result }: Tree, color: Color): string | undefined {
   if (result === '*') return undefined;
-  return result.split('-')[color === 'white' ? 0 : 1]?.replace('1/2', '½');
+  return resultSign(result).split('-')[color === 'white' ? 0 : 1];
 }
 
 interface Props {

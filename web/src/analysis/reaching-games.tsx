@@ -4,21 +4,22 @@ import { useState } from 'preact/hooks';
 import { call } from '../api/connection';
 import type { GameFilter, LibraryGame } from '../api/library';
 import type { Line } from '../api/types';
+import { boardAddress } from '../common/game-link';
 import { useAnswer } from '../common/hooks';
-import { addressOf } from '../common/router';
 import { Failure } from '../common/widgets';
+import { resultSign } from '../common/wording';
 
 const PAGE_GAMES = 10;
 
-function GameLink({ game, player }: { game: LibraryGame; player?: string }): JSX.Element {
-  const { id, ply, white, black, white_elo, black_elo, result, date, speed } = game;
+function GameRow({ game, player }: { game: LibraryGame; player?: string }): JSX.Element {
+  const { ply, white, black, white_elo, black_elo, result, date, speed } = game;
   const color = black.toLowerCase() === player?.toLowerCase() ? 'black' : undefined;
   return (
-    <a href={addressOf('/analysis', { library: String(id), ply: ply?.toString(), color })}>
+    <a href={boardAddress(game, ply, color)}>
       <span>
         <bdi>{white}</bdi> <small>{white_elo}</small>
       </span>
-      <strong>{result.replaceAll('1/2', '½')}</strong>
+      <strong>{resultSign(result)}</strong>
       <span>
         <bdi>{black}</bdi> <small>{black_elo}</small>
       </span>
@@ -41,7 +42,7 @@ function Page({ query, from }: Props & { from?: string }): JSX.Element {
   return (
     <>
       {value?.games.map((game) => (
-        <GameLink key={game.id} game={game} player={query.player} />
+        <GameRow key={game.id} game={game} player={query.player} />
       ))}
       <Failure text={error} />
       {value?.next &&

@@ -8,7 +8,8 @@ const POST_TIMEOUT_MS = 60_000;
 const MAX_PARTING_LENGTH = 16_000; // of a request that may outlive its page
 const UNREADABLE = 400;
 const TOO_LARGE = 413;
-const TOO_MANY_REQUESTS = 429;
+export const TOO_MANY_REQUESTS = 429;
+const RATE_PAUSE_MS = 500;
 
 export class Refusal extends Error {
   constructor(
@@ -86,13 +87,43 @@ export async function post<Name extends keyof Calls>(
   return answer;
 }
 
+export const pause = (ms: number): Promise<void> =>
+  new Promise((resolve) => setTimeout(resolve, ms));
+
 // For one of many calls in a row: it waits where the rate limit would refuse it.
 export const postPatiently: typeof post = (name, args, key) =>
   post(name, args, key).catch(async (error: Refusal) => {
     if (error.status !== TOO_MANY_REQUESTS) throw error;
-    await new Promise((resolve) => setTimeout(resolve, 500));
+    await pause(RATE_PAUSE_MS);
     return postPatiently(name, args, key);
   });
+
+function reconnection(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = link.subscribe(({ isOpen }) => {
+      if (!isOpen) return;
+      stop();
+      resolve();
+    });
+  });
+}
+
+// It waits out the rate limit, and a break in the connection.
+export async function callPatiently<Name extends keyof Calls>(
+  name: Name,
+  args: Calls[Name][0],
+): Promise<Calls[Name][1]> {
+  for (;;) {
+    if (!link.value.isOpen) await reconnection();
+    try {
+      return await call(name, args);
+    } catch (error) {
+      if (error instanceof Refusal && error.status === TOO_MANY_REQUESTS)
+        await pause(RATE_PAUSE_MS);
+      else if (link.value.isOpen) throw error;
+    }
+  }
+}
 
 // For a call whose failure changes nothing for the user.
 export function tell(name: 'leave' | 'stop_analysis' | 'ping'): void {

@@ -2,7 +2,8 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Inputs } from 'preact/hooks';
 import { link } from '../api/connection';
-import type { Position } from '../api/types';
+import type { Color, Position } from '../api/types';
+import { opposite } from './notation';
 import { holdPress } from './second-press';
 import { preferences, useStore } from './storage';
 import { messageOf } from './wording';
@@ -122,4 +123,11 @@ export function useOnlyMove(position: Position | undefined, play: (uci: string) 
     }, ONLY_MOVE_MS);
     return () => clearTimeout(timer);
   }, [only?.uci, position?.fen]);
+}
+
+// The side at the bottom of a board, which the key f changes.
+export function useFlip(usual: Color): Color {
+  const [isFlipped, setFlipped] = useState(false);
+  useShortcuts({ f: () => setFlipped(!isFlipped) });
+  return isFlipped ? opposite(usual) : usual;
 }

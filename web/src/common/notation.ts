@@ -14,6 +14,8 @@ export const ROLES: Record<string, string> = {
 export type Pieces = Map<string, string>;
 
 export const opposite = (color: Color): Color => (color === 'white' ? 'black' : 'white');
+export const colorNamed = (name?: string | null): Color | undefined =>
+  name === 'white' || name === 'black' ? name : undefined;
 export const colorOf = (letter: string): Color => (letter < 'a' ? 'white' : 'black');
 export const roleOf = (letter: string): string => ROLES[letter.toLowerCase()] ?? '';
 export const squareAt = (file: number, rank: number): string =>

@@ -2,6 +2,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useId, useRef, useState } from 'preact/hooks';
 import { useSession } from '../api/session';
+import type { Color } from '../api/types';
 import { useShortcuts } from './hooks';
 import { navigate } from './router';
 import { Store, useStore } from './storage';
@@ -28,6 +29,11 @@ export function PageFailure({ text }: { text?: string }): JSX.Element {
     </div>
   );
 }
+
+export const SIDES: [Color, string][] = [
+  ['white', 'White'],
+  ['black', 'Black'],
+];
 
 interface ChoiceProps<T> {
   legend: string;
@@ -194,6 +200,21 @@ export function Announcer(): JSX.Element {
   return (
     <div id="announcer" class="unseen" aria-live="polite" aria-atomic="true">
       {useStore(announcement)}
+    </div>
+  );
+}
+
+interface StatusProps {
+  text: [headline: string, detail?: string];
+  tone?: string; // solved and failed have colours
+}
+
+// How an exercise stands.
+export function ExerciseStatus({ text: [headline, detail], tone = '' }: StatusProps): JSX.Element {
+  return (
+    <div class="verdict" role="status">
+      <p class={`status ${tone}`}>{headline}</p>
+      <p>{detail}</p>
     </div>
   );
 }

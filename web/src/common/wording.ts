@@ -81,3 +81,10 @@ export function spokenMove(san: string): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+
+export const resultSign = (result: string): string => result.replaceAll('1/2', '½');
+
+export const sanOf = (moves: { san?: string }[]): string => moves.map(({ san }) => san).join(' ');

@@ -1,7 +1,7 @@
 // What a drill is made of, whether it comes from a study, a proof or a player's mistakes.
 import type { ComponentChildren, JSX } from 'preact';
 import { variantNamed } from '../api/session';
-import { hashOf } from './hash';
+import { hashOf } from '../common/hash';
 import type { Card, Schedule } from './schedule';
 
 export interface ExerciseProps {

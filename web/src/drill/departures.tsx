@@ -2,19 +2,19 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { PlayerFilter, usePlayerFilter } from '../analysis/player-filter';
+import { callPatiently } from '../api/connection';
 import type { Departure } from '../api/drill';
 import type { Color } from '../api/types';
+import { GameLink } from '../common/game-link';
 import { useAnswer, useSettled } from '../common/hooks';
 import { Failure } from '../common/widgets';
-import { titleOf } from '../common/wording';
+import { counted, sanOf, titleOf } from '../common/wording';
 import { addressFor } from '../tree/load';
 import type { Node } from '../tree/tree';
-import { ask } from './ask';
 
+import { moverOf, nodesTo, numberedText, turnEnds } from '../tree/turns';
 import { variantsOf } from './repertoire';
 import type { OpenChapter, Repertoire, Spot } from './repertoire';
-import { moverOf, numberedText, pathTo, sansOf, turnEnds } from './turns';
-import { GameLink, counted } from './widgets';
 
 const TYPING_PAUSE_MS = 300;
 const ROWS_AT_A_TIME = 8;
@@ -47,7 +47,14 @@ async function findDepartures({ repertoire, chapters }: Props, player?: string):
     const inner = unique(sound.filter((spot) => !isEnd.has(spot)));
     const fens = inner.map(({ node }) => node.fen);
     const ends = unique(sound.filter((spot) => isEnd.has(spot))).map(({ node }) => node.fen);
-    const answer = await ask('departures', { variant, player, mine: !player, color, fens, ends });
+    const answer = await callPatiently('departures', {
+      variant,
+      player,
+      mine: !player,
+      color,
+      fens,
+      ends,
+    });
     findings.games += answer.games;
     findings.followed += answer.followed;
     const rows = answer.departures.map((row) => ({ ...row, spot: inner[row.position] as Spot }));
@@ -78,7 +85,7 @@ function expectedText({ color, decisions, spots }: Repertoire, { id, node }: Spo
       : spots
           .filter((spot) => spot.id === id)
           .flatMap(({ node: start }) => turnEnds(start).map((end) => ({ start, end })));
-  const texts = [...new Set(turns.map(({ start, end }) => sansOf(pathTo(end, start))))];
+  const texts = [...new Set(turns.map(({ start, end }) => sanOf(nodesTo(end, start))))];
   return texts.length > 0 ? `The study has ${texts.join(', ')}.` : '';
 }
 
@@ -94,11 +101,11 @@ function DepartureRow({ row, repertoire }: { row: Row; repertoire: Repertoire })
       <details>
         <summary>
           <strong class={isOwn ? 'own' : ''}>
-            {isOwn ? 'You' : 'Your opponent'} played {numberedText(tree, pathTo(end, spot.node))}
+            {isOwn ? 'You' : 'Your opponent'} played {numberedText(tree, nodesTo(end, spot.node))}
           </strong>{' '}
           <span>{scoreText(row, color)}</span>
           <small>
-            {spot.node.parent && `After ${numberedText(tree, pathTo(spot.node))}. `}
+            {spot.node.parent && `After ${numberedText(tree, nodesTo(spot.node))}. `}
             {expectedText(repertoire, spot)}
           </small>
         </summary>

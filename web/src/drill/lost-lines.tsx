@@ -1,20 +1,18 @@
 // The lines of a repertoire that are proved lost for the player, each by the move that first loses.
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { tell } from '../api/connection';
+import { callPatiently, tell } from '../api/connection';
 import type { Color, Value } from '../api/types';
 import { useLoaded } from '../common/hooks';
 import { opposite } from '../common/notation';
 import { Failure } from '../common/widgets';
-import { messageOf, titleOf } from '../common/wording';
+import { counted, messageOf, titleOf } from '../common/wording';
 import { winnerOf } from '../solve/wording';
 import { addressFor } from '../tree/load';
 import type { Node } from '../tree/tree';
-import { ask } from './ask';
+import { moverOf, nodesTo, numberedText } from '../tree/turns';
 import { positionId } from './deck';
 import type { OpenChapter, Repertoire, Spot } from './repertoire';
-import { moverOf, numberedText, pathTo } from './turns';
-import { counted } from './widgets';
 
 const LOOKED_UP_AT_ONCE = 500;
 const SEARCH_MS = 1000;
@@ -36,7 +34,7 @@ async function lookUpAll(spots: Spot[]): Promise<Values> {
   const values: Values = new Map();
   while (fens.length > 0) {
     const some = fens.splice(0, LOOKED_UP_AT_ONCE);
-    const answer = await ask('verdicts', { fens: some });
+    const answer = await callPatiently('verdicts', { fens: some });
     answer.values.forEach((value, index) => values.set(some[index] ?? '', value));
   }
   return values;
@@ -57,7 +55,7 @@ function losingMove(
   values: Values,
   { chapter: { tree }, node: end }: Spot,
 ): Node | undefined {
-  const lost = [tree.root, ...pathTo(end)].find((n) => winnerAt(values, n) === opposite(color));
+  const lost = [tree.root, ...nodesTo(end)].find((n) => winnerAt(values, n) === opposite(color));
   const isChoice = (before: Node): boolean =>
     moverOf(before) === color && !decisions.get(positionId(tree.variant, before.fen))?.isForced;
   let node = lost;
@@ -97,7 +95,8 @@ function useSolving(values: Values | undefined, color: Color): Solving {
         if (run.current !== own) return;
         setCount({ done: index, total: ends.length });
         const { fen } = node;
-        if (!isKnown(known, node)) known.set(fen, await ask('solve', { fen, ms: SEARCH_MS }));
+        if (!isKnown(known, node))
+          known.set(fen, await callPatiently('solve', { fen, ms: SEARCH_MS }));
         const isLost = winnerAt(known, node) === opposite(color);
         if (!isLost && (node === end || moverOf(node) !== color)) break;
       }
@@ -134,7 +133,7 @@ function LossRow(props: { loss: Loss; values: Values; color: Color }): JSX.Eleme
       <a href={addressFor('/analysis', tree, node)}>
         <strong>{blame}</strong>
         <small>
-          {node.parent && `${numberedText(tree, pathTo(node))} · `}
+          {node.parent && `${numberedText(tree, nodesTo(node))} · `}
           {chapter.name} · {counted(lines, 'line')}
         </small>
       </a>

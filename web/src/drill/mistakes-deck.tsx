@@ -2,26 +2,27 @@
 // position, however many games went wrong there.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { callPatiently } from '../api/connection';
 import type { Mistake } from '../api/insight';
 import type { Calls } from '../api/types';
+import { GameLink } from '../common/game-link';
 import { useShortcuts } from '../common/hooks';
-import { fenFields } from '../common/notation';
+import { colorNamed, fenFields } from '../common/notation';
 import { addressOf, navigate } from '../common/router';
 import { Switch } from '../common/widgets';
+import { sanOf } from '../common/wording';
 import { Retry } from '../review/retry';
-import { ask } from './ask';
 import { drillName, positionId } from './deck';
 import type { Deck, ExerciseProps } from './deck';
 import { loadAnswers } from './progress';
 import { Schedule } from './schedule';
-import { ColorChoice, GameLink, colorNamed } from './widgets';
+import { ColorChoice } from './widgets';
 
 // Older mistakes are read only until there are this many new cards, and all that were answered.
 const ENOUGH_NEW_CARDS = 100;
 
 function labelOf({ game, fen, played }: Mistake): string {
-  const turn = played.map(({ san }) => san).join(' ');
-  return `${game.white} – ${game.black}: ${turn} at move ${fenFields(fen).number}`;
+  return `${game.white} – ${game.black}: ${sanOf(played)} at move ${fenFields(fen).number}`;
 }
 
 function MistakeExercise(props: ExerciseProps & { mistake: Mistake }): JSX.Element {
@@ -65,7 +66,7 @@ async function loadMistakes(
   const missing = new Set(schedule.answeredCards().map(({ id }) => id));
   let [fresh, from]: [number, string | undefined] = [0, undefined];
   do {
-    const page: Calls['mistakes'][1] = await ask('mistakes', { ...filter, from });
+    const page: Calls['mistakes'][1] = await callPatiently('mistakes', { ...filter, from });
     for (const mistake of page.mistakes) {
       const id = positionId(mistake.game.variant, mistake.fen);
       missing.delete(id);

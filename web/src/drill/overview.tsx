@@ -7,12 +7,12 @@ import type { DrillSummary } from '../api/drill';
 import { useAnswer, useAttempt, useLoaded, useTitle } from '../common/hooks';
 import { addressOf, navigate } from '../common/router';
 import { Failure } from '../common/widgets';
-import { titleOf } from '../common/wording';
+import { counted, titleOf } from '../common/wording';
 import { Openings } from '../solve/openings';
 import type { Deck } from './deck';
 import { openDeck } from './open';
 import { loadProgress, removeDrill } from './progress';
-import { CountsLine, SavingFailure, counted, nextDueText, useCounts } from './widgets';
+import { CountsLine, SavingFailure, nextDueText, useCounts } from './widgets';
 
 // One at a time, so that many drills do not run into the server's limit on requests.
 let opening: Promise<unknown> = Promise.resolve();

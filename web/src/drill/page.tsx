@@ -5,11 +5,12 @@ import { useLoaded, useTitle } from '../common/hooks';
 import { navigate } from '../common/router';
 import { useStore } from '../common/storage';
 import { Failure, PageFailure } from '../common/widgets';
+import { counted } from '../common/wording';
 import type { Deck } from './deck';
 import { namesDrill, openDeck } from './open';
 import { Overview } from './overview';
 import { Sitting } from './sitting';
-import { CountsLine, SavingFailure, counted, nextDueText, useCounts } from './widgets';
+import { CountsLine, SavingFailure, nextDueText, useCounts } from './widgets';
 
 function Header({ sitting }: { sitting: Sitting }): JSX.Element {
   const { deck, value } = sitting;

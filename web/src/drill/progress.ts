@@ -3,9 +3,8 @@
 // Every call names its key, since the socket's may change while one is on its way.
 import { Refusal, link, postPatiently, session } from '../api/connection';
 import type { DrillAnswer, DrillCalls, ProgressUpdate } from '../api/drill';
+import { hashOf } from '../common/hash';
 import { Store, recall, remember, rememberedNames } from '../common/storage';
-
-import { hashOf } from './hash';
 
 const BAD_REQUEST = 400;
 const RETRY_MS = 10_000;

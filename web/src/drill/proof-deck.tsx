@@ -1,13 +1,16 @@
 // The drill of a proof in Losing Chess. A proof is far too large to list, so a position becomes a
 // card when it is first met, and its answers keep the moves that led to it.
+import { callPatiently } from '../api/connection';
 import { variantNamed } from '../api/session';
 import type { Color, Knowledge, ValuedMove } from '../api/types';
+import { colorNamed } from '../common/notation';
 import { titleOf } from '../common/wording';
 import { lengthText, winnerOf } from '../solve/wording';
 import { addressFor, treeOfFen } from '../tree/load';
 import { lineTo } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
-import { BRIEF_SEARCH_MS, ask, lookUp, nodeAfter, nodeAfterLine, verdictOfMove } from './ask';
+import { moverOf, nodesTo, numberedText } from '../tree/turns';
+import { BRIEF_SEARCH_MS, lookUp, nodeAfter, nodeAfterLine, verdictOfMove } from './ask';
 import { drillName, positionId } from './deck';
 import type { Deck } from './deck';
 import { loadAnswers } from './progress';
@@ -15,8 +18,7 @@ import { QuestionExercise } from './question';
 import type { Judgement, Question } from './round';
 import { Schedule } from './schedule';
 import type { Card } from './schedule';
-import { moverOf, numberedText, pathTo } from './turns';
-import { ColorChoice, colorNamed } from './widgets';
+import { ColorChoice } from './widgets';
 
 const LONGEST_LINE = 300; // moves, which fit the server's limit on a card's line and a drill's name
 
@@ -50,7 +52,7 @@ function judgeDefence(knowledge: Knowledge, { uci, san }: Node): Judgement {
 async function provedKnowledge(tree: Tree, node: Node): Promise<Knowledge> {
   let knowledge = await lookUp(tree, node);
   if (knowledge.verdict === 'unknown') {
-    await ask('solve', { ...lineTo(tree, node), ms: BRIEF_SEARCH_MS });
+    await callPatiently('solve', { ...lineTo(tree, node), ms: BRIEF_SEARCH_MS });
     knowledge = await lookUp(tree, node);
   }
   if (knowledge.verdict === 'unknown')
@@ -102,7 +104,7 @@ class ProofWalk {
   }
 
   private lineOf(node: Node): string[] {
-    return pathTo(node, this.start).map(({ uci }) => uci ?? '');
+    return nodesTo(node, this.start).map(({ uci }) => uci ?? '');
   }
 
   // For each line, the cards at its end or beyond.
@@ -161,7 +163,7 @@ export async function openProof(given: URLSearchParams): Promise<Deck> {
   const name = drillName(query);
   const schedule = new Schedule(await loadAnswers(name));
   const walk = new ProofWalk(tree, start, color, schedule);
-  const path = pathTo(start);
+  const path = nodesTo(start);
   const subject = query.moves && path.length <= 12 ? numberedText(tree, path) : start.fen;
   return {
     name,

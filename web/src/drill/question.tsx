@@ -9,21 +9,22 @@ import { numberedArrows } from '../board/overlay';
 import type { Arrow } from '../board/overlay';
 import { shapesOf } from '../board/shapes';
 import type { Shape } from '../board/shapes';
-import { useAttempt, useShortcuts } from '../common/hooks';
-import { fenFields, opposite } from '../common/notation';
+import { useAttempt, useFlip, useShortcuts } from '../common/hooks';
+import { fenFields } from '../common/notation';
 import { useStore } from '../common/storage';
-import { Failure, MoveScroller } from '../common/widgets';
-import { messageOf, turnText } from '../common/wording';
+import { ExerciseStatus, Failure, MoveScroller } from '../common/widgets';
+import { messageOf, sanOf, turnText } from '../common/wording';
 import { textOf } from '../tree/comment';
 import type { Node } from '../tree/tree';
+import { moverOf, nodesTo, numberedText, turnTo } from '../tree/turns';
 import { positionOf } from './ask';
 import type { ExerciseProps } from './deck';
 import { Round } from './round';
 import type { Question } from './round';
 import type { Card } from './schedule';
-import { moverOf, numberedText, pathTo, sansOf, turnBefore } from './turns';
 
 const RIGHT_PAUSE_MS = 600;
+const TONES = { right: 'solved', wrong: 'failed', neither: '' };
 
 const movesOf = (nodes: Node[]): string[] => nodes.map(({ uci }) => uci ?? '');
 
@@ -43,8 +44,8 @@ const isAnnotated = (notes?: Node[]): boolean =>
 function seriesArrows({ question, value: { stage, node } }: Round): Arrow[] {
   if (!variantNamed(question.tree.variant).series || stage === 'leading') return [];
   return node === question.node
-    ? numberedArrows(movesOf(turnBefore(node)), 'played')
-    : numberedArrows(movesOf(pathTo(node, question.node)), 'draft');
+    ? numberedArrows(movesOf(turnTo(node)), 'played')
+    : numberedArrows(movesOf(nodesTo(node, question.node)), 'draft');
 }
 
 interface RoundProps {
@@ -56,16 +57,15 @@ function RoundBoard({ round, play }: RoundProps): JSX.Element {
   const { stage, node, judgement } = round.value;
   const notes = stage === 'asking' ? undefined : judgement?.notes;
   const shapes = useMemo(() => drawingOf(notes), [notes]);
-  const [isFlipped, setFlipped] = useState(false);
-  useShortcuts({ f: () => setFlipped(!isFlipped) });
   const player = moverOf(round.question.node);
+  const bottom = useFlip(player);
   const { series } = variantNamed(round.question.tree.variant);
   const position = stage === 'asking' ? node.position : undefined;
   return (
     <Board
       fen={node.fen}
       position={position}
-      orientation={isFlipped ? opposite(player) : player}
+      orientation={bottom}
       player={position && player}
       lastMove={node.uci}
       arrows={seriesArrows(round)}
@@ -81,22 +81,10 @@ function RoundBoard({ round, play }: RoundProps): JSX.Element {
 function statusText({ question, value }: Round): [string, string | undefined] {
   const { stage, node, judgement, hint } = value;
   if (judgement) return [judgement.headline, judgement.detail];
-  if (stage === 'judging') return [`Checking ${sansOf(pathTo(node, question.node))}…`, ''];
+  if (stage === 'judging') return [`Checking ${sanOf(nodesTo(node, question.node))}…`, ''];
   if (stage === 'leading' || !node.position) return ['…', ''];
   const { series } = variantNamed(question.tree.variant);
   return [`${turnText(node.position, series, 'Your move')}.`, hint ?? question.task];
-}
-
-function Status({ round }: { round: Round }): JSX.Element {
-  const { judgement } = round.value;
-  const [headline, detail] = statusText(round);
-  const tone = { right: 'solved', wrong: 'failed', neither: '' }[judgement?.verdict ?? 'neither'];
-  return (
-    <div class="verdict" role="status">
-      <p class={`status ${tone}`}>{headline}</p>
-      <p>{detail}</p>
-    </div>
-  );
 }
 
 function Controls({ round, onNext }: { round: Round; onNext?: () => void }): JSX.Element {
@@ -126,7 +114,7 @@ function Controls({ round, onNext }: { round: Round; onNext?: () => void }): JSX
 
 // The comments and the line scroll together, so that a long one does not push the rest away.
 function Notes({ round: { question, value } }: { round: Round }): JSX.Element {
-  const line = numberedText(question.tree, pathTo(value.node));
+  const line = numberedText(question.tree, nodesTo(value.node));
   const comments = commentsOf(value.judgement?.notes);
   return (
     <MoveScroller current={value}>
@@ -160,7 +148,7 @@ function RoundView({ round, ...props }: ExerciseProps & { round: Round }): JSX.E
       <RoundBoard round={round} play={play} />
       <div class="panel card stack">
         {props.header}
-        <Status round={round} />
+        <ExerciseStatus text={statusText(round)} tone={judgement && TONES[judgement.verdict]} />
         <Controls round={round} onNext={next} />
         <Failure text={failure} />
         <Notes round={round} />

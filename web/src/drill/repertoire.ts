@@ -1,11 +1,11 @@
 // What a study teaches one colour. Every turn of the opponent's belongs to it. Of the player's own
 // only the main one does, since a side variation there is often a mistake that the study explains.
+import { callPatiently } from '../api/connection';
 import type { Color } from '../api/types';
 import { textOf } from '../tree/comment';
 import type { Node, Tree } from '../tree/tree';
-import { ask } from './ask';
+import { moverOf, nodesTo, turnEnds } from '../tree/turns';
 import { positionId } from './deck';
-import { moverOf, pathTo, turnEnds } from './turns';
 
 const BAD_MARKS = [2, 4, 6]; // ?, ?? and ?!
 const GOOD_MARKS = [1, 3, 5]; // !, !! and !?
@@ -58,7 +58,7 @@ const spotAt = (chapter: OpenChapter, node: Node, followsMistake: boolean): Spot
 
 function turnsAt({ chapter, node: start }: Spot): StudyTurn[] {
   const turns = turnEnds(start).map((end): StudyTurn => {
-    const marks = pathTo(end, start).flatMap(({ nags = [] }) => nags);
+    const marks = nodesTo(end, start).flatMap(({ nags = [] }) => nags);
     const has = (some: number[]): boolean => marks.some((mark) => some.includes(mark));
     const kind = has(BAD_MARKS) ? 'bad' : has(GOOD_MARKS) ? 'good' : 'side';
     return { chapter, start, end, outcome: positionId(chapter.tree.variant, end.fen), kind };
@@ -69,10 +69,10 @@ function turnsAt({ chapter, node: start }: Spot): StudyTurn[] {
 }
 
 const hasComment = ({ start, end }: StudyTurn): boolean =>
-  pathTo(end, start).some(({ comment, preface }) => textOf(comment) || textOf(preface));
+  nodesTo(end, start).some(({ comment, preface }) => textOf(comment) || textOf(preface));
 
 const isMain = ({ start, end }: StudyTurn): boolean =>
-  pathTo(end, start).every((node) => node.parent?.children[0] === node);
+  nodesTo(end, start).every((node) => node.parent?.children[0] === node);
 
 // Where the main turn is marked as bad, a variation beside it is the correction, unless it has a
 // comment and no mark: that may tell of another mistake.
@@ -120,7 +120,7 @@ async function findForced(decisions: Decision[], variant: string): Promise<void>
   );
   while (singles.length > 0) {
     const fens = singles.slice(0, COUNTED_AT_ONCE).map(({ turns }) => turns[0]?.start.fen ?? '');
-    const { counts } = await ask('move_counts', { variant, fens });
+    const { counts } = await callPatiently('move_counts', { variant, fens });
     singles.splice(0, counts.length).forEach((single, i) => (single.isForced = counts[i] === 1));
   }
 }

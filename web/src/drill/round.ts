@@ -1,14 +1,14 @@
 // One showing of a card of a study or a proof: the lead-up is played, and the player's turn judged.
-import { tell } from '../api/connection';
+import { pause, tell } from '../api/connection';
 import { splitMove } from '../common/notation';
 import { playMoveSound } from '../common/sound';
 import { Store } from '../common/storage';
 import { announce } from '../common/widgets';
-import { spokenMove } from '../common/wording';
+import { sanOf, spokenMove } from '../common/wording';
 import { pieceText } from '../puzzles/collection';
 import type { Node, Tree } from '../tree/tree';
-import { nodeAfter, pause, positionOf } from './ask';
-import { moverOf, numberedText, pathTo, sansOf, turnBefore } from './turns';
+import { moverOf, nodesTo, numberedText, turnTo } from '../tree/turns';
+import { nodeAfter, positionOf } from './ask';
 
 const LEAD_UP_MS = 350;
 const LONGEST_LEAD_UP = 12; // moves that are played out
@@ -41,9 +41,9 @@ export interface RoundState {
 // last turn is enough.
 function leadUp(node: Node, shownFen?: string): Node[] {
   if (matchMedia('(prefers-reduced-motion: reduce)').matches) return [];
-  const path = pathTo(node).slice(-LONGEST_LEAD_UP);
+  const path = nodesTo(node).slice(-LONGEST_LEAD_UP);
   const first = path.findIndex(({ parent }) => parent?.fen === shownFen);
-  return first >= 0 ? path.slice(first) : turnBefore(node).slice(-LONGEST_LEAD_UP);
+  return first >= 0 ? path.slice(first) : turnTo(node).slice(-LONGEST_LEAD_UP);
 }
 
 export class Round extends Store<RoundState> {
@@ -84,7 +84,7 @@ export class Round extends Store<RoundState> {
   hint(): void {
     if (!this.isOpen) return;
     const { node, solution } = this.question;
-    const { from } = splitMove(pathTo(solution, node)[0]?.uci ?? '');
+    const { from } = splitMove(nodesTo(solution, node)[0]?.uci ?? '');
     this.answer(false);
     this.set({ stage: 'asking', node, hint: `Move ${pieceText(node.fen, from)}.` });
   }
@@ -92,7 +92,7 @@ export class Round extends Store<RoundState> {
   showSolution(): void {
     if (!this.isOpen) return;
     const { node, solution, notes } = this.question;
-    const headline = `The answer is ${sansOf(pathTo(solution, node))}.`;
+    const headline = `The answer is ${sanOf(nodesTo(solution, node))}.`;
     const detail = 'It will come again in this sitting.';
     this.answer(false);
     this.set({
@@ -116,14 +116,14 @@ export class Round extends Store<RoundState> {
       this.set({ stage: 'leading', node });
     }
     this.skipLeadUp();
-    announce(spokenMove(sansOf(turnBefore(this.question.node))));
+    announce(spokenMove(sanOf(turnTo(this.question.node))));
   }
 
   private answer(isRight: boolean): void {
     const { tree, node, solution } = this.question;
     if (this.isAnswered) return;
     this.isAnswered = true;
-    this.onAnswer(isRight, numberedText(tree, [...turnBefore(node), ...pathTo(solution, node)]));
+    this.onAnswer(isRight, numberedText(tree, [...turnTo(node), ...nodesTo(solution, node)]));
   }
 
   private async playNow(move: string): Promise<void> {

@@ -1,13 +1,16 @@
 // The drill of a study. A card is a position in which the player has a choice, and the study an answer.
 import type { JSX } from 'preact';
+import { callPatiently } from '../api/connection';
 import { variantNamed } from '../api/session';
 import type { Color } from '../api/types';
+import { colorNamed } from '../common/notation';
 import { addressOf, navigate } from '../common/router';
-import { titleOf } from '../common/wording';
+import { sanOf, titleOf } from '../common/wording';
 import { saveEverything } from '../studies/shelf';
 import { treeFromPgn } from '../tree/tree';
 import type { Node } from '../tree/tree';
-import { ask, lookUp, positionOf, verdictOfMove } from './ask';
+import { moverOf, nodesTo } from '../tree/turns';
+import { lookUp, positionOf, verdictOfMove } from './ask';
 import { drillName, positionId } from './deck';
 import type { Deck } from './deck';
 import { loadAnswers } from './progress';
@@ -17,11 +20,10 @@ import type { Decision, OpenChapter, StudyTurn } from './repertoire';
 import { StudyReport } from './report';
 import type { Judgement, Question } from './round';
 import { Schedule } from './schedule';
-import { moverOf, pathTo, sansOf } from './turns';
-import { ColorChoice, colorNamed } from './widgets';
+import { ColorChoice } from './widgets';
 
 // The comment before the turn may give it away, so it too waits for the answer.
-const notesOf = ({ start, end }: StudyTurn): Node[] => [start, ...pathTo(end, start)];
+const notesOf = ({ start, end }: StudyTurn): Node[] => [start, ...nodesTo(end, start)];
 
 // What is certain of a turn that is not the study's: 'win' makes it right.
 async function standingOf({ chapter: { tree }, start }: StudyTurn, end: Node): Promise<string> {
@@ -40,17 +42,17 @@ const STANDINGS: Record<string, string> = {
 
 async function judge(decision: Decision, asked: StudyTurn, end: Node): Promise<Judgement> {
   const outcome = positionId(asked.chapter.tree.variant, end.fen);
-  const played = sansOf(pathTo(end, asked.start));
+  const played = sanOf(nodesTo(end, asked.start));
   const answer = [asked, ...decision.answers].find((turn) => turn.outcome === outcome);
   if (answer) return { verdict: 'right', headline: `${played} is right.`, notes: notesOf(answer) };
   const standing = await standingOf(asked, end);
   if (standing === 'win') {
-    const detail = `The study plays ${sansOf(pathTo(asked.end, asked.start))}.`;
+    const detail = `The study plays ${sanOf(nodesTo(asked.end, asked.start))}.`;
     return { verdict: 'right', headline: `${played} wins too.`, detail };
   }
   const given = decision.turns.filter((turn) => turn.outcome === outcome);
   const turn = given.find(({ kind }) => kind === 'bad') ?? given[0];
-  const notes = turn && pathTo(turn.end, turn.start);
+  const notes = turn && nodesTo(turn.end, turn.start);
   const detail = `${STANDINGS[standing] ?? ''}Try again.`;
   if (!turn) return { verdict: 'wrong', headline: `${played} is not in the study.`, detail };
   if (turn.kind === 'bad')
@@ -75,10 +77,10 @@ function questionOf(study: string, decision: Decision, asked: StudyTurn): Questi
 
 async function openChapters(study: string): Promise<{ name: string; chapters: OpenChapter[] }> {
   await saveEverything();
-  const { name, chapters: listed } = await ask('study', { study });
+  const { name, chapters: listed } = await callPatiently('study', { study });
   const chapters = [];
   for (const { id } of listed) {
-    const { name, orientation, tree } = await ask('chapter', { study, chapter: id });
+    const { name, orientation, tree } = await callPatiently('chapter', { study, chapter: id });
     chapters.push({ id, name, orientation, tree: treeFromPgn(tree) });
   }
   return { name, chapters };

@@ -1,53 +1,25 @@
 // What several of the drill's views show.
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { LibraryGame } from '../api/library';
-import type { Color } from '../api/types';
 import { addressOf, navigate } from '../common/router';
 import { useStore } from '../common/storage';
-import { Choice, Failure } from '../common/widgets';
+import { Choice, Failure, SIDES } from '../common/widgets';
+import { counted } from '../common/wording';
 import type { Deck } from './deck';
 import { savingFailure } from './progress';
 import type { Counts } from './schedule';
 
 const RECOUNT_MS = 15_000;
 
-export const colorNamed = (name: string | null): Color | undefined =>
-  name === 'white' || name === 'black' ? name : undefined;
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
-
 export function ColorChoice(props: { query: Deck['query']; offersBoth?: boolean }): JSX.Element {
   const { query, offersBoth } = props;
-  const options: [string, string][] = [
-    ['white', 'White'],
-    ['black', 'Black'],
-  ];
   return (
-    <Choice
+    <Choice<string>
       legend="Play as"
-      options={offersBoth ? [['', 'Both'], ...options] : options}
+      options={offersBoth ? [['', 'Both'], ...SIDES] : SIDES}
       value={query.color ?? ''}
       onChange={(color) => navigate(addressOf('/drill', { ...query, color }))}
     />
-  );
-}
-
-interface GameLinkProps {
-  game: LibraryGame;
-  ply?: number;
-  color: Color; // at the bottom
-}
-
-export function GameLink({ game, ply, color }: GameLinkProps): JSX.Element {
-  const { id, white, black, result, date } = game;
-  const bottom = color === 'black' ? color : undefined;
-  return (
-    <a href={addressOf('/analysis', { library: String(id), ply: ply?.toString(), color: bottom })}>
-      <bdi>{white}</bdi> – <bdi>{black}</bdi>, {result.replaceAll('1/2', '½')}
-      {date && `, ${date}`}
-    </a>
   );
 }
 

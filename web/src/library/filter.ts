@@ -47,13 +47,6 @@ export function colorInGame(game: LibraryGame, { player, color }: GameQuery): Co
   return color ?? (sides.length === 1 ? sides[0] : undefined);
 }
 
-export const boardAddress = ({ id }: LibraryGame, ply?: number, bottom?: Color): string =>
-  addressOf('/analysis', {
-    library: String(id),
-    ply: ply?.toString(),
-    color: bottom === 'black' ? bottom : undefined,
-  });
-
 export interface Selection {
   filter: Filter;
   query: GameQuery; // of the filter, once typing has paused

@@ -3,12 +3,13 @@ import type { JSX } from 'preact';
 import type { LibraryGame } from '../api/library';
 import { variantNamed } from '../api/session';
 import type { Color } from '../api/types';
-import { counted } from '../drill/widgets';
-import { boardAddress, colorInGame } from './filter';
+import { boardAddress } from '../common/game-link';
+import { counted, resultSign } from '../common/wording';
+import { colorInGame } from './filter';
 import type { GameQuery } from './filter';
 
 function Outcome({ game: { result }, color }: { game: LibraryGame; color?: Color }): JSX.Element {
-  const score = result.replaceAll('1/2', '½');
+  const score = resultSign(result);
   if (!color || result === '*') return <strong class="outcome">{score}</strong>;
   const isWin = result === (color === 'white' ? '1-0' : '0-1');
   const word = result === '1/2-1/2' ? 'Draw' : isWin ? 'Won' : 'Lost';

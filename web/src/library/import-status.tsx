@@ -4,7 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { useSession } from '../api/session';
 import { useStore } from '../common/storage';
 import { Failure } from '../common/widgets';
-import { counted } from '../drill/widgets';
+import { counted } from '../common/wording';
 import { ENCODINGS } from '../studies/files';
 import { imports, startImport } from './imports';
 import type { Import, ImportSource, ImportState } from './imports';

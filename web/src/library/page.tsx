@@ -8,7 +8,7 @@ import { useAttempt, useTitle } from '../common/hooks';
 import type { Attempt } from '../common/hooks';
 import { useStore } from '../common/storage';
 import { Failure, announce } from '../common/widgets';
-import { counted } from '../drill/widgets';
+import { counted } from '../common/wording';
 import { download } from '../studies/files';
 import { useSelection } from './filter';
 import type { GameQuery, Selection } from './filter';

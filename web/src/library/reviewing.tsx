@@ -5,7 +5,7 @@ import { call } from '../api/connection';
 import type { Insight } from '../api/insight';
 import { useAttempt } from '../common/hooks';
 import { Failure } from '../common/widgets';
-import { counted } from '../drill/widgets';
+import { counted } from '../common/wording';
 import type { GameQuery } from './filter';
 
 const POLL_MS = 2000;

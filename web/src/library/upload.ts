@@ -1,11 +1,9 @@
 // Sends PGN to the library a piece at a time, so that a file is never in memory whole.
-import { Refusal, postPatiently } from '../api/connection';
+import { Refusal, TOO_MANY_REQUESTS, pause, postPatiently } from '../api/connection';
 import type { ImportFormat, ImportReport } from '../api/library';
 import { messageOf } from '../common/wording';
-import { pause } from '../drill/ask';
 
 const PIECE_BYTES = 2 ** 19;
-const TOO_MANY_REQUESTS = 429;
 const RATE_PAUSE_MS = 500;
 
 export type Counts = Pick<ImportReport, 'added' | 'duplicates' | 'refused' | 'refusals'>;

@@ -7,19 +7,14 @@ import { MoveInput } from '../board/move-input';
 import { fenFields, splitMove } from '../common/notation';
 import { Failure } from '../common/widgets';
 import { positionText, titleOf } from '../common/wording';
-import {
-  TrainingBoard,
-  TrainingControls,
-  TrainingStatus,
-  movesText,
-  stageText,
-} from '../solve/trainer';
+import { TrainingBoard, TrainingControls, TrainingStatus, stageText } from '../solve/trainer';
 import { bareValue } from '../solve/use-solver';
 import { useTraining } from '../solve/use-training';
 import type { Training } from '../solve/use-training';
 import { Caveats, solvingAddress } from '../solve/widgets';
 import { lineTo } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
+import { nodesTo, numberedText } from '../tree/turns';
 import { PuzzleLinks, markSolved, pieceText } from './collection';
 import type { Puzzle } from './collection';
 
@@ -130,7 +125,7 @@ export function LosingPuzzle({ puzzle, tree }: { puzzle: Puzzle; tree: Tree }): 
         <TrainingControls training={progress}>
           <button onClick={progress.showSolution}>Solution</button>
         </TrainingControls>
-        {node.parent && <p>{movesText(node)}</p>}
+        {node.parent && <p>{numberedText({ variant: 'losing' }, nodesTo(node))}</p>}
         <Caveats knowledge={progress.solver.knowledge} />
         <Failure text={progress.failure} />
         <MoveInput onMove={progress.play} />

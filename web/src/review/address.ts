@@ -5,6 +5,8 @@ import { variantNamed } from '../api/session';
 import type { Line, Move, Verdict } from '../api/types';
 import { addressOf, queryValue } from '../common/router';
 import { namesOf } from '../common/use-draft';
+import { treeOfLine } from '../tree/load';
+import { lineFrom, moveOf } from '../tree/tree';
 
 // A turn to improve on. With `fen`, an address can do without a line that is too long for it.
 export type Exercise = Pick<Mistake, 'line' | 'played' | 'better' | 'before'> & { fen?: string };
@@ -43,8 +45,8 @@ export const queryMoves = (name: string): string[] =>
 // The moves that follow `fen`, in both notations.
 export async function spelled({ variant, fen }: Line, moves: string[]): Promise<Move[]> {
   if (moves.length === 0) return [];
-  const { nodes } = await call('read_pgn', { variant, pgn: `[FEN "${fen}"] ${moves.join(' ')}` });
-  return nodes.slice(1).map(({ uci = '', san = '' }) => ({ uci, san }));
+  const { root } = await treeOfLine({ variant, fen, moves });
+  return lineFrom(root).slice(1).map(moveOf);
 }
 
 export async function exerciseOfAddress(): Promise<Exercise> {

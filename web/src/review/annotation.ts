@@ -1,10 +1,10 @@
 // A review as it is written into a tree: a NAG, a remark, [%eval] and [%review] on a turn's last
 // move, and the better line as a variation. src/study/annotation.c writes the same into a game.
-import { fenFields } from '../common/notation';
 import { commandOf, textOf, withCommand, withText } from '../tree/comment';
 import { MAX_NAGS, markOf } from '../tree/glyphs';
 import { isOnMainLine, lineFrom, remove } from '../tree/tree';
 import type { Node } from '../tree/tree';
+import { beginsTurn, turnTo } from '../tree/turns';
 
 const VERSION = '1';
 
@@ -31,22 +31,6 @@ function commandFor(fields: Fields): string {
 }
 
 export const listed = (moves?: string): string[] => (moves ? moves.split(',') : []);
-
-// The whole main line is asked after each keystroke of a comment, and a node's FEN never changes.
-const beginnings = new WeakMap<Node, boolean>();
-
-export function beginsTurn(node: Node): boolean {
-  const begins = beginnings.get(node) ?? (!node.parent || fenFields(node.fen).played === 0);
-  beginnings.set(node, begins);
-  return begins;
-}
-
-// The moves of a node's turn, up to the node.
-export function turnTo(last: Node): Node[] {
-  const moves = [last];
-  for (let node = last.parent; node && !beginsTurn(node); node = node.parent) moves.push(node);
-  return moves.reverse();
-}
 
 // The nodes of a line from `start`, as far as the tree has it.
 export function follow(start: Node, moves: (string | undefined)[]): Node[] {

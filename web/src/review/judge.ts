@@ -4,7 +4,7 @@ import { call } from '../api/connection';
 import { variantNamed } from '../api/session';
 import type { Line, Move, Position, Verdict } from '../api/types';
 import { namesOf } from '../common/use-draft';
-import { positionText } from '../common/wording';
+import { positionText, sanOf } from '../common/wording';
 import { needsSearch } from '../solve/use-solver';
 import type { Exercise } from './address';
 
@@ -28,8 +28,6 @@ export interface Judgement {
   isProvedWin?: boolean;
   refutation?: string[];
 }
-
-export const sanOf = (moves: Move[]): string => moves.map(({ san }) => san).join(' ');
 
 const movesOf = ({ moves, san }: { moves: string[]; san: string[] }): Move[] =>
   moves.map((uci, index) => ({ uci, san: san[index] ?? uci }));

@@ -4,14 +4,13 @@ import type { ReviewProgress } from '../api/types';
 import { useAnswer } from '../common/hooks';
 import { fenFields } from '../common/notation';
 import { Failure } from '../common/widgets';
-import { titleOf } from '../common/wording';
+import { sanOf, titleOf } from '../common/wording';
 import { studyAddress } from '../studies/address';
 import type { Notebook } from '../studies/notebook';
 import { isOnMainLine, pathTo } from '../tree/tree';
 import { retryAddress, spelled } from './address';
 import { Graph } from './graph';
 import type { GraphPoint } from './graph';
-import { sanOf } from './judge';
 import { queueRetries } from './retry-page';
 import {
   exerciseOf,

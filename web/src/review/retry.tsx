@@ -5,30 +5,25 @@ import { useState } from 'preact/hooks';
 import { call } from '../api/connection';
 import { variantNamed } from '../api/session';
 import { movesLeft } from '../api/types';
-import type { Line, Position } from '../api/types';
+import type { Position } from '../api/types';
 import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
 import { numberedArrows } from '../board/overlay';
 import type { Arrow } from '../board/overlay';
-import { useAttempt, useLoaded, useShortcuts } from '../common/hooks';
-import { opposite } from '../common/notation';
+import { useAttempt, useFlip, useLoaded, useShortcuts } from '../common/hooks';
 import { namesOf } from '../common/use-draft';
-import { Failure } from '../common/widgets';
-import { titleOf, turnText } from '../common/wording';
+import { ExerciseStatus, Failure } from '../common/widgets';
+import { sanOf, titleOf, turnText } from '../common/wording';
 import { TrainingBoard, TrainingControls, TrainingStatus, stageText } from '../solve/trainer';
 import { useTraining } from '../solve/use-training';
-import { treeFromPgn } from '../tree/tree';
+import { treeOfLine } from '../tree/load';
 import type { Tree } from '../tree/tree';
-import { lineAfter, sanOf } from './judge';
+import { lineAfter } from './judge';
 import { useRetry } from './use-retry';
 import type { RetryOptions, Retrying } from './use-retry';
 
 interface Props extends RetryOptions {
   children?: ComponentChildren; // the ways onward, at the foot of the panel
-}
-
-async function treeOfLine({ variant, fen, moves = [] }: Line): Promise<Tree> {
-  return treeFromPgn(await call('read_pgn', { variant, pgn: `[FEN "${fen}"] ${moves.join(' ')}` }));
 }
 
 interface PlayOutProps {
@@ -122,9 +117,7 @@ interface AttemptProps extends Props {
 function Attempt({ exercise, start, retrying, onPlayOut, children }: AttemptProps): JSX.Element {
   const { task, draft, judgement, play } = retrying;
   const isSeries = variantNamed(start.variant).series;
-  const [bottom, setBottom] = useState(start.side);
-  useShortcuts({ f: () => setBottom(opposite(bottom)) });
-  const [headline, detail] = statusText(retrying, isSeries);
+  const bottom = useFlip(start.side);
   return (
     <>
       <Board
@@ -140,10 +133,7 @@ function Attempt({ exercise, start, retrying, onPlayOut, children }: AttemptProp
       <div class="panel card stack">
         <h2>{goalText(retrying, start, isSeries)}</h2>
         <p class="quiet">In the game: {sanOf(exercise.played)}</p>
-        <div class="retry-status" role="status">
-          <p class={`status ${judgement?.outcome ?? ''}`}>{headline}</p>
-          <p>{detail}</p>
-        </div>
+        <ExerciseStatus text={statusText(retrying, isSeries)} tone={judgement?.outcome} />
         {!task?.obstacle && <Controls retrying={retrying} isSeries={isSeries} />}
         {judgement?.isProvedWin && draft.position.result === '*' && (
           <button onClick={onPlayOut}>Play it out</button>

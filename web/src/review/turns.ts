@@ -3,16 +3,16 @@
 import { variantNamed } from '../api/session';
 import type { Move, Verdict } from '../api/types';
 import { fenFields } from '../common/notation';
-import { titleOf } from '../common/wording';
+import { sanOf, titleOf } from '../common/wording';
 import { commandOf } from '../tree/comment';
 import { glyphOf } from '../tree/glyphs';
 import type { Glyph } from '../tree/glyphs';
-import { lineFrom, lineTo } from '../tree/tree';
+import { lineFrom, lineTo, moveOf } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
+import { beginsTurn, turnTo } from '../tree/turns';
 import { verdictNamed } from './address';
 import type { Exercise } from './address';
-import { REMARKS, beginsTurn, fieldsOf, firstTurnOf, follow, listed, turnTo } from './annotation';
-import { sanOf } from './judge';
+import { REMARKS, fieldsOf, firstTurnOf, follow, listed } from './annotation';
 
 const NAGS = new Map([
   ['blunder', 4],
@@ -33,8 +33,6 @@ export interface Turn {
   better: Move[];
   mate: string[]; // that the series allows
 }
-
-const moveOf = ({ uci = '', san = '' }: Node): Move => ({ uci, san });
 
 // The move that wins a game has no evaluation, but a verdict.
 function shareAfter(tree: Tree, start: Node, last: Node): number | undefined {

@@ -5,12 +5,12 @@ import { useState } from 'preact/hooks';
 import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
 import { numberedArrows } from '../board/overlay';
-import { useShortcuts } from '../common/hooks';
-import { fenFields, opposite } from '../common/notation';
-import { Failure, Switch } from '../common/widgets';
+import { useFlip, useShortcuts } from '../common/hooks';
+import { ExerciseStatus, Failure, Switch } from '../common/widgets';
 import { positionText, titleOf } from '../common/wording';
 import { addressFor } from '../tree/load';
-import type { Node, Tree } from '../tree/tree';
+import type { Tree } from '../tree/tree';
+import { moverOf, nodesTo, numberedText } from '../tree/turns';
 import { useTraining } from './use-training';
 import type { Stage, Training } from './use-training';
 import { Caveats, SearchButton, SearchProgress } from './widgets';
@@ -54,16 +54,6 @@ export function stageText(training: Training): [string, string] {
   }
 }
 
-export function movesText(node: Node): string {
-  const moves = [];
-  for (let step = node; step.parent; step = step.parent) {
-    const { side, number } = fenFields(step.parent.fen);
-    const prefix = side === 'white' ? `${number}.\u00a0` : step.parent.parent ? '' : `${number}…`;
-    moves.push(`${prefix}${step.san}`);
-  }
-  return moves.reverse().join(' ');
-}
-
 export function TrainingControls({
   training,
   children,
@@ -102,14 +92,12 @@ export function TrainingControls({
 
 export function TrainingBoard({ training }: { training: Training }): JSX.Element {
   const { start, node, trainee, stage, hint, play } = training;
-  const [isFlipped, setFlipped] = useState(false);
-  useShortcuts({ f: () => setFlipped(!isFlipped) });
-  const bottom = trainee ?? fenFields(start.fen).side;
+  const bottom = useFlip(trainee ?? moverOf(start));
   return (
     <Board
       fen={node.fen}
       position={training.position}
-      orientation={isFlipped ? opposite(bottom) : bottom}
+      orientation={bottom}
       player={['asking', 'own', 'defence'].includes(stage) ? trainee : undefined}
       lastMove={node.uci}
       arrows={numberedArrows(hint ? [hint] : [], 'engine')}
@@ -118,20 +106,10 @@ export function TrainingBoard({ training }: { training: Training }): JSX.Element
   );
 }
 
-export function TrainingStatus({
-  stage,
-  text: [headline, detail],
-}: {
-  stage: Stage;
-  text: [string, string];
-}): JSX.Element {
+export function TrainingStatus(props: { stage: Stage; text: [string, string] }): JSX.Element {
+  const { stage, text } = props;
   const tone = stage === 'won' ? 'solved' : stage === 'spoiled' ? 'failed' : '';
-  return (
-    <div class="verdict" role="status">
-      <p class={`status ${tone}`}>{headline}</p>
-      <p>{detail}</p>
-    </div>
-  );
+  return <ExerciseStatus text={text} tone={tone} />;
 }
 
 export function Trainer({ tree }: { tree: Tree }): JSX.Element {
@@ -147,7 +125,7 @@ export function Trainer({ tree }: { tree: Tree }): JSX.Element {
         <TrainingControls training={training} />
         <Failure text={training.failure} />
         <Caveats knowledge={training.solver.knowledge} />
-        <p class="grow">{movesText(node)}</p>
+        <p class="grow">{numberedText(tree, nodesTo(node))}</p>
         <Switch label="Any defence, not only the toughest" isOn={varies} onChange={setVaries} />
         <MoveInput onMove={play} />
         <small>

@@ -6,6 +6,8 @@
 import { call } from '../api/connection';
 import { variantNamed } from '../api/session';
 import type { Color } from '../api/types';
+import { hashOf } from '../common/hash';
+import { colorNamed } from '../common/notation';
 import { addressOf, queryValue } from '../common/router';
 import { addressFor, freshTree, openAddress, openGame } from '../tree/load';
 import type { Source } from '../tree/load';
@@ -46,8 +48,7 @@ function begin(study: StudyCopy, source: Source): ChapterCopy {
   return chapter;
 }
 
-const colorAsked = (): Color | undefined =>
-  (['white', 'black'] as const).find((color) => color === queryValue('color'));
+const colorAsked = (): Color | undefined => colorNamed(queryValue('color'));
 
 // `ply` counts along the main line or, in a game of the library, along the game.
 function placeAsked({ chapter: { now }, game }: Opening): Opening['place'] {
@@ -82,13 +83,6 @@ async function openGameBoard(id: string, source: Source): Promise<Opening> {
     else chapter.begin(game);
   }
   return { study, chapter };
-}
-
-// FNV-1a.
-function hashOf(text: string): string {
-  const add = (hash: number, letter: string): number =>
-    Math.imul(hash ^ letter.charCodeAt(0), 0x01000193) >>> 0;
-  return text.split('').reduce(add, 0x811c9dc5).toString(36);
 }
 
 // In another library the same number is another game, so the moves are part of the board's id.

@@ -2,20 +2,14 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useSession } from '../api/session';
-import type { Color } from '../api/types';
 import { useAttempt, useShortcuts } from '../common/hooks';
-import { Choice, Failure } from '../common/widgets';
+import { Choice, Failure, SIDES } from '../common/widgets';
 import { freshTree, treeOfFen } from '../tree/load';
 import type { Tree } from '../tree/tree';
 import { addChapters, changeHeading, deleteChapter, moveChapter } from './edits';
 import type { Notebook } from './notebook';
 import { snapshotOf } from './snapshot';
 import { NameForm } from './widgets';
-
-const SIDES: [Color, string][] = [
-  ['white', 'White'],
-  ['black', 'Black'],
-];
 
 type Props = { notebook: Notebook };
 

@@ -7,6 +7,7 @@ import type { StudySummary } from '../api/studies';
 import { useAnswer, useAttempt, useTitle } from '../common/hooks';
 import { addressOf, navigate } from '../common/router';
 import { Choice, Failure } from '../common/widgets';
+import { counted } from '../common/wording';
 import { freshTree } from '../tree/load';
 import { studyAddress } from './address';
 import { createStudy } from './edits';
@@ -18,7 +19,7 @@ import { NameForm, deleteAfterAsking } from './widgets';
 function detailsOf({ variant, is_board, chapter_count, share, updated }: StudySummary): string {
   return [
     variant && variantNamed(variant).title,
-    !is_board && `${chapter_count} chapter${chapter_count === 1 ? '' : 's'}`,
+    !is_board && counted(chapter_count, 'chapter'),
     share && 'shared',
     new Date(updated).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
   ]

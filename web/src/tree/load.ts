@@ -22,6 +22,15 @@ export async function treeOfFen(line: Line): Promise<Tree> {
   return { variant, ten_series, result: '*', tags: {}, root, recorded: '' };
 }
 
+// The moves may be in any notation.
+export async function treeOfLine(
+  { variant, fen, moves = [] }: Line,
+  ask: typeof call = call,
+): Promise<Tree> {
+  const read = await ask('read_pgn', { variant, pgn: `[FEN "${fen}"] ${moves.join(' ')}` });
+  return treeFromPgn({ ...read, tags: {} });
+}
+
 export async function openGame(id: string): Promise<Source> {
   const { game, you } = await call('game', { game: id });
   tell('leave');
@@ -67,7 +76,6 @@ export async function openAddress(): Promise<Source> {
     ten_series: agreed ? agreed === 'true' : undefined,
   });
   if (!moves) return { tree };
-  const pgn = `[FEN "${tree.root.fen}"] ${moves}`;
-  const read = await call('read_pgn', { pgn, variant: tree.variant });
-  return { tree: treeFromPgn({ ...read, ten_series: tree.ten_series, tags: {} }) };
+  const line = await treeOfLine({ variant: tree.variant, fen: tree.root.fen, moves: [moves] });
+  return { tree: { ...line, ten_series: tree.ten_series } };
 }

@@ -4,6 +4,7 @@ import type { JSX } from 'preact';
 import { useCallback, useMemo } from 'preact/hooks';
 import { useLatest, useShortcuts } from '../common/hooks';
 import { MoveScroller, Stepper } from '../common/widgets';
+import { resultSign } from '../common/wording';
 import { textOf } from './comment';
 import { areAlike, rowsOf } from './rows';
 import type { Entry, Row } from './rows';
@@ -120,7 +121,7 @@ export function TreeView({ tree, revision, current, isSeries, onChoose }: Props)
             onChoose={choose}
           />
         ))}
-        {result !== '*' && <p class="result">{result.replaceAll('1/2', '½')}</p>}
+        {result !== '*' && <p class="result">{resultSign(result)}</p>}
       </MoveScroller>
     );
   }, [rows, current]);

@@ -1,5 +1,5 @@
 // A tree of variations. A node's first child continues its line.
-import type { Line, Notes, PgnTree, Position } from '../api/types';
+import type { Line, Move, Notes, PgnTree, Position } from '../api/types';
 
 export interface Node extends Notes {
   fen: string;
@@ -50,6 +50,8 @@ export function headerFor(
   const lasting = Object.entries(tags).filter(([name]) => !ENDING_TAGS.test(name));
   return { result: '*', tags: Object.fromEntries(lasting) };
 }
+
+export const moveOf = ({ uci = '', san = '' }: Node): Move => ({ uci, san });
 
 export function pathTo(node: Node): string[] {
   const moves = [];

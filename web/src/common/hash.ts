@@ -1,5 +1,5 @@
-// FNV-1a of 64 bits, as at most 13 letters and digits. Stored progress is filed under these, so
-// the function must never change. Pages served over plain HTTP have no crypto.subtle.
+// FNV-1a of 64 bits, as at most 13 letters and digits. Progress and boards are filed under these,
+// so the function must never change. Pages served over plain HTTP have no crypto.subtle.
 export function hashOf(text: string): string {
   let hash = 0xcbf29ce484222325n;
   for (let index = 0; index < text.length; index++)
