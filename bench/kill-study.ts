@@ -92,7 +92,8 @@ async function check(client: Client, players: string[], fens: string[]): Promise
   }
   if (edits > 0) {
     type Chapter = { revision: number; tree: { nodes: [{ comment: string }] } };
-    const chapter = await client.call<Chapter>('chapter', CHAPTER);
+    const wanted = { study: CHAPTER.study, chapters: [CHAPTER.chapter] };
+    const [chapter] = (await client.call<{ chapters: [Chapter] }>('chapters', wanted)).chapters;
     assert.ok(Number(chapter.tree.nodes[0].comment) >= edits, 'an edit was lost');
     revision = chapter.revision;
   }

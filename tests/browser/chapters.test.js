@@ -87,6 +87,7 @@ test('chapters are added, renamed, turned, moved and deleted, and all of it undo
   await isSaved(player);
   const tab = await board.otherTab(player);
   await tab.page.locator('.orientation-black').waitFor();
+  page.once('dialog', (question) => question.accept());
   await player.press('Delete chapter');
   await hasChapters(tab, ['Chapter 1']);
   await player.press('Undo');

@@ -33,8 +33,8 @@ async function atBoard(t, moves, site = server) {
 async function storedComments({ page }, site = server) {
   const key = await keyOf({ page });
   const study = new URL(page.url()).searchParams.get('board');
-  const { tree } = await post(site, 'chapter', { study, chapter: 'first' }, key);
-  return tree.nodes.map((node) => node.comment).filter(Boolean);
+  const { chapters } = await post(site, 'chapters', { study, chapters: ['first'] }, key);
+  return chapters[0].tree.nodes.map((node) => node.comment).filter(Boolean);
 }
 
 test('a board survives a reload, Back, an import and its tab', async (t) => {

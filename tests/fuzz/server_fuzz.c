@@ -90,7 +90,8 @@ static void seed_chapters(void) {
         IN_STUDY("save_chapters", "\"name\":\"S\",\"chapters\":[{\"id\":\"a\",\"revision\":0,"
                                   "\"name\":\"A\",\"edits\":{\"w\":1},\"tree\":{\"nodes\":"
                                   "[{},{\"uci\":\"e2e3\",\"comment\":\"c\"}]}}]") //
-        IN_STUDY("chapter", "\"chapter\":\"a\"")                                  //
+        IN_STUDY("chapters", "\"chapters\":[\"a\",\"b\"]")                        //
+        CALL("write_games", "\"trees\":[{\"nodes\":[{}]}]")                       //
         IN_STUDY("share_study", "\"shared\":true")                                //
         IN_STUDY("rename_study", "\"name\":\"T\"")                                //
         CALL("boards", "\"offset\":0") IN_STUDY("delete_study", "\"id\":1"),

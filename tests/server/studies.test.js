@@ -17,6 +17,9 @@ const chapterOf = (id, revision = 0, comment = 'note') => ({
 const save = async (player, study, ...chapters) =>
   (await player.call('save_chapters', { study, name: 'Study', chapters })).chapters;
 
+const load = async (study, key) =>
+  (await post(server, 'chapters', { study, chapters: ['a'] }, key)).chapters?.[0];
+
 const sqlite = (db, sql) =>
   execFileSync('sqlite3', [db, '.timeout 5000', sql], { encoding: 'utf8' }).trim();
 
@@ -26,7 +29,7 @@ test('a chapter is saved only over the revision that was read', async () => {
   const [{ revision: next }] = await save(player, 's', chapterOf('a', revision, 'two\n\nlines }'));
   for (const stale of [0, revision])
     assert.equal((await save(player, 's', chapterOf('a', stale)))[0].status, 409);
-  const { tree } = await player.call('chapter', { study: 's', chapter: 'a' });
+  const { tree } = await load('s', player.key);
   assert.deepEqual(
     tree.nodes.map(({ parent, san, comment }) => [parent, san, comment]),
     [
@@ -59,18 +62,50 @@ test('a bad chapter is refused with its cause, and the others are saved', async 
   assert.equal((await player.call('study', { study: 's' })).chapter_count, 1);
 });
 
+test('chapters are read and written a hundred at a time', async () => {
+  const player = await connect(server);
+  await save(player, 's', chapterOf('a', 0, 'one'), chapterOf('b', 0, 'two'));
+  const ids = ['b', 'gone', ...Array(150).fill('a')];
+  const { chapters } = await player.call('chapters', { study: 's', chapters: ids });
+  assert.deepEqual(
+    chapters.map((chapter) => chapter?.id ?? 'gone'),
+    ids.slice(0, 100),
+  );
+  const trees = [chapters[0].tree, chapters[2].tree];
+  const singly = await Promise.all(trees.map((tree) => player.call('write_pgn', tree)));
+  assert.equal((await player.call('write_games', { trees })).pgn, singly[0].pgn + singly[1].pgn);
+  const { error } = await player.ask('write_games', { trees: Array(101).fill(trees[0]) });
+  assert.match(error, /trees: expected an array of 1 to 100/);
+});
+
+test('a board that holds only a review is listed apart, until it is edited', async () => {
+  const player = await connect(server);
+  let revision = 0;
+  for (const [is_review, counts] of [
+    [true, [0, 1]],
+    [false, [1, 0]],
+    [true, [1, 0]],
+  ]) {
+    const board = { study: 'g', name: 'Game', is_board: true, is_review };
+    const chapters = [chapterOf('a', revision)];
+    [{ revision }] = (await player.call('save_chapters', { ...board, chapters })).chapters;
+    const count = async (reviews) => (await player.call('boards', { reviews })).boards.length;
+    assert.deepEqual([await count(false), await count(true)], counts);
+  }
+});
+
 test('a study is private until it is shared, and then only read', async () => {
   const [owner, other] = [await connect(server), await connect(server)];
   await save(owner, 'mine', chapterOf('a'));
   assert.equal((await other.ask('study', { study: 'mine' })).status, 404);
-  assert.equal((await post(server, 'chapter', { study: 'mine', chapter: 'a' })).status, 404);
+  assert.equal(await load('mine'), undefined);
   await save(other, 'mine', chapterOf('a', 0, 'another study'));
   await other.call('delete_study', { study: 'mine' });
 
   const { share } = await owner.call('share_study', { study: 'mine', shared: true });
   assert.match(share, /^\w{24}$/);
   assert.doesNotMatch(JSON.stringify(await post(server, 'study', { study: share })), /mine/);
-  const { tree, revision } = await post(server, 'chapter', { study: share, chapter: 'a' });
+  const { tree, revision } = await load(share);
   assert.equal(tree.nodes[1].comment, 'note');
   for (const [call, args] of Object.entries({
     save_chapters: { name: 'x', chapters: [chapterOf('a', revision)] },
@@ -110,13 +145,13 @@ test('each quota refuses growth, and deleting makes room', async (t) => {
 });
 
 test('an acknowledged save survives kill -9 during the next', async () => {
-  const chapter = { study: 's', chapter: 'a' };
+  const chapter = { study: 's', chapters: ['a'] };
   let [db, key, acknowledged] = [undefined, undefined, 0];
   for (let round = 0; round < Number(process.env.KILLS ?? 8); round++) {
     const site = await startServer({ db });
     const player = await connect(site, key);
     [db, key] = [site.db, player.key];
-    let { revision, tree } = (await player.ask('chapter', chapter)).result ?? { revision: 0 };
+    let { revision = 0, tree } = (await player.ask('chapters', chapter)).result?.chapters[0] ?? {};
     assert.ok(Number(tree?.nodes[1].comment ?? 0) >= acknowledged);
     for (let count = 0; count <= round % 4; count++)
       [{ revision }] = await save(player, 's', chapterOf('a', revision, `${++acknowledged}`));

@@ -143,13 +143,34 @@ static json_t *describe_tree(Call *call) {
                : NULL;
 }
 
-static json_t *write_pgn(Call *call) {
+// The caller frees it.
+static char *pgn_of_tree(const json_t *tree, Error *error) {
     Game game = {0};
-    g_autofree char *pgn = tree_to_game(call->arguments, &game, &call->error)
-                               ? pgn_to_string(&game, &call->error)
-                               : NULL;
+    char *pgn = tree_to_game(tree, &game, error) ? pgn_to_string(&game, error) : NULL;
     game_free(&game);
+    return pgn;
+}
+
+static json_t *write_pgn(Call *call) {
+    g_autofree char *pgn = pgn_of_tree(call->arguments, &call->error);
     return pgn ? json_pack("{so}", "pgn", json_text(pgn)) : NULL;
+}
+
+static json_t *write_games(Call *call) {
+    const json_t *trees = json_object_get(call->arguments, "trees");
+    Error *error = &call->error;
+    if (!trees_check_batch(trees, NULL, error)) {
+        return result_of(FAIL_AT(error, "trees"));
+    }
+    g_autoptr(GString) text = g_string_new("");
+    for (size_t i = 0; i < json_array_size(trees); i++) {
+        g_autofree char *pgn = pgn_of_tree(json_array_get(trees, i), error);
+        if (!pgn) {
+            return result_of(FAIL_AT(error, "tree %zu", i));
+        }
+        g_string_append(text, pgn);
+    }
+    return json_pack("{so}", "pgn", json_text(text->str));
 }
 
 // Browsers can unpack only gzip by themselves.
@@ -185,6 +206,7 @@ const Route PGN_ROUTES[] = {
     {"read_positions", read_positions, "variant fens"},
     {"describe_tree", describe_tree, START_ARGUMENTS " " TREE_ARGUMENTS},
     {"write_pgn", write_pgn, START_ARGUMENTS " " TREE_ARGUMENTS " more warning"},
+    {"write_games", write_games, "trees"},
     {"unpack", unpack, "compression base64"},
     {NULL},
 };

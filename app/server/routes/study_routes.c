@@ -55,16 +55,20 @@ static bool argument_study(Call *call, unsigned needs, StudyRef *study) {
 
 static json_t *list_studies(Call *call) {
     json_t *studies =
-        studies_of(database_of(call), &call->player, false, 0, MAX_STUDIES, &call->error);
+        studies_of(database_of(call), &call->player, SHELF_STUDIES, 0, MAX_STUDIES, &call->error);
     return studies ? json_pack("{so}", "studies", studies) : NULL;
 }
 
 static json_t *list_boards(Call *call) {
     int offset = 0;
-    json_t *boards = argument_number(call->arguments, "offset", 0, INT32_MAX, &offset, &call->error)
-                         ? studies_of(database_of(call), &call->player, true, offset,
-                                      BOARDS_ON_A_PAGE + 1, &call->error)
-                         : NULL;
+    bool are_reviews = false;
+    if (!argument_number(call->arguments, "offset", 0, INT32_MAX, &offset, &call->error) ||
+        !argument_switch(call->arguments, "reviews", &are_reviews, &call->error)) {
+        return NULL;
+    }
+    json_t *boards =
+        studies_of(database_of(call), &call->player, are_reviews ? SHELF_REVIEWS : SHELF_BOARDS,
+                   offset, BOARDS_ON_A_PAGE + 1, &call->error);
     bool has_more = json_array_remove(boards, BOARDS_ON_A_PAGE) == 0;
     return boards ? json_pack("{so sb}", "boards", boards, "more", has_more) : NULL;
 }
@@ -80,21 +84,33 @@ static json_t *get_updated(Call *call) {
                                            : NULL;
 }
 
-static json_t *get_chapter(Call *call) {
+// It stops after about the moves and bytes of the largest chapter, so as not to hold the network
+// loop.
+static json_t *get_chapters(Call *call) {
     StudyRef study;
-    const char *id;
-    if (!argument_id(call->arguments, "chapter", &id, &call->error) ||
+    const json_t *ids = NULL;
+    Error *error = &call->error;
+    if (!argument_required(call->arguments, "chapters", error) ||
+        !argument_texts(call->arguments, "chapters", &ids, error) ||
         !argument_study(call, MUST_EXIST, &study)) {
         return NULL;
     }
-    json_auto_t *chapter = study_chapter_json(&study, id, &call->error);
-    if (json_is_null(chapter)) {
-        call->status = HTTP_NOT_FOUND;
-        return result_of(FAIL(&call->error, "the study has no such chapter"));
+    json_auto_t *chapters = json_array();
+    size_t count = MIN(json_array_size(ids), MAX_CHAPTERS_AT_ONCE);
+    size_t nodes = 0;
+    size_t bytes = 0;
+    for (size_t i = 0; i < count && nodes < MAX_TREE_MOVES && bytes < MAX_MESSAGE; i++) {
+        json_t *chapter =
+            study_chapter_json(&study, json_string_value(json_array_get(ids, i)), error);
+        json_t *tree = json_object_get(chapter, "tree");
+        bytes += json_dumpb(tree, NULL, 0, JSON_COMPACT);
+        nodes += json_array_size(json_object_get(tree, "nodes"));
+        if (json_array_append_new(chapters, chapter) != 0 ||
+            (!json_is_null(chapter) && !tree_describe(tree, error))) {
+            return NULL;
+        }
     }
-    return chapter && tree_describe(json_object_get(chapter, "tree"), &call->error)
-               ? json_incref(chapter)
-               : NULL;
+    return json_pack("{sO}", "chapters", chapters);
 }
 
 static json_t *rename_study(Call *call) {
@@ -186,27 +202,18 @@ static json_t *save_chapter(StudyRef *study, StudyLabel label, const json_t *obj
     }
 }
 
-// One call may be no more work than the largest chapter.
-static bool check_batch(const json_t *chapters, Error *error) {
-    size_t count = json_array_size(chapters);
-    size_t nodes = 0;
-    for (size_t i = 0; i < count; i++) {
-        const json_t *tree = json_object_get(json_array_get(chapters, i), "tree");
-        nodes += json_array_size(json_object_get(tree, "nodes"));
-    }
-    return count == 1 || (count > 1 && count <= MAX_SAVED_CHAPTERS && nodes <= MAX_TREE_MOVES) ||
-           FAIL(error, "chapters: expected an array of 1 to %d, with %d moves in all",
-                MAX_SAVED_CHAPTERS, MAX_TREE_MOVES);
-}
-
 // Each chapter is saved or refused on its own, so that a bad one does not hold up the others.
 static json_t *save_chapters(Call *call) {
     const json_t *chapters = json_object_get(call->arguments, "chapters");
     Error *error = &call->error;
     StudyRef study;
     StudyLabel label = {NULL};
-    if (!check_batch(chapters, error) || !argument_name(call->arguments, &label.name, error) ||
+    if (!trees_check_batch(chapters, "tree", error)) {
+        return result_of(FAIL_AT(error, "chapters"));
+    }
+    if (!argument_name(call->arguments, &label.name, error) ||
         !argument_switch(call->arguments, "is_board", &label.is_board, error) ||
+        !argument_switch(call->arguments, "is_review", &label.is_review, error) ||
         !argument_study(call, MUST_BE_OWN, &study) || !database_begin(study.database, error)) {
         return NULL;
     }
@@ -222,11 +229,11 @@ static json_t *save_chapters(Call *call) {
 
 const Route STUDY_ROUTES[] = {
     {"studies", list_studies, "", NEEDS_PLAYER},
-    {"boards", list_boards, "offset", NEEDS_PLAYER},
+    {"boards", list_boards, "offset reviews", NEEDS_PLAYER},
     {"study", get_study, "study"},
     {"study_updated", get_updated, "study"},
-    {"chapter", get_chapter, "study chapter"},
-    {"save_chapters", save_chapters, "study name is_board chapters", NEEDS_PLAYER},
+    {"chapters", get_chapters, "study chapters"},
+    {"save_chapters", save_chapters, "study name is_board is_review chapters", NEEDS_PLAYER},
     {"rename_study", rename_study, "study name", NEEDS_PLAYER},
     {"share_study", share_study, "study shared", NEEDS_PLAYER},
     {"delete_study", delete_study, "study", NEEDS_PLAYER},

@@ -5,6 +5,7 @@
 #include "notation/move_reader.h"
 #include "notation/san.h"
 #include "server/routes/call.h"
+#include "server/store/studies.h"
 
 static json_t *bare_node(const Game *game, NodeId id) {
     const GameNode *node = &game->nodes[id];
@@ -235,4 +236,17 @@ bool tree_describe(json_t *tree, Error *error) {
     }
     game_free(&game);
     return is_described;
+}
+
+bool trees_check_batch(const json_t *items, const char *member, Error *error) {
+    size_t count = json_array_size(items);
+    size_t nodes = 0;
+    for (size_t i = 0; i < count; i++) {
+        const json_t *item = json_array_get(items, i);
+        nodes += json_array_size(
+            json_object_get(member ? json_object_get(item, member) : item, "nodes"));
+    }
+    return count == 1 || (count > 1 && count <= MAX_CHAPTERS_AT_ONCE && nodes <= MAX_TREE_MOVES) ||
+           FAIL(error, "expected an array of 1 to %d, with %d moves in all", MAX_CHAPTERS_AT_ONCE,
+                MAX_TREE_MOVES);
 }

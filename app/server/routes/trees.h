@@ -24,3 +24,7 @@ bool tree_check(const json_t *tree, const Rules **rules, Error *error);
 
 // Fills in all that a bare tree leaves out.
 bool tree_describe(json_t *tree, Error *error);
+
+// Whether one call may take this array: no more work than the largest tree. Its items are trees or,
+// with `member`, hold one under that name.
+bool trees_check_batch(const json_t *items, const char *member, Error *error);

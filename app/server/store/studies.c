@@ -12,7 +12,7 @@ enum { ROW_SIZE = 512 };
 #define STUDY_KEY(study) SQL_TEXT((study)->owner.text), SQL_TEXT((study)->id)
 
 #define SELECT_SUMMARIES                                                                           \
-    "SELECT id, name, is_board, share, updated,"                                                   \
+    "SELECT id, name, shelf > 0, share, updated,"                                                  \
     "  (SELECT count(*) FROM chapters WHERE owner = s.owner AND study = s.id),"                    \
     "  (SELECT variant FROM chapters WHERE owner = s.owner AND study = s.id ORDER BY rank, id)"    \
     " FROM studies s "
@@ -53,14 +53,14 @@ static void read_summary(sqlite3_stmt *row, void *list) {
                                     number_at(row, 5), "variant", text_at(row, 6)));
 }
 
-json_t *studies_of(Database *database, const PlayerId *player, bool are_boards, int offset,
+json_t *studies_of(Database *database, const PlayerId *player, StudyShelf shelf, int offset,
                    int count, Error *error) {
     json_auto_t *list = json_array();
-    SqlValue values[] = {SQL_TEXT(player->text), SQL_NUMBER(are_boards), SQL_NUMBER(count),
+    SqlValue values[] = {SQL_TEXT(player->text), SQL_NUMBER(shelf), SQL_NUMBER(count),
                          SQL_NUMBER(offset)};
     return database_query(database,
                           SELECT_SUMMARIES
-                          "WHERE owner = ? AND is_board = ? ORDER BY updated DESC LIMIT ? OFFSET ?",
+                          "WHERE owner = ? AND shelf = ? ORDER BY updated DESC LIMIT ? OFFSET ?",
                           values, read_summary, list, error)
                ? json_incref(list)
                : NULL;
@@ -124,7 +124,7 @@ static SqlValue next_update(StudyRef *study) {
 bool study_rename(StudyRef *study, const char *name, Error *error) {
     return database_run(
         study->database,
-        "UPDATE studies SET updated = ?3, name = ?4, is_board = 0 WHERE owner = ?1 AND id = ?2",
+        "UPDATE studies SET updated = ?3, name = ?4, shelf = 0 WHERE owner = ?1 AND id = ?2",
         (SqlValue[]){STUDY_KEY(study), next_update(study), SQL_TEXT(name)}, error);
 }
 
@@ -189,14 +189,16 @@ static bool has_room(const StudyRef *study, const StudyUsage *usage, int64_t gro
 }
 
 static bool write_study(StudyRef *study, StudyLabel label, int64_t growth, Error *error) {
-    SqlValue values[] = {STUDY_KEY(study), SQL_TEXT(label.name), SQL_NUMBER(label.is_board),
-                         next_update(study), SQL_NUMBER(growth)};
+    StudyShelf shelf = label.is_review ? SHELF_REVIEWS : SHELF_BOARDS;
+    SqlValue values[] = {STUDY_KEY(study), SQL_TEXT(label.name),
+                         SQL_NUMBER(label.is_board ? shelf : SHELF_STUDIES), next_update(study),
+                         SQL_NUMBER(growth)};
     return database_run(study->database,
                         "INSERT OR IGNORE INTO studies VALUES (?, ?, ?, ?, NULL, 0, 0)", values,
                         error) &&
            database_run(study->database,
-                        "UPDATE studies SET name = CASE WHEN is_board THEN ?3 ELSE name END,"
-                        "  is_board = is_board AND ?4, updated = ?5, size = size + ?6 "
+                        "UPDATE studies SET name = CASE WHEN shelf > 0 THEN ?3 ELSE name END,"
+                        "  shelf = min(shelf, ?4), updated = ?5, size = size + ?6 "
                         "WHERE owner = ?1 AND id = ?2",
                         values, error);
 }

@@ -1,5 +1,6 @@
 // Studies and their chapters. A *board* is a study that its owner has not named: the analysis board
-// saves one by itself. The browser chooses the ids, which are unique only among one owner's.
+// saves one by itself. A board that holds only a game and its review is listed apart. The browser
+// chooses the ids, which are unique only among one owner's.
 #pragma once
 
 #include "server/store/players.h"
@@ -8,7 +9,7 @@
 // chapter was saved. A `size` is what a row counts towards the quotas; a study's includes its
 // chapters.
 #define STUDY_TABLES                                                                               \
-    "CREATE TABLE studies (owner TEXT, id TEXT, name TEXT, is_board INTEGER, share TEXT UNIQUE,"   \
+    "CREATE TABLE studies (owner TEXT, id TEXT, name TEXT, shelf INTEGER, share TEXT UNIQUE,"      \
     "  updated INTEGER, size INTEGER, PRIMARY KEY (owner, id)) WITHOUT ROWID;"                     \
     "CREATE TABLE chapters (owner TEXT, study TEXT, id TEXT, revision INTEGER, rank INTEGER,"      \
     "  size INTEGER, name TEXT, variant TEXT, orientation TEXT, edits TEXT, tree TEXT,"            \
@@ -23,16 +24,19 @@
 
 // docs/formats.md states these.
 enum {
-    MAX_STUDIES = 5000,       // of one key, with its boards
-    MAX_CHAPTERS = 1000,      // in a study
-    MAX_KEY_STUDY_MB = 64,    // of one key
-    MAX_SITE_STUDY_MB = 2048, // of all keys
-    MAX_STUDY_NAME = 200,     // characters, and in a chapter's name
-    MAX_STUDY_ID = 40,        // bytes, and in a chapter's id
-    MAX_CHAPTER_WRITERS = 32, // whose edits a chapter counts
-    MAX_SAVED_CHAPTERS = 100, // in one call
-    SHARE_LENGTH = 24,        // of 5 bits each
+    MAX_STUDIES = 5000,         // of one key, with its boards
+    MAX_CHAPTERS = 1000,        // in a study
+    MAX_KEY_STUDY_MB = 64,      // of one key
+    MAX_SITE_STUDY_MB = 2048,   // of all keys
+    MAX_STUDY_NAME = 200,       // characters, and in a chapter's name
+    MAX_STUDY_ID = 40,          // bytes, and in a chapter's id
+    MAX_CHAPTER_WRITERS = 32,   // whose edits a chapter counts
+    MAX_CHAPTERS_AT_ONCE = 100, // that one call reads or writes
+    SHARE_LENGTH = 24,          // of 5 bits each
 };
+
+// Where a study is listed. These numbers are stored, and a study only ever moves to a lower one.
+typedef enum StudyShelf { SHELF_STUDIES = 0, SHELF_BOARDS = 1, SHELF_REVIEWS = 2 } StudyShelf;
 
 typedef struct StudyRef {
     Database *database;
@@ -47,8 +51,8 @@ typedef struct StudyRef {
 bool study_find(Database *database, const PlayerId *player, const char *id, StudyRef *study,
                 Error *error);
 
-// Summaries of a player's studies or boards, the last changed first; or NULL.
-json_t *studies_of(Database *database, const PlayerId *player, bool are_boards, int offset,
+// Summaries of what a player has on a shelf, the last changed first; or NULL.
+json_t *studies_of(Database *database, const PlayerId *player, StudyShelf shelf, int offset,
                    int count, Error *error);
 
 // The summary with its list of `chapters`, or NULL. A reader gets the link's id as the study's.
@@ -80,6 +84,7 @@ typedef struct ChapterRecord {
 typedef struct StudyLabel {
     const char *name;
     bool is_board;
+    bool is_review;
 } StudyLabel;
 
 typedef enum ChapterSaving {

@@ -74,10 +74,10 @@ function Cells({
   );
 }
 
-function NoGames({ player, color }: GameFilter): JSX.Element | null {
+function NoGames({ player, mine, color }: GameFilter): JSX.Element | null {
   const { value } = useAnswer(() => call('library_games', { count: 1 }), []);
   if (!value) return null;
-  const whose = player ? ` of ${player}${color ? ` with ${color}` : ''}` : '';
+  const whose = player || mine ? ` of ${player ?? 'yours'}${color ? ` with ${color}` : ''}` : '';
   return value.games.length > 0 ? (
     <p class="quiet wraps">No game{whose} reached this position.</p>
   ) : (
@@ -98,9 +98,10 @@ interface Props {
 
 export function ExplorerPanel(props: Props): JSX.Element {
   const { variant, cursor, hasSolver, knowledge, onPoint } = props;
-  const [choice, choose, filter] = usePlayerFilter();
+  const [choice, choose, named] = usePlayerFilter();
+  const filter = choice.mine && !named.player ? { mine: true, color: choice.color } : named;
   const wanted = { variant, fen: cursor.node.fen, ...filter };
-  const query = useSettled(wanted, Object.values(wanted).join(), PAUSE_MS);
+  const query = useSettled(wanted, JSON.stringify(wanted), PAUSE_MS);
   const { value, error } = useAnswer(() => call('explore', query), [query]);
   // The last answer stays until the next has come, so that the panel does not jump.
   const last = useRef<{ query: typeof query; found: Exploration; rows: Row[] }>();
@@ -110,7 +111,7 @@ export function ExplorerPanel(props: Props): JSX.Element {
   const isStale = shown?.query.fen !== wanted.fen;
   return (
     <>
-      <PlayerFilter choice={choice} onChange={choose} />
+      <PlayerFilter choice={choice} onChange={choose} offersMine />
       <Failure text={error} />
       {shown && (
         <div class="explorer stack" aria-busy={isStale}>

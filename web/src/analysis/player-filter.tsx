@@ -6,11 +6,12 @@ import type { GameFilter } from '../api/library';
 import type { Color } from '../api/types';
 import { useAnswer } from '../common/hooks';
 import { recall, remember } from '../common/storage';
-import { Choice, SIDES } from '../common/widgets';
+import { Choice, SIDES, Switch } from '../common/widgets';
 
 interface PlayerChoice {
   name: string; // as typed
   color?: Color;
+  mine?: boolean; // without a name, the key's own games on this site
 }
 
 type Choose = (choice: PlayerChoice) => void;
@@ -32,10 +33,12 @@ interface Props {
   onChange: Choose;
   placeholder?: string;
   isNameOnly?: boolean; // where the colour is given
+  offersMine?: boolean;
 }
 
 export function PlayerFilter(props: Props): JSX.Element {
-  const { choice, onChange, placeholder = 'All games', isNameOnly } = props;
+  const { choice, onChange, placeholder = 'All games', isNameOnly, offersMine } = props;
+  const isMine = !!offersMine && !!choice.mine;
   const prefix = choice.name.trim();
   const { value } = useAnswer(() => call('library_players', { prefix }), [prefix]);
   const list = useId();
@@ -46,7 +49,7 @@ export function PlayerFilter(props: Props): JSX.Element {
         <input
           type="text"
           list={list}
-          placeholder={placeholder}
+          placeholder={isMine ? 'You' : placeholder}
           autocomplete="off"
           autocapitalize="off"
           spellcheck={false}
@@ -60,7 +63,14 @@ export function PlayerFilter(props: Props): JSX.Element {
           <option key={name} value={name} label={`${name} (${games.toLocaleString()})`} />
         ))}
       </datalist>
-      {prefix && !isNameOnly && (
+      {offersMine && !prefix && (
+        <Switch
+          label="My games here"
+          isOn={isMine}
+          onChange={(mine) => onChange({ ...choice, mine })}
+        />
+      )}
+      {(prefix || isMine) && !isNameOnly && (
         <Choice
           legend="Playing"
           options={COLORS}

@@ -8,14 +8,14 @@ import { boardAddress } from '../common/game-link';
 import { useAnswer } from '../common/hooks';
 import { Failure } from '../common/widgets';
 import { resultSign } from '../common/wording';
+import { colorInGame } from '../library/filter';
 
 const PAGE_GAMES = 10;
 
-function GameRow({ game, player }: { game: LibraryGame; player?: string }): JSX.Element {
+function GameRow({ game, query }: Props & { game: LibraryGame }): JSX.Element {
   const { ply, white, black, white_elo, black_elo, result, date, speed } = game;
-  const color = black.toLowerCase() === player?.toLowerCase() ? 'black' : undefined;
   return (
-    <a href={boardAddress(game, ply, color)}>
+    <a href={boardAddress(game, ply, colorInGame(game, query))}>
       <span>
         <bdi>{white}</bdi> <small>{white_elo}</small>
       </span>
@@ -42,7 +42,7 @@ function Page({ query, from }: Props & { from?: string }): JSX.Element {
   return (
     <>
       {value?.games.map((game) => (
-        <GameRow key={game.id} game={game} player={query.player} />
+        <GameRow key={game.id} game={game} query={query} />
       ))}
       <Failure text={error} />
       {value?.next &&

@@ -56,12 +56,13 @@ type InStudy<More = object> = { study: string } & More;
 
 export interface StudyCalls {
   studies: [object, { studies: StudySummary[] }];
-  boards: [{ offset: number }, { boards: StudySummary[]; more: boolean }];
+  boards: [{ offset: number; reviews?: boolean }, { boards: StudySummary[]; more: boolean }];
   study: [InStudy, Study];
   study_updated: [InStudy, { updated: number }];
-  chapter: [InStudy<{ chapter: string }>, Chapter];
+  // It may answer for only the first of them. One that the study lacks is null.
+  chapters: [InStudy<{ chapters: string[] }>, { chapters: (Chapter | null)[] }];
   save_chapters: [
-    InStudy<{ name: string; is_board: boolean; chapters: ChapterSave[] }>,
+    InStudy<{ name: string; is_board: boolean; is_review?: boolean; chapters: ChapterSave[] }>,
     { chapters: ({ revision: number } | Fault)[] },
   ];
   rename_study: [InStudy<{ name: string }>, object];
@@ -75,6 +76,7 @@ export interface StudyCalls {
     { variant?: string; fens: string[] },
     { positions: ({ variant: string; fen: string } | Fault)[] },
   ];
+  write_games: [{ trees: BareTree[] }, { pgn: string }];
   describe_tree: [BareTree, PgnTree];
 }
 
@@ -82,5 +84,5 @@ export interface StudyCalls {
 export const MAX_CHAPTERS = 1000;
 export const MAX_CHAPTER_MOVES = 10_000;
 export const MAX_CHAPTER_WRITERS = 32;
-export const MAX_SAVED_CHAPTERS = 100;
+export const MAX_CHAPTERS_AT_ONCE = 100;
 export const MAX_STUDY_NAME = 200;

@@ -265,7 +265,6 @@ export interface Calls extends DrillCalls, InsightCalls, LibraryCalls, ProofCall
     PgnTree & { more: boolean; warning: string | null },
   ];
   unpack: [{ compression: string; base64: string }, { base64: string }];
-  write_pgn: [PgnTree & { fen: string }, { pgn: string }];
 }
 
 // A call's progress has the form of its result, but for a review's.

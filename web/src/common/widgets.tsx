@@ -15,10 +15,18 @@ export function Failure({ text }: { text?: string }): JSX.Element {
   );
 }
 
-// In place of a page. It is empty while the page is still on its way.
+const QUIET_LOADING_MS = 600;
+
+// In place of a page that has failed, or is still on its way.
 export function PageFailure({ text }: { text?: string }): JSX.Element {
+  const [isSlow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(true), QUIET_LOADING_MS);
+    return () => clearTimeout(timer);
+  }, []);
   return (
     <div class="narrow">
+      {!text && isSlow && <p class="quiet">Loading…</p>}
       {text && (
         <section class="card stack">
           <h1>This page cannot be shown</h1>

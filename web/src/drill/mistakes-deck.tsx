@@ -34,14 +34,18 @@ function MistakeExercise(props: ExerciseProps & { mistake: Mistake }): JSX.Eleme
     if (isFirstTry) onAnswer(true, labelOf(mistake));
   };
   return (
-    <Retry exercise={mistake} onDone={finish} onMiss={() => onAnswer(false, labelOf(mistake))}>
+    <Retry
+      exercise={mistake}
+      header={header}
+      onDone={finish}
+      onMiss={() => onAnswer(false, labelOf(mistake))}
+    >
       <button class={isDone ? 'primary' : ''} title="Next (j)" onClick={onNext}>
         {isDone ? 'Next' : 'Skip'}
       </button>
       <small class="grow">
         From <GameLink game={mistake.game} ply={mistake.ply} color={fenFields(mistake.fen).side} />
       </small>
-      {header}
       {footer}
     </Retry>
   );

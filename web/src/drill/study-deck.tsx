@@ -78,10 +78,12 @@ function questionOf(study: string, decision: Decision, asked: StudyTurn): Questi
 async function openChapters(study: string): Promise<{ name: string; chapters: OpenChapter[] }> {
   await saveEverything();
   const { name, chapters: listed } = await callPatiently('study', { study });
-  const chapters = [];
-  for (const { id } of listed) {
-    const { name, orientation, tree } = await callPatiently('chapter', { study, chapter: id });
-    chapters.push({ id, name, orientation, tree: treeFromPgn(tree) });
+  const chapters: OpenChapter[] = [];
+  for (const waiting = listed.map(({ id }) => id); waiting.length > 0;) {
+    const { chapters: some } = await callPatiently('chapters', { study, chapters: waiting });
+    waiting.splice(0, some.length);
+    for (const chapter of some)
+      if (chapter) chapters.push({ ...chapter, tree: treeFromPgn(chapter.tree) });
   }
   return { name, chapters };
 }

@@ -80,6 +80,11 @@ async function withEnginesChoice(task: Task): Promise<Task> {
   return { ...task, better };
 }
 
+// The site's proof of the position may take another way than the review did.
+const wins = async (task: Task): Promise<boolean> =>
+  task.better.length > 0 &&
+  (await prove(lineAfter(task, task.better), GLANCE_MS)).verdict === 'loss';
+
 // The exercise may come from any file or address, so its verdict is only a reason to search longer.
 async function prepareMove(task: Task): Promise<Task> {
   if (task.start.legal.length === 1) return { ...task, obstacle: 'It was the only legal move.' };
@@ -100,7 +105,8 @@ async function prepareMove(task: Task): Promise<Task> {
   }
   if (verdictOf(task.played) === verdict)
     return { ...proved, obstacle: `${sanOf(task.played)} keeps the ${verdict}. That is proved.` };
-  const better = verdictOf(task.better) === verdict ? task.better : [best];
+  const keeps = verdictOf(task.better) === verdict || (verdict === 'win' && (await wins(task)));
+  const better = keeps ? task.better : [best];
   return { ...proved, better, goal: verdict === 'win' ? 'win' : 'better' };
 }
 

@@ -23,6 +23,7 @@ import { useRetry } from './use-retry';
 import type { RetryOptions, Retrying } from './use-retry';
 
 interface Props extends RetryOptions {
+  header?: ComponentChildren;
   children?: ComponentChildren; // the ways onward, at the foot of the panel
 }
 
@@ -114,7 +115,8 @@ interface AttemptProps extends Props {
   onPlayOut: () => void;
 }
 
-function Attempt({ exercise, start, retrying, onPlayOut, children }: AttemptProps): JSX.Element {
+function Attempt(props: AttemptProps): JSX.Element {
+  const { exercise, start, retrying, onPlayOut, header, children } = props;
   const { task, draft, judgement, play } = retrying;
   const isSeries = variantNamed(start.variant).series;
   const bottom = useFlip(start.side);
@@ -131,6 +133,7 @@ function Attempt({ exercise, start, retrying, onPlayOut, children }: AttemptProp
         onMove={play}
       />
       <div class="panel card stack">
+        {header}
         <h2>{goalText(retrying, start, isSeries)}</h2>
         <p class="quiet">In the game: {sanOf(exercise.played)}</p>
         <ExerciseStatus text={statusText(retrying, isSeries)} tone={judgement?.outcome} />
@@ -172,6 +175,7 @@ export function Retry(props: Props): JSX.Element {
   if (start) return <RetryFrom {...props} start={start} />;
   return (
     <div class="panel card stack">
+      {props.header}
       <Failure text={error} />
       {props.children}
     </div>

@@ -84,9 +84,11 @@ export function useReview(notebook: Notebook): Reviewing {
   const [asked, setAsked] = useState<Request>();
   const request = asked?.tree === tree ? asked : undefined;
   const { progress, failure, isOver } = useRun(request, (reviewed) => {
-    const { edit, tree: open } = latest.current;
+    const { edit, study, tree: open } = latest.current;
     if (open !== tree) return;
+    const isOnlyEdit = wantsReview && !study.isKept;
     edit(() => graftReview(tree.root, reviewed.root));
+    study.label.isReview = isOnlyEdit;
     announce('The review is complete.');
   });
   const start = (): void => setAsked({ tree, line: lineTo(tree, endOf(tree.root)) });

@@ -9,6 +9,7 @@ import type { Color } from '../api/types';
 import { hashOf } from '../common/hash';
 import { colorNamed } from '../common/notation';
 import { addressOf, queryValue } from '../common/router';
+import { fieldsOf, follow, graftReview } from '../review/annotation';
 import { addressFor, freshTree, openAddress, openGame } from '../tree/load';
 import type { Source } from '../tree/load';
 import { endOf, isOnMainLine, mainLineOf, pathTo, treeFromPgn } from '../tree/tree';
@@ -16,6 +17,7 @@ import type { Node, Tree } from '../tree/tree';
 import type { ChapterCopy } from './chapter-copy';
 import { newId } from './drafts';
 import type { StudyLabel } from './drafts';
+import { commitTree } from './edits';
 import { mergeNodes } from './merge';
 import { asName, chapterNameIn } from './naming';
 import { placeInHistory, recallPlace } from './places';
@@ -33,7 +35,7 @@ const FIRST_CHAPTER = 'first';
 export interface Opening {
   study: StudyCopy;
   chapter: ChapterCopy;
-  place?: Pick<Place, 'moves' | 'bottom'>;
+  place?: Partial<Pick<Place, 'moves' | 'bottom'>>;
   game?: { game: string } | { library: string };
 }
 
@@ -51,11 +53,11 @@ function begin(study: StudyCopy, source: Source): ChapterCopy {
 const colorAsked = (): Color | undefined => colorNamed(queryValue('color'));
 
 // `ply` counts along the main line or, in a game of the library, along the game.
-function placeAsked({ chapter: { now }, game }: Opening): Opening['place'] {
+function movesAsked({ chapter: { now }, game, place }: Opening): string | undefined {
   const ply = queryValue('ply');
-  if (!now || !ply || !/^\d+$/.test(ply)) return undefined;
+  if (!now || !ply || !/^\d+$/.test(ply)) return place?.moves;
   const line = game && 'library' in game ? now.recorded : mainLineOf(now.root);
-  return { moves: line.split(' ').slice(0, +ply).join(' '), bottom: colorAsked() };
+  return line.split(' ').slice(0, +ply).join(' ');
 }
 
 function lastChapter(study: StudyCopy, asked?: string): ChapterCopy | undefined {
@@ -71,16 +73,25 @@ async function openStudy(id: string, chapterId?: string): Promise<Opening> {
   return { study, chapter };
 }
 
-// A game against the computer may have gone on since it was annotated.
+const hasVerdicts = ({ root, recorded }: Tree): boolean =>
+  follow(root, recorded.split(' ')).some(fieldsOf);
+
+// Since a game was annotated it may have gone on against the computer, or been reviewed in the library.
 async function openGameBoard(id: string, source: Source): Promise<Opening> {
   const study = await openCopy(id);
+  const game = snapshotOfSource(source);
+  if (!study.isKept) study.chapter(FIRST_CHAPTER).begin(game);
   const chapter = begin(study, source);
-  const [kept, game] = [await study.load(chapter), snapshotOfSource(source)];
+  const kept = await study.load(chapter);
   if (kept && (kept.recorded !== game.recorded || kept.result !== game.result)) {
     const { result, tags, recorded } = game;
     const root = mergeNodes(undefined, kept.root, game.root);
-    if (study.isKept) study.edit([[chapter, { ...kept, result, tags, recorded, root }]]);
-    else chapter.begin(game);
+    study.edit([[chapter, { ...kept, result, tags, recorded, root }]]);
+  }
+  await study.prepare(chapter);
+  if (chapter.tree && hasVerdicts(source.tree) && !hasVerdicts(chapter.tree)) {
+    graftReview(chapter.tree.root, source.tree.root);
+    commitTree(study, chapter, {});
   }
   return { study, chapter };
 }
@@ -130,8 +141,8 @@ export async function openPage(): Promise<Opening> {
   const returned = placeInHistory();
   const opening = await openNamed();
   await opening.study.prepare(opening.chapter);
-  const place = returned?.chapter === opening.chapter.id ? returned : placeAsked(opening);
-  return { ...opening, place: place ?? opening.place };
+  const asked = { moves: movesAsked(opening), bottom: colorAsked() };
+  return { ...opening, place: returned?.chapter === opening.chapter.id ? returned : asked };
 }
 
 export const studyAddress = ({ id, isBoard }: Pick<StudyLabel, 'id' | 'isBoard'>): string =>
@@ -155,5 +166,6 @@ export function addressOfPlace(
   if (study.isKept) return `${addressFor('/analysis', tree, node)}&board=${id}`;
   // Only the address holds this line, so it keeps the moves after the cursor too.
   const end = isOnMainLine(node) ? endOf(node) : node;
-  return addressFor('/analysis', tree, end) + (end === node ? '' : `&ply=${ply}`);
+  const color = chapter.now?.orientation === 'black' ? '&color=black' : '';
+  return addressFor('/analysis', tree, end) + (end === node ? '' : `&ply=${ply}`) + color;
 }

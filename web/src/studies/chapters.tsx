@@ -9,7 +9,7 @@ import type { Tree } from '../tree/tree';
 import { addChapters, changeHeading, deleteChapter, moveChapter } from './edits';
 import type { Notebook } from './notebook';
 import { snapshotOf } from './snapshot';
-import { NameForm } from './widgets';
+import { NameForm, confirmed } from './widgets';
 
 type Props = { notebook: Notebook };
 
@@ -77,6 +77,10 @@ export function ChapterList({ notebook }: Props): JSX.Element {
 export function ChapterSettings({ notebook: { study, chapter } }: Props): JSX.Element {
   const [failure, attempt] = useAttempt();
   const { chapters } = study;
+  const remove = async (): Promise<void> => {
+    const question = `Delete the chapter “${chapter.heading?.name}”? Undo brings it back only until this page is reloaded.`;
+    if (await confirmed(question)) await deleteChapter(study, chapter);
+  };
   const mover = (label: string, step: number): JSX.Element => (
     <button
       aria-disabled={!chapters[chapters.indexOf(chapter) + step]}
@@ -104,10 +108,7 @@ export function ChapterSettings({ notebook: { study, chapter } }: Props): JSX.El
       <div class="actions">
         {mover('Earlier', -1)}
         {mover('Later', 1)}
-        <button
-          disabled={!chapters[1]}
-          onClick={() => attempt(() => deleteChapter(study, chapter))}
-        >
+        <button disabled={!chapters[1]} onClick={() => attempt(remove)}>
           Delete chapter
         </button>
       </div>

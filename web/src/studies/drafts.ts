@@ -20,6 +20,7 @@ export interface StudyLabel {
   id: string;
   name: string;
   isBoard: boolean;
+  isReview?: boolean; // a game's board that has no edit but its review
   isOwn: boolean; // a reader's edits are never sent
 }
 

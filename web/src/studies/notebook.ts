@@ -106,7 +106,7 @@ function arrivalIn(opening: Opening, chapter: ChapterCopy): Opening['place'] {
   const last = recallPlace(opening.study.label.id, chapter.id);
   const asked = opening.chapter === chapter ? opening.place : undefined;
   opening.place = undefined; // it is for the first chapter alone, and only once
-  return asked ? { moves: asked.moves, bottom: asked.bottom ?? last?.bottom } : last;
+  return { moves: asked?.moves ?? last?.moves, bottom: asked?.bottom ?? last?.bottom };
 }
 
 const placeOf = ({ study, chapter, cursor, bottom }: Notebook): Place => ({
@@ -156,7 +156,7 @@ function undoing(notebook: Notebook, towards: 'before' | 'after'): (() => void) 
 }
 
 function startIn(tree: Tree, arrival: Opening['place'], study?: StudyCopy): Node {
-  if (arrival) return nodeAt(tree.root, movesOf(arrival.moves));
+  if (arrival?.moves !== undefined) return nodeAt(tree.root, movesOf(arrival.moves));
   return study?.label.isBoard ? endOf(tree.root) : tree.root;
 }
 

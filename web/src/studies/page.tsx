@@ -14,7 +14,7 @@ import { createStudy } from './edits';
 import { ImportForm } from './import-form';
 import { copyOf, saveEverything, unsavedStudies } from './shelf';
 import { snapshotOf } from './snapshot';
-import { NameForm, deleteAfterAsking } from './widgets';
+import { Fold, NameForm, deleteAfterAsking } from './widgets';
 
 function detailsOf({ variant, is_board, chapter_count, share, updated }: StudySummary): string {
   return [
@@ -52,20 +52,34 @@ function Row(props: { study: StudySummary; onDeleted: () => void }): JSX.Element
   );
 }
 
-interface Shelves {
-  studies: StudySummary[];
+interface Listing {
   boards: StudySummary[];
   more: boolean;
 }
 
+async function listBoards(pages: number, reviews: boolean): Promise<Listing> {
+  const listing: Listing = { boards: [], more: true };
+  for (let page = 0; page < pages && listing.more; page++) {
+    const { boards, more } = await call('boards', { offset: listing.boards.length, reviews });
+    Object.assign(listing, { boards: [...listing.boards, ...boards], more });
+  }
+  return listing;
+}
+
+interface Shelves {
+  studies: StudySummary[];
+  boards: Listing;
+  reviews: Listing;
+}
+
 async function listed(pages: number): Promise<Shelves> {
   await saveEverything();
-  const shelves = { ...(await call('studies', {})), boards: [] as StudySummary[], more: true };
-  for (let page = 0; page < pages && shelves.more; page++) {
-    const { boards, more } = await call('boards', { offset: shelves.boards.length });
-    Object.assign(shelves, { boards: [...shelves.boards, ...boards], more });
-  }
-  return shelves;
+  const { studies } = await call('studies', {});
+  return {
+    studies,
+    boards: await listBoards(pages, false),
+    reviews: await listBoards(pages, true),
+  };
 }
 
 function Shelf(props: { title: JSX.Element; children: ComponentChildren }): JSX.Element {
@@ -102,7 +116,7 @@ function Lists(): JSX.Element {
   const [deleted, setDeleted] = useState(0);
   const [shelves, setShelves] = useState<Shelves>();
   const { error } = useAnswer(() => listed(pages).then(setShelves), [pages, deleted]);
-  const rows = (studies: StudySummary[] | undefined, whenEmpty: string): JSX.Element => (
+  const rows = (studies: StudySummary[] | undefined, whenEmpty?: string): JSX.Element => (
     <ul class="games">
       {studies?.length === 0 && <li class="quiet">{whenEmpty}</li>}
       {studies?.map((study) => (
@@ -110,6 +124,8 @@ function Lists(): JSX.Element {
       ))}
     </ul>
   );
+  const older = (listing: Listing | undefined, label: string): ComponentChildren =>
+    listing?.more && <button onClick={() => setPages(pages + 1)}>{label}</button>;
   return (
     <div class="stack">
       {(shelves || error) && <Unsaved />}
@@ -118,8 +134,14 @@ function Lists(): JSX.Element {
         {rows(shelves?.studies, 'None yet. Begin one, or import one from lichess.')}
       </Shelf>
       <Shelf title={<h2>Recent boards</h2>}>
-        {rows(shelves?.boards, 'Whatever you do on the analysis board is kept here.')}
-        {shelves?.more && <button onClick={() => setPages(pages + 1)}>Older boards</button>}
+        {rows(shelves?.boards.boards, 'Whatever you do on the analysis board is kept here.')}
+        {older(shelves?.boards, 'Older boards')}
+        {shelves?.reviews.boards[0] && (
+          <Fold title="Games that you have only reviewed">
+            {rows(shelves.reviews.boards)}
+            {older(shelves.reviews, 'Older games')}
+          </Fold>
+        )}
       </Shelf>
     </div>
   );

@@ -1,5 +1,5 @@
 // The study around the board: its name, chapters and link, and import and export.
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { sharedLink } from '../api/session';
 import { useAttempt } from '../common/hooks';
@@ -12,31 +12,21 @@ import { download } from './files';
 import { ImportForm, ImportReport, showInForm } from './import-form';
 import { boardName } from './naming';
 import type { Notebook } from './notebook';
-import type { Snapshot } from './snapshot';
 import type { StudyCopy } from './study-copy';
-import { NameForm, deleteAfterAsking } from './widgets';
-import { chapterPgn } from './writing';
+import { Fold, NameForm, deleteAfterAsking } from './widgets';
+import { chaptersPgn } from './writing';
 
 type Props = { notebook: Notebook };
-
-function Fold({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
-  return (
-    <details class="fold">
-      <summary>{title}</summary>
-      <div class="stack">{children}</div>
-    </details>
-  );
-}
 
 function Export({ notebook: { study, chapter, bottom } }: Props): JSX.Element {
   const [failure, attempt] = useAttempt();
   const { isBoard, name } = study.label;
-  const write = (snapshot: Snapshot): Promise<string> => chapterPgn(study, snapshot, bottom);
-  const one = async (): Promise<string> => (chapter.now ? write(chapter.now) : '');
-  const [written, setWritten] = useState(0);
+  const one = (): Promise<string> => chaptersPgn(study, chapter.now ? [chapter.now] : [], bottom);
+  const [isWriting, setWriting] = useState(false);
   const saveAll = async (): Promise<void> => {
-    const games = await study.mapChapters(write, setWritten).finally(() => setWritten(0));
-    download(games.join('\n'), isBoard ? 'analysis' : name);
+    setWriting(true);
+    const all = study.loadAll().then((snapshots) => chaptersPgn(study, snapshots, bottom));
+    download(await all.finally(() => setWriting(false)), isBoard ? 'analysis' : name);
   };
   const saveOne = async (): Promise<void> =>
     download(await one(), `${name} - ${chapter.heading?.name}`);
@@ -47,9 +37,7 @@ function Export({ notebook: { study, chapter, bottom } }: Props): JSX.Element {
         <button onClick={() => attempt(saveAll)}>Download PGN</button>
         {!isBoard && <button onClick={() => attempt(saveOne)}>Download chapter</button>}
       </div>
-      {written > 0 && (
-        <progress aria-label="Chapters written" value={written} max={study.chapters.length} />
-      )}
+      {isWriting && <progress aria-label="Writing the PGN" />}
       <Failure text={failure} />
     </>
   );
@@ -170,7 +158,7 @@ function ReaderTools({ notebook }: Props): JSX.Element {
   const { study } = notebook;
   const [failure, attempt] = useAttempt();
   const copy = async (): Promise<void> => {
-    const own = createStudy(await study.mapChapters((snapshot) => snapshot), study.label.name);
+    const own = createStudy(await study.loadAll(), study.label.name);
     study.discardEdits();
     navigate(studyAddress(own.label));
   };
@@ -215,8 +203,8 @@ export function StudyPanel({ notebook }: Props): JSX.Element {
   );
 }
 
-function stateOf({ label, unsaved, outage, isKept }: StudyCopy): string {
-  if (!label.isOwn) return 'Read-only';
+function stateOf({ label, unsaved, outage, isKept, updated }: StudyCopy): string {
+  if (!label.isOwn) return updated ? 'Read-only' : 'No longer shared';
   if (!unsaved[0]) return isKept ? 'Saved' : '';
   return outage || unsaved.some(({ refusal }) => refusal) ? 'Not saved' : 'Saving…';
 }

@@ -3,11 +3,11 @@
 // fetched and merged, and the result is saved. The copy outlives the board, so saving goes on, and
 // undo still works, after a visit to another page.
 import { Refusal, postPatiently, secureKey } from '../api/connection';
-import { MAX_SAVED_CHAPTERS } from '../api/studies';
 import type { ChapterSave, Study } from '../api/studies';
 import type { Calls } from '../api/types';
 import { Store } from '../common/storage';
 import { messageOf } from '../common/wording';
+import { batchLimit } from './batch';
 import { ChapterCopy } from './chapter-copy';
 import { WRITER, dropDraft, findDrafts } from './drafts';
 import type { StudyLabel } from './drafts';
@@ -21,9 +21,6 @@ const SAVE_PAUSE_MS = 200;
 const PAUSE_MS_PER_MOVE = 0.3;
 const OFFLINE_PAUSE_MS = 1000;
 const REFUSED_PAUSE_MS = 10_000;
-const CALLS_AT_ONCE = 25;
-const BATCH_MOVES = 3000;
-const BATCH_LENGTH = 200_000; // of its JSON
 
 const NOT_FOUND = 404;
 const CONFLICT = 409;
@@ -86,7 +83,7 @@ export class StudyCopy {
 
   edit(changes: [ChapterCopy, Snapshot | null][]): void {
     secureKey();
-    this.complaint = undefined;
+    [this.complaint, this.label.isReview] = [undefined, false];
     for (const [chapter, snapshot] of changes) chapter.edit(snapshot);
     const moves = Math.max(0, ...changes.map(([chapter]) => movesIn(chapter)));
     this.saveIn(SAVE_PAUSE_MS + moves * PAUSE_MS_PER_MOVE);
@@ -118,20 +115,9 @@ export class StudyCopy {
     return chapter.now;
   }
 
-  // Loads every chapter, some at a time, and gives what `work` makes of each.
-  async mapChapters<T>(
-    work: (snapshot: Snapshot) => T | Promise<T>,
-    onProgress?: (done: number) => void,
-  ): Promise<T[]> {
-    const results: T[] = [];
-    for (const waiting = this.chapters; waiting.length > 0; onProgress?.(results.length)) {
-      const some = waiting.splice(0, CALLS_AT_ONCE);
-      const fetchListed = (): Promise<void>[] =>
-        some.filter(({ listed }) => listed).map((chapter) => this.fetch(chapter));
-      await this.inTurn(() => Promise.all(fetchListed()));
-      results.push(...(await Promise.all(some.flatMap(({ now }) => (now ? [work(now)] : [])))));
-    }
-    return results;
+  async loadAll(): Promise<Snapshot[]> {
+    await this.inTurn(() => this.fetch(...this.chapters.filter(({ listed }) => listed)));
+    return this.chapters.flatMap(({ now }) => now ?? []);
   }
 
   // Gives the chapter a tree for the board.
@@ -213,9 +199,15 @@ export class StudyCopy {
     return snapshotOfChapter({ ...bare, tree: { ...tree, nodes } });
   }
 
-  private async fetch(chapter: ChapterCopy): Promise<void> {
-    const args = { study: this.label.id, chapter: chapter.id };
-    chapter.rebase(await this.ask('chapter', args).catch(nullIfMissing));
+  private async fetch(...waiting: ChapterCopy[]): Promise<void> {
+    while (waiting.length > 0) {
+      const chapters = waiting.map(({ id }) => id);
+      const answer = await this.ask('chapters', { study: this.label.id, chapters }).catch(
+        nullIfMissing,
+      );
+      for (const theirs of answer?.chapters ?? chapters.map(() => null))
+        waiting.shift()?.rebase(theirs);
+    }
   }
 
   private async pull(): Promise<void> {
@@ -238,14 +230,11 @@ export class StudyCopy {
 
   private takeBatch(waiting: Set<ChapterCopy>): Map<ChapterCopy, ChapterSave> {
     const batch = new Map<ChapterCopy, ChapterSave>();
-    let [moves, length] = [0, 0];
+    const fits = batchLimit();
     for (const chapter of waiting) {
       if (chapter.isUnsaved) {
         const save = chapter.beginSave();
-        moves += save.tree?.nodes.length ?? 0;
-        length += JSON.stringify(save).length;
-        const isFull = moves > BATCH_MOVES || length > BATCH_LENGTH;
-        if (batch.size === MAX_SAVED_CHAPTERS || (isFull && batch.size > 0)) break;
+        if (!fits(save.tree)) break;
         batch.set(chapter, save);
       }
       waiting.delete(chapter);
@@ -258,9 +247,14 @@ export class StudyCopy {
     if (this.isStale) await this.pull();
     const batch = this.takeBatch(waiting);
     if (batch.size === 0) return;
-    const { id: study, isBoard, name } = this.label;
+    const { id: study, isBoard, isReview, name } = this.label;
     const first = isBoard ? this.chapters[0]?.now : undefined;
-    const label = { study, is_board: isBoard, name: first ? boardName(first) : name };
+    const label = {
+      study,
+      is_board: isBoard,
+      is_review: isReview,
+      name: first ? boardName(first) : name,
+    };
     const answers = await this.ask('save_chapters', {
       ...label,
       chapters: [...batch.values()],

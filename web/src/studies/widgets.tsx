@@ -1,5 +1,5 @@
 // Small components of the study panel and the list of studies.
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { MAX_STUDY_NAME } from '../api/studies';
 import { useAttempt } from '../common/hooks';
@@ -7,6 +7,21 @@ import { pressesHaveStopped } from '../common/second-press';
 import { Failure } from '../common/widgets';
 import { asName } from './naming';
 import type { StudyCopy } from './study-copy';
+
+export function Fold({
+  title,
+  children,
+}: {
+  title: string;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <details class="fold">
+      <summary>{title}</summary>
+      <div class="stack">{children}</div>
+    </details>
+  );
+}
 
 interface NameFormProps {
   label: string;
@@ -46,10 +61,16 @@ export function NameForm(props: NameFormProps): JSX.Element {
   );
 }
 
+export async function confirmed(question: string): Promise<boolean> {
+  await pressesHaveStopped();
+  return confirm(question);
+}
+
 // Returns whether the user has gone through with it.
 export async function deleteAfterAsking(study: StudyCopy, name: string): Promise<boolean> {
-  await pressesHaveStopped();
-  if (!confirm(`Delete “${name}” with all its moves and comments? This cannot be undone.`))
+  if (
+    !(await confirmed(`Delete “${name}” with all its moves and comments? This cannot be undone.`))
+  )
     return false;
   await study.delete();
   return true;

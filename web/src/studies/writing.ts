@@ -1,6 +1,8 @@
 // Writes chapters as lichess writes a study's PGN.
+import type { BareTree } from '../api/studies';
 import type { Color } from '../api/types';
 import { headerFor } from '../tree/tree';
+import { batchLimit } from './batch';
 import { bareTreeOf } from './snapshot';
 import type { Snapshot } from './snapshot';
 import type { StudyCopy } from './study-copy';
@@ -16,15 +18,26 @@ function studyTags(study: string, { name, tags }: Snapshot): Record<string, stri
 }
 
 // A board has no names. Its Orientation tag still makes it a chapter, whose comments keep their lines.
-export async function chapterPgn(
-  study: StudyCopy,
-  snapshot: Snapshot,
-  bottom: Color,
-): Promise<string> {
+function taggedTree(study: StudyCopy, snapshot: Snapshot, bottom: Color): BareTree {
   const { isBoard, name } = study.label;
   const { result, tags } = headerFor(snapshot, snapshot.root);
   const named = isBoard ? { ...ROSTER, ...tags } : studyTags(name, snapshot);
   const Orientation = isBoard ? bottom : snapshot.orientation;
-  const tree = { ...bareTreeOf(snapshot), result, tags: { ...tags, ...named, Orientation } };
-  return (await study.ask('write_pgn', tree)).pgn;
+  return { ...bareTreeOf(snapshot), result, tags: { ...tags, ...named, Orientation } };
+}
+
+export async function chaptersPgn(
+  study: StudyCopy,
+  snapshots: Snapshot[],
+  bottom: Color,
+): Promise<string> {
+  const waiting = snapshots.map((snapshot) => taggedTree(study, snapshot, bottom));
+  let pgn = '';
+  while (waiting.length > 0) {
+    const fits = batchLimit();
+    const end = waiting.findIndex((tree) => !fits(tree));
+    const trees = waiting.splice(0, end < 0 ? waiting.length : end);
+    pgn += (await study.ask('write_games', { trees })).pgn;
+  }
+  return pgn;
 }
