@@ -32,7 +32,8 @@ typedef struct SolveRun {
     Microseconds next_progress; // since the start
     Solver *solver;
     Checkpoints checkpoints;
-    bool is_stored; // the proof
+    bool is_stored;               // the proof
+    const SolverReport *recalled; // the answer if time ends before the stored proof is copied
 } SolveRun;
 
 static void between_rounds(void *context, const SolverReport *report) {
@@ -155,8 +156,9 @@ static bool search_and_answer(SolveRun *run, Error *error) {
         print_error("%s", unsaved.message);
     }
     bool has_answer = is_searched || solver_proof(run->solver);
-    return has_answer && print_answer(run, solver_report(run->solver), error) && is_searched &&
-           is_saved;
+    const SolverReport *report =
+        run->recalled && !solver_proof(run->solver) ? run->recalled : solver_report(run->solver);
+    return has_answer && print_answer(run, report, error) && is_searched && is_saved;
 }
 
 static bool solve(const Flags *flags, const History *history, ProofInputs *inputs,
@@ -171,10 +173,13 @@ static bool solve(const Flags *flags, const History *history, ProofInputs *input
     if (!is_asked) {
         return false;
     }
-    if (stored.verdict != VERDICT_UNKNOWN && !shorten_flag && !proof_flag) {
-        SolverReport report;
-        solver_report_recalled(&report, &oracle, &history->position, &stored);
-        return print_answer(&run, &report, error);
+    SolverReport recalled;
+    if (stored.verdict != VERDICT_UNKNOWN && !proof_flag) {
+        solver_report_recalled(&recalled, &oracle, &history->position, &stored);
+        run.recalled = &recalled;
+    }
+    if (run.recalled && !shorten_flag) {
+        return print_answer(&run, run.recalled, error);
     }
     g_autofree ExternalSearch *external = coordinator ? remote_solve_new(coordinator, error) : NULL;
     if (coordinator && !external) {

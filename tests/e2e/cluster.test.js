@@ -63,6 +63,16 @@ test('two workers make one ordinary proof', async (t) => {
   assert.deepEqual(await Promise.all(workers.map((worker) => worker.kill('SIGTERM'))), [0, 0]);
 });
 
+test('the coordinator builds on the store, and adds to it', async (t) => {
+  const { server } = await startCluster(t, 1);
+  const stored = [...SOLVE.slice(0, -1), '--store=store', '--nodes=9000000'];
+  const part = answer(...stored, '--moves=e3 Na6 Bxa6 bxa6 Qe2');
+  const whole = await start(t, server, ...stored, '--moves=e3 Na6').answer();
+  assert.equal(whole.verdict, 'win');
+  assert.ok(whole.remote_jobs > 0 && whole.nodes < part.nodes / 2, `${whole.nodes} nodes`);
+  assert.equal(answer(...stored, '--moves=e3 Na6').nodes, 0);
+});
+
 test('verdicts are those of one machine, with the clock, repetitions and unequal tables', async (t) => {
   const { server } = await startCluster(t, 1, '--tables=tables');
   const repeating = (moves) => ['--fen=8/8/8/8/8/1k6/8/R7 b', `--moves=${moves}`];

@@ -27,6 +27,7 @@ test('by default the built-in proofs answer, and what is solved is kept', () => 
   assert.equal(answer('analyse', '--moves=e3 a6', '--depth=1').mate, 36);
   const builtIn = answer(...SOLVE, '--moves=e3 a6');
   assert.deepEqual([builtIn.nodes, builtIn.wins_in, builtIn.move], [0, 36, 'f1a6']);
+  assert.equal(answer(...SOLVE, '--moves=e3 a6', '--shorten', '--time=0.001').wins_in, 36);
 
   const first = answer(...SOLVE, `--fen=${ROOK} 0 1`);
   const again = answer(...SOLVE, `--fen=${ROOK} 0 1`);

@@ -1,6 +1,6 @@
 // Reviews of the library's games, from the commands and in the site's background.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -113,6 +113,23 @@ test('mistakes come in pages, and a review can be stopped', async (t) => {
   assert.deepEqual([ids.length, new Set(ids).size, rest.next], [55, 55, null]);
   await client.call('reviews_start');
   assert.deepEqual(await client.call('reviews_stop'), { queued: 0 });
+});
+
+test('a store that breaks costs no answer, and visitors do not learn its path', async (t) => {
+  const store = join(scratch, 'broken');
+  const server = await startServer({ args: [PUBLIC, NODES, `--store=${store}`] });
+  t.after(() => server.stop());
+  const client = await connect(server);
+  await client.call('solve', { fen: WON });
+  assert.equal((await client.call('proofs')).proofs[0].fen, WON);
+  rmSync(store, { recursive: true });
+  writeFileSync(store, '');
+  for (const [call, args] of [['proofs'], ['proof_file', { proof: '0123456789abcdef' }]]) {
+    const { status, error } = await client.ask(call, args);
+    assert.deepEqual([status, error], [503, 'the store of proofs cannot be read']);
+  }
+  assert.equal((await client.call('solve', { fen: WON })).verdict, 'win');
+  await server.says('Not a directory');
 });
 
 test('proofs are added, listed, downloaded and removed on a loopback site', async (t) => {
