@@ -1,11 +1,10 @@
 #include "io/sql.h"
 
-// SQLite's "disk I/O error" and "unable to open" leave out the system's reason.
+// SQLite's "unable to open database file" leaves out the system's reason.
 static bool fail(Database *database, Error *error) {
     sqlite3 *connection = database->connection;
-    int code = sqlite3_errcode(connection);
     int cause =
-        code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(connection) : 0;
+        sqlite3_errcode(connection) == SQLITE_CANTOPEN ? sqlite3_system_errno(connection) : 0;
     database->failures++;
     return FAIL(error, "%s failed: %s%s%s", database->name, sqlite3_errmsg(connection),
                 cause ? ": " : "", cause ? g_strerror(cause) : "");

@@ -59,13 +59,13 @@ bool library_load(const LibraryView *view, int64_t id, LibraryGame *summary, Gam
     return collection_of(view, &loader.own, error) && load(&loader, id, error);
 }
 
-// A search finds the host's copy of a game that both have, but the owner is shown their own.
-static bool prefer_own(const GameLoader *loader, int64_t *id, Error *error) {
-    return loader->own <= HOST_COLLECTION || !loader->view->shows_host ||
-           database_number(library_database(loader->view->library),
-                           "SELECT ifnull(max(id), ?1) FROM games WHERE collection = ?2 AND"
-                           " fingerprint = (SELECT fingerprint FROM games WHERE id = ?1)",
-                           (SqlValue[]){SQL_NUMBER(*id), SQL_NUMBER(loader->own)}, id, error);
+bool library_prefer_own(const LibraryView *view, int64_t *id, Error *error) {
+    return !view->owner || strcmp(view->owner, HOST_OWNER) == 0 || !view->shows_host ||
+           database_number(library_database(view->library),
+                           "SELECT ifnull(max(id), ?1) FROM games"
+                           " WHERE fingerprint = (SELECT fingerprint FROM games WHERE id = ?1)"
+                           " AND collection = (SELECT id FROM collections WHERE owner = ?2)",
+                           (SqlValue[]){SQL_NUMBER(*id), SQL_TEXT(view->owner)}, id, error);
 }
 
 bool library_visit(const LibraryView *view, const GameFilter *filter, const GArray *selection,
@@ -77,7 +77,7 @@ bool library_visit(const LibraryView *view, const GameFilter *filter, const GArr
     bool went_well = collection_of(view, &loader.own, error);
     for (guint i = 0; went_well && i < selection->len; i++) {
         int64_t id = g_array_index(selection, GamePlacing, i).id;
-        went_well = prefer_own(&loader, &id, error) && load(&loader, id, error) &&
+        went_well = library_prefer_own(view, &id, error) && load(&loader, id, error) &&
                     (!summary.id || visit(context, &summary, loader.game, error));
     }
     game_free(&game);

@@ -312,10 +312,11 @@ json_t *mistakes_json(const LibraryView *view, const GameFilter *filter, Mistake
     while (selection && done < selection->len &&
            (!query->enough || json_array_size(list) < query->enough)) {
         query->after = g_array_index(selection, GamePlacing, done++);
+        int64_t id = query->after.id;
         ReviewCounts counts;
-        if (!reviews_count(view->library, query->after.id, &counts, error) ||
-            (counts.is_reviewed &&
-             !list_mistakes(view, filter, query, query->after.id, list, error))) {
+        if (!library_prefer_own(view, &id, error) ||
+            !reviews_count(view->library, id, &counts, error) ||
+            (counts.is_reviewed && !list_mistakes(view, filter, query, id, list, error))) {
             return NULL;
         }
     }

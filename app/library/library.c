@@ -76,9 +76,11 @@ static bool lock(Library *library, Error *error) {
     if (start - library->unlocked < LOCK_POLL) {
         g_usleep(2 * (gulong)LOCK_POLL);
     }
-    while (!library->is_absent && !file_lock(&library->lock, library->path, error)) {
+    Error refusal;
+    while (!library->is_absent && !file_lock(&library->lock, library->path, &refusal)) {
         if (errno != EWOULDBLOCK || clock_now() - start > LOCK_PATIENCE) {
             library->database.failures++;
+            *error = refusal;
             return false;
         }
         g_usleep(LOCK_POLL);

@@ -83,6 +83,10 @@ typedef struct GamePlacing {
 GArray *library_select(const LibraryView *view, const GameFilter *filter, const GamePlacing *after,
                        size_t limit, Error *error);
 
+// A selection has the host's copy of a game that both have. This changes such an id to that of the
+// owner's copy, with their notes and review. library_visit does so by itself.
+bool library_prefer_own(const LibraryView *view, int64_t *id, Error *error);
+
 // Puts a selection in the order in which the games were added.
 void library_sort_by_id(GArray *selection);
 

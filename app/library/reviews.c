@@ -205,7 +205,8 @@ GArray *reviews_missing(const LibraryView *view, const GameFilter *filter, size_
     for (guint i = 0; selection && i < selection->len && (!limit || missing->len < limit); i++) {
         int64_t id = g_array_index(selection, GamePlacing, i).id;
         int64_t reviewed;
-        if (!database_number(library_database(view->library), "SELECT " REVIEWED_GAME,
+        if (!library_prefer_own(view, &id, error) ||
+            !database_number(library_database(view->library), "SELECT " REVIEWED_GAME,
                              &SQL_NUMBER(id), &reviewed, error)) {
             return NULL;
         }

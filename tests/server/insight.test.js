@@ -75,6 +75,19 @@ test('the costliest openings are those that fall most below the average, by tran
   assert.deepEqual([e4.san, e4.verdict], ['e4', 'loss']);
 });
 
+test("a key's reviews still count once the host has imported the same games", async (t) => {
+  const server = await startServer({ args: [NODES] });
+  t.after(() => server.stop());
+  const [ann, pgn] = [await connect(server), throwing('Ann', 'Bob')];
+  await importText(ann, pgn);
+  await ann.call('reviews_start', {});
+  await untilReviewed(ann);
+  output(['games', 'import', '-', `--library=${server.library}`], pgn);
+  const { mistakes } = await ann.call('mistakes', { player: 'Ann', thrown_wins: true });
+  assert.equal(mistakes.length, 1);
+  assert.deepEqual(await ann.call('reviews_start', {}), { queued: 0 });
+});
+
 test('the site reviews in the background, goes on after a kill, and keeps keys apart', async (t) => {
   const slow = await startServer({ args: [PUBLIC, '--nodes=1000000000000'] });
   const ann = await connect(slow);

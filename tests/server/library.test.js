@@ -1,5 +1,7 @@
 // The library of games on the site: queries, uploads, privacy, quotas and the site's own games.
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
@@ -171,6 +173,15 @@ test('a cancelled import keeps its whole games, and what was reported survives a
   await server.stop('SIGKILL');
   const again = await serve(t, { db: server.db });
   assert.equal((await post(again, 'explore', {}, client.key)).games, 50);
+});
+
+test('an import that must wait for another writer does not fail', async (t) => {
+  const server = await serve(t);
+  const client = await connect(server);
+  const writer = spawn('flock', [`${server.library}.lock`, 'sh', '-c', 'echo; sleep 0.5']);
+  await once(writer.stdout, 'data');
+  const { added, failure } = await importText(client, pgnOf(GAMES));
+  assert.deepEqual([added, failure], [GAMES.length, null]);
 });
 
 test('abandoned imports do not keep a player from a new one', async (t) => {

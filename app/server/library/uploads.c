@@ -26,6 +26,7 @@ struct Upload {
     int64_t text_bytes;
     GBytes *piece;
     size_t piece_read;
+    bool has_failed;
     Error failure;
 
     GMutex lock; // guards the rest
@@ -43,12 +44,12 @@ struct Uploads {
 };
 
 static json_t *report_of(const Upload *upload, bool is_done) {
-    const char *failure = upload->failure.message;
+    const char *failure = upload->has_failed ? upload->failure.message : NULL;
     return json_pack("{sI sI sI sI sI so sb so}", "bytes", (json_int_t)upload->bytes, "games",
                      (json_int_t)upload->games, "added", (json_int_t)upload->counts.added,
                      "duplicates", (json_int_t)upload->counts.duplicates, "refused",
                      (json_int_t)upload->refused, "refusals", json_deep_copy(upload->refusals),
-                     "done", is_done, "failure", json_text(*failure ? failure : NULL));
+                     "done", is_done, "failure", json_text(failure));
 }
 
 static void answer(Upload *upload, UploadWaiter *waiter, json_t *report) {
@@ -74,12 +75,13 @@ static bool take_piece(Upload *upload, Microseconds patience) {
     return is_in_time;
 }
 
-// The library's own failure comes before that of the input which it ends.
 static bool await_piece(Upload *upload, Error *error) {
     g_clear_pointer(&upload->piece, g_bytes_unref);
-    if (!take_piece(upload, LULL) && !(import_commit(upload->batch, &upload->failure) &&
-                                       take_piece(upload, MAX_UPLOAD_PAUSE * SECOND))) {
-        return FAIL(error, "nothing came for %d seconds", MAX_UPLOAD_PAUSE);
+    if (!take_piece(upload, LULL)) {
+        upload->has_failed = !import_commit(upload->batch, &upload->failure);
+        if (upload->has_failed || !take_piece(upload, MAX_UPLOAD_PAUSE * SECOND)) {
+            return FAIL(error, "nothing came for %d seconds", MAX_UPLOAD_PAUSE);
+        }
     }
     return !upload->stop.requested || FAIL(error, "stopped");
 }
@@ -121,13 +123,14 @@ static void refuse_game(Upload *upload, const Error *cause) {
     }
 }
 
+// The library's own failure comes before that of the input which it ends.
 static void read_games(Upload *upload) {
     PgnReader *reader = pgn_reader_new(read_text, upload, upload->defaults);
     Game game = {0};
     Error cause = {"out of memory"};
     Error *failure = &upload->failure;
     PgnStatus status = PGN_UNREADABLE;
-    while (reader && !failure->message[0] &&
+    while (reader && !upload->has_failed &&
            (status = pgn_read_game(reader, &game, &cause)) != PGN_FINISHED &&
            status != PGN_UNREADABLE) {
         upload->games++;
@@ -135,9 +138,11 @@ static void read_games(Upload *upload) {
             !import_add_read(upload->batch, reader, &game, upload->player.text, &cause)) {
             refuse_game(upload, &cause);
         }
-        import_commit_if_due(upload->batch, failure);
+        upload->has_failed = upload->has_failed || !import_commit_if_due(upload->batch, failure);
     }
-    if (!failure->message[0] && import_commit(upload->batch, failure) && status == PGN_UNREADABLE) {
+    upload->has_failed = upload->has_failed || !import_commit(upload->batch, failure);
+    if (!upload->has_failed && status == PGN_UNREADABLE) {
+        upload->has_failed = true;
         *failure = upload->stop.requested ? (Error){"the import was stopped"} : cause;
     }
     game_free(&game);
@@ -154,6 +159,7 @@ static void import_upload(Upload *upload) {
     }
     if (!library || database_failures(library_database(library)) > 0) {
         print_error("%s", upload->failure.message);
+        upload->has_failed = true;
         upload->failure = (Error){LIBRARY_FAILURE};
     }
 }

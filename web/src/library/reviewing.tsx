@@ -36,8 +36,7 @@ export function useReviewQueue(): ReviewQueue {
 
 function marksText({ thrown_wins, blunders, mistakes, inaccuracies }: Insight): string {
   return [
-    counted(thrown_wins, 'thrown win'),
-    counted(blunders, 'blunder'),
+    counted(blunders, 'blunder') + (thrown_wins ? ` (${counted(thrown_wins, 'thrown win')})` : ''),
     counted(mistakes, 'mistake'),
     inaccuracies === 1 ? '1 inaccuracy' : `${inaccuracies.toLocaleString()} inaccuracies`,
   ].join(' · ');
@@ -60,8 +59,8 @@ export function Reviewing(
         <strong>
           {reviewed.toLocaleString()} of {counted(games, 'game')} reviewed
         </strong>
-        {reviewed > 0 && `: ${marksText(insight)}`}
       </p>
+      {reviewed > 0 && <p>{marksText(insight)}</p>}
       {queued > 0 && <progress aria-label="Review" value={reviewed} max={reviewed + queued} />}
       {(queued > 0 || left > 0) && (
         <div class="heading">
