@@ -286,10 +286,12 @@ test('the explorer counts games by position and player, and opens them there', a
 });
 
 test('at 1280×800 the board, the current move and the stepper stay in view', async (t) => {
-  const player = await withGame(t, GAME);
+  const player = await withGame(t, GAME.replace('Rd2 Rxd2', 'Rd2 (16. Rd3) Rxd2'));
   await player.open('Review');
   await player.press('Review');
   await player.page.locator('.turning-point').first().waitFor();
+  await player.page.locator('.variation .move', { hasText: '16. Rd3' }).dispatchEvent('click');
+  await isInView(player, '.variation [aria-current=true]');
   for (const tab of ['Review', 'Explorer', 'Solve', 'Notes', 'Study']) {
     await player.open(tab);
     for (const step of ['First move (Home)', 'Next move (→)', 'Last move (End)'])
@@ -304,6 +306,7 @@ test('at 1280×800 the board, the current move and the stepper stay in view', as
 test('on a phone the board stays in view, and nothing scrolls sideways', async (t) => {
   const player = await withGame(t, GAME.replace('Bob', 'B'.repeat(200)), PHONE);
   const { page } = player;
+  await isInView(player, '.moves [aria-current=true]');
   const panelTop = async () => (await page.getByRole('tabpanel').boundingBox()).y;
   // Playwright's own taps scroll first.
   const tapInPlace = async (locator) => {

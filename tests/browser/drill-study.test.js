@@ -99,6 +99,14 @@ test('a study teaches its main moves once each, and neither bad moves nor side l
   await player.sees('5 of 7 positions right');
 });
 
+test("a review's doubts and its lines for the opponent leave a repertoire as it was", async (t) => {
+  const reviewed = `1. c4?! {[%review 1 mark=inaccuracy nag=6 better=e2e3 added=1]} (1. e3)
+    1... g6? {[%review 1 mark=mistake nag=2 better=c7c5,b2b3 added=2]} (1... c5 2. b3) 2. g3`;
+  const player = await drill(t, server, await saveStudy(server, [reviewed]));
+  await player.sees('0 due · 2 new');
+  await play(player, '', 'c4');
+});
+
 test('an edit keeps progress, a chapter shares it, and it outlasts a restart', async (t) => {
   const site = await startServer();
   const study = await saveStudy(site, ['1. e3 b6 2. a4', '1. e3 c5 2. Bb5']);

@@ -11,7 +11,12 @@ import { comment, isAt, isSaved, lacks, otherTab, paste, play, withoutEngine } f
 import { keyOf } from './progress.js';
 
 const library = `${scratch}/library.db`;
-writeFileSync(`${scratch}/game.pgn`, '[White "Ann"] [Black "Bob"] 1. g3 b6 2. Bg2 h6 0-1');
+writeFileSync(
+  `${scratch}/game.pgn`,
+  `[White "Ann"] [Black "Bob"] 1. g3 b6 2. Bg2 h6 0-1
+
+[White "Cy"] [FEN "8/8/8/8/8/2k5/8/R7 w - - 0 1"] 1. Rc1 Kc2 2. Rxc2 0-1`,
+);
 answer('games', 'import', `--library=${library}`, `${scratch}/game.pgn`);
 const [server, browser] = await Promise.all([
   startServer({ args: [`--library=${library}`] }),
@@ -96,6 +101,20 @@ test('a game of the site or the library opens with the work on it', async (t) =>
     await player.sees('my note', '.moves');
   }
   await isAt(player, 'Bg2');
+  await isSaved(player);
+  await page.goto('/analysis?library=1&color=black');
+  await page.locator('.orientation-black').waitFor();
+});
+
+test('the board of a library game takes up a review that came later', async (t) => {
+  const player = await atBoard(t);
+  await player.page.goto('/analysis?library=2');
+  await comment(player, 'my note');
+  await isSaved(player);
+  answer('games', 'review', `--library=${library}`, '--player=Cy', '--nodes=3000');
+  await player.page.reload();
+  await player.sees('Rc1??', '.moves');
+  await player.sees('my note', '.moves');
 });
 
 test('every edit can be undone and redone', async (t) => {

@@ -167,9 +167,10 @@ export function MoveScroller(props: {
   useEffect(() => {
     const element = list.current as HTMLElement;
     const centre = (): void => {
-      const marked = element.querySelector<HTMLElement>('[aria-current="true"]');
-      const middle = marked ? marked.offsetTop + marked.offsetHeight / 2 : 0;
-      element.scrollTo({ top: middle - element.clientHeight / 2 });
+      const marked = element.querySelector('[aria-current="true"]')?.getBoundingClientRect();
+      if (!marked) return element.scrollTo({ top: 0 });
+      const box = element.getBoundingClientRect();
+      element.scrollBy({ top: (marked.top + marked.bottom - box.top - box.bottom) / 2 });
     };
     // It is called at once, and again when something beside the list takes its room.
     const observer = new ResizeObserver(centre);

@@ -2,12 +2,14 @@
 // only the main one does, since a side variation there is often a mistake that the study explains.
 import { callPatiently } from '../api/connection';
 import type { Color } from '../api/types';
+import { fieldsOf, removeBetterLine } from '../review/annotation';
 import { textOf } from '../tree/comment';
 import type { Node, Tree } from '../tree/tree';
 import { moverOf, nodesTo, turnEnds } from '../tree/turns';
 import { positionId } from './deck';
 
-const BAD_MARKS = [2, 4, 6]; // ?, ?? and ?!
+const DUBIOUS = 6;
+const BAD_MARKS = [2, 4, DUBIOUS]; // ?, ?? and ?!
 const GOOD_MARKS = [1, 3, 5]; // !, !! and !?
 const COUNTED_AT_ONCE = 250;
 
@@ -56,9 +58,13 @@ const spotAt = (chapter: OpenChapter, node: Node, followsMistake: boolean): Spot
   followsMistake,
 });
 
+// A brief search's ?! is no reason to give up a move that the author chose.
+const marksOf = (node: Node): number[] =>
+  node.nags?.filter((nag) => nag !== DUBIOUS || fieldsOf(node)?.nag !== String(nag)) ?? [];
+
 function turnsAt({ chapter, node: start }: Spot): StudyTurn[] {
   const turns = turnEnds(start).map((end): StudyTurn => {
-    const marks = nodesTo(end, start).flatMap(({ nags = [] }) => nags);
+    const marks = nodesTo(end, start).flatMap(marksOf);
     const has = (some: number[]): boolean => marks.some((mark) => some.includes(mark));
     const kind = has(BAD_MARKS) ? 'bad' : has(GOOD_MARKS) ? 'good' : 'side';
     return { chapter, start, end, outcome: positionId(chapter.tree.variant, end.fen), kind };
@@ -104,6 +110,8 @@ function addChapter(repertoire: Repertoire, chapter: OpenChapter): void {
   for (let spot = stack.pop(); spot; spot = stack.pop()) {
     const { node, followsMistake } = spot;
     const isOwn = moverOf(node) === repertoire.color;
+    // A review's better line for the opponent is the engine's, and none of the repertoire.
+    if (!isOwn) for (const end of turnEnds(node)) removeBetterLine(node, end);
     const next = isOwn
       ? noteDecision(repertoire, spot)
       : turnEnds(node).map((end) => spotAt(chapter, end, followsMistake));

@@ -52,14 +52,20 @@ function isBareLeaf(node: Node): boolean {
   return !children[0] && !nags?.[0] && !comment && !preface && !clock && !isOnMainLine(node);
 }
 
+// Removes what a review added in place of the moves from `start` to `node`.
+export function removeBetterLine(start: Node, node: Node): void {
+  const fields = fieldsOf(node) ?? {};
+  const line = listed(fields.better);
+  const added = follow(start, line).slice(Math.max(line.length - (Number(fields.added) || 0), 0));
+  for (const move of added.reverse()) if (isBareLeaf(move)) remove(move);
+}
+
 // Takes back what an earlier review wrote for the moves from `start` to `node`.
 function removeVerdict(start: Node, node: Node): void {
   const fields = fieldsOf(node);
   if (!fields) return;
   node.nags = node.nags?.filter((nag) => String(nag) !== fields.nag);
-  const line = listed(fields.better);
-  const added = follow(start, line).slice(Math.max(line.length - (Number(fields.added) || 0), 0));
-  for (const move of added.reverse()) if (isBareLeaf(move)) remove(move);
+  removeBetterLine(start, node);
   const without = (text: string, remark: string): string =>
     text.replace(` ${remark}`, '').replace(remark, '');
   const text = Object.values(REMARKS).reduce(without, textOf(node.comment)).trim();
