@@ -110,7 +110,8 @@ test('the site reviews in the background, goes on after a kill, and keeps keys a
   assert.equal((await other.call('insight')).games, 0);
   assert.deepEqual((await other.call('mistakes')).mistakes, []);
   assert.equal((await other.ask('proof_remove', { proof: '0123456789abcdef' })).status, 403);
-  assert.equal((await other.call('proofs')).proofs[0].owner, 'visitors');
+  const { proofs } = await other.call('proofs');
+  assert.deepEqual([...new Set(proofs.map(({ owner }) => owner))], ['built-in']);
 });
 
 test('mistakes come in pages, and a review can be stopped', async (t) => {
@@ -134,7 +135,8 @@ test('a store that breaks costs no answer, and visitors do not learn its path', 
   t.after(() => server.stop());
   const client = await connect(server);
   await client.call('solve', { fen: WON });
-  assert.equal((await client.call('proofs')).proofs[0].fen, WON);
+  const [{ fen, owner }] = answers(['proof', 'list', `--store=${store}`]);
+  assert.deepEqual([fen, owner], [WON, 'visitors']);
   rmSync(store, { recursive: true });
   writeFileSync(store, '');
   for (const [call, args] of [['proofs'], ['proof_file', { proof: '0123456789abcdef' }]]) {

@@ -7,8 +7,8 @@
 #include "server/engines/pool.h"
 
 #include <pthread.h>
-#include <sys/resource.h>
-#include <unistd.h>
+
+#include "server/engines/priority.h"
 
 struct PoolJob {
     EngineJob work; // first, so that its progress leads back here
@@ -131,9 +131,7 @@ static void finish_or_requeue(EnginePool *pool, PoolJob *job, bool is_finished, 
 }
 
 static void *run_jobs(void *pool) {
-    // On Linux a priority is the thread's own. The network loop keeps the higher one.
-    enum { LOWEST_PRIORITY = 19 };
-    setpriority(PRIO_PROCESS, (id_t)gettid(), LOWEST_PRIORITY);
+    thread_set_priority(ENGINE_PRIORITY);
     for (PoolJob *job = take_job(pool); job; job = take_job(pool)) {
         json_t *result = NULL;
         bool is_finished = engine_job_run(&job->work, &result);

@@ -1,9 +1,9 @@
 #include "server/library/review_queue.h"
 
 #include <inttypes.h>
-#include <sched.h>
 
 #include "io/diagnostics.h"
+#include "server/engines/priority.h"
 
 enum { PAUSE_AFTER_FAILURE = 30 * G_TIME_SPAN_SECOND };
 
@@ -78,7 +78,7 @@ static bool work_through(ReviewQueue *queue, Error *error) {
 
 static void *run_reviews(void *context) {
     ReviewQueue *queue = context;
-    sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0}); // below the engines too
+    thread_set_priority(ENGINE_PRIORITY);
     g_mutex_lock(&queue->lock);
     while (!queue->stop.requested) {
         uint64_t seen = queue->changes;

@@ -1,6 +1,6 @@
 #include "server/library/service.h"
 
-#include <sys/resource.h>
+#include "server/engines/priority.h"
 #include <unistd.h>
 
 #include "server/library/site_games.h"
@@ -22,16 +22,10 @@ struct LibraryService {
     bool has_news; // since the catch-up began
 };
 
-// On Linux a priority is the thread's own. The engines' is lower still.
-void thread_yield_priority(void) {
-    enum { LIBRARY_PRIORITY = 10 };
-    setpriority(PRIO_PROCESS, (id_t)gettid(), LIBRARY_PRIORITY);
-}
-
 static void run_task(void *item, void *context) {
     LibraryTask *task = item;
     LibraryService *service = context;
-    thread_yield_priority();
+    thread_set_priority(LIBRARY_PRIORITY);
     LibraryView view = {g_async_queue_pop(service->connections),
                         task->player.text[0] ? task->player.text : NULL,
                         service->settings.shows_host};

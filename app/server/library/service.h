@@ -50,6 +50,3 @@ void service_deliver(LibraryService *service);
 
 // Has a game entered for its players, once its end has been committed to the site's database.
 void service_note_finished(LibraryService *service, const GameRecord *record);
-
-// Lets the network loop go before the calling thread.
-void thread_yield_priority(void);

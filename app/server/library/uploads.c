@@ -3,6 +3,7 @@
 #include "io/diagnostics.h"
 #include "io/input.h"
 #include "io/json.h"
+#include "server/engines/priority.h"
 
 // When no piece comes for so long, the games so far are committed.
 #define LULL SECOND
@@ -166,7 +167,7 @@ static void import_upload(Upload *upload) {
 
 static void *run_upload(void *context) {
     Upload *upload = context;
-    thread_yield_priority();
+    thread_set_priority(LIBRARY_PRIORITY);
     import_upload(upload);
     input_close(&upload->input);
     g_clear_pointer(&upload->piece, g_bytes_unref);

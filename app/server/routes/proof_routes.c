@@ -13,10 +13,24 @@ typedef struct ListedClaim {
     int64_t rank; // the highest comes first
 } ListedClaim;
 
-static void list_claim(void *claims, const StoredClaim *claim, ProofOwner owner) {
-    int64_t count = ((GArray *)claims)->len;
+typedef struct ClaimList {
+    const Call *call;
+    GArray *claims; // of ListedClaim
+} ClaimList;
+
+// The positions that somebody has proved tell of their games and studies, and so are as private.
+static bool is_shown(const Call *call, ProofOwner owner) {
+    return owner == OWNER_BUILT_IN ||
+           (owner == OWNER_HOST ? call->view.shows_host : call->shared->is_loopback_only);
+}
+
+static void list_claim(void *context, const StoredClaim *claim, ProofOwner owner) {
+    const ClaimList *list = context;
+    int64_t count = list->claims->len;
     ListedClaim listed = {claim, owner, owner == OWNER_BUILT_IN ? -1 - count : count};
-    g_array_append_val((GArray *)claims, listed);
+    if (is_shown(list->call, owner)) {
+        g_array_append_val(list->claims, listed);
+    }
 }
 
 static int compare_ranks(const void *first, const void *second) {
@@ -47,7 +61,7 @@ static json_t *proofs(Call *call) {
         return NULL;
     }
     g_autoptr(GArray) claims = g_array_new(FALSE, FALSE, sizeof(ListedClaim));
-    store_list(view, list_claim, claims);
+    store_list(view, list_claim, &(ClaimList){call, claims});
     ListedClaim *listed = (ListedClaim *)claims->data;
     for (guint i = 0; order == LARGEST && i < claims->len; i++) {
         listed[i].rank = listed[i].claim->size;

@@ -289,9 +289,9 @@ static bool open_library(Server *server, const ServerSettings *settings, Error *
         return false;
     }
     site->uploads = uploads_new(site->library);
-    // Reviews share their proofs, so only one at a time is repeatable.
+    // Reviews share their proofs, so only one at a time is repeatable. A core is left for play.
     int threads = site->shared.is_loopback_only && !settings->nodes
-                      ? threads_that_fit(MAX_REVIEW_THREADS)
+                      ? max_int(threads_that_fit(MAX_REVIEW_THREADS + 1) - 1, 1)
                       : 1;
     ReviewMeans means = {settings->tablebase, settings->store, settings->nodes, settings->hash_mb};
     site->shared.reviews = review_queue_start(settings->library_path, means, threads, error);
