@@ -137,6 +137,7 @@ test('a store that breaks costs no answer, and visitors do not learn its path', 
   await client.call('solve', { fen: WON });
   const [{ fen, owner }] = answers(['proof', 'list', `--store=${store}`]);
   assert.deepEqual([fen, owner], [WON, 'visitors']);
+  assert.equal((await client.call('solve', { fen: WON })).nodes, 0);
   rmSync(store, { recursive: true });
   writeFileSync(store, '');
   for (const [call, args] of [['proofs'], ['proof_file', { proof: '0123456789abcdef' }]]) {
