@@ -35,7 +35,7 @@
 
 // The store may be slow to answer, so away from the root it is asked only about positions that
 // have cost so many nodes.
-enum { STORE_WORK = 1024, STORE_DEPTH = 2 };
+enum { STORE_WORK = 1024, STORE_WORK_AGAIN = 1 << 17, STORE_DEPTH = 2 };
 
 // The network's opinion of a node, in logits. Where a capture is due it has none, and all is 0.
 typedef struct Prior {
@@ -323,9 +323,11 @@ static void search_child(DfpnWorker *worker, const DfpnFrame *frame, Node *node,
     }
 }
 
-// The store is asked as a position's work passes each multiple of STORE_WORK, once in a visit.
+// The store is asked as a position's work passes STORE_WORK, and seldom afterwards, for the sake of
+// a search that was resumed with newer proofs.
 ALWAYS_INLINE uint64_t store_delay(uint32_t work) {
-    return STORE_WORK - work % STORE_WORK;
+    uint32_t period = work < STORE_WORK ? STORE_WORK : STORE_WORK_AGAIN;
+    return period - work % period;
 }
 
 // Nagai's MID: stays below a position until one of its numbers reaches its threshold.
