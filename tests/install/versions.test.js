@@ -20,6 +20,7 @@ const UBUNTU_22 = {
   nodejs: '12.22.9~dfsg-1ubuntu3',
 };
 const NEW_ENOUGH = { ...UBUNTU_22, 'libwebsockets-dev': '4.10.0-1', nodejs: '1:18.19.1+dfsg-6' };
+const NPM = { npm: 'echo 9.2.0' };
 
 const TOOLS = execFileSync('sh', ['-c', 'which sh make cat sed head sort env find getconf touch'])
   .toString()
@@ -80,4 +81,10 @@ test('versions are compared as numbers, and one that is installed counts before 
   assert.match(make(['serve'], NEW_ENOUGH).calls, /^install .* libwebsockets-dev .* nodejs/m);
   const ownNode = make(['serve'], { ...NEW_ENOUGH, nodejs: '12.22.9' }, { node: 'echo v20.1.0' });
   assert.match(ownNode.calls, /^install (?!.*nodejs)/m);
+});
+
+test('the tests take the headless shell of Chromium where apt offers it, or else Chromium', () => {
+  const debian = make(['test'], { ...NEW_ENOUGH, 'chromium-headless-shell': '140.0.1-1' }, NPM);
+  assert.match(debian.calls, /^install .* chromium-headless-shell (?!.*chromium)/m);
+  assert.match(make(['test'], NEW_ENOUGH, NPM).calls, /^install .* chromium (?!.*chromium)/m);
 });

@@ -10,8 +10,9 @@ export const PHONE = {
   deviceScaleFactor: 2,
 };
 
+// The headless shell has no browser windows to build, and so takes about half the time.
 export function launchBrowser() {
-  const find = ['-c', 'command -v "${CHROMIUM:-chromium}"'];
+  const find = ['-c', 'command -v "${CHROMIUM:-chromium-headless-shell}" || command -v chromium'];
   return chromium.launch({ executablePath: execFileSync('sh', find, { encoding: 'utf8' }).trim() });
 }
 
