@@ -219,6 +219,11 @@ static bool store_games(Accession *accession, const PackedGame *games, guint cou
            collection_grow(library, accession->collection, accession->bytes, error);
 }
 
+static void free_blobs(GameImport *import) {
+    g_string_free(import->blobs, TRUE);
+    import->blobs = g_string_new("");
+}
+
 // Stores the batch, one run of games with the same owner at a time. `fullness` stays NULL unless a
 // quota ends it.
 static bool store_batch(GameImport *import, ImportCounts *counts, const char **fullness,
@@ -237,6 +242,9 @@ static bool store_batch(GameImport *import, ImportCounts *counts, const char **f
         counts->added += added->len;
         counts->duplicates += accession.duplicates;
         *fullness = accession.is_over_quota ? accession.fullness : NULL;
+        if (end == import->games->len) {
+            free_blobs(import); // before the index takes its memory
+        }
         if (!segment_add(import->library, accession.collection, added, accession.postings, error)) {
             return false;
         }
@@ -257,7 +265,7 @@ bool import_commit(GameImport *import, Error *error) {
         *import->counts = counts;
     }
     g_array_set_size(import->games, 0);
-    g_string_truncate(import->blobs, 0);
+    free_blobs(import);
     g_string_chunk_clear(import->texts);
     import->postings = 0;
     return is_committed && (!fullness || FAIL(error, "%s", fullness));

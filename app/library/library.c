@@ -100,7 +100,7 @@ bool library_begin(Library *library, Error *error) {
     if (!lock(library, error)) {
         return false;
     }
-    if (database_script(&library->database, "PRAGMA cache_size = -65536", error) &&
+    if (database_script(&library->database, "PRAGMA cache_size = -16384", error) &&
         database_begin(&library->database, error)) {
         return true;
     }

@@ -190,24 +190,47 @@ static bool store_facts(const IndexWriter *writer, const GArray *games, Error *e
     return true;
 }
 
-static bool store_buckets(const IndexWriter *writer, Error *error) {
-    const IndexSegment *segment = &writer->segment;
-    Posting *postings = (Posting *)writer->postings->data;
-    sort_by_key(postings, writer->postings->len);
-    size_t count = drop_repetitions(postings, writer->postings->len);
-    size_t end = 0;
-    for (int bucket = 0; bucket < 1 << segment->bucket_bits; bucket++) {
-        size_t first = end;
-        while (end < count && bucket_of(segment, postings[end].key) == bucket) {
-            end++;
-        }
-        g_autoptr(GString) block = g_string_new("");
-        pack_bucket(block, segment, postings + first, end - first);
-        if (!store_block(writer, FIRST_BUCKET + bucket, block, error)) {
-            return false;
-        }
+// A counting sort. Writes the postings' indexes by bucket, and where each bucket ends.
+static void order_by_bucket(const IndexWriter *writer, uint32_t *order, uint32_t *ends) {
+    const Posting *postings = (const Posting *)writer->postings->data;
+    for (guint i = 0; i < writer->postings->len; i++) {
+        ends[bucket_of(&writer->segment, postings[i].key) + 1]++;
     }
-    return true;
+    for (int bucket = 1; bucket < 1 << writer->segment.bucket_bits; bucket++) {
+        ends[bucket] += ends[bucket - 1];
+    }
+    for (guint i = 0; i < writer->postings->len; i++) {
+        order[ends[bucket_of(&writer->segment, postings[i].key)]++] = i;
+    }
+}
+
+static bool store_bucket(const IndexWriter *writer, int bucket, const uint32_t *indexes,
+                         size_t count, Error *error) {
+    Posting *postings = g_new(Posting, count);
+    for (size_t i = 0; i < count; i++) {
+        postings[i] = g_array_index(writer->postings, Posting, indexes[i]);
+    }
+    sort_by_key(postings, count);
+    g_autoptr(GString) block = g_string_new("");
+    pack_bucket(block, &writer->segment, postings, drop_repetitions(postings, count));
+    g_free(postings);
+    return store_block(writer, FIRST_BUCKET + bucket, block, error);
+}
+
+// Each bucket is sorted by itself, which needs no second copy of all the postings.
+static bool store_buckets(const IndexWriter *writer, Error *error) {
+    int buckets = 1 << writer->segment.bucket_bits;
+    uint32_t *order = g_new0(uint32_t, writer->postings->len);
+    uint32_t *ends = g_new0(uint32_t, buckets + 1);
+    order_by_bucket(writer, order, ends);
+    bool went_well = true;
+    for (int bucket = 0; went_well && bucket < buckets; bucket++) {
+        uint32_t first = bucket > 0 ? ends[bucket - 1] : 0;
+        went_well = store_bucket(writer, bucket, order + first, ends[bucket] - first, error);
+    }
+    g_free(order);
+    g_free(ends);
+    return went_well;
 }
 
 static int by_placing(const void *first, const void *second) {
