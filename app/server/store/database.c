@@ -83,14 +83,27 @@ static bool lock(SiteDatabase *database, const char *path, Error *error) {
            FAIL(error, "another Tremolo server is using it; choose another file with --db");
 }
 
+// Commits overwrite the log in parts of pages. If the system has dropped one, the network loop
+// would wait for it to be read, behind whatever else the disk is doing.
+static void keep_in_memory(int log) {
+    enum { STEP = 128 << 10 }; // Linux may read no more for one call
+    off_t size = lseek(log, 0, SEEK_END);
+    for (off_t offset = 0; offset < size; offset += STEP) {
+        posix_fadvise(log, offset, STEP, POSIX_FADV_WILLNEED);
+    }
+}
+
 static void *flush_until_stopped(void *context) {
     WalFlusher *flusher = context;
     struct timespec due;
     do {
         clock_gettime(CLOCK_MONOTONIC, &due);
         due.tv_sec++;
-        if (atomic_exchange(&flusher->is_dirty, false) && fdatasync(flusher->log) != 0) {
-            print_error("cannot flush the database's log: %s", g_strerror(errno));
+        if (atomic_exchange(&flusher->is_dirty, false)) {
+            if (fdatasync(flusher->log) != 0) {
+                print_error("cannot flush the database's log: %s", g_strerror(errno));
+            }
+            keep_in_memory(flusher->log);
         }
     } while (sem_clockwait(&flusher->stop, CLOCK_MONOTONIC, &due) != 0);
     return NULL;
