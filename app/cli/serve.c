@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include "cli/command.h"
@@ -87,6 +88,9 @@ static ExitStatus run(const Flags *flags, Error *error) {
         !flag_number("port", port_flag, 0, MAX_PORT, &settings.port, error)) {
         return EXIT_BAD_USAGE;
     }
+    // Left to itself, glibc raises this threshold, and then each thread keeps the largest search's
+    // memory for good.
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
     g_autofree char *path = database_path ? g_strdup(database_path) : usual_database_path(error);
     g_autofree char *library = site_library_path();
     settings.database_path = path;

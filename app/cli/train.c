@@ -78,7 +78,7 @@ static bool play(Training *training, Network *network, const char *path, uint64_
                    (training->coordinator ? remote_play(training->coordinator, &request, error)
                                           : self_play(&request, error)) &&
                    check_not_stopped(training, error);
-    free(network);
+    network_free(network);
     return is_done;
 }
 
@@ -87,8 +87,10 @@ static bool check_is_network_or_absent(const char *path, Error *error) {
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         return true;
     }
-    g_autofree Network *network = network_load(path, error);
-    return network != NULL;
+    Network *network = network_load(path, error);
+    bool is_intact = network != NULL;
+    network_free(network);
+    return is_intact;
 }
 
 // It starts from the parent's weights, unless that path is NULL.
@@ -114,7 +116,7 @@ static bool fit(Training *training, char **data_paths, const char *parent_path,
     is_done = is_done && fit_model(&request, error) && check_not_stopped(training, error) &&
               fit_export(checkpoint, network_path, error);
     free(samples.items);
-    free(parent);
+    network_free(parent);
     return is_done;
 }
 

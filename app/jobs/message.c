@@ -11,7 +11,7 @@ enum { FORMAT = 1 };
 // A wrong value would have every peer refused, so a lack of memory ends the program, as in GLib.
 static void *hash_built_in(void *fingerprint) {
     Error error;
-    g_autofree Network *network = network_load(NULL, &error);
+    g_autoptr(Network) network = network_load(NULL, &error);
     if (!network) {
         g_error("the built-in network: %s", error.message);
     }

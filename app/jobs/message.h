@@ -22,6 +22,7 @@ bool message_read(const void *bytes, size_t size, Message *message, Error *error
 void message_clear(Message *message);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Message, message_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
 
 // Fails unless its sender has this program's format, version and built-in network.
 bool message_check_build(const Message *message, Error *error);

@@ -112,7 +112,7 @@ static void play_batches(void *context, int thread) {
 
 GByteArray *play_job_serve(int threads, const Message *message, const Stop *stop, Error *error) {
     PlayJobRun run = {.stop = stop, .error = error};
-    g_autofree Network *network = NULL;
+    g_autoptr(Network) network = NULL;
     if (!play_job_read(message, &run.job, &network, error)) {
         return NULL;
     }

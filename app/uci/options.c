@@ -71,7 +71,7 @@ UciOptions uci_default_options(void) {
 }
 
 void uci_free_options(UciOptions *options) {
-    free(options->new_network);
+    network_free(options->new_network);
     proof_inputs_close(&options->new_inputs);
     g_free(options->tables_path);
     g_free(options->proof_path);
@@ -149,7 +149,7 @@ static bool load_network(UciOptions *options, const char *path, Error *error) {
     if (!network) {
         return FAIL_AT(error, "EvalFile");
     }
-    free(options->new_network);
+    network_free(options->new_network);
     options->new_network = network;
     uci_reply("info string using the network %s", path ? "from EvalFile" : "that is built in");
     return true;

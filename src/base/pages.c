@@ -1,8 +1,7 @@
 #include "base/pages.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
+#include <stdint.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,15 +21,30 @@ void pages_free(void *pages, size_t bytes) {
     }
 }
 
+enum { HUGE_PAGE = 2 << 20 };
+
+static size_t round_up_to_huge(size_t bytes) {
+    return (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+}
+
+// Maps a huge page too much, and trims both ends. With aligned_alloc, glibc's heap would grow with
+// each block that is freed and taken again, as it cannot reuse them.
 void *pages_new_huge(size_t bytes) {
-    enum { HUGE_PAGE = 2 << 20 };
-    size_t rounded = (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    void *pages = aligned_alloc(HUGE_PAGE, rounded);
+    size_t rounded = round_up_to_huge(bytes);
+    char *pages = pages_new(rounded + HUGE_PAGE);
     if (!pages) {
         return NULL;
     }
-    madvise(pages, rounded, MADV_HUGEPAGE);
-    return memset(pages, 0, bytes);
+    size_t lead = round_up_to_huge((uintptr_t)pages) - (uintptr_t)pages;
+    if (lead > 0) {
+        munmap(pages, lead);
+    }
+    munmap(pages + lead + rounded, HUGE_PAGE - lead);
+    return pages + lead;
+}
+
+void pages_free_huge(void *pages, size_t bytes) {
+    pages_free(pages, round_up_to_huge(bytes));
 }
 
 bool pages_map(MappedFile *file, const char *path) {

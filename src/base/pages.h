@@ -11,8 +11,11 @@ void *pages_new(size_t bytes);
 void pages_free(void *pages, size_t bytes);
 
 // Zeroed memory in huge pages, for a few megabytes that are read at random, where they save
-// many TLB misses. Release it with free(). NULL if there is no room.
+// many TLB misses. NULL if there is no room.
 void *pages_new_huge(size_t bytes);
+
+// NULL is allowed.
+void pages_free_huge(void *pages, size_t bytes);
 
 // A file in memory, to be read only. A zeroed one is empty.
 typedef struct MappedFile {

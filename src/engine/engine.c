@@ -69,7 +69,7 @@ void engine_forget(Engine *engine) {
 }
 
 void engine_use_network(Engine *engine, Network *network) {
-    free(engine->network);
+    network_free(engine->network);
     engine->network = network;
     engine_forget(engine);
 }
@@ -84,7 +84,7 @@ static void release_state(Engine *engine) {
 void engine_free(Engine *engine) {
     if (engine) {
         release_state(engine);
-        free(engine->network);
+        network_free(engine->network);
         free(engine);
     }
 }

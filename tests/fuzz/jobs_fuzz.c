@@ -76,7 +76,7 @@ static bool read_result(const Message *message, Error *error) {
 static bool read_play(const Message *message, Error *error) {
     static SampleBlock block;
     PlayJob job;
-    g_autofree Network *network = NULL;
+    g_autoptr(Network) network = NULL;
     return play_job_read(message, &job, &network, error) ||
            play_reply_read(message, &BATCH, &block, error);
 }

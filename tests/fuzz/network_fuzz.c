@@ -75,10 +75,12 @@ bool fuzz_read(Bytes input) {
     g_autoptr(GBytes) file = file_of_input(input);
     g_autofree char *path = fuzz_file("input.nnue", bytes_of(file));
     Error error = {""};
-    g_autofree Network *network = network_load(path, &error);
+    Network *network = network_load(path, &error);
     if (network) {
         require_sound_score(network, "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w");
         require_sound_score(network, "8/8/8/3k4/8/8/1p6/7R b");
     }
-    return fuzz_verdict(network != NULL, &error);
+    bool is_read = network != NULL;
+    network_free(network);
+    return fuzz_verdict(is_read, &error);
 }

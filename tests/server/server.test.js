@@ -123,6 +123,20 @@ test('the mate call finds the shortest mate or proves none, within limits', asyn
   assert.match((await post(server, 'mate', { variant })).error, /WebSocket/);
 });
 
+test('the memory of a search is given back', async (t) => {
+  const fresh = await startServer();
+  t.after(() => fresh.stop());
+  const client = await connect(fresh);
+  const megabytes = () =>
+    /RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${fresh.pid}/status`, 'utf8'))[1] / 1024;
+  const before = megabytes();
+  for (let i = 0; i < 10; i++) {
+    await client.call('analyse', { moves: ['e3'] });
+    await client.call('analyse', { variant: 'tremendous' });
+  }
+  assert.ok(megabytes() - before < 10, `${before} MB grew to ${megabytes()}`);
+});
+
 test('a flood is refused, and others are still served', async () => {
   const [flooder, other] = [await connect(server), await connect(server)];
   const padding = 'x'.repeat(2 ** 19);

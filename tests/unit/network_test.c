@@ -102,7 +102,7 @@ TEST(incremental_evaluation_is_the_same_as_afresh_on_every_path) {
             ((uint8_t *)network)[i] = (uint8_t)random_next(&random);
         }
     }
-    free(network);
+    network_free(network);
 }
 
 TEST(a_sample_is_the_position_from_the_side_of_the_mover) {
@@ -121,7 +121,7 @@ TEST(a_sample_is_the_position_from_the_side_of_the_mover) {
         assert_int_equal(logit_of(network, &restored, sample_move(&sample, false)),
                          logit_of(network, &original, losing_move_pack(move)));
     }
-    free(network);
+    network_free(network);
 }
 
 static ModelValues weights;
@@ -241,7 +241,7 @@ TEST(the_built_in_uncertainties_are_those_that_training_sees) {
             compared++;
         }
     }
-    free(network);
+    network_free(network);
 }
 
 TEST(a_dequantised_network_quantises_to_itself) {
@@ -250,7 +250,7 @@ TEST(a_dequantised_network_quantises_to_itself) {
     model_dequantise(network, &weights.model);
     model_quantise(&weights.model, &again);
     assert_memory_equal(&again, network, sizeof again);
-    free(network);
+    network_free(network);
 }
 
 int main(void) {

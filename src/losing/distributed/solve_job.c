@@ -77,7 +77,7 @@ bool solve_result_check(const DfpnQuery *query, SolveResult *result, Tablebase *
 
 void job_solver_clear(JobSolver *solver) {
     dfpn_pool_free(&solver->pool);
-    free(solver->network);
+    network_free(solver->network);
     free(solver->hint_log);
     *solver = (JobSolver){solver->tablebase, solver->threads, solver->hash_mb};
 }

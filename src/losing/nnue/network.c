@@ -16,6 +16,10 @@ Network *network_new(Error *error) {
     return network;
 }
 
+void network_free(Network *network) {
+    pages_free_huge(network, sizeof *network);
+}
+
 static bool read_built_in(Network *network, Error *error) {
     FILE *file =
         fmemopen((void *)built_in_start, (uintptr_t)built_in_end - (uintptr_t)built_in_start, "rb");
@@ -26,7 +30,7 @@ Network *network_load(const char *path, Error *error) {
     Network *network = network_new(error);
     if (network && !(path ? sealed_load(path, &NETWORK_FILE, network, sizeof *network, error)
                           : read_built_in(network, error))) {
-        free(network);
+        network_free(network);
         return NULL;
     }
     return network;

@@ -60,7 +60,7 @@ typedef struct Network {
 _Static_assert(sizeof(ValueHead) % CACHE_LINE == 0 && sizeof(Network) % CACHE_LINE == 0,
                "rows begin on cache lines");
 
-// Each returns a network for the caller to free(), or NULL.
+// Each returns a network for network_free, or NULL.
 
 // With every weight and bias 0.
 Network *network_new(Error *error);
@@ -70,5 +70,8 @@ Network *network_load(const char *path, Error *error);
 
 // A network that only counts the safe moves of each side, from which training starts.
 Network *network_untrained(Error *error);
+
+// NULL is allowed.
+void network_free(Network *network);
 
 bool network_save(const Network *network, const char *path, Error *error);

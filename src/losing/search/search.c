@@ -26,12 +26,16 @@ typedef struct LosingSearch {
     _Atomic(uint64_t) helper_nodes;
 } LosingSearch;
 
+static void free_threads(LosingSearch *search) {
+    pages_free_huge(search->threads, (size_t)search->thread_count * sizeof *search->threads);
+}
+
 static void destroy(void *state) {
     LosingSearch *search = state;
     tt_free(&search->tt);
-    free(search->built_in);
+    network_free(search->built_in);
     prove_forget(&search->dfpn);
-    free(search->threads);
+    free_threads(search);
     free(search);
 }
 
@@ -63,7 +67,7 @@ static void forget(void *state) {
 
 static bool resize_threads(LosingSearch *search, int count, Error *error) {
     if (search->thread_count != count) {
-        free(search->threads);
+        free_threads(search);
         search->threads = pages_new_huge((size_t)count * sizeof *search->threads);
         search->thread_count = search->threads ? count : 0;
     }

@@ -231,7 +231,7 @@ void solver_free(Solver *solver) {
             fclose(solver->loaded.file);
         }
         dfpn_pool_free(&solver->pool);
-        free(solver->network);
+        network_free(solver->network);
         draw_search_free(&solver->draw_searches[WHITE]);
         draw_search_free(&solver->draw_searches[BLACK]);
         proof_free(solver->proof);

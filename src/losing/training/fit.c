@@ -198,9 +198,9 @@ bool fit_model(const FitRequest *request, Error *error) {
     fit->order = calloc(count, sizeof *fit->order);
     bool is_done = ((fit->gradients && fit->order) || FAIL_MEMORY(error)) &&
                    start_or_resume(fit, error) && train_epochs(fit, error);
-    free(fit->gradients);
+    pages_free_huge(fit->gradients, (size_t)fit->threads * sizeof *fit->gradients);
     free(fit->order);
-    free(fit);
+    pages_free_huge(fit, sizeof *fit);
     return is_done;
 }
 
