@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { median, run, scratchFolder, TREMOLO } from './measure.js';
 
 const POSITIONS = process.argv[2] ?? '20000000';
-const ROUNDS = 9;
+const ROUNDS = 41; // a single ratio may be a fifth off
 const store = join(scratchFolder(), 'store');
 
 interface Usage {
@@ -52,5 +52,5 @@ console.log(
 const stored = '--fen=rnbkqbnr/ppppppp1/7p/8/8/3P4/PPP1PPPP/RNBKQBNR w';
 measureStart(['solve', stored]);
 measureStart(['analyse', stored, '--depth=1']);
-compareSpeed(['solve', '--nodes=10000000', '--hash=256']);
-compareSpeed(['analyse', '--nodes=5000000']);
+compareSpeed(['solve', '--nodes=5000000', '--hash=256']);
+compareSpeed(['analyse', '--nodes=2000000']);
