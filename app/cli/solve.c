@@ -1,6 +1,8 @@
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/solve_series.h"
 #include "core/rules.h"
 #include "engine/capabilities.h"
 #include "io/checkpoints.h"
@@ -199,14 +201,31 @@ static bool solve(const Flags *flags, const History *history, ProofInputs *input
     return is_done;
 }
 
+// A series game has no proof files, checkpoints or cluster. It reads no tables and no store, so
+// those flags do no harm.
+static ExitStatus run_series(const Flags *flags, const Position *start, Error *error) {
+    const char *unusable = known_flag                                                ? "known"
+                           : proof_flag                                              ? "proof"
+                           : cluster_flag                                            ? "cluster"
+                           : checkpoint_flag && strcmp(checkpoint_flag, "none") != 0 ? "checkpoint"
+                                                                                     : NULL;
+    if (unusable) {
+        error_set(error, "--%s is only for Losing Chess, not %s", unusable, start->rules->title);
+        return EXIT_BAD_USAGE;
+    }
+    return exit_status_of(solve_series(flags, start, error));
+}
+
 static ExitStatus run(const Flags *flags, Error *error) {
     Position start;
     if (!flags_start(flags, &start, error)) {
         return EXIT_BAD_INPUT;
     }
+    if (capabilities_of(start.rules)->has_series_solver) {
+        return run_series(flags, &start, error);
+    }
     if (!capabilities_of(start.rules)->has_solver) {
-        error_set(error, "only Losing Chess can be solved; for %s, see tremolo mate",
-                  start.rules->title);
+        error_set(error, "there is no solver for %s", start.rules->title);
         return EXIT_BAD_USAGE;
     }
     if (proof_flag && checkpoint_flag && file_is_same(proof_flag, checkpoint_flag)) {
@@ -232,7 +251,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
 
 const Command SOLVE_COMMAND = {
     .name = "solve",
-    .summary = "Prove a position of Losing Chess won, lost or drawn",
+    .summary = "Prove a position won, lost or drawn",
     .example = "tremolo solve --moves Nc3 --proof nc3.proof",
     .own_flags =
         (const GOptionEntry[]){
@@ -248,6 +267,5 @@ const Command SOLVE_COMMAND = {
             SWITCH_FLAG("shorten", &shorten_flag, "Spend the remaining time on a shorter win"),
             {NULL},
         },
-    .idle_flags = "ten-series no-ten-series seed",
     .run = run,
 };

@@ -26,7 +26,8 @@ typedef struct Capabilities {
     bool has_network;         // which can be trained and replaced
     bool has_wdl;             // a model of the chances to win, draw and lose at a score
     bool varies_openings;
-    bool has_solver; // and so proofs
+    bool has_solver;        // and so proofs
+    bool has_series_solver; // which writes no proofs
     bool has_tablebase;
     bool has_mate_finder;
     bool has_antichess960;

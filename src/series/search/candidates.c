@@ -135,6 +135,7 @@ static void write_line(const CandidateList *list, const SeriesCandidate *candida
         own->length + candidate->reply.length <= MAX_SERIES ? candidate->reply.length : 0;
     line->score = score_of(list, candidate);
     line->mate = 0;
+    line->is_draw = false;
     line->turn_length = own->length;
     line->length = own->length + reply_length;
     memcpy(line->moves, own->moves, (size_t)own->length * sizeof(Move));

@@ -54,6 +54,13 @@ typedef struct GeneratorRequest {
 SIMD_DECLARE(int, generate_series, SeriesWorker *worker, const GeneratorRequest *request,
              ScoredSeries *results);
 
+// The generator against a lone king (confine.simd.c)
+
+// As generate_series, but it heeds no weights, killers or noise. `mate` is left empty, unless it
+// comes upon one.
+SIMD_DECLARE(int, confine_king, SeriesWorker *worker, const GeneratorRequest *request,
+             ScoredSeries *results, MoveLine *mate);
+
 // The lookahead (lookahead.c)
 
 enum { MAX_LOOKAHEAD_PLIES = 3, MAX_REPLIES = 24 };

@@ -6,6 +6,9 @@
 // - Test: a search for the opponent's mate after one candidate, twice as wide as its last.
 // - Look ahead: a search for the opponent's best reply to one candidate, likewise.
 //
+// A lone king has no mate and no reply worth a search, so against it only the first two jobs run.
+// In an exact ending the jobs run briefly, in case the tables take too long, and then those decide.
+//
 // A legal series is in the report before the first job starts, so the search may stop at any time.
 // A test or a lookahead that the budget cuts short does not count as passed.
 #include "series/search/search.h"
@@ -13,6 +16,8 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "series/ending/ending.h"
+#include "series/ending/lone_king.h"
 #include "series/search/player.h"
 
 enum {
@@ -28,6 +33,7 @@ enum {
     MAX_GENERATED = 48, // series in one run
     NODES_PER_JOB = 4,
     CHARGE_PER_STEP = 12,
+    NODES_BEFORE_TABLES = 8000,
 };
 
 typedef enum PlayerJob {
@@ -54,7 +60,10 @@ typedef struct SeriesPlayer {
     const SearchRequest *request;
     const MoveList *first_moves; // NULL for all
     SeriesBoard start;
+    bool confines;      // a lone king
+    uint64_t max_nodes; // of this run of the threads; 0 for no limit
     NoMateTable table;
+    EndingCache endings;
     atomic_bool is_settled;
     pthread_mutex_t lock; // for the rest
     CandidateList candidates;
@@ -67,15 +76,19 @@ typedef struct SeriesPlayer {
     int round;
 } SeriesPlayer;
 
+static void record_verdict(SeriesPlayer *player, MateVerdict verdict, const MoveLine *mate) {
+    if (player->verdict == MATE_UNKNOWN && verdict != MATE_UNKNOWN) {
+        player->verdict = verdict;
+        player->mate = *mate;
+        player->is_settled = player->is_settled || verdict == MATE_FOUND;
+    }
+}
+
 static void find_mate(SeriesPlayer *player, PlayerThread *thread) {
     pthread_mutex_unlock(&player->lock);
     MateVerdict verdict = mate_search_step(&thread->own_mate, &thread->worker, &thread->mate);
     pthread_mutex_lock(&player->lock);
-    if (player->verdict == MATE_UNKNOWN && verdict != MATE_UNKNOWN) {
-        player->verdict = verdict;
-        player->mate = thread->mate;
-        player->is_settled = player->is_settled || verdict == MATE_FOUND;
-    }
+    record_verdict(player, verdict, &thread->mate);
 }
 
 static bool reaches_ten_series(const SeriesPlayer *player, const SeriesBoard *end) {
@@ -103,8 +116,14 @@ static void generate(SeriesPlayer *player, PlayerThread *thread) {
         request->noise / 4,
         min_int(request->lines + SPARE_GENERATED + width / 2, MAX_GENERATED)};
     pthread_mutex_unlock(&player->lock);
-    int count = SIMD_CHOOSE(generate_series)(&thread->worker, &wanted, thread->generated);
+    int count =
+        player->confines
+            ? SIMD_CHOOSE(confine_king)(&thread->worker, &wanted, thread->generated, &thread->mate)
+            : SIMD_CHOOSE(generate_series)(&thread->worker, &wanted, thread->generated);
     pthread_mutex_lock(&player->lock);
+    if (player->confines && thread->mate.length > 0) {
+        record_verdict(player, MATE_FOUND, &thread->mate);
+    }
     for (ScoredSeries *series = thread->generated; series < thread->generated + count; series++) {
         series->is_draw |= reaches_ten_series(player, &series->end);
         series->score +=
@@ -162,8 +181,10 @@ static PlayerJob choose_job(SeriesPlayer *player, SeriesCandidate *subjects[PLAY
     const SeriesWeights *weights = player->candidates.weights;
     const int shares[PLAYER_JOBS] = {weights->mate_share, weights->generate_share,
                                      weights->test_share, weights->lookahead_share};
-    subjects[JOB_TEST] = candidates_select(&player->candidates, false);
-    subjects[JOB_LOOK_AHEAD] = candidates_select(&player->candidates, true);
+    if (!player->confines) {
+        subjects[JOB_TEST] = candidates_select(&player->candidates, false);
+        subjects[JOB_LOOK_AHEAD] = candidates_select(&player->candidates, true);
+    }
     const bool is_open[PLAYER_JOBS] = {player->verdict == MATE_UNKNOWN, true,
                                        subjects[JOB_TEST] != NULL,
                                        subjects[JOB_LOOK_AHEAD] != NULL};
@@ -221,23 +242,28 @@ static void free_threads(SeriesPlayer *player) {
     free(player->threads);
 }
 
+static void forget(void *state) {
+    ending_cache_clear(&((SeriesPlayer *)state)->endings);
+}
+
 static void destroy(void *state) {
     SeriesPlayer *player = state;
+    forget(player);
     free_threads(player);
     free(player->table.entries);
     pthread_mutex_destroy(&player->lock);
     free(player);
 }
 
-// Nothing is remembered from one series to the next, so the hash is not needed.
+// The hash holds only the tables of exact endings.
 static void *create(int hash_mb, Error *error) {
-    (void)hash_mb;
     SeriesPlayer *player = calloc(1, sizeof *player);
     if (!player || !no_mate_table_create(&player->table, 0, error)) {
         free(player);
         (void)FAIL_MEMORY(error);
         return NULL;
     }
+    player->endings = ending_cache_of(hash_mb);
     pthread_mutex_init(&player->lock, NULL);
     return player;
 }
@@ -257,27 +283,18 @@ static bool create_threads(SeriesPlayer *player, int count, Error *error) {
     return player->threads || FAIL_MEMORY(error);
 }
 
+static void write_series(SearchLine *line, const MoveLine *series) {
+    line->turn_length = line->length = series->length;
+    memcpy(line->moves, series->moves, (size_t)series->length * sizeof(Move));
+}
+
 // Any legal way to the end of the series, found at once in case there is time for no better.
 static bool find_any_series(const SeriesPlayer *player, SearchLine *line, Error *error) {
-    *line = (SearchLine){.length = 1, .moves = {player->request->first_moves->moves[0]}};
-    SeriesBoard board = player->start;
-    series_play_any(&board, line->moves[0]);
-    LegalitySearch legality = legality_of(MAX_CROSS_CHECKS);
-    bool is_decided = true;
-    while (is_decided && board.side == player->start.side) {
-        ChessMoves moves;
-        series_chess_moves(&board, &moves);
-        bool must_check = moves.quiet.count == 0;
-        is_decided = !must_check || legality_filter(&legality, &board, &moves);
-        MoveCursor cursor = move_cursor_of(&board, must_check ? &moves.checks : &moves.quiet);
-        if (!move_cursor_next(&cursor, &line->moves[line->length])) {
-            break; // stalemate
-        }
-        series_play(&board, line->moves[line->length++], must_check);
-    }
-    legality_free(&legality);
-    line->turn_length = line->length;
-    return is_decided || legality_give_up(error);
+    MoveLine series = {1, {player->request->first_moves->moves[0]}};
+    bool is_found = line_complete(&player->start, &series, error);
+    *line = (SearchLine){0};
+    write_series(line, &series);
+    return is_found;
 }
 
 static void update_report(const SeriesPlayer *player) {
@@ -290,8 +307,7 @@ static void update_report(const SeriesPlayer *player) {
     SearchLine *line = &report->lines[0];
     line->score = MATE_SCORE - 1;
     line->mate = 1;
-    line->turn_length = line->length = player->mate.length;
-    memcpy(line->moves, player->mate.moves, (size_t)player->mate.length * sizeof(Move));
+    write_series(line, &player->mate);
     report->line_count = 1;
 }
 
@@ -319,7 +335,7 @@ static void run_thread(void *state, int index) {
     SeriesWorker *worker = &thread->worker;
     worker->random.state = random_mix(request->seed + (uint64_t)index) ^ series_key(&player->start);
     worker->budget =
-        budget_share(request->stop, request->nodes, player->thread_count, &player->is_settled);
+        budget_share(request->stop, player->max_nodes, player->thread_count, &player->is_settled);
     worker->lacks_memory = false;
     thread->killers.count = 0;
     mate_search_start(
@@ -346,7 +362,8 @@ static bool start_search(SeriesPlayer *player, const SearchRequest *request, Err
     player->request = request;
     player->first_moves = request->first_moves->count < legal.count ? request->first_moves : NULL;
     player->start = series_board_of(&request->history->position);
-    player->is_settled = false;
+    player->confines =
+        !request->mate_horizon && king_is_lone(&player->start, opponent_of(player->start.side));
     player->generator_width = 1;
     player->verdict = MATE_UNKNOWN;
     player->nodes = 0;
@@ -355,6 +372,75 @@ static bool start_search(SeriesPlayer *player, const SearchRequest *request, Err
     candidates_start(&player->candidates,
                      request->knowledge ? request->knowledge : weights_for(player->start.rules));
     return true;
+}
+
+static bool run_threads(SeriesPlayer *player, uint64_t max_nodes, Error *error) {
+    player->max_nodes = max_nodes;
+    player->is_settled = false;
+    threads_run(player->thread_count, run_thread, player);
+    update_report(player);
+    return !player->threads[0].worker.lacks_memory || FAIL_MEMORY(error);
+}
+
+// The nodes that the request has left, where 0 is no limit.
+static uint64_t nodes_left(const SeriesPlayer *player) {
+    uint64_t limit = player->request->nodes;
+    return limit == 0 ? 0 : limit > player->nodes ? limit - player->nodes : 1;
+}
+
+// The jobs' series stays where the tables have none, as when no series wins.
+static void report_ending(SeriesPlayer *player, const SeriesValue *value) {
+    SearchReport *report = player->report;
+    SearchLine *line = &report->lines[0];
+    if (value->line.length > 0) {
+        write_series(line, &value->line);
+        report->line_count = 1;
+    }
+    if (value->verdict == VERDICT_WIN) {
+        line->mate = value->wins_in;
+        line->score = MATE_SCORE - (2 * value->wins_in - 1);
+    } else if (value->verdict == VERDICT_LOSS) {
+        line->mate = -value->wins_in;
+        line->score = -(MATE_SCORE - 2 * value->wins_in);
+    }
+    for (int i = 0; value->verdict == VERDICT_DRAW && i < report->line_count; i++) {
+        report->lines[i].score = 0;
+        report->lines[i].is_draw = true;
+    }
+    report->nodes = player->nodes;
+    if (value->verdict != VERDICT_UNKNOWN) {
+        search_end_round(player->request, &(Budget){.nodes = player->nodes}, ++player->round,
+                         report);
+    }
+}
+
+static bool play_ending(SeriesPlayer *player, Error *error) {
+    const SearchRequest *request = player->request;
+    uint64_t first_nodes = request->nodes && request->nodes / 2 < NODES_BEFORE_TABLES
+                               ? request->nodes / 2 + 1
+                               : NODES_BEFORE_TABLES;
+    if (!run_threads(player, first_nodes, error)) {
+        return false;
+    }
+    if (player->verdict == MATE_FOUND) {
+        return true;
+    }
+    Budget budget = budget_share(request->stop, nodes_left(player), 1, NULL);
+    EndingRequest ending = {&request->history->position, player->first_moves,
+                            history_has_ten_series(request->history), &budget};
+    SeriesValue value;
+    if (!ending_solve(&player->endings, &ending, &value, error)) {
+        return false;
+    }
+    player->nodes += budget.nodes;
+    report_ending(player, &value);
+    return true;
+}
+
+// Only at full strength, and not in a search of one round, which is meant to end at once.
+static bool uses_tables(const SearchRequest *request) {
+    return !request->noise && !request->mate_horizon && request->depth != 1 &&
+           ending_is_exact(&request->history->position);
 }
 
 static bool search(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
@@ -367,9 +453,8 @@ static bool search(void *state, const SearchRequest *request, SearchReport *repo
         !find_any_series(player, &report->lines[0], error)) {
         return false;
     }
-    threads_run(player->thread_count, run_thread, player);
-    update_report(player);
-    return !player->threads[0].worker.lacks_memory || FAIL_MEMORY(error);
+    return uses_tables(request) ? play_ending(player, error)
+                                : run_threads(player, request->nodes, error);
 }
 
-const Searcher SERIES_SEARCHER = {create, destroy, NULL, search};
+const Searcher SERIES_SEARCHER = {create, destroy, forget, search};

@@ -1,0 +1,85 @@
+#include "cli/solve_series.h"
+
+#include <inttypes.h>
+
+#include "io/json.h"
+#include "series/solve/solver.h"
+#include "terminal/text_view.h"
+
+// For a position beyond the exact endings, whose search might never end.
+#define USUAL_TIME (10 * SECOND)
+
+enum { USUAL_HASH_MB = 256 };
+
+static void print_json(const SeriesSolution *solution) {
+    const SeriesValue *value = &solution->value;
+    bool has_winner = value->verdict == VERDICT_WIN || value->verdict == VERDICT_LOSS;
+    json_print(json_pack("{ss so so sb sI}", "verdict", verdict_name(value->verdict), "moves",
+                         json_moves(value->line.moves, value->line.length), "wins_in",
+                         has_winner ? json_integer(value->wins_in) : json_null(), "shortest",
+                         value->is_shortest, "nodes", (json_int_t)solution->nodes));
+}
+
+static void print_verdict(const Position *position, const SeriesValue *value) {
+    Color winner = value->verdict == VERDICT_WIN ? position->side : opponent_of(position->side);
+    if (value->is_spoilt) {
+        printf("%s: mate can be forced only if the ten-series rule does not end the game first; "
+               "see --no-ten-series.\n",
+               value->verdict == VERDICT_DRAW ? "A draw" : "Unknown");
+    } else if (value->verdict == VERDICT_UNKNOWN) {
+        puts("Unknown: nothing was proved. Only endings against a lone king, and mates within the "
+             "series, can be.");
+    } else if (value->verdict == VERDICT_DRAW) {
+        puts("Neither side can force a win.");
+    } else if (value->wins_in == 0) {
+        printf("%s has won.\n", color_name(winner));
+    } else {
+        printf("%s mates in %s%d series.\n", color_name(winner),
+               value->is_shortest ? "" : "at most ", value->wins_in);
+    }
+}
+
+static bool print_plain(const Flags *flags, const Position *position,
+                        const SeriesSolution *solution, Error *error) {
+    static const char *const HEADINGS[] = {
+        [VERDICT_WIN] = "Winning series:",
+        [VERDICT_LOSS] = "Longest defence:",
+        [VERDICT_DRAW] = "Drawing series:",
+    };
+    const SeriesValue *value = &solution->value;
+    print_verdict(position, value);
+    if (value->line.length > 0 && !print_line(HEADINGS[value->verdict], position, value->line.moves,
+                                              value->line.length, error)) {
+        return false;
+    }
+    printf("Nodes: %" PRIu64 ", in %.2f s.\n", solution->nodes,
+           (double)(clock_now() - flags->started) / SECOND);
+    return true;
+}
+
+static bool answer(const Flags *flags, const History *history, Error *error) {
+    Flags timed = *flags;
+    bool will_end = flags->time || flags->nodes || ending_is_exact(&history->position);
+    timed.time = will_end ? flags->time : USUAL_TIME;
+    SeriesSolveRequest request = {.history = history,
+                                  .threads = flags_search_threads(flags),
+                                  .hash_mb = flags_hash_mb(flags, USUAL_HASH_MB),
+                                  .nodes = flags->nodes,
+                                  .seed = flags->seed,
+                                  .stop = flags_stop(&timed)};
+    SeriesSolution solution;
+    if (!series_solve(&request, &solution, error)) {
+        return false;
+    }
+    if (flags->json) {
+        print_json(&solution);
+    }
+    return flags->json || print_plain(flags, &history->position, &solution, error);
+}
+
+bool solve_series(const Flags *flags, const Position *start, Error *error) {
+    History history = {0};
+    bool is_done = flags_play(flags, start, &history, error) && answer(flags, &history, error);
+    history_free(&history);
+    return is_done;
+}

@@ -1,0 +1,46 @@
+// Exact endings against a lone king: a king and one man on either board, and a king and two on 8x8.
+// docs/series-engine.md describes the method.
+#pragma once
+
+#include "losing/proof/goal.h"
+#include "series/mate/finder.h"
+
+// What is proved about a position of a series game, for the side to move.
+typedef struct SeriesValue {
+    Verdict verdict;
+    int wins_in;      // the winner's series to mate, the current one included
+    bool is_shortest; // whether it is proved that fewer do not suffice
+    bool is_spoilt;   // mate can be forced, but the ten-series rule might end the game before it
+    // The rest of the series. Without a verdict it is the best that is known. It is empty if there
+    // is nothing to choose by, as when the side with the men cannot win.
+    MoveLine line;
+} SeriesValue;
+
+typedef struct EndingLayer EndingLayer;
+
+// Tables that later positions may need. A zeroed one with `max_bytes` set is empty.
+typedef struct EndingCache {
+    size_t max_bytes; // for the tables that are being built too
+    EndingLayer *newest;
+} EndingCache;
+
+static inline EndingCache ending_cache_of(int hash_mb) {
+    enum { MB_BESIDE_HASH = 16 };
+    return (EndingCache){((size_t)hash_mb + MB_BESIDE_HASH) << 20};
+}
+
+// Also frees it.
+void ending_cache_clear(EndingCache *cache);
+
+bool ending_is_exact(const Position *position);
+
+typedef struct EndingRequest {
+    const Position *position;    // an exact ending, in which the side to move has a move
+    const MoveList *first_moves; // NULL for all
+    bool has_ten_series;
+    Budget *budget;
+} EndingRequest;
+
+// Runs until it has the value or the budget is spent. It fails only when memory runs out.
+bool ending_solve(EndingCache *cache, const EndingRequest *request, SeriesValue *value,
+                  Error *error);
