@@ -5,9 +5,14 @@
 #include "series/search/player.h"
 
 enum {
-    SQUARE_COST = 2,    // for each square of the region
-    CENTRE_COST = 24,   // for each ring between the edge and the region's innermost square
-    APPROACH_COST = 12, // for each step between the own king and the region's furthest square
+    SQUARE_COST = 2, // for each square of the region
+    // For each step from the edge, from a corner and from the own king to the region's furthest
+    // square.
+    EDGE_COST = 24,
+    CORNER_COST = 12,
+    APPROACH_COST = 12,
+    PAWN_STEP_COST = 30,
+    QUEEN_BONUS = 200,
     LOST_MAN_COST = 1200,
     CONFINED_SCORE = 3000, // less the cost
     TIE_NOISE = 3,
@@ -20,11 +25,11 @@ typedef struct Confiner {
     ScoredSeries *results;
     int count;
     MoveLine *mate;
+    bool expects_check; // with the last move, which keeps the king from returning to its square
 } Confiner;
 
-// The squares that the king can walk to, those of unguarded men included.
-ALWAYS_INLINE Bitboard256 region_of(const SeriesBoard *board) {
-    Bitboard256 open = lone_king_squares(board);
+// The squares of `open` that the king of the side to move can walk to.
+ALWAYS_INLINE Bitboard256 region_of(const SeriesBoard *board, Bitboard256 open) {
     Bitboard256 region = bb256_and(tables256.king[board->kings[board->side]], open);
     for (Bitboard256 fresh = region; bb256_any(fresh);) {
         fresh = bb256_without(bb256_and(king_steps(fresh), open), region);
@@ -49,12 +54,38 @@ ALWAYS_INLINE Bitboard256 edge_of(const SeriesBoard *board) {
     return bb256_without(inside, inner);
 }
 
+ALWAYS_INLINE Bitboard256 corners_of(const SeriesBoard *board) {
+    int last = board->rules->size - 1;
+    const Bitboard256 *squares = tables256.square;
+    return bb256_or(bb256_or(squares[square_at(0, 0)], squares[square_at(last, 0)]),
+                    bb256_or(squares[square_at(0, last)], squares[square_at(last, last)]));
+}
+
+// Draws pawns forward, and makes them queens.
+static int promotion_cost(const SeriesBoard *board) {
+    int cost = -QUEEN_BONUS * bb256_count(bb256_and(board->men.diagonal, board->men.straight));
+    FOR_EACH_SQUARE(pawn, board->men.pawns) {
+        cost += PAWN_STEP_COST * (board->side == BLACK ? 7 - rank_of(pawn) : rank_of(pawn));
+    }
+    return cost;
+}
+
 // The lone king is to move. Its region is empty if it has no move.
 static int cost_of(const SeriesBoard *board, Bitboard256 region) {
-    Bitboard256 held = bb256_or(region, tables256.square[board->kings[board->side]]);
-    return SQUARE_COST * bb256_count(region) + CENTRE_COST * steps_to_cover(edge_of(board), held) +
+    Bitboard256 held = bb256_any(region) ? region : tables256.square[board->kings[board->side]];
+    return SQUARE_COST * bb256_count(region) + EDGE_COST * steps_to_cover(edge_of(board), held) +
+           CORNER_COST * steps_to_cover(corners_of(board), held) +
            APPROACH_COST * steps_to_cover(tables256.square[series_enemy_king(board)], held) +
-           LOST_MAN_COST * bb256_count(bb256_and(region, series_enemies(board)));
+           LOST_MAN_COST * bb256_count(bb256_and(region, series_enemies(board))) +
+           promotion_cost(board);
+}
+
+// Whether the lone king is stalemated, or can walk into stalemate, or the game is drawn otherwise.
+static bool allows_draw(const SeriesBoard *board, Bitboard256 open, Bitboard256 region) {
+    Bitboard256 dead_ends =
+        bb256_without(region, bb256_or(king_steps(open), series_enemies(board)));
+    return !bb256_any(region) || bb256_any(dead_ends) || series_is_dead(board) ||
+           board->series > MAX_SERIES;
 }
 
 static void write_line(const Confiner *confiner, uint32_t node, Move last, MoveLine *line) {
@@ -89,7 +120,11 @@ static bool try_move(Confiner *confiner, uint32_t node, Move move, bool is_check
     if (!beam_is_new(&worker->beam, series_key(&next) + random_mix((uint64_t)board->played))) {
         return false;
     }
-    Bitboard256 region = region_of(&next);
+    Bitboard256 open = lone_king_squares(&next);
+    if (confiner->expects_check && !series_is_last_move(board)) {
+        open = bb256_without(open, tables256.square[next.kings[next.side]]);
+    }
+    Bitboard256 region = region_of(&next, open);
     if (is_check && !bb256_any(region)) {
         write_line(confiner, node, move, confiner->mate);
         return line_pad(worker, confiner->request->start, confiner->mate,
@@ -97,8 +132,8 @@ static bool try_move(Confiner *confiner, uint32_t node, Move move, bool is_check
     }
     int cost = cost_of(&next, region);
     if (series_is_last_move(board)) {
-        bool is_draw = !bb256_any(region) || series_is_dead(&next) || next.series > MAX_SERIES;
-        add_result(confiner, node, move, &next, is_draw ? 0 : max_int(CONFINED_SCORE - cost, 1));
+        int score = allows_draw(&next, open, region) ? 0 : max_int(CONFINED_SCORE - cost, 1);
+        add_result(confiner, node, move, &next, score);
     } else if (!is_check) {
         cost += random_below(&worker->random, TIE_NOISE);
         uint32_t group = (uint32_t)board->kings[board->side];
@@ -129,7 +164,7 @@ static bool expand(Confiner *confiner, uint32_t node) {
 int SIMD_NAME(confine_king)(SeriesWorker *worker, const GeneratorRequest *request,
                             ScoredSeries *results, MoveLine *mate) {
     enum { DIVERSITY = 100 };
-    Confiner confiner = {worker, request, results, 0, mate};
+    Confiner confiner = {worker, request, results, 0, mate, random_below(&worker->random, 2)};
     Beam *beam = &worker->beam;
     int moves = series_moves_left(request->start);
     beam->diversity = DIVERSITY;
