@@ -86,7 +86,7 @@ test('bad files and variants are named and refused', () => {
   assert.match(refusal(['solve', '--proof=nowhere/a.proof']), /nowhere\/a\.proof/);
   assert.match(refusal(['solve', '--proof=a', '--checkpoint=a'], 2), /a file each/);
   assert.match(refusal(['solve', '--tables=nowhere']), /nowhere has no full set/);
-  assert.match(refusal(['solve', '--variant=italian'], 2), /only Losing Chess/);
+  assert.match(refusal(['solve', '--variant=italian', '--proof=a'], 2), /only for Losing Chess/);
   assert.match(refusal(['proof', 'merge', 'cut.proof'], 2), /usage/);
 });
 

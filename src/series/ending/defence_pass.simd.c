@@ -200,20 +200,25 @@ static bool has_table_row(const EndingMaterial *material, const int states[MAX_E
 int SIMD_NAME(defence_pass)(const EndingMaterial *material, const uint64_t *wins, int moves,
                             uint64_t *losses, Budget *budget) {
     enum { NODES_PER_SMALL_ROW = 3, NODES_PER_LARGE_ROW = 24 };
-    memset(losses, 0, material_table_bytes(material));
     int settled = 0;
+    size_t row_bytes = (size_t)material->cells * sizeof *losses;
     if (material->size == 16) {
+        uint64_t *bare_kings = losses + material_row(material, material->men[0].captured, 0);
+        memset(bare_kings, 0, row_bytes);
+        memset(bare_kings + material->band_words, 0, row_bytes);
         for (int cell = 0; cell < SQUARE_COUNT / 2 && budget_spend(budget, NODES_PER_LARGE_ROW);
              cell++) {
             settled = max_int(settled, pass_large_row(material, wins, moves, cell, losses));
         }
         return settled;
     }
-    for (int second = 0; second <= material->men[1].captured; second++) {
+    for (int second = 0; second <= material->men[1].captured && !budget->is_spent; second++) {
         for (int first = 0; first <= material->men[0].captured; first++) {
             const int states[] = {first, second};
-            if (has_table_row(material, states) && budget_spend(budget, NODES_PER_SMALL_ROW)) {
-                uint64_t *row = losses + material_row(material, first, second);
+            uint64_t *row = losses + material_row(material, first, second);
+            if (!has_table_row(material, states)) {
+                memset(row, 0, row_bytes);
+            } else if (budget_spend(budget, NODES_PER_SMALL_ROW)) {
                 settled = max_int(settled, pass_small_row(material, wins, moves, states, row));
             }
         }

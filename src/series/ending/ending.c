@@ -20,6 +20,7 @@ typedef struct EndingSearch {
     Color attacker;
     int series;    // the attacker's current or next one
     int max_depth; // no win is sought that takes more of its series
+    bool must_beat_ten_series;
     LayerBuilder builder;
     SeriesTrace trace;
     KingWalks *walks;               // if the lone king is to move
@@ -98,6 +99,9 @@ static bool attack_wins(EndingSearch *search, int depth, MoveLine *line) {
     }
     if (has_pawns(&search->start) && !beats_ten_series(search->request, &found, 2 * depth - 2)) {
         attack_line_find(material, &search->trace, search->request, true, &found);
+    }
+    if (search->must_beat_ten_series && !beats_ten_series(search->request, &found, 2 * depth - 2)) {
+        return false;
     }
     if (line) {
         *line = found;
@@ -203,6 +207,25 @@ static void heed_ten_series(const EndingSearch *search) {
     value->is_spoilt = true;
 }
 
+static int depth_to_series_limit(const EndingSearch *search) {
+    return (MAX_SERIES + 2 - search->series) / 2;
+}
+
+// Where the quickest win comes too late, a slower one that moves a pawn now may be in time.
+static bool seek_pawn_move(EndingSearch *search, EndingCache *cache) {
+    SeriesValue *spoilt = search->value;
+    SeriesValue slower = {VERDICT_UNKNOWN};
+    search->value = &slower;
+    search->must_beat_ten_series = true;
+    search->max_depth = min_int(TEN_SERIES / 2 + 1, depth_to_series_limit(search));
+    bool is_done = search_material(search, cache, false);
+    search->value = spoilt;
+    if (slower.verdict == VERDICT_WIN) {
+        *spoilt = slower;
+    }
+    return is_done;
+}
+
 static bool search_tables(EndingSearch *search, EndingCache *cache) {
     WalkEnd end;
     if (search->walks && king_walks_find_draw(search->walks, &end)) {
@@ -219,7 +242,8 @@ static bool search_tables(EndingSearch *search, EndingCache *cache) {
         is_done = search_material(search, cache, true);
     }
     heed_ten_series(search);
-    return is_done;
+    bool may_push = search->value->is_spoilt && !search->walks && has_pawns(&search->start);
+    return is_done && (!may_push || seek_pawn_move(search, cache));
 }
 
 bool ending_solve(EndingCache *cache, const EndingRequest *request, SeriesValue *value,
@@ -230,7 +254,7 @@ bool ending_solve(EndingCache *cache, const EndingRequest *request, SeriesValue 
     bool defends = king_is_lone(start, start->side);
     search.attacker = defends ? opponent_of(start->side) : start->side;
     search.series = start->series + defends;
-    search.max_depth = (MAX_SERIES + 2 - search.series) / 2;
+    search.max_depth = depth_to_series_limit(&search);
     search.trace.lone_king = start->kings[opponent_of(search.attacker)];
     if (defends) {
         search.walks = malloc(sizeof *search.walks);
