@@ -49,10 +49,10 @@ test('the ten-series rule draws a Tremendous win only where the players agreed o
 
 test('with more men, only a mate within the series is a verdict', () => {
   const start = ['solve', '--variant=italian', '--nodes=100000'];
-  const mate = answer(...start, '--moves=e4 a6 a5');
-  assert.deepEqual([mate.verdict, mate.wins_in, mate.moves.length], ['unknown', null, 0]);
-  const scholar = answer(...start, '--moves=e4 e5 a6');
-  assert.deepEqual([scholar.verdict, scholar.wins_in, scholar.moves.length], ['win', 1, 3]);
+  const open = answer(...start, '--moves=e4 e6 d5');
+  assert.deepEqual([open.verdict, open.wins_in, open.moves.length], ['unknown', null, 0]);
+  const mate = answer(...start, '--moves=e4 f6 g5');
+  assert.deepEqual([mate.verdict, mate.wins_in, mate.moves.length], ['win', 1, 3]);
 });
 
 test('the engine announces the series to mate, for either side', async (t) => {

@@ -123,7 +123,7 @@ typedef struct RandomEndings {
 TEST(random_endings_agree_with_exhaustive_search) {
     static const RandomEndings KINDS[] = {
         {&ITALIAN_RULES, "qrp", 1, 4, 60}, {&SCOTTISH_RULES, "QRP", 1, 4, 60},
-        {&ITALIAN_RULES, "QR", 2, 2, 9},   {&SCOTTISH_RULES, "qn", 2, 2, 6},
+        {&ITALIAN_RULES, "QR", 2, 2, 9},   {&SCOTTISH_RULES, "qbn", 2, 2, 12},
         {&TREMENDOUS_RULES, "Q", 1, 1, 3},
     };
     Random random = {1};

@@ -70,7 +70,7 @@ ALWAYS_INLINE void slide(const ManRows *rows, int first_state, int cell, Step st
     for (int file = cell % size, rank = cell / size; is_on_board(file, rank, size);
          file += step.files, rank += step.ranks) {
         int at = rank * size + file;
-        size_t row = (size_t)(first_state + at) * rows->stride;
+        size_t row = (size_t)(first_state + (at >> rows->man->is_bishop)) * rows->stride;
         if (is_open) {
             pass_cell(rows->before + row, rows->after + row, passed, size);
         } else {
@@ -88,7 +88,10 @@ ALWAYS_INLINE void move_piece(const ManRows *rows, int first_state, int size) {
         Step step = slides ? LINE_STEPS[direction] : KNIGHT_STEPS[direction];
         for (int cell = 0; (slides || role == KNIGHT) && cell < size * size; cell++) {
             bool has_source = is_on_board(cell % size - step.files, cell / size - step.ranks, size);
-            if (slides && !has_source) {
+            bool is_reachable =
+                !rows->man->is_bishop ||
+                cell_shade(cell, size) == cell_shade(rows->man->states[0].cell, size);
+            if (slides && !has_source && is_reachable) {
                 slide(rows, first_state, cell, step, size);
             } else if (!slides && has_source) {
                 int source = cell - step.ranks * size - step.files;

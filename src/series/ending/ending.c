@@ -9,7 +9,7 @@
 
 enum {
     // Most wins are no deeper, and so are found without the work of ruling out a draw.
-    DEPTH_BEFORE_DRAW_TEST = 3,
+    DEPTH_BEFORE_DRAW_TEST = 5,
     // An even length that is taken to be endless. Every table settles long before it.
     ENDLESS_SERIES = 1 << 20,
 };

@@ -40,15 +40,19 @@ static void find_men(const EndingMaterial *material, const SeriesBoard *board, C
 // Men of one kind have the same states.
 static uint64_t kind_of(ManState man) {
     int file = man.role == PAWN || man.may_castle ? 1 + man.cell % 8 : 0;
-    return (uint64_t)man.role << 4 | (uint64_t)file;
+    return (uint64_t)man.role << 4 |
+           (uint64_t)(man.role == BISHOP ? cell_shade(man.cell, 8) : file);
 }
 
-static void list_states(EndingMan *man, ManState now, int cells, bool underpromotes) {
+static void list_states(EndingMan *man, ManState now, int size, bool underpromotes) {
     int count = 0;
+    man->is_bishop = now.role == BISHOP;
     for (Role role = QUEEN; role >= KNIGHT; role--) {
         bool is_possible = now.role == PAWN ? underpromotes || role == QUEEN : role == now.role;
-        for (int cell = 0; is_possible && cell < cells; cell++) {
-            man->states[count++] = (ManState){role, cell};
+        for (int cell = 0; is_possible && cell < size * size; cell++) {
+            if (!man->is_bishop || cell_shade(cell, size) == cell_shade(now.cell, size)) {
+                man->states[count++] = (ManState){role, cell};
+            }
         }
     }
     man->piece_states = count;
@@ -119,7 +123,7 @@ EndingMaterial *material_new(const SeriesBoard *board, Color attacker, bool unde
     bool swaps = kind_of(men[1]) > kind_of(men[0]);
     material->key = (uint64_t)material->size << 3 | board->rules->early_check << 1 | underpromotes;
     for (int i = 0; i < MAX_ENDING_MEN; i++) {
-        list_states(&material->men[i], men[i ^ swaps], material->cells, underpromotes);
+        list_states(&material->men[i], men[i ^ swaps], material->size, underpromotes);
         material->key = material->key << 8 | kind_of(men[i ^ swaps]);
     }
     material->band_words = material_row(material, 0, material->men[1].captured + 1);

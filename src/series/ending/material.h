@@ -19,6 +19,10 @@ enum {
     KING_HOME = 4,       // the cell from which the king castles
 };
 
+static inline int cell_shade(int cell, int size) {
+    return (cell + cell / size) % 2;
+}
+
 // What a man may be, and where. A captured man has NO_ROLE.
 typedef struct ManState {
     Role role;
@@ -30,6 +34,7 @@ typedef struct ManState {
 // up its file, or a rook's corner with the right to castle; and its capture. An ending of one man
 // has a second that is always captured.
 typedef struct EndingMan {
+    bool is_bishop; // from the start, so that it has only every other cell: those of its shade
     int piece_states;
     int captured; // the last state
     ManState states[MAX_MAN_STATES];
