@@ -143,12 +143,7 @@ static bool can_win(EndingSearch *search, int depth) {
 // The depth of the shortest win. 0 if there is none within `max_depth`, or the budget is spent.
 static int deepen(EndingSearch *search) {
     if (search->walks) {
-        WalkEnd end;
         memcpy(search->ends, search->walks->reached[search->walks->length], sizeof search->ends);
-        if (search->value->line.length == 0 &&
-            king_walks_choose(search->walks, search->ends, &end)) {
-            king_walks_trace(search->walks, end, &search->value->line);
-        }
     }
     for (int depth = 1; depth <= search->max_depth && !is_spent(search); depth++) {
         if (depth == DEPTH_BEFORE_DRAW_TEST + 1 && !can_win(search, deepest_win(search))) {

@@ -12,7 +12,7 @@ typedef struct SeriesValue {
     bool is_shortest; // whether it is proved that fewer do not suffice
     bool is_spoilt;   // mate can be forced, but the ten-series rule might end the game before it
     // The rest of the series. Without a verdict it is the best that is known. It is empty if there
-    // is nothing to choose by, as when the side with the men cannot win.
+    // is nothing to choose by: where every series has the same value, or nothing is known.
     MoveLine line;
 } SeriesValue;
 

@@ -6,10 +6,11 @@
 #include "series/ending/layers.h"
 
 #include "base/array.h"
+#include "base/pages.h"
 
 static void free_layer(EndingLayer *layer) {
     if (layer) {
-        free(layer->wins);
+        pages_free(layer->wins, layer->bytes);
         free(layer);
     }
 }
@@ -23,8 +24,8 @@ void ending_cache_clear(EndingCache *cache) {
 }
 
 void layer_builder_free(LayerBuilder *builder) {
-    free(builder->spare);
-    free(builder->mates);
+    pages_free(builder->spare, material_table_bytes(builder->material));
+    pages_free(builder->mates, material_table_bytes(builder->material));
 }
 
 static bool checks_must_mate(const EndingMaterial *material) {
@@ -62,7 +63,7 @@ static bool require(LayerBuilder *builder, bool is_allocated) {
 }
 
 static bool reserve_table(LayerBuilder *builder, uint64_t **table) {
-    *table = *table ? *table : aligned_alloc(CACHE_LINE, material_table_bytes(builder->material));
+    *table = *table ? *table : pages_new(material_table_bytes(builder->material));
     return require(builder, *table != NULL);
 }
 
@@ -146,7 +147,6 @@ static bool build(LayerBuilder *builder, const EndingLayer *source, EndingLayer 
     if (!reserve_table(builder, &layer->wins) || !reserve_table(builder, &builder->spare)) {
         return false;
     }
-    layer->bytes = material_table_bytes(material);
     layer->source = source ? source->content : content_of(material, NULL);
     layer->settled.reply = SIMD_CHOOSE(defence_pass)(
         material, source ? source->wins : NULL, layer->lengths.reply, layer->wins, builder->budget);
@@ -167,6 +167,7 @@ const EndingLayer *layer_after(LayerBuilder *builder, const EndingLayer *source,
         return NULL;
     }
     layer->lengths = lengths;
+    layer->bytes = material_table_bytes(builder->material);
     if (trace) {
         trace->count = 0;
     }

@@ -34,6 +34,7 @@ enum {
     NODES_PER_JOB = 4,
     CHARGE_PER_STEP = 12,
     NODES_BEFORE_TABLES = 8000,
+    LOWEST_ENDING_SCORE = -3000,
 };
 
 typedef enum PlayerJob {
@@ -395,6 +396,8 @@ static void report_ending(SeriesPlayer *player, const SeriesValue *value) {
     if (value->line.length > 0) {
         write_series(line, &value->line);
         report->line_count = 1;
+        // The jobs may have found a mate against their own series, but this one holds out.
+        line->score = max_int(line->score, LOWEST_ENDING_SCORE);
     }
     if (value->verdict == VERDICT_WIN) {
         line->mate = value->wins_in;

@@ -41,7 +41,7 @@ static bool prove_by_ending(const SeriesSolveRequest *request, SeriesSolution *s
         solution->value.line.length = 0;
         return is_done;
     }
-    // Against a lone king, every series keeps a draw.
+    // An empty line means that any series will do.
     SeriesBoard board = series_board_of(position);
     return is_done && line_complete(&board, &solution->value.line, error);
 }
