@@ -6,8 +6,9 @@
 #include "series/solve/solver.h"
 #include "terminal/text_view.h"
 
-// For a position beyond the exact endings, whose search might never end.
+// Without a limit, a search for mate might never end.
 #define USUAL_TIME (10 * SECOND)
+#define USUAL_ENDING_TIME (120 * SECOND)
 
 enum { USUAL_HASH_MB = 256 };
 
@@ -59,8 +60,9 @@ static bool print_plain(const Flags *flags, const Position *position,
 
 static bool answer(const Flags *flags, const History *history, Error *error) {
     Flags timed = *flags;
-    bool will_end = flags->time || flags->nodes || ending_is_exact(&history->position);
-    timed.time = will_end ? flags->time : USUAL_TIME;
+    if (!flags->time && !flags->nodes) {
+        timed.time = ending_is_exact(&history->position) ? USUAL_ENDING_TIME : USUAL_TIME;
+    }
     SeriesSolveRequest request = {.history = history,
                                   .threads = flags_search_threads(flags),
                                   .hash_mb = flags_hash_mb(flags, USUAL_HASH_MB),

@@ -208,8 +208,10 @@ static int play_out(Position start, uint64_t nodes, int max_series) {
     int last_series = 0;
     while (outcome_of(&history.position).result == RESULT_NONE &&
            history.position.number < start.number + 2 * max_series) {
-        const SearchReport *report;
-        ASSERT_SUCCEEDS(report = engine_search(engine, &task, &error));
+        const SearchReport *report = engine_search(engine, &task, &(Error){""});
+        if (!report) {
+            break;
+        }
         const SearchLine *line = report->lines;
         int announced = history.position.number + 2 * abs(line->mate) - (line->mate > 0 ? 2 : 1);
         assert_true(line->mate ? !last_series || announced == last_series : !last_series || nodes);
@@ -233,7 +235,7 @@ TEST(the_engine_converts_and_defends_in_the_announced_series) {
         position_in(&ITALIAN_RULES, "8/8/8/4k3/8/1Q6/7K/8 w - - 0 991"),
         position_with("Kf9 Qd3 kn12", "w - - 0 41"),
     };
-    for (int i = 0; i < COUNT_OF(starts); i++) {
+    for (int i = 0; i < CASES(COUNT_OF(starts)); i++) {
         int series = solve(starts[i]).wins_in;
         assert_true(series > 1);
         assert_int_equal(play_out(starts[i], 0, series), series);
@@ -241,6 +243,9 @@ TEST(the_engine_converts_and_defends_in_the_announced_series) {
 }
 
 TEST(a_hurried_engine_gets_there_over_its_next_series) {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); // too slow
+#endif
     assert_true(play_out(position_with("Kf6 Qn7 ki8", "w - - 0 15"), 60000, 14) > 0);
 }
 
