@@ -88,10 +88,6 @@ bool line_mates(SeriesWorker *worker, const SeriesBoard *start, const Move *move
 // before index `earliest`. Returns false if it finds none that keep the mate.
 bool line_pad(SeriesWorker *worker, const SeriesBoard *start, MoveLine *line, int earliest);
 
-// Extends a legal line by any legal moves, to the end of the series or to stalemate. It fails only
-// past MAX_CROSS_CHECKS.
-bool line_complete(const SeriesBoard *start, MoveLine *line, Error *error);
-
 // The mate beam (mate_beam.simd.c): fast at any depth, but it proves nothing when it fails
 
 typedef struct MateBeamRequest {

@@ -19,6 +19,7 @@
 #include "series/ending/ending.h"
 #include "series/ending/lone_king.h"
 #include "series/search/player.h"
+#include "series/solve/any_series.h"
 
 enum {
     FIRST_ROUND_NODES_PER_MOVE = 100,

@@ -1,6 +1,6 @@
 #include "series/solve/solver.h"
 
-#include "series/mate/searches.h"
+#include "series/solve/any_series.h"
 
 // A method leaves the verdict open unless it has a proof, and adds its nodes to the solution's.
 typedef bool ProofMethod(const SeriesSolveRequest *request, SeriesSolution *solution, Error *error);
