@@ -25,6 +25,9 @@ endforeach()
 add_executable(tune_series tune_series.c)
 target_link_libraries(tune_series PRIVATE internals PkgConfig::APP_LIBRARIES)
 
+add_executable(train_guide train_guide.c guide_lessons.c)
+target_link_libraries(train_guide PRIVATE internals PkgConfig::APP_LIBRARIES)
+
 add_executable(fill_store fill_store.c)
 target_link_libraries(fill_store PRIVATE internals)
 

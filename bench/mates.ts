@@ -71,6 +71,7 @@ if (!data || !(capSeconds > 0)) {
   process.exit(2);
 }
 solveTable(data, 'tremendous-mates.tsv', 'tremendous', 'mate');
+solveTable(data, 'tremendous-hard-mates.tsv', 'tremendous', 'mate');
 solveTable(data, 'tremendous-no-mate.tsv', 'tremendous', 'none');
 if (popeye) compareWithPopeye(readFens(join(data, 'italian-mates.tsv')), popeye, capSeconds);
 else solveTable(data, 'italian-mates.tsv', 'italian', 'mate');

@@ -55,12 +55,24 @@ static bool print_solutions(const Position *position, const Solutions *solutions
     return true;
 }
 
+static void print_unknown(int none_within) {
+    if (none_within == 0) {
+        puts("Unknown: no mate was found, and none was ruled out. A longer --time may tell.");
+    } else {
+        printf("Unknown: no mate was found, and there is none within %d move%s. A longer --time "
+               "may tell.\n",
+               none_within, none_within == 1 ? "" : "s");
+    }
+}
+
 static bool print_plain(const Position *position, const Solutions *solutions, Error *error) {
     const MateAnswer *answer = &solutions->answer;
-    if (answer->verdict != MATE_FOUND) {
-        puts(answer->verdict == MATE_NONE
-                 ? "There is no mate in this series."
-                 : "Unknown: no mate was found, and none was ruled out. A longer --time may tell.");
+    if (answer->verdict == MATE_NONE) {
+        puts("There is no mate in this series.");
+        return true;
+    }
+    if (answer->verdict == MATE_UNKNOWN) {
+        print_unknown(answer->none_within);
         return true;
     }
     if (all_flag) {

@@ -70,9 +70,9 @@ json_t *report_json(const Position *position, const SearchReport *report) {
 json_t *mate_json(const MateAnswer *answer) {
     static const char *const VERDICTS[] = {
         [MATE_UNKNOWN] = "unknown", [MATE_FOUND] = "mate", [MATE_NONE] = "none"};
-    return json_pack("{ss so sI}", "verdict", VERDICTS[answer->verdict], "moves",
-                     json_moves(answer->line.moves, answer->line.length), "nodes",
-                     (json_int_t)answer->nodes);
+    return json_pack("{ss so si sI}", "verdict", VERDICTS[answer->verdict], "moves",
+                     json_moves(answer->line.moves, answer->line.length), "none_within",
+                     answer->none_within, "nodes", (json_int_t)answer->nodes);
 }
 
 json_t *san_line_json(Position start, const Move *moves, int count, Error *error) {

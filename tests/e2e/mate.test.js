@@ -50,3 +50,25 @@ test('Losing Chess has no mate to look for', () => {
   assert.equal(status, 2);
   assert.match(stderr, /Losing Chess has no mate/);
 });
+
+test('every answer says within how many moves there is no mate', () => {
+  const start = (series) =>
+    `--fen=rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 ${series}`;
+  const reach = (...flags) => {
+    const { verdict, none_within } = answer('mate', '--threads=1', ...flags);
+    return [verdict, none_within];
+  };
+  assert.deepEqual(reach('--variant=scottish', start(3), '--nodes=100000'), ['none', 3]);
+  assert.deepEqual(reach('--variant=scottish', start(7), '--shortest', '--nodes=1000000'), [
+    'mate',
+    3,
+  ]);
+  assert.deepEqual(reach('--variant=italian', start(7), '--nodes=1000000'), ['mate', 6]);
+  assert.deepEqual(reach('--variant=scottish', start(7), '--nodes=1'), ['unknown', 0]);
+
+  const { fen } = answer('show', '--variant=tremendous');
+  const armies = [`--fen=${fen.replace(/1$/, '9')}`, '--nodes=5000'];
+  const [verdict, moves] = reach(...armies);
+  assert.ok(verdict === 'unknown' && moves >= 5 && moves < 9);
+  assert.match(output(['mate', '--threads=1', ...armies]), RegExp(`none within ${moves} moves`));
+});

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { answers } from '../support/tremolo.js';
 
-const BENCH = { losing: 36652, tremendous: 28767, italian: 14757, scottish: 10636 };
+const BENCH = { losing: 36652, tremendous: 28046, italian: 14242, scottish: 9965 };
 
 const ROOK_ENDING = (clock) => `--fen=8/8/8/3k4/8/8/8/R7 w - - ${clock} 1`;
 
@@ -27,13 +27,13 @@ const FULL_ARMIES =
 
 // Flags; then the verdict and the nodes searched.
 const MATES = [
-  [['--variant=italian', OPEN_KING(5)], 'mate', 173],
-  [['--variant=italian', OPEN_KING(3)], 'none', 2301],
-  [['--variant=scottish', OPEN_KING(5), '--shortest'], 'mate', 2499],
-  [['--variant=italian', OPEN_KING(5), '--all'], 'mate', 205348],
-  [[FULL_ARMIES + 10], 'mate', 93],
-  [[FULL_ARMIES + 8], 'mate', 3839],
-  [[FULL_ARMIES + 4], 'none', 418166],
+  [['--variant=italian', OPEN_KING(5)], 'mate', 174],
+  [['--variant=italian', OPEN_KING(3)], 'none', 216],
+  [['--variant=scottish', OPEN_KING(5), '--shortest'], 'mate', 387],
+  [['--variant=italian', OPEN_KING(5), '--all'], 'mate', 69295],
+  [[FULL_ARMIES + 10], 'mate', 120],
+  [[FULL_ARMIES + 8], 'mate', 1004],
+  [[FULL_ARMIES + 4], 'none', 20],
 ];
 
 for (const path of ['best', 'portable']) {

@@ -157,6 +157,175 @@ TEST(the_lower_bound_allows_every_part_of_every_mate) {
     assert_true(long_mates > CASES(60));
 }
 
+// Mates of up to `moves` by the slow rules, wherever in the series they come.
+static int reference_shortest(const RefState *state, int moves) {
+    MoveList legal;
+    REF_SERIES.moves(state, &legal);
+    int shortest = moves + 1;
+    for (int i = 0; i < legal.count && shortest > 1; i++) {
+        RefState next = REF_SERIES.play(state, legal.moves[i]);
+        if (next.is_white_to_move != state->is_white_to_move) {
+            Result won = win_for(state->is_white_to_move ? WHITE : BLACK);
+            shortest = REF_SERIES.outcome(&next).result == won ? 1 : shortest;
+        } else if (shortest > 2) {
+            shortest = 1 + reference_shortest(&next, shortest - 2);
+        }
+    }
+    return shortest;
+}
+
+static void assert_none_within_is_true(Position position) {
+    RefState slow = ref_state_of(&position);
+    int left = position.number - position.played;
+    int shortest = reference_shortest(&slow, left);
+    for (uint64_t nodes = 30; nodes < 3000; nodes *= 3) {
+        assert_in_range(find(request_for(&position, nodes))->none_within, 0, shortest - 1);
+    }
+    MateRequest request = request_for(&position, 0);
+    request.wants_shortest = true;
+    const MateAnswer *answer = find(request);
+    assert_int_equal(answer->verdict, shortest <= left ? MATE_FOUND : MATE_NONE);
+    assert_int_equal(answer->none_within, shortest - 1);
+}
+
+TEST(none_within_agrees_with_the_reference_rules) {
+    Random random = {22};
+    for (int i = 0; i < CASES(150); i++) {
+        Position position = small_problem(i, &random);
+        position.number =
+            min_int(position.number, position.played + 2 + (position.rules->size == 8));
+        assert_none_within_is_true(position);
+    }
+}
+
+static void assert_not_pruned(const SeriesBoard *boards, const Move *moves, int count) {
+    for (int i = 0; i < count; i++) {
+        assert_true(bound_allows_mate(&boards[i], count - i));
+    }
+    if (count > 1) {
+        Preparations preparations;
+        preparations_find(&preparations, &boards[count - 2]);
+        assert_true(preparations_have(&preparations, &boards[count - 2], moves[count - 2]));
+    }
+}
+
+static Move random_move(const SeriesBoard *board, const MoveSet *set, Random *random) {
+    MoveCursor cursor = move_cursor_of(board, set);
+    Move move = {0};
+    for (int skipped = random_below(random, set->count); skipped >= 0; skipped--) {
+        move_cursor_next(&cursor, &move);
+    }
+    return move;
+}
+
+// Walks at random, and at each step tries every check. Returns how many of those were mate.
+static int walk_to_mates(SeriesWorker *worker, const Position *start, Random *random) {
+    enum { STEPS = 6 };
+    SeriesBoard boards[STEPS + 1] = {series_board_of(start)};
+    Move line[STEPS];
+    int mates = 0;
+    for (int step = 0; step < STEPS; step++) {
+        ChessMoves moves;
+        series_chess_moves(&boards[step], &moves);
+        MoveCursor cursor = move_cursor_of(&boards[step], &moves.checks);
+        while (move_cursor_next(&cursor, &line[step])) {
+            if (check_mates(worker, &boards[step], line[step]) == TRI_YES) {
+                assert_not_pruned(boards, line, step + 1);
+                mates++;
+            }
+        }
+        if (moves.quiet.count == 0) {
+            break;
+        }
+        line[step] = random_move(&boards[step], &moves.quiet, random);
+        boards[step + 1] = boards[step];
+        series_play(&boards[step + 1], line[step], false);
+    }
+    return mates;
+}
+
+// Crowded boards bring the rare mates: by pins, cross-checks, discoveries and promotions.
+TEST(no_mate_in_a_crowd_is_pruned) {
+    static const char *const ARMIES[] = {"NBRQnnbbrrqq", "NBRnbrq", "PPPNBRQpppnbrq",
+                                         "PPNBRppnnbbrrq"};
+    Random random = {23};
+    Stop stop;
+    stop_reset(&stop);
+    SeriesWorker worker = series_worker_of(1);
+    worker.budget = budget_share(&stop, 0, 1, NULL);
+    int mates = 0;
+    for (int i = 0; i < CASES(6000); i++) {
+        const Rules *rules = SERIES_GAMES[i % 3];
+        int side = 4 + random_below(&random, 5);
+        Position position =
+            i % 7 == 0 ? random_start(rules, random_below(&random, 60), &random)
+                       : random_setup(rules, ARMIES[i % 2 + 2 * (rules->size == 8)],
+                                      3 + random_below(&random, side * side / 3), side, &random);
+        position.number = position.played + 20;
+        for (int walk = 0; walk < 30; walk++) {
+            mates += walk_to_mates(&worker, &position, &random);
+        }
+    }
+    series_worker_free(&worker);
+    assert_true(mates > CASES(6000));
+}
+
+TEST(castling_and_en_passant_are_not_pruned) {
+    static const char *const FENS[] = {
+        "4rkr1/4p1p1/8/8/8/8/8/4KB1R w K - 0 2", // castling checks
+        "4rkr1/4p1p1/8/8/8/8/8/4K2R w K - 0 2",  // and may come first
+        "8/8/8/8/8/6P1/8/R3K1k1 w Q - 0 2",      // or check along the rank
+        "2rkr3/2p1p3/8/8/8/8/8/RN2K3 w Q - 0 2", // on the long side
+        "6rk/6pp/8/4Pp2/8/8/B7/K3R3 w - f6 0 2", // en passant opens a file
+        "6nb/6pk/7p/5Pp1/8/8/8/KB6 w - g6 0 2",  // or gives a double check
+    };
+    for (int i = 0; i < 4 * COUNT_OF(FENS); i++) {
+        Position position = position_in(SERIES_GAMES[1 + i % 2], FENS[i / 4]);
+        position.number += i / 2 % 2;
+        assert_none_within_is_true(position);
+    }
+}
+
+// Returns how many moves made way.
+static int follow_route(DistanceMap *map, Role role, Square square, Random *random) {
+    SeriesBoard end = *map->masks->board;
+    MacroMove route;
+    MacroMove played;
+    if (!route_trace(map, role, square, &(RouteHints){.random = random}, &route) ||
+        !route_follow(&end, &route, random, &played)) {
+        return 0;
+    }
+    SeriesBoard board = *map->masks->board;
+    for (int i = 0; i < played.count; i++) {
+        assert_true(move_is_available(&board, played.moves[i], false));
+        series_play(&board, played.moves[i], false);
+    }
+    return played.count - route.count;
+}
+
+TEST(routes_through_a_packed_army_are_legal) {
+    Random random = {24};
+    Position position = fen_start_position(&TREMENDOUS_RULES);
+    position.number = MAX_SERIES;
+    SeriesBoard board = series_board_of(&position);
+    int asides = 0;
+    for (int step = 0; step < 150; step++) {
+        TravelMasks masks;
+        DistanceMap map;
+        travel_masks_init(&masks, &board);
+        distance_map_start(&map, &masks, NO_SQUARE);
+        for (Role role = KNIGHT; role <= QUEEN; role++) {
+            FOR_EACH_SQUARE(square, squares_within(&map, 6)->squares[role]) {
+                asides += follow_route(&map, role, square, &random);
+            }
+        }
+        ChessMoves moves;
+        series_chess_moves(&board, &moves);
+        series_play(&board, random_move(&board, &moves.quiet, &random), false);
+    }
+    assert_true(asides > 10000);
+}
+
 TEST(another_route_is_another_solution) {
     Position position = position_in(&ITALIAN_RULES, "5K1k/7p/8/8/8/8/3N4/8 w - - 0 3");
     MateRequest request = request_for(&position, 0);
@@ -226,6 +395,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(verdicts_and_lists_agree_with_exhaustive_search),
         cmocka_unit_test(the_lower_bound_allows_every_part_of_every_mate),
+        cmocka_unit_test(none_within_agrees_with_the_reference_rules),
+        cmocka_unit_test(no_mate_in_a_crowd_is_pruned),
+        cmocka_unit_test(castling_and_en_passant_are_not_pruned),
+        cmocka_unit_test(routes_through_a_packed_army_are_legal),
         cmocka_unit_test(another_route_is_another_solution),
         cmocka_unit_test(a_list_that_is_cut_short_says_so_and_keeps_a_mate),
         cmocka_unit_test(running_out_of_nodes_proves_nothing),

@@ -11,132 +11,6 @@
 #include "base/array.h"
 #include "series/mate/searches.h"
 
-// The relaxed game of the lower bound. All pieces move at once, and each stays on every square that
-// it has been on. Whatever could have moved or been captured is no longer an obstacle. So after n
-// moves it attacks every square that any real series of n moves could.
-typedef struct RelaxedBoard {
-    Bitboard256 pawns;
-    Bitboard256 knights;
-    Bitboard256 sliders[2]; // straight, then diagonal
-    Bitboard256 queens;     // these change between the two
-    Bitboard256 king;
-    Bitboard256 obstacles;
-} RelaxedBoard;
-
-ALWAYS_INLINE Bitboard256 slide(Bitboard256 sliders, Bitboard256 obstacles, bool diagonally) {
-    Bitboard256 attacked = BB256_NONE;
-#pragma GCC unroll 4
-    for (int direction = diagonally; direction < DIRECTION_COUNT; direction += 2) {
-        attacked =
-            bb256_or(attacked, bb256_slide(sliders, bb256_not(obstacles), LINE_STEPS[direction]));
-    }
-    return attacked;
-}
-
-ALWAYS_INLINE Bitboard256 widen(Bitboard256 *squares, Bitboard256 more, Bitboard256 inside) {
-    *squares = bb256_or(*squares, bb256_and(more, inside));
-    return *squares;
-}
-
-ALWAYS_INLINE Bitboard256 advance_pawns(RelaxedBoard *relaxed, const SeriesBoard *board) {
-    Color side = board->side;
-    Bitboard256 ahead = pawns256_advance(relaxed->pawns, side);
-    Bitboard256 pushes = bb256_without(ahead, relaxed->obstacles);
-    Bitboard256 double_steps =
-        pawns256_advance(bb256_and(pushes, rank256(side == WHITE ? 2 : 5)), side);
-    Bitboard256 captures = bb256_and(bb256_beside(ahead, 1), board->men.colors[opponent_of(side)]);
-    return widen(
-        &relaxed->pawns,
-        bb256_or(bb256_or(pushes, bb256_without(double_steps, relaxed->obstacles)), captures),
-        series_inside(board));
-}
-
-ALWAYS_INLINE bool has_grown(const RelaxedBoard *now, const RelaxedBoard *before) {
-    Bitboard256 added = bb256_without(before->obstacles, now->obstacles);
-    added = bb256_or(added, bb256_without(now->pawns, before->pawns));
-    added = bb256_or(added, bb256_without(now->knights, before->knights));
-    added = bb256_or(added, bb256_without(now->sliders[0], before->sliders[0]));
-    added = bb256_or(added, bb256_without(now->sliders[1], before->sliders[1]));
-    added = bb256_or(added, bb256_without(now->queens, before->queens));
-    return bb256_any(bb256_or(added, bb256_without(now->king, before->king)));
-}
-
-// Returns whether anything has changed.
-ALWAYS_INLINE bool advance_all(RelaxedBoard *relaxed, const SeriesBoard *board) {
-    const RelaxedBoard before = *relaxed;
-    Bitboard256 inside = series_inside(board);
-    Bitboard256 reached = advance_pawns(relaxed, board);
-    Bitboard256 promoted = bb256_and(reached, promotion_rank256(board->side));
-    Bitboard256 queen_moves = bb256_or(slide(before.queens, before.obstacles, false),
-                                       slide(before.queens, before.obstacles, true));
-    reached = bb256_or(reached, widen(&relaxed->queens, bb256_or(queen_moves, promoted), inside));
-    reached =
-        bb256_or(reached, widen(&relaxed->knights,
-                                bb256_or(knights256_attacks(before.knights), promoted), inside));
-    reached = bb256_or(reached, widen(&relaxed->sliders[0],
-                                      slide(before.sliders[0], before.obstacles, false), inside));
-    reached = bb256_or(reached, widen(&relaxed->sliders[1],
-                                      slide(before.sliders[1], before.obstacles, true), inside));
-    reached = bb256_or(reached, widen(&relaxed->king, bb256_grow(before.king), inside));
-    relaxed->obstacles = bb256_without(relaxed->obstacles, reached);
-    return has_grown(relaxed, &before);
-}
-
-static RelaxedBoard relaxed_board_of(const SeriesBoard *board) {
-    Color side = board->side;
-    RelaxedBoard relaxed = {series_men_of(board, side, PAWN),
-                            series_men_of(board, side, KNIGHT),
-                            {series_men_of(board, side, ROOK), series_men_of(board, side, BISHOP)},
-                            series_men_of(board, side, QUEEN),
-                            series_men_of(board, side, KING),
-                            series_occupied(board)};
-    for (int i = 0; i < CASTLING_COUNT; i++) {
-        if (board->castling & CASTLINGS[i].right && CASTLINGS[i].color == side) {
-            bb256_add(&relaxed.king, CASTLINGS[i].king.to);
-            bb256_add(&relaxed.sliders[0], CASTLINGS[i].rook.to);
-        }
-    }
-    return relaxed;
-}
-
-// A flight that is not attacked is closed only if stepping there would discover a forbidden check.
-ALWAYS_INLINE bool king_may_discover_check(const SeriesBoard *board) {
-    Color enemy = opponent_of(board->side);
-    Bitboard256 aligned = BB256_NONE;
-    FOR_EACH_DIRECTION(direction) {
-        aligned = bb256_or(aligned, bb256_and(tables256.rays[board->kings[enemy]][direction],
-                                              *series_sliders(board, direction)));
-    }
-    return board->rules->early_check != EARLY_CHECK_ENDS_SERIES &&
-           bb256_meet(aligned, board->men.colors[enemy]);
-}
-
-ALWAYS_INLINE bool may_check_and_cover(const RelaxedBoard *relaxed, const SeriesBoard *board) {
-    Color enemy = opponent_of(board->side);
-    Square king = board->kings[enemy];
-    Bitboard256 obstacles = bb256_without(relaxed->obstacles, tables256.square[king]);
-    Bitboard256 attacked = bb256_or(pawns256_attacks(relaxed->pawns, board->side),
-                                    knights256_attacks(relaxed->knights));
-    attacked =
-        bb256_or(attacked, slide(bb256_or(relaxed->sliders[0], relaxed->queens), obstacles, false));
-    attacked =
-        bb256_or(attacked, slide(bb256_or(relaxed->sliders[1], relaxed->queens), obstacles, true));
-    Bitboard256 flights =
-        bb256_without(series_flights(board, enemy), bb256_or(attacked, bb256_grow(relaxed->king)));
-    return bb256_has(&attacked, king) && (!bb256_any(flights) || king_may_discover_check(board));
-}
-
-bool bound_allows_mate(const SeriesBoard *board, int moves) {
-    if (board->played == 0 && board->en_passant) {
-        return true;
-    }
-    RelaxedBoard relaxed = relaxed_board_of(board);
-    while (moves > 0 && advance_all(&relaxed, board)) {
-        moves--;
-    }
-    return may_check_and_cover(&relaxed, board);
-}
-
 // A table entry is a key whose lowest bits hold the moves within which there is no mate. The key's
 // own lowest bits help to choose the slot instead, so that none is lost.
 enum { MOVES_MASK = 1023 };
@@ -144,11 +18,14 @@ enum { MOVES_MASK = 1023 };
 // Threads split the moves between them at so many depths from the root.
 enum { SHARED_DEPTHS = 3 };
 
+enum { NODES_PER_PREPARATION = 4 };
+
 struct ExhaustiveFrame {
     SeriesBoard board;
     ChessMoves moves;
     MoveCursor cursor;
-    Move move; // the one that is being searched
+    Move move;                 // the one that is being searched
+    Preparations preparations; // with two moves left, the only ones that are searched
     uint64_t key;
     bool is_open;       // whether its moves have been generated
     bool is_first_pass; // which leaves about half of the moves to other threads
@@ -227,6 +104,10 @@ static bool open_frame(const ExhaustiveSearch *search, ExhaustiveFrame *frame,
         return false;
     }
     series_chess_moves(&frame->board, &frame->moves);
+    if (left == 2) {
+        preparations_find(&frame->preparations, &frame->board);
+        budget_spend(&worker->budget, NODES_PER_PREPARATION);
+    }
     if (left > 1) {
         frame->cursor = move_cursor_of(&frame->board, &frame->moves.quiet);
         frame->is_first_pass = search->order_seed && search->depth < SHARED_DEPTHS && left > 3;
@@ -235,7 +116,11 @@ static bool open_frame(const ExhaustiveSearch *search, ExhaustiveFrame *frame,
 }
 
 static bool next_move(const ExhaustiveSearch *search, ExhaustiveFrame *frame) {
+    bool prepares_mate = search->request.moves - search->depth == 2;
     while (move_cursor_next(&frame->cursor, &frame->move)) {
+        if (prepares_mate && !preparations_have(&frame->preparations, &frame->board, frame->move)) {
+            continue;
+        }
         uint64_t coin = search->order_seed + (uint64_t)(frame->move.from << 8 | frame->move.to);
         if (is_allowed(search, frame->move) && !(frame->is_first_pass && random_mix(coin) & 1)) {
             return true;
@@ -256,8 +141,9 @@ static bool descend(ExhaustiveSearch *search, ExhaustiveFrame *frame) {
         ExhaustiveFrame *child = frame + 1;
         child->board = frame->board;
         series_play(&child->board, frame->move, false);
-        child->key = key_of(search, &child->board, left);
-        if (!table_has_proof(search->table, child->key, left)) {
+        // A position with one move left is searched about as quickly as it is looked up.
+        child->key = left > 1 ? key_of(search, &child->board, left) : 0;
+        if (left == 1 || !table_has_proof(search->table, child->key, left)) {
             child->is_open = false;
             search->depth++;
             return true;
@@ -267,10 +153,11 @@ static bool descend(ExhaustiveSearch *search, ExhaustiveFrame *frame) {
 }
 
 static void ascend(ExhaustiveSearch *search, ExhaustiveFrame *frame) {
+    int left = search->request.moves - search->depth;
     if (frame->is_undecided) {
         frame[-1].is_undecided = true;
-    } else {
-        table_store(search->table, frame->key, search->request.moves - search->depth);
+    } else if (left > 1) {
+        table_store(search->table, frame->key, left);
     }
     search->depth--;
 }

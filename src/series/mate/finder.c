@@ -35,12 +35,24 @@ static ExhaustiveResult run_exhaustive(MateSearch *search, SeriesWorker *worker,
     return result;
 }
 
-// Iterative deepening, for about `nodes`. Adding one move at a time finds the shortest mate first.
-static MateVerdict deepen(MateSearch *search, SeriesWorker *worker, uint64_t nodes,
+// The nodes for the exhaustive search after a beam. It gets few while a verdict is many moves away.
+// When one is near it gets ever more, as each beam that fails makes a mate less likely.
+static uint64_t exhaustive_nodes(const MateSearch *search, uint64_t beam_nodes) {
+    enum { NEAR_MOVES = 2, FAR_DIVISOR = 16, NODES_PER_RISE = 20000, MAX_RISE = 8 };
+    uint64_t rise = 1 + beam_nodes / NODES_PER_RISE;
+    uint64_t nodes = moves_to_prove(search) - search->none_within > NEAR_MOVES
+                         ? beam_nodes / FAR_DIVISOR
+                         : beam_nodes * (rise < MAX_RISE ? rise : MAX_RISE);
+    return (nodes + MIN_EXHAUSTIVE_NODES) * (uint64_t)search->exhaustive_share;
+}
+
+// Iterative deepening, for its share. Adding one move at a time finds the shortest mate first.
+static MateVerdict deepen(MateSearch *search, SeriesWorker *worker, uint64_t beam_nodes,
                           MoveLine *mate) {
     const MateBeamRequest *beam = &search->beam;
-    uint64_t end = worker->budget.nodes + nodes;
+    uint64_t start = worker->budget.nodes;
     while (search->none_within < moves_to_prove(search)) {
+        uint64_t end = start + exhaustive_nodes(search, beam_nodes);
         if (search->cannot_prove || worker->budget.nodes >= end || worker->budget.is_spent) {
             return MATE_UNKNOWN;
         }
@@ -69,9 +81,7 @@ MateVerdict mate_search_step(MateSearch *search, SeriesWorker *worker, MoveLine 
         return MATE_FOUND;
     }
     budget_spend(&worker->budget, 1);
-    uint64_t nodes =
-        (worker->budget.nodes - before + MIN_EXHAUSTIVE_NODES + (uint64_t)beam->width) *
-        (uint64_t)search->exhaustive_share;
+    uint64_t nodes = worker->budget.nodes - before + (uint64_t)beam->width;
     // The width grows by only half, since a beam that is cut off is wasted. After the widest that
     // fits in memory it starts again, as new random choices are worth as much as width.
     int widest = beam_max_width(&worker->beam, min_int(moves_to_prove(search), MAX_BEAM_MOVES));
@@ -100,13 +110,17 @@ static void record_step(MateFinder *finder, MateSearch *search, MateVerdict verd
         answer->verdict = MATE_FOUND;
         answer->line = *mate;
     }
+    answer->none_within = max_int(answer->none_within, search->none_within);
     if (answer->verdict == MATE_FOUND) {
-        answer->is_shortest |=
-            must_mate_last(&finder->start) || search->none_within >= answer->line.length - 1;
+        if (must_mate_last(&finder->start)) {
+            answer->none_within = answer->line.length - 1;
+        }
+        answer->is_shortest = answer->none_within >= answer->line.length - 1;
         finder->is_settled = answer->is_shortest || !finder->request->wants_shortest;
         search->beam.max_moves = answer->line.length - 1;
     } else if (verdict == MATE_NONE) {
         answer->verdict = MATE_NONE;
+        answer->none_within = series_moves_left(&finder->start);
         finder->is_settled = true;
     }
 }
@@ -141,6 +155,7 @@ bool mate_find(const MateRequest *request, MateAnswer *answer, Error *error) {
     *answer = (MateAnswer){.verdict = MATE_UNKNOWN};
     if (position_is_past_series_limit(request->position)) {
         answer->verdict = MATE_NONE;
+        answer->none_within = request->position->number - request->position->played;
         return true;
     }
     MateFinder finder = {.request = request,

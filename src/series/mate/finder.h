@@ -26,6 +26,7 @@ typedef struct MateAnswer {
     MateVerdict verdict; // MATE_NONE only when it is proved
     MoveLine line;
     bool is_shortest; // proved to be
+    int none_within;  // the most moves within which there is proved to be no mate
     uint64_t nodes;
 } MateAnswer;
 

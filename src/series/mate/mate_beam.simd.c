@@ -5,7 +5,7 @@
 //
 // Every move played is legal and every mate is verified exactly, so a mate that is found is sound.
 // The search is incomplete: finding none proves nothing.
-#include "series/mate/plan.h"
+#include "series/mate/guide.h"
 #include "series/mate/searches.h"
 
 // Tuned on mates from self-play. Costs are in the units of plan.h.
@@ -22,12 +22,21 @@ enum {
     JITTER = 7,              // random cost, so that a repeated search finds other lines
     // From these widths on, on 8x8 and 16x16, some searches try all moves, in a narrower beam.
     ALL_MOVES_WIDTH_8 = 6,
-    ALL_MOVES_WIDTH_16 = 200,
-    ALL_MOVES_PERCENT = 40,
+    ALL_MOVES_WIDTH_16 = 100,
+    ALL_MOVES_PERCENT_8 = 40,
+    ALL_MOVES_PERCENT_16 = 20,
     ALL_MOVES_NARROWING_8 = 4,
-    ALL_MOVES_NARROWING_16 = 32,
+    ALL_MOVES_NARROWING_16 = 10,
     ALL_MOVES_SPARE_MOVES = 3,
     NODES_PER_EXPANSION = 4,
+    NODES_PER_GUIDANCE = 1,
+    // With a large army, plans overprice the pieces that follow one another, so more are kept.
+    GUIDED_DIVERSITY = 320,
+    GUIDED_OTHER_PATTERNS = 1,
+    GUIDED_ROOT_MARGIN = 110, // plus the slack
+    GUIDED_SPARE_MOVES = 3,
+    BREACHES = 2, // routes for each role
+    WIDTH_PER_ROOT_TRY = 8,
 };
 
 typedef struct MateBeam {
@@ -37,8 +46,9 @@ typedef struct MateBeam {
     bool is_first_move_bound; // by a check or the request; the plans then start after it
     int slack;                // by how much a plan's cost may exceed the moves left
     bool tries_all_moves;
-    int spare_moves; // that plans may assume beyond the horizon, when all moves are tried
-    uint32_t node;   // the one that is being expanded
+    const MateGuide *guide; // NULL for none
+    int spare_moves;        // that plans may assume beyond the horizon
+    uint32_t node;          // the one that is being expanded
     ChessMoves moves;
     Planner planner;
     Planner child_planner;
@@ -52,20 +62,29 @@ static int cutoff_for(const MateBeam *run, int moves_left) {
     return (moves_left + run->spare_moves) * CUTOFF_PER_MOVE + run->slack;
 }
 
-// A child is priced by the pattern that it serves, or by the cheapest if it serves none. Returns
+// A child is priced by the pattern that it serves, or by the cheapest if it serves none. Its `gain`
+// is that cost without the guide's correction. Returns
 // false if it is not worth keeping.
 static bool price_child(MateBeam *run, MatePattern pattern, int cutoff, BeamChild *child) {
     if (pattern.role != NO_ROLE) {
         MatePlan plan;
-        bool is_feasible = plan_make(&run->child_planner, pattern, cutoff, &plan);
+        if (!plan_make(&run->child_planner, pattern, cutoff, &plan)) {
+            return false;
+        }
         child->group = pattern_pack(pattern);
-        child->cost = is_feasible ? plan.cost : HOPELESS;
-        return is_feasible;
+        child->cost = child->gain = plan.cost;
+        if (run->guide) {
+            GuideInputs inputs;
+            guide_describe(&run->child_planner, &plan, &inputs);
+            child->cost += guide_correction(run->guide, &inputs);
+            run->child_planner.work += NODES_PER_GUIDANCE;
+        }
+        return true;
     }
     PatternRanking best;
     patterns_rank(&run->child_planner, &(RankingRequest){1, cutoff, 0}, &best);
     child->group = pattern_pack(best.count > 0 ? best.patterns[0] : pattern);
-    child->cost = best.count > 0 ? best.costs[0] : HOPELESS;
+    child->cost = child->gain = best.count > 0 ? best.costs[0] : HOPELESS;
     return best.count > 0 || run->tries_all_moves;
 }
 
@@ -79,9 +98,11 @@ static void offer(MateBeam *run, MatePattern pattern, const MacroMove *macro,
     }
     planner_start(&run->child_planner, board, moves_left + run->spare_moves, &worker->random);
     BeamChild child = {.parent = run->node, .macro = *macro};
-    if (price_child(run, pattern,
-                    min_int(cutoff_for(run, moves_left), beam_cutoff(&worker->beam, macro->count)),
-                    &child)) {
+    int cutoff = cutoff_for(run, moves_left);
+    if (!run->guide) {
+        cutoff = min_int(cutoff, beam_cutoff(&worker->beam, macro->count));
+    }
+    if (price_child(run, pattern, cutoff, &child)) {
         child.cost += random_below(&worker->random, JITTER);
         beam_offer(&worker->beam, &child);
     }
@@ -166,6 +187,28 @@ static void offer_single_moves(MateBeam *run, const MatePlan *plan) {
     }
 }
 
+// A rook or queen that captures its way to the king opens a line for those behind it. No task says
+// so, since the distances take the board as it is.
+static void offer_breaches(MateBeam *run, MatePattern pattern, const RouteHints *hints) {
+    const TravelMasks *masks = &run->planner.masks;
+    DistanceMap *map = planner_map(&run->planner, NO_SQUARE);
+    Bitboard256 near = bb256_and(bb256_grow(tables256.king[masks->enemy_king]), masks->landings);
+    int limit = min_int(run->horizon - run->worker->beam.length - 2, MAX_TRAVEL);
+    for (Role role = ROOK; role <= QUEEN && limit > 1; role++) {
+        Bitboard256 squares = bb256_and(near, squares_within(map, limit)->squares[role]);
+        squares =
+            bb256_without(squares, bb256_or(masks->barred[role], map->within[1].squares[role]));
+        for (int i = 0; i < BREACHES && bb256_any(squares); i++) {
+            Square square = bb256_pick(squares, hints->random);
+            squares = bb256_without(squares, tables256.square[square]);
+            MacroMove route;
+            if (route_trace(map, role, square, hints, &route)) {
+                offer_route(run, pattern, &route);
+            }
+        }
+    }
+}
+
 static void offer_plan(MateBeam *run, MatePattern pattern) {
     MatePlan plan;
     if (!plan_make(&run->planner, pattern, HOPELESS, &plan)) {
@@ -179,6 +222,9 @@ static void offer_plan(MateBeam *run, MatePattern pattern) {
         run->planner.work++;
     }
     RouteHints hints = hints_for(run, &plan);
+    if (run->guide) {
+        offer_breaches(run, pattern, &hints);
+    }
     for (int i = 0; i < plan.task_count; i++) {
         offer_task(run, &plan, &plan.tasks[i], &hints);
     }
@@ -211,20 +257,26 @@ static void expand(MateBeam *run) {
     PatternRanking ranking;
     int cutoff = cutoff_for(run, moves_left);
     RankingRequest wanted =
-        is_root ? (RankingRequest){ROOT_PATTERNS + run->worker->beam.width, cutoff, ROOT_MARGIN}
-                : (RankingRequest){OTHER_PATTERNS,
-                                   min_int(cutoff, node->origin.cost + OTHER_MARGIN), OTHER_MARGIN};
+        is_root ? (RankingRequest){ROOT_PATTERNS + run->worker->beam.width, cutoff,
+                                   run->guide ? GUIDED_ROOT_MARGIN + run->slack : ROOT_MARGIN}
+                : (RankingRequest){run->guide ? GUIDED_OTHER_PATTERNS : OTHER_PATTERNS,
+                                   min_int(cutoff, node->origin.gain + OTHER_MARGIN), OTHER_MARGIN};
     patterns_rank(&run->planner, &wanted, &ranking);
-    offer_plan(run, pattern_unpack(node->origin.group));
-    for (int i = 0; i < ranking.count; i++) {
-        if (pattern_pack(ranking.patterns[i]) != node->origin.group) {
-            offer_plan(run, ranking.patterns[i]);
+    // Routes are chosen at random among the shortest, so a wide beam draws several.
+    int tries = 1 + (run->guide && is_root ? run->worker->beam.width / WIDTH_PER_ROOT_TRY : 0);
+    for (; tries > 0 && !run->worker->budget.is_spent; tries--) {
+        offer_plan(run, pattern_unpack(node->origin.group));
+        for (int i = 0; i < ranking.count; i++) {
+            if (pattern_pack(ranking.patterns[i]) != node->origin.group) {
+                offer_plan(run, ranking.patterns[i]);
+            }
         }
+        budget_spend(&run->worker->budget, run->planner.work);
+        run->planner.work = 0;
     }
     if (run->tries_all_moves) {
         offer_every_move(run);
     }
-    budget_spend(&run->worker->budget, run->planner.work);
 }
 
 static bool finds_mate(MateBeam *run, MoveLine *mate) {
@@ -235,7 +287,8 @@ static bool finds_mate(MateBeam *run, MoveLine *mate) {
         if (check_mates(worker, board, check) == TRI_YES && is_allowed(run, check)) {
             mate->length = beam_trace(&worker->beam, run->node, mate->moves);
             mate->moves[mate->length++] = check;
-            if (line_pad(worker, run->request->start, mate, run->request->first_moves != NULL)) {
+            if (line_mates(worker, run->request->start, mate->moves, mate->length) &&
+                line_pad(worker, run->request->start, mate, run->request->first_moves != NULL)) {
                 return true;
             }
         }
@@ -260,17 +313,20 @@ static bool visit_layer(MateBeam *run, MoveLine *mate) {
     Beam *beam = &run->worker->beam;
     int count;
     const BeamChild *children = beam_next_layer(beam, &count);
+    bool is_found = false;
     for (int i = 0, room = beam->width; i < count && room > 0 && !run->worker->budget.is_spent;
          i++) {
         SeriesBoard board = beam_board_of(beam, &children[i]);
         if (beam_is_new(beam, series_key(&board))) {
             room--;
-            if (visit(run, beam_admit(beam, &children[i], &board), mate)) {
-                return true;
+            uint32_t node = beam_admit(beam, &children[i], &board);
+            is_found = is_found || visit(run, node, mate);
+            if (is_found && !run->request->pupil) {
+                break;
             }
         }
     }
-    return false;
+    return is_found;
 }
 
 bool SIMD_NAME(mate_beam_run)(SeriesWorker *worker, const MateBeamRequest *request,
@@ -285,16 +341,19 @@ bool SIMD_NAME(mate_beam_run)(SeriesWorker *worker, const MateBeamRequest *reque
     run.slack = SLACK + SLACK_PER_DOUBLING * (31 - __builtin_clz((unsigned)request->width));
     bool is_small = request->start->rules->size == 8;
     int all_moves_width = is_small ? ALL_MOVES_WIDTH_8 : ALL_MOVES_WIDTH_16;
-    run.tries_all_moves =
-        request->width >= all_moves_width && random_below(&worker->random, 100) < ALL_MOVES_PERCENT;
-    run.spare_moves = run.tries_all_moves ? ALL_MOVES_SPARE_MOVES : 0;
+    run.tries_all_moves = !request->pupil && request->width >= all_moves_width &&
+                          random_below(&worker->random, 100) <
+                              (is_small ? ALL_MOVES_PERCENT_8 : ALL_MOVES_PERCENT_16);
+    bool is_guided = !run.tries_all_moves && series_army_is_large(request->start);
+    run.guide = !is_guided ? NULL : request->pupil ? request->pupil : &MATE_GUIDE;
+    run.spare_moves = run.tries_all_moves ? ALL_MOVES_SPARE_MOVES : is_guided * GUIDED_SPARE_MOVES;
     int narrowing = is_small ? ALL_MOVES_NARROWING_8 : ALL_MOVES_NARROWING_16;
     int width = run.tries_all_moves ? 1 + request->width / narrowing : request->width;
     if (!series_worker_require(worker,
                                beam_start(&worker->beam, request->start, width, run.horizon))) {
         return false;
     }
-    worker->beam.diversity = DIVERSITY;
+    worker->beam.diversity = is_guided ? GUIDED_DIVERSITY : DIVERSITY;
     bool is_found = visit(&run, 0, mate);
     while (!is_found && worker->beam.length + 1 < run.horizon && !worker->budget.is_spent) {
         is_found = visit_layer(&run, mate);

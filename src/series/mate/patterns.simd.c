@@ -1,5 +1,5 @@
 // Enumerates the mating patterns of a position and ranks them, by branch and bound. Contact checks,
-// distant checks and double checks are listed with a rough cost; single discovered checks are not.
+// distant checks, double checks and single discovered checks are listed with a rough cost.
 // Full plans are then made in that order, and each one that is ranked lowers the cutoff for the
 // rest.
 #include "series/mate/plan.h"
@@ -74,17 +74,20 @@ static int rough_defenders_cost(PatternList *list, Square square, int travel) {
     return DEFENDER_FIRST * max_int(0, list->defenders[square] - (travel > 1 || may_cross_check));
 }
 
+static void list_pattern(PatternList *list, MatePattern pattern, int cost) {
+    if (cost < list->cutoff && list->count < MAX_PATTERNS) {
+        list->patterns[list->count] = pattern;
+        list->rough_costs[list->count++] = cost;
+    }
+}
+
 // Lists a pattern unless its rough cost reaches the cutoff. `cost` is that of the checking pieces.
 static void add_pattern(PatternList *list, MatePattern pattern, int travel, int cost) {
     if (cost < list->cutoff && !pattern.is_double) {
         cost += rough_defenders_cost(list, pattern.square, travel);
     }
     if (cost < list->cutoff) {
-        cost += rough_flights_cost(list, pattern);
-    }
-    if (cost < list->cutoff && list->count < MAX_PATTERNS) {
-        list->patterns[list->count] = pattern;
-        list->rough_costs[list->count++] = cost;
+        list_pattern(list, pattern, cost + rough_flights_cost(list, pattern));
     }
 }
 
@@ -191,6 +194,25 @@ static void add_batteries(PatternList *list) {
     }
 }
 
+// Where a slider aims at the king through one piece: an own one, or an enemy that is to be
+// captured.
+static void add_discovered_checks(PatternList *list) {
+    const TravelMasks *masks = &list->planner->masks;
+    FOR_EACH_SQUARE(via, masks->enemy_blockers) {
+        int direction = tables256.direction[masks->enemy_king][via];
+        Square slider = ray256_blocker(via, masks->occupied, direction);
+        for (Role role = PAWN; role <= ROOK; role++) {
+            int travel =
+                bb256_has(&masks->checks[role], via) ? UNREACHABLE : travel_to(list, role, via);
+            if (travel != UNREACHABLE) {
+                MatePattern pattern = {(uint8_t)role, (uint8_t)slider, (uint8_t)via,
+                                       .is_discovered = true};
+                list_pattern(list, pattern, approach_cost(travel + 1));
+            }
+        }
+    }
+}
+
 static void list_patterns(PatternList *list) {
     const TravelMasks *masks = &list->planner->masks;
     const SeriesBoard *board = masks->board;
@@ -210,6 +232,7 @@ static void list_patterns(PatternList *list) {
         }
     }
     add_batteries(list);
+    add_discovered_checks(list);
 }
 
 // Takes the pattern of the lowest rough cost. Returns false when none is below the cutoff.

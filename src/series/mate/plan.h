@@ -43,22 +43,24 @@ static inline int approach_cost(int moves) {
 enum { MAX_TASKS = 10, CACHED_MAPS = 4 };
 
 // A pattern is a final check that might become mate: `role` checks from `square`. In a double check
-// it comes from `via`, and so discovers a second check.
+// it comes from `via`, and so discovers a second check. In a single discovered check it leaves
+// `via` for anywhere, and a slider checks from `square`.
 typedef struct MatePattern {
     uint8_t role; // NO_ROLE for no pattern
     uint8_t square;
     uint8_t via;
     bool is_double;
+    bool is_discovered;
 } MatePattern;
 
 static inline uint32_t pattern_pack(MatePattern pattern) {
     return pattern.role | (uint32_t)pattern.square << 8 | (uint32_t)pattern.via << 16 |
-           (uint32_t)pattern.is_double << 24;
+           (uint32_t)pattern.is_double << 24 | (uint32_t)pattern.is_discovered << 25;
 }
 
 static inline MatePattern pattern_unpack(uint32_t packed) {
     return (MatePattern){(uint8_t)packed, (uint8_t)(packed >> 8), (uint8_t)(packed >> 16),
-                         packed >> 24 != 0};
+                         packed >> 24 & 1, packed >> 25 & 1};
 }
 
 // A task removes one defence against the check. Any piece does it by reaching the goal.
@@ -73,6 +75,10 @@ typedef struct MatePlan {
     MatePattern pattern;
     int cost;
     MacroMove approach; // the checking piece's moves before the last
+    Square source;      // where it stands now
+    int travel;         // the moves that it needs, the check included
+    int backed_count;   // of the defenders with a slider behind them
+    int first_cover;    // the tasks from here on cover flights
     int task_count;
     PlanTask tasks[MAX_TASKS];
 } MatePlan;
@@ -115,7 +121,7 @@ static inline DistanceMap *planner_map(Planner *planner, Square excluded) {
 #define plan_make SIMD_NAME(plan_make)
 bool plan_make(Planner *planner, MatePattern pattern, int cutoff, MatePlan *plan);
 
-enum { MAX_RANKED = 32 };
+enum { MAX_RANKED = 96 };
 
 // The cheapest patterns, cheapest first.
 typedef struct PatternRanking {

@@ -12,8 +12,6 @@ typedef struct PlanBuilder {
     SeriesBoard board; // as if the check had been given
     Bitboard256 occupied;
     Bitboard256 check_ray; // where a defender could land to end the check
-    Square source;         // where the checking piece stands now
-    int travel;            // the moves that it needs, the check included
     int cutoff;
 } PlanBuilder;
 
@@ -42,7 +40,7 @@ static RoleSquares *next_goal(const PlanBuilder *builder) {
 
 // The moves that are left for a piece other than the checking one.
 static int moves_for_others(const PlanBuilder *builder) {
-    return builder->planner->moves_left - builder->travel;
+    return builder->planner->moves_left - builder->plan->travel;
 }
 
 static bool bans_checking_escapes(const PlanBuilder *builder) {
@@ -125,12 +123,13 @@ static bool plan_defender(PlanBuilder *builder, Square defender) {
     if (bb256_has(&masks->checks[QUEEN], defender)) {
         aim_from_behind(builder, defender, goal);
     }
-    drop_barred(masks, goal, bb256_or(builder->check_ray, tables256.square[builder->source]));
+    drop_barred(masks, goal, bb256_or(builder->check_ray, tables256.square[builder->plan->source]));
     int moves = distance_to_goal(planner_map(builder->planner, NO_SQUARE), goal,
                                  builder->planner->moves_left - 1);
     int direction = tables256.direction[square][defender];
     bool is_backed = direction != NO_DIRECTION &&
                      series_is_aimed_at(board, defender, direction, opponent_of(board->side));
+    builder->plan->backed_count += is_backed;
     bool is_guard = bb256_has(&tables256.king[masks->enemy_king], defender);
     return add_task(builder, NO_SQUARE, moves,
                     defender_cost(moves) + is_backed * BACKED_DEFENDER_COST +
@@ -157,9 +156,9 @@ static bool plan_battery(PlanBuilder *builder) {
     RoleSquares *goal = next_goal(builder);
     *goal = goal_of(BB256_NONE);
     aim_from_behind(builder, builder->plan->pattern.via, goal);
-    int moves = distance_to_goal(planner_map(builder->planner, builder->source), goal,
+    int moves = distance_to_goal(planner_map(builder->planner, builder->plan->source), goal,
                                  moves_for_others(builder));
-    return moves == 0 || add_task(builder, builder->source, moves, cover_cost(moves));
+    return moves == 0 || add_task(builder, builder->plan->source, moves, cover_cost(moves));
 }
 
 // The squares on which the mover's king would get a discovered check if the enemy king stepped to
@@ -209,7 +208,8 @@ static bool shares_cover(PlanBuilder *builder, PlanTask *task, const RoleSquares
         both.squares[role] = bb256_and(task->goal.squares[role], goal->squares[role]);
     }
     int limit = min_int(max_int(task->moves, moves) + 1, moves_for_others(builder));
-    int together = distance_to_goal(planner_map(builder->planner, builder->source), &both, limit);
+    int together =
+        distance_to_goal(planner_map(builder->planner, builder->plan->source), &both, limit);
     if (together == UNREACHABLE) {
         return false;
     }
@@ -219,20 +219,21 @@ static bool shares_cover(PlanBuilder *builder, PlanTask *task, const RoleSquares
     return true;
 }
 
-static bool plan_flight(PlanBuilder *builder, Square flight, int first_cover) {
+static bool plan_flight(PlanBuilder *builder, Square flight) {
     RoleSquares *goal = next_goal(builder);
     if (!find_cover(builder, flight, goal)) {
         return true;
     }
     // The piece may also get there by leaving a line open, which costs a move just the same.
-    int moves = distance_to_goal(planner_map(builder->planner, builder->source), goal,
+    int moves = distance_to_goal(planner_map(builder->planner, builder->plan->source), goal,
                                  moves_for_others(builder) + 1);
-    for (int i = first_cover; i < builder->plan->task_count && moves != UNREACHABLE; i++) {
+    for (int i = builder->plan->first_cover; i < builder->plan->task_count && moves != UNREACHABLE;
+         i++) {
         if (shares_cover(builder, &builder->plan->tasks[i], goal, moves)) {
             return builder->plan->cost < builder->cutoff;
         }
     }
-    return add_task(builder, builder->source, moves, cover_cost(moves));
+    return add_task(builder, builder->plan->source, moves, cover_cost(moves));
 }
 
 static bool plan_flights(PlanBuilder *builder) {
@@ -247,11 +248,11 @@ static bool plan_flights(PlanBuilder *builder) {
     if (bb256_count(flights) > 1) {
         Bitboard256 occupied = bb256_without(builder->occupied, tables256.square[king]);
         flights = bb256_without(
-            flights, attacks256(piece_of(board->side, pattern.role), pattern.square, occupied));
+            flights, attacks256(series_piece_at(board, pattern.square), pattern.square, occupied));
     }
-    int first_cover = builder->plan->task_count;
+    builder->plan->first_cover = builder->plan->task_count;
     FOR_EACH_SQUARE(flight, flights) {
-        if (!plan_flight(builder, flight, first_cover)) {
+        if (!plan_flight(builder, flight)) {
             return false;
         }
     }
@@ -264,7 +265,7 @@ static bool trace_approach(PlanBuilder *builder, Square end) {
     const SeriesBoard *board = masks->board;
     MatePattern pattern = builder->plan->pattern;
     RouteHints hints = {BB256_NONE, tables256.king[masks->enemy_king], builder->planner->random};
-    if (builder->travel > 1 && !pattern.is_double) {
+    if (builder->plan->travel > 1 && !pattern.is_double && !pattern.is_discovered) {
         hints.prefer =
             bb256_and(series_attackers(board, end, masks->occupied), series_enemies(board));
     }
@@ -272,32 +273,37 @@ static bool trace_approach(PlanBuilder *builder, Square end) {
                        &builder->plan->approach);
 }
 
+static Role checking_role(const TravelMasks *masks, MatePattern pattern) {
+    return pattern.is_discovered ? series_role_at(masks->board, pattern.square)
+                                 : (Role)pattern.role;
+}
+
 // Routes the checking piece, and sets up the board as it would be after the check.
 static bool plan_check(PlanBuilder *builder) {
     const TravelMasks *masks = &builder->planner->masks;
     MatePlan *plan = builder->plan;
     MatePattern pattern = plan->pattern;
-    Square end = pattern.is_double ? pattern.via : pattern.square;
-    int limit = builder->planner->moves_left - pattern.is_double;
-    builder->travel =
-        distance_to(planner_map(builder->planner, NO_SQUARE), pattern.role, end, limit) +
-        pattern.is_double;
-    plan->cost = approach_cost(builder->travel) +
+    bool discovers = pattern.is_double || pattern.is_discovered;
+    Square end = discovers ? pattern.via : pattern.square;
+    int limit = builder->planner->moves_left - discovers;
+    plan->travel =
+        distance_to(planner_map(builder->planner, NO_SQUARE), pattern.role, end, limit) + discovers;
+    plan->cost = approach_cost(plan->travel) +
                  MOVE_COST * (pattern.is_double && bb256_has(&masks->own, pattern.square));
-    if (builder->travel >= UNREACHABLE || plan->cost >= builder->cutoff ||
+    if (plan->travel >= UNREACHABLE || plan->cost >= builder->cutoff ||
         !trace_approach(builder, end)) {
         return false;
     }
-    builder->source = plan->approach.count > 0 ? plan->approach.moves[0].from : end;
+    plan->source = plan->approach.count > 0 ? plan->approach.moves[0].from : end;
     Bitboard256 cleared =
-        bb256_or(tables256.square[builder->source], tables256.square[pattern.square]);
+        bb256_or(tables256.square[plan->source], tables256.square[pattern.square]);
     for (int i = 0; i < plan->approach.count; i++) {
         cleared = bb256_or(cleared, tables256.square[plan->approach.moves[i].to]);
     }
-    plan->approach.count -= !pattern.is_double;
+    plan->approach.count -= !discovers;
     builder->board = *masks->board;
-    series_men_put(&builder->board.men, cleared, piece_of(builder->board.side, pattern.role),
-                   pattern.square);
+    series_men_put(&builder->board.men, cleared,
+                   piece_of(builder->board.side, checking_role(masks, pattern)), pattern.square);
     builder->occupied = series_occupied(&builder->board);
     builder->check_ray = bb256_or(tables256.square[pattern.square],
                                   squares256_between(pattern.square, masks->enemy_king));
@@ -307,10 +313,36 @@ static bool plan_check(PlanBuilder *builder) {
 // Whether a pattern from an earlier position is a check in this one.
 static bool still_fits(const TravelMasks *masks, MatePattern pattern) {
     const Bitboard256 *king = &tables256.square[masks->board->kings[masks->board->side]];
+    if (pattern.is_discovered) {
+        return bb256_has(&masks->enemy_blockers, pattern.via) && !bb256_has(king, pattern.via) &&
+               bb256_has(&masks->own, pattern.square) &&
+               ray256_blocker(pattern.via, masks->occupied,
+                              tables256.direction[masks->enemy_king][pattern.via]) ==
+                   pattern.square;
+    }
     return bb256_has(&masks->checks[pattern.role], pattern.square) &&
            !bb256_has(king, pattern.square) &&
            (!pattern.is_double ||
             (bb256_has(&masks->checks[QUEEN], pattern.via) && !bb256_has(king, pattern.via)));
+}
+
+// The move that discovers a check may do one of the tasks as well.
+static bool plan_discovery(PlanBuilder *builder) {
+    MatePlan *plan = builder->plan;
+    int cutoff = builder->cutoff;
+    builder->cutoff += COVER_FIRST;
+    if (!plan_defenders(builder) || !plan_flights(builder)) {
+        return false;
+    }
+    Role role = (Role)plan->pattern.role;
+    Bitboard256 targets =
+        attacks256(piece_of(builder->board.side, role), plan->pattern.via, builder->occupied);
+    bool does_task = false;
+    for (int i = 0; i < plan->task_count; i++) {
+        does_task |= bb256_meet(targets, plan->tasks[i].goal.squares[role]);
+    }
+    plan->cost -= does_task * COVER_FIRST;
+    return plan->cost < cutoff;
 }
 
 bool plan_make(Planner *planner, MatePattern pattern, int cutoff, MatePlan *plan) {
@@ -320,8 +352,13 @@ bool plan_make(Planner *planner, MatePattern pattern, int cutoff, MatePlan *plan
     builder.plan = plan;
     builder.cutoff = cutoff;
     plan->pattern = pattern;
-    plan->task_count = 0;
-    return still_fits(&planner->masks, pattern) && plan_check(&builder) &&
-           (pattern.is_double ? plan_battery(&builder) : plan_defenders(&builder)) &&
+    plan->task_count = plan->backed_count = 0;
+    if (!still_fits(&planner->masks, pattern) || !plan_check(&builder)) {
+        return false;
+    }
+    if (pattern.is_discovered) {
+        return plan_discovery(&builder);
+    }
+    return (pattern.is_double ? plan_battery(&builder) : plan_defenders(&builder)) &&
            plan_flights(&builder);
 }

@@ -95,6 +95,9 @@ typedef struct MateBeamRequest {
     const MoveList *first_moves; // NULL for all
     int width;
     int max_moves; // of the mate, not counting waiting moves; 0 for any
+    // For training: a guide to use instead of the built-in one. The beam then also keeps the rest
+    // of the layer in which it finds a mate.
+    const struct MateGuide *pupil;
 } MateBeamRequest;
 
 // Returns whether it has written a legal series that mates.
@@ -151,6 +154,35 @@ typedef enum ExhaustiveResult {
 SIMD_DECLARE(ExhaustiveResult, exhaustive_run, ExhaustiveSearch *search, SeriesWorker *worker,
              const ExhaustiveRequest *request, uint64_t nodes, MoveLine *mate);
 
+// The enemies, but for the king, that could capture on `target`, or else move there. Pins, double
+// steps and en passant are ignored.
+ALWAYS_INLINE Bitboard256 series_defenders(const SeriesBoard *board, Square target,
+                                           bool is_capture) {
+    Bitboard256 defenders = series_attackers(board, target, series_occupied(board));
+    if (!is_capture) {
+        Bitboard256 behind = pawns256_advance(tables256.square[target], board->side);
+        defenders = bb256_or(bb256_without(defenders, board->men.pawns),
+                             bb256_and(behind, board->men.pawns));
+    }
+    return bb256_without(bb256_and(defenders, series_enemies(board)),
+                         tables256.square[series_enemy_king(board)]);
+}
+
+// The moves to the targets of their role, and all moves from the origins.
+typedef struct Preparations {
+    RoleSquares targets;
+    Bitboard256 origins;
+} Preparations;
+
+// Includes every quiet move after which there is a mate in one.
+#define preparations_find SIMD_NAME(preparations_find)
+void preparations_find(Preparations *all, const SeriesBoard *board);
+
+static inline bool preparations_have(const Preparations *all, const SeriesBoard *board, Move move) {
+    return bb256_has(&all->origins, move.from) ||
+           bb256_has(&all->targets.squares[series_role_at(board, move.from)], move.to);
+}
+
 // The admissible lower bound: false only if no mate exists within so many moves.
 #define bound_allows_mate SIMD_NAME(bound_allows_mate)
 bool bound_allows_mate(const SeriesBoard *board, int moves);
@@ -160,7 +192,7 @@ bool bound_allows_mate(const SeriesBoard *board, int moves);
 typedef struct MateSearch {
     MateBeamRequest beam; // its `max_moves` may be lowered between steps, to ask for a shorter mate
     ExhaustiveSearch exhaustive;
-    int exhaustive_share;  // the nodes that it gets for each of the beam's, which cost more
+    int exhaustive_share;  // scales the nodes that it gets after each beam; 0 for none
     int none_within;       // it is proved that no mate has this many moves, or fewer
     bool must_fill_series; // a shorter mate exists, but could not be padded to the last move
     bool cannot_prove;

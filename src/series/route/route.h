@@ -11,6 +11,11 @@ enum {
     UNREACHABLE = 99,
 };
 
+ALWAYS_INLINE bool series_army_is_large(const SeriesBoard *board) {
+    enum { MAX_SMALL_ARMY = 32 };
+    return board->rules->size == 16 && bb256_count(board->men.colors[board->side]) > MAX_SMALL_ARMY;
+}
+
 // What the pieces of the side to move meet on their way, computed once for a position.
 typedef struct TravelMasks {
     const SeriesBoard *board;
@@ -20,6 +25,7 @@ typedef struct TravelMasks {
     Bitboard256 occupied;
     Bitboard256 landings;           // empty squares, and pieces that can be taken
     Bitboard256 movable;            // own pieces that could step out of the way
+    Bitboard256 boxed_in;           // and those that could once one of these has made room
     Bitboard256 enemy_blockers;     // series_king_blockers of the enemy king
     Bitboard256 own_blockers;       // and of the mover's
     Bitboard256 checks[ROLE_COUNT]; // the squares from which a role gives check
@@ -71,6 +77,12 @@ ALWAYS_INLINE RoleSquares goal_attacking(Square square, Color color, Bitboard256
     return goal;
 }
 
+// The own pieces that held up the last layer of a distance map.
+typedef struct Holdup {
+    Bitboard256 leaving; // they are gone for the next layer
+    Bitboard256 waiting; // and these for the one after
+} Holdup;
+
 // A breadth-first distance map: the moves that each role needs to each square, from whichever piece
 // is nearest. The distances are estimates, neither upper nor lower bounds, as they ignore what the
 // moves themselves change on the board.
@@ -79,7 +91,7 @@ typedef struct DistanceMap {
     Square excluded;                    // a piece that takes no part, or NO_SQUARE
     int depth;                          // the last layer so far; more are added on demand
     RoleSquares within[MAX_TRAVEL + 1]; // layer n: the squares reached in at most n moves
-    Bitboard256 waiting[ROLE_COUNT][DIRECTION_COUNT]; // own pieces that held up the last layer
+    Holdup holdups[ROLE_COUNT][DIRECTION_COUNT];
 } DistanceMap;
 
 #define distance_map_start SIMD_NAME(distance_map_start)

@@ -3,10 +3,9 @@
 //
 // A piece may capture whatever it lands on, and a pawn may promote. A piece cannot move on from a
 // square where it gives check, as that would end the series, and each own piece in its way costs
-// one move. The map is only an estimate, so route_follow verifies every move that it plays.
+// one move, or two if it is boxed in. The map is only an estimate, so route_follow verifies every
+// move that it plays.
 #include "series/route/route.h"
-
-enum { MAX_MEN_FOR_A_TRAVELLING_KING = 32 };
 
 ALWAYS_INLINE void find_propagators(TravelMasks *masks) {
     FOR_EACH_DIRECTION(direction) {
@@ -20,16 +19,17 @@ ALWAYS_INLINE void find_propagators(TravelMasks *masks) {
     }
 }
 
-ALWAYS_INLINE Bitboard256 find_movable(const TravelMasks *masks) {
+// The own pieces that could move to one of the `landings`.
+ALWAYS_INLINE Bitboard256 find_movable(const TravelMasks *masks, Bitboard256 landings) {
     const SeriesBoard *board = masks->board;
     const SeriesMen *men = &board->men;
-    Bitboard256 beside = bb256_beside(masks->landings, 1);
-    Bitboard256 straight = bb256_or(beside, bb256_above_and_below(masks->landings, 1));
+    Bitboard256 beside = bb256_beside(landings, 1);
+    Bitboard256 straight = bb256_or(beside, bb256_above_and_below(landings, 1));
     Bitboard256 sliders = bb256_or(bb256_and(men->straight, straight),
                                    bb256_and(men->diagonal, bb256_above_and_below(beside, 1)));
     Bitboard256 behind_empty =
         pawns256_advance(bb256_not(masks->occupied), opponent_of(board->side));
-    Bitboard256 steppers = bb256_or(bb256_and(men->knights, knights256_attacks(masks->landings)),
+    Bitboard256 steppers = bb256_or(bb256_and(men->knights, knights256_attacks(landings)),
                                     bb256_and(men->pawns, behind_empty));
     Bitboard256 king = tables256.square[board->kings[board->side]];
     return bb256_and(masks->own, bb256_or(bb256_or(sliders, steppers), king));
@@ -54,14 +54,17 @@ ALWAYS_INLINE void find_checks(TravelMasks *masks) {
         masks->barred[role] = bb256_or(checks[role], blockers);
     }
     masks->barred[KING] = masks->king_travels ? series_attacked_by(board, enemy) : BB256_ALL;
-    masks->movable = bb256_without(find_movable(masks), blockers);
+    masks->movable = bb256_without(find_movable(masks, masks->landings), blockers);
+    masks->boxed_in = masks->king_travels ? BB256_NONE
+                                          : bb256_without(find_movable(masks, masks->movable),
+                                                          bb256_or(masks->movable, blockers));
 }
 
 void travel_masks_init(TravelMasks *masks, const SeriesBoard *board) {
     masks->board = board;
     masks->enemy_king = series_enemy_king(board);
     masks->own = board->men.colors[board->side];
-    masks->king_travels = bb256_count(masks->own) <= MAX_MEN_FOR_A_TRAVELLING_KING;
+    masks->king_travels = !series_army_is_large(board);
     masks->occupied = series_occupied(board);
     masks->landings = bb256_without(series_inside(board),
                                     bb256_or(masks->own, tables256.square[masks->enemy_king]));
@@ -82,20 +85,21 @@ void distance_map_start(DistanceMap *map, const TravelMasks *masks, Square exclu
     }
 }
 
-// Returns the squares that this layer reaches. One that holds an own piece is reached a layer
-// later, when that piece has stepped aside.
-ALWAYS_INLINE Bitboard256 advance_layer(DistanceMap *map, Bitboard256 *waiting, Bitboard256 waited,
+// Returns the squares that this layer reaches. One that holds an own piece is reached when that
+// piece has stepped aside.
+ALWAYS_INLINE Bitboard256 advance_layer(DistanceMap *map, Holdup *holdup, Holdup before,
                                         Bitboard256 attacked) {
-    *waiting = bb256_and(attacked, map->masks->movable);
-    return bb256_or(waited, bb256_and(attacked, map->masks->landings));
+    holdup->leaving = bb256_or(before.waiting, bb256_and(attacked, map->masks->movable));
+    holdup->waiting = bb256_and(attacked, map->masks->boxed_in);
+    return bb256_or(before.leaving, bb256_and(attacked, map->masks->landings));
 }
 
-ALWAYS_INLINE Bitboard256 waiting_of(const DistanceMap *map, Role role, int direction) {
-    return map->depth > 0 ? map->waiting[role][direction] : BB256_NONE;
+ALWAYS_INLINE Holdup holdup_of(const DistanceMap *map, Role role, int direction) {
+    return map->depth > 0 ? map->holdups[role][direction] : (Holdup){BB256_NONE, BB256_NONE};
 }
 
 ALWAYS_INLINE Bitboard256 step(DistanceMap *map, Role role, Bitboard256 attacked) {
-    return advance_layer(map, &map->waiting[role][0], waiting_of(map, role, 0), attacked);
+    return advance_layer(map, &map->holdups[role][0], holdup_of(map, role, 0), attacked);
 }
 
 ALWAYS_INLINE Bitboard256 slide(DistanceMap *map, Role role, Bitboard256 from) {
@@ -104,14 +108,14 @@ ALWAYS_INLINE Bitboard256 slide(DistanceMap *map, Role role, Bitboard256 from) {
         if (!role_slides(role, direction_is_diagonal(direction))) {
             continue;
         }
+        Holdup *holdup = &map->holdups[role][direction];
         if (!bb256_any(from)) {
-            map->waiting[role][direction] = BB256_NONE;
+            *holdup = (Holdup){BB256_NONE, BB256_NONE};
             continue;
         }
-        Bitboard256 waited = waiting_of(map, role, direction);
-        Bitboard256 attacked = travel_slide(map->masks, bb256_or(from, waited), direction);
-        reached =
-            bb256_or(reached, advance_layer(map, &map->waiting[role][direction], waited, attacked));
+        Holdup before = holdup_of(map, role, direction);
+        Bitboard256 attacked = travel_slide(map->masks, bb256_or(from, before.leaving), direction);
+        reached = bb256_or(reached, advance_layer(map, holdup, before, attacked));
     }
     return reached;
 }
@@ -174,19 +178,21 @@ static Bitboard256 pawn_origins(const TravelMasks *masks, Square to) {
                     may_double_step ? tables256.square[behind - pawn_step(side)] : BB256_NONE);
 }
 
-// The origins of slides that pass own pieces. Each of those costs a move to step aside, which
-// leaves one fewer to get to the origin.
+// The origins of slides that pass own pieces. The moves in which those step aside are missing
+// on the way to the origin.
 static Bitboard256 origins_behind_own(const DistanceMap *map, Role role, Square to, int moves) {
     const TravelMasks *masks = map->masks;
     Bitboard256 origins = BB256_NONE;
     FOR_EACH_DIRECTION(direction) {
         Bitboard256 passed = tables256.square[to];
-        for (int left = moves - 1;
-             left >= 0 && bb256_any(passed) && role_slides(role, direction_is_diagonal(direction));
+        Bitboard256 waiting = BB256_NONE;
+        for (int left = moves - 1; left >= 0 && bb256_any(bb256_or(passed, waiting)) &&
+                                   role_slides(role, direction_is_diagonal(direction));
              left--) {
             Bitboard256 seen = travel_slide(masks, passed, direction);
             origins = bb256_or(origins, bb256_and(seen, starts_within(map, role, left)));
-            passed = bb256_and(seen, masks->movable);
+            passed = bb256_or(waiting, bb256_and(seen, masks->movable));
+            waiting = bb256_and(seen, masks->boxed_in);
         }
     }
     return origins;
@@ -195,7 +201,7 @@ static Bitboard256 origins_behind_own(const DistanceMap *map, Role role, Square 
 // The squares before `to` on the routes that reach it in `moves`.
 static Bitboard256 find_origins(const DistanceMap *map, Role role, Square to, int moves) {
     const TravelMasks *masks = map->masks;
-    moves -= bb256_has(&masks->own, to);
+    moves -= bb256_has(&masks->own, to) + bb256_has(&masks->boxed_in, to);
     Bitboard256 near = role == PAWN ? pawn_origins(masks, to)
                                     : attacks256(piece_of(WHITE, role), to, masks->occupied);
     Bitboard256 origins = bb256_and(near, starts_within(map, role, moves - 1));
@@ -260,8 +266,8 @@ static bool play_if_quiet(SeriesBoard *board, Move move, MacroMove *played) {
 }
 
 // Moves a piece off the `needed` squares, and roughly towards the enemy king.
-static bool make_way(SeriesBoard *board, Square from, Bitboard256 needed, Random *random,
-                     MacroMove *played) {
+static bool step_aside(SeriesBoard *board, Square from, Bitboard256 needed, Random *random,
+                       MacroMove *played) {
     enum { ATTEMPTS = 3, JITTER = 4 };
     Square king = series_enemy_king(board);
     Bitboard256 targets = bb256_without(series_targets(board, from), needed);
@@ -279,6 +285,29 @@ static bool make_way(SeriesBoard *board, Square from, Bitboard256 needed, Random
             return true;
         }
         targets = bb256_without(targets, tables256.square[best]);
+    }
+    return false;
+}
+
+// As step_aside, but a piece that is boxed in takes the place of a neighbour that is not.
+static bool make_way(SeriesBoard *board, Square from, Bitboard256 needed, Random *random,
+                     MacroMove *played) {
+    if (step_aside(board, from, needed, random, played)) {
+        return true;
+    }
+    if (!series_army_is_large(board)) {
+        return false;
+    }
+    Bitboard256 neighbours =
+        bb256_and(attacks256(series_piece_at(board, from), from, series_occupied(board)),
+                  bb256_without(board->men.colors[board->side], needed));
+    while (bb256_any(neighbours)) {
+        Square neighbour = bb256_pick(neighbours, random);
+        Bitboard256 kept = bb256_or(needed, squares256_between(from, neighbour));
+        if (step_aside(board, neighbour, kept, random, played)) {
+            return play_if_quiet(board, move_of(from, neighbour, NO_ROLE), played);
+        }
+        neighbours = bb256_without(neighbours, tables256.square[neighbour]);
     }
     return false;
 }
@@ -304,7 +333,8 @@ bool route_follow(SeriesBoard *board, const MacroMove *route, Random *random, Ma
     for (int i = 0; i < route->count; i++) {
         Move move = route->moves[i];
         FOR_EACH_SQUARE(blocker, bb256_and(squares_crossed(move), board->men.colors[board->side])) {
-            if (!make_way(board, blocker, needed, random, played)) {
+            Bitboard256 kept = bb256_or(needed, tables256.square[move.from]);
+            if (!make_way(board, blocker, kept, random, played)) {
                 return false;
             }
         }
