@@ -298,6 +298,12 @@ ALWAYS_INLINE bool add_line(Preparations *all, const SeriesBoard *board, int dir
     }
     bool is_aimed_at = series_is_aimed_at(board, first, direction, board->side);
     Bitboard256 *targets = all->targets.squares;
+    // Of two blockers one may leave, or a king or pawn may capture the other, in either order.
+    Square second = ray256_blocker(first, occupied, direction);
+    if (second != NO_SQUARE && series_is_aimed_at(board, second, direction, board->side)) {
+        all->origins =
+            bb256_or(all->origins, bb256_or(tables256.square[first], tables256.square[second]));
+    }
     if (!bb256_has(own, first)) {
         for (Role role = PAWN; is_aimed_at && role <= KING; role++) {
             targets[role] = bb256_or(targets[role], tables256.square[first]);
@@ -308,11 +314,6 @@ ALWAYS_INLINE bool add_line(Preparations *all, const SeriesBoard *board, int dir
     Role slider = direction_is_diagonal(direction) ? BISHOP : ROOK;
     targets[slider] = bb256_or(targets[slider], behind);
     targets[QUEEN] = bb256_or(targets[QUEEN], behind);
-    Square second = ray256_blocker(first, occupied, direction);
-    if (second != NO_SQUARE && series_is_aimed_at(board, second, direction, board->side)) {
-        all->origins =
-            bb256_or(all->origins, bb256_or(tables256.square[first], tables256.square[second]));
-    }
     return !is_aimed_at || add_discoverer(all, board, first, second);
 }
 
