@@ -100,8 +100,7 @@ bool review_note(Review *review, size_t index, const SearchLine *line, Error *er
     Position after_best = position_after(step->position, line->moves, line->turn_length);
     step->follows_best =
         index + 1 < review->count && position_key(&after_best) == position_key(&step[1].position);
-    bool mates_now = step->position.rules->has_series && score_is_forced(line->score);
-    step->score = step->own_score = mates_now ? MATE_SCORE - 1 : line->score;
+    step->score = step->own_score = line->score;
     step->has_score = true;
     step->needs_search = false;
     return true;
