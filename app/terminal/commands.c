@@ -3,10 +3,12 @@
 #include <stdio.h>
 
 #include "base/array.h"
+#include "engine/capabilities.h"
 #include "game/pgn_writer.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
 #include "terminal/prompt.h"
+#include "terminal/safety_view.h"
 #include "terminal/session.h"
 #include "terminal/text_view.h"
 
@@ -44,6 +46,68 @@ static bool hint(PlaySession *session, const char *arguments, Error *error) {
         require_unfinished(session, error) ? session_search(session, MAX_LEVEL, error) : NULL;
     return line &&
            print_line("Hint:", session_position(session), line->moves, line->turn_length, error);
+}
+
+static bool report_safety(const PlaySession *session, const History *line, Color defender,
+                          Error *error) {
+    Safety safety;
+    return session_judge_safety(session, line, defender, session->settings.time, &safety, error) &&
+           print_safety(&safety, line->position.side != defender, error);
+}
+
+static bool require_mate(const PlaySession *session, Error *error) {
+    const Rules *rules = session_position(session)->rules;
+    return capabilities_of(rules)->has_mate_finder || FAIL(error, "%s has no mate", rules->title);
+}
+
+static bool show_threats(PlaySession *session, const char *arguments, Error *error) {
+    (void)arguments;
+    return require_mate(session, error) && require_unfinished(session, error) &&
+           report_safety(session, &session->game.main_line, session_position(session)->side, error);
+}
+
+// Takes `line` back to the end of a person's last series, and names that series.
+static bool recall_own_series(const PlaySession *session, History *line, Color *player,
+                              Error *error) {
+    while (line->count > 0) {
+        size_t first = history_last_turn(line);
+        Position start = history_position_at(line, first);
+        if (!session_is_engine(session, start.side)) {
+            Move moves[MAX_SERIES];
+            for (size_t i = first; i < line->count; i++) {
+                moves[i - first] = line->steps[i].move;
+            }
+            g_autofree char *heading =
+                g_strdup_printf("%s's series %d:", color_name(start.side), start.number);
+            *player = start.side;
+            return print_line(heading, &start, moves, (int)(line->count - first), error);
+        }
+        history_truncate(line, first);
+    }
+    return FAIL(error, "you have played no series yet: try safe with some moves, or threats");
+}
+
+static bool try_moves(const PlaySession *session, const char *moves, History *line, Error *error) {
+    const Position *start = session_position(session);
+    if (!require_unfinished(session, error) ||
+        !moves_play_in(line, moves, session->settings.language, error)) {
+        return false;
+    }
+    const Position *end = &line->position;
+    return end->number == start->number || (end->number == start->number + 1 && end->played == 0) ||
+           FAIL(error, "those moves go on past the end of the series");
+}
+
+static bool judge_series(PlaySession *session, const char *arguments, Error *error) {
+    History line = {0};
+    Color player = session_position(session)->side;
+    bool is_done = require_mate(session, error) &&
+                   history_copy(&line, &session->game.main_line, error) &&
+                   (*arguments ? try_moves(session, arguments, &line, error)
+                               : recall_own_series(session, &line, &player, error)) &&
+                   report_safety(session, &line, player, error);
+    history_free(&line);
+    return is_done;
 }
 
 // Takes back a resignation or an agreed draw, or a person's last move with the engine's answer to
@@ -212,6 +276,8 @@ static const PlayCommand COMMANDS[] = {
     {"moves", "", "List the legal moves", list_moves},
     {"history", "", "List the moves played", list_history},
     {"hint", "", "Ask the engine for a move or a series", hint},
+    {"safe", "[MOVES]", "Is your last series safe? Or these moves, not yet played?", judge_series},
+    {"threats", "", "Show the opponent's mates, if the position stood as it is", show_threats},
     {"undo", "[N]", "Take back your last move, or your last N", undo},
     {"board", "", "Show the board again", show_board},
     {"flip", "", "Turn the board round", flip},
@@ -308,7 +374,7 @@ static GStrv complete_line(void *context, const char *line) {
     const char *rest = line;
     Word first = word_next(&rest, "");
     const PlayCommand *command = command_named(first);
-    if (command) {
+    if (command && command->run != judge_series) {
         return g_str_has_prefix(command->arguments, "FILE") ? NULL : g_new0(char *, 1);
     }
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -319,9 +385,10 @@ static GStrv complete_line(void *context, const char *line) {
     History typed = {0};
     history_start(&typed, session_position(session));
     Error unused;
-    g_auto(GStrv) moves = moves_play_in(&typed, line, session->settings.language, &unused)
-                              ? legal_moves_in_san(&typed.position, &unused)
-                              : NULL;
+    g_auto(GStrv) moves =
+        moves_play_in(&typed, command ? rest : line, session->settings.language, &unused)
+            ? legal_moves_in_san(&typed.position, &unused)
+            : NULL;
     history_free(&typed);
     for (int i = 0; moves && moves[i]; i++) {
         g_strv_builder_add(words, moves[i]);

@@ -6,7 +6,6 @@
 #include "engine/timing.h"
 #include "io/diagnostics.h"
 #include "io/interrupt.h"
-#include "series/mate/finder.h"
 #include "terminal/prompt.h"
 #include "terminal/text_view.h"
 
@@ -122,17 +121,17 @@ static bool wants_mate_warning(const PlaySession *session) {
            session_is_engine(session, position->side);
 }
 
-static bool find_mate(const PlaySession *session, MateAnswer *answer, Error *error) {
+bool session_judge_safety(const PlaySession *session, const History *line, Color defender,
+                          Microseconds time, Safety *safety, Error *error) {
     const PlaySettings *settings = &session->settings;
     Stop stop;
-    arm_stop(&stop, min_int64(settings->time, MATE_WARNING_TIME));
-    MateRequest request = {.position = session_position(session),
-                           .wants_shortest = true,
-                           .threads = settings->threads,
-                           .nodes = settings->nodes,
-                           .seed = settings->seed,
-                           .stop = &stop};
-    bool is_done = mate_find(&request, answer, error);
+    arm_stop(&stop, time);
+    MateRequest limits = {.threads = settings->threads,
+                          .hash_mb = min_int(settings->hash_mb, SAFETY_HASH_MB),
+                          .nodes = settings->nodes,
+                          .seed = settings->seed,
+                          .stop = &stop};
+    bool is_done = safety_judge(line, defender, &limits, safety, error);
     interrupt_stops(NULL);
     return is_done;
 }
@@ -159,14 +158,19 @@ static bool ask_player(PlaySession *session, const MoveLine *mate, Error *error)
 }
 
 bool session_warn_of_mate(PlaySession *session, Error *error) {
-    MateAnswer answer = {.verdict = MATE_UNKNOWN};
-    if (wants_mate_warning(session) && !find_mate(session, &answer, error)) {
+    if (!wants_mate_warning(session)) {
+        return true;
+    }
+    Safety safety;
+    if (!session_judge_safety(
+            session, &session->game.main_line, opponent_of(session_position(session)->side),
+            min_int64(session->settings.time, MATE_WARNING_TIME), &safety, error)) {
         return false;
     }
-    if (answer.verdict != MATE_FOUND) {
+    if (safety.answer.verdict != MATE_FOUND) {
         return true;
     }
     puts("This series allows mate.");
-    return prompt_is_interactive() ? ask_player(session, &answer.line, error)
-                                   : show_mate(session, &answer.line, error);
+    return prompt_is_interactive() ? ask_player(session, &safety.answer.line, error)
+                                   : show_mate(session, &safety.answer.line, error);
 }

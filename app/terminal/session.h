@@ -5,6 +5,7 @@
 #include "engine/engine.h"
 #include "game/game.h"
 #include "notation/letters.h"
+#include "study/safety.h"
 
 enum { MAX_EASY_LEVEL = 3 };
 
@@ -73,6 +74,10 @@ const SearchLine *session_search(PlaySession *session, int level, Error *error);
 
 // Prints the board, and whose turn it is or the result.
 bool session_show(const PlaySession *session, Error *error);
+
+// As safety_judge, for at most `time` unless that is 0. Ctrl-C makes it answer at once.
+bool session_judge_safety(const PlaySession *session, const History *line, Color defender,
+                          Microseconds time, Safety *safety, Error *error);
 
 // To be called after the player's move. At the easy levels it warns of a series that allows mate,
 // and offers to take that series back before the engine answers.

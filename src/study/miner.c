@@ -3,6 +3,7 @@
 // estimate how hard a person finds the solution; docs/commands.md lists them.
 #include "engine/capabilities.h"
 #include "rules/losing/moves.h"
+#include "study/mate_core.h"
 #include "study/puzzle.h"
 
 enum {
@@ -120,33 +121,16 @@ static bool find_shortest(const Miner *miner, const Position *position, MoveLine
     return true;
 }
 
-// Under Italian rules a mate must fill its series, perhaps with waiting moves that add no
-// difficulty. This finds its core: the mate of the shortest series that has one.
-static bool find_core(const Miner *miner, Position *position, MoveLine *core, Error *error) {
-    if (position->rules->early_check != EARLY_CHECK_ILLEGAL) {
-        return true;
-    }
-    Position shorter = *position;
-    for (int length = 1; length < core->length; length++) {
-        shorter.number = shorter.played + length;
-        MoveLine mate;
-        if (!find_shortest(miner, &shorter, &mate, error)) {
-            return false;
-        }
-        if (mate.length > 0) {
-            *position = shorter;
-            *core = mate;
-        }
-    }
-    return true;
-}
-
 // Leaves the grade at 0 if the mate is too short for a puzzle.
 static bool grade_mate(const Miner *miner, Puzzle *puzzle, Error *error) {
-    Position start = puzzle->position;
+    MateRequest request = miner->search;
+    request.position = &puzzle->position;
     MoveLine core = puzzle->solution;
-    if (!find_core(miner, &start, &core, error) ||
-        !mate_difficulty(&start, core.moves, core.length,
+    if (!mate_reduce_to_core(&request, &core, error)) {
+        return false;
+    }
+    Position start = position_with_moves_left(puzzle->position, core.length);
+    if (!mate_difficulty(&start, core.moves, core.length,
                          position_moves_left(&puzzle->position) - core.length, &puzzle->difficulty,
                          error)) {
         return false;

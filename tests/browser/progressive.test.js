@@ -130,6 +130,26 @@ test('no warning comes between people, at a high level, or when it is off', asyn
   await playsUnwarned('Play the computer', ['Black', /^1$/]);
 });
 
+test('a player asks whether a series is safe, before and after it is played', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.begin('Play the computer', { ...BEFORE_BLUNDER, choices: ['Black', /^4$/] });
+  await player.press('Show threats');
+  await player.sees('As it stands, the position allows mate');
+  await player.type('e5 Ke7');
+  await player.press('Is this series safe?');
+  await player.sees('2 moves, 1 to spare: Qh5 Qxe5#');
+  await seesArrows(player, 'threat', 2);
+  await player.picture('series-unsafe');
+  await player.page.reload();
+  await player.press('Undo');
+  await player.sees('move 2 of 2');
+  await player.type('Nh6');
+  await player.press('Submit');
+  await player.press('Was my last series safe?');
+  await player.sees("Black's series 2 is proved safe. White has no mate in series 3.");
+  await seesFen(player, 'rnbqkb1r/pppp1ppp/7n/4p3/4P3/8/PPPP1PPP/RNBQKBNR');
+});
+
 test('the analysis board shows the mate that a series allows', async (t) => {
   const player = await visitor(t, browser, server);
   await player.page.goto('/analysis?variant=italian&moves=e4+e5');

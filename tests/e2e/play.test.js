@@ -237,3 +237,25 @@ test('a series that allows mate can be taken back at a terminal', async (t) => {
   await type(['e5 Ke7', 'Enter'], /on\?$/);
   await type(['p', 'Enter'], /Tremolo plays/);
 });
+
+test('safe judges moves without playing them, and the series that was played', () => {
+  const ask = (...lines) => play([...BEFORE_BLUNDER, '--nodes=20000'], ...lines, 'history');
+  const tried = ask('safe e5 Ke7');
+  assert.match(tried, /This series allows mate.\nThe mate: Qh5 Qxe5#\n/);
+  assert.match(tried, /series has 3 moves:\n {2}2 moves, 1 to spare: Qh5 Qxe5#\n/);
+  assert.equal(lastLine(tried), '1. e4 *');
+  assert.match(
+    ask('e6 Nh6', 'safe'),
+    /Black's series 2: e6 Nh6\nThis series is proved safe: White has no mate in series 3.\n.*\n {2}\d moves, \d too many/,
+  );
+  assert.match(ask('threats'), /As it stands, the position allows mate/);
+  assert.match(ask('safe'), /you have played no series yet/);
+  assert.match(ask('safe e5 Nc6 d4'), /go on past the end of the series/);
+  assert.match(play([], 'safe'), /Losing Chess has no mate/);
+  const two = (fen, line) => play(['--variant=italian', '--two-players', `--fen=${fen}`], line);
+  assert.match(two('7k/8/8/8/8/8/8/K6R b - - 0 2', 'threats'), /Black is in check/);
+  assert.match(
+    two('rnbqkbnr/pppppppp/8/8/8/8/8/K6B b - - 0 10', 'threats'),
+    /proved safe only up to \d of White's 11 moves/,
+  );
+});

@@ -46,6 +46,7 @@ static void seed_study(void) {
         CALL("position", "\"variant\":\"tremendous\",\"moves\":[]") //
         CALL("analyse", "\"moves\":[\"e3\"],\"lines\":2,\"ms\":10") //
         CALL("look_up", "\"id\":1") CALL("ping", "\"id\":2"),       //
+        CALL("safety", "\"variant\":\"italian\",\"color\":\"white\""),
         CALL("mate", "\"variant\":\"italian\""),
         CALL("solve", "\"ms\":5"), //
         CALL("unpack", "\"compression\":\"zstd\",\"base64\":\"KLUv/QRYSQAAMS4gZTMgYjUKgLTs3A==\""),

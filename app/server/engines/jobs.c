@@ -4,6 +4,7 @@
 #include "io/position_json.h"
 #include "io/proof_store.h"
 #include "io/review_json.h"
+#include "io/series_json.h"
 #include "io/solver_json.h"
 #include "losing/solver/solver.h"
 #include "notation/coordinates.h"
@@ -85,15 +86,19 @@ static json_t *run_mate_finder(EngineJob *job) {
                            .nodes = job->resources->nodes,
                            .stop = &job->stop};
     MateAnswer answer;
-    json_t *san =
-        mate_find(&request, &answer, &job->failure)
-            ? san_line_json(*position, answer.line.moves, answer.line.length, &job->failure)
-            : NULL;
-    json_t *report = san ? mate_json(&answer) : NULL;
-    if (report) {
-        json_object_set_new(report, "san", san);
-    }
-    return report;
+    return mate_find(&request, &answer, &job->failure)
+               ? mate_with_san_json(position, &answer, &job->failure)
+               : NULL;
+}
+
+static json_t *run_safety(EngineJob *job) {
+    MateRequest limits = {.hash_mb = min_int(job->resources->hash_mb, SAFETY_HASH_MB),
+                          .nodes = job->resources->nodes,
+                          .stop = &job->stop};
+    Safety safety;
+    return safety_judge(&job->history, job->request.defender, &limits, &safety, &job->failure)
+               ? safety_json(&safety, &job->failure)
+               : NULL;
 }
 
 static json_t *value_json(const OracleAnswer *answer) {
@@ -308,6 +313,7 @@ static json_t *run_at_once(EngineJob *job) {
     }
     JobKind kind = job->request.kind;
     return kind == JOB_MATE      ? run_mate_finder(job)
+           : kind == JOB_SAFETY  ? run_safety(job)
            : kind == JOB_LOOK_UP ? run_look_up(job)
            : kind == JOB_SOLVE   ? run_solver(job)
                                  : run_search(job);

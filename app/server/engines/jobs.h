@@ -14,6 +14,7 @@ typedef enum JobKind {
     JOB_DRAW_OFFER,
     JOB_LOOK_UP,
     JOB_MATE,
+    JOB_SAFETY,
     JOB_ANALYSIS, // this and the following report progress
     JOB_SOLVE,
     JOB_REVIEW,
@@ -38,6 +39,7 @@ typedef struct JobRequest {
     JobKind kind;
     int level;
     int lines;
+    Color defender; // whose safety is judged
     uint64_t seed;
     Microseconds time; // in a review, for each position
     PlayerClock clock; // as it stands on submission; unused if nothing remains on it

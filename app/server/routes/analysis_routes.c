@@ -4,6 +4,7 @@
 #include "server/rooms/views.h"
 #include "server/routes/call.h"
 #include "study/reviewer.h"
+#include "study/safety.h"
 
 // The move that led to the position, in both notations, or null.
 static json_t *last_move_json(History *history, Error *error) {
@@ -28,20 +29,54 @@ static json_t *position(Call *call) {
     return last && json_object_set_new(board, "last", last) == 0 ? json_incref(board) : NULL;
 }
 
-// Withholds the current position of a game wherever it occurs in the line, and the turn after it.
-static void withhold_game(const GameRecord *game, const History *line, bool *withheld) {
-    Position current;
-    if (!fen_read(line->start.rules, game->fen.text, &current, &(Error){""})) {
-        return;
+// Whether the side to move in `current` might reach the board of `other` within its series, while
+// the opponent's men stand still. So a draft is recognised even without the moves that led to it.
+static bool is_within_series(const Position *current, const Position *other) {
+    int arrived = 0;
+    int taken = 0;
+    int gained = 0;
+    for (Square square = 0; square < SQUARE_COUNT; square++) {
+        Piece before = current->squares[square];
+        Piece after = other->squares[square];
+        if (after == before) {
+            continue;
+        }
+        if (after != NO_PIECE && piece_color(after) != current->side) {
+            return false;
+        }
+        bool was_own = before != NO_PIECE && piece_color(before) == current->side;
+        arrived += after != NO_PIECE;
+        taken += before != NO_PIECE && !was_own;
+        gained += (after != NO_PIECE) - was_own;
     }
-    uint64_t key = position_key(&current);
+    int moves = position_moves_left(current);
+    bool may_castle = current->castling != 0; // which moves two men at once
+    return gained == 0 && taken <= moves && arrived <= moves + may_castle;
+}
+
+// Withholds the current position of a game wherever it occurs in the line, and the turn after it.
+static void withhold_turn(const Position *current, const History *line, bool *withheld) {
+    uint64_t key = position_key(current);
     int plies_left = 0;
     for (size_t ply = 0; ply <= line->count; ply++, plies_left--) {
         if ((ply < line->count ? line->steps[ply].key_before : position_key(&line->position)) ==
             key) {
-            plies_left = position_moves_left(&current) + 1;
+            plies_left = position_moves_left(current) + 1;
         }
         withheld[ply] |= plies_left > 0;
+    }
+}
+
+// Withholds the positions of the line that might be drafts in one of the current positions.
+static void withhold_drafts(const GArray *currents, const History *line, bool *withheld) {
+    Position position = line->start;
+    for (size_t ply = 0; currents->len > 0 && ply <= line->count; ply++) {
+        for (guint i = 0; i < currents->len; i++) {
+            withheld[ply] |= is_within_series(&g_array_index(currents, Position, i), &position);
+        }
+        if (ply < line->count) {
+            position.rules->play(&position, line->steps[ply].move);
+        }
     }
 }
 
@@ -70,9 +105,18 @@ static GArray *withheld_plies(Call *call, const History *line) {
     }
     GArray *withheld = g_array_new(FALSE, TRUE, sizeof(bool));
     g_array_set_size(withheld, (guint)line->count + 1);
+    g_autoptr(GArray) in_series = g_array_new(FALSE, FALSE, sizeof(Position));
     for (guint i = 0; i < games->len; i++) {
-        withhold_game(&g_array_index(games, GameRecord, i), line, (bool *)withheld->data);
+        const GameRecord *game = &g_array_index(games, GameRecord, i);
+        Position current;
+        if (fen_read(line->start.rules, game->fen.text, &current, &(Error){""})) {
+            withhold_turn(&current, line, (bool *)withheld->data);
+            if (current.rules->has_series) {
+                g_array_append_val(in_series, current);
+            }
+        }
     }
+    withhold_drafts(in_series, line, (bool *)withheld->data);
     return withheld;
 }
 
@@ -87,12 +131,24 @@ static bool require_no_game_at_stake(Call *call, const JobRequest *request) {
 }
 
 static bool require_capability(JobKind kind, const Rules *rules, Error *error) {
-    if (kind == JOB_MATE) {
+    if (kind == JOB_MATE || kind == JOB_SAFETY) {
         return capabilities_of(rules)->has_mate_finder ||
                FAIL(error, "%s has no mate", rules->title);
     }
     return kind == JOB_ANALYSIS || kind == JOB_REVIEW || capabilities_of(rules)->has_solver ||
            FAIL(error, "only Losing Chess can be solved, not %s", rules->title);
+}
+
+// Without `color`, the side that made the last move is judged.
+static bool read_defender(Call *call, JobRequest *request) {
+    static const char *const COLORS[] = {[WHITE] = "white", [BLACK] = "black", NULL};
+    const Position *position = &request->history->position;
+    int color = (int)(position->played > 0 ? position->side : opponent_of(position->side));
+    if (!argument_choice(call->arguments, "color", COLORS, &color, &call->error)) {
+        return false;
+    }
+    request->defender = (Color)color;
+    return safety_next_series(request->history, request->defender, &(Position){0}, &call->error);
 }
 
 // Reads the line into the request, and submits that to the engine threads.
@@ -104,6 +160,7 @@ static json_t *submit(Call *call, PendingCall *pending, JobRequest request) {
     request.history = &history;
     request.withheld = withheld;
     bool is_submitted = withheld && require_no_game_at_stake(call, &request) &&
+                        (request.kind != JOB_SAFETY || read_defender(call, &request)) &&
                         pending_begin(pending, call, &request);
     history_free(&history);
     return is_submitted ? json_null() : NULL;
@@ -128,6 +185,10 @@ static json_t *analyse(Call *call) {
 
 static json_t *mate(Call *call) {
     return search(call, JOB_MATE, SECOND, MAX_MATE_SECONDS);
+}
+
+static json_t *safety(Call *call) {
+    return search(call, JOB_SAFETY, SECOND, MAX_MATE_SECONDS);
 }
 
 static json_t *solve(Call *call) {
@@ -223,6 +284,7 @@ const Route ANALYSIS_ROUTES[] = {
     {"position", position, LINE_ARGUMENTS},
     {"analyse", analyse, LINE_ARGUMENTS " lines ms", NEEDS_SOCKET},
     {"mate", mate, LINE_ARGUMENTS " ms", NEEDS_SOCKET},
+    {"safety", safety, LINE_ARGUMENTS " ms color", NEEDS_SOCKET},
     {"solve", solve, LINE_ARGUMENTS " ms", NEEDS_SOCKET},
     {"review", review, LINE_ARGUMENTS " ms findings proofs"}, // ignores the last two
     {"look_up", look_up, LINE_ARGUMENTS, NEEDS_SOCKET},

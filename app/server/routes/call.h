@@ -68,7 +68,7 @@ typedef struct LateReply {
 typedef struct Visitor {
     Watcher watcher;
     Caller caller;
-    PendingCall search; // an analysis, a mate search or a solve: each stops the last
+    PendingCall search; // an analysis, a search for mate or a solve: each stops the last
     PendingCall review;
     PendingCall look_ups[MAX_LOOK_UPS];
     int next_look_up; // the oldest slot, which the next look-up takes

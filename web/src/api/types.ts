@@ -166,10 +166,22 @@ export interface ReviewResult {
   pgn: string; // the line with the review written into it
 }
 
-export interface Mate {
-  verdict: 'mate' | 'none' | 'unknown';
+export interface Series {
   moves: string[];
   san: string[];
+}
+
+export interface Mate extends Series {
+  verdict: 'mate' | 'none' | 'unknown';
+  none_within: number;
+}
+
+// The verdict is on a mate in the attacker's next series.
+export interface Safety extends Mate {
+  attacker: Color;
+  series: number;
+  mates_last: boolean; // whether a shorter mate needs waiting moves
+  threats: Series[];
 }
 
 export type Verdict = 'win' | 'loss' | 'draw' | 'unknown';
@@ -257,6 +269,7 @@ export interface Calls extends DrillCalls, InsightCalls, LibraryCalls, ProofCall
   analyse: [Line & { lines: number; ms: number }, Report];
   review: [Line & { ms?: number }, ReviewResult];
   mate: [Line & { ms: number }, Mate];
+  safety: [Line & { color?: Color; ms: number }, Safety];
   solve: [Line & { ms: number }, SolverReport];
   look_up: [Line, Knowledge];
   stop_analysis: [{ only?: 'search' | 'review' }, object];

@@ -26,8 +26,8 @@ export interface MateWarning {
   allowsSubmit: () => Promise<boolean>;
 }
 
-function searchMate({ variant, fen }: Position): Search {
-  const search = call('mate', { variant, fen, ms: SEARCH_MS }).then(
+function searchMate({ variant, fen }: Position, { ten_series }: Game): Search {
+  const search = call('safety', { variant, fen, ten_series, ms: SEARCH_MS }).then(
     (answer) => (answer.verdict === 'mate' ? answer : undefined),
     () => undefined,
   );
@@ -41,7 +41,7 @@ export function useMateWarning(game: Game, { position, isComplete }: Draft): Mat
   const isDue =
     warnsOfMate && variantNamed(game.variant).mate_finder && isEasy && isComplete && goesOn;
   // It begins with the draft's last move, so that it has mostly ended before Submit is pressed.
-  const search = useMemo(() => (isDue ? searchMate(position) : undefined), [isDue, position]);
+  const search = useMemo(() => (isDue ? searchMate(position, game) : undefined), [isDue, position]);
   const latest = useLatest(search);
   const [given, setGiven] = useState<{ search?: Search; mate: Mate; isShown: boolean }>();
   const warning = given?.search === search ? given : undefined;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { variantNamed } from '../api/session';
-import type { GameView } from '../api/types';
+import type { Game, GameView } from '../api/types';
 import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
 import { numberedArrows } from '../board/overlay';
@@ -12,9 +12,11 @@ import { useDraft } from '../common/use-draft';
 import type { Draft } from '../common/use-draft';
 import { Failure, PageFailure, Stepper } from '../common/widgets';
 import { playersText, resultText, turnText } from '../common/wording';
+import { useSafety } from '../safety/use-safety';
 import { Actions } from './actions';
 import { MateWarningCard } from './mate-warning';
 import { MoveList, PlayerBar } from './panels';
+import { SafetyBar, allowsHelp, threatOnBoard } from './safety';
 import { useGame } from './use-game';
 import type { LiveGame } from './use-game';
 import { useScene } from './use-scene';
@@ -66,6 +68,18 @@ function GameStepper({
   );
 }
 
+function GameLinks({ game }: { game: Game }): JSX.Element {
+  return (
+    <small>
+      {gameKind(game)} ·{' '}
+      <a href={`/game/${game.id}.pgn`} download>
+        PGN
+      </a>{' '}
+      · <a href={`/learn/${game.variant}`}>Rules</a>
+    </small>
+  );
+}
+
 function GameScreen({ live }: { live: LiveGame }): JSX.Element {
   const { game, you } = live;
   const isSeries = variantNamed(game.variant).series;
@@ -80,8 +94,11 @@ function GameScreen({ live }: { live: LiveGame }): JSX.Element {
   const turn = useTurn(live, draft, scene, isSeries);
   useTitle(`${turn.isOwn ? 'Your turn: ' : ''}${playersText(game)}`);
   const bottom = (you.length === 1 && you[0] === 'black') === isFlipped ? 'white' : 'black';
-  const threat = scene.isPresent && turn.warning.isShown ? turn.warning.mate : undefined;
-  const arrows = threat ? numberedArrows(threat.moves, 'threat') : scene.board.arrows;
+  const check = useSafety(draft.position.fen);
+  const warned = scene.isPresent && turn.warning.isShown ? turn.warning.mate : undefined;
+  const threat = threatOnBoard(game, scene, check) ?? warned?.moves;
+  const arrows = threat ? numberedArrows(threat, 'threat') : scene.board.arrows;
+  const canAsk = variantNamed(game.variant).mate_finder && turn.isOwn && allowsHelp(live);
   return (
     <div class="table">
       <h1 class="unseen">{playersText(game)}</h1>
@@ -95,16 +112,11 @@ function GameScreen({ live }: { live: LiveGame }): JSX.Element {
         {game.status === 'playing' && you.length > 0 && (
           <MoveInput onMove={turn.play} onEmpty={turn.submit} />
         )}
+        {canAsk && <SafetyBar view={live} draft={draft} scene={scene} check={check} />}
         <Actions game={game} you={you} attempt={turn.attempt} />
         <MoveList game={game} isSeries={isSeries} shown={scene.shown} onShow={scene.show} />
         <GameStepper scene={scene} count={game.moves.length} flip={() => setFlipped(!isFlipped)} />
-        <small>
-          {gameKind(game)} ·{' '}
-          <a href={`/game/${game.id}.pgn`} download>
-            PGN
-          </a>{' '}
-          · <a href={`/learn/${game.variant}`}>Rules</a>
-        </small>
+        <GameLinks game={game} />
       </div>
     </div>
   );
