@@ -4,6 +4,7 @@
 #include "rules/series/rules.h"
 #include "series/mate/searches.h"
 #include "series/search/search.h"
+#include "series/solve/referee.h"
 
 enum {
     RANDOM_SERIES = 3,
@@ -173,7 +174,7 @@ int lessons_gather(GArray *lessons, const MateGuide *guide, int width, Random *r
                                         (MateBeamRequest){.width = width, .pupil = guide});
         }
         play_turn(teacher, player, &history);
-        require(history_outcome(&history, &outcome, &teacher->error), teacher);
+        require(referee_outcome(&history, &outcome, &teacher->error), teacher);
     }
     history_free(&history);
     SERIES_SEARCHER.destroy(player);

@@ -9,6 +9,7 @@
 #include "notation/fen.h"
 #include "rules/variants.h"
 #include "series/search/search.h"
+#include "series/solve/referee.h"
 
 enum { RANDOM_SERIES = 2, PAIRS_PER_REPORT = 250 };
 
@@ -80,7 +81,7 @@ static int play_game(Tuner *tuner, const SeriesWeights *white, const SeriesWeigh
     Outcome outcome = {RESULT_NONE};
     while (outcome.result == RESULT_NONE && !history_has_stalled(&history)) {
         play_turn(tuner, &history, history.position.side == WHITE ? white : black, &opening);
-        require(history_outcome(&history, &outcome, &tuner->error), tuner);
+        require(referee_outcome(&history, &outcome, &tuner->error), tuner);
     }
     history_free(&history);
     return (outcome.result == RESULT_WHITE_WINS) - (outcome.result == RESULT_BLACK_WINS);

@@ -9,7 +9,7 @@ if(TREMOLO_SANITIZE)
   target_compile_options(reference PRIVATE -O3 -fno-sanitize=all)
 endif()
 
-add_library(support STATIC support/support.c support/solving.c)
+add_library(support STATIC support/support.c support/solving.c support/series_search.c)
 target_link_libraries(support PUBLIC reference PkgConfig::CMOCKA)
 
 # Each test runs on the machine's best SIMD path, and again on the portable one.

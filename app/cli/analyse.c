@@ -10,6 +10,7 @@
 #include "io/pgn_file.h"
 #include "io/position_json.h"
 #include "io/proof_inputs.h"
+#include "series/solve/referee.h"
 #include "terminal/text_view.h"
 
 #define USUAL_TIME SECOND
@@ -70,7 +71,7 @@ static void print_chances(const Position *position, const SearchLine *line) {
 static bool print_plain(const History *history, const SearchReport *report, Error *error) {
     const Position *position = &history->position;
     Outcome outcome;
-    if (!history_outcome(history, &outcome, error)) {
+    if (!referee_outcome(history, &outcome, error)) {
         return false;
     }
     if (report->line_count == 0) {

@@ -23,6 +23,7 @@ static char **known_flag;
 static char *proof_flag;
 static char *checkpoint_flag;
 static char *cluster_flag;
+static char *within_flag;
 static gboolean shorten_flag;
 static gboolean force_flag;
 
@@ -213,7 +214,11 @@ static ExitStatus run_series(const Flags *flags, const Position *start, Error *e
         error_set(error, "--%s is only for Losing Chess, not %s", unusable, start->rules->title);
         return EXIT_BAD_USAGE;
     }
-    return exit_status_of(solve_series(flags, start, error));
+    SeriesSolveFlags own = {.shortens = shorten_flag};
+    if (!flag_number("within", within_flag, 1, MAX_SERIES, &own.within, error)) {
+        return EXIT_BAD_USAGE;
+    }
+    return exit_status_of(solve_series(flags, own, start, error));
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
@@ -226,6 +231,10 @@ static ExitStatus run(const Flags *flags, Error *error) {
     }
     if (!capabilities_of(start.rules)->has_solver) {
         error_set(error, "there is no solver for %s", start.rules->title);
+        return EXIT_BAD_USAGE;
+    }
+    if (within_flag) {
+        error_set(error, "--within is only for the series games, not %s", start.rules->title);
         return EXIT_BAD_USAGE;
     }
     if (proof_flag && checkpoint_flag && file_is_same(proof_flag, checkpoint_flag)) {
@@ -264,6 +273,7 @@ const Command SOLVE_COMMAND = {
                       "FILE|none"),
             TEXT_FLAG("cluster", &cluster_flag, "Search on the workers of this job server",
                       "HOST:PORT"),
+            TEXT_FLAG("within", &within_flag, "Look only for a mate in at most N series", "N"),
             SWITCH_FLAG("shorten", &shorten_flag, "Spend the remaining time on a shorter win"),
             {NULL},
         },

@@ -15,21 +15,22 @@ enum { USUAL_HASH_MB = 256 };
 static void print_json(const SeriesSolution *solution) {
     const SeriesValue *value = &solution->value;
     bool has_winner = value->verdict == VERDICT_WIN || value->verdict == VERDICT_LOSS;
-    json_print(json_pack("{ss so so sb sI}", "verdict", verdict_name(value->verdict), "moves",
+    json_print(json_pack("{ss so so sb si sI}", "verdict", verdict_name(value->verdict), "moves",
                          json_moves(value->line.moves, value->line.length), "wins_in",
                          has_winner ? json_integer(value->wins_in) : json_null(), "shortest",
-                         value->is_shortest, "nodes", (json_int_t)solution->nodes));
+                         value->is_shortest, "none_within", value->none_within, "nodes",
+                         (json_int_t)solution->nodes));
 }
 
 static void print_verdict(const Position *position, const SeriesValue *value) {
     Color winner = value->verdict == VERDICT_WIN ? position->side : opponent_of(position->side);
     if (value->is_spoilt) {
-        printf("%s: mate can be forced only if the ten-series rule does not end the game first; "
-               "see --no-ten-series.\n",
-               value->verdict == VERDICT_DRAW ? "A draw" : "Unknown");
+        puts("A draw: the ten-series rule ends the game before mate can be forced.");
+    } else if (value->verdict == VERDICT_UNKNOWN && value->none_within > 0) {
+        printf("Unknown: %s cannot force mate within %d series, and no more was proved.\n",
+               color_name(position->side), value->none_within);
     } else if (value->verdict == VERDICT_UNKNOWN) {
-        puts("Unknown: nothing was proved. Only endings against a lone king, and mates within the "
-             "series, can be.");
+        puts("Unknown: nothing was proved within the limits.");
     } else if (value->verdict == VERDICT_DRAW) {
         puts("Neither side can force a win.");
     } else if (value->wins_in == 0) {
@@ -58,7 +59,15 @@ static bool print_plain(const Flags *flags, const Position *position,
     return true;
 }
 
-static bool answer(const Flags *flags, const History *history, Error *error) {
+// With --within the answer is a win or unknown, and what rules out any win rules out that one.
+static void keep_to_question(SeriesValue *value, int within) {
+    bool never_wins = value->verdict == VERDICT_LOSS || value->verdict == VERDICT_DRAW;
+    if (within && never_wins) {
+        *value = (SeriesValue){VERDICT_UNKNOWN, .none_within = within};
+    }
+}
+
+static bool answer(const Flags *flags, SeriesSolveFlags own, const History *history, Error *error) {
     Flags timed = *flags;
     if (!flags->time && !flags->nodes) {
         timed.time = ending_is_exact(&history->position) ? USUAL_ENDING_TIME : USUAL_TIME;
@@ -68,20 +77,24 @@ static bool answer(const Flags *flags, const History *history, Error *error) {
                                   .hash_mb = flags_hash_mb(flags, USUAL_HASH_MB),
                                   .nodes = flags->nodes,
                                   .seed = flags->seed,
-                                  .stop = flags_stop(&timed)};
+                                  .stop = flags_stop(&timed),
+                                  .wanted = own.within ? VERDICT_WIN : VERDICT_UNKNOWN,
+                                  .max_series = own.within,
+                                  .shortens = own.shortens};
     SeriesSolution solution;
     if (!series_solve(&request, &solution, error)) {
         return false;
     }
+    keep_to_question(&solution.value, own.within);
     if (flags->json) {
         print_json(&solution);
     }
     return flags->json || print_plain(flags, &history->position, &solution, error);
 }
 
-bool solve_series(const Flags *flags, const Position *start, Error *error) {
+bool solve_series(const Flags *flags, SeriesSolveFlags own, const Position *start, Error *error) {
     History history = {0};
-    bool is_done = flags_play(flags, start, &history, error) && answer(flags, &history, error);
+    bool is_done = flags_play(flags, start, &history, error) && answer(flags, own, &history, error);
     history_free(&history);
     return is_done;
 }

@@ -4,4 +4,9 @@
 #include "cli/flags.h"
 
 // Solves the position after --moves, and prints the answer.
-bool solve_series(const Flags *flags, const Position *start, Error *error);
+typedef struct SeriesSolveFlags {
+    int within; // look only for a win in at most so many series; 0 for any verdict
+    bool shortens;
+} SeriesSolveFlags;
+
+bool solve_series(const Flags *flags, SeriesSolveFlags own, const Position *start, Error *error);

@@ -6,6 +6,7 @@
 #include "match/stats.h"
 #include "notation/coordinates.h"
 #include "notation/move_reader.h"
+#include "series/solve/referee.h"
 
 // Adjudication by score, as in cutechess. A game is won when both engines report a mate for the
 // same side. It is drawn when they report a score near zero for DRAW_TURNS turns in a row, and the
@@ -94,7 +95,7 @@ static bool play_turn(Game *game, Word moves, Error *error) {
     }
     Outcome outcome;
     return position->side != mover ||
-           (history_outcome(&game->main_line, &outcome, error) &&
+           (referee_outcome(&game->main_line, &outcome, error) &&
             (outcome.result != RESULT_NONE ||
              FAIL(error, "the turn is too short by %d", position_moves_left(position))));
 }
@@ -217,7 +218,7 @@ bool arbiter_play_game(Game *game, UciEngine *const players[2], Error *error) {
     }
     Outcome outcome = {RESULT_NONE};
     while (goes_on(&arbiter) && outcome.result == RESULT_NONE) {
-        if (!advance(&arbiter, error) || !history_outcome(&game->main_line, &outcome, error)) {
+        if (!advance(&arbiter, error) || !referee_outcome(&game->main_line, &outcome, error)) {
             return false;
         }
     }

@@ -9,6 +9,7 @@
 #include "io/pgn_file.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
+#include "series/solve/referee.h"
 
 enum { MAX_ATTEMPTS = 1000, RANDOM_DRAWS = 20000 };
 
@@ -22,7 +23,7 @@ void openings_free(Openings *openings) {
 
 static bool find_if_over(const History *line, bool *is_over, Error *error) {
     Outcome outcome;
-    if (!history_outcome(line, &outcome, error)) {
+    if (!referee_outcome(line, &outcome, error)) {
         return false;
     }
     *is_over = outcome.result != RESULT_NONE;

@@ -7,6 +7,7 @@
 #include "game/pgn_writer.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
+#include "series/solve/referee.h"
 #include "terminal/prompt.h"
 #include "terminal/safety_view.h"
 #include "terminal/session.h"
@@ -115,7 +116,7 @@ static bool judge_series(PlaySession *session, const char *arguments, Error *err
 static bool undo_once(PlaySession *session, Error *error) {
     const History *line = &session->game.main_line;
     Outcome outcome;
-    if (!history_outcome(line, &outcome, error)) {
+    if (!referee_outcome(line, &outcome, error)) {
         return false;
     }
     if (session_is_over(session) && outcome.result == RESULT_NONE) {

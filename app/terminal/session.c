@@ -6,12 +6,13 @@
 #include "engine/timing.h"
 #include "io/diagnostics.h"
 #include "io/interrupt.h"
+#include "series/solve/referee.h"
 #include "terminal/prompt.h"
 #include "terminal/text_view.h"
 
 bool session_declare_result(PlaySession *session, Error *error) {
     Outcome outcome;
-    if (!history_outcome(&session->game.main_line, &outcome, error)) {
+    if (!referee_outcome(&session->game.main_line, &outcome, error)) {
         return false;
     }
     if (outcome.result != RESULT_NONE) {
@@ -96,7 +97,7 @@ const SearchLine *session_search(PlaySession *session, int level, Error *error) 
 
 bool session_show(const PlaySession *session, Error *error) {
     Outcome outcome;
-    if (!history_outcome(&session->game.main_line, &outcome, error)) {
+    if (!referee_outcome(&session->game.main_line, &outcome, error)) {
         return false;
     }
     putchar('\n');

@@ -64,8 +64,9 @@ TRM_API char *trm_game_legal_moves(const trm_game *game, trm_notation notation, 
 TRM_API const char *trm_game_result(const trm_game *game, const char **reason, trm_error *error);
 
 // For games between engines. Tremendous Chess has no ten-series draw, unless the game was read with
-// the tag [TenSeries "on"]. If an unfinished game without that rule has gone thirty series without
-// a capture or pawn move, this makes a draw the result of its PGN, and returns true.
+// the tag [TenSeries "on"]. Progressive chess waives it while mate can be forced. If an unfinished
+// game has gone thirty series without a capture or pawn move, this makes a draw the result of its
+// PGN, and returns true.
 TRM_API bool trm_game_adjudicate(trm_game *game);
 
 // The whole game, with any tags, comments and variations that it was read with.

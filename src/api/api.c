@@ -12,6 +12,7 @@
 #include "notation/move_reader.h"
 #include "notation/san.h"
 #include "rules/variants.h"
+#include "series/solve/referee.h"
 
 const char *trm_version(void) {
     return TREMOLO_VERSION;
@@ -146,7 +147,7 @@ bool trm_game_play(trm_game *game, const char *moves, trm_error *error) {
         return false;
     }
     if (game->game.main_line.count > count_before) {
-        bool is_known = history_outcome(&game->game.main_line, &outcome, &cause);
+        bool is_known = referee_outcome(&game->game.main_line, &outcome, &cause);
         game->game.declared = is_known ? outcome.result : RESULT_NONE;
     }
     return true;
@@ -178,7 +179,7 @@ char *trm_game_legal_moves(const trm_game *game, trm_notation notation, trm_erro
 const char *trm_game_result(const trm_game *game, const char **reason, trm_error *error) {
     Outcome outcome;
     Error cause;
-    if (!history_outcome(&game->game.main_line, &outcome, &cause)) {
+    if (!referee_outcome(&game->game.main_line, &outcome, &cause)) {
         return api_fail(error, &cause);
     }
     if (reason) {
@@ -190,7 +191,7 @@ const char *trm_game_result(const trm_game *game, const char **reason, trm_error
 bool trm_game_adjudicate(trm_game *game) {
     Outcome outcome;
     bool is_drawn = history_has_stalled(&game->game.main_line) &&
-                    history_outcome(&game->game.main_line, &outcome, &(Error){""}) &&
+                    referee_outcome(&game->game.main_line, &outcome, &(Error){""}) &&
                     outcome.result == RESULT_NONE;
     if (is_drawn) {
         game->game.declared = RESULT_DRAW;

@@ -125,14 +125,3 @@ Reason history_draw_claim(const History *history) {
     }
     return position->clock >= FIFTY_MOVE_PLIES ? REASON_FIFTY_MOVES : REASON_NONE;
 }
-
-bool history_outcome(const History *history, Outcome *outcome, Error *error) {
-    if (!history->position.rules->outcome(&history->position, outcome, error)) {
-        return false;
-    }
-    Reason claim = outcome->result == RESULT_NONE ? history_draw_claim(history) : REASON_NONE;
-    if (claim != REASON_NONE) {
-        *outcome = (Outcome){RESULT_DRAW, claim};
-    }
-    return true;
-}

@@ -60,15 +60,15 @@ static inline bool history_has_ten_series(const History *history) {
 // The whole series since the last capture or pawn move; 0 if turns are not series.
 int history_quiet_series(const History *history);
 
-// Whether the engine accepts a draw, unless it sees a forced win. This lets a game without the
-// ten-series rule end after ten quiet series.
+// Whether the engine accepts a draw, unless it sees a forced win. This lets a game end in which
+// the ten-series rule is off, or waived.
 static inline bool history_invites_draw(const History *history) {
-    return !history_has_ten_series(history) && history_quiet_series(history) >= TEN_SERIES;
+    return history_quiet_series(history) >= TEN_SERIES;
 }
 
 // Whether a game between engines is adjudicated as a draw.
 static inline bool history_has_stalled(const History *history) {
-    return history_invites_draw(history) && history_quiet_series(history) >= ADJUDICATED_SERIES;
+    return history_quiet_series(history) >= ADJUDICATED_SERIES;
 }
 
 // A choice on the command line prevails over that of a game's record.
@@ -76,8 +76,6 @@ static inline void history_override_ten_series(History *history, TenSeries chose
     history->ten_series = chosen == TEN_SERIES_AS_VARIANT ? history->ten_series : chosen;
 }
 
-// The rule that draws an unfinished position, or REASON_NONE.
+// The rule that draws an unfinished position, or REASON_NONE. For the ten-series rule this is the
+// bare count: referee_outcome says whether a game ends by it.
 Reason history_draw_claim(const History *history);
-
-// The result of a game in play, where draws need no claim. The board's result comes first.
-bool history_outcome(const History *history, Outcome *outcome, Error *error);

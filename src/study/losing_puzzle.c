@@ -2,6 +2,7 @@
 // shortest win and the loser the longest defence. A move that the solver cannot decide within its
 // limit is recorded as unsettled, so that it is never called wrong.
 #include "notation/coordinates.h"
+#include "series/solve/referee.h"
 #include "study/puzzle.h"
 #include "study/quick_solve.h"
 
@@ -122,7 +123,7 @@ static bool play_out(Puzzle *puzzle, const QuickSolveRequest *limits, History *h
     Outcome outcome = {RESULT_NONE};
     while (*is_sound && outcome.result == RESULT_NONE) {
         if (!extend(puzzle, *limits, history, is_sound, error) ||
-            !history_outcome(history, &outcome, error)) {
+            !referee_outcome(history, &outcome, error)) {
             return false;
         }
     }

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "engine/chances.h"
 #include "engine/engine.h"
+#include "series/solve/referee.h"
 
 static const struct {
     const char *name;
@@ -37,7 +38,7 @@ static bool add_step(Review *review, size_t *capacity, const Position *position,
 // A search would play on past a draw by rule, so the result itself is the last score.
 static bool score_end(Review *review, Error *error) {
     Outcome outcome;
-    if (!history_outcome(review->game, &outcome, error)) {
+    if (!referee_outcome(review->game, &outcome, error)) {
         return false;
     }
     ReviewStep *end = &review->steps[review->count - 1];

@@ -3,6 +3,8 @@
 // nothing.
 #include "study/review_prover.h"
 
+#include "series/solve/referee.h"
+
 enum {
     SHORT_TRY_DIVISOR = 20,
     LEAST_SHORT_TRY_NODES = 20000, // fewer take little less time, as the solver must start
@@ -79,7 +81,7 @@ static bool infer_from_next(Review *review, size_t index, Error *error) {
 // A game may go on after a draw that could have been claimed. It is a draw there all the same.
 static bool note_end(const ReviewProver *prover, size_t index, Error *error) {
     Outcome outcome;
-    if (!history_outcome(prover->history, &outcome, error)) {
+    if (!referee_outcome(prover->history, &outcome, error)) {
         return false;
     }
     int score = score_of_result(outcome.result, prover->history->position.side);

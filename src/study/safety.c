@@ -4,6 +4,7 @@
 #include "study/safety.h"
 
 #include "base/numbers.h"
+#include "series/solve/referee.h"
 
 enum {
     FIRST_NODES = 100000,
@@ -16,7 +17,7 @@ enum {
 bool safety_next_series(const History *line, Color defender, Position *next, Error *error) {
     Outcome outcome;
     *next = line->position;
-    if (!history_outcome(line, &outcome, error)) {
+    if (!referee_outcome(line, &outcome, error)) {
         return false;
     }
     if (outcome.result != RESULT_NONE) {

@@ -44,7 +44,7 @@ test('the ten-series rule draws a Tremendous win only where the players agreed o
   assert.equal(solve('tremendous', fen).verdict, 'win');
   assert.equal(solve('tremendous', fen, '--ten-series').verdict, 'draw');
   const late = QUEEN.replace('0 9', '8 9');
-  assert.match(output(['solve', ...at('italian', late)]), /^Unknown: .*ten-series/);
+  assert.equal(solve('italian', late).wins_in, 2);
 });
 
 test('with more men, only a mate within the series is a verdict', () => {

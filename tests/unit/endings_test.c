@@ -3,6 +3,7 @@
 
 #include "notation/fen.h"
 #include "rules/series/legality.h"
+#include "series/solve/referee.h"
 #include "support/support.h"
 
 static bool can_win(const Position *position, Color color) {
@@ -66,7 +67,7 @@ static Reason claim_after(Position start, const char *moves, TenSeries ten_serie
     History history = history_of(start, moves);
     history.ten_series = ten_series;
     Outcome outcome;
-    ASSERT_SUCCEEDS(history_outcome(&history, &outcome, &error));
+    ASSERT_SUCCEEDS(referee_outcome(&history, &outcome, &error));
     history_free(&history);
     return outcome.reason;
 }

@@ -2,6 +2,7 @@
 #include "engine/timing.h"
 #include "notation/fen.h"
 #include "rules/variants.h"
+#include "series/solve/referee.h"
 #include "study/puzzle.h"
 #include "support/support.h"
 
@@ -59,7 +60,7 @@ static Result play_random_mover(const Rules *rules, Color engine_color, Random *
             ASSERT_SUCCEEDS(
                 history_play(&history, moves.moves[random_below(random, moves.count)], &error));
         }
-        ASSERT_SUCCEEDS(history_outcome(&history, &outcome, &error));
+        ASSERT_SUCCEEDS(referee_outcome(&history, &outcome, &error));
     }
     history_free(&history);
     return outcome.result;

@@ -1,67 +1,11 @@
 // The exact endings of the series games, against a plain search on the reference rules.
-#include <string.h>
-#include <xxhash.h>
-
 #include "engine/engine.h"
-#include "series/solve/solver.h"
-#include "support/support.h"
-
-enum { MEMO_SIZE = 1 << 20, HASH_MB = 128 };
+#include "support/series_search.h"
 
 static Stop stop;
 
-// Whether the side with the men mates within `depth` of its series, by trying every move.
-static bool ref_wins(const RefState *state, bool white_attacks, int depth) {
-    static uint64_t memo[MEMO_SIZE];
-    if (depth == 0 && state->is_white_to_move == white_attacks) {
-        return false;
-    }
-    const int fields[] = {state->variant, state->is_white_to_move, state->number, state->played,
-                          depth};
-    uint64_t seed = XXH3_64bits_withSeed(fields, sizeof fields, XXH3_64bits(state->castling, 4));
-    uint64_t key = XXH3_64bits_withSeed(state->cells, sizeof state->cells, seed) & ~UINT64_C(1);
-    uint64_t *entry = &memo[key / 2 % MEMO_SIZE];
-    if ((*entry & ~UINT64_C(1)) == key) {
-        return *entry & 1;
-    }
-    bool attacks = state->is_white_to_move == white_attacks;
-    MoveList moves;
-    moves.count = 0;
-    if (depth > 0) {
-        REF_SERIES.moves(state, &moves);
-    }
-    bool wins =
-        moves.count > 0 ? !attacks : REF_SERIES.outcome(state).result == win_for(!white_attacks);
-    for (int i = 0; i < moves.count && wins != attacks; i++) {
-        RefState next = REF_SERIES.play(state, moves.moves[i]);
-        wins = ref_wins(&next, white_attacks, depth - (attacks && next.played == 0));
-    }
-    *entry = key | wins;
-    return wins;
-}
-
-// The line must be legal, and fill the series unless the game ends.
-static RefState ref_play_series(const Position *position, const Move *moves, int count) {
-    RefState slow = ref_state_of(position);
-    for (int i = 0; i < count; i++) {
-        MoveList legal;
-        REF_SERIES.moves(&slow, &legal);
-        assert_true(slow.number == position->number && move_list_has(&legal, moves[i]));
-        slow = REF_SERIES.play(&slow, moves[i]);
-    }
-    assert_true(slow.number > position->number || REF_SERIES.outcome(&slow).result == RESULT_DRAW);
-    return slow;
-}
-
 static SeriesValue solve_within(Position position, TenSeries ten_series, uint64_t nodes) {
-    History history = history_of(position, "");
-    history.ten_series = ten_series;
-    stop_reset(&stop);
-    SeriesSolveRequest request = {&history, .hash_mb = HASH_MB, .nodes = nodes, .stop = &stop};
-    SeriesSolution solution;
-    ASSERT_SUCCEEDS(series_solve(&request, &solution, &error));
-    history_free(&history);
-    return solution.value;
+    return solve_series_position(position, ten_series, (SeriesSolveRequest){.nodes = nodes});
 }
 
 static SeriesValue solve(Position position) {
@@ -76,24 +20,11 @@ static Color attacker_of(const Position *position) {
 // Compares the value, and what the line keeps of it, as far as `depth`. Returns the series to mate.
 static int compare(Position position, int depth) {
     SeriesValue value = solve(position);
-    bool white_attacks = attacker_of(&position) == WHITE;
     bool attacks = position.side == attacker_of(&position);
     Verdict decisive = attacks ? VERDICT_WIN : VERDICT_LOSS;
     assert_int_equal(value.verdict, value.wins_in ? decisive : VERDICT_DRAW);
-    RefState start = ref_state_of(&position);
-    RefState end = ref_play_series(&position, value.line.moves, value.line.length);
-    for (int series = 1; series <= depth; series++) {
-        bool wins = value.wins_in > 0 && value.wins_in <= series;
-        if (ref_wins(&start, white_attacks, series) != wins ||
-            ref_wins(&end, white_attacks, series - (end.played == 0 && attacks)) != wins) {
-            char fen[400];
-            ref_write_fen(&start, fen);
-            fail_msg("%s, %s: wrong within %d series", position.rules->name, fen, series);
-        }
-        if (wins) {
-            break;
-        }
-    }
+    assert_true(value.is_shortest == (value.wins_in > 0));
+    assert_series_value(&position, false, &value, depth);
     return value.wins_in;
 }
 
@@ -169,19 +100,15 @@ TEST(the_lone_king_escapes_by_capture_or_stalemate) {
     compare(stalemate, 1);
 }
 
-TEST(a_win_that_a_draw_rule_may_spoil_is_not_claimed) {
+TEST(a_win_outlasts_ten_series_but_not_the_series_limit) {
     Position position = position_in(&ITALIAN_RULES, "6Q1/8/8/8/5K2/8/1k6/8 w - - 7 9");
     assert_int_equal(solve_within(position, TEN_SERIES_ON, 0).wins_in, 2);
-    position.clock++;
-    assert_int_equal(solve_within(position, TEN_SERIES_ON, 0).verdict, VERDICT_UNKNOWN);
-    assert_int_equal(solve_within(position, TEN_SERIES_OFF, 0).wins_in, 2);
+    position.clock = 2 * TEN_SERIES;
+    assert_int_equal(solve_within(position, TEN_SERIES_ON, 0).wins_in, 2);
     position.number = MAX_SERIES - 2;
     assert_int_equal(solve(position).wins_in, 2);
     position.number = MAX_SERIES;
     assert_int_equal(solve(position).verdict, VERDICT_DRAW);
-    // A pawn move restarts the count.
-    Position pawn = position_in(&ITALIAN_RULES, "6Q1/8/8/8/5K2/8/1k5P/8 w - - 9 3");
-    assert_int_equal(solve_within(pawn, TEN_SERIES_ON, 0).verdict, VERDICT_WIN);
 }
 
 TEST(running_out_of_nodes_proves_nothing) {
@@ -263,7 +190,7 @@ int main(void) {
         cmocka_unit_test(castling_needs_its_right),
         cmocka_unit_test(a_pawn_may_have_to_underpromote),
         cmocka_unit_test(the_lone_king_escapes_by_capture_or_stalemate),
-        cmocka_unit_test(a_win_that_a_draw_rule_may_spoil_is_not_claimed),
+        cmocka_unit_test(a_win_outlasts_ten_series_but_not_the_series_limit),
         cmocka_unit_test(running_out_of_nodes_proves_nothing),
         cmocka_unit_test(the_engine_converts_and_defends_in_the_announced_series),
         cmocka_unit_test(a_hurried_engine_gets_there_over_its_next_series),

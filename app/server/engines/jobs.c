@@ -9,6 +9,7 @@
 #include "losing/solver/solver.h"
 #include "notation/coordinates.h"
 #include "notation/san.h"
+#include "series/solve/referee.h"
 #include "study/reviewer.h"
 
 #define PROGRESS_INTERVAL (100 * MILLISECOND)
@@ -145,7 +146,7 @@ static json_t *finished_game_json(Result result, Color mover) {
 static json_t *look_up_json(const History *history, const Oracle *oracle, Error *error) {
     const Position *position = &history->position;
     Outcome outcome;
-    if (!history_outcome(history, &outcome, error)) {
+    if (!referee_outcome(history, &outcome, error)) {
         return NULL;
     }
     int men = position_count_men(position);

@@ -2,6 +2,7 @@
 
 #include "notation/coordinates.h"
 #include "notation/move_reader.h"
+#include "series/solve/referee.h"
 #include "server/rooms/commit.h"
 #include "server/rooms/seating.h"
 
@@ -61,7 +62,7 @@ static bool try_move(TurnTrial *trial, const char *text, Error *error) {
     }
     if (!move_read(&trial->history.position, word_of(text), &move, error) ||
         !history_play(&trial->history, move, error) ||
-        !history_outcome(&trial->history, &trial->outcome, error)) {
+        !referee_outcome(&trial->history, &trial->outcome, error)) {
         return FAIL_AT(error, "%.40s", text);
     }
     g_string_append_printf(trial->moves, "%s%s", trial->moves->len ? " " : "",

@@ -1,6 +1,7 @@
 #include "server/rooms/seating.h"
 
 #include "engine/engine.h"
+#include "series/solve/referee.h"
 #include "server/rooms/commit.h"
 
 static bool check_open_game_limit(Database *database, const PlayerId *player, Error *error) {
@@ -42,7 +43,7 @@ static void begin(GameRecord *record, const Position *start) {
 bool start_is_playable(const Position *start, TenSeries ten_series, Error *error) {
     History history = {.start = *start, .position = *start, .ten_series = ten_series};
     Outcome outcome;
-    return history_outcome(&history, &outcome, error) &&
+    return referee_outcome(&history, &outcome, error) &&
            (outcome.result == RESULT_NONE ||
             FAIL(error, "fen: the game is over already: %s %s", result_phrase(outcome.result),
                  reason_phrase(outcome.reason)));

@@ -31,5 +31,9 @@ Tristate legality_has_move(LegalitySearch *search, const SeriesBoard *board,
 // Drops the forbidden early checks from chess moves. Returns false if the search gave up.
 bool legality_filter(LegalitySearch *search, const SeriesBoard *board, ChessMoves *moves);
 
+// The files of en passant that a position records: at the start of a series, only those where the
+// capture is legal.
+uint8_t en_passant_to_keep(const SeriesBoard *board);
+
 // Sets the error for a search that gave up, and returns false.
 bool legality_give_up(Error *error);

@@ -55,30 +55,6 @@ static uint8_t possible_double_steps(const Position *position) {
     return files;
 }
 
-static uint8_t en_passant_files(const SeriesBoard *board, const MoveSet *set) {
-    uint8_t files = 0;
-    for (int i = 0; set->count > 0 && i < set->listed_count; i++) {
-        Move move = set->listed[i];
-        if (series_role_at(board, move.from) == PAWN && file_of(move.from) != file_of(move.to) &&
-            series_piece_at(board, move.to) == NO_PIECE) {
-            files |= (uint8_t)(1 << file_of(move.to));
-        }
-    }
-    return files;
-}
-
-// At the start of a series, a Position keeps only the captures that are legal.
-static uint8_t en_passant_to_keep(const SeriesBoard *board) {
-    if (board->played > 0 || !board->en_passant) {
-        return board->en_passant;
-    }
-    ChessMoves moves;
-    series_chess_moves(board, &moves);
-    LegalitySearch legality = legality_of(0); // no variant with pawns has cross-checks to work out
-    legality_filter(&legality, board, &moves);
-    return en_passant_files(board, &moves.quiet) | en_passant_files(board, &moves.checks);
-}
-
 static bool validate(Position *position, Error *error) {
     if (!validate_men(position, error)) {
         return false;

@@ -5,7 +5,6 @@ typedef struct LineFinder {
     const EndingMaterial *material;
     const SeriesTrace *trace;
     const MoveList *allowed; // NULL for all
-    bool pushes_pawns;
     int best_cost;
     Move best;
 } LineFinder;
@@ -35,9 +34,7 @@ static void weigh_moves(LineFinder *finder, const SeriesBoard *board, const Move
         if (distance == INT_MAX || (finder->allowed && !move_list_has(finder->allowed, move))) {
             continue;
         }
-        bool is_push = finder->pushes_pawns && series_role_at(board, move.from) == PAWN;
-        int cost = ROLE_COUNT * (is_push ? 0 : 1 + distance) +
-                   (move.promotion ? QUEEN - move.promotion : 0);
+        int cost = ROLE_COUNT * distance + (move.promotion ? QUEEN - move.promotion : 0);
         if (cost < finder->best_cost) {
             finder->best_cost = cost;
             finder->best = move;
@@ -46,8 +43,8 @@ static void weigh_moves(LineFinder *finder, const SeriesBoard *board, const Move
 }
 
 bool attack_line_find(const EndingMaterial *material, const SeriesTrace *trace,
-                      const EndingRequest *request, bool pushes_pawns, MoveLine *line) {
-    LineFinder finder = {material, trace, request->first_moves, pushes_pawns};
+                      const EndingRequest *request, MoveLine *line) {
+    LineFinder finder = {material, trace, request->first_moves};
     SeriesBoard board = series_board_of(request->position);
     line->length = 0;
     while (board.side == request->position->side) {

@@ -20,7 +20,7 @@ typedef struct EndingSearch {
     Color attacker;
     int series;    // the attacker's current or next one
     int max_depth; // no win is sought that takes more of its series
-    bool must_beat_ten_series;
+    bool is_probe; // which needs no line
     LayerBuilder builder;
     SeriesTrace trace;
     KingWalks *walks;               // if the lone king is to move
@@ -28,11 +28,15 @@ typedef struct EndingSearch {
     SeriesValue *value;
 } EndingSearch;
 
+bool ending_holds(const SeriesBoard *board) {
+    int men = bb256_count(series_occupied(board)) - 2;
+    return men <= (board->rules->size == 8 ? MAX_ENDING_MEN : 1) &&
+           (king_is_lone(board, WHITE) || king_is_lone(board, BLACK));
+}
+
 bool ending_is_exact(const Position *position) {
     SeriesBoard board = series_board_of(position);
-    int men = bb256_count(series_occupied(&board)) - 2;
-    return men <= (position->rules->size == 8 ? MAX_ENDING_MEN : 1) &&
-           (king_is_lone(&board, WHITE) || king_is_lone(&board, BLACK));
+    return ending_holds(&board);
 }
 
 static bool is_spent(const EndingSearch *search) {
@@ -73,12 +77,6 @@ static bool has_pawns(const SeriesBoard *board) {
     return bb256_any(board->men.pawns);
 }
 
-// Whether mate comes before the ten-series rule can end the game, or with the same move.
-static bool beats_ten_series(const EndingRequest *request, const MoveLine *line, int later_series) {
-    Position end = position_after(*request->position, line->moves, line->length);
-    return !request->has_ten_series || later_series == 0 || end.clock + later_series <= TEN_SERIES;
-}
-
 // If the attacker wins within `depth`, this writes its series to `line`, unless that is NULL.
 static bool attack_wins(EndingSearch *search, int depth, MoveLine *line) {
     const EndingMaterial *material = search->builder.material;
@@ -88,19 +86,16 @@ static bool attack_wins(EndingSearch *search, int depth, MoveLine *line) {
     if (is_spent(search) || !material_place(material, &search->start, search->attacker, &placing)) {
         return false;
     }
-    const EndingLayer *layer = layer_recall(&search->builder, source, lengths);
-    if (layer && !table_has(material, layer->wins, placing, search->trace.lone_king)) {
-        return false;
+    const EndingLayer *layer = search->is_probe
+                                   ? layer_after(&search->builder, source, lengths, NULL)
+                                   : layer_recall(&search->builder, source, lengths);
+    bool wins = layer && table_has(material, layer->wins, placing, search->trace.lone_king);
+    if (search->is_probe || (layer && !wins)) {
+        return wins;
     }
     MoveLine found;
     if (!layer_after(&search->builder, source, lengths, &search->trace) ||
-        !attack_line_find(material, &search->trace, search->request, false, &found)) {
-        return false;
-    }
-    if (has_pawns(&search->start) && !beats_ten_series(search->request, &found, 2 * depth - 2)) {
-        attack_line_find(material, &search->trace, search->request, true, &found);
-    }
-    if (search->must_beat_ten_series && !beats_ten_series(search->request, &found, 2 * depth - 2)) {
+        !attack_line_find(material, &search->trace, search->request, &found)) {
         return false;
     }
     if (line) {
@@ -159,11 +154,10 @@ static int deepen(EndingSearch *search) {
 
 // A win that needs no underpromotion holds with it too, so it bounds the depth of the exact search.
 static bool search_material(EndingSearch *search, EndingCache *cache, bool underpromotes) {
-    EndingMaterial *material = material_new(&search->start, search->attacker, underpromotes);
+    const EndingMaterial *material =
+        material_for(cache, &search->start, search->attacker, underpromotes);
     if (!material || !layers_fit(cache, material)) {
-        bool has_memory = material != NULL;
-        material_free(material);
-        return has_memory;
+        return material != NULL;
     }
     SeriesValue *value = search->value;
     search->builder = (LayerBuilder){cache, material, search->request->budget};
@@ -177,48 +171,35 @@ static bool search_material(EndingSearch *search, EndingCache *cache, bool under
     value->is_shortest = is_exact && value->wins_in > 0;
     value->verdict = is_exact && value->wins_in == 0 ? VERDICT_DRAW : value->verdict;
     layer_builder_free(&search->builder);
-    material_free(material);
     return !search->builder.lacks_memory;
 }
 
-// The layers know nothing of the ten-series rule, which can only turn a win into a draw. With one
-// piece nothing restarts its count. With more, a capture or a pawn move might, and where the rule
-// is the variant's own, the rule books waive it for a forced mate. So those cases are left open.
+// The layers know nothing of the ten-series rule. Where it is the variant's own, a forced mate
+// waives it. Elsewhere an ending has one piece, so that nothing restarts the count.
 static void heed_ten_series(const EndingSearch *search) {
     SeriesValue *value = search->value;
     const Position *position = search->request->position;
     int later_series = 2 * value->wins_in - (search->walks ? 1 : 2);
-    bool is_in_time = !search->request->has_ten_series ||
-                      position->clock + (position->played == 0) + later_series <= TEN_SERIES;
-    if (value->wins_in == 0 || is_in_time ||
-        (!search->walks && beats_ten_series(search->request, &value->line, later_series))) {
-        return;
+    if (search->request->has_ten_series && !position->rules->has_ten_series && later_series > 0 &&
+        position->clock + (position->played == 0) + later_series > TEN_SERIES) {
+        value->verdict = VERDICT_DRAW;
+        value->wins_in = value->none_within = 0;
+        value->is_shortest = false;
+        value->is_spoilt = true;
     }
-    bool is_drawn = !position->rules->has_ten_series && position_count_men(position) == 3 &&
-                    !has_pawns(&search->start);
-    value->verdict = is_drawn ? VERDICT_DRAW : VERDICT_UNKNOWN;
-    value->wins_in = 0;
-    value->is_shortest = false;
-    value->is_spoilt = true;
 }
 
 static int depth_to_series_limit(const EndingSearch *search) {
     return (MAX_SERIES + 2 - search->series) / 2;
 }
 
-// Where the quickest win comes too late, a slower one that moves a pawn now may be in time.
-static bool seek_pawn_move(EndingSearch *search, EndingCache *cache) {
-    SeriesValue *spoilt = search->value;
-    SeriesValue slower = {VERDICT_UNKNOWN};
-    search->value = &slower;
-    search->must_beat_ten_series = true;
-    search->max_depth = min_int(TEN_SERIES / 2 + 1, depth_to_series_limit(search));
-    bool is_done = search_material(search, cache, false);
-    search->value = spoilt;
-    if (slower.verdict == VERDICT_WIN) {
-        *spoilt = slower;
+static bool search_materials(EndingSearch *search, EndingCache *cache) {
+    const SeriesValue *value = search->value;
+    if (has_pawns(&search->start) && !search_material(search, cache, false)) {
+        return false;
     }
-    return is_done;
+    bool is_enough = value->is_shortest || (value->wins_in > 0 && search->request->takes_any_win);
+    return is_enough || is_spent(search) || search_material(search, cache, true);
 }
 
 static bool search_tables(EndingSearch *search, EndingCache *cache) {
@@ -232,13 +213,18 @@ static bool search_tables(EndingSearch *search, EndingCache *cache) {
         search->value->verdict = VERDICT_DRAW;
         return true;
     }
-    bool is_done = !has_pawns(&search->start) || search_material(search, cache, false);
-    if (is_done && !search->value->is_shortest && !is_spent(search)) {
-        is_done = search_material(search, cache, true);
+    int max_series = search->request->max_series;
+    bool is_bounded = max_series > 0 && max_series < search->max_depth;
+    search->max_depth = is_bounded ? max_series : search->max_depth;
+    bool is_done = search_materials(search, cache);
+    SeriesValue *value = search->value;
+    value->none_within = value->is_shortest ? value->wins_in - 1 : 0;
+    if (is_bounded && value->verdict == VERDICT_DRAW) {
+        value->verdict = VERDICT_UNKNOWN;
+        value->none_within = max_series;
     }
     heed_ten_series(search);
-    bool may_push = search->value->is_spoilt && !search->walks && has_pawns(&search->start);
-    return is_done && (!may_push || seek_pawn_move(search, cache));
+    return is_done;
 }
 
 bool ending_solve(EndingCache *cache, const EndingRequest *request, SeriesValue *value,
@@ -262,4 +248,23 @@ bool ending_solve(EndingCache *cache, const EndingRequest *request, SeriesValue 
     free(search.trace.bits);
     free(search.walks);
     return is_done || FAIL_MEMORY(error);
+}
+
+bool ending_probe(EndingCache *cache, EndingProbe *probe) {
+    const SeriesBoard *board = probe->board;
+    SeriesValue value; // its line is never used, and too long to clear
+    value.verdict = VERDICT_UNKNOWN;
+    value.wins_in = 0;
+    value.is_shortest = false;
+    EndingRequest request = {.budget = probe->budget, .takes_any_win = true};
+    EndingSearch search = {&request,       *board,           board->side,
+                           board->series,  .is_probe = true, .trace = {series_enemy_king(board)},
+                           .value = &value};
+    search.max_depth = min_int(probe->max_series, depth_to_series_limit(&search));
+    bool is_done = search_materials(&search, cache);
+    probe->wins_in = value.wins_in;
+    probe->wins = value.wins_in > 0               ? TRI_YES
+                  : value.verdict == VERDICT_DRAW ? TRI_NO
+                                                  : TRI_UNKNOWN;
+    return is_done;
 }

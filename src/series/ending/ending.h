@@ -3,6 +3,7 @@
 #pragma once
 
 #include "losing/proof/goal.h"
+#include "rules/series/legality.h"
 #include "series/mate/finder.h"
 
 // What is proved about a position of a series game, for the side to move.
@@ -10,18 +11,25 @@ typedef struct SeriesValue {
     Verdict verdict;
     int wins_in;      // the winner's series to mate, the current one included
     bool is_shortest; // whether it is proved that fewer do not suffice
-    bool is_spoilt;   // mate can be forced, but the ten-series rule might end the game before it
+    bool is_spoilt;   // mate could be forced, but for the ten-series rule
+    // So many series are proved too few: for the winner or, without one, for the side whose win was
+    // sought, which by default is the side to move.
+    int none_within;
     // The rest of the series. Without a verdict it is the best that is known. It is empty if there
     // is nothing to choose by: where every series has the same value, or nothing is known.
     MoveLine line;
 } SeriesValue;
 
 typedef struct EndingLayer EndingLayer;
+typedef struct EndingMaterial EndingMaterial;
+
+enum { CACHED_MATERIALS = 8 };
 
 // Tables that later positions may need. A zeroed one with `max_bytes` set is empty.
 typedef struct EndingCache {
     size_t max_bytes; // for the tables that are being built too
     EndingLayer *newest;
+    EndingMaterial *materials[CACHED_MATERIALS]; // by last use
 } EndingCache;
 
 static inline EndingCache ending_cache_of(int hash_mb) {
@@ -32,6 +40,9 @@ static inline EndingCache ending_cache_of(int hash_mb) {
 // Also frees it.
 void ending_cache_clear(EndingCache *cache);
 
+// Whether the board holds an exact ending.
+bool ending_holds(const SeriesBoard *board);
+
 bool ending_is_exact(const Position *position);
 
 typedef struct EndingRequest {
@@ -39,8 +50,23 @@ typedef struct EndingRequest {
     const MoveList *first_moves; // NULL for all
     bool has_ten_series;
     Budget *budget;
+    int max_series;     // of the winner; 0 for any
+    bool takes_any_win; // even if it may not be the shortest
 } EndingRequest;
 
 // Runs until it has the value or the budget is spent. It fails only when memory runs out.
 bool ending_solve(EndingCache *cache, const EndingRequest *request, SeriesValue *value,
                   Error *error);
+
+// A question about an exact ending in which the side with the men is to move, without the
+// ten-series rule. Once the tables are in the cache, it takes about a microsecond.
+typedef struct EndingProbe {
+    const SeriesBoard *board;
+    int max_series; // at least 1
+    Budget *budget;
+    Tristate wins; // the answer
+    int wins_in;   // at most
+} EndingProbe;
+
+// Returns false when memory runs out.
+bool ending_probe(EndingCache *cache, EndingProbe *probe);

@@ -21,6 +21,10 @@ void ending_cache_clear(EndingCache *cache) {
         cache->newest = layer->older;
         free_layer(layer);
     }
+    for (int i = 0; i < CACHED_MATERIALS; i++) {
+        material_free(cache->materials[i]);
+        cache->materials[i] = NULL;
+    }
 }
 
 void layer_builder_free(LayerBuilder *builder) {
@@ -157,7 +161,7 @@ static bool build(LayerBuilder *builder, const EndingLayer *source, EndingLayer 
 const EndingLayer *layer_after(LayerBuilder *builder, const EndingLayer *source,
                                LayerLengths lengths, SeriesTrace *trace) {
     const EndingLayer *known = trace ? NULL : layer_recall(builder, source, lengths);
-    if (known || builder->budget->is_spent) {
+    if (known || !budget_spend(builder->budget, 1)) {
         return known;
     }
     make_room(builder, source);

@@ -6,9 +6,8 @@
 // The attacker's series (attack_line.c)
 
 // Follows a trace from its start. Returns false, with an empty line, if no allowed first move wins.
-// With `pushes_pawns`, a pawn moves wherever that wins too.
 bool attack_line_find(const EndingMaterial *material, const SeriesTrace *trace,
-                      const EndingRequest *request, bool pushes_pawns, MoveLine *line);
+                      const EndingRequest *request, MoveLine *line);
 
 // The lone king's series (king_walks.c)
 

@@ -108,29 +108,60 @@ static int flip_for(const SeriesBoard *board, Color attacker) {
     return flips ? square_at(0, size - 1) : 0;
 }
 
-EndingMaterial *material_new(const SeriesBoard *board, Color attacker, bool underpromotes) {
+// The outline gives the rules, the size and the key.
+static EndingMaterial *material_new(const EndingMaterial *outline, const ManState *men,
+                                    bool underpromotes) {
     EndingMaterial *material = calloc(1, sizeof *material);
     if (!material) {
         return NULL;
     }
-    material->rules = board->rules;
-    material->size = board->rules->size;
+    material->rules = outline->rules;
+    material->size = outline->size;
+    material->key = outline->key;
     material->cells = material->size * material->size;
     material->bands = material->cells / BAND_CELLS;
-    material->flip = flip_for(board, attacker);
-    ManState men[MAX_ENDING_MEN];
-    find_men(material, board, attacker, men);
-    bool swaps = kind_of(men[1]) > kind_of(men[0]);
-    material->key = (uint64_t)material->size << 3 | board->rules->early_check << 1 | underpromotes;
     for (int i = 0; i < MAX_ENDING_MEN; i++) {
-        list_states(&material->men[i], men[i ^ swaps], material->size, underpromotes);
-        material->key = material->key << 8 | kind_of(men[i ^ swaps]);
+        list_states(&material->men[i], men[i], material->size, underpromotes);
     }
     material->band_words = material_row(material, 0, material->men[1].captured + 1);
     if (!create_covers(material)) {
         material_free(material);
         return NULL;
     }
+    return material;
+}
+
+const EndingMaterial *material_for(EndingCache *cache, const SeriesBoard *board, Color attacker,
+                                   bool underpromotes) {
+    EndingMaterial outline;
+    outline.rules = board->rules;
+    outline.size = board->rules->size;
+    outline.flip = flip_for(board, attacker);
+    ManState found[MAX_ENDING_MEN];
+    find_men(&outline, board, attacker, found);
+    bool swaps = kind_of(found[1]) > kind_of(found[0]);
+    const ManState men[MAX_ENDING_MEN] = {found[swaps], found[!swaps]};
+    outline.key = (uint64_t)outline.size << 3 | board->rules->early_check << 1 | underpromotes;
+    outline.key = outline.key << 16 | kind_of(men[0]) << 8 | kind_of(men[1]);
+    EndingMaterial **materials = cache->materials;
+    int index = 0;
+    while (index < CACHED_MATERIALS - 1 && materials[index] &&
+           materials[index]->key != outline.key) {
+        index++;
+    }
+    EndingMaterial *material = materials[index];
+    if (!material || material->key != outline.key) {
+        material = material_new(&outline, men, underpromotes);
+        if (!material) {
+            return NULL;
+        }
+        material_free(materials[index]);
+    }
+    for (; index > 0; index--) {
+        materials[index] = materials[index - 1];
+    }
+    materials[0] = material;
+    material->flip = outline.flip;
     return material;
 }
 

@@ -7,6 +7,7 @@
 // 16x16 a table leaves out the upper two bands, which are mirror images of the lower.
 #pragma once
 
+#include "series/ending/ending.h"
 #include "series/ending/lone_king.h"
 
 enum {
@@ -48,7 +49,7 @@ typedef struct Placing {
     int states[MAX_ENDING_MEN];
 } Placing;
 
-typedef struct EndingMaterial {
+struct EndingMaterial {
     const Rules *rules;
     int size;
     int cells;
@@ -58,11 +59,12 @@ typedef struct EndingMaterial {
     uint64_t king_covers[4 * SQUARE_COUNT]; // by band and cell
     size_t band_words;
     uint64_t key; // the same for all positions that share tables
-} EndingMaterial;
+};
 
 // The board must hold an ending that ending_is_exact accepts. Without `underpromotes`, pawns become
-// only queens. Returns NULL when memory runs out.
-EndingMaterial *material_new(const SeriesBoard *board, Color attacker, bool underpromotes);
+// only queens. The material lasts until the next call. NULL when memory runs out.
+const EndingMaterial *material_for(EndingCache *cache, const SeriesBoard *board, Color attacker,
+                                   bool underpromotes);
 
 void material_free(EndingMaterial *material);
 

@@ -51,6 +51,14 @@ static inline bool series_worker_require(SeriesWorker *worker, bool is_allocated
     return !worker->budget.is_spent;
 }
 
+// Moves the node limit, so that a part of the work can have a part of the budget.
+static inline void series_worker_limit(SeriesWorker *worker, uint64_t max_nodes) {
+    worker->budget.max_nodes = max_nodes;
+    worker->budget.is_spent = worker->lacks_memory;
+    worker->budget.next_check = 0;
+    budget_spend(&worker->budget, 0);
+}
+
 // Exact tests of given moves (line.c)
 
 // Whether a check would be mate, wherever in the series it comes. The work is charged to the

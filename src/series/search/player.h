@@ -2,29 +2,9 @@
 #pragma once
 
 #include "series/eval/eval.h"
-#include "series/mate/searches.h"
+#include "series/mate/killers.h"
 
 // Killer mates (killers.c)
-
-enum { MAX_KILLERS = 32 };
-
-typedef struct KillerMate {
-    int length;
-    Move moves[MAX_BEAM_MOVES];
-} KillerMate;
-
-// The opponent's mates that refuted earlier series, most recently used first. A zeroed one is
-// empty.
-typedef struct KillerMates {
-    int count;
-    KillerMate items[MAX_KILLERS];
-} KillerMates;
-
-void killers_add(KillerMates *killers, const MoveLine *mate);
-
-// Whether one of the mates works on this board too.
-bool killers_refute(KillerMates *killers, SeriesWorker *worker, const SeriesBoard *board,
-                    MoveLine *mate);
 
 // Makes the defender's table favour capturing the pieces of those mates, and standing in their way.
 void killers_adjust_psqt(const KillerMates *killers, const SeriesBoard *board, int bonus,

@@ -1,0 +1,153 @@
+// Forced wins over several series, against plain searches on the reference rules.
+#include "series/solve/defences.h"
+#include "series/solve/prover.h"
+#include "series/solve/referee.h"
+#include "support/series_search.h"
+
+enum { HASH_MB = 32, AMPLE_NODES = 3000000 };
+
+// `make test-series-solver` multiplies the random cases, and draws others.
+static int scale = 1;
+
+static Stop stop;
+
+typedef struct RandomKind {
+    const Rules *rules;
+    const char *letters;
+    int men;
+    int span;
+    int max_series;
+    int count;
+} RandomKind;
+
+// An unfinished game near a corner, perhaps within a series, and with any rights that fit.
+static Position random_position(const RandomKind *kind, Random *random) {
+    for (;;) {
+        Position position = random_setup(kind->rules, kind->letters, kind->men, kind->span, random);
+        position.number = 1 + random_below(random, kind->max_series);
+        position.played = random_below(random, 2) * random_below(random, position.number);
+        position.castling = (uint8_t)random_below(random, 16);
+        position.en_passant = (uint8_t)random_below(random, 256);
+        position.clock = random_below(random, TEN_SERIES);
+        if (kind->rules->validate(&position, &(Error){""}) && !kind->rules->is_dead(&position) &&
+            outcome_of(&position).result == RESULT_NONE) {
+            return position;
+        }
+    }
+}
+
+static SeriesDefences defences_of(Position position, int max_listed, int max_series) {
+    History history = history_of(position, "");
+    SeriesSolveRequest request = {&history, .hash_mb = HASH_MB, .nodes = AMPLE_NODES, .stop = &stop,
+                                  .max_series = max_series};
+    SeriesDefences defences;
+    ASSERT_SUCCEEDS(series_defences_find(&request, max_listed, &defences, &error));
+    history_free(&history);
+    return defences;
+}
+
+typedef struct EndCheck {
+    const Position *position;
+    uint64_t count;
+} EndCheck;
+
+static bool check_end(void *context, const SeriesState *end, EndWalk *walk) {
+    EndCheck *check = context;
+    MoveLine line;
+    SIMD_CHOOSE(ends_trace)(walk, &line);
+    if (check->count++ % 64 == 0) {
+        ref_play_series(check->position, line.moves, line.length);
+    }
+    Position after = position_after(*check->position, line.moves, line.length);
+    SeriesBoard board = series_board_of(&after);
+    assert_memory_equal(&board.men, &end->board.men, sizeof board.men);
+    assert_true(board.side == end->board.side && after.clock == end->clock);
+    assert_true(board.played > 0 || series_key(&board) == series_key(&end->board));
+    return true;
+}
+
+static void compare_ends(Position position) {
+    SeriesWorker worker = series_worker_of(1);
+    worker.budget = budget_share(&stop, 0, 1, NULL);
+    SeriesState start = series_state_of(&position);
+    size_t bytes = (size_t)HASH_MB << 20;
+    EndCheck check = {&position};
+    EndsRequest request = {&start, ENDS_AS_THEY_COME, 0, &bytes, check_end, &check};
+    assert_true(SIMD_CHOOSE(ends_visit)(&worker, &request).is_complete);
+    series_worker_free(&worker);
+    RefState slow = ref_state_of(&position);
+    if (check.count != ref_count_ends(&slow)) {
+        char fen[400];
+        ref_write_fen(&slow, fen);
+        fail_msg("%s, %s: wrong number of ends", position.rules->name, fen);
+    }
+}
+
+TEST(a_series_has_the_ends_that_every_order_of_moves_gives) {
+    static const RandomKind KINDS[] = {
+        {&ITALIAN_RULES, "PpPpNr", 4, 5, 4, 18},   {&SCOTTISH_RULES, "PpPpBq", 4, 5, 4, 18},
+        {&ITALIAN_RULES, "QRq", 2, 3, 9, 3},       {&SCOTTISH_RULES, "RNq", 2, 3, 7, 3},
+        {&TREMENDOUS_RULES, "NnRrBq", 5, 4, 2, 6},
+    };
+    Random random = {(uint64_t)scale};
+    for (const RandomKind *kind = KINDS; kind < KINDS + COUNT_OF(KINDS); kind++) {
+        for (int i = 0; i < CASES(kind->count * scale); i++) {
+            compare_ends(random_position(kind, &random));
+        }
+    }
+    compare_ends(position_in(&ITALIAN_RULES, "4k3/8/8/8/8/8/8/4K2R w K - 0 4"));
+    compare_ends(position_in(&ITALIAN_RULES, "7k/8/8/3pP3/1p6/8/P1P5/K7 w - d6 0 5"));
+    // The king is shut in, so that nothing can wait until the pawn has promoted.
+    compare_ends(position_in(&ITALIAN_RULES, "8/8/7P/8/8/8/2q5/K1k5 w - - 0 5"));
+}
+
+TEST(a_long_series_costs_no_more_than_its_ends) {
+    for (int series = 998; series <= MAX_SERIES; series++) {
+        Position position = position_in(&ITALIAN_RULES, "7k/8/8/8/8/8/8/KN5b w - - 0 1");
+        position.number = series;
+        SeriesDefences defences = defences_of(position, 1, 1);
+        assert_true(defences.is_exact && defences.total > 1000 && defences.nodes < AMPLE_NODES / 2);
+        ref_play_series(&position, defences.items[0].line.moves, defences.items[0].line.length);
+        series_defences_free(&defences);
+    }
+}
+
+// Returns the series to mate.
+static int compare(Position position, bool has_ten_series, int depth) {
+    SeriesSolveRequest request = {.hash_mb = HASH_MB, .nodes = AMPLE_NODES, .max_series = depth};
+    SeriesValue value = solve_series_position(position, ten_series_agreed(has_ten_series), request);
+    assert_series_value(&position, has_ten_series, &value, depth);
+    if (value.verdict == VERDICT_UNKNOWN) {
+        assert_int_equal(value.none_within, depth);
+        RefState slow = ref_state_of(&position);
+        assert_false(ref_wins(&slow, opponent_of(position.side), 1, has_ten_series));
+    }
+    return value.wins_in;
+}
+
+TEST(random_positions_agree_with_exhaustive_search) {
+    static const RandomKind KINDS[] = {
+        {&ITALIAN_RULES, "QRPpp", 4, 4, 2, 30},
+        {&SCOTTISH_RULES, "qrpPP", 4, 4, 2, 30},
+        {&TREMENDOUS_RULES, "QRn", 3, 3, 1, 3},
+    };
+    Random random = {(uint64_t)scale};
+    int wins = 0;
+    for (const RandomKind *kind = KINDS; kind < KINDS + COUNT_OF(KINDS); kind++) {
+        for (int i = 0; i < CASES(kind->count * scale); i++) {
+            wins += compare(random_position(kind, &random), random_below(&random, 2), 1) > 0;
+        }
+    }
+    assert_true(wins > 0);
+}
+
+int main(int argc, char **argv) {
+    scale = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 1;
+    stop_reset(&stop);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_series_has_the_ends_that_every_order_of_moves_gives),
+        cmocka_unit_test(a_long_series_costs_no_more_than_its_ends),
+        cmocka_unit_test(random_positions_agree_with_exhaustive_search),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
