@@ -141,6 +141,17 @@ TEST(random_positions_agree_with_exhaustive_search) {
     assert_true(wins > 0);
 }
 
+TEST(random_mates_in_two_agree_with_exhaustive_search) {
+    static const RandomKind KINDS[] = {{&ITALIAN_RULES, "PPRpp", 5, 4, 1, 1},
+                                       {&SCOTTISH_RULES, "pprPP", 4, 4, 1, 1}};
+    Random random = {(uint64_t)scale};
+    for (const RandomKind *kind = KINDS; kind < KINDS + COUNT_OF(KINDS); kind++) {
+        for (int i = 0; i < CASES(kind->count * scale); i++) {
+            compare(random_position(kind, &random), true, 2);
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     scale = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 1;
     stop_reset(&stop);
@@ -148,6 +159,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_series_has_the_ends_that_every_order_of_moves_gives),
         cmocka_unit_test(a_long_series_costs_no_more_than_its_ends),
         cmocka_unit_test(random_positions_agree_with_exhaustive_search),
+        cmocka_unit_test(random_mates_in_two_agree_with_exhaustive_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,6 +24,7 @@ enum {
     ATTACKS_REPLAYED = 2,
     DEFENCES_REPLAYED = 8,
     LEAST_EFFORT = 64,
+    MATE_OVERRUN = 4000, // a narrow beam is always finished
 };
 
 struct GoalEntry {
@@ -32,7 +33,6 @@ struct GoalEntry {
     uint16_t refuted_through; // a horizon
     uint16_t open_through;    // a horizon at which this effort settled nothing
     uint8_t effort_bits;
-    bool wants_effort;
 };
 
 typedef struct GoalNode {
@@ -91,7 +91,7 @@ static bool has_ten_quiet_series(const GoalSearch *search, const SeriesState *st
     return search->has_ten_series && start->board.played == 0 && start->clock >= TEN_SERIES;
 }
 
-// Whether the rules alone give the node its result. Only an unknown one may be a guess.
+// Whether the rules alone give the node its result.
 static bool judge_by_rules(GoalSearch *search, const SeriesState *start, GoalResult *result) {
     const SeriesBoard *board = &start->board;
     ChessMoves moves;
@@ -180,10 +180,14 @@ static MateVerdict find_mate(GoalNode *node, uint64_t effort) {
     uint64_t last_node = worker->budget.nodes + effort;
     MoveLine mate;
     mate_search_start(&prover->mate_search, &(MateBeamRequest){.start = board, .width = 1}, 1);
+    uint64_t max_nodes = worker->budget.max_nodes;
+    uint64_t limit = last_node + effort / 2 + MATE_OVERRUN;
+    series_worker_limit(worker, limit < max_nodes ? limit : max_nodes);
     while (verdict == MATE_UNKNOWN && worker->budget.nodes < last_node &&
            !worker->budget.is_spent) {
         verdict = mate_search_step(&prover->mate_search, worker, &mate);
     }
+    series_worker_limit(worker, max_nodes);
     if (verdict == MATE_FOUND) {
         killers_add(&prover->mates[board->series % KILLER_PLIES], &mate);
         stop_at_mate(node, &mate);
@@ -334,7 +338,7 @@ static bool recall(GoalNode *node, const GoalEntry *entry) {
     } else if (entry->open_through == search->horizon &&
                entry->effort_bits >= bits_of(node->effort)) {
         node->result = UNSETTLED;
-        search->wants_effort |= entry->wants_effort;
+        search->wants_effort = true;
     } else {
         return false;
     }
@@ -357,7 +361,6 @@ static GoalResult search_node(GoalNode *node) {
     } else if (!search->worker->budget.is_spent && search->wants_effort) {
         entry.open_through = (uint16_t)search->horizon;
         entry.effort_bits = (uint8_t)bits_of(node->effort);
-        entry.wants_effort = true;
     }
     search->wants_effort |= wanted_effort;
     *slot_of(search->prover, entry.key) = entry;

@@ -1,14 +1,12 @@
-// Shares the work between the goals and their depths. Each round has more effort than the last. In
-// it each goal deepens for as long as it is refuted, and past a depth that stays open, goes on with
-// a fraction of the effort.
+// Shares the work between the goals and their depths. Each round has more effort than the last, and
+// gives a share of it to every depth of every goal that is still open.
 #include "series/solve/and_or.h"
 
 enum {
     FIRST_EFFORT = 1024,
     EFFORT_GROWTH = 3,
     LEAST_ROOT_EFFORT = 256,
-    DEEPER_DIVISOR = 8,
-    HOLD_DIVISOR = 8,
+    HOLD_HALVINGS = 4,
     // An attempt may take so many times its effort. One that has only mates left to find gets more,
     // as it is surely heading for the end of its defences.
     OVERDRAFT = 4,
@@ -74,11 +72,11 @@ bool series_is_too_large(const SeriesBoard *board, int hash_mb) {
 // The work on one goal. Its depths count the series of the goal's side.
 typedef struct GoalTask {
     Goal goal;
-    int max_depth; // 0 for a goal that is not pursued
-    int refuted;   // the greatest depth that is too small
-    int met_in;    // 0 until it is proved
-    MoveLine line;
-    bool has_longest_defence; // the line holds out beyond `refuted`
+    int max_depth;       // 0 for a goal that is not pursued
+    int refuted;         // the greatest depth that is too small
+    int met_in;          // 0 until it is proved
+    MoveLine line;       // of the proof
+    MoveLine refutation; // at the depth `refuted`
 } GoalTask;
 
 typedef enum GoalIndex { MOVER_WINS, MOVER_LOSES, MOVER_HOLDS, OPPONENT_HOLDS, GOALS } GoalIndex;
@@ -101,20 +99,13 @@ static int series_at(const ProverRun *run, const GoalTask *task, int depth) {
 
 static void record(const ProverRun *run, GoalTask *task, int depth, GoalResult result,
                    const MoveLine *line) {
-    bool defends = task->goal.side != run->question->start.board.side;
     if (result.is_met == TRI_YES) {
         task->met_in = max_int((result.mate_series - series_at(run, task, 1)) / 2 + 1, 1);
         task->max_depth = task->goal.is_win ? task->met_in - 1 : 0;
-        if (!task->has_longest_defence || task->met_in > task->refuted + 1) {
-            task->line = *line;
-        }
-        task->has_longest_defence = false;
+        task->line = *line;
     } else if (result.is_met == TRI_NO) {
         task->refuted = depth;
-        task->has_longest_defence = defends;
-        if (defends) {
-            task->line = *line;
-        }
+        task->refutation = *line;
     }
 }
 
@@ -144,22 +135,26 @@ static Tristate attempt(ProverRun *run, GoalTask *task, int depth, uint64_t effo
     return result.is_met;
 }
 
+// A mate in two series gets the whole effort of a round. Deeper proofs and draws are rarer.
+static uint64_t share_of(const ProverRun *run, const GoalTask *task, int depth, uint64_t effort) {
+    int plies = series_at(run, task, depth) - run->question->start.board.series;
+    int halvings = plies < 2 ? 1 : 3 * (plies - 1) / 2 * (plies > 2);
+    return effort >> (halvings + (task->goal.is_win ? 0 : HOLD_HALVINGS));
+}
+
 // Returns whether it has proved something new.
 static bool deepen(ProverRun *run, GoalTask *task, uint64_t effort) {
     for (int depth = task->refuted + 1; depth <= min_int(task->max_depth, MAX_PROOF_SERIES);
          depth++) {
-        if (effort < LEAST_ROOT_EFFORT || run->worker->budget.is_spent) {
+        uint64_t share = share_of(run, task, depth, effort);
+        if (share < LEAST_ROOT_EFFORT || run->worker->budget.is_spent) {
             run->wants_effort = true;
             return false;
         }
-        Tristate is_met = attempt(run, task, depth, effort);
-        if (is_met == TRI_YES) {
+        if (attempt(run, task, depth, share) == TRI_YES) {
             run->wants_effort = true;
             return true;
         }
-        // That there is no mate within a long series is seldom proved, so it holds nothing up.
-        bool is_mate_search = task == &run->tasks[MOVER_WINS] && depth == 1;
-        effort /= is_met == TRI_UNKNOWN && !is_mate_search ? DEEPER_DIVISOR : 1;
     }
     return false;
 }
@@ -191,7 +186,7 @@ static void run_rounds(ProverRun *run) {
         run->wants_effort = false;
         for (GoalIndex index = 0; index < GOALS; index++) {
             GoalTask *task = &run->tasks[index];
-            if (deepen(run, task, task->goal.is_win ? effort : effort / HOLD_DIVISOR)) {
+            if (deepen(run, task, effort)) {
                 draw_conclusions(run, index);
             }
         }
@@ -208,7 +203,9 @@ static void report(const ProverRun *run, SeriesValue *value) {
         value->wins_in = won->met_in;
         value->is_shortest = won->refuted == won->met_in - 1;
         value->none_within = won->refuted;
-        value->line = won->line;
+        // The defence that outlasts the shorter attempts is the longest that is known.
+        bool has_outlasted = value->verdict == VERDICT_LOSS && won->refuted > 0;
+        value->line = has_outlasted ? won->refutation : won->line;
     } else if (tasks[OPPONENT_HOLDS].met_in) {
         value->verdict = VERDICT_DRAW;
         value->line = tasks[MOVER_HOLDS].line;
