@@ -78,7 +78,7 @@ static bool prove_by_search(const SeriesSolveRequest *request, SeriesSolution *s
                                .has_ten_series = history_has_ten_series(request->history),
                                .wanted = request->wanted,
                                .max_series = request->max_series,
-                               .shortening_nodes =.shortening_nodes =
+                               .shortening_nodes =
                                    request->shortens ? UINT64_MAX : BRIEF_SHORTENING_NODES,
                                .wants_line = true};
     SeriesValue *value = &solution->value;
