@@ -14,7 +14,7 @@ ARCHIVE = build/tremolo-$(VERSION).tar.gz
 C_FILES = $(shell find include src app tests bench examples tools -name '*.[ch]')
 
 .PHONY: all serve play test test-sanitized test-threads lint lint-js format install package dist \
-        test-tables test-sanitized-program test-endings test-puzzles clean with-tests with-asan \
+        test-tables test-sanitized-program test-endings test-puzzles test-series-solver clean with-tests with-asan \
         with-tsan
 
 all: $(if $(filter ON,$(SITE)),node_modules)
@@ -136,6 +136,9 @@ test-tables: all
 test-endings: with-benchmarks
 	build/tremolo tables build --dir "$(TABLES)"
 	node build/bench/endings.js "$(TABLES)" $(COUNT)
+
+test-series-solver: with-tests
+	build/tests/series_solver_test $(or $(SCALE),40)
 
 test-puzzles: all
 	build/tremolo puzzles --check assets/puzzles.jsonl --prove --store none

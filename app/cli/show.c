@@ -2,6 +2,7 @@
 #include "io/json.h"
 #include "io/position_json.h"
 #include "notation/fen.h"
+#include "series/solve/referee.h"
 #include "terminal/text_view.h"
 
 static bool print_json(const History *history, Error *error) {
@@ -26,8 +27,14 @@ static bool print_plain(const History *history, Error *error) {
     }
     print_turn(position);
     Reason claim = history_draw_claim(history);
-    if (claim != REASON_NONE) {
+    Outcome in_play;
+    if (!referee_outcome(history, &in_play, error)) {
+        return false;
+    }
+    if (in_play.result != RESULT_NONE) {
         printf("A game in play is drawn here %s.\n", reason_phrase(claim));
+    } else if (claim != REASON_NONE) {
+        printf("Mate can be forced, which waives the draw %s.\n", reason_phrase(claim));
     }
     for (Color color = WHITE; color <= BLACK; color++) {
         if (!position_can_win(position, outcome, color)) {

@@ -79,6 +79,16 @@ test('draws need no claim', () => {
   assert.match(play(['--load=on.pgn'], 'Rb3'), /Drawn by ten series/);
 });
 
+test('a forced mate waives the ten-series draw', () => {
+  const late = (piece) => [
+    '--two-players',
+    '--variant=italian',
+    `--fen=8/7k/8/8/8/8/1${piece}6/K7 w - - 9 1`,
+  ];
+  assert.match(play(late('R'), 'Rb3'), /Drawn by ten series/);
+  assert.doesNotMatch(play(late('Q'), 'Qb3'), /Drawn/);
+});
+
 test('after ten quiet series the engine takes a draw, unless it sees a win', () => {
   const offer = (men, clock, ...more) =>
     lastLine(

@@ -65,3 +65,7 @@ test('puzzles and settings', () => {
 test('a Tremendous game that was saved at the terminal keeps its ten-series rule', () => {
   assert.match(output(['play', '--load=tremendous.pgn'], 'Kh15 Kh16\n'), /Drawn by ten series/);
 });
+
+test('a game that ended by ten series keeps its result, though mate could be forced', () => {
+  assert.match(output(['play', '--load=ten-series.pgn'], ''), /1\/2-1\/2: Drawn/);
+});

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { testTable } from '../support/reference-data.js';
-import { answer, output, startEngine, tremendousFen } from '../support/tremolo.js';
+import { answer, output, run, startEngine, tremendousFen } from '../support/tremolo.js';
 
 const QUEEN = '6Q1/8/8/8/5K2/8/1k6/8 w - - 0 9';
 const at = (variant, fen) => [`--variant=${variant}`, `--fen=${fen}`];
@@ -47,12 +47,50 @@ test('the ten-series rule draws a Tremendous win only where the players agreed o
   assert.equal(solve('italian', late).wins_in, 2);
 });
 
-test('with more men, only a mate within the series is a verdict', () => {
-  const start = ['solve', '--variant=italian', '--nodes=100000'];
-  const open = answer(...start, '--moves=e4 e6 d5');
+test('draw_claim is the bare count, and draw_waived says whether the game goes on', () => {
+  const claim = (variant, fen, ...args) => {
+    const shown = answer('show', ...at(variant, fen), ...args);
+    return [shown.draw_claim, shown.draw_waived];
+  };
+  const late = QUEEN.replace('0 9', '10 9');
+  assert.deepEqual(claim('scottish', late), ['ten-series', true]);
+  assert.deepEqual(claim('italian', late.replace('Q', 'R')), ['ten-series', false]);
+  assert.deepEqual(claim('italian', late, '--no-ten-series'), [null, false]);
+  const large = tremendousFen('Kf6 Qn7 ki8', 'w - - 10 41');
+  assert.deepEqual(claim('tremendous', large, '--ten-series'), ['ten-series', false]);
+});
+
+test('with more men a mate in two is proved, alike on each run, and played out', () => {
+  let fen = '8/R2p1k1p/4p2P/8/6P1/5K2/P7/6N1 b - - 0 10';
+  const limit = '--nodes=1000000';
+  assert.deepEqual(solve('italian', fen, limit), solve('italian', fen, limit));
+  for (const expected of ['win 2', 'loss 1', 'win 1', 'loss 0']) {
+    const solved = solve('italian', fen, limit);
+    assert.equal(`${solved.verdict} ${solved.wins_in}`, expected);
+    ({ fen } = after('italian', fen, solved.moves));
+  }
+});
+
+test('what is too large is unknown', () => {
+  const open = answer('solve', '--variant=italian', '--nodes=100000', '--moves=e4 e6 d5');
   assert.deepEqual([open.verdict, open.wins_in, open.moves.length], ['unknown', null, 0]);
-  const mate = answer(...start, '--moves=e4 f6 g5');
-  assert.deepEqual([mate.verdict, mate.wins_in, mate.moves.length], ['win', 1, 3]);
+  // With full armies it stops as soon as there is no mate within the series.
+  const { fen } = answer('show', '--variant=tremendous');
+  const large = solve('tremendous', fen.replace(/1$/, '5'), '--nodes=100000000');
+  assert.deepEqual([large.verdict, large.none_within, large.nodes < 1e6], ['unknown', 1, true]);
+});
+
+test('--within asks only for a win in so many series', () => {
+  const within = (fen, series) => {
+    const solved = solve('italian', fen, `--within=${series}`);
+    return [solved.verdict, solved.wins_in, solved.none_within];
+  };
+  assert.deepEqual(within(QUEEN, 1), ['unknown', null, 1]);
+  assert.deepEqual(within(QUEEN, 3), ['win', 2, 1]);
+  assert.deepEqual(within(QUEEN.replace(' w ', ' b '), 9), ['unknown', null, 9]);
+  assert.deepEqual(within('4k3/p7/8/8/8/8/P7/4K3 w - - 0 1', 2), ['unknown', null, 2]);
+  assert.match(run(['solve', '--within=2']).stderr, /only for the series games/);
+  assert.match(run(['solve', '--variant=italian', '--within=0']).stderr, /--within/);
 });
 
 test('the engine announces the series to mate, for either side', async (t) => {

@@ -277,8 +277,8 @@ test('a correspondence turn has all its days after a take-back too', async () =>
 });
 
 test("the ten-series rule is the variant's own in every call, unless it is chosen", async () => {
-  const tremendous = { variant: 'tremendous', fen: tremendousFen('Ka1 Qb2 kp15', 'w - - 9 1') };
-  const italian = { variant: 'italian', fen: '8/7k/8/8/8/8/1Q6/K7 w - - 9 1' };
+  const tremendous = { variant: 'tremendous', fen: tremendousFen('Ka1 Rb2 kp15', 'w - - 9 1') };
+  const italian = { variant: 'italian', fen: '8/7k/8/8/8/8/1R6/K7 w - - 9 1' };
   for (const [line, applies, tag] of [
     [tremendous, false],
     [{ ...tremendous, ten_series: true }, true, 'on'],
@@ -286,9 +286,9 @@ test("the ten-series rule is the variant's own in every call, unless it is chose
     [{ ...italian, ten_series: false }, false, 'off'],
   ]) {
     const reason = applies ? 'ten-series' : null;
-    assert.equal((await post(server, 'position', { ...line, moves: ['Qb3'] })).draw_claim, reason);
+    assert.equal((await post(server, 'position', { ...line, moves: ['Rb3'] })).draw_claim, reason);
     const table = await sitDown(line);
-    await table.play('Qb3');
+    await table.play('Rb3');
     const game = await table.state();
     assert.deepEqual([game.ten_series, game.reason], [applies, reason]);
     for (const pgn of [
@@ -299,6 +299,12 @@ test("the ten-series rule is the variant's own in every call, unless it is chose
       assert.equal((await post(server, 'read_pgn', { pgn })).ten_series, applies);
     }
   }
+});
+
+test('a game goes on past ten quiet series while mate can be forced', async () => {
+  const table = await sitDown({ variant: 'italian', fen: '8/7k/8/8/8/8/1Q6/K7 w - - 9 1' });
+  await table.play('Qb3');
+  assert.equal((await table.state()).status, 'playing');
 });
 
 test('from ten quiet series the engine accepts a draw, unless it sees a forced win', async () => {

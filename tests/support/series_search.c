@@ -144,12 +144,15 @@ void assert_series_value(const Position *position, bool has_ten_series, const Se
         bool is_implied = claims_win(position, value, color, MAX_SERIES) == TRI_NO &&
                           ((value->wins_in > 0 && value->wins_in <= depth) ||
                            ref_count(&start, color == WHITE ? "PNBRQ" : "pnbrq", -1) == 0);
-        int after = series - (color == position->side && end.played == 0);
-        bool line_matters = has_line && (claim == TRI_YES || color != position->side);
+        bool is_mover = color == position->side;
+        bool wins = claim == TRI_YES;
+        // The line must keep a win, and must not be a defence that loses sooner.
+        bool asks_start = !wins || !is_mover;
+        bool asks_end = has_line && (wins || !is_mover);
+        int after = series - (is_mover && end.played == 0);
         if (claim != TRI_UNKNOWN && !is_implied &&
-            (ref_wins(&start, color, series, has_ten_series) != (claim == TRI_YES) ||
-             (line_matters &&
-              ref_wins(&end, color, after, has_ten_series) != (claim == TRI_YES)))) {
+            ((asks_start && ref_wins(&start, color, series, has_ten_series) != wins) ||
+             (asks_end && ref_wins(&end, color, after, has_ten_series) != wins))) {
             char fen[FEN_BYTES];
             ref_write_fen(&start, fen);
             fail_msg("%s, %s: wrong for %s within %d series", position->rules->name, fen,

@@ -141,15 +141,121 @@ TEST(random_positions_agree_with_exhaustive_search) {
     assert_true(wins > 0);
 }
 
+static SeriesValue solve(Position position, TenSeries ten_series) {
+    return solve_series_position(position, ten_series,
+                                 (SeriesSolveRequest){.hash_mb = HASH_MB, .nodes = AMPLE_NODES});
+}
+
+// The plain search is too slow to rule out a mate in two in CI, so there it only confirms some.
 TEST(random_mates_in_two_agree_with_exhaustive_search) {
-    static const RandomKind KINDS[] = {{&ITALIAN_RULES, "PPRpp", 5, 4, 1, 1},
-                                       {&SCOTTISH_RULES, "pprPP", 4, 4, 1, 1}};
+    static const RandomKind KINDS[] = {{&ITALIAN_RULES, "PPRpp", 4, 4, 1, 3},
+                                       {&SCOTTISH_RULES, "pprPP", 4, 4, 1, 3}};
     Random random = {(uint64_t)scale};
     for (const RandomKind *kind = KINDS; kind < KINDS + COUNT_OF(KINDS); kind++) {
-        for (int i = 0; i < CASES(kind->count * scale); i++) {
-            compare(random_position(kind, &random), true, 2);
+        for (int wins = 0; wins < CASES(kind->count * scale);) {
+            Position position = random_position(kind, &random);
+            SeriesSolveRequest request = {
+                .hash_mb = HASH_MB, .nodes = AMPLE_NODES, .wanted = VERDICT_WIN, .max_series = 2};
+            if (ending_is_exact(&position)) {
+                continue;
+            }
+            SeriesValue value = solve_series_position(position, TEN_SERIES_OFF, request);
+            assert_int_equal(value.none_within,
+                             value.verdict == VERDICT_WIN ? value.wins_in - 1 : 2);
+            wins += value.wins_in == 2;
+            if (value.wins_in == 2 || scale > 1) {
+                assert_series_value(&position, false, &value, 2);
+            }
         }
     }
+}
+
+TEST(a_draw_needs_both_sides_to_hold) {
+    // The lone king needs a long series to take the pawns.
+    Position position = position_in(&ITALIAN_RULES, "7K/8/8/8/8/2P5/1P6/k2N4 b - - 0 9");
+    SeriesValue value = solve(position, TEN_SERIES_OFF);
+    assert_int_equal(value.verdict, VERDICT_DRAW);
+    RefState end = ref_play_series(&position, value.line.moves, value.line.length);
+    assert_int_equal(ref_count(&end, "P", -1), 0);
+    position.number = 1;
+    assert_int_not_equal(solve(position, TEN_SERIES_OFF).verdict, VERDICT_DRAW);
+}
+
+static const char MATE_IN_TWO[] = "8/R2p1k1p/4p2P/8/6P1/5K2/P7/6N1 b - - 0 10";
+
+TEST(every_defence_is_counted_and_answered) {
+    Position position = position_in(&ITALIAN_RULES, "7k/7p/8/8/8/8/R7/KR6 b - - 0 2");
+    RefState slow = ref_state_of(&position);
+    SeriesDefences defences = defences_of(position, 100, 1);
+    assert_true(defences.is_exact && defences.total == ref_count_ends(&slow));
+    assert_int_equal(defences.count, defences.total);
+    for (const SeriesDefence *defence = defences.items; defence < defences.items + defences.count;
+         defence++) {
+        ref_play_series(&position, defence->line.moves, defence->line.length);
+        Position end = position_after(position, defence->line.moves, defence->line.length);
+        assert_series_value(&end, false, &defence->answer, 1);
+        assert_true(defence->answer.wins_in == 1 || defence->answer.none_within == 1);
+    }
+    series_defences_free(&defences);
+    defences = defences_of(position, 3, 1);
+    assert_true(defences.count == 3 && defences.total == ref_count_ends(&slow));
+    series_defences_free(&defences);
+}
+
+TEST(small_budgets_prove_nothing_false_and_add_up) {
+    Position position = position_in(&ITALIAN_RULES, MATE_IN_TWO);
+    SeriesValue value = solve(position, TEN_SERIES_OFF);
+    assert_true(value.verdict == VERDICT_WIN && value.wins_in == 2);
+    position = position_after(position, value.line.moves, value.line.length);
+    SeriesQuestion question = {series_state_of(&position), .wanted = VERDICT_LOSS, .max_series = 1};
+    SeriesProver *prover = series_prover_new(1, &(Error){""});
+    SeriesWorker worker = series_worker_of(1);
+    int calls = 0;
+    for (uint64_t nodes = 1; calls == 0 || value.verdict == VERDICT_UNKNOWN; nodes *= 2, calls++) {
+        worker.budget = budget_share(&stop, nodes, 1, NULL);
+        series_prove(prover, &worker, &question, &value);
+        assert_true(nodes < AMPLE_NODES && worker.budget.nodes < nodes + 1000);
+        assert_int_equal(value.none_within, 0);
+    }
+    assert_true(calls > 1 && value.verdict == VERDICT_LOSS && value.wins_in == 1);
+    series_worker_free(&worker);
+    series_prover_free(prover);
+}
+
+static Reason ending_of(Position position) {
+    History history = history_of(position, "");
+    history.ten_series = TEN_SERIES_ON;
+    assert_int_equal(history_draw_claim(&history), REASON_TEN_SERIES);
+    Outcome outcome;
+    ASSERT_SUCCEEDS(referee_outcome(&history, &outcome, &error));
+    history_free(&history);
+    assert_true((solve(position, TEN_SERIES_ON).wins_in > 0) == (outcome.reason == REASON_NONE));
+    return outcome.reason;
+}
+
+TEST(a_forced_mate_for_either_side_waives_the_ten_series_draw) {
+    const char *const WAIVED[] = {
+        "8/8/8/4k3/8/1Q6/7K/8 w - - 10 9", "8/8/8/4k3/8/1Q6/7K/8 b - - 25 12",
+        "k7/8/8/8/8/8/6n1/KQQ5 w - - 10 11", "k7/8/1K6/8/8/8/8/2RRR3 b - - 10 2"};
+    for (int i = 0; i < COUNT_OF(WAIVED); i++) {
+        assert_int_equal(
+            ending_of(position_in(i % 2 ? &SCOTTISH_RULES : &ITALIAN_RULES, WAIVED[i])),
+            REASON_NONE);
+    }
+    assert_int_equal(ending_of(position_in(&ITALIAN_RULES, "7k/8/8/p7/P7/8/8/K7 w - - 10 1")),
+                     REASON_TEN_SERIES);
+    assert_int_equal(ending_of(position_with("Kc2 Qb4 Qc5 ka1", "w - - 10 3")), REASON_TEN_SERIES);
+}
+
+TEST(the_draw_rules_cut_a_longer_win_short) {
+    Position large = position_with("Kc3 Qb5 Qp9 ka1", "b - - 8 2");
+    assert_int_equal(solve(large, TEN_SERIES_ON).verdict, VERDICT_LOSS);
+    large.clock = 9;
+    assert_int_equal(solve(large, TEN_SERIES_ON).verdict, VERDICT_DRAW);
+    Position late = position_in(&ITALIAN_RULES, "k7/8/1K6/8/8/8/8/2RRR3 b - - 0 998");
+    assert_int_equal(solve(late, TEN_SERIES_OFF).verdict, VERDICT_LOSS);
+    late.number = MAX_SERIES;
+    assert_int_equal(solve(late, TEN_SERIES_OFF).verdict, VERDICT_DRAW);
 }
 
 int main(int argc, char **argv) {
@@ -160,6 +266,11 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_long_series_costs_no_more_than_its_ends),
         cmocka_unit_test(random_positions_agree_with_exhaustive_search),
         cmocka_unit_test(random_mates_in_two_agree_with_exhaustive_search),
+        cmocka_unit_test(a_draw_needs_both_sides_to_hold),
+        cmocka_unit_test(every_defence_is_counted_and_answered),
+        cmocka_unit_test(small_budgets_prove_nothing_false_and_add_up),
+        cmocka_unit_test(a_forced_mate_for_either_side_waives_the_ten_series_draw),
+        cmocka_unit_test(the_draw_rules_cut_a_longer_win_short),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

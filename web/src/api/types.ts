@@ -66,10 +66,15 @@ export interface Position {
   result: Result;
   reason: string | null;
   draw_claim: string | null;
+  draw_waived: boolean;
   legal: Move[];
   premoves: string;
   last?: Move | null;
 }
+
+// Whether a game in play would end here.
+export const isOver = ({ result, draw_claim, draw_waived }: Position): boolean =>
+  result !== '*' || (!!draw_claim && !draw_waived);
 
 export interface Summary {
   id: string;

@@ -1,6 +1,7 @@
 // A series that is being composed. Nobody else learns of it until it is submitted.
 import { useRef, useState } from 'preact/hooks';
 import { call } from '../api/connection';
+import { isOver } from '../api/types';
 import type { Move, Position } from '../api/types';
 import { useLatest } from './hooks';
 import { playMoveSound } from './sound';
@@ -35,10 +36,7 @@ export interface Draft {
 export const namesOf = (moves: Move[]): string[] => moves.map((move) => move.uci);
 
 function isComplete(origin: DraftOrigin, { position }: Steps): boolean {
-  return (
-    !!position &&
-    (position.side !== origin.position.side || position.result !== '*' || !!position.draw_claim)
-  );
+  return !!position && (position.side !== origin.position.side || isOver(position));
 }
 
 function positionAfter({ position, ten_series }: DraftOrigin, moves: string[]): Promise<Position> {

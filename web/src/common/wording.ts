@@ -1,3 +1,4 @@
+import { isOver } from '../api/types';
 import type { Color, Control, Position, Result, Summary } from '../api/types';
 import { roleOf } from './notation';
 
@@ -36,7 +37,7 @@ export function turnText(position: Position, isSeries: boolean, mover?: string):
 // The result of a position, or whose turn it is.
 export function positionText(position: Position, isSeries: boolean): string {
   if (position.result !== '*') return resultText(position.result, position.reason);
-  return position.draw_claim
+  return isOver(position)
     ? resultText('1/2-1/2', position.draw_claim)
     : turnText(position, isSeries);
 }

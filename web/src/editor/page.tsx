@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { call } from '../api/connection';
 import { setProfile, useSession, variantNamed } from '../api/session';
+import { isOver } from '../api/types';
 import type { Color, Variant } from '../api/types';
 import { Board } from '../board/board';
 import { PieceIcon } from '../board/pieces';
@@ -112,8 +113,8 @@ function Uses({ variant, setup }: { variant: Variant; setup: Setup }): JSX.Eleme
   useEffect(() => {
     if (position) setup.accept(position.fen);
   }, [position]);
-  const isOver = !!position && (position.result !== '*' || !!position.draw_claim);
-  const start = isOver ? undefined : position?.fen;
+  const hasEnded = !!position && isOver(position);
+  const start = hasEnded ? undefined : position?.fen;
   const goTo = (path: string) => () =>
     navigate(addressOf(path, { variant: variant.name, fen: position?.fen }));
   return (
@@ -128,7 +129,7 @@ function Uses({ variant, setup }: { variant: Variant; setup: Setup }): JSX.Eleme
         />
       </label>
       <Failure text={error} />
-      {isOver && (
+      {hasEnded && (
         <p class="quiet" role="status">
           {positionText(position, variant.series)}, so no game can start here.
         </p>

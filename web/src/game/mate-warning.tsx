@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { call } from '../api/connection';
 import { variantNamed } from '../api/session';
-import { engineLevel } from '../api/types';
+import { engineLevel, isOver } from '../api/types';
 import type { Game, Mate, Position } from '../api/types';
 import { useLatest } from '../common/hooks';
 import { preferences, useStore } from '../common/storage';
@@ -36,7 +36,7 @@ function searchMate({ variant, fen }: Position, { ten_series }: Game): Search {
 
 export function useMateWarning(game: Game, { position, isComplete }: Draft): MateWarning {
   const { warnsOfMate } = useStore(preferences);
-  const goesOn = position.result === '*' && !position.draw_claim;
+  const goesOn = !isOver(position);
   const isEasy = (engineLevel(game) ?? Infinity) <= MAX_EASY_LEVEL;
   const isDue =
     warnsOfMate && variantNamed(game.variant).mate_finder && isEasy && isComplete && goesOn;

@@ -1,6 +1,6 @@
 // The questions of safety that a player may ask in a game in which the engine may help.
 import type { JSX } from 'preact';
-import { engineLevel } from '../api/types';
+import { engineLevel, isOver } from '../api/types';
 import type { Game, GameView } from '../api/types';
 import { opposite } from '../common/notation';
 import { namesOf } from '../common/use-draft';
@@ -56,8 +56,7 @@ interface Props {
 
 export function SafetyBar({ view, draft, scene, check }: Props): JSX.Element {
   const last = draft.moves.length === 0 ? aboutLastSeries(view) : undefined;
-  const { result, draw_claim, check: isInCheck } = draft.position;
-  const canAsk = result === '*' && !draw_claim && (draft.isComplete || !isInCheck);
+  const canAsk = !isOver(draft.position) && (draft.isComplete || !draft.position.check);
   const ask = (question: SafetyQuestion): void => {
     scene.show(question.line.moves?.length ?? Infinity);
     check.ask(question);

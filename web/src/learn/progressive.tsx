@@ -41,8 +41,8 @@ const DRAWS: Lesson = {
     <>
       A player without a legal move who is not in check draws, at the start of a series or within
       it: here Black’s pawn has one step left. So do ten series in a row without a capture or pawn
-      move, unless that rule is switched off, and a position in which nobody can mate. Repetition is
-      no draw.
+      move, unless mate can be forced or that rule is switched off, and a position in which nobody
+      can mate. Repetition is no draw.
     </>
   ),
   fen: '7k/5Q2/8/p7/8/P7/8/K7 b - - 0 4',

@@ -2,6 +2,7 @@
 // elsewhere the server reviews the attempt as it reviewed the game.
 import { call } from '../api/connection';
 import { variantNamed } from '../api/session';
+import { isOver } from '../api/types';
 import type { Line, Move, Position, Verdict } from '../api/types';
 import { namesOf } from '../common/use-draft';
 import { positionText, sanOf } from '../common/wording';
@@ -40,8 +41,6 @@ export const lineAfter = ({ line }: Exercise, moves: Move[]): Line => ({
 const isWonBy = ({ side }: Position, { result }: Position): boolean =>
   result === (side === 'white' ? '1-0' : '0-1');
 
-const isOver = ({ result, draw_claim }: Position): boolean => result !== '*' || !!draw_claim;
-
 // The same moves in another order are the same series, whatever they do to the counters.
 async function isSameTurn(task: Task, one: Move[], other: Move[]): Promise<boolean> {
   const boardAfter = async (moves: Move[]): Promise<string> =>
@@ -59,8 +58,8 @@ async function prove(line: Line, ms: number): Promise<{ verdict: Verdict; best?:
 
 async function mateAfter(task: Task, series: Move[], ms: number): Promise<Move[] | undefined> {
   const line = lineAfter(task, series);
-  const { side, result, draw_claim } = await call('position', line);
-  if (result !== '*' || draw_claim || side === task.start.side) return undefined;
+  const position = await call('position', line);
+  if (isOver(position) || position.side === task.start.side) return undefined;
   const found = await call('mate', { ...line, ms });
   return found.verdict === 'mate' ? movesOf(found) : undefined;
 }
