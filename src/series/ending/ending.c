@@ -20,6 +20,7 @@ typedef struct EndingSearch {
     Color attacker;
     int series;    // the attacker's current or next one
     int max_depth; // no win is sought that takes more of its series
+    int clock;
     bool is_probe; // which needs no line
     LayerBuilder builder;
     SeriesTrace trace;
@@ -75,6 +76,10 @@ static int deepest_win(EndingSearch *search) {
 
 static bool has_pawns(const SeriesBoard *board) {
     return bb256_any(board->men.pawns);
+}
+
+bool ending_is_large(const SeriesBoard *board) {
+    return has_pawns(board) && bb256_count(series_occupied(board)) == 2 + MAX_ENDING_MEN;
 }
 
 // If the attacker wins within `depth`, this writes its series to `line`, unless that is NULL.
@@ -174,14 +179,24 @@ static bool search_material(EndingSearch *search, EndingCache *cache, bool under
     return !search->builder.lacks_memory;
 }
 
+// Whether the mate comes before ten quiet series can have passed, or with the last of them.
+static bool beats_ten_series(const EndingSearch *search) {
+    const SeriesValue *value = search->value;
+    int clock = search->clock + (search->start.played == 0);
+    if (!search->is_probe && !search->walks) {
+        clock =
+            position_after(*search->request->position, value->line.moves, value->line.length).clock;
+    }
+    int later_series = 2 * value->wins_in - (search->walks ? 1 : 2);
+    return !search->request->has_ten_series || later_series <= 0 ||
+           clock + later_series <= TEN_SERIES;
+}
+
 // The layers know nothing of the ten-series rule. Where it is the variant's own, a forced mate
 // waives it. Elsewhere an ending has one piece, so that nothing restarts the count.
 static void heed_ten_series(const EndingSearch *search) {
     SeriesValue *value = search->value;
-    const Position *position = search->request->position;
-    int later_series = 2 * value->wins_in - (search->walks ? 1 : 2);
-    if (search->request->has_ten_series && !position->rules->has_ten_series && later_series > 0 &&
-        position->clock + (position->played == 0) + later_series > TEN_SERIES) {
+    if (!search->start.rules->has_ten_series && value->wins_in > 0 && !beats_ten_series(search)) {
         value->verdict = VERDICT_DRAW;
         value->wins_in = value->none_within = 0;
         value->is_shortest = false;
@@ -193,13 +208,28 @@ static int depth_to_series_limit(const EndingSearch *search) {
     return (MAX_SERIES + 2 - search->series) / 2;
 }
 
+// The waiver sees no underpromotion in a large ending, so a win that needs one cannot count on it.
+static bool search_large_tables(EndingSearch *search, EndingCache *cache) {
+    SeriesValue with_queens = *search->value;
+    bool is_done = search_material(search, cache, true);
+    if (search->value->wins_in != with_queens.wins_in && !beats_ten_series(search)) {
+        *search->value = with_queens;
+    }
+    return is_done;
+}
+
 static bool search_materials(EndingSearch *search, EndingCache *cache) {
     const SeriesValue *value = search->value;
+    EndingGoal goal = search->request->goal;
     if (has_pawns(&search->start) && !search_material(search, cache, false)) {
         return false;
     }
-    bool is_enough = value->is_shortest || (value->wins_in > 0 && search->request->takes_any_win);
-    return is_enough || is_spent(search) || search_material(search, cache, true);
+    if (value->is_shortest || (value->wins_in > 0 && goal != ENDING_VALUE) || is_spent(search)) {
+        return true;
+    }
+    return ending_is_large(&search->start)
+               ? goal == ENDING_WAIVER || search_large_tables(search, cache)
+               : search_material(search, cache, true);
 }
 
 static bool search_tables(EndingSearch *search, EndingCache *cache) {
@@ -230,7 +260,8 @@ static bool search_tables(EndingSearch *search, EndingCache *cache) {
 bool ending_solve(EndingCache *cache, const EndingRequest *request, SeriesValue *value,
                   Error *error) {
     *value = (SeriesValue){VERDICT_UNKNOWN};
-    EndingSearch search = {request, series_board_of(request->position), .value = value};
+    EndingSearch search = {request, series_board_of(request->position),
+                           .clock = request->position->clock, .value = value};
     const SeriesBoard *start = &search.start;
     bool defends = king_is_lone(start, start->side);
     search.attacker = defends ? opponent_of(start->side) : start->side;
@@ -252,16 +283,20 @@ bool ending_solve(EndingCache *cache, const EndingRequest *request, SeriesValue 
 
 bool ending_probe(EndingCache *cache, EndingProbe *probe) {
     const SeriesBoard *board = probe->board;
-    SeriesValue value; // its line is never used, and too long to clear
-    value.verdict = VERDICT_UNKNOWN;
-    value.wins_in = 0;
-    value.is_shortest = false;
-    EndingRequest request = {.budget = probe->budget, .takes_any_win = true};
-    EndingSearch search = {&request,       *board,           board->side,
-                           board->series,  .is_probe = true, .trace = {series_enemy_king(board)},
+    SeriesValue value = {VERDICT_UNKNOWN};
+    EndingRequest request = {
+        .has_ten_series = probe->has_ten_series, .budget = probe->budget, .goal = ENDING_ANY_WIN};
+    EndingSearch search = {&request,
+                           *board,
+                           board->side,
+                           board->series,
+                           .clock = probe->clock,
+                           .is_probe = true,
+                           .trace = {series_enemy_king(board)},
                            .value = &value};
     search.max_depth = min_int(probe->max_series, depth_to_series_limit(&search));
     bool is_done = search_materials(&search, cache);
+    heed_ten_series(&search);
     probe->wins_in = value.wins_in;
     probe->wins = value.wins_in > 0               ? TRI_YES
                   : value.verdict == VERDICT_DRAW ? TRI_NO

@@ -45,23 +45,35 @@ bool ending_holds(const SeriesBoard *board);
 
 bool ending_is_exact(const Position *position);
 
+// Whether an exact ending has two men and a pawn among them. With every promotion, its tables take
+// many seconds.
+bool ending_is_large(const SeriesBoard *board);
+
+typedef enum EndingGoal {
+    ENDING_VALUE,
+    ENDING_ANY_WIN, // even if it may not be the shortest
+    ENDING_WAIVER,  // the same, but in a large ending pawns become only queens
+} EndingGoal;
+
 typedef struct EndingRequest {
     const Position *position;    // an exact ending, in which the side to move has a move
     const MoveList *first_moves; // NULL for all
     bool has_ten_series;
     Budget *budget;
-    int max_series;     // of the winner; 0 for any
-    bool takes_any_win; // even if it may not be the shortest
+    int max_series; // of the winner; 0 for any
+    EndingGoal goal;
 } EndingRequest;
 
 // Runs until it has the value or the budget is spent. It fails only when memory runs out.
 bool ending_solve(EndingCache *cache, const EndingRequest *request, SeriesValue *value,
                   Error *error);
 
-// A question about an exact ending in which the side with the men is to move, without the
-// ten-series rule. Once the tables are in the cache, it takes about a microsecond.
+// A question about an exact ending in which the side with the men is to move. It takes no time once
+// the tables are in the cache, and gives no line.
 typedef struct EndingProbe {
     const SeriesBoard *board;
+    int clock;
+    bool has_ten_series;
     int max_series; // at least 1
     Budget *budget;
     Tristate wins; // the answer

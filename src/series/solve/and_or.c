@@ -130,12 +130,9 @@ static GoalResult judge_by_ending(GoalSearch *search, const SeriesState *start) 
     SeriesProver *prover = search->prover;
     const SeriesBoard *board = &start->board;
     int deadline = search->goal.is_win ? search->deadline : MAX_SERIES;
-    if (search->has_ten_series && !ten_series_is_waivable(board->rules)) {
-        int clock = start->clock + (board->played == 0);
-        deadline = min_int(deadline, board->series + max_int(TEN_SERIES - clock, 0));
-    }
     Budget budget = budget_for_tables(search);
-    EndingProbe probe = {board, (deadline - board->series) / 2 + 1, &budget};
+    EndingProbe probe = {board, start->clock, search->has_ten_series,
+                         (deadline - board->series) / 2 + 1, &budget};
     series_worker_require(search->worker, ending_probe(&prover->endings, &probe));
     budget_spend(&search->worker->budget, (int)budget.nodes);
     prover->credited = search->worker->budget.nodes;
@@ -396,7 +393,7 @@ static GoalResult solve(GoalSearch *search, const SeriesState *start, uint64_t e
                         MoveLine *line) {
     GoalResult result = solve_unless_drawn(search, start, effort, line);
     if (result.is_met != TRI_YES || !search->goal.is_win || !has_ten_quiet_series(search, start) ||
-        result.mate_series < start->board.series || ending_holds(&start->board)) {
+        result.mate_series < start->board.series || waiver_is_exact(&start->board)) {
         return result;
     }
     Budget *budget = &search->worker->budget;
@@ -407,7 +404,10 @@ static GoalResult solve(GoalSearch *search, const SeriesState *start, uint64_t e
     Tristate is_waived = TRI_UNKNOWN;
     series_worker_require(search->worker, waiver_search(&start->board, &own, &is_waived));
     budget_spend(budget, (int)own.nodes);
-    return is_waived == TRI_YES ? result : (GoalResult){is_waived};
+    // In a large ending the tables might waive the rule yet.
+    return is_waived == TRI_YES          ? result
+           : ending_holds(&start->board) ? UNSETTLED
+                                         : (GoalResult){is_waived};
 }
 
 GoalResult goal_search(GoalSearch *search, const SeriesState *start, uint64_t effort) {

@@ -19,7 +19,8 @@ static uint64_t nodes_left(const SeriesSolveRequest *request, const SeriesSoluti
 static bool prove_by_outcome(const SeriesSolveRequest *request, SeriesSolution *solution,
                              Error *error) {
     History game = *request->history;
-    if (ending_is_exact(&game.position) && ten_series_is_waivable(game.position.rules)) {
+    SeriesBoard board = series_board_of(&game.position);
+    if (waiver_is_exact(&board) && ten_series_is_waivable(game.position.rules)) {
         game.ten_series = TEN_SERIES_OFF;
     }
     Outcome outcome;

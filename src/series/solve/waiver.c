@@ -2,8 +2,7 @@
 
 #include "series/solve/prover.h"
 
-// The tables of two pawns must fit.
-enum { SEARCH_HASH_MB = 8, ENDING_HASH_MB = 128 };
+enum { SEARCH_HASH_MB = 8, ENDING_HASH_MB = 32 };
 
 bool waiver_search(const SeriesBoard *board, Budget *budget, Tristate *is_waived) {
     SeriesProver *prover = series_prover_new(SEARCH_HASH_MB, &(Error){""});
@@ -28,7 +27,7 @@ static bool ending_has_winner(const Position *position, const Stop *stop, bool *
     EndingCache cache = ending_cache_of(ENDING_HASH_MB);
     SeriesValue value;
     bool is_done =
-        ending_solve(&cache, &(EndingRequest){position, .budget = &budget, .takes_any_win = true},
+        ending_solve(&cache, &(EndingRequest){position, .budget = &budget, .goal = ENDING_WAIVER},
                      &value, error);
     ending_cache_clear(&cache);
     *has_winner = value.wins_in > 0;
@@ -42,10 +41,13 @@ bool ten_series_is_waived(const Position *position, bool *is_waived, Error *erro
     }
     Stop never;
     stop_reset(&never);
-    if (ending_is_exact(position)) {
-        return ending_has_winner(position, &never, is_waived, error);
-    }
     SeriesBoard board = series_board_of(position);
+    if (ending_holds(&board) && !ending_has_winner(position, &never, is_waived, error)) {
+        return false;
+    }
+    if (*is_waived || waiver_is_exact(&board)) {
+        return true;
+    }
     Budget budget = budget_share(&never, WAIVER_NODES, 1, NULL);
     Tristate answer = TRI_UNKNOWN;
     bool is_done = waiver_search(&board, &budget, &answer);
