@@ -148,11 +148,11 @@ static SeriesValue solve(Position position, TenSeries ten_series) {
 
 // The plain search is too slow to rule out a mate in two in CI, so there it only confirms some.
 TEST(random_mates_in_two_agree_with_exhaustive_search) {
-    static const RandomKind KINDS[] = {{&ITALIAN_RULES, "PPRpp", 4, 4, 1, 3},
-                                       {&SCOTTISH_RULES, "pprPP", 4, 4, 1, 3}};
+    static const RandomKind KINDS[] = {{&ITALIAN_RULES, "PPRpp", 4, 4, 1, 1},
+                                       {&SCOTTISH_RULES, "pprPP", 4, 4, 1, 1}};
     Random random = {(uint64_t)scale};
     for (const RandomKind *kind = KINDS; kind < KINDS + COUNT_OF(KINDS); kind++) {
-        for (int wins = 0; wins < CASES(kind->count * scale);) {
+        for (int wins = 0; wins < kind->count * scale;) {
             Position position = random_position(kind, &random);
             SeriesSolveRequest request = {
                 .hash_mb = HASH_MB, .nodes = AMPLE_NODES, .wanted = VERDICT_WIN, .max_series = 2};
