@@ -178,7 +178,8 @@ TEST(a_draw_needs_both_sides_to_hold) {
     RefState end = ref_play_series(&position, value.line.moves, value.line.length);
     assert_int_equal(ref_count(&end, "P", -1), 0);
     position.number = 1;
-    assert_int_not_equal(solve(position, TEN_SERIES_OFF).verdict, VERDICT_DRAW);
+    value = solve_series_position(position, TEN_SERIES_OFF, (SeriesSolveRequest){.nodes = 100000});
+    assert_int_not_equal(value.verdict, VERDICT_DRAW);
 }
 
 static const char MATE_IN_TWO[] = "8/R2p1k1p/4p2P/8/6P1/5K2/P7/6N1 b - - 0 10";
