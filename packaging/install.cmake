@@ -28,9 +28,10 @@ endif()
 
 if(has_site)
   install(FILES packaging/tremolo.service DESTINATION lib/systemd/system)
-  # A plug-in, which dpkg-shlibdeps cannot see.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS libwebsockets-evlib-ev)
+  list(APPEND lazy_packages libwebsockets-evlib-ev) # a plug-in
 endif()
+# dpkg-shlibdeps cannot see what is loaded later.
+list(JOIN lazy_packages ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

@@ -4,13 +4,16 @@
 // kept, and ends the stream.
 #include "io/input.h"
 
-#include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
+
+#include "io/lazy_archive.h"
+
+LazyLibrary libarchive = {ARCHIVE_PATH};
 
 // libarchive waits for LONGEST_SIGNATURE bytes before it gives any.
 enum { BLOCK_SIZE = 1 << 16, LONGEST_SIGNATURE = 14, GZIP_WINDOW = 16 + MAX_WBITS };
@@ -217,6 +220,9 @@ static bool add_filters(struct archive *archive, int compression) {
 }
 
 static bool open_archive(InputStream *stream, int compression) {
+    if (!lazy_library_load(&libarchive, &stream->failure)) {
+        return false;
+    }
     struct archive *archive = stream->archive = archive_read_new();
     if (!archive || inflateInit2(&stream->gzip, GZIP_WINDOW) != Z_OK) {
         return FAIL_MEMORY(&stream->failure);

@@ -61,9 +61,10 @@ void backoff_note_success(Backoff *backoff) {
 }
 
 #ifdef WITH_GEARMAN
-#include <libgearman/gearman.h>
-
 #include "base/array.h"
+#include "jobs/lazy_gearman.h"
+
+LazyLibrary libgearman = {GEARMAN_PATH};
 
 enum { POLL_MS = 50, ECHO_MS = LONGEST_SILENCE / MILLISECOND };
 
@@ -138,6 +139,9 @@ static void client_close(GearmanClient *client) {
 
 static GearmanClient *client_open(const GearmanAddress *address, JobCallbacks callbacks,
                                   Error *error) {
+    if (!lazy_library_load(&libgearman, error)) {
+        return NULL;
+    }
     GearmanClient *client =
         g_memdup2(&(GearmanClient){gearman_client_create(NULL), callbacks}, sizeof *client);
     gearman_client_st *handle = client->handle;
@@ -225,6 +229,9 @@ static bool join_queues(GearmanWorker *worker, Error *error) {
 }
 
 static GearmanWorker *worker_open(const GearmanAddress *address, JobHandler handler, Error *error) {
+    if (!lazy_library_load(&libgearman, error)) {
+        return NULL;
+    }
     GearmanWorker *worker =
         g_memdup2(&(GearmanWorker){gearman_worker_create(NULL), handler}, sizeof *worker);
     gearman_worker_st *handle = worker->handle;

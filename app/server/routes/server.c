@@ -348,6 +348,9 @@ static void announce(const Access *access, const char *database_path) {
 }
 
 bool server_run(const ServerSettings *settings, Error *error) {
+    if (!lazy_library_load(&libwebsockets, error)) {
+        return false;
+    }
     int port = settings->port;
     int listener = listener_open(settings->host ? settings->host : "127.0.0.1", &port, error);
     if (listener < 0) {

@@ -1,9 +1,8 @@
 // The two ways in which requests travel, as libwebsockets' callbacks in server.c drive them.
 #pragma once
 
-#include <libwebsockets.h>
-
 #include "server/routes/call.h"
+#include "server/routes/lazy_websockets.h"
 
 // One HTTP request and its response.
 typedef struct HttpExchange HttpExchange;

@@ -1,0 +1,3 @@
+#include "server/routes/lazy_websockets.h"
+
+LazyLibrary libwebsockets = {WEBSOCKETS_PATH};
