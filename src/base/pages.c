@@ -47,6 +47,13 @@ void pages_free_huge(void *pages, size_t bytes) {
     pages_free(pages, round_up_to_huge(bytes));
 }
 
+void pages_prefer_huge(void *block, size_t bytes) {
+    size_t lead = round_up_to_huge((uintptr_t)block) - (uintptr_t)block;
+    if (block && bytes >= lead + HUGE_PAGE) {
+        madvise((char *)block + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    }
+}
+
 bool pages_map(MappedFile *file, const char *path) {
     *file = (MappedFile){""};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);

@@ -17,6 +17,9 @@ void *pages_new_huge(size_t bytes);
 // NULL is allowed.
 void pages_free_huge(void *pages, size_t bytes);
 
+// Asks for huge pages in a block from any source, as far as they fit into it.
+void pages_prefer_huge(void *block, size_t bytes);
+
 // A file in memory, to be read only. A zeroed one is empty.
 typedef struct MappedFile {
     const void *bytes;

@@ -38,6 +38,15 @@ ALWAYS_INLINE bool bb256_any(Bitboard256 bits) {
     return (bits.words[0] | bits.words[1] | bits.words[2] | bits.words[3]) != 0;
 }
 
+// Bit n says whether word n holds a square.
+ALWAYS_INLINE unsigned bb256_used_words(Bitboard256 bits) {
+    unsigned used = 0;
+    FOR_EACH_WORD(i) {
+        used |= (unsigned)(bits.words[i] != 0) << i;
+    }
+    return used;
+}
+
 // The lowest square, or NO_SQUARE.
 ALWAYS_INLINE Square bb256_first(Bitboard256 bits) {
     FOR_EACH_WORD(i) {
@@ -109,6 +118,11 @@ ALWAYS_INLINE Bitboard256 bb256_without(Bitboard256 a, Bitboard256 b) {
 
 ALWAYS_INLINE bool bb256_any(Bitboard256 bits) {
     return !_mm256_testz_si256(bits.vector, bits.vector);
+}
+
+ALWAYS_INLINE unsigned bb256_used_words(Bitboard256 bits) {
+    __m256i is_empty = _mm256_cmpeq_epi64(bits.vector, _mm256_setzero_si256());
+    return (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(is_empty)) ^ 15;
 }
 
 // One bit for each byte that holds a square.
@@ -184,14 +198,22 @@ ALWAYS_INLINE Bitboard256 bb256_shift_ranks(Bitboard256 bits, int ranks) {
 typedef struct SquareCursor {
     Bitboard256 set;
     uint64_t bits;
+    unsigned words; // those that are still to come; an empty one would cost a branch
     int word;
+    bool is_done;
 } SquareCursor;
 
+ALWAYS_INLINE SquareCursor square_cursor_of(Bitboard256 set) {
+    return (SquareCursor){set, 0, bb256_used_words(set), 0, false};
+}
+
 ALWAYS_INLINE bool square_cursor_next(SquareCursor *cursor, Square *square) {
-    while (!cursor->bits) {
-        if (++cursor->word == 4) {
+    if (!cursor->bits) {
+        if (!cursor->words) {
             return false;
         }
+        cursor->word = __builtin_ctz(cursor->words);
+        cursor->words &= cursor->words - 1;
         cursor->bits = cursor->set.words[cursor->word];
     }
     *square = 64 * cursor->word + __builtin_ctzll(cursor->bits);
@@ -199,9 +221,9 @@ ALWAYS_INLINE bool square_cursor_next(SquareCursor *cursor, Square *square) {
     return true;
 }
 
-// The body may use `continue` and `return`, but not `break`.
 #define FOR_EACH_SQUARE(name, bits)                                                                \
-    for (SquareCursor name##_cursor = {bits, 0, -1}; name##_cursor.word < 0;)                      \
+    for (SquareCursor name##_cursor = square_cursor_of(bits); !name##_cursor.is_done;              \
+         name##_cursor.is_done = true)                                                             \
         for (Square(name); square_cursor_next(&name##_cursor, &(name));)
 
 static inline bool bb256_has(const Bitboard256 *bits, Square square) {

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { answers } from '../support/tremolo.js';
 
-const BENCH = { losing: 36652, tremendous: 28046, italian: 14242, scottish: 9965 };
+const BENCH = { losing: 36652, tremendous: 27895, italian: 14272, scottish: 9995 };
 
 const ROOK_ENDING = (clock) => `--fen=8/8/8/3k4/8/8/8/R7 w - - ${clock} 1`;
 
@@ -28,11 +28,11 @@ const FULL_ARMIES =
 // Flags; then the verdict and the nodes searched.
 const MATES = [
   [['--variant=italian', OPEN_KING(5)], 'mate', 174],
-  [['--variant=italian', OPEN_KING(3)], 'none', 216],
-  [['--variant=scottish', OPEN_KING(5), '--shortest'], 'mate', 387],
-  [['--variant=italian', OPEN_KING(5), '--all'], 'mate', 69295],
+  [['--variant=italian', OPEN_KING(3)], 'none', 141],
+  [['--variant=scottish', OPEN_KING(5), '--shortest'], 'mate', 312],
+  [['--variant=italian', OPEN_KING(5), '--all'], 'mate', 70222],
   [[FULL_ARMIES + 10], 'mate', 120],
-  [[FULL_ARMIES + 8], 'mate', 1004],
+  [[FULL_ARMIES + 8], 'mate', 998],
   [[FULL_ARMIES + 4], 'none', 20],
 ];
 

@@ -198,14 +198,60 @@ TEST(none_within_agrees_with_the_reference_rules) {
     }
 }
 
+static void assert_prepares(const SeriesBoard *board, Move move) {
+    MovesByOrigin skipped;
+    skipped.origins = BB256_NONE;
+    Preparations preparations;
+    preparations_find(&preparations, board, &skipped);
+    assert_true(preparations_have(&preparations, board, move));
+    ChessMoves moves;
+    series_chess_moves(board, &moves);
+    MoveCursor cursor = move_cursor_of(board, &moves.quiet);
+    for (Move other; move_cursor_next(&cursor, &other);) {
+        if (!other.promotion && !move_equals(other, move)) {
+            moves_by_origin_add(&skipped, other);
+        }
+    }
+    preparations_find(&preparations, board, &skipped);
+    assert_true(preparations_have(&preparations, board, move));
+}
+
 static void assert_not_pruned(const SeriesBoard *boards, const Move *moves, int count) {
     for (int i = 0; i < count; i++) {
         assert_true(bound_allows_mate(&boards[i], count - i));
     }
+    MovesByOrigin skipped;
+    skipped.origins = BB256_NONE;
+    Preparations last;
+    preparations_find(&last, &boards[count - 1], &skipped);
+    assert_true(last.may_mate_at_once);
+    assert_false(check_is_escaped(&boards[count - 1], moves[count - 1]));
     if (count > 1) {
-        Preparations preparations;
-        preparations_find(&preparations, &boards[count - 2]);
-        assert_true(preparations_have(&preparations, &boards[count - 2], moves[count - 2]));
+        assert_prepares(&boards[count - 2], moves[count - 2]);
+    }
+}
+
+TEST(rare_preparations_are_not_pruned) {
+    static const char *const MATES[][2] = {
+        // One of two blockers captures the other, and then discovers the check.
+        {"7k/7p/5p2/4P3/8/8/8/B3K3 w - - 0 2", "e5f6 f6f7"},
+        {"7k/7p/5p2/4K3/8/8/8/B7 w - - 0 2", "e5f6 f6f7"},
+        // The rear piece retreats along its line.
+        {"2k2K2/2PR4/1pP3p1/3P1BR1/1pp5/8/3r3P/8 w - - 0 2", "f5h3 d7e7"},
+        // The king steps out of the way of the check, or of the piece that gives it.
+        {"6k1/5ppp/8/8/8/8/K7/R7 w - - 0 2", "a2b2 a1a8"},
+        // A pawn goes on to promote to a knight.
+        {"6nr/6pk/5Ppp/8/8/8/8/K7 w - - 0 2", "f6f7 f7f8n"},
+    };
+    for (int i = 0; i < 2 * COUNT_OF(MATES); i++) {
+        Position start = position_in(SERIES_GAMES[1 + i % 2], MATES[i / 2][0]);
+        History history = history_of(start, MATES[i / 2][1]);
+        Move moves[] = {history.steps[0].move, history.steps[1].move};
+        assert_reference_mate(&start, moves, 2);
+        SeriesBoard boards[2] = {series_board_of(&start), series_board_of(&start)};
+        series_play(&boards[1], moves[0], false);
+        assert_not_pruned(boards, moves, 2);
+        history_free(&history);
     }
 }
 
@@ -396,6 +442,7 @@ int main(void) {
         cmocka_unit_test(verdicts_and_lists_agree_with_exhaustive_search),
         cmocka_unit_test(the_lower_bound_allows_every_part_of_every_mate),
         cmocka_unit_test(none_within_agrees_with_the_reference_rules),
+        cmocka_unit_test(rare_preparations_are_not_pruned),
         cmocka_unit_test(no_mate_in_a_crowd_is_pruned),
         cmocka_unit_test(castling_and_en_passant_are_not_pruned),
         cmocka_unit_test(routes_through_a_packed_army_are_legal),

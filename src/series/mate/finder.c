@@ -38,10 +38,12 @@ static ExhaustiveResult run_exhaustive(MateSearch *search, SeriesWorker *worker,
 // The nodes for the exhaustive search after a beam. It gets few while a verdict is many moves away.
 // When one is near it gets ever more, as each beam that fails makes a mate less likely.
 static uint64_t exhaustive_nodes(const MateSearch *search, uint64_t beam_nodes) {
-    enum { NEAR_MOVES = 2, FAR_DIVISOR = 16, NODES_PER_RISE = 20000, MAX_RISE = 8 };
+    enum { NEAR_MOVES = 2, NODES_PER_RISE = 20000, MAX_RISE = 8 };
+    // In a large army each further move takes so much longer that a share buys less.
+    uint64_t far_divisor = series_army_is_large(search->beam.start) ? 64 : 16;
     uint64_t rise = 1 + beam_nodes / NODES_PER_RISE;
     uint64_t nodes = moves_to_prove(search) - search->none_within > NEAR_MOVES
-                         ? beam_nodes / FAR_DIVISOR
+                         ? beam_nodes / far_divisor
                          : beam_nodes * (rise < MAX_RISE ? rise : MAX_RISE);
     return (nodes + MIN_EXHAUSTIVE_NODES) * (uint64_t)search->exhaustive_share;
 }

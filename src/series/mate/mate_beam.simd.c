@@ -37,6 +37,11 @@ enum {
     GUIDED_SPARE_MOVES = 3,
     BREACHES = 2, // routes for each role
     WIDTH_PER_ROOT_TRY = 8,
+    // Narrower beams have failed, perhaps as the guide errs. So from this width on, each beam gives
+    // it a weight of its own, and has more random cost.
+    VARIED_WIDTH = 8,
+    VARIED_PERCENT = 50,
+    VARIED_JITTER = 24,
 };
 
 typedef struct MateBeam {
@@ -47,8 +52,10 @@ typedef struct MateBeam {
     int slack;                // by how much a plan's cost may exceed the moves left
     bool tries_all_moves;
     const MateGuide *guide; // NULL for none
-    int spare_moves;        // that plans may assume beyond the horizon
-    uint32_t node;          // the one that is being expanded
+    int guide_percent;
+    int jitter;
+    int spare_moves; // that plans may assume beyond the horizon
+    uint32_t node;   // the one that is being expanded
     ChessMoves moves;
     Planner planner;
     Planner child_planner;
@@ -63,8 +70,7 @@ static int cutoff_for(const MateBeam *run, int moves_left) {
 }
 
 // A child is priced by the pattern that it serves, or by the cheapest if it serves none. Its `gain`
-// is that cost without the guide's correction. Returns
-// false if it is not worth keeping.
+// is that cost without the guide's correction. Returns false if it is not worth keeping.
 static bool price_child(MateBeam *run, MatePattern pattern, int cutoff, BeamChild *child) {
     if (pattern.role != NO_ROLE) {
         MatePlan plan;
@@ -76,7 +82,7 @@ static bool price_child(MateBeam *run, MatePattern pattern, int cutoff, BeamChil
         if (run->guide) {
             GuideInputs inputs;
             guide_describe(&run->child_planner, &plan, &inputs);
-            child->cost += guide_correction(run->guide, &inputs);
+            child->cost += guide_correction(run->guide, &inputs) * run->guide_percent / 100;
             run->child_planner.work += NODES_PER_GUIDANCE;
         }
         return true;
@@ -103,7 +109,7 @@ static void offer(MateBeam *run, MatePattern pattern, const MacroMove *macro,
         cutoff = min_int(cutoff, beam_cutoff(&worker->beam, macro->count));
     }
     if (price_child(run, pattern, cutoff, &child)) {
-        child.cost += random_below(&worker->random, JITTER);
+        child.cost += random_below(&worker->random, run->jitter);
         beam_offer(&worker->beam, &child);
     }
     budget_spend(&worker->budget, run->child_planner.work);
@@ -346,6 +352,10 @@ bool SIMD_NAME(mate_beam_run)(SeriesWorker *worker, const MateBeamRequest *reque
                               (is_small ? ALL_MOVES_PERCENT_8 : ALL_MOVES_PERCENT_16);
     bool is_guided = !run.tries_all_moves && series_army_is_large(request->start);
     run.guide = !is_guided ? NULL : request->pupil ? request->pupil : &MATE_GUIDE;
+    bool is_varied = is_guided && !request->pupil && request->width >= VARIED_WIDTH;
+    run.guide_percent =
+        is_varied ? 100 - VARIED_PERCENT + random_below(&worker->random, 2 * VARIED_PERCENT) : 100;
+    run.jitter = is_varied ? VARIED_JITTER : JITTER;
     run.spare_moves = run.tries_all_moves ? ALL_MOVES_SPARE_MOVES : is_guided * GUIDED_SPARE_MOVES;
     int narrowing = is_small ? ALL_MOVES_NARROWING_8 : ALL_MOVES_NARROWING_16;
     int width = run.tries_all_moves ? 1 + request->width / narrowing : request->width;

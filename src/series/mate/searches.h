@@ -1,6 +1,7 @@
 // The searches inside the mate finder. The series player runs them too, on its own threads.
 #pragma once
 
+#include "base/pages.h"
 #include "base/threads.h"
 #include "rules/series/legality.h"
 #include "series/beam/beam.h"
@@ -127,6 +128,7 @@ static inline bool no_mate_table_create(NoMateTable *table, int hash_mb, Error *
     size_t bytes = hash_mb > 0 ? (size_t)hash_mb << 20 : SMALL_TABLE;
     table->count = bytes / (2 * sizeof *table->entries) * 2;
     table->entries = calloc(table->count, sizeof *table->entries);
+    pages_prefer_huge(table->entries, bytes);
     return table->entries || FAIL(error, "cannot allocate %zu MB of hash", bytes >> 20);
 }
 
@@ -144,6 +146,8 @@ typedef struct ExhaustiveSearch {
     const NoMateTable *table;
     uint64_t order_seed; // unless 0, varies the move order, so that threads share the work
     ExhaustiveRequest request;
+    size_t buckets; // of the table, that it uses so far
+    size_t stores;
     bool is_paused;
     ExhaustiveFrame *frames; // the search stack
     size_t capacity;
@@ -176,19 +180,42 @@ ALWAYS_INLINE Bitboard256 series_defenders(const SeriesBoard *board, Square targ
                          tables256.square[series_enemy_king(board)]);
 }
 
+// A set of moves without promotions. Setting `origins` to none empties it.
+typedef struct MovesByOrigin {
+    Bitboard256 origins;
+    Bitboard256 targets[SQUARE_COUNT]; // only those of the origins mean anything
+} MovesByOrigin;
+
+ALWAYS_INLINE Bitboard256 moves_by_origin_get(const MovesByOrigin *moves, Square from) {
+    return bb256_meet(moves->origins, tables256.square[from]) ? moves->targets[from] : BB256_NONE;
+}
+
+ALWAYS_INLINE void moves_by_origin_add(MovesByOrigin *moves, Move move) {
+    moves->targets[move.from] =
+        bb256_or(moves_by_origin_get(moves, move.from), tables256.square[move.to]);
+    moves->origins = bb256_or(moves->origins, tables256.square[move.from]);
+}
+
 // The moves to the targets of their role, and all moves from the origins.
 typedef struct Preparations {
     RoleSquares targets;
     Bitboard256 origins;
+    Bitboard256 landings;  // includes the targets of all those that are legal
+    bool may_mate_at_once; // false only if there is no mate in one
 } Preparations;
 
-// Includes every quiet move after which there is a mate in one.
+// Includes every quiet move after which there is a mate in one, but perhaps not those `skipped`.
 #define preparations_find SIMD_NAME(preparations_find)
-void preparations_find(Preparations *all, const SeriesBoard *board);
+void preparations_find(Preparations *all, const SeriesBoard *board, const MovesByOrigin *skipped);
+
+// Whether a check has an escape that gives no check. It is quick, but misses the rare ones.
+#define check_is_escaped SIMD_NAME(check_is_escaped)
+bool check_is_escaped(const SeriesBoard *board, Move check);
 
 static inline bool preparations_have(const Preparations *all, const SeriesBoard *board, Move move) {
-    return bb256_has(&all->origins, move.from) ||
-           bb256_has(&all->targets.squares[series_role_at(board, move.from)], move.to);
+    return bb256_has(&all->landings, move.to) &&
+           (bb256_has(&all->origins, move.from) ||
+            bb256_has(&all->targets.squares[series_role_at(board, move.from)], move.to));
 }
 
 // The admissible lower bound: false only if no mate exists within so many moves.
