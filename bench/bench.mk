@@ -24,10 +24,10 @@ bench-random: with-tests
 	        $(if $(SKILL),--option1 "Skill Level=$(SKILL)") || exit; \
 	done
 
-# As in: make bench-mates DATA=/path/to/tables POPEYE=/path/to/py
+# As in: make bench-mates DATA=/path/to/tables RELEASE=/path/to/old/tremolo POPEYE=/path/to/py
 bench-mates: with-benchmarks
 	node build/bench/mates.js --data "$(DATA)" $(if $(POPEYE),--popeye "$(POPEYE)") \
-	    $(if $(CAP),--cap $(CAP))
+	    $(if $(RELEASE),--release "$(RELEASE)") $(if $(CAP),--cap $(CAP))
 
 # A match, by its name, against an engine. RESUME=1 goes on with the games that the last run kept.
 SERIES_MOVETIME = $(or $(MOVETIME),1000)

@@ -1,8 +1,9 @@
 // Times the mate finder on one thread, and replays each mate by the tests' reference rules. Times
 // run from a program's start to its exit.
-// Usage: mates.js --data DIR [--popeye PATH] [--cap SECONDS]
+// Usage: mates.js --data DIR [--release PATH] [--popeye PATH] [--cap SECONDS]
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { compareWithRelease } from './mates-release.js';
 import { ask, median, readFens, run, sum } from './measure.js';
 import { timePopeye } from './popeye.js';
 
@@ -62,12 +63,17 @@ function solveTable(data: string, table: string, variant: string, expected: stri
   report(table, attempts);
 }
 
-const { data, popeye, cap } = parseArgs({
-  options: { data: { type: 'string' }, popeye: { type: 'string' }, cap: { type: 'string' } },
+const { data, release, popeye, cap } = parseArgs({
+  options: {
+    data: { type: 'string' },
+    release: { type: 'string' },
+    popeye: { type: 'string' },
+    cap: { type: 'string' },
+  },
 }).values;
 const capSeconds = Number(cap ?? MAX_SECONDS);
 if (!data || !(capSeconds > 0)) {
-  console.error('usage: mates.js --data DIR [--popeye PATH] [--cap SECONDS]');
+  console.error('usage: mates.js --data DIR [--release PATH] [--popeye PATH] [--cap SECONDS]');
   process.exit(2);
 }
 solveTable(data, 'tremendous-mates.tsv', 'tremendous', 'mate');
@@ -75,3 +81,4 @@ solveTable(data, 'tremendous-hard-mates.tsv', 'tremendous', 'mate');
 solveTable(data, 'tremendous-no-mate.tsv', 'tremendous', 'none');
 if (popeye) compareWithPopeye(readFens(join(data, 'italian-mates.tsv')), popeye, capSeconds);
 else solveTable(data, 'italian-mates.tsv', 'italian', 'mate');
+if (release) compareWithRelease(release, data);
