@@ -29,7 +29,8 @@ static bool allows_mate(const SearchLine *line) {
 
 static char *describe_score(const Rules *rules, const SearchLine *line) {
     if (line->mate) {
-        return g_strdup_printf("%s in %d:", line->mate > 0 ? "wins" : "loses", abs(line->mate));
+        return g_strdup_printf("%s in %d%s:", line->mate > 0 ? "wins" : "loses", abs(line->mate),
+                               rules->has_series && line->mate != 1 ? " series" : "");
     }
     if (capabilities_of(rules)->has_tablebase && score_is_decisive(line->score)) {
         return g_strdup_printf("%s, by the tables:", line->score > 0 ? "wins" : "loses");
@@ -40,7 +41,8 @@ static char *describe_score(const Rules *rules, const SearchLine *line) {
 
 static bool print_search_line(Position position, const SearchLine *line, Error *error) {
     g_autofree char *score = describe_score(position.rules, line);
-    int length = allows_mate(line) ? line->turn_length : line->length;
+    bool is_mated_next = position.rules->has_series && (allows_mate(line) || line->mate == -1);
+    int length = is_mated_next ? line->turn_length : line->length;
     if (!print_line(score, &position, line->moves, length, error)) {
         return false;
     }

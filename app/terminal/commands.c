@@ -45,8 +45,14 @@ static bool hint(PlaySession *session, const char *arguments, Error *error) {
     (void)arguments;
     const SearchLine *line =
         require_unfinished(session, error) ? session_search(session, MAX_LEVEL, error) : NULL;
+    const Position *position = session_position(session);
+    if (line && position->rules->has_series && line->mate != 0 && line->mate != 1) {
+        printf("%s mates in %d series.\n",
+               color_name(line->mate > 0 ? position->side : opponent_of(position->side)),
+               abs(line->mate));
+    }
     return line &&
-           print_line("Hint:", session_position(session), line->moves, line->turn_length, error);
+           print_line("Hint:", position, line->moves, line->turn_length, error);
 }
 
 static bool report_safety(const PlaySession *session, const History *line, Color defender,
