@@ -99,6 +99,10 @@ set_source_files_properties(app/io/built_in_proofs.c PROPERTIES OBJECT_DEPENDS $
   COMPILE_DEFINITIONS
   "PROOF_INDEX=\"${proof_index}\";SMALL_PROOFS=\"${small_proofs}\";LARGE_PROOFS=\"${large_proofs}\"")
 
+set(puzzles ${PROJECT_SOURCE_DIR}/assets/puzzles.jsonl)
+set_source_files_properties(app/io/puzzle_file.c PROPERTIES OBJECT_DEPENDS ${puzzles}
+                            COMPILE_DEFINITIONS BUILT_IN_PUZZLES="${puzzles}")
+
 file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS app/*.c)
 list(FILTER app_sources EXCLUDE REGEX "/app/server/[a-z]+/[^/]+$")
 add_executable(tremolo ${app_sources})

@@ -4,7 +4,7 @@
 #include "io/proof_inputs.h"
 #include "io/saved_start.h"
 #include "notation/fen.h"
-#include "terminal/session.h"
+#include "terminal/puzzles.h"
 
 #define USUAL_TIME (2 * SECOND)
 
@@ -13,6 +13,7 @@ enum { USUAL_LEVEL = 4 };
 static char *color_flag;
 static char *level_flag;
 static char *load_path;
+static char *puzzle_flag;
 static char *store_flag;
 static char *encoding;
 static gboolean has_two_players;
@@ -38,6 +39,9 @@ static bool check_usage(const Flags *flags, Error *error) {
     if (load_path && flags_have_position(flags)) {
         return FAIL(error, "--load: the file gives the position and the moves");
     }
+    if (puzzle_flag && (load_path || flags_have_position(flags) || color_flag || has_two_players)) {
+        return FAIL(error, "--puzzle: the puzzle gives the position and the sides");
+    }
     if (saves_start && (forgets_start || !flags_have_start(flags))) {
         return FAIL(error, "--save-start: it needs --fen or --antichess960, and no --forget-start");
     }
@@ -59,6 +63,7 @@ static bool read_settings(const Flags *flags, PlaySettings *settings, Error *err
         .seed = flags->has_seed ? flags->seed : g_random_int(),
         .encoding = encoding,
         .language = flags->language,
+        .puzzle = puzzle_flag,
     };
     return read_color(settings, error) &&
            flag_number("level", level_flag, 1, MAX_LEVEL, &settings->level, error);
@@ -108,6 +113,7 @@ const Command PLAY_COMMAND = {
             SWITCH_FLAG("no-warnings", &hides_warnings,
                         "At levels 1 to 3, give no warning of mate"),
             TEXT_FLAG("load", &load_path, "Go on with the first game of a PGN file", "FILE"),
+            TEXT_FLAG("puzzle", &puzzle_flag, "Solve one: " PUZZLE_CHOICES, "KIND"),
             TEXT_FLAG("encoding", &encoding, "The encoding of loaded files, if not UTF-8", "NAME"),
             STORE_FLAG(&store_flag),
             SWITCH_FLAG("save-start", &saves_start, "Keep this start position for new games"),

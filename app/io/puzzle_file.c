@@ -1,5 +1,8 @@
 #include "io/puzzle_file.h"
 
+#include "base/array.h"
+#include "base/embed.h"
+#include "base/numbers.h"
 #include "engine/capabilities.h"
 #include "io/json.h"
 #include "io/lines.h"
@@ -9,7 +12,14 @@
 
 #define FORMAT "tremolo-puzzles"
 
-enum { VERSION = 1, ID_DIGITS = 8 };
+// The second version adds mates in two series, and retired puzzles.
+enum { FIRST_VERSION = 1, VERSION = 2, ID_DIGITS = 8 };
+
+EMBED_FILE(puzzles, BUILT_IN_PUZZLES);
+
+// The fields that hold a solution. Only a mate in two series has more than the first.
+static const char *const SERIES_FIELDS[] = {
+    [KEY_SERIES] = "moves", [DEFENCE_SERIES] = "defence", [MATING_SERIES] = "mate"};
 
 // An array for each of the winner's turns; NULL if there are no such moves.
 static json_t *alternatives_json(const Puzzle *puzzle, const Alternatives *list) {
@@ -27,31 +37,45 @@ static json_t *alternatives_json(const Puzzle *puzzle, const Alternatives *list)
     return turns;
 }
 
+static json_t *puzzle_json(const Puzzle *puzzle) {
+    const MoveLine *solution = &puzzle->solution;
+    json_t *object = json_pack(
+        "{so ss si ss so so* so* so*}", "id", json_sprintf(PUZZLE_ID_FORMAT, puzzle->id), "variant",
+        puzzle->position.rules->name, "grade", puzzle->grade, "fen",
+        fen_write(&puzzle->position).text, "moves", json_moves(solution->moves, solution->length),
+        "also", alternatives_json(puzzle, &puzzle->other_wins), "unsettled",
+        alternatives_json(puzzle, &puzzle->unsettled), "retired",
+        puzzle->is_retired ? json_true() : NULL);
+    for (int series = 0; puzzle->is_two_series && series < COUNT_OF(SERIES_FIELDS); series++) {
+        int first = puzzle_series_start(puzzle, series);
+        json_object_set_new(
+            object, SERIES_FIELDS[series],
+            json_moves(&solution->moves[first], puzzle_series_start(puzzle, series + 1) - first));
+    }
+    return object;
+}
+
 void puzzle_file_print(const PuzzleSet *set) {
-    json_print(json_pack("{ss si}", "format", FORMAT, "version", VERSION));
+    int version = FIRST_VERSION;
     for (size_t i = 0; i < set->count; i++) {
-        const Puzzle *puzzle = &set->items[i];
-        json_print(json_pack("{so ss si ss so so* so*}", "id",
-                             json_sprintf(PUZZLE_ID_FORMAT, puzzle->id), "variant",
-                             puzzle->position.rules->name, "grade", puzzle->grade, "fen",
-                             fen_write(&puzzle->position).text, "moves",
-                             json_moves(puzzle->solution.moves, puzzle->solution.length), "also",
-                             alternatives_json(puzzle, &puzzle->other_wins), "unsettled",
-                             alternatives_json(puzzle, &puzzle->unsettled)));
+        version = set->items[i].is_two_series || set->items[i].is_retired ? VERSION : version;
+    }
+    json_print(json_pack("{ss si}", "format", FORMAT, "version", version));
+    for (size_t i = 0; i < set->count; i++) {
+        json_print(puzzle_json(&set->items[i]));
     }
 }
 
-static bool read_header(json_t *object, Error *error) {
+static bool read_header(json_t *object, int *version, Error *error) {
     const char *format;
-    int version;
-    if (json_unpack(object, "{ss si}", "format", &format, "version", &version) != 0 ||
+    if (json_unpack(object, "{ss si}", "format", &format, "version", version) != 0 ||
         strcmp(format, FORMAT) != 0) {
         return FAIL(error, "a puzzle file begins with {\"format\":\"" FORMAT "\",\"version\":%d}",
                     VERSION);
     }
-    return version == VERSION ||
-           FAIL(error, "the file has version %d, and this program reads version %d", version,
-                VERSION);
+    return (*version >= FIRST_VERSION && *version <= VERSION) ||
+           FAIL(error, "the file has version %d, and this program reads versions %d and %d",
+                *version, FIRST_VERSION, VERSION);
 }
 
 static bool read_id(const char *text, uint32_t *id, Error *error) {
@@ -106,28 +130,59 @@ static bool read_alternatives(const json_t *object, const Position *position, Pu
             FAIL_AT(error, "unsettled"));
 }
 
-static bool read_solution(const json_t *moves, const json_t *object, Puzzle *puzzle, Error *error) {
-    Position position = puzzle->position;
+// Adds the moves of a field to the solution, and plays them.
+static bool read_moves(const json_t *object, const char *field, Position *position, Puzzle *puzzle,
+                       Error *error) {
+    const json_t *moves = json_object_get(object, field);
     size_t count = json_array_size(moves);
-    bool is_mate = capabilities_of(position.rules)->puzzles == MATE_PUZZLES;
-    int most = is_mate ? position_moves_left(&position) : MAX_SERIES;
+    bool is_mate = capabilities_of(position->rules)->puzzles == MATE_PUZZLES;
+    int room = MAX_SERIES - puzzle->solution.length;
+    int most = is_mate ? min_int(position_moves_left(position), room) : room;
     if (count == 0 || count > (size_t)most) {
-        return FAIL(error, "moves: expected an array of 1 to %d", most);
+        return FAIL(error, "%s: expected an array of 1 to %d", field, most);
     }
     for (size_t i = 0; i < count; i++) {
-        if (!is_mate && i % 2 == 0 && !read_alternatives(object, &position, puzzle, error)) {
+        if (!is_mate && i % 2 == 0 && !read_alternatives(object, position, puzzle, error)) {
             return false;
         }
         Move *move = &puzzle->solution.moves[puzzle->solution.length++];
-        if (!read_move(json_array_get(moves, i), &position, move, error)) {
-            return FAIL_AT(error, "moves");
+        if (!read_move(json_array_get(moves, i), position, move, error)) {
+            return FAIL_AT(error, "%s", field);
         }
-        position.rules->play(&position, *move);
+        position->rules->play(position, *move);
     }
     return true;
 }
 
-static bool read_puzzle(json_t *object, PuzzleSet *set, Error *error) {
+static bool read_solution(const json_t *object, Puzzle *puzzle, Error *error) {
+    Position position = puzzle->position;
+    for (int series = 0; series <= (puzzle->is_two_series ? MATING_SERIES : KEY_SERIES); series++) {
+        bool begins_series =
+            position.number == puzzle->position.number + series && position.played == 0;
+        if (series > KEY_SERIES && !begins_series) {
+            return FAIL(error, "%s: expected one whole series", SERIES_FIELDS[series - 1]);
+        }
+        if (!read_moves(object, SERIES_FIELDS[series], &position, puzzle, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// In a file of the first version these fields are unknown, and so ignored.
+static bool read_kind(const json_t *object, Puzzle *puzzle, Error *error) {
+    const json_t *retired = json_object_get(object, "retired");
+    if (retired && !json_is_boolean(retired)) {
+        return FAIL(error, "retired: expected true or false");
+    }
+    puzzle->is_retired = json_is_true(retired);
+    puzzle->is_two_series = json_object_get(object, SERIES_FIELDS[DEFENCE_SERIES]) ||
+                            json_object_get(object, SERIES_FIELDS[MATING_SERIES]);
+    return !puzzle->is_two_series || puzzle->position.rules->has_series ||
+           FAIL(error, "defence and mate: they are for series games");
+}
+
+static bool read_puzzle(json_t *object, int version, PuzzleSet *set, Error *error) {
     Puzzle puzzle = {0};
     const char *id, *variant, *fen;
     json_int_t grade;
@@ -142,7 +197,8 @@ static bool read_puzzle(json_t *object, PuzzleSet *set, Error *error) {
     }
     puzzle.grade = (int)grade;
     if (!read_id(id, &puzzle.id, error) || !read_position(variant, fen, &puzzle.position, error) ||
-        !read_solution(moves, object, &puzzle, error) || !puzzle_check(&puzzle, error)) {
+        (version > FIRST_VERSION && !read_kind(object, &puzzle, error)) ||
+        !read_solution(object, &puzzle, error) || !puzzle_check(&puzzle, error)) {
         return false;
     }
     uint32_t duplicate;
@@ -153,7 +209,7 @@ static bool read_puzzle(json_t *object, PuzzleSet *set, Error *error) {
 
 typedef struct PuzzleReader {
     PuzzleSet *set;
-    bool has_header;
+    int version; // 0 before the header
 } PuzzleReader;
 
 // What a word processor leaves in JSON is hard to see, so it is named.
@@ -170,18 +226,27 @@ static bool read_line(void *context, const char *text, long number, Error *error
     PuzzleReader *reader = context;
     json_error_t fault;
     json_auto_t *object = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
-    if (!object && (reader->has_header || text[0] == '{')) {
+    if (!object && (reader->version || text[0] == '{')) {
         return refuse_json(text, &fault, error);
     }
-    if (reader->has_header) {
-        return read_puzzle(object, reader->set, error);
-    }
-    reader->has_header = true;
-    return read_header(object, error);
+    return reader->version ? read_puzzle(object, reader->version, reader->set, error)
+                           : read_header(object, &reader->version, error);
 }
 
 bool puzzle_file_read(const char *path, const char *encoding, PuzzleSet *set, Error *error) {
     PuzzleReader reader = {set};
     return lines_visit(path, encoding, NULL, read_line, &reader, error) &&
-           (reader.has_header || FAIL(error, "it is empty"));
+           (reader.version || FAIL(error, "it is empty"));
+}
+
+bool puzzle_file_read_built_in(PuzzleSet *set, Error *error) {
+    g_autofree char *text =
+        g_strndup(puzzles_start, (size_t)((uintptr_t)puzzles_end - (uintptr_t)puzzles_start));
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", 0);
+    PuzzleReader reader = {set};
+    bool is_read = true;
+    for (long i = 0; is_read && lines[i]; i++) {
+        is_read = read_line(&reader, lines[i], i + 1, error);
+    }
+    return is_read;
 }

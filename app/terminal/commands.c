@@ -9,6 +9,7 @@
 #include "notation/move_reader.h"
 #include "series/solve/referee.h"
 #include "terminal/prompt.h"
+#include "terminal/puzzles.h"
 #include "terminal/safety_view.h"
 #include "terminal/session.h"
 #include "terminal/text_view.h"
@@ -43,6 +44,9 @@ static bool list_history(PlaySession *session, const char *arguments, Error *err
 
 static bool hint(PlaySession *session, const char *arguments, Error *error) {
     (void)arguments;
+    if (session->puzzle) {
+        return require_unfinished(session, error) && puzzle_hint(session, error);
+    }
     const SearchLine *line =
         require_unfinished(session, error) ? session_search(session, MAX_LEVEL, error) : NULL;
     const Position *position = session_position(session);
@@ -51,8 +55,7 @@ static bool hint(PlaySession *session, const char *arguments, Error *error) {
                color_name(line->mate > 0 ? position->side : opponent_of(position->side)),
                abs(line->mate));
     }
-    return line &&
-           print_line("Hint:", position, line->moves, line->turn_length, error);
+    return line && print_line("Hint:", position, line->moves, line->turn_length, error);
 }
 
 static bool report_safety(const PlaySession *session, const History *line, Color defender,
@@ -258,8 +261,27 @@ static bool load(PlaySession *session, const char *arguments, Error *error) {
         word_to_number(word_of(last_space + 1), INT32_MAX, &number)) {
         *last_space = '\0';
     }
-    return session_load(session, path, number, session_position(session)->rules, error) &&
-           session_show(session, error);
+    if (!session_load(session, path, number, session_position(session)->rules, error)) {
+        return false;
+    }
+    session->puzzle = NULL;
+    return session_show(session, error);
+}
+
+static bool deal_puzzle(PlaySession *session, const char *arguments, Error *error) {
+    if (!session->puzzle && session->game.main_line.count > 0 && !session_is_over(session)) {
+        return FAIL(error, "a game is under way: finish or resign it first");
+    }
+    if (!puzzle_deal(session, arguments, session_position(session)->rules, error)) {
+        return false;
+    }
+    puzzle_print_task(session);
+    return session_show(session, error);
+}
+
+static bool show_solution(PlaySession *session, const char *arguments, Error *error) {
+    (void)arguments;
+    return puzzle_print_solution(session, error);
 }
 
 static bool begin_again(PlaySession *session, const char *arguments, Error *error) {
@@ -297,6 +319,8 @@ static const PlayCommand COMMANDS[] = {
     {"save!", "FILE", "Save it, whatever the file holds", save_anyway},
     {"load", "FILE [N]", "Go on with a file's first game, or its Nth", load},
     {"new", "", "Begin again from this game's start position", begin_again},
+    {"puzzle", "[KIND]", "Get one: " PUZZLE_CHOICES, deal_puzzle},
+    {"solution", "", "Show the puzzle's solution", show_solution},
     {"help", "", "Show this list", help},
     {"quit", "", "Leave", quit},
 };
@@ -357,8 +381,13 @@ static bool play_line(PlaySession *session, const char *line, Error *error) {
     size_t count_before = session->game.main_line.count;
     bool is_played = play_words(session, line, error);
     bool has_moved = session->game.main_line.count > count_before;
-    return (!has_moved || (session_show(session, error) && session_warn_of_mate(session, error))) &&
-           is_played;
+    if (has_moved && !(session_show(session, error) && session_warn_of_mate(session, error))) {
+        return false;
+    }
+    if (has_moved) {
+        puzzle_note_move(session);
+    }
+    return is_played;
 }
 
 // Runs a command, or plays the moves of a line.
@@ -417,7 +446,9 @@ static const char *rules_in_brief(const Rules *rules) {
 static void greet(const PlaySession *session) {
     const Rules *rules = session_position(session)->rules;
     printf("%s: %s\n", rules->title, rules_in_brief(rules));
-    if (session->settings.has_engine) {
+    if (session->puzzle) {
+        puzzle_print_task(session);
+    } else if (session->settings.has_engine) {
         printf("You play %s against level %d of %d. ",
                color_name(opponent_of(session->settings.engine_color)), session->settings.level,
                MAX_LEVEL);
@@ -444,7 +475,8 @@ static bool play_engine_turn(PlaySession *session, Error *error) {
 static bool take_turn(PlaySession *session, Error *error) {
     if (!session_is_over(session) && session_is_engine(session, session_position(session)->side)) {
         // Should the engine fail, the player gets the prompt and can still save the game.
-        session->settings.has_engine = play_engine_turn(session, error);
+        session->settings.has_engine =
+            (session->puzzle ? puzzle_answer : play_engine_turn)(session, error);
         return session->settings.has_engine || FAIL_AT(error, "the engine leaves the game");
     }
     g_autofree char *line = prompt_read("> ");
@@ -470,12 +502,16 @@ static bool command_loop(PlaySession *session, Error *error) {
 bool terminal_play(const PlaySettings *settings, const History *opening, const char *load_path,
                    Error *error) {
     PlaySession session = {.settings = *settings, .engine = engine_new(error)};
-    bool is_done = session.engine &&
-                   (load_path ? session_load(&session, load_path, 1, opening->start.rules, error)
-                              : session_begin(&session, opening, error)) &&
-                   command_loop(&session, error);
+    bool is_done =
+        session.engine &&
+        (settings->puzzle ? puzzle_deal(&session, settings->puzzle, opening->start.rules, error) ||
+                                FAIL_AT(error, "--puzzle")
+         : load_path ? session_load(&session, load_path, 1, opening->start.rules, error)
+                     : session_begin(&session, opening, error)) &&
+        command_loop(&session, error);
     engine_free(session.engine);
     game_free(&session.game);
+    puzzle_set_free(&session.puzzles);
     g_free(session.saved_path);
     g_free(session.loaded_path);
     return is_done;

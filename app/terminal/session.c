@@ -115,23 +115,30 @@ bool session_show(const PlaySession *session, Error *error) {
 
 #define MATE_WARNING_TIME (500 * MILLISECOND)
 
+enum { SHORT_SEARCH_HASH_MB = 16 };
+
 static bool wants_mate_warning(const PlaySession *session) {
     const Position *position = session_position(session);
-    return session->settings.warns_of_mate && session->settings.level <= MAX_EASY_LEVEL &&
+    return session->settings.warns_of_mate && !session->puzzle &&
+           session->settings.level <= MAX_EASY_LEVEL &&
            capabilities_of(position->rules)->has_mate_finder && !session_is_over(session) &&
            session_is_engine(session, position->side);
 }
 
+MateRequest session_arm_limits(const PlaySession *session, Microseconds time, Stop *stop) {
+    const PlaySettings *settings = &session->settings;
+    arm_stop(stop, time);
+    return (MateRequest){.threads = settings->threads,
+                         .hash_mb = min_int(settings->hash_mb, SHORT_SEARCH_HASH_MB),
+                         .nodes = settings->nodes,
+                         .seed = settings->seed,
+                         .stop = stop};
+}
+
 bool session_judge_safety(const PlaySession *session, const History *line, Color defender,
                           Microseconds time, Safety *safety, Error *error) {
-    const PlaySettings *settings = &session->settings;
     Stop stop;
-    arm_stop(&stop, time);
-    MateRequest limits = {.threads = settings->threads,
-                          .hash_mb = min_int(settings->hash_mb, SAFETY_HASH_MB),
-                          .nodes = settings->nodes,
-                          .seed = settings->seed,
-                          .stop = &stop};
+    MateRequest limits = session_arm_limits(session, time, &stop);
     bool is_done = safety_judge(line, defender, &limits, safety, error);
     interrupt_stops(NULL);
     return is_done;

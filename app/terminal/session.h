@@ -5,6 +5,7 @@
 #include "engine/engine.h"
 #include "game/game.h"
 #include "notation/letters.h"
+#include "study/puzzle.h"
 #include "study/safety.h"
 
 enum { MAX_EASY_LEVEL = 3 };
@@ -25,6 +26,7 @@ typedef struct PlaySettings {
     Oracle oracle;
     const char *encoding; // of files that are loaded
     Language language;
+    const char *puzzle; // the choice of one to begin with, or NULL
 } PlaySettings;
 
 typedef struct PlaySession {
@@ -32,8 +34,10 @@ typedef struct PlaySession {
     Game game; // over once its result is declared
     Engine *engine;
     Color bottom;
-    char *saved_path;  // where this game was last saved
-    char *loaded_path; // where it came from
+    char *saved_path;     // where this game was last saved
+    char *loaded_path;    // where it came from
+    PuzzleSet puzzles;    // the built-in ones, once one has been asked for
+    const Puzzle *puzzle; // that is being played, or NULL
     bool has_quit;
 } PlaySession;
 
@@ -75,7 +79,11 @@ const SearchLine *session_search(PlaySession *session, int level, Error *error);
 // Prints the board, and whose turn it is or the result.
 bool session_show(const PlaySession *session, Error *error);
 
-// As safety_judge, for at most `time` unless that is 0. Ctrl-C makes it answer at once.
+// The limits of a search for mates: at most `time`, unless that is 0. Ctrl-C stops it too, until
+// interrupt_stops is given NULL.
+MateRequest session_arm_limits(const PlaySession *session, Microseconds time, Stop *stop);
+
+// As safety_judge, within those limits.
 bool session_judge_safety(const PlaySession *session, const History *line, Color defender,
                           Microseconds time, Safety *safety, Error *error);
 
@@ -91,7 +99,7 @@ bool session_save(PlaySession *session, const char *path, bool is_forced, Error 
 bool session_load(PlaySession *session, const char *path, int number, const Rules *untagged,
                   Error *error);
 
-// Plays until the player quits or the input ends. The game is the first in `load_path` unless that
-// is NULL, and otherwise goes on from `opening`.
+// Plays until the player quits or the input ends. The game is the puzzle of the settings or the
+// first in `load_path`, if there is one, and otherwise goes on from `opening`.
 bool terminal_play(const PlaySettings *settings, const History *opening, const char *load_path,
                    Error *error);

@@ -1,6 +1,9 @@
 // Mines puzzles from games, and grades them. At the start of each turn it looks for a mate with the
 // mate finder, or for a forced win with the solver. The grade comes from difficulty points, which
 // estimate how hard a person finds the solution; docs/commands.md lists them.
+#include <string.h>
+
+#include "base/random.h"
 #include "engine/capabilities.h"
 #include "rules/losing/moves.h"
 #include "study/mate_core.h"
@@ -91,12 +94,14 @@ static int grade_of(int difficulty) {
 enum {
     FEWEST_MOVES = 2,
     FEWEST_LOSING_PLIES = 4,
-    FIRST_TRY_PARTS = 16, // the first try at a Losing position gets one part of the nodes
+    MOST_OF_ONE_MATERIAL = 2, // among the mates in two series
+    FIRST_TRY_PARTS = 16,     // the first try at a Losing position gets one part of the nodes
 };
 
 // How many more puzzles of a grade are wanted.
 static int room_in(const Miner *miner, const Rules *rules, int grade) {
-    return miner->per_grade - puzzle_set_count(&miner->set, rules, grade);
+    bool is_two_series = miner->wants_two_series && rules->has_series;
+    return miner->per_grade - puzzle_set_count(&miner->set, rules, is_two_series, grade);
 }
 
 static bool wants_more(const Miner *miner, const Rules *rules) {
@@ -121,22 +126,32 @@ static bool find_shortest(const Miner *miner, const Position *position, MoveLine
     return true;
 }
 
-// Leaves the grade at 0 if the mate is too short for a puzzle.
-static bool grade_mate(const Miner *miner, Puzzle *puzzle, Error *error) {
+// The points of a mate's core, and the waiting moves that the mate has beside it.
+static bool rate_mate(const Miner *miner, const Position *position, MoveLine *mate, int *difficulty,
+                      int *waiting, Error *error) {
     MateRequest request = miner->search;
-    request.position = &puzzle->position;
+    request.position = position;
+    int length = mate->length;
+    if (!mate_reduce_to_core(&request, mate, error)) {
+        return false;
+    }
+    *waiting = length - mate->length;
+    Position start = position_with_moves_left(*position, mate->length);
+    return mate_difficulty(&start, mate->moves, mate->length,
+                           position_moves_left(position) - mate->length, difficulty, error);
+}
+
+// Leaves the grade at 0 if the mate is too short for a puzzle, or if half of its moves or more only
+// wait. In that case `excess` is their number, and else 0.
+static bool grade_mate(const Miner *miner, Puzzle *puzzle, int *excess, Error *error) {
     MoveLine core = puzzle->solution;
-    if (!mate_reduce_to_core(&request, &core, error)) {
+    int waiting;
+    if (!rate_mate(miner, &puzzle->position, &core, &puzzle->difficulty, &waiting, error)) {
         return false;
     }
-    Position start = position_with_moves_left(puzzle->position, core.length);
-    if (!mate_difficulty(&start, core.moves, core.length,
-                         position_moves_left(&puzzle->position) - core.length, &puzzle->difficulty,
-                         error)) {
-        return false;
-    }
-    puzzle->id = (uint32_t)position_key(&puzzle->position);
-    puzzle->grade = core.length >= FEWEST_MOVES ? grade_of(puzzle->difficulty) : 0;
+    bool is_long_enough = core.length >= FEWEST_MOVES;
+    *excess = is_long_enough && waiting >= core.length ? waiting : 0;
+    puzzle->grade = is_long_enough && *excess == 0 ? grade_of(puzzle->difficulty) : 0;
     return true;
 }
 
@@ -165,12 +180,20 @@ static bool choose_cut(const Miner *miner, const Puzzle *whole, int *cut, Error 
     return true;
 }
 
-// Leaves the grade at 0 if the position makes no puzzle.
-static bool compose_mate(const Miner *miner, const Position *position, Puzzle *puzzle,
-                         Error *error) {
-    *puzzle = (Puzzle){.position = *position};
-    return find_shortest(miner, position, &puzzle->solution, error) &&
-           (puzzle->solution.length == 0 || grade_mate(miner, puzzle, error));
+// Leaves the grade at 0 if the position makes no puzzle. Where there would be too many waiting
+// moves, the puzzle begins later in the series.
+static bool compose_mate(const Miner *miner, Position position, Puzzle *puzzle, Error *error) {
+    int excess;
+    do {
+        excess = 0;
+        *puzzle = (Puzzle){.id = (uint32_t)position_key(&position), .position = position};
+        if (!find_shortest(miner, &position, &puzzle->solution, error) ||
+            (puzzle->solution.length > 0 && !grade_mate(miner, puzzle, &excess, error))) {
+            return false;
+        }
+        position = position_after(position, puzzle->solution.moves, excess);
+    } while (excess > 0);
+    return true;
 }
 
 // A search that was broken off may have missed a shorter win, and so misjudged the grade.
@@ -188,13 +211,68 @@ static bool add_if_wanted(Miner *miner, const Puzzle *puzzle, Error *error) {
 static bool take_series(Miner *miner, Position position, Error *error) {
     Puzzle puzzle;
     int cut = 0;
-    if (!compose_mate(miner, &position, &puzzle, error) ||
+    if (!compose_mate(miner, position, &puzzle, error) ||
         (puzzle.grade && !choose_cut(miner, &puzzle, &cut, error))) {
         return false;
     }
-    position = position_after(position, puzzle.solution.moves, cut);
-    return (cut == 0 || compose_mate(miner, &position, &puzzle, error)) &&
+    position = position_after(puzzle.position, puzzle.solution.moves, cut);
+    return (cut == 0 || compose_mate(miner, position, &puzzle, error)) &&
            add_if_wanted(miner, &puzzle, error);
+}
+
+// The points are those of the key and of the mate. Leaves the grade at 0 if half of the mate's
+// moves or more only wait.
+static bool grade_two_series(const Miner *miner, Puzzle *puzzle, Error *error) {
+    const MoveLine *solution = &puzzle->solution;
+    int first = puzzle_series_start(puzzle, MATING_SERIES);
+    Position position = position_after(puzzle->position, solution->moves, first);
+    MoveLine core = {solution->length - first};
+    memcpy(core.moves, &solution->moves[first], (size_t)core.length * sizeof *core.moves);
+    int key_points, waiting;
+    if (!mate_difficulty(&puzzle->position, solution->moves,
+                         puzzle_series_start(puzzle, DEFENCE_SERIES), 0, &key_points, error) ||
+        !rate_mate(miner, &position, &core, &puzzle->difficulty, &waiting, error)) {
+        return false;
+    }
+    puzzle->difficulty += key_points;
+    puzzle->grade = waiting < core.length ? grade_of(puzzle->difficulty) : 0;
+    return true;
+}
+
+// A hash of the men of the side to move, and of the other side.
+static uint64_t material_key(const Position *position) {
+    uint64_t key = 0;
+    for (Square square = 0; square < SQUARE_COUNT; square++) {
+        Piece piece = position->squares[square];
+        key += random_mix(2U * piece_role(piece) +
+                          (piece != NO_PIECE && piece_color(piece) == position->side));
+    }
+    return key;
+}
+
+// Without this, queen against king would fill the set.
+static bool is_material_wanted(const Miner *miner, const Position *position) {
+    uint64_t key = material_key(position);
+    int count = 0;
+    for (size_t i = 0; i < miner->set.count; i++) {
+        const Puzzle *other = &miner->set.items[i];
+        count += other->is_two_series && other->position.rules == position->rules &&
+                 material_key(&other->position) == key;
+    }
+    return count < MOST_OF_ONE_MATERIAL;
+}
+
+static bool take_two_series(Miner *miner, Position position, Error *error) {
+    Puzzle puzzle = {.position = position};
+    if (!is_material_wanted(miner, &position)) {
+        return true;
+    }
+    if (!two_series_puzzle_compose(&puzzle, &miner->search, error) ||
+        (puzzle.solution.length > 0 && !grade_two_series(miner, &puzzle, error))) {
+        return false;
+    }
+    puzzle.id = (uint32_t)position_key(&puzzle.position);
+    return add_if_wanted(miner, &puzzle, error);
 }
 
 static QuickSolveRequest limits_of(const Miner *miner, uint64_t nodes) {
@@ -242,6 +320,9 @@ static bool find_first_ply(const Miner *miner, const History *game, size_t *ply,
 bool miner_take_game(Miner *miner, const History *game, Error *error) {
     Position position = game->start;
     PuzzleKind kind = capabilities_of(position.rules)->puzzles;
+    bool (*take)(Miner *, Position, Error *) = kind == WIN_PUZZLES       ? take_losing
+                                               : miner->wants_two_series ? take_two_series
+                                                                         : take_series;
     bool has_puzzle[2] = {false};
     size_t first_ply;
     if (!puzzles_are_offered(position.rules, error) ||
@@ -249,10 +330,12 @@ bool miner_take_game(Miner *miner, const History *game, Error *error) {
         return false;
     }
     for (size_t ply = 0; ply <= game->count; ply++) {
-        bool begins_turn = ply >= first_ply && (ply == 0 || position.played == 0);
+        // A mate in two series is rare, and gets a series of its own, so any board may serve.
+        bool is_tried =
+            ply >= first_ply && (ply == 0 || position.played == 0 || take == take_two_series);
         size_t count_before = miner->set.count;
-        if (begins_turn && !has_puzzle[position.side] && wants_more(miner, position.rules) &&
-            !(kind == MATE_PUZZLES ? take_series : take_losing)(miner, position, error)) {
+        if (is_tried && !has_puzzle[position.side] && wants_more(miner, position.rules) &&
+            !take(miner, position, error)) {
             return FAIL_AT(error, "%s %d", position.rules->has_series ? "series" : "move",
                            position.number);
         }
@@ -262,4 +345,36 @@ bool miner_take_game(Miner *miner, const History *game, Error *error) {
         }
     }
     return true;
+}
+
+// The stored solution stays unless a shorter one is found.
+static bool regrade_mate(const Miner *miner, Puzzle *puzzle, Error *error) {
+    MoveLine found;
+    int excess;
+    if (!find_shortest(miner, &puzzle->position, &found, error)) {
+        return false;
+    }
+    if (found.length > 0 && found.length < puzzle->solution.length) {
+        puzzle->solution = found;
+    }
+    return grade_mate(miner, puzzle, &excess, error);
+}
+
+bool miner_keep(Miner *miner, const Puzzle *puzzle, Error *error) {
+    Puzzle kept = *puzzle;
+    if (capabilities_of(kept.position.rules)->puzzles == WIN_PUZZLES) {
+        kept.difficulty = losing_difficulty(&kept);
+    } else if (kept.is_retired || (miner->wants_two_series && !kept.is_two_series)) {
+        kept.difficulty = (int)miner->set.count; // keeps their order
+    } else if (!(kept.is_two_series ? grade_two_series : regrade_mate)(miner, &kept, error)) {
+        return false;
+    }
+    if (stop_is_due(miner->search.stop)) {
+        kept = *puzzle; // a search that was broken off may have misjudged it
+    }
+    if (kept.grade == 0 || puzzle_set_has_duplicate(&miner->set, &kept, &(uint32_t){0})) {
+        kept = *puzzle;
+        kept.is_retired = true;
+    }
+    return puzzle_set_add(&miner->set, &kept, error);
 }

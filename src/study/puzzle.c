@@ -19,16 +19,26 @@ bool puzzles_are_offered(const Rules *rules, Error *error) {
            FAIL(error, "there are no puzzles for %s", rules->title);
 }
 
+int puzzle_series_start(const Puzzle *puzzle, int series) {
+    Position position = puzzle->position;
+    int ply = 0;
+    while (ply < puzzle->solution.length && position.number < puzzle->position.number + series) {
+        position.rules->play(&position, puzzle->solution.moves[ply++]);
+    }
+    return ply;
+}
+
 bool puzzle_check(const Puzzle *puzzle, Error *error) {
     Position position = puzzle->position;
     bool is_mate = capabilities_of(position.rules)->puzzles == MATE_PUZZLES;
+    int last_series = position.number + (puzzle->is_two_series ? MATING_SERIES : KEY_SERIES);
     for (int i = 0; i < puzzle->solution.length; i++) {
         Move move = puzzle->solution.moves[i];
         MoveList legal;
         if (!position_moves(&position, move.to, &legal, error)) {
             return false;
         }
-        bool is_past_series = is_mate && position.side != puzzle->position.side;
+        bool is_past_series = is_mate && position.number > last_series;
         if (is_past_series || !move_list_has(&legal, move)) {
             return FAIL(error, "%s is no legal move of the series", coordinates_write(move).text);
         }
@@ -64,12 +74,14 @@ static uint64_t board_key(const Position *position, bool is_last) {
     return XXH3_64bits_withSeed(position->squares, sizeof position->squares, seed);
 }
 
-static void list_keys(const Puzzle *puzzle, uint64_t keys[KEYS_PER_PUZZLE]) {
+// Returns how many keys there are.
+static int list_keys(const Puzzle *puzzle, uint64_t keys[KEYS_PER_PUZZLE]) {
     Position end =
         position_after(puzzle->position, puzzle->solution.moves, puzzle->solution.length);
     keys[0] = XXH3_64bits(&puzzle->id, sizeof puzzle->id);
     keys[1] = board_key(&puzzle->position, false);
     keys[2] = board_key(&end, true);
+    return puzzle->is_retired ? 1 : KEYS_PER_PUZZLE;
 }
 
 // The slot that has the key, or else the empty one that it would take.
@@ -83,8 +95,8 @@ static PuzzleKey *slot_of(PuzzleKey *index, uint64_t key) {
 
 bool puzzle_set_has_duplicate(const PuzzleSet *set, const Puzzle *puzzle, uint32_t *id) {
     uint64_t keys[KEYS_PER_PUZZLE];
-    list_keys(puzzle, keys);
-    for (int i = 0; set->index && i < KEYS_PER_PUZZLE; i++) {
+    int count = list_keys(puzzle, keys);
+    for (int i = 0; set->index && i < count; i++) {
         const PuzzleKey *entry = slot_of(set->index, keys[i]);
         if (entry->key) {
             *id = entry->id;
@@ -94,10 +106,12 @@ bool puzzle_set_has_duplicate(const PuzzleSet *set, const Puzzle *puzzle, uint32
     return false;
 }
 
-int puzzle_set_count(const PuzzleSet *set, const Rules *rules, int grade) {
+int puzzle_set_count(const PuzzleSet *set, const Rules *rules, bool is_two_series, int grade) {
     int count = 0;
     for (size_t i = 0; i < set->count; i++) {
-        count += set->items[i].position.rules == rules && set->items[i].grade == grade;
+        const Puzzle *puzzle = &set->items[i];
+        count += puzzle->position.rules == rules && puzzle->is_two_series == is_two_series &&
+                 puzzle->grade == grade && !puzzle->is_retired;
     }
     return count;
 }
@@ -112,8 +126,8 @@ bool puzzle_set_add(PuzzleSet *set, const Puzzle *puzzle, Error *error) {
     }
     set->items[set->count++] = *puzzle;
     uint64_t keys[KEYS_PER_PUZZLE];
-    list_keys(puzzle, keys);
-    for (int i = 0; i < KEYS_PER_PUZZLE; i++) {
+    int count = list_keys(puzzle, keys);
+    for (int i = 0; i < count; i++) {
         *slot_of(set->index, keys[i]) = (PuzzleKey){keys[i], puzzle->id};
     }
     return true;
@@ -125,8 +139,14 @@ static int compare_puzzles(const void *first, const void *second) {
     if (a->position.rules != b->position.rules) {
         return strcmp(a->position.rules->name, b->position.rules->name);
     }
-    return a->difficulty != b->difficulty ? a->difficulty - b->difficulty
-                                          : (a->id > b->id) - (a->id < b->id);
+    const int orders[] = {a->is_retired - b->is_retired, a->is_two_series - b->is_two_series,
+                          a->grade - b->grade, a->difficulty - b->difficulty};
+    for (int i = 0; i < COUNT_OF(orders); i++) {
+        if (orders[i] != 0) {
+            return orders[i];
+        }
+    }
+    return (a->id > b->id) - (a->id < b->id);
 }
 
 void puzzle_set_sort(PuzzleSet *set) {

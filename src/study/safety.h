@@ -6,8 +6,7 @@
 
 enum {
     MAX_THREATS = 3,
-    THREAT_HORIZON = 2,  // how much longer the opponent's series after the next is
-    SAFETY_HASH_MB = 16, // enough for a search of a few seconds
+    THREAT_HORIZON = 2, // how much longer the opponent's series after the next is
 };
 
 typedef struct Safety {

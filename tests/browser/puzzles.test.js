@@ -10,7 +10,9 @@ const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
 after(() => Promise.all([browser.close(), server.stop()]));
 
 const shelf = (name, level) =>
-  PUZZLES.filter(({ variant, grade }) => variant === name && grade === level);
+  PUZZLES.filter(
+    ({ variant, grade, mate, retired }) => variant === name && grade === level && !mate && !retired,
+  );
 
 // A puzzle with known side lines, in place of the shipped set.
 async function openOwn(page, fields) {
@@ -64,7 +66,8 @@ test('on a phone, a solution that was shown does not count', async (t) => {
   await player.press('Solution');
   await player.sees('That is a solution');
   await seesArrows(player, 'draft', puzzle.moves.length);
-  await player.sees('0 of 30 solved');
+  await player.sees(`0 of ${shelf('italian', 3).length} solved`);
+  await player.sees('Mate must fall on the last move');
   await player.picture('phone-puzzle', true);
   for (const width of [390, 320]) {
     await player.page.setViewportSize({ width, height: 844 });
@@ -85,6 +88,42 @@ test('a wrong series can be tried again, and any mate solves', async (t) => {
   await player.sees('One move left');
   await player.click('b2', 'h2');
   await player.sees('Solved! White wins by checkmate');
+});
+
+test('a mate in two series takes any key that forces it, and refutes the others', async (t) => {
+  const player = await visitor(t, browser, server);
+  await openOwn(player.page, {
+    variant: 'scottish',
+    fen: '8/1K6/8/8/8/4k3/8/2q5 b - - 0 4 1',
+    moves: ['e3e4', 'e4d5', 'c1c6'],
+    defence: ['b7a7', 'a7b8', 'b8a7', 'a7b8', 'b8a7'],
+    mate: ['c6b5', 'd5c6', 'b5b7'],
+  });
+  await player.sees('Black mates in two series');
+  await player.type('Kd4 Kd5 Qc5');
+  await player.sees('That does not force mate');
+  await seesArrows(player, 'threat', 5);
+  await player.picture('puzzle-escape');
+  await player.press('Undo');
+  await player.sees('One move left');
+  await player.type('Qc6');
+  await player.sees('That forces mate. 6 moves left');
+  await player.picture('puzzle-defence');
+  await player.type('Qb5 Kc6 Qb7');
+  await player.sees('Solved!');
+  await player.press('Solution');
+  await player.sees('That is a solution');
+});
+
+test('a retired puzzle opens by its link, and is not dealt', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.page.goto('/puzzles/50ffb1b4');
+  await player.sees('This puzzle has been retired');
+  await player.sees(`0 of ${shelf('italian', 1).length} solved`);
+  await player.press('Next puzzle');
+  await seesFen(player, shelf('italian', 1)[0].fen);
+  await player.choose('In two');
+  await player.sees('mates in two series');
 });
 
 test('hints go step by step, also off the stored line', async (t) => {

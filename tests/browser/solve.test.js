@@ -1,4 +1,3 @@
-import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { PHONE, launchBrowser, visitor } from '../support/browser.js';
 import { connect, startServer } from '../support/server.js';
@@ -54,9 +53,19 @@ test('proofs stand beside the same tree as the engine, and a search may begin at
 
   await page.goto('/solve?moves=e3+c5&start=1');
   await player.sees(/Nothing was proved in/);
-  await page.goto('/solve?variant=italian');
-  await player.sees('White to move: move 1 of 1');
-  assert.equal(await page.getByRole('tab', { name: 'Solve' }).count(), 0);
+});
+
+test('a series game shows a mate in two series, its defences and the threats', async (t) => {
+  const player = await visitor(t, browser, server);
+  const { page } = player;
+  await page.goto('/analysis?variant=italian&fen=6Q1/8/8/8/5K2/8/1k6/8+w+-+-+0+9');
+  await player.press('White mates in 2 series');
+  await player.sees(/Black's series can end in \d+ positions?:/);
+  await player.picture('mate-in-two');
+  await page.getByRole('group', { name: 'Defences' }).getByRole('button').first().click();
+  await player.sees('White mates in 1 series', '.verdict');
+  await player.press('Is this series safe?');
+  await player.sees(/\d moves?, with \d+ to wait/);
 });
 
 test('a capture into the tables is shown as a win, and can be trained', async (t) => {

@@ -101,3 +101,16 @@ test('the engine announces the series to mate, for either side', async (t) => {
   assert.match(await announced(QUEEN), /score mate 2 /);
   assert.match(await announced(QUEEN.replace(' w ', ' b ')), /score mate -4 /);
 });
+
+test('analyses, hints and reviews count the series to a mate, for the side that wins', () => {
+  const flags = [...at('italian', QUEEN), '--nodes=200000'];
+  const key = solve('italian', QUEEN).moves;
+  assert.match(output(['analyse', ...flags]), /^wins in 2 series: /m);
+  assert.match(
+    output(['analyse', ...flags, `--moves=${key.join(' ')}`]),
+    /^loses in 1 series: [^#]*\n {2}the mate: /m,
+  );
+  assert.match(output(['play', ...flags], 'hint\n'), /White mates in 2 series.\nHint: /);
+  const game = `[Variant "Italian Progressive"]\n[FEN "${QUEEN}"]\n\n${key.join(' ')} *\n`;
+  assert.match(output(['analyse', '-', '--nodes=200000'], game), /\[%eval #1]/);
+});

@@ -47,6 +47,7 @@ static void seed_study(void) {
         CALL("analyse", "\"moves\":[\"e3\"],\"lines\":2,\"ms\":10") //
         CALL("look_up", "\"id\":1") CALL("ping", "\"id\":2"),       //
         CALL("safety", "\"variant\":\"italian\",\"color\":\"white\""),
+        CALL("defend", "\"variant\":\"scottish\""),
         CALL("mate", "\"variant\":\"italian\""),
         CALL("solve", "\"ms\":5"), //
         CALL("unpack", "\"compression\":\"zstd\",\"base64\":\"KLUv/QRYSQAAMS4gZTMgYjUKgLTs3A==\""),

@@ -42,10 +42,46 @@ test('a draft in a game between people gets no help, even as a bare position', a
   });
   const draft = await bare('e4 e5 Ke7');
   for (const line of [scottish('e4'), scottish('e4 e5 Ke7'), draft, await bare('e4 e5')])
-    for (const name of ['safety', 'mate', 'analyse'])
+    for (const name of ['safety', 'mate', 'analyse', 'solve', 'defend'])
       for (const player of [white, black]) assert.equal((await player.ask(name, line)).status, 403);
   await other.call('safety', draft);
   await black.call('safety', await bare('d4 e5 Ke7'));
   await black.call('abort', { game });
   assert.equal((await black.call('safety', draft)).verdict, 'mate');
+});
+
+const QUEEN = { variant: 'italian', fen: '6Q1/8/8/8/5K2/8/1k6/8 w - - 0 9' };
+
+test('solve gives a mate in two series, with a mate after each defence', async () => {
+  const client = await connect(server);
+  const solved = await client.call('solve', QUEEN);
+  assert.deepEqual([solved.verdict, solved.wins_in, solved.counts_all], ['win', 2, true]);
+  const ends = new Set();
+  for (const { moves, answer } of solved.defences) {
+    const line = [...solved.moves, ...moves];
+    ends.add((await client.call('position', { ...QUEEN, moves: line })).fen);
+    const end = await client.call('position', { ...QUEEN, moves: [...line, ...answer.moves] });
+    assert.equal(end.result, '1-0');
+  }
+  assert.ok(ends.size > 0 && ends.size === solved.defence_count);
+  const lost = await client.call('solve', { ...QUEEN, moves: solved.moves });
+  assert.deepEqual([lost.verdict, lost.wins_in, lost.defence_count], ['loss', 1, ends.size]);
+  const short = await client.call('solve', { ...QUEEN, within: 1 });
+  assert.deepEqual([short.verdict, short.none_within], ['unknown', 1]);
+});
+
+test('defend answers a key with a defence, and another series with an escape', async () => {
+  const client = await connect(server);
+  const line = (moves) => ({ variant: 'scottish', fen: '8/1K6/8/8/4k3/8/8/2q5 b - - 0 2', moves });
+  for (const [key, verdict, mate] of [
+    [['Kd5', 'Qc6'], 'win', 'win'],
+    [['Kd5', 'Qc5'], 'fail', 'unknown'],
+  ]) {
+    const reply = await client.call('defend', line(key));
+    assert.equal(reply.verdict, verdict);
+    const then = await client.call('solve', { ...line([...key, ...reply.moves]), within: 1 });
+    assert.deepEqual([then.verdict, then.none_within], [mate, mate === 'win' ? 0 : 1]);
+  }
+  assert.equal((await client.ask('defend', scottish('e4 e5 Ke7 Qh5 Qxe5'))).status, 400);
+  assert.equal((await client.ask('defend')).status, 400);
 });

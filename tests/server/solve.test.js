@@ -92,8 +92,9 @@ test('a drawn game and a repeated position are told, and bad requests refused', 
   assert.ok((await client.call('look_up', { moves: [...shuffle, 'Nf3'] })).has_repeats);
   const drawn = await client.call('look_up', { moves: [...shuffle, ...shuffle] });
   assert.deepEqual([drawn.verdict, drawn.moves], ['draw', []]);
+  assert.match((await client.ask('look_up', { variant: 'italian' })).error, /only Losing Chess/);
+  assert.match((await client.ask('solve', { within: 2 })).error, /within: it is for series games/);
   for (const name of ['solve', 'look_up']) {
-    assert.match((await client.ask(name, { variant: 'italian' })).error, /only Losing Chess/);
     assert.match((await client.ask(name, { moves: ['e5'] })).error, /e5/);
     assert.match((await post(server, name)).error, /WebSocket/);
   }

@@ -18,7 +18,9 @@
 #define REVIEW_SLICE (20 * MILLISECOND)
 #define REVIEW_TIME_FOR_PROOF SECOND
 
-enum { SOLVER_HASH_FACTOR = 8 };
+#define DEFENCES_TIME (2 * SECOND)
+
+enum { SOLVER_HASH_FACTOR = 8, LISTED_DEFENCES = 12 };
 
 static Oracle oracle_for(const EngineJob *job) {
     Oracle oracle = oracle_of(job->resources->tablebase, (ProofSet){0});
@@ -92,14 +94,64 @@ static json_t *run_mate_finder(EngineJob *job) {
                : NULL;
 }
 
+static MateRequest limits_of(const EngineJob *job) {
+    return (MateRequest){
+        .hash_mb = job->resources->hash_mb, .nodes = job->resources->nodes, .stop = &job->stop};
+}
+
 static json_t *run_safety(EngineJob *job) {
-    MateRequest limits = {.hash_mb = min_int(job->resources->hash_mb, SAFETY_HASH_MB),
-                          .nodes = job->resources->nodes,
-                          .stop = &job->stop};
+    MateRequest limits = limits_of(job);
     Safety safety;
     return safety_judge(&job->history, job->request.defender, &limits, &safety, &job->failure)
                ? safety_json(&safety, &job->failure)
                : NULL;
+}
+
+static json_t *run_defence(EngineJob *job) {
+    MateRequest limits = limits_of(job);
+    KeyReply reply;
+    return key_answer(&job->history.position, &limits, &reply, &job->failure)
+               ? key_reply_json(&job->history.position, &reply, &job->failure)
+               : NULL;
+}
+
+// Plays any winning series in the job's history, and lists the defences from there. They get time
+// of their own, since the proof may have taken it all.
+static bool list_defences(EngineJob *job, SeriesSolveRequest request, const SeriesValue *value,
+                          SeriesDefences *defences) {
+    bool wins = value->verdict == VERDICT_WIN;
+    request.max_series = value->wins_in - wins;
+    if ((!wins && value->verdict != VERDICT_LOSS) || request.max_series == 0) {
+        return true;
+    }
+    for (int i = 0; wins && i < value->line.length; i++) {
+        if (!history_play(&job->history, value->line.moves[i], &job->failure)) {
+            return false;
+        }
+    }
+    if (request.nodes == 0) {
+        job->stop.deadline = clock_now() + DEFENCES_TIME;
+    }
+    return series_defences_find(&request, LISTED_DEFENCES, defences, &job->failure);
+}
+
+static json_t *run_series_solver(EngineJob *job) {
+    Position position = job->history.position;
+    SeriesSolveRequest request = {.history = &job->history,
+                                  .hash_mb = SOLVER_HASH_FACTOR * job->resources->hash_mb,
+                                  .nodes = job->resources->nodes,
+                                  .stop = &job->stop,
+                                  .wanted = job->request.max_series ? VERDICT_WIN : VERDICT_UNKNOWN,
+                                  .max_series = job->request.max_series};
+    SeriesSolution solution;
+    SeriesDefences defences = {.is_exact = true};
+    json_t *answer = series_solve(&request, &solution, &job->failure) &&
+                             list_defences(job, request, &solution.value, &defences)
+                         ? series_solution_json(&position, &solution, &job->history.position,
+                                                &defences, &job->failure)
+                         : NULL;
+    series_defences_free(&defences);
+    return answer;
 }
 
 static json_t *value_json(const OracleAnswer *answer) {
@@ -312,12 +364,21 @@ static json_t *run_at_once(EngineJob *job) {
     if (job->resources->nodes == 0) {
         limit_time(job);
     }
-    JobKind kind = job->request.kind;
-    return kind == JOB_MATE      ? run_mate_finder(job)
-           : kind == JOB_SAFETY  ? run_safety(job)
-           : kind == JOB_LOOK_UP ? run_look_up(job)
-           : kind == JOB_SOLVE   ? run_solver(job)
-                                 : run_search(job);
+    switch (job->request.kind) {
+    case JOB_MATE:
+        return run_mate_finder(job);
+    case JOB_SAFETY:
+        return run_safety(job);
+    case JOB_DEFEND:
+        return run_defence(job);
+    case JOB_LOOK_UP:
+        return run_look_up(job);
+    case JOB_SOLVE:
+        return capabilities_of(job->history.start.rules)->has_solver ? run_solver(job)
+                                                                     : run_series_solver(job);
+    default:
+        return run_search(job);
+    }
 }
 
 // A store that cannot be read must not cost a game, so the job then goes ahead without it.

@@ -15,7 +15,8 @@ typedef enum JobKind {
     JOB_LOOK_UP,
     JOB_MATE,
     JOB_SAFETY,
-    JOB_ANALYSIS, // this and the following report progress
+    JOB_DEFEND,
+    JOB_ANALYSIS, // this and the following may report progress
     JOB_SOLVE,
     JOB_REVIEW,
     JOB_KINDS,
@@ -39,6 +40,7 @@ typedef struct JobRequest {
     JobKind kind;
     int level;
     int lines;
+    int max_series; // of a win in a series game; 0 for any
     Color defender; // whose safety is judged
     uint64_t seed;
     Microseconds time; // in a review, for each position

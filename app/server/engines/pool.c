@@ -46,9 +46,11 @@ static void job_free(void *context) {
 static bool is_within_quota(const EnginePool *pool, JobKind kind) {
     const int *running = pool->running;
     int threads = pool->settings.threads;
-    bool is_within_half = running[JOB_MATE] + running[JOB_SAFETY] + running[JOB_ANALYSIS] +
-                              running[JOB_SOLVE] + running[JOB_REVIEW] <
-                          (threads + 1) / 2;
+    int searches = 0;
+    for (JobKind each = JOB_MATE; each < JOB_KINDS; each++) {
+        searches += running[each];
+    }
+    bool is_within_half = searches < (threads + 1) / 2;
     bool is_within_quarter = running[kind] < (threads + 3) / 4;
     switch (kind) {
     case JOB_MOVE:
@@ -182,10 +184,15 @@ void pool_free(EnginePool *pool) {
 
 static bool admit(EnginePool *pool, PoolJob *job, Error *error) {
     static const guint MAX_WAITING[JOB_KINDS] = {
-        [JOB_MOVE] = G_MAXUINT,           [JOB_DRAW_OFFER] = G_MAXUINT,
-        [JOB_LOOK_UP] = MAX_WAITING_JOBS, [JOB_MATE] = MAX_WAITING_JOBS,
-        [JOB_SAFETY] = MAX_WAITING_JOBS,  [JOB_ANALYSIS] = MAX_WAITING_JOBS,
-        [JOB_SOLVE] = MAX_WAITING_SOLVES, [JOB_REVIEW] = MAX_WAITING_REVIEWS,
+        [JOB_MOVE] = G_MAXUINT,
+        [JOB_DRAW_OFFER] = G_MAXUINT,
+        [JOB_LOOK_UP] = MAX_WAITING_JOBS,
+        [JOB_MATE] = MAX_WAITING_JOBS,
+        [JOB_SAFETY] = MAX_WAITING_JOBS,
+        [JOB_DEFEND] = MAX_WAITING_JOBS,
+        [JOB_ANALYSIS] = MAX_WAITING_JOBS,
+        [JOB_SOLVE] = MAX_WAITING_SOLVES,
+        [JOB_REVIEW] = MAX_WAITING_REVIEWS,
     };
     JobKind kind = job->work.request.kind;
     pthread_mutex_lock(&pool->lock);

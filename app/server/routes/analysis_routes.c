@@ -135,8 +135,14 @@ static bool require_capability(JobKind kind, const Rules *rules, Error *error) {
         return capabilities_of(rules)->has_mate_finder ||
                FAIL(error, "%s has no mate", rules->title);
     }
-    return kind == JOB_ANALYSIS || kind == JOB_REVIEW || capabilities_of(rules)->has_solver ||
-           FAIL(error, "only Losing Chess can be solved, not %s", rules->title);
+    if (kind == JOB_LOOK_UP) {
+        return capabilities_of(rules)->has_solver ||
+               FAIL(error, "only Losing Chess has proofs and tables, not %s", rules->title);
+    }
+    const Capabilities *offered = capabilities_of(rules);
+    return kind == JOB_ANALYSIS || kind == JOB_REVIEW || offered->has_series_solver ||
+           (kind == JOB_SOLVE && offered->has_solver) ||
+           FAIL(error, "%s has no series to solve", rules->title);
 }
 
 // Without `color`, the side that made the last move is judged.
@@ -151,6 +157,28 @@ static bool read_defender(Call *call, JobRequest *request) {
     return safety_next_series(request->history, request->defender, &(Position){0}, &call->error);
 }
 
+static bool require_defence(const Position *position, Error *error) {
+    Outcome outcome;
+    return position->rules->outcome(position, &outcome, error) &&
+           (outcome.result == RESULT_NONE || FAIL(error, "the game is over"));
+}
+
+// What depends on the kind of job.
+static bool read_question(Call *call, JobRequest *request) {
+    const Position *position = &request->history->position;
+    switch (request->kind) {
+    case JOB_SAFETY:
+        return read_defender(call, request);
+    case JOB_DEFEND:
+        return require_defence(position, &call->error);
+    default:
+        return argument_number(call->arguments, "within", 1, MAX_SERIES, &request->max_series,
+                               &call->error) &&
+               (!request->max_series || position->rules->has_series ||
+                FAIL(&call->error, "within: it is for series games"));
+    }
+}
+
 // Reads the line into the request, and submits that to the engine threads.
 static json_t *submit(Call *call, PendingCall *pending, JobRequest request) {
     History history = {0};
@@ -160,8 +188,7 @@ static json_t *submit(Call *call, PendingCall *pending, JobRequest request) {
     request.history = &history;
     request.withheld = withheld;
     bool is_submitted = withheld && require_no_game_at_stake(call, &request) &&
-                        (request.kind != JOB_SAFETY || read_defender(call, &request)) &&
-                        pending_begin(pending, call, &request);
+                        read_question(call, &request) && pending_begin(pending, call, &request);
     history_free(&history);
     return is_submitted ? json_null() : NULL;
 }
@@ -189,6 +216,10 @@ static json_t *mate(Call *call) {
 
 static json_t *safety(Call *call) {
     return search(call, JOB_SAFETY, SECOND, MAX_MATE_SECONDS);
+}
+
+static json_t *defend(Call *call) {
+    return search(call, JOB_DEFEND, SECOND, MAX_ANALYSIS_SECONDS);
 }
 
 static json_t *solve(Call *call) {
@@ -285,7 +316,8 @@ const Route ANALYSIS_ROUTES[] = {
     {"analyse", analyse, LINE_ARGUMENTS " lines ms", NEEDS_SOCKET},
     {"mate", mate, LINE_ARGUMENTS " ms", NEEDS_SOCKET},
     {"safety", safety, LINE_ARGUMENTS " ms color", NEEDS_SOCKET},
-    {"solve", solve, LINE_ARGUMENTS " ms", NEEDS_SOCKET},
+    {"defend", defend, LINE_ARGUMENTS " ms", NEEDS_SOCKET},
+    {"solve", solve, LINE_ARGUMENTS " ms within", NEEDS_SOCKET},
     {"review", review, LINE_ARGUMENTS " ms findings proofs"}, // ignores the last two
     {"look_up", look_up, LINE_ARGUMENTS, NEEDS_SOCKET},
     {"verdicts", verdicts, "fens", NEEDS_SOCKET},

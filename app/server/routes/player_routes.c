@@ -15,13 +15,15 @@ static json_t *variants_json(void) {
         const Capabilities *offered = capabilities_of(rules);
         json_array_append_new(
             variants,
-            json_pack("{ss ss si sb sb sb sb ss sb sb sb sb sb ss? sf}", "name", rules->name,
+            json_pack("{ss ss si sb sb sb sb ss sb sb sb sb sb sb sb ss? sf}", "name", rules->name,
                       "title", rules->title, "size", rules->size, "series", rules->has_series,
                       "ten_series", rules->has_ten_series, "castling", rules->has_castling,
                       "antichess960", offered->has_antichess960, "start", rules->start_fen,
                       "engine", offered->searcher != NULL, "chances", offered->has_wdl, "solver",
-                      offered->has_solver, "tables", offered->has_tablebase, "mate_finder",
-                      offered->has_mate_finder, "puzzles", PUZZLES[offered->puzzles],
+                      offered->has_solver, "mates_last",
+                      rules->has_series && rules->early_check == EARLY_CHECK_ILLEGAL,
+                      "series_solver", offered->has_series_solver, "tables", offered->has_tablebase,
+                      "mate_finder", offered->has_mate_finder, "puzzles", PUZZLES[offered->puzzles],
                       "centipawns_per_logit", (double)offered->centipawns_per_logit));
     }
     return variants;

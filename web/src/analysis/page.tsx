@@ -7,9 +7,10 @@ import { useShortcuts, useTitle } from '../common/hooks';
 import { fenFields, opposite } from '../common/notation';
 import { queryValue } from '../common/router';
 import { Failure, PageFailure } from '../common/widgets';
-import { positionText } from '../common/wording';
+import { mateText, positionText } from '../common/wording';
 import { ReviewPanel, TurnVerdict } from '../review/panel';
 import { SolvePanel } from '../solve/panel';
+import { SeriesSolvePanel } from '../solve/series-panel';
 import { needsSearch } from '../solve/use-solver';
 import { verdictText } from '../solve/wording';
 import { useNotebook } from '../studies/notebook';
@@ -50,16 +51,30 @@ function BoardColumn({ notebook, engine, drawing, arrows }: Desk): JSX.Element {
   );
 }
 
-// Whose turn it is, and what is proved.
-function Status({ notebook, variant, solver: { knowledge }, panels }: Desk): JSX.Element {
-  const { node, position } = notebook.cursor;
-  const isSettled = knowledge && !needsSearch(knowledge) && knowledge.moves.length > 0;
+// What is proved: in a series game a mate, by the solver or else by the engine.
+function provedText({ notebook, variant, solver, seriesSolver, engine }: Desk): string | undefined {
+  const { side } = fenFields(notebook.cursor.node.fen);
+  const { knowledge } = solver;
+  if (knowledge)
+    return !needsSearch(knowledge) && knowledge.moves.length > 0
+      ? verdictText(knowledge, side)
+      : undefined;
+  const { verdict, wins_in } = seriesSolver.solution ?? {};
+  const mate = wins_in ? (verdict === 'win' ? wins_in : -wins_in) : engine.value?.lines[0]?.mate;
+  return variant.series && mate
+    ? mateText(mate > 0 ? side : opposite(side), Math.abs(mate))
+    : undefined;
+}
+
+function Status(desk: Desk): JSX.Element {
+  const { position } = desk.notebook.cursor;
+  const proved = provedText(desk);
   return (
     <div class="standing">
-      <p class="status">{position ? positionText(position, variant.series) : '\u00a0'}</p>
-      {isSettled && (
-        <button class="tag" title="See the proof" onClick={() => panels.open('Solve')}>
-          {verdictText(knowledge, fenFields(node.fen).side)}
+      <p class="status">{position ? positionText(position, desk.variant.series) : '\u00a0'}</p>
+      {proved && (
+        <button class="tag" title="See the proof" onClick={() => desk.panels.open('Solve')}>
+          {proved}
         </button>
       )}
     </div>
@@ -124,14 +139,10 @@ function ToolsColumn(desk: Desk): JSX.Element {
         onPoint={point}
       />
     ),
-    Solve: (
-      <SolvePanel
-        tree={tree}
-        cursor={cursor}
-        solver={solver}
-
-        onPoint={point}
-      />
+    Solve: variant.series_solver ? (
+      <SeriesSolvePanel tree={tree} cursor={cursor} solver={desk.seriesSolver} check={desk.check} />
+    ) : (
+      <SolvePanel tree={tree} cursor={cursor} solver={solver} onPoint={point} />
     ),
     Notes: <NotesPanel notebook={notebook} drawing={drawing} />,
     Review: <ReviewPanel notebook={notebook} review={review} />,

@@ -10,7 +10,11 @@ import { fenFields } from '../common/notation';
 import { recall } from '../common/storage';
 import { useReview } from '../review/use-review';
 import type { Reviewing } from '../review/use-review';
+import { useSafety } from '../safety/use-safety';
+import type { SafetyCheck } from '../safety/use-safety';
 import { bestMove } from '../solve/panel';
+import { useSeriesSolver } from '../solve/use-series-solver';
+import type { SeriesSolver } from '../solve/use-series-solver';
 import { LONGEST_SEARCH_MS, needsSearch, useSolver } from '../solve/use-solver';
 import type { Solver } from '../solve/use-solver';
 import type { Notebook } from '../studies/notebook';
@@ -33,6 +37,8 @@ export interface Desk {
   panels: TabChoice;
   engine: Answer<Report> & { isOn: boolean; setOn: (isOn: boolean) => void };
   solver: Solver;
+  seriesSolver: SeriesSolver;
+  check: SafetyCheck;
   review: Reviewing;
   drawing: Drawing;
   proved?: string; // the best move, while the Solve panel is open
@@ -56,12 +62,17 @@ export function useDesk(notebook: Notebook, arrival: Arrival): Desk {
   const { tree, wantsReview } = notebook;
   const { node } = notebook.cursor;
   const variant = variantNamed(tree.variant);
-  const panels = useTabs(variant.solver, wantsReview ? 'Review' : arrival.tab);
+  const panels = useTabs(
+    variant.solver || variant.series_solver,
+    wantsReview ? 'Review' : arrival.tab,
+  );
   const [isOn, setOn] = useState(() => recall<boolean>('engine') ?? true);
   const [pointed, setPointed] = useState<{ node: Node; uci?: string }>();
   const review = useReview(notebook);
   const solver = useSolver(tree, node);
-  const isSolving = !!solver.search?.isRunning;
+  const seriesSolver = useSeriesSolver(tree, node, variant.series_solver && panels.tab === 'Solve');
+  const check = useSafety(node);
+  const isSolving = !!(solver.search?.isRunning || seriesSolver.isRunning) || check.isSearching;
   const analysis = useLiveAnalysis(tree, node, isOn && !review.isRunning, isSolving);
   const drawing = useDrawing(notebook, panels.tab === 'Notes');
   useFirstSearch(solver, arrival.startsSearch);
@@ -70,11 +81,12 @@ export function useDesk(notebook: Notebook, arrival: Arrival): Desk {
   const threat =
     variant.series && review.threat.length === 0 && isThreat(node, best) ? best : undefined;
   const proved = panels.tab === 'Solve' ? bestMove(solver.knowledge) : undefined;
-  const mate = threat?.moves ?? review.threat;
+  const asked = panels.tab === 'Solve' ? check.shown : undefined;
+  const solved = panels.tab === 'Solve' ? seriesSolver.solution?.moves : undefined;
+  const advised = proved ? [proved] : solved?.length ? solved : (best?.moves ?? []);
+  const mate = asked?.moves ?? threat?.moves ?? review.threat;
   const advice =
-    mate.length > 0
-      ? numberedArrows(mate, 'threat')
-      : numberedArrows(proved ? [proved] : (best?.moves ?? []), 'engine');
+    mate.length > 0 ? numberedArrows(mate, 'threat') : numberedArrows(advised, 'engine');
   const arrows =
     pointed?.node === node && pointed.uci ? numberedArrows([pointed.uci], 'draft') : advice;
   const point = (uci?: string): void =>
@@ -86,6 +98,8 @@ export function useDesk(notebook: Notebook, arrival: Arrival): Desk {
     panels,
     engine,
     solver,
+    seriesSolver,
+    check,
     review,
     drawing,
     proved,

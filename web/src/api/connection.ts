@@ -1,6 +1,6 @@
 // The WebSocket: calls with their replies, events, and coming back after a break.
 import { Store, onStored, recall, remember } from '../common/storage';
-import type { Calls, Events, Hello, ProgressOf } from './types';
+import type { Calls, Events, Hello, Line, ProgressOf, SeriesSolution } from './types';
 
 const PING_MS = 8000;
 export const MAX_MESSAGE_BYTES = 2 ** 20;
@@ -63,6 +63,11 @@ export function call<Name extends keyof Calls>(
     pending.set(id, { resolve, reject, onProgress });
     socket.send(text);
   });
+}
+
+// In a series game `solve` has an answer of another form.
+export function solveSeries(args: Line & { ms: number; within?: number }): Promise<SeriesSolution> {
+  return call('solve', args) as Promise<unknown> as Promise<SeriesSolution>;
 }
 
 // A call over HTTP, for a large answer, or with a key that is not the socket's.

@@ -17,6 +17,7 @@ export interface Variant {
   size: number;
   series: boolean;
   ten_series: boolean; // whether that draw is among its own rules
+  mates_last: boolean; // whether mate must fall on the last move of a series
   castling: boolean;
   antichess960: boolean;
   start: string;
@@ -25,6 +26,7 @@ export interface Variant {
   engine: boolean;
   chances: boolean; // of a win, a draw and a loss, with each engine line
   solver: boolean;
+  series_solver: boolean;
   tables: boolean;
   mate_finder: boolean;
   puzzles: 'win' | 'mate' | null;
@@ -191,6 +193,30 @@ export interface Safety extends Mate {
 
 export type Verdict = 'win' | 'loss' | 'draw' | 'unknown';
 
+// For the side to move, with the rest of its series.
+export interface SeriesValue extends Series {
+  verdict: Verdict;
+  wins_in: number | null;
+  shortest: boolean;
+  none_within: number;
+}
+
+export interface Defence extends Series {
+  answer: SeriesValue;
+}
+
+// The answer of `solve` in a series game. The defences follow a winning series.
+export interface SeriesSolution extends SeriesValue {
+  defences: Defence[];
+  defence_count: number;
+  counts_all: boolean;
+}
+
+// Whether the last series forces mate in the next, with the defence.
+export interface KeyReply extends Series {
+  verdict: 'win' | 'fail' | 'unknown';
+}
+
 // For the side to move or, of a move, for the side that makes it.
 export interface Value {
   verdict: Verdict;
@@ -275,6 +301,7 @@ export interface Calls extends DrillCalls, InsightCalls, LibraryCalls, ProofCall
   review: [Line & { ms?: number }, ReviewResult];
   mate: [Line & { ms: number }, Mate];
   safety: [Line & { color?: Color; ms: number }, Safety];
+  defend: [Line & { ms: number }, KeyReply];
   solve: [Line & { ms: number }, SolverReport];
   look_up: [Line, Knowledge];
   stop_analysis: [{ only?: 'search' | 'review' }, object];

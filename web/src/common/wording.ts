@@ -42,6 +42,9 @@ export function positionText(position: Position, isSeries: boolean): string {
     : turnText(position, isSeries);
 }
 
+export const mateText = (winner: Color, series: number): string =>
+  `${titleOf(winner)} mates in ${series} series`;
+
 export function controlText(control: Control): string {
   if (!control) return 'No clock';
   if ('days' in control) return control.days === 1 ? '1 day' : `${control.days} days`;

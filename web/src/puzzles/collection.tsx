@@ -14,12 +14,22 @@ export interface Puzzle {
   // In Losing Chess, for each of the winner's turns: the other winning moves, and those not settled.
   also?: string[][];
   unsettled?: string[][];
+  // In a mate in two series, the series that follow `moves`.
+  defence?: string[];
+  mate?: string[];
+  retired?: boolean; // it opens only by its id
 }
 
+// `grade` is the puzzle's own, or TWO_SERIES.
 export type PuzzleGroup = Pick<Puzzle, 'variant' | 'grade'>;
 
-// From grade 1.
+// From grade 1. The mates in two series follow as a group of their own.
 export const GRADES = ['Easy', 'Medium', 'Hard', 'Expert'];
+export const TWO_SERIES = GRADES.length + 1;
+
+export function groupOf({ variant, grade, defence }: Puzzle): PuzzleGroup {
+  return { variant, grade: defence ? TWO_SERIES : grade };
+}
 
 export const solved = new Store(new Set<string>());
 
@@ -42,7 +52,9 @@ export async function loadPuzzles(): Promise<Puzzle[]> {
 }
 
 export function puzzlesIn(puzzles: Puzzle[], { variant, grade }: PuzzleGroup): Puzzle[] {
-  return puzzles.filter((puzzle) => puzzle.variant === variant && puzzle.grade === grade);
+  return puzzles.filter(
+    (puzzle) => !puzzle.retired && puzzle.variant === variant && groupOf(puzzle).grade === grade,
+  );
 }
 
 export function firstUnsolved(puzzles: Puzzle[]): Puzzle | undefined {
@@ -51,8 +63,9 @@ export function firstUnsolved(puzzles: Puzzle[]): Puzzle | undefined {
 
 // The set runs from easy to hard, so the end of a grade leads to the next.
 export function puzzleAfter(puzzles: Puzzle[], current: Puzzle): Puzzle | undefined {
-  const ofGame = puzzles.filter((puzzle) => puzzle.variant === current.variant);
+  const ofGame = puzzles.filter(({ variant, retired }) => variant === current.variant && !retired);
   const place = ofGame.indexOf(current);
+  if (place < 0) return firstUnsolved(puzzlesIn(puzzles, groupOf(current)));
   return firstUnsolved([...ofGame.slice(place + 1), ...ofGame.slice(0, place)]);
 }
 

@@ -10,7 +10,9 @@ import { SavingFailure } from '../drill/widgets';
 import { treeOfFen } from '../tree/load';
 import {
   GRADES,
+  TWO_SERIES,
   firstUnsolved,
+  groupOf,
   loadPuzzles,
   loadSolved,
   puzzleAfter,
@@ -46,12 +48,21 @@ function Numbers({ puzzles, current, onChoose }: PickerProps): JSX.Element {
   );
 }
 
+function gradesOf(puzzles: Puzzle[], variant: string): [number, string][] {
+  const hasTwoSeries = puzzlesIn(puzzles, { variant, grade: TWO_SERIES }).length > 0;
+  return [...GRADES, ...(hasTwoSeries ? ['In two'] : [])].map((name, index) => [index + 1, name]);
+}
+
 function Picker({ puzzles, current, onChoose }: PickerProps): JSX.Element {
   const done = useStore(solved);
   const games = useSession().variants.filter((variant) => variant.puzzles);
-  const group = puzzlesIn(puzzles, current);
-  const turnTo = (change: Partial<PuzzleGroup>): void =>
-    onChoose(firstUnsolved(puzzlesIn(puzzles, { ...current, ...change })) ?? current);
+  const shelf = groupOf(current);
+  const group = puzzlesIn(puzzles, shelf);
+  const turnTo = (change: Partial<PuzzleGroup>): void => {
+    const first = (more?: Partial<PuzzleGroup>): Puzzle | undefined =>
+      firstUnsolved(puzzlesIn(puzzles, { ...shelf, ...change, ...more }));
+    onChoose(first() ?? first({ grade: 1 }) ?? current);
+  };
   // On a phone the board is above all this.
   const open = (puzzle = current): void => {
     onChoose(puzzle);
@@ -73,8 +84,8 @@ function Picker({ puzzles, current, onChoose }: PickerProps): JSX.Element {
       />
       <Choice
         legend={`Grade (estimated): ${group.filter(({ id }) => done.has(id)).length} of ${group.length} solved`}
-        options={GRADES.map((name, index): [number, string] => [index + 1, name])}
-        value={current.grade}
+        options={gradesOf(puzzles, current.variant)}
+        value={shelf.grade}
         onChange={(grade) => turnTo({ grade })}
       />
       <Numbers puzzles={group} current={current} onChoose={open} />
@@ -109,7 +120,7 @@ function Collection({ puzzles, id }: { puzzles: Puzzle[]; id: string }): JSX.Ele
   );
   useKeptAddress(current && `/puzzles/${current.id}`);
   useEffect(() => {
-    if (current) remember('puzzle shelf', { variant: current.variant, grade: current.grade });
+    if (current) remember('puzzle shelf', groupOf(current));
   }, [current]);
   if (!current) return <PageFailure text="There is no such puzzle." />;
   return (

@@ -1,156 +1,71 @@
-// A series puzzle. Any mate will do, and the server's rules say what is one. Hints give away ever
-// more: where the mate falls, which piece moves next, and its move.
+// A series puzzle: its board, its task, and how the player stands.
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
-import { call } from '../api/connection';
+import { variantNamed } from '../api/session';
 import { movesLeft } from '../api/types';
 import type { Position } from '../api/types';
 import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
 import { numberedArrows } from '../board/overlay';
-import { useAttempt, useLatest, useShortcuts } from '../common/hooks';
-import { opposite, splitMove } from '../common/notation';
+import type { Arrow } from '../board/overlay';
+import { useFlip, useShortcuts } from '../common/hooks';
 import { addressOf } from '../common/router';
-import { namesOf, useDraft } from '../common/use-draft';
-import type { Draft } from '../common/use-draft';
+import { namesOf } from '../common/use-draft';
 import { Failure } from '../common/widgets';
-import { resultText, titleOf } from '../common/wording';
-import { PuzzleLinks, markSolved, pieceText } from './collection';
+import { resultText, sanOf, titleOf } from '../common/wording';
+import { PuzzleLinks } from './collection';
 import type { Puzzle } from './collection';
+import { useSeriesPuzzle } from './use-series-puzzle';
+import type { SeriesProgress } from './use-series-puzzle';
 
-const SEARCH_MS = 1000;
-
-interface Hint {
-  text: string;
-  move?: string;
-}
-
-interface Hints {
-  hint?: Hint;
-  ask: () => Promise<void>;
-}
-
-// The square on which the mating piece starts the series; undefined for a rook that castles.
-function homeOfLast(moves: string[]): string | undefined {
-  let home = splitMove(moves.at(-1) ?? '').to;
-  for (const { from, to } of moves.map(splitMove).reverse()) {
-    if (from === home) return undefined;
-    if (to === home) home = from;
-  }
-  return home;
-}
-
-function hintsFor({ fen, legal }: Position, mate: string[]): Hint[] {
-  const [next = ''] = mate;
-  const home = homeOfLast(mate);
-  const mover = home ? pieceText(fen, home) : 'a rook';
-  return [
-    { text: `The mating move takes ${mover} to ${splitMove(mate.at(-1) ?? '').to}.` },
-    { text: `Now move ${pieceText(fen, splitMove(next).from)}.` },
-    { text: `Play ${legal.find((move) => move.uci === next)?.san}.`, move: next },
-  ];
-}
-
-// The rest of a known solution, or of a new one, which is added to them; or why there is none.
-async function mateFrom(draft: Draft, solutions: string[][]): Promise<string[] | Hint> {
-  const played = namesOf(draft.moves);
-  const known = solutions.find((line) => played.every((move, index) => move === line[index]));
-  if (known) return known.slice(played.length);
-  const { variant, fen } = draft.position;
-  const { verdict, moves } = await call('mate', { variant, fen, ms: SEARCH_MS });
-  if (verdict === 'none') return { text: 'There is no mate from here. Undo a move.' };
-  if (verdict === 'unknown') return { text: 'No mate was found from here. Try undoing a move.' };
-  solutions.push([...played, ...moves]);
-  return moves;
-}
-
-function useHints(puzzle: Puzzle, draft: Draft): Hints {
-  const { position } = draft;
-  const latest = useLatest(position);
-  const solutions = useRef([puzzle.moves]);
-  const toldMate = useRef<string>(); // the last move of the mate that has been described
-  const [given, setGiven] = useState<{ position: Position; hint: Hint; step?: number }>();
-  const shown = given?.position === position ? given : undefined;
-  const isSearching = useRef(false);
-  const ask = async (): Promise<void> => {
-    if (isSearching.current || draft.isComplete) return;
-    isSearching.current = true;
-    setGiven({ position, hint: { text: 'Looking for a mate…' } });
-    const mate = await mateFrom(draft, solutions.current).finally(() => {
-      isSearching.current = false;
-      setGiven(undefined);
-    });
-    if (latest.current !== position) return;
-    if (!Array.isArray(mate)) return setGiven({ position, hint: mate });
-    const hints = hintsFor(position, mate);
-    const last = shown?.step ?? (toldMate.current === mate.at(-1) ? 0 : -1);
-    const step = Math.min(last + 1, hints.length - 1);
-    toldMate.current = mate.at(-1);
-    setGiven({ position, hint: hints[step] as Hint, step });
-  };
-  return { hint: shown?.hint, ask };
-}
-
-type Stage = 'open' | 'failed' | 'solved' | 'shown';
-
-interface SeriesProgress {
-  draft: Draft;
-  stage: Stage;
-  hint?: Hint;
-  failure: string;
-  play: (text: string) => Promise<boolean>;
-  undo: () => void;
-  restart: () => void;
-  askHint: () => void;
-  showSolution: () => void;
-}
-
-function stageOf(start: Position, draft: Draft, hasSeenSolution: boolean): Stage {
-  if (!draft.isComplete) return 'open';
-  if (draft.position.result !== (start.side === 'white' ? '1-0' : '0-1')) return 'failed';
-  return hasSeenSolution ? 'shown' : 'solved';
-}
-
-function useSeriesProgress(puzzle: Puzzle, start: Position): SeriesProgress {
-  const draft = useDraft({ position: start, ten_series: false, isOpen: true });
-  const { hint, ask } = useHints(puzzle, draft);
-  const [hasSeenSolution, setSeenSolution] = useState(false);
-  const [failure, attempt] = useAttempt();
-  const stage = stageOf(start, draft, hasSeenSolution);
-  useEffect(() => {
-    if (stage === 'solved') markSolved(puzzle.id);
-  }, [stage]);
-  return {
-    draft,
-    stage,
-    hint,
-    failure,
-    play: (text) => attempt(() => draft.add(text)),
-    undo: () => void attempt(draft.undo),
-    restart: () => void attempt(draft.clear),
-    askHint: () => void attempt(ask),
-    showSolution: () => {
-      setSeenSolution(true);
-      void attempt(() => Promise.all([draft.clear(), ...puzzle.moves.map(draft.add)]));
-    },
-  };
-}
-
-function stageText({ stage, draft: { position } }: SeriesProgress): string {
+function stageText({ stage, reply, draft: { position } }: SeriesProgress): string {
   const ending = position.result === '*' ? '' : `${resultText(position.result, position.reason)}.`;
   const left = movesLeft(position) === 1 ? 'One move' : `${movesLeft(position)} moves`;
   return {
-    open: `${left} left${position.check ? ', in check' : ''}.`,
+    open: `${reply ? 'That forces mate. ' : ''}${left} left${position.check ? ', in check' : ''}.`,
+    judging: 'Looking for a defence…',
+    unsettled: 'Whether that forces mate was not settled.',
+    escaped: 'That does not force mate in the next series.',
     failed: `That is no mate. ${ending}`,
     solved: `Solved! ${ending}`,
     shown: `That is a solution. ${ending}`,
   }[stage];
 }
 
+const hasMissed = ({ stage }: SeriesProgress): boolean => stage === 'failed' || stage === 'escaped';
+
+// A defence stays on the board until the player moves.
+function arrowsOf({ draft, reply, stage, hint }: SeriesProgress): Arrow[] {
+  const own = numberedArrows(namesOf(draft.moves), 'draft');
+  const showsReply = reply?.moves.length && (stage === 'escaped' || own.length === 0);
+  return [
+    ...(showsReply ? numberedArrows(reply.moves, stage === 'escaped' ? 'threat' : 'played') : own),
+    ...numberedArrows(hint?.move ? [hint.move] : [], 'engine'),
+  ];
+}
+
+function PlayedSeries({
+  progress: { key, reply, draft },
+}: {
+  progress: SeriesProgress;
+}): JSX.Element {
+  return (
+    <>
+      {key.moves.length > 0 && <p>{sanOf(key.moves)}</p>}
+      {reply && reply.moves.length > 0 && (
+        <p>
+          <strong>{reply.verdict === 'win' ? 'The defence:' : 'The escape:'}</strong>{' '}
+          {reply.san.join(' ')}
+        </p>
+      )}
+      {draft !== key && draft.moves.length > 0 && <p>{sanOf(draft.moves)}</p>}
+    </>
+  );
+}
+
 function Controls({ progress }: { progress: SeriesProgress }): JSX.Element {
-  const { draft, stage, undo, restart, askHint, showSolution } = progress;
-  const isUntouched = draft.moves.length === 0;
-  const hasFailed = stage === 'failed';
+  const { played, stage, undo, restart, askHint, showSolution } = progress;
+  const isUntouched = played.length === 0;
+  const hasFailed = hasMissed(progress);
   useShortcuts({ u: undo, Backspace: undo, h: askHint });
   return (
     <div class="actions">
@@ -169,13 +84,10 @@ function Controls({ progress }: { progress: SeriesProgress }): JSX.Element {
 }
 
 export function SeriesPuzzle({ puzzle, start }: { puzzle: Puzzle; start: Position }): JSX.Element {
-  const progress = useSeriesProgress(puzzle, start);
-  const { draft, stage, hint } = progress;
-  const [bottom, setBottom] = useState(start.side);
-  useShortcuts({ f: () => setBottom(opposite(bottom)) });
+  const progress = useSeriesPuzzle(puzzle, start);
+  const { draft, played, stage, hint } = progress;
+  const bottom = useFlip(start.side);
   const { variant, fen } = puzzle;
-  const played = namesOf(draft.moves);
-  const hinted = numberedArrows(hint?.move ? [hint.move] : [], 'engine');
   return (
     <>
       <Board
@@ -184,18 +96,24 @@ export function SeriesPuzzle({ puzzle, start }: { puzzle: Puzzle; start: Positio
         orientation={bottom}
         player={draft.isComplete ? undefined : start.side}
         lastMove={played.at(-1)}
-        arrows={[...numberedArrows(played, 'draft'), ...hinted]}
+        arrows={arrowsOf(progress)}
         movesLeft={movesLeft(draft.position)}
         onMove={progress.play}
       />
       <div class="panel card stack">
-        <h2>{titleOf(start.side)} mates in this series</h2>
+        <h2>
+          {titleOf(start.side)} mates in {puzzle.defence ? 'two series' : 'this series'}
+        </h2>
+        {variantNamed(variant).mates_last && (
+          <small>Mate must fall on the last move of the series.</small>
+        )}
+        {puzzle.retired && <small>This puzzle has been retired, and opens only by its link.</small>}
         <div role="status">
-          <p class={`status ${stage}`}>{stageText(progress)}</p>
+          <p class={`status ${hasMissed(progress) ? 'failed' : stage}`}>{stageText(progress)}</p>
           <p>{hint?.text}</p>
         </div>
         <Controls progress={progress} />
-        {played.length > 0 && <p>{draft.moves.map((move) => move.san).join(' ')}</p>}
+        <PlayedSeries progress={progress} />
         <Failure text={progress.failure} />
         <MoveInput onMove={progress.play} />
         <PuzzleLinks

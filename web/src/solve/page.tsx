@@ -11,7 +11,7 @@ export function TrainerPage(): JSX.Element {
   const { value: source, error } = useLoaded(openAddress);
   if (!source) return <PageFailure text={error} />;
   if (!variantNamed(source.tree.variant).solver)
-    return <PageFailure text="Only Losing Chess can be solved." />;
+    return <PageFailure text="Only wins in Losing Chess can be trained." />;
   return (
     <div class="table study solve">
       <h1 class="unseen">Train a win</h1>
