@@ -65,6 +65,7 @@ test('show gives the whole state', () => {
     result: '*',
     reason: null,
     draw_claim: null,
+    draw_waived: false,
     can_win: { white: true, black: true },
     legal: [{ uci: 'b5c4', san: 'bxc4#' }],
   });
