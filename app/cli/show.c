@@ -6,7 +6,10 @@
 #include "terminal/text_view.h"
 
 static bool print_json(const History *history, Error *error) {
-    json_t *answer = position_json(history, error);
+    bool is_waived;
+    json_t *answer = referee_find_waiver(history, &is_waived, error)
+                         ? position_json(history, is_waived, error)
+                         : NULL;
     if (answer) {
         json_print(answer);
     }

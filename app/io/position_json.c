@@ -4,7 +4,6 @@
 #include "io/json.h"
 #include "notation/fen.h"
 #include "notation/san.h"
-#include "series/solve/referee.h"
 
 static json_t *legal_moves_json(const Position *position, Error *error) {
     MoveList legal;
@@ -23,12 +22,10 @@ static json_t *legal_moves_json(const Position *position, Error *error) {
     return json_incref(array);
 }
 
-json_t *position_json(const History *history, Error *error) {
+json_t *position_json(const History *history, bool is_waived, Error *error) {
     const Position *position = &history->position;
     Outcome outcome;
-    Outcome in_play;
-    if (!position->rules->outcome(position, &outcome, error) ||
-        !referee_outcome(history, &in_play, error)) {
+    if (!position->rules->outcome(position, &outcome, error)) {
         return NULL;
     }
     Reason claim = outcome.result == RESULT_NONE ? history_draw_claim(history) : REASON_NONE;
@@ -39,7 +36,7 @@ json_t *position_json(const History *history, Error *error) {
     return json_pack("{ss ss ss? ss? sb s{sb sb} so}", "fen", fen_write(position).text, "result",
                      result_text(outcome.result), "reason", reason_name(outcome.reason),
                      "draw_claim", reason_name(claim), "draw_waived",
-                     claim != REASON_NONE && in_play.result == RESULT_NONE, "can_win", "white",
+                     claim == REASON_TEN_SERIES && is_waived, "can_win", "white",
                      position_can_win(position, outcome, WHITE), "black",
                      position_can_win(position, outcome, BLACK), "legal", legal);
 }

@@ -7,8 +7,8 @@
 #include "core/search.h"
 #include "series/mate/finder.h"
 
-// The answer of `show`, or NULL.
-json_t *position_json(const History *history, Error *error);
+// The answer of `show`, or NULL. `is_waived` is as from referee_find_waiver.
+json_t *position_json(const History *history, bool is_waived, Error *error);
 
 // The answer of `analyse`.
 json_t *report_json(const Position *position, const SearchReport *report);

@@ -27,7 +27,7 @@ static void examine(const Position *position) {
     History history = {.start = *position, .position = *position};
     MoveList moves;
     Error error;
-    json_decref(position_json(&history, &error));
+    json_decref(position_json(&history, false, &error));
     if (position_moves(position, NO_SQUARE, &moves, &error) && moves.count > 0) {
         Move move = moves.moves[position_key(position) % (uint64_t)moves.count];
         require_move_round_trip(position, move);

@@ -3,6 +3,7 @@
 // engines.
 #include "fuzz/fuzz.h"
 #include "server/rooms/tick.h"
+#include "server/rooms/waivers.h"
 #include "server/routes/call.h"
 
 #define CALL(name, arguments) "{\"call\":\"" name "\"," arguments "}\n"
@@ -31,6 +32,9 @@ static void seed_games(void) {
         IN_GAME("resign", "\"id\":[]")                         //
         IN_GAME("offer", "\"kind\":\"rematch\"")               //
         CALL("games", "\"offset\":0"),
+        CALL("create", "\"variant\":\"italian\",\"opponent\":\"same-screen\","
+                       "\"fen\":\"8/7k/8/8/8/8/1Q6/K7 w - - 9 1\"") //
+        IN_GAME("move", "\"ply\":0,\"moves\":[\"Qb3\"]"),
         CALL("set_name", "\"name\":\"Zoë\"")                               //
         CALL("set_start", "\"fen\":\"8/8/8/2p5/8/2K5/8/8 w\"")             //
         CALL("create", "\"level\":3,\"color\":\"black\",\"control\":null") //
@@ -176,6 +180,7 @@ static bool answer(Site *site, Visitor *visitor, const char *message, json_t **l
         json_decref(*last_id);
         *last_id = json_incref(json_object_get(result, "import"));
     }
+    waivers_cancel_all(site->registry); // no engine would answer them
     while (visitor->caller.awaited.length > 0) {
         g_async_queue_pop(service_settings(library)->context);
         service_deliver(library);

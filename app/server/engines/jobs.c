@@ -107,6 +107,12 @@ static json_t *run_safety(EngineJob *job) {
                : NULL;
 }
 
+static json_t *run_waiver(EngineJob *job) {
+    bool is_waived;
+    return referee_find_waiver(&job->history, &is_waived, &job->failure) ? json_boolean(is_waived)
+                                                                         : NULL;
+}
+
 static json_t *run_defence(EngineJob *job) {
     MateRequest limits = limits_of(job);
     KeyReply reply;
@@ -365,6 +371,9 @@ static json_t *run_at_once(EngineJob *job) {
         limit_time(job);
     }
     switch (job->request.kind) {
+    case JOB_WAIVER_IN_GAME:
+    case JOB_WAIVER:
+        return run_waiver(job);
     case JOB_MATE:
         return run_mate_finder(job);
     case JOB_SAFETY:

@@ -11,8 +11,10 @@
 // In order of priority.
 typedef enum JobKind {
     JOB_MOVE,
+    JOB_WAIVER_IN_GAME,
     JOB_DRAW_OFFER,
     JOB_LOOK_UP,
+    JOB_WAIVER,
     JOB_MATE,
     JOB_SAFETY,
     JOB_DEFEND,
@@ -70,5 +72,6 @@ bool engine_job_init(EngineJob *job, const JobResources *resources, const JobReq
 void engine_job_clear(EngineJob *job);
 
 // Runs the job, or one slice of a review, and returns whether it has finished. The result is then
-// what docs/api.md gives for its call, and in a game that of `analyse`; or NULL, with a `failure`.
+// what docs/api.md gives for its call, and in a game that of `analyse`; for a waiver, a boolean; or
+// NULL, with a `failure`.
 bool engine_job_run(EngineJob *job, json_t **result);

@@ -42,7 +42,7 @@ static void job_free(void *context) {
 }
 
 // Mate searches, analyses, solving and reviews share half of the threads. Solving gets a quarter at
-// most, as do look-ups.
+// most, as do look-ups, and waivers outside games.
 static bool is_within_quota(const EnginePool *pool, JobKind kind) {
     const int *running = pool->running;
     int threads = pool->settings.threads;
@@ -54,9 +54,11 @@ static bool is_within_quota(const EnginePool *pool, JobKind kind) {
     bool is_within_quarter = running[kind] < (threads + 3) / 4;
     switch (kind) {
     case JOB_MOVE:
+    case JOB_WAIVER_IN_GAME:
     case JOB_DRAW_OFFER:
         return true;
     case JOB_LOOK_UP:
+    case JOB_WAIVER:
         return is_within_quarter;
     case JOB_SOLVE:
         return is_within_quarter && is_within_half;
@@ -185,8 +187,10 @@ void pool_free(EnginePool *pool) {
 static bool admit(EnginePool *pool, PoolJob *job, Error *error) {
     static const guint MAX_WAITING[JOB_KINDS] = {
         [JOB_MOVE] = G_MAXUINT,
+        [JOB_WAIVER_IN_GAME] = G_MAXUINT,
         [JOB_DRAW_OFFER] = G_MAXUINT,
         [JOB_LOOK_UP] = MAX_WAITING_JOBS,
+        [JOB_WAIVER] = MAX_WAITING_JOBS,
         [JOB_MATE] = MAX_WAITING_JOBS,
         [JOB_SAFETY] = MAX_WAITING_JOBS,
         [JOB_DEFEND] = MAX_WAITING_JOBS,

@@ -5,6 +5,7 @@
 #include "series/solve/referee.h"
 #include "server/rooms/commit.h"
 #include "server/rooms/seating.h"
+#include "server/rooms/waivers.h"
 
 bool room_seat_of(const Room *room, const PlayerId *player, Color *color, Error *error) {
     Color side = room->history.position.side;
@@ -62,7 +63,7 @@ static bool try_move(TurnTrial *trial, const char *text, Error *error) {
     }
     if (!move_read(&trial->history.position, word_of(text), &move, error) ||
         !history_play(&trial->history, move, error) ||
-        !referee_outcome(&trial->history, &trial->outcome, error)) {
+        !referee_outcome_given(&trial->history, false, &trial->outcome, error)) {
         return FAIL_AT(error, "%.40s", text);
     }
     g_string_append_printf(trial->moves, "%s%s", trial->moves->len ? " " : "",
@@ -80,6 +81,17 @@ static bool try_turn(TurnTrial *trial, const json_t *moves, bool is_engine, Erro
     }
     return trial_is_complete(trial) || FAIL(error, "the turn is not complete: moves left: %d",
                                             position_moves_left(&trial->history.position));
+}
+
+// The ten-series rule applies only at the end of a turn, so that is where it may be waived.
+static bool apply_waiver(Room *room, TurnTrial *trial, Error *error) {
+    Tristate is_waived = waiver_recall(room->registry, &trial->history);
+    if (is_waived == TRI_UNKNOWN) {
+        return waiver_begin(room->registry, &trial->history, room, error) &&
+               FAIL(error, "the turn awaits the waiver of the ten-series draw");
+    }
+    return is_waived == TRI_NO ||
+           referee_outcome_given(&trial->history, true, &trial->outcome, error);
 }
 
 // Gives the side to move, in a changed record, its time for a turn of `moves` moves.
@@ -121,7 +133,7 @@ bool room_move(Room *room, Color color, size_t ply, const json_t *moves, Error *
     TurnTrial trial = {.side = color, .moves = text};
     bool is_played = history_copy(&trial.history, &room->history, error) &&
                      try_turn(&trial, moves, record_awaits_engine(&room->record), error) &&
-                     play_validated_turn(room, &trial, error);
+                     apply_waiver(room, &trial, error) && play_validated_turn(room, &trial, error);
     history_free(&trial.history);
     return is_played;
 }

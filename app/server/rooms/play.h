@@ -8,7 +8,8 @@
 bool room_seat_of(const Room *room, const PlayerId *player, Color *color, Error *error);
 
 // Plays a whole turn, given as an array of moves. `ply` is the number of moves before it, so that a
-// repeated or stale message is refused.
+// repeated or stale message is refused. If it fails and the room then has a `waiver_search`, the
+// caller must await that, and try again.
 bool room_move(Room *room, Color color, size_t ply, const json_t *moves, Error *error);
 
 bool room_resign(Room *room, Color color, Error *error);

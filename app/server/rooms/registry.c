@@ -96,7 +96,7 @@ static gboolean is_idle(void *id, void *context, void *unused) {
     const Room *room = context;
     const GameRecord *record = &room->record;
     return room->watchers->len == 0 && record->turn_started == STOPPED && !room->engine_job &&
-           !record_awaits_engine(record) && !record_is_seek(record);
+           !room->waiver_search && !record_awaits_engine(record) && !record_is_seek(record);
 }
 
 void registry_unload_idle(GameRegistry *registry) {
@@ -135,11 +135,12 @@ GameRegistry *registry_open(const RegistrySettings *settings, Error *error) {
         return NULL;
     }
     GameRegistry *registry = g_new(GameRegistry, 1);
-    *registry =
-        (GameRegistry){.settings = *settings,
-                       .rooms = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, room_free),
-                       .lobby_watchers = g_hash_table_new(NULL, NULL),
-                       .uptime_at_start = uptime};
+    *registry = (GameRegistry){
+        .settings = *settings,
+        .rooms = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, room_free),
+        .lobby_watchers = g_hash_table_new(NULL, NULL),
+        .known_waivers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .uptime_at_start = uptime};
     for (guint i = 0; i < records->len; i++) {
         // One damaged game must not keep the site down.
         Error damage;
@@ -154,13 +155,15 @@ GameRegistry *registry_open(const RegistrySettings *settings, Error *error) {
 void registry_close(GameRegistry *registry) {
     g_hash_table_destroy(registry->rooms);
     g_hash_table_destroy(registry->lobby_watchers);
+    g_hash_table_destroy(registry->known_waivers);
     g_free(registry);
 }
 
 int64_t clocks_left(const Room *room, Color color) {
     const GameRecord *record = &room->record;
     bool is_running = record->turn_started != STOPPED && color == room->history.position.side;
-    int64_t used = is_running ? registry_uptime(room->registry) - record->turn_started : 0;
+    int64_t now = room->waiver_search ? room->held_since : registry_uptime(room->registry);
+    int64_t used = is_running ? now - record->turn_started : 0;
     // Each correspondence turn gets its days afresh, whatever came before it.
     bool is_afresh = record->days > 0 && record->status != STATUS_OVER;
     return max_int64((is_afresh ? record->initial_ms : record->clocks_ms[color]) - used, 0);

@@ -2,8 +2,9 @@
 // watch it; the GameRegistry holds all rooms. All of it belongs to the network loop's thread.
 //
 // The files of this folder call one way, each only those before it: registry.c (the state),
-// views.c (its JSON), commit.c (the one way to change a game), seating.c (new games),
-// play.c (moves, endings and offers) and tick.c (flags and the engine's seat).
+// waivers.c (waits for the waiver of the ten-series draw), views.c (the JSON), commit.c (the one
+// way to change a game), seating.c (new games), play.c (moves, endings and offers) and tick.c
+// (flags and the engine's seat).
 #pragma once
 
 #include "core/history.h"
@@ -13,6 +14,7 @@
 
 typedef struct GameRegistry GameRegistry;
 typedef struct Room Room;
+typedef struct WaiverSearch WaiverSearch;
 
 // A connection that receives the events of one room, or of the lobby.
 typedef struct Watcher {
@@ -36,8 +38,10 @@ struct Room {
     json_t *san;   // of every move
     GPtrArray *watchers;
     PoolJob *engine_job;
-    Microseconds engine_retry; // after a failure, the engine is not asked again before this
-    bool has_declined_draw;    // whether the engine has declined a draw in this position
+    Microseconds engine_retry;   // after a failure, the engine is not asked again before this
+    bool has_declined_draw;      // whether the engine has declined a draw in this position
+    WaiverSearch *waiver_search; // for which the game is held (waivers.h), or NULL
+    int64_t held_since;          // in uptime
 };
 
 typedef struct RegistrySettings {
@@ -53,6 +57,8 @@ struct GameRegistry {
     RegistrySettings settings;
     GHashTable *rooms;          // by id
     GHashTable *lobby_watchers; // a set of Watchers
+    GHashTable *known_waivers;  // of Tristate, by variant and FEN
+    GQueue waiver_searches;
     bool lobby_has_changed;
     int64_t uptime_at_start;
     Microseconds started;
@@ -73,7 +79,7 @@ Room *registry_find(GameRegistry *registry, const char *id, Error *error);
 // Opens a room for a stored game that has none.
 Room *registry_add(GameRegistry *registry, const GameRecord *record, Error *error);
 
-// Unloads the rooms that have no watcher, running clock, engine to move or place in the lobby.
+// Unloads the rooms that have no watcher, running clock, search to wait for or place in the lobby.
 void registry_unload_idle(GameRegistry *registry);
 
 // Makes the watcher follow a room, or the lobby for NULL, and nothing else.

@@ -40,10 +40,10 @@ static void begin(GameRecord *record, const Position *start) {
     record->created = record->updated;
 }
 
-bool start_is_playable(const Position *start, TenSeries ten_series, Error *error) {
+bool start_is_playable(const Position *start, TenSeries ten_series, bool is_waived, Error *error) {
     History history = {.start = *start, .position = *start, .ten_series = ten_series};
     Outcome outcome;
-    return referee_outcome(&history, &outcome, error) &&
+    return referee_outcome_given(&history, is_waived, &outcome, error) &&
            (outcome.result == RESULT_NONE ||
             FAIL(error, "fen: the game is over already: %s %s", result_phrase(outcome.result),
                  reason_phrase(outcome.reason)));
@@ -74,7 +74,7 @@ static GameRecord record_of(const Challenge *challenge) {
 Room *registry_create(GameRegistry *registry, const Challenge *challenge, Error *error) {
     Database *database = registry->settings.database;
     GameRecord record = record_of(challenge);
-    if (!start_is_playable(&challenge->start, challenge->ten_series, error) ||
+    if (!start_is_playable(&challenge->start, challenge->ten_series, challenge->is_waived, error) ||
         !seat(database, &record, challenge->color, &challenge->player, error) ||
         (challenge->opponent == OPPONENT_SAME_SCREEN &&
          !seat(database, &record, opponent_of(challenge->color), &challenge->player, error))) {

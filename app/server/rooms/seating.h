@@ -17,13 +17,14 @@ typedef struct Challenge {
     int level;
     Position start;
     TenSeries ten_series;
+    bool is_waived;      // whether a ten-series draw at the start is
     int initial_seconds; // 0 without a clock
     int increment_seconds;
     int days; // for each turn, in a correspondence game; otherwise 0
 } Challenge;
 
 // Fails if a game from this position would be over before its first move.
-bool start_is_playable(const Position *start, TenSeries ten_series, Error *error);
+bool start_is_playable(const Position *start, TenSeries ten_series, bool is_waived, Error *error);
 
 Room *registry_create(GameRegistry *registry, const Challenge *challenge, Error *error);
 

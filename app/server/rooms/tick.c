@@ -4,6 +4,7 @@
 #include "io/diagnostics.h"
 #include "server/rooms/play.h"
 #include "server/rooms/views.h"
+#include "server/rooms/waivers.h"
 
 // After a crash, the side to move gets back at most this much time.
 enum { SAVE_INTERVAL_MS = 1000 };
@@ -14,15 +15,42 @@ static void retry_later(Room *room, const char *what, const Error *error) {
     print_error("game %s: the engine's %s: %s", room->record.id.text, what, error->message);
 }
 
+// The engine's turn, while it awaits the waiver.
+typedef struct HeldTurn {
+    WaiverWaiter waiter; // first, so that it leads back here
+    Room *room;
+    json_t *moves;
+} HeldTurn;
+
+static void resume_turn(WaiverWaiter *waiter, const Error *failure);
+
+// Without moves, it reports the failure.
+static void play_moves(Room *room, json_t *moves, Error failure) {
+    if (moves &&
+        room_move(room, room->history.position.side, room->history.count, moves, &failure)) {
+        return;
+    }
+    if (!room->waiver_search) {
+        retry_later(room, "move", &failure);
+        return;
+    }
+    HeldTurn *held = g_new(HeldTurn, 1);
+    *held = (HeldTurn){{resume_turn}, room, json_incref(moves)};
+    waiver_await(room->waiver_search, &held->waiter);
+}
+
+static void resume_turn(WaiverWaiter *waiter, const Error *failure) {
+    HeldTurn *held = (HeldTurn *)waiter;
+    play_moves(held->room, failure ? NULL : held->moves, failure ? *failure : (Error){""});
+    json_decref(held->moves);
+    g_free(held);
+}
+
 static void play_turn(void *owner, json_t *report, bool is_final, const Error *failure) {
     (void)is_final;
     Room *room = owner;
     room->engine_job = NULL;
-    Error error = *failure;
-    if (!report || !room_move(room, room->history.position.side, room->history.count,
-                              json_object_get(report, "moves"), &error)) {
-        retry_later(room, "move", &error);
-    }
+    play_moves(room, json_object_get(report, "moves"), *failure);
 }
 
 // On the opponent's turn, the engine sees a win if every series that it tried for them allows mate.
@@ -66,7 +94,7 @@ static bool submit_search(Room *room, JobKind kind, Error *error) {
 }
 
 bool computer_start_search(Room *room, Error *error) {
-    if (room->engine_job || clock_now() < room->engine_retry) {
+    if (room->engine_job || room->waiver_search || clock_now() < room->engine_retry) {
         return true;
     }
     // A draw offer stands through its maker's next turn, but after a capture the engine ignores it.

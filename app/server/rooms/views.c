@@ -25,9 +25,9 @@ static bool must_capture(const Position *position) {
            position->rules->refusal(position, (Move){0}) == REFUSAL_MUST_CAPTURE;
 }
 
-json_t *board_json(const History *history, Error *error) {
+json_t *board_json(const History *history, bool is_waived, Error *error) {
     const Position *position = &history->position;
-    json_t *board = position_json(history, error);
+    json_t *board = position_json(history, is_waived, error);
     if (board) {
         json_object_update_new(
             board,
@@ -134,7 +134,10 @@ static const char *engine_draw_name(const Room *room) {
 }
 
 json_t *room_json(const Room *room, Error *error) {
-    json_t *board = board_json(&room->history, error);
+    // A game that the ten-series rule has not ended went on by the waiver, wherever the rule
+    // applied.
+    bool is_waived = strcmp(room->record.reason, reason_name(REASON_TEN_SERIES)) != 0;
+    json_t *board = board_json(&room->history, is_waived, error);
     if (!board) {
         return NULL;
     }

@@ -4,7 +4,7 @@
 #include "server/rooms/registry.h"
 
 // The answer of `show`, with all else that a board needs; or NULL.
-json_t *board_json(const History *history, Error *error);
+json_t *board_json(const History *history, bool is_waived, Error *error);
 
 // The colours that a player has in a game.
 json_t *seats_json(const GameRecord *record, const PlayerId *player);

@@ -1,6 +1,7 @@
 // Positions and their analysis, apart from any game.
 #include "notation/san.h"
 #include "rules/losing/rules.h"
+#include "series/solve/referee.h"
 #include "server/rooms/views.h"
 #include "server/routes/call.h"
 #include "study/reviewer.h"
@@ -21,8 +22,10 @@ static json_t *last_move_json(History *history, Error *error) {
 
 static json_t *position(Call *call) {
     History history = {0};
-    json_auto_t *board = argument_history(call->arguments, &history, &call->error)
-                             ? board_json(&history, &call->error)
+    bool is_waived;
+    json_auto_t *board = argument_history(call->arguments, &history, &call->error) &&
+                                 call_find_waiver(call, &history, &is_waived)
+                             ? board_json(&history, is_waived, &call->error)
                              : NULL;
     json_t *last = board ? last_move_json(&history, &call->error) : NULL;
     history_free(&history);
@@ -154,7 +157,10 @@ static bool read_defender(Call *call, JobRequest *request) {
         return false;
     }
     request->defender = (Color)color;
-    return safety_next_series(request->history, request->defender, &(Position){0}, &call->error);
+    // Whether a ten-series draw is waived takes a search, which is left to the job.
+    History line = *request->history;
+    line.ten_series = referee_needs_waiver(&line) ? TEN_SERIES_OFF : line.ten_series;
+    return safety_next_series(&line, request->defender, &(Position){0}, &call->error);
 }
 
 static bool require_defence(const Position *position, Error *error) {

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "io/diagnostics.h"
 #include "io/json.h"
+#include "server/rooms/waivers.h"
 
 static const Route *route_named(const char *name) {
     const Route *const tables[] = {GAME_ROUTES,  ANALYSIS_ROUTES, PLAYER_ROUTES, PGN_ROUTES,
@@ -33,19 +34,73 @@ static bool admit(Call *call, const Route *route, const char *name) {
     return arguments_are_known(call->arguments, route->arguments, "call id", &call->error);
 }
 
-json_t *call_dispatch(Call *call, const char *name) {
+static json_t *run_route(Call *call, const Route *route) {
     const Database *database = call->site->registry->settings.database;
     uint64_t failures = database_failures(database);
-    const Route *route = route_named(name);
     call->status = HTTP_BAD_REQUEST;
-    json_t *result = !admit(call, route, name)      ? NULL
-                     : route->needs & NEEDS_LIBRARY ? call_in_library(call, route->handle)
-                                                    : route->handle(call);
+    json_t *result =
+        route->needs & NEEDS_LIBRARY ? call_in_library(call, route->handle) : route->handle(call);
     if (database_failures(database) != failures) {
         call->status = HTTP_UNAVAILABLE;
-        print_error("%s: %s", name, call->error.message);
+        print_error("%s: %s", route->name, call->error.message);
     }
     return result;
+}
+
+// A call that awaits a waiver. It takes effect even if its caller has gone by then.
+typedef struct HeldCall {
+    WaiverWaiter waiter; // first, so that it leads back here
+    LateReply reply;
+    const Route *route;
+    Site *site;
+    PlayerId player;
+    json_t *arguments;
+} HeldCall;
+
+static void resume_call(WaiverWaiter *waiter, const Error *failure) {
+    HeldCall *held = (HeldCall *)waiter;
+    Call call = {held->site, NULL, held->player, held->arguments, HTTP_UNAVAILABLE};
+    json_auto_t *result = failure ? NULL : run_route(&call, held->route);
+    if (call.awaited) {
+        waiver_await(call.awaited, waiter);
+        return;
+    }
+    CallOutcome outcome = {result ? json_dumps(result, JSON_COMPACT | JSON_SHORT_REALS) : NULL,
+                           call.status, failure ? *failure : call.error};
+    late_reply_send(&held->reply, &outcome);
+    free(outcome.result);
+    json_decref(held->arguments);
+    g_free(held);
+}
+
+static json_t *hold_call(Call *call, const Route *route) {
+    HeldCall *held = g_new(HeldCall, 1);
+    *held = (HeldCall){{resume_call}, .route = route, .site = call->site, .player = call->player};
+    if (!late_reply_begin(&held->reply, call)) {
+        g_free(held);
+        waiver_cancel_if_unwanted(call->awaited);
+        return NULL;
+    }
+    held->arguments = json_incref((json_t *)call->arguments);
+    waiver_await(call->awaited, &held->waiter);
+    return json_null();
+}
+
+json_t *call_dispatch(Call *call, const char *name) {
+    const Route *route = route_named(name);
+    call->status = HTTP_BAD_REQUEST;
+    json_t *result = admit(call, route, name) ? run_route(call, route) : NULL;
+    return call->awaited ? hold_call(call, route) : result;
+}
+
+bool call_find_waiver(Call *call, const History *line, bool *is_waived) {
+    Tristate known = waiver_recall(call->site->registry, line);
+    *is_waived = known == TRI_YES;
+    if (known == TRI_UNKNOWN) {
+        call->awaited = waiver_begin(call->site->registry, line, NULL, &call->error);
+        call->status = HTTP_UNAVAILABLE;
+    }
+    return known != TRI_UNKNOWN;
 }
 
 json_t *call_parse(const char *text, size_t length, Error *error) {

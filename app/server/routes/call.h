@@ -86,6 +86,7 @@ typedef struct Call {
     Caller *caller;
     GBytes *bytes; // the body of a request that is not JSON, or NULL
     bool is_paced; // a handler sets it if flow control takes the place of the limit on bytes
+    WaiverSearch *awaited; // a handler that sets it and fails is run again after that search
     // These are set on a library thread alone.
     LibraryView view; // the games that the caller sees
     LibraryQuota quota;
@@ -126,6 +127,10 @@ json_t *call_dispatch(Call *call, const char *name);
 // copy of the call with `player`, `arguments`, `view` and `shared`, but no `site` and no `visitor`.
 // A handler on the network loop returns what this returns.
 json_t *call_in_library(Call *call, CallHandler *handle);
+
+// Whether the line ends in a ten-series draw that is waived. If that takes a search it fails, as
+// must the handler, which will be run again without a `visitor`.
+bool call_find_waiver(Call *call, const History *line, bool *is_waived);
 
 // Prepares to reply later. It fails if the caller awaits too many replies.
 bool late_reply_begin(LateReply *reply, Call *call);

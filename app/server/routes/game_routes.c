@@ -42,7 +42,7 @@ static bool read_start(Call *call, Challenge *challenge) {
     }
     // A saved start must be playable with the ten-series rule too, so a count of quiet series that
     // would draw the game at once is reset.
-    if (!start_is_playable(start, challenge->ten_series, &(Error){""})) {
+    if (!start_is_playable(start, challenge->ten_series, false, &(Error){""})) {
         start->clock = 0;
     }
     return true;
@@ -63,7 +63,8 @@ static bool read_challenge(Call *call, Challenge *challenge) {
                    read_control(arguments, challenge, error) && read_start(call, challenge);
     challenge->opponent = (Opponent)opponent;
     challenge->color = (Color)(color == RANDOM_COLOR ? g_random_int_range(0, 2) : color);
-    return is_read;
+    History start = {challenge->start, challenge->start, challenge->ten_series};
+    return is_read && call_find_waiver(call, &start, &challenge->is_waived);
 }
 
 static json_t *game_result(Call *call, const Room *room) {
@@ -92,13 +93,15 @@ static Room *named_room(Call *call) {
     return room;
 }
 
+// While a turn is held, the requests that came after it wait, and so keep their order.
 static Room *own_room(Call *call, Color *color) {
     Room *room = named_room(call);
     if (room && !room_seat_of(room, &call->player, color, &call->error)) {
         call->status = HTTP_FORBIDDEN;
         return NULL;
     }
-    return room;
+    call->awaited = room ? room->waiver_search : NULL;
+    return call->awaited ? NULL : room;
 }
 
 static json_t *leave(Call *call) {
@@ -141,6 +144,8 @@ static json_t *move(Call *call) {
     if (is_played) {
         // The engine is asked at once. If that fails, the next tick asks again.
         computer_start_search(room, &(Error){""});
+    } else if (room) {
+        call->awaited = room->waiver_search;
     }
     return result_of(is_played);
 }

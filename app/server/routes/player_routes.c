@@ -39,7 +39,7 @@ json_t *call_profile(Call *call) {
         Position start;
         Error flaw;
         if (fen && !(fen_read(*each, fen, &start, &flaw) &&
-                     start_is_playable(&start, TEN_SERIES_OFF, &flaw))) {
+                     start_is_playable(&start, TEN_SERIES_OFF, false, &flaw))) {
             json_object_del(starts, (*each)->name);
         }
     }
@@ -87,8 +87,10 @@ static json_t *set_name(Call *call) {
 static json_t *set_start(Call *call) {
     Database *database = call->site->registry->settings.database;
     Position start;
+    bool is_waived;
     if (!argument_start(call->arguments, &start, &call->error) ||
-        !start_is_playable(&start, TEN_SERIES_AS_VARIANT, &call->error)) {
+        !call_find_waiver(call, &(History){start, start}, &is_waived) ||
+        !start_is_playable(&start, TEN_SERIES_AS_VARIANT, is_waived, &call->error)) {
         return NULL;
     }
     Fen fen = fen_write(&start);

@@ -14,6 +14,7 @@
 #include "base/threads.h"
 #include "io/interrupt.h"
 #include "server/rooms/tick.h"
+#include "server/rooms/waivers.h"
 #include "server/routes/transport.h"
 
 #define TICK_SECONDS 0.1
@@ -331,6 +332,9 @@ static void close_parts(Server *server) {
     g_clear_pointer(&server->site.shared.reviews, review_queue_stop);
     g_clear_pointer(&server->context, lws_context_destroy);
     g_clear_pointer(&server->events, ev_loop_destroy);
+    if (server->site.registry) {
+        waivers_cancel_all(server->site.registry);
+    }
     g_clear_pointer(&server->site.registry, registry_close);
     g_clear_pointer(&server->pool, pool_free);
     g_clear_pointer(&server->database, database_close);

@@ -7,3 +7,9 @@
 // The result of a game in play, where draws need no claim. The board's result comes first, and the
 // ten-series rule may be waived (waiver.h), which takes a search.
 bool referee_outcome(const History *history, Outcome *outcome, Error *error);
+
+// The same in steps, for a thread that must not wait. Of these only referee_find_waiver searches,
+// and only where referee_needs_waiver says so.
+bool referee_needs_waiver(const History *history);
+bool referee_find_waiver(const History *history, bool *is_waived, Error *error);
+bool referee_outcome_given(const History *history, bool is_waived, Outcome *outcome, Error *error);
