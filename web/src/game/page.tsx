@@ -86,7 +86,8 @@ function GameScreen({ live }: { live: LiveGame }): JSX.Element {
   const [isFlipped, setFlipped] = useState(false);
   const draft = useDraft({
     position: game.position,
-    ten_series: game.ten_series,
+    // Where the rule may be waived, the last move would wait for that search on the player's clock.
+    ten_series: game.ten_series && !variantNamed(game.variant).ten_series,
     isOpen: game.status === 'playing',
     storageName: `draft ${game.id}`,
   });
