@@ -42,6 +42,11 @@ target_link_libraries(objects PUBLIC PkgConfig::XXHASH PkgConfig::ZSTD Threads::
 set(network "${PROJECT_SOURCE_DIR}/assets/losing.nnue")
 set_source_files_properties(src/losing/nnue/network.c PROPERTIES OBJECT_DEPENDS "${network}"
                             COMPILE_DEFINITIONS BUILT_IN_NETWORK="${network}")
+set(tremendous_network "${PROJECT_SOURCE_DIR}/assets/tremendous.nnue")
+set(progressive_network "${PROJECT_SOURCE_DIR}/assets/progressive.nnue")
+set_source_files_properties(src/series/eval/network.c PROPERTIES
+  OBJECT_DEPENDS "${tremendous_network};${progressive_network}" COMPILE_DEFINITIONS
+  "TREMENDOUS_NETWORK=\"${tremendous_network}\";PROGRESSIVE_NETWORK=\"${progressive_network}\"")
 add_library(internals STATIC)
 target_link_libraries(internals PUBLIC objects)
 add_library(shared SHARED)

@@ -61,7 +61,7 @@ static void play_turn(Tuner *tuner, History *history, const SeriesWeights *weigh
     }
     SearchRequest request = {.history = history,
                              .first_moves = &moves,
-                             .knowledge = weights,
+                             .knowledge = &(SeriesKnowledge){.weights = weights},
                              .lines = 1,
                              .nodes = tuner->nodes,
                              .seed = random_next(&tuner->random),

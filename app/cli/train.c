@@ -2,21 +2,15 @@
 
 #include "cli/actions.h"
 #include "cli/command.h"
-#include "core/rules.h"
-#include "engine/capabilities.h"
+#include "cli/trainees.h"
 #include "io/json.h"
 #include "jobs/play_job.h"
 #include "losing/training/fit.h"
+#include "rules/losing/rules.h"
 
 #define REPORT_PERIOD (10 * SECOND)
 
-enum {
-    USUAL_POSITIONS = 2000000,
-    USUAL_NODES = 800,
-    USUAL_EPOCHS = 2,
-    USUAL_GENERATIONS = 6,
-    GENERATIONS_KEPT = 4
-};
+enum { USUAL_GENERATIONS = 6, GENERATIONS_KEPT = 4 };
 
 static char *out_flag;
 static char *network_flag;
@@ -27,6 +21,8 @@ static char *cluster_flag;
 
 typedef struct Training {
     const Flags *flags;
+    const Rules *rules;
+    const Trainee *trainee;
     const Stop *stop;
     char **operands; // after the action's name
     int positions;
@@ -46,29 +42,24 @@ static void report_positions(void *context, size_t positions) {
     }
 }
 
-static void report_epoch(void *context, const FitProgress *progress) {
-    const Training *training = context;
-    fprintf(
-        stderr,
-        "%s: epoch %d of %d, training loss %.5f, validation loss %.5f; for moves %.3f and %.3f\n",
-        training->file, progress->epoch, training->epochs, progress->training.value,
-        progress->validation.value, progress->training.policy, progress->validation.policy);
-}
-
 static bool check_not_stopped(const Training *training, Error *error) {
     return !stop_is_due(training->stop) ||
            FAIL(error, "stopped, and the work so far is saved; the same command goes on with it");
 }
 
+static void *load(const Training *training, const char *path, Error *error) {
+    return training->trainee->load(training->rules, path, error);
+}
+
 // Self-play, here or on the cluster. It frees the network, and fails at once if that is NULL.
-static bool play(Training *training, Network *network, const char *path, uint64_t seed,
+static bool play(Training *training, void *network, const char *path, uint64_t seed,
                  Error *error) {
     const Flags *flags = training->flags;
     training->file = path;
-    SelfPlayRequest request = {path,
+    SelfPlayRequest request = {training->trainee->method, path,
                                network,
                                (size_t)training->positions,
-                               flags->nodes ? flags->nodes : USUAL_NODES,
+                               flags->nodes ? flags->nodes : training->trainee->usual_nodes,
                                flags_threads_or_cores(flags),
                                seed,
                                training->stop,
@@ -78,45 +69,42 @@ static bool play(Training *training, Network *network, const char *path, uint64_
                    (training->coordinator ? remote_play(training->coordinator, &request, error)
                                           : self_play(&request, error)) &&
                    check_not_stopped(training, error);
-    network_free(network);
+    training->trainee->free(network);
     return is_done;
 }
 
 // Only an intact network may be overwritten, or count as a finished generation.
-static bool check_is_network_or_absent(const char *path, Error *error) {
+static bool check_is_network_or_absent(const Training *training, const char *path, Error *error) {
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         return true;
     }
-    Network *network = network_load(path, error);
+    void *network = load(training, path, error);
     bool is_intact = network != NULL;
-    network_free(network);
+    training->trainee->free(network);
     return is_intact;
 }
 
 // It starts from the parent's weights, unless that path is NULL.
 static bool fit(Training *training, char **data_paths, const char *parent_path,
                 const char *network_path, Error *error) {
-    Samples samples = {0};
-    Network *parent = parent_path ? network_load(parent_path, error) : NULL;
+    const Trainee *trainee = training->trainee;
+    SampleList samples = {0};
+    void *parent = parent_path ? load(training, parent_path, error) : NULL;
     bool is_done = parent || !parent_path;
     for (char **path = data_paths; is_done && *path; path++) {
-        is_done = samples_load(*path, &samples, error);
+        is_done = samples_load(*path, trainee->method->format, &samples, error);
     }
-    g_autofree char *checkpoint = g_strconcat(network_path, ".checkpoint", NULL);
-    training->file = network_path;
-    FitRequest request = {&samples,
+    TraineeFit request = {training->rules,
+                          &samples,
                           parent,
-                          checkpoint,
+                          network_path,
                           training->epochs,
                           flags_threads_or_cores(training->flags),
                           training->flags->seed,
-                          training->stop,
-                          report_epoch,
-                          training};
-    is_done = is_done && fit_model(&request, error) && check_not_stopped(training, error) &&
-              fit_export(checkpoint, network_path, error);
+                          training->stop};
+    is_done = is_done && trainee->fit(&request, error) && check_not_stopped(training, error);
     free(samples.items);
-    network_free(parent);
+    trainee->free(parent);
     return is_done;
 }
 
@@ -128,7 +116,7 @@ static char *generation_path(int generation, const char *suffix) {
 static bool run_generation(Training *training, int generation, Error *error) {
     g_autofree char *network = generation_path(generation, "nnue");
     if (g_file_test(network, G_FILE_TEST_EXISTS)) {
-        return check_is_network_or_absent(network, error);
+        return check_is_network_or_absent(training, network, error);
     }
     g_autofree char *parent =
         generation > 1 ? generation_path(generation - 1, "nnue") : g_strdup(network_flag);
@@ -137,7 +125,7 @@ static bool run_generation(Training *training, int generation, Error *error) {
         g_ptr_array_add(data, generation_path(earlier, "data"));
     }
     g_ptr_array_add(data, NULL);
-    return play(training, parent ? network_load(parent, error) : network_untrained(error),
+    return play(training, parent ? load(training, parent, error) : training->trainee->untrained(training->rules, error),
                 data->pdata[0], training->flags->seed + (uint64_t)generation, error) &&
            fit(training, (char **)data->pdata, parent, network, error);
 }
@@ -155,17 +143,17 @@ static bool do_all(Training *training, Error *error) {
 }
 
 static bool do_play(Training *training, Error *error) {
-    return play(training, network_load(network_flag, error), out_flag, training->flags->seed,
+    return play(training, load(training, network_flag, error), out_flag, training->flags->seed,
                 error);
 }
 
 static bool do_fit(Training *training, Error *error) {
-    return check_is_network_or_absent(out_flag, error) &&
+    return check_is_network_or_absent(training, out_flag, error) &&
            fit(training, training->operands, network_flag, out_flag, error);
 }
 
 static bool do_export(Training *training, Error *error) {
-    return check_is_network_or_absent(out_flag, error) &&
+    return check_is_network_or_absent(training, out_flag, error) &&
            fit_export(training->operands[0], out_flag, error);
 }
 
@@ -182,9 +170,10 @@ static const Action ACTIONS[] = {
 static bool (*const RUNNERS[])(Training *training, Error *error) = {
     [ALL] = do_all, [PLAY] = do_play, [FIT] = do_fit, [EXPORT] = do_export};
 
-static bool check_usage(const Flags *flags, int action, Error *error) {
-    if (flags->rules && !capabilities_of(flags->rules)->has_network) {
-        return FAIL(error, "only Losing Chess has a network to train");
+static bool check_usage(const Training *training, int action, Error *error) {
+    const Flags *flags = training->flags;
+    if (training->trainee != &LOSING_TRAINEE && (cluster_flag || action == EXPORT)) {
+        return FAIL(error, "%s: it is for Losing Chess only", cluster_flag ? "--cluster" : "export");
     }
     if (flags_have_position(flags)) {
         return FAIL(error, "train takes no position; its games have openings of their own");
@@ -209,10 +198,13 @@ static void print_answer(const Training *training, int action) {
 }
 
 static ExitStatus run(const Flags *flags, Error *error) {
-    Training training = {flags, .positions = USUAL_POSITIONS, .epochs = USUAL_EPOCHS,
+    const Rules *rules = flags->rules ? flags->rules : &LOSING_RULES;
+    const Trainee *trainee = trainee_of(rules);
+    Training training = {flags, rules, trainee, .positions = trainee->usual_positions,
+                         .epochs = trainee->usual_epochs,
                          .generations = USUAL_GENERATIONS, .reported = clock_now()};
     int action = actions_choose("train", ACTIONS, flags->operands, out_flag != NULL, error);
-    if (action == NO_ACTION || !check_usage(flags, action, error) ||
+    if (action == NO_ACTION || !check_usage(&training, action, error) ||
         !flag_number("positions", positions_flag, action == ALL ? LEAST_FIT_SAMPLES : 1, INT32_MAX,
                      &training.positions, error) ||
         !flag_number("epochs", epochs_flag, 1, MAX_COUNTER, &training.epochs, error) ||
@@ -234,15 +226,15 @@ static ExitStatus run(const Flags *flags, Error *error) {
 const Command TRAIN_COMMAND = {
     .name = "train",
     .operands = "all|play|fit|export [FILE...]",
-    .summary = "Train a network for Losing Chess on the engine's own games",
+    .summary = "Train a variant's network on the engine's own games",
     .example = "tremolo train all --out training",
     .own_flags =
         (const GOptionEntry[]){
             TEXT_FLAG("out", &out_flag, "The folder, data or network to write", "PATH"),
             TEXT_FLAG("network", &network_flag, "The network to play with, and to go on from",
                       "FILE"),
-            TEXT_FLAG("positions", &positions_flag, "Positions to play for (2000000)", "N"),
-            TEXT_FLAG("epochs", &epochs_flag, "Passes over the data (2)", "N"),
+            TEXT_FLAG("positions", &positions_flag, "Positions to play for (2000000; in a series game, 50000)", "N"),
+            TEXT_FLAG("epochs", &epochs_flag, "Passes over the data (2; in a series game, 8)", "N"),
             TEXT_FLAG("generations", &generations_flag, "Rounds of play and fit (6)", "N"),
             TEXT_FLAG("cluster", &cluster_flag, "Play on the workers of this job server",
                       "HOST:PORT"),

@@ -217,7 +217,7 @@ static bool write_blocks(RemotePlay *play, Error *error) {
     const SelfPlayRequest *request = play->request;
     while (!is_full(play) && play->pending->len > 0 && pending_at(play, 0)->block) {
         const SampleBlock *block = pending_at(play, 0)->block;
-        if (!samples_append(play->file, block->samples, block->count, error)) {
+        if (!samples_append(play->file, &LOSING_SAMPLES, block->samples, block->count, error)) {
             return FAIL_AT(error, "%s", request->path);
         }
         play->written.samples += block->count;
@@ -251,7 +251,7 @@ bool remote_play(Coordinator *coordinator, const SelfPlayRequest *request, Error
     bool is_built_in = network_fingerprint(request->network) == network_fingerprint(NULL);
     RemotePlay play = {request, is_built_in ? NULL : request->network,
                        (int)MIN(request->positions, FULL_BATCH), .pending = pending};
-    play.file = samples_open_to_append(request->path, &play.written, error);
+    play.file = samples_open_to_append(request->path, &LOSING_SAMPLES, &play.written, error);
     if (!play.file) {
         return false;
     }

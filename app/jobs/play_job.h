@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jobs/coordinator.h"
-#include "losing/training/self_play.h"
+#include "losing/training/games.h"
 
 #define PLAY_JOB "play"
 

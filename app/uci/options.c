@@ -48,6 +48,7 @@ static const OptionDeclaration DECLARATIONS[OPTION_COUNT] = {
     [OPTION_TEN_SERIES] = {"Ten Series", TYPE_TEN_SERIES},
     [OPTION_VARIED_OPENINGS] = {"Varied Openings", TYPE_CHECK, true},
     [OPTION_EVAL_FILE] = {"EvalFile", TYPE_STRING},
+    [OPTION_SERIES_EVAL_FILE] = {"SeriesEvalFile", TYPE_STRING},
     [OPTION_TABLES_PATH] = {"TablesPath", TYPE_STRING},
     [OPTION_PROOF_FILE] = {"ProofFile", TYPE_STRING},
     [OPTION_STORE_PATH] = {"StorePath", TYPE_STRING},
@@ -72,6 +73,7 @@ UciOptions uci_default_options(void) {
 
 void uci_free_options(UciOptions *options) {
     network_free(options->new_network);
+    free(options->series_network);
     proof_inputs_close(&options->new_inputs);
     g_free(options->tables_path);
     g_free(options->proof_path);
@@ -155,6 +157,23 @@ static bool load_network(UciOptions *options, const char *path, Error *error) {
     return true;
 }
 
+static bool load_series_network(UciOptions *options, const char *path, Error *error) {
+    SeriesNetwork *network = path ? series_network_load(path, error) : NULL;
+    if (path && !network) {
+        return FAIL_AT(error, "SeriesEvalFile");
+    }
+    free(options->series_network);
+    options->series_network = network;
+    options->has_new_series_network = true;
+    if (network) {
+        uci_reply("info string using the network from SeriesEvalFile for series games on %dx%d",
+                  network->board_size, network->board_size);
+    } else {
+        uci_reply("info string using the series networks that are built in");
+    }
+    return true;
+}
+
 // A proof may need the tables, so the two are opened together. A failure keeps the old ones.
 static bool open_inputs(UciOptions *options, int index, const char *text, Error *error) {
     char **path = index == OPTION_TABLES_PATH ? &options->tables_path : &options->proof_path;
@@ -186,6 +205,23 @@ static bool set_store(UciOptions *options, const char *path, Error *error) {
     return true;
 }
 
+// Opens what an option names, if it names anything. NULL is its default.
+static bool open_path(UciOptions *options, int index, const char *path, Error *error) {
+    switch (index) {
+    case OPTION_EVAL_FILE:
+        return load_network(options, path, error);
+    case OPTION_SERIES_EVAL_FILE:
+        return load_series_network(options, path, error);
+    case OPTION_TABLES_PATH:
+    case OPTION_PROOF_FILE:
+        return open_inputs(options, index, path, error);
+    case OPTION_STORE_PATH:
+        return set_store(options, path, error);
+    default:
+        return true;
+    }
+}
+
 static bool set_value(UciOptions *options, int index, const char *text, Error *error) {
     const OptionDeclaration *option = &DECLARATIONS[index];
     if (option->type == TYPE_VARIANT) {
@@ -198,14 +234,7 @@ static bool set_value(UciOptions *options, int index, const char *text, Error *e
     if (!read_value(option, text, &value, error)) {
         return false;
     }
-    if (index == OPTION_EVAL_FILE && !load_network(options, value ? text : NULL, error)) {
-        return false;
-    }
-    if ((index == OPTION_TABLES_PATH || index == OPTION_PROOF_FILE) &&
-        !open_inputs(options, index, value ? text : NULL, error)) {
-        return false;
-    }
-    if (index == OPTION_STORE_PATH && !set_store(options, value ? text : NULL, error)) {
+    if (!open_path(options, index, value ? text : NULL, error)) {
         return false;
     }
     options->values[index] = value;

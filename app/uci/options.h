@@ -5,6 +5,7 @@
 #include "core/rules.h"
 #include "io/proof_inputs.h"
 #include "losing/nnue/network.h"
+#include "series/eval/network.h"
 
 typedef enum UciOption {
     OPTION_HASH,
@@ -16,6 +17,7 @@ typedef enum UciOption {
     OPTION_TEN_SERIES,
     OPTION_VARIED_OPENINGS,
     OPTION_EVAL_FILE,
+    OPTION_SERIES_EVAL_FILE,
     OPTION_TABLES_PATH,
     OPTION_PROOF_FILE,
     OPTION_STORE_PATH,
@@ -33,6 +35,8 @@ typedef struct UciOptions {
     Error bad_variant;
     bool reads_castling;    // the client calls the game by a name under which it may castle
     Network *new_network;   // loaded for EvalFile, and not yet handed to the engine
+    SeriesNetwork *series_network; // from SeriesEvalFile, or NULL
+    bool has_new_series_network;   // not yet handed to the engine
     char *tables_path;      // NULL for the user's tables
     char *proof_path;       // or NULL
     char *store_path;       // as --store; opened for each search, which so sees the latest proofs

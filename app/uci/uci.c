@@ -112,6 +112,10 @@ static void prepare_engine(UciSession *session) {
     if (session->options.new_network) {
         engine_use_network(engine, g_steal_pointer(&session->options.new_network));
     }
+    if (session->options.has_new_series_network) {
+        engine_use_series_network(engine, g_steal_pointer(&session->options.series_network));
+        session->options.has_new_series_network = false;
+    }
     if (session->options.has_new_inputs) {
         uci_search_take_inputs(&session->search, &session->options.new_inputs);
         session->options.has_new_inputs = false;

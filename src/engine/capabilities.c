@@ -8,23 +8,22 @@
 
 #define SERIES_CAPABILITIES                                                                        \
     .searcher = &SERIES_SEARCHER, .bench = {.positions = 6, .moves_between = 7, .depth = 4},       \
-    .has_series_solver = true, .has_mate_finder = true, .puzzles = MATE_PUZZLES
+    .centipawns_per_logit = SERIES_CENTIPAWNS_PER_LOGIT, .has_series_solver = true, .has_mate_finder = true, .puzzles = MATE_PUZZLES
 
 static const Capabilities DECLARED[] = {
     {.rules = &LOSING_RULES,
      .searcher = &LOSING_SEARCHER,
      .bench = {.positions = 8, .moves_between = 4, .depth = 6},
      .centipawns_per_logit = CENTIPAWNS_PER_LOGIT,
-     .has_network = true,
      .has_wdl = true,
      .varies_openings = true,
      .has_solver = true,
      .has_tablebase = true,
      .has_antichess960 = true,
      .puzzles = WIN_PUZZLES},
-    {.rules = &TREMENDOUS_RULES, .centipawns_per_logit = 750, SERIES_CAPABILITIES},
-    {.rules = &ITALIAN_RULES, .centipawns_per_logit = 200, SERIES_CAPABILITIES},
-    {.rules = &SCOTTISH_RULES, .centipawns_per_logit = 200, SERIES_CAPABILITIES},
+    {.rules = &TREMENDOUS_RULES, SERIES_CAPABILITIES},
+    {.rules = &ITALIAN_RULES, SERIES_CAPABILITIES},
+    {.rules = &SCOTTISH_RULES, SERIES_CAPABILITIES},
 };
 
 const Capabilities *capabilities_of(const Rules *rules) {

@@ -22,8 +22,7 @@ typedef struct Capabilities {
     const Rules *rules;
     const Searcher *searcher; // the engine, or NULL
     BenchWorkload bench;
-    int centipawns_per_logit; // the scale of the engine's scores; in a series game, a guess
-    bool has_network;         // which can be trained and replaced
+    int centipawns_per_logit; // the scale of the engine's scores
     bool has_wdl;             // a model of the chances to win, draw and lose at a score
     bool varies_openings;
     bool has_solver;        // and so proofs

@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "losing/search/search.h"
 #include "notation/fen.h"
+#include "series/search/search.h"
 
 enum {
     VARIED_PLIES = 4,    // a search of several lines is shallower, and the game soon turns sharp
@@ -38,6 +39,7 @@ struct Engine {
     int hash_mb;
     int level;        // of the last search
     Network *network; // NULL for the one that is built in
+    SeriesNetwork *series_network; // likewise
     SearchReport report;
 };
 
@@ -74,6 +76,12 @@ void engine_use_network(Engine *engine, Network *network) {
     engine_forget(engine);
 }
 
+void engine_use_series_network(Engine *engine, SeriesNetwork *network) {
+    free(engine->series_network);
+    engine->series_network = network;
+    engine_forget(engine);
+}
+
 static void release_state(Engine *engine) {
     if (engine->searcher) {
         engine->searcher->destroy(engine->state);
@@ -85,6 +93,7 @@ void engine_free(Engine *engine) {
     if (engine) {
         release_state(engine);
         network_free(engine->network);
+        free(engine->series_network);
         free(engine);
     }
 }
@@ -180,8 +189,8 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
     request.first_moves = &first_moves;
     LosingKnowledge losing = {engine->network,
                               task->level == MAX_LEVEL ? task->oracle : (Oracle){0}};
-    request.knowledge =
-        capabilities_of(position->rules)->searcher == &LOSING_SEARCHER ? &losing : NULL;
+    SeriesKnowledge series = {engine->series_network};
+    request.knowledge = capabilities_of(position->rules)->searcher == &LOSING_SEARCHER ? (void *)&losing : &series;
     bool varies = task->varies_opening && request.lines == 1 && opening_is_varied(request.history);
     request.lines = varies ? OPENING_LINES : request.lines;
     bool is_done = engine_prepare(engine, position->rules, task->hash_mb, error) &&

@@ -11,6 +11,7 @@ enum { DEFAULT_HASH_MB = 16, MAX_LEVEL = 8 };
 
 typedef struct Engine Engine;
 struct Network;
+struct SeriesNetwork;
 
 // Returns NULL when memory runs out.
 Engine *engine_new(Error *error);
@@ -22,6 +23,9 @@ bool engine_prepare(Engine *engine, const Rules *rules, int hash_mb, Error *erro
 
 // Evaluates Losing Chess with another network, which the engine then owns.
 void engine_use_network(Engine *engine, struct Network *network);
+
+// The same for the series games on that network's board. NULL goes back to what is built in.
+void engine_use_series_network(Engine *engine, struct SeriesNetwork *network);
 
 // Clears the transposition table and whatever else earlier searches left, as "ucinewgame" does.
 void engine_forget(Engine *engine);

@@ -24,22 +24,22 @@ void fuzz_prepare(void) {
     seed_with("8/8/8/3k4/8/8/1p6/7R b");
 }
 
-static bool load(Bytes input, Samples *samples, Error *error) {
+static bool load(Bytes input, SampleList *samples, Error *error) {
     g_autoptr(GPtrArray) blocks = blocks_of_input(input);
     g_autoptr(GBytes) sealed = blocks_seal(&DATA, blocks);
     g_autofree char *path =
         fuzz_file("input.data", input_is_sealed(&DATA, input) ? input : bytes_of(sealed));
-    return samples_load(path, samples, error);
+    return samples_load(path, &LOSING_SAMPLES, samples, error);
 }
 
 bool fuzz_read(Bytes input) {
     static Model gradient;
-    Samples samples = {0};
+    SampleList samples = {0};
     Error error = {""};
     bool is_loaded = load(input, &samples, &error);
     for (size_t i = 0; is_loaded && i < samples.count; i++) {
         Loss loss = {0};
-        SIMD_CHOOSE(model_loss)(&model, &samples.items[i], input.size % 2, &loss, &gradient);
+        SIMD_CHOOSE(model_loss)(&model, (Sample *)samples.items + i, input.size % 2, &loss, &gradient);
         REQUIRE(isfinite(loss.value) && isfinite(loss.policy));
     }
     free(samples.items);

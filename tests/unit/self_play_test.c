@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "losing/training/self_play.h"
+#include "losing/training/games.h"
 #include "support/support.h"
 
 enum { POSITIONS = 2 * SAMPLES_PER_BLOCK + 1, NODES = 20, SEED = 3 };
@@ -18,10 +18,10 @@ static void break_off(void *context, size_t positions) {
 }
 
 // The caller frees the items.
-static Samples play_file(int threads, bool is_interrupted) {
+static SampleList play_file(int threads, bool is_interrupted) {
     char path[] = "/tmp/tremolo-data-XXXXXX";
     assert_int_equal(close(mkstemp(path)), 0);
-    SelfPlayRequest request = {path, NULL,  POSITIONS, NODES, threads,
+    SelfPlayRequest request = {&LOSING_SELF_PLAY, path, NULL,  POSITIONS, NODES, threads,
                                SEED, &stop, break_off, &stop};
     stop_reset(&stop);
     if (is_interrupted) {
@@ -30,14 +30,14 @@ static Samples play_file(int threads, bool is_interrupted) {
         stop_reset(&stop);
     }
     request.progress = go_on;
-    Samples samples = {0};
-    ASSERT_SUCCEEDS(self_play(&request, &error) && samples_load(path, &samples, &error));
+    SampleList samples = {0};
+    ASSERT_SUCCEEDS(self_play(&request, &error) && samples_load(path, &LOSING_SAMPLES, &samples, &error));
     remove(path);
     return samples;
 }
 
 // As the cluster makes them.
-static void assert_holds_replayed_batches(Samples samples) {
+static void assert_holds_replayed_batches(SampleList samples) {
     static SampleBlock block;
     size_t first = 0;
     for (size_t number = 0; first < POSITIONS; number++, first += block.count) {
@@ -48,7 +48,7 @@ static void assert_holds_replayed_batches(Samples samples) {
                         batch_replay(batch, &transcript, &block, &error));
         free(transcript.decisions);
         assert_true(first + block.count <= samples.count);
-        assert_memory_equal(samples.items + first, block.samples, block.count * sizeof(Sample));
+        assert_memory_equal((Sample *)samples.items + first, block.samples, block.count * sizeof(Sample));
     }
     assert_int_equal(samples.count, first);
     free(samples.items);

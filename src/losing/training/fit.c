@@ -107,12 +107,13 @@ static FitLoss mean_of(FitLoss sum, size_t count) {
 }
 
 static void end_epoch(FitRun *fit, int epoch) {
-    const Samples *samples = fit->request->samples;
+    const SampleList *samples = fit->request->samples;
+    const Sample *items = samples->items;
     Loss loss = {0};
     for (size_t index = 0; index < samples->count; index++) {
         if (is_for_validation(index)) {
             SIMD_CHOOSE(model_loss)
-            (&fit->state.optimiser.weights.model, &samples->items[index], false, &loss, NULL);
+            (&fit->state.optimiser.weights.model, &items[index], false, &loss, NULL);
         }
     }
     FitProgress progress = {

@@ -19,7 +19,7 @@ typedef struct FitProgress {
 } FitProgress;
 
 typedef struct FitRequest {
-    const Samples *samples;
+    const SampleList *samples; // of LOSING_SAMPLES
     const Network *parent;  // to start from; NULL for random weights
     const char *checkpoint; // is read if it exists, and written every minute and at the end
     int epochs;

@@ -10,7 +10,7 @@
 
 #include "base/array.h"
 #include "losing/nnue/network.h"
-#include "losing/training/self_play.h"
+#include "losing/training/games.h"
 #include "notation/fen.h"
 #include "rules/losing/rules.h"
 
@@ -263,9 +263,21 @@ static bool run_batch(GameBatch batch, const SearchRequest *request, Transcript 
     return is_done;
 }
 
-bool batch_fill(GameBatch batch, const SearchRequest *request, SampleBlock *block, Error *error) {
-    return run_batch(batch, request, NULL, NULL, block, error);
+static bool fill(const SelfPlayRequest *request, GameBatch batch, void *samples, size_t *count,
+                 Error *error) {
+    SearchRequest search = {.knowledge = &(LosingKnowledge){request->network},
+                            .nodes = request->nodes,
+                            .stop = request->stop};
+    SampleBlock block;
+    if (!run_batch(batch, &search, NULL, NULL, &block, error)) {
+        return false;
+    }
+    memcpy(samples, block.samples, block.count * sizeof *block.samples);
+    *count = block.count;
+    return true;
 }
+
+const SelfPlayMethod LOSING_SELF_PLAY = {&LOSING_SAMPLES, fill};
 
 bool batch_play(GameBatch batch, const SearchRequest *request, Transcript *transcript,
                 Error *error) {

@@ -1,12 +1,6 @@
 #include "losing/training/samples.h"
 
-#include <unistd.h>
-
-#include "base/array.h"
-#include "base/lock.h"
 #include "rules/losing/moves.h"
-
-static const SealedKind DATA_FILE = {"TRM-DATA", 1, "training data"};
 
 Sample sample_of(const Position *position, Move move, int score) {
     int flip = position->side == WHITE ? 0 : 56;
@@ -38,27 +32,9 @@ LosingBoard sample_board(const Sample *sample, bool is_mirrored) {
     return (LosingBoard){planes_read(squares, 8), WHITE, NO_SQUARE};
 }
 
-static SealedRead read_block(FILE *file, Sample *block, size_t *count, Error *error) {
-    size_t size = 0;
-    SealedRead read =
-        sealed_read_block(file, &DATA_FILE, block, SAMPLES_PER_BLOCK * sizeof *block, &size, error);
-    *count += read == SEALED_BLOCK ? size / sizeof *block : 0;
-    return read;
-}
-
-static bool read_blocks(FILE *file, Samples *samples, Error *error) {
-    SealedRead read = SEALED_BLOCK;
-    while (read == SEALED_BLOCK) {
-        if (!ARRAY_RESERVE(samples->items, samples->capacity, samples->count + SAMPLES_PER_BLOCK)) {
-            return FAIL_MEMORY(error);
-        }
-        read = read_block(file, samples->items + samples->count, &samples->count, error);
-    }
-    return read == SEALED_END;
-}
-
 // The trainer indexes its weights by the men and by their moves, so both must be valid.
-static bool is_sound(const Sample *sample) {
+static bool is_sound(const void *bytes) {
+    const Sample *sample = bytes;
     Bitboard occupied;
     memcpy(&occupied, sample->occupied, sizeof occupied);
     int men = bb_count(occupied);
@@ -71,52 +47,5 @@ static bool is_sound(const Sample *sample) {
     return are_men && !(board.men.pawns & BB_END_RANKS) && losing_count_moves(&board) > 0;
 }
 
-static bool check_samples(const Samples *samples, size_t first, Error *error) {
-    for (size_t i = first; i < samples->count; i++) {
-        if (!is_sound(&samples->items[i])) {
-            return FAIL(error, "sample %zu is no position with a move", i - first + 1);
-        }
-    }
-    return samples->count > first || FAIL(error, "it holds no training data");
-}
-
-bool samples_load(const char *path, Samples *samples, Error *error) {
-    FILE *file = fopen(path, "rbe");
-    if (!file) {
-        return FAIL_SYSTEM(error, path);
-    }
-    size_t before = samples->count;
-    bool is_read = read_blocks(file, samples, error) && check_samples(samples, before, error);
-    fclose(file);
-    return is_read || FAIL_AT(error, "%s", path);
-}
-
-static bool count_and_mend(FILE *file, DataSize *size, Error *error) {
-    Sample block[SAMPLES_PER_BLOCK];
-    off_t whole = 0;
-    SealedRead read;
-    *size = (DataSize){0};
-    while ((read = read_block(file, block, &size->samples, error)) == SEALED_BLOCK) {
-        size->blocks++;
-        whole = ftello(file);
-    }
-    return read != SEALED_BAD &&
-           ((ftruncate(fileno(file), whole) == 0 && fseeko(file, 0, SEEK_END) == 0) ||
-            FAIL(error, "%m"));
-}
-
-FILE *samples_open_to_append(const char *path, DataSize *size, Error *error) {
-    FILE *file = lock_open(path, LOCK_OR_FAIL, error);
-    if (!file) {
-        error_locate(error, "%s", path);
-    } else if (!count_and_mend(file, size, error)) {
-        error_locate(error, "%s", path);
-        fclose(file);
-        return NULL;
-    }
-    return file;
-}
-
-bool samples_append(FILE *file, const Sample *samples, size_t count, Error *error) {
-    return sealed_write_block(file, &DATA_FILE, samples, count * sizeof *samples, error);
-}
+const SampleFormat LOSING_SAMPLES = {
+    {"TRM-DATA", 1, "training data"}, sizeof(Sample), is_sound, "position with a move"};

@@ -1,10 +1,10 @@
-// Training samples, which are positions with their labels, and the files that hold them.
+// Training samples of Losing Chess, which are positions with their labels.
 #pragma once
 
-#include "base/sealed.h"
+#include "learn/sample_file.h"
 #include "rules/losing/board.h"
 
-enum { MAX_SAMPLE_MEN = 32, SAMPLES_PER_BLOCK = 2048, TD_RETURN_WIN = 127 };
+enum { MAX_SAMPLE_MEN = 32, TD_RETURN_WIN = 127 };
 
 // A position, with the colours swapped and the ranks mirrored if need be so that White is to move.
 // All bytes, so that it has no padding.
@@ -31,24 +31,4 @@ static inline int sample_score(const Sample *sample) {
     return (int16_t)(sample->score[0] | sample->score[1] << 8);
 }
 
-// A zeroed list is valid and empty. The caller frees `items`.
-typedef struct Samples {
-    Sample *items;
-    size_t count;
-    size_t capacity;
-} Samples;
-
-// Adds a file's samples to the list.
-bool samples_load(const char *path, Samples *samples, Error *error);
-
-typedef struct DataSize {
-    size_t samples;
-    size_t blocks;
-} DataSize;
-
-// Opens a file to append to, creating it if need be, and counts what it has. A last block that a
-// kill has cut short is dropped. NULL is an error.
-FILE *samples_open_to_append(const char *path, DataSize *size, Error *error);
-
-// At most SAMPLES_PER_BLOCK.
-bool samples_append(FILE *file, const Sample *samples, size_t count, Error *error);
+extern const SampleFormat LOSING_SAMPLES;

@@ -79,6 +79,12 @@ ALWAYS_INLINE Bitboard256 series_flights(const SeriesBoard *board, Color color) 
                      bb256_without(series_inside(board), board->men.colors[color]));
 }
 
+// Whether nothing has been captured, and no pawn has moved, since an earlier board.
+ALWAYS_INLINE bool series_is_quiet_since(const SeriesBoard *earlier, const SeriesBoard *board) {
+    return bb256_count(series_occupied(board)) == bb256_count(series_occupied(earlier)) &&
+           !bb256_any(bb256_without(earlier->men.pawns, board->men.pawns));
+}
+
 // The pieces of both colours that slide in a direction.
 ALWAYS_INLINE const Bitboard256 *series_sliders(const SeriesBoard *board, int direction) {
     return direction_is_diagonal(direction) ? &board->men.diagonal : &board->men.straight;
@@ -86,10 +92,10 @@ ALWAYS_INLINE const Bitboard256 *series_sliders(const SeriesBoard *board, int di
 
 // For a square that is not empty.
 static inline Role series_role_at(const SeriesBoard *board, Square square) {
-    static const uint8_t ROLES[] = {KING, PAWN, KNIGHT, [4] = BISHOP, [8] = ROOK, [12] = QUEEN};
+    static const uint8_t BY_KIND[] = {KING, PAWN, KNIGHT, [4] = BISHOP, [8] = ROOK, [12] = QUEEN};
     const SeriesMen *men = &board->men;
     return (
-        Role)ROLES[bb256_has(&men->pawns, square) | bb256_has(&men->knights, square) << 1 |
+        Role)BY_KIND[bb256_has(&men->pawns, square) | bb256_has(&men->knights, square) << 1 |
                    bb256_has(&men->diagonal, square) << 2 | bb256_has(&men->straight, square) << 3];
 }
 

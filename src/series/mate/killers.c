@@ -3,6 +3,7 @@
 #include <string.h>
 
 void killers_promote(KillerMates *killers, int index) {
+    killers->used += index >= killers->used;
     if (index > 0) {
         KillerMate killer = killers->items[index];
         memmove(&killers->items[1], &killers->items[0], (size_t)index * sizeof killer);
@@ -24,10 +25,13 @@ bool killers_refute(KillerMates *killers, SeriesWorker *worker, const SeriesBoar
                     MoveLine *mate) {
     for (int i = 0; i < killers->count; i++) {
         const KillerMate *killer = &killers->items[i];
-        bool fits = !must_mate_last(board) || killer->length == series_moves_left(board);
-        if (fits && line_mates(worker, board, killer->moves, killer->length)) {
-            mate->length = killer->length;
-            memcpy(mate->moves, killer->moves, (size_t)killer->length * sizeof(Move));
+        if (killer->length > series_moves_left(board) ||
+            !line_mates(worker, board, killer->moves, killer->length)) {
+            continue;
+        }
+        mate->length = killer->length;
+        memcpy(mate->moves, killer->moves, (size_t)killer->length * sizeof(Move));
+        if (line_pad(worker, board, mate, 0)) {
             killers_promote(killers, i);
             return true;
         }

@@ -15,6 +15,7 @@ typedef struct KillerMate {
 // empty.
 typedef struct KillerMates {
     int count;
+    int used; // how many have been added or promoted since this was last set to 0
     KillerMate items[MAX_KILLERS];
 } KillerMates;
 

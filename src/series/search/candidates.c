@@ -10,7 +10,6 @@ enum {
     MAX_SCORE = 22000,
     // An untested series is a gamble, so it counts as having survived minus so many tests.
     UNTESTED_RISK = 8,
-    TESTS_BEFORE_LOOKAHEAD = 2,
     MAX_TESTS = 13,
     MAX_LOOKAHEADS = 11,
 };
@@ -25,28 +24,35 @@ static int mean_delta(const CandidateList *list) {
     return list->delta_count ? (int)(list->delta_sum / list->delta_count) : 0;
 }
 
-// The score that is reported. Each series wins material that the next wins back, so the true value
-// lies between the evaluations before and after the reply.
+static int own_score(const CandidateList *list, const SeriesCandidate *candidate) {
+    const ScoredSeries *series = &candidate->series;
+    return candidate->is_safe     ? series->score + series->evaluation.danger
+           : candidate->tests > 0 ? tested_score(list->weights, series)
+                                  : series->score;
+}
+
+// The score that is reported. It lies between the evaluations before and after the reply, whose
+// errors partly cancel.
 static int score_of(const CandidateList *list, const SeriesCandidate *candidate) {
     const SeriesWeights *weights = list->weights;
-    if (candidate->series.is_draw) {
-        return 0;
-    }
     // The harder the mate was to find, the likelier the opponent is to miss it.
     if (candidate->is_refuted) {
         return ALLOWS_MATE_SCORE + 40 * candidate->tests +
                min_int(candidate->reply.length, 4 * MAX_BEAM_MOVES);
     }
+    if (candidate->series.is_draw) {
+        return candidate->series.score;
+    }
     int reply_delta = candidate->has_defence ? candidate->reply_delta : mean_delta(list);
     int bonus = candidate->has_defence ? 0 : weights->no_defence * candidate->lookaheads;
-    return clamp_int(candidate->series.score + reply_delta * weights->reply_percent / 100 + bonus,
+    return clamp_int(own_score(list, candidate) + reply_delta * weights->reply_percent / 100 + bonus,
                      -MAX_SCORE, MAX_SCORE);
 }
 
 // What candidates are ranked by: the score, with a bonus for how well it has been verified.
 static int merit_of(const CandidateList *list, const SeriesCandidate *candidate) {
     int score = score_of(list, candidate);
-    if (candidate->is_refuted || candidate->series.is_draw) {
+    if (candidate->is_refuted || series_ends_game(&candidate->series)) {
         return score;
     }
     int tests = candidate->is_safe     ? list->most_tests + 1
@@ -96,7 +102,8 @@ SeriesCandidate *candidates_select(CandidateList *list, bool is_for_lookahead) {
                           ? (candidate->is_safe || candidate->tests >= TESTS_BEFORE_LOOKAHEAD) &&
                                 candidate->lookaheads < MAX_LOOKAHEADS
                           : !candidate->is_safe && candidate->tests < MAX_TESTS;
-        if (!is_due || candidate->is_busy || candidate->is_refuted || candidate->series.is_draw) {
+        bool is_final = is_for_lookahead ? candidate->series.is_draw : series_ends_game(&candidate->series);
+        if (!is_due || candidate->is_busy || candidate->is_refuted || is_final) {
             continue;
         }
         int effort = is_for_lookahead ? list->weights->lookahead_cost * candidate->lookaheads
@@ -122,10 +129,18 @@ void candidates_record_reply(CandidateList *list, SeriesCandidate *candidate,
     if (reply) {
         candidate->has_defence = true;
         candidate->reply = reply->line;
-        candidate->reply_delta = -reply->score - candidate->series.score;
+        candidate->reply_delta = -reply->score - own_score(list, candidate);
         list->delta_sum += candidate->reply_delta;
         list->delta_count++;
     }
+}
+
+int candidates_best_score(const CandidateList *list) {
+    int best = ALLOWS_MATE_SCORE;
+    for (int i = 0; i < list->count; i++) {
+        best = max_int(best, score_of(list, &list->items[i]));
+    }
+    return best;
 }
 
 static void write_line(const CandidateList *list, const SeriesCandidate *candidate,

@@ -23,6 +23,7 @@ typedef struct Confiner {
     SeriesWorker *worker;
     const GeneratorRequest *request;
     ScoredSeries *results;
+    ScoredSeries next; // that may join them
     int count;
     MoveLine *mate;
     bool expects_check; // with the last move, which keeps the king from returning to its square
@@ -96,19 +97,22 @@ static void write_line(const Confiner *confiner, uint32_t node, Move last, MoveL
 // Keeps the results in order, best first.
 static void add_result(Confiner *confiner, uint32_t node, Move last, const SeriesBoard *end,
                        int score) {
+    ScoredSeries *result = &confiner->next;
+    result->end = *end;
+    result->score = score;
+    result->evaluation = (SeriesEvaluation){.value = score};
+    result->is_draw = score == 0;
+    request_heed_ten_series(confiner->request, result);
     int place = min_int(confiner->count, confiner->request->wanted - 1);
-    if (place < confiner->count && confiner->results[place].score >= score) {
+    if (place < confiner->count && confiner->results[place].score >= result->score) {
         return;
     }
     confiner->count = place + 1;
-    for (; place > 0 && confiner->results[place - 1].score < score; place--) {
+    for (; place > 0 && confiner->results[place - 1].score < result->score; place--) {
         confiner->results[place] = confiner->results[place - 1];
     }
-    ScoredSeries *result = &confiner->results[place];
-    result->end = *end;
-    result->score = score;
-    result->is_draw = score == 0;
     write_line(confiner, node, last, &result->line);
+    confiner->results[place] = *result;
 }
 
 // Returns whether the move mates.

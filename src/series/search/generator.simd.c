@@ -1,21 +1,21 @@
 // The series generator: a beam search for strong and varied series, as there are far too many to
-// list. A position's cost is its king danger less its gain by the piece-square table. A step is one
-// move, or a route to a capture or a promotion. Noise in the table makes each run find other
-// series.
+// list. A step is one move, a route to a capture or a promotion, or a regrouping. The network's quick head
+// shortlists the steps, and its main head scores the positions after them, as if the series ended
+// there. Noise in a piece-square table makes each run find other series.
 //
 // Every result is a legal series that is complete: it has all its moves, or ends early by a check
 // that the rules allow or by stalemate.
+#include "series/search/generator.h"
 #include "series/search/player.h"
 
 enum {
-    MAX_SHORTLIST = 64,
-    // King safety is evaluated only within so many moves of the end of the series.
-    KING_SAFETY_MOVES = 24,
+    // Further from the end of the series than this, the quick head scores the positions too.
+    MAIN_HEAD_MOVES = 24,
     LONGEST_CAPTURE = 6,
-    LEAST_DANGER_PERCENT = 25, // the part of the danger that even the best step is taken to leave
-    NODES_PER_EVALUATION = 48,
-    NODES_PER_PSQT = 16,
-    MOVES_PER_NODE = 24,
+    NODES_PER_PSQT = 12,
+    NODES_PER_EXPANSION = 4,
+    NODES_PER_HEAD = 2,
+    MOVES_PER_NODE = 12,
 };
 
 typedef struct SeriesGenerator {
@@ -27,50 +27,29 @@ typedef struct SeriesGenerator {
     Planner planner;
     uint32_t node;     // the one that is being expanded
     int gain;          // of that node since the root, by the piece-square table
-    KingDanger danger; // of that node
+    Attack attack;     // and these three are that node's too
+    SeriesAccumulator accumulator;
+    MoveScorer scorer;
 } SeriesGenerator;
-
-// The best few of some moves.
-typedef struct Shortlist {
-    int wanted;
-    int count;
-    Move moves[MAX_SHORTLIST];
-    int scores[MAX_SHORTLIST];
-} Shortlist;
-
-static void shortlist_start(Shortlist *list, int wanted) {
-    list->wanted = clamp_int(wanted, 1, MAX_SHORTLIST);
-    list->count = 0;
-}
-
-static void shortlist_add(Shortlist *list, Move move, int score) {
-    if (list->count == list->wanted && score <= list->scores[list->count - 1]) {
-        return;
-    }
-    list->count = min_int(list->count + 1, list->wanted);
-    int place = list->count - 1;
-    for (; place > 0 && list->scores[place - 1] < score; place--) {
-        list->moves[place] = list->moves[place - 1];
-        list->scores[place] = list->scores[place - 1];
-    }
-    list->moves[place] = move;
-    list->scores[place] = score;
-}
 
 static const SeriesBoard *node_board(const SeriesGenerator *generator) {
     return &generator->worker->beam.nodes[generator->node].board;
 }
 
-static void find_danger(SeriesGenerator *generator, const SeriesBoard *board,
-                        const PatternRanking *known_patterns, KingDanger *danger) {
-    const SeriesBoard *start = generator->request->start;
-    danger->penalty = danger->patterns.count = 0;
-    if (board->side != start->side || series_moves_left(board) < KING_SAFETY_MOVES) {
-        DangerRequest request = {generator->request->weights, board, start->side, start->series,
-                                 known_patterns};
-        eval_king_danger(&request, &generator->planner, danger);
-        budget_spend(&generator->worker->budget, generator->planner.work);
+// `attack` is left without patterns where the quick head judges.
+static SeriesJudgement judge(SeriesGenerator *generator, const SeriesBoard *board,
+                             const ViewSums *sums, const PatternRanking *known_patterns,
+                             Attack *attack) {
+    const SeriesNetwork *network = generator->request->evaluator.network;
+    Color player = generator->request->start->side;
+    if (board->side == player && series_moves_left(board) >= MAIN_HEAD_MOVES) {
+        attack->patterns.count = 0;
+        return quick_judge(network, sums, board->series + 1);
     }
+    attack_describe(attack, board, player, known_patterns, &generator->planner);
+    budget_spend(&generator->worker->budget, generator->planner.work + NODES_PER_HEAD);
+    HeadLayers layers;
+    return head_judge(network, sums, attack, &layers);
 }
 
 static void offer(SeriesGenerator *generator, const MacroMove *macro) {
@@ -81,20 +60,24 @@ static void offer(SeriesGenerator *generator, const MacroMove *macro) {
         gain += psqt_gain(&generator->psqt, &board, macro->moves[i]);
         series_play(&board, macro->moves[i], false);
     }
-    // Futility pruning, before the costly evaluation of king safety.
-    bool is_futile = generator->danger.penalty * LEAST_DANGER_PERCENT / 100 - gain -
-                         generator->request->weights->check >=
-                     beam_cutoff(beam, macro->count);
-    if (is_futile || !beam_is_new(beam, series_key(&board) + random_mix((uint64_t)board.played)) ||
+    if (!beam_is_new(beam, series_key(&board) + random_mix((uint64_t)board.played)) ||
         !budget_spend(&generator->worker->budget, 1)) {
         return;
     }
     Color player = node_board(generator)->side;
-    bool is_similar = board.kings[player] == node_board(generator)->kings[player];
-    KingDanger danger;
-    find_danger(generator, &board, is_similar ? &generator->danger.patterns : NULL, &danger);
-    beam_offer(beam,
-               &(BeamChild){danger.penalty - gain, generator->node, generator->node, *macro, gain});
+    bool is_similar = board.kings[player] == node_board(generator)->kings[player] &&
+                      generator->attack.patterns.count > 0;
+    ViewSums sums;
+    series_reaccumulate(&generator->accumulator, &board, &sums);
+    Attack attack;
+    int score = judgement_score(
+        generator->request->evaluator.weights,
+        judge(generator, &board, &sums, is_similar ? &generator->attack.patterns : NULL, &attack));
+    beam_offer(beam, &(BeamChild){-score - gain, generator->node, generator->node, *macro, gain});
+}
+
+static int gain_of(const SeriesGenerator *generator, Move move) {
+    return move_gain(&(MoveGains){&generator->scorer, &generator->psqt}, move);
 }
 
 static void offer_shortlist(SeriesGenerator *generator, const Shortlist *list) {
@@ -124,17 +107,17 @@ static RoleSquares find_guard_squares(const SeriesBoard *board, const PatternRan
     return guards;
 }
 
-// Forward pruning: king safety is costly, so only a few moves get it. They are those that gain
+// Forward pruning: the main head is costly, so only a few moves get it. They are those that gain
 // most, those of the king, and some that may guard it or give it room.
 static void offer_quiet_moves(SeriesGenerator *generator, const MoveSet *quiet,
                               const PatternRanking *patterns) {
-    enum { JITTER = 64 };
+    enum { JITTER = 24 };
     const SeriesBoard *board = node_board(generator);
     Square king = board->kings[board->side];
     RoleSquares guards = find_guard_squares(board, patterns);
     int extra =
         generator->node == 0 ? min_int(generator->worker->beam.width, MAX_SHORTLIST / 2) : 0;
-    const SeriesWeights *weights = generator->request->weights;
+    const SeriesWeights *weights = generator->request->evaluator.weights;
     Shortlist greedy;
     Shortlist guarding;
     Shortlist king_moves;
@@ -146,7 +129,7 @@ static void offer_quiet_moves(SeriesGenerator *generator, const MoveSet *quiet,
         if (!is_allowed(generator, move)) {
             continue;
         }
-        int gain = psqt_gain(&generator->psqt, board, move);
+        int gain = gain_of(generator, move);
         const Bitboard256 *guard = &guards.squares[series_role_at(board, move.from)];
         shortlist_add(&greedy, move, gain);
         if (move.from == king) {
@@ -168,11 +151,11 @@ static void offer_last_checks(SeriesGenerator *generator, const MoveSet *checks)
     const SeriesBoard *board = node_board(generator);
     Shortlist best;
     shortlist_start(&best, generator->node == 0 ? MAX_SHORTLIST
-                                                : generator->request->weights->last_checks);
+                                                : generator->request->evaluator.weights->last_checks);
     MoveCursor cursor = move_cursor_of(board, checks);
     for (Move move; move_cursor_next(&cursor, &move);) {
         if (is_allowed(generator, move)) {
-            shortlist_add(&best, move, psqt_gain(&generator->psqt, board, move));
+            shortlist_add(&best, move, gain_of(generator, move));
         }
     }
     offer_shortlist(generator, &best);
@@ -194,10 +177,12 @@ static void list_long_captures(const SeriesGenerator *generator, DistanceMap *ma
             squares = bb256_without(
                 squares, bb256_or(map->within[moves - 1].squares[role], masks->barred[role]));
             FOR_EACH_SQUARE(square, squares) {
-                int value = -generator->psqt.values[series_piece_at(board, square)][square];
-                value += role == QUEEN && bb256_has(&promotions, square)
-                             ? generator->request->weights->queen
-                             : 0;
+                Piece made = role == QUEEN && bb256_has(&promotions, square)
+                                 ? piece_of(board->side, QUEEN)
+                                 : NO_PIECE;
+                int value = move_scorer_put(&generator->scorer, made, square) +
+                            generator->psqt.values[made][square] -
+                            generator->psqt.values[series_piece_at(board, square)][square];
                 shortlist_add(captures, move_of(0, square, role), value * 4 / (moves + 1));
             }
         }
@@ -208,7 +193,7 @@ static void offer_long_captures(SeriesGenerator *generator) {
     const SeriesBoard *start = node_board(generator);
     Random *random = &generator->worker->random;
     Shortlist captures;
-    shortlist_start(&captures, generator->request->weights->long_captures);
+    shortlist_start(&captures, generator->request->evaluator.weights->long_captures);
     MacroMove routes[MAX_SHORTLIST];
     planner_start(&generator->planner, start, series_moves_left(start), random);
     DistanceMap *map = planner_map(&generator->planner, NO_SQUARE);
@@ -226,6 +211,17 @@ static void offer_long_captures(SeriesGenerator *generator) {
         if (route_follow(&board, &routes[i], random, &macro)) {
             offer(generator, &macro);
         }
+    }
+}
+
+static void offer_regroupings(SeriesGenerator *generator) {
+    MacroMove found[MAX_SHORTLIST];
+    int wanted = generator->request->evaluator.weights->regroupings;
+    int count = regroupings_find(&(MoveGains){&generator->scorer, &generator->psqt}, wanted,
+                                 &generator->worker->random, found);
+    budget_spend(&generator->worker->budget, NODES_PER_EXPANSION + wanted);
+    for (int i = 0; i < count; i++) {
+        offer(generator, &found[i]);
     }
 }
 
@@ -261,9 +257,11 @@ static void add_series(SeriesGenerator *generator, uint32_t node, const MacroMov
     for (int i = 0; i < macro->count; i++) {
         series->line.moves[series->line.length++] = macro->moves[i];
     }
-    series->score =
-        series->is_draw ? 0 : eval_series(request->weights, &series->end, &generator->planner);
-    budget_spend(&worker->budget, NODES_PER_EVALUATION);
+    series->evaluation =
+        series->is_draw ? (SeriesEvaluation){0}
+                        : SIMD_NAME(eval_series)(request->evaluator, &series->end, &worker->budget);
+    series->score = series->evaluation.value - series->evaluation.danger;
+    request_heed_ten_series(request, series);
     generator->count++;
 }
 
@@ -290,9 +288,14 @@ static void expand(SeriesGenerator *generator, uint32_t node) {
     const SeriesBoard *board = node_board(generator);
     ChessMoves moves;
     series_chess_moves(board, &moves);
-    find_danger(generator, board, NULL, &generator->danger);
-    budget_spend(&generator->worker->budget, 1 + moves.quiet.count / MOVES_PER_NODE);
-    offer_quiet_moves(generator, &moves.quiet, &generator->danger.patterns);
+    SeriesEvaluator evaluator = generator->request->evaluator;
+    series_accumulate(&generator->accumulator, evaluator.network, board, board->side);
+    move_scorer_start(
+        &generator->scorer, &generator->accumulator, evaluator.weights,
+        judge(generator, board, &generator->accumulator.sums, NULL, &generator->attack));
+    budget_spend(&generator->worker->budget,
+                 NODES_PER_EXPANSION + moves.quiet.count / MOVES_PER_NODE);
+    offer_quiet_moves(generator, &moves.quiet, &generator->attack.patterns);
     bool is_restricted =
         node == 0 && (generator->request->first_moves || series_in_check(board, board->side));
     if (series_is_last_move(board)) {
@@ -301,6 +304,9 @@ static void expand(SeriesGenerator *generator, uint32_t node) {
         end_early(generator, &moves);
     } else {
         offer_long_captures(generator);
+        if (series_army_is_large(board)) {
+            offer_regroupings(generator);
+        }
     }
 }
 
@@ -330,10 +336,11 @@ int SIMD_NAME(generate_series)(SeriesWorker *worker, const GeneratorRequest *req
     generator.request = request;
     generator.results = results;
     generator.count = 0;
-    beam->diversity = request->weights->diversity;
-    psqt_fill(&generator.psqt, request->weights, request->start,
-              request->weights->psqt_noise + request->noise, &worker->random);
-    killers_adjust_psqt(request->killers, request->start, request->weights->killer_bonus,
+    beam->diversity = request->evaluator.weights->diversity;
+    psqt_fill(&generator.psqt, request->evaluator.weights, request->start,
+              request->evaluator.weights->psqt_noise + request->noise, &worker->random);
+    psqt_shake_shelter(&generator.psqt, request->start, request->shelter_noise, &worker->random);
+    killers_adjust_psqt(request->killers, request->start, request->evaluator.weights->killer_bonus,
                         &generator.psqt);
     budget_spend(&worker->budget, NODES_PER_PSQT);
     expand(&generator, 0);

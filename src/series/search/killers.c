@@ -1,5 +1,22 @@
-// Steers the generator against the killer mates.
+// The player's killer mates: how they are kept, and how they steer the generator.
 #include "series/search/player.h"
+
+#include <string.h>
+
+void killers_start(KillerTable *table, int series) {
+    for (int number = series; number < series + KILLER_SERIES; number++) {
+        int slot = number % KILLER_SERIES;
+        int earlier = (number + KILLER_SERIES - 2) % KILLER_SERIES;
+        KillerMates *list = &table->lists[slot];
+        if (table->series[slot] != number) {
+            table->series[slot] = number;
+            list->count = table->series[earlier] == number - 2 ? table->lists[earlier].count : 0;
+            memcpy(list->items, table->lists[earlier].items,
+                   (size_t)list->count * sizeof *list->items);
+        }
+        list->used = 0;
+    }
+}
 
 static void adjust_for(const KillerMate *killer, const SeriesBoard *board, int bonus,
                        PieceSquareTable *psqt) {
@@ -25,7 +42,7 @@ static void adjust_for(const KillerMate *killer, const SeriesBoard *board, int b
 void killers_adjust_psqt(const KillerMates *killers, const SeriesBoard *board, int bonus,
                          PieceSquareTable *psqt) {
     enum { KILLERS_HEEDED = 8 };
-    int count = min_int(killers->count, KILLERS_HEEDED);
+    int count = min_int(killers->used, KILLERS_HEEDED);
     for (int i = 0; i < count; i++) {
         adjust_for(&killers->items[i], board, 3 * bonus / (count + 2), psqt);
     }

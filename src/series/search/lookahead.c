@@ -1,6 +1,6 @@
 // A selective negamax over whole series, which finds the opponent's best reply to a candidate. At
 // each ply it generates series, drops those that allow a mate, and follows the best few with a
-// narrower beam. It does not heed the ten-series rule.
+// narrower beam.
 #include "series/search/player.h"
 
 enum {
@@ -9,14 +9,6 @@ enum {
     LONGEST_SHORT_SERIES = 6, // after a longer one, the search goes no deeper
     MATE_BEAM_WIDENING = 2,
 };
-
-void lookahead_start(Lookahead *lookahead, const SeriesWeights *weights, int max_mate_moves) {
-    lookahead->weights = weights;
-    lookahead->max_mate_moves = max_mate_moves;
-    for (int ply = 0; ply < MAX_LOOKAHEAD_PLIES; ply++) {
-        lookahead->killers[ply].count = 0;
-    }
-}
 
 static bool allows_mate(const Lookahead *lookahead, SeriesWorker *worker, KillerMates *killers,
                         const SeriesBoard *end, int width) {
@@ -32,36 +24,35 @@ static bool allows_mate(const Lookahead *lookahead, SeriesWorker *worker, Killer
     return is_found;
 }
 
-const ScoredSeries *lookahead_search(Lookahead *lookahead, SeriesWorker *worker,
-                                     const SeriesBoard *board, int width, int ply) {
-    const SeriesWeights *weights = lookahead->weights;
-    KillerMates *killers = &lookahead->killers[ply];
+const ScoredSeries *lookahead_search(Lookahead *lookahead, SeriesWorker *worker, LookaheadNode node,
+                                     int width, int ply) {
+    const SeriesWeights *weights = lookahead->evaluator.weights;
+    KillerMates *killers = killers_against(lookahead->killers, node.board);
     ScoredSeries *replies = lookahead->replies[ply];
-    GeneratorRequest request = {
-        weights, board, NULL, killers, width, 0, min_int(3 + width, MAX_REPLIES)};
+    GeneratorRequest request = {lookahead->evaluator,
+                                node.board,
+                                .killers = killers,
+                                .width = width,
+                                .wanted = min_int(3 + width, MAX_REPLIES),
+                                .draws_if_quiet = node.quiet_left <= 1};
     int count = SIMD_CHOOSE(generate_series)(worker, &request, replies);
     bool goes_on = ply + 1 < MAX_LOOKAHEAD_PLIES && width >= NARROWING &&
-                   board->series <= LONGEST_SHORT_SERIES;
+                   node.board->series <= LONGEST_SHORT_SERIES;
     const ScoredSeries *best = NULL;
-    int best_value = 0;
     for (int i = 0, wanted = goes_on ? REPLIES_FOLLOWED : 1; i < count && wanted > 0; i++) {
         ScoredSeries *reply = &replies[i];
-        if (!reply->is_draw &&
+        if (!series_ends_game(reply) &&
             allows_mate(lookahead, worker, killers, &reply->end, MATE_BEAM_WIDENING * width)) {
             continue;
         }
-        int value = reply->score;
+        reply->score = tested_score(weights, reply);
         if (goes_on && !reply->is_draw) {
-            const ScoredSeries *answer =
-                lookahead_search(lookahead, worker, &reply->end, width / NARROWING, ply + 1);
-            // Only the choice among replies changes, so that scores of any depth stay comparable.
-            value += answer ? -(answer->score + reply->score) * weights->reply_percent / 100
-                            : weights->no_defence;
+            const ScoredSeries *answer = lookahead_search(
+                lookahead, worker, lookahead_child(node, &reply->end), width / NARROWING, ply + 1);
+            reply->score += answer ? -(answer->score + reply->score) * weights->reply_percent / 100
+                                   : weights->no_defence;
         }
-        if (!best || value > best_value) {
-            best = reply;
-            best_value = value;
-        }
+        best = !best || reply->score > best->score ? reply : best;
         wanted--;
     }
     return best;

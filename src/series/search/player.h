@@ -3,8 +3,30 @@
 
 #include "series/eval/eval.h"
 #include "series/mate/killers.h"
+#include "series/solve/waiver.h"
 
 // Killer mates (killers.c)
+
+enum { KILLER_SERIES = 6 }; // more than one search meets
+
+// The killers of several series in a row. They outlast a search, since the next one meets the same
+// series, and a mate often still works two series later. A zeroed table is empty.
+typedef struct KillerTable {
+    KillerMates lists[KILLER_SERIES];
+    int series[KILLER_SERIES]; // that each list is for
+} KillerTable;
+
+// Readies the table for a search that begins in a series.
+void killers_start(KillerTable *table, int series);
+
+// The mates for the side to move.
+static inline KillerMates *killers_for(KillerTable *table, const SeriesBoard *board) {
+    return &table->lists[board->series % KILLER_SERIES];
+}
+
+static inline KillerMates *killers_against(KillerTable *table, const SeriesBoard *board) {
+    return &table->lists[(board->series + 1) % KILLER_SERIES];
+}
 
 // Makes the defender's table favour capturing the pieces of those mates, and standing in their way.
 void killers_adjust_psqt(const KillerMates *killers, const SeriesBoard *board, int bonus,
@@ -15,19 +37,47 @@ void killers_adjust_psqt(const KillerMates *killers, const SeriesBoard *board, i
 typedef struct ScoredSeries {
     SeriesBoard end; // with the same side to move, if the series ran into stalemate
     int score;       // the static evaluation, for the side that played it
+    SeriesEvaluation evaluation; // what that is made of
     bool is_draw;
+    bool may_go_on; // it is a draw by the ten-series rule, unless that is waived
     MoveLine line;
 } ScoredSeries;
 
+// The score of a series that has survived a search for the opponent's mate, which lessens its risk.
+static inline int tested_score(const SeriesWeights *weights, const ScoredSeries *series) {
+    return series->score + series->evaluation.danger * weights->test_trust / 100;
+}
+
 typedef struct GeneratorRequest {
-    const SeriesWeights *weights;
+    SeriesEvaluator evaluator;
     const SeriesBoard *start;
     const MoveList *first_moves; // NULL for all
     KillerMates *killers;        // series that they refute are left out
     int width;
     int noise; // added to the weights' psqt_noise
     int wanted;
+    bool draws_if_quiet; // the ten-series rule ends the game, unless this series restarts its count
+    int shelter_noise; // more noise near the own king, for training to try other shelters
 } GeneratorRequest;
+
+// Makes a draw of a series that the ten-series rule would end. Where a forced mate waives the rule,
+// a trace of the score is left, so that the best such series is still the first.
+static inline void request_heed_ten_series(const GeneratorRequest *request, ScoredSeries *series) {
+    enum { TRACE_DIVISOR = 128 };
+    bool expires = !series->is_draw && request->draws_if_quiet &&
+                   series_is_quiet_since(request->start, &series->end);
+    series->may_go_on = expires && ten_series_is_waivable(request->start->rules);
+    if (expires) {
+        series->is_draw = true;
+        series->score = series->may_go_on * series->score / TRACE_DIVISOR;
+        series->evaluation = (SeriesEvaluation){.value = series->score};
+    }
+}
+
+// Whether the opponent gets no chance to mate.
+static inline bool series_ends_game(const ScoredSeries *series) {
+    return series->is_draw && !series->may_go_on;
+}
 
 // Writes at most `wanted` different series, best first, and returns their number. There may be
 // fewer, or none, if the budget runs out.
@@ -47,23 +97,34 @@ enum { MAX_LOOKAHEAD_PLIES = 3, MAX_REPLIES = 24 };
 
 // One thread's search stack. A ply is a whole series.
 typedef struct Lookahead {
-    const SeriesWeights *weights;
+    SeriesEvaluator evaluator;
     int max_mate_moves; // the longest mate that is noticed; 0 for any
-    KillerMates killers[MAX_LOOKAHEAD_PLIES];
+    KillerTable *killers;
     ScoredSeries replies[MAX_LOOKAHEAD_PLIES][MAX_REPLIES];
 } Lookahead;
 
-void lookahead_start(Lookahead *lookahead, const SeriesWeights *weights, int max_mate_moves);
+enum { NO_TEN_SERIES = 2 * MAX_SERIES };
+
+// A position at the start of a series, or the root of a search.
+typedef struct LookaheadNode {
+    const SeriesBoard *board;
+    int quiet_left; // the quiet series that draw by the ten-series rule; NO_TEN_SERIES without it
+} LookaheadNode;
+
+static inline LookaheadNode lookahead_child(LookaheadNode node, const SeriesBoard *end) {
+    bool restarts = node.quiet_left <= TEN_SERIES + 1 && !series_is_quiet_since(node.board, end);
+    return (LookaheadNode){end, restarts ? TEN_SERIES : node.quiet_left - 1};
+}
 
 // The best series of the side to move that no narrow mate beam refutes, or NULL if there is none.
-// The root is ply 0. The result lasts until the next call, and means nothing once the budget is
-// spent.
-const ScoredSeries *lookahead_search(Lookahead *lookahead, SeriesWorker *worker,
-                                     const SeriesBoard *board, int width, int ply);
+// Its score is what the search makes of it. The root is ply 0. The result lasts until the next
+// call, and means nothing once the budget is spent.
+const ScoredSeries *lookahead_search(Lookahead *lookahead, SeriesWorker *worker, LookaheadNode node,
+                                     int width, int ply);
 
 // The candidate series (candidates.c)
 
-enum { MAX_CANDIDATES = 2 * MAX_LINES };
+enum { MAX_CANDIDATES = 2 * MAX_LINES, TESTS_BEFORE_LOOKAHEAD = 2 };
 
 // A series that the player might choose, and what is known of it: the root move of other engines.
 typedef struct SeriesCandidate {
@@ -101,6 +162,8 @@ void candidates_record_survival(CandidateList *list, SeriesCandidate *candidate,
 // `reply` is NULL if every reply allowed mate.
 void candidates_record_reply(CandidateList *list, SeriesCandidate *candidate,
                              const ScoredSeries *reply);
+
+int candidates_best_score(const CandidateList *list);
 
 // Writes the best candidates, unless there is none.
 void candidates_report(const CandidateList *list, int lines, SearchReport *report);

@@ -1,239 +1,22 @@
-// The series player: an anytime search by generate and test, where a chess engine has alpha-beta. A
-// series has too many forms to enumerate, so the player keeps a list of candidate series, and each
-// thread repeatedly takes whichever of four jobs has had least of its share of the nodes:
-// - Find mate: one more step of the mate finder, for the player's own mate.
-// - Generate: a beam search for new candidates, wider each time.
-// - Test: a search for the opponent's mate after one candidate, twice as wide as its last.
-// - Look ahead: a search for the opponent's best reply to one candidate, likewise.
-//
-// A lone king has no mate and no reply worth a search, so against it only the first two jobs run.
-// In an exact ending the jobs run briefly, in case the tables take too long, and then those decide.
+// The series player: an anytime search by generate and test, where a chess engine has alpha-beta.
+// This file has what a search keeps, its threads and its reports; jobs.c has the work. In an exact
+// ending the jobs run briefly, in case the tables take too long, and then those decide.
 //
 // A legal series is in the report before the first job starts, so the search may stop at any time.
-// A test or a lookahead that the budget cuts short does not count as passed.
 #include "series/search/search.h"
 
-#include <pthread.h>
 #include <string.h>
 
-#include "series/ending/ending.h"
 #include "series/ending/lone_king.h"
-#include "series/search/player.h"
+#include "series/search/jobs.h"
 #include "series/solve/any_series.h"
 
 enum {
     FIRST_ROUND_NODES_PER_MOVE = 100,
     MAX_ROUNDS = 40,
-    EXHAUSTIVE_SHARE = 1,
-    // The longest replies that a mate test searches exhaustively, on 8x8 and on 16x16.
-    LONGEST_PROVED_8 = 5,
-    LONGEST_PROVED_16 = 3,
-    GROWTH_PERCENT = 25,  // of the generator's width, from one run to the next
-    RESTART_DIVISOR = 64, // and what it is divided by after the widest that fits in memory
-    SPARE_GENERATED = 3,
-    MAX_GENERATED = 48, // series in one run
-    NODES_PER_JOB = 4,
-    CHARGE_PER_STEP = 12,
     NODES_BEFORE_TABLES = 8000,
     LOWEST_ENDING_SCORE = -3000,
 };
-
-typedef enum PlayerJob {
-    JOB_FIND_MATE,
-    JOB_GENERATE,
-    JOB_TEST,
-    JOB_LOOK_AHEAD,
-    PLAYER_JOBS
-} PlayerJob;
-
-typedef struct PlayerThread {
-    SeriesWorker worker;
-    MateSearch own_mate;      // for the player's mate
-    MateSearch opponent_mate; // and the opponent's
-    KillerMates killers;
-    Lookahead lookahead;
-    ScoredSeries generated[MAX_GENERATED];
-    MoveLine mate;
-} PlayerThread;
-
-typedef struct SeriesPlayer {
-    PlayerThread *threads;
-    int thread_count;
-    const SearchRequest *request;
-    const MoveList *first_moves; // NULL for all
-    SeriesBoard start;
-    bool confines;      // a lone king
-    uint64_t max_nodes; // of this run of the threads; 0 for no limit
-    NoMateTable table;
-    EndingCache endings;
-    atomic_bool is_settled;
-    pthread_mutex_t lock; // for the rest
-    CandidateList candidates;
-    uint64_t nodes;
-    uint64_t charges[PLAYER_JOBS]; // the nodes that each job has used of its share
-    int generator_width;
-    MateVerdict verdict; // on the player's own mate
-    MoveLine mate;
-    SearchReport *report;
-    int round;
-} SeriesPlayer;
-
-static void record_verdict(SeriesPlayer *player, MateVerdict verdict, const MoveLine *mate) {
-    if (player->verdict == MATE_UNKNOWN && verdict != MATE_UNKNOWN) {
-        player->verdict = verdict;
-        player->mate = *mate;
-        player->is_settled = player->is_settled || verdict == MATE_FOUND;
-    }
-}
-
-static void find_mate(SeriesPlayer *player, PlayerThread *thread) {
-    pthread_mutex_unlock(&player->lock);
-    MateVerdict verdict = mate_search_step(&thread->own_mate, &thread->worker, &thread->mate);
-    pthread_mutex_lock(&player->lock);
-    record_verdict(player, verdict, &thread->mate);
-}
-
-static bool reaches_ten_series(const SeriesPlayer *player, const SeriesBoard *end) {
-    const History *history = player->request->history;
-    const Position *start = &history->position;
-    bool has_captured =
-        bb256_count(series_occupied(end)) < bb256_count(series_occupied(&player->start));
-    bool has_moved_pawn = bb256_any(bb256_without(player->start.men.pawns, end->men.pawns));
-    return history_has_ten_series(history) && !has_captured && !has_moved_pawn &&
-           start->clock + (start->played == 0) >= TEN_SERIES;
-}
-
-static void generate(SeriesPlayer *player, PlayerThread *thread) {
-    const SearchRequest *request = player->request;
-    int width = player->generator_width;
-    int widest = beam_max_width(&thread->worker.beam, series_moves_left(&player->start));
-    player->generator_width =
-        width < widest ? width + 1 + width * GROWTH_PERCENT / 100 : 1 + widest / RESTART_DIVISOR;
-    GeneratorRequest wanted = {
-        player->candidates.weights,
-        &player->start,
-        player->first_moves,
-        &thread->killers,
-        width,
-        request->noise / 4,
-        min_int(request->lines + SPARE_GENERATED + width / 2, MAX_GENERATED)};
-    pthread_mutex_unlock(&player->lock);
-    int count =
-        player->confines
-            ? SIMD_CHOOSE(confine_king)(&thread->worker, &wanted, thread->generated, &thread->mate)
-            : SIMD_CHOOSE(generate_series)(&thread->worker, &wanted, thread->generated);
-    pthread_mutex_lock(&player->lock);
-    if (player->confines && thread->mate.length > 0) {
-        record_verdict(player, MATE_FOUND, &thread->mate);
-    }
-    for (ScoredSeries *series = thread->generated; series < thread->generated + count; series++) {
-        series->is_draw |= reaches_ten_series(player, &series->end);
-        series->score +=
-            random_below(&thread->worker.random, 2 * request->noise + 1) - request->noise;
-        candidates_add(&player->candidates, series);
-    }
-}
-
-// Tries the killers, then a mate beam, and where the reply is short the exhaustive search too.
-static MateVerdict find_refutation(const SeriesPlayer *player, PlayerThread *thread,
-                                   const SeriesBoard *end, int width) {
-    if (killers_refute(&thread->killers, &thread->worker, end, &thread->mate)) {
-        return MATE_FOUND;
-    }
-    bool is_short = end->series <= (end->rules->size == 8 ? LONGEST_PROVED_8 : LONGEST_PROVED_16);
-    MateBeamRequest beam = {end, NULL, width, player->request->mate_horizon};
-    mate_search_start(&thread->opponent_mate, &beam, is_short);
-    MateVerdict verdict = mate_search_step(&thread->opponent_mate, &thread->worker, &thread->mate);
-    if (verdict == MATE_FOUND) {
-        killers_add(&thread->killers, &thread->mate);
-    }
-    return verdict;
-}
-
-// A busy candidate keeps its series and its counts, so they may be read without the lock.
-static void test_candidate(SeriesPlayer *player, PlayerThread *thread, SeriesCandidate *candidate) {
-    candidate->is_busy = true;
-    pthread_mutex_unlock(&player->lock);
-    MateVerdict verdict =
-        find_refutation(player, thread, &candidate->series.end, 1 << candidate->tests);
-    pthread_mutex_lock(&player->lock);
-    candidate->is_busy = false;
-    candidate->is_refuted = verdict == MATE_FOUND;
-    if (candidate->is_refuted) {
-        candidate->reply = thread->mate;
-    } else if (!thread->worker.budget.is_spent) {
-        candidates_record_survival(&player->candidates, candidate, verdict == MATE_NONE);
-    }
-}
-
-static void look_ahead(SeriesPlayer *player, PlayerThread *thread, SeriesCandidate *candidate) {
-    candidate->is_busy = true;
-    pthread_mutex_unlock(&player->lock);
-    const ScoredSeries *reply = lookahead_search(
-        &thread->lookahead, &thread->worker, &candidate->series.end, 1 << candidate->lookaheads, 0);
-    pthread_mutex_lock(&player->lock);
-    candidate->is_busy = false;
-    if (!thread->worker.budget.is_spent) {
-        candidates_record_reply(&player->candidates, candidate, reply);
-    }
-}
-
-// The job that is furthest below its share, of those that have something to do.
-static PlayerJob choose_job(SeriesPlayer *player, SeriesCandidate *subjects[PLAYER_JOBS]) {
-    const SeriesWeights *weights = player->candidates.weights;
-    const int shares[PLAYER_JOBS] = {weights->mate_share, weights->generate_share,
-                                     weights->test_share, weights->lookahead_share};
-    if (!player->confines) {
-        subjects[JOB_TEST] = candidates_select(&player->candidates, false);
-        subjects[JOB_LOOK_AHEAD] = candidates_select(&player->candidates, true);
-    }
-    const bool is_open[PLAYER_JOBS] = {player->verdict == MATE_UNKNOWN, true,
-                                       subjects[JOB_TEST] != NULL,
-                                       subjects[JOB_LOOK_AHEAD] != NULL};
-    PlayerJob chosen = PLAYER_JOBS;
-    for (PlayerJob job = 0; job < PLAYER_JOBS; job++) {
-        if (is_open[job] &&
-            (chosen == PLAYER_JOBS || player->charges[job] * (uint64_t)shares[chosen] <
-                                          player->charges[chosen] * (uint64_t)shares[job])) {
-            chosen = job;
-        }
-    }
-    return chosen;
-}
-
-// The least that a job counts against its share. A mate beam that finds no plan ends at once. If
-// that were free, beams would soon be so wide that the first one with a plan took all the time.
-static uint64_t least_charge(const SeriesPlayer *player, const PlayerThread *thread, PlayerJob job,
-                             const SeriesCandidate *subject) {
-    int width = job == JOB_FIND_MATE ? thread->own_mate.beam.width
-                : job == JOB_TEST    ? 1 << subject->tests
-                                     : 0;
-    return (uint64_t)width * (uint64_t)min_int(player->start.series, MAX_BEAM_MOVES) *
-           CHARGE_PER_STEP;
-}
-
-// Does one job. The lock must be held, and each job releases it while it searches.
-static void run_job(SeriesPlayer *player, PlayerThread *thread) {
-    SeriesCandidate *subjects[PLAYER_JOBS] = {NULL};
-    PlayerJob job = choose_job(player, subjects);
-    uint64_t charge = least_charge(player, thread, job, subjects[job]);
-    player->charges[job] += charge;
-    Budget *budget = &thread->worker.budget;
-    uint64_t before = budget->nodes;
-    if (job == JOB_FIND_MATE) {
-        find_mate(player, thread);
-    } else if (job == JOB_GENERATE) {
-        generate(player, thread);
-    } else if (job == JOB_TEST) {
-        test_candidate(player, thread, subjects[job]);
-    } else {
-        look_ahead(player, thread, subjects[job]);
-    }
-    budget_spend(budget, NODES_PER_JOB);
-    uint64_t nodes = budget->nodes - before;
-    player->nodes += nodes;
-    player->charges[job] += nodes > charge ? nodes - charge : 0;
-}
 
 static void free_threads(SeriesPlayer *player) {
     for (int i = 0; i < player->thread_count; i++) {
@@ -245,19 +28,23 @@ static void free_threads(SeriesPlayer *player) {
 }
 
 static void forget(void *state) {
-    ending_cache_clear(&((SeriesPlayer *)state)->endings);
+    SeriesPlayer *player = state;
+    ending_cache_clear(&player->endings);
+    series_prover_free(player->prover);
+    player->prover = NULL;
+    player->remembered = NULL;
 }
 
 static void destroy(void *state) {
     SeriesPlayer *player = state;
     forget(player);
     free_threads(player);
+    free(player->built_in);
     free(player->table.entries);
     pthread_mutex_destroy(&player->lock);
     free(player);
 }
 
-// The hash holds only the tables of exact endings.
 static void *create(int hash_mb, Error *error) {
     SeriesPlayer *player = calloc(1, sizeof *player);
     if (!player || !no_mate_table_create(&player->table, 0, error)) {
@@ -265,6 +52,7 @@ static void *create(int hash_mb, Error *error) {
         (void)FAIL_MEMORY(error);
         return NULL;
     }
+    player->hash_mb = hash_mb;
     player->endings = ending_cache_of(hash_mb);
     pthread_mutex_init(&player->lock, NULL);
     return player;
@@ -302,14 +90,14 @@ static bool find_any_series(const SeriesPlayer *player, SearchLine *line, Error 
 static void update_report(const SeriesPlayer *player) {
     SearchReport *report = player->report;
     report->nodes = player->nodes;
-    if (player->verdict != MATE_FOUND) {
+    if (!player->wins_in) {
         candidates_report(&player->candidates, player->request->lines, report);
         return;
     }
     SearchLine *line = &report->lines[0];
-    line->score = MATE_SCORE - 1;
-    line->mate = 1;
-    write_series(line, &player->mate);
+    line->score = MATE_SCORE - (2 * player->wins_in - 1);
+    line->mate = player->wins_in;
+    write_series(line, &player->win);
     report->line_count = 1;
 }
 
@@ -318,7 +106,7 @@ static void update_report(const SeriesPlayer *player) {
 static bool is_round_over(const SeriesPlayer *player) {
     uint64_t first =
         (uint64_t)FIRST_ROUND_NODES_PER_MOVE * (uint64_t)(series_moves_left(&player->start) + 2);
-    return player->verdict == MATE_FOUND ||
+    return player->wins_in > 0 ||
            (player->charges[JOB_GENERATE] > 0 && player->nodes >= first << player->round);
 }
 
@@ -339,21 +127,40 @@ static void run_thread(void *state, int index) {
     worker->budget =
         budget_share(request->stop, player->max_nodes, player->thread_count, &player->is_settled);
     worker->lacks_memory = false;
-    thread->killers.count = 0;
-    mate_search_start(
-        &thread->own_mate,
-        &(MateBeamRequest){&player->start, player->first_moves, 1, request->mate_horizon},
-        EXHAUSTIVE_SHARE);
-    lookahead_start(&thread->lookahead, player->candidates.weights, request->mate_horizon);
+    jobs_start(player, thread);
     pthread_mutex_lock(&player->lock);
     while (!worker->budget.is_spent && !player->is_settled) {
-        run_job(player, thread);
+        jobs_run_one(player, thread);
         if (index == 0 && is_round_over(player) &&
-            (!worker->budget.is_spent || player->verdict == MATE_FOUND)) {
+            (!worker->budget.is_spent || player->wins_in > 0)) {
             end_round(player);
         }
     }
     pthread_mutex_unlock(&player->lock);
+}
+
+static bool choose_evaluator(SeriesPlayer *player, const SearchRequest *request, Error *error) {
+    const Rules *rules = request->history->position.rules;
+    const SeriesKnowledge *given = request->knowledge ? request->knowledge : &(SeriesKnowledge){0};
+    player->evaluator =
+        (SeriesEvaluator){given->network, given->weights ? given->weights : weights_for(rules)};
+    if (given->network && given->network->board_size == rules->size) {
+        return true;
+    }
+    if (!player->built_in || player->built_in->board_size != rules->size) {
+        free(player->built_in);
+        player->built_in = series_network_built_in(rules, error);
+    }
+    player->evaluator.network = player->built_in;
+    return player->built_in != NULL;
+}
+
+static float own_margin_of(const SeriesPlayer *player) {
+    SeriesBoard board = player->start;
+    board.series = series_moves_left(&board);
+    board.played = 0;
+    Budget unlimited = budget_share(player->request->stop, 0, 1, NULL);
+    return SIMD_CHOOSE(eval_series)(player->evaluator, &board, &unlimited).judgement.outputs[OUTPUT_MARGIN];
 }
 
 static bool start_search(SeriesPlayer *player, const SearchRequest *request, Error *error) {
@@ -368,11 +175,19 @@ static bool start_search(SeriesPlayer *player, const SearchRequest *request, Err
         !request->mate_horizon && king_is_lone(&player->start, opponent_of(player->start.side));
     player->generator_width = 1;
     player->verdict = MATE_UNKNOWN;
+    player->wins_in = 0;
+    player->proof_nodes = FIRST_PROOF_NODES;
     player->nodes = 0;
     memset(player->charges, 0, sizeof player->charges);
-    memset(player->table.entries, 0, player->table.count * sizeof *player->table.entries);
-    candidates_start(&player->candidates,
-                     request->knowledge ? request->knowledge : weights_for(player->start.rules));
+    if (player->remembered != player->start.rules) {
+        player->remembered = player->start.rules;
+        memset(player->table.entries, 0, player->table.count * sizeof *player->table.entries);
+        for (int i = 0; i < player->thread_count; i++) {
+            player->threads[i].killers = (KillerTable){0};
+        }
+    }
+    player->own_margin = own_margin_of(player);
+    candidates_start(&player->candidates, player->evaluator.weights);
     return true;
 }
 
@@ -426,7 +241,7 @@ static bool play_ending(SeriesPlayer *player, Error *error) {
     if (!run_threads(player, first_nodes, error)) {
         return false;
     }
-    if (player->verdict == MATE_FOUND) {
+    if (player->wins_in > 0) {
         return true;
     }
     Budget budget = budget_share(request->stop, nodes_left(player), 1, NULL);
@@ -441,10 +256,26 @@ static bool play_ending(SeriesPlayer *player, Error *error) {
     return true;
 }
 
-// Only at full strength, and not in a search of one round, which is meant to end at once.
-static bool uses_tables(const SearchRequest *request) {
-    return !request->noise && !request->mate_horizon && request->depth != 1 &&
-           ending_is_exact(&request->history->position);
+// Nothing is proved in a search of one round either, which is meant to end at once.
+static bool is_at_full_strength(const SearchRequest *request) {
+    return !request->noise && !request->mate_horizon && request->depth != 1;
+}
+
+// The tables of an exact ending and the prover take turns at the hash. The prover cannot keep to
+// some first moves.
+static bool share_hash(SeriesPlayer *player, Error *error) {
+    const SearchRequest *request = player->request;
+    bool is_exact = ending_is_exact(&request->history->position);
+    player->can_prove = is_at_full_strength(request) && !is_exact && !player->first_moves &&
+                        !series_is_too_large(&player->start, player->hash_mb);
+    if (is_exact) {
+        series_prover_free(player->prover);
+        player->prover = NULL;
+    } else if (player->can_prove && !player->prover) {
+        ending_cache_clear(&player->endings);
+        player->prover = series_prover_new(player->hash_mb, error);
+    }
+    return player->prover || !player->can_prove;
 }
 
 static bool search(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
@@ -453,11 +284,11 @@ static bool search(void *state, const SearchRequest *request, SearchReport *repo
     player->round = 0;
     report->line_count = 1;
     if (!create_threads(player, series_threads(request->threads), error) ||
-        !start_search(player, request, error) ||
-        !find_any_series(player, &report->lines[0], error)) {
+        !choose_evaluator(player, request, error) || !start_search(player, request, error) ||
+        !share_hash(player, error) || !find_any_series(player, &report->lines[0], error)) {
         return false;
     }
-    return uses_tables(request) ? play_ending(player, error)
+    return is_at_full_strength(request) && ending_is_exact(&request->history->position) ? play_ending(player, error)
                                 : run_threads(player, request->nodes, error);
 }
 

@@ -1,8 +1,9 @@
 // Self-play on threads. Each thread plays one batch after another, and their blocks are written in
 // order. So the file does not depend on the number of threads, and a resumed run repeats no game.
-#include "losing/training/self_play.h"
+#include "learn/self_play.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 #include "base/threads.h"
 
@@ -10,7 +11,8 @@
 typedef struct UnwrittenBlock {
     struct UnwrittenBlock *next;
     bool is_played;
-    SampleBlock block;
+    size_t count;
+    uint8_t samples[]; // room for SAMPLES_PER_BLOCK
 } UnwrittenBlock;
 
 typedef struct SelfPlayRun {
@@ -31,13 +33,13 @@ static UnwrittenBlock *take_batch(SelfPlayRun *run, GameBatch *batch) {
     UnwrittenBlock **end = &run->pending;
     for (; *end; end = &(*end)->next) {
         expected.blocks++;
-        expected.samples += (*end)->is_played ? (*end)->block.count : (size_t)run->least_samples;
+        expected.samples += (*end)->is_played ? (*end)->count : (size_t)run->least_samples;
     }
     if (expected.samples >= run->request->positions) {
         return NULL;
     }
     *batch = (GameBatch){batch_seed(run->request->seed, expected.blocks), run->least_samples};
-    *end = calloc(1, sizeof **end);
+    *end = calloc(1, sizeof **end + SAMPLES_PER_BLOCK * run->request->method->format->sample_size);
     run->has_failed = !(*end || FAIL_MEMORY(run->error));
     return *end;
 }
@@ -45,7 +47,7 @@ static UnwrittenBlock *take_batch(SelfPlayRun *run, GameBatch *batch) {
 // A stop may leave a block empty. Skipping it would give the later blocks the wrong numbers.
 static bool can_write_next(const SelfPlayRun *run) {
     const UnwrittenBlock *next = run->pending;
-    return next && next->is_played && next->block.count > 0 &&
+    return next && next->is_played && next->count > 0 &&
            run->written.samples < run->request->positions;
 }
 
@@ -58,8 +60,8 @@ static void drop_next(SelfPlayRun *run) {
 static bool write_blocks(SelfPlayRun *run, Error *error) {
     const SelfPlayRequest *request = run->request;
     while (can_write_next(run)) {
-        const SampleBlock *block = &run->pending->block;
-        if (!samples_append(run->file, block->samples, block->count, error)) {
+        const UnwrittenBlock *block = run->pending;
+        if (!samples_append(run->file, request->method->format, block->samples, block->count, error)) {
             return FAIL_AT(error, "%s", request->path);
         }
         run->written.samples += block->count;
@@ -74,16 +76,13 @@ static void work(void *context, int thread) {
     (void)thread;
     SelfPlayRun *run = context;
     const SelfPlayRequest *request = run->request;
-    SearchRequest search = {.knowledge = &(LosingKnowledge){request->network},
-                            .nodes = request->nodes,
-                            .stop = request->stop};
     GameBatch batch;
     UnwrittenBlock *own;
     pthread_mutex_lock(&run->lock);
     while (!run->has_failed && !stop_is_due(request->stop) && (own = take_batch(run, &batch))) {
         pthread_mutex_unlock(&run->lock);
         Error error;
-        bool is_played = batch_fill(batch, &search, &own->block, &error);
+        bool is_played = request->method->fill(request, batch, own->samples, &own->count, &error);
         pthread_mutex_lock(&run->lock);
         own->is_played = is_played;
         if (!run->has_failed && !(is_played && write_blocks(run, &error))) {
@@ -101,7 +100,7 @@ bool self_play(const SelfPlayRequest *request, Error *error) {
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .error = error,
     };
-    run.file = samples_open_to_append(request->path, &run.written, error);
+    run.file = samples_open_to_append(request->path, request->method->format, &run.written, error);
     if (!run.file) {
         return false;
     }
