@@ -168,7 +168,7 @@ static bool expand(Confiner *confiner, uint32_t node) {
 int SIMD_NAME(confine_king)(SeriesWorker *worker, const GeneratorRequest *request,
                             ScoredSeries *results, MoveLine *mate) {
     enum { DIVERSITY = 100 };
-    Confiner confiner = {worker, request, results, 0, mate, random_below(&worker->random, 2)};
+    Confiner confiner = {worker, request, results, .mate = mate, random_below(&worker->random, 2)};
     Beam *beam = &worker->beam;
     int moves = series_moves_left(request->start);
     beam->diversity = DIVERSITY;
