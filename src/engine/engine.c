@@ -1,10 +1,9 @@
-// What is common to all searchers: their memory, the weakening of the lower levels, and the
-// variation of openings.
+// What is common to all searchers: their memory, their level, and the variation of openings.
 #include "engine/engine.h"
 
 #include <stdlib.h>
 
-#include "base/random.h"
+#include "engine/levels.h"
 #include "losing/search/search.h"
 #include "notation/fen.h"
 #include "series/search/search.h"
@@ -41,19 +40,6 @@ struct Engine {
     Network *network; // NULL for the one that is built in
     SeriesNetwork *series_network; // likewise
     SearchReport report;
-};
-
-// How a level is weakened. The first three are as in a SearchRequest.
-typedef struct LevelLimits {
-    int depth;
-    int noise;
-    int mate_horizon;
-    int random_percent; // how often the turn's first move is random
-} LevelLimits;
-
-static const LevelLimits LEVELS[MAX_LEVEL] = {
-    {1, 400, 1, 60}, {1, 200, 3, 25}, {2, 120, 5, 12}, {3, 70, 7, 5},
-    {4, 40, 10, 0},  {5, 20, 0, 0},   {7, 10, 0, 0},   {0, 0, 0, 0},
 };
 
 Engine *engine_new(Error *error) {
@@ -119,18 +105,6 @@ static void shuffle(MoveList *list, Random *random) {
     }
 }
 
-static void weaken(SearchRequest *request, MoveList *first_moves, int level, Random *random) {
-    const LevelLimits *limits = &LEVELS[level - 1];
-    request->noise = limits->noise;
-    request->mate_horizon = limits->mate_horizon;
-    if (limits->depth && (!request->depth || limits->depth < request->depth)) {
-        request->depth = limits->depth;
-    }
-    if (random_below(random, 100) < limits->random_percent) {
-        first_moves->count = 1;
-    }
-}
-
 static bool score_ending(const Position *position, SearchLine *line, Error *error) {
     Outcome outcome;
     if (!position->rules->outcome(position, &outcome, error)) {
@@ -185,7 +159,7 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
     Random random = {request.seed ^ position_key(position)};
     shuffle(&first_moves, &random);
     take_level(engine, task->level);
-    weaken(&request, &first_moves, task->level, &random);
+    level_weaken(&request, &first_moves, task->level, &random);
     request.first_moves = &first_moves;
     LosingKnowledge losing = {engine->network,
                               task->level == MAX_LEVEL ? task->oracle : (Oracle){0}};

@@ -1,0 +1,47 @@
+#include "engine/levels.h"
+
+#include "engine/engine.h"
+
+// The first two are as in a SearchRequest.
+typedef struct LevelLimits {
+    int depth;
+    int noise;
+    int random_percent; // how often the turn's first move is random
+    // A series' mate_horizon is at least this, and one move more with each success of the chance. If
+    // it were fixed, the level that sees further would win every game.
+    int mate_horizon;
+    int further_percent;
+} LevelLimits;
+
+static const LevelLimits LOSING_LEVELS[MAX_LEVEL] = {
+    {1, 400, 60}, {1, 200, 25}, {2, 120, 12}, {3, 70, 5}, {4, 40}, {5, 20}, {7, 10}, {0},
+};
+
+static const LevelLimits TREMENDOUS_LEVELS[MAX_LEVEL] = {
+    {1, 1600, 60, 1, 30}, {1, 1000, 25, 2, 50}, {1, 700, 12, 3, 65}, {1, 500, 5, 5, 75},
+    {2, 300, 0, 8, 75}, {3, 120}, {5, 20}, {0},
+};
+
+static const LevelLimits PROGRESSIVE_LEVELS[MAX_LEVEL] = {
+    {1, 1600, 60, 1, 30}, {1, 1000, 25, 2, 40}, {1, 600, 12, 3, 50}, {1, 300, 5, 4, 60},
+    {2, 150, 0, 6, 70}, {3, 60}, {5, 20}, {0},
+};
+#include <stdio.h>
+void level_weaken(SearchRequest *request, MoveList *first_moves, int level, Random *random) {
+    const Rules *rules = request->history->position.rules;
+    const LevelLimits *limits = &(!rules->has_series  ? LOSING_LEVELS
+                                  : rules->size == 16 ? TREMENDOUS_LEVELS
+                                                      : PROGRESSIVE_LEVELS)[level - 1];
+    LevelLimits h = {0}; if (getenv("LV")) { sscanf(getenv("LV"), "%d,%d,%d,%d,%d", &h.depth, &h.noise, &h.random_percent, &h.mate_horizon, &h.further_percent); limits = &h; } //HACK
+    request->noise = limits->noise;
+    if (limits->depth && (!request->depth || limits->depth < request->depth)) {
+        request->depth = limits->depth;
+    }
+    if (random_below(random, 100) < limits->random_percent) {
+        first_moves->count = 1;
+    }
+    request->mate_horizon = limits->mate_horizon;
+    while (limits->further_percent && random_below(random, 100) < limits->further_percent) {
+        request->mate_horizon++;
+    }
+}
