@@ -32,7 +32,7 @@ typedef struct Tuner {
     const Rules *rules;
     uint64_t nodes;
     Random random;
-    void *player;
+    void *players[2]; // by colour, as each keeps what it has learnt
     Stop stop;
     SearchReport report;
     double values[PARAMETER_COUNT];
@@ -66,7 +66,7 @@ static void play_turn(Tuner *tuner, History *history, const SeriesWeights *weigh
                              .nodes = tuner->nodes,
                              .seed = random_next(&tuner->random),
                              .stop = &tuner->stop};
-    require(SERIES_SEARCHER.search(tuner->player, &request, &tuner->report, &tuner->error), tuner);
+    require(SERIES_SEARCHER.search(tuner->players[history->position.side], &request, &tuner->report, &tuner->error), tuner);
     for (int i = 0; i < tuner->report.lines[0].turn_length; i++) {
         require(history_play(history, tuner->report.lines[0].moves[i], &tuner->error), tuner);
     }
@@ -78,6 +78,8 @@ static int play_game(Tuner *tuner, const SeriesWeights *white, const SeriesWeigh
     History history = {0};
     Position start = fen_start_position(tuner->rules);
     history_start(&history, &start);
+    SERIES_SEARCHER.forget(tuner->players[WHITE]);
+    SERIES_SEARCHER.forget(tuner->players[BLACK]);
     Outcome outcome = {RESULT_NONE};
     while (outcome.result == RESULT_NONE && !history_has_stalled(&history)) {
         play_turn(tuner, &history, history.position.side == WHITE ? white : black, &opening);
@@ -87,14 +89,14 @@ static int play_game(Tuner *tuner, const SeriesWeights *white, const SeriesWeigh
     return (outcome.result == RESULT_WHITE_WINS) - (outcome.result == RESULT_BLACK_WINS);
 }
 
-// Material stays positive, so that scores make sense to people. Counts, shares and random errors
-// have no meaning below their step.
+// Counts, shares and random errors have no meaning below their step, and no share may be 0.
 static double least_value(int index) {
     size_t offset = PARAMETERS[index].offset;
-    if (offset > offsetof(SeriesWeights, queen) && offset < offsetof(SeriesWeights, psqt_noise)) {
+    if (offset == offsetof(SeriesWeights, safe_margin) || offset == offsetof(SeriesWeights, far_margin)) {
         return -G_MAXINT16;
     }
-    return PARAMETERS[index].step + (offset >= offsetof(SeriesWeights, mate_share));
+    return PARAMETERS[index].step + (offset >= offsetof(SeriesWeights, mate_share) ||
+                                     offset == offsetof(SeriesWeights, danger_rounding));
 }
 
 static void play_pair(Tuner *tuner, double rate) {
@@ -150,8 +152,10 @@ int main(int argc, char **argv) {
     int64_t pairs = g_ascii_strtoll(argv[2], NULL, 10);
     tuner.nodes = MAX(1, g_ascii_strtoull(argv[3], NULL, 10));
     tuner.random.state = g_ascii_strtoull(argv[4], NULL, 10);
-    tuner.player = SERIES_SEARCHER.create(0, &tuner.error);
-    require(tuner.player != NULL, &tuner);
+    for (Color color = WHITE; color <= BLACK; color++) {
+        tuner.players[color] = SERIES_SEARCHER.create(0, &tuner.error);
+        require(tuner.players[color] != NULL, &tuner);
+    }
     stop_reset(&tuner.stop);
     read_weights(&tuner, argv + 5);
     for (int64_t pair = 1; pair <= pairs; pair++) {
@@ -160,6 +164,7 @@ int main(int argc, char **argv) {
             print_weights(&tuner);
         }
     }
-    SERIES_SEARCHER.destroy(tuner.player);
+    SERIES_SEARCHER.destroy(tuner.players[WHITE]);
+    SERIES_SEARCHER.destroy(tuner.players[BLACK]);
     return 0;
 }

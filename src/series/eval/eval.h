@@ -9,7 +9,14 @@
 typedef struct SeriesEvaluator {
     const SeriesNetwork *network;
     const SeriesWeights *weights;
+    int shelter; // the weights', or 0 with small armies
 } SeriesEvaluator;
+
+// For the searches from a position.
+static inline SeriesEvaluator evaluator_for(const SeriesBoard *root, const SeriesNetwork *network,
+                                            const SeriesWeights *weights) {
+    return (SeriesEvaluator){network, weights, series_army_is_large(root) * weights->shelter};
+}
 
 // The sums of the weights of what each king sees: the player's first.
 typedef struct ViewSums {
@@ -50,9 +57,9 @@ SeriesJudgement head_judge(const SeriesNetwork *network, const ViewSums *sums, c
 #define quick_judge SIMD_NAME(quick_judge)
 SeriesJudgement quick_judge(const SeriesNetwork *network, const ViewSums *sums, int next_series);
 
-// In centipawns: the value, less a penalty that grows as the margin shrinks.
+// In centipawns: the terms of a SeriesEvaluation together, without material.
 #define judgement_score SIMD_NAME(judgement_score)
-int judgement_score(const SeriesWeights *weights, SeriesJudgement judgement);
+int judgement_score(SeriesEvaluator evaluator, SeriesJudgement judgement);
 
 // Scores the moves of one position by the quick head, whose outputs it weighs as the main head's
 // count there.
@@ -64,7 +71,7 @@ typedef struct MoveScorer {
 
 #define move_scorer_start SIMD_NAME(move_scorer_start)
 void move_scorer_start(MoveScorer *scorer, const SeriesAccumulator *accumulator,
-                       const SeriesWeights *weights, SeriesJudgement judgement);
+                       SeriesEvaluator evaluator, SeriesJudgement judgement);
 
 // In centipawns. A move of the king counts for its capture alone, as it changes the whole view.
 #define move_scorer_gain SIMD_NAME(move_scorer_gain)
@@ -101,6 +108,9 @@ typedef struct SeriesEvaluation {
     SeriesJudgement judgement;
     int value;  // in centipawns, if the next series does not mate
     int danger; // the penalty for the risk that it does
+    // A bonus for every move of the margin. A large army's shelter lasts for many series, and the
+    // margin measures it more exactly than the value does. It steers the choice, but is not shown.
+    int shelter;
 } SeriesEvaluation;
 
 // The static evaluation of a finished series, for its player. The work is charged to the budget.

@@ -2,9 +2,10 @@
 
 static const SeriesWeights TREMENDOUS_WEIGHTS = {
     .material = 4,
-    .danger = 250,
-    .safe_margin = 160,
+    .danger = 150,
+    .safe_margin = 16,
     .danger_rounding = 24,
+    .shelter = 200,
     .killer_bonus = 50,
     .psqt_noise = 4,
     .diversity = 60,

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MAX_SCORE = 22000,
+    MAX_SCORE = 17000,
     // An untested series is a gamble, so it counts as having survived minus so many tests.
     UNTESTED_RISK = 8,
     MAX_TESTS = 13,
@@ -31,7 +31,7 @@ static int own_score(const CandidateList *list, const SeriesCandidate *candidate
                                   : series->score;
 }
 
-// The score that is reported. It lies between the evaluations before and after the reply, whose
+// The score lies between the evaluations before and after the reply, whose
 // errors partly cancel.
 static int score_of(const CandidateList *list, const SeriesCandidate *candidate) {
     const SeriesWeights *weights = list->weights;
@@ -47,6 +47,18 @@ static int score_of(const CandidateList *list, const SeriesCandidate *candidate)
     int bonus = candidate->has_defence ? 0 : weights->no_defence * candidate->lookaheads;
     return clamp_int(own_score(list, candidate) + reply_delta * weights->reply_percent / 100 + bonus,
                      -MAX_SCORE, MAX_SCORE);
+}
+
+// The score that is reported, which leaves out the shelter terms and the other candidates' replies.
+static int shown_score(const CandidateList *list, const SeriesCandidate *candidate) {
+    if (candidate->is_refuted || candidate->series.is_draw) {
+        return score_of(list, candidate);
+    }
+    const SeriesWeights *weights = list->weights;
+    int shelter = candidate->series.evaluation.shelter;
+    int change = candidate->has_defence ? (candidate->reply_delta + candidate->reply_shelter + shelter) * weights->reply_percent / 100
+                                        : weights->no_defence * candidate->lookaheads;
+    return clamp_int(own_score(list, candidate) - shelter + change, -MAX_SCORE, MAX_SCORE);
 }
 
 // What candidates are ranked by: the score, with a bonus for how well it has been verified.
@@ -130,6 +142,7 @@ void candidates_record_reply(CandidateList *list, SeriesCandidate *candidate,
         candidate->has_defence = true;
         candidate->reply = reply->line;
         candidate->reply_delta = -reply->score - own_score(list, candidate);
+        candidate->reply_shelter = reply->evaluation.shelter;
         list->delta_sum += candidate->reply_delta;
         list->delta_count++;
     }
@@ -138,7 +151,7 @@ void candidates_record_reply(CandidateList *list, SeriesCandidate *candidate,
 int candidates_best_score(const CandidateList *list) {
     int best = ALLOWS_MATE_SCORE;
     for (int i = 0; i < list->count; i++) {
-        best = max_int(best, score_of(list, &list->items[i]));
+        best = max_int(best, shown_score(list, &list->items[i]));
     }
     return best;
 }
@@ -148,7 +161,7 @@ static void write_line(const CandidateList *list, const SeriesCandidate *candida
     const MoveLine *own = &candidate->series.line;
     int reply_length =
         own->length + candidate->reply.length <= MAX_SERIES ? candidate->reply.length : 0;
-    line->score = score_of(list, candidate);
+    line->score = shown_score(list, candidate);
     line->mate = 0;
     line->is_draw = false;
     line->turn_length = own->length;

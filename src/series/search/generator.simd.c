@@ -71,7 +71,7 @@ static void offer(SeriesGenerator *generator, const MacroMove *macro) {
     series_reaccumulate(&generator->accumulator, &board, &sums);
     Attack attack;
     int score = judgement_score(
-        generator->request->evaluator.weights,
+        generator->request->evaluator,
         judge(generator, &board, &sums, is_similar ? &generator->attack.patterns : NULL, &attack));
     beam_offer(beam, &(BeamChild){-score - gain, generator->node, generator->node, *macro, gain});
 }
@@ -260,7 +260,7 @@ static void add_series(SeriesGenerator *generator, uint32_t node, const MacroMov
     series->evaluation =
         series->is_draw ? (SeriesEvaluation){0}
                         : SIMD_NAME(eval_series)(request->evaluator, &series->end, &worker->budget);
-    series->score = series->evaluation.value - series->evaluation.danger;
+    series->score = series->evaluation.value - series->evaluation.danger + series->evaluation.shelter;
     request_heed_ten_series(request, series);
     generator->count++;
 }
@@ -291,7 +291,7 @@ static void expand(SeriesGenerator *generator, uint32_t node) {
     SeriesEvaluator evaluator = generator->request->evaluator;
     series_accumulate(&generator->accumulator, evaluator.network, board, board->side);
     move_scorer_start(
-        &generator->scorer, &generator->accumulator, evaluator.weights,
+        &generator->scorer, &generator->accumulator, evaluator,
         judge(generator, board, &generator->accumulator.sums, NULL, &generator->attack));
     budget_spend(&generator->worker->budget,
                  NODES_PER_EXPANSION + moves.quiet.count / MOVES_PER_NODE);

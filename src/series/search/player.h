@@ -132,6 +132,7 @@ typedef struct SeriesCandidate {
     int tests;        // searches for the opponent's mate that it has survived, each twice as wide
     int lookaheads;   // searches for the opponent's best reply, each twice as wide
     bool has_defence; // whether any of those found a reply that does not allow mate
+    int reply_shelter; // the shelter term in that reply's score
     int reply_delta;  // what that reply changes in the score
     bool is_busy;     // a thread is working on it
     bool is_refuted;  // the opponent has a mate

@@ -139,20 +139,17 @@ static void run_thread(void *state, int index) {
     pthread_mutex_unlock(&player->lock);
 }
 
-static bool choose_evaluator(SeriesPlayer *player, const SearchRequest *request, Error *error) {
-    const Rules *rules = request->history->position.rules;
-    const SeriesKnowledge *given = request->knowledge ? request->knowledge : &(SeriesKnowledge){0};
-    player->evaluator =
-        (SeriesEvaluator){given->network, given->weights ? given->weights : weights_for(rules)};
-    if (given->network && given->network->board_size == rules->size) {
-        return true;
-    }
-    if (!player->built_in || player->built_in->board_size != rules->size) {
+static bool choose_evaluator(SeriesPlayer *player, Error *error) {
+    const Rules *rules = player->start.rules;
+    const SeriesKnowledge *given = player->request->knowledge ? player->request->knowledge : &(SeriesKnowledge){0};
+    bool is_given = given->network && given->network->board_size == rules->size;
+    if (!is_given && (!player->built_in || player->built_in->board_size != rules->size)) {
         free(player->built_in);
         player->built_in = series_network_built_in(rules, error);
     }
-    player->evaluator.network = player->built_in;
-    return player->built_in != NULL;
+    player->evaluator = evaluator_for(&player->start, is_given ? given->network : player->built_in,
+                                      given->weights ? given->weights : weights_for(rules));
+    return player->evaluator.network != NULL;
 }
 
 static float own_margin_of(const SeriesPlayer *player) {
@@ -171,6 +168,9 @@ static bool start_search(SeriesPlayer *player, const SearchRequest *request, Err
     player->request = request;
     player->first_moves = request->first_moves->count < legal.count ? request->first_moves : NULL;
     player->start = series_board_of(&request->history->position);
+    if (!choose_evaluator(player, error)) {
+        return false;
+    }
     player->confines =
         !request->mate_horizon && king_is_lone(&player->start, opponent_of(player->start.side));
     player->generator_width = 1;
@@ -284,7 +284,7 @@ static bool search(void *state, const SearchRequest *request, SearchReport *repo
     player->round = 0;
     report->line_count = 1;
     if (!create_threads(player, series_threads(request->threads), error) ||
-        !choose_evaluator(player, request, error) || !start_search(player, request, error) ||
+        !start_search(player, request, error) ||
         !share_hash(player, error) || !find_any_series(player, &report->lines[0], error)) {
         return false;
     }

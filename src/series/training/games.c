@@ -32,7 +32,7 @@ static const double LAMBDA = 0.5;
 static const double DISCOUNT = 0.98; // towards a draw, so that a sooner win is better
 
 typedef struct TrainingGame {
-    SeriesEvaluator evaluator;
+    const SeriesNetwork *network;
     int width; // of a mate beam
     SeriesWorker worker;
     KillerMates killers; // against the series that is being chosen
@@ -83,7 +83,7 @@ static bool is_mated(const SeriesSample *sample) {
 // NULL if the killers refute every series.
 static const ScoredSeries *generate(TrainingGame *game, const SeriesBoard *board, int width) {
     int noise = random_below(&game->worker.random, MAX_NOISE);
-    GeneratorRequest request = {game->evaluator,   board, NULL,     &game->killers,
+    GeneratorRequest request = {evaluator_for(board, game->network, weights_for(board->rules)),   board, NULL,     &game->killers,
                                 max_int(width, 1), noise, GENERATED};
     Random *random = &game->worker.random;
     if (series_army_is_large(board) && board->series <= LAST_SHAKEN_SERIES &&
@@ -213,7 +213,7 @@ static bool fill(const SelfPlayRequest *request, GameBatch batch, void *samples,
     if (!game) {
         return FAIL_MEMORY(error);
     }
-    game->evaluator = (SeriesEvaluator){network, weights_for(rules)};
+    game->network = network;
     game->width =
         max_int(1, (int)request->nodes / (rules->size == 8 ? NODES_PER_WIDTH_8 : NODES_PER_WIDTH_16));
     game->worker = series_worker_of(1);
