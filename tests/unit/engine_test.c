@@ -273,6 +273,47 @@ TEST(the_series_engine_avoids_a_mate_that_it_sees) {
     }
 }
 
+// White's quiet move is the ninth series, and Black's hopeless side needs only one more.
+TEST(the_series_engine_foresees_a_draw_by_ten_series) {
+    const char *fields[] = {"w - - 0 1", "w - - 8 1"};
+    int scores[2];
+    for (int i = 0; i < 2; i++) {
+        History history = history_of(position_with("Kh1 Ra3 Rb3 Bc3 Bd3 kh12 no16", fields[i]), "");
+        history.ten_series = TEN_SERIES_ON;
+        MoveList quiet = {1, {move_of(square_at(7, 0), square_at(8, 0), NO_ROLE)}};
+        SearchRequest request = {.nodes = 20000, .first_moves = &quiet};
+        scores[i] = search(&history, request, MAX_LEVEL)->lines[0].score;
+    }
+    assert_true(scores[0] > 100 && scores[1] < scores[0] * 3 / 4);
+}
+
+TEST(the_series_engine_announces_and_plays_a_mate_over_two_series) {
+    History history = history_of(position_in(&ITALIAN_RULES, "8/R2p1k1p/4p2P/8/6P1/5K2/P7/6N1 b - - 0 10"), "");
+    const SearchReport *report = search(&history, (SearchRequest){.nodes = 3000000}, MAX_LEVEL);
+    assert_int_equal(report->lines[0].mate, 2);
+    play_turn(&history, report->lines);
+    for (int turn = 0; turn < 2; turn++) {
+        play_turn(&history, search(&history, (SearchRequest){.nodes = 20000}, MAX_LEVEL)->lines);
+    }
+    assert_int_equal(outcome_of(&history.position).result, RESULT_BLACK_WINS);
+    history_free(&history);
+}
+
+// One node is too few to find the mate, so it must have been kept from Black's search.
+TEST(the_series_engine_remembers_a_mate_until_it_forgets) {
+    Position start = position_in(
+        &ITALIAN_RULES, "rn1qkbnr/1pp1p1pp/p4p2/3p4/8/P1P1P2b/RP1P1PPP/1NBQKBNR b Kkq - 0 4");
+    start.played = 3;
+    History history = history_of(start, "");
+    MoveList careless = {1, {move_of(square_at(0, 5), square_at(0, 4), NO_ROLE)}};
+    SearchRequest request = {.nodes = 20000, .first_moves = &careless};
+    play_turn(&history, search(&history, request, MAX_LEVEL)->lines);
+    assert_int_equal(search(&history, (SearchRequest){.nodes = 1}, MAX_LEVEL)->lines[0].mate, 1);
+    engine_forget(engine);
+    assert_int_equal(search(&history, (SearchRequest){.nodes = 1}, MAX_LEVEL)->lines[0].mate, 0);
+    history_free(&history);
+}
+
 // A bit for each of the lines that some seed chooses.
 static int openings_chosen(const int scores[OPENING_LINES]) {
     static SearchReport report = {.depth = 1};
@@ -337,6 +378,9 @@ int main(void) {
         cmocka_unit_test(the_fifty_move_rule_spoils_a_slow_win),
         cmocka_unit_test(the_series_engine_mates_unless_its_level_is_low),
         cmocka_unit_test(the_series_engine_avoids_a_mate_that_it_sees),
+        cmocka_unit_test(the_series_engine_foresees_a_draw_by_ten_series),
+        cmocka_unit_test(the_series_engine_announces_and_plays_a_mate_over_two_series),
+        cmocka_unit_test(the_series_engine_remembers_a_mate_until_it_forgets),
         cmocka_unit_test(an_opening_varies_only_among_moves_that_are_nearly_best),
         cmocka_unit_test(a_turn_never_gets_more_time_than_there_is),
         cmocka_unit_test(a_variant_that_declares_nothing_is_refused_clearly),
