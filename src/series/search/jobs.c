@@ -15,8 +15,8 @@
 enum {
     EXHAUSTIVE_SHARE = 1,
     // The longest replies that a mate test searches exhaustively, on 8x8 and on 16x16.
-    LONGEST_PROVED_8 = 5,
-    LONGEST_PROVED_16 = 3,
+    LONGEST_PROVED_8 = 7,
+    LONGEST_PROVED_16 = 5,
     GROWTH_PERCENT = 25,  // of the generator's width, from one run to the next
     RESTART_DIVISOR = 64, // and what it is divided by after the widest that fits in memory
     SPARE_GENERATED = 3,
