@@ -18,8 +18,8 @@ static const LevelLimits LOSING_LEVELS[MAX_LEVEL] = {
 };
 
 static const LevelLimits TREMENDOUS_LEVELS[MAX_LEVEL] = {
-    {1, 1600, 60, 1, 30}, {1, 1000, 25, 2, 50}, {1, 700, 12, 3, 65}, {1, 500, 5, 5, 75},
-    {2, 300, 0, 8, 75}, {3, 120}, {5, 20}, {0},
+    {1, 1400, 60, 1, 45}, {1, 1000, 25, 2, 55}, {1, 700, 12, 3, 68}, {1, 500, 5, 5, 76},
+    {2, 300, 0, 8, 78}, {3, 200}, {5, 80}, {0},
 };
 
 static const LevelLimits PROGRESSIVE_LEVELS[MAX_LEVEL] = {

@@ -21,6 +21,9 @@ enum {
     SERIES_CENTIPAWNS_PER_LOGIT = 200,
 };
 
+// The logit of surviving the next series is this for each move by which the margin exceeds a half.
+#define MARGIN_LOGITS 1.5F
+
 typedef enum SeriesOutput {
     // The moves by which the opponent's shortest mate is expected to be too long for the next
     // series.

@@ -28,8 +28,18 @@ enum {
     FACTOR_WEIGHTS = VIEW_KINDS * FACTOR_CELLS * VIEW_WIDTH,
 };
 
-static float envf(const char *n, float d) { const char *v = getenv(n); return v ? (float)atof(v) : d; }
-static float HEAD_RATE, VIEW_RATE, FACTOR_RATE, HEAD_DECAY, VIEW_DECAY, FACTOR_DECAY, VALUE_WEIGHT, QUICK_WEIGHT, SHARPNESS;
+// Learning rates, and weight decays as multiples of them. The views' own rows decay fastest, so that
+// a rare feature stays near its factors.
+static const float HEAD_RATE = 0.007F;
+static const float VIEW_RATE = 0.001F;
+static const float FACTOR_RATE = 0.003F;
+static const float HEAD_DECAY = 0.1F;
+static const float VIEW_DECAY = 2;
+static const float FACTOR_DECAY = 0.2F;
+
+// Of the losses, where the main head's for the margin counts once.
+static const float VALUE_WEIGHT = 3;
+static const float QUICK_WEIGHT = 0.3F;
 
 // Weights with their gradient, and Adam's running means of that and of its square.
 #define OPTIMISED(count)                                                                           \
@@ -122,8 +132,8 @@ static SeriesJudgement find_slopes(const SeriesSample *sample, SeriesJudgement j
     const float tiny = 1e-7F;
     int bound = sample->mate_moves ? sample->mate_moves : sample->horizon + 1;
     float lead = (float)(bound - sample->series) - judgement.outputs[OUTPUT_MARGIN];
-    float shorter = logistic(SHARPNESS * (lead - 0.5F));
-    float within = sample->mate_moves ? logistic(SHARPNESS * (lead + 0.5F)) : 1;
+    float shorter = logistic(MARGIN_LOGITS * (lead - 0.5F));
+    float within = sample->mate_moves ? logistic(MARGIN_LOGITS * (lead + 0.5F)) : 1;
     losses[OUTPUT_MARGIN] = -logf(within - shorter + tiny);
     losses[OUTPUT_VALUE] = 0;
     SeriesJudgement slopes = {{1 - within - shorter}};
@@ -239,7 +249,7 @@ static void take_step(SeriesTrainer *trainer, float pace) {
         }
     }
     // The more pieces a view sums, the further one step moves the sum.
-    float crowding = trainer->network->board_size == 8 ? 1 : envf("CROWD", 0.3F);
+    float crowding = trainer->network->board_size == 8 ? 1 : 0.18F;
     adam_step((float *)&trainer->head, HEAD_WEIGHTS, pace * HEAD_RATE, HEAD_DECAY);
     adam_step((float *)&trainer->views, VIEW_WEIGHTS, pace * crowding * VIEW_RATE, VIEW_DECAY);
     adam_step((float *)&trainer->factors, FACTOR_WEIGHTS, pace * crowding * FACTOR_RATE, FACTOR_DECAY);
@@ -288,7 +298,7 @@ static void run_epoch(SeriesTrainer *trainer, int epoch) {
     }
 }
 
-// The attack features take longer than all the epochs, so they are found once.
+// The attack features are slow, and do not depend on the weights, so they are found once.
 static void describe_samples(SeriesTrainer *trainer) {
     const SeriesFitRequest *request = trainer->request;
     for (size_t i = 0; i < request->samples->count && !stop_is_due(request->stop); i++) {
@@ -305,9 +315,6 @@ static void describe_samples(SeriesTrainer *trainer) {
 }
 
 bool SIMD_NAME(series_fit)(const SeriesFitRequest *request, SeriesNetwork *network, Error *error) {
-    HEAD_RATE = envf("HR", 0.007F); VIEW_RATE = envf("VR", 0.0005F); FACTOR_RATE = envf("FR", 0.002F);
-    HEAD_DECAY = envf("HD", 0.1F); VIEW_DECAY = envf("VD", 2); FACTOR_DECAY = envf("FD", 0.2F);
-    VALUE_WEIGHT = envf("VW", 2); QUICK_WEIGHT = envf("QW", 0.3F); SHARPNESS = envf("SH", 1.5F);
     SeriesTrainer *trainer = aligned_alloc(_Alignof(SeriesTrainer), sizeof *trainer);
     SeriesExample *examples = calloc(request->samples->count, sizeof *examples);
     uint32_t *order = calloc(request->samples->count, sizeof *order);

@@ -112,7 +112,7 @@ static void add_unfinished(TrainingGame *game, SeriesBoard board, const MoveLine
     const ScoredSeries *reply = is_mated(sample) ? NULL : generate(game, &board, game->width / 4);
     if (reply) {
         const float *outputs = reply->evaluation.judgement.outputs;
-        double chance = chance_of(outputs[OUTPUT_VALUE]) * chance_of(outputs[OUTPUT_MARGIN]);
+        double chance = chance_of(outputs[OUTPUT_VALUE]) * chance_of(MARGIN_LOGITS * (outputs[OUTPUT_MARGIN] - 0.5F));
         sample->value = value_byte(reply->is_draw ? 0.5 : 1 - chance);
     }
 }
