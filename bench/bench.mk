@@ -1,6 +1,6 @@
 # The measurements of docs/benchmarks.md.
 .PHONY: with-benchmarks bench-speed bench-random bench-threads bench-levels bench-losing \
-        bench-mates bench-series bench-baseline bench-engine bench-arrays bench-scottish \
+        bench-mates bench-series bench-baseline bench-engine bench-arrays bench-scottish bench-release \
         bench-load bench-kill bench-losing-search bench-solver bench-tables
 
 with-benchmarks: with-tests
@@ -47,6 +47,15 @@ bench-engine: with-tests
 bench-arrays: with-tests
 	$(call series_match,mixed,build/bench/baseline,--openings bench/array-mixed.fen --random-turns 2)
 	$(call series_match,corner,build/bench/baseline,--openings bench/array-corner.fen --random-turns 2)
+
+# As in: make bench-release RELEASE=/path/to/tremolo GAMES=400 MOVETIME=100 GAMES_OF="tremendous mixed"
+RELEASE_GAMES = $(or $(GAMES_OF),tremendous mixed corner italian scottish)
+bench-release: all
+	@mkdir -p build/bench
+	@for game in $(RELEASE_GAMES); do echo "$$game:"; array=bench/array-$$game.fen; \
+	    $(call series_match,release-$$game,$(RELEASE),--threads 1 --hash 16 --random-turns 2 \
+	        $$(test -f $$array && echo --openings $$array || echo --variant $$game)) || exit; \
+	done
 
 # The peer often answers late, which should not decide a game.
 bench-scottish: with-benchmarks

@@ -23,8 +23,8 @@ static const LevelLimits TREMENDOUS_LEVELS[MAX_LEVEL] = {
 };
 
 static const LevelLimits PROGRESSIVE_LEVELS[MAX_LEVEL] = {
-    {1, 1600, 60, 1, 30}, {1, 1000, 25, 2, 40}, {1, 600, 12, 3, 50}, {1, 300, 5, 4, 60},
-    {2, 150, 0, 6, 70}, {3, 60}, {5, 20}, {0},
+    {1, 1600, 60, 1, 30}, {1, 1000, 25, 2, 40}, {1, 750, 15, 3, 42}, {1, 400, 5, 4, 55},
+    {2, 250, 0, 5, 70}, {2, 80}, {4, 40}, {0},
 };
 #include <stdio.h>
 void level_weaken(SearchRequest *request, MoveList *first_moves, int level, Random *random) {
