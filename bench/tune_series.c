@@ -66,7 +66,9 @@ static void play_turn(Tuner *tuner, History *history, const SeriesWeights *weigh
                              .nodes = tuner->nodes,
                              .seed = random_next(&tuner->random),
                              .stop = &tuner->stop};
-    require(SERIES_SEARCHER.search(tuner->players[history->position.side], &request, &tuner->report, &tuner->error), tuner);
+    require(SERIES_SEARCHER.search(tuner->players[history->position.side], &request, &tuner->report,
+                                   &tuner->error),
+            tuner);
     for (int i = 0; i < tuner->report.lines[0].turn_length; i++) {
         require(history_play(history, tuner->report.lines[0].moves[i], &tuner->error), tuner);
     }
@@ -92,7 +94,8 @@ static int play_game(Tuner *tuner, const SeriesWeights *white, const SeriesWeigh
 // Counts, shares and random errors have no meaning below their step, and no share may be 0.
 static double least_value(int index) {
     size_t offset = PARAMETERS[index].offset;
-    if (offset == offsetof(SeriesWeights, safe_margin) || offset == offsetof(SeriesWeights, far_margin)) {
+    if (offset == offsetof(SeriesWeights, safe_margin) ||
+        offset == offsetof(SeriesWeights, far_margin)) {
         return -G_MAXINT16;
     }
     return PARAMETERS[index].step + (offset >= offsetof(SeriesWeights, mate_share) ||

@@ -52,11 +52,11 @@ static void *load(const Training *training, const char *path, Error *error) {
 }
 
 // Self-play, here or on the cluster. It frees the network, and fails at once if that is NULL.
-static bool play(Training *training, void *network, const char *path, uint64_t seed,
-                 Error *error) {
+static bool play(Training *training, void *network, const char *path, uint64_t seed, Error *error) {
     const Flags *flags = training->flags;
     training->file = path;
-    SelfPlayRequest request = {training->trainee->method, path,
+    SelfPlayRequest request = {training->trainee->method,
+                               path,
                                network,
                                (size_t)training->positions,
                                flags->nodes ? flags->nodes : training->trainee->usual_nodes,
@@ -94,14 +94,10 @@ static bool fit(Training *training, char **data_paths, const char *parent_path,
     for (char **path = data_paths; is_done && *path; path++) {
         is_done = samples_load(*path, trainee->method->format, &samples, error);
     }
-    TraineeFit request = {training->rules,
-                          &samples,
-                          parent,
-                          network_path,
-                          training->epochs,
-                          flags_threads_or_cores(training->flags),
-                          training->flags->seed,
-                          training->stop};
+    TraineeFit request = {
+        training->rules,       &samples,         parent,
+        network_path,          training->epochs, flags_threads_or_cores(training->flags),
+        training->flags->seed, training->stop};
     is_done = is_done && trainee->fit(&request, error) && check_not_stopped(training, error);
     free(samples.items);
     trainee->free(parent);
@@ -125,7 +121,9 @@ static bool run_generation(Training *training, int generation, Error *error) {
         g_ptr_array_add(data, generation_path(earlier, "data"));
     }
     g_ptr_array_add(data, NULL);
-    return play(training, parent ? load(training, parent, error) : training->trainee->untrained(training->rules, error),
+    return play(training,
+                parent ? load(training, parent, error)
+                       : training->trainee->untrained(training->rules, error),
                 data->pdata[0], training->flags->seed + (uint64_t)generation, error) &&
            fit(training, (char **)data->pdata, parent, network, error);
 }
@@ -173,7 +171,8 @@ static bool (*const RUNNERS[])(Training *training, Error *error) = {
 static bool check_usage(const Training *training, int action, Error *error) {
     const Flags *flags = training->flags;
     if (training->trainee != &LOSING_TRAINEE && (cluster_flag || action == EXPORT)) {
-        return FAIL(error, "%s: it is for Losing Chess only", cluster_flag ? "--cluster" : "export");
+        return FAIL(error, "%s: it is for Losing Chess only",
+                    cluster_flag ? "--cluster" : "export");
     }
     if (flags_have_position(flags)) {
         return FAIL(error, "train takes no position; its games have openings of their own");
@@ -200,9 +199,13 @@ static void print_answer(const Training *training, int action) {
 static ExitStatus run(const Flags *flags, Error *error) {
     const Rules *rules = flags->rules ? flags->rules : &LOSING_RULES;
     const Trainee *trainee = trainee_of(rules);
-    Training training = {flags, rules, trainee, .positions = trainee->usual_positions,
+    Training training = {flags,
+                         rules,
+                         trainee,
+                         .positions = trainee->usual_positions,
                          .epochs = trainee->usual_epochs,
-                         .generations = USUAL_GENERATIONS, .reported = clock_now()};
+                         .generations = USUAL_GENERATIONS,
+                         .reported = clock_now()};
     int action = actions_choose("train", ACTIONS, flags->operands, out_flag != NULL, error);
     if (action == NO_ACTION || !check_usage(&training, action, error) ||
         !flag_number("positions", positions_flag, action == ALL ? LEAST_FIT_SAMPLES : 1, INT32_MAX,
@@ -233,7 +236,8 @@ const Command TRAIN_COMMAND = {
             TEXT_FLAG("out", &out_flag, "The folder, data or network to write", "PATH"),
             TEXT_FLAG("network", &network_flag, "The network to play with, and to go on from",
                       "FILE"),
-            TEXT_FLAG("positions", &positions_flag, "Positions to play for (2000000; in a series game, 50000)", "N"),
+            TEXT_FLAG("positions", &positions_flag,
+                      "Positions to play for (2000000; in a series game, 50000)", "N"),
             TEXT_FLAG("epochs", &epochs_flag, "Passes over the data (2; in a series game, 8)", "N"),
             TEXT_FLAG("generations", &generations_flag, "Rounds of play and fit (6)", "N"),
             TEXT_FLAG("cluster", &cluster_flag, "Play on the workers of this job server",

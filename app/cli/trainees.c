@@ -40,7 +40,7 @@ static bool fit_losing(const TraineeFit *fit, Error *error) {
 }
 
 const Trainee LOSING_TRAINEE = {
-    &LOSING_SELF_PLAY, .usual_positions = 2000000,    .usual_nodes = 800,  .usual_epochs = 2,
+    &LOSING_SELF_PLAY,   .usual_positions = 2000000,    .usual_nodes = 800,  .usual_epochs = 2,
     .load = load_losing, .untrained = untrained_losing, .free = free_losing, .fit = fit_losing};
 
 static void *load_series(const Rules *rules, const char *path, Error *error) {
@@ -79,12 +79,14 @@ static bool fit_series(const TraineeFit *fit, Error *error) {
     return is_done;
 }
 
-#define SERIES_TRAINEE \
-    .usual_positions = 50000, .usual_nodes = 8000, .usual_epochs = 8, \
-    .load = load_series, .untrained = untrained_series, .free = free, .fit = fit_series
+#define SERIES_TRAINEE                                                                             \
+    .usual_positions = 50000, .usual_nodes = 8000, .usual_epochs = 8, .load = load_series,         \
+    .untrained = untrained_series, .free = free, .fit = fit_series
 
 const Trainee *trainee_of(const Rules *rules) {
     static const Trainee TREMENDOUS = {&TREMENDOUS_SELF_PLAY, SERIES_TRAINEE};
     static const Trainee PROGRESSIVE = {&PROGRESSIVE_SELF_PLAY, SERIES_TRAINEE};
-    return capabilities_of(rules)->searcher == &LOSING_SEARCHER ? &LOSING_TRAINEE : rules->size == 16 ? &TREMENDOUS : &PROGRESSIVE;
+    return capabilities_of(rules)->searcher == &LOSING_SEARCHER ? &LOSING_TRAINEE
+           : rules->size == 16                                  ? &TREMENDOUS
+                                                                : &PROGRESSIVE;
 }

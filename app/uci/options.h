@@ -33,12 +33,12 @@ typedef struct UciOptions {
     int values[OPTION_COUNT]; // of the spin and check options, and a TenSeries
     const Rules *rules;       // NULL after an unknown name, which `bad_variant` explains
     Error bad_variant;
-    bool reads_castling;    // the client calls the game by a name under which it may castle
-    Network *new_network;   // loaded for EvalFile, and not yet handed to the engine
+    bool reads_castling;           // the client calls the game by a name under which it may castle
+    Network *new_network;          // loaded for EvalFile, and not yet handed to the engine
     SeriesNetwork *series_network; // from SeriesEvalFile, or NULL
     bool has_new_series_network;   // not yet handed to the engine
-    char *tables_path;      // NULL for the user's tables
-    char *proof_path;       // or NULL
+    char *tables_path;             // NULL for the user's tables
+    char *proof_path;              // or NULL
     char *store_path;       // as --store; opened for each search, which so sees the latest proofs
     ProofInputs new_inputs; // from the paths of the tables and the proof
     bool has_new_inputs;    // not yet handed to the search

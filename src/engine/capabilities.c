@@ -8,7 +8,8 @@
 
 #define SERIES_CAPABILITIES                                                                        \
     .searcher = &SERIES_SEARCHER, .bench = {.positions = 6, .moves_between = 7, .depth = 4},       \
-    .centipawns_per_logit = SERIES_CENTIPAWNS_PER_LOGIT, .has_series_solver = true, .has_mate_finder = true, .puzzles = MATE_PUZZLES
+    .centipawns_per_logit = SERIES_CENTIPAWNS_PER_LOGIT, .has_series_solver = true,                \
+    .has_mate_finder = true, .puzzles = MATE_PUZZLES
 
 static const Capabilities DECLARED[] = {
     {.rules = &LOSING_RULES,

@@ -36,8 +36,8 @@ struct Engine {
     const Searcher *searcher; // NULL while there is no state
     void *state;
     int hash_mb;
-    int level;        // of the last search
-    Network *network; // NULL for the one that is built in
+    int level;                     // of the last search
+    Network *network;              // NULL for the one that is built in
     SeriesNetwork *series_network; // likewise
     SearchReport report;
 };
@@ -164,7 +164,8 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
     LosingKnowledge losing = {engine->network,
                               task->level == MAX_LEVEL ? task->oracle : (Oracle){0}};
     SeriesKnowledge series = {engine->series_network};
-    request.knowledge = capabilities_of(position->rules)->searcher == &LOSING_SEARCHER ? (void *)&losing : &series;
+    request.knowledge =
+        capabilities_of(position->rules)->searcher == &LOSING_SEARCHER ? (void *)&losing : &series;
     bool varies = task->varies_opening && request.lines == 1 && opening_is_varied(request.history);
     request.lines = varies ? OPENING_LINES : request.lines;
     bool is_done = engine_prepare(engine, position->rules, task->hash_mb, error) &&

@@ -7,8 +7,8 @@ typedef struct LevelLimits {
     int depth;
     int noise;
     int random_percent; // how often the turn's first move is random
-    // A series' mate_horizon is at least this, and one move more with each success of the chance. If
-    // it were fixed, the level that sees further would win every game.
+    // A series' mate_horizon is at least this, and one move more with each success of the chance.
+    // If it were fixed, the level that sees further would win every game.
     int mate_horizon;
     int further_percent;
 } LevelLimits;
@@ -18,21 +18,32 @@ static const LevelLimits LOSING_LEVELS[MAX_LEVEL] = {
 };
 
 static const LevelLimits TREMENDOUS_LEVELS[MAX_LEVEL] = {
-    {1, 1400, 60, 1, 45}, {1, 1000, 25, 2, 55}, {1, 700, 12, 3, 68}, {1, 500, 5, 5, 76},
-    {2, 300, 0, 8, 78}, {3, 200}, {5, 80}, {0},
+    {1, 1400, 60, 1, 45},
+    {1, 1000, 25, 2, 55},
+    {1, 700, 12, 3, 68},
+    {1, 500, 5, 5, 76},
+    {2, 300, 0, 8, 78},
+    {3, 200},
+    {5, 80},
+    {0},
 };
 
 static const LevelLimits PROGRESSIVE_LEVELS[MAX_LEVEL] = {
-    {1, 1600, 60, 1, 30}, {1, 1000, 25, 2, 40}, {1, 750, 15, 3, 42}, {1, 400, 5, 4, 55},
-    {2, 250, 0, 5, 70}, {2, 80}, {4, 40}, {0},
+    {1, 1600, 60, 1, 30},
+    {1, 1000, 25, 2, 40},
+    {1, 750, 15, 3, 42},
+    {1, 400, 5, 4, 55},
+    {2, 250, 0, 5, 70},
+    {2, 80},
+    {4, 40},
+    {0},
 };
-#include <stdio.h>
+
 void level_weaken(SearchRequest *request, MoveList *first_moves, int level, Random *random) {
     const Rules *rules = request->history->position.rules;
     const LevelLimits *limits = &(!rules->has_series  ? LOSING_LEVELS
                                   : rules->size == 16 ? TREMENDOUS_LEVELS
                                                       : PROGRESSIVE_LEVELS)[level - 1];
-    LevelLimits h = {0}; if (getenv("LV")) { sscanf(getenv("LV"), "%d,%d,%d,%d,%d", &h.depth, &h.noise, &h.random_percent, &h.mate_horizon, &h.further_percent); limits = &h; } //HACK
     request->noise = limits->noise;
     if (limits->depth && (!request->depth || limits->depth < request->depth)) {
         request->depth = limits->depth;

@@ -61,7 +61,8 @@ static bool write_blocks(SelfPlayRun *run, Error *error) {
     const SelfPlayRequest *request = run->request;
     while (can_write_next(run)) {
         const UnwrittenBlock *block = run->pending;
-        if (!samples_append(run->file, request->method->format, block->samples, block->count, error)) {
+        if (!samples_append(run->file, request->method->format, block->samples, block->count,
+                            error)) {
             return FAIL_AT(error, "%s", request->path);
         }
         run->written.samples += block->count;

@@ -39,7 +39,8 @@ bool fuzz_read(Bytes input) {
     bool is_loaded = load(input, &samples, &error);
     for (size_t i = 0; is_loaded && i < samples.count; i++) {
         Loss loss = {0};
-        SIMD_CHOOSE(model_loss)(&model, (Sample *)samples.items + i, input.size % 2, &loss, &gradient);
+        SIMD_CHOOSE(model_loss)
+        (&model, (Sample *)samples.items + i, input.size % 2, &loss, &gradient);
         REQUIRE(isfinite(loss.value) && isfinite(loss.policy));
     }
     free(samples.items);

@@ -1,5 +1,6 @@
-// A network is too large to mutate whole, so an input is a pattern that is repeated over the weights of
-// the built-in one. Whatever is loaded, both SIMD paths must give the same finite judgement.
+// A network is too large to mutate whole, so an input is a pattern that is repeated over the
+// weights of the built-in one. Whatever is loaded, both SIMD paths must give the same finite
+// judgement.
 #include <math.h>
 
 #include "fuzz/blocks.h"

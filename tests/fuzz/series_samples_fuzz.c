@@ -24,7 +24,8 @@ void fuzz_prepare(void) {
 }
 
 bool fuzz_read(Bytes input) {
-    bool is_large = input.size > offsetof(SeriesSample, variant) && input.data[offsetof(SeriesSample, variant)] == 0;
+    bool is_large = input.size > offsetof(SeriesSample, variant) &&
+                    input.data[offsetof(SeriesSample, variant)] == 0;
     const SampleFormat *format = is_large ? &TREMENDOUS_SAMPLES : &PROGRESSIVE_SAMPLES;
     const SealedKind *kind = &format->kind;
     g_autoptr(GPtrArray) blocks = blocks_of_input(input);

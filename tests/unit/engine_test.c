@@ -288,7 +288,8 @@ TEST(the_series_engine_foresees_a_draw_by_ten_series) {
 }
 
 TEST(the_series_engine_announces_and_plays_a_mate_over_two_series) {
-    History history = history_of(position_in(&ITALIAN_RULES, "8/R2p1k1p/4p2P/8/6P1/5K2/P7/6N1 b - - 0 10"), "");
+    History history =
+        history_of(position_in(&ITALIAN_RULES, "8/R2p1k1p/4p2P/8/6P1/5K2/P7/6N1 b - - 0 10"), "");
     const SearchReport *report = search(&history, (SearchRequest){.nodes = 3000000}, MAX_LEVEL);
     assert_int_equal(report->lines[0].mate, 2);
     play_turn(&history, report->lines);

@@ -21,8 +21,8 @@ static void break_off(void *context, size_t positions) {
 static SampleList play_file(int threads, bool is_interrupted) {
     char path[] = "/tmp/tremolo-data-XXXXXX";
     assert_int_equal(close(mkstemp(path)), 0);
-    SelfPlayRequest request = {&LOSING_SELF_PLAY, path, NULL,  POSITIONS, NODES, threads,
-                               SEED, &stop, break_off, &stop};
+    SelfPlayRequest request = {&LOSING_SELF_PLAY, path, NULL,  POSITIONS, NODES,
+                               threads,           SEED, &stop, break_off, &stop};
     stop_reset(&stop);
     if (is_interrupted) {
         ASSERT_SUCCEEDS(self_play(&request, &error));
@@ -31,7 +31,8 @@ static SampleList play_file(int threads, bool is_interrupted) {
     }
     request.progress = go_on;
     SampleList samples = {0};
-    ASSERT_SUCCEEDS(self_play(&request, &error) && samples_load(path, &LOSING_SAMPLES, &samples, &error));
+    ASSERT_SUCCEEDS(self_play(&request, &error) &&
+                    samples_load(path, &LOSING_SAMPLES, &samples, &error));
     remove(path);
     return samples;
 }
@@ -48,7 +49,8 @@ static void assert_holds_replayed_batches(SampleList samples) {
                         batch_replay(batch, &transcript, &block, &error));
         free(transcript.decisions);
         assert_true(first + block.count <= samples.count);
-        assert_memory_equal((Sample *)samples.items + first, block.samples, block.count * sizeof(Sample));
+        assert_memory_equal((Sample *)samples.items + first, block.samples,
+                            block.count * sizeof(Sample));
     }
     assert_int_equal(samples.count, first);
     free(samples.items);

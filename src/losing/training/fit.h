@@ -20,8 +20,8 @@ typedef struct FitProgress {
 
 typedef struct FitRequest {
     const SampleList *samples; // of LOSING_SAMPLES
-    const Network *parent;  // to start from; NULL for random weights
-    const char *checkpoint; // is read if it exists, and written every minute and at the end
+    const Network *parent;     // to start from; NULL for random weights
+    const char *checkpoint;    // is read if it exists, and written every minute and at the end
     int epochs;
     int threads;
     uint64_t seed;

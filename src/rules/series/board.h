@@ -94,9 +94,9 @@ ALWAYS_INLINE const Bitboard256 *series_sliders(const SeriesBoard *board, int di
 static inline Role series_role_at(const SeriesBoard *board, Square square) {
     static const uint8_t BY_KIND[] = {KING, PAWN, KNIGHT, [4] = BISHOP, [8] = ROOK, [12] = QUEEN};
     const SeriesMen *men = &board->men;
-    return (
-        Role)BY_KIND[bb256_has(&men->pawns, square) | bb256_has(&men->knights, square) << 1 |
-                   bb256_has(&men->diagonal, square) << 2 | bb256_has(&men->straight, square) << 3];
+    return (Role)
+        BY_KIND[bb256_has(&men->pawns, square) | bb256_has(&men->knights, square) << 1 |
+                bb256_has(&men->diagonal, square) << 2 | bb256_has(&men->straight, square) << 3];
 }
 
 static inline Piece series_piece_at(const SeriesBoard *board, Square square) {

@@ -38,7 +38,7 @@ void series_accumulate(SeriesAccumulator *accumulator, const SeriesNetwork *netw
 // The sums of another position, with the same player.
 #define series_reaccumulate SIMD_NAME(series_reaccumulate)
 void series_reaccumulate(const SeriesAccumulator *accumulator, const SeriesBoard *board,
-                        ViewSums *sums);
+                         ViewSums *sums);
 
 typedef struct SeriesJudgement {
     float outputs[SERIES_OUTPUTS];
@@ -94,7 +94,8 @@ void psqt_fill(PieceSquareTable *psqt, const SeriesWeights *weights, const Serie
 
 // Adds up to `noise` for the pieces of the side to move, on the squares near their king.
 #define psqt_shake_shelter SIMD_NAME(psqt_shake_shelter)
-void psqt_shake_shelter(PieceSquareTable *psqt, const SeriesBoard *board, int noise, Random *random);
+void psqt_shake_shelter(PieceSquareTable *psqt, const SeriesBoard *board, int noise,
+                        Random *random);
 
 // A capture en passant and the rook's part in castling are not counted.
 static inline int psqt_gain(const PieceSquareTable *psqt, const SeriesBoard *board, Move move) {

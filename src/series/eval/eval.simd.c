@@ -55,7 +55,7 @@ ALWAYS_INLINE Bitboard256 differences(Bitboard256 a, Bitboard256 b) {
 }
 
 void series_reaccumulate(const SeriesAccumulator *accumulator, const SeriesBoard *board,
-                        ViewSums *sums) {
+                         ViewSums *sums) {
     const SeriesBoard *old = accumulator->board;
     Bitboard256 changed =
         bb256_or(bb256_or(differences(old->men.colors[WHITE], board->men.colors[WHITE]),
@@ -106,7 +106,8 @@ SeriesJudgement quick_judge(const SeriesNetwork *network, const ViewSums *sums, 
         judgement.outputs[output] = row_dot(units, network->quick_weights[output], VIEW_UNITS) +
                                     network->quick_biases[output];
     }
-    judgement.outputs[OUTPUT_MARGIN] += (float)(QUICK_SERIES - min_int(next_series, LONGEST_THREAT));
+    judgement.outputs[OUTPUT_MARGIN] +=
+        (float)(QUICK_SERIES - min_int(next_series, LONGEST_THREAT));
     return judgement;
 }
 
@@ -123,11 +124,14 @@ ALWAYS_INLINE float hyperbola_of(const SeriesWeights *weights, float shortfall) 
 }
 
 ALWAYS_INLINE int centipawns_within(float centipawns, int limit) {
-    return centipawns > (float)limit ? limit : centipawns < (float)-limit ? -limit : (int)centipawns;
+    return centipawns > (float)limit    ? limit
+           : centipawns < (float)-limit ? -limit
+                                        : (int)centipawns;
 }
 
 ALWAYS_INLINE int value_of(SeriesJudgement judgement) {
-    return centipawns_within(SERIES_CENTIPAWNS_PER_LOGIT * judgement.outputs[OUTPUT_VALUE], MAX_TERM);
+    return centipawns_within(SERIES_CENTIPAWNS_PER_LOGIT * judgement.outputs[OUTPUT_VALUE],
+                             MAX_TERM);
 }
 
 ALWAYS_INLINE int danger_of(const SeriesWeights *weights, SeriesJudgement judgement) {
@@ -156,7 +160,8 @@ void move_scorer_start(MoveScorer *scorer, const SeriesAccumulator *accumulator,
     const SeriesWeights *weights = evaluator.weights;
     const float(*quick)[VIEW_UNITS] = accumulator->network->quick_weights;
     float shortfall = shortfall_of(weights, judgement);
-    float slope = (float)evaluator.shelter + (float)weights->danger * (1 + shortfall / hyperbola_of(weights, shortfall)) / 2;
+    float slope = (float)evaluator.shelter +
+                  (float)weights->danger * (1 + shortfall / hyperbola_of(weights, shortfall)) / 2;
     *scorer = (MoveScorer){accumulator};
     row_add(scorer->slopes.units, quick[OUTPUT_VALUE], SERIES_CENTIPAWNS_PER_LOGIT, VIEW_UNITS);
     row_add(scorer->slopes.units, quick[OUTPUT_MARGIN], slope, VIEW_UNITS);
@@ -203,7 +208,8 @@ void psqt_fill(PieceSquareTable *psqt, const SeriesWeights *weights, const Serie
             for (Square first = 0; first < 16 * board->rules->size; first += 8) {
                 uint64_t dice = random_next(random);
                 for (int i = 0; i < 8; i++, dice >>= 8) {
-                    values[first + i] = (int16_t)(material + noise * ((int)(dice & 255) - 128) / 128);
+                    values[first + i] =
+                        (int16_t)(material + noise * ((int)(dice & 255) - 128) / 128);
                 }
             }
         }

@@ -114,11 +114,11 @@ ALWAYS_INLINE void describe_goals(Planner *planner, int moves, float *next) {
         int distance = bb256_any(prey) ? distance_to_goal(map, &goal, FAR) : UNREACHABLE;
         next = put(next, max_int(0, FAR + 1 - distance), 4);
     }
-    next = put(next, bb256_count(bb256_without(masks->barred[KING], masks->own)) * masks->king_travels,
-               board->rules->size * board->rules->size / 2);
+    next =
+        put(next, bb256_count(bb256_without(masks->barred[KING], masks->own)) * masks->king_travels,
+            board->rules->size * board->rules->size / 2);
     next = put(next, worth_of(&board->men, masks->own), board->rules->size == 8 ? 16 : 256);
-    put(next, worth_of(&board->men, series_enemies(board)),
-               board->rules->size == 8 ? 16 : 256);
+    put(next, worth_of(&board->men, series_enemies(board)), board->rules->size == 8 ? 16 : 256);
 }
 
 void attack_describe(Attack *attack, const SeriesBoard *board, Color player,

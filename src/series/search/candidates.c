@@ -45,7 +45,8 @@ static int score_of(const CandidateList *list, const SeriesCandidate *candidate)
     }
     int reply_delta = candidate->has_defence ? candidate->reply_delta : mean_delta(list);
     int bonus = candidate->has_defence ? 0 : weights->no_defence * candidate->lookaheads;
-    return clamp_int(own_score(list, candidate) + reply_delta * weights->reply_percent / 100 + bonus,
+    return clamp_int(own_score(list, candidate) + reply_delta * weights->reply_percent / 100 +
+                         bonus,
                      -MAX_SCORE, MAX_SCORE);
 }
 
@@ -56,8 +57,10 @@ static int shown_score(const CandidateList *list, const SeriesCandidate *candida
     }
     const SeriesWeights *weights = list->weights;
     int shelter = candidate->series.evaluation.shelter;
-    int change = candidate->has_defence ? (candidate->reply_delta + candidate->reply_shelter + shelter) * weights->reply_percent / 100
-                                        : weights->no_defence * candidate->lookaheads;
+    int change = candidate->has_defence
+                     ? (candidate->reply_delta + candidate->reply_shelter + shelter) *
+                           weights->reply_percent / 100
+                     : weights->no_defence * candidate->lookaheads;
     return clamp_int(own_score(list, candidate) - shelter + change, -MAX_SCORE, MAX_SCORE);
 }
 
@@ -114,7 +117,8 @@ SeriesCandidate *candidates_select(CandidateList *list, bool is_for_lookahead) {
                           ? (candidate->is_safe || candidate->tests >= TESTS_BEFORE_LOOKAHEAD) &&
                                 candidate->lookaheads < MAX_LOOKAHEADS
                           : !candidate->is_safe && candidate->tests < MAX_TESTS;
-        bool is_final = is_for_lookahead ? candidate->series.is_draw : series_ends_game(&candidate->series);
+        bool is_final =
+            is_for_lookahead ? candidate->series.is_draw : series_ends_game(&candidate->series);
         if (!is_due || candidate->is_busy || candidate->is_refuted || is_final) {
             continue;
         }

@@ -1,7 +1,7 @@
 // The series generator: a beam search for strong and varied series, as there are far too many to
-// list. A step is one move, a route to a capture or a promotion, or a regrouping. The network's quick head
-// shortlists the steps, and its main head scores the positions after them, as if the series ended
-// there. Noise in a piece-square table makes each run find other series.
+// list. A step is one move, a route to a capture or a promotion, or a regrouping. The network's
+// quick head shortlists the steps, and its main head scores the positions after them, as if the
+// series ended there. Noise in a piece-square table makes each run find other series.
 //
 // Every result is a legal series that is complete: it has all its moves, or ends early by a check
 // that the rules allow or by stalemate.
@@ -25,9 +25,9 @@ typedef struct SeriesGenerator {
     int count;
     PieceSquareTable psqt;
     Planner planner;
-    uint32_t node;     // the one that is being expanded
-    int gain;          // of that node since the root, by the piece-square table
-    Attack attack;     // and these three are that node's too
+    uint32_t node; // the one that is being expanded
+    int gain;      // of that node since the root, by the piece-square table
+    Attack attack; // and these three are that node's too
     SeriesAccumulator accumulator;
     MoveScorer scorer;
 } SeriesGenerator;
@@ -150,8 +150,9 @@ static void offer_quiet_moves(SeriesGenerator *generator, const MoveSet *quiet,
 static void offer_last_checks(SeriesGenerator *generator, const MoveSet *checks) {
     const SeriesBoard *board = node_board(generator);
     Shortlist best;
-    shortlist_start(&best, generator->node == 0 ? MAX_SHORTLIST
-                                                : generator->request->evaluator.weights->last_checks);
+    shortlist_start(&best, generator->node == 0
+                               ? MAX_SHORTLIST
+                               : generator->request->evaluator.weights->last_checks);
     MoveCursor cursor = move_cursor_of(board, checks);
     for (Move move; move_cursor_next(&cursor, &move);) {
         if (is_allowed(generator, move)) {
@@ -260,7 +261,8 @@ static void add_series(SeriesGenerator *generator, uint32_t node, const MacroMov
     series->evaluation =
         series->is_draw ? (SeriesEvaluation){0}
                         : SIMD_NAME(eval_series)(request->evaluator, &series->end, &worker->budget);
-    series->score = series->evaluation.value - series->evaluation.danger + series->evaluation.shelter;
+    series->score =
+        series->evaluation.value - series->evaluation.danger + series->evaluation.shelter;
     request_heed_ten_series(request, series);
     generator->count++;
 }

@@ -1,5 +1,5 @@
-// A series has too many forms to enumerate, so the player keeps a list of candidate series, and each
-// thread repeatedly takes whichever job has had least of its share of the nodes:
+// A series has too many forms to enumerate, so the player keeps a list of candidate series, and
+// each thread repeatedly takes whichever job has had least of its share of the nodes:
 // - Find mate: one more step of the mate finder, for the player's own mate.
 // - Generate: a beam search for new candidates, wider each time.
 // - Test: a search for the opponent's mate after one candidate, twice as wide as its last.
@@ -22,9 +22,11 @@ enum {
     SPARE_GENERATED = 3,
     NODES_PER_JOB = 4,
     CHARGE_PER_STEP = 12,
-    SHARE_UNIT = 8,       // what a share is multiplied by, before it is halved at most three times
+    SHARE_UNIT = 8,        // what a share is multiplied by, before it is halved at most three times
     PROMISING_SCORE = 250, // below it, a forced win is seldom sought
 };
+
+static const uint64_t MOST_PROOF_NODES = UINT64_C(1) << 40;
 
 void jobs_start(const SeriesPlayer *player, PlayerThread *thread) {
     const SearchRequest *request = player->request;
@@ -84,7 +86,7 @@ static void prove(SeriesPlayer *player, PlayerThread *thread) {
     series_prove(player->prover, worker, &question, &value);
     series_worker_limit(worker, limit);
     pthread_mutex_lock(&player->lock);
-    player->can_prove = value.verdict == VERDICT_UNKNOWN && player->proof_nodes < UINT32_MAX * 256ULL;
+    player->can_prove = value.verdict == VERDICT_UNKNOWN && nodes < MOST_PROOF_NODES;
     if (value.verdict == VERDICT_WIN && value.line.length > 0) {
         record_win(player, value.wins_in, &value.line);
     }
@@ -105,14 +107,14 @@ static void generate(SeriesPlayer *player, PlayerThread *thread) {
     int widest = beam_max_width(&thread->worker.beam, series_moves_left(&player->start));
     player->generator_width =
         width < widest ? width + 1 + width * GROWTH_PERCENT / 100 : 1 + widest / RESTART_DIVISOR;
-    GeneratorRequest wanted = {
-        player->evaluator,
-        &player->start,
-        player->first_moves,
-        killers_against(&thread->killers, &player->start),
-        width,
-        request->noise / 4,
-        min_int(request->lines + SPARE_GENERATED + width / 2, MAX_GENERATED), root_of(player).quiet_left <= 1};
+    GeneratorRequest wanted = {player->evaluator,
+                               &player->start,
+                               player->first_moves,
+                               killers_against(&thread->killers, &player->start),
+                               width,
+                               request->noise / 4,
+                               min_int(request->lines + SPARE_GENERATED + width / 2, MAX_GENERATED),
+                               root_of(player).quiet_left <= 1};
     pthread_mutex_unlock(&player->lock);
     int count =
         player->confines
@@ -165,7 +167,8 @@ static void look_ahead(SeriesPlayer *player, PlayerThread *thread, SeriesCandida
     candidate->is_busy = true;
     pthread_mutex_unlock(&player->lock);
     const ScoredSeries *reply = lookahead_search(
-        &thread->lookahead, &thread->worker, lookahead_child(root_of(player), &candidate->series.end), 1 << candidate->lookaheads, 0);
+        &thread->lookahead, &thread->worker,
+        lookahead_child(root_of(player), &candidate->series.end), 1 << candidate->lookaheads, 0);
     pthread_mutex_lock(&player->lock);
     candidate->is_busy = false;
     if (!thread->worker.budget.is_spent) {
@@ -258,4 +261,3 @@ void jobs_run_one(SeriesPlayer *player, PlayerThread *thread) {
     player->nodes += nodes;
     player->charges[job] += nodes > charge ? nodes - charge : 0;
 }
-

@@ -39,8 +39,8 @@ typedef struct SeriesPlayer {
     SeriesBoard start;
     SeriesEvaluator evaluator;
     SeriesNetwork *built_in; // for the board of the last search that needed one, or NULL
-    bool confines;      // a lone king
-    uint64_t max_nodes; // of this run of the threads; 0 for no limit
+    bool confines;           // a lone king
+    uint64_t max_nodes;      // of this run of the threads; 0 for no limit
     const Rules *remembered; // the variant that the table and the killers serve; NULL for none
     NoMateTable table;
     int hash_mb;          // for one of the next two at a time
@@ -52,7 +52,7 @@ typedef struct SeriesPlayer {
     uint64_t nodes;
     uint64_t charges[PLAYER_JOBS]; // the nodes that each job has used of its share
     int generator_width;
-    float own_margin; // by which the network expects the player's own mate to be too long
+    float own_margin;     // by which the network expects the player's own mate to be too long
     MateVerdict verdict;  // on the player's own mate
     bool can_prove;       // the prover is free, and might still prove a win
     uint64_t proof_nodes; // for its next attempt

@@ -35,8 +35,8 @@ void killers_adjust_psqt(const KillerMates *killers, const SeriesBoard *board, i
 // The series generator (generator.simd.c)
 
 typedef struct ScoredSeries {
-    SeriesBoard end; // with the same side to move, if the series ran into stalemate
-    int score;       // the static evaluation, for the side that played it
+    SeriesBoard end;             // with the same side to move, if the series ran into stalemate
+    int score;                   // the static evaluation, for the side that played it
     SeriesEvaluation evaluation; // what that is made of
     bool is_draw;
     bool may_go_on; // it is a draw by the ten-series rule, unless that is waived
@@ -57,7 +57,7 @@ typedef struct GeneratorRequest {
     int noise; // added to the weights' psqt_noise
     int wanted;
     bool draws_if_quiet; // the ten-series rule ends the game, unless this series restarts its count
-    int shelter_noise; // more noise near the own king, for training to try other shelters
+    int shelter_noise;   // more noise near the own king, for training to try other shelters
 } GeneratorRequest;
 
 // Makes a draw of a series that the ten-series rule would end. Where a forced mate waives the rule,
@@ -129,14 +129,14 @@ enum { MAX_CANDIDATES = 2 * MAX_LINES, TESTS_BEFORE_LOOKAHEAD = 2 };
 // A series that the player might choose, and what is known of it: the root move of other engines.
 typedef struct SeriesCandidate {
     uint64_t key;
-    int tests;        // searches for the opponent's mate that it has survived, each twice as wide
-    int lookaheads;   // searches for the opponent's best reply, each twice as wide
-    bool has_defence; // whether any of those found a reply that does not allow mate
+    int tests;         // searches for the opponent's mate that it has survived, each twice as wide
+    int lookaheads;    // searches for the opponent's best reply, each twice as wide
+    bool has_defence;  // whether any of those found a reply that does not allow mate
     int reply_shelter; // the shelter term in that reply's score
-    int reply_delta;  // what that reply changes in the score
-    bool is_busy;     // a thread is working on it
-    bool is_refuted;  // the opponent has a mate
-    bool is_safe;     // it is proved to allow no mate
+    int reply_delta;   // what that reply changes in the score
+    bool is_busy;      // a thread is working on it
+    bool is_refuted;   // the opponent has a mate
+    bool is_safe;      // it is proved to allow no mate
     ScoredSeries series;
     MoveLine reply; // the mate if it is refuted, or else the expected reply
 } SeriesCandidate;

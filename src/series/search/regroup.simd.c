@@ -1,6 +1,7 @@
-// Regroupings: the steps by which a king in a packed army improves its shelter. The piece that should
-// come to a square beside the king finds it taken, and its holder is boxed in too. So a chain of
-// pieces moves outwards first, as in a sliding puzzle, and no single move of it gains anything.
+// Regroupings: the steps by which a king in a packed army improves its shelter. The piece that
+// should come to a square beside the king finds it taken, and its holder is boxed in too. So a
+// chain of pieces moves outwards first, as in a sliding puzzle, and no single move of it gains
+// anything.
 #include "series/search/generator.h"
 
 enum { LONGEST_CHAIN = 4, MOVE_PRICE = 8, JITTER = 48, KING_CHANCE = 3 };
@@ -54,7 +55,8 @@ static void list_last_moves(const Regrouper *regrouper, Shortlist *list) {
                 bool is_lucky = from == king && random_below(regrouper->random, KING_CHANCE) == 0;
                 int gain = noisy_gain(regrouper, move_of(from, to, NO_ROLE)) - MOVE_PRICE * layer;
                 if (from != king || is_lucky) {
-                    shortlist_add(list, move_of(from, to, (Role)layer), is_lucky ? INT16_MAX : gain);
+                    shortlist_add(list, move_of(from, to, (Role)layer),
+                                  is_lucky ? INT16_MAX : gain);
                 }
             }
         }

@@ -141,7 +141,8 @@ static void run_thread(void *state, int index) {
 
 static bool choose_evaluator(SeriesPlayer *player, Error *error) {
     const Rules *rules = player->start.rules;
-    const SeriesKnowledge *given = player->request->knowledge ? player->request->knowledge : &(SeriesKnowledge){0};
+    const SeriesKnowledge *given =
+        player->request->knowledge ? player->request->knowledge : &(SeriesKnowledge){0};
     bool is_given = given->network && given->network->board_size == rules->size;
     if (!is_given && (!player->built_in || player->built_in->board_size != rules->size)) {
         free(player->built_in);
@@ -157,7 +158,8 @@ static float own_margin_of(const SeriesPlayer *player) {
     board.series = series_moves_left(&board);
     board.played = 0;
     Budget unlimited = budget_share(player->request->stop, 0, 1, NULL);
-    return SIMD_CHOOSE(eval_series)(player->evaluator, &board, &unlimited).judgement.outputs[OUTPUT_MARGIN];
+    return SIMD_CHOOSE(eval_series)(player->evaluator, &board, &unlimited)
+        .judgement.outputs[OUTPUT_MARGIN];
 }
 
 static bool start_search(SeriesPlayer *player, const SearchRequest *request, Error *error) {
@@ -284,12 +286,13 @@ static bool search(void *state, const SearchRequest *request, SearchReport *repo
     player->round = 0;
     report->line_count = 1;
     if (!create_threads(player, series_threads(request->threads), error) ||
-        !start_search(player, request, error) ||
-        !share_hash(player, error) || !find_any_series(player, &report->lines[0], error)) {
+        !start_search(player, request, error) || !share_hash(player, error) ||
+        !find_any_series(player, &report->lines[0], error)) {
         return false;
     }
-    return is_at_full_strength(request) && ending_is_exact(&request->history->position) ? play_ending(player, error)
-                                : run_threads(player, request->nodes, error);
+    return is_at_full_strength(request) && ending_is_exact(&request->history->position)
+               ? play_ending(player, error)
+               : run_threads(player, request->nodes, error);
 }
 
 const Searcher SERIES_SEARCHER = {create, destroy, forget, search};

@@ -1,5 +1,5 @@
-// Backpropagation and AdamW for the series network, on one thread, since a fit takes a small part of
-// the time that its games do.
+// Backpropagation and AdamW for the series network, on one thread, since a fit takes a small part
+// of the time that its games do.
 //
 // The margin's label is the length of a mate, or only a bound where none was found. Its loss is the
 // cross-entropy of a logistic distribution around the output. The value's is the usual one.
@@ -28,8 +28,8 @@ enum {
     FACTOR_WEIGHTS = VIEW_KINDS * FACTOR_CELLS * VIEW_WIDTH,
 };
 
-// Learning rates, and weight decays as multiples of them. The views' own rows decay fastest, so that
-// a rare feature stays near its factors.
+// Learning rates, and weight decays as multiples of them. The views' own rows decay fastest, so
+// that a rare feature stays near its factors.
 static const float HEAD_RATE = 0.007F;
 static const float VIEW_RATE = 0.001F;
 static const float FACTOR_RATE = 0.003F;
@@ -83,7 +83,8 @@ static void find_factors(SeriesTrainer *trainer) {
         int first = feature / VIEW_CELLS * FACTOR_CELLS;
         trainer->factor_rows[feature][0] = first + (is_large ? cell / 16 * 8 + across : cell % 64);
         trainer->factor_rows[feature][1] =
-            first + FINE_CELLS + (is_large ? max_int(across, abs(cell / 16 - VIEW_BELOW)) : cell / 64);
+            first + FINE_CELLS +
+            (is_large ? max_int(across, abs(cell / 16 - VIEW_BELOW)) : cell / 64);
     }
 }
 
@@ -252,7 +253,8 @@ static void take_step(SeriesTrainer *trainer, float pace) {
     float crowding = trainer->network->board_size == 8 ? 1 : 0.18F;
     adam_step((float *)&trainer->head, HEAD_WEIGHTS, pace * HEAD_RATE, HEAD_DECAY);
     adam_step((float *)&trainer->views, VIEW_WEIGHTS, pace * crowding * VIEW_RATE, VIEW_DECAY);
-    adam_step((float *)&trainer->factors, FACTOR_WEIGHTS, pace * crowding * FACTOR_RATE, FACTOR_DECAY);
+    adam_step((float *)&trainer->factors, FACTOR_WEIGHTS, pace * crowding * FACTOR_RATE,
+              FACTOR_DECAY);
     fold_weights(trainer);
 }
 

@@ -1,7 +1,7 @@
-// Self-play, by a small version of the player that wastes no search. It generates a series and looks
-// for the opponent's shortest mate after it, with some moves to spare. That length is a label of
-// the position. If the mate fits in the next series, the player tries another series, and after a
-// few it has lost. The values come from the rest of the game, by TD(lambda).
+// Self-play, by a small version of the player that wastes no search. It generates a series and
+// looks for the opponent's shortest mate after it, with some moves to spare. That length is a label
+// of the position. If the mate fits in the next series, the player tries another series, and after
+// a few it has lost. The values come from the rest of the game, by TD(lambda).
 #include "series/training/games.h"
 
 #include <math.h>
@@ -40,9 +40,9 @@ typedef struct TrainingGame {
     ScoredSeries generated[GENERATED];
     SeriesSample *samples;
     size_t count;
-    int length;                       // the series that were played and not mated
+    int length;                        // the series that were played and not mated
     SeriesSample *played[LAST_SERIES]; // the sample of each
-    double estimates[LAST_SERIES];    // and the network's value
+    double estimates[LAST_SERIES];     // and the network's value
 } TrainingGame;
 
 static double chance_of(float logit) {
@@ -53,8 +53,9 @@ static double chance_of(float logit) {
 static int find_mate(TrainingGame *game, SeriesBoard board, int horizon) {
     board.series = horizon;
     MateBeamRequest request = {&board, NULL, game->width};
-    return SIMD_CHOOSE(mate_beam_run)(&game->worker, &request, &game->mate) ? game->worker.beam.length + 1
-                                                                      : 0;
+    return SIMD_CHOOSE(mate_beam_run)(&game->worker, &request, &game->mate)
+               ? game->worker.beam.length + 1
+               : 0;
 }
 
 // A beam with fewer moves to spare keeps other positions, so it often finds a shorter mate.
@@ -83,8 +84,13 @@ static bool is_mated(const SeriesSample *sample) {
 // NULL if the killers refute every series.
 static const ScoredSeries *generate(TrainingGame *game, const SeriesBoard *board, int width) {
     int noise = random_below(&game->worker.random, MAX_NOISE);
-    GeneratorRequest request = {evaluator_for(board, game->network, weights_for(board->rules)),   board, NULL,     &game->killers,
-                                max_int(width, 1), noise, GENERATED};
+    GeneratorRequest request = {evaluator_for(board, game->network, weights_for(board->rules)),
+                                board,
+                                NULL,
+                                &game->killers,
+                                max_int(width, 1),
+                                noise,
+                                GENERATED};
     Random *random = &game->worker.random;
     if (series_army_is_large(board) && board->series <= LAST_SHAKEN_SERIES &&
         random_below(random, SHAKEN_ONE_IN) == 0) {
@@ -112,7 +118,8 @@ static void add_unfinished(TrainingGame *game, SeriesBoard board, const MoveLine
     const ScoredSeries *reply = is_mated(sample) ? NULL : generate(game, &board, game->width / 4);
     if (reply) {
         const float *outputs = reply->evaluation.judgement.outputs;
-        double chance = chance_of(outputs[OUTPUT_VALUE]) * chance_of(MARGIN_LOGITS * (outputs[OUTPUT_MARGIN] - 0.5F));
+        double chance = chance_of(outputs[OUTPUT_VALUE]) *
+                        chance_of(MARGIN_LOGITS * (outputs[OUTPUT_MARGIN] - 0.5F));
         sample->value = value_byte(reply->is_draw ? 0.5 : 1 - chance);
     }
 }
@@ -139,7 +146,8 @@ static bool play_series(TrainingGame *game, SeriesBoard *board, double *result) 
         SeriesSample *sample = add_sample(game, &series->end);
         if (!is_mated(sample)) {
             game->played[game->length] = sample;
-            game->estimates[game->length++] = chance_of(series->evaluation.judgement.outputs[OUTPUT_VALUE]);
+            game->estimates[game->length++] =
+                chance_of(series->evaluation.judgement.outputs[OUTPUT_VALUE]);
             SeriesBoard start = *board;
             *board = series->end;
             if (series->line.length > 1 && random_below(&game->worker.random, 2)) {
@@ -214,8 +222,8 @@ static bool fill(const SelfPlayRequest *request, GameBatch batch, void *samples,
         return FAIL_MEMORY(error);
     }
     game->network = network;
-    game->width =
-        max_int(1, (int)request->nodes / (rules->size == 8 ? NODES_PER_WIDTH_8 : NODES_PER_WIDTH_16));
+    game->width = max_int(1, (int)request->nodes /
+                                 (rules->size == 8 ? NODES_PER_WIDTH_8 : NODES_PER_WIDTH_16));
     game->worker = series_worker_of(1);
     game->worker.random.state = batch.seed;
     game->worker.budget = budget_share(request->stop, 0, 1, NULL);

@@ -69,7 +69,11 @@ static bool is_progressive(const void *sample) {
 }
 
 const SampleFormat TREMENDOUS_SAMPLES = {{"TRM-SD16", 1, "Tremendous training data"},
-    sizeof(SeriesSample), is_tremendous, "legal position"};
+                                         sizeof(SeriesSample),
+                                         is_tremendous,
+                                         "legal position"};
 
 const SampleFormat PROGRESSIVE_SAMPLES = {{"TRM-SD08", 1, "progressive training data"},
-    sizeof(SeriesSample), is_progressive, "legal position"};
+                                          sizeof(SeriesSample),
+                                          is_progressive,
+                                          "legal position"};
