@@ -29,6 +29,9 @@ static const SearchReport *search(const History *history, SearchRequest request,
     const SearchReport *report;
     ASSERT_SUCCEEDS(report =
                         engine_search(engine, &(EngineTask){request, .hash_mb = 1, level}, &error));
+    if (!report) {
+        abort(); // the analyser cannot see that a failed test ends
+    }
     return report;
 }
 

@@ -5,10 +5,11 @@
 // give the same bits.
 #include <math.h>
 
+#include "base/lanes.h"
 #include "losing/training/model.h"
 
 // The accumulator is summed in tiles, each of as many floats as stay in registers.
-enum { LANES = 8, TILE_VECTORS = 8, TILE = LANES * TILE_VECTORS };
+enum { TILE_VECTORS = 8, TILE = LANE_COUNT * TILE_VECTORS };
 
 // At or below this score no move is good, and the policy is not trained.
 enum { LOST_SCORE = -1000 };
@@ -22,23 +23,14 @@ static const float DECIDED = 4;
 static const float MOST_UNCERTAINTY = 2.5F;
 static const float MOST_LOGARITHM = 10; // keeps exp finite for any parent network
 
-typedef float Lanes __attribute__((vector_size(LANES * sizeof(float)), aligned(4), may_alias));
-
-ALWAYS_INLINE void add_scaled(float *sums, const float *values, float scale, int count) {
-#pragma GCC unroll 16
-    for (int i = 0; i < count; i += LANES) {
-        *(Lanes *)(sums + i) += scale * *(const Lanes *)(values + i);
-    }
-}
-
 // Two chains of additions, to hide their latency.
 ALWAYS_INLINE float dot(const float *a, const float *b, int count) {
     Lanes even = {0};
     Lanes odd = {0};
 #pragma GCC unroll 8
-    for (int i = 0; i < count; i += 2 * LANES) {
+    for (int i = 0; i < count; i += 2 * LANE_COUNT) {
         even += *(const Lanes *)(a + i) * *(const Lanes *)(b + i);
-        odd += *(const Lanes *)(a + i + LANES) * *(const Lanes *)(b + i + LANES);
+        odd += *(const Lanes *)(a + i + LANE_COUNT) * *(const Lanes *)(b + i + LANE_COUNT);
     }
     Lanes sums = even + odd;
     return ((sums[0] + sums[4]) + (sums[1] + sums[5])) +
@@ -127,7 +119,7 @@ static void backprop_transformer(const TrainingPass *pass) {
         deltas[i] = is_unclipped(pass->accumulator[i]) ? deltas[i] : 0;
     }
     Model *gradient = pass->gradient;
-    add_scaled(gradient->transformer_biases, deltas, 1, ACCUMULATOR_SIZE);
+    row_add(gradient->transformer_biases, deltas, 1, ACCUMULATOR_SIZE);
     for (int first = 0; first < ACCUMULATOR_SIZE; first += TILE) {
         Lanes tile[TILE_VECTORS];
         copy_tile(tile, (const Lanes *)&deltas[first]);
@@ -140,15 +132,15 @@ static void backprop_transformer(const TrainingPass *pass) {
 // Backpropagates through one neuron that reads the units.
 ALWAYS_INLINE void backprop_neuron(TrainingPass *pass, const float *weights, float *gradient,
                                    float delta) {
-    add_scaled(gradient, pass->units, delta, UNIT_COUNT);
-    add_scaled(pass->unit_deltas, weights, delta, UNIT_COUNT);
+    row_add(gradient, pass->units, delta, UNIT_COUNT);
+    row_add(pass->unit_deltas, weights, delta, UNIT_COUNT);
 }
 
 static void backprop_value(TrainingPass *pass, const float *hidden, float delta) {
     const ModelValueHead *head = &pass->model->value_heads[pass->phase];
     ModelValueHead *gradient = &pass->gradient->value_heads[pass->phase];
     gradient->output_bias += delta;
-    add_scaled(gradient->output_weights, hidden, delta, HIDDEN_SIZE);
+    row_add(gradient->output_weights, hidden, delta, HIDDEN_SIZE);
     for (int i = 0; i < HIDDEN_SIZE; i++) {
         if (is_unclipped(hidden[i])) {
             float hidden_delta = delta * head->output_weights[i];

@@ -64,8 +64,8 @@ int judgement_score(SeriesEvaluator evaluator, SeriesJudgement judgement);
 // Scores the moves of one position by the quick head, whose outputs it weighs as the main head's
 // count there.
 typedef struct MoveScorer {
-    const SeriesAccumulator *accumulator;
     ViewSums slopes;
+    const SeriesAccumulator *accumulator;
     float base;
 } MoveScorer;
 

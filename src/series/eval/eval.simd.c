@@ -1,8 +1,9 @@
 #include "series/eval/eval.h"
 
 #include <math.h>
+#include <string.h>
 
-#include "series/eval/lanes.h"
+#include "base/lanes.h"
 
 enum { MAX_TERM = 5000, NODES_PER_EVALUATION = 4 };
 
@@ -162,7 +163,7 @@ void move_scorer_start(MoveScorer *scorer, const SeriesAccumulator *accumulator,
     float shortfall = shortfall_of(weights, judgement);
     float slope = (float)evaluator.shelter +
                   (float)weights->danger * (1 + shortfall / hyperbola_of(weights, shortfall)) / 2;
-    *scorer = (MoveScorer){accumulator};
+    *scorer = (MoveScorer){.accumulator = accumulator};
     row_add(scorer->slopes.units, quick[OUTPUT_VALUE], SERIES_CENTIPAWNS_PER_LOGIT, VIEW_UNITS);
     row_add(scorer->slopes.units, quick[OUTPUT_MARGIN], slope, VIEW_UNITS);
     scorer->base = weigh(scorer, &accumulator->sums);

@@ -9,9 +9,10 @@
 #include "series/training/fit.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "base/lanes.h"
 #include "series/eval/eval.h"
-#include "series/eval/lanes.h"
 
 enum {
     BATCH = 256,

@@ -11,8 +11,8 @@ SeriesSample series_sample_of(const SeriesBoard *board) {
                            .castling = board->castling,
                            .en_passant = board->en_passant,
                            .value = NO_SAMPLE_VALUE};
-    while (VARIANTS[sample.variant] != board->rules) {
-        sample.variant++;
+    for (int variant = 0; variant < COUNT_OF(VARIANTS); variant++) {
+        sample.variant = VARIANTS[variant] == board->rules ? (uint8_t)variant : sample.variant;
     }
     FOR_EACH_SQUARE(square, series_occupied(board)) {
         sample.pieces[square / 2] |= (uint8_t)(series_piece_at(board, square) << 4 * (square % 2));

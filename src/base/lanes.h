@@ -2,8 +2,6 @@
 // order of each sum is the same on all.
 #pragma once
 
-#include <string.h>
-
 #include "base/simd.h"
 
 enum { LANE_COUNT = 8 };
@@ -20,7 +18,7 @@ typedef int LaneBits __attribute__((vector_size(32)));
      (((lanes)[1] + (lanes)[5]) + ((lanes)[3] + (lanes)[7])))
 
 #define FOR_EACH_LANES(name, count)                                                                \
-    _Pragma("GCC unroll 8") for (int(name) = 0; (name) < (count); (name) += LANE_COUNT)
+    _Pragma("GCC unroll 16") for (int(name) = 0; (name) < (count); (name) += LANE_COUNT)
 
 // Adds a multiple of a row to another.
 ALWAYS_INLINE void row_add(float *restrict sums, const float *restrict row, float factor,
