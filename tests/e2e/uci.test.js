@@ -180,7 +180,7 @@ test('Ten Series follows the variant until it is set', () => {
     const fields = 'w - - 9 1';
     const fen =
       variant === 'italian'
-        ? `8/8/8/4k3/8/8/8/KQ6 ${fields}`
+        ? `7n/8/8/4k3/8/8/8/KR6 ${fields}`
         : tremendousFen('Ka1 Qb1 kh9', fields);
     const lines = values.map((value) => `setoption name Ten Series value ${value}\n`).join('');
     const go = `setoption name UCI_Variant value ${variant}\nposition fen ${fen}\ngo nodes 2000\n`;

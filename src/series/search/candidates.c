@@ -53,7 +53,7 @@ static int score_of(const CandidateList *list, const SeriesCandidate *candidate)
 // The score that is reported, which leaves out the shelter terms and the other candidates' replies.
 static int shown_score(const CandidateList *list, const SeriesCandidate *candidate) {
     if (candidate->is_refuted || candidate->series.is_draw) {
-        return score_of(list, candidate);
+        return candidate->is_refuted ? score_of(list, candidate) : 0;
     }
     const SeriesWeights *weights = list->weights;
     int shelter = candidate->series.evaluation.shelter;
