@@ -1,10 +1,11 @@
 #include "series/training/starts.h"
 
+#include "base/array.h"
 #include "notation/fen.h"
 
 enum {
-    USUAL_PERCENT = 40,
-    THINNED_PERCENT = 25, // of the others
+    USUAL_PERCENT = 20,
+    THINNED_PERCENT = 12, // of the others
     ARMY_RANKS = 7,
     KING_RANKS = 3,
     MOST_RANDOM_SERIES = 3,
@@ -16,24 +17,42 @@ static void swap_squares(Position *position, Square a, Square b) {
     position->squares[b] = piece;
 }
 
+// Gives White's army another mix: runs of its men become one other kind, the weaker more often.
+static void remix_army(Position *position, Random *random) {
+    static const Role KINDS[] = {KNIGHT, KNIGHT, KNIGHT, BISHOP, BISHOP, ROOK, ROOK, QUEEN};
+    enum { RUN = 8, CHANGED_ONE_IN = 3 };
+    for (Square first = 0; first < square_at(0, ARMY_RANKS); first += RUN) {
+        Piece piece = piece_of(WHITE, KINDS[random_below(random, COUNT_OF(KINDS))]);
+        bool changes = random_below(random, CHANGED_ONE_IN) == 0;
+        for (Square square = first; square < first + RUN && changes; square++) {
+            if (piece_role(position->squares[square]) != KING) {
+                position->squares[square] = piece;
+            }
+        }
+    }
+}
+
 // Shuffles White's army by whole ranks or by single men, and puts the king somewhere at the back.
 static void shuffle_army(Position *position, Random *random) {
-    bool is_by_ranks = random_below(random, 2);
-    for (Square square = 0; square < square_at(0, ARMY_RANKS) && !is_by_ranks; square++) {
+    bool is_by_men = random_below(random, 2);
+    for (Square square = 0; square < square_at(0, ARMY_RANKS) && is_by_men; square++) {
         swap_squares(position, square, random_below(random, square + 1));
     }
-    for (int rank = 1; rank < ARMY_RANKS && is_by_ranks; rank++) {
-        int other = random_below(random, rank + 1);
+    for (int swaps = random_below(random, ARMY_RANKS); swaps > 0 && !is_by_men; swaps--) {
+        int ranks[] = {random_below(random, ARMY_RANKS), 0};
+        ranks[1] = random_below(random, ARMY_RANKS);
         for (int file = 0; file < 16; file++) {
-            swap_squares(position, square_at(file, rank), square_at(file, other));
+            swap_squares(position, square_at(file, ranks[0]), square_at(file, ranks[1]));
         }
     }
     Square king = 0;
     while (position->squares[king] != piece_of(WHITE, KING)) {
         king++;
     }
-    int ranks = random_below(random, 2) ? 1 : KING_RANKS;
-    swap_squares(position, king, random_below(random, square_at(0, ranks)));
+    // A corner, the back rank or the back ranks. The network sees both wings alike.
+    static const int PLACES[] = {1, 16, 16, 16 * KING_RANKS};
+    swap_squares(position, king,
+                 random_below(random, PLACES[random_below(random, COUNT_OF(PLACES))]));
 }
 
 // Sparse boards never arise from full arrays, but people set them up.
@@ -54,6 +73,9 @@ static Position choose_array(const Rules *rules, Random *random) {
     Position start = fen_start_position(rules);
     if (rules->size == 8 || random_below(random, 100) < USUAL_PERCENT) {
         return start;
+    }
+    if (random_below(random, 3) > 0) {
+        remix_army(&start, random);
     }
     shuffle_army(&start, random);
     for (Square square = 0; square < square_at(0, ARMY_RANKS); square++) {
