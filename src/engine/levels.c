@@ -39,11 +39,15 @@ static const LevelLimits PROGRESSIVE_LEVELS[MAX_LEVEL] = {
     {0},
 };
 
+static const LevelLimits *levels_of(const Rules *rules) {
+    if (!rules->has_series) {
+        return LOSING_LEVELS;
+    }
+    return rules->size == 16 ? TREMENDOUS_LEVELS : PROGRESSIVE_LEVELS;
+}
+
 void level_weaken(SearchRequest *request, MoveList *first_moves, int level, Random *random) {
-    const Rules *rules = request->history->position.rules;
-    const LevelLimits *limits = &(!rules->has_series  ? LOSING_LEVELS
-                                  : rules->size == 16 ? TREMENDOUS_LEVELS
-                                                      : PROGRESSIVE_LEVELS)[level - 1];
+    const LevelLimits *limits = levels_of(request->history->position.rules) + level - 1;
     request->noise = limits->noise;
     if (limits->depth && (!request->depth || limits->depth < request->depth)) {
         request->depth = limits->depth;

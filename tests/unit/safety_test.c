@@ -60,7 +60,7 @@ TEST(verdicts_and_threats_agree_with_the_reference) {
     Random random = {7};
     int verdicts[3] = {0};
     int later_threats = 0;
-    for (int i = 0; i < CASES(60); i++) {
+    for (int i = 0; i < 60; i++) {
         Position start = random_setup(variants[i % 3], "QRNqrn", 6, 5, &random);
         start.number = 1;
         start.played = start.clock = 0;
