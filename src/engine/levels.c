@@ -20,11 +20,11 @@ static const LevelLimits LOSING_LEVELS[MAX_LEVEL] = {
 static const LevelLimits TREMENDOUS_LEVELS[MAX_LEVEL] = {
     {1, 1200, 60, 1, 52},
     {1, 900, 25, 2, 60},
-    {1, 650, 12, 4, 68},
+    {1, 700, 12, 4, 65},
     {1, 450, 5, 6, 76},
-    {2, 250, 0, 9, 78},
+    {2, 300, 0, 8, 80},
     {3, 200},
-    {4, 60},
+    {5, 170},
     {0},
 };
 
