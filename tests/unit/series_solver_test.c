@@ -36,8 +36,10 @@ static Position random_position(const RandomKind *kind, Random *random) {
     }
 }
 
-static SeriesDefences defences_of(Position position, int max_listed, int max_series) {
+static SeriesDefences defences_of(Position position, TenSeries ten_series, int max_listed,
+                                  int max_series) {
     History history = history_of(position, "");
+    history.ten_series = ten_series;
     SeriesSolveRequest request = {&history, .hash_mb = HASH_MB, .nodes = AMPLE_NODES, .stop = &stop,
                                   .max_series = max_series};
     SeriesDefences defences;
@@ -105,7 +107,7 @@ TEST(a_long_series_costs_no_more_than_its_ends) {
     for (int series = 998; series <= MAX_SERIES; series++) {
         Position position = position_in(&ITALIAN_RULES, "7k/8/8/8/8/8/8/KN5b w - - 0 1");
         position.number = series;
-        SeriesDefences defences = defences_of(position, 1, 1);
+        SeriesDefences defences = defences_of(position, TEN_SERIES_AS_VARIANT, 1, 1);
         assert_true(defences.is_exact && defences.total > 1000 && defences.nodes < AMPLE_NODES / 2);
         ref_play_series(&position, defences.items[0].line.moves, defences.items[0].line.length);
         series_defences_free(&defences);
@@ -187,7 +189,7 @@ static const char MATE_IN_TWO[] = "8/R2p1k1p/4p2P/8/6P1/5K2/P7/6N1 b - - 0 10";
 TEST(every_defence_is_counted_and_answered) {
     Position position = position_in(&ITALIAN_RULES, "7k/7p/8/8/8/8/R7/KR6 b - - 0 2");
     RefState slow = ref_state_of(&position);
-    SeriesDefences defences = defences_of(position, 100, 1);
+    SeriesDefences defences = defences_of(position, TEN_SERIES_AS_VARIANT, 100, 1);
     assert_true(defences.is_exact && defences.total == ref_count_ends(&slow));
     assert_int_equal(defences.count, defences.total);
     for (const SeriesDefence *defence = defences.items; defence < defences.items + defences.count;
@@ -198,9 +200,21 @@ TEST(every_defence_is_counted_and_answered) {
         assert_true(defence->answer.wins_in == 1 || defence->answer.none_within == 1);
     }
     series_defences_free(&defences);
-    defences = defences_of(position, 3, 1);
+    defences = defences_of(position, TEN_SERIES_AS_VARIANT, 3, 1);
     assert_true(defences.count == 3 && defences.total == ref_count_ends(&slow));
     series_defences_free(&defences);
+}
+
+TEST(a_defence_that_is_the_tenth_quiet_series_draws_by_agreement) {
+    Position position = position_in(
+        &TREMENDOUS_RULES, "k15/16/16/16/16/16/16/16/16/16/16/16/16/16/1Q14/K15 b - - 9 30");
+    for (TenSeries rule = TEN_SERIES_ON; rule <= TEN_SERIES_OFF; rule++) {
+        SeriesDefences defences = defences_of(position, rule, 1, 2);
+        assert_int_equal(defences.count, 1);
+        assert_int_equal(defences.items[0].answer.verdict,
+                         rule == TEN_SERIES_ON ? VERDICT_DRAW : VERDICT_WIN);
+        series_defences_free(&defences);
+    }
 }
 
 TEST(small_budgets_prove_nothing_false_and_add_up) {
@@ -269,6 +283,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(random_mates_in_two_agree_with_exhaustive_search),
         cmocka_unit_test(a_draw_needs_both_sides_to_hold),
         cmocka_unit_test(every_defence_is_counted_and_answered),
+        cmocka_unit_test(a_defence_that_is_the_tenth_quiet_series_draws_by_agreement),
         cmocka_unit_test(small_budgets_prove_nothing_false_and_add_up),
         cmocka_unit_test(a_forced_mate_for_either_side_waives_the_ten_series_draw),
         cmocka_unit_test(the_draw_rules_cut_a_longer_win_short),

@@ -37,6 +37,7 @@ void jobs_start(const SeriesPlayer *player, PlayerThread *thread) {
         EXHAUSTIVE_SHARE);
     thread->lookahead.evaluator = player->evaluator;
     thread->lookahead.max_mate_moves = request->mate_horizon;
+    thread->lookahead.has_ten_series = history_has_ten_series(request->history);
     thread->lookahead.killers = &thread->killers;
     thread->has_tried_killers = player->first_moves != NULL;
 }
@@ -92,21 +93,13 @@ static void prove(SeriesPlayer *player, PlayerThread *thread) {
     }
 }
 
-static LookaheadNode root_of(const SeriesPlayer *player) {
-    const History *history = player->request->history;
-    const Position *start = &history->position;
-    // The clock counts a series from its first move.
-    return (LookaheadNode){&player->start, history_has_ten_series(history)
-                                               ? TEN_SERIES - start->clock + (start->played > 0)
-                                               : NO_TEN_SERIES};
-}
-
 static void generate(SeriesPlayer *player, PlayerThread *thread) {
     const SearchRequest *request = player->request;
     int width = player->generator_width;
     int widest = beam_max_width(&thread->worker.beam, series_moves_left(&player->start));
     player->generator_width =
         width < widest ? width + 1 + width * GROWTH_PERCENT / 100 : 1 + widest / RESTART_DIVISOR;
+    SeriesState root = series_state_of(&request->history->position);
     GeneratorRequest wanted = {player->evaluator,
                                &player->start,
                                player->first_moves,
@@ -114,7 +107,8 @@ static void generate(SeriesPlayer *player, PlayerThread *thread) {
                                width,
                                request->noise / 4,
                                min_int(request->lines + SPARE_GENERATED + width / 2, MAX_GENERATED),
-                               root_of(player).quiet_left <= 1};
+                               history_has_ten_series(request->history) &&
+                                   series_may_be_tenth(&root)};
     pthread_mutex_unlock(&player->lock);
     int count =
         player->confines
@@ -166,9 +160,10 @@ static void test_candidate(SeriesPlayer *player, PlayerThread *thread, SeriesCan
 static void look_ahead(SeriesPlayer *player, PlayerThread *thread, SeriesCandidate *candidate) {
     candidate->is_busy = true;
     pthread_mutex_unlock(&player->lock);
-    const ScoredSeries *reply = lookahead_search(
-        &thread->lookahead, &thread->worker,
-        lookahead_child(root_of(player), &candidate->series.end), 1 << candidate->lookaheads, 0);
+    SeriesState root = series_state_of(&player->request->history->position);
+    SeriesState child = {candidate->series.end, series_clock_after(&root, &candidate->series.end)};
+    const ScoredSeries *reply = lookahead_search(&thread->lookahead, &thread->worker, &child,
+                                                 1 << candidate->lookaheads, 0);
     pthread_mutex_lock(&player->lock);
     candidate->is_busy = false;
     if (!thread->worker.budget.is_spent) {
@@ -188,12 +183,11 @@ static void find_shares(const SeriesPlayer *player, SeriesCandidate *const subje
                         int shares[PLAYER_JOBS]) {
     const SeriesWeights *weights = player->evaluator.weights;
     const SeriesCandidate *tested = subjects[JOB_TEST];
-    float own_margin = player->confines ? 0 : player->own_margin;
     float tested_margin = tested && tested->tests >= TESTS_BEFORE_LOOKAHEAD
                               ? tested->series.evaluation.judgement.outputs[OUTPUT_MARGIN]
                               : 0;
     shares[JOB_FIND_MATE] = player->verdict == MATE_UNKNOWN
-                                ? share_for_margin(weights, weights->mate_share, own_margin)
+                                ? share_for_margin(weights, weights->mate_share, player->own_margin)
                                 : 0;
     shares[JOB_GENERATE] = weights->generate_share * SHARE_UNIT;
     shares[JOB_TEST] = tested ? share_for_margin(weights, weights->test_share, tested_margin) : 0;

@@ -24,20 +24,21 @@ static bool allows_mate(const Lookahead *lookahead, SeriesWorker *worker, Killer
     return is_found;
 }
 
-const ScoredSeries *lookahead_search(Lookahead *lookahead, SeriesWorker *worker, LookaheadNode node,
-                                     int width, int ply) {
+const ScoredSeries *lookahead_search(Lookahead *lookahead, SeriesWorker *worker,
+                                     const SeriesState *node, int width, int ply) {
     const SeriesWeights *weights = lookahead->evaluator.weights;
-    KillerMates *killers = killers_against(lookahead->killers, node.board);
+    KillerMates *killers = killers_against(lookahead->killers, &node->board);
     ScoredSeries *replies = lookahead->replies[ply];
     GeneratorRequest request = {lookahead->evaluator,
-                                node.board,
+                                &node->board,
                                 .killers = killers,
                                 .width = width,
                                 .wanted = min_int(3 + width, MAX_REPLIES),
-                                .draws_if_quiet = node.quiet_left <= 1};
+                                .draws_if_quiet =
+                                    lookahead->has_ten_series && series_may_be_tenth(node)};
     int count = SIMD_CHOOSE(generate_series)(worker, &request, replies);
     bool goes_on = ply + 1 < MAX_LOOKAHEAD_PLIES && width >= NARROWING &&
-                   node.board->series <= LONGEST_SHORT_SERIES;
+                   node->board.series <= LONGEST_SHORT_SERIES;
     const ScoredSeries *best = NULL;
     for (int i = 0, wanted = goes_on ? REPLIES_FOLLOWED : 1; i < count && wanted > 0; i++) {
         ScoredSeries *reply = &replies[i];
@@ -47,8 +48,9 @@ const ScoredSeries *lookahead_search(Lookahead *lookahead, SeriesWorker *worker,
         }
         reply->score = tested_score(weights, reply);
         if (goes_on && !reply->is_draw) {
-            const ScoredSeries *answer = lookahead_search(
-                lookahead, worker, lookahead_child(node, &reply->end), width / NARROWING, ply + 1);
+            SeriesState child = {reply->end, series_clock_after(node, &reply->end)};
+            const ScoredSeries *answer =
+                lookahead_search(lookahead, worker, &child, width / NARROWING, ply + 1);
             reply->score += answer ? -(answer->score + reply->score) * weights->reply_percent / 100
                                    : weights->no_defence;
             int *shelter = &reply->evaluation.shelter; // stays that term's part of the score

@@ -3,6 +3,7 @@
 
 #include "series/eval/eval.h"
 #include "series/mate/killers.h"
+#include "series/solve/ends.h"
 #include "series/solve/waiver.h"
 
 // Killer mates (killers.c)
@@ -99,28 +100,16 @@ enum { MAX_LOOKAHEAD_PLIES = 3, MAX_REPLIES = 24 };
 typedef struct Lookahead {
     SeriesEvaluator evaluator;
     int max_mate_moves; // the longest mate that is noticed; 0 for any
+    bool has_ten_series;
     KillerTable *killers;
     ScoredSeries replies[MAX_LOOKAHEAD_PLIES][MAX_REPLIES];
 } Lookahead;
 
-enum { NO_TEN_SERIES = 2 * MAX_SERIES };
-
-// A position at the start of a series, or the root of a search.
-typedef struct LookaheadNode {
-    const SeriesBoard *board;
-    int quiet_left; // the quiet series that draw by the ten-series rule; NO_TEN_SERIES without it
-} LookaheadNode;
-
-static inline LookaheadNode lookahead_child(LookaheadNode node, const SeriesBoard *end) {
-    bool restarts = node.quiet_left <= TEN_SERIES + 1 && !series_is_quiet_since(node.board, end);
-    return (LookaheadNode){end, restarts ? TEN_SERIES : node.quiet_left - 1};
-}
-
 // The best series of the side to move that no narrow mate beam refutes, or NULL if there is none.
 // Its score is what the search makes of it. The root is ply 0. The result lasts until the next
 // call, and means nothing once the budget is spent.
-const ScoredSeries *lookahead_search(Lookahead *lookahead, SeriesWorker *worker, LookaheadNode node,
-                                     int width, int ply);
+const ScoredSeries *lookahead_search(Lookahead *lookahead, SeriesWorker *worker,
+                                     const SeriesState *node, int width, int ply);
 
 // The candidate series (candidates.c)
 

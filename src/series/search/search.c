@@ -87,6 +87,12 @@ static bool find_any_series(const SeriesPlayer *player, SearchLine *line, Error 
     return is_found;
 }
 
+// `mate` counts the winner's series, and is negative for a loss.
+static void write_mate(SearchLine *line, int mate) {
+    line->mate = mate;
+    line->score = mate > 0 ? MATE_SCORE - (2 * mate - 1) : -(MATE_SCORE + 2 * mate);
+}
+
 static void update_report(const SeriesPlayer *player) {
     SearchReport *report = player->report;
     report->nodes = player->nodes;
@@ -94,10 +100,8 @@ static void update_report(const SeriesPlayer *player) {
         candidates_report(&player->candidates, player->request->lines, report);
         return;
     }
-    SearchLine *line = &report->lines[0];
-    line->score = MATE_SCORE - (2 * player->wins_in - 1);
-    line->mate = player->wins_in;
-    write_series(line, &player->win);
+    write_mate(&report->lines[0], player->wins_in);
+    write_series(&report->lines[0], &player->win);
     report->line_count = 1;
 }
 
@@ -188,7 +192,7 @@ static bool start_search(SeriesPlayer *player, const SearchRequest *request, Err
             player->threads[i].killers = (KillerTable){0};
         }
     }
-    player->own_margin = own_margin_of(player);
+    player->own_margin = player->confines ? 0 : own_margin_of(player);
     candidates_start(&player->candidates, player->evaluator.weights);
     return true;
 }
@@ -217,12 +221,8 @@ static void report_ending(SeriesPlayer *player, const SeriesValue *value) {
         // The jobs may have found a mate against their own series, but this one holds out.
         line->score = max_int(line->score, LOWEST_ENDING_SCORE);
     }
-    if (value->verdict == VERDICT_WIN) {
-        line->mate = value->wins_in;
-        line->score = MATE_SCORE - (2 * value->wins_in - 1);
-    } else if (value->verdict == VERDICT_LOSS) {
-        line->mate = -value->wins_in;
-        line->score = -(MATE_SCORE - 2 * value->wins_in);
+    if (value->verdict == VERDICT_WIN || value->verdict == VERDICT_LOSS) {
+        write_mate(line, value->verdict == VERDICT_WIN ? value->wins_in : -value->wins_in);
     }
     for (int i = 0; value->verdict == VERDICT_DRAW && i < report->line_count; i++) {
         report->lines[i].score = 0;

@@ -88,7 +88,7 @@ static GoalResult mated(const GoalSearch *search, Color winner, int series) {
 }
 
 static bool has_ten_quiet_series(const GoalSearch *search, const SeriesState *start) {
-    return search->has_ten_series && start->board.played == 0 && start->clock >= TEN_SERIES;
+    return search->has_ten_series && series_has_ten_quiet(start);
 }
 
 // Whether the rules alone give the node its result.

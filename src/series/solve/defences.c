@@ -2,6 +2,7 @@
 
 #include "series/solve/prover.h"
 #include "series/solve/referee.h"
+#include "series/solve/waiver.h"
 
 enum {
     // The listed defences are the best of a sample that is at least so wide.
@@ -64,7 +65,10 @@ static bool find_answer(DefenceList *list, SeriesProver *prover, SeriesDefence *
                                .max_series = list->request->max_series,
                                .shortening_nodes = ANSWER_SHORTENING_NODES,
                                .wants_line = true};
-    if (outcome.result != RESULT_NONE || position_is_past_series_limit(&end)) {
+    bool is_drawn_by_agreement = question.has_ten_series && !ten_series_is_waivable(end.rules) &&
+                                 series_has_ten_quiet(&question.start);
+    if (outcome.result != RESULT_NONE || position_is_past_series_limit(&end) ||
+        is_drawn_by_agreement) {
         bool is_mated = outcome.result == win_for(history->position.side);
         defence->answer.verdict = is_mated ? VERDICT_LOSS : VERDICT_DRAW;
         return true;

@@ -2,6 +2,7 @@
 // moves. The solver's choices and defences are these, which are far fewer than the orders of moves.
 #pragma once
 
+#include "core/history.h"
 #include "series/mate/searches.h"
 
 // A board with the count of the ten-series rule.
@@ -14,15 +15,24 @@ static inline SeriesState series_state_of(const Position *position) {
     return (SeriesState){series_board_of(position), position->clock};
 }
 
+// The clock after a series from `start` has led to `end`. It counts a series from its first move.
+ALWAYS_INLINE int series_clock_after(const SeriesState *start, const SeriesBoard *end) {
+    return series_is_quiet_since(&start->board, end) ? start->clock + (start->board.played == 0)
+                                                     : 0;
+}
+
+static inline bool series_has_ten_quiet(const SeriesState *state) {
+    return state->board.played == 0 && state->clock >= TEN_SERIES;
+}
+
+// Whether the series in progress is at least the tenth quiet one, unless it restarts the clock.
+static inline bool series_may_be_tenth(const SeriesState *state) {
+    return state->clock + (state->board.played == 0) >= TEN_SERIES;
+}
+
 // Gives a board that a series from `start` has led to its clock, and its legal en passant captures.
 ALWAYS_INLINE void series_state_finish(SeriesState *end, const SeriesState *start) {
-    const SeriesMen *before = &start->board.men;
-    const SeriesMen *after = &end->board.men;
-    Color enemy = opponent_of(start->board.side);
-    bool is_restarted =
-        bb256_any(bb256_or(bb256_without(before->colors[enemy], after->colors[enemy]),
-                           bb256_without(before->pawns, after->pawns)));
-    end->clock = is_restarted ? 0 : start->clock + (start->board.played == 0);
+    end->clock = series_clock_after(start, &end->board);
     if (end->board.en_passant) {
         end->board.en_passant = en_passant_to_keep(&end->board);
     }
