@@ -42,9 +42,11 @@ static void report_positions(void *context, size_t positions) {
     }
 }
 
-static bool check_not_stopped(const Training *training, Error *error) {
+static bool check_not_stopped(const Training *training, bool is_saved, Error *error) {
     return !stop_is_due(training->stop) ||
-           FAIL(error, "stopped, and the work so far is saved; the same command goes on with it");
+           FAIL(error, "stopped, and %s",
+                is_saved ? "the work so far is saved; the same command goes on with it"
+                         : "no network was written; the same command begins the fit again");
 }
 
 static void *load(const Training *training, const char *path, Error *error) {
@@ -68,7 +70,7 @@ static bool play(Training *training, void *network, const char *path, uint64_t s
     bool is_done = network &&
                    (training->coordinator ? remote_play(training->coordinator, &request, error)
                                           : self_play(&request, error)) &&
-                   check_not_stopped(training, error);
+                   check_not_stopped(training, true, error);
     training->trainee->free(network);
     return is_done;
 }
@@ -98,7 +100,8 @@ static bool fit(Training *training, char **data_paths, const char *parent_path,
         training->rules,       &samples,         parent,
         network_path,          training->epochs, flags_threads_or_cores(training->flags),
         training->flags->seed, training->stop};
-    is_done = is_done && trainee->fit(&request, error) && check_not_stopped(training, error);
+    is_done = is_done && trainee->fit(&request, error) &&
+              check_not_stopped(training, trainee->has_checkpoints, error);
     free(samples.items);
     trainee->free(parent);
     return is_done;

@@ -39,9 +39,15 @@ static bool fit_losing(const TraineeFit *fit, Error *error) {
            (stop_is_due(fit->stop) || fit_export(checkpoint, fit->path, error));
 }
 
-const Trainee LOSING_TRAINEE = {
-    &LOSING_SELF_PLAY,   .usual_positions = 2000000,    .usual_nodes = 800,  .usual_epochs = 2,
-    .load = load_losing, .untrained = untrained_losing, .free = free_losing, .fit = fit_losing};
+const Trainee LOSING_TRAINEE = {&LOSING_SELF_PLAY,
+                                .usual_positions = 2000000,
+                                .usual_nodes = 800,
+                                .usual_epochs = 2,
+                                .has_checkpoints = true,
+                                .load = load_losing,
+                                .untrained = untrained_losing,
+                                .free = free_losing,
+                                .fit = fit_losing};
 
 static void *load_series(const Rules *rules, const char *path, Error *error) {
     SeriesNetwork *network =

@@ -20,6 +20,7 @@ typedef struct Trainee {
     int usual_positions;
     uint64_t usual_nodes;
     int usual_epochs;
+    bool has_checkpoints; // from which a stopped fit goes on
     void *(*load)(const Rules *rules, const char *path, Error *error); // NULL for the built-in one
     void *(*untrained)(const Rules *rules, Error *error);
     void (*free)(void *network);

@@ -51,6 +51,11 @@ test('training learns values and mates, alike on every SIMD path', () => {
   assert.deepEqual(bytesOf('portable.nnue'), bytesOf('best.nnue'));
 });
 
+test('a stopped fit does not claim to have saved its work', () => {
+  const flags = ['--variant=italian', '--out=stopped.nnue', '--time=0.000001'];
+  assert.match(run(['train', 'fit', 'one.data', ...flags]).stderr, /no network was written/);
+});
+
 test('a damaged network is refused by name, and the one before it stays', () => {
   const good = bytesOf('italian/1.nnue');
   const faults = {

@@ -176,6 +176,46 @@ TEST(a_hurried_engine_gets_there_over_its_next_series) {
     assert_true(play_out(position_with("Kf6 Qn7 ki8", "w - - 0 15"), 60000, 14) > 0);
 }
 
+// The score and the end of the series that a new engine chooses in its last of several searches.
+static int search_repeatedly(Position *position, uint64_t nodes, int searches) {
+    History history = history_of(*position, "");
+    Engine *engine = engine_new(&(Error){""});
+    EngineTask task = {{&history, .lines = 1, .nodes = nodes, .stop = &stop},
+                       .hash_mb = DEFAULT_HASH_MB,
+                       .level = MAX_LEVEL};
+    stop_reset(&stop);
+    int score = 0;
+    for (int i = 0; i < searches; i++) {
+        const SearchReport *report = engine_search(engine, &task, &(Error){""});
+        assert_non_null(report);
+        if (report) {
+            score = report->lines->score;
+            *position =
+                position_after(history.position, report->lines->moves, report->lines->turn_length);
+        }
+    }
+    engine_free(engine);
+    history_free(&history);
+    return score;
+}
+
+// The nodes run out in the search with underpromotion, while taking the bishop still looks safe.
+TEST(a_search_that_is_cut_short_keeps_the_toughest_defence) {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); // too slow
+#endif
+    Position position = position_in(&ITALIAN_RULES, "8/4B3/P2k4/8/8/8/8/1K6 b - - 0 2");
+    search_repeatedly(&position, 600000, 1);
+    assert_int_equal(position_count_men(&position), 4);
+}
+
+TEST(scores_against_and_for_a_lone_king_show_who_is_winning) {
+    Position pawns = position_in(&ITALIAN_RULES, "4k3/8/8/8/8/8/P1P2P1P/4K3 w - - 0 1");
+    assert_true(search_repeatedly(&pawns, 5000, 1) > 500);
+    Position lost = position_in(&SCOTTISH_RULES, "7k/8/8/8/8/8/PPP5/KQRR4 b - - 0 4");
+    assert_true(search_repeatedly(&lost, 20000, 2) < ALLOWS_MATE_SCORE + MATE_RANGE);
+}
+
 TEST(more_men_confine_the_king_and_mate) {
     assert_true(play_out(position_with("Ka1 Qb1 Rc1 ki9", "w - - 0 3"), 30000, 6) > 0);
     assert_true(play_out(position_with("kp16 ra15 rb16 Kh8", "b - - 0 4"), 30000, 6) > 0);
@@ -194,6 +234,8 @@ int main(void) {
         cmocka_unit_test(running_out_of_nodes_proves_nothing),
         cmocka_unit_test(the_engine_converts_and_defends_in_the_announced_series),
         cmocka_unit_test(a_hurried_engine_gets_there_over_its_next_series),
+        cmocka_unit_test(a_search_that_is_cut_short_keeps_the_toughest_defence),
+        cmocka_unit_test(scores_against_and_for_a_lone_king_show_who_is_winning),
         cmocka_unit_test(more_men_confine_the_king_and_mate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

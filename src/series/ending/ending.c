@@ -26,6 +26,9 @@ typedef struct EndingSearch {
     SeriesTrace trace;
     KingWalks *walks;               // if the lone king is to move
     Bitboard256 ends[CAPTURE_SETS]; // of its series, that are not known to lose
+    // Those that have held out longest. They outlast a search with queens alone, so that a search
+    // with underpromotion that is cut short does not leave a worse defence.
+    Bitboard256 toughest[CAPTURE_SETS];
     SeriesValue *value;
 } EndingSearch;
 
@@ -109,6 +112,19 @@ static bool attack_wins(EndingSearch *search, int depth, MoveLine *line) {
     return true;
 }
 
+// Makes the line lead to one of the ends, of which there must be some.
+static void choose_defence(EndingSearch *search, const Bitboard256 ends[CAPTURE_SETS]) {
+    for (int captured = 0; captured < CAPTURE_SETS; captured++) {
+        search->toughest[captured] = bb256_and(search->toughest[captured], ends[captured]);
+    }
+    WalkEnd end;
+    if (!king_walks_choose(search->walks, search->toughest, &end)) {
+        memcpy(search->toughest, ends, sizeof search->toughest);
+        king_walks_choose(search->walks, ends, &end);
+    }
+    king_walks_trace(search->walks, end, &search->value->line);
+}
+
 // Drops the ends of the lone king's series that lose within `depth`. Returns whether all do. If
 // not, and the budget lasts, the line is one that holds out.
 static bool defence_fails(EndingSearch *search, int depth, Bitboard256 ends[CAPTURE_SETS]) {
@@ -128,7 +144,7 @@ static bool defence_fails(EndingSearch *search, int depth, Bitboard256 ends[CAPT
         return true;
     }
     if (layer) {
-        king_walks_trace(search->walks, end, &search->value->line);
+        choose_defence(search, ends);
     }
     return false;
 }

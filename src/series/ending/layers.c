@@ -45,7 +45,7 @@ bool layers_fit(const EndingCache *cache, const EndingMaterial *material) {
     return working_bytes(material) + material_table_bytes(material) <= cache->max_bytes;
 }
 
-// Drops the layers that were used longest ago.
+// Keeps the layers that fit, from the one used last.
 static void make_room(const LayerBuilder *builder, const EndingLayer *source) {
     size_t bytes = working_bytes(builder->material) + (source ? source->bytes : 0);
     for (EndingLayer **link = &builder->cache->newest; *link;) {
@@ -54,6 +54,7 @@ static void make_room(const LayerBuilder *builder, const EndingLayer *source) {
         if (layer == source || bytes <= builder->cache->max_bytes) {
             link = &layer->older;
         } else {
+            bytes -= layer->bytes;
             *link = layer->older;
             free_layer(layer);
         }

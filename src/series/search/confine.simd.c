@@ -15,6 +15,8 @@ enum {
     QUEEN_BONUS = 200,
     LOST_MAN_COST = 1200,
     CONFINED_SCORE = 3000, // less the cost
+    HIGH_COST = 2000,
+    EXCESS_DIVISOR = 12,
     TIE_NOISE = 3,
     MOVES_PER_NODE = 3,
 };
@@ -29,12 +31,20 @@ typedef struct Confiner {
     bool expects_check; // with the last move, which keeps the king from returning to its square
 } Confiner;
 
-// The squares of `open` that the king of the side to move can walk to.
-ALWAYS_INLINE Bitboard256 region_of(const SeriesBoard *board, Bitboard256 open) {
-    Bitboard256 region = bb256_and(tables256.king[board->kings[board->side]], open);
-    for (Bitboard256 fresh = region; bb256_any(fresh);) {
-        fresh = bb256_without(bb256_and(king_steps(fresh), open), region);
-        region = bb256_or(region, fresh);
+// The squares that the lone king can walk to.
+typedef struct KingRegion {
+    Bitboard256 all;
+    Bitboard256 in_reach; // of its next series
+} KingRegion;
+
+// The lone king is to move, and keeps to the squares of `open`.
+ALWAYS_INLINE KingRegion region_of(const SeriesBoard *board, Bitboard256 open) {
+    Bitboard256 fresh = bb256_and(tables256.king[board->kings[board->side]], open);
+    KingRegion region = {fresh, fresh};
+    for (int steps = 2; bb256_any(fresh); steps++) {
+        fresh = bb256_without(bb256_and(king_steps(fresh), open), region.all);
+        region.all = bb256_or(region.all, fresh);
+        region.in_reach = steps <= board->series ? region.all : region.in_reach;
     }
     return region;
 }
@@ -72,13 +82,21 @@ static int promotion_cost(const SeriesBoard *board) {
 }
 
 // The lone king is to move. Its region is empty if it has no move.
-static int cost_of(const SeriesBoard *board, Bitboard256 region) {
-    Bitboard256 held = bb256_any(region) ? region : tables256.square[board->kings[board->side]];
-    return SQUARE_COST * bb256_count(region) + EDGE_COST * steps_to_cover(edge_of(board), held) +
+static int cost_of(const SeriesBoard *board, const KingRegion *region) {
+    Bitboard256 held =
+        bb256_any(region->all) ? region->all : tables256.square[board->kings[board->side]];
+    return SQUARE_COST * bb256_count(region->all) +
+           EDGE_COST * steps_to_cover(edge_of(board), held) +
            CORNER_COST * steps_to_cover(corners_of(board), held) +
            APPROACH_COST * steps_to_cover(tables256.square[series_enemy_king(board)], held) +
-           LOST_MAN_COST * bb256_count(bb256_and(region, series_enemies(board))) +
+           LOST_MAN_COST * bb256_count(bb256_and(region->in_reach, series_enemies(board))) +
            promotion_cost(board);
+}
+
+// Above 0, which is a draw. High costs count for less, so that they still differ.
+static int score_of_cost(int cost) {
+    int excess = max_int(cost - HIGH_COST, 0);
+    return max_int(CONFINED_SCORE - (cost - excess) - excess / EXCESS_DIVISOR, 1);
 }
 
 // Whether the lone king is stalemated, or can walk into stalemate, or the game is drawn otherwise.
@@ -128,15 +146,15 @@ static bool try_move(Confiner *confiner, uint32_t node, Move move, bool is_check
     if (confiner->expects_check && !series_is_last_move(board)) {
         open = bb256_without(open, tables256.square[next.kings[next.side]]);
     }
-    Bitboard256 region = region_of(&next, open);
-    if (is_check && !bb256_any(region)) {
+    KingRegion region = region_of(&next, open);
+    if (is_check && !bb256_any(region.all)) {
         write_line(confiner, node, move, confiner->mate);
         return line_pad(worker, confiner->request->start, confiner->mate,
                         confiner->request->first_moves != NULL);
     }
-    int cost = cost_of(&next, region);
+    int cost = cost_of(&next, &region);
     if (series_is_last_move(board)) {
-        int score = allows_draw(&next, open, region) ? 0 : max_int(CONFINED_SCORE - cost, 1);
+        int score = allows_draw(&next, open, region.all) ? 0 : score_of_cost(cost);
         add_result(confiner, node, move, &next, score);
     } else if (!is_check) {
         cost += random_below(&worker->random, TIE_NOISE);

@@ -100,15 +100,19 @@ static void generate(SeriesPlayer *player, PlayerThread *thread) {
     player->generator_width =
         width < widest ? width + 1 + width * GROWTH_PERCENT / 100 : 1 + widest / RESTART_DIVISOR;
     SeriesState root = series_state_of(&request->history->position);
-    GeneratorRequest wanted = {player->evaluator,
-                               &player->start,
-                               player->first_moves,
-                               killers_against(&thread->killers, &player->start),
-                               width,
-                               request->noise / 4,
-                               min_int(request->lines + SPARE_GENERATED + width / 2, MAX_GENERATED),
-                               history_has_ten_series(request->history) &&
-                                   series_may_be_tenth(&root)};
+    // An earlier search's killers may refute every series, and the report still needs one.
+    KillerMates none;
+    none.count = none.used = 0;
+    bool needs_any = width > 1 && player->candidates.count == 0;
+    GeneratorRequest wanted = {
+        player->evaluator,
+        &player->start,
+        player->first_moves,
+        needs_any ? &none : killers_against(&thread->killers, &player->start),
+        width,
+        request->noise / 4,
+        min_int(request->lines + SPARE_GENERATED + width / 2, MAX_GENERATED),
+        history_has_ten_series(request->history) && series_may_be_tenth(&root)};
     pthread_mutex_unlock(&player->lock);
     int count =
         player->confines
