@@ -42,7 +42,6 @@ typedef struct SeriesPlayer {
     bool confines;           // a lone king
     uint64_t max_nodes;      // of this run of the threads; 0 for no limit
     const Rules *remembered; // the variant that the table and the killers serve; NULL for none
-    bool is_weakened;        // by a mate horizon, in the last search
     NoMateTable table;
     int hash_mb;          // for one of the next two at a time
     EndingCache endings;  // in an exact ending

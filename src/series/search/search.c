@@ -185,10 +185,7 @@ static bool start_search(SeriesPlayer *player, const SearchRequest *request, Err
     player->proof_nodes = FIRST_PROOF_NODES;
     player->nodes = 0;
     memset(player->charges, 0, sizeof player->charges);
-    // A weakened player must not recall the long mates that a full one has found.
-    bool was_weakened = player->is_weakened;
-    player->is_weakened = request->mate_horizon > 0;
-    if (player->remembered != player->start.rules || (player->is_weakened && !was_weakened)) {
+    if (player->remembered != player->start.rules) {
         player->remembered = player->start.rules;
         memset(player->table.entries, 0, player->table.count * sizeof *player->table.entries);
         for (int i = 0; i < player->thread_count; i++) {
