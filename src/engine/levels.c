@@ -14,7 +14,7 @@ typedef struct LevelLimits {
 } LevelLimits;
 
 static const LevelLimits LOSING_LEVELS[MAX_LEVEL] = {
-    {1, 400, 60}, {1, 230, 33}, {2, 120, 12}, {3, 70, 5}, {4, 40}, {5, 20}, {7, 10}, {0},
+    {1, 400, 60}, {1, 230, 33}, {1, 150, 16}, {2, 100, 8}, {3, 60, 2}, {5, 30}, {7, 10}, {0},
 };
 
 static const LevelLimits TREMENDOUS_LEVELS[MAX_LEVEL] = {
