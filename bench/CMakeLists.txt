@@ -22,8 +22,11 @@ foreach(variant tremendous italian scottish)
                        FAIL_REGULAR_EXPRESSION "forfeits:")
 endforeach()
 
+add_library(spsa STATIC spsa.c)
+target_link_libraries(spsa PUBLIC internals PkgConfig::APP_LIBRARIES)
+
 add_executable(tune_series tune_series.c)
-target_link_libraries(tune_series PRIVATE internals PkgConfig::APP_LIBRARIES)
+target_link_libraries(tune_series PRIVATE spsa)
 
 add_executable(train_guide train_guide.c guide_lessons.c)
 target_link_libraries(train_guide PRIVATE internals PkgConfig::APP_LIBRARIES)

@@ -9,14 +9,7 @@
 typedef struct SeriesEvaluator {
     const SeriesNetwork *network;
     const SeriesWeights *weights;
-    int shelter; // the weights', or 0 with small armies
 } SeriesEvaluator;
-
-// For the searches from a position.
-static inline SeriesEvaluator evaluator_for(const SeriesBoard *root, const SeriesNetwork *network,
-                                            const SeriesWeights *weights) {
-    return (SeriesEvaluator){network, weights, series_army_is_large(root) * weights->shelter};
-}
 
 // The sums of the weights of what each king sees: the player's first.
 typedef struct ViewSums {
@@ -109,9 +102,6 @@ typedef struct SeriesEvaluation {
     SeriesJudgement judgement;
     int value;  // in centipawns, if the next series does not mate
     int danger; // the penalty for the risk that it does
-    // A bonus for every move of the margin. A large army's shelter lasts for many series, and the
-    // margin measures it more exactly than the value does. It steers the choice, but is not shown.
-    int shelter;
 } SeriesEvaluation;
 
 // The static evaluation of a finished series, for its player. The work is charged to the budget.

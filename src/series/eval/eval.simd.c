@@ -141,13 +141,8 @@ ALWAYS_INLINE int danger_of(const SeriesWeights *weights, SeriesJudgement judgem
         (float)weights->danger * (shortfall + hyperbola_of(weights, shortfall)) / 2, MAX_TERM);
 }
 
-ALWAYS_INLINE int shelter_of(SeriesEvaluator evaluator, SeriesJudgement judgement) {
-    return centipawns_within((float)evaluator.shelter * judgement.outputs[OUTPUT_MARGIN], MAX_TERM);
-}
-
 int judgement_score(SeriesEvaluator evaluator, SeriesJudgement judgement) {
-    return value_of(judgement) - danger_of(evaluator.weights, judgement) +
-           shelter_of(evaluator, judgement);
+    return value_of(judgement) - danger_of(evaluator.weights, judgement);
 }
 
 ALWAYS_INLINE float weigh(const MoveScorer *scorer, const ViewSums *sums) {
@@ -161,8 +156,7 @@ void move_scorer_start(MoveScorer *scorer, const SeriesAccumulator *accumulator,
     const SeriesWeights *weights = evaluator.weights;
     const float(*quick)[VIEW_UNITS] = accumulator->network->quick_weights;
     float shortfall = shortfall_of(weights, judgement);
-    float slope = (float)evaluator.shelter +
-                  (float)weights->danger * (1 + shortfall / hyperbola_of(weights, shortfall)) / 2;
+    float slope = (float)weights->danger * (1 + shortfall / hyperbola_of(weights, shortfall)) / 2;
     *scorer = (MoveScorer){.accumulator = accumulator};
     row_add(scorer->slopes.units, quick[OUTPUT_VALUE], SERIES_CENTIPAWNS_PER_LOGIT, VIEW_UNITS);
     row_add(scorer->slopes.units, quick[OUTPUT_MARGIN], slope, VIEW_UNITS);
@@ -242,7 +236,6 @@ SeriesEvaluation SIMD_NAME(eval_series)(SeriesEvaluator evaluator, const SeriesB
         head_judge(evaluator.network, &accumulator.sums, &attack, &layers)};
     evaluation.value = value_of(evaluation.judgement);
     evaluation.danger = danger_of(evaluator.weights, evaluation.judgement);
-    evaluation.shelter = shelter_of(evaluator, evaluation.judgement);
     for (Role role = PAWN; role < KING; role++) {
         evaluation.value += material_of(evaluator.weights, end, role) *
                             (bb256_count(series_men_of(end, player, role)) -

@@ -10,11 +10,10 @@
     X(danger, 40)      /* for each move by which the margin to mate falls short of safe_margin */  \
     X(safe_margin, 10) /* the margin at which that penalty sets in */                              \
     X(danger_rounding, 8) /* how gradually it does */                                              \
-    X(shelter, 40)      /* for each move of that margin, in a large army: see SeriesEvaluation */  \
-    X(killer_bonus, 40) /* for capturing a piece of a killer mate */                               \
-    X(psqt_noise, 10)   /* the random error of the generator's piece-square table */               \
-    X(diversity, 60)    /* the beam's penalty among the children of one position */                \
-    X(greedy_moves, 2)  /* how many moves of each kind the generator tries in a position */        \
+    X(killer_bonus, 40)   /* for capturing a piece of a killer mate */                             \
+    X(psqt_noise, 10)     /* the random error of the generator's piece-square table */             \
+    X(diversity, 60)      /* the beam's penalty among the children of one position */              \
+    X(greedy_moves, 2)    /* how many moves of each kind the generator tries in a position */      \
     X(guarding_moves, 2)                                                                           \
     X(king_moves, 1)                                                                               \
     X(last_checks, 1)                                                                              \

@@ -31,9 +31,10 @@ static int own_score(const CandidateList *list, const SeriesCandidate *candidate
                                   : series->score;
 }
 
-// The score lies between the evaluations before and after the reply, whose
-// errors partly cancel.
-static int score_of(const CandidateList *list, const SeriesCandidate *candidate) {
+// The score lies between the evaluations before and after the reply, whose errors partly cancel.
+// `guessed_delta` stands in for a reply that is not known.
+static int score_with(const CandidateList *list, const SeriesCandidate *candidate,
+                      int guessed_delta) {
     const SeriesWeights *weights = list->weights;
     // The harder the mate was to find, the likelier the opponent is to miss it.
     if (candidate->is_refuted) {
@@ -43,25 +44,20 @@ static int score_of(const CandidateList *list, const SeriesCandidate *candidate)
     if (candidate->series.is_draw) {
         return candidate->series.score;
     }
-    int reply_delta = candidate->has_defence ? candidate->reply_delta : mean_delta(list);
+    int reply_delta = candidate->has_defence ? candidate->reply_delta : guessed_delta;
     int bonus = candidate->has_defence ? 0 : weights->no_defence * candidate->lookaheads;
     return clamp_int(own_score(list, candidate) + reply_delta * weights->reply_percent / 100 +
                          bonus,
                      -MAX_SCORE, MAX_SCORE);
 }
 
-// The score that is reported, which leaves out the shelter terms and the other candidates' replies.
+static int score_of(const CandidateList *list, const SeriesCandidate *candidate) {
+    return score_with(list, candidate, mean_delta(list));
+}
+
+// The score that is reported owes nothing to the other candidates' replies.
 static int shown_score(const CandidateList *list, const SeriesCandidate *candidate) {
-    if (candidate->is_refuted || candidate->series.is_draw) {
-        return candidate->is_refuted ? score_of(list, candidate) : 0;
-    }
-    const SeriesWeights *weights = list->weights;
-    int shelter = candidate->series.evaluation.shelter;
-    int change = candidate->has_defence
-                     ? (candidate->reply_delta + candidate->reply_shelter + shelter) *
-                           weights->reply_percent / 100
-                     : weights->no_defence * candidate->lookaheads;
-    return clamp_int(own_score(list, candidate) - shelter + change, -MAX_SCORE, MAX_SCORE);
+    return candidate->series.is_draw && !candidate->is_refuted ? 0 : score_with(list, candidate, 0);
 }
 
 // What candidates are ranked by: the score, with a bonus for how well it has been verified.
@@ -146,7 +142,6 @@ void candidates_record_reply(CandidateList *list, SeriesCandidate *candidate,
         candidate->has_defence = true;
         candidate->reply = reply->line;
         candidate->reply_delta = -reply->score - own_score(list, candidate);
-        candidate->reply_shelter = reply->evaluation.shelter;
         list->delta_sum += candidate->reply_delta;
         list->delta_count++;
     }

@@ -261,8 +261,7 @@ static void add_series(SeriesGenerator *generator, uint32_t node, const MacroMov
     series->evaluation =
         series->is_draw ? (SeriesEvaluation){0}
                         : SIMD_NAME(eval_series)(request->evaluator, &series->end, &worker->budget);
-    series->score =
-        series->evaluation.value - series->evaluation.danger + series->evaluation.shelter;
+    series->score = series->evaluation.value - series->evaluation.danger;
     request_heed_ten_series(request, series);
     generator->count++;
 }

@@ -53,9 +53,6 @@ const ScoredSeries *lookahead_search(Lookahead *lookahead, SeriesWorker *worker,
                 lookahead_search(lookahead, worker, &child, width / NARROWING, ply + 1);
             reply->score += answer ? -(answer->score + reply->score) * weights->reply_percent / 100
                                    : weights->no_defence;
-            int *shelter = &reply->evaluation.shelter; // stays that term's part of the score
-            *shelter -=
-                answer ? (answer->evaluation.shelter + *shelter) * weights->reply_percent / 100 : 0;
         }
         best = !best || reply->score > best->score ? reply : best;
         wanted--;

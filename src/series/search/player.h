@@ -118,14 +118,13 @@ enum { MAX_CANDIDATES = 2 * MAX_LINES, TESTS_BEFORE_LOOKAHEAD = 2 };
 // A series that the player might choose, and what is known of it: the root move of other engines.
 typedef struct SeriesCandidate {
     uint64_t key;
-    int tests;         // searches for the opponent's mate that it has survived, each twice as wide
-    int lookaheads;    // searches for the opponent's best reply, each twice as wide
-    bool has_defence;  // whether any of those found a reply that does not allow mate
-    int reply_shelter; // the shelter term in that reply's score
-    int reply_delta;   // what that reply changes in the score
-    bool is_busy;      // a thread is working on it
-    bool is_refuted;   // the opponent has a mate
-    bool is_safe;      // it is proved to allow no mate
+    int tests;        // searches for the opponent's mate that it has survived, each twice as wide
+    int lookaheads;   // searches for the opponent's best reply, each twice as wide
+    bool has_defence; // whether any of those found a reply that does not allow mate
+    int reply_delta;  // what that reply changes in the score
+    bool is_busy;     // a thread is working on it
+    bool is_refuted;  // the opponent has a mate
+    bool is_safe;     // it is proved to allow no mate
     ScoredSeries series;
     MoveLine reply; // the mate if it is refuted, or else the expected reply
 } SeriesCandidate;

@@ -152,8 +152,8 @@ static bool choose_evaluator(SeriesPlayer *player, Error *error) {
         free(player->built_in);
         player->built_in = series_network_built_in(rules, error);
     }
-    player->evaluator = evaluator_for(&player->start, is_given ? given->network : player->built_in,
-                                      given->weights ? given->weights : weights_for(rules));
+    player->evaluator = (SeriesEvaluator){is_given ? given->network : player->built_in,
+                                          given->weights ? given->weights : weights_for(rules)};
     return player->evaluator.network != NULL;
 }
 

@@ -84,7 +84,7 @@ static bool is_mated(const SeriesSample *sample) {
 // NULL if the killers refute every series.
 static const ScoredSeries *generate(TrainingGame *game, const SeriesBoard *board, int width) {
     int noise = random_below(&game->worker.random, MAX_NOISE);
-    GeneratorRequest request = {evaluator_for(board, game->network, weights_for(board->rules)),
+    GeneratorRequest request = {{game->network, weights_for(board->rules)},
                                 board,
                                 NULL,
                                 &game->killers,
