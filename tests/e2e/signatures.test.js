@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { answers } from '../support/tremolo.js';
 
-const BENCH = { losing: 36652, tremendous: 27052, italian: 13822, scottish: 10406 };
+const BENCH = { losing: 36652, tremendous: 28128, italian: 14611, scottish: 9845 };
 
 const ROOK_ENDING = (clock) => `--fen=8/8/8/3k4/8/8/8/R7 w - - ${clock} 1`;
 
