@@ -95,7 +95,7 @@ static void run_pair(TuningRun *run, TuningTable *table) {
     Tuning *tuning = run->tuning;
     double progress = (double)run->begun / (double)run->pairs;
     table->random.state = random_mix(random_mix(run->seed) + (uint64_t)run->begun++);
-    int steps[MAX_TUNED];
+    int steps[MAX_TUNED] = {0};
     int values[2][MAX_TUNED];
     for (int i = 0; i < tuning->count; i++) {
         const TunedParameter *parameter = &tuning->parameters[i];
