@@ -271,7 +271,10 @@ test('the full array is playable on a phone, with zoom and pan', async (t) => {
   for (let step = 0; step < 12; step++) await touch('touchMove', { x: 140, y: 300 + (step % 2) });
   await touch('touchEnd');
   assert.ok((await scrolled()) > before + 100);
-  await player.click('m7', 'n9');
+  // The computer's two moves may have taken one of these knights.
+  const record = await page.locator('main').innerText();
+  const knight = ['m7', 'k7'].find((square) => !record.includes(`x${square}`));
+  await player.click(knight, 'l9');
   await player.sees('move 2 of 3');
   await player.picture('phone-zoomed');
 });

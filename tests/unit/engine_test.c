@@ -228,7 +228,7 @@ TEST(the_fifty_move_rule_spoils_a_slow_win) {
 
 TEST(the_series_engine_mates_unless_its_level_is_low) {
     // The king must first cross the board.
-    History history = history_of(position_with("Ka1 Nb1 Rc2 kh16", "w - - 0 21"), "");
+    History history = history_of(position_with("Kh6 Nb1 Rc2 kh16", "w - - 0 13"), "");
     assert_int_equal(search(&history, (SearchRequest){0}, 1)->lines[0].mate, 0);
     const SearchReport *report = search(&history, (SearchRequest){.nodes = 200000}, MAX_LEVEL);
     assert_int_equal(report->lines[0].mate, 1);
