@@ -86,7 +86,9 @@ export function useDesk(notebook: Notebook, arrival: Arrival): Desk {
   const advised = proved ? [proved] : solved?.length ? solved : (best?.moves ?? []);
   const mate = asked?.moves ?? threat?.moves ?? review.threat;
   const advice =
-    mate.length > 0 ? numberedArrows(mate, 'threat') : numberedArrows(advised, 'engine');
+    mate.length > 0
+      ? numberedArrows(mate, 'threat', node.fen)
+      : numberedArrows(advised, 'engine', variant.series ? node.fen : undefined);
   const arrows =
     pointed?.node === node && pointed.uci ? numberedArrows([pointed.uci], 'draft') : advice;
   const point = (uci?: string): void =>

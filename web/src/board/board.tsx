@@ -82,6 +82,7 @@ export interface BoardProps {
   player?: Color | 'both';
   lastMove?: string;
   arrows?: Arrow[];
+  hint?: { text: string; square?: string }; // its square is ringed, and brought into view
   shapes?: Shape[];
   movesLeft?: number; // of a series whose moves `onMove` takes in a queue
   // When its promise settles the board shows `fen` again, so a move stays only if `fen` has changed.
@@ -155,7 +156,7 @@ function useGround(element: RefObject<HTMLElement>, props: BoardProps): Mover {
 }
 
 function SizedBoard(props: BoardProps): JSX.Element {
-  const { fen, orientation, position, lastMove, arrows = [] } = props;
+  const { fen, orientation, position, lastMove, hint, arrows = [] } = props;
   const { size, side } = fenFields(fen);
   const element = useRef<HTMLDivElement>(null);
   const { ground, promotions, finish } = useGround(element, props);
@@ -166,15 +167,18 @@ function SizedBoard(props: BoardProps): JSX.Element {
       <Frame
         size={size}
         orientation={orientation}
-        followed={cursor ?? (lastMove && splitMove(lastMove).to)}
+        followed={cursor ?? hint?.square ?? (lastMove && splitMove(lastMove).to)}
+        occasion={hint?.text}
       >
         <div class="squares" data-repeats {...keyboard}>
           <div ref={element} />
           <Overlay
+            fen={fen}
             size={size}
             orientation={orientation}
             arrows={arrows}
-            captures={position?.must_capture ? movesOf(props) : []}
+            hinted={hint?.square}
+            forced={position?.must_capture ? movesOf(props) : []}
             cursor={cursor}
           />
         </div>

@@ -2,11 +2,13 @@
 // after every move and would castle, so all of its state is set again from ours.
 import { Chessground } from 'chessgroundx';
 import type { Api } from 'chessgroundx/api';
+import { cancel as cancelDrag } from 'chessgroundx/drag';
 import type { Key, Piece, Role } from 'chessgroundx/types';
 import type { Color } from '../api/types';
 import { colorOf, placeOf, roleOf, splitMove, squareAt } from '../common/notation';
 import type { Pieces } from '../common/notation';
 import type { Brush, Shape } from './shapes';
+import { watchTouches } from './touch';
 
 export interface GroundState {
   pieces: Pieces;
@@ -26,9 +28,6 @@ export interface GroundEvents {
   remove: (square: string) => void;
   draw?: (shape: Shape) => void; // without it, what is drawn lasts until the next click
 }
-
-// A tap that the widget lets pass comes again as a click, within this time.
-const ECHO_MS = 700;
 
 const keyOf = (square: string): Key =>
   (square.charAt(0) + String.fromCharCode(49 + placeOf(square)[1])) as Key;
@@ -53,10 +52,10 @@ export class Ground {
   private readonly listening = new AbortController();
   private state?: GroundState;
   private pressed?: Key;
-  private lastTouch = -Infinity;
+  private selectedBeforeTouch?: Key;
 
   constructor(
-    element: HTMLElement,
+    private readonly element: HTMLElement,
     size: number,
     private readonly events: GroundEvents,
   ) {
@@ -79,14 +78,22 @@ export class Ground {
       events: { select: (key) => events.press(squareOf(key)) },
     });
     const options = { capture: true, passive: true, signal: this.listening.signal };
-    for (const type of ['mousedown', 'touchstart'] as const) {
-      element.addEventListener(type, (event) => this.noticePress(event), options);
-    }
+    element.addEventListener('mousedown', (event) => this.noticePress(event), options);
     for (const type of ['mouseup', 'touchend'] as const) {
       document.addEventListener(type, (event) => this.noticeDrop(event), options);
-      if (events.draw)
-        document.addEventListener(type, (event) => this.noticeStroke(event), options);
     }
+    if (events.draw)
+      document.addEventListener('mouseup', (event) => this.noticeStroke(event), options);
+    watchTouches(
+      element,
+      {
+        picksUp: (touch) => this.picksUp(touch),
+        putBack: () => this.putBack(),
+        tap: (touch) => this.tap(touch),
+        stroke: (from, to) => this.stroke(from, to),
+      },
+      this.listening.signal,
+    );
   }
 
   show(state: GroundState): void {
@@ -130,7 +137,7 @@ export class Ground {
 
   // What a click on the square would do.
   press(square: string): void {
-    this.noticeRefusal(this.api.state.selectable.selected as Key | undefined, keyOf(square));
+    this.noticeRefusal(this.selected, keyOf(square));
     this.api.selectSquare(keyOf(square));
   }
 
@@ -150,20 +157,63 @@ export class Ground {
     return changes;
   }
 
-  private keyAt(event: MouseEvent | TouchEvent): Key | undefined {
+  private keyAt(event: MouseEvent | TouchEvent | Touch): Key | undefined {
     const point = 'changedTouches' in event ? event.changedTouches[0] : event;
     return point && this.api.getKeyAtDomPos([point.clientX, point.clientY]);
   }
 
+  private get selected(): Key | undefined {
+    return this.api.state.selectable.selected as Key | undefined;
+  }
+
   // The widget remembers where the board is, and does not notice the page moving it.
-  private noticePress(event: MouseEvent | TouchEvent): void {
+  private beginPress(): void {
     this.api.state.dom.bounds.clear();
     if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
-    if (event.type === 'touchstart') this.lastTouch = event.timeStamp;
-    else if (event.timeStamp - this.lastTouch < ECHO_MS) return event.stopPropagation();
-    if ('button' in event && event.button !== 0) return;
+  }
+
+  private noticePress(event: MouseEvent): void {
+    this.beginPress();
+    if (event.button !== 0) return;
     this.pressed = this.keyAt(event);
-    this.noticeRefusal(this.api.state.selectable.selected as Key | undefined, this.pressed);
+    this.noticeRefusal(this.selected, this.pressed);
+  }
+
+  // Whether a touch lands on a piece that may be dragged, and cannot be the end of a move. On a
+  // zoomed board a swipe pans instead.
+  private picksUp(touch: Touch): boolean {
+    this.beginPress();
+    const { movable, boardState, turnColor } = this.api.state;
+    const [key, from] = [this.keyAt(touch), (this.selectedBeforeTouch = this.selected)];
+    const color = key && boardState.pieces.get(key)?.color;
+    if (!key || !color || this.element.closest('.zoomed')) return false;
+    if (movable.color !== 'both' && movable.color !== color) return false;
+    if (!from || from === key) return true;
+    return !movable.free && color === turnColor && !movable.dests?.get(from)?.includes(key);
+  }
+
+  // A piece that was chosen before a pinch is still chosen after it.
+  private putBack(): void {
+    const { state } = this.api;
+    cancelDrag(state);
+    state.selectable.selected = this.selectedBeforeTouch;
+    state.dom.redraw();
+  }
+
+  private tap(touch: Touch): void {
+    const key = this.keyAt(touch);
+    if (!key) return;
+    this.api.cancelPremove();
+    if (key === this.selected) this.cancel();
+    else this.press(squareOf(key));
+  }
+
+  // As with the mouse, it counts as two presses where no piece can move.
+  private stroke(...ends: Touch[]): void {
+    if (!this.events.draw || this.state?.player) return;
+    for (const key of ends.map((touch) => this.keyAt(touch))) {
+      if (key) this.events.press(squareOf(key));
+    }
   }
 
   private noticeDrop(event: MouseEvent | TouchEvent): void {
@@ -176,7 +226,7 @@ export class Ground {
 
   // A shape is taken from the widget as it is finished. Where no piece can move, a drag counts as
   // two presses, of which the widget reports the first after a timeout.
-  private noticeStroke(event: MouseEvent | TouchEvent): void {
+  private noticeStroke(event: MouseEvent): void {
     const { drawable, dom } = this.api.state;
     const [sketch, pressed] = [drawable.current, this.pressed];
     drawable.current = this.pressed = undefined;

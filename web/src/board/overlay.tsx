@@ -1,43 +1,62 @@
-// What is drawn over the pieces: arrows, the rings of forced captures, and the keyboard's cursor.
-import type { JSX } from 'preact';
+// What is drawn over the pieces: arrows with their numbers and captures, rings, and the cursor.
+//
+// A quiet move's number is in a white disc, and a capture's in a filled square. The square of a
+// capture is framed. The piece that was taken there is shown crossed out, or small in a corner if
+// another stands in its place.
+import type { JSX, RefObject } from 'preact';
+import { h } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Color } from '../api/types';
-import { placeOf, splitMove } from '../common/notation';
+import { capturesOf, colorOf, placeOf, readPieces, roleOf, splitMove } from '../common/notation';
+import type { Capture, Pieces } from '../common/notation';
+import { distance, placeBadges } from './badges';
+import type { BadgePlace, Obstacle, Point } from './badges';
 
 export interface Arrow {
   uci: string;
-  kind: 'played' | 'draft' | 'engine' | 'threat';
+  kind: 'played' | 'draft' | 'engine' | 'threat' | 'faded';
   number?: number;
+  capture?: Capture;
 }
 
-export function numberedArrows(moves: string[], kind: Arrow['kind']): Arrow[] {
+// A board has no room for more numbers, so of a longer series it shows the end.
+const MAX_ARROWS = 48;
+const BADGE_RADIUS_PX = 9;
+
+// With the FEN from which the moves are played, their captures are shown.
+export function numberedArrows(moves: string[], kind: Arrow['kind'], fen?: string): Arrow[] {
+  const captures = fen ? capturesOf(fen, moves) : [];
   return moves.map((uci, index) => ({
     uci,
     kind,
     number: moves.length > 1 ? index + 1 : undefined,
+    capture: captures[index],
   }));
 }
 
 // The middle of a square, in squares from the top left corner.
-export function centreOf(square: string, size: number, orientation: Color): [number, number] {
+export function centreOf(square: string, size: number, orientation: Color): Point {
   const [file, rank] = placeOf(square);
   return orientation === 'white'
     ? [file + 0.5, size - rank - 0.5]
     : [size - file - 0.5, rank + 0.5];
 }
 
-interface Props {
-  size: number;
-  orientation: Color;
-  arrows: Arrow[];
-  captures: string[];
-  cursor?: string;
+// A piece that is not the board widget's, at a square's middle.
+export function pieceAt(letter: string, [x, y]: Point, size: number, more = ''): JSX.Element {
+  const [left, top] = [x, y].map((middle) => `${(100 * (middle - 0.5)) / size}%`);
+  return h('piece', {
+    class: `${roleOf(letter)} ${colorOf(letter)} ${more}`,
+    style: { left, top },
+  });
 }
 
-function ArrowShape({ arrow, size, orientation }: Props & { arrow: Arrow }): JSX.Element {
+type Locate = (square: string) => Point;
+
+function ArrowShape({ arrow, locate }: { arrow: Arrow; locate: Locate }): JSX.Element {
   const { from, to } = splitMove(arrow.uci);
-  const [x, y] = centreOf(from, size, orientation);
-  const [endX, endY] = centreOf(to, size, orientation);
-  const tip = Math.hypot(endX - x, endY - y) - 0.15;
+  const [[x, y], [endX, endY]] = [locate(from), locate(to)];
+  const tip = Math.hypot(endX - x, endY - y) - 0.2;
   const degrees = (Math.atan2(endY - y, endX - x) * 180) / Math.PI;
   return (
     <path
@@ -48,48 +67,135 @@ function ArrowShape({ arrow, size, orientation }: Props & { arrow: Arrow }): JSX
   );
 }
 
-// The number sits nearer the start, so that a move and its reverse do not hide each other's.
-function ArrowNumber({ arrow, size, orientation }: Props & { arrow: Arrow }): JSX.Element {
-  const { from, to } = splitMove(arrow.uci);
-  const [x, y] = centreOf(from, size, orientation);
-  const [endX, endY] = centreOf(to, size, orientation);
+// In squares. A number keeps its size on the screen, so zooming in uncovers the pieces.
+function useBadgeRadius(overlay: RefObject<SVGSVGElement>, size: number): number {
+  const [radius, setRadius] = useState(0.4);
+  useLayoutEffect(() => {
+    const element = overlay.current?.parentElement as HTMLElement;
+    const measure = (): void => {
+      const wanted = (BADGE_RADIUS_PX * size) / element.clientWidth;
+      setRadius(Math.min(Math.max(Math.ceil(wanted * 25) / 25, 0.2), 0.48));
+    };
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    measure();
+    return () => observer.disconnect();
+  }, [size]);
+  return radius;
+}
+
+function obstaclesAmong(pieces: Pieces, arrows: Arrow[], locate: Locate): Obstacle[] {
+  const mark = (square: string, cost: number): Obstacle => ({
+    at: locate(square),
+    radius: 0.35,
+    cost,
+  });
+  const corner = (square: string): Obstacle => {
+    const [x, y] = locate(square);
+    return { at: [x + 0.3, y - 0.3], radius: 0.35, cost: 8 };
+  };
+  const squares = arrows.flatMap(({ capture }) => capture?.square ?? []);
+  return [
+    ...[...pieces].map(([square, letter]) => mark(square, roleOf(letter) === 'king' ? 12 : 1.5)),
+    ...squares.map((square) => mark(square, 8)),
+    ...squares.filter((square) => pieces.has(square)).map(corner),
+  ];
+}
+
+function Badge(props: { arrow: Arrow; place: BadgePlace; radius: number }): JSX.Element {
+  const { arrow, place, radius } = props;
   return (
     <g
-      class={`badge ${arrow.kind}`}
-      transform={`translate(${0.65 * x + 0.35 * endX} ${0.65 * y + 0.35 * endY})`}
+      class={`badge ${arrow.kind} ${arrow.capture ? 'takes' : ''}`}
+      transform={`translate(${place.at.join(' ')}) scale(${radius / 10})`}
     >
-      <circle r="0.29" />
+      <rect x="-9.3" y="-9.3" width="18.6" height="18.6" rx={arrow.capture ? 2 : 10} />
       <text>{arrow.number}</text>
     </g>
   );
 }
 
-export function Overlay(props: Props): JSX.Element {
-  const { size, orientation, arrows, captures, cursor } = props;
-  const ringed = new Set(captures.map(splitMove).flatMap(({ from, to }) => [from, to]));
-  const at = (square: string): string =>
-    `translate(${centreOf(square, size, orientation).join(' ')})`;
+interface Props {
+  fen: string;
+  size: number;
+  orientation: Color;
+  arrows: Arrow[];
+  forced?: string[]; // the captures to choose from, where one must be made
+  hinted?: string;
+  cursor?: string;
+}
+
+function Badges(props: Props & { pieces: Pieces; locate: Locate; radius: number }): JSX.Element {
+  const { fen, size, orientation, pieces, locate, radius } = props;
+  const arrows = props.arrows.filter((arrow) => arrow.number);
+  const places = useMemo(() => {
+    const shafts = arrows
+      .map(({ uci }) => splitMove(uci))
+      .map(({ from, to }) => ({ from: locate(from), to: locate(to) }));
+    return placeBadges(shafts, obstaclesAmong(pieces, arrows, locate), size, radius);
+  }, [fen, orientation, radius, arrows.map(({ uci }) => uci).join()]);
+  const placed = arrows.flatMap((arrow, index) => {
+    const place = places[index];
+    return place ? [{ arrow, place }] : [];
+  });
   return (
-    <svg class="overlay" viewBox={`0 0 ${size} ${size}`} aria-hidden="true">
-      {[...ringed].map((square) => (
-        <circle key={square} class="forced" r="0.46" transform={at(square)} />
-      ))}
-      {arrows.map((arrow, index) => (
-        <ArrowShape key={index} {...props} arrow={arrow} />
-      ))}
-      {arrows.map(
-        (arrow, index) => arrow.number && <ArrowNumber key={index} {...props} arrow={arrow} />,
+    <>
+      {placed.map(
+        ({ arrow, place: { at, anchor } }) =>
+          distance(at, anchor) > radius / 2 && (
+            <path class={`leader ${arrow.kind}`} d={`M${at.join(' ')}L${anchor.join(' ')}`} />
+          ),
       )}
-      {cursor && (
-        <rect
-          class="cursor"
-          x="-0.46"
-          y="-0.46"
-          width="0.92"
-          height="0.92"
-          transform={at(cursor)}
-        />
-      )}
-    </svg>
+      {placed.map((badge) => (
+        <Badge {...badge} radius={radius} />
+      ))}
+    </>
+  );
+}
+
+// How a captured piece is shown. One that is yet to be taken is on the board already.
+function fateOf({ square, letter }: Capture, pieces: Pieces): 'gone' | 'replaced' | 'doomed' {
+  if (!pieces.has(square)) return 'gone';
+  return pieces.get(square) === letter ? 'doomed' : 'replaced';
+}
+
+export function Overlay(props: Props): JSX.Element {
+  const { fen, size, orientation, forced = [], hinted, cursor } = props;
+  const overlay = useRef<SVGSVGElement>(null);
+  const radius = useBadgeRadius(overlay, size);
+  const arrows = props.arrows.slice(-MAX_ARROWS);
+  const pieces = useMemo(() => readPieces(fen), [fen]);
+  const locate: Locate = (square) => centreOf(square, size, orientation);
+  const at = (square: string): string => `translate(${locate(square).join(' ')})`;
+  const ringed = new Set(forced.map(splitMove).flatMap(({ from, to }) => [from, to]));
+  const captures = arrows.flatMap(({ capture, kind }) =>
+    capture ? [{ ...capture, kind, fate: fateOf(capture, pieces) }] : [],
+  );
+  const victims = (wanted: string): JSX.Element[] =>
+    captures
+      .filter(({ fate }) => fate === wanted)
+      .map(({ letter, square, fate }) => pieceAt(letter, locate(square), size, `victim ${fate}`));
+  return (
+    <>
+      <div class="victims cg-wrap">{[...victims('gone'), ...victims('replaced')]}</div>
+      <svg class="overlay" ref={overlay} viewBox={`0 0 ${size} ${size}`} aria-hidden="true">
+        {[...ringed].map((square) => (
+          <circle class="forced" r="0.46" transform={at(square)} />
+        ))}
+        {captures.map(({ square, kind, fate }) => (
+          <path
+            class={`capture ${kind}`}
+            transform={at(square)}
+            d={`M-0.46 -0.46H0.46V0.46H-0.46Z${fate === 'gone' ? 'M-0.46 0.46L0.46 -0.46' : ''}`}
+          />
+        ))}
+        {arrows.map((arrow) => (
+          <ArrowShape arrow={arrow} locate={locate} />
+        ))}
+        <Badges {...props} {...{ arrows, pieces, locate, radius }} />
+        {hinted && <circle class="hinted" r="0.56" transform={at(hinted)} />}
+        {cursor && <path class="cursor" d="M-0.46 -0.46H0.46V0.46H-0.46Z" transform={at(cursor)} />}
+      </svg>
+    </>
   );
 }

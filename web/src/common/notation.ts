@@ -73,6 +73,25 @@ export function writePieces(pieces: Pieces, size: number): string {
     .replace(/\.+/g, (run) => String(run.length));
 }
 
+export interface Capture {
+  square: string;
+  letter: string;
+}
+
+// What each move of one turn takes. The other side's pieces stand still meanwhile, so the FEN at the
+// turn's start tells. It also names the squares on which a first move captures en passant.
+export function capturesOf(fen: string, moves: string[]): (Capture | undefined)[] {
+  const pieces = readPieces(fen);
+  const first = pieces.get(splitMove(moves[0] ?? '').from) ?? '';
+  return moves.map(splitMove).map(({ from, to }, index) => {
+    const passes = index === 0 && roleOf(first) === 'pawn' && fenFields(fen).passed.includes(to);
+    const square = passes ? to.charAt(0) + from.slice(1) : to;
+    const letter = pieces.get(square);
+    pieces.delete(square);
+    return letter && colorOf(letter) !== colorOf(first) ? { square, letter } : undefined;
+  });
+}
+
 // The moves of a typed line, without numbers and the remarks that stand alone, such as "e.p.".
 export function typedMoves(text: string): string[] {
   return text

@@ -24,6 +24,7 @@ interface Steps {
 }
 
 export interface Draft {
+  from: string; // the FEN at which it begins
   moves: Move[];
   position: Position;
   isComplete: boolean;
@@ -82,6 +83,7 @@ export function useDraft(origin: DraftOrigin): Draft {
   };
   const steps = current();
   return {
+    from: steps.from,
     moves: steps.moves,
     position: steps.position ?? origin.position,
     isComplete: isComplete(origin, steps),

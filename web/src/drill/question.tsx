@@ -44,8 +44,8 @@ const isAnnotated = (notes?: Node[]): boolean =>
 function seriesArrows({ question, value: { stage, node } }: Round): Arrow[] {
   if (!variantNamed(question.tree.variant).series || stage === 'leading') return [];
   return node === question.node
-    ? numberedArrows(movesOf(turnTo(node)), 'played')
-    : numberedArrows(movesOf(nodesTo(node, question.node)), 'draft');
+    ? numberedArrows(movesOf(turnTo(node)), 'played', turnTo(node)[0]?.parent?.fen)
+    : numberedArrows(movesOf(nodesTo(node, question.node)), 'draft', question.node.fen);
 }
 
 interface RoundProps {

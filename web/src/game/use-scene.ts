@@ -89,7 +89,7 @@ function present({ game, you }: GameView, draft: Draft, isSeries: boolean): Boar
   const drafted = namesOf(draft.moves);
   const arrows =
     drafted.length > 0
-      ? numberedArrows(drafted, 'draft')
+      ? numberedArrows(drafted, 'draft', draft.from)
       : numberedArrows(game.moves.slice(lastTurnStart(game)), 'played');
   return {
     fen: position.fen,

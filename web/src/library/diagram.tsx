@@ -2,9 +2,9 @@
 import type { JSX } from 'preact';
 import { h } from 'preact';
 import type { Color } from '../api/types';
-import { Overlay, centreOf } from '../board/overlay';
+import { Overlay, centreOf, pieceAt } from '../board/overlay';
 import type { Arrow } from '../board/overlay';
-import { colorOf, fenFields, readPieces, roleOf } from '../common/notation';
+import { fenFields, readPieces } from '../common/notation';
 
 interface Props {
   fen: string;
@@ -15,18 +15,14 @@ interface Props {
 
 export function Diagram({ fen, orientation, arrows = [], href }: Props): JSX.Element {
   const { size } = fenFields(fen);
-  const pieces = [...readPieces(fen)].map(([square, letter]) => {
-    const [left, top] = centreOf(square, size, orientation).map(
-      (middle) => `${(100 * (middle - 0.5)) / size}%`,
-    );
-    const name = `${roleOf(letter)} ${colorOf(letter)}`;
-    return h('piece', { key: square, class: name, style: { left, top } });
-  });
+  const pieces = [...readPieces(fen)].map(([square, letter]) =>
+    pieceAt(letter, centreOf(square, size, orientation), size),
+  );
   return (
     <a class="diagram" href={href} tabIndex={-1} aria-hidden="true" data-fen={fen}>
       <div class="squares cg-wrap" style={{ '--size': size }}>
         {h('cg-board', null, pieces)}
-        <Overlay size={size} orientation={orientation} arrows={arrows} captures={[]} />
+        <Overlay fen={fen} size={size} orientation={orientation} arrows={arrows} />
       </div>
     </a>
   );

@@ -39,7 +39,7 @@ function MistakeRow({ mistake }: { mistake: Mistake }): JSX.Element {
   const { side, number } = fenFields(fen);
   const turn = `${number}${side === 'white' ? '.' : '…'} ${played.map(({ san }) => san).join(' ')}`;
   const href = isPuzzle(mistake) ? puzzleAddress(mistake) : gameAddress(mistake);
-  const arrows = numberedArrows(namesOf(played), 'played');
+  const arrows = numberedArrows(namesOf(played), 'played', fen);
   return (
     <li>
       <Diagram fen={fen} orientation={side} arrows={arrows} href={href} />

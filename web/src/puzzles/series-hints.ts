@@ -12,6 +12,7 @@ const KEY_SEARCH_MS = 3000;
 
 export interface Hint {
   text: string;
+  square?: string; // of the piece that it names
   move?: string;
 }
 
@@ -34,13 +35,14 @@ function homeOfLast(moves: string[]): string | undefined {
 
 function hintsFor({ position: { fen, legal }, isKey }: HintPlace, rest: string[]): Hint[] {
   const [next = ''] = rest;
+  const { from } = splitMove(next);
   const home = homeOfLast(rest);
   const mover = home ? pieceText(fen, home) : 'a rook';
   const { to } = splitMove(rest.at(-1) ?? '');
   return [
-    { text: `The ${isKey ? 'last' : 'mating'} move takes ${mover} to ${to}.` },
-    { text: `Now move ${pieceText(fen, splitMove(next).from)}.` },
-    { text: `Play ${legal.find((move) => move.uci === next)?.san}.`, move: next },
+    { text: `The ${isKey ? 'last' : 'mating'} move takes ${mover} to ${to}.`, square: home ?? to },
+    { text: `Now move ${pieceText(fen, from)}.`, square: from },
+    { text: `Play ${legal.find((move) => move.uci === next)?.san}.`, square: from, move: next },
   ];
 }
 

@@ -34,11 +34,13 @@ function stageText({ stage, reply, draft: { position } }: SeriesProgress): strin
 const hasMissed = ({ stage }: SeriesProgress): boolean => stage === 'failed' || stage === 'escaped';
 
 // A defence stays on the board until the player moves.
-function arrowsOf({ draft, reply, stage, hint }: SeriesProgress): Arrow[] {
-  const own = numberedArrows(namesOf(draft.moves), 'draft');
+function arrowsOf({ key, draft, reply, stage, hint }: SeriesProgress): Arrow[] {
+  const own = numberedArrows(namesOf(draft.moves), 'draft', draft.from);
   const showsReply = reply?.moves.length && (stage === 'escaped' || own.length === 0);
   return [
-    ...(showsReply ? numberedArrows(reply.moves, stage === 'escaped' ? 'threat' : 'played') : own),
+    ...(showsReply
+      ? numberedArrows(reply.moves, stage === 'escaped' ? 'threat' : 'played', key.position.fen)
+      : own),
     ...numberedArrows(hint?.move ? [hint.move] : [], 'engine'),
   ];
 }
@@ -97,6 +99,7 @@ export function SeriesPuzzle({ puzzle, start }: { puzzle: Puzzle; start: Positio
         player={draft.isComplete ? undefined : start.side}
         lastMove={played.at(-1)}
         arrows={arrowsOf(progress)}
+        hint={hint}
         movesLeft={movesLeft(draft.position)}
         onMove={progress.play}
       />

@@ -76,8 +76,9 @@ function arrowsOf(
   played: string[],
   isSeries: boolean,
 ): Arrow[] {
-  if (judgement?.refutation?.length) return numberedArrows(judgement.refutation, 'threat');
-  const own = isSeries ? numberedArrows(namesOf(draft.moves), 'draft') : [];
+  if (judgement?.refutation?.length)
+    return numberedArrows(judgement.refutation, 'threat', draft.position.fen);
+  const own = isSeries ? numberedArrows(namesOf(draft.moves), 'draft', draft.from) : [];
   return [
     ...(draft.moves.length > 0 || isSeries ? own : numberedArrows(played, 'played')),
     ...numberedArrows(hint?.move ? [hint.move] : [], 'engine'),
@@ -129,6 +130,7 @@ function Attempt(props: AttemptProps): JSX.Element {
         player={draft.isComplete || task?.obstacle ? undefined : start.side}
         lastMove={draft.moves.at(-1)?.uci ?? exercise.line.moves.at(-1)}
         arrows={arrowsOf(retrying, namesOf(exercise.played), isSeries)}
+        hint={retrying.hint}
         movesLeft={isSeries ? movesLeft(draft.position) : undefined}
         onMove={play}
       />

@@ -30,6 +30,7 @@ export interface RetryOptions {
 
 interface Hint {
   text: string;
+  square?: string;
   move?: string;
 }
 
@@ -55,8 +56,9 @@ const followsBetter = ({ better }: Task, { moves }: Draft): boolean =>
 function hintFor(task: Task, draft: Draft, presses: number): Hint {
   const next = followsBetter(task, draft) ? task.better[draft.moves.length] : undefined;
   if (!next) return { text: 'The engine’s series goes another way. Undo a move.' };
-  if (presses > 1) return { text: `Play ${next.san}.`, move: next.uci };
-  return { text: `Move ${pieceText(draft.position.fen, splitMove(next.uci).from)}.` };
+  const square = splitMove(next.uci).from;
+  if (presses > 1) return { text: `Play ${next.san}.`, square, move: next.uci };
+  return { text: `Move ${pieceText(draft.position.fen, square)}.`, square };
 }
 
 function useHint(task: Task | undefined, draft: Draft): [Hint | undefined, () => void] {
