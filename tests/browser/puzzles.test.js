@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { PHONE, launchBrowser, visitor } from '../support/browser.js';
+import { unreliableLink } from '../support/link.js';
 import { PUZZLES } from '../support/puzzles.js';
 import { post, startServer } from '../support/server.js';
 import { seesArrows, seesFen } from './board.js';
@@ -22,6 +23,19 @@ async function openOwn(page, fields) {
   );
   await page.goto(`/puzzles/${puzzle.id}`);
 }
+
+const IN_TWO = {
+  variant: 'scottish',
+  fen: '8/1K6/8/8/8/4k3/8/2q5 b - - 0 4 1',
+  moves: ['e3e4', 'e4d5', 'c1c6'],
+  defence: ['b7a7', 'a7b8', 'b8a7', 'a7b8', 'b8a7'],
+  mate: ['c6b5', 'd5c6', 'b5b7'],
+};
+
+// Bxc2 Qxg1 Bxh7 Rxh7
+const LOSING = PUZZLES.find(({ id }) => id === '04fabe92');
+
+const playing = (move) => (request) => request.moves?.at(-1) === move;
 
 async function openLadder({ page }) {
   const fen = '7k/8/8/8/8/8/8/KRR5 w - - 0 3';
@@ -92,13 +106,7 @@ test('a wrong series can be tried again, and any mate solves', async (t) => {
 
 test('a mate in two series takes any key that forces it, and refutes the others', async (t) => {
   const player = await visitor(t, browser, server);
-  await openOwn(player.page, {
-    variant: 'scottish',
-    fen: '8/1K6/8/8/8/4k3/8/2q5 b - - 0 4 1',
-    moves: ['e3e4', 'e4d5', 'c1c6'],
-    defence: ['b7a7', 'a7b8', 'b8a7', 'a7b8', 'b8a7'],
-    mate: ['c6b5', 'd5c6', 'b5b7'],
-  });
+  await openOwn(player.page, IN_TWO);
   await player.sees('Black mates in two series');
   await player.type('Kd4 Kd5 Qc5');
   await player.sees('That does not force mate');
@@ -239,4 +247,143 @@ test('a solved puzzle that could not be saved waits for its own key', async (t) 
   await isSaved(player);
   assert.deepEqual((await post(server, 'progress', {}, key)).puzzles, ['0000000a']);
   assert.deepEqual((await post(server, 'progress', {}, other)).puzzles, []);
+});
+
+test('a Losing puzzle goes on when the connection drops under either side’s move', async (t) => {
+  const player = await visitor(t, browser, server, PHONE);
+  const link = await unreliableLink(player.page);
+  await player.page.goto(`/puzzles/${LOSING.id}`);
+  await player.sees('Your move');
+  await Promise.all([link.hold(playing('e1g1')), player.click('d3', 'c2')]);
+  await link.cut();
+  link.mend();
+  await player.sees('The defence played Qxg1');
+  await link.cut();
+  await player.click('c2', 'h7');
+  link.mend();
+  await player.sees('Solved!');
+});
+
+test('a mate in two outlasts a drop while it is judged, and keeps its defence', async (t) => {
+  const player = await visitor(t, browser, server);
+  const { page } = player;
+  const link = await unreliableLink(page);
+  await openOwn(page, IN_TWO);
+  await Promise.all([link.hold(({ call }) => call === 'defend'), player.type('Kd4 Kd5 Qc6')]);
+  await link.cut();
+  await player.sees('Looking for a defence');
+  link.mend();
+  await player.sees('That forces mate. 6 moves left');
+  await player.type('Qb5');
+  await player.sees('5 moves left');
+  const fen = await page.locator('.board').getAttribute('data-fen');
+  void link.hold(({ call }) => call === 'defend');
+  await page.reload();
+  await seesFen(player, fen);
+  await player.sees('The defence:');
+  await player.press('Undo');
+  await player.sees('6 moves left');
+});
+
+test('a puzzle keeps its moves through a reload and Back, but not when it is done and chosen anew', async (t) => {
+  const player = await visitor(t, browser, server);
+  const { page } = player;
+  await page.goto(`/puzzles/${LOSING.id}`);
+  await player.type('Bxc2');
+  await player.sees('The defence played Qxg1');
+  await page.reload();
+  await player.sees('The defence played Qxg1');
+  await page.getByRole('link', { name: 'Explore the proof' }).click();
+  await player.sees('Engine');
+  await page.goBack();
+  await player.sees('The defence played Qxg1');
+  await player.type('Bxh7');
+  await player.sees('Solved!');
+  await player.press('Next puzzle');
+  await player.sees('Your move');
+  await page.goBack();
+  await player.sees('Solved!');
+  await page.goForward();
+  await page.getByRole('button', { name: /, solved$/ }).click();
+  await seesFen(player, LOSING.fen);
+});
+
+test('a refuted move is still refuted after a reload', async (t) => {
+  const player = await visitor(t, browser, server);
+  await player.page.goto(`/puzzles/${LOSING.id}`);
+  await player.type('Rxe1');
+  await player.sees('Rxe1 does not win');
+  await player.page.reload();
+  await player.sees('Rxe1 does not win');
+  await player.press('Take back');
+  await player.sees('There is a win in 2');
+});
+
+test('a solution that was shown is remembered for a day, also by another tab', async (t) => {
+  const player = await visitor(t, browser, server);
+  const { page } = player;
+  const tab = { page: await page.context().newPage() };
+  await openLadder(player);
+  await openLadder(tab);
+  await tab.page.getByRole('button', { name: 'Solution' }).click();
+  await tab.page.getByText('That is a solution').waitFor();
+  await player.type('Rb7 Rc8');
+  await player.sees('That is a solution');
+  await page.reload();
+  await player.press('Restart');
+  await player.type('Rb7 Rc8');
+  await player.sees('That is a solution');
+  await player.sees('0 of 1 solved');
+  await page.getByRole('button', { name: 'Puzzle 1, shown' }).waitFor();
+
+  await page.clock.setFixedTime(Date.now() + 25 * 60 * 60 * 1000);
+  await openLadder(player);
+  await player.sees('0 of 1 solved');
+  await player.type('Rb7 Rc8');
+  await player.sees('1 of 1 solved');
+});
+
+test('Restart is obeyed at once on a slow link, and no late answer undoes it', async (t) => {
+  const player = await visitor(t, browser, server);
+  const { page } = player;
+  const link = await unreliableLink(page);
+  // Answers come in order, so a refusal shows that all before it have been dealt with.
+  const restarts = async (move, act, fen) => {
+    await Promise.all([link.hold(playing(move)), act()]);
+    await player.press('Restart');
+    await seesFen(player, fen);
+    await page.locator('square.last-move').first().waitFor({ state: 'hidden' });
+    link.release();
+    await player.type('Kh5');
+    await player.sees('White has no king that can move to h5');
+    assert.equal(await page.locator('.board').getAttribute('data-fen'), fen);
+  };
+  await page.goto(`/puzzles/${LOSING.id}`);
+  await player.sees('Your move');
+  await restarts('d3c2', () => player.click('d3', 'c2'), LOSING.fen);
+  await restarts('e1g1', () => player.click('d3', 'c2'), LOSING.fen);
+  await openLadder(player);
+  const ladder = await page.locator('.board').getAttribute('data-fen');
+  await restarts('b1b7', () => player.click('b1', 'b7'), ladder);
+  await restarts('c1c8', () => player.press('Solution'), ladder);
+});
+
+test('on a phone with large text, Hint stays under the finger', async (t) => {
+  const player = await visitor(t, browser, server, PHONE);
+  const { page } = player;
+  const hint = page.getByRole('button', { name: 'Hint' });
+  for (const [puzzle, texts] of [
+    [shelf('tremendous', 1)[0], ['The mating move takes', 'Now move', /^Play /]],
+    [LOSING, ['Move the bishop', 'Play Bxc2']],
+  ]) {
+    await page.goto(`/puzzles/${puzzle.id}`);
+    await page.evaluate(() => (document.documentElement.style.fontSize = '200%'));
+    await hint.scrollIntoViewIfNeeded();
+    const place = await hint.boundingBox();
+    for (const text of texts) {
+      await page.keyboard.press('h');
+      await player.sees(text);
+      assert.deepEqual(await hint.boundingBox(), place);
+    }
+  }
 });

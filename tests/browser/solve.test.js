@@ -1,5 +1,7 @@
+import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { PHONE, launchBrowser, visitor } from '../support/browser.js';
+import { unreliableLink } from '../support/link.js';
 import { connect, startServer } from '../support/server.js';
 import { answer } from '../support/tremolo.js';
 
@@ -112,6 +114,11 @@ test('on a phone, a win is trained: a stray move is unknown, and is taken back',
   await player.sees('Play b5');
   await player.click('b7', 'b5');
   await player.sees('The defence played Bxb5');
+  await page.reload();
+  await player.sees('The defence played Bxb5');
+  await player.press('Restart');
+  await player.sees('Win as Black');
+  await player.sees(/^1\.\se4$/);
 
   const client = await connect(server);
   const moves = ['e4'];
@@ -121,4 +128,34 @@ test('on a phone, a win is trained: a stray move is unknown, and is taken back',
   await player.sees('You win in 1.');
   await player.type(moves.at(-2));
   await player.sees('You won!');
+});
+
+test('a search that is stopped says so, and one that is cut off begins again', async (t) => {
+  const player = await visitor(t, browser, server);
+  const { page } = player;
+  const link = await unreliableLink(page);
+  const solving = (act, ms) =>
+    Promise.all([link.hold((request) => request.call === 'solve' && request.ms === ms), act()]);
+  const stops = async () => {
+    await player.press('Stop solving');
+    await player.sees('Stopped', '.verdict');
+    assert.doesNotMatch(await page.locator('.verdict').textContent(), /proved/);
+    link.release();
+  };
+  await page.goto('/solve?moves=e3+b6');
+  await solving(() => player.press('Solve this position'), 60_000);
+  await stops();
+  await solving(() => player.press('Solve this position'), 60_000);
+  await link.cut();
+  link.mend();
+  await player.sees(/Nothing was proved in/);
+
+  await page.goto('/solve/train?moves=e4');
+  await player.sees('Your move');
+  await solving(() => player.type('a6'), 3000);
+  await stops();
+
+  await solving(() => page.goto('/solve?variant=italian'), 1000);
+  await player.press('Solve for up to a minute');
+  await stops();
 });

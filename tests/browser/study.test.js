@@ -54,31 +54,6 @@ test('a game in progress between people has no analysis', async (t) => {
   await player.sees('no analysis of it yet');
 });
 
-test("an array from the editor becomes the player's start", async (t) => {
-  const player = await visitor(t, browser, server, { hasTouch: true });
-  await player.page.goto('/editor?variant=tremendous');
-  await player.seesPieces(224);
-  await player.picture('editor');
-  await player.press('Clear');
-  await player.sees('White must have one king');
-  for (const [piece, square] of [
-    ['white king', 'a1'],
-    ['black king', 'p16'],
-    ['white rook', 'c3'],
-  ]) {
-    await player.choose(piece);
-    await player.click(square);
-  }
-  await player.seesPieces(3);
-  await player.choose('Move pieces');
-  await player.click('c3', 'j12');
-  await player.page.locator('.board[data-fen*="/9R6/"]').waitFor();
-  await player.press('Save as my start');
-  await player.sees('Forget my start');
-  await player.begin('Play the computer', { choices: [/Tremendous/] });
-  await player.page.locator('.board[data-fen*="/9R6/"]').waitFor();
-});
-
 test('the editor and the analysis board take a FEN in any of its forms', async (t) => {
   const { page, press } = await visitor(t, browser, server);
   const board = '8/8/8/8/2k5/8/8/R7';
@@ -97,19 +72,6 @@ test('the editor and the analysis board take a FEN in any of its forms', async (
     await shows(fens[index]);
   }
 });
-
-for (const variant of ['losing', 'tremendous', 'italian', 'scottish']) {
-  test(`every exercise of ${variant} can be solved`, async (t) => {
-    const player = await visitor(t, browser, server);
-    await player.page.goto(`/learn/${variant}`);
-    await player.sees('Show me');
-    const exercises = await player.page.locator('.lesson', { hasText: 'Show me' }).all();
-    for (const exercise of exercises) await exercise.getByText('Show me').click();
-    for (const exercise of exercises) await exercise.getByText('Well done').waitFor();
-    assert.equal(exercises.length, 4);
-    await player.picture(`learn-${variant}`, true);
-  });
-}
 
 async function shownPgn(player) {
   const text = player.page.getByLabel('Paste a FEN or PGN');

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { AnalysisPage } from './analysis/page';
 import { link, session } from './api/connection';
 import { visits } from './common/router';
@@ -81,7 +81,8 @@ export function App(): JSX.Element {
   useEffect(() => {
     if (visit > 0) main.current?.focus({ preventScroll: true });
   }, [visit]);
-  const [, path = '', rest = ''] = location.pathname.split('/');
+  // A page may rewrite its address, and must not then be replaced when the connection changes.
+  const [, path = '', rest = ''] = useMemo(() => location.pathname.split('/'), [visit, hello?.key]);
   const Page = SECTIONS.find((section) => section.path === path)?.Page ?? HomePage;
   return (
     <>

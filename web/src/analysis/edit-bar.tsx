@@ -59,7 +59,7 @@ function Tool({ name, title, action, sign }: ToolProps): JSX.Element {
   );
 }
 
-export function UndoButtons({ notebook: { undo, redo } }: { notebook: Notebook }): JSX.Element {
+export function UndoButtons({ undo, redo }: { undo?: Action; redo?: Action }): JSX.Element {
   useShortcuts({ 'Ctrl+z': undo, 'Ctrl+Shift+z': redo, 'Ctrl+y': redo });
   return (
     <>

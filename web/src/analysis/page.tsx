@@ -113,7 +113,7 @@ function MovesColumn(desk: Desk): JSX.Element {
       <TreeStepper root={tree.root} cursor={cursor} onward={proved} onFlip={flip} />
       <div class="entry">
         <MoveInput onMove={cursor.play} />
-        <UndoButtons notebook={notebook} />
+        <UndoButtons {...notebook} />
       </div>
       <EditBar notebook={notebook} />
     </div>

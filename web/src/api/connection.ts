@@ -66,8 +66,11 @@ export function call<Name extends keyof Calls>(
 }
 
 // In a series game `solve` has an answer of another form.
-export function solveSeries(args: Line & { ms: number; within?: number }): Promise<SeriesSolution> {
-  return call('solve', args) as Promise<unknown> as Promise<SeriesSolution>;
+export function solveSeries(
+  args: Line & { ms: number; within?: number },
+  ask = call,
+): Promise<SeriesSolution> {
+  return ask('solve', args) as Promise<unknown> as Promise<SeriesSolution>;
 }
 
 // A call over HTTP, for a large answer, or with a key that is not the socket's.
@@ -113,22 +116,39 @@ function reconnection(): Promise<void> {
   });
 }
 
-// It waits out the rate limit, and a break in the connection.
-export async function callPatiently<Name extends keyof Calls>(
-  name: Name,
-  args: Calls[Name][0],
-): Promise<Calls[Name][1]> {
+async function persist<Result>(ask: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  const isConnected = (): boolean => link.value.isOpen && socket.readyState === WebSocket.OPEN;
   for (;;) {
-    if (!link.value.isOpen) await reconnection();
+    if (!isConnected()) await reconnection();
+    signal?.throwIfAborted();
     try {
-      return await call(name, args);
+      return await ask();
     } catch (error) {
       if (error instanceof Refusal && error.status === TOO_MANY_REQUESTS)
         await pause(RATE_PAUSE_MS);
-      else if (link.value.isOpen) throw error;
+      else if (isConnected()) throw error;
     }
   }
 }
+
+// It waits out the rate limit, and a break in the connection.
+export const callPatiently: typeof call = (...request) => persist(() => call(...request));
+
+// Patient calls that fail at once, with an AbortError, when their answers are no longer wanted.
+export function callsUntil(signal: AbortSignal): typeof call {
+  return (...request) =>
+    new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const abort = (): void => reject(signal.reason as Error);
+      signal.addEventListener('abort', abort);
+      void persist(() => call(...request), signal)
+        .then(resolve, reject)
+        .finally(() => signal.removeEventListener('abort', abort));
+    });
+}
+
+export const isAbort = (error: unknown): boolean =>
+  error instanceof DOMException && error.name === 'AbortError';
 
 // For a call whose failure changes nothing for the user.
 export function tell(name: 'leave' | 'stop_analysis' | 'ping'): void {

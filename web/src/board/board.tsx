@@ -90,6 +90,7 @@ export interface BoardProps {
   onPress?: (square: string) => void;
   onRemove?: (square: string) => void;
   onDraw?: (shape: Shape) => void; // by the right button, or with Shift
+  cover?: ComponentChildren; // over the squares, and zoomed with them
   children?: ComponentChildren;
 }
 
@@ -181,6 +182,7 @@ function SizedBoard(props: BoardProps): JSX.Element {
             forced={position?.must_capture ? movesOf(props) : []}
             cursor={cursor}
           />
+          {props.cover}
         </div>
       </Frame>
       {promotions && <Promotion moves={promotions} color={side} onChoose={finish} />}

@@ -1,7 +1,8 @@
 // Hooks that several pages use.
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Inputs } from 'preact/hooks';
-import { link } from '../api/connection';
+import { callsUntil, isAbort, link } from '../api/connection';
+import type { call } from '../api/connection';
 import type { Color, Position } from '../api/types';
 import { opposite } from './notation';
 import { holdPress } from './second-press';
@@ -73,11 +74,36 @@ export function useAttempt(): [string, Attempt, () => void] {
       await work;
       return true;
     } catch (error) {
-      setFailure(messageOf(error));
+      if (!isAbort(error)) setFailure(messageOf(error));
       return false;
     }
   };
   return [failure, attempt, () => setFailure('')];
+}
+
+export interface PatientCalls {
+  begin: () => typeof call; // for one piece of work, all of which the next `abandon` ends
+  abandon: () => void;
+  isWaiting: boolean;
+}
+
+// Calls that wait out a break in the connection, until the user goes another way or leaves.
+export function usePatientCalls(): PatientCalls {
+  const wanted = useRef(new AbortController());
+  const [waiting, setWaiting] = useState(0);
+  const abandon = (): void => {
+    wanted.current.abort();
+    wanted.current = new AbortController();
+  };
+  useEffect(() => abandon, []);
+  const begin = (): typeof call => {
+    const ask = callsUntil(wanted.current.signal);
+    return (...request) => {
+      setWaiting((count) => count + 1);
+      return ask(...request).finally(() => setWaiting((count) => count - 1));
+    };
+  };
+  return { begin, abandon, isWaiting: waiting > 0 };
 }
 
 // Such as "f", "ArrowUp" or "Ctrl+Shift+z". A Mac's Command key counts as Ctrl.

@@ -43,6 +43,12 @@ export function navigate(address: string): void {
   visits.set(visits.value + 1);
 }
 
+// Lets Back return to what the page shows now, before the page changes its own address.
+export function markHistory(): void {
+  writeAddress();
+  history.pushState(history.state, '');
+}
+
 export function addressOf(path: string, query: Record<string, string | undefined>): string {
   const given = Object.entries(query).filter((entry): entry is [string, string] => !!entry[1]);
   return `${path}?${new URLSearchParams(given).toString().replaceAll('%2F', '/')}`;

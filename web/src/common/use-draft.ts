@@ -3,7 +3,7 @@ import { useRef, useState } from 'preact/hooks';
 import { call } from '../api/connection';
 import { isOver } from '../api/types';
 import type { Move, Position } from '../api/types';
-import { useLatest } from './hooks';
+import { useLatest, usePatientCalls } from './hooks';
 import { playMoveSound } from './sound';
 import { recall, remember } from './storage';
 import { announce } from './widgets';
@@ -15,9 +15,11 @@ export interface DraftOrigin {
   ten_series: boolean;
   isOpen: boolean; // whether there is a series to compose
   storageName?: string; // for a draft that survives a reload
+  resumed?: Steps; // for one that its owner has kept
+  isPatient?: boolean; // moves then wait out a break in the connection, and `clear` drops them
 }
 
-interface Steps {
+export interface Steps {
   from: string; // the FEN at which the series begins
   moves: Move[];
   position?: Position;
@@ -28,6 +30,7 @@ export interface Draft {
   moves: Move[];
   position: Position;
   isComplete: boolean;
+  isWaiting: boolean; // whether a patient draft has a change on its way
   add: (text: string) => Promise<void>;
   undo: () => Promise<unknown>;
   clear: () => Promise<unknown>;
@@ -40,11 +43,13 @@ function isComplete(origin: DraftOrigin, { position }: Steps): boolean {
   return !!position && (position.side !== origin.position.side || isOver(position));
 }
 
-function positionAfter({ position, ten_series }: DraftOrigin, moves: string[]): Promise<Position> {
-  return call('position', { variant: position.variant, ten_series, fen: position.fen, moves });
+type Origin = DraftOrigin & { ask: typeof call };
+
+function positionAfter({ position, ten_series, ask }: Origin, moves: string[]): Promise<Position> {
+  return ask('position', { variant: position.variant, ten_series, fen: position.fen, moves });
 }
 
-async function withMove(origin: DraftOrigin, steps: Steps, text: string): Promise<Steps> {
+async function withMove(origin: Origin, steps: Steps, text: string): Promise<Steps> {
   if (isComplete(origin, steps))
     throw new Error('The series is complete: undo a move to change it.');
   const position = await positionAfter(origin, [...namesOf(steps.moves), text]);
@@ -54,7 +59,7 @@ async function withMove(origin: DraftOrigin, steps: Steps, text: string): Promis
   return { from: steps.from, moves: [...steps.moves, move], position };
 }
 
-async function stepsOf(origin: DraftOrigin, moves: Move[]): Promise<Steps> {
+async function stepsOf(origin: Origin, moves: Move[]): Promise<Steps> {
   const position = moves.length > 0 ? await positionAfter(origin, namesOf(moves)) : undefined;
   return { from: origin.position.fen, moves, position };
 }
@@ -62,7 +67,8 @@ async function stepsOf(origin: DraftOrigin, moves: Move[]): Promise<Steps> {
 export function useDraft(origin: DraftOrigin): Draft {
   const { storageName } = origin;
   const [, rerender] = useState({});
-  const kept = useRef(storageName ? recall<Steps>(storageName) : undefined);
+  const kept = useRef(storageName ? recall<Steps>(storageName) : origin.resumed);
+  const patient = usePatientCalls();
   const queue = useRef<Promise<unknown>>(Promise.resolve());
   const latest = useLatest(origin);
   const current = (): Steps => {
@@ -72,9 +78,10 @@ export function useDraft(origin: DraftOrigin): Draft {
       : { from: position.fen, moves: [] };
   };
   // A quick player on a slow link is ahead of the server, so changes wait their turn.
-  const change = (step: (origin: DraftOrigin, steps: Steps) => Promise<Steps>): Promise<void> => {
+  const change = (step: (origin: Origin, steps: Steps) => Promise<Steps>): Promise<void> => {
+    const ask = origin.isPatient ? patient.begin() : call;
     const done = queue.current.then(async () => {
-      const next = (kept.current = await step(latest.current, current()));
+      const next = (kept.current = await step({ ...latest.current, ask }, current()));
       if (storageName) remember(storageName, next.moves.length > 0 ? next : undefined);
       rerender({});
     });
@@ -87,9 +94,13 @@ export function useDraft(origin: DraftOrigin): Draft {
     moves: steps.moves,
     position: steps.position ?? origin.position,
     isComplete: isComplete(origin, steps),
+    isWaiting: patient.isWaiting,
     add: (text) => change((origin, steps) => withMove(origin, steps, text)),
     undo: () => change((origin, { moves }) => stepsOf(origin, moves.slice(0, -1))),
-    clear: () => change((origin) => stepsOf(origin, [])),
+    clear: () => {
+      patient.abandon();
+      return change((origin) => stepsOf(origin, []));
+    },
     submit: (send) =>
       change(async (origin, steps) => {
         if (!isComplete(origin, steps)) return steps;

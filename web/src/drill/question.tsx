@@ -93,7 +93,7 @@ function Controls({ round, onNext }: { round: Round; onNext?: () => void }): JSX
   const [undo, hint, show] = [() => round.undo(), () => round.hint(), () => round.showSolution()];
   useShortcuts({ u: undo, Backspace: undo, h: hint, s: show, j: onNext });
   return (
-    <div class="actions">
+    <div class="controls">
       {variantNamed(question.tree.variant).series && (
         <button title="Undo (u)" data-repeats aria-disabled={!canUndo} onClick={undo}>
           Undo
@@ -148,8 +148,8 @@ function RoundView({ round, ...props }: ExerciseProps & { round: Round }): JSX.E
       <RoundBoard round={round} play={play} />
       <div class="panel card stack">
         {props.header}
-        <ExerciseStatus text={statusText(round)} tone={judgement && TONES[judgement.verdict]} />
         <Controls round={round} onNext={next} />
+        <ExerciseStatus text={statusText(round)} tone={judgement && TONES[judgement.verdict]} />
         <Failure text={failure} />
         <Notes round={round} />
         <MoveInput onMove={play} onEmpty={next} />

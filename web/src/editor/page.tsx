@@ -1,6 +1,7 @@
 // Sets up any position. The server says whether it can be played.
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { UndoButtons } from '../analysis/edit-bar';
 import { call } from '../api/connection';
 import { setProfile, useSession, variantNamed } from '../api/session';
 import { isOver } from '../api/types';
@@ -8,11 +9,13 @@ import type { Color, Variant } from '../api/types';
 import { Board } from '../board/board';
 import { PieceIcon } from '../board/pieces';
 import { useAnswer, useAttempt, useTitle } from '../common/hooks';
-import { colorOf, fenFields, opposite, roleOf, splitMove } from '../common/notation';
+import { colorOf, fenFields, opposite, roleOf, splitMove, writePieces } from '../common/notation';
+import type { Pieces } from '../common/notation';
 import { addressOf, navigate, queryValue } from '../common/router';
 import { isSecondPress } from '../common/second-press';
 import { Choice, Failure, VariantChoice } from '../common/widgets';
 import { positionText } from '../common/wording';
+import { Canvas } from './canvas';
 import { RightsFields, useSetup } from './setup';
 import type { Setup } from './setup';
 
@@ -21,6 +24,7 @@ const ERASER = 'erase';
 
 function Palette(props: {
   variant: Variant;
+  setup: Setup;
   tool: string;
   onChange: (tool: string) => void;
 }): JSX.Element {
@@ -42,14 +46,17 @@ function Palette(props: {
   const common = { value: props.tool, onChange: props.onChange };
   return (
     <div class="palette stack">
-      <Choice
-        legend="Tool"
-        options={[
-          [MOVE_TOOL, 'Move pieces'],
-          [ERASER, 'Erase'],
-        ]}
-        {...common}
-      />
+      <div class="row">
+        <Choice
+          legend="Tool"
+          options={[
+            [MOVE_TOOL, 'Move pieces'],
+            [ERASER, 'Erase'],
+          ]}
+          {...common}
+        />
+        <UndoButtons {...props.setup} />
+      </div>
       <Choice legend="Place white" options={tools('white')} {...common} />
       <Choice legend="Place black" options={tools('black')} {...common} />
     </div>
@@ -152,6 +159,56 @@ function Uses({ variant, setup }: { variant: Variant; setup: Setup }): JSX.Eleme
   );
 }
 
+// A letter is put on the squares, and without one they are emptied.
+function withSquares(pieces: Pieces, squares: string[], letter?: string): Pieces {
+  const changed = new Map(pieces);
+  for (const square of squares) {
+    if (letter) changed.set(square, letter);
+    else changed.delete(square);
+  }
+  return changed;
+}
+
+interface EditedProps {
+  setup: Setup;
+  tool: string;
+  bottom: Color;
+}
+
+// A stroke is shown as it goes, and becomes one edit when it ends.
+function EditedBoard({ setup: { fen, pieces, change }, tool, bottom }: EditedProps): JSX.Element {
+  const [stroke, setStroke] = useState<string[]>([]);
+  const { size } = fenFields(fen);
+  const isMoving = tool === MOVE_TOOL;
+  const letter = tool === ERASER ? undefined : tool;
+  const move = (uci: string): undefined => {
+    const { from, to } = splitMove(uci);
+    change({ pieces: withSquares(withSquares(pieces, [from]), [to], pieces.get(from)) });
+  };
+  // A single press on the tool's own piece takes it away.
+  const paint = (squares: string[]): void => {
+    const isOwn = squares.length === 1 && pieces.get(squares[0] ?? '') === tool;
+    change({
+      pieces: withSquares(pieces, squares, isOwn && !isSecondPress() ? undefined : letter),
+    });
+  };
+  return (
+    <Board
+      fen={fen.replace(/^\S+/, writePieces(withSquares(pieces, stroke, letter), size))}
+      orientation={bottom}
+      player={isMoving ? 'both' : undefined}
+      cover={
+        !isMoving && (
+          <Canvas size={size} orientation={bottom} onStroke={setStroke} onFinish={paint} />
+        )
+      }
+      onMove={move}
+      onPress={(square) => isMoving || paint([square])}
+      onRemove={(square) => change({ pieces: withSquares(pieces, [square]) })}
+    />
+  );
+}
+
 export function EditorPage(): JSX.Element {
   useTitle('Board editor');
   const { starts } = useSession().profile;
@@ -159,29 +216,14 @@ export function EditorPage(): JSX.Element {
   const setup = useSetup(variant, queryValue('fen') ?? starts[variant.name] ?? variant.start);
   const [tool, setTool] = useState(MOVE_TOOL);
   const [bottom, setBottom] = useState<Color>('white');
-  const move = (uci: string): undefined => {
-    const { from, to } = splitMove(uci);
-    setup.put([to, setup.pieces.get(from)], [from]);
-  };
-  const paint = (square: string): void => {
-    const erases = tool === ERASER || (setup.pieces.get(square) === tool && !isSecondPress());
-    if (tool !== MOVE_TOOL) setup.put(erases ? [square] : [square, tool]);
-  };
   return (
     <div class="table study">
       <h1 class="unseen">Board editor</h1>
-      <Board
-        fen={setup.fen}
-        orientation={bottom}
-        player={tool === MOVE_TOOL ? 'both' : undefined}
-        onMove={move}
-        onPress={paint}
-        onRemove={(square) => setup.put([square])}
-      />
+      <EditedBoard setup={setup} tool={tool} bottom={bottom} />
       <div class="panel card stack">
-        <Palette variant={variant} tool={tool} onChange={setTool} />
+        <Palette variant={variant} setup={setup} tool={tool} onChange={setTool} />
         <div class="actions">
-          <button onClick={() => setup.type(variant.start)}>Usual start</button>
+          <button onClick={() => setup.replace(variant.start)}>Usual start</button>
           <button onClick={() => setup.change({ pieces: new Map(), castling: [], passed: [] })}>
             Clear
           </button>

@@ -13,10 +13,14 @@ export interface Setup {
   fen: string; // the last text that fitted the board
   pieces: Pieces;
   type: (text: string) => void;
+  replace: (fen: string) => void;
   accept: (fen: string) => void; // the server's reading of the text
   change: (changes: Partial<FenFields & { pieces: Pieces }>) => void;
-  put: (...changes: [square: string, letter?: string][]) => undefined;
+  undo?: () => void;
+  redo?: () => void;
 }
+
+const MAX_UNDONE = 500;
 
 // Any other form, such as EPD, is left for the server to read.
 function fitsBoard(fen: string, { size }: Variant): boolean {
@@ -26,32 +30,51 @@ function fitsBoard(fen: string, { size }: Variant): boolean {
   return hasPlainFields && isPlain && writePieces(readPieces(board), size) === board;
 }
 
+interface SetupState {
+  text: string;
+  fen: string;
+  isTyped?: boolean; // a run of keystrokes is undone as one edit
+}
+
 export function useSetup(variant: Variant, first: string): Setup {
-  const [text, setText] = useState(first);
-  const [fen, setFen] = useState(fitsBoard(first, variant) ? first.trim() : variant.start);
-  const type = (typed: string): void => {
-    setText(typed);
-    if (fitsBoard(typed, variant)) setFen(typed.trim());
+  const [{ states, place }, setHistory] = useState(() => ({
+    states: [
+      { text: first, fen: fitsBoard(first, variant) ? first.trim() : variant.start },
+    ] as SetupState[],
+    place: 0,
+  }));
+  const now = states[place] as SetupState;
+  const { text, fen } = now;
+  const enter = (next: string, isTyped = false): void => {
+    if (next === text) return;
+    const before = states.slice(0, isTyped && now.isTyped ? place : place + 1).slice(-MAX_UNDONE);
+    const state = { text: next, fen: fitsBoard(next, variant) ? next.trim() : fen, isTyped };
+    setHistory({ states: [...before, state], place: before.length });
   };
   const accept = (read: string): void => {
-    if (!fitsBoard(text, variant)) setFen(read);
+    if (fitsBoard(text, variant)) return;
+    setHistory((all) => ({
+      ...all,
+      states: all.states.map((state) => (state === now ? { ...now, fen: read } : state)),
+    }));
   };
+  const stepTo = (other: number): (() => void) | undefined =>
+    states[other] && (() => setHistory({ states, place: other }));
   const change: Setup['change'] = (changes) => {
-    const now = { ...fenFields(fen), pieces: readPieces(fen) };
-    const { pieces, side, castling, passed, number } = { ...now, ...changes };
+    const fields = { ...fenFields(fen), pieces: readPieces(fen) };
+    const { pieces, side, castling, passed, number } = { ...fields, ...changes };
     const rights = [castling, passed].map((field) => field.join('') || '-').join(' ');
-    type(`${writePieces(pieces, variant.size)} ${side.charAt(0)} ${rights} 0 ${number || 1}`);
-  };
-  const put: Setup['put'] = (...changes) => {
-    const pieces = readPieces(fen);
-    for (const [square, letter] of changes) {
-      if (letter) pieces.set(square, letter);
-      else pieces.delete(square);
-    }
-    change({ pieces });
+    enter(`${writePieces(pieces, variant.size)} ${side.charAt(0)} ${rights} 0 ${number || 1}`);
   };
   useKeptAddress(addressOf('/editor', { variant: variant.name, fen }));
-  return { text, fen, pieces: readPieces(fen), type, accept, change, put };
+  return {
+    ...{ text, fen, accept, change },
+    pieces: readPieces(fen),
+    type: (typed) => enter(typed, true),
+    replace: (whole) => enter(whole),
+    undo: stepTo(place - 1),
+    redo: stepTo(place + 1),
+  };
 }
 
 const CASTLINGS: [string, string][] = [

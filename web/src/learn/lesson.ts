@@ -1,17 +1,16 @@
-// A lesson on the rules, and its exercise in progress. The learner has White, and Black's forced
-// moves play themselves.
+// A lesson on the rules, and what its exercises are made of. The learner has White.
 import type { JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
-import { call } from '../api/connection';
-import type { Line, Position } from '../api/types';
-import { useAnswer, useAttempt } from '../common/hooks';
+import type { Position } from '../api/types';
 import { readPieces } from '../common/notation';
-import { playMoveSound } from '../common/sound';
 
-interface Exercise {
+export interface Exercise {
   task: string;
-  solution: string; // White's moves; a reply is played whenever it is forced
+  solution: string; // White's moves
   isSolved: (position: Position) => boolean;
+  // Of a try that has ended in this position, unsolved. It follows the moves and "fails:". An exercise
+  // that every legal move solves has none.
+  whyNot?: (end: Position) => string;
+  moral?: string; // what the solution shows, where the board does not
 }
 
 export interface Lesson {
@@ -22,56 +21,32 @@ export interface Lesson {
 }
 
 export const wins = (position: Position): boolean => position.result === '1-0';
+
+export const squaresOf = (letter: string, { fen }: Position): string[] =>
+  [...readPieces(fen)].filter(([, man]) => man === letter).map(([square]) => square);
+
 export const holds = (letter: string) => (position: Position) =>
-  [...readPieces(position.fen).values()].includes(letter);
+  squaresOf(letter, position).length > 0;
 
-const REPLY_MS = 450;
-const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, REPLY_MS));
+const anyOf = new Intl.ListFormat('en-GB', { type: 'disjunction' });
+const allOf = new Intl.ListFormat('en-GB');
+const MOST_REPLIES_NAMED = 3;
 
-export interface Practice {
-  position?: Position;
-  isSolved: boolean;
-  canMove: boolean;
-  isBusy: boolean;
-  failure: string;
-  play: (uci: string) => Promise<void> | undefined;
-  reset: () => void;
-  demonstrate: () => void;
+export function repliesText({ legal }: Position): string {
+  const named = anyOf.format(legal.slice(0, MOST_REPLIES_NAMED).map(({ san }) => san));
+  return legal.length > MOST_REPLIES_NAMED ? `${named}, among others` : named;
 }
 
-export function usePractice(start: Line, exercise?: Exercise): Practice {
-  const first = useAnswer(() => exercise && call('position', start), []).value;
-  const [reached, setReached] = useState<Position>();
-  const [isBusy, setBusy] = useState(false);
-  const moves = useRef<string[]>([]);
-  const [failure, attempt, clearFailure] = useAttempt();
-  const playOn = async (move: string): Promise<void> => {
-    const next = await call('position', { ...start, moves: [...moves.current, move] });
-    moves.current.push(move);
-    setReached(next);
-    playMoveSound(next.last?.san ?? '');
-    const [reply, other] = next.legal;
-    if (next.side === 'black' && reply && !other && !exercise?.isSolved(next))
-      await pause().then(() => playOn(reply.uci));
-  };
-  const whileBusy = (action: () => Promise<void>): Promise<void> => {
-    setBusy(true);
-    return attempt(action).then(() => setBusy(false));
-  };
-  const reset = (): void => {
-    moves.current = [];
-    setReached(undefined);
-    clearFailure();
-  };
-  const demonstrate = (): Promise<void> =>
-    whileBusy(async () => {
-      reset();
-      for (const move of exercise?.solution.split(' ') ?? [])
-        await pause().then(() => playOn(move));
-    });
-  const play: Practice['play'] = (uci) => (isBusy ? undefined : whileBusy(() => playOn(uci)));
-  const position = reached ?? first;
-  const isSolved = !!reached && !!exercise?.isSolved(reached);
-  const canMove = position?.side === 'white' && position.result === '*' && !isSolved;
-  return { position, isSolved, canMove, isBusy, failure, play, reset, demonstrate };
+export function whyNoCheck({ reason }: Position): string {
+  return reason === 'stalemate'
+    ? 'Black has no move but is not in check, which is a draw'
+    : 'your series is over, and Black is not in check';
+}
+
+export const whyNoMate = (end: Position): string =>
+  end.check ? `Black gets out of check with ${repliesText(end)}` : whyNoCheck(end);
+
+export function knightsLeft(end: Position): string {
+  const squares = squaresOf('n', end);
+  return `the knight${squares.length > 1 ? 's' : ''} on ${allOf.format(squares)}`;
 }

@@ -1,4 +1,5 @@
-import { holds, wins } from './lesson';
+import { readPieces, roleOf } from '../common/notation';
+import { holds, repliesText, wins } from './lesson';
 import type { Lesson } from './lesson';
 
 export const LOSING: Lesson[] = [
@@ -30,6 +31,7 @@ export const LOSING: Lesson[] = [
       task: 'Make the black rook take both your men.',
       solution: 'Rc3 h3',
       isSolved: wins,
+      whyNot: (end) => `Black has nothing to take, and may play ${repliesText(end)}`,
     },
   },
   {
@@ -47,7 +49,12 @@ export const LOSING: Lesson[] = [
       </>
     ),
     fen: '8/1P6/8/8/8/8/5k2/8 w - - 0 1',
-    exercise: { task: 'Promote to a king.', solution: 'b8=K', isSolved: holds('K') },
+    exercise: {
+      task: 'Promote to a king.',
+      solution: 'b8=K',
+      isSolved: holds('K'),
+      whyNot: ({ fen }) => `that makes a ${roleOf(readPieces(fen).get('b8') ?? '')}, not a king`,
+    },
   },
   {
     title: 'Draws',

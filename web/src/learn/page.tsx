@@ -3,13 +3,14 @@ import { variantNamed } from '../api/session';
 import type { Variant } from '../api/types';
 import { Board } from '../board/board';
 import { useTitle } from '../common/hooks';
-import { Failure, VariantChoice } from '../common/widgets';
-import { positionText } from '../common/wording';
-import { usePractice } from './lesson';
-import type { Lesson, Practice } from './lesson';
+import { VariantChoice } from '../common/widgets';
+import { positionText, sanOf } from '../common/wording';
+import type { Exercise, Lesson } from './lesson';
 import { LOSING } from './losing';
 import { ITALIAN, SCOTTISH } from './progressive';
 import { TREMENDOUS } from './tremendous';
+import { usePractice } from './use-practice';
+import type { Practice } from './use-practice';
 
 const LESSONS: Record<string, Lesson[]> = {
   losing: LOSING,
@@ -18,56 +19,60 @@ const LESSONS: Record<string, Lesson[]> = {
   scottish: SCOTTISH,
 };
 
-function Task({
-  task,
-  practice,
-  isSeries,
-}: {
-  task: string;
+function standingText(practice: Practice, exercise: Exercise, isSeries: boolean): string {
+  const { position, moves, stage } = practice;
+  if (!position) return '';
+  const standing = `${positionText(position, isSeries)}.`;
+  if (stage === 'failed') return `${sanOf(moves)} fails: ${exercise.whyNot?.(position)}.`;
+  if (stage !== 'solved') return standing;
+  const ending = position.result === '*' ? '' : standing;
+  return `Well done: ${sanOf(moves)}. ${exercise.moral ?? ''} ${ending}`;
+}
+
+interface ProgressProps {
+  exercise: Exercise;
   practice: Practice;
   isSeries: boolean;
-}): JSX.Element {
-  const { position, isSolved, canMove, isBusy } = practice;
-  const hasFailed = position?.last && !canMove && !isBusy;
+}
+
+// On a phone it is below the board, which must not move when the text grows.
+function Progress({ exercise, practice, isSeries }: ProgressProps): JSX.Element {
+  const { stage, refusal, reset, demonstrate } = practice;
   return (
-    <>
-      <strong>{task}</strong>
-      <p class={isSolved ? 'solved' : 'quiet'} role="status">
-        {isSolved ? 'Well done. ' : hasFailed && 'Not this way: try again. '}
-        {position && (canMove || position.result !== '*') && positionText(position, isSeries)}
+    <div class="practice stack">
+      <p class={refusal ? 'failed' : stage} role="status">
+        {refusal || standingText(practice, exercise, isSeries)}
       </p>
-      <Failure text={practice.failure} />
-      <div class="actions">
-        <button disabled={!position?.last || isBusy} onClick={practice.reset}>
+      <div class="controls">
+        <button class={stage === 'failed' ? 'primary' : ''} aria-disabled={!reset} onClick={reset}>
           Start again
         </button>
-        <button disabled={isBusy} onClick={practice.demonstrate}>
-          Show me
-        </button>
+        <button onClick={demonstrate}>Show me</button>
       </div>
-    </>
+    </div>
   );
 }
 
 function LessonCard({ lesson, variant }: { lesson: Lesson; variant: Variant }): JSX.Element {
   const { title, text, fen = variant.start, exercise } = lesson;
   const practice = usePractice({ variant: variant.name, fen }, exercise);
-  const { position } = practice;
+  const { position, stage, isShowing } = practice;
   return (
     <section class="card lesson">
       <div class="stack">
         <h2>{title}</h2>
         <p>{text}</p>
-        {exercise && <Task task={exercise.task} practice={practice} isSeries={variant.series} />}
+        {exercise && <strong>{exercise.task}</strong>}
       </div>
       <Board
         fen={position?.fen ?? fen}
         position={position}
         orientation="white"
         lastMove={position?.last?.uci}
-        player={practice.canMove ? 'white' : undefined}
+        player={position && stage === 'own' && !isShowing ? 'white' : undefined}
         onMove={practice.play}
       />
+      {exercise && <Progress exercise={exercise} practice={practice} isSeries={variant.series} />}
     </section>
   );
 }

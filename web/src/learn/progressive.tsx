@@ -1,4 +1,4 @@
-import { holds, wins } from './lesson';
+import { holds, knightsLeft, whyNoCheck, whyNoMate, wins } from './lesson';
 import type { Lesson } from './lesson';
 
 const SERIES: Lesson = {
@@ -15,6 +15,7 @@ const SERIES: Lesson = {
     task: 'Black has been careless. Mate with your series of three.',
     solution: 'Bc4 Qh5 Qxf7',
     isSolved: wins,
+    whyNot: whyNoMate,
   },
 };
 
@@ -32,6 +33,10 @@ const EN_PASSANT: Lesson = {
     task: 'Black has just played c7–c5. Take that pawn, and make a queen.',
     solution: 'dxc6 c7 c8=Q',
     isSolved: (p) => holds('Q')(p) && !holds('p')(p),
+    whyNot: (end) =>
+      holds('p')(end)
+        ? 'the pawn on c5 could be taken only with the first move, by dxc6'
+        : 'you took the pawn, but made no queen',
   },
 };
 
@@ -58,21 +63,24 @@ export const ITALIAN: Lesson[] = [
       task: 'Try to mate at once. Then mate with move three.',
       solution: 'Rb2 Rb3 Rb8',
       isSolved: wins,
+      whyNot: whyNoMate,
     },
   },
   {
     title: 'Progressive checkmate',
     text: (
       <>
-        Your first move may not give check either. So if every escape from a check would give check,
-        you have lost.
+        A check must be answered with the first move of a series, and that move may not give check
+        itself. So a player whose every escape would give check has lost.
       </>
     ),
-    fen: 'k7/2K5/8/8/8/7R/3b4/8 w - - 0 1',
+    fen: 'k7/8/8/4K3/8/7R/3b4/8 w - - 0 3',
     exercise: {
-      task: 'Give a check that Black can escape only by checking you.',
-      solution: 'Ra3',
+      task: 'Take your king to c7. Then give a check that Black can escape only by checking you.',
+      solution: 'Kd6 Kc7 Ra3',
       isSolved: wins,
+      whyNot: whyNoMate,
+      moral: 'Only Ba5+ would block, and it gives check with the first move of four.',
     },
   },
   EN_PASSANT,
@@ -94,6 +102,10 @@ export const SCOTTISH: Lesson[] = [
       task: 'You have five moves. Take the knight before you give check.',
       solution: 'Rb5 Rxa5 Ra8',
       isSolved: (p) => p.check && !holds('n')(p),
+      whyNot: (end) =>
+        end.check
+          ? `the check ends your series before you have taken ${knightsLeft(end)}`
+          : whyNoCheck(end),
     },
   },
   {
@@ -104,6 +116,7 @@ export const SCOTTISH: Lesson[] = [
       task: 'You have five moves, and need only two to mate.',
       solution: 'Rc1 Rc8',
       isSolved: wins,
+      whyNot: whyNoMate,
     },
   },
   EN_PASSANT,

@@ -1,5 +1,5 @@
 import { writePieces } from '../common/notation';
-import { holds, wins } from './lesson';
+import { holds, knightsLeft, whyNoCheck, whyNoMate, wins } from './lesson';
 import type { Lesson } from './lesson';
 
 // A large board from a list such as "Ka1 kp16", with White to play a series.
@@ -34,14 +34,15 @@ export const TREMENDOUS: Lesson[] = [
       task: 'Take all three knights in a series of three.',
       solution: 'Rxd11 Rxk11 Rxk6',
       isSolved: (p) => !holds('n')(p),
+      whyNot: (end) => `your series is over, and you have not taken ${knightsLeft(end)}`,
     },
   },
   {
     title: 'Check only with the last move',
     text: (
       <>
-        A check earlier in the series is not allowed. Your own king may never stand in check, so you
-        answer one with your first move.
+        A check earlier in the series is not allowed, unless it mates. Your own king may never stand
+        in check, so you answer one with your first move.
       </>
     ),
     fen: wideFen('Kb2 Rd4 ki12', 3),
@@ -49,6 +50,7 @@ export const TREMENDOUS: Lesson[] = [
       task: 'Try to check at once. Then give check with move three.',
       solution: 'Re4 Rf4 Ri4',
       isSolved: (p) => p.check,
+      whyNot: whyNoCheck,
     },
   },
   {
@@ -59,21 +61,24 @@ export const TREMENDOUS: Lesson[] = [
       task: 'You have five moves, and need only two to mate.',
       solution: 'Rd15 Rl16',
       isSolved: wins,
+      whyNot: whyNoMate,
     },
   },
   {
     title: 'Progressive checkmate',
     text: (
       <>
-        Your first move may not give check either. So if every escape from a check would give check,
-        without mating, you have lost.
+        A check must be answered with the first move of a series, and that move may not give check
+        itself, unless it mates. So a player whose every escape would give such a check has lost.
       </>
     ),
-    fen: wideFen('Kc15 Rh11 ka16 bd10', 1),
+    fen: wideFen('Ke13 Rh11 ka16 bd10', 3),
     exercise: {
-      task: 'Give a check that Black can escape only by checking you.',
-      solution: 'Ra11',
+      task: 'Take your king to c15. Then give a check that Black can escape only by checking you.',
+      solution: 'Kd14 Kc15 Ra11',
       isSolved: wins,
+      whyNot: whyNoMate,
+      moral: 'Only Ba13+ would block, and it gives check with the first move of four.',
     },
   },
   {

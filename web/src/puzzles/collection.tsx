@@ -2,8 +2,9 @@
 // of puzzle show.
 import type { JSX } from 'preact';
 import { readPieces, roleOf } from '../common/notation';
-import { Store } from '../common/storage';
+import { Store, useStore } from '../common/storage';
 import { currentKey, loadProgress, saveProgress } from '../drill/progress';
+import { shown, wasShown } from './effort';
 
 export interface Puzzle {
   id: string;
@@ -57,8 +58,10 @@ export function puzzlesIn(puzzles: Puzzle[], { variant, grade }: PuzzleGroup): P
   );
 }
 
+export const isDone = ({ id }: Puzzle): boolean => solved.value.has(id) || shown.value.has(id);
+
 export function firstUnsolved(puzzles: Puzzle[]): Puzzle | undefined {
-  return puzzles.find((puzzle) => !solved.value.has(puzzle.id)) ?? puzzles[0];
+  return puzzles.find((puzzle) => !isDone(puzzle)) ?? puzzles[0];
 }
 
 // The set runs from easy to hard, so the end of a grade leads to the next.
@@ -82,6 +85,11 @@ export function PuzzleLinks({ puzzle, study, label }: LinksProps): JSX.Element {
       <a href={`/learn/${puzzle.variant}`}>Rules</a>
     </small>
   );
+}
+
+export function ShownNote({ puzzle: { id } }: { puzzle: Puzzle }): JSX.Element | null {
+  if (useStore(solved).has(id) || !wasShown(id)) return null;
+  return <small>You have seen the solution. After a day this puzzle can count again.</small>;
 }
 
 export function pieceText(fen: string, square: string): string {

@@ -1,22 +1,23 @@
 // A Losing puzzle: the trainer, with hints in steps and a solution. The puzzle's file answers for the
 // positions in it, and the server's solver for the rest.
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Knowledge, Verdict } from '../api/types';
 import { MoveInput } from '../board/move-input';
 import { fenFields, splitMove } from '../common/notation';
 import { Failure } from '../common/widgets';
 import { positionText, titleOf } from '../common/wording';
-import { TrainingBoard, TrainingControls, TrainingStatus, stageText } from '../solve/trainer';
+import { TrainingBoard, TrainingControls, stageText } from '../solve/trainer';
 import { bareValue } from '../solve/use-solver';
 import { useTraining } from '../solve/use-training';
 import type { Training } from '../solve/use-training';
 import { Caveats, solvingAddress } from '../solve/widgets';
-import { lineTo } from '../tree/tree';
+import { lineTo, pathTo } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
 import { nodesTo, numberedText } from '../tree/turns';
-import { PuzzleLinks, markSolved, pieceText } from './collection';
+import { PuzzleLinks, ShownNote, markSolved, pieceText } from './collection';
 import type { Puzzle } from './collection';
+import { markShown, useKeptMoves, wasShown } from './effort';
 
 // Where a position lies: on the solution, one move off it, or further.
 type Place = 'solution' | 'also' | 'unsettled' | 'refuted' | 'beyond';
@@ -60,34 +61,40 @@ interface LosingProgress extends Training {
 }
 
 function useLosingProgress(puzzle: Puzzle, tree: Tree): LosingProgress {
-  const training = useTraining(tree, false, (node) => consultPuzzle(puzzle, tree, node));
+  const training = useTraining(tree, {
+    book: (node) => consultPuzzle(puzzle, tree, node),
+    start: tree.root,
+    trainee: fenFields(puzzle.fen).side,
+  });
   const { node, stage, play, askHint, takeBack, restart } = training;
   const best = stage === 'own' ? training.solver.knowledge?.moves[0]?.uci : undefined;
   const [nudged, setNudged] = useState<Node>();
-  const [solution, setSolution] = useState<'unseen' | 'showing' | 'seen'>('unseen');
-  useEffect(() => {
-    if (stage === 'won' && solution === 'unseen') markSolved(puzzle.id);
-    if (!best || solution !== 'showing') return;
+  const [showing, setShowing] = useState<object>(); // a new one for each press
+  useKeptMoves(puzzle.id, pathTo(node));
+  useLayoutEffect(() => {
+    if (stage === 'won' && !wasShown(puzzle.id)) markSolved(puzzle.id);
+    if (!best || !showing) return;
     const timer = setTimeout(() => void play(best), SHOWING_PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [node, stage, solution]);
+  }, [node, stage, showing]);
   const endingShow = (step?: () => void): (() => void) | undefined =>
     step &&
     (() => {
-      if (solution === 'showing') setSolution('seen');
+      setShowing(undefined);
       step();
     });
   return {
     ...training,
     place: placeIn(puzzle, tree, node),
     nudge: nudged === node ? best : undefined,
-    hasSeenSolution: solution !== 'unseen',
+    hasSeenSolution: wasShown(puzzle.id),
     askHint: askHint && (nudged === node ? askHint : () => setNudged(node)),
     takeBack: endingShow(takeBack),
-    restart: endingShow(restart),
+    restart: endingShow(restart) ?? (showing && (() => setShowing(undefined))),
     showSolution: () => {
       restart?.();
-      setSolution('showing');
+      markShown(puzzle.id);
+      setShowing({});
     },
   };
 }
@@ -121,11 +128,11 @@ export function LosingPuzzle({ puzzle, tree }: { puzzle: Puzzle; tree: Tree }): 
       <TrainingBoard training={progress} />
       <div class="panel card stack">
         <h2>{titleOf(fenFields(puzzle.fen).side)} to play and win</h2>
-        <TrainingStatus stage={stage} text={puzzleText(progress, puzzle)} />
-        <TrainingControls training={progress}>
+        <TrainingControls training={progress} text={puzzleText(progress, puzzle)}>
           <button onClick={progress.showSolution}>Solution</button>
         </TrainingControls>
         {node.parent && <p>{numberedText({ variant: 'losing' }, nodesTo(node))}</p>}
+        <ShownNote puzzle={puzzle} />
         <Caveats knowledge={progress.solver.knowledge} />
         <Failure text={progress.failure} />
         <MoveInput onMove={progress.play} />

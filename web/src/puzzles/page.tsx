@@ -3,16 +3,18 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { useSession, variantNamed } from '../api/session';
 import { useLoaded, useShortcuts, useTitle } from '../common/hooks';
-import { useKeptAddress } from '../common/router';
+import { markHistory, useKeptAddress } from '../common/router';
 import { recall, remember, useStore } from '../common/storage';
 import { Choice, Failure, PageFailure } from '../common/widgets';
 import { SavingFailure } from '../drill/widgets';
-import { treeOfFen } from '../tree/load';
+import { replay, treeOfFen } from '../tree/load';
+import type { Tree } from '../tree/tree';
 import {
   GRADES,
   TWO_SERIES,
   firstUnsolved,
   groupOf,
+  isDone,
   loadPuzzles,
   loadSolved,
   puzzleAfter,
@@ -20,6 +22,7 @@ import {
   solved,
 } from './collection';
 import type { Puzzle, PuzzleGroup } from './collection';
+import { keepMoves, keptMoves, loadShown, shown } from './effort';
 import { LosingPuzzle } from './losing-puzzle';
 import { SeriesPuzzle } from './series-puzzle';
 
@@ -30,14 +33,16 @@ interface PickerProps {
 }
 
 function Numbers({ puzzles, current, onChoose }: PickerProps): JSX.Element {
-  const done = useStore(solved);
+  const [done, seen] = [useStore(solved), useStore(shown)];
+  const stateOf = ({ id }: Puzzle): string =>
+    done.has(id) ? 'solved' : seen.has(id) ? 'shown' : '';
   return (
     <div class="numbers" role="group" aria-label="Puzzles">
       {puzzles.map((puzzle, index) => (
         <button
           key={puzzle.id}
-          class={done.has(puzzle.id) ? 'done' : ''}
-          aria-label={`Puzzle ${index + 1}${done.has(puzzle.id) ? ', solved' : ''}`}
+          class={stateOf(puzzle)}
+          aria-label={`Puzzle ${index + 1}${stateOf(puzzle) && ', '}${stateOf(puzzle)}`}
           aria-current={puzzle === current}
           onClick={() => onChoose(puzzle)}
         >
@@ -65,6 +70,7 @@ function Picker({ puzzles, current, onChoose }: PickerProps): JSX.Element {
   };
   // On a phone the board is above all this.
   const open = (puzzle = current): void => {
+    if (puzzle !== current) markHistory();
     onChoose(puzzle);
     scrollTo(0, 0);
   };
@@ -96,17 +102,23 @@ function Picker({ puzzles, current, onChoose }: PickerProps): JSX.Element {
 
 const FIRST_GROUP: PuzzleGroup = { variant: 'tremendous', grade: 1 };
 
+// The main line holds the moves that were left on the board.
+async function treeOf({ id, variant, fen }: Puzzle): Promise<Tree> {
+  const tree = await treeOfFen({ variant, fen, ten_series: false });
+  await replay(tree, tree.root, keptMoves(id));
+  return tree;
+}
+
 function Opened({ puzzle }: { puzzle: Puzzle }): JSX.Element {
-  const { variant, fen } = puzzle;
-  const { value: tree, error } = useLoaded(() => treeOfFen({ variant, fen }));
-  if (!tree?.root.position)
+  const { value: tree, error } = useLoaded(() => treeOf(puzzle));
+  if (!tree)
     return (
       <div class="panel card">
         <Failure text={error} />
       </div>
     );
-  return variantNamed(variant).puzzles === 'mate' ? (
-    <SeriesPuzzle puzzle={puzzle} start={tree.root.position} />
+  return variantNamed(puzzle.variant).puzzles === 'mate' ? (
+    <SeriesPuzzle puzzle={puzzle} tree={tree} />
   ) : (
     <LosingPuzzle puzzle={puzzle} tree={tree} />
   );
@@ -123,17 +135,24 @@ function Collection({ puzzles, id }: { puzzles: Puzzle[]; id: string }): JSX.Ele
     if (current) remember('puzzle shelf', groupOf(current));
   }, [current]);
   if (!current) return <PageFailure text="There is no such puzzle." />;
+  // Whoever chooses a finished puzzle wants to try it again.
+  const choose = (puzzle: Puzzle): void => {
+    if (puzzle !== current && isDone(puzzle)) keepMoves(puzzle.id, []);
+    setCurrent(puzzle);
+  };
   return (
     <div class="table puzzles">
       <h1 class="unseen">Puzzles</h1>
       <Opened key={current.id} puzzle={current} />
-      <Picker puzzles={puzzles} current={current} onChoose={setCurrent} />
+      <Picker puzzles={puzzles} current={current} onChoose={choose} />
     </div>
   );
 }
 
 export function PuzzlesPage({ rest }: { rest: string }): JSX.Element {
   useTitle('Puzzles');
-  const { value, error } = useLoaded(() => Promise.all([loadPuzzles(), loadSolved()]));
+  const { value, error } = useLoaded(() =>
+    Promise.all([loadPuzzles(), loadSolved().then(loadShown)]),
+  );
   return value ? <Collection puzzles={value[0]} id={rest} /> : <PageFailure text={error} />;
 }

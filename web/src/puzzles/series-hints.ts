@@ -1,9 +1,10 @@
 // The hints of a series puzzle give away ever more: how the series ends, which piece moves next, and
 // its move.
-import { useRef, useState } from 'preact/hooks';
-import { call, solveSeries } from '../api/connection';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { solveSeries } from '../api/connection';
+import type { call } from '../api/connection';
 import type { Position } from '../api/types';
-import { useLatest } from '../common/hooks';
+import { usePatientCalls } from '../common/hooks';
 import { splitMove } from '../common/notation';
 import { pieceText } from './collection';
 
@@ -46,7 +47,10 @@ function hintsFor({ position: { fen, legal }, isKey }: HintPlace, rest: string[]
   ];
 }
 
-async function searchRest({ position, isKey }: HintPlace): Promise<string[] | Hint> {
+async function searchRest(
+  { position, isKey }: HintPlace,
+  ask: typeof call,
+): Promise<string[] | Hint> {
   const line = { variant: position.variant, fen: position.fen, ten_series: false };
   const noMate = (isProved: boolean): Hint => ({
     text: isProved
@@ -54,21 +58,25 @@ async function searchRest({ position, isKey }: HintPlace): Promise<string[] | Hi
       : 'No mate was found from here. Try undoing a move.',
   });
   if (!isKey) {
-    const { verdict, moves } = await call('mate', { ...line, ms: SEARCH_MS });
+    const { verdict, moves } = await ask('mate', { ...line, ms: SEARCH_MS });
     return verdict === 'mate' ? moves : noMate(verdict === 'none');
   }
-  const found = await solveSeries({ ...line, within: 2, ms: KEY_SEARCH_MS });
+  const found = await solveSeries({ ...line, within: 2, ms: KEY_SEARCH_MS }, ask);
   if (found.verdict === 'win') return found.moves;
   return noMate(found.verdict !== 'unknown' || found.none_within >= 2);
 }
 
 // The rest of the series in a known line, or in a new one, which is added; or why there is none.
-async function restFrom(place: HintPlace, lines: string[][]): Promise<string[] | Hint> {
+async function restFrom(
+  place: HintPlace,
+  lines: string[][],
+  ask: typeof call,
+): Promise<string[] | Hint> {
   const { played } = place;
   const known = lines.find(
     (line) => line.length > played.length && played.every((move, index) => move === line[index]),
   );
-  const rest = known?.slice(played.length) ?? (await searchRest(place));
+  const rest = known?.slice(played.length) ?? (await searchRest(place, ask));
   if (!known && Array.isArray(rest)) lines.push([...played, ...rest]);
   return rest;
 }
@@ -79,21 +87,18 @@ export function useHints(
   place: HintPlace,
 ): { hint?: Hint; ask: () => Promise<void> } {
   const { position } = place;
-  const latest = useLatest(position);
+  const search = usePatientCalls();
+  useLayoutEffect(() => search.abandon, [position]);
   const lines = useRef([...solutions]);
   const toldEnd = useRef<string>(); // the last move of the series that has been described
   const [given, setGiven] = useState<{ position: Position; hint: Hint; step?: number }>();
   const shown = given?.position === position ? given : undefined;
-  const isSearching = useRef(false);
   const ask = async (): Promise<void> => {
-    if (isSearching.current) return;
-    isSearching.current = true;
+    if (search.isWaiting) return;
     setGiven({ position, hint: { text: 'Looking for a mate…' } });
-    const rest = await restFrom(place, lines.current).finally(() => {
-      isSearching.current = false;
-      setGiven(undefined);
-    });
-    if (latest.current !== position) return;
+    const rest = await restFrom(place, lines.current, search.begin()).finally(() =>
+      setGiven(undefined),
+    );
     if (!Array.isArray(rest)) return setGiven({ position, hint: rest });
     const hints = hintsFor(place, rest);
     const last = shown?.step ?? (toldEnd.current === rest.at(-1) ? 0 : -1);

@@ -2,17 +2,18 @@
 import type { JSX } from 'preact';
 import { variantNamed } from '../api/session';
 import { movesLeft } from '../api/types';
-import type { Position } from '../api/types';
 import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
 import { numberedArrows } from '../board/overlay';
 import type { Arrow } from '../board/overlay';
 import { useFlip, useShortcuts } from '../common/hooks';
+import { fenFields } from '../common/notation';
 import { addressOf } from '../common/router';
 import { namesOf } from '../common/use-draft';
-import { Failure } from '../common/widgets';
+import { ExerciseStatus, Failure } from '../common/widgets';
 import { resultText, sanOf, titleOf } from '../common/wording';
-import { PuzzleLinks } from './collection';
+import type { Tree } from '../tree/tree';
+import { PuzzleLinks, ShownNote } from './collection';
 import type { Puzzle } from './collection';
 import { useSeriesPuzzle } from './use-series-puzzle';
 import type { SeriesProgress } from './use-series-puzzle';
@@ -65,12 +66,12 @@ function PlayedSeries({
 }
 
 function Controls({ progress }: { progress: SeriesProgress }): JSX.Element {
-  const { played, stage, undo, restart, askHint, showSolution } = progress;
-  const isUntouched = played.length === 0;
+  const { played, draft, stage, undo, restart, askHint, showSolution } = progress;
+  const isUntouched = played.length === 0 && !draft.isWaiting;
   const hasFailed = hasMissed(progress);
   useShortcuts({ u: undo, Backspace: undo, h: askHint });
   return (
-    <div class="actions">
+    <div class="controls">
       <button title="Undo (u)" aria-disabled={isUntouched} onClick={undo}>
         Undo
       </button>
@@ -85,8 +86,9 @@ function Controls({ progress }: { progress: SeriesProgress }): JSX.Element {
   );
 }
 
-export function SeriesPuzzle({ puzzle, start }: { puzzle: Puzzle; start: Position }): JSX.Element {
-  const progress = useSeriesPuzzle(puzzle, start);
+export function SeriesPuzzle({ puzzle, tree }: { puzzle: Puzzle; tree: Tree }): JSX.Element {
+  const progress = useSeriesPuzzle(puzzle, tree);
+  const start = fenFields(puzzle.fen);
   const { draft, played, stage, hint } = progress;
   const bottom = useFlip(start.side);
   const { variant, fen } = puzzle;
@@ -111,12 +113,13 @@ export function SeriesPuzzle({ puzzle, start }: { puzzle: Puzzle; start: Positio
           <small>Mate must fall on the last move of the series.</small>
         )}
         {puzzle.retired && <small>This puzzle has been retired, and opens only by its link.</small>}
-        <div role="status">
-          <p class={`status ${hasMissed(progress) ? 'failed' : stage}`}>{stageText(progress)}</p>
-          <p>{hint?.text}</p>
-        </div>
         <Controls progress={progress} />
+        <ExerciseStatus
+          text={[stageText(progress), hint?.text]}
+          tone={hasMissed(progress) ? 'failed' : stage}
+        />
         <PlayedSeries progress={progress} />
+        <ShownNote puzzle={puzzle} />
         <Failure text={progress.failure} />
         <MoveInput onMove={progress.play} />
         <PuzzleLinks

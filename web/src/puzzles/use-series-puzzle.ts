@@ -1,16 +1,21 @@
 // The course of a series puzzle. Any mate will do, and the server's rules say what is one. In a mate
 // in two series, the server's solver judges the first series, the key, and chooses the defence.
-import { useEffect, useRef, useState } from 'preact/hooks';
-import { call } from '../api/connection';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { isAbort, tell } from '../api/connection';
+import type { call } from '../api/connection';
 import type { KeyReply, Position } from '../api/types';
-import { useAnswer, useAttempt } from '../common/hooks';
+import { useAttempt, usePatientCalls } from '../common/hooks';
 import type { Answer } from '../common/hooks';
-import { sanOf } from '../common/wording';
+import { fenFields } from '../common/notation';
 import { namesOf, useDraft } from '../common/use-draft';
-import type { Draft } from '../common/use-draft';
+import type { Draft, Steps } from '../common/use-draft';
+import { messageOf, sanOf } from '../common/wording';
 import { spelled } from '../review/address';
+import { lineFrom, moveOf } from '../tree/tree';
+import type { Node, Tree } from '../tree/tree';
 import { markSolved } from './collection';
 import type { Puzzle } from './collection';
+import { markShown, useKeptMoves, wasShown } from './effort';
 import { useHints } from './series-hints';
 import type { Hint } from './series-hints';
 
@@ -37,27 +42,69 @@ export interface SeriesProgress {
   showSolution: () => void;
 }
 
+interface Resumed {
+  key?: Steps;
+  reply?: Reply;
+  second?: Steps;
+}
+
+function stepsOf(series: Node[] = []): Steps | undefined {
+  const from = series[0]?.parent?.fen;
+  return from ? { from, moves: series.map(moveOf), position: series.at(-1)?.position } : undefined;
+}
+
+// Parts the moves that were left on the board into their series. A defence is kept only with a key
+// that wins.
+function resumedFrom({ root }: Tree): Resumed {
+  const series: Node[][] = [];
+  for (const node of lineFrom(root).slice(1)) {
+    (series[fenFields(node.parent?.fen ?? '').number - fenFields(root.fen).number] ??= []).push(
+      node,
+    );
+  }
+  const [key, defence, second] = series.map(stepsOf);
+  const reply: Reply | undefined = defence?.position && {
+    verdict: 'win',
+    moves: namesOf(defence.moves),
+    san: defence.moves.map(({ san }) => san),
+    position: defence.position,
+  };
+  return { key, reply, second };
+}
+
 // The stored key is proved already, and gets the stored defence.
-async function findReply(puzzle: Puzzle, key: Draft): Promise<Reply> {
+async function findReply(puzzle: Puzzle, key: Draft, ask: typeof call): Promise<Reply> {
   const line = { variant: puzzle.variant, fen: key.position.fen, ten_series: false };
   const { defence = [] } = puzzle;
   const reply: KeyReply =
     namesOf(key.moves).join() === puzzle.moves.join()
-      ? { verdict: 'win', moves: defence, san: sanOf(await spelled(line, defence)).split(' ') }
-      : await call('defend', { ...line, ms: JUDGING_MS });
-  return { ...reply, position: await call('position', { ...line, moves: reply.moves }) };
+      ? { verdict: 'win', moves: defence, san: sanOf(await spelled(line, defence, ask)).split(' ') }
+      : await ask('defend', { ...line, ms: JUDGING_MS });
+  return { ...reply, position: await ask('position', { ...line, moves: reply.moves }) };
 }
 
-// A key keeps its reply, so that a lost connection does not change the defence in mid-series.
-function useReply(puzzle: Puzzle, key: Draft, isDue: boolean): Answer<Reply> {
-  const replies = useRef(new Map<string, Reply>());
-  const ask = async (): Promise<Reply> => {
-    const name = namesOf(key.moves).join();
-    const reply = replies.current.get(name) ?? (await findReply(puzzle, key));
-    if (reply.verdict !== 'unknown') replies.current.set(name, reply);
-    return reply;
-  };
-  return useAnswer(() => (isDue ? ask() : undefined), [isDue, key.position]);
+// A key keeps its reply, so that neither a lost connection nor a reload changes the defence.
+function useReply(puzzle: Puzzle, key: Draft, isDue: boolean, resumed?: Reply): Answer<Reply> {
+  const name = isDue ? namesOf(key.moves).join() : '';
+  const [replies] = useState(() => new Map(resumed && [[name, resumed]]));
+  const [answer, setAnswer] = useState<Answer<Reply> & { name: string }>();
+  const { begin, abandon } = usePatientCalls();
+  useLayoutEffect(() => {
+    if (!name || replies.has(name)) return;
+    findReply(puzzle, key, begin()).then(
+      (value) => {
+        if (value.verdict !== 'unknown') replies.set(name, value);
+        setAnswer({ name, value });
+      },
+      (error) => isAbort(error) || setAnswer({ name, error: messageOf(error) }),
+    );
+    return () => {
+      abandon();
+      tell('stop_analysis');
+      setAnswer(undefined);
+    };
+  }, [name]);
+  return replies.has(name) ? { value: replies.get(name) } : answer?.name === name ? answer : {};
 }
 
 function stageOfKey({ value, error }: Answer<Reply>): Stage {
@@ -74,48 +121,52 @@ function stageOf(start: Position, draft: Draft, hasSeenSolution: boolean): Stage
 const playAfresh = (draft: Draft, moves: string[]): Promise<unknown> =>
   Promise.all([draft.clear(), ...moves.map(draft.add)]);
 
-export function useSeriesPuzzle(puzzle: Puzzle, start: Position): SeriesProgress {
-  const { moves, defence, mate = [] } = puzzle;
-  const key = useDraft({ position: start, ten_series: false, isOpen: true });
+const useSeries = (position: Position, isOpen: boolean, resumed?: Steps): Draft =>
+  useDraft({ position, ten_series: false, isOpen, resumed, isPatient: true });
+
+export function useSeriesPuzzle(puzzle: Puzzle, tree: Tree): SeriesProgress {
+  const { id, moves, defence, mate = [] } = puzzle;
+  const start = tree.root.position as Position;
+  const [resumed] = useState(() => resumedFrom(tree));
+  const key = useSeries(start, true, resumed.key);
   const needsReply = !!defence && key.isComplete && key.position.result === '*';
-  const answer = useReply(puzzle, key, needsReply);
+  const answer = useReply(puzzle, key, needsReply, resumed.reply);
   const won = answer.value?.verdict === 'win' ? answer.value : undefined;
-  const second = useDraft({ position: won?.position ?? start, ten_series: false, isOpen: !!won });
+  const second = useSeries(won?.position ?? start, !!won, resumed.second);
   const draft = won ? second : key;
   const played = [...namesOf(key.moves), ...(won?.moves ?? []), ...namesOf(second.moves)];
   const place = { position: draft.position, played, isKey: !!defence && !won };
   const { hint, ask } = useHints([moves, [...moves, ...(defence ?? []), ...mate]], place);
-  const [solution, setSolution] = useState<'unseen' | 'showing' | 'seen'>('unseen');
+  const [isMateDue, setMateDue] = useState(false); // while the solution awaits its defence
   const [failure, attempt] = useAttempt();
-  const stage =
-    needsReply && !won ? stageOfKey(answer) : stageOf(start, draft, solution !== 'unseen');
+  const stage = needsReply && !won ? stageOfKey(answer) : stageOf(start, draft, wasShown(id));
+  const hasStoredKey = !!won && namesOf(key.moves).join() === moves.join();
+  useKeptMoves(id, played);
   useEffect(() => {
-    if (stage === 'solved') markSolved(puzzle.id);
+    if (stage === 'solved') markSolved(id);
   }, [stage]);
-  useEffect(() => {
-    if (solution !== 'showing' || !won || namesOf(key.moves).join() !== moves.join()) return;
-    setSolution('seen');
+  useLayoutEffect(() => {
+    if (!isMateDue || !hasStoredKey) return;
+    setMateDue(false);
     void attempt(() => playAfresh(second, mate));
-  }, [solution, won]);
+  }, [isMateDue, hasStoredKey]);
   const goBack = (step: () => Promise<unknown>) => () => {
-    if (solution === 'showing') setSolution('seen');
+    setMateDue(false);
     void attempt(step);
   };
   return {
-    key,
+    ...{ key, draft, played, stage, hint },
     reply: answer.value,
-    draft,
-    played,
-    stage,
-    hint,
     failure: failure || (answer.error ?? ''),
     play: (text) => attempt(() => draft.add(text)),
-    undo: goBack(second.moves.length > 0 ? second.undo : key.undo),
+    undo: goBack(second.moves.length > 0 || second.isWaiting ? second.undo : key.undo),
     restart: goBack(() => Promise.all([second.clear(), key.clear()])),
     askHint: () => void (stage === 'open' && attempt(ask)),
     showSolution: () => {
-      setSolution('seen');
-      void attempt(() => playAfresh(key, moves).then(() => setSolution('showing')));
+      markShown(id);
+      setMateDue(false);
+      const showKey = (): Promise<unknown> => Promise.all([second.clear(), playAfresh(key, moves)]);
+      void attempt(showKey).then(setMateDue);
     },
   };
 }

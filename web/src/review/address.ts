@@ -43,9 +43,13 @@ export const queryMoves = (name: string): string[] =>
   queryValue(name)?.split(' ').filter(Boolean) ?? [];
 
 // The moves that follow `fen`, in both notations.
-export async function spelled({ variant, fen }: Line, moves: string[]): Promise<Move[]> {
+export async function spelled(
+  { variant, fen }: Line,
+  moves: string[],
+  ask = call,
+): Promise<Move[]> {
   if (moves.length === 0) return [];
-  const { root } = await treeOfLine({ variant, fen, moves });
+  const { root } = await treeOfLine({ variant, fen, moves }, ask);
   return lineFrom(root).slice(1).map(moveOf);
 }
 

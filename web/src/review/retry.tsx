@@ -14,7 +14,7 @@ import { useAttempt, useFlip, useLoaded, useShortcuts } from '../common/hooks';
 import { namesOf } from '../common/use-draft';
 import { ExerciseStatus, Failure } from '../common/widgets';
 import { sanOf, titleOf, turnText } from '../common/wording';
-import { TrainingBoard, TrainingControls, TrainingStatus, stageText } from '../solve/trainer';
+import { TrainingBoard, TrainingControls, stageText } from '../solve/trainer';
 import { useTraining } from '../solve/use-training';
 import { treeOfLine } from '../tree/load';
 import type { Tree } from '../tree/tree';
@@ -34,14 +34,13 @@ interface PlayOutProps {
 }
 
 function PlayOut({ tree, onLeave, children }: PlayOutProps): JSX.Element {
-  const training = useTraining(tree, false);
+  const training = useTraining(tree);
   return (
     <>
       <TrainingBoard training={training} />
       <div class="panel card stack">
         <h2>Play out the win</h2>
-        <TrainingStatus stage={training.stage} text={stageText(training)} />
-        <TrainingControls training={training}>
+        <TrainingControls training={training} text={stageText(training)}>
           <button onClick={onLeave}>Stop playing</button>
         </TrainingControls>
         <Failure text={training.failure} />
@@ -86,11 +85,11 @@ function arrowsOf(
 }
 
 function Controls({ retrying, isSeries }: { retrying: Retrying; isSeries: boolean }): JSX.Element {
-  const { judgement, undo, restart, askHint, showSolution, searchLonger } = retrying;
+  const { judgement, undo, restart, askHint, showSolution } = retrying;
   const hasFailed = !!judgement && judgement.outcome !== 'solved';
   useShortcuts({ u: undo, Backspace: undo, h: askHint });
   return (
-    <div class="actions">
+    <div class="controls">
       {isSeries && (
         <button title="Undo (u)" aria-disabled={!undo} onClick={undo}>
           Undo
@@ -105,7 +104,6 @@ function Controls({ retrying, isSeries }: { retrying: Retrying; isSeries: boolea
       <button aria-disabled={!showSolution} onClick={showSolution}>
         Solution
       </button>
-      {searchLonger && <button onClick={searchLonger}>Solve for a minute</button>}
     </div>
   );
 }
@@ -118,7 +116,7 @@ interface AttemptProps extends Props {
 
 function Attempt(props: AttemptProps): JSX.Element {
   const { exercise, start, retrying, onPlayOut, header, children } = props;
-  const { task, draft, judgement, play } = retrying;
+  const { task, draft, judgement, play, searchLonger } = retrying;
   const isSeries = variantNamed(start.variant).series;
   const bottom = useFlip(start.side);
   return (
@@ -138,8 +136,9 @@ function Attempt(props: AttemptProps): JSX.Element {
         {header}
         <h2>{goalText(retrying, start, isSeries)}</h2>
         <p class="quiet">In the game: {sanOf(exercise.played)}</p>
-        <ExerciseStatus text={statusText(retrying, isSeries)} tone={judgement?.outcome} />
         {!task?.obstacle && <Controls retrying={retrying} isSeries={isSeries} />}
+        <ExerciseStatus text={statusText(retrying, isSeries)} tone={judgement?.outcome} />
+        {searchLonger && <button onClick={searchLonger}>Solve for a minute</button>}
         {judgement?.isProvedWin && draft.position.result === '*' && (
           <button onClick={onPlayOut}>Play it out</button>
         )}

@@ -109,7 +109,7 @@ export function useRetry(start: Position, options: RetryOptions): Retrying {
   const { exercise, resumed, onEffort } = options;
   const { value: task, error } = useLoaded(() => prepare(exercise, start));
   const ten_series = exercise.line.ten_series ?? variantNamed(start.variant).ten_series;
-  const draft = useDraft({ position: start, ten_series, isOpen: true });
+  const draft = useDraft({ position: start, ten_series, isOpen: true, isPatient: true });
   const open = task?.obstacle ? undefined : task;
   const judging = useJudgement(open, draft);
   const outcome = judging.judgement?.outcome;
@@ -134,7 +134,7 @@ export function useRetry(start: Position, options: RetryOptions): Retrying {
     failure: refusal || (error ?? judging.failure),
     play: (text) => attempt(() => play(text)),
     undo: moves.length > 0 ? () => void attempt(draft.undo) : undefined,
-    restart: moves.length > 0 ? () => setMoves([]) : undefined,
+    restart: moves.length > 0 || draft.isWaiting ? () => setMoves([]) : undefined,
     askHint: open && !draft.isComplete ? askHint : undefined,
     showSolution: open && showSolution,
   };

@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { variantNamed } from '../api/session';
-import type { Knowledge, SolverReport } from '../api/types';
+import type { Knowledge } from '../api/types';
 import { fenFields } from '../common/notation';
 import { Failure } from '../common/widgets';
 import { positionText } from '../common/wording';
@@ -29,9 +29,12 @@ function useShown(node: Node, knowledge?: Knowledge): Shown | undefined {
   return shown.current;
 }
 
-function failureText({ verdict }: Knowledge, { nodes }: SolverReport): string {
-  const work = `${nodes.toLocaleString()} nodes`;
-  return verdict === 'unknown'
+// After a search that has left the position open.
+function searchedText(knowledge: Knowledge, { report, isStopped }: Search): string {
+  const work = `${report?.nodes.toLocaleString()} nodes`;
+  if (isStopped) return report ? `Stopped after ${work}.` : 'Stopped.';
+  if (!report) return groundsText(knowledge);
+  return knowledge.verdict === 'unknown'
     ? `Nothing was proved in ${work}. Try a move at a time.`
     : `Whether the repetition changes that was not settled in ${work}.`;
 }
@@ -41,9 +44,7 @@ function summaryOf({ node, knowledge }: Shown, search?: Search): [string, string
   if (knowledge.moves.length === 0) return [turn, 'The game is over.'];
   if (search?.isRunning) return ['Solving…', `${turn}.`];
   const grounds =
-    search?.report && needsSearch(knowledge)
-      ? failureText(knowledge, search.report)
-      : groundsText(knowledge);
+    search && needsSearch(knowledge) ? searchedText(knowledge, search) : groundsText(knowledge);
   return [verdictText(knowledge, fenFields(node.fen).side), `${turn}. ${grounds}`];
 }
 

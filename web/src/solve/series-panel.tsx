@@ -16,10 +16,11 @@ import type { Cursor } from '../tree/use-cursor';
 import type { SeriesSolver } from './use-series-solver';
 import { LONGEST_SEARCH_MS } from './use-solver';
 
-function summaryOf(position: Position, { isRunning, solution }: SeriesSolver): [string, string] {
+function summaryOf(position: Position, solver: SeriesSolver): [string, string] {
+  const { isRunning, isStopped, solution } = solver;
   const turn = positionText(position, true);
   if (isOver(position)) return [turn, 'The game is over.'];
-  if (!solution) return [isRunning ? 'Solving…' : 'Not solved', `${turn}.`];
+  if (!solution) return [isRunning ? 'Solving…' : isStopped ? 'Stopped' : 'Not solved', `${turn}.`];
   const { verdict, wins_in, shortest, none_within } = solution;
   if (verdict === 'draw') return ['A draw', 'It is proved that neither side can force mate.'];
   if (wins_in === null) {

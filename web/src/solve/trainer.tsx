@@ -2,17 +2,20 @@
 // use its parts too.
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Color } from '../api/types';
 import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
 import { numberedArrows } from '../board/overlay';
 import { useFlip, useShortcuts } from '../common/hooks';
+import { useKeptAddress } from '../common/router';
 import { ExerciseStatus, Failure, Switch } from '../common/widgets';
 import { positionText, titleOf } from '../common/wording';
 import { addressFor } from '../tree/load';
-import type { Tree } from '../tree/tree';
+import { pathTo } from '../tree/tree';
+import type { Node, Tree } from '../tree/tree';
 import { moverOf, nodesTo, numberedText } from '../tree/turns';
 import { useTraining } from './use-training';
-import type { Stage, Training } from './use-training';
+import type { Training } from './use-training';
 import { Caveats, SearchButton, SearchProgress } from './widgets';
 import { lengthText } from './wording';
 
@@ -42,6 +45,8 @@ export function stageText(training: Training): [string, string] {
     case 'solving':
       return [`${subject} is outside the proof.`, 'It may still win. Solving…'];
     case 'unknown':
+      if (training.solver.search?.isStopped)
+        return ['Stopped.', `${subject} may still win. Solve it, or try another move.`];
       return [`${subject} is unknown, not lost.`, 'The search has proved nothing either way.'];
     case 'spoiled':
       return spoiledText(training);
@@ -54,18 +59,19 @@ export function stageText(training: Training): [string, string] {
   }
 }
 
-export function TrainingControls({
-  training,
-  children,
-}: {
+interface ControlsProps {
   training: Training;
-  children?: ComponentChildren;
-}): JSX.Element {
+  text: [string, string];
+  children?: ComponentChildren; // more buttons
+}
+
+// The buttons, and below them how the training stands.
+export function TrainingControls({ training, text, children }: ControlsProps): JSX.Element {
   const { stage, solver, askHint, takeBack, restart } = training;
   useShortcuts({ u: takeBack, Backspace: takeBack, h: askHint });
   return (
     <>
-      <div class="actions">
+      <div class="controls">
         <button
           class={takeBack && stage === 'spoiled' ? 'primary' : ''}
           title="Take back (u)"
@@ -82,6 +88,10 @@ export function TrainingControls({
         </button>
         {children}
       </div>
+      <ExerciseStatus
+        text={text}
+        tone={stage === 'won' ? 'solved' : stage === 'spoiled' ? 'failed' : ''}
+      />
       {(stage === 'unknown' || stage === 'solving') && (
         <SearchButton solver={solver} label="Solve for a minute" />
       )}
@@ -106,23 +116,31 @@ export function TrainingBoard({ training }: { training: Training }): JSX.Element
   );
 }
 
-export function TrainingStatus(props: { stage: Stage; text: [string, string] }): JSX.Element {
-  const { stage, text } = props;
-  const tone = stage === 'won' ? 'solved' : stage === 'spoiled' ? 'failed' : '';
-  return <ExerciseStatus text={text} tone={tone} />;
+// What the trainer keeps in its entry of the browser's history.
+export interface KeptTraining {
+  moves?: string[]; // after the start
+  trainee?: Color;
 }
 
-export function Trainer({ tree }: { tree: Tree }): JSX.Element {
+export interface TrainerProps {
+  tree: Tree;
+  start: Node;
+  trainee?: Color;
+}
+
+export function Trainer({ tree, ...resumed }: TrainerProps): JSX.Element {
   const [varies, setVaries] = useState(false);
-  const training = useTraining(tree, varies);
-  const { node, trainee, stage, play } = training;
+  const [address] = useState(location.href);
+  const training = useTraining(tree, { ...resumed, variesDefence: varies });
+  const { start, node, trainee, play } = training;
+  const kept: KeptTraining = { moves: pathTo(node).slice(pathTo(start).length), trainee };
+  useKeptAddress(address, JSON.stringify(kept));
   return (
     <>
       <TrainingBoard training={training} />
       <div class="panel card stack">
         <h2>{trainee ? `Win as ${titleOf(trainee)}` : 'Train a win'}</h2>
-        <TrainingStatus stage={stage} text={stageText(training)} />
-        <TrainingControls training={training} />
+        <TrainingControls training={training} text={stageText(training)} />
         <Failure text={training.failure} />
         <Caveats knowledge={training.solver.knowledge} />
         <p class="grow">{numberedText(tree, nodesTo(node))}</p>

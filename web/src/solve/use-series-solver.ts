@@ -15,6 +15,7 @@ interface Attempt {
   node: Node;
   ms: number;
   isRunning: boolean;
+  isStopped?: boolean;
   solution?: SeriesSolution;
   error?: string;
 }
@@ -49,8 +50,8 @@ export function useSeriesSolver(tree: Tree, node: Node, isOn: boolean): SeriesSo
     clearTimeout(timer.current);
     if (!wanted.current) return;
     tell('stop_analysis');
+    setAttempt({ ...wanted.current, isRunning: false, isStopped: true });
     wanted.current = undefined;
-    setAttempt(undefined);
   };
   useLayoutEffect(() => {
     if (isOn && !(attempt?.node === node && attempt.solution)) start(GLANCE_MS, PAUSE_MS);

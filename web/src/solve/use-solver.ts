@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { call, tell } from '../api/connection';
 import { variantNamed } from '../api/session';
 import type { Knowledge, SolverReport, Value, Verdict } from '../api/types';
-import { useAnswer } from '../common/hooks';
+import { useAnswer, usePatientCalls } from '../common/hooks';
 import { messageOf } from '../common/wording';
 import { lineTo } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
@@ -34,6 +34,7 @@ export interface Search {
   node: Node;
   ms: number;
   isRunning: boolean;
+  isStopped?: boolean; // by the user
   report?: SolverReport; // none while it waits for an engine
   elapsed: number; // since the first report
   error?: string;
@@ -47,11 +48,13 @@ export interface Solver {
   stop: () => void;
 }
 
-// A search ends when its position is left.
+// A search ends when its position is left, and begins again after a break in the connection.
 function useSearch(tree: Tree, node: Node): Pick<Solver, 'search' | 'start' | 'stop'> {
   const [search, setSearch] = useState<Search>();
   const wanted = useRef<Search>();
+  const { begin, abandon } = usePatientCalls();
   const start = (ms: number): void => {
+    abandon();
     const own = (wanted.current = { node, ms, isRunning: true, elapsed: 0 });
     const show = (news: Partial<Search>): unknown =>
       wanted.current === own && setSearch({ ...own, ...news });
@@ -61,7 +64,7 @@ function useSearch(tree: Tree, node: Node): Pick<Solver, 'search' | 'start' | 's
     };
     let began: number | undefined;
     show({});
-    call('solve', { ...lineTo(tree, node), ms }, (report) =>
+    begin()('solve', { ...lineTo(tree, node), ms }, (report) =>
       show({ report, elapsed: performance.now() - (began ??= performance.now()) }),
     ).then(
       (report) => end({ report }),
@@ -71,7 +74,8 @@ function useSearch(tree: Tree, node: Node): Pick<Solver, 'search' | 'start' | 's
   const stop = (): void => {
     if (wanted.current) tell('stop_analysis');
     wanted.current = undefined;
-    setSearch((last) => last && { ...last, isRunning: false });
+    abandon();
+    setSearch((last) => (last?.isRunning ? { ...last, isRunning: false, isStopped: true } : last));
   };
   useLayoutEffect(
     () => () => {

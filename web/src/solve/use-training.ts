@@ -1,5 +1,5 @@
 // A proved win in progress: whose move it is, and whether the win still stands.
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Color, Knowledge, Position } from '../api/types';
 import { useAttempt, useLatest, useOnlyMove } from '../common/hooks';
 import { fenFields } from '../common/notation';
@@ -53,19 +53,29 @@ function lastChoice(node: Node, start: Node, trainee?: Color): Node {
   return step;
 }
 
-export function useTraining(tree: Tree, variesDefence: boolean, book?: Book): Training {
-  const [start] = useState(() => endOf(tree.root));
-  const cursor = useCursor(tree);
+export interface TrainingOptions {
+  variesDefence?: boolean;
+  book?: Book;
+  // These two are for a training that is under way, and goes on at the end of the tree's main line.
+  start?: Node;
+  trainee?: Color;
+}
+
+export function useTraining(tree: Tree, options: TrainingOptions = {}): Training {
+  const { variesDefence = false, book } = options;
+  const [start] = useState(() => options.start ?? endOf(tree.root));
+  const cursor = useCursor(tree, { isPatient: true });
   const { node, position, go } = cursor;
   const solver = useSolver(tree, node, book);
   const { knowledge } = solver;
   const mover = fenFields(node.fen).side;
-  const winner = useRef<Color>();
+  const winner = useRef(options.trainee);
   const trainee = (winner.current ??= knowledge && winnerOf(knowledge, mover));
   const stage = stageOf(solver, mover, trainee);
   const [hinted, setHinted] = useState<Node>();
   const [refusal, attempt, clearRefusal] = useAttempt();
-  useEffect(() => {
+  // At once, so that no defence is played in a position that has been left.
+  useLayoutEffect(() => {
     clearRefusal();
     if (stage === 'solving' && !solver.search) solver.start(BRIEF_SEARCH_MS);
     if (stage === 'won') playSound('end');
@@ -80,13 +90,16 @@ export function useTraining(tree: Tree, variesDefence: boolean, book?: Book): Tr
       ? cursor.play(text)
       : attempt(() => Promise.reject(new Error('It is not your turn.')));
   useOnlyMove(stage === 'own' ? position : undefined, play);
-  const hasBegun = node !== start;
+  const hasBegun = node !== start || cursor.isWaiting;
+  const isOwnMoveOnItsWay = cursor.isWaiting && mover === trainee;
   return {
     ...{ start, node, position, solver, trainee, stage, play },
     hint: stage === 'own' && hinted === node ? knowledge?.moves[0]?.uci : undefined,
     failure: refusal || (cursor.failure ?? solver.failure),
     askHint: stage === 'own' ? () => setHinted(node) : undefined,
-    takeBack: hasBegun ? () => go(lastChoice(node, start, trainee)) : undefined,
+    takeBack: hasBegun
+      ? () => go(isOwnMoveOnItsWay ? node : lastChoice(node, start, trainee))
+      : undefined,
     restart: hasBegun ? () => go(start) : undefined,
   };
 }

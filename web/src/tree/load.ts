@@ -1,10 +1,10 @@
 // Where a tree comes from: a position, the page's address, or a game of the site.
-import { call, session, tell } from '../api/connection';
+import { call, callPatiently, session, tell } from '../api/connection';
 import { variantNamed } from '../api/session';
 import { engineLevel } from '../api/types';
 import type { Color, Line } from '../api/types';
 import { addressOf, queryValue } from '../common/router';
-import { lineTo, treeFromPgn } from './tree';
+import { childFor, lineTo, treeFromPgn } from './tree';
 import type { Node, Tree } from './tree';
 
 const MAX_ADDRESS = 4000;
@@ -29,6 +29,21 @@ export async function treeOfLine(
 ): Promise<Tree> {
   const read = await ask('read_pgn', { variant, pgn: `[FEN "${fen}"] ${moves.join(' ')}` });
   return treeFromPgn({ ...read, tags: {} });
+}
+
+// Adds moves that a page has kept, each with its position, as far as they can be played.
+export async function replay(tree: Tree, from: Node, moves: string[]): Promise<void> {
+  const line = lineTo(tree, from);
+  const positions = await Promise.allSettled(
+    moves.map((_, ply) =>
+      callPatiently('position', { ...line, moves: [...line.moves, ...moves.slice(0, ply + 1)] }),
+    ),
+  );
+  let node = from;
+  for (const position of positions) {
+    if (position.status === 'rejected') return;
+    node = childFor(node, position.value);
+  }
 }
 
 export async function openGame(id: string): Promise<Source> {

@@ -2,7 +2,7 @@
 import { useRef, useState } from 'preact/hooks';
 import { call } from '../api/connection';
 import type { Position } from '../api/types';
-import { useAnswer, useAttempt } from '../common/hooks';
+import { useAnswer, useAttempt, usePatientCalls } from '../common/hooks';
 import { playMoveSound } from '../common/sound';
 import { announce } from '../common/widgets';
 import { spokenMove } from '../common/wording';
@@ -13,6 +13,7 @@ export interface Cursor {
   node: Node;
   position?: Position;
   failure?: string;
+  isWaiting: boolean; // whether a patient cursor has a move on its way
   go: (target: Node) => void;
   play: (text: string) => Promise<boolean>;
 }
@@ -20,9 +21,12 @@ export interface Cursor {
 interface CursorOptions {
   start?: () => Node; // in each new tree; by default the end of its main line
   onPlayed?: (node: Node) => void; // which may be new to the tree
+  isPatient?: boolean; // a move then waits out a break in the connection, and `go` drops it
 }
 
-export function useCursor(tree: Tree, { start, onPlayed }: CursorOptions = {}): Cursor {
+export function useCursor(tree: Tree, options: CursorOptions = {}): Cursor {
+  const { start, onPlayed, isPatient } = options;
+  const { begin, abandon, isWaiting } = usePatientCalls();
   // A ref, since the moves of a typed series follow one another faster than the page is drawn.
   const current = useRef<Node>();
   const shown = useRef(tree);
@@ -40,6 +44,7 @@ export function useCursor(tree: Tree, { start, onPlayed }: CursorOptions = {}): 
   node.position ??= described.value;
 
   const go = (target: Node): void => {
+    abandon();
     if (target.san && target.parent === current.current) playMoveSound(target.san);
     current.current = target;
     announce(target.san ? spokenMove(target.san) : 'Start');
@@ -49,12 +54,20 @@ export function useCursor(tree: Tree, { start, onPlayed }: CursorOptions = {}): 
   const play = (text: string): Promise<boolean> =>
     attempt(async () => {
       const line = lineTo(tree, here());
-      const position = await call('position', { ...line, moves: [...line.moves, text] });
+      const ask = isPatient ? begin() : call;
+      const position = await ask('position', { ...line, moves: [...line.moves, text] });
       const from = nodeAt(tree.root, line.moves);
       if (shown.current !== tree || pathTo(from).length < line.moves.length) return;
       const node = childFor(from, position);
       go(node);
       onPlayed?.(node);
     });
-  return { node, position: node.position, failure: failure || described.error, go, play };
+  return {
+    node,
+    position: node.position,
+    failure: failure || described.error,
+    isWaiting,
+    go,
+    play,
+  };
 }
