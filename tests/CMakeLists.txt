@@ -33,6 +33,11 @@ add_test(NAME api_tables COMMAND tremolo tables build --men 2 --dir tables)
 set_tests_properties(api_tables PROPERTIES FIXTURES_SETUP tables)
 set_tests_properties(api_test PROPERTIES FIXTURES_REQUIRED tables)
 
+add_executable(fair_share_test server/fair_share_test.c ../app/server/engines/fair_share.c)
+target_include_directories(fair_share_test PRIVATE ../app)
+target_link_libraries(fair_share_test PRIVATE support PkgConfig::APP_LIBRARIES)
+add_test(NAME fair_share_test COMMAND fair_share_test)
+
 # Its test compiles this. The target only gives clang-tidy its flags.
 add_library(disk_spy OBJECT EXCLUDE_FROM_ALL server/disk_spy.c)
 

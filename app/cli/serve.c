@@ -15,7 +15,7 @@
 
 #define USUAL_TIME (1500 * MILLISECOND)
 
-enum { USUAL_PORT = 8016, MAX_PORT = 65535, FEWEST_ENGINES = 4, MOST_ENGINES = 16 };
+enum { USUAL_PORT = 8016, MAX_PORT = 65535, MOST_ENGINES = 16 };
 
 static char *port_flag;
 static char *host;
@@ -71,9 +71,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
         .public_url = public_url,
         .shares_library = shares_library,
         .key_quota_mb = is_private ? 0 : USUAL_KEY_QUOTA_MB,
-        .engines = flags->threads
-                       ? flags->threads
-                       : CLAMP((int)g_get_num_processors(), FEWEST_ENGINES, MOST_ENGINES),
+        .engines = flags->threads ? flags->threads : MIN((int)g_get_num_processors(), MOST_ENGINES),
         .hash_mb = flags_hash_mb(flags, DEFAULT_HASH_MB),
         .engine_time = flags->time ? flags->time : USUAL_TIME,
         .nodes = flags->nodes,

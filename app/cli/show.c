@@ -7,7 +7,7 @@
 
 static bool print_json(const History *history, Error *error) {
     bool is_waived;
-    json_t *answer = referee_find_waiver(history, &is_waived, error)
+    json_t *answer = referee_find_waiver(history, NULL, &is_waived, error)
                          ? position_json(history, is_waived, error)
                          : NULL;
     if (answer) {

@@ -10,8 +10,17 @@ typedef int64_t Microseconds;
 #define SECOND INT64_C(1000000)
 #define NEVER INT64_MAX
 
-static inline Microseconds clock_now(void) {
+static inline Microseconds clock_read(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return now.tv_sec * SECOND + now.tv_nsec / 1000;
+}
+
+static inline Microseconds clock_now(void) {
+    return clock_read(CLOCK_MONOTONIC);
+}
+
+// The processor time that the calling thread has used.
+static inline Microseconds clock_thread_time(void) {
+    return clock_read(CLOCK_THREAD_CPUTIME_ID);
 }

@@ -52,6 +52,7 @@ enum {
 enum {
     MAX_MESSAGE = 1 << 20, // bytes
     MAX_BACKLOG = 1 << 20, // bytes that a client has yet to read when more are to be sent
+    MAX_INBOX = 2 << 20,   // bytes of one socket's requests that wait for the network loop
     MAX_CONNECTIONS = 10000,
     REQUESTS_PER_SECOND = 100,
     REQUEST_BURST = 500,
@@ -65,14 +66,18 @@ enum {
     MAX_ANALYSIS_LINES = 5,
     MAX_MATE_SECONDS = 3,
     MAX_SOLVE_SECONDS = 60,
-    MAX_REVIEW_SECONDS = 120, // for a whole line, not counting the waits for a thread
-    MAX_WAITING_REVIEWS = 16, // each holds an engine's hash table while it waits
-    MAX_WAITING_JOBS = 64,    // of each kind, apart from the moves of games
-    MAX_WAITING_SOLVES = 8,
-    MAX_LOOK_UPS = 4,    // that one socket awaits
-    MAX_VERDICTS = 1000, // positions in one call
+    MAX_REVIEW_SECONDS = 120, // for a whole line, not counting the waits for a slice
+    // These four count searches and look-ups apart. The last two count the work of games too.
+    MAX_JOBS_OF_VISITOR = 32,
+    MAX_JOBS = 1024,           // beyond which only a visitor who has none gets another
+    MAX_BEGUN_JOBS = 64,       // each holds its memory
+    MAX_BEGUN_BESIDE_OWN = 10, // beyond which only a visitor who has none begins another
+    MAX_LOOK_UPS = 4,          // that one socket awaits
+    MAX_VERDICTS = 1000,       // positions in one call
     USUAL_VISITOR_PROOFS_MB = 1024,
     MAX_CLOCK_SECONDS = 3 * 60 * 60,
     MAX_INCREMENT_SECONDS = 180,
     MAX_DAYS = 14,
+    UNPLAYED_DAYS = 14,      // for which a game is kept in which no person has moved
+    UNPLAYED_CLOCK_DAYS = 1, // the same if it has a real-time clock, or was aborted
 };

@@ -11,6 +11,7 @@
 
 static Database *database;
 static LibraryService *library;
+static Crowding crowding;
 static SharedParts shared = {.is_loopback_only = true};
 
 static void seed_games(void) {
@@ -130,18 +131,24 @@ static void wake(void *queue) {
     g_async_queue_push(queue, queue);
 }
 
+static void ignore(void *context) {
+    (void)context;
+}
+
 void fuzz_prepare(void) {
+    crowding_init(&crowding);
     LibrarySettings settings = {.path = g_build_filename(fuzz_folder(), "library.db", NULL),
                                 .quota = {1 << 20, 1 << 20},
                                 .database_path = g_build_filename(fuzz_folder(), "games.db", NULL),
                                 .site_url = "http://localhost",
                                 .wake = wake,
-                                .context = g_async_queue_new()};
+                                .context = g_async_queue_new(),
+                                .crowding = &crowding};
     REQUIRE_SUCCESS((database = database_open(settings.database_path, &error)) &&
                     (library = service_start(&settings, &error)));
     REQUIRE_SUCCESS(
         (shared.store = store_open(&(StoreSettings){fuzz_folder()}, &error)) &&
-        (shared.reviews = review_queue_start(settings.path, (ReviewMeans){0}, 0, &error)));
+        (shared.reviews = review_queue_start(settings.path, (ReviewMeans){0}, 0, NULL, &error)));
     seed_practice();
     seed_library();
     seed_games();
@@ -208,9 +215,9 @@ static bool answer_all(Site *site, const char *text) {
 }
 
 static void empty_database(void) {
-    static const char *const STATEMENTS[] = {"DELETE FROM games", "DELETE FROM turns",
-                                             "DELETE FROM players", "DELETE FROM starts",
-                                             "UPDATE uptime SET ms = 0"};
+    static const char *const STATEMENTS[] = {"DELETE FROM games",    "DELETE FROM turns",
+                                             "DELETE FROM expiries", "DELETE FROM players",
+                                             "DELETE FROM starts",   "UPDATE uptime SET ms = 0"};
     for (size_t i = 0; i < G_N_ELEMENTS(STATEMENTS); i++) {
         REQUIRE_SUCCESS(database_run(database, STATEMENTS[i], NULL, &error));
     }
@@ -221,8 +228,8 @@ bool fuzz_read(Bytes input) {
     g_random_set_seed(1);
     RegistrySettings settings = {database, .seed = 1, .has_manual_clock = true, .library = library};
     Site site = {.library = library, .uploads = uploads_new(library), .shared = shared};
-    REQUIRE_SUCCESS((settings.pool = pool_start(&(PoolSettings){0}, &error)) &&
-                    (site.registry = registry_open(&settings, &error)));
+    settings.pool = pool_new(&(PoolSettings){.wake = ignore});
+    REQUIRE_SUCCESS((site.registry = registry_open(&settings, &error)));
     bool is_accepted = answer_all(&site, text);
     uploads_free(site.uploads);
     registry_close(site.registry);

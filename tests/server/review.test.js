@@ -1,6 +1,7 @@
 // The site's `review`, which runs the same reviewer as `analyse`.
 import assert from 'node:assert/strict';
 import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { after, test } from 'node:test';
 import { connect, http, post, startServer } from '../support/server.js';
 import { answers, output } from '../support/tremolo.js';
@@ -10,8 +11,7 @@ const BUILT_IN = ['openings', 'large-openings'].map(
   (name) => `--known=${resolve(`assets/${name}.proof`)}`,
 );
 
-// With two threads, all searches for study share one.
-const server = await startServer({ args: [NODES, '--threads=2'] });
+const server = await startServer({ args: [NODES, '--threads=1'] });
 after(() => server.stop());
 
 const GAMES = {
@@ -132,20 +132,26 @@ test('a review over HTTP is the same as over the WebSocket', async () => {
   assert.match((await post(server, 'review', { moves: ['e5'] })).error, /e5/);
 });
 
+// It is refused, and then waits, until its key's other searches have ended.
+async function solveOnceAdmitted(client) {
+  const begun = client.next((message) => message.progress);
+  while ((await Promise.race([client.ask('solve'), begun])).error) await sleep(50);
+}
+
 // The reviews would never end by themselves.
 test('a review over HTTP ends when its client hangs up', { timeout: 120_000 }, async (t) => {
   const busy = await startServer({ args: ['--nodes=1000000000000', '--threads=2', '--hash=1'] });
   t.after(() => busy.stop());
   const body = JSON.stringify({ variant: 'tremendous' });
-  const clients = Array.from({ length: 18 }, () => new AbortController());
+  const clients = Array.from({ length: 33 }, () => new AbortController());
+  const solver = await connect(busy);
+  const headers = { authorization: `Bearer ${solver.key}` };
   const replies = clients.map(({ signal }) =>
-    fetch(`${busy.url}/api/review`, { method: 'POST', body, signal }).catch(() => null),
+    fetch(`${busy.url}/api/review`, { method: 'POST', headers, body, signal }).catch(() => null),
   );
   assert.equal((await Promise.race(replies)).status, 503);
-  const solver = await connect(busy);
-  solver.ask('solve');
   for (const client of clients) client.abort();
-  assert.equal((await solver.next((message) => message.progress)).progress.standings.length, 20);
+  await solveOnceAdmitted(solver);
 });
 
 test('a review leaves out the position of a game in progress, and the turn after it', async () => {
@@ -188,10 +194,10 @@ test('a long review shares its thread, reports progress, and yields to a new rev
 test('only so many reviews wait, and each ends when its visitor leaves', async (t) => {
   const busy = await startServer({ args: ['--nodes=1000000000000', '--threads=2', '--hash=1'] });
   t.after(() => busy.stop());
-  const [solver, ...clients] = await Promise.all(Array.from({ length: 19 }, () => connect(busy)));
+  const solver = await connect(busy);
+  const clients = await Promise.all(Array.from({ length: 33 }, () => connect(busy, solver.key)));
   const replies = clients.map((client) => client.ask('review', { variant: 'tremendous' }));
   assert.match((await Promise.race(replies)).error, /busy/);
-  solver.ask('solve');
   for (const { socket } of clients) socket.terminate();
-  assert.equal((await solver.next((message) => message.progress)).progress.standings.length, 20);
+  await solveOnceAdmitted(solver);
 });

@@ -114,26 +114,29 @@ test('a game between two people gets no help', async () => {
   assert.equal(values.map(({ verdict }) => verdict).join(), 'unknown,unknown,win');
 });
 
-test('solving reports progress, waits its turn, and ends on request or with its client', async (t) => {
-  const busy = await startServer({ args: [ENDLESS, '--threads=4', '--hash=1'] });
+test('solving reports progress, and ends on request or with its client', async (t) => {
+  const busy = await startServer({ args: [ENDLESS, '--threads=1', '--hash=1'] });
   t.after(() => busy.stop());
-  const clients = await Promise.all(Array.from({ length: 10 }, () => connect(busy)));
+  // Ten searches of one key may have begun, and further ones wait for them to end.
+  const clients = [await connect(busy)];
+  while (clients.length < 12) clients.push(await connect(busy, clients[0].key));
   const replies = [];
-  for (const client of clients) {
+  for (const [index, client] of clients.entries()) {
     replies.push(client.ask('solve'));
-    await client.call('ping');
-    if (client === clients[0]) await client.next((message) => message.progress?.nodes > 0);
+    await (index < 10 ? client.next((message) => message.progress) : client.call('ping'));
   }
-  const [first, second, third] = clients;
-  assert.match((await replies.at(-1)).error, /busy/);
-  assert.equal((await second.call('look_up', { moves: ['e4'] })).verdict, 'win');
-  assert.ok(!second.messages.some((message) => message.progress));
+  const [first, second] = clients;
+  const [eleventh, twelfth] = clients.slice(10);
+  assert.equal((await eleventh.call('look_up', { moves: ['e4'] })).verdict, 'win');
+  assert.ok(!eleventh.messages.some((message) => message.progress));
 
   await first.call('stop_analysis');
   assert.equal((await replies[0]).status, 409);
-  assert.equal((await second.next((message) => message.progress)).progress.standings.length, 20);
+  assert.equal((await eleventh.next((message) => message.progress)).progress.standings.length, 20);
   second.socket.terminate();
-  await third.next((message) => message.progress);
+  await twelfth.next((message) => message.progress);
+  for (const client of clients.slice(3)) client.socket.terminate();
+  await clients[2].next((message) => message.progress?.nodes > 0);
 });
 
 test('tables value every move at the clock, and a damaged one is named', async (t) => {

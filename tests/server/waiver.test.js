@@ -1,9 +1,10 @@
 // The waiver of the ten-series draw, which the server finds on an engine's thread.
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { connect, post, startServer } from '../support/server.js';
+import { connect, post, startServer, waitForTick } from '../support/server.js';
 
-// A long analysis can hold its one engine thread, so that a waiver waits for as long as a test wants.
+// The engine's endless move in a visitor's earlier game goes before their waivers, which then wait for
+// as long as a test wants.
 const ONE_THREAD = ['--threads=1', '--nodes=1000000000000'];
 const server = await startServer({ args: ONE_THREAD });
 after(() => server.stop());
@@ -14,11 +15,11 @@ const ending = (piece, clock, series) => ({
   fen: `8/7k/8/8/8/8/1${piece}6/K7 w - - ${clock} ${series}`,
 });
 
-async function occupyEngine(at) {
-  const analyst = await connect(at);
-  analyst.socket.send(JSON.stringify({ call: 'analyse', id: 'long', variant: 'italian' }));
-  await analyst.next((message) => message.progress);
-  return () => analyst.call('stop_analysis');
+async function occupyEngine(at, { key }) {
+  const challenge = { level: 8, color: 'black', control: { initial: 600 } };
+  const { game } = await post(at, 'create', challenge, key);
+  await waitForTick(at);
+  return () => post(at, 'abort', { game: game.id }, key);
 }
 
 async function sitDown(challenge, at = server) {
@@ -33,7 +34,7 @@ async function sitDown(challenge, at = server) {
 
 test('calls that need a waiver wait for it, and hold up no other', async () => {
   const client = await connect(server);
-  const free = await occupyEngine(server);
+  const free = await occupyEngine(server, client);
   const waiting = [
     client.ask('position', ending('Q', 10, 1)),
     client.ask('position', ending('R', 10, 1)),
@@ -43,7 +44,7 @@ test('calls that need a waiver wait for it, and hold up no other', async () => {
     client.ask('safety', ending('R', 13, 1)),
   ];
   assert.equal(await Promise.race([...waiting, client.call('ping').then(() => 'ping')]), 'ping');
-  const overHttp = post(server, 'position', ending('Q', 14, 1));
+  const overHttp = post(server, 'position', ending('Q', 14, 1), client.key);
   await free();
   const [queen, rook, playable, drawn, saved, safety] = await Promise.all(waiting);
   assert.deepEqual([queen.result.draw_waived, rook.result.draw_waived], [true, false]);
@@ -53,7 +54,7 @@ test('calls that need a waiver wait for it, and hold up no other', async () => {
   assert.match(safety.error, /the game ends there/);
   assert.equal((await overHttp).draw_waived, true);
 
-  const freeAgain = await occupyEngine(server);
+  const freeAgain = await occupyEngine(server, client);
   assert.equal((await client.call('position', ending('Q', 10, 1))).draw_waived, true);
   await freeAgain();
 });
@@ -64,7 +65,7 @@ test('a held turn costs no time, and the requests after it keep their order', as
   await move(white, 0, 'Qb3');
   await move(black, 1, 'Kh8 Kh7');
   await post(server, 'advance_clock', { ms: 1000 });
-  const free = await occupyEngine(server);
+  const free = await occupyEngine(server, white);
   const replies = [move(white, 3, 'Qb4 Qb5 Qb3'), move(white, 3, 'Qb4 Qb5 Qb3')];
   await white.call('ping');
   white.socket.close();
@@ -84,7 +85,7 @@ test('a restart drops only the turn that was not acknowledged', async () => {
   for (const signal of ['SIGKILL', 'SIGTERM']) {
     const first = await startServer({ args: ONE_THREAD });
     const { white, game, move } = await sitDown(ending('R', 9, 1), first);
-    await occupyEngine(first);
+    await occupyEngine(first, white);
     move(white, 0, 'Rb3');
     await white.call('ping');
     await first.stop(signal);

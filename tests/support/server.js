@@ -76,6 +76,7 @@ export async function openSocket(server, options = {}) {
 // A player on a WebSocket. `ask` gives the whole reply, and `call` a result that must come.
 export async function connect(server, key = undefined) {
   const socket = await openSocket(server);
+  socket.setMaxListeners(0); // each reply that is awaited has one
   const client = { socket, messages: [], nextId: 1 };
   socket.on('message', (text) => client.messages.push(JSON.parse(text)));
   // Takes the first message that fits, however long ago it came.
@@ -95,4 +96,15 @@ export async function connect(server, key = undefined) {
   };
   client.key = (await client.call('hello', { key })).key;
   return client;
+}
+
+// Waits until the server has done its periodic work once more. That ends by announcing a change in
+// the lobby, which is made here by aborting a seek.
+export async function waitForTick(server) {
+  const seeker = await connect(server);
+  const game = (await seeker.call('create', { opponent: 'anyone', control: { initial: 60 } })).game;
+  await seeker.call('lobby');
+  await seeker.call('abort', { game: game.id });
+  await seeker.next((message) => message.event === 'lobby');
+  seeker.socket.close();
 }

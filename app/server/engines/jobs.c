@@ -14,8 +14,6 @@
 
 #define PROGRESS_INTERVAL (100 * MILLISECOND)
 
-// A review gives its thread back after the first position that ends this long into a slice.
-#define REVIEW_SLICE (20 * MILLISECOND)
 #define REVIEW_TIME_FOR_PROOF SECOND
 
 #define DEFENCES_TIME (2 * SECOND)
@@ -66,7 +64,7 @@ static json_t *run_search(EngineJob *job) {
                     .progress = request->kind == JOB_ANALYSIS ? on_search_progress : NULL,
                     .context = job},
         .oracle = oracle_for(job),
-        .hash_mb = job->resources->hash_mb,
+        .hash_mb = job->hash_mb,
         .level = request->level,
         .saves_time = request->kind == JOB_MOVE,
         .varies_opening = request->kind == JOB_MOVE,
@@ -96,7 +94,7 @@ static json_t *run_mate_finder(EngineJob *job) {
 
 static MateRequest limits_of(const EngineJob *job) {
     return (MateRequest){
-        .hash_mb = job->resources->hash_mb, .nodes = job->resources->nodes, .stop = &job->stop};
+        .hash_mb = job->hash_mb, .nodes = job->resources->nodes, .stop = &job->stop};
 }
 
 static json_t *run_safety(EngineJob *job) {
@@ -109,8 +107,9 @@ static json_t *run_safety(EngineJob *job) {
 
 static json_t *run_waiver(EngineJob *job) {
     bool is_waived;
-    return referee_find_waiver(&job->history, &is_waived, &job->failure) ? json_boolean(is_waived)
-                                                                         : NULL;
+    return referee_find_waiver(&job->history, &job->pacer, &is_waived, &job->failure)
+               ? json_boolean(is_waived)
+               : NULL;
 }
 
 static json_t *run_defence(EngineJob *job) {
@@ -144,7 +143,7 @@ static bool list_defences(EngineJob *job, SeriesSolveRequest request, const Seri
 static json_t *run_series_solver(EngineJob *job) {
     Position position = job->history.position;
     SeriesSolveRequest request = {.history = &job->history,
-                                  .hash_mb = SOLVER_HASH_FACTOR * job->resources->hash_mb,
+                                  .hash_mb = SOLVER_HASH_FACTOR * job->hash_mb,
                                   .nodes = job->resources->nodes,
                                   .stop = &job->stop,
                                   .wanted = job->request.max_series ? VERDICT_WIN : VERDICT_UNKNOWN,
@@ -221,9 +220,11 @@ static json_t *look_up_json(const History *history, const Oracle *oracle, Error 
     return answer;
 }
 
-static json_t *verdicts_json(const JobRequest *request, const Oracle *oracle, Error *error) {
+static json_t *verdicts_json(EngineJob *job, const Oracle *oracle, Error *error) {
+    const JobRequest *request = &job->request;
     json_auto_t *values = json_array();
     for (guint i = 0; i < request->positions->len; i++) {
+        job->pacer.yield(&job->pacer);
         const ClockedBoard *asked = &g_array_index(request->positions, ClockedBoard, i);
         OracleSurvey survey;
         survey.position = (OracleAnswer){VERDICT_UNKNOWN};
@@ -238,7 +239,7 @@ static json_t *verdicts_json(const JobRequest *request, const Oracle *oracle, Er
 
 static json_t *run_look_up(EngineJob *job) {
     Oracle oracle = oracle_for(job);
-    return job->request.positions ? verdicts_json(&job->request, &oracle, &job->failure)
+    return job->request.positions ? verdicts_json(job, &oracle, &job->failure)
                                   : look_up_json(&job->history, &oracle, &job->failure);
 }
 
@@ -264,7 +265,7 @@ static json_t *run_solver(EngineJob *job) {
     SolverSetup setup = {.history = &job->history,
                          .oracle = oracle,
                          .threads = 1,
-                         .hash_mb = SOLVER_HASH_FACTOR * resources->hash_mb,
+                         .hash_mb = SOLVER_HASH_FACTOR * job->hash_mb,
                          .report = on_solver_progress,
                          .context = job};
     Solver *solver = solver_new(&setup, &job->failure);
@@ -278,57 +279,24 @@ static json_t *run_solver(EngineJob *job) {
     return answer;
 }
 
-// A review keeps its engine and the proofs that it began with, so that the jobs which run between
-// its slices cannot change its marks.
-typedef struct ReviewJob {
-    Review review;
-    Reviewer reviewer;
-    Microseconds time_left;
-} ReviewJob;
-
-static void review_job_free(ReviewJob *state) {
-    reviewer_end(&state->reviewer);
-    engine_free(state->reviewer.engine);
-    review_free(&state->review);
-    g_free(state);
-}
-
-static bool begin_review(EngineJob *job) {
+static bool begin_review(EngineJob *job, Reviewer *reviewer, Review *review) {
     const JobResources *resources = job->resources;
-    ReviewJob *state = job->review = g_new0(ReviewJob, 1);
-    Review *review = &state->review;
     if (!review_open(review, &job->history, &job->failure)) {
         return false;
     }
     for (ReviewStep *step = review->steps; step < review->steps + review->count; step++) {
         step->is_withheld = g_array_index(job->request.withheld, bool, step->ply);
     }
-    state->time_left = MAX_REVIEW_SECONDS * SECOND;
-    Reviewer *reviewer = &state->reviewer;
     *reviewer = reviewer_usual(engine_new(&job->failure), oracle_for(job), &job->stop);
     reviewer->task.request.nodes = resources->nodes;
-    reviewer->task.hash_mb = resources->hash_mb;
+    reviewer->task.hash_mb = job->hash_mb;
     reviewer->proof_sink = store_sink(resources->store);
     if (resources->nodes == 0) {
         reviewer->longest_search = job->request.time;
         reviewer->longest_proof = REVIEW_TIME_FOR_PROOF;
-        reviewer->max_solver_mb = SOLVER_HASH_FACTOR * resources->hash_mb;
+        reviewer->max_solver_mb = SOLVER_HASH_FACTOR * job->hash_mb;
     }
     return reviewer->engine && reviewer_begin(reviewer, review, &job->failure);
-}
-
-static bool run_review_slice(EngineJob *job) {
-    ReviewJob *state = job->review;
-    Reviewer *reviewer = &state->reviewer;
-    Microseconds start = clock_now();
-    reviewer->deadline = job->resources->nodes ? NEVER : start + state->time_left;
-    do {
-        if (!reviewer_step(reviewer, &job->failure)) {
-            return false;
-        }
-    } while (reviewer->stage != REVIEW_DONE && clock_now() - start < REVIEW_SLICE);
-    state->time_left -= clock_now() - start;
-    return true;
 }
 
 static json_t *review_progress_json(const Reviewer *reviewer) {
@@ -340,36 +308,54 @@ static json_t *review_progress_json(const Reviewer *reviewer) {
                      review_graph_json(reviewer->review));
 }
 
-static bool run_review(EngineJob *job, json_t **result) {
-    bool went_well = (job->review || begin_review(job)) && run_review_slice(job);
-    const ReviewJob *state = job->review;
-    if (went_well && state->reviewer.stage != REVIEW_DONE) {
-        // A report grows with the line, so that of a long line is sent less often.
-        if (is_progress_due(job, PROGRESS_INTERVAL * (int64_t)(1 + state->review.count / 1000))) {
-            job->report_progress(job, review_progress_json(&state->reviewer));
+static json_t *run_review(EngineJob *job) {
+    Review review = {0};
+    Reviewer reviewer = {0};
+    bool went_well = begin_review(job, &reviewer, &review);
+    // A report grows with the line, so that of a long line is sent less often.
+    Microseconds interval = PROGRESS_INTERVAL * (int64_t)(1 + review.count / 1000);
+    while (went_well && reviewer.stage != REVIEW_DONE && !job->stop.requested) {
+        job->pacer.yield(&job->pacer);
+        reviewer.deadline = job->resources->nodes
+                                ? NEVER
+                                : job->submitted + job->waited + MAX_REVIEW_SECONDS * SECOND;
+        went_well = reviewer_step(&reviewer, &job->failure);
+        if (went_well && reviewer.stage != REVIEW_DONE && is_progress_due(job, interval)) {
+            job->report_progress(job, review_progress_json(&reviewer));
         }
-        return false;
     }
-    *result = went_well ? review_result_json(&state->review, &job->failure) : NULL;
-    g_clear_pointer(&job->review, review_job_free);
-    return true;
+    json_t *answer = went_well && reviewer.stage == REVIEW_DONE
+                         ? review_result_json(&review, &job->failure)
+                         : NULL;
+    reviewer_end(&reviewer);
+    engine_free(reviewer.engine);
+    review_free(&review);
+    return answer;
 }
 
-// The time that the job has waited for a thread comes off the player's clock.
+// A move comes on time even if that leaves it less to think, down to an eighth. So a crowd of games
+// makes the engine weaker, and not slower. Any other job gets all of its time.
 static void limit_time(EngineJob *job) {
-    Microseconds now = clock_now();
-    timing_limit_to(&job->stop, now, job->request.time);
-    PlayerClock clock = job->request.clock;
-    if (clock.remaining > 0) {
-        clock.remaining -= now - job->submitted;
-        timing_share_clock(&job->stop, now, &clock, job->history.position.rules);
+    const JobRequest *request = &job->request;
+    Stop *stop = &job->stop;
+    timing_limit_to(stop, job->submitted, request->time);
+    if (request->clock.remaining > 0) {
+        timing_share_clock(stop, job->submitted, &request->clock, job->history.position.rules);
+    }
+    if (request->kind == JOB_MOVE) {
+        job->patience = (min_int64(stop->last_start, stop->deadline) - job->submitted) * 7 / 8;
     }
 }
 
-static json_t *run_at_once(EngineJob *job) {
-    if (job->resources->nodes == 0) {
-        limit_time(job);
-    }
+void engine_job_make_up_for(EngineJob *job, Microseconds wait) {
+    Microseconds lost = min_int64(wait, job->patience);
+    job->patience -= lost;
+    job->waited += wait;
+    job->stop.last_start += job->stop.last_start == NEVER ? 0 : wait - lost;
+    job->stop.deadline += job->stop.deadline == NEVER ? 0 : wait - lost;
+}
+
+static json_t *run_by_kind(EngineJob *job) {
     switch (job->request.kind) {
     case JOB_WAIVER_IN_GAME:
     case JOB_WAIVER:
@@ -382,6 +368,8 @@ static json_t *run_at_once(EngineJob *job) {
         return run_defence(job);
     case JOB_LOOK_UP:
         return run_look_up(job);
+    case JOB_REVIEW:
+        return run_review(job);
     case JOB_SOLVE:
         return capabilities_of(job->history.start.rules)->has_solver ? run_solver(job)
                                                                      : run_series_solver(job);
@@ -393,23 +381,23 @@ static json_t *run_at_once(EngineJob *job) {
 // A store that cannot be read must not cost a game, so the job then goes ahead without it.
 static void view_store(EngineJob *job) {
     Error error;
-    if (!job->stored && capabilities_of(job->history.start.rules)->has_solver &&
+    if (capabilities_of(job->history.start.rules)->has_solver &&
         !(job->stored = store_view(job->resources->store, &error))) {
         print_warning("the store of proofs: %s", error.message);
     }
 }
 
-bool engine_job_run(EngineJob *job, json_t **result) {
-    view_store(job);
-    if (job->request.kind != JOB_REVIEW) {
-        *result = run_at_once(job);
-    } else if (!run_review(job, result)) {
-        return false;
+json_t *engine_job_run(EngineJob *job) {
+    if (job->resources->nodes == 0 && job->request.kind != JOB_REVIEW) {
+        limit_time(job);
     }
-    if (job->request.kind > JOB_DRAW_OFFER) {
+    engine_job_make_up_for(job, clock_now() - job->submitted);
+    view_store(job);
+    json_t *result = run_by_kind(job);
+    if (!job_is_in_game(job->request.kind)) {
         store_mend_if_damaged(job->resources->store, job->stored, job->resources->tablebase);
     }
-    return true;
+    return result;
 }
 
 bool engine_job_init(EngineJob *job, const JobResources *resources, const JobRequest *request,
@@ -421,11 +409,11 @@ bool engine_job_init(EngineJob *job, const JobResources *resources, const JobReq
     job->request.positions = request->positions ? g_array_ref(request->positions) : NULL;
     job->submitted = clock_now();
     stop_reset(&job->stop);
+    job->stop.pacer = &job->pacer;
     return history_copy(&job->history, request->history, error);
 }
 
 void engine_job_clear(EngineJob *job) {
-    g_clear_pointer(&job->review, review_job_free);
     g_clear_pointer(&job->request.withheld, g_array_unref);
     g_clear_pointer(&job->request.positions, g_array_unref);
     store_view_release(job->stored);

@@ -8,7 +8,6 @@
 #include "engine/timing.h"
 #include "losing/store/store.h"
 
-// In order of priority.
 typedef enum JobKind {
     JOB_MOVE,
     JOB_WAIVER_IN_GAME,
@@ -21,8 +20,12 @@ typedef enum JobKind {
     JOB_ANALYSIS, // this and the following may report progress
     JOB_SOLVE,
     JOB_REVIEW,
-    JOB_KINDS,
 } JobKind;
+
+// Whether a game waits for the job.
+static inline bool job_is_in_game(JobKind kind) {
+    return kind == JOB_MOVE || kind == JOB_WAIVER_IN_GAME || kind == JOB_DRAW_OFFER;
+}
 
 // What all jobs share.
 typedef struct JobResources {
@@ -40,6 +43,8 @@ typedef struct ClockedBoard {
 typedef struct JobRequest {
     const History *history;
     JobKind kind;
+    const char *visitor; // whose share of the engines it takes; only read on submission
+    bool is_on_clock;    // of a game that is played in real time
     int level;
     int lines;
     int max_series; // of a win in a series game; 0 for any
@@ -52,26 +57,33 @@ typedef struct JobRequest {
 } JobRequest;
 
 typedef struct EngineJob {
+    Pacer pacer; // first, so that it leads back here
     const JobResources *resources;
+    int hash_mb;        // its own part of theirs
     JobRequest request; // which points to `history`
     History history;
     Microseconds submitted;
+    Microseconds waited;   // for the processor, since then
+    Microseconds patience; // the further waiting that will come off its time
     Stop stop;
     Error failure;
     // Called on the engine's thread. It takes ownership of the report.
     void (*report_progress)(struct EngineJob *job, json_t *report);
     Microseconds last_progress;
-    const StoreView *stored;  // from the job's start to its end; or NULL
-    struct ReviewJob *review; // the state of a review between its slices, or NULL
+    const StoreView *stored; // from the job's start to its end; or NULL
 } EngineJob;
 
-// Copies the request into a zeroed job, which must be cleared afterwards even if this fails.
+// Copies the request into a job that has only its pacer and `report_progress`. It must be cleared
+// afterwards, even if this fails.
 bool engine_job_init(EngineJob *job, const JobResources *resources, const JobRequest *request,
                      Error *error);
 
 void engine_job_clear(EngineJob *job);
 
-// Runs the job, or one slice of a review, and returns whether it has finished. The result is then
-// what docs/api.md gives for its call, and in a game that of `analyse`; for a waiver, a boolean; or
-// NULL, with a `failure`.
-bool engine_job_run(EngineJob *job, json_t **result);
+// The result is what docs/api.md gives for the job's call, and in a game that of `analyse`; for a
+// waiver, a boolean; or NULL, with a `failure`.
+json_t *engine_job_run(EngineJob *job);
+
+// Gives a running job back the time that it has waited for the processor. It is called on its
+// thread.
+void engine_job_make_up_for(EngineJob *job, Microseconds wait);

@@ -1,270 +1,299 @@
-// A thread pool with a FIFO queue for each kind of job. A free thread takes the first kind, in
-// order of priority, that is within its quota of threads. The quotas leave threads for the moves of
-// games. A review runs in slices, and goes to the back of its queue after each.
+// A job that has begun has a thread of its own, but runs only while it has a slot. Without one it
+// sleeps where its search asks whether to stop (a Pacer), so no search needs to save its state.
 //
-// A job is in exactly one list at a time: its `waiting` queue, or `started`. An engine's thread
-// only leaves reports on it. The network loop delivers them, and is alone in freeing jobs.
+// The network loop does all the scheduling, and is alone in freeing jobs. It shares only atomic
+// fields with the threads, so it never waits for a lock that a thread of low priority holds.
 #include "server/engines/pool.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 
+#include "server/engines/fair_share.h"
 #include "server/engines/priority.h"
 
-struct PoolJob {
-    EngineJob work; // first, so that its progress leads back here
+typedef struct EngineThread {
     EnginePool *pool;
-    JobCallback *callback; // NULL once cancelled
+    pthread_t id;
+    clockid_t processor_clock;
+    sem_t has_news;
+    _Atomic(PoolJob *) job; // or NULL
+} EngineThread;
+
+struct PoolJob {
+    EngineJob work; // first, so that its progress and its pauses lead back here
+    EnginePool *pool;
+    EngineThread *thread; // NULL until it begins
+    atomic_bool may_run;
+    atomic_bool is_paused;
+    _Atomic(json_t *) progress; // not yet delivered
+    json_t *result;             // set before `is_done`
+    atomic_bool is_done;
+    // The rest is the loop's.
+    SharedJob share;
+    JobCallback *callback;
     void *owner;
-    // The pool's lock guards the rest.
-    uint64_t ticket; // its place in the order of arrival at the queues
-    json_t *report;  // not yet delivered
-    bool is_done;
+    Microseconds processor_time; // of its thread, when it was last charged
 };
 
 struct EnginePool {
     PoolSettings settings;
-    pthread_mutex_t lock;
-    pthread_cond_t has_work;
-    GQueue waiting[JOB_KINDS];
-    GQueue started; // running, or done and not yet delivered
-    int running[JOB_KINDS];
-    uint64_t tickets;
-    bool is_stopping;
-    int thread_count;
-    pthread_t threads[MAX_THREADS];
+    FairShare *share;
+    GPtrArray *waiting;
+    GPtrArray *begun;
+    GPtrArray *threads;
+    GQueue idle_threads;
+    Microseconds charged; // when the jobs last were
+    atomic_bool is_stopping;
 };
 
-static void job_free(void *context) {
-    PoolJob *job = context;
-    engine_job_clear(&job->work);
-    json_decref(job->report);
-    g_free(job);
+static void wake_loop(const EnginePool *pool) {
+    pool->settings.wake(pool->settings.context);
 }
 
-// Mate searches, analyses, solving and reviews share half of the threads. Solving gets a quarter at
-// most, as do look-ups, and waivers outside games.
-static bool is_within_quota(const EnginePool *pool, JobKind kind) {
-    const int *running = pool->running;
-    int threads = pool->settings.threads;
-    int searches = 0;
-    for (JobKind each = JOB_MATE; each < JOB_KINDS; each++) {
-        searches += running[each];
-    }
-    bool is_within_half = searches < (threads + 1) / 2;
-    bool is_within_quarter = running[kind] < (threads + 3) / 4;
-    switch (kind) {
-    case JOB_MOVE:
-    case JOB_WAIVER_IN_GAME:
-    case JOB_DRAW_OFFER:
-        return true;
-    case JOB_LOOK_UP:
-    case JOB_WAIVER:
-        return is_within_quarter;
-    case JOB_SOLVE:
-        return is_within_quarter && is_within_half;
-    default:
-        return is_within_half;
-    }
-}
-
-// A review takes turns with analyses and solving in order of arrival, so that neither starves.
-static bool overtakes(const PoolJob *job, const PoolJob *other) {
-    return job->work.request.kind == JOB_REVIEW && other->work.request.kind >= JOB_ANALYSIS &&
-           job->ticket < other->ticket;
-}
-
-// This and the next need the lock.
-static PoolJob *choose_job(EnginePool *pool) {
-    PoolJob *chosen = NULL;
-    for (JobKind kind = JOB_MOVE; kind < JOB_KINDS; kind++) {
-        PoolJob *first =
-            is_within_quota(pool, kind) ? g_queue_peek_head(&pool->waiting[kind]) : NULL;
-        if (first && (!chosen || overtakes(first, chosen))) {
-            chosen = first;
-        }
-    }
-    return chosen;
-}
-
-static void enqueue(EnginePool *pool, PoolJob *job) {
-    job->ticket = pool->tickets++;
-    g_queue_push_tail(&pool->waiting[job->work.request.kind], job);
-    pthread_cond_signal(&pool->has_work);
-}
-
-// Waits for a job. NULL when the pool is stopping.
-static PoolJob *take_job(EnginePool *pool) {
-    pthread_mutex_lock(&pool->lock);
-    PoolJob *job = NULL;
-    while (!pool->is_stopping && !(job = choose_job(pool))) {
-        pthread_cond_wait(&pool->has_work, &pool->lock);
-    }
-    if (job) {
-        JobKind kind = job->work.request.kind;
-        pool->running[kind]++;
-        g_queue_push_tail(&pool->started, g_queue_pop_head(&pool->waiting[kind]));
-    }
-    pthread_mutex_unlock(&pool->lock);
-    return job;
-}
+// The engines' side.
 
 // A newer report replaces one that has not been delivered.
 static void post_progress(EngineJob *work, json_t *report) {
     PoolJob *job = (PoolJob *)work;
-    EnginePool *pool = job->pool;
-    pthread_mutex_lock(&pool->lock);
-    json_decref(job->report);
-    job->report = report;
-    pthread_mutex_unlock(&pool->lock);
-    pool->settings.wake(pool->settings.context);
+    json_decref(atomic_exchange(&job->progress, report));
+    wake_loop(job->pool);
 }
 
-static void finish_or_requeue(EnginePool *pool, PoolJob *job, bool is_finished, json_t *result) {
-    pthread_mutex_lock(&pool->lock);
-    pool->running[job->work.request.kind]--;
-    job->is_done = is_finished || job->work.stop.requested;
-    if (job->is_done) {
-        json_decref(job->report);
-        job->report = result;
-    } else {
-        g_queue_remove(&pool->started, job);
-        enqueue(pool, job);
+static bool may_go_on(const PoolJob *job) {
+    return job->may_run || job->work.stop.requested;
+}
+
+static void await_slot(Pacer *pacer) {
+    PoolJob *job = (PoolJob *)pacer;
+    if (may_go_on(job)) {
+        return;
     }
-    pthread_mutex_unlock(&pool->lock);
-    pool->settings.wake(pool->settings.context);
+    Microseconds start = clock_now();
+    job->is_paused = true;
+    wake_loop(job->pool);
+    while (!may_go_on(job)) {
+        sem_wait(&job->thread->has_news);
+    }
+    job->is_paused = false;
+    engine_job_make_up_for(&job->work, clock_now() - start);
 }
 
-static void *run_jobs(void *pool) {
+static void *run_jobs(void *context) {
+    EngineThread *thread = context;
     thread_set_priority(ENGINE_PRIORITY);
-    for (PoolJob *job = take_job(pool); job; job = take_job(pool)) {
-        json_t *result = NULL;
-        bool is_finished = engine_job_run(&job->work, &result);
-        finish_or_requeue(pool, job, is_finished, result);
+    while (!thread->pool->is_stopping) {
+        PoolJob *job = atomic_exchange(&thread->job, NULL);
+        if (job) {
+            job->result = engine_job_run(&job->work);
+            job->is_done = true;
+            wake_loop(thread->pool);
+        } else {
+            sem_wait(&thread->has_news);
+        }
     }
     return NULL;
 }
 
-EnginePool *pool_start(const PoolSettings *settings, Error *error) {
-    EnginePool *pool = g_new0(EnginePool, 1);
-    pool->settings = *settings;
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->has_work, NULL);
-    for (; pool->thread_count < settings->threads; pool->thread_count++) {
-        int failure = pthread_create(&pool->threads[pool->thread_count], NULL, run_jobs, pool);
-        if (failure) {
-            error_set(error, "cannot start %d engines: %s", settings->threads, g_strerror(failure));
-            pool_halt(pool);
-            pool_free(pool);
-            return NULL;
-        }
+// The loop's side.
+
+static void thread_free(void *context) {
+    EngineThread *thread = context;
+    sem_destroy(&thread->has_news);
+    g_free(thread);
+}
+
+static EngineThread *take_thread(EnginePool *pool, Error *error) {
+    if (pool->idle_threads.length > 0) {
+        return g_queue_pop_head(&pool->idle_threads);
     }
+    EngineThread *thread = g_new0(EngineThread, 1);
+    thread->pool = pool;
+    sem_init(&thread->has_news, 0, 0);
+    int failure = pthread_create(&thread->id, NULL, run_jobs, thread);
+    if (failure) {
+        error_set(error, "cannot start an engine: %s", g_strerror(failure));
+        thread_free(thread);
+        return NULL;
+    }
+    pthread_getcpuclockid(thread->id, &thread->processor_clock);
+    g_ptr_array_add(pool->threads, thread);
+    return thread;
+}
+
+static void job_free(PoolJob *job) {
+    engine_job_clear(&job->work);
+    json_decref(job->progress);
+    json_decref(job->result);
+    g_free(job);
+}
+
+static void remove_job(PoolJob *job) {
+    share_remove(job->pool->share, &job->share);
+    job_free(job);
+}
+
+EnginePool *pool_new(const PoolSettings *settings) {
+    EnginePool *pool = g_new(EnginePool, 1);
+    *pool = (EnginePool){*settings, share_new(settings->slots), g_ptr_array_new(),
+                         g_ptr_array_new(), g_ptr_array_new_with_free_func(thread_free)};
     return pool;
 }
 
 void pool_halt(EnginePool *pool) {
-    pthread_mutex_lock(&pool->lock);
     pool->is_stopping = true;
-    for (GList *link = pool->started.head; link; link = link->next) {
-        ((PoolJob *)link->data)->work.stop.requested = true;
+    for (guint i = 0; i < pool->begun->len; i++) {
+        ((PoolJob *)pool->begun->pdata[i])->work.stop.requested = true;
     }
-    pthread_cond_broadcast(&pool->has_work);
-    pthread_mutex_unlock(&pool->lock);
-    for (int i = 0; i < pool->thread_count; i++) {
-        pthread_join(pool->threads[i], NULL);
+    for (guint i = 0; i < pool->threads->len; i++) {
+        EngineThread *thread = pool->threads->pdata[i];
+        sem_post(&thread->has_news);
+        pthread_join(thread->id, NULL);
     }
 }
 
 void pool_free(EnginePool *pool) {
-    for (JobKind kind = JOB_MOVE; kind < JOB_KINDS; kind++) {
-        g_queue_clear_full(&pool->waiting[kind], job_free);
+    g_ptr_array_extend_and_steal(pool->waiting, pool->begun);
+    for (guint i = 0; i < pool->waiting->len; i++) {
+        remove_job(pool->waiting->pdata[i]);
     }
-    g_queue_clear_full(&pool->started, job_free);
-    pthread_cond_destroy(&pool->has_work);
-    pthread_mutex_destroy(&pool->lock);
+    g_ptr_array_unref(pool->waiting);
+    g_ptr_array_unref(pool->threads);
+    g_queue_clear(&pool->idle_threads);
+    share_free(pool->share);
     g_free(pool);
 }
 
-static bool admit(EnginePool *pool, PoolJob *job, Error *error) {
-    static const guint MAX_WAITING[JOB_KINDS] = {
-        [JOB_MOVE] = G_MAXUINT,
-        [JOB_WAIVER_IN_GAME] = G_MAXUINT,
-        [JOB_DRAW_OFFER] = G_MAXUINT,
-        [JOB_LOOK_UP] = MAX_WAITING_JOBS,
-        [JOB_WAIVER] = MAX_WAITING_JOBS,
-        [JOB_MATE] = MAX_WAITING_JOBS,
-        [JOB_SAFETY] = MAX_WAITING_JOBS,
-        [JOB_DEFEND] = MAX_WAITING_JOBS,
-        [JOB_ANALYSIS] = MAX_WAITING_JOBS,
-        [JOB_SOLVE] = MAX_WAITING_SOLVES,
-        [JOB_REVIEW] = MAX_WAITING_REVIEWS,
-    };
-    JobKind kind = job->work.request.kind;
-    pthread_mutex_lock(&pool->lock);
-    bool has_room = pool->waiting[kind].length < MAX_WAITING[kind];
-    if (has_room) {
-        enqueue(pool, job);
+static JobLane lane_of(JobKind kind) {
+    if (job_is_in_game(kind)) {
+        return LANE_GAME;
     }
-    pthread_mutex_unlock(&pool->lock);
-    return has_room || FAIL(error, "the engines are busy; try again soon");
+    return kind == JOB_LOOK_UP || kind == JOB_WAIVER ? LANE_LOOK_UP : LANE_SEARCH;
 }
 
 PoolJob *pool_submit(EnginePool *pool, const JobRequest *request, JobCallback *callback,
                      void *owner, Error *error) {
-    PoolJob *job = g_new0(PoolJob, 1);
-    job->work.report_progress = post_progress;
-    job->pool = pool;
-    job->callback = callback;
-    job->owner = owner;
-    if (engine_job_init(&job->work, &pool->settings.resources, request, error) &&
-        admit(pool, job, error)) {
-        return job;
+    PoolJob *job = g_new(PoolJob, 1);
+    *job = (PoolJob){.work = {.pacer = {await_slot}, .report_progress = post_progress},
+                     .pool = pool,
+                     .share = {lane_of(request->kind), request->is_on_clock},
+                     .callback = callback,
+                     .owner = owner};
+    if (!engine_job_init(&job->work, &pool->settings.resources, request, error) ||
+        !(share_add(pool->share, &job->share, request->visitor) ||
+          FAIL(error, "the engines are busy; try again soon"))) {
+        job_free(job);
+        return NULL;
     }
-    job_free(job);
-    return NULL;
+    g_ptr_array_add(pool->waiting, job);
+    wake_loop(pool);
+    return job;
 }
 
 void pool_cancel(EnginePool *pool, PoolJob *job) {
-    if (!job) {
-        return;
-    }
-    job->callback = NULL;
-    job->work.stop.requested = true;
-    pthread_mutex_lock(&pool->lock);
-    bool was_waiting = g_queue_remove(&pool->waiting[job->work.request.kind], job);
-    pthread_mutex_unlock(&pool->lock);
-    if (was_waiting) {
-        job_free(job);
-    }
-}
-
-static PoolJob *first_with_report(const GQueue *jobs) {
-    for (const GList *link = jobs->head; link; link = link->next) {
-        PoolJob *job = link->data;
-        if (job->report || job->is_done) {
-            return job;
+    if (job && !job->share.has_begun) {
+        g_ptr_array_remove(pool->waiting, job);
+        remove_job(job);
+    } else if (job) {
+        job->share.is_cancelled = true;
+        job->work.stop.requested = true;
+        if (job->thread) {
+            sem_post(&job->thread->has_news);
         }
     }
-    return NULL;
 }
 
-// The callback runs without the lock, as it may submit or cancel jobs.
-static bool deliver_one(EnginePool *pool) {
-    pthread_mutex_lock(&pool->lock);
-    PoolJob *job = first_with_report(&pool->started);
-    job = job ? job : first_with_report(&pool->waiting[JOB_REVIEW]);
-    json_auto_t *report = job ? g_steal_pointer(&job->report) : NULL;
-    bool is_final = job && job->is_done && g_queue_remove(&pool->started, job);
-    pthread_mutex_unlock(&pool->lock);
-    if (job && job->callback) {
-        job->callback(job->owner, report, is_final, &job->work.failure);
-    }
-    if (is_final) {
-        job_free(job);
-    }
-    return job != NULL;
+Microseconds pool_time_worked(const PoolJob *job) {
+    return job->share.worked;
 }
 
-void pool_deliver(EnginePool *pool) {
-    while (deliver_one(pool)) {
+int pool_job_count(const EnginePool *pool) {
+    return (int)(pool->waiting->len + pool->begun->len);
+}
+
+// A job pays for its slot even while it waits for the disk, as nobody else can use it then.
+static void charge_jobs(EnginePool *pool) {
+    Microseconds now = clock_now();
+    for (guint i = 0; i < pool->begun->len; i++) {
+        PoolJob *job = pool->begun->pdata[i];
+        if (job->thread && (job->share.is_running || job->share.is_cancelled)) {
+            Microseconds worked = clock_read(job->thread->processor_clock) - job->processor_time;
+            job->processor_time += worked;
+            share_charge(pool->share, &job->share, job->may_run ? now - pool->charged : worked,
+                         worked);
+        }
+        job->share.is_running = job->may_run || !job->is_paused;
     }
+    pool->charged = now;
+}
+
+// Returns whether the job is over. A callback may submit and cancel jobs.
+static bool deliver(PoolJob *job) {
+    bool is_done = job->is_done;
+    json_auto_t *progress = atomic_exchange(&job->progress, NULL);
+    if (!job->share.is_cancelled && (is_done || progress)) {
+        job->callback(job->owner, is_done ? job->result : progress, is_done, &job->work.failure);
+    }
+    return is_done;
+}
+
+// Jobs that must share the processors search fewer nodes, so a smaller table serves them, and the
+// server's memory stays small. A search under a limit of nodes must be repeatable, and keeps all.
+static int hash_mb_for(const EnginePool *pool, JobKind kind) {
+    enum { CROWDED_DIVISOR = 4 };
+    const JobResources *resources = &pool->settings.resources;
+    int slots = pool->settings.slots;
+    int places = kind == JOB_SOLVE || kind == JOB_REVIEW ? (slots + 3) / 4 : slots;
+    for (guint i = 0; i < pool->begun->len; i++) {
+        const PoolJob *job = pool->begun->pdata[i];
+        places -= job->work.request.kind == kind && !job->share.is_cancelled &&
+                  job->work.hash_mb == resources->hash_mb;
+    }
+    return places > 0 || resources->nodes ? resources->hash_mb
+                                          : max_int(resources->hash_mb / CROWDED_DIVISOR, 1);
+}
+
+static void begin(EnginePool *pool, PoolJob *job) {
+    job->work.hash_mb = hash_mb_for(pool, job->work.request.kind);
+    g_ptr_array_add(pool->begun, job);
+    job->thread = take_thread(pool, &job->work.failure);
+    if (job->thread) {
+        job->processor_time = clock_read(job->thread->processor_clock);
+        job->may_run = job->share.is_running = true;
+        job->thread->job = job;
+        sem_post(&job->thread->has_news);
+    } else {
+        job->is_done = true;
+    }
+}
+
+static void hand_out_slots(EnginePool *pool) {
+    share_choose(pool->share);
+    for (guint i = 0; i < pool->begun->len; i++) {
+        PoolJob *job = pool->begun->pdata[i];
+        if (!atomic_exchange(&job->may_run, job->share.has_slot) && job->share.has_slot) {
+            job->share.is_running = true;
+            sem_post(&job->thread->has_news);
+        }
+    }
+    for (guint i = pool->waiting->len; i-- > 0;) {
+        if (((PoolJob *)pool->waiting->pdata[i])->share.has_slot) {
+            begin(pool, g_ptr_array_remove_index(pool->waiting, i));
+        }
+    }
+}
+
+void pool_advance(EnginePool *pool) {
+    charge_jobs(pool);
+    for (guint i = 0; i < pool->begun->len;) {
+        PoolJob *job = pool->begun->pdata[i];
+        if (!deliver(job)) {
+            i++;
+            continue;
+        }
+        if (job->thread) {
+            g_queue_push_head(&pool->idle_threads, job->thread);
+        }
+        remove_job(g_ptr_array_remove_index(pool->begun, i));
+    }
+    hand_out_slots(pool);
 }

@@ -10,6 +10,7 @@ enum {
     MAX_UPLOAD_PAUSE = 300,    // seconds between two pieces
     MAX_LISTED_REFUSALS = 100, // of one import
     MAX_LIBRARY_TASKS = 1024,  // that wait for a thread
+    MAX_TASKS_IN_LINE = 256,   // of one visitor
     MAX_AWAITED_REPLIES = 128, // of one socket
     MAX_LISTED_GAMES = 200,    // in one reply
     MAX_LISTED_PLAYERS = 20,

@@ -105,12 +105,13 @@ static void wake(ReviewQueue *queue) {
 }
 
 ReviewQueue *review_queue_start(const char *library_path, ReviewMeans means, int threads,
-                                Error *error) {
+                                Pacer *pacer, Error *error) {
     ReviewQueue *queue = g_new0(ReviewQueue, 1);
     queue->path = g_strdup(library_path);
     queue->means = means;
     queue->means.stop = &queue->stop;
     stop_reset(&queue->stop);
+    queue->stop.pacer = pacer;
     queue->threads = g_ptr_array_new();
     queue->taken = g_hash_table_new(g_int64_hash, g_int64_equal);
     g_mutex_init(&queue->lock);

@@ -8,7 +8,7 @@ typedef struct ReviewQueue ReviewQueue;
 
 // `means.stop` is not used. NULL is an error.
 ReviewQueue *review_queue_start(const char *library_path, ReviewMeans means, int threads,
-                                Error *error);
+                                Pacer *pacer, Error *error);
 
 // Breaks off the reviews under way, which stay in the queue. NULL is allowed.
 void review_queue_stop(ReviewQueue *queue);

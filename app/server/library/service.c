@@ -1,8 +1,6 @@
 #include "server/library/service.h"
 
 #include "server/engines/priority.h"
-#include <unistd.h>
-
 #include "server/library/site_games.h"
 
 // Some may be waiting for another writer, or removing many games.
@@ -16,6 +14,7 @@ struct LibraryService {
     GAsyncQueue *done;
     SiteGames *site_games;
     // The rest is the loop's.
+    Turnstile *turnstile;
     GHashTable *behind; // the players with a game that may not have been entered
     bool is_starting;   // then that may be anybody
     bool is_catching_up;
@@ -33,17 +32,31 @@ static void run_task(void *item, void *context) {
         site_games_enter(service->site_games, view.library);
     }
     if (task->run) {
+        Microseconds start = clock_thread_time();
         task->run(task, &view);
+        task->cost = clock_thread_time() - start;
     }
     g_async_queue_push(service->connections, view.library);
     service_post(service, task);
 }
 
-void service_submit(LibraryService *service, LibraryTask *task) {
+static void begin_task(TurnstileTicket *ticket) {
+    LibraryTask *task = (LibraryTask *)((char *)ticket - offsetof(LibraryTask, ticket));
+    LibraryService *service = task->service;
     task->catches_up =
         task->player.text[0] &&
         (service->is_starting || g_hash_table_contains(service->behind, task->player.text));
     g_thread_pool_push(service->threads, task, NULL);
+}
+
+void service_submit(LibraryService *service, LibraryTask *task, const char *visitor) {
+    task->service = service;
+    task->ticket.pass = begin_task;
+    if (turnstile_enter(service->turnstile, &task->ticket, visitor)) {
+        begin_task(&task->ticket);
+    } else {
+        turnstile_advance(service->turnstile);
+    }
 }
 
 void service_post(LibraryService *service, LibraryTask *task) {
@@ -53,7 +66,12 @@ void service_post(LibraryService *service, LibraryTask *task) {
 
 void service_deliver(LibraryService *service) {
     for (LibraryTask *task; (task = g_async_queue_try_pop(service->done));) {
+        if (task->ticket.account) {
+            turnstile_leave(service->turnstile, &task->ticket, task->cost);
+        }
         task->finish(task);
+    }
+    while (turnstile_advance(service->turnstile)) {
     }
 }
 
@@ -83,8 +101,9 @@ void service_note_finished(LibraryService *service, const GameRecord *record) {
     begin_catch_up(service);
 }
 
-bool service_is_busy(const LibraryService *service) {
-    return g_thread_pool_unprocessed(service->threads) >= MAX_LIBRARY_TASKS;
+bool service_is_busy(const LibraryService *service, const char *visitor) {
+    return g_thread_pool_unprocessed(service->threads) >= MAX_LIBRARY_TASKS ||
+           turnstile_waiting(service->turnstile, visitor) >= MAX_TASKS_IN_LINE;
 }
 
 const LibrarySettings *service_settings(const LibraryService *service) {
@@ -120,6 +139,7 @@ LibraryService *service_start(const LibrarySettings *settings, Error *error) {
                          *settings,
                          .connections = g_async_queue_new_full(close_connection),
                          .done = g_async_queue_new(),
+                         .turnstile = turnstile_new(settings->crowding),
                          .behind = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                          .is_starting = true};
     if (!open_parts(service, error)) {
@@ -132,12 +152,14 @@ LibraryService *service_start(const LibrarySettings *settings, Error *error) {
 
 void service_stop(LibraryService *service) {
     if (service->threads) {
+        turnstile_empty(service->turnstile);
         g_thread_pool_free(g_steal_pointer(&service->threads), FALSE, TRUE);
     }
     service_deliver(service);
     g_clear_pointer(&service->site_games, site_games_close);
     g_async_queue_unref(service->connections);
     g_async_queue_unref(service->done);
+    turnstile_free(service->turnstile);
     g_hash_table_destroy(service->behind);
     g_free(service);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "library/import.h"
+#include "server/engines/turnstile.h"
 #include "server/library/limits.h"
 #include "server/store/games.h"
 
@@ -19,13 +20,18 @@ typedef struct LibrarySettings {
     const char *site_url;        // with which the links to the site's games begin
     void (*wake)(void *context); // called from any thread when service_deliver has work to do
     void *context;
+    Crowding *crowding;
 } LibrarySettings;
 
 typedef struct LibraryTask {
     void (*run)(struct LibraryTask *task, const LibraryView *view); // on a library thread
     void (*finish)(struct LibraryTask *task); // then on the loop; it may free the task
     PlayerId player;                          // whose view it gets
-    bool catches_up; // the service's: whether finished games must be entered first
+    // The rest is the service's.
+    bool catches_up; // whether finished games must be entered first
+    TurnstileTicket ticket;
+    LibraryService *service;
+    Microseconds cost;
 } LibraryTask;
 
 // Opens the library, and begins to enter the site's finished games that are not in it yet.
@@ -36,16 +42,16 @@ void service_stop(LibraryService *service);
 
 const LibrarySettings *service_settings(const LibraryService *service);
 
-// Whether so many tasks are waiting that a visitor's should be refused.
-bool service_is_busy(const LibraryService *service);
+// Whether so many tasks are waiting that this visitor's should be refused.
+bool service_is_busy(const LibraryService *service, const char *visitor);
 
 // The task's view has every game that its player has finished on the site.
-void service_submit(LibraryService *service, LibraryTask *task);
+void service_submit(LibraryService *service, LibraryTask *task, const char *visitor);
 
 // Has a task's `finish` run on the loop. Any thread may call this.
 void service_post(LibraryService *service, LibraryTask *task);
 
-// Finishes the tasks that are done.
+// Finishes the tasks that are done, and begins those whose turn has come.
 void service_deliver(LibraryService *service);
 
 // Has a game entered for its players, once its end has been committed to the site's database.

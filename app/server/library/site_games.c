@@ -63,8 +63,7 @@ static bool enter(SiteGames *games, Library *library, const GArray *records, Err
     g_autoptr(GameImport) import = import_new(library, (LibraryQuota){0}, &counts);
     for (guint i = 0; i < records->len; i++) {
         const GameRecord *record = &g_array_index(records, GameRecord, i);
-        for (Color color = WHITE; color <= BLACK && strcmp(record->reason, "aborted") != 0;
-             color++) {
+        for (Color color = WHITE; color <= BLACK; color++) {
             const PlayerId *player = &record->players[color];
             bool is_key = player->text[0] && strcmp(player->text, ENGINE_ID) != 0;
             if (is_key && !add_for(games, import, record, player, error)) {

@@ -109,7 +109,9 @@ static bool read_pieces(void *context, char *buffer, size_t capacity, size_t *co
 // A small file may decompress to endless text that adds no game, which the quota would not stop.
 static bool read_text(void *context, char *buffer, size_t capacity, size_t *count, Error *error) {
     Upload *upload = context;
-    int64_t most = TEXT_PER_QUOTA * service_settings(upload->service)->quota.of_owner;
+    const LibrarySettings *settings = service_settings(upload->service);
+    settings->crowding->pacer.yield(&settings->crowding->pacer);
+    int64_t most = TEXT_PER_QUOTA * settings->quota.of_owner;
     if (most && upload->text_bytes > most) {
         return FAIL(error, "one import may hold at most %d MB of text", (int)(most >> 20));
     }

@@ -10,6 +10,7 @@
 #include "server/rooms/commit.h"
 
 #include "server/rooms/views.h"
+#include "server/store/expiry.h"
 
 void record_update(GameRecord *record, const Position *position) {
     record->fen = fen_write(position);
@@ -26,6 +27,26 @@ void record_finish(GameRecord *record, Result result, const char *reason) {
     g_strlcpy(record->reason, reason, sizeof record->reason);
 }
 
+static bool write_expiry(const Room *room, const GameChange *change, Error *error) {
+    Database *database = room->registry->settings.database;
+    const GameRecord *record = &change->record;
+    if (room->turns->len >= FREE_TURNS) {
+        return true;
+    }
+    if ((change->added && !record_awaits_engine(&room->record)) ||
+        strcmp(record->result, result_text(RESULT_NONE)) != 0) {
+        return expiry_remove(database, &record->id, error);
+    }
+    return record->status == room->record.status ||
+           expiry_renew(database, record, registry_uptime(room->registry), error);
+}
+
+bool record_save_new(const GameRegistry *registry, const GameRecord *record, Error *error) {
+    Database *database = registry->settings.database;
+    return games_save(database, record, false, error) &&
+           expiry_add(database, record, registry_uptime(registry), error);
+}
+
 static bool write_transaction(const Room *room, const GameChange *change, Error *error) {
     Database *database = room->registry->settings.database;
     const GameId *id = &room->record.id;
@@ -37,7 +58,8 @@ static bool write_transaction(const Room *room, const GameChange *change, Error 
                      (!change->added || turns_add(database, id, *change->added, error)) &&
                      (!change->removed ||
                       turns_remove_from(database, id, (int64_t)change->removed->ply, error)) &&
-                     (!change->rematch || games_save(database, change->rematch, false, error));
+                     write_expiry(room, change, error) &&
+                     (!change->rematch || record_save_new(room->registry, change->rematch, error));
     return database_end(database, went_well, error);
 }
 
@@ -49,6 +71,7 @@ bool room_commit(Room *room, GameChange *change, Error *error) {
     }
     // A search under way is about the game as it stood before the change.
     pool_cancel(room->registry->settings.pool, g_steal_pointer(&room->engine_job));
+    room->engine_worked = 0;
     room->has_declined_draw &= !change->position;
     room->registry->lobby_has_changed |=
         room->record.is_public && change->record.status != room->record.status;

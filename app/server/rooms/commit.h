@@ -14,6 +14,9 @@ typedef struct GameChange {
 // Commits a validated change and broadcasts it. After a failure nothing has changed.
 bool room_commit(Room *room, GameChange *change, Error *error);
 
+// Stores a new game, within the caller's transaction.
+bool record_save_new(const GameRegistry *registry, const GameRecord *record, Error *error);
+
 // Sets the record's FEN, the player to move, and the time of its last update.
 void record_update(GameRecord *record, const Position *position);
 

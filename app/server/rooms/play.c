@@ -87,7 +87,7 @@ static bool try_turn(TurnTrial *trial, const json_t *moves, bool is_engine, Erro
 static bool apply_waiver(Room *room, TurnTrial *trial, Error *error) {
     Tristate is_waived = waiver_recall(room->registry, &trial->history);
     if (is_waived == TRI_UNKNOWN) {
-        return waiver_begin(room->registry, &trial->history, room, error) &&
+        return waiver_begin_in_game(room, &trial->history, error) &&
                FAIL(error, "the turn awaits the waiver of the ten-series draw");
     }
     return is_waived == TRI_NO ||

@@ -159,11 +159,24 @@ void registry_close(GameRegistry *registry) {
     g_free(registry);
 }
 
+JobRequest room_job_request(const Room *room, const History *line, JobKind kind) {
+    const GameRecord *record = &room->record;
+    Color side = room->history.position.side;
+    Color person = record_awaits_engine(record) ? opponent_of(side) : side;
+    return (JobRequest){line, kind, record->players[person].text, record_is_real_time(record)};
+}
+
 int64_t clocks_left(const Room *room, Color color) {
     const GameRecord *record = &room->record;
     bool is_running = record->turn_started != STOPPED && color == room->history.position.side;
     int64_t now = room->waiver_search ? room->held_since : registry_uptime(room->registry);
     int64_t used = is_running ? now - record->turn_started : 0;
+    // The engine pays for its thinking, and not for waiting while others have the processors.
+    if (record_awaits_engine(record)) {
+        Microseconds worked =
+            room->engine_job ? pool_time_worked(room->engine_job) : room->engine_worked;
+        used = min_int64(used, worked / MILLISECOND);
+    }
     // Each correspondence turn gets its days afresh, whatever came before it.
     bool is_afresh = record->days > 0 && record->status != STATUS_OVER;
     return max_int64((is_afresh ? record->initial_ms : record->clocks_ms[color]) - used, 0);

@@ -4,7 +4,7 @@
 // The files of this folder call one way, each only those before it: registry.c (the state),
 // waivers.c (waits for the waiver of the ten-series draw), views.c (the JSON), commit.c (the one
 // way to change a game), seating.c (new games), play.c (moves, endings and offers) and tick.c
-// (flags and the engine's seat).
+// (flags, expiry and the engine's seat).
 #pragma once
 
 #include "core/history.h"
@@ -38,6 +38,7 @@ struct Room {
     json_t *san;   // of every move
     GPtrArray *watchers;
     PoolJob *engine_job;
+    Microseconds engine_worked;  // on a turn that it has found, until that is committed
     Microseconds engine_retry;   // after a failure, the engine is not asked again before this
     bool has_declined_draw;      // whether the engine has declined a draw in this position
     WaiverSearch *waiver_search; // for which the game is held (waivers.h), or NULL
@@ -102,6 +103,10 @@ int64_t clocks_left(const Room *room, Color color);
 // A copy of the room's record, with the clocks brought up to this moment. They run on from there if
 // a game of `turns` turns has running clocks; 0 stops them.
 GameRecord clocks_read(const Room *room, size_t turns);
+
+// A request for work on the line of a game. It counts towards the share of the person whose turn it
+// is, or who plays the engine.
+JobRequest room_job_request(const Room *room, const History *line, JobKind kind);
 
 // Whether the game has gone on so long without a capture that the engine considers a draw.
 static inline bool computer_considers_draw(const Room *room) {

@@ -81,8 +81,9 @@ Room *registry_create(GameRegistry *registry, const Challenge *challenge, Error 
         return NULL;
     }
     begin(&record, &challenge->start);
-    return games_save(database, &record, false, error) ? registry_add(registry, &record, error)
-                                                       : NULL;
+    bool is_saved = database_begin(database, error) &&
+                    database_end(database, record_save_new(registry, &record, error), error);
+    return is_saved ? registry_add(registry, &record, error) : NULL;
 }
 
 bool room_join(Room *room, const PlayerId *player, Error *error) {

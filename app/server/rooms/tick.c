@@ -2,12 +2,17 @@
 
 #include "engine/engine.h"
 #include "io/diagnostics.h"
+#include "server/rooms/commit.h"
 #include "server/rooms/play.h"
 #include "server/rooms/views.h"
 #include "server/rooms/waivers.h"
+#include "server/store/expiry.h"
 
-// After a crash, the side to move gets back at most this much time.
-enum { SAVE_INTERVAL_MS = 1000 };
+enum {
+    CLOCK_SAVE_INTERVAL_MS = 1000, // after a crash, the side to move gets back at most this
+    EXPIRY_SAVE_INTERVAL_MS = 60 * 1000,
+    EXPIRIES_IN_TICK = 32,
+};
 
 // The room is still waiting for the engine, so computer_start_search asks again.
 static void retry_later(Room *room, const char *what, const Error *error) {
@@ -49,7 +54,7 @@ static void resume_turn(WaiverWaiter *waiter, const Error *failure) {
 static void play_turn(void *owner, json_t *report, bool is_final, const Error *failure) {
     (void)is_final;
     Room *room = owner;
-    room->engine_job = NULL;
+    room->engine_worked = pool_time_worked(g_steal_pointer(&room->engine_job));
     play_moves(room, json_object_get(report, "moves"), *failure);
 }
 
@@ -76,12 +81,11 @@ static bool submit_search(Room *room, JobKind kind, Error *error) {
     const RegistrySettings *settings = &room->registry->settings;
     const GameRecord *record = &room->record;
     const Position *position = &room->history.position;
-    JobRequest request = {.history = &room->history,
-                          .kind = kind,
-                          .level = kind == JOB_MOVE ? (int)record->level : MAX_LEVEL,
-                          .lines = 1,
-                          .seed = settings->seed ? settings->seed : g_str_hash(record->id.text),
-                          .time = settings->engine_time};
+    JobRequest request = room_job_request(room, &room->history, kind);
+    request.level = kind == JOB_MOVE ? (int)record->level : MAX_LEVEL;
+    request.lines = 1;
+    request.seed = settings->seed ? settings->seed : g_str_hash(record->id.text);
+    request.time = settings->engine_time;
     if (record->initial_ms > 0) {
         request.clock = (PlayerClock){
             .remaining = max_int64(clocks_left(room, position->side), 1) * MILLISECOND,
@@ -104,9 +108,62 @@ bool computer_start_search(Room *room, Error *error) {
     return !record_awaits_engine(&room->record) || submit_search(room, JOB_MOVE, error);
 }
 
-static bool save_uptime(GameTicker *ticker, Error *error) {
+// The players may then agree on another.
+static bool unlink_rematch(const Room *rematch, Error *error) {
+    GameRegistry *registry = rematch->registry;
+    g_autoptr(GArray) found =
+        games_before_rematch(registry->settings.database, &rematch->record, error);
+    Room *room = found && found->len > 0
+                     ? registry_find(registry, ((GameRecord *)found->data)->id.text, error)
+                     : NULL;
+    if (!room) {
+        return found != NULL;
+    }
+    GameChange change = {room->record};
+    change.record.rematch = (GameId){""};
+    return room_commit(room, &change, error);
+}
+
+// The game is aborted first, so that whoever watches it is told. It stays while somebody does.
+static bool expire(GameRegistry *registry, const GameId *id, Error *error) {
+    Database *database = registry->settings.database;
+    Room *room = registry_find(registry, id->text, error);
+    if (!room) {
+        return expiry_delete_game(database, id, error);
+    }
+    // A game that is held has a first move on its way.
+    if (!room->waiver_search && room->record.status != STATUS_OVER && !room_abort(room, error)) {
+        return false;
+    }
+    if (room->waiver_search || room->watchers->len > 0) {
+        return expiry_renew(database, &room->record, registry_uptime(registry), error);
+    }
+    return unlink_rematch(room, error) && expiry_delete_game(database, id, error) &&
+           g_hash_table_remove(registry->rooms, id->text);
+}
+
+// Also says whether any game is still to expire.
+static bool expire_games(GameRegistry *registry, bool *has_more, Error *error) {
+    for (int i = 0; i < EXPIRIES_IN_TICK; i++) {
+        GameId id;
+        int64_t due;
+        if (!expiry_next(registry->settings.database, &id, &due, error)) {
+            return false;
+        }
+        *has_more = id.text[0];
+        if (due > registry_uptime(registry)) {
+            return true;
+        }
+        if (!expire(registry, &id, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool save_uptime(GameTicker *ticker, int64_t interval, Error *error) {
     int64_t uptime = registry_uptime(ticker->registry);
-    if (uptime - ticker->saved_uptime < SAVE_INTERVAL_MS) {
+    if (uptime - ticker->saved_uptime < interval) {
         return !ticker->is_failing;
     }
     ticker->saved_uptime = uptime;
@@ -116,14 +173,18 @@ static bool save_uptime(GameTicker *ticker, Error *error) {
 void tick_games(GameTicker *ticker) {
     Error error;
     bool has_running_clock = false;
-    bool went_well = true;
+    bool has_expiries = false;
+    bool went_well = expire_games(ticker->registry, &has_expiries, &error);
     GHashTableIter rooms;
     g_hash_table_iter_init(&rooms, ticker->registry->rooms);
     for (void *room; g_hash_table_iter_next(&rooms, NULL, &room);) {
         went_well &= room_check_flag(room, &error) && computer_start_search(room, &error);
         has_running_clock |= ((Room *)room)->record.turn_started != STOPPED;
     }
-    went_well &= !has_running_clock || save_uptime(ticker, &error);
+    if (has_running_clock || has_expiries) {
+        went_well &= save_uptime(
+            ticker, has_running_clock ? CLOCK_SAVE_INTERVAL_MS : EXPIRY_SAVE_INTERVAL_MS, &error);
+    }
     if (!went_well && !ticker->is_failing) {
         print_error("%s", error.message);
     }

@@ -1,4 +1,5 @@
-// What happens in games without a player's request: flags fall, and the engine plays its seat.
+// What happens in games without a player's request: flags fall, unplayed games expire, and the
+// engine plays its seat.
 #pragma once
 
 #include "server/rooms/registry.h"
@@ -9,8 +10,8 @@ typedef struct GameTicker {
     bool is_failing; // so that a full disk is logged once, and not at every tick
 } GameTicker;
 
-// The periodic work: checks flags, starts the engine's searches, saves the uptime, broadcasts the
-// lobby, unloads idle rooms and checkpoints the database.
+// The periodic work: checks flags and expiries, starts the engine's searches, saves the uptime,
+// broadcasts the lobby, unloads idle rooms and checkpoints the database.
 void tick_games(GameTicker *ticker);
 
 // Starts the search for the engine's move, or for its answer to a draw offer, if one is due.

@@ -168,7 +168,7 @@ void room_broadcast(const Room *room) {
 // A seek with a real-time clock is listed only while its creator is watching it.
 static bool is_open_seek(const Room *room) {
     const GameRecord *record = &room->record;
-    bool is_attended = record->initial_ms == 0 || record->days > 0;
+    bool is_attended = !record_is_real_time(record);
     for (guint i = 0; i < room->watchers->len; i++) {
         is_attended |= record_has_player(record, &((Watcher *)room->watchers->pdata[i])->player);
     }
@@ -179,31 +179,50 @@ static bool is_public_game(const Room *room) {
     return room->record.is_public && room->record.status == STATUS_PLAYING;
 }
 
-static int newest_first(const void *a, const void *b) {
-    int64_t lead =
-        (*(const GameRecord *const *)b)->created - (*(const GameRecord *const *)a)->created;
+typedef struct LobbyEntry {
+    const GameRecord *record;
+    int rank; // how many newer entries one of its players has, at most
+} LobbyEntry;
+
+static int compare_entries(const void *a, const void *b) {
+    const LobbyEntry *first = a;
+    const LobbyEntry *second = b;
+    int64_t lead = first->rank != second->rank ? first->rank - second->rank
+                                               : second->record->created - first->record->created;
     return (lead > 0) - (lead < 0);
 }
 
-static GPtrArray *select_records(const GameRegistry *registry, bool (*belongs)(const Room *room)) {
-    GPtrArray *records = g_ptr_array_new();
+// Each player's newest entry comes before anybody's second, so that nobody fills the list.
+static void sort_by_turns(GArray *entries) {
+    g_array_sort(entries, compare_entries);
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (guint i = 0; i < entries->len; i++) {
+        LobbyEntry *entry = &g_array_index(entries, LobbyEntry, i);
+        for (Color color = WHITE; color <= BLACK; color++) {
+            const char *player = entry->record->players[color].text;
+            int *count = g_hash_table_lookup(counts, player);
+            if (!count) {
+                g_hash_table_insert(counts, (char *)player, count = g_new0(int, 1));
+            }
+            entry->rank = max_int(entry->rank, player[0] ? (*count)++ : 0);
+        }
+    }
+    g_array_sort(entries, compare_entries);
+}
+
+static json_t *list_json(const GameRegistry *registry, bool (*belongs)(const Room *room)) {
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(LobbyEntry));
     GHashTableIter rooms;
     g_hash_table_iter_init(&rooms, registry->rooms);
     for (void *room; g_hash_table_iter_next(&rooms, NULL, &room);) {
         if (belongs(room)) {
-            g_ptr_array_add(records, &((Room *)room)->record);
+            g_array_append_vals(entries, &(LobbyEntry){&((Room *)room)->record}, 1);
         }
     }
-    g_ptr_array_sort(records, newest_first);
-    g_ptr_array_set_size(records, min_int((int)records->len, MAX_LISTED));
-    return records;
-}
-
-static json_t *list_json(const GameRegistry *registry, bool (*belongs)(const Room *room)) {
-    g_autoptr(GPtrArray) records = select_records(registry, belongs);
+    sort_by_turns(entries);
     json_t *list = json_array();
-    for (guint i = 0; i < records->len; i++) {
-        json_array_append_new(list, summary_json(records->pdata[i]));
+    for (guint i = 0; i < entries->len && i < MAX_LISTED; i++) {
+        json_array_append_new(list, summary_json(g_array_index(entries, LobbyEntry, i).record));
     }
     return list;
 }

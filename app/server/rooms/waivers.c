@@ -63,21 +63,32 @@ static void take_answer(void *owner, json_t *report, bool is_final, const Error 
     end_search(search, report ? NULL : failure);
 }
 
-WaiverSearch *waiver_begin(GameRegistry *registry, const History *line, Room *room, Error *error) {
-    EnginePool *pool = registry->settings.pool;
+static WaiverSearch *begin_search(GameRegistry *registry, const JobRequest *request, Error *error) {
     WaiverSearch *search = g_new(WaiverSearch, 1);
-    JobRequest request = {line, room ? JOB_WAIVER_IN_GAME : JOB_WAIVER};
-    *search =
-        (WaiverSearch){registry, room, pool_submit(pool, &request, take_answer, search, error)};
+    *search = (WaiverSearch){
+        registry, .job = pool_submit(registry->settings.pool, request, take_answer, search, error)};
     if (!search->job) {
         g_free(search);
         return NULL;
     }
-    search->key = key_of(&line->position);
+    search->key = key_of(&request->history->position);
     g_queue_push_tail(&registry->waiver_searches, search);
-    if (room) {
+    return search;
+}
+
+WaiverSearch *waiver_begin(GameRegistry *registry, const History *line, const char *visitor,
+                           Error *error) {
+    return begin_search(registry, &(JobRequest){line, JOB_WAIVER, visitor}, error);
+}
+
+WaiverSearch *waiver_begin_in_game(Room *room, const History *line, Error *error) {
+    GameRegistry *registry = room->registry;
+    JobRequest request = room_job_request(room, line, JOB_WAIVER_IN_GAME);
+    WaiverSearch *search = begin_search(registry, &request, error);
+    if (search) {
         // The answer to a draw offer would change the game before the turn does.
-        pool_cancel(pool, g_steal_pointer(&room->engine_job));
+        pool_cancel(registry->settings.pool, g_steal_pointer(&room->engine_job));
+        search->room = room;
         room->waiver_search = search;
         room->held_since = registry_uptime(registry);
     }

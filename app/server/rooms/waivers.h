@@ -15,9 +15,13 @@ typedef struct WaiverWaiter {
 // Whether the line ends in a ten-series draw that is waived. It is unknown if that takes a search.
 Tristate waiver_recall(const GameRegistry *registry, const History *line);
 
-// Begins that search, or returns NULL. With a room, the line ends in a turn of that game, which is
-// held until the search ends: its clock stands, and its players' requests must wait too.
-WaiverSearch *waiver_begin(GameRegistry *registry, const History *line, Room *room, Error *error);
+// Begins that search for a visitor, or returns NULL.
+WaiverSearch *waiver_begin(GameRegistry *registry, const History *line, const char *visitor,
+                           Error *error);
+
+// The same for a line that ends in a turn of this game, which is held until the search ends: its
+// clock stands, and its players' requests must wait too.
+WaiverSearch *waiver_begin_in_game(Room *room, const History *line, Error *error);
 
 // Waiters resume in the order of their arrival.
 void waiver_await(WaiverSearch *search, WaiverWaiter *waiter);

@@ -194,7 +194,7 @@ static json_t *submit(Call *call, PendingCall *pending, JobRequest request) {
     request.history = &history;
     request.withheld = withheld;
     bool is_submitted = withheld && require_no_game_at_stake(call, &request) &&
-                        read_question(call, &request) && pending_begin(pending, call, &request);
+                        read_question(call, &request) && pending_begin(pending, call, request);
     history_free(&history);
     return is_submitted ? json_null() : NULL;
 }
@@ -295,7 +295,7 @@ static json_t *verdicts(Call *call) {
         withhold_positions(&g_array_index(games, GameRecord, i), positions, (bool *)withheld->data);
     }
     JobRequest request = {&start, JOB_LOOK_UP, .withheld = withheld, .positions = positions};
-    bool is_submitted = games && pending_begin(next_look_up(call->visitor), call, &request);
+    bool is_submitted = games && pending_begin(next_look_up(call->visitor), call, request);
     history_free(&start);
     return is_submitted ? json_null() : NULL;
 }

@@ -59,7 +59,10 @@ typedef struct HeldCall {
 
 static void resume_call(WaiverWaiter *waiter, const Error *failure) {
     HeldCall *held = (HeldCall *)waiter;
-    Call call = {held->site, NULL, held->player, held->arguments, HTTP_UNAVAILABLE};
+    Call call = {
+        held->site,       NULL,
+        held->player,     held->arguments,
+        HTTP_UNAVAILABLE, .caller = held->reply.caller ? held->reply.caller : &(Caller){NULL}};
     json_auto_t *result = failure ? NULL : run_route(&call, held->route);
     if (call.awaited) {
         waiver_await(call.awaited, waiter);
@@ -97,7 +100,8 @@ bool call_find_waiver(Call *call, const History *line, bool *is_waived) {
     Tristate known = waiver_recall(call->site->registry, line);
     *is_waived = known == TRI_YES;
     if (known == TRI_UNKNOWN) {
-        call->awaited = waiver_begin(call->site->registry, line, NULL, &call->error);
+        call->awaited = waiver_begin(call->site->registry, line,
+                                     share_name(&call->player, call->caller), &call->error);
         call->status = HTTP_UNAVAILABLE;
     }
     return known != TRI_UNKNOWN;
@@ -205,7 +209,8 @@ static void finish_library_call(LibraryTask *task) {
 }
 
 json_t *call_in_library(Call *call, CallHandler *handle) {
-    if (service_is_busy(call->site->library)) {
+    const char *visitor = share_name(&call->player, call->caller);
+    if (service_is_busy(call->site->library, visitor)) {
         call->status = HTTP_UNAVAILABLE;
         error_set(&call->error, "the library is busy; try again in a moment");
         return NULL;
@@ -220,7 +225,7 @@ json_t *call_in_library(Call *call, CallHandler *handle) {
         return NULL;
     }
     pending->arguments = json_incref((json_t *)call->arguments);
-    service_submit(call->site->library, &pending->task);
+    service_submit(call->site->library, &pending->task, visitor);
     return json_null();
 }
 
@@ -258,12 +263,13 @@ static void forward_report(void *owner, json_t *report, bool is_final, const Err
     }
 }
 
-bool pending_begin(PendingCall *pending, Call *call, const JobRequest *request) {
+bool pending_begin(PendingCall *pending, Call *call, JobRequest request) {
     EnginePool *pool = call->site->registry->settings.pool;
     pending_stop(pending, pool);
+    request.visitor = share_name(&call->player, call->caller);
     *pending =
         (PendingCall){call->visitor,
-                      pool_submit(pool, request, call->visitor ? forward_report : call->on_report,
+                      pool_submit(pool, &request, call->visitor ? forward_report : call->on_report,
                                   pending, &call->error),
                       json_incref(json_object_get(call->arguments, "id"))};
     call->status = HTTP_UNAVAILABLE;

@@ -36,6 +36,7 @@ typedef struct Site {
     SharedParts shared;
     LibraryService *library;
     Uploads *uploads;
+    Turnstile *turnstile;    // for the time of the network loop
     GHashTable *rate_limits; // of HTTP clients, by address
 } Site;
 
@@ -56,8 +57,15 @@ typedef struct CallOutcome {
 // Where replies go that are not ready when their handler returns: a WebSocket or an HTTP request.
 typedef struct Caller {
     void (*answer)(struct Caller *caller, const json_t *id, const CallOutcome *outcome);
-    GQueue awaited; // of LateReply
+    GQueue awaited;   // of LateReply
+    char address[64]; // of its end of the connection
 } Caller;
+
+// The name under which a visitor gets a share of the server: their key's hash, on however many
+// connections. All who have no key at one address count as one visitor.
+static inline const char *share_name(const PlayerId *player, const Caller *caller) {
+    return player->text[0] ? player->text : caller->address;
+}
 
 typedef struct LateReply {
     Caller *caller; // NULL once it has gone
@@ -154,7 +162,7 @@ void visitor_reply(Visitor *visitor, json_t *id, json_t *result, int status, con
 void visitor_drop_pending(Visitor *visitor, EnginePool *pool);
 
 // Stops what was pending, and submits a job whose progress and result will answer the call.
-bool pending_begin(PendingCall *pending, Call *call, const JobRequest *request);
+bool pending_begin(PendingCall *pending, Call *call, JobRequest request);
 
 // Ends the request without a reply, if it is under way.
 void pending_drop(PendingCall *pending, EnginePool *pool);

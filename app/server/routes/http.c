@@ -42,6 +42,7 @@ enum {
 struct HttpExchange {
     PendingCall search; // first, so that it leads back here
     Caller caller;
+    TurnstileTicket ticket;
     Site *site;
     struct lws *connection;
     HttpRequest request;
@@ -144,7 +145,7 @@ static void start_writing(HttpExchange *exchange) {
 }
 
 static bool awaits_answer(const HttpExchange *exchange) {
-    return exchange->search.job || exchange->caller.awaited.length > 0;
+    return exchange->ticket.account || exchange->search.job || exchange->caller.awaited.length > 0;
 }
 
 static void respond_late(HttpExchange *exchange, HttpResponse response) {
@@ -181,8 +182,7 @@ void exchange_check_client(HttpExchange *exchange) {
 }
 
 static RateLimit *rate_limit_of(HttpExchange *exchange) {
-    char address[64] = "";
-    lws_get_peer_simple(exchange->connection, address, sizeof address);
+    const char *address = exchange->caller.address;
     RateLimit *rate_limit = g_hash_table_lookup(exchange->site->rate_limits, address);
     if (!rate_limit) {
         rate_limit = g_new0(RateLimit, 1);
@@ -302,6 +302,11 @@ bool http_allows_socket(Site *site, struct lws *connection, const char *protocol
            is_allowed(site, connection, &(Error){""});
 }
 
+// Behind a proxy all visitors share one address, so the site's own files are not counted.
+static bool is_work(const HttpRequest *request) {
+    return request->is_post || g_str_has_suffix(request->path, PGN_SUFFIX);
+}
+
 // The status with which to refuse a request before its body is read, or 0.
 static int early_refusal(HttpExchange *exchange, bool has_length, uint64_t length, Error *error) {
     struct lws *connection = exchange->connection;
@@ -322,11 +327,37 @@ static int early_refusal(HttpExchange *exchange, bool has_length, uint64_t lengt
         error_set(error, "a message may hold at most %d MB", MAX_MESSAGE >> 20);
         return HTTP_TOO_LARGE;
     }
-    // Behind a proxy all visitors share one address, so the site's own files are not counted.
-    bool is_work = is_post || g_str_has_suffix(exchange->request.path, ".pgn");
-    return !is_work || rate_limit_spend(rate_limit_of(exchange), length, error)
+    return !is_work(&exchange->request) || rate_limit_spend(rate_limit_of(exchange), length, error)
                ? 0
                : HTTP_TOO_MANY_REQUESTS;
+}
+
+static void do_work(HttpExchange *exchange) {
+    Microseconds start = clock_now();
+    Microseconds processor_time = clock_thread_time();
+    exchange->response = respond_to(exchange);
+    rate_limit_charge(rate_limit_of(exchange), start);
+    turnstile_leave(exchange->site->turnstile, &exchange->ticket,
+                    clock_thread_time() - processor_time);
+}
+
+static void take_turn(TurnstileTicket *ticket) {
+    HttpExchange *exchange = (HttpExchange *)((char *)ticket - offsetof(HttpExchange, ticket));
+    do_work(exchange);
+    if (!awaits_answer(exchange)) {
+        respond_late(exchange, exchange->response);
+    }
+}
+
+static void begin_response(HttpExchange *exchange) {
+    PlayerId player = {""};
+    read_player(exchange->request.authorization, &player, &(Error){""});
+    if (!is_work(&exchange->request)) {
+        exchange->response = respond_to(exchange);
+    } else if (turnstile_enter(exchange->site->turnstile, &exchange->ticket,
+                               share_name(&player, &exchange->caller))) {
+        do_work(exchange);
+    }
 }
 
 HttpExchange *exchange_begin(Site *site, struct lws *connection, const char *path) {
@@ -336,6 +367,7 @@ HttpExchange *exchange_begin(Site *site, struct lws *connection, const char *pat
     HttpExchange *exchange = g_new(HttpExchange, 1);
     *exchange = (HttpExchange){
         .caller = {answer_caller},
+        .ticket = {take_turn},
         .site = site,
         .connection = connection,
         .request = {.is_post = lws_hdr_total_length(connection, WSI_TOKEN_POST_URI) > 0,
@@ -347,6 +379,7 @@ HttpExchange *exchange_begin(Site *site, struct lws *connection, const char *pat
                     .body = g_string_new("")},
         .is_head = lws_hdr_total_length(connection, WSI_TOKEN_HEAD_URI) > 0,
     };
+    lws_get_peer_simple(connection, exchange->caller.address, sizeof exchange->caller.address);
     Error error;
     int refusal = early_refusal(exchange, declared != NULL, length, &error);
     if (refusal) {
@@ -367,9 +400,7 @@ void exchange_receive(HttpExchange *exchange, const char *bytes, size_t length) 
 
 void exchange_answer(HttpExchange *exchange) {
     if (!exchange->response.status && !awaits_answer(exchange)) {
-        Microseconds start = clock_now();
-        exchange->response = respond_to(exchange);
-        rate_limit_charge(rate_limit_of(exchange), start);
+        begin_response(exchange);
     }
     if (awaits_answer(exchange)) {
         // Reading stops, or libwebsockets would spin on a request that is pipelined behind this
@@ -441,6 +472,7 @@ HttpWriteStatus exchange_write(HttpExchange *exchange) {
 
 void exchange_free(HttpExchange *exchange) {
     if (exchange) {
+        turnstile_cancel(exchange->site->turnstile, &exchange->ticket);
         caller_leave(&exchange->caller);
         pending_drop(&exchange->search, exchange->site->registry->settings.pool);
         HttpRequest *request = &exchange->request;

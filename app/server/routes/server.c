@@ -1,6 +1,6 @@
 // The network loop: one thread on libwebsockets and libev, which owns the games and the database.
-// It wakes for a connection, for a timer (the tick), and when another thread has something to
-// report.
+// It wakes for a connection, for a timer (the tick), at the end of the engines' time slice, and
+// when another thread has something to report.
 #include "server/routes/server.h"
 
 #include <errno.h>
@@ -13,6 +13,7 @@
 
 #include "base/threads.h"
 #include "io/interrupt.h"
+#include "server/engines/fair_share.h"
 #include "server/rooms/tick.h"
 #include "server/rooms/waivers.h"
 #include "server/routes/transport.h"
@@ -23,9 +24,12 @@ typedef struct Server {
     Site site;
     Database *database;
     EnginePool *pool;
+    int slots; // of the pool
+    Crowding crowding;
     GameTicker ticker;
     struct ev_loop *events; // libwebsockets' own would poll every connection for each message
     ev_timer tick;
+    ev_timer slice;
     ev_async thread_signal;
     struct lws_context *context;
     int capacity;
@@ -251,11 +255,21 @@ static void on_tick(struct ev_loop *events, ev_timer *timer, int kinds) {
 }
 
 static void on_thread_signal(struct ev_loop *events, ev_async *signal, int kinds) {
-    (void)events;
     (void)kinds;
     Server *server = signal->data;
-    pool_deliver(server->pool);
+    pool_advance(server->pool);
+    int jobs = pool_job_count(server->pool);
+    server->crowding.engines_are_full = jobs >= server->slots;
+    if (jobs > 0) {
+        ev_timer_again(events, &server->slice);
+    } else {
+        ev_timer_stop(events, &server->slice);
+    }
     service_deliver(server->site.library);
+}
+
+static void on_slice_end(struct ev_loop *events, ev_timer *timer, int kinds) {
+    on_thread_signal(events, &((Server *)timer->data)->thread_signal, kinds);
 }
 
 // Any thread may call this.
@@ -269,8 +283,12 @@ static void serve_until(Server *server, const Stop *stop) {
     ev_timer_init(&server->tick, on_tick, 0, TICK_SECONDS);
     server->tick.data = server;
     ev_timer_start(server->events, &server->tick);
+    ev_timer_init(&server->slice, on_slice_end, 0, (double)TIME_SLICE / SECOND);
+    server->slice.data = server;
+    // Between any two requests that have stood in line, the loop looks for new ones.
     while (!stop->requested) {
-        ev_run(server->events, EVRUN_ONCE);
+        ev_run(server->events,
+               turnstile_advance(server->site.turnstile) ? EVRUN_NOWAIT : EVRUN_ONCE);
     }
 }
 
@@ -284,7 +302,8 @@ static bool open_library(Server *server, const ServerSettings *settings, Error *
         .database_path = settings->database_path,
         .site_url = site->access.share_url ? site->access.share_url : site->access.urls->pdata[0],
         .wake = wake,
-        .context = server};
+        .context = server,
+        .crowding = &server->crowding};
     site->library = service_start(&library, error);
     if (!site->library) {
         return false;
@@ -295,11 +314,14 @@ static bool open_library(Server *server, const ServerSettings *settings, Error *
                       ? max_int(threads_that_fit(MAX_REVIEW_THREADS + 1) - 1, 1)
                       : 1;
     ReviewMeans means = {settings->tablebase, settings->store, settings->nodes, settings->hash_mb};
-    site->shared.reviews = review_queue_start(settings->library_path, means, threads, error);
+    site->shared.reviews =
+        review_queue_start(settings->library_path, means, threads, &server->crowding.pacer, error);
     return site->shared.reviews != NULL;
 }
 
 static bool open_parts(Server *server, const ServerSettings *settings, int listener, Error *error) {
+    crowding_init(&server->crowding);
+    server->site.turnstile = turnstile_new(&server->crowding);
     if (!open_network(server, listener, error)) {
         return false;
     }
@@ -312,18 +334,19 @@ static bool open_parts(Server *server, const ServerSettings *settings, int liste
     }
     JobResources resources = {settings->hash_mb, settings->nodes, settings->tablebase,
                               settings->store};
-    PoolSettings pool = {settings->engines, resources, wake, server};
-    server->pool = pool_start(&pool, error);
+    server->slots = threads_that_fit(settings->engines);
+    server->pool = pool_new(&(PoolSettings){server->slots, resources, wake, server});
     RegistrySettings registry = {
         server->database,           server->pool,        settings->seed, settings->engine_time,
         settings->has_manual_clock, server->site.library};
-    server->site.registry = server->pool ? registry_open(&registry, error) : NULL;
+    server->site.registry = registry_open(&registry, error);
     return server->site.registry != NULL;
 }
 
 // The order matters: other threads wake the loop, closing connections leave their rooms, and
 // closing rooms cancel jobs.
 static void close_parts(Server *server) {
+    server->crowding.engines_are_full = false;
     if (server->pool) {
         pool_halt(server->pool);
     }
@@ -338,6 +361,7 @@ static void close_parts(Server *server) {
     g_clear_pointer(&server->site.registry, registry_close);
     g_clear_pointer(&server->pool, pool_free);
     g_clear_pointer(&server->database, database_close);
+    turnstile_free(server->site.turnstile);
     g_hash_table_destroy(server->site.rate_limits);
     access_free(&server->site.access);
 }

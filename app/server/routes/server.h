@@ -14,7 +14,7 @@ typedef struct ServerSettings {
     int key_quota_mb;     // in the library; 0 for no limit
     Tablebase *tablebase; // or NULL
     ProofStore *store;
-    int engines;
+    int engines; // that run at once, if there are so many cores
     int hash_mb;
     Microseconds engine_time;
     uint64_t nodes; // if not 0, it limits the engines in place of time

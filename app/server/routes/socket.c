@@ -1,4 +1,4 @@
-// The API over a WebSocket: framing, the rate limit, and the queue of outgoing messages.
+// The API over a WebSocket: framing, the rate limit, and the queues of messages in and out.
 #include "server/routes/transport.h"
 
 struct Socket {
@@ -6,6 +6,9 @@ struct Socket {
     Site *site;
     struct lws *connection;
     GString *message; // NULL between messages
+    GQueue inbox;     // of GString: requests that wait at the turnstile, the first with the ticket
+    size_t inbox_bytes;
+    TurnstileTicket ticket;
     RateLimit rate_limit;
     int refusals; // by the rate limit, in a row
     GQueue outbox;
@@ -50,38 +53,26 @@ bool socket_write(Socket *socket) {
     return true;
 }
 
-Socket *socket_open(Site *site, struct lws *connection) {
-    Socket *socket = g_new(Socket, 1);
-    *socket = (Socket){.visitor = {.watcher.send = send_message, .caller = {visitor_answer}},
-                       .site = site,
-                       .connection = connection};
-    return socket;
+static bool admit(Socket *socket, Call *call, size_t length, bool is_surplus) {
+    if (is_surplus ? FAIL(&call->error, "too many requests: the earlier ones still wait")
+                   : rate_limit_spend(&socket->rate_limit, length, &call->error)) {
+        socket->refusals = 0;
+        return true;
+    }
+    socket->refusals += 1 + (int)(length / REQUEST_UNIT);
+    call->status = HTTP_TOO_MANY_REQUESTS;
+    return false;
 }
 
-void socket_close(Socket *socket) {
-    registry_leave(socket->site->registry, &socket->visitor.watcher);
-    visitor_drop_pending(&socket->visitor, socket->site->registry->settings.pool);
-    g_queue_clear_full(&socket->outbox, g_free);
-    if (socket->message) {
-        g_string_free(socket->message, TRUE);
-    }
-    g_free(socket);
-}
-
-static json_t *run_request(Socket *socket, Call *call, size_t length) {
-    if (!rate_limit_spend(&socket->rate_limit, length, &call->error)) {
-        socket->refusals += 1 + (int)(length / REQUEST_UNIT);
-        call->status = HTTP_TOO_MANY_REQUESTS;
-        return NULL;
-    }
-    socket->refusals = 0;
+static json_t *run_request(Call *call) {
     const char *name = "";
     bool is_named = call->arguments && argument_required(call->arguments, "call", &call->error) &&
                     argument_text(call->arguments, "call", &name, &call->error);
     return is_named ? call_dispatch(call, name) : NULL;
 }
 
-static void answer(Socket *socket, const GString *message) {
+// A request is surplus if the inbox has no room for it.
+static void answer(Socket *socket, const GString *message, bool is_surplus) {
     Microseconds start = clock_now();
     Visitor *visitor = &socket->visitor;
     Call call = {socket->site,
@@ -92,7 +83,8 @@ static void answer(Socket *socket, const GString *message) {
                  .caller = &visitor->caller};
     json_auto_t *request = call_parse(message->str, message->len, &call.error);
     call.arguments = request;
-    json_auto_t *result = run_request(socket, &call, message->len);
+    json_auto_t *result =
+        admit(socket, &call, message->len, is_surplus) ? run_request(&call) : NULL;
     if (!json_is_null(result)) {
         visitor_reply(visitor, json_object_get(request, "id"), result, call.status, &call.error);
     }
@@ -102,6 +94,66 @@ static void answer(Socket *socket, const GString *message) {
     if (call.status != HTTP_TOO_MANY_REQUESTS) {
         rate_limit_charge(&socket->rate_limit, start);
     }
+}
+
+static void answer_first(Socket *socket) {
+    g_autoptr(GString) message = g_queue_pop_head(&socket->inbox);
+    socket->inbox_bytes -= message->len;
+    Microseconds start = clock_thread_time();
+    answer(socket, message, false);
+    turnstile_leave(socket->site->turnstile, &socket->ticket, clock_thread_time() - start);
+}
+
+static void answer_while_light(Socket *socket) {
+    const Visitor *visitor = &socket->visitor;
+    while (socket->inbox.length > 0 && !socket->ticket.account &&
+           turnstile_enter(socket->site->turnstile, &socket->ticket,
+                           share_name(&visitor->watcher.player, &visitor->caller))) {
+        answer_first(socket);
+    }
+}
+
+static void take_turn(TurnstileTicket *ticket) {
+    Socket *socket = (Socket *)((char *)ticket - offsetof(Socket, ticket));
+    answer_first(socket);
+    answer_while_light(socket);
+}
+
+static void free_message(void *message) {
+    g_string_free(message, TRUE);
+}
+
+// Takes the message.
+static void take_request(Socket *socket, GString *message) {
+    if (socket->inbox.length >= REQUEST_BURST || socket->inbox_bytes + message->len > MAX_INBOX) {
+        answer(socket, message, true);
+        free_message(message);
+        return;
+    }
+    g_queue_push_tail(&socket->inbox, message);
+    socket->inbox_bytes += message->len;
+    answer_while_light(socket);
+}
+
+Socket *socket_open(Site *site, struct lws *connection) {
+    Socket *socket = g_new(Socket, 1);
+    *socket = (Socket){.visitor = {.watcher.send = send_message, .caller = {visitor_answer}},
+                       .site = site,
+                       .connection = connection,
+                       .ticket = {take_turn}};
+    Caller *caller = &socket->visitor.caller;
+    lws_get_peer_simple(connection, caller->address, sizeof caller->address);
+    return socket;
+}
+
+void socket_close(Socket *socket) {
+    turnstile_cancel(socket->site->turnstile, &socket->ticket);
+    registry_leave(socket->site->registry, &socket->visitor.watcher);
+    visitor_drop_pending(&socket->visitor, socket->site->registry->settings.pool);
+    g_queue_clear_full(&socket->inbox, free_message);
+    g_queue_clear_full(&socket->outbox, g_free);
+    g_clear_pointer(&socket->message, free_message);
+    g_free(socket);
 }
 
 static bool close_with(Socket *socket, enum lws_close_status status, char *reason) {
@@ -120,8 +172,7 @@ bool socket_receive(Socket *socket, const char *fragment, size_t length) {
     g_string_append_len(socket->message, fragment, (gssize)length);
     if (lws_is_final_fragment(socket->connection) &&
         lws_remaining_packet_payload(socket->connection) == 0) {
-        g_autoptr(GString) message = g_steal_pointer(&socket->message);
-        answer(socket, message);
+        take_request(socket, g_steal_pointer(&socket->message));
     }
     return socket->refusals <= REQUEST_BURST ||
            close_with(socket, LWS_CLOSE_STATUS_POLICY_VIOLATION, "too many requests");

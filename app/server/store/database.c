@@ -17,6 +17,7 @@
 #include "base/clock.h"
 #include "io/diagnostics.h"
 #include "server/store/drill.h"
+#include "server/store/expiry.h"
 #include "server/store/studies.h"
 
 // Long, because the network loop waits for the disk during a checkpoint.
@@ -45,6 +46,8 @@ static const char *const MIGRATIONS[] = {
     "INSERT INTO uptime VALUES (0);",
 
     STUDY_TABLES DRILL_TABLES,
+
+    EXPIRY_TABLE,
 };
 
 typedef struct WalFlusher {

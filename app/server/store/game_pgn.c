@@ -72,6 +72,6 @@ bool record_to_game(Database *database, const GameRecord *record, const char *li
     }
     game->main_line.ten_series = ten_series_of(rules, record->ten_series);
     pgn_read_result(word_of(record->result), &game->declared);
-    TurnPlayer player = {game, record->initial_ms > 0 && record->days == 0, error, true};
+    TurnPlayer player = {game, record_is_real_time(record), error, true};
     return turns_read(database, &record->id, play_turn, &player, error) && player.went_well;
 }

@@ -87,6 +87,13 @@ GArray *games_with_id(Database *database, const char *id, Error *error) {
     return select_records(database, "SELECT * FROM games WHERE id = ?", &SQL_TEXT(id), error);
 }
 
+GArray *games_before_rematch(Database *database, const GameRecord *rematch, Error *error) {
+    Color person = strcmp(rematch->players[WHITE].text, ENGINE_ID) == 0 ? BLACK : WHITE;
+    return select_records(
+        database, "SELECT * FROM games WHERE (white = ?1 OR black = ?1) AND rematch = ?2",
+        (SqlValue[]){SQL_TEXT(rematch->players[person].text), SQL_TEXT(rematch->id.text)}, error);
+}
+
 GArray *games_active(Database *database, Error *error) {
     return select_records(database,
                           "SELECT * FROM games WHERE status < 2 AND (turn_started >= 0 OR "
@@ -108,18 +115,21 @@ GArray *games_of(Database *database, const PlayerId *player, int offset, int cou
         (SqlValue[]){SQL_TEXT(player->text), SQL_NUMBER(count), SQL_NUMBER(offset)}, error);
 }
 
-// A change of status replaces the row, and the new one has the highest rowid.
+// A change of status replaces the row, and the new one has the highest rowid. The mark never
+// rests on an aborted game, which may be deleted, and its rowid used again.
 GArray *games_finished_since(Database *database, int64_t *mark, Error *error) {
     SqlValue range[] = {SQL_NUMBER(*mark), SQL_NUMBER(0)};
     if (!database_number(database,
                          "SELECT ifnull(max(rowid), ?1) FROM (SELECT rowid FROM games "
-                         "WHERE rowid > ?1 AND status = 2 ORDER BY rowid LIMIT 256)",
+                         "WHERE rowid > ?1 AND status = 2 AND reason != 'aborted' "
+                         "ORDER BY rowid LIMIT 256)",
                          range, mark, error)) {
         return NULL;
     }
     range[1] = SQL_NUMBER(*mark);
     return select_records(database,
-                          "SELECT * FROM games WHERE rowid > ? AND rowid <= ? AND status = 2",
+                          "SELECT * FROM games WHERE rowid > ? AND rowid <= ? AND status = 2 "
+                          "AND reason != 'aborted'",
                           range, error);
 }
 

@@ -78,6 +78,10 @@ static inline bool record_awaits_engine(const GameRecord *record) {
     return strcmp(record->awaited.text, ENGINE_ID) == 0;
 }
 
+static inline bool record_is_real_time(const GameRecord *record) {
+    return record->initial_ms > 0 && record->days == 0;
+}
+
 // A seek is a public game that waits in the lobby for a second player.
 static inline bool record_is_seek(const GameRecord *record) {
     return record->is_public && record->status == STATUS_WAITING;
@@ -99,9 +103,12 @@ typedef struct StoredTurn {
 // the game is stored already, with this status and these players.
 bool games_save(Database *database, const GameRecord *record, bool keeps_status, Error *error);
 
-// Each of the next four returns an array of GameRecord, or NULL.
+// Each of the following returns an array of GameRecord, or NULL.
 GArray *games_with_id(Database *database, const char *id, Error *error);
 GArray *games_unfinished_of(Database *database, const PlayerId *player, Error *error);
+
+// The game, if any, whose rematch this one is.
+GArray *games_before_rematch(Database *database, const GameRecord *rematch, Error *error);
 
 // The active games: those with a running clock, the engine to move, or a place in the lobby.
 GArray *games_active(Database *database, Error *error);
@@ -109,8 +116,8 @@ GArray *games_active(Database *database, Error *error);
 // One page of a player's games: those that await their move, other unfinished ones, then the rest.
 GArray *games_of(Database *database, const PlayerId *player, int offset, int count, Error *error);
 
-// Some of the games that ended after those of the last call, or none if there are no more. `mark`
-// begins as 0, and holds only while the database stays open.
+// Some of the games that ended after those of the last call, or none if there are no more. Aborted
+// games are left out. `mark` begins as 0, and holds only while the database stays open.
 GArray *games_finished_since(Database *database, int64_t *mark, Error *error);
 
 bool turns_add(Database *database, const GameId *game, StoredTurn turn, Error *error);

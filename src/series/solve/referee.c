@@ -11,10 +11,10 @@ bool referee_needs_waiver(const History *history) {
            outcome.result == RESULT_NONE;
 }
 
-bool referee_find_waiver(const History *history, bool *is_waived, Error *error) {
+bool referee_find_waiver(const History *history, Pacer *pacer, bool *is_waived, Error *error) {
     *is_waived = false;
     return !referee_needs_waiver(history) ||
-           ten_series_is_waived(&history->position, is_waived, error);
+           ten_series_is_waived(&history->position, pacer, is_waived, error);
 }
 
 bool referee_outcome_given(const History *history, bool is_waived, Outcome *outcome, Error *error) {
@@ -31,6 +31,6 @@ bool referee_outcome_given(const History *history, bool is_waived, Outcome *outc
 
 bool referee_outcome(const History *history, Outcome *outcome, Error *error) {
     bool is_waived;
-    return referee_find_waiver(history, &is_waived, error) &&
+    return referee_find_waiver(history, NULL, &is_waived, error) &&
            referee_outcome_given(history, is_waived, outcome, error);
 }

@@ -34,13 +34,14 @@ static bool ending_has_winner(const Position *position, const Stop *stop, bool *
     return is_done;
 }
 
-bool ten_series_is_waived(const Position *position, bool *is_waived, Error *error) {
+bool ten_series_is_waived(const Position *position, Pacer *pacer, bool *is_waived, Error *error) {
     *is_waived = false;
     if (!ten_series_is_waivable(position->rules) || position_is_past_series_limit(position)) {
         return true;
     }
     Stop never;
     stop_reset(&never);
+    never.pacer = pacer;
     SeriesBoard board = series_board_of(position);
     if (ending_holds(&board) && !ending_has_winner(position, &never, is_waived, error)) {
         return false;

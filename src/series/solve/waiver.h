@@ -19,8 +19,8 @@ static inline bool waiver_is_exact(const SeriesBoard *board) {
 }
 
 // Whether those tables or the search find a forced mate for either side, in a game that is not over
-// on the board. It fails only when memory runs out.
-bool ten_series_is_waived(const Position *position, bool *is_waived, Error *error);
+// on the board. It fails only when memory runs out. `pacer` may be NULL.
+bool ten_series_is_waived(const Position *position, Pacer *pacer, bool *is_waived, Error *error);
 
 // The search alone, on a fresh budget of WAIVER_NODES. The answer is unknown if
 // the budget's stop ends it early. Returns false when memory runs out.

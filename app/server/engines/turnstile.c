@@ -1,0 +1,137 @@
+#include "server/engines/turnstile.h"
+
+#include "base/numbers.h"
+#include "server/engines/fair_share.h"
+
+enum {
+    // A light visitor uses at most a fiftieth of the time, in bursts of up to 20 ms.
+    DEBT_PER_COST = 50,
+    LIGHT_DEBT = 1 * SECOND,
+    MAX_DEBT = 10 * SECOND,
+    AT_ONCE = 2, // pieces of work under way: of one light visitor, and from the line
+};
+
+typedef struct TurnstileAccount {
+    Microseconds debt_ends;
+    int under_way;
+    GQueue waiting; // of tickets
+} TurnstileAccount;
+
+struct Turnstile {
+    const Crowding *crowding;
+    GHashTable *accounts; // by visitor
+    GQueue line;          // of the accounts with waiting tickets
+    int under_way;        // from the line
+    Microseconds rest_ends;
+    Microseconds next_sweep;
+};
+
+Turnstile *turnstile_new(const Crowding *crowding) {
+    Turnstile *turnstile = g_new(Turnstile, 1);
+    *turnstile =
+        (Turnstile){crowding, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    return turnstile;
+}
+
+void turnstile_free(Turnstile *turnstile) {
+    g_hash_table_destroy(turnstile->accounts);
+    g_free(turnstile);
+}
+
+static gboolean is_settled(void *visitor, void *context, void *now) {
+    (void)visitor;
+    const TurnstileAccount *account = context;
+    return !account->under_way && !account->waiting.length &&
+           account->debt_ends < *(Microseconds *)now;
+}
+
+static TurnstileAccount *account_of(Turnstile *turnstile, const char *visitor) {
+    Microseconds now = clock_now();
+    if (now >= turnstile->next_sweep) {
+        g_hash_table_foreach_remove(turnstile->accounts, is_settled, &now);
+        turnstile->next_sweep = now + MAX_DEBT;
+    }
+    TurnstileAccount *account = g_hash_table_lookup(turnstile->accounts, visitor);
+    if (!account) {
+        account = g_new0(TurnstileAccount, 1);
+        g_hash_table_insert(turnstile->accounts, g_strdup(visitor), account);
+    }
+    return account;
+}
+
+static bool is_light(const TurnstileAccount *account) {
+    return account->under_way < AT_ONCE && account->debt_ends - clock_now() <= LIGHT_DEBT;
+}
+
+bool turnstile_enter(Turnstile *turnstile, TurnstileTicket *ticket, const char *visitor) {
+    TurnstileAccount *account = ticket->account = account_of(turnstile, visitor);
+    ticket->is_from_line = false;
+    if (account->waiting.length == 0 && is_light(account)) {
+        account->under_way++;
+        return true;
+    }
+    if (account->waiting.length == 0) {
+        g_queue_push_tail(&turnstile->line, account);
+    }
+    g_queue_push_tail(&account->waiting, ticket);
+    return false;
+}
+
+void turnstile_leave(Turnstile *turnstile, TurnstileTicket *ticket, Microseconds cost) {
+    TurnstileAccount *account = g_steal_pointer(&ticket->account);
+    Microseconds now = clock_now();
+    account->under_way--;
+    account->debt_ends =
+        min_int64(max_int64(account->debt_ends, now) + DEBT_PER_COST * cost, now + MAX_DEBT);
+    if (ticket->is_from_line) {
+        turnstile->under_way--;
+        // The line is looked at once in a slice, so shorter rests are added up.
+        turnstile->rest_ends =
+            min_int64(max_int64(turnstile->rest_ends, now - TIME_SLICE), now) + REST_FACTOR * cost;
+    }
+}
+
+void turnstile_cancel(Turnstile *turnstile, TurnstileTicket *ticket) {
+    TurnstileAccount *account = g_steal_pointer(&ticket->account);
+    if (account && g_queue_remove(&account->waiting, ticket) && account->waiting.length == 0) {
+        g_queue_remove(&turnstile->line, account);
+    }
+}
+
+// The account goes to the end of the line.
+static void let_pass(Turnstile *turnstile, GList *place) {
+    TurnstileAccount *account = place->data;
+    TurnstileTicket *ticket = g_queue_pop_head(&account->waiting);
+    g_queue_delete_link(&turnstile->line, place);
+    if (account->waiting.length > 0) {
+        g_queue_push_tail(&turnstile->line, account);
+    }
+    ticket->is_from_line = !is_light(account);
+    turnstile->under_way += ticket->is_from_line;
+    account->under_way++;
+    ticket->pass(ticket);
+}
+
+bool turnstile_advance(Turnstile *turnstile) {
+    bool is_open = turnstile->crowding->engines_are_full
+                       ? turnstile->under_way == 0 && clock_now() >= turnstile->rest_ends
+                       : turnstile->under_way < AT_ONCE;
+    for (GList *place = turnstile->line.head; place; place = place->next) {
+        if (is_open || is_light(place->data)) {
+            let_pass(turnstile, place);
+            return true;
+        }
+    }
+    return false;
+}
+
+void turnstile_empty(Turnstile *turnstile) {
+    while (turnstile->line.head) {
+        let_pass(turnstile, turnstile->line.head);
+    }
+}
+
+int turnstile_waiting(const Turnstile *turnstile, const char *visitor) {
+    const TurnstileAccount *account = g_hash_table_lookup(turnstile->accounts, visitor);
+    return account ? (int)account->waiting.length : 0;
+}
