@@ -7,6 +7,7 @@
 #include "engine/engine.h"
 #include "io/diagnostics.h"
 #include "io/proof_inputs.h"
+#include "io/tables_folder.h"
 #include "library/library.h"
 #include "server/engines/site_store.h"
 #include "server/library/limits.h"
@@ -97,7 +98,9 @@ static ExitStatus run(const Flags *flags, Error *error) {
     SiteStore store = {store_flag, flags->nodes != 0, visitor_mb};
     bool is_ready = path && proof_inputs_open(&inputs, tables_flag, NULL, error) &&
                     site_store_open(&store, inputs.tablebase, error);
+    g_autofree char *folder = tables_folder(tables_flag);
     settings.tablebase = inputs.tablebase;
+    settings.tables_folder = folder;
     settings.store = store.store;
     bool is_done = is_ready && server_run(&settings, error);
     site_store_close(&store);

@@ -3,7 +3,7 @@ import { after, test } from 'node:test';
 import { PHONE, launchBrowser, visitor } from '../support/browser.js';
 import { unreliableLink } from '../support/link.js';
 import { connect, startServer } from '../support/server.js';
-import { answer } from '../support/tremolo.js';
+import { answer, scratch } from '../support/tremolo.js';
 
 answer('tables', 'build', '--men', '2');
 const [server, browser] = await Promise.all([
@@ -158,4 +158,27 @@ test('a search that is stopped says so, and one that is cut off begins again', a
   await solving(() => page.goto('/solve?variant=italian'), 1000);
   await player.press('Solve for up to a minute');
   await stops();
+});
+
+test('on a phone, one button builds the tables, and the position is valued without a reload', async (t) => {
+  const own = await startServer({ shell: `XDG_DATA_HOME=${scratch}/no-tables` });
+  t.after(() => own.stop());
+  const player = await visitor(t, browser, own, PHONE);
+  await unreliableLink(player.page, (request) =>
+    request.call === 'build_tables' ? { ...request, men: 2 } : request,
+  );
+  await player.page.goto('/solve?fen=8/8/8/8/2k5/8/8/R7+w');
+  await player.sees('Unknown', '.verdict');
+  await player.press('Build the endgame tables');
+  await player.sees('By the endgame tables', '.verdict');
+  await player.sees('Those of up to 2 men are in use');
+});
+
+test('a site that others can reach has no button for the tables', async (t) => {
+  const open = await startServer({ args: ['--public-url=https://chess.example.org'] });
+  t.after(() => open.stop());
+  const player = await visitor(t, browser, open);
+  await player.page.goto('/solve?fen=8/8/8/8/2k5/8/1P6/R7+w');
+  await player.sees('host has not set them up');
+  assert.equal(await player.page.getByRole('button', { name: 'Build' }).count(), 0);
 });

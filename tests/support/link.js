@@ -1,13 +1,16 @@
-// A page's WebSocket, which a test can slow down and cut. Call it before the page is opened.
-export async function unreliableLink(page) {
+// A page's WebSocket, which a test can slow down and cut. Call it before the page is opened. `amend`
+// may change each request on its way.
+export async function unreliableLink(page, amend = (request) => request) {
   let [socket, isCut, holding] = [];
   await page.routeWebSocket(/socket/, (opened) => {
     if (isCut) return opened.close();
     socket = opened;
     const server = opened.connectToServer();
     opened.onMessage((text) => {
-      if (!holding?.queue.length && !holding?.fits(JSON.parse(text))) return server.send(text);
-      holding.queue.push(() => server.send(text));
+      const request = amend(JSON.parse(text));
+      const send = () => server.send(JSON.stringify(request));
+      if (!holding?.queue.length && !holding?.fits(request)) return send();
+      holding.queue.push(send);
       holding.onHeld();
     });
   });

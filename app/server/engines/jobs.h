@@ -7,6 +7,7 @@
 #include "core/history.h"
 #include "engine/timing.h"
 #include "losing/store/store.h"
+#include "server/engines/site_tables.h"
 
 typedef enum JobKind {
     JOB_MOVE,
@@ -30,8 +31,8 @@ static inline bool job_is_in_game(JobKind kind) {
 // What all jobs share.
 typedef struct JobResources {
     int hash_mb;
-    uint64_t nodes;       // if not 0, it limits every search in place of time
-    Tablebase *tablebase; // or NULL
+    uint64_t nodes; // if not 0, it limits every search in place of time
+    SiteTables *tables;
     ProofStore *store;
 } JobResources;
 

@@ -10,6 +10,7 @@ enum { PAUSE_AFTER_FAILURE = 30 * G_TIME_SPAN_SECOND };
 struct ReviewQueue {
     char *path;
     ReviewMeans means;
+    SiteTables *tables;
     Stop stop;
     GPtrArray *threads;
     GMutex lock; // guards the rest
@@ -47,8 +48,9 @@ static bool take_next(ReviewQueue *queue, Library *library, QueuedReview *next, 
 static bool review(const ReviewQueue *queue, Library *library, const QueuedReview *next,
                    Error *error) {
     LibraryView view = {library, next->owner, true};
-    if (!reviews_make(&view, next->game, &queue->means, &(LibraryGame){0}, &(ReviewCounts){0},
-                      error)) {
+    ReviewMeans means = queue->means;
+    means.tablebase = site_tables_current(queue->tables);
+    if (!reviews_make(&view, next->game, &means, &(LibraryGame){0}, &(ReviewCounts){0}, error)) {
         print_warning("cannot review game %" PRId64 ": %s", next->game, error->message);
     }
     return queue->stop.requested ||
@@ -104,11 +106,12 @@ static void wake(ReviewQueue *queue) {
     g_mutex_unlock(&queue->lock);
 }
 
-ReviewQueue *review_queue_start(const char *library_path, ReviewMeans means, int threads,
-                                Pacer *pacer, Error *error) {
+ReviewQueue *review_queue_start(const char *library_path, ReviewMeans means, SiteTables *tables,
+                                int threads, Pacer *pacer, Error *error) {
     ReviewQueue *queue = g_new0(ReviewQueue, 1);
     queue->path = g_strdup(library_path);
     queue->means = means;
+    queue->tables = tables;
     queue->means.stop = &queue->stop;
     stop_reset(&queue->stop);
     queue->stop.pacer = pacer;

@@ -3,12 +3,13 @@
 #pragma once
 
 #include "library/reviews.h"
+#include "server/engines/site_tables.h"
 
 typedef struct ReviewQueue ReviewQueue;
 
-// `means.stop` is not used. NULL is an error.
-ReviewQueue *review_queue_start(const char *library_path, ReviewMeans means, int threads,
-                                Pacer *pacer, Error *error);
+// `means.stop` and `means.tablebase` are not used. NULL is an error.
+ReviewQueue *review_queue_start(const char *library_path, ReviewMeans means, SiteTables *tables,
+                                int threads, Pacer *pacer, Error *error);
 
 // Breaks off the reviews under way, which stay in the queue. NULL is allowed.
 void review_queue_stop(ReviewQueue *queue);

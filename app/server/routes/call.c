@@ -8,7 +8,7 @@
 static const Route *route_named(const char *name) {
     const Route *const tables[] = {GAME_ROUTES,  ANALYSIS_ROUTES, PLAYER_ROUTES, PGN_ROUTES,
                                    STUDY_ROUTES, LIBRARY_ROUTES,  IMPORT_ROUTES, INSIGHT_ROUTES,
-                                   DRILL_ROUTES, PROOF_ROUTES};
+                                   DRILL_ROUTES, PROOF_ROUTES,    TABLE_ROUTES};
     for (int i = 0; i < COUNT_OF(tables); i++) {
         for (const Route *route = tables[i]; route->name; route++) {
             if (strcmp(name, route->name) == 0) {

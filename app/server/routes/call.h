@@ -24,7 +24,7 @@ enum {
 // The parts of the site that any thread may use.
 typedef struct SharedParts {
     bool is_loopback_only; // whether only this machine's users can reach the site
-    Tablebase *tablebase;  // or NULL
+    SiteTables *tables;
     ProofStore *store;
     ReviewQueue *reviews;
 } SharedParts;
@@ -124,9 +124,16 @@ extern const Route IMPORT_ROUTES[];
 extern const Route INSIGHT_ROUTES[];
 extern const Route DRILL_ROUTES[];
 extern const Route PROOF_ROUTES[];
+extern const Route TABLE_ROUTES[];
 
 // The caller's profile, with only those saved starts from which a game can be played; or NULL.
 json_t *call_profile(Call *call);
+
+// Fails unless the site is loopback-only, where the visitors are its host. `deed` words the error.
+static inline bool call_require_host(Call *call, const SharedParts *shared, const char *deed) {
+    call->status = shared->is_loopback_only ? call->status : HTTP_FORBIDDEN;
+    return shared->is_loopback_only || FAIL(&call->error, "only the host may %s", deed);
+}
 
 // Runs the call of that name.
 json_t *call_dispatch(Call *call, const char *name);

@@ -71,7 +71,7 @@ static json_t *proofs(Call *call) {
     for (guint i = (guint)offset; i < claims->len && json_array_size(page) < PROOFS_PER_PAGE; i++) {
         json_array_append_new(page, stored_claim_json(listed[i].claim, listed[i].owner));
     }
-    store_mend_if_damaged(call->shared->store, view, call->shared->tablebase);
+    store_mend_if_damaged(call->shared->store, view, site_tables_current(call->shared->tables));
     store_view_release(view);
     return json_pack("{so sI sb}", "proofs", page, "total", (json_int_t)claims->len, "may_change",
                      call->shared->is_loopback_only);
@@ -95,7 +95,7 @@ static bool open_file(Call *call, ProofId id, bool checks, StoredFile *file) {
     store_view_release(view);
     call->status = is_listed ? HTTP_UNAVAILABLE : HTTP_NOT_FOUND;
     if (is_listed && !is_open) {
-        store_mend_aloud(call->shared->store, call->shared->tablebase);
+        store_mend_aloud(call->shared->store, site_tables_current(call->shared->tables));
         return FAIL(&call->error, "the proof %s is damaged", proof_id_write(id).text);
     }
     return is_open;
@@ -119,9 +119,7 @@ static json_t *proof_file(Call *call) {
 }
 
 static bool require_host(Call *call) {
-    call->status = call->shared->is_loopback_only ? call->status : HTTP_FORBIDDEN;
-    return call->shared->is_loopback_only ||
-           FAIL(&call->error, "only the host may add and remove proofs");
+    return call_require_host(call, call->shared, "add and remove proofs");
 }
 
 static json_t *proof_add(Call *call) {
@@ -132,7 +130,8 @@ static json_t *proof_add(Call *call) {
     }
     gsize size;
     g_autofree guchar *bytes = g_base64_decode(text, &size);
-    Proof *proof = proof_load_bytes(bytes, size, call->shared->tablebase, &call->error);
+    Proof *proof =
+        proof_load_bytes(bytes, size, site_tables_current(call->shared->tables), &call->error);
     bool is_new = false;
     json_t *result = proof && store_add(call->shared->store, proof, &is_new, &call->error)
                          ? json_pack("{si}", "added", is_new ? proof->raw.claim_count : 0)

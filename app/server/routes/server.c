@@ -313,14 +313,16 @@ static bool open_library(Server *server, const ServerSettings *settings, Error *
     int threads = site->shared.is_loopback_only && !settings->nodes
                       ? max_int(threads_that_fit(MAX_REVIEW_THREADS + 1) - 1, 1)
                       : 1;
-    ReviewMeans means = {settings->tablebase, settings->store, settings->nodes, settings->hash_mb};
-    site->shared.reviews =
-        review_queue_start(settings->library_path, means, threads, &server->crowding.pacer, error);
+    ReviewMeans means = {NULL, settings->store, settings->nodes, settings->hash_mb};
+    site->shared.reviews = review_queue_start(settings->library_path, means, site->shared.tables,
+                                              threads, &server->crowding.pacer, error);
     return site->shared.reviews != NULL;
 }
 
 static bool open_parts(Server *server, const ServerSettings *settings, int listener, Error *error) {
     crowding_init(&server->crowding);
+    server->site.shared.tables =
+        site_tables_new(settings->tablebase, settings->tables_folder, &server->crowding.pacer);
     server->site.turnstile = turnstile_new(&server->crowding);
     if (!open_network(server, listener, error)) {
         return false;
@@ -332,7 +334,7 @@ static bool open_parts(Server *server, const ServerSettings *settings, int liste
     if (!server->database || !open_library(server, settings, error)) {
         return false;
     }
-    JobResources resources = {settings->hash_mb, settings->nodes, settings->tablebase,
+    JobResources resources = {settings->hash_mb, settings->nodes, server->site.shared.tables,
                               settings->store};
     server->slots = threads_that_fit(settings->engines);
     server->pool = pool_new(&(PoolSettings){server->slots, resources, wake, server});
@@ -360,6 +362,7 @@ static void close_parts(Server *server) {
     }
     g_clear_pointer(&server->site.registry, registry_close);
     g_clear_pointer(&server->pool, pool_free);
+    site_tables_free(server->site.shared.tables);
     g_clear_pointer(&server->database, database_close);
     turnstile_free(server->site.turnstile);
     g_hash_table_destroy(server->site.rate_limits);
@@ -387,7 +390,7 @@ bool server_run(const ServerSettings *settings, Error *error) {
     Server server = {
         .site = {.access = access_of(settings->host, port, settings->public_url),
                  .shared = {access_is_loopback_only(settings->host, settings->public_url),
-                            settings->tablebase, settings->store},
+                            .store = settings->store},
                  .rate_limits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)}};
     bool is_open = open_parts(&server, settings, listener, error);
     if (is_open) {

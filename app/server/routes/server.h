@@ -10,9 +10,10 @@ typedef struct ServerSettings {
     const char *public_url; // NULL, or one that access_check_url accepts
     const char *database_path;
     const char *library_path;
-    bool shares_library;  // whether other machines see what the commands imported
-    int key_quota_mb;     // in the library; 0 for no limit
-    Tablebase *tablebase; // or NULL
+    bool shares_library;       // whether other machines see what the commands imported
+    int key_quota_mb;          // in the library; 0 for no limit
+    Tablebase *tablebase;      // or NULL
+    const char *tables_folder; // on which that was opened
     ProofStore *store;
     int engines; // that run at once, if there are so many cores
     int hash_mb;

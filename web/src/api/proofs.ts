@@ -1,4 +1,4 @@
-// The calls of the store of proofs: see docs/api.md.
+// The calls of the store of proofs and of the endgame tables: see docs/api.md.
 import type { Value, Verdict } from './types';
 
 // A claim of a proof. One proof may have several, which share its id.
@@ -10,6 +10,15 @@ export interface StoredProof {
   nodes: number;
   needs_tables: boolean;
   owner: 'own' | 'visitors' | 'built-in';
+}
+
+export interface TablesState {
+  men: number; // the most for which all tables are in use
+  complete: boolean;
+  may_build: boolean;
+  building: { men: number; percent: number } | null;
+  stopped: boolean; // this and the next are of the last build
+  failure: string | null;
 }
 
 export interface ProofCalls {
@@ -25,4 +34,8 @@ export interface ProofCalls {
   // These two work only where `may_change`. The file must fit one message.
   proof_add: [{ base64: string }, { added: number }];
   proof_remove: [{ proof: string }, object];
+  tables: [object, TablesState];
+  // These two work only where `may_build`.
+  build_tables: [{ men?: number }, TablesState];
+  stop_tables: [object, TablesState];
 }

@@ -10,6 +10,7 @@ import { addressFor } from '../tree/load';
 import type { Node, Tree } from '../tree/tree';
 import { playAll } from '../tree/tree-view';
 import type { Cursor } from '../tree/use-cursor';
+import { TablesOffer } from './tables';
 import { ValueTable } from './value-table';
 import { Openings, showOpenings } from './openings';
 import { needsSearch } from './use-solver';
@@ -98,6 +99,7 @@ export function SolvePanel(props: Props): JSX.Element {
       {shown && <Summary {...props} shown={shown} />}
       {isStart && <button onClick={showOpenings}>Train a proved opening ↓</button>}
       <Failure text={solver.failure} />
+      <Caveats knowledge={shown?.knowledge} />
       {shown && (
         <ValueTable
           knowledge={shown.knowledge}
@@ -106,7 +108,7 @@ export function SolvePanel(props: Props): JSX.Element {
           onPoint={(uci) => shown.node === node && onPoint(uci)}
         />
       )}
-      <Caveats knowledge={shown?.knowledge} />
+      {shown && !shown.knowledge.lacks_tables && <TablesOffer areLacking={false} />}
       <small>
         <a href="/proofs">All proofs</a>
         {!isStart && ' · '}

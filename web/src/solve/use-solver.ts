@@ -4,9 +4,11 @@ import { call, tell } from '../api/connection';
 import { variantNamed } from '../api/session';
 import type { Knowledge, SolverReport, Value, Verdict } from '../api/types';
 import { useAnswer, usePatientCalls } from '../common/hooks';
+import { useStore } from '../common/storage';
 import { messageOf } from '../common/wording';
 import { lineTo } from '../tree/tree';
 import type { Node, Tree } from '../tree/tree';
+import { tablesInUse } from './tables';
 
 export function bareValue(verdict: Verdict): Value {
   return { verdict, wins_in: null, needs_tables: false, proof_nodes: null, table: null };
@@ -99,7 +101,7 @@ export function useSolver(tree: Tree, node: Node, book?: Book): Solver {
   // The server keeps a search's proof, so the position is then looked up again.
   const { value = booked, error } = useAnswer(
     () => (booked || !hasSolver ? undefined : call('look_up', lineTo(tree, node))),
-    [node, proved],
+    [node, proved, useStore(tablesInUse)],
   );
   const knowledge = useMemo(
     () => (value && proved && needsSearch(value) ? withReport(value, proved) : value),

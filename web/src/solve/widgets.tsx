@@ -4,6 +4,7 @@ import type { Knowledge } from '../api/types';
 import { useShortcuts } from '../common/hooks';
 import { addressFor } from '../tree/load';
 import type { Node, Tree } from '../tree/tree';
+import { TablesOffer } from './tables';
 import { LONGEST_SEARCH_MS } from './use-solver';
 import type { Search, Solver } from './use-solver';
 import { roughCount } from './wording';
@@ -41,13 +42,7 @@ export function Caveats({ knowledge }: { knowledge?: Knowledge }): JSX.Element {
       {knowledge?.has_repeats && (
         <small>A position has occurred twice. Proofs and tables ignore that a third draws.</small>
       )}
-      {knowledge?.lacks_tables && (
-        <small>
-          Endgame tables would value every move here. To get them, run{' '}
-          <code>tremolo tables build</code> on the server, which takes a few minutes, and start the
-          site again.
-        </small>
-      )}
+      {knowledge?.lacks_tables && <TablesOffer areLacking />}
     </>
   );
 }
