@@ -1,7 +1,7 @@
 # The measurements of docs/benchmarks.md.
 .PHONY: with-benchmarks bench-speed bench-random bench-threads bench-levels bench-losing \
         bench-mates bench-series bench-baseline bench-engine bench-arrays bench-scottish bench-release \
-        bench-load bench-kill bench-losing-search bench-solver bench-tables
+        bench-load bench-fairness bench-kill bench-losing-search bench-solver bench-tables
 
 with-benchmarks: with-tests
 	@scripts/install-packages bench
@@ -95,6 +95,10 @@ bench-threads: with-benchmarks
 # As in: make bench-load IMPORT=games.pgn
 bench-load: with-benchmarks
 	node build/bench/load.js $(IMPORT)
+	node build/bench/fairness.js
+
+bench-fairness: with-benchmarks
+	node build/bench/fairness.js
 
 bench-kill: with-benchmarks
 	node build/bench/kill.js

@@ -11,9 +11,10 @@ export type Color = 'white' | 'black';
 export interface Game {
   id: string;
   status: string;
+  reason: string | null;
   moves: string[];
   clock: Record<Color, number> & { running: boolean };
-  position: { side: Color; legal: { uci: string }[] };
+  position: { fen: string; side: Color; legal: { uci: string }[] };
 }
 
 export interface View {
@@ -27,12 +28,18 @@ export interface Server {
 }
 
 export const DATABASE = join(scratchFolder(), 'games.db');
-export const LIBRARY = `${DATABASE}.library`;
-export const STORE = `${DATABASE}.proofs`;
+const libraryOf = (database: string): string => `${database}.library`;
+const storeOf = (database: string): string => `${database}.proofs`;
+export const LIBRARY = libraryOf(DATABASE);
+export const STORE = storeOf(DATABASE);
 
-export async function startServer(): Promise<Server> {
-  const files = [`--db=${DATABASE}`, `--library=${LIBRARY}`, `--store=${STORE}`];
-  const child = spawn(TREMOLO, ['serve', '--port=0', ...files], {
+export async function startServer(database = DATABASE, flags: string[] = []): Promise<Server> {
+  const files = [
+    `--db=${database}`,
+    `--library=${libraryOf(database)}`,
+    `--store=${storeOf(database)}`,
+  ];
+  const child = spawn(TREMOLO, ['serve', '--port=0', ...files, ...flags], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const stop = (): boolean => child.kill();
@@ -67,7 +74,7 @@ export class Client {
     socket.on('close', () => this.pending.forEach((answer) => answer({ error: 'closed' })));
   }
 
-  static async connect(server: Server, key?: string): Promise<Client> {
+  static async connect(server: Pick<Server, 'address'>, key?: string): Promise<Client> {
     const client = new Client(new WebSocket(`ws://${server.address}/socket`));
     await once(client.socket, 'open');
     client.key = (await client.call<{ key: string }>('hello', { key })).key;

@@ -36,7 +36,7 @@ static SharedJob *add(int visitor, JobLane lane, bool is_on_clock) {
 // No job ends, and each pauses as soon as it is told to.
 static void run_for(Microseconds time) {
     for (; time > 0; time -= TIME_SLICE) {
-        share_choose(share);
+        share_choose(share, false);
         int running = 0;
         for (SharedJob *job = jobs; job < jobs + count; job++) {
             if (job->has_slot) {
@@ -78,6 +78,20 @@ static void greedy_visitors_are_not_starved(void **state) {
     add_greedy_visitors(1);
     run_for(10 * SECOND);
     assert_in_range(jobs[2].worked, 100 * MILLISECOND, 2 * SECOND);
+}
+
+static void a_greedy_visitor_gives_up_the_slot_that_other_work_needs(void **state) {
+    (void)state;
+    const SharedJob *light = add(2, LANE_SEARCH, false);
+    add_greedy_visitors(1);
+    for (int slice = 0; slice < 1000; slice++) {
+        share_choose(share, true);
+        for (SharedJob *job = jobs; job < jobs + count; job++) {
+            share_charge(share, job, job->has_slot * TIME_SLICE, job->has_slot * TIME_SLICE);
+        }
+    }
+    assert_in_range(light->worked, 9 * SECOND, 10 * SECOND);
+    assert_in_range(jobs[1].worked, 100 * MILLISECOND, 2 * SECOND);
 }
 
 static void short_jobs_and_moves_on_a_clock_go_first(void **state) {
@@ -146,11 +160,11 @@ static void only_a_much_cheaper_job_overtakes_one_that_cannot_pause(void **state
             jobs[i].is_running = true;
             share_charge(share, &jobs[i], TIME_SLICE, TIME_SLICE);
         }
-        share_choose(share);
+        share_choose(share, false);
         assert_false(jobs[2].has_slot || jobs[3].has_slot);
     }
     const SharedJob *move = add(5, LANE_GAME, true);
-    share_choose(share);
+    share_choose(share, false);
     assert_true(move->has_slot);
 }
 
@@ -160,6 +174,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SHARE_TEST(ten_greedy_visitors_hardly_slow_another),
         SHARE_TEST(greedy_visitors_are_not_starved),
+        SHARE_TEST(a_greedy_visitor_gives_up_the_slot_that_other_work_needs),
         SHARE_TEST(short_jobs_and_moves_on_a_clock_go_first),
         SHARE_TEST(more_jobs_bring_a_visitor_no_more_time),
         SHARE_TEST(only_so_many_jobs_hold_memory),

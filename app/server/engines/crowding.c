@@ -9,6 +9,7 @@ static void give_way(Pacer *pacer) {
     if (!crowding->engines_are_full || clock_now() < slice_end) {
         return;
     }
+    crowding->last_rest = clock_now();
     int slices = REST_FACTOR * ++crowding->resting_threads;
     for (int i = 0; i < slices && crowding->engines_are_full; i++) {
         g_usleep(TIME_SLICE);

@@ -11,6 +11,12 @@ typedef struct Crowding {
     Pacer pacer; // for the Stop of a background thread
     atomic_bool engines_are_full;
     atomic_int resting_threads;
+    _Atomic(Microseconds) last_rest;
 } Crowding;
 
 void crowding_init(Crowding *crowding);
+
+// Whether heavy work is going on beside the engines, as some has lately had to rest.
+static inline bool crowding_has_heavy_work(const Crowding *crowding) {
+    return clock_now() - crowding->last_rest < SECOND;
+}

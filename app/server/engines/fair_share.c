@@ -225,12 +225,22 @@ static void await_pauses(const FairShare *share, SharedJob **chosen, int count) 
     }
 }
 
-void share_choose(FairShare *share) {
+static bool has_many_jobs(const ShareAccount *account) {
+    return account->jobs->len > 2 * ORDINARY_JOBS;
+}
+
+void share_choose(FairShare *share, bool spares_slot) {
     SharedJob *chosen[MAX_THREADS];
     int count = 0;
     take_back_slots(share);
     while (count < share->slots && (chosen[count] = give_slot(share))) {
         count++;
+    }
+    if (spares_slot && count == share->slots && count > 1 && !has_many_jobs(chosen[0]->account) &&
+        has_many_jobs(chosen[count - 1]->account)) {
+        SharedJob *last = chosen[--count];
+        last->has_slot = false;
+        last->account->pledged -= TIME_SLICE * price_of(last);
     }
     advance_virtual_time(share);
     await_pauses(share, chosen, count);

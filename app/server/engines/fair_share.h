@@ -51,5 +51,7 @@ void share_remove(FairShare *share, SharedJob *job);
 // Accounts for time in which the job had a slot or ran, of which it got `worked` on a processor.
 void share_charge(FairShare *share, SharedJob *job, Microseconds elapsed, Microseconds worked);
 
-// Hands out the slots afresh: sets `has_slot` in every job, and `has_begun` with it.
-void share_choose(FairShare *share);
+// Hands out the slots afresh: sets `has_slot` in every job, and `has_begun` with it. With
+// `spares_slot`, other work needs a processor too, and gets the last slot if that would go to a
+// visitor with many jobs, beside one with few.
+void share_choose(FairShare *share, bool spares_slot);

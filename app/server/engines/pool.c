@@ -267,7 +267,6 @@ static void begin(EnginePool *pool, PoolJob *job) {
 }
 
 static void hand_out_slots(EnginePool *pool) {
-    share_choose(pool->share);
     for (guint i = 0; i < pool->begun->len; i++) {
         PoolJob *job = pool->begun->pdata[i];
         if (!atomic_exchange(&job->may_run, job->share.has_slot) && job->share.has_slot) {
@@ -282,7 +281,7 @@ static void hand_out_slots(EnginePool *pool) {
     }
 }
 
-void pool_advance(EnginePool *pool) {
+void pool_advance(EnginePool *pool, bool spares_slot) {
     charge_jobs(pool);
     for (guint i = 0; i < pool->begun->len;) {
         PoolJob *job = pool->begun->pdata[i];
@@ -295,5 +294,6 @@ void pool_advance(EnginePool *pool) {
         }
         remove_job(g_ptr_array_remove_index(pool->begun, i));
     }
+    share_choose(pool->share, spares_slot);
     hand_out_slots(pool);
 }

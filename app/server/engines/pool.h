@@ -37,7 +37,7 @@ void pool_cancel(EnginePool *pool, PoolJob *job);
 Microseconds pool_time_worked(const PoolJob *job);
 
 // Runs the callbacks for what the engines have reported, and lets the next jobs run. While the pool
-// has jobs, it must be called again within TIME_SLICE.
-void pool_advance(EnginePool *pool);
+// has jobs, it must be called again within TIME_SLICE. `spares_slot` is as for share_choose.
+void pool_advance(EnginePool *pool, bool spares_slot);
 
 int pool_job_count(const EnginePool *pool);

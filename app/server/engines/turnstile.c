@@ -8,6 +8,7 @@ enum {
     DEBT_PER_COST = 50,
     LIGHT_DEBT = 1 * SECOND,
     MAX_DEBT = 10 * SECOND,
+    LIGHT_BYTES = 16 << 10,
     AT_ONCE = 2, // pieces of work under way: of one light visitor, and from the line
 };
 
@@ -18,7 +19,7 @@ typedef struct TurnstileAccount {
 } TurnstileAccount;
 
 struct Turnstile {
-    const Crowding *crowding;
+    Crowding *crowding;
     GHashTable *accounts; // by visitor
     GQueue line;          // of the accounts with waiting tickets
     int under_way;        // from the line
@@ -26,7 +27,7 @@ struct Turnstile {
     Microseconds next_sweep;
 };
 
-Turnstile *turnstile_new(const Crowding *crowding) {
+Turnstile *turnstile_new(Crowding *crowding) {
     Turnstile *turnstile = g_new(Turnstile, 1);
     *turnstile =
         (Turnstile){crowding, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
@@ -59,14 +60,15 @@ static TurnstileAccount *account_of(Turnstile *turnstile, const char *visitor) {
     return account;
 }
 
-static bool is_light(const TurnstileAccount *account) {
-    return account->under_way < AT_ONCE && account->debt_ends - clock_now() <= LIGHT_DEBT;
+static bool is_light(const TurnstileTicket *ticket) {
+    const TurnstileAccount *account = ticket->account;
+    return ticket->bytes <= LIGHT_BYTES && account->under_way < AT_ONCE && account->debt_ends - clock_now() <= LIGHT_DEBT;
 }
 
 bool turnstile_enter(Turnstile *turnstile, TurnstileTicket *ticket, const char *visitor) {
     TurnstileAccount *account = ticket->account = account_of(turnstile, visitor);
     ticket->is_from_line = false;
-    if (account->waiting.length == 0 && is_light(account)) {
+    if (account->waiting.length == 0 && is_light(ticket)) {
         account->under_way++;
         return true;
     }
@@ -85,6 +87,7 @@ void turnstile_leave(Turnstile *turnstile, TurnstileTicket *ticket, Microseconds
         min_int64(max_int64(account->debt_ends, now) + DEBT_PER_COST * cost, now + MAX_DEBT);
     if (ticket->is_from_line) {
         turnstile->under_way--;
+        turnstile->crowding->last_rest = now;
         // The line is looked at once in a slice, so shorter rests are added up.
         turnstile->rest_ends =
             min_int64(max_int64(turnstile->rest_ends, now - TIME_SLICE), now) + REST_FACTOR * cost;
@@ -106,7 +109,7 @@ static void let_pass(Turnstile *turnstile, GList *place) {
     if (account->waiting.length > 0) {
         g_queue_push_tail(&turnstile->line, account);
     }
-    ticket->is_from_line = !is_light(account);
+    ticket->is_from_line = !is_light(ticket);
     turnstile->under_way += ticket->is_from_line;
     account->under_way++;
     ticket->pass(ticket);
@@ -117,7 +120,8 @@ bool turnstile_advance(Turnstile *turnstile) {
                        ? turnstile->under_way == 0 && clock_now() >= turnstile->rest_ends
                        : turnstile->under_way < AT_ONCE;
     for (GList *place = turnstile->line.head; place; place = place->next) {
-        if (is_open || is_light(place->data)) {
+        TurnstileAccount *account = place->data;
+        if (is_open || is_light(g_queue_peek_head(&account->waiting))) {
             let_pass(turnstile, place);
             return true;
         }

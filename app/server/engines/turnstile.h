@@ -12,12 +12,13 @@ typedef struct Turnstile Turnstile;
 // A request's place at a turnstile.
 typedef struct TurnstileTicket {
     void (*pass)(struct TurnstileTicket *ticket); // begins the work of one that has stood in line
+    size_t bytes; // of the request; a large one stands in line whoever sends it
     // The turnstile's own. The caller zeroes them.
     struct TurnstileAccount *account; // NULL before it enters, and once it has left
     bool is_from_line;
 } TurnstileTicket;
 
-Turnstile *turnstile_new(const Crowding *crowding);
+Turnstile *turnstile_new(Crowding *crowding);
 
 // Every ticket must have left, or have been cancelled.
 void turnstile_free(Turnstile *turnstile);

@@ -352,6 +352,7 @@ static void take_turn(TurnstileTicket *ticket) {
 static void begin_response(HttpExchange *exchange) {
     PlayerId player = {""};
     read_player(exchange->request.authorization, &player, &(Error){""});
+    exchange->ticket.bytes = exchange->request.body->len;
     if (!is_work(&exchange->request)) {
         exchange->response = respond_to(exchange);
     } else if (turnstile_enter(exchange->site->turnstile, &exchange->ticket,

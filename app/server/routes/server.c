@@ -257,7 +257,7 @@ static void on_tick(struct ev_loop *events, ev_timer *timer, int kinds) {
 static void on_thread_signal(struct ev_loop *events, ev_async *signal, int kinds) {
     (void)kinds;
     Server *server = signal->data;
-    pool_advance(server->pool);
+    pool_advance(server->pool, crowding_has_heavy_work(&server->crowding));
     int jobs = pool_job_count(server->pool);
     server->crowding.engines_are_full = jobs >= server->slots;
     if (jobs > 0) {

@@ -106,9 +106,12 @@ static void answer_first(Socket *socket) {
 
 static void answer_while_light(Socket *socket) {
     const Visitor *visitor = &socket->visitor;
-    while (socket->inbox.length > 0 && !socket->ticket.account &&
-           turnstile_enter(socket->site->turnstile, &socket->ticket,
-                           share_name(&visitor->watcher.player, &visitor->caller))) {
+    while (socket->inbox.length > 0 && !socket->ticket.account) {
+        socket->ticket.bytes = ((GString *)g_queue_peek_head(&socket->inbox))->len;
+        if (!turnstile_enter(socket->site->turnstile, &socket->ticket,
+                             share_name(&visitor->watcher.player, &visitor->caller))) {
+            return;
+        }
         answer_first(socket);
     }
 }
