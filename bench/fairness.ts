@@ -59,7 +59,8 @@ const TASKS: Record<string, Task> = {
   'Tremendous series, level 7': computerMove({ variant: 'tremendous', level: 7 }),
   'Losing puzzle': puzzleReply(({ variant }) => variant === 'losing', 'solve', 3000),
   'Two-series puzzle': puzzleReply(({ defence }) => !!defence, 'defend', 20_000),
-  'Analysis of 250 ms': async (client) => () => client.call('analyse', { moves: ['c4'], ms: 250 }),
+  'Review of two positions': async (client) => () =>
+    client.call('review', { variant: 'italian', moves: ['e4'], ms: 250 }),
 };
 
 async function timeTasks(client: Client): Promise<number[][]> {

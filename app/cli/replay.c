@@ -4,14 +4,18 @@
 #include "io/diagnostics.h"
 #include "io/json.h"
 #include "notation/fen.h"
+#include "picture/printable.h"
 
 static gboolean writes_pgn;
+static gboolean writes_html;
+static gboolean flips;
 static GameFileFlags file_flags;
 
 typedef struct Replay {
     const Flags *flags;
     GameFiles files;
     Game game;
+    bool has_begun_page;
     bool has_failed;
 } Replay;
 
@@ -43,13 +47,25 @@ static void print_plain(const GameReport *report) {
            reason ? reason : "unfinished on the board", result_text(game->declared));
 }
 
-static bool conclude(const Replay *replay, GameReport *report, Error *error) {
+static bool print_html(Replay *replay, Error *error) {
+    g_autoptr(GString) page = g_string_new("");
+    if (!replay->has_begun_page) {
+        printable_begin(page, &replay->game);
+        replay->has_begun_page = true;
+    }
+    bool is_written = printable_add_game(page, &replay->game, flips, error);
+    fputs(page->str, stdout);
+    return is_written;
+}
+
+static bool conclude(Replay *replay, GameReport *report, Error *error) {
     const Position *end = &report->game->main_line.position;
     if (!end->rules->outcome(end, &report->outcome, error) ||
-        (writes_pgn && !pgn_write_game(stdout, report->game, error))) {
+        (writes_pgn && !pgn_write_game(stdout, report->game, error)) ||
+        (writes_html && !print_html(replay, error))) {
         return FAIL_AT(error, "game %ld", report->number);
     }
-    if (!writes_pgn && !replay->flags->json) {
+    if (!writes_pgn && !writes_html && !replay->flags->json) {
         print_plain(report);
     }
     return true;
@@ -82,6 +98,11 @@ static void replay_games(Replay *replay) {
             .path = *files->place.path, .number = files->place.number, .game = &replay->game};
         report_game(replay, report, status, &error);
     }
+    if (replay->has_begun_page) {
+        g_autoptr(GString) end = g_string_new("");
+        printable_end(end);
+        fputs(end->str, stdout);
+    }
     if (files->is_stopped) {
         game_files_tell_stop(files, files->place);
     }
@@ -97,6 +118,12 @@ static bool check_usage(const Flags *flags, Error *error) {
     }
     if (writes_pgn && flags->json) {
         return FAIL(error, "--pgn: it cannot share the output with --json");
+    }
+    if (writes_html && (writes_pgn || flags->json)) {
+        return FAIL(error, "--html: it cannot share the output with --pgn or --json");
+    }
+    if (flips && !writes_html) {
+        return FAIL(error, "--flip: it is for the diagrams of --html");
     }
     return game_files_check_flags(&file_flags, error);
 }
@@ -123,6 +150,8 @@ const Command REPLAY_COMMAND = {
     .own_flags =
         (const GOptionEntry[]){
             SWITCH_FLAG("pgn", &writes_pgn, "Write the good games out as clean PGN"),
+            SWITCH_FLAG("html", &writes_html, "Write them as a page to print, with diagrams"),
+            SWITCH_FLAG("flip", &flips, "Turn that page's diagrams round"),
             FROM_GAME_FLAG(&file_flags.from),
             ENCODING_FLAG(&file_flags.encoding),
             {NULL},

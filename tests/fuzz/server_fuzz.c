@@ -66,6 +66,9 @@ static void seed_study(void) {
         CALL("review", "\"moves\":[\"e3\",\"b5\"],\"ms\":10"),
         CALL("read_pgn", "\"pgn\":\"1. e4 {a} (1. d4 $1) 2. e5 f6\",\"variant\":\"italian\","
                          "\"language\":\"it\",\"number\":1"),
+        CALL("printable",
+             "\"pgn\":\"[Orientation \\\"black\\\"] {[%csl Ra1]} 1. e4 $1 2. e5 (2. d5 c6 "
+             "({<} 2... h6)) f6 {a [%cal Ge2e4,Bh1h8] [%} *\",\"variant\":\"italian\""),
         CALL("write_pgn", "\"result\":\"1-0\",\"tags\":{\"White\":\"A\"},\"nodes\":[{},"
                           "{\"parent\":0,\"uci\":\"e2e3\",\"nags\":[1],\"clock\":5},"
                           "{\"parent\":0,\"uci\":\"g3\",\"preface\":\"Or\",\"comment\":\"}\"}]"),
@@ -137,6 +140,7 @@ static void ignore(void *context) {
 
 void fuzz_prepare(void) {
     crowding_init(&crowding);
+    shared.tables = site_tables_new(NULL, NULL, NULL);
     LibrarySettings settings = {.path = g_build_filename(fuzz_folder(), "library.db", NULL),
                                 .quota = {1 << 20, 1 << 20},
                                 .database_path = g_build_filename(fuzz_folder(), "games.db", NULL),
@@ -146,9 +150,9 @@ void fuzz_prepare(void) {
                                 .crowding = &crowding};
     REQUIRE_SUCCESS((database = database_open(settings.database_path, &error)) &&
                     (library = service_start(&settings, &error)));
-    REQUIRE_SUCCESS(
-        (shared.store = store_open(&(StoreSettings){fuzz_folder()}, &error)) &&
-        (shared.reviews = review_queue_start(settings.path, (ReviewMeans){0}, 0, NULL, &error)));
+    REQUIRE_SUCCESS((shared.store = store_open(&(StoreSettings){fuzz_folder()}, &error)) &&
+                    (shared.reviews = review_queue_start(settings.path, (ReviewMeans){0},
+                                                         shared.tables, 0, NULL, &error)));
     seed_practice();
     seed_library();
     seed_games();

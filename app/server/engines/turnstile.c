@@ -62,7 +62,8 @@ static TurnstileAccount *account_of(Turnstile *turnstile, const char *visitor) {
 
 static bool is_light(const TurnstileTicket *ticket) {
     const TurnstileAccount *account = ticket->account;
-    return ticket->bytes <= LIGHT_BYTES && account->under_way < AT_ONCE && account->debt_ends - clock_now() <= LIGHT_DEBT;
+    return ticket->bytes <= LIGHT_BYTES && account->under_way < AT_ONCE &&
+           account->debt_ends - clock_now() <= LIGHT_DEBT;
 }
 
 bool turnstile_enter(Turnstile *turnstile, TurnstileTicket *ticket, const char *visitor) {

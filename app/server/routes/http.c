@@ -5,15 +5,16 @@
 
 #include "base/array.h"
 #include "base/embed.h"
-#include "game/pgn_writer.h"
 #include "io/json.h"
+#include "picture/printable.h"
+#include "server/routes/documents.h"
 #include "server/routes/transport.h"
-#include "server/store/game_pgn.h"
 
 // A header that is absent is NULL.
 typedef struct HttpRequest {
     bool is_post;
     char *path;
+    json_t *query; // of a document
     char *host;
     char *authorization;
     char *cached_tag;
@@ -111,8 +112,6 @@ static const Asset *asset_at(const char *path) {
 
 static const char API_PREFIX[] = "/api/";
 static const char UPLOAD_PREFIX[] = "/api/import_add/";
-static const char GAME_PREFIX[] = "/game/";
-static const char PGN_SUFFIX[] = ".pgn";
 
 static HttpResponse text_response(int status, const char *type, char *text) {
     return (HttpResponse){status, type, g_bytes_new_with_free_func(text, strlen(text), free, text)};
@@ -222,29 +221,14 @@ static HttpResponse answer_call(HttpExchange *exchange) {
     return result ? json_response(HTTP_OK, result) : error_response(call.status, &call.error);
 }
 
-static HttpResponse answer_pgn(Site *site, const HttpRequest *request) {
-    const char *name = request->path + strlen(GAME_PREFIX);
-    g_autofree char *id = g_strndup(name, strlen(name) - strlen(PGN_SUFFIX));
-    Error error;
-    const Room *room = registry_find(site->registry, id, &error);
-    if (!room) {
-        return error_response(HTTP_NOT_FOUND, &error);
+static HttpResponse answer_document(Site *site, const HttpRequest *request) {
+    Document document =
+        document_make(site, &(DocumentRequest){request->path, request->query, request->host});
+    if (!document.text) {
+        return error_response(document.status, &document.error);
     }
-    const char *shared = site->access.share_url;
-    g_autofree char *link = g_strconcat(shared ? shared : "http://", shared ? "" : request->host,
-                                        GAME_PREFIX, id, NULL);
-    Game game = {0};
-    char *pgn =
-        record_to_game(site->registry->settings.database, &room->record, link, &game, &error)
-            ? pgn_to_string(&game, &error)
-            : NULL;
-    game_free(&game);
-    if (!pgn) {
-        return error_response(HTTP_UNAVAILABLE, &error);
-    }
-    HttpResponse response = text_response(HTTP_OK, "application/x-chess-pgn; charset=utf-8", pgn);
-    response.disposition =
-        g_strdup_printf("attachment; filename=\"tremolo-%s.pgn\"", room->record.id.text);
+    HttpResponse response = text_response(HTTP_OK, document.type, document.text);
+    response.disposition = document.disposition;
     return response;
 }
 
@@ -272,8 +256,8 @@ static HttpResponse respond_to(HttpExchange *exchange) {
         return json_response(HTTP_OK,
                              json_pack("{ss ss}", "status", "ok", "version", TREMOLO_VERSION));
     }
-    if (g_str_has_prefix(path, GAME_PREFIX) && g_str_has_suffix(path, PGN_SUFFIX)) {
-        return answer_pgn(exchange->site, request);
+    if (document_is_at(path)) {
+        return answer_document(exchange->site, request);
     }
     const Asset *asset = asset_at(path);
     return asset ? answer_asset(asset, request)
@@ -290,6 +274,22 @@ static char *header(struct lws *connection, enum lws_token_indexes token) {
     return value;
 }
 
+// libwebsockets has split the query at each &, and decoded it.
+static json_t *read_query(struct lws *connection) {
+    json_t *query = json_object();
+    int size = lws_hdr_total_length(connection, WSI_TOKEN_HTTP_URI_ARGS) + 2;
+    g_autofree char *pair = g_malloc((size_t)size);
+    for (int i = 0; lws_hdr_copy_fragment(connection, pair, size, WSI_TOKEN_HTTP_URI_ARGS, i) >= 0;
+         i++) {
+        char *equals = strchr(pair, '=');
+        if (equals) {
+            *equals = '\0';
+            json_object_set_new(query, pair, json_text(equals + 1));
+        }
+    }
+    return query;
+}
+
 static bool is_allowed(Site *site, struct lws *connection, Error *error) {
     g_autofree char *host = header(connection, WSI_TOKEN_HOST);
     g_autofree char *origin = header(connection, WSI_TOKEN_ORIGIN);
@@ -304,7 +304,7 @@ bool http_allows_socket(Site *site, struct lws *connection, const char *protocol
 
 // Behind a proxy all visitors share one address, so the site's own files are not counted.
 static bool is_work(const HttpRequest *request) {
-    return request->is_post || g_str_has_suffix(request->path, PGN_SUFFIX);
+    return request->is_post || document_is_at(request->path);
 }
 
 // The status with which to refuse a request before its body is read, or 0.
@@ -373,6 +373,7 @@ HttpExchange *exchange_begin(Site *site, struct lws *connection, const char *pat
         .connection = connection,
         .request = {.is_post = lws_hdr_total_length(connection, WSI_TOKEN_POST_URI) > 0,
                     .path = g_strdup(path),
+                    .query = document_is_at(path) ? read_query(connection) : NULL,
                     .host = header(connection, WSI_TOKEN_HOST),
                     .authorization = header(connection, WSI_TOKEN_HTTP_AUTHORIZATION),
                     .cached_tag = header(connection, WSI_TOKEN_HTTP_IF_NONE_MATCH),
@@ -414,6 +415,24 @@ void exchange_answer(HttpExchange *exchange) {
     }
 }
 
+// The one inline style that is allowed is the printable page's, also where a script opens that.
+static const char *security_policy(void) {
+    static char *policy;
+    if (!policy) {
+        guint8 digest[32];
+        gsize size = sizeof digest;
+        g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
+        g_checksum_update(hash, (const guchar *)PRINTABLE_STYLE, -1);
+        g_checksum_get_digest(hash, digest, &size);
+        g_autofree char *encoded = g_base64_encode(digest, size);
+        policy = g_strdup_printf("default-src 'self'; connect-src 'self' https://lichess.org; "
+                                 "img-src 'self' data:; style-src 'self' 'sha256-%s'; "
+                                 "base-uri 'none'; frame-ancestors 'none'",
+                                 encoded);
+    }
+    return policy;
+}
+
 static bool write_headers(const HttpExchange *exchange) {
     const HttpResponse *response = &exchange->response;
     const char *const headers[][2] = {
@@ -422,9 +441,7 @@ static bool write_headers(const HttpExchange *exchange) {
         {"etag:", response->tag},
         {"cache-control:", response->tag ? "no-cache" : "no-store"},
         {"content-disposition:", response->disposition},
-        {"content-security-policy:",
-         "default-src 'self'; connect-src 'self' https://lichess.org; "
-         "img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"},
+        {"content-security-policy:", security_policy()},
         {"x-content-type-options:", "nosniff"},
         {"referrer-policy:", "same-origin"},
         {"connection:", exchange->must_close ? "close" : NULL},
@@ -478,6 +495,7 @@ void exchange_free(HttpExchange *exchange) {
         pending_drop(&exchange->search, exchange->site->registry->settings.pool);
         HttpRequest *request = &exchange->request;
         g_free(request->path);
+        json_decref(request->query);
         g_free(request->host);
         g_free(request->authorization);
         g_free(request->cached_tag);

@@ -23,6 +23,7 @@ extern LazyLibrary libwebsockets;
 #define lws_get_socket_fd LAZY(libwebsockets, lws_get_socket_fd)
 #define lws_get_vhost LAZY(libwebsockets, lws_get_vhost)
 #define lws_hdr_copy LAZY(libwebsockets, lws_hdr_copy)
+#define lws_hdr_copy_fragment LAZY(libwebsockets, lws_hdr_copy_fragment)
 #define lws_hdr_total_length LAZY(libwebsockets, lws_hdr_total_length)
 #define lws_http_transaction_completed LAZY(libwebsockets, lws_http_transaction_completed)
 #define lws_is_final_fragment LAZY(libwebsockets, lws_is_final_fragment)

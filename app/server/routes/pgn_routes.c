@@ -1,11 +1,12 @@
 // Import and export for the analysis board: unpacking a file, reading games and lists of positions,
-// and writing PGN.
+// and writing PGN and pages to print.
 #include "game/pgn_reader.h"
 #include "game/pgn_writer.h"
 #include "io/fen_list.h"
 #include "io/input.h"
 #include "io/json.h"
 #include "notation/fen.h"
+#include "picture/printable.h"
 #include "rules/variants.h"
 #include "server/routes/call.h"
 #include "server/routes/trees.h"
@@ -173,6 +174,36 @@ static json_t *write_games(Call *call) {
     return json_pack("{so}", "pgn", json_text(text->str));
 }
 
+static bool print_games(PgnReader *reader, Game *game, GString *page, Error *error) {
+    size_t nodes = 0;
+    PgnStatus status;
+    while ((status = pgn_read_game(reader, game, error)) == PGN_GAME) {
+        nodes += game->node_count - 1;
+        if (nodes > MAX_TREE_MOVES || page->len > MAX_PRINTED_BYTES) {
+            return FAIL(error, "that is too much for one page; print fewer games at a time");
+        }
+        if (page->len == 0) {
+            printable_begin(page, game);
+        }
+        if (!printable_add_game(page, game, false, error)) {
+            return false;
+        }
+    }
+    return status == PGN_FINISHED && (page->len > 0 || FAIL(error, "pgn: it holds no game"));
+}
+
+static json_t *printable(Call *call) {
+    TextSpan text;
+    PgnReader *reader = argument_reader(call, &text, &(int){0});
+    Game game = {0};
+    g_autoptr(GString) page = g_string_new("");
+    bool is_printed = reader && print_games(reader, &game, page, &call->error);
+    printable_end(page);
+    pgn_reader_free(reader);
+    game_free(&game);
+    return is_printed ? json_pack("{so}", "html", json_text(page->str)) : NULL;
+}
+
 // Browsers can unpack only gzip by themselves.
 static json_t *unpack(Call *call) {
     const char *text = "";
@@ -207,6 +238,7 @@ const Route PGN_ROUTES[] = {
     {"describe_tree", describe_tree, START_ARGUMENTS " " TREE_ARGUMENTS},
     {"write_pgn", write_pgn, START_ARGUMENTS " " TREE_ARGUMENTS " more warning"},
     {"write_games", write_games, "trees"},
+    {"printable", printable, "pgn variant language"},
     {"unpack", unpack, "compression base64"},
     {NULL},
 };

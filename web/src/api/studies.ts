@@ -77,6 +77,7 @@ export interface StudyCalls {
     { positions: ({ variant: string; fen: string } | Fault)[] },
   ];
   write_games: [{ trees: BareTree[] }, { pgn: string }];
+  printable: [{ pgn: string }, { html: string }];
   describe_tree: [BareTree, PgnTree];
 }
 

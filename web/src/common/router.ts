@@ -61,7 +61,8 @@ export function queryValue(name: string): string | undefined {
 function followLink(event: MouseEvent): void {
   const link = (event.target as Element).closest('a');
   const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
-  if (link?.origin === location.origin && isPlain && !link.hash && !link.hasAttribute('download')) {
+  if (!link || link.hash || link.target || link.hasAttribute('download')) return;
+  if (link.origin === location.origin && isPlain) {
     event.preventDefault();
     navigate(link.href);
   }

@@ -11,6 +11,7 @@ import { PieceIcon } from '../board/pieces';
 import { useAnswer, useAttempt, useTitle } from '../common/hooks';
 import { colorOf, fenFields, opposite, roleOf, splitMove, writePieces } from '../common/notation';
 import type { Pieces } from '../common/notation';
+import { diagramAddress } from '../common/pictures';
 import { addressOf, navigate, queryValue } from '../common/router';
 import { isSecondPress } from '../common/second-press';
 import { Choice, Failure, VariantChoice } from '../common/widgets';
@@ -111,7 +112,15 @@ function TurnFields({ setup, isSeries }: { setup: Setup; isSeries: boolean }): J
   );
 }
 
-function Uses({ variant, setup }: { variant: Variant; setup: Setup }): JSX.Element {
+function Uses({
+  variant,
+  setup,
+  bottom,
+}: {
+  variant: Variant;
+  setup: Setup;
+  bottom: Color;
+}): JSX.Element {
   const { text, type } = setup;
   const { value: position, error } = useAnswer(
     () => call('position', { variant: variant.name, fen: text }),
@@ -153,6 +162,12 @@ function Uses({ variant, setup }: { variant: Variant; setup: Setup }): JSX.Eleme
             Solve
           </button>
         )}
+        <button
+          disabled={!position}
+          onClick={() => position && open(diagramAddress(variant.name, position.fen, bottom))}
+        >
+          Diagram
+        </button>
       </div>
       <SavedStart variant={variant} fen={start} />
     </>
@@ -230,7 +245,7 @@ export function EditorPage(): JSX.Element {
           <button onClick={() => setBottom(opposite(bottom))}>Flip</button>
         </div>
         <TurnFields setup={setup} isSeries={variant.series} />
-        <Uses variant={variant} setup={setup} />
+        <Uses variant={variant} setup={setup} bottom={bottom} />
       </div>
       <div class="card below">
         <VariantChoice value={variant.name} address="/editor?variant=" />

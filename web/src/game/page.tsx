@@ -68,12 +68,28 @@ function GameStepper({
   );
 }
 
-function GameLinks({ game }: { game: Game }): JSX.Element {
+function GameLinks({
+  game,
+  ply,
+  bottom,
+}: {
+  game: Game;
+  ply: number;
+  bottom: string;
+}): JSX.Element {
   return (
     <small>
       {gameKind(game)} ·{' '}
       <a href={`/game/${game.id}.pgn`} download>
         PGN
+      </a>{' '}
+      ·{' '}
+      <a href={`/game/${game.id}.svg?orientation=${bottom}&ply=${ply}`} target="_blank">
+        Diagram
+      </a>{' '}
+      ·{' '}
+      <a href={`/game/${game.id}.html?orientation=${bottom}`} target="_blank">
+        Print
       </a>{' '}
       · <a href={`/learn/${game.variant}`}>Rules</a>
     </small>
@@ -117,7 +133,7 @@ function GameScreen({ live }: { live: LiveGame }): JSX.Element {
         <Actions game={game} you={you} attempt={turn.attempt} />
         <MoveList game={game} isSeries={isSeries} shown={scene.shown} onShow={scene.show} />
         <GameStepper scene={scene} count={game.moves.length} flip={() => setFlipped(!isFlipped)} />
-        <GameLinks game={game} />
+        <GameLinks game={game} ply={scene.shown} bottom={bottom} />
       </div>
     </div>
   );

@@ -3,8 +3,10 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { sharedLink } from '../api/session';
 import { useAttempt } from '../common/hooks';
+import { diagramAddress, openPrintable } from '../common/pictures';
 import { addressOf, navigate } from '../common/router';
 import { CopyField, Failure, VariantChoice } from '../common/widgets';
+import { turnTo } from '../tree/turns';
 import { studyAddress } from './address';
 import { ChapterList, ChapterSettings, ChapterStepper, NewChapter } from './chapters';
 import { changeHeading, createStudy, discardAsStep, renameStudy } from './edits';
@@ -36,6 +38,7 @@ function Export({ notebook: { study, chapter, bottom } }: Props): JSX.Element {
         {isBoard && <button onClick={() => attempt(() => one().then(showInForm))}>Show PGN</button>}
         <button onClick={() => attempt(saveAll)}>Download PGN</button>
         {!isBoard && <button onClick={() => attempt(saveOne)}>Download chapter</button>}
+        <button onClick={() => attempt(() => openPrintable(one()))}>Page to print</button>
       </div>
       {isWriting && <progress aria-label="Writing the PGN" />}
       <Failure text={failure} />
@@ -43,8 +46,11 @@ function Export({ notebook: { study, chapter, bottom } }: Props): JSX.Element {
   );
 }
 
-function Position({ notebook: { tree, cursor } }: Props): JSX.Element {
+function Position({ notebook: { tree, cursor, bottom } }: Props): JSX.Element {
   const place = { variant: tree.variant, fen: cursor.node.fen };
+  const turn = turnTo(cursor.node);
+  const moves = turn.map(({ uci = '' }) => uci);
+  const diagram = diagramAddress(tree.variant, turn[0]?.parent?.fen ?? place.fen, bottom, moves);
   return (
     <>
       <CopyField label="FEN" text={place.fen} />
@@ -55,6 +61,9 @@ function Position({ notebook: { tree, cursor } }: Props): JSX.Element {
         </a>
         <a class="button" href={addressOf('/', place)}>
           Play from here
+        </a>
+        <a class="button" href={diagram} target="_blank">
+          Diagram
         </a>
       </div>
     </>
