@@ -33,7 +33,7 @@ for (const [title, args] of STAGES) {
   const before = readdirSync('ours');
   const ours = processorSeconds(tremolo, ['tables', 'build', '--dir=ours', '--threads=1', ...args]);
   const names = readdirSync('ours')
-    .filter((file) => !before.includes(file))
+    .filter((file) => !before.includes(file) && file.endsWith('.table'))
     .map((file) => basename(file, '.table'))
     .sort((a, b) => pawnsIn(a) - pawnsIn(b));
   const generate = (name: string): number =>

@@ -187,9 +187,10 @@ bool exploration_add_values(json_t *exploration, const Position *position,
             if (strcmp(text_in(move, "uci"), uci.text) == 0) {
                 json_object_set_new(move, "verdict", json_string(verdict_name(value->verdict)));
                 json_object_set_new(move, "wins_in",
-                                    value->has_table_value
+                                    !oracle_has_length(value)
                                         ? json_null()
                                         : wins_in_json(value->verdict, value->plies));
+                json_object_set_new(move, "at_least", json_boolean(value->is_lower_bound));
             }
         }
     }

@@ -30,9 +30,11 @@ typedef struct ProofTask {
 
 static json_t *claim_json(const Proof *proof, const ProofClaim *claim) {
     Position position = claim_position(claim);
-    json_t *object = json_pack(
-        "{ss ss so}", "fen", fen_write(&position).text, "verdict", verdict_name(claim->verdict),
-        "wins_in", wins_in_json(claim->verdict, proof->nodes[proof_root(proof, claim)].plies));
+    const ProofNode *root = &proof->nodes[proof_root(proof, claim)];
+    json_t *object = json_pack("{ss ss so sb}", "fen", fen_write(&position).text, "verdict",
+                               verdict_name(claim->verdict), "wins_in",
+                               wins_in_json(claim->verdict, root->plies), "at_least",
+                               proof_is_lower_bound(root, position.clock));
     Move prior_moves[COUNT_OF(claim->prior_moves)];
     for (int i = 0; i < claim->prior_count; i++) {
         prior_moves[i] = losing_move_unpack(claim->prior_moves[i]);
@@ -67,8 +69,8 @@ static void print_proof(const Flags *flags, const Proof *proof) {
         const ProofClaim *claim = &proof->raw.claims[i];
         Position position = claim_position(claim);
         const ProofNode *root = &proof->nodes[proof_root(proof, claim)];
-        g_autofree char *phrase =
-            verdict_phrase(claim->verdict, position.side, root->plies, root->needs_tables);
+        g_autofree char *phrase = verdict_phrase(claim->verdict, position.side, root->plies,
+                                                 proof_is_lower_bound(root, position.clock));
         printf("%s: %s%s.\n", fen_write(&position).text, phrase,
                claim->prior_count ? ", given the repetitions before it" : "");
     }

@@ -54,7 +54,7 @@ static void print_claim(void *context, const StoredClaim *claim, ProofOwner owne
     }
     g_autofree char *phrase =
         verdict_phrase(claim->verdict, strstr(claim->fen, " w ") ? WHITE : BLACK, claim->plies,
-                       claim->table_men > 0);
+                       claim->is_lower_bound);
     printf("%s  %s: %s (%" PRIu32 " positions%s)\n", proof_id_write(claim->id).text, claim->fen,
            phrase, claim->size, NOTES[owner]);
 }

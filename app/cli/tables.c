@@ -12,6 +12,7 @@
 #include "io/json.h"
 #include "io/lines.h"
 #include "io/tables_folder.h"
+#include "losing/tablebase/file.h"
 #include "losing/tablebase/job.h"
 #include "losing/tablebase/tablebase.h"
 #include "notation/fen.h"
@@ -71,18 +72,20 @@ static bool build(const Flags *flags, TablebaseJob *job, Error *error) {
     return true;
 }
 
-// Up to the most men that any table there has, so that a gap is found and not passed over.
-static int men_in_folder(const char *folder) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    int men = MIN_TABLEBASE_MEN;
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *stem = g_strndup(name, strcspn(name, "."));
-        Ending ending;
-        if (g_str_has_suffix(name, TABLE_SUFFIX) && ending_read(stem, &ending, &(Error){""})) {
-            men = max_int(men, ending.count);
+// Up to USUAL_TABLE_MEN, a folder is checked as a full set of its largest ending's men, so that a
+// gap is found and not passed over. Of five men there is seldom a full set, so a folder with any is
+// checked for what it has.
+static void choose_all_in_folder(TablebaseJob *job, Ending *chosen) {
+    EndingSet found[METRIC_COUNT];
+    table_files_list(job->directory, found);
+    endings_list(chosen);
+    job->men = MIN_TABLE_MEN;
+    for (int i = 0; i < ALL_ENDINGS; i++) {
+        if (ending_set_has(&found[METRIC_DTZ], &chosen[i])) {
+            job->men = chosen[i].count <= USUAL_TABLE_MEN ? chosen[i].count : 0;
+            chosen[job->chosen_count++] = chosen[i];
         }
     }
-    return men;
 }
 
 static bool verify(const Flags *flags, TablebaseJob *job, Error *error) {
@@ -105,23 +108,26 @@ static bool verify(const Flags *flags, TablebaseJob *job, Error *error) {
 
 static ExitStatus run_job(const Flags *flags, const char *folder, bool builds, Error *error) {
     char **names = flags->operands + 1;
-    g_autofree Ending *chosen = g_new(Ending, g_strv_length(names));
+    g_autofree Ending *chosen = g_new(Ending, g_strv_length(names) + ALL_ENDINGS);
     TablesProgressClock times = {clock_now(), clock_now()};
     TablebaseJob job = {folder,
                         .chosen = chosen,
                         .threads = flags_threads_or_cores(flags),
                         .on_progress = report_progress,
                         .on_damage = report_damage,
-                        .context = &times};
+                        .context = &times,
+                        .memory_mb = flags_hash_mb(flags, USUAL_BUILD_MB)};
     for (; *names; names++) {
         if (!ending_read(*names, &chosen[job.chosen_count++], error)) {
             return EXIT_BAD_USAGE;
         }
     }
-    if (job.chosen_count == 0) {
-        job.men = builds ? MAX_TABLEBASE_MEN : men_in_folder(folder);
+    if (job.chosen_count == 0 && builds) {
+        job.men = USUAL_TABLE_MEN;
+    } else if (job.chosen_count == 0 && !men_flag) {
+        choose_all_in_folder(&job, chosen);
     }
-    if (!flag_number("men", men_flag, MIN_TABLEBASE_MEN, MAX_TABLEBASE_MEN, &job.men, error)) {
+    if (!flag_number("men", men_flag, MIN_TABLE_MEN, MAX_TABLE_MEN, &job.men, error)) {
         return EXIT_BAD_USAGE;
     }
     Ending first;
@@ -151,23 +157,31 @@ static json_t *move_json(LosingMove move) {
     return json_move(losing_move_unpack(move));
 }
 
-static void print_json(const Position *position, TablebaseValue value,
+static json_t *dtw_json(int dtw) {
+    return dtw == NO_DTW ? json_null() : json_integer(dtw);
+}
+
+static void print_json(const Position *position, TablebaseValue value, int dtw,
                        const TablebaseMoves *ranked) {
     json_t *legal = json_array();
     for (const TablebaseMove *move = ranked->moves; move < ranked->moves + ranked->count; move++) {
-        json_array_append_new(legal, json_pack("{so si si}", "uci", move_json(move->move), "wdl",
-                                               move->value.wdl, "dtz", move->value.dtz));
+        json_array_append_new(legal, json_pack("{so si si so}", "uci", move_json(move->move), "wdl",
+                                               move->value.wdl, "dtz", move->value.dtz, "dtw",
+                                               dtw_json(move->dtw)));
     }
-    json_print(json_pack("{ss si si so? ss so sn}", "fen", fen_write(position).text, "wdl",
-                         value.wdl, "dtz", value.dtz, "move",
+    json_print(json_pack("{ss si si so so? ss so sn}", "fen", fen_write(position).text, "wdl",
+                         value.wdl, "dtz", value.dtz, "dtw", dtw_json(dtw), "move",
                          ranked->count ? move_json(ranked->moves[0].move) : NULL, "verdict",
                          wdl_name(wdl_at_clock(value, position->clock)), "legal", legal, "error"));
 }
 
-static void print_value(TablebaseValue value, int clock) {
+static void print_value(TablebaseValue value, int dtw, int clock) {
     fputs(wdl_name(value.wdl), stdout);
     if (value.dtz) {
         printf(", dtz %d", value.dtz);
+    }
+    if (dtw != NO_DTW && dtw != 0) {
+        printf(", dtw %d", dtw);
     }
     if (abs(value.wdl) == WDL_WIN && wdl_at_clock(value, clock) == WDL_DRAW) {
         printf(", but a draw with the clock at %d", clock);
@@ -175,10 +189,10 @@ static void print_value(TablebaseValue value, int clock) {
 }
 
 // A file gets a line for each position, and a single position one for each move too.
-static bool print_plain(const Position *position, TablebaseValue value,
+static bool print_plain(const Position *position, TablebaseValue value, int dtw,
                         const TablebaseMoves *ranked, Error *error) {
     printf("%s: ", fen_write(position).text);
-    print_value(value, position->clock);
+    print_value(value, dtw, position->clock);
     if (ranked->count == 0) {
         puts("; the game is over");
         return true;
@@ -190,7 +204,7 @@ static bool print_plain(const Position *position, TablebaseValue value,
     for (int i = 0; !file_flag && i < ranked->count; i++) {
         Move move = losing_move_unpack(ranked->moves[i].move);
         fputs("  ", stdout);
-        print_value(ranked->moves[i].value, position->clock);
+        print_value(ranked->moves[i].value, ranked->moves[i].dtw, position->clock);
         if (!print_line(":", position, &move, 1, error)) {
             return false;
         }
@@ -201,14 +215,17 @@ static bool print_plain(const Position *position, TablebaseValue value,
 static bool probe(const ProbeRun *run, const Position *position, Error *error) {
     TablebaseValue value;
     TablebaseMoves ranked;
-    if (!tablebase_probe_position(run->tables, position, &value, &ranked, error)) {
+    LosingBoard board = losing_board_of(position);
+    int dtw;
+    if (!tablebase_probe_position(run->tables, position, &value, &ranked, error) ||
+        !tablebase_probe_dtw(run->tables, &board, &dtw, error)) {
         return false;
     }
     if (run->flags->json) {
-        print_json(position, value, &ranked);
+        print_json(position, value, dtw, &ranked);
         return true;
     }
-    return print_plain(position, value, &ranked, error);
+    return print_plain(position, value, dtw, &ranked, error);
 }
 
 static void report_line(const ProbeRun *run, long number, Error *error) {
@@ -319,7 +336,8 @@ const Command TABLES_COMMAND = {
     .own_flags =
         (const GOptionEntry[]){
             TEXT_FLAG("dir", &dir_flag, "The tables' folder (in your data directory)", "DIR"),
-            TEXT_FLAG("men", &men_flag, "Build or verify all endings of up to so many (4)", "N"),
+            TEXT_FLAG("men", &men_flag, "Build or verify all endings of up to so many, 2 to 5 (4)",
+                      "N"),
             TEXT_FLAG("from", &from_flag, "Go on where verify or probe was stopped", "PLACE"),
             TEXT_FLAG("file", &file_flag, "Probe each FEN of a file; - is standard input", "FILE"),
             TEXT_FLAG("encoding", &encoding_flag, "Its encoding, if it is not UTF-8", "NAME"),

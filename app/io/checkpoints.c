@@ -57,16 +57,16 @@ static GArray *list_files(const char *pattern) {
     return files;
 }
 
-// The files from which a search of the game's position can resume with tables of so many men, the
+// The files from which a search of the game's position can resume with these tables, the
 // longest search first.
-static GStrv cache_find(const History *history, int table_men) {
+static GStrv cache_find(const History *history, const Tablebase *tablebase) {
     g_autofree char *pattern =
         g_strdup_printf("%016" PRIx64 "-*" SUFFIX, position_key(&history->position));
     g_autoptr(GArray) files = list_files(pattern);
     ProofClaim claim = claim_of(history);
     for (guint i = 0; i < files->len; i++) {
         CachedCheckpoint *file = &g_array_index(files, CachedCheckpoint, i);
-        file->rank = (int64_t)checkpoint_nodes(file->path, &claim, table_men);
+        file->rank = (int64_t)checkpoint_nodes(file->path, &claim, tablebase_endings(tablebase));
     }
     g_array_sort(files, compare_ranks);
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
@@ -146,7 +146,7 @@ static bool take_unused(Checkpoints *checkpoints, Error *error) {
 
 // A damaged file in the cache must not bar the search for good.
 static Solver *open_cached(Checkpoints *checkpoints, SolverSetup setup, Error *error) {
-    g_auto(GStrv) paths = cache_find(setup.history, setup.oracle.table_men);
+    g_auto(GStrv) paths = cache_find(setup.history, setup.oracle.tablebase);
     Error damage = {""};
     Solver *solver = NULL;
     for (char **path = paths; !solver && *path; path++) {

@@ -14,12 +14,14 @@ static bool open_tables(ProofInputs *inputs, const char *flag, int cache_mb, Err
     g_autofree char *folder = tables_folder(flag);
     inputs->tablebase = tablebase_open(folder, cache_mb, error);
     Error gap;
-    if (inputs->tablebase && !tablebase_check_complete(inputs->tablebase, &gap)) {
+    if (inputs->tablebase && !tablebase_check_usable(inputs->tablebase, &gap)) {
         print_warning("%s", gap.message);
     }
     return inputs->tablebase &&
-           (!flag || tablebase_men(inputs->tablebase) > 0 ||
-            FAIL(error, "%s has no full set of tables; see tremolo tables build", folder));
+           (!flag || tablebase_most_men(inputs->tablebase) > 0 ||
+            FAIL(error,
+                 "%s has no full set of tables, nor a single one to use; see tremolo tables build",
+                 folder));
 }
 
 static bool open_all(ProofInputs *inputs, const char *tables_flag, char *const *paths, int cache_mb,

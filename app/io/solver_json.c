@@ -18,6 +18,17 @@ json_t *wins_in_json(Verdict verdict, int plies) {
                : json_null();
 }
 
+static json_t *helpful_endings_json(const SolverReport *report) {
+    json_t *endings = json_array();
+    for (int i = 0; i < report->helpful_count; i++) {
+        const HelpfulEnding *helpful = &report->helpful[i];
+        json_array_append_new(endings,
+                              json_pack("{ss sI}", "ending", ending_name(&helpful->ending).text,
+                                        "nodes", (json_int_t)helpful->nodes));
+    }
+    return endings;
+}
+
 json_t *solver_json(const SolverReport *report) {
     json_t *standings = json_array();
     for (const SolverMove *move = report->moves; move < report->moves + report->move_count;
@@ -27,9 +38,10 @@ json_t *solver_json(const SolverReport *report) {
                                                    number_json(move->to_win), "to_lose",
                                                    number_json(move->to_lose)));
     }
-    return json_pack("{ss so sI so sI sb so}", "verdict", verdict_name(report->verdict), "move",
-                     move_json(report->move), "nodes", (json_int_t)report->nodes, "wins_in",
-                     wins_in_json(report->verdict, report->plies), "proof_nodes",
-                     (json_int_t)report->proof_size, "needs_tables", report->needs_tables,
-                     "standings", standings);
+    return json_pack("{ss so sI so sb sI sb so so}", "verdict", verdict_name(report->verdict),
+                     "move", move_json(report->move), "nodes", (json_int_t)report->nodes, "wins_in",
+                     wins_in_json(report->verdict, report->plies), "at_least",
+                     report->is_lower_bound, "proof_nodes", (json_int_t)report->proof_size,
+                     "needs_tables", report->needs_tables, "standings", standings,
+                     "helpful_endings", helpful_endings_json(report));
 }

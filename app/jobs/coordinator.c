@@ -9,7 +9,7 @@
 #include "base/numbers.h"
 #include "io/diagnostics.h"
 #include "jobs/gearman.h"
-#include "losing/tablebase/index.h"
+#include "losing/tablebase/file.h"
 
 #define NOTICE_DELAY (2 * SECOND)
 #define CALL_PERIOD (200 * MILLISECOND)
@@ -182,7 +182,7 @@ static bool is_own_fault(const Error *error) {
     Error lack;
     (void)FAIL_MEMORY(&lack);
     return g_str_has_suffix(error->message, lack.message) ||
-           strstr(error->message, TABLE_SUFFIX ": ");
+           strstr(error->message, DTZ_SUFFIX ": ") || strstr(error->message, DTW_SUFFIX ": ");
 }
 
 static void take_reply(Coordinator *coordinator, RemoteWorker *worker, const void *bytes,

@@ -11,13 +11,50 @@ static Hints copy_hints(const uint8_t *bytes, size_t count) {
     return (Hints){g_memdup2(bytes, count * sizeof(uint64_t)), count};
 }
 
+// A job names the most men for which it has all endings, and its further endings one by one.
+static void write_endings(json_t *head, const EndingSet *set) {
+    Ending endings[ALL_ENDINGS];
+    endings_list(endings);
+    int men = MAX_TABLE_MEN;
+    for (int i = ALL_ENDINGS - 1; i >= 0; i--) {
+        men = ending_set_has(set, &endings[i]) ? men : endings[i].count - 1;
+    }
+    json_t *names = json_array();
+    for (int i = 0; i < ALL_ENDINGS; i++) {
+        if (endings[i].count > men && ending_set_has(set, &endings[i])) {
+            json_array_append_new(names, json_string(ending_name(&endings[i]).text));
+        }
+    }
+    json_object_update_new(
+        head, json_pack("{siso}", "table_men", men < MIN_TABLE_MEN ? 0 : men, "endings", names));
+}
+
+static bool read_endings(const Message *message, EndingSet *set, Error *error) {
+    json_int_t men;
+    const json_t *names = NULL;
+    if (!message_unpack(message, error, "{sIs?o}", "table_men", &men, "endings", &names) ||
+        !message_check_range("table_men", men, 0, MAX_TABLE_MEN, error)) {
+        return false;
+    }
+    *set = ending_set_up_to((int)men);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        Ending ending;
+        if (!ending_read(name ? name : "", &ending, error)) {
+            return FAIL_AT(error, "endings");
+        }
+        ending_set_add(set, &ending);
+    }
+    return !names || json_is_array(names) || FAIL(error, "endings: expected a list");
+}
+
 GByteArray *solve_job_write(const SolveJob *job) {
     const DfpnQuery *query = &job->query;
     Position position = position_of_board(&query->board, query->clock);
-    GByteArray *message =
-        message_new(SOLVE_JOB, json_pack("{sssbsisI}", "fen", fen_write(&position).text,
-                                         "mover_attacks", attacker_moves(query), "table_men",
-                                         job->table_men, "nodes", (json_int_t)job->nodes));
+    json_t *head = json_pack("{sssbsI}", "fen", fen_write(&position).text, "mover_attacks",
+                             attacker_moves(query), "nodes", (json_int_t)job->nodes);
+    write_endings(head, &job->endings);
+    GByteArray *message = message_new(SOLVE_JOB, head);
     append_hints(message, job->hints);
     return message;
 }
@@ -25,12 +62,12 @@ GByteArray *solve_job_write(const SolveJob *job) {
 bool solve_job_read(const Message *message, SolveJob *job, Error *error) {
     const char *fen;
     int mover_attacks;
-    json_int_t table_men;
+    EndingSet endings;
     json_int_t nodes;
     Position position;
-    if (!message_unpack(message, error, "{sssbsIsI}", "fen", &fen, "mover_attacks", &mover_attacks,
-                        "table_men", &table_men, "nodes", &nodes) ||
-        !message_check_range("table_men", table_men, 0, MAX_TABLEBASE_MEN, error) ||
+    if (!message_unpack(message, error, "{sssbsI}", "fen", &fen, "mover_attacks", &mover_attacks,
+                        "nodes", &nodes) ||
+        !read_endings(message, &endings, error) ||
         !message_check_range("nodes", nodes, 1, MAX_JOB_NODES, error) ||
         !fen_read(&LOSING_RULES, fen, &position, error)) {
         return false;
@@ -44,7 +81,7 @@ bool solve_job_read(const Message *message, SolveJob *job, Error *error) {
     }
     Color attacker = mover_attacks ? board.side : opponent_of(board.side);
     *job = (SolveJob){{board, clock_of(&position), attacker, ANY_PLIES},
-                      (int)table_men,
+                      endings,
                       (uint64_t)nodes,
                       copy_hints(message->body, message->size / sizeof(uint64_t))};
     return true;

@@ -9,20 +9,20 @@
 
 enum { MOVES_PER_LINE = 3 };
 
-char *verdict_phrase(Verdict verdict, Color mover, int plies, bool needs_tables) {
+char *verdict_phrase(Verdict verdict, Color mover, int plies, bool is_lower_bound) {
     if (verdict == VERDICT_DRAW) {
         return g_strdup("Neither side can force a win");
     }
     const char *winner = (mover == WHITE) == (verdict == VERDICT_WIN) ? "White" : "Black";
     int moves = moves_of_plies(plies, verdict == VERDICT_WIN);
     if (moves == 0) {
-        return g_strdup_printf(needs_tables ? "%s wins, by the tables"
-                               : plies      ? "%s wins at once"
-                                            : "%s has won",
+        return g_strdup_printf(is_lower_bound ? "%s wins, by the tables"
+                               : plies        ? "%s wins at once"
+                                              : "%s has won",
                                winner);
     }
     return g_strdup_printf(
-        needs_tables ? "%s wins, or reaches a table win, in %d" : "%s wins in %d", winner, moves);
+        is_lower_bound ? "%s wins, or reaches a table win, in %d" : "%s wins in %d", winner, moves);
 }
 
 static void append_number(GString *text, float number) {
@@ -55,7 +55,7 @@ void print_solver_progress(const Position *position, const SolverReport *report,
                     (double)report->nodes / 1e6);
     if (report->verdict != VERDICT_UNKNOWN) {
         g_autofree char *phrase =
-            verdict_phrase(report->verdict, position->side, report->plies, report->needs_tables);
+            verdict_phrase(report->verdict, position->side, report->plies, report->is_lower_bound);
         fprintf(stderr, "%s. %s; looking for a shorter way.\n", text->str, phrase);
         return;
     }
@@ -65,6 +65,23 @@ void print_solver_progress(const Position *position, const SolverReport *report,
         append_move_status(text, position, &report->moves[i]);
     }
     fprintf(stderr, "%s\n", text->str);
+}
+
+// After a verdict, only where a table would have saved much.
+static void print_helpful_endings(const SolverReport *report) {
+    enum { MOST_NAMED = 5, NOTABLE_NODES = 1000000 };
+    uint64_t least = report->verdict == VERDICT_UNKNOWN ? 1 : NOTABLE_NODES;
+    int count = 0;
+    for (; count < min_int(report->helpful_count, MOST_NAMED) &&
+           report->helpful[count].nodes >= least;
+         count++) {
+        const HelpfulEnding *helpful = &report->helpful[count];
+        printf("%s %s (%" PRIu64 ")", count ? "," : "The tables that would have saved most nodes:",
+               ending_name(&helpful->ending).text, helpful->nodes);
+    }
+    if (count > 0) {
+        puts(". \"tremolo tables build\" takes these names.");
+    }
 }
 
 bool print_solver_answer(const Position *position, const SolverReport *report, Microseconds elapsed,
@@ -79,7 +96,7 @@ bool print_solver_answer(const Position *position, const SolverReport *report, M
                report->is_exhausted ? "Tables or a larger --hash" : "A longer search");
     } else {
         g_autofree char *phrase =
-            verdict_phrase(report->verdict, position->side, report->plies, report->needs_tables);
+            verdict_phrase(report->verdict, position->side, report->plies, report->is_lower_bound);
         printf("%s.\n", phrase);
         Move move = losing_move_unpack(report->move);
         if (report->move && !print_line(HEADINGS[report->verdict], position, &move, 1, error)) {
@@ -87,6 +104,7 @@ bool print_solver_answer(const Position *position, const SolverReport *report, M
         }
         printf("Positions in the proof: %" PRIu32 ", all checked.\n", report->proof_size);
     }
+    print_helpful_endings(report);
     printf("Nodes: %" PRIu64 ", in %.2f s.\n", report->nodes, (double)elapsed / SECOND);
     return true;
 }

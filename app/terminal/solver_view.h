@@ -4,7 +4,7 @@
 #include "losing/solver/solver.h"
 
 // Such as "White wins in 12". Free it with g_free.
-char *verdict_phrase(Verdict verdict, Color mover, int plies, bool needs_tables);
+char *verdict_phrase(Verdict verdict, Color mover, int plies, bool is_lower_bound);
 
 // Prints the proof and disproof numbers, or the verdict, of every move on standard error.
 void print_solver_progress(const Position *position, const SolverReport *report,

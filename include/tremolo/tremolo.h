@@ -101,7 +101,7 @@ TRM_API trm_tables *trm_tables_open(const char *directory, trm_error *error);
 // NULL is allowed.
 TRM_API void trm_tables_free(trm_tables *tables);
 
-// Returns the best move of a position with up to four men, in coordinates; "" when the game is
+// Returns the best move of a position with up to five men, in coordinates; "" when the game is
 // over. Unless NULL, `wdl` and `dtz` get its value for the side to move, as in Syzygy: `wdl` is 2,
 // 0 or -2 for a win, draw or loss, and 1 or -1 for one that the fifty-move rule always spoils;
 // `dtz` counts the plies up to and including the next capture or pawn move, exactly, and has the
@@ -117,7 +117,7 @@ typedef struct trm_solution {
     trm_verdict verdict;
     // In coordinates: the winning move, the longest defence or one that draws; or else "".
     char move[8];
-    int wins_in; // the winner's moves, to the end of the game or into the tables
+    int wins_in; // the winner's moves, to the end of the game or into a table without distances
     uint64_t nodes;
 } trm_solution;
 

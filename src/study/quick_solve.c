@@ -32,7 +32,7 @@ bool quick_solve(const QuickSolveRequest *request, const History *history, Quick
             is_done = solver_shorten(solver, request->stop, request->nodes, error);
         }
         *solved = (QuickSolveResult){report->verdict, losing_move_unpack(report->move),
-                                     report->plies, report->needs_tables, win_odds(report)};
+                                     report->plies, report->is_lower_bound, win_odds(report)};
     }
     if (is_done && request->proof_sink.take && solver_proof(solver)) {
         request->proof_sink.take(request->proof_sink.context, solver_free_but_proof(solver));

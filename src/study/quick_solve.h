@@ -23,9 +23,9 @@ typedef struct QuickSolveRequest {
 
 typedef struct QuickSolveResult {
     Verdict verdict;
-    Move move; // that wins, in a win that is not over yet
-    int plies; // of a win or a loss
-    bool needs_tables;
+    Move move;           // that wins, in a win that is not over yet
+    int plies;           // of a win or a loss
+    bool is_lower_bound; // see proof_is_lower_bound
     // Without a verdict: the proof number of a loss over that of a win, which is 1 if they are as
     // likely.
     float win_odds;

@@ -162,7 +162,8 @@ void review_conclude(Review *review) {
 
 // A search that saw the end keeps its score, as a proof's win is seldom the shortest.
 static void take_proved_score(ReviewStep *step, ReviewProof proof) {
-    int won = (proof.needs_tables ? SURE_SCORE : MATE_SCORE) - min_int(proof.plies, MATE_RANGE - 1);
+    int won =
+        (proof.is_lower_bound ? SURE_SCORE : MATE_SCORE) - min_int(proof.plies, MATE_RANGE - 1);
     int score = proof.verdict == VERDICT_WIN ? won : proof.verdict == VERDICT_LOSS ? -won : 0;
     if (score == 0 || !score_is_loss(score < 0 ? step->own_score : -step->own_score)) {
         step->own_score = score;

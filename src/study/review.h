@@ -58,9 +58,9 @@ void review_conclude(Review *review);
 // What is proved of a position.
 typedef struct ReviewProof {
     Verdict verdict;
-    Move move;         // that wins, if the position does
-    int plies;         // of a win or a loss
-    bool needs_tables; // `plies` ends in the tablebase
+    Move move;           // that wins, if the position does
+    int plies;           // of a win or a loss
+    bool is_lower_bound; // the game may last longer than `plies`
 } ReviewProof;
 
 // Takes the proof for a step of a concluded review.

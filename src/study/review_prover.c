@@ -72,9 +72,9 @@ static bool infer_from_next(Review *review, size_t index, Error *error) {
     }
     step->is_inferred = after != VERDICT_UNKNOWN;
     int score = abs(step[1].own_score);
-    bool needs_tables = !score_is_forced(score);
+    bool is_lower_bound = !score_is_forced(score);
     ReviewProof proof = {after, review->game->steps[step->ply].move,
-                         (needs_tables ? SURE_SCORE : MATE_SCORE) - score + 1, needs_tables};
+                         (is_lower_bound ? SURE_SCORE : MATE_SCORE) - score + 1, is_lower_bound};
     return review_note_proof(review, index, proof, error);
 }
 
@@ -106,7 +106,7 @@ static bool look_up(const ReviewProver *prover, size_t index, Error *error) {
     }
     const OracleAnswer *known = &survey.position;
     ReviewProof proof = {known->verdict, losing_move_unpack(survey.moves[0].move), known->plies,
-                         known->needs_tables || known->has_table_value};
+                         known->is_lower_bound};
     return review_note_proof(prover->review, index, proof, error);
 }
 
@@ -132,7 +132,7 @@ static bool follow_proof(Review *review, size_t index, const Proof *proof, Error
         }
         verdict = verdict_for_opponent(verdict);
         ReviewProof part = {verdict, losing_move_unpack(proof_move(proof, number)),
-                            proof->nodes[number].plies, proof->nodes[number].needs_tables};
+                            proof->nodes[number].plies, proof->nodes[number].is_lower_bound};
         if (step->verdict == VERDICT_UNKNOWN && !review_note_proof(review, index, part, error)) {
             return false;
         }
@@ -161,7 +161,7 @@ static bool solve(const ReviewProver *prover, size_t index, uint64_t nodes, Erro
     ReviewStep *step = &prover->review->steps[index];
     step->proof_nodes = nodes;
     step->win_odds = solved.win_odds;
-    ReviewProof found = {solved.verdict, solved.move, solved.plies, solved.needs_tables};
+    ReviewProof found = {solved.verdict, solved.move, solved.plies, solved.is_lower_bound};
     bool went_well =
         !proof || step->verdict != VERDICT_UNKNOWN ||
         (review_note_proof(prover->review, index, found, error) &&

@@ -73,13 +73,13 @@ test('a series game shows a mate in two series, its defences and the threats', a
 test('a capture into the tables is shown as a win, and can be trained', async (t) => {
   const player = await visitor(t, browser, server);
   await player.page.goto('/solve?fen=8/8/8/8/5k2/8/n7/R7+w');
-  await player.sees('White wins in 1+', '.verdict');
+  await player.sees(/^White wins in 18$/, '.verdict');
   await player.sees('By the endgame tables, after the capture.');
   await player.picture('solve-capture');
   await player.page.getByRole('link', { name: 'Train this win' }).click();
-  await player.sees('You win in 1+.');
+  await player.sees('You win in 18.');
   await player.type('Rxa2');
-  await player.sees('The tables say that you win.');
+  await player.sees('You win in 17.');
 });
 
 test('after a repetition, a search has the last word over the tables', async (t) => {

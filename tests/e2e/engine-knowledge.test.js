@@ -23,6 +23,46 @@ test('with one node a move, the engine converts a table win just inside the fift
   assert.equal(play(101 - dtz).draws, 1);
 });
 
+// Plays both sides with one node a move. Returns the result, and the number of plies.
+function playOut(fen) {
+  const moves = [];
+  for (;;) {
+    const position = [`--fen=${fen}`, `--moves=${moves.join(' ')}`];
+    const { result, draw_claim } = answer('show', ...position);
+    if (result !== '*' || draw_claim) return [result, moves.length];
+    moves.push(answer('analyse', ...position, '--nodes=1', '--tables=three').moves[0]);
+  }
+}
+
+test('the engine announces and plays the shortest win, unless the fifty-move rule spoils it', () => {
+  // The shortest win leaves the pawn alone for a while.
+  const fen = (clock) => `8/8/3P3n/8/8/8/1Q6/8 w - - ${clock} 90`;
+  const { dtw, legal } = answer('tables', 'probe', '--dir=three', `--fen=${fen(0)}`);
+  assert.ok(legal[0].dtz === 1 && legal.every((move) => move.dtw !== dtw || move.dtz > 1));
+  assert.equal(answer('analyse', `--fen=${fen(0)}`, '--nodes=1', '--tables=three').mate, dtw / 2);
+  assert.deepEqual(playOut(fen(0)), ['1-0', dtw]);
+  const [result, plies] = playOut(fen(99));
+  assert.ok(result === '1-0' && plies > dtw);
+  const solve = (clock) => answer('solve', `--fen=${fen(clock)}`, '--tables=three');
+  assert.deepEqual(
+    [solve(0).wins_in, solve(0).at_least, solve(99).at_least],
+    [dtw / 2, false, true],
+  );
+  assert.equal(legal.find(({ uci }) => uci === solve(0).move).dtw, dtw);
+  assert.equal(legal.find(({ uci }) => uci === solve(99).move).dtz, 1);
+});
+
+test('a proof counts on within the tables, and is shortened to the distance to win', () => {
+  const fen = '--fen=2k5/8/8/N3R3/8/8/8/8 w';
+  const { dtw } = answer('tables', 'probe', '--dir=three', fen);
+  output(['tables', 'build', '--men=2', '--dir=two']);
+  const solve = (...flags) => answer('solve', fen, '--tables=two', '--nodes=3000000', ...flags);
+  const first = solve('--proof=first.proof');
+  assert.ok(first.needs_tables && !first.at_least && first.wins_in > dtw / 2);
+  assert.equal(answer('proof', 'verify', 'first.proof', '--tables=two').wins_in, first.wins_in);
+  assert.equal(solve('--shorten').wins_in, dtw / 2);
+});
+
 test('the search sees the tables from outside them, and scores a table draw as 0', () => {
   const analyse = (fen, tables) =>
     answer('analyse', `--fen=${fen}`, '--depth=2', `--tables=${tables}`);
@@ -31,7 +71,7 @@ test('the search sees the tables from outside them, and scores a table draw as 0
   const { score, moves } = analyse(twoCaptures, 'three');
   const { fen } = answer('show', `--fen=${twoCaptures}`, `--moves=${moves[0]}`);
   const { wdl } = answer('tables', 'probe', '--dir=three', `--fen=${fen}`);
-  assert.equal(Math.round(score / 10000) + wdl, 0);
+  assert.equal(2 * Math.round(score / 30000) + wdl, 0);
   const drawn = analyse('8/8/8/3k4/8/8/8/K7 w - - 0 1', 'three');
   assert.deepEqual([drawn.score, drawn.chances], [0, { win: 0, draw: 1000, loss: 0 }]);
 });

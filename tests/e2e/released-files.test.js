@@ -25,7 +25,22 @@ test('proofs, with and without tables', () => {
 
 test('tables', () => {
   assert.equal(answer('tables', 'verify', '--dir=tables').tables, 21);
-  assert.equal(answer('tables', 'probe', '--dir=tables', '--fen=8/8/8/3k4/8/8/8/R7 w').wdl, 2);
+  const rook = '--fen=8/8/8/8/8/3k4/8/1R6 b';
+  const { wdl, dtw } = answer('tables', 'probe', '--dir=tables', rook);
+  assert.deepEqual([wdl, dtw], [-2, null]);
+  const solved = answer('solve', rook, '--tables=tables');
+  assert.deepEqual([solved.verdict, solved.wins_in, solved.at_least], ['loss', 0, true]);
+});
+
+test('a build adds distances to the tables, and the proofs get their true length', () => {
+  cpSync(join(scratch, 'tables'), join(scratch, 'longer'), { recursive: true });
+  assert.equal(answer('tables', 'build', '--dir=longer', '--men=2').built, 21);
+  assert.deepEqual(read('longer/KvR.table'), read('tables/KvR.table'));
+  const [cut, whole] = ['tables', 'longer'].map((dir) =>
+    answer('proof', 'verify', 'ending.proof', `--tables=${dir}`),
+  );
+  assert.deepEqual([cut.at_least, whole.at_least], [true, false]);
+  assert.ok(whole.wins_in > cut.wins_in);
 });
 
 test("the solver's checkpoint", () => {

@@ -32,7 +32,10 @@ test('by default the built-in proofs answer, and what is solved is kept', () => 
   const first = answer(...SOLVE, `--fen=${ROOK} 0 1`);
   const again = answer(...SOLVE, `--fen=${ROOK} 0 1`);
   assert.ok(first.nodes > 0);
-  assert.deepEqual({ ...again, standings: 0 }, { ...first, nodes: 0, standings: 0 });
+  assert.deepEqual(
+    { ...again, standings: 0 },
+    { ...first, nodes: 0, standings: 0, helpful_endings: [] },
+  );
   const own = answers(['proof', 'list']).filter(({ owner }) => owner !== 'built-in');
   assert.deepEqual(
     own.map(({ fen, verdict, wins_in, nodes }) => [fen, verdict, wins_in, nodes]),
@@ -166,7 +169,10 @@ test('a default store that cannot be read costs only a warning', () => {
 test('the store hides neither a mate behind the tables, nor a shorter proof that is given', () => {
   const ending = '--fen=8/8/8/2p5/8/2K5/8/7N w';
   const { wins_in } = solve('mixed', ending);
-  assert.ok(solve('mixed', ending, '--tables=tables', '--proof=cut.proof').needs_tables);
+  for (const name of fs.readdirSync(join(scratch, 'tables'))) {
+    if (name.endsWith('.dtw')) fs.rmSync(join(scratch, 'tables', name));
+  }
+  assert.ok(solve('mixed', ending, '--tables=tables', '--proof=cut.proof').at_least);
   const analysis = ['analyse', ending, '--store=mixed', '--tables=tables', '--nodes=1'];
   assert.equal(answer(...analysis).mate, wins_in);
 

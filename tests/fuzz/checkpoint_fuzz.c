@@ -3,7 +3,7 @@
 #include "fuzz/blocks.h"
 #include "fuzz/searches.h"
 
-static const SealedKind CHECKPOINT = {"TRMSOLVE", 2, "checkpoint"};
+static const SealedKind CHECKPOINT = {"TRMSOLVE", 3, "checkpoint"};
 
 // White wins.
 static const char FEN[] = "8/8/8/3k4/8/8/8/R7 w";

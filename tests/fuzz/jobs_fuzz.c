@@ -29,7 +29,8 @@ static void seed_with_solve_jobs(void) {
         SolveResult result;
         REQUIRE_SUCCESS(job_solver_run(&solver, &asked, &endless, &result, &error));
         seed_with(solve_reply_write(&result));
-        seed_with(solve_job_write(&(SolveJob){asked.query, 0, asked.nodes, result.hints}));
+        seed_with(
+            solve_job_write(&(SolveJob){asked.query, asked.endings, asked.nodes, result.hints}));
         solve_result_clear(&result);
     }
 }

@@ -11,7 +11,7 @@ const Stop *endless_stop(void) {
 }
 
 void build_small_tables(void) {
-    TablebaseJob job = {fuzz_folder(), MIN_TABLEBASE_MEN, .threads = 1, .stop = endless_stop()};
+    TablebaseJob job = {fuzz_folder(), MIN_TABLE_MEN, .threads = 1, .stop = endless_stop()};
     REQUIRE_SUCCESS(tablebase_build(&job, &(TablebaseProgress){0}, &error));
 }
 

@@ -10,10 +10,10 @@ static Ending ending;
 void fuzz_prepare(void) {
     build_small_tables();
     REQUIRE_SUCCESS(ending_read("KvP", &ending, &error));
-    g_autoptr(GBytes) whole = fuzz_load(table_path(fuzz_folder(), &ending).text);
+    g_autoptr(GBytes) whole = fuzz_load(table_path(fuzz_folder(), &ending, METRIC_DTZ).text);
     fuzz_seed(bytes_of(whole));
     TableFile file;
-    REQUIRE_SUCCESS(table_file_open(&file, fuzz_folder(), &ending, &error));
+    REQUIRE_SUCCESS(table_file_open(&file, fuzz_folder(), &ending, METRIC_DTZ, &error));
     g_autoptr(GPtrArray) blocks =
         blocks_of_input((Bytes){(const uint8_t *)file.header, sizeof(TableHeader)});
     Bytes frame = {file.mapping + file.frames_start, file.size - file.frames_start};
@@ -27,7 +27,7 @@ static void append(GByteArray *array, Bytes bytes) {
 }
 
 static GBytes *file_of_input(Bytes input) {
-    if (input_is_sealed(&TABLE_KIND, input)) {
+    if (input_is_sealed(&TABLE_KINDS[METRIC_DTZ], input)) {
         return g_bytes_new(input.data, input.size);
     }
     g_autoptr(GPtrArray) blocks = blocks_of_input(input);
@@ -43,7 +43,7 @@ static GBytes *file_of_input(Bytes input) {
     }
     g_ptr_array_set_size(blocks, 1);
     blocks_replace(blocks, 0, g_byte_array_free_to_bytes(header));
-    GByteArray *file = g_bytes_unref_to_array(blocks_seal(&TABLE_KIND, blocks));
+    GByteArray *file = g_bytes_unref_to_array(blocks_seal(&TABLE_KINDS[METRIC_DTZ], blocks));
     append(file, (Bytes){frames->data, frames->len});
     return g_byte_array_free_to_bytes(file);
 }
@@ -62,7 +62,7 @@ static bool probe_some(Tablebase *tables, Error *error) {
 
 bool fuzz_read(Bytes input) {
     g_autoptr(GBytes) file = file_of_input(input);
-    g_autofree char *name = g_strconcat(ending_name(&ending).text, TABLE_SUFFIX, NULL);
+    g_autofree char *name = g_strconcat(ending_name(&ending).text, DTZ_SUFFIX, NULL);
     g_free(fuzz_file(name, bytes_of(file)));
     Error error = {""};
     Tablebase *tables = tablebase_open(fuzz_folder(), 1, &error);

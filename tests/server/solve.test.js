@@ -148,10 +148,15 @@ test('tables value every move at the clock, and a damaged one is named', async (
   const client = await connect(endings);
   const fen = `${ROOK_WINS} 0 1`;
   const found = await client.call('look_up', { fen });
+  const { dtw, legal } = answer('tables', 'probe', '--dir', dir, '--fen', fen);
+  const byMove = (a, b) => a.uci.localeCompare(b.uci);
   assert.deepEqual(
-    found.moves.map(({ uci, table }) => ({ uci, ...table })),
-    answer('tables', 'probe', '--dir', dir, '--fen', fen).legal,
+    found.moves.map(({ uci, wins_in, table }) => ({ uci, wins_in, ...table })).sort(byMove),
+    legal
+      .map(({ dtw, ...move }) => ({ ...move, wins_in: dtw && Math.floor(Math.abs(dtw) / 2) }))
+      .sort(byMove),
   );
+  assert.deepEqual([found.wins_in, found.moves[0].wins_in], [dtw / 2, dtw / 2]);
   assert.deepEqual([found.verdict, found.lacks_tables], ['win', false]);
   assert.ok((await client.call('analyse', { fen })).score > 19000);
   const late = await client.call('look_up', { fen: `${ROOK_WINS} 99 1` });
@@ -169,10 +174,11 @@ test('with one man more than the tables hold, a capture into them has a verdict'
   // Rxa2 leaves a rook against a king, which wins; with Black to move, nothing can be captured.
   const board = '8/8/8/8/5k2/8/n7/R7';
   const { moves, ...position } = await client.call('look_up', { fen: `${board} w` });
-  const { verdict, wins_in, needs_tables, proof_nodes, table } = position;
+  const { dtw } = answer('tables', 'probe', '--dir', dir, '--fen=8/8/8/8/5k2/8/R7/8 b');
+  const { verdict, wins_in, at_least, needs_tables, proof_nodes, table } = position;
   assert.deepEqual(
-    [verdict, wins_in, needs_tables, proof_nodes, table],
-    ['win', 1, true, null, null],
+    [verdict, wins_in, at_least, needs_tables, proof_nodes, table],
+    ['win', (1 - dtw) / 2, false, true, null, null],
   );
   assert.deepEqual(
     moves.map((move) => [move.san, move.verdict, move.needs_tables]),

@@ -60,7 +60,7 @@ TEST(a_changed_move_is_rejected) {
 
 TEST(a_wrong_length_is_rejected) {
     Proof *proof = plain_proof(START, "e4");
-    proof->nodes->plies -= 2;
+    proof->nodes->depth -= 2;
     assert_rejected(proof, "it claims a win in");
     proof_free(proof);
 }

@@ -56,15 +56,16 @@ static void assert_node_is_stored(const StoreView *view, const Proof *proof, uin
     Goal goal = proof_index_goal(&proof->index, number);
     ProofHit hit;
     assert_true(store_may_have(view, &board));
-    assert_true(store_find(view, &board, goal, node->limit, 0, &hit));
+    assert_true(store_find(view, &board, goal, node->limit, (StoreFilter){0}, &hit));
     if (goal.is_win) {
         uint32_t size;
         ASSERT_SUCCEEDS(proof_size(proof, number, &size, &error));
         assert_true(hit.move == proof_move(proof, number) && hit.plies == node->plies &&
                     hit.limit == node->limit && hit.size == size);
         assert_false(node->limit < LAST_CLOCK &&
-                     store_find(view, &board, goal, node->limit + 1, 0, &hit));
-        assert_false(store_find(view, &board, (Goal){opponent_of(goal.side), true}, 0, 0, &hit));
+                     store_find(view, &board, goal, node->limit + 1, (StoreFilter){0}, &hit));
+        assert_false(store_find(view, &board, (Goal){opponent_of(goal.side), true}, 0,
+                                (StoreFilter){0}, &hit));
     }
 }
 

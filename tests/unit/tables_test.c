@@ -78,6 +78,34 @@ static int score_by_reference(const Position *position) {
     return best;
 }
 
+static int dtw_of(const Position *position) {
+    LosingBoard board = losing_board_of(position);
+    int dtw;
+    ASSERT_SUCCEEDS(tablebase_probe_dtw(tables, &board, &dtw, &error));
+    return dtw;
+}
+
+static int dtw_by_reference(const Position *position) {
+    RefState state = ref_state_of(position);
+    MoveList moves;
+    REF_LOSING.moves(&state, &moves);
+    int quickest_win = moves.count ? INT_MAX : 0;
+    int slowest_loss = 0;
+    bool can_draw = false;
+    for (int i = 0; i < moves.count; i++) {
+        RefState after = REF_LOSING.play(&state, moves.moves[i]);
+        char fen[400];
+        ref_write_fen(&after, fen);
+        Position next = position_of(fen);
+        int reply = dtw_of(&next);
+        can_draw |= reply == NO_DTW;
+        quickest_win =
+            reply != NO_DTW && reply < 0 ? min_int(quickest_win, 1 - reply) : quickest_win;
+        slowest_loss = max_int(slowest_loss, reply + 1);
+    }
+    return quickest_win < INT_MAX ? quickest_win : can_draw ? NO_DTW : -slowest_loss;
+}
+
 TEST(values_follow_from_the_reference_moves) {
     static const char *const MEN[] = {"Kr",  "Pp",  "Bb",  "Nn",  "PPp", "Ppp",  "RPp", "Pnp",
                                       "KPq", "QRb", "NNk", "Kbb", "BPb", "KBNk", "Kkbn"};
@@ -88,6 +116,10 @@ TEST(values_follow_from_the_reference_moves) {
         TablebaseValue value = value_of(&position);
         if (score_of(value) != score_by_reference(&position)) {
             fail_msg("%s has dtz %d", fen_write(&position).text, value.dtz);
+        }
+        int dtw = dtw_of(&position);
+        if (dtw != dtw_by_reference(&position) || (dtw == NO_DTW) != (value.wdl == WDL_DRAW)) {
+            fail_msg("%s has dtw %d", fen_write(&position).text, dtw);
         }
         cursed += abs(value.wdl) == 1;
     }
@@ -101,6 +133,23 @@ TEST(a_double_step_reckons_with_en_passant) {
     for (int i = 0; i < COUNT_OF(FENS); i++) {
         Position position = position_of(FENS[i]);
         assert_int_equal(score_of(value_of(&position)), score_by_reference(&position));
+        assert_int_equal(dtw_of(&position), dtw_by_reference(&position));
+    }
+}
+
+// These are from the tables that lichess serves.
+TEST(distances_to_win_are_the_published_ones) {
+    static const struct {
+        const char *fen;
+        int dtw;
+    } KNOWN[] = {{"8/8/8/8/8/P7/8/7k b", -45},
+                 {"8/8/8/8/8/3k4/8/1R6 b", -35},
+                 {"8/4p3/8/8/8/P7/P7/8 w", 68},
+                 {"8/5N2/5B2/8/k7/8/8/2K5 w", 148},
+                 {"8/2NK4/8/8/8/B2k4/8/8 b", -105}};
+    for (int i = 0; i < COUNT_OF(KNOWN); i++) {
+        Position position = position_of(KNOWN[i].fen);
+        assert_int_equal(dtw_of(&position), KNOWN[i].dtw);
     }
 }
 
@@ -152,10 +201,29 @@ static void probe_at_random(void *context, int thread) {
 TEST(threads_share_a_cache_that_is_too_small) {
     SharedProbing probing = {0};
     ASSERT_SUCCEEDS(probing.small_cache = tablebase_open(folder, 1, &error));
-    assert_int_equal(tablebase_men(probing.small_cache), 3);
+    assert_int_equal(tablebase_complete_men(probing.small_cache), 3);
     threads_run(4, probe_at_random, &probing);
     tablebase_close(probing.small_cache);
     assert_int_equal(probing.faults, 0);
+}
+
+TEST(every_ending_has_a_number_of_its_own_and_follows_its_successors) {
+    Ending endings[ALL_ENDINGS + 1] = {0};
+    endings_list(endings);
+    assert_int_equal(endings[ALL_ENDINGS].count, 0);
+    EndingSet listed = {0};
+    for (const Ending *ending = endings; ending < endings + ALL_ENDINGS; ending++) {
+        assert_in_range(ending_number(ending), 0, ENDING_NUMBERS - 1);
+        Ending numbered = ending_of_number(ending_number(ending));
+        assert_string_equal(ending_name(&numbered).text, ending_name(ending).text);
+        EndingSuccessors successors;
+        ending_find_successors(ending, &successors);
+        for (int i = 0; i < successors.count; i++) {
+            assert_true(ending_set_has(&listed, &successors.endings[i]));
+        }
+        assert_false(ending_set_has(&listed, ending));
+        ending_set_add(&listed, ending);
+    }
 }
 
 TEST(the_index_reaches_five_men) {
@@ -174,28 +242,33 @@ TEST(the_index_reaches_five_men) {
     }
 }
 
-// It spoils a table, and so comes last.
+// It spoils tables, and so comes last.
 TEST(verifying_finds_wrong_values_under_right_checksums) {
-    RawTable *all_draws = calloc(1, sizeof *all_draws);
-    assert_non_null(all_draws);
-    all_draws->ending = ending_named("KvR");
-    TablebaseJob job = {folder, 0, &all_draws->ending, 1, 1, .stop = &stop};
-    TablebaseProgress progress;
-    ASSERT_SUCCEEDS(tablebase_verify(&job, &progress, &error));
-    ASSERT_SUCCEEDS(raw_table_save(all_draws, folder, &error));
-    Error error;
-    assert_false(tablebase_verify(&job, &progress, &error));
-    assert_contains(error.message, "KvR.table");
-    assert_contains(error.message, "its moves give");
-    free(all_draws);
+    static GroupBytes entries[2 * PIECE_SLOTS];
+    static Bitboard needed[2 * PIECE_SLOTS];
+    static const char *const FILES[] = {[METRIC_DTZ] = "KvR.table", [METRIC_DTW] = "KvQ.dtw"};
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        RawTable all_draws = {ending_named(metric == METRIC_DTZ ? "KvR" : "KvQ"), metric, needed,
+                              entries};
+        TablebaseJob job = {folder, 0, &all_draws.ending, 1, 1, .stop = &stop};
+        TablebaseProgress progress;
+        ASSERT_SUCCEEDS(tablebase_verify(&job, &progress, &error));
+        ASSERT_SUCCEEDS(raw_table_save(&all_draws, folder, &stop, &error));
+        Error error;
+        assert_false(tablebase_verify(&job, &progress, &error));
+        assert_contains(error.message, FILES[metric]);
+        assert_contains(error.message, "its moves give");
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_follow_from_the_reference_moves),
         cmocka_unit_test(a_double_step_reckons_with_en_passant),
+        cmocka_unit_test(distances_to_win_are_the_published_ones),
         cmocka_unit_test(best_play_wins_from_the_last_clock_that_allows_it),
         cmocka_unit_test(threads_share_a_cache_that_is_too_small),
+        cmocka_unit_test(every_ending_has_a_number_of_its_own_and_follows_its_successors),
         cmocka_unit_test(the_index_reaches_five_men),
         cmocka_unit_test(verifying_finds_wrong_values_under_right_checksums),
     };

@@ -162,12 +162,12 @@ static json_t *run_series_solver(EngineJob *job) {
 static json_t *value_json(const OracleAnswer *answer) {
     const TablebaseValue *value = &answer->table_value;
     bool is_table = answer->has_table_value;
-    return json_pack("{ss so sb so so}", "verdict", verdict_name(answer->verdict), "wins_in",
-                     is_table ? json_null() : wins_in_json(answer->verdict, answer->plies),
-                     "needs_tables", answer->needs_tables, "proof_nodes",
-                     answer->proof_size ? json_integer(answer->proof_size) : json_null(), "table",
-                     is_table ? json_pack("{si si}", "wdl", value->wdl, "dtz", value->dtz)
-                              : json_null());
+    return json_pack(
+        "{ss so sb sb so so}", "verdict", verdict_name(answer->verdict), "wins_in",
+        oracle_has_length(answer) ? wins_in_json(answer->verdict, answer->plies) : json_null(),
+        "at_least", answer->is_lower_bound, "needs_tables", answer->needs_tables, "proof_nodes",
+        answer->proof_size ? json_integer(answer->proof_size) : json_null(), "table",
+        is_table ? json_pack("{si si}", "wdl", value->wdl, "dtz", value->dtz) : json_null());
 }
 
 static json_t *survey_json(const Position *position, const Oracle *oracle, json_t *moves,
@@ -207,15 +207,17 @@ static json_t *look_up_json(const History *history, const Oracle *oracle, Error 
         return NULL;
     }
     int men = position_count_men(position);
+    LosingBoard board = losing_board_of(position);
     bool is_open = outcome.result == RESULT_NONE;
     json_auto_t *moves = json_array();
     json_t *answer = is_open ? survey_json(position, oracle, moves, error)
                              : finished_game_json(outcome.result, position->side);
     if (answer) {
         json_object_update_new(
-            answer, json_pack("{sO sb sb}", "moves", moves, "lacks_tables",
-                              is_open && men > oracle->table_men && men <= MAX_TABLEBASE_MEN,
-                              "has_repeats", is_open && claim_of(history).prior_count));
+            answer,
+            json_pack("{sO sb sb}", "moves", moves, "lacks_tables",
+                      is_open && men <= USUAL_TABLE_MEN && !oracle_has_table(oracle, &board),
+                      "has_repeats", is_open && claim_of(history).prior_count));
     }
     return answer;
 }

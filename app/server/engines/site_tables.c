@@ -44,7 +44,8 @@ Tablebase *site_tables_current(SiteTables *tables) {
 }
 
 static bool is_fuller(const Tablebase *fresh, const Tablebase *old) {
-    return tablebase_men(fresh) > tablebase_men(old);
+    return tablebase_complete_men(fresh) + tablebase_complete_dtw_men(fresh) >
+           tablebase_complete_men(old) + tablebase_complete_dtw_men(old);
 }
 
 // Takes up the folder's tables if they have grown.
@@ -64,7 +65,7 @@ static bool reopen(SiteTables *tables, Error *error) {
 }
 
 static bool is_complete(const Tablebase *tablebase) {
-    return tablebase && tablebase_men(tablebase) >= SITE_TABLE_MEN;
+    return tablebase_complete_dtw_men(tablebase) >= SITE_TABLE_MEN;
 }
 
 SiteTablesState site_tables_state(SiteTables *tables) {
@@ -74,7 +75,7 @@ SiteTablesState site_tables_state(SiteTables *tables) {
     }
     g_mutex_lock(&tables->lock);
     SiteTablesState state = tables->build;
-    state.men = tables->current ? tablebase_men(tables->current) : 0;
+    state.men = tablebase_complete_men(tables->current);
     state.is_complete = is_complete(tables->current);
     g_mutex_unlock(&tables->lock);
     return state;
@@ -105,7 +106,7 @@ static void *run_build(void *context) {
     Error error;
     bool goes_well =
         g_mkdir_with_parents(tables->folder, 0777) == 0 || FAIL_SYSTEM(&error, tables->folder);
-    for (job.men = MIN_TABLEBASE_MEN;
+    for (job.men = MIN_TABLE_MEN;
          goes_well && job.men <= tables->wanted_men && !stop_is_due(job.stop); job.men++) {
         set_build(tables, &(SiteTablesState){.building_men = job.men});
         goes_well =
@@ -129,7 +130,7 @@ bool site_tables_build(SiteTables *tables, int men, Error *error) {
     g_clear_pointer(&tables->builder, g_thread_join);
     tables->wanted_men = men;
     tables->stop.requested = false;
-    set_build(tables, &(SiteTablesState){.building_men = MIN_TABLEBASE_MEN});
+    set_build(tables, &(SiteTablesState){.building_men = MIN_TABLE_MEN});
     g_autoptr(GError) failure = NULL;
     tables->builder = g_thread_try_new("tables", run_build, tables, &failure);
     if (!tables->builder) {

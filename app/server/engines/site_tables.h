@@ -8,7 +8,7 @@
 typedef struct SiteTables SiteTables;
 
 // The site builds no larger tables, as those take hours.
-enum { SITE_TABLE_MEN = 4 };
+enum { SITE_TABLE_MEN = USUAL_TABLE_MEN };
 
 typedef struct SiteTablesState {
     int men;          // the most for which all tables are in use, or 0

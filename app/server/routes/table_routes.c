@@ -22,7 +22,7 @@ static json_t *tables(Call *call) {
 static json_t *build_tables(Call *call) {
     int men = SITE_TABLE_MEN;
     if (!call_require_host(call, &call->site->shared, "build the endgame tables") ||
-        !argument_number(call->arguments, "men", MIN_TABLEBASE_MEN, SITE_TABLE_MEN, &men,
+        !argument_number(call->arguments, "men", MIN_TABLE_MEN, SITE_TABLE_MEN, &men,
                          &call->error)) {
         return NULL;
     }

@@ -46,8 +46,8 @@ void node_update_move(const DfpnQuery *query, Node *node, int index, DfpnResult 
 
 // A bounded df-pn search for a worker. The clock matters to it, but no earlier position does.
 typedef struct SolveJob {
-    DfpnQuery query; // with ANY_PLIES, about a game that is not over
-    int table_men;   // the largest tables that a proof may rely on
+    DfpnQuery query;   // with ANY_PLIES, about a game that is not over
+    EndingSet endings; // whose tables a proof may rely on
     uint64_t nodes;
     Hints hints;
 } SolveJob;
@@ -79,6 +79,7 @@ typedef struct JobSolver {
     Tablebase *tablebase; // or NULL
     int threads;
     int hash_mb;
+    EndingSet endings; // of the last job
     DfpnPool pool;
     Network *network;
     HintLog *hint_log; // NULL while there is no pool

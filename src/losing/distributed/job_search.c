@@ -238,7 +238,7 @@ bool job_search_assign(JobSearch *search, int worker, int threads, SolveJob *job
     }
     search->worker_count = max_int(search->worker_count, worker + 1);
     search->assignments[worker].key = query_full_key(&path->end);
-    *job = (SolveJob){path->end, search->pool->shared.oracle.table_men,
+    *job = (SolveJob){path->end, *tablebase_endings(search->pool->shared.oracle.tablebase),
                       job_nodes(search->pool, threads)};
     job->hints = hints_gather(channel_to(search, worker), &path->end, job->nodes);
     return true;

@@ -83,16 +83,18 @@ void job_solver_clear(JobSolver *solver) {
 }
 
 // Starts afresh when the coordinator's tables change, as it could not check wins that rely on
-// larger ones.
+// others.
 static bool prepare(JobSolver *solver, const SolveJob *job, Error *error) {
-    int table_men =
-        min_int(job->table_men, solver->tablebase ? tablebase_men(solver->tablebase) : 0);
     DfpnPool *pool = &solver->pool;
-    if (solver->hint_log && pool->shared.oracle.table_men == table_men) {
+    if (solver->hint_log && memcmp(&solver->endings, &job->endings, sizeof job->endings) == 0) {
         return true;
     }
     job_solver_clear(solver);
-    pool->shared.oracle = (Oracle){solver->tablebase, table_men};
+    solver->endings = job->endings;
+    if (solver->tablebase) {
+        tablebase_restrict(solver->tablebase, &job->endings);
+    }
+    pool->shared.oracle = oracle_of(solver->tablebase, (ProofSet){0});
     solver->network = network_load(NULL, error);
     pool->node_limit = ALL_NODES;
     size_t bytes = (size_t)max_int(solver->hash_mb, LEAST_SOLVER_HASH_MB) << 20;

@@ -1,9 +1,36 @@
 #include "losing/oracle/oracle.h"
 
+static bool is_decisive(Verdict verdict) {
+    return verdict == VERDICT_WIN || verdict == VERDICT_LOSS;
+}
+
 static OracleAnswer table_answer(TablebaseValue value, int clock) {
     Wdl wdl = wdl_at_clock(value, clock);
     Verdict verdict = wdl == WDL_WIN ? VERDICT_WIN : wdl == WDL_LOSS ? VERDICT_LOSS : VERDICT_DRAW;
     return (OracleAnswer){verdict, .has_table_value = true, .table_value = value};
+}
+
+static void set_length(OracleAnswer *answer, int dtw, int clock) {
+    if (is_decisive(answer->verdict)) {
+        answer->plies = dtw == NO_DTW ? 0 : abs(dtw);
+        answer->is_lower_bound = !dtw_is_sure(dtw, clock);
+    }
+}
+
+static bool probe_table(const Oracle *oracle, const LosingBoard *board, int clock,
+                        OracleAnswer *answer, Error *error) {
+    TablebaseValue value;
+    if (!tablebase_probe(oracle->tablebase, board, &value, error)) {
+        return false;
+    }
+    *answer = table_answer(value, clock);
+    int dtw = 0;
+    if (is_decisive(answer->verdict) && value.dtz != 0 &&
+        !tablebase_probe_dtw(oracle->tablebase, board, &dtw, error)) {
+        return false;
+    }
+    set_length(answer, dtw, clock);
+    return true;
 }
 
 // Leaves the store out where it is quick to see that it knows nothing.
@@ -18,9 +45,10 @@ static Oracle narrowed(const Oracle *oracle, const LosingBoard *board) {
 static bool find(const Oracle *oracle, const LosingBoard *board, Goal goal, int clock,
                  ProofHit *hit) {
     bool is_found = proof_set_find(oracle->proofs, board, goal, clock, hit);
+    StoreFilter filter = {oracle->table_men ? tablebase_endings(oracle->tablebase) : NULL,
+                          oracle->wants_exact_length};
     ProofHit stored;
-    if (oracle->stored &&
-        store_find(oracle->stored, board, goal, clock, oracle->table_men, &stored) &&
+    if (oracle->stored && store_find(oracle->stored, board, goal, clock, filter, &stored) &&
         (!is_found || stored.plies <= hit->plies)) {
         *hit = stored;
         return true;
@@ -36,6 +64,7 @@ static OracleAnswer proof_answer(const Oracle *oracle, const LosingBoard *board,
     bool wins = find(&sources, board, (Goal){board->side, true}, clock, hit);
     if (wins || find(&sources, board, (Goal){waiting, true}, clock, hit)) {
         return (OracleAnswer){wins ? VERDICT_WIN : VERDICT_LOSS, .plies = hit->plies,
+                              .is_lower_bound = hit->is_lower_bound,
                               .needs_tables = hit->needs_tables};
     }
     bool is_draw = find(&sources, board, (Goal){waiting, false}, clock, hit) &&
@@ -47,12 +76,7 @@ static OracleAnswer proof_answer(const Oracle *oracle, const LosingBoard *board,
 static bool probe(const Oracle *oracle, const LosingBoard *board, int clock, bool wants_size,
                   OracleAnswer *answer, Error *error) {
     if (oracle_has_table(oracle, board)) {
-        TablebaseValue value;
-        if (!tablebase_probe(oracle->tablebase, board, &value, error)) {
-            return false;
-        }
-        *answer = table_answer(value, clock);
-        return true;
+        return probe_table(oracle, board, clock, answer, error);
     }
     ProofHit hit;
     *answer = proof_answer(oracle, board, clock, &hit);
@@ -84,23 +108,54 @@ bool oracle_probe(const Oracle *oracle, const LosingBoard *board, int clock, Ora
     return probe(oracle, board, clock, false, answer, error);
 }
 
+static const int RANKS[] = {
+    [VERDICT_WIN] = 0, [VERDICT_DRAW] = 1, [VERDICT_UNKNOWN] = 2, [VERDICT_LOSS] = 3};
+
+// Lower is better.
+static int table_move_order(const OracleAnswer *move) {
+    enum { ANY_LENGTH = 1 << 10 };
+    int length = move->verdict == VERDICT_LOSS ? ANY_LENGTH - move->plies
+                 : move->is_lower_bound        ? ANY_LENGTH
+                                               : move->plies;
+    return RANKS[move->verdict] * 2 * ANY_LENGTH + length;
+}
+
+// Equal moves stay in the order in which they come.
+static void insert_table_move(OracleSurvey *survey, OracleAnswer move) {
+    int place = survey->move_count++;
+    for (; place > 0 && table_move_order(&survey->moves[place - 1]) > table_move_order(&move);
+         place--) {
+        survey->moves[place] = survey->moves[place - 1];
+    }
+    survey->moves[place] = move;
+}
+
 static bool survey_in_tablebase(const Oracle *oracle, const LosingBoard *board, int clock,
                                 OracleSurvey *survey, Error *error) {
     TablebaseMoves ranked;
-    if (!tablebase_rank_moves(oracle->tablebase, board, &ranked, error)) {
+    if (!tablebase_rank_covered_moves(oracle->tablebase, board, &ranked, error)) {
         return false;
     }
-    survey->move_count = ranked.count;
-    for (int i = 0; i < ranked.count; i++) {
-        survey->moves[i] = table_answer(ranked.moves[i].value, clock);
-        survey->moves[i].move = ranked.moves[i].move;
+    survey->move_count = 0;
+    for (const TablebaseMove *move = ranked.moves; move < ranked.moves + ranked.count; move++) {
+        OracleAnswer answer = table_answer(move->value, clock);
+        // The distance includes the move, which may itself reset the clock.
+        set_length(&answer, move->dtw, clock_after(board, move->move, clock) - 1);
+        answer.move = move->move;
+        insert_table_move(survey, answer);
+    }
+    LosingMoves legal;
+    losing_list_moves(board, &legal);
+    for (int i = 0; i < legal.count && !losing_waiting_side_has_won(board); i++) {
+        LosingBoard next = losing_board_after(board, legal.moves[i]);
+        if (!oracle_has_table(oracle, &next)) {
+            insert_table_move(survey, (OracleAnswer){VERDICT_UNKNOWN, .move = legal.moves[i]});
+        }
     }
     return true;
 }
 
 static int compare_moves(const void *first, const void *second) {
-    static const int RANKS[] = {
-        [VERDICT_WIN] = 0, [VERDICT_DRAW] = 1, [VERDICT_UNKNOWN] = 2, [VERDICT_LOSS] = 3};
     const OracleAnswer *a = first;
     const OracleAnswer *b = second;
     if (a->verdict != b->verdict) {
@@ -111,31 +166,26 @@ static int compare_moves(const void *first, const void *second) {
     return !longer ? a->move - b->move : a->verdict == VERDICT_LOSS ? -longer : longer;
 }
 
-// Moves that were proved apart may settle a position that no proof holds, or win it sooner.
-static void back_up_moves(OracleSurvey *survey) {
+// What the moves show together. Those that were proved apart may settle a position that no proof
+// holds, or win it sooner.
+static OracleAnswer backed_up(const OracleSurvey *survey) {
     const OracleAnswer *best = survey->moves;
-    OracleAnswer *position = &survey->position;
-    bool are_all_known = true;
-    bool needs_tables = false;
-    for (int i = 0; i < survey->move_count; i++) {
-        are_all_known &= survey->moves[i].verdict != VERDICT_UNKNOWN;
-        needs_tables |= survey->moves[i].needs_tables;
+    OracleAnswer answer = {VERDICT_UNKNOWN};
+    int deciding = survey->move_count && best->verdict == VERDICT_WIN ? 1 : survey->move_count;
+    for (const OracleAnswer *move = best; move < best + deciding; move++) {
+        if (move->verdict == VERDICT_UNKNOWN) {
+            return (OracleAnswer){VERDICT_UNKNOWN};
+        }
+        answer.verdict = best->verdict;
+        answer.plies = best->plies;
+        answer.is_lower_bound |= move->is_lower_bound && is_decisive(best->verdict);
+        answer.needs_tables |= move->needs_tables;
     }
-    if (best->verdict == VERDICT_WIN || are_all_known) {
-        position->verdict = best->verdict;
-        position->plies = best->plies;
-        position->needs_tables = best->verdict == VERDICT_WIN ? best->needs_tables : needs_tables;
-    }
+    return answer;
 }
 
-bool oracle_survey(const Oracle *oracle, const LosingBoard *board, int clock, OracleSurvey *survey,
-                   Error *error) {
-    if (!probe(oracle, board, clock, true, &survey->position, error)) {
-        return false;
-    }
-    if (survey->position.has_table_value) {
-        return survey_in_tablebase(oracle, board, clock, survey, error);
-    }
+static bool survey_by_moves(const Oracle *oracle, const LosingBoard *board, int clock,
+                            OracleSurvey *survey, Error *error) {
     LosingMoves legal;
     losing_list_moves(board, &legal);
     survey->move_count =
@@ -146,15 +196,34 @@ bool oracle_survey(const Oracle *oracle, const LosingBoard *board, int clock, Or
         if (!probe(oracle, &next, clock_after(board, legal.moves[i], clock), true, &reply, error)) {
             return false;
         }
-        bool is_decisive = reply.verdict == VERDICT_WIN || reply.verdict == VERDICT_LOSS;
         survey->moves[i] =
-            (OracleAnswer){verdict_for_opponent(reply.verdict), .plies = reply.plies + is_decisive,
+            (OracleAnswer){verdict_for_opponent(reply.verdict),
+                           .plies = reply.plies + is_decisive(reply.verdict),
+                           .is_lower_bound = reply.is_lower_bound,
                            .needs_tables = reply.needs_tables || reply.has_table_value,
-                           .move = legal.moves[i], .proof_size = reply.proof_size};
+                           .move = legal.moves[i],
+                           .proof_size = reply.proof_size};
     }
     qsort(survey->moves, (size_t)survey->move_count, sizeof *survey->moves, compare_moves);
-    if (survey->move_count > 0) {
-        back_up_moves(survey);
+    return true;
+}
+
+bool oracle_survey(const Oracle *oracle, const LosingBoard *board, int clock, OracleSurvey *survey,
+                   Error *error) {
+    OracleAnswer *position = &survey->position;
+    if (!probe(oracle, board, clock, true, position, error) ||
+        !(position->has_table_value ? survey_in_tablebase : survey_by_moves)(oracle, board, clock,
+                                                                             survey, error)) {
+        return false;
+    }
+    // A table's own answer stands, unless the moves have a sure length where it has none.
+    OracleAnswer moves = backed_up(survey);
+    if (moves.verdict != VERDICT_UNKNOWN &&
+        (!position->has_table_value || (position->is_lower_bound && !moves.is_lower_bound))) {
+        position->verdict = moves.verdict;
+        position->plies = moves.plies;
+        position->is_lower_bound = moves.is_lower_bound;
+        position->needs_tables = moves.needs_tables;
     }
     return true;
 }
@@ -180,7 +249,7 @@ static Ruling decide_by_proofs(const Oracle *oracle, const RepeatedBoards *repea
 // The rules and the tablebase are read as the checker reads them, so that it accepts the result.
 bool oracle_decide(const Oracle *oracle, const RepeatedBoards *repeats, const LosingBoard *board,
                    int clock, Color attacker, Ruling *ruling, Error *error) {
-    LeafJudge judge = {oracle->tablebase, oracle->table_men, repeats};
+    LeafJudge judge = {oracle->table_men ? oracle->tablebase : NULL, repeats};
     Leaf hold;
     if (!leaf_judge(&judge, board, (Goal){opponent_of(attacker)}, &hold, error)) {
         return false;
@@ -194,9 +263,15 @@ bool oracle_decide(const Oracle *oracle, const RepeatedBoards *repeats, const Lo
         !leaf_judge(&judge, board, (Goal){attacker, true}, &win, error)) {
         return false;
     }
-    *ruling = clock <= win.limit ? (Ruling){FATE_WON, {.limit = win.limit}}
-                                 : decide_by_proofs(oracle, repeats, board, clock, attacker);
-    return true;
+    if (clock > win.limit) {
+        *ruling = decide_by_proofs(oracle, repeats, board, clock, attacker);
+        return true;
+    }
+    int dtw = NO_DTW;
+    bool is_read = !oracle->counts_dtw || !hold.is_from_table ||
+                   tablebase_probe_dtw(oracle->tablebase, board, &dtw, error);
+    *ruling = (Ruling){FATE_WON, {.limit = win.limit, .plies = dtw == NO_DTW ? 0 : abs(dtw)}};
+    return is_read;
 }
 
 // A win with a fresh clock is at least a draw at any other.

@@ -13,17 +13,20 @@
 // A cheap view, passed by value, of sources that others own. A zeroed one knows nothing.
 typedef struct Oracle {
     Tablebase *tablebase; // or NULL
-    int table_men;        // the most men for which the tablebase is asked
+    int table_men;        // that of tablebase_most_men, or 0 to leave the tablebase aside
     ProofSet proofs;
     const StoreView *stored; // or NULL
+    bool wants_exact_length; // leaves out the stored proofs whose length is a lower bound
+    bool counts_dtw; // oracle_decide gives a table win its distance to win, at the cost of a probe
 } Oracle;
 
 static inline Oracle oracle_of(Tablebase *tablebase, ProofSet proofs) {
-    return (Oracle){tablebase, tablebase ? tablebase_men(tablebase) : 0, proofs};
+    return (Oracle){tablebase, tablebase_most_men(tablebase), proofs};
 }
 
 static inline bool oracle_has_table(const Oracle *oracle, const LosingBoard *board) {
-    return bb_count(losing_occupied(board)) <= oracle->table_men;
+    return bb_count(losing_occupied(board)) <= oracle->table_men &&
+           tablebase_covers(oracle->tablebase, board);
 }
 
 // About a position, for its side to move; or about a move, for the side that makes it.
@@ -31,11 +34,17 @@ typedef struct OracleAnswer {
     Verdict verdict;
     bool has_table_value;
     TablebaseValue table_value;
-    int plies;           // of a win or a loss, to the end of the game or into the tablebase
-    bool needs_tables;   // `plies` ends in the tablebase
+    int plies;           // of a win or a loss; see ProofNode
+    bool is_lower_bound; // the game may last longer, as the tablebase knows no sure end
+    bool needs_tables;   // its proof ends in the tablebase
     LosingMove move;     // this and the next come only from oracle_survey and oracle_recall
     uint32_t proof_size; // the positions that the answer rests on, or 0
 } OracleAnswer;
+
+// False where `plies` says nothing: in a table without distances to win.
+static inline bool oracle_has_length(const OracleAnswer *answer) {
+    return !answer->has_table_value || answer->plies > 0;
+}
 
 bool oracle_probe(const Oracle *oracle, const LosingBoard *board, int clock, OracleAnswer *answer,
                   Error *error);
@@ -44,7 +53,8 @@ typedef struct OracleSurvey {
     OracleAnswer position;
     int move_count; // 0 in a finished game
     // Best first: wins from the shortest, draws, unknown moves, and losses from the toughest, which
-    // lasts longest and then has the largest proof.
+    // lasts longest and then has the largest proof. In the tablebase, a win whose length is not
+    // sure comes after those whose length is, and by DTZ, so that the first is always safe.
     OracleAnswer moves[MAX_LOSING_MOVES];
 } OracleSurvey;
 

@@ -17,10 +17,6 @@
 
 // Leaves: what the rules and the tablebase say of a position.
 
-static bool has_table(const LeafJudge *judge, const LosingBoard *board) {
-    return bb_count(losing_occupied(board)) <= judge->table_men;
-}
-
 // The last clock at which the tables give `attacker` a win.
 static bool probe_limit(const LeafJudge *judge, const LosingBoard *board, Color attacker,
                         int *limit, Error *error) {
@@ -37,7 +33,7 @@ static bool probe_limit(const LeafJudge *judge, const LosingBoard *board, Color 
 // move, so it avoids a repeated position whose DTZ is higher. Any other might spoil the win.
 static bool judge_win(const LeafJudge *judge, const LosingBoard *board, Color winner, Leaf *leaf,
                       Error *error) {
-    *leaf = (Leaf){NEVER_WON, has_table(judge, board)};
+    *leaf = (Leaf){NEVER_WON, tablebase_covers(judge->tablebase, board)};
     if (leaf->is_from_table && !probe_limit(judge, board, winner, &leaf->limit, error)) {
         return false;
     }
@@ -61,7 +57,7 @@ static bool judge_hold(const LeafJudge *judge, const LosingBoard *board, Color a
         return true;
     }
     int last_won = LAST_CLOCK - 1;
-    bool is_from_table = has_table(judge, board);
+    bool is_from_table = tablebase_covers(judge->tablebase, board);
     if (is_from_table && !probe_limit(judge, board, attacker, &last_won, error)) {
         return false;
     }
@@ -132,15 +128,33 @@ static bool check_moves(const Checker *checker, const LosingBoard *board, Goal g
            FAIL(checker->error, "it has too many moves");
 }
 
+// The distance to win gives a leaf its length, but has no say in the verdict.
+static bool measure_table_win(const Checker *checker, const LosingBoard *board, ProofNode *node) {
+    int dtw;
+    if (!tablebase_probe_dtw(checker->judge.tablebase, board, &dtw, checker->error)) {
+        return false;
+    }
+    node->plies = (uint16_t)(dtw == NO_DTW ? 0 : abs(dtw));
+    node->is_lower_bound = !dtw_is_sure(dtw, 0) || repeats_are_near(&checker->repeats, board);
+    return true;
+}
+
 static bool check_leaf(Checker *checker, uint32_t number, const LosingBoard *board, Goal goal) {
     Leaf leaf;
     if (!leaf_judge(&checker->judge, board, goal, &leaf, checker->error)) {
         return false;
     }
-    checker->proof->nodes[number].limit = (int8_t)leaf.limit;
-    checker->proof->nodes[number].needs_tables = leaf.is_from_table;
-    checker->proof->table_leaves += leaf.is_from_table;
-    return true;
+    Proof *proof = checker->proof;
+    ProofNode *node = &proof->nodes[number];
+    node->limit = (int8_t)leaf.limit;
+    node->needs_tables = leaf.is_from_table;
+    if (!leaf.is_from_table) {
+        return true;
+    }
+    Ending ending = ending_of_board(board);
+    ending_set_add(&proof->endings, &ending);
+    proof->table_leaves++;
+    return !goal.is_win || measure_table_win(checker, board, node);
 }
 
 static bool read_moves(Checker *checker, LosingMoves *listed) {
@@ -212,9 +226,11 @@ static bool check_nodes(Checker *checker) {
 static bool fail_leaf(const Checker *checker, uint32_t number, const char *fault) {
     LosingBoard board = proof_index_board(&checker->proof->index, number);
     int men = bb_count(losing_occupied(&board));
-    if (men <= MAX_TABLEBASE_MEN && men > checker->judge.table_men && losing_count_moves(&board)) {
-        return FAIL(checker->error, "the proof ends at %s, which needs the tables of %d men",
-                    fen_of_node(checker, number).text, men);
+    if (men <= MAX_TABLE_MEN && !tablebase_covers(checker->judge.tablebase, &board) &&
+        !losing_waiting_side_has_won(&board) && losing_count_moves(&board)) {
+        Ending ending = ending_of_board(&board);
+        return FAIL(checker->error, "the proof ends at %s, which needs the tables of %d men: %s",
+                    fen_of_node(checker, number).text, men, ending_name(&ending).text);
     }
     error_set(checker->error, "it ends in a position that is %s", fault);
     return fail_at(checker, number);
@@ -237,7 +253,9 @@ static bool check_fifty_move_rule(const Checker *checker, uint32_t number) {
         bool zeroes = losing_move_zeroes(&board, proof->raw.moves[i]);
         limit = min_int(limit, win_limit_before(zeroes, next->limit));
         node->plies = (uint16_t)max_int(node->plies, next->plies + 1);
+        node->depth = (uint16_t)max_int(node->depth, next->depth + 1);
         node->needs_tables |= next->needs_tables;
+        node->is_lower_bound |= proof_is_lower_bound(next, zeroes ? 0 : LAST_CLOCK);
     }
     node->limit = (int8_t)limit;
     if (limit == NEVER_WON) {
@@ -415,8 +433,7 @@ static bool check_all(Checker *checker, Tablebase *tablebase) {
         return FAIL(checker->error, "the proof claims nothing");
     }
     claim_find_repeats(proof->raw.claims, &checker->repeats);
-    checker->judge =
-        (LeafJudge){tablebase, tablebase ? tablebase_men(tablebase) : 0, &checker->repeats};
+    checker->judge = (LeafJudge){tablebase, &checker->repeats};
     return check_nodes(checker) && check_wins(checker) && check_claims(checker);
 }
 

@@ -13,7 +13,6 @@ Proof *proof_check(RawProof *raw, Tablebase *tablebase, Error *error);
 // places.
 typedef struct LeafJudge {
     Tablebase *tablebase; // or NULL
-    int table_men;        // the most men for which the tablebase is asked
     const RepeatedBoards *repeats;
 } LeafJudge;
 

@@ -109,7 +109,7 @@ static bool comment(const Exporter *exporter, NodeId id) {
         snprintf(remark, sizeof remark, is_draw ? "Draw" : "%s does not lose", side);
     } else if (moves > 0) {
         snprintf(remark, sizeof remark, "%s %s in %d", side,
-                 node->needs_tables ? "wins, or reaches a table win," : "wins", moves);
+                 node->is_lower_bound ? "wins, or reaches a table win," : "wins", moves);
     } else if (node->needs_tables) {
         snprintf(remark, sizeof remark, "%s wins by the tables", side);
     } else {

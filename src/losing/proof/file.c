@@ -35,7 +35,7 @@ typedef struct ClaimRecord {
 } ClaimRecord;
 
 static bool write_claim(FILE *file, const Proof *proof, const ProofClaim *claim, Error *error) {
-    ClaimRecord record = {(uint16_t)claim->verdict, proof->nodes[proof_root(proof, claim)].plies};
+    ClaimRecord record = {(uint16_t)claim->verdict, proof->nodes[proof_root(proof, claim)].depth};
     Fen fen = fen_write(&claim->start);
     memcpy(record.fen, fen.text, strnlen(fen.text, FEN_ROOM - 1));
     size_t prior_size = (size_t)claim->prior_count * sizeof *claim->prior_moves;
@@ -108,7 +108,7 @@ static bool read_claim(FILE *file, ProofClaim *claim, Error *error) {
     memcpy(claim->prior_moves, record.prior_moves, prior_size);
     claim->prior_count = (int)(prior_size / sizeof *claim->prior_moves);
     claim->verdict = (Verdict)record.verdict;
-    claim->stated_plies = record.plies;
+    claim->stated_depth = record.plies;
     return fen_read(&LOSING_RULES, record.fen, &claim->start, error);
 }
 
@@ -169,10 +169,10 @@ static bool read_raw(FILE *file, RawProof *raw, Error *error) {
 static bool check_lengths(const Proof *proof, Error *error) {
     for (int i = 0; i < proof->raw.claim_count; i++) {
         const ProofClaim *claim = &proof->raw.claims[i];
-        int found = proof->nodes[proof_root(proof, claim)].plies;
-        if (found != claim->stated_plies) {
+        int found = proof->nodes[proof_root(proof, claim)].depth;
+        if (found != claim->stated_depth) {
             return FAIL(error, "the proof is wrong: it claims a win in %d plies, and takes %d",
-                        claim->stated_plies, found);
+                        claim->stated_depth, found);
         }
     }
     return true;
@@ -250,13 +250,14 @@ bool proof_file_is_shorter(const char *path, const Proof *proof, Tablebase *tabl
     }
     Error ignored;
     RawProof stated = {0};
-    bool claims_shorter = read_claims(file, &stated, &(size_t){0}, &ignored) &&
+    bool may_be_shorter = read_claims(file, &stated, &(size_t){0}, &ignored) &&
                           claims_have_position(stated.claims, 1, proof->raw.claims) &&
-                          stated.claims->stated_plies < proof->nodes->plies;
+                          stated.claims->stated_depth < proof->nodes->plies;
     raw_proof_free(&stated);
     fclose(file);
-    Proof *old = claims_shorter ? proof_load(path, tablebase, &ignored) : NULL;
-    bool is_shorter = old && (old->table_leaves == 0 || proof->table_leaves > 0);
+    Proof *old = may_be_shorter ? proof_load(path, tablebase, &ignored) : NULL;
+    bool is_shorter = old && old->nodes->plies < proof->nodes->plies &&
+                      (old->table_leaves == 0 || proof->table_leaves > 0);
     proof_free(old);
     return is_shorter;
 }

@@ -152,8 +152,9 @@ bool proof_set_find(ProofSet set, const LosingBoard *board, Goal goal, int clock
             proof_may_show(proof, goal) ? proof_find(proof, board, goal, clock) : NO_PROOF_NODE;
         if (number != NO_PROOF_NODE && (!is_found || proof->nodes[number].plies < hit->plies)) {
             const ProofNode *node = &proof->nodes[number];
-            *hit = (ProofHit){proof_move(proof, number), node->limit, node->plies,
-                              node->needs_tables,        proof,       number};
+            *hit = (ProofHit){
+                proof_move(proof, number),         node->limit, node->plies, node->needs_tables,
+                proof_is_lower_bound(node, clock), proof,       number};
             is_found = true;
         }
     }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "losing/proof/index.h"
+#include "losing/tablebase/tablebase.h"
 
 // A position with its verdict, and with as much of the game before it as can affect the verdict.
 typedef struct ProofClaim {
@@ -14,7 +15,7 @@ typedef struct ProofClaim {
     int prior_count;
     LosingMove prior_moves[LAST_CLOCK];
     Verdict verdict;
-    int stated_plies; // the length of the win, according to the file that the claim was read from
+    int stated_depth; // that of its ProofNode, according to the file that the claim was read from
 } ProofClaim;
 
 // The claim about the last position of a game of Losing Chess, with no verdict yet.
@@ -70,10 +71,13 @@ void raw_proof_free(RawProof *raw);
 typedef struct ProofNode {
     uint32_t first_move; // an index into the proof's `raw.moves` and `children`
     uint16_t move_count;
-    // In a win, the plies of the longest line, to the end of the game or into the tables.
+    // In a win, the plies of the longest line. They count on within the tables as far as those have
+    // distances to win, so they depend on the tables at hand. `depth` stops at the leaves.
     uint16_t plies;
-    int8_t limit;      // see goal.h
-    bool needs_tables; // for a hold, this says only whether it is a leaf from the tables
+    uint16_t depth;
+    int8_t limit;            // see goal.h
+    bool needs_tables : 1;   // for a hold, this says only whether it is a leaf from the tables
+    bool is_lower_bound : 1; // see proof_is_lower_bound; for a leaf, at clock 0
 } ProofNode;
 
 typedef struct Proof {
@@ -82,6 +86,7 @@ typedef struct Proof {
     ProofNode *nodes;   // by the same numbers
     uint32_t *children; // the node that each move leads to
     uint32_t table_leaves;
+    EndingSet endings;     // of those leaves
     uint64_t search_nodes; // that the solver spent on it, where that is known
 } Proof;
 
@@ -96,6 +101,12 @@ uint32_t proof_root(const Proof *proof, const ProofClaim *claim);
 
 // The move that the proof plays or, for the opponent, the defence that lasts longest. 0 at a leaf.
 LosingMove proof_move(const Proof *proof, uint32_t number);
+
+// Whether a win from this clock may take more than its node's `plies`: a line ends in a table that
+// has no distance to win, or one that the fifty-move rule or a repetition may spoil.
+static inline bool proof_is_lower_bound(const ProofNode *node, int clock) {
+    return node->is_lower_bound || (node->move_count == 0 && !dtw_is_sure(node->plies, clock));
+}
 
 // Counts the nodes of the subproof that starts at a node, in time proportional to the count.
 bool proof_size(const Proof *proof, uint32_t number, uint32_t *size, Error *error);
@@ -118,6 +129,7 @@ typedef struct ProofHit {
     int limit;
     int plies;
     bool needs_tables;
+    bool is_lower_bound;
     const Proof *proof; // from a set, with the node's number
     uint32_t number;
     uint32_t size;                   // from the store: the positions of the subproof

@@ -403,7 +403,7 @@ static bool probe_tablebase(SearchThread *thread, int ply, int *score) {
     }
     OracleAnswer answer = ask_oracle(thread, &stack->board, 0);
     int sign = (answer.verdict == VERDICT_WIN) - (answer.verdict == VERDICT_LOSS);
-    *score = sign * (SURE_SCORE - ply);
+    *score = sign * ((answer.is_lower_bound ? SURE_SCORE : MATE_SCORE - answer.plies) - ply);
     return answer.has_table_value;
 }
 

@@ -42,29 +42,44 @@ static ScoreBounds decided(bool mover_wins, int score) {
                       : (ScoreBounds){-INFINITE_SCORE, -score};
 }
 
-// A proof that needs no tables gives the distance to the end, so a shorter one must not hide it.
+// A proof that reaches the end of the game must not be hidden by a shorter one that does not.
 static OracleAnswer surest_answer(SearchThread *thread, const LosingBoard *board, int clock) {
     OracleAnswer answer = ask_oracle(thread, board, clock);
-    Oracle proofs = {.proofs = thread->oracle.proofs, .stored = thread->oracle.stored};
-    OracleAnswer plain;
-    bool is_surer = (answer.needs_tables || answer.has_table_value) &&
-                    oracle_probe(&proofs, board, clock, &plain, &(Error){""}) &&
-                    plain.verdict == answer.verdict && !plain.needs_tables;
-    return is_surer ? plain : answer;
+    Oracle proofs = thread->oracle;
+    proofs.table_men = answer.has_table_value ? 0 : proofs.table_men;
+    proofs.wants_exact_length = true;
+    OracleAnswer exact;
+    bool is_surer = answer.is_lower_bound &&
+                    oracle_probe(&proofs, board, clock, &exact, &(Error){""}) &&
+                    exact.verdict == answer.verdict && !exact.is_lower_bound;
+    return is_surer ? exact : answer;
+}
+
+// A table win whose length is not sure goes by DTZ, which always converts it. Among those, the ones
+// that are shortest without the fifty-move rule come first, though only until a position repeats:
+// a mixture of the two ways could go round in a circle.
+static int unsure_table_score(SearchThread *thread, const OracleAnswer *reply, int clock) {
+    const SearchStack *root = thread->stack;
+    int score = SURE_SCORE - 1 - (clock ? abs(reply->table_value.dtz) : 0);
+    if (reply->verdict == VERDICT_WIN || thread->repeats ||
+        !oracle_has_table(&thread->oracle, &root->board)) {
+        return score;
+    }
+    int shortest = ask_oracle(thread, &root->board, root->clock).plies;
+    return shortest > 0 && reply->plies >= shortest ? score - LAST_CLOCK : score;
 }
 
 // The surest win has the highest floor, so that playing by the floors converts every known win.
-// The tablebase, and a proof that ends in it, do not know the distance to the end of the game.
 static ScoreBounds bounds_by_oracle(SearchThread *thread, const LosingBoard *next, int clock) {
     OracleAnswer reply = surest_answer(thread, next, clock);
     if (reply.verdict == VERDICT_UNKNOWN || reply.verdict == VERDICT_DRAW) {
         return reply.verdict == VERDICT_DRAW ? DRAWN : UNBOUNDED;
     }
     int plies = min_int(reply.plies + 1, MATE_RANGE - 1);
-    return decided(reply.verdict == VERDICT_LOSS,
-                   reply.has_table_value ? SURE_SCORE - 1 - (clock ? abs(reply.table_value.dtz) : 0)
-                   : reply.needs_tables  ? SURE_SCORE - LAST_CLOCK - plies
-                                         : MATE_SCORE - plies);
+    return decided(reply.verdict == VERDICT_LOSS, !reply.is_lower_bound ? MATE_SCORE - plies
+                                                  : reply.has_table_value
+                                                      ? unsure_table_score(thread, &reply, clock)
+                                                      : SURE_SCORE - LAST_CLOCK - plies);
 }
 
 static bool can_draw_by_repetition(const SearchThread *thread, const LosingBoard *board) {

@@ -9,13 +9,14 @@ enum {
     LEAST_SAVED_WORK = 256,
 };
 
-static const SealedKind CHECKPOINT = {"TRMSOLVE", 2, "checkpoint", .older_versions = 1};
+static const SealedKind CHECKPOINT = {"TRMSOLVE", 3, "checkpoint", .older_versions = 2};
 
 // The first block. Blocks of wins follow, then an empty block, blocks of nodes, and another empty
 // block.
 typedef struct CheckpointHeader {
     uint64_t claim_key;
-    uint64_t table_men;
+    uint32_t table_men;        // all endings of so many men were at hand
+    uint32_t has_more_endings; // from version 3: then a block with their EndingSet comes next
     uint64_t nodes;
     uint64_t hash_mb; // the most that any run has had; version 1 ends before this field
 } CheckpointHeader;
@@ -84,7 +85,31 @@ static bool read_part(CheckpointStream *stream, CheckpointPart part, RecordVisit
     return true;
 }
 
-static bool read_header(CheckpointStream *stream, const ProofClaim *claim, int table_men,
+// The wins may rest on any table that the search had.
+static bool check_endings(const CheckpointStream *stream, const CheckpointHeader *header,
+                          const EndingSet *at_hand) {
+    EndingSet needed = ending_set_up_to((int)header->table_men);
+    size_t size = sizeof needed;
+    if (header->has_more_endings && !sealed_expect_block(stream->file, &CHECKPOINT, &needed,
+                                                         sizeof needed, &size, stream->error)) {
+        return false;
+    }
+    EndingSet all = ending_set_up_to(MAX_TABLE_MEN);
+    if (size != sizeof needed || !ending_set_includes(&all, &needed)) {
+        return fail_corrupt(stream);
+    }
+    Ending missing;
+    if (!ending_set_lacks(at_hand, &needed, &missing)) {
+        return true;
+    }
+    return missing.count <= (int)header->table_men
+               ? FAIL(stream->error, "the checkpoint needs the tables of %d men",
+                      (int)header->table_men)
+               : FAIL(stream->error, "the checkpoint needs the table of %s",
+                      ending_name(&missing).text);
+}
+
+static bool read_header(CheckpointStream *stream, const ProofClaim *claim, const EndingSet *endings,
                         CheckpointHeader *header) {
     *header = (CheckpointHeader){0};
     size_t size;
@@ -94,23 +119,26 @@ static bool read_header(CheckpointStream *stream, const ProofClaim *claim, int t
     }
     if ((size != sizeof *header && size != offsetof(CheckpointHeader, hash_mb)) ||
         header->hash_mb > INT32_MAX || header->nodes > ALL_NODES / 2 ||
-        header->table_men > MAX_TABLEBASE_MEN) {
+        header->table_men > MAX_TABLE_MEN) {
         return fail_corrupt(stream);
     }
     if (header->claim_key != claim_key(claim)) {
         return FAIL(stream->error, "the checkpoint is of another position");
     }
-    return (int)header->table_men <= table_men ||
-           FAIL(stream->error, "the checkpoint needs the tables of %d men", (int)header->table_men);
+    return check_endings(stream, header, endings);
 }
 
-uint64_t checkpoint_nodes(const char *path, const ProofClaim *claim, int table_men) {
+static const EndingSet *endings_of(const DfpnPool *pool) {
+    return tablebase_endings(pool->shared.oracle.tablebase);
+}
+
+uint64_t checkpoint_nodes(const char *path, const ProofClaim *claim, const EndingSet *endings) {
     CheckpointStream stream = {fopen(path, "rbe"), .error = &(Error){""}};
     if (!stream.file) {
         return 0;
     }
     CheckpointHeader header;
-    bool is_read = read_header(&stream, claim, table_men, &header);
+    bool is_read = read_header(&stream, claim, endings, &header);
     fclose(stream.file);
     return is_read ? header.nodes : 0;
 }
@@ -142,7 +170,7 @@ bool checkpoint_load(const char *path, DfpnPool *pool, const ProofClaim *claim,
     stream.words = calloc(BLOCK_WORDS, sizeof *stream.words);
     CheckpointHeader header = {0};
     bool is_read = (stream.words || FAIL_MEMORY(error)) &&
-                   read_header(&stream, claim, pool->shared.oracle.table_men, &header);
+                   read_header(&stream, claim, endings_of(pool), &header);
     pool->nodes = header.nodes;
     is_read = is_read && dfpn_pool_make_room(pool, error) &&
               read_part(&stream, PART_WINS, load_win) && read_part(&stream, PART_NODES, load_node);
@@ -220,7 +248,7 @@ static bool write_parts(CheckpointStream *stream, const CheckpointSource *source
         return write_wins(stream) && write_nodes(stream);
     }
     rewind(old.file);
-    return read_header(&old, source->claim, MAX_TABLEBASE_MEN, &(CheckpointHeader){0}) &&
+    return read_header(&old, source->claim, endings_of(stream->pool), &(CheckpointHeader){0}) &&
            read_part(&old, PART_WINS, copy_win) && write_wins(stream) &&
            read_part(&old, PART_NODES, copy_node) && write_nodes(stream);
 }
@@ -228,14 +256,20 @@ static bool write_parts(CheckpointStream *stream, const CheckpointSource *source
 static bool write_file(FILE *file, const void *context, Error *error) {
     const CheckpointSource *source = context;
     DfpnPool *pool = source->pool;
-    CheckpointHeader header = {claim_key(source->claim), (uint64_t)pool->shared.oracle.table_men,
-                               pool->nodes, (uint64_t)source->loaded->max_hash_mb};
+    int table_men = tablebase_complete_men(pool->shared.oracle.tablebase);
+    EndingSet complete = ending_set_up_to(table_men);
+    CheckpointHeader header = {claim_key(source->claim), (uint32_t)table_men,
+                               !ending_set_includes(&complete, endings_of(pool)), pool->nodes,
+                               (uint64_t)source->loaded->max_hash_mb};
     // One block to write, and one to read the loaded checkpoint into.
     CheckpointStream stream = {file, pool, calloc(2, BLOCK_WORDS * sizeof(uint64_t)),
                                .error = error};
-    bool is_written = (stream.words || FAIL_MEMORY(error)) &&
-                      sealed_write_block(file, &CHECKPOINT, &header, sizeof header, error) &&
-                      write_parts(&stream, source);
+    bool is_written =
+        (stream.words || FAIL_MEMORY(error)) &&
+        sealed_write_block(file, &CHECKPOINT, &header, sizeof header, error) &&
+        (!header.has_more_endings ||
+         sealed_write_block(file, &CHECKPOINT, endings_of(pool), sizeof(EndingSet), error)) &&
+        write_parts(&stream, source);
     free(stream.words);
     return is_written;
 }

@@ -24,4 +24,4 @@ bool checkpoint_load(const char *path, DfpnPool *pool, const ProofClaim *claim,
 
 // The nodes that a checkpoint's search has spent; 0 unless it is of this claim, and needs no tables
 // of more men. Only its header is read.
-uint64_t checkpoint_nodes(const char *path, const ProofClaim *claim, int table_men);
+uint64_t checkpoint_nodes(const char *path, const ProofClaim *claim, const EndingSet *endings);

@@ -32,6 +32,8 @@ typedef struct DfpnShared {
     // Unless NULL, told of each win that is proved, on the thread that proves it.
     void (*on_win)(void *context, const DfpnQuery *query, uint64_t key, Win win);
     void *context;
+    // Unless NULL: by ending_number, the nodes searched from where a line entered that ending.
+    _Atomic uint64_t *ending_nodes;
 } DfpnShared;
 
 typedef struct DfpnWorker {

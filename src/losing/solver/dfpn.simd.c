@@ -370,14 +370,31 @@ ALWAYS_INLINE DfpnFrame frame_at_end(const ForcedLine *line, const DfpnFrame *pa
                        parent ? parent->depth + 1 : 0};
 }
 
+// Where a line enters an ending, that ending's table would have saved all nodes but one.
+static void credit_ending(const DfpnShared *shared, const DfpnFrame *frame, uint64_t nodes) {
+    const LosingBoard *board = &frame->query.board;
+    const LosingBoard *before = frame->parent ? &frame->parent->query.board : NULL;
+    if (!before || bb_count(losing_occupied(before)) != bb_count(losing_occupied(board)) ||
+        bb_count(before->men.pawns) != bb_count(board->men.pawns)) {
+        Ending ending = ending_of_board(board);
+        atomic_fetch_add_explicit(&shared->ending_nodes[ending_number(&ending)], nodes - 1,
+                                  memory_order_relaxed);
+    }
+}
+
 static DfpnResult search_line(DfpnWorker *worker, ForcedLine *line, const DfpnFrame *parent,
                               ProofNumbers thresholds) {
     play_forced_line(line);
     DfpnResult result;
     if (!is_terminal(line, &result)) {
         DfpnFrame frame = frame_at_end(line, parent);
+        uint64_t nodes_before = worker->nodes;
         result =
             search_node(worker, &frame, line->plies % 2 ? numbers_swapped(thresholds) : thresholds);
+        if (bb_count(losing_occupied(&frame.query.board)) <= MAX_TABLE_MEN &&
+            worker->shared->ending_nodes && worker->nodes > nodes_before + 1) {
+            credit_ending(worker->shared, &frame, worker->nodes - nodes_before);
+        }
     }
     return forced_line_back_up(line, result);
 }

@@ -66,7 +66,7 @@ static bool choose(void *context, const LosingBoard *board, Goal goal, int clock
         return give_up(extractor, error);
     }
     const DfpnShared *shared = &extractor->pool->shared;
-    LeafJudge judge = {shared->oracle.tablebase, shared->oracle.table_men, &shared->repeats};
+    LeafJudge judge = {shared->oracle.tablebase, &shared->repeats};
     Leaf leaf;
     if (!leaf_judge(&judge, board, goal, &leaf, error)) {
         return false;

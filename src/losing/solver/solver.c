@@ -45,6 +45,7 @@ struct Solver {
     SolverReport report;
     Microseconds next_report;
     LoadedCheckpoint loaded;
+    _Atomic uint64_t ending_nodes[ENDING_NUMBERS];
 };
 
 // The report.
@@ -96,6 +97,28 @@ static int compare_moves(const void *first, const void *second) {
     return a->to_lose == b->to_lose ? a->move - b->move : a->to_lose > b->to_lose ? -1 : 1;
 }
 
+static void list_helpful_endings(Solver *solver) {
+    const EndingSet *covered = tablebase_endings(solver->setup.oracle.tablebase);
+    HelpfulEnding *list = solver->report.helpful;
+    int count = 0;
+    for (int number = 0; number < ENDING_NUMBERS; number++) {
+        uint64_t nodes = atomic_load_explicit(&solver->ending_nodes[number], memory_order_relaxed);
+        if (nodes <= (count < MAX_HELPFUL_ENDINGS ? 0 : list[count - 1].nodes)) {
+            continue;
+        }
+        Ending ending = ending_of_number(number);
+        if (!ending_set_has(covered, &ending)) {
+            count = min_int(count + 1, MAX_HELPFUL_ENDINGS);
+            int place = count - 1;
+            for (; place > 0 && list[place - 1].nodes < nodes; place--) {
+                list[place] = list[place - 1];
+            }
+            list[place] = (HelpfulEnding){ending, nodes};
+        }
+    }
+    solver->report.helpful_count = count;
+}
+
 static void update_report(Solver *solver) {
     SolverReport *report = &solver->report;
     const DfpnQuery *root = solver->roots.queries;
@@ -112,6 +135,7 @@ static void update_report(Solver *solver) {
         judge_move(&report->moves[i], root, &solver->pool.shared, solver->proof);
     }
     qsort(report->moves, (size_t)report->move_count, sizeof *report->moves, compare_moves);
+    list_helpful_endings(solver);
 }
 
 void solver_report_recalled(SolverReport *report, const Oracle *oracle, const Position *position,
@@ -120,8 +144,9 @@ void solver_report_recalled(SolverReport *report, const Oracle *oracle, const Po
     DfpnShared shared = {.oracle = *oracle};
     LosingMoves legal;
     losing_list_moves(&root.board, &legal);
-    *report = (SolverReport){answer->verdict,      answer->move,       answer->plies,
-                             answer->needs_tables, answer->proof_size, .move_count = legal.count};
+    *report = (SolverReport){answer->verdict,          answer->move,         answer->plies,
+                             answer->is_lower_bound,   answer->needs_tables, answer->proof_size,
+                             .move_count = legal.count};
     for (int i = 0; i < legal.count; i++) {
         report->moves[i] = (SolverMove){legal.moves[i], VERDICT_UNKNOWN, 1, 1};
         judge_move(&report->moves[i], &root, &shared, NULL);
@@ -130,18 +155,27 @@ void solver_report_recalled(SolverReport *report, const Oracle *oracle, const Po
 }
 
 // For a proof whose root is a leaf. Either the tablebase has the best move, or no move can lose.
-static bool find_leaf_move(const LosingBoard *board, const Oracle *oracle, LosingMove *move,
+// The move is 0 where only a promotion into a missing table can be right.
+static bool find_leaf_move(const ClaimGoals *root, const DfpnShared *shared, LosingMove *move,
                            Error *error) {
+    const LosingBoard *board = &root->board;
     LosingMoves legal;
     losing_list_moves(board, &legal);
     *move = legal.count && !losing_waiting_side_has_won(board) ? legal.moves[0] : 0;
-    if (*move && oracle_has_table(oracle, board)) {
-        OracleSurvey survey;
-        if (!oracle_survey(oracle, board, 0, &survey, error)) {
-            return false;
-        }
-        *move = survey.moves[0].move;
+    if (!*move || !oracle_has_table(&shared->oracle, board)) {
+        return true;
     }
+    OracleSurvey survey;
+    TablebaseMoves by_dtz;
+    if (!oracle_survey(&shared->oracle, board, root->clock, &survey, error) ||
+        !tablebase_rank_covered_moves(shared->oracle.tablebase, board, &by_dtz, error)) {
+        return false;
+    }
+    Verdict verdict = survey.position.verdict;
+    // Only play by DTZ is known to avoid the game's repetitions.
+    *move = verdict != VERDICT_LOSS && verdict != survey.moves->verdict ? 0
+            : shared->repeats.count && by_dtz.count                     ? by_dtz.moves->move
+                                                                        : survey.moves->move;
     return true;
 }
 
@@ -154,9 +188,9 @@ static bool report_proof(SolverReport *report, const Proof *proof, const DfpnSha
     report->needs_tables = proof->table_leaves > 0;
     report->proof_size = proof->index.count;
     ClaimGoals claimed = claim_goals(proof->raw.claims);
+    report->is_lower_bound = proof_is_lower_bound(&proof->nodes[root], claimed.clock);
     bool is_drawn = claimed.clock >= LAST_CLOCK || repeats_have(&shared->repeats, &claimed.board);
-    return report->move || is_drawn ||
-           find_leaf_move(&claimed.board, &shared->oracle, &report->move, error);
+    return report->move || is_drawn || find_leaf_move(&claimed, shared, &report->move, error);
 }
 
 // The life of a solver.
@@ -193,8 +227,9 @@ static bool start(Solver *solver, Error *error) {
     size_t bytes = (size_t)solver->loaded.max_hash_mb << 20;
     solver->draw_bytes = bytes / DRAW_MEMORY_DIVISOR;
     DfpnPool *pool = solver->roots.pool = &solver->pool;
-    *pool = (DfpnPool){
-        .shared.oracle = setup->oracle, .between_rounds = between_rounds, .context = solver};
+    *pool = (DfpnPool){.shared = {setup->oracle, .ending_nodes = solver->ending_nodes},
+                       .between_rounds = between_rounds,
+                       .context = solver};
     claim_find_repeats(&solver->claim, &pool->shared.repeats);
     if (!(solver->network = network_load(NULL, error))) {
         return false;
@@ -419,11 +454,36 @@ bool solver_solve(Solver *solver, const Stop *stop, uint64_t nodes, Error *error
     return true;
 }
 
+// The first search spares itself the probes for distances to win, so its wins seem too short. The
+// proof's take their place.
+static void count_dtw_from_now_on(Solver *solver) {
+    DfpnShared *shared = &solver->pool.shared;
+    const Proof *proof = solver->proof;
+    shared->oracle.counts_dtw = true;
+    win_table_clear(&shared->wins);
+    for (uint32_t number = 0; number < proof->index.count; number++) {
+        const ProofNode *node = &proof->nodes[number];
+        if (node->move_count > 0) {
+            LosingBoard board = proof_index_board(&proof->index, number);
+            Win win = {proof_move(proof, number), node->limit, min_int(node->plies, MAX_WIN_PLIES)};
+            Color winner = proof_index_goal(&proof->index, number).side;
+            win_table_store(&shared->wins, losing_key(&board),
+                            (StoredWin){win, winner, 1 + node->depth});
+        }
+    }
+}
+
 bool solver_shorten(Solver *solver, const Stop *stop, uint64_t nodes, Error *error) {
     set_limits(&solver->pool, stop, nodes);
     DfpnQuery query = solver->roots.queries[claim_goals(&solver->claim).goals[0].side];
-    query.spared_men = max_int(solver->pool.shared.oracle.table_men - 1, 0);
-    while (solver->report.plies > 0 && !dfpn_pool_must_stop(&solver->pool)) {
+    const Oracle *oracle = &solver->pool.shared.oracle;
+    query.spared_men = tablebase_has_all_dtw(oracle->tablebase) ? 0 : oracle->table_men - 1;
+    if (solver->report.plies > 0 && tablebase_has_some_dtw(oracle->tablebase) &&
+        !oracle->counts_dtw) {
+        count_dtw_from_now_on(solver);
+    }
+    while (solver->report.plies > 0 && solver->proof->nodes->move_count > 0 &&
+           !dfpn_pool_must_stop(&solver->pool)) {
         query.plies = min_int(min_int(query.plies, solver->report.plies), MAX_WIN_PLIES) - 1;
         DfpnResult result;
         if (!dfpn_pool_search(&solver->pool, &query, ALL_NODES, &result, error)) {

@@ -16,16 +16,27 @@ typedef struct SolverMove {
     float to_lose;
 } SolverMove;
 
+// An ending without a table, and the nodes of this run that its table alone would have saved.
+typedef struct HelpfulEnding {
+    Ending ending;
+    uint64_t nodes;
+} HelpfulEnding;
+
+enum { MAX_HELPFUL_ENDINGS = 10 };
+
 typedef struct SolverReport {
     Verdict verdict;
-    LosingMove move;   // the winning move, the longest defence or one that draws; or 0
-    int plies;         // of a win or a loss; see ProofNode
-    bool needs_tables; // to check the proof
+    LosingMove move;     // the winning move, the longest defence or one that draws; or 0
+    int plies;           // of a win or a loss; see ProofNode
+    bool is_lower_bound; // see proof_is_lower_bound
+    bool needs_tables;   // to check the proof
     uint32_t proof_size;
     uint64_t nodes;    // including those before a checkpoint
     bool is_exhausted; // the verdict is unknown, and only more memory might change that
     int move_count;
     SolverMove moves[MAX_LOSING_MOVES]; // the most promising first
+    int helpful_count;
+    HelpfulEnding helpful[MAX_HELPFUL_ENDINGS]; // the most helpful first
 } SolverReport;
 
 // The report of a position that needs no solver, from the answer of oracle_recall.

@@ -26,6 +26,10 @@ void win_table_free(WinTable *wins) {
     pages_free(wins->slots, wins->bucket_count * BUCKET_BYTES);
 }
 
+void win_table_clear(WinTable *wins) {
+    memset(wins->slots, 0, wins->bucket_count * BUCKET_WINS * sizeof *wins->slots);
+}
+
 bool win_table_grow(WinTable *wins, uint64_t wanted, Error *error) {
     if (wins->bucket_count * BUCKET_WINS >= wanted || wins->bucket_count == wins->max_buckets) {
         return true;

@@ -41,6 +41,9 @@ bool win_table_create(WinTable *wins, size_t bytes, Error *error);
 
 void win_table_free(WinTable *wins);
 
+// No other thread may be at work.
+void win_table_clear(WinTable *wins);
+
 // Grows towards so many slots. No other thread may be at work.
 bool win_table_grow(WinTable *wins, uint64_t wanted, Error *error);
 

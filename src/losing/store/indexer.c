@@ -12,7 +12,6 @@ typedef struct Indexer {
     uint32_t *visitors; // by node: the last count that met it, as that count's node plus one
     uint32_t *queue;
     int64_t steps_left;
-    int table_men; // the most of any leaf from the tables
 } Indexer;
 
 LosingMove forced_zeroing_move(const LosingBoard *board) {
@@ -68,21 +67,8 @@ static uint32_t size_of(Indexer *indexer, uint32_t number) {
     return indexer->sizes[number] = (uint32_t)min_int64(size, proof->index.count);
 }
 
-static int men_of_table_leaves(const Proof *proof) {
-    int men = 0;
-    for (uint32_t number = 0; proof->table_leaves && number < proof->index.count; number++) {
-        if (proof->nodes[number].move_count == 0 && proof->nodes[number].needs_tables) {
-            LosingBoard board = proof_index_board(&proof->index, number);
-            men = max_int(men, bb_count(losing_occupied(&board)));
-        }
-    }
-    return men;
-}
-
-static int table_men_of(const Indexer *indexer, uint32_t number) {
-    return !is_win_node(indexer->proof, number) || indexer->proof->nodes[number].needs_tables
-               ? indexer->table_men
-               : 0;
+static bool needs_tables(const Proof *proof, uint32_t number) {
+    return is_win_node(proof, number) ? proof->nodes[number].needs_tables : proof->table_leaves > 0;
 }
 
 // The first nodes are the claims'. They always get an entry, by which a proof is known to be there.
@@ -128,7 +114,8 @@ static bool list_entries(Indexer *indexer, ProofSegment *segment) {
                          .plies = proof->nodes[number].plies,
                          .goal_side = goal.side,
                          .is_win = goal.is_win,
-                         .table_men = (uint32_t)table_men_of(indexer, number)};
+                         .needs_tables = needs_tables(proof, number),
+                         .is_lower_bound = proof->nodes[number].is_lower_bound};
     }
     if (entries) {
         qsort(entries, segment->entry_count, sizeof *entries, compare_entries);
@@ -142,12 +129,15 @@ static void list_claims(Indexer *indexer, StoredClaim *rows, ProofId id) {
     for (int i = 0; i < proof->raw.claim_count; i++) {
         const ProofClaim *claim = &proof->raw.claims[i];
         uint32_t root = proof_root(proof, claim);
-        rows[i] = (StoredClaim){.id = id,
-                                .cost = proof->search_nodes + proof->index.count,
-                                .size = size_of(indexer, root),
-                                .plies = proof->nodes[root].plies,
-                                .verdict = (uint16_t)claim->verdict,
-                                .table_men = (uint16_t)table_men_of(indexer, root)};
+        rows[i] = (StoredClaim){
+            .id = id,
+            .cost = proof->search_nodes + proof->index.count,
+            .size = size_of(indexer, root),
+            .plies = proof->nodes[root].plies,
+            .verdict = (uint16_t)claim->verdict,
+            .needs_tables = needs_tables(proof, root),
+            .is_lower_bound = proof_is_lower_bound(&proof->nodes[root], claim_goals(claim).clock),
+            .endings = proof->endings};
         Position position = claim_position(claim);
         Fen fen = fen_write(&position);
         memcpy(rows[i].fen, fen.text, strnlen(fen.text, sizeof rows[i].fen - 1));
@@ -162,12 +152,8 @@ bool index_proof(ProofSegment *segment, const Proof *proof, ProofId id, uint64_t
     *segment = (ProofSegment){rows, .row_count = (uint32_t)proof->raw.claim_count};
     bool has_room = arrays && rows;
     if (has_room) {
-        Indexer indexer = {proof,
-                           arrays,
-                           arrays + count,
-                           arrays + 2 * count,
-                           COUNTING_STEPS * (int64_t)count + LEAST_COUNTING_STEPS,
-                           men_of_table_leaves(proof)};
+        Indexer indexer = {proof, arrays, arrays + count, arrays + 2 * count,
+                           COUNTING_STEPS * (int64_t)count + LEAST_COUNTING_STEPS};
         list_claims(&indexer, rows, id);
         has_room = list_entries(&indexer, segment);
         rows->entry_count = segment->entry_count;

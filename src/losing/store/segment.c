@@ -6,7 +6,7 @@ enum { ENTRIES_PER_BUCKET = 8 };
 
 #define DROPPED_ROW UINT32_MAX
 
-const SealedKind PROOF_SEGMENT_FILE = {"TRMINDEX", 1, "index of proofs"};
+const SealedKind PROOF_SEGMENT_FILE = {"TRMINDEX", 2, "index of proofs"};
 
 // The one sealed block. The rows, the entries and the buckets follow it.
 typedef struct SegmentHeader {
@@ -16,7 +16,7 @@ typedef struct SegmentHeader {
     uint32_t entry_count;
 } SegmentHeader;
 
-_Static_assert(sizeof(StoredClaim) == 144 && sizeof(ProofEntry) == 24 &&
+_Static_assert(sizeof(StoredClaim) == 920 && sizeof(ProofEntry) == 24 &&
                    sizeof(ProofBucket) == 16 && sizeof(SegmentHeader) == 24,
                "the parts of a segment have no padding, and keep each other aligned");
 

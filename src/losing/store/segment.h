@@ -27,8 +27,10 @@ typedef struct StoredClaim {
     uint32_t size;        // the positions of the claim's part of the proof
     uint16_t plies;
     uint16_t verdict;
-    uint16_t table_men; // the tables that the proof needs, or 0
+    uint8_t needs_tables;
+    uint8_t is_lower_bound; // see proof_is_lower_bound
     char fen[106];
+    EndingSet endings; // whose tables the whole proof needs
 } StoredClaim;
 
 // A node of a proof, without its position, of which 96 bits of hash remain.
@@ -42,7 +44,9 @@ typedef struct ProofEntry {
     uint32_t row : 27; // of the proof's first claim
     uint32_t goal_side : 1;
     uint32_t is_win : 1;
-    uint32_t table_men : 3; // the tables that the subproof needs, or 0
+    uint32_t needs_tables : 1; // and then those of its row's `endings`
+    uint32_t is_lower_bound : 1;
+    uint32_t unused : 1;
 } ProofEntry;
 
 enum { MAX_ENTRY_PLIES = 1023, MAX_SEGMENT_ROWS = 1 << 27 };

@@ -155,13 +155,19 @@ bool store_may_have(const StoreView *view, const LosingBoard *board) {
 
 typedef struct StoreQuery {
     Goal goal;
-    int table_men;
+    StoreFilter filter;
     unsigned owners; // a bit for each whose proofs count
 } StoreQuery;
 
 static bool is_better(const ProofHit *hit, const ProofHit *best) {
     return hit->plies != best->plies ? hit->plies < best->plies
                                      : hit->needs_tables < best->needs_tables;
+}
+
+static bool passes(StoreFilter filter, const ProofEntry *entry, const StoredClaim *row) {
+    return !(filter.wants_exact_length && entry->is_lower_bound) &&
+           (!entry->needs_tables ||
+            (filter.endings && ending_set_includes(filter.endings, &row->endings)));
 }
 
 static bool find_entry(const StoreView *view, const LosingBoard *board, StoreQuery query, int clock,
@@ -176,16 +182,18 @@ static bool find_entry(const StoreView *view, const LosingBoard *board, StoreQue
         for (uint32_t i = 0; i < count; i++) {
             const ProofEntry *entry = &entries[i];
             if (entry->key != key || entry->goal_side != query.goal.side ||
-                entry->is_win != query.goal.is_win || entry->table_men > query.table_men ||
+                entry->is_win != query.goal.is_win ||
                 !goal_is_met(query.goal, entry->limit, clock) ||
                 entry->check != proof_segment_check_of(board) ||
-                entry->row >= part->segment->row_count) {
+                entry->row >= part->segment->row_count ||
+                !passes(query.filter, entry, &part->segment->rows[entry->row])) {
                 continue;
             }
             ProofHit hit = {.move = entry->move,
                             .limit = entry->limit,
                             .plies = entry->plies,
-                            .needs_tables = entry->table_men > 0,
+                            .needs_tables = entry->needs_tables,
+                            .is_lower_bound = entry->is_lower_bound,
                             .size = entry->size,
                             .claim = &part->segment->rows[entry->row]};
             *best = !is_found || is_better(&hit, best) ? hit : *best;
@@ -197,7 +205,7 @@ static bool find_entry(const StoreView *view, const LosingBoard *board, StoreQue
 
 // For the positions that have no entries: see forced_zeroing_move.
 static bool find_by_rules(const StoreView *view, const LosingBoard *board, Goal goal, int clock,
-                          int table_men, ProofHit *hit) {
+                          StoreFilter filter, ProofHit *hit) {
     bool has_waiting_side_won = losing_waiting_side_has_won(board);
     if (has_waiting_side_won || losing_count_moves(board) == 0) {
         *hit = (ProofHit){.limit = goal.is_win ? LAST_CLOCK : 0, .size = 1};
@@ -209,7 +217,7 @@ static bool find_by_rules(const StoreView *view, const LosingBoard *board, Goal 
         return false;
     }
     LosingBoard next = losing_board_after(board, move);
-    if (!store_find(view, &next, goal, 0, table_men, hit)) {
+    if (!store_find(view, &next, goal, 0, filter, hit)) {
         return false;
     }
     hit->move = move;
@@ -220,10 +228,10 @@ static bool find_by_rules(const StoreView *view, const LosingBoard *board, Goal 
 }
 
 bool store_find(const StoreView *view, const LosingBoard *board, Goal goal, int clock,
-                int table_men, ProofHit *hit) {
-    bool is_found = find_entry(view, board, (StoreQuery){goal, table_men, ~0U}, clock, hit);
+                StoreFilter filter, ProofHit *hit) {
+    bool is_found = find_entry(view, board, (StoreQuery){goal, filter, ~0U}, clock, hit);
     ProofHit ruled;
-    if (find_by_rules(view, board, goal, clock, table_men, &ruled) &&
+    if (find_by_rules(view, board, goal, clock, filter, &ruled) &&
         (!is_found || is_better(&ruled, hit))) {
         *hit = ruled;
         return true;
@@ -305,7 +313,7 @@ static bool knows_as_much(const ProofStore *store, const StoreView *view, const 
     ClaimGoals root = claim_goals(proof->raw.claims);
     unsigned owners = writer_of(store) == OWNER_HOST ? ~(1U << OWNER_VISITORS) : ~0U;
     for (int i = 0; i < root.count; i++) {
-        StoreQuery query = {root.goals[i], proof->table_leaves ? MAX_TABLEBASE_MEN : 0, owners};
+        StoreQuery query = {root.goals[i], {&proof->endings}, owners};
         ProofHit hit;
         if (!find_entry(view, &root.board, query, root.clock, &hit) ||
             hit.plies > proof->nodes->plies) {

@@ -33,9 +33,15 @@ void store_view_release(const StoreView *view);
 // A quick test, which is false for most of the positions that store_find knows nothing of.
 bool store_may_have(const StoreView *view, const LosingBoard *board);
 
-// As proof_set_find, among the proofs that need no tables of more than `table_men` men.
+// Which proofs count. A zeroed filter passes those that need no tables.
+typedef struct StoreFilter {
+    const EndingSet *endings; // whose tables are at hand, or NULL
+    bool wants_exact_length;  // none whose length is only a lower bound
+} StoreFilter;
+
+// As proof_set_find, among the proofs that pass the filter.
 bool store_find(const StoreView *view, const LosingBoard *board, Goal goal, int clock,
-                int table_men, ProofHit *hit);
+                StoreFilter filter, ProofHit *hit);
 
 // Visits every claim, the host's first and the oldest first.
 typedef void ClaimVisitor(void *context, const StoredClaim *claim, ProofOwner owner);

@@ -4,15 +4,21 @@
 // so cost nothing.
 #include "losing/tablebase/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 #include <zstd.h>
 
 #include "base/array.h"
+#include "base/pages.h"
 
-const SealedKind TABLE_KIND = {"TRMTABLE", 1, "table"};
+static const char *const TABLE_SUFFIXES[] = {[METRIC_DTZ] = DTZ_SUFFIX, [METRIC_DTW] = DTW_SUFFIX};
+
+const SealedKind TABLE_KINDS[] = {
+    [METRIC_DTZ] = {"TRMTABLE", 1, "table"},
+    [METRIC_DTW] = {"TRMDTWIN", 1, "table of distances to win"},
+};
 
 enum { WORD_BYTES = 8, LINE_WORDS = LINE_BYTES / WORD_BYTES };
 
@@ -141,20 +147,43 @@ static bool decompress_block(const uint8_t *frame, size_t size, TableBlock *bloc
     return byte == delta + delta_size;
 }
 
-TablePath table_path(const char *directory, const Ending *ending) {
+TablePath table_path(const char *directory, const Ending *ending, Metric metric) {
     TablePath path;
-    snprintf(path.text, sizeof path.text, "%s/%s" TABLE_SUFFIX, directory,
-             ending_name(ending).text);
+    snprintf(path.text, sizeof path.text, "%s/%s%s", directory, ending_name(ending).text,
+             TABLE_SUFFIXES[metric]);
     return path;
 }
 
-bool table_file_exists(const char *directory, const Ending *ending) {
-    return access(table_path(directory, ending).text, F_OK) == 0;
+static void note_file(const char *file_name, EndingSet found[METRIC_COUNT]) {
+    EndingName name = {""};
+    size_t length = strcspn(file_name, ".");
+    memcpy(name.text, file_name, length < sizeof name ? length : 0);
+    Ending ending;
+    if (!ending_read(name.text, &ending, &(Error){""}) ||
+        strcmp(name.text, ending_name(&ending).text) != 0) {
+        return;
+    }
+    for (Metric metric = 0; metric < metrics_of(&ending); metric++) {
+        if (strcmp(file_name + length, TABLE_SUFFIXES[metric]) == 0) {
+            ending_set_add(&found[metric], &ending);
+        }
+    }
+}
+
+void table_files_list(const char *directory, EndingSet found[METRIC_COUNT]) {
+    memset(found, 0, METRIC_COUNT * sizeof *found);
+    DIR *listing = opendir(directory);
+    if (listing) {
+        for (const struct dirent *file; (file = readdir(listing));) {
+            note_file(file->d_name, found);
+        }
+        closedir(listing);
+    }
 }
 
 static bool header_fits(const TableHeader *header, size_t size, const Ending *ending) {
     if (size < sizeof *header || header->entry_bytes < 1 ||
-        header->entry_bytes > sizeof(DtzEntry) ||
+        header->entry_bytes > sizeof(TableEntry) ||
         header->block_count != table_block_count(ending, header->entry_bytes) ||
         size != table_header_size(header->block_count) ||
         memcmp(header->name.text, ending_name(ending).text, sizeof header->name) != 0) {
@@ -168,16 +197,18 @@ static bool header_fits(const TableHeader *header, size_t size, const Ending *en
     return true;
 }
 
-static bool read_header(TableFile *file, FILE *stream, const Ending *ending, Error *error) {
+static bool read_header(TableFile *file, FILE *stream, const Ending *ending, Metric metric,
+                        Error *error) {
     // Room for any ending's header lets a misnamed file be told from a corrupt one.
-    Ending largest = {MAX_TABLEBASE_MEN, {PAWN}};
-    size_t capacity = table_header_size(table_block_count(&largest, sizeof(DtzEntry)));
+    Ending largest = {MAX_TABLE_MEN, {PAWN}};
+    size_t capacity = table_header_size(table_block_count(&largest, sizeof(TableEntry)));
     file->header = malloc(capacity);
     if (!file->header) {
         return FAIL_MEMORY(error);
     }
     size_t size = 0;
-    return sealed_expect_block(stream, &TABLE_KIND, file->header, capacity, &size, error) &&
+    return sealed_expect_block(stream, &TABLE_KINDS[metric], file->header, capacity, &size,
+                               error) &&
            (header_fits(file->header, size, ending) ||
             FAIL(error, "this is no table of %s", ending_name(ending).text));
 }
@@ -199,8 +230,9 @@ static bool map_frames(TableFile *file, FILE *stream, Error *error) {
     return file->mapping || FAIL(error, "%m");
 }
 
-bool table_file_open(TableFile *file, const char *directory, const Ending *ending, Error *error) {
-    TablePath path = table_path(directory, ending);
+bool table_file_open(TableFile *file, const char *directory, const Ending *ending, Metric metric,
+                     Error *error) {
+    TablePath path = table_path(directory, ending, metric);
     FILE *stream = fopen(path.text, "rbe");
     if (!stream) {
         return errno == ENOENT
@@ -209,7 +241,8 @@ bool table_file_open(TableFile *file, const char *directory, const Ending *endin
                    : FAIL_SYSTEM(error, path.text);
     }
     *file = (TableFile){strdup(path.text)};
-    bool is_open = (file->path || FAIL_MEMORY(error)) && read_header(file, stream, ending, error) &&
+    bool is_open = (file->path || FAIL_MEMORY(error)) &&
+                   read_header(file, stream, ending, metric, error) &&
                    map_frames(file, stream, error);
     fclose(stream);
     if (!is_open) {
@@ -240,9 +273,9 @@ static const uint8_t *checked_frame(const TableFile *file, size_t block, size_t 
     return frame;
 }
 
-bool table_check(const char *directory, const Ending *ending, Error *error) {
+bool table_check(const char *directory, const Ending *ending, Metric metric, Error *error) {
     TableFile file;
-    if (!table_file_open(&file, directory, ending, error)) {
+    if (!table_file_open(&file, directory, ending, metric, error)) {
         return false;
     }
     bool is_intact = true;
@@ -260,14 +293,48 @@ bool table_file_read(const TableFile *file, size_t block, TableBlock *bytes, Err
                      FAIL(error, "%s: cannot unpack block %zu", file->path, block));
 }
 
-static size_t entry_bytes_of(const RawTable *table, size_t groups) {
-    DtzEntry bits = 0;
-    for (size_t group = 0; group < groups; group++) {
-        for (int square = 0; table->needed[group] && square < 64; square++) {
-            bits |= table->entries[group][square];
+static void narrow_entries(uint8_t *restrict narrow, const uint8_t *restrict wide, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        narrow[i] = entry_narrowed((TableEntry)(wide[2 * i] | wide[2 * i + 1] << 8));
+    }
+}
+
+// Reads the entries from `first` up to `end`.
+static bool read_narrowed(const TableFile *file, size_t first, size_t end, uint8_t *entries,
+                          Error *error) {
+    size_t entry_bytes = file->header->entry_bytes;
+    size_t per_block = TABLE_BLOCK_BYTES / entry_bytes;
+    for (size_t index = first, count; index < end; index += count) {
+        TableBlock block;
+        if (!table_file_read(file, index / per_block, &block, error)) {
+            return false;
+        }
+        count = (size_t)min_int64((int64_t)(end - index), (int64_t)(per_block - index % per_block));
+        const uint8_t *bytes = (const uint8_t *)&block + index % per_block * entry_bytes;
+        if (entry_bytes == 1) {
+            memcpy(entries + (index - first), bytes, count);
+        } else {
+            narrow_entries(entries + (index - first), bytes, count);
         }
     }
-    return bits > UINT8_MAX ? 2 : 1;
+    return true;
+}
+
+GroupBytes *table_unpack(const char *directory, const Ending *ending, Metric metric, Color side,
+                         Error *error) {
+    TableFile file;
+    if (!table_file_open(&file, directory, ending, metric, error)) {
+        return NULL;
+    }
+    size_t count = index_groups(ending) * 64;
+    void *entries = pages_new(count);
+    bool is_read = entries ? read_narrowed(&file, side * count, (side + 1) * count, entries, error)
+                           : FAIL_MEMORY(error);
+    table_file_close(&file);
+    if (!is_read) {
+        pages_free(entries, count);
+    }
+    return is_read ? entries : NULL;
 }
 
 // Turns each of eight bits into a byte of 0 or 0xff.
@@ -277,72 +344,119 @@ static uint64_t bits_widened(uint8_t bits) {
     return ((apart + 0x7f * ones) >> 7 & ones) * 0xff;
 }
 
+typedef struct TableWriter {
+    const RawTable *table;
+    size_t groups;
+    size_t next_wide;
+    TableHeader *header;
+    ZSTD_CCtx *zstd;
+    uint8_t *frames;
+    size_t capacity;
+} TableWriter;
+
 // These two write a group's entries in one byte each or in two, and the mask of the needed bytes.
-static void write_narrow_group(const DtzEntry *restrict entries, Bitboard positions,
-                               uint8_t *restrict bytes, uint8_t *restrict needed) {
-    for (int square = 0; square < 64; square++) {
-        bytes[square] = (uint8_t)entries[square];
-    }
+static void write_narrow_group(TableWriter *writer, size_t group, uint8_t *bytes, uint8_t *needed) {
+    Bitboard positions = writer->table->needed[group];
+    memcpy(bytes, &writer->table->entries[group], sizeof(GroupBytes));
     for (int square = 0; square < 64; square += 8) {
         memcpy(needed + square, &(uint64_t){bits_widened((uint8_t)(positions >> square))}, 8);
     }
 }
 
-static void write_wide_group(const DtzEntry *entries, Bitboard positions, uint8_t *bytes,
-                             uint8_t *needed) {
-    memcpy(bytes, entries, 64 * sizeof *entries);
-    while (positions) {
+static void write_wide_group(TableWriter *writer, size_t group, uint8_t *bytes, uint8_t *needed) {
+    const RawTable *table = writer->table;
+    TableEntry entries[64];
+    for (int square = 0; square < 64; square++) {
+        entries[square] = table->entries[group].of[square];
+    }
+    for (; writer->next_wide < table->wide_count && table->wide[writer->next_wide].group == group;
+         writer->next_wide++) {
+        for (Bitboard positions = table->wide[writer->next_wide].positions; positions;) {
+            entries[bb_pop(&positions)] = table->wide[writer->next_wide].entry;
+        }
+    }
+    memcpy(bytes, entries, sizeof entries);
+    for (Bitboard positions = table->needed[group]; positions;) {
         memset(needed + (size_t)bb_pop(&positions) * sizeof *entries, 0xff, sizeof *entries);
     }
 }
 
-static size_t write_frame(const RawTable *table, size_t number, size_t entry_bytes, ZSTD_CCtx *zstd,
-                          uint8_t *frame) {
+static bool write_frame(TableWriter *writer, size_t number, Error *error) {
     TableBlock block = {0};
     TableBlock needed = {0};
-    size_t groups = table_entries(&table->ending) / 64;
+    size_t entry_bytes = writer->header->entry_bytes;
     size_t group = number * BLOCK_LINES / entry_bytes;
-    for (size_t start = 0; start < sizeof block && group < groups;
+    for (size_t start = 0; start < sizeof block && group < writer->groups;
          start += 64 * entry_bytes, group++) {
         (entry_bytes == 1 ? write_narrow_group : write_wide_group)(
-            table->entries[group], table->needed[group], (uint8_t *)&block + start,
-            (uint8_t *)&needed + start);
+            writer, group, (uint8_t *)&block + start, (uint8_t *)&needed + start);
     }
-    return compress_block(zstd, &block, &needed, frame);
-}
-
-static bool write_frames(const RawTable *table, ZSTD_CCtx *zstd, TableHeader *header,
-                         uint8_t *frames, Error *error) {
-    size_t end = 0;
-    for (size_t block = 0; block < header->block_count; block++) {
-        size_t size = write_frame(table, block, header->entry_bytes, zstd, frames + end);
-        if (ZSTD_isError(size)) {
-            return FAIL(error, "cannot compress a table: %s", ZSTD_getErrorName(size));
-        }
-        header->blocks[block] =
-            (BlockRecord){(uint32_t)(end + size), table_frame_checksum(frames + end, size)};
-        end += size;
+    size_t start = number ? writer->header->blocks[number - 1].end : 0;
+    if (!ARRAY_RESERVE(writer->frames, writer->capacity, start + MAX_FRAME_BYTES)) {
+        return FAIL_MEMORY(error);
     }
+    uint8_t *frame = writer->frames + start;
+    size_t size = compress_block(writer->zstd, &block, &needed, frame);
+    if (ZSTD_isError(size)) {
+        return FAIL(error, "cannot compress a table: %s", ZSTD_getErrorName(size));
+    }
+    writer->header->blocks[number] =
+        (BlockRecord){(uint32_t)(start + size), table_frame_checksum(frame, size)};
     return true;
 }
 
-bool raw_table_save(const RawTable *table, const char *directory, Error *error) {
-    const Ending *ending = &table->ending;
-    size_t entry_bytes = entry_bytes_of(table, table_entries(ending) / 64);
-    size_t blocks = table_block_count(ending, entry_bytes);
-    TableHeader *header = malloc(table_header_size(blocks));
-    uint8_t *frames = malloc(blocks * MAX_FRAME_BYTES);
-    ZSTD_CCtx *zstd = ZSTD_createCCtx();
-    bool is_saved = (header && frames && zstd) || FAIL_MEMORY(error);
-    if (is_saved) {
-        *header = (TableHeader){ending_name(ending), (uint32_t)entry_bytes, (uint32_t)blocks};
-        is_saved = write_frames(table, zstd, header, frames, error) &&
-                   sealed_save_with_tail(table_path(directory, ending).text, &TABLE_KIND, header,
-                                         table_header_size(blocks), frames,
-                                         header->blocks[blocks - 1].end, error);
+static bool write_file(TableWriter *writer, const char *directory, const Stop *stop, Error *error) {
+    size_t blocks = writer->header->block_count;
+    for (size_t block = 0; block < blocks; block++) {
+        if (stop_is_due(stop)) {
+            return true;
+        }
+        if (!write_frame(writer, block, error)) {
+            return false;
+        }
     }
-    ZSTD_freeCCtx(zstd);
-    free(frames);
-    free(header);
-    return is_saved;
+    const RawTable *table = writer->table;
+    return sealed_save_with_tail(table_path(directory, &table->ending, table->metric).text,
+                                 &TABLE_KINDS[table->metric], writer->header,
+                                 table_header_size(blocks), writer->frames,
+                                 writer->header->blocks[blocks - 1].end, error);
+}
+
+static int compare_groups(const void *first, const void *second) {
+    const WideEntries *a = first;
+    const WideEntries *b = second;
+    return (a->group > b->group) - (a->group < b->group);
+}
+
+// Sorts the wide entries by group, and drops those that no probe reads.
+static void sort_wide_entries(RawTable *table, size_t groups) {
+    size_t kept = 0;
+    for (size_t i = 0; i < table->wide_count; i++) {
+        WideEntries wide = table->wide[i];
+        table->wide[kept] = wide;
+        kept += wide.group < groups && (wide.positions & table->needed[wide.group]);
+    }
+    table->wide_count = kept;
+    if (kept) {
+        qsort(table->wide, kept, sizeof *table->wide, compare_groups);
+    }
+}
+
+bool raw_table_save(RawTable *table, const char *directory, const Stop *stop, Error *error) {
+    const Ending *ending = &table->ending;
+    TableWriter writer = {table, table_entries(ending) / 64, .zstd = ZSTD_createCCtx()};
+    sort_wide_entries(table, writer.groups);
+    size_t entry_bytes = table->wide_count ? 2 : 1;
+    size_t blocks = table_block_count(ending, entry_bytes);
+    writer.header = malloc(table_header_size(blocks));
+    bool is_done = (writer.header && writer.zstd) || FAIL_MEMORY(error);
+    if (is_done) {
+        *writer.header =
+            (TableHeader){ending_name(ending), (uint32_t)entry_bytes, (uint32_t)blocks};
+        is_done = write_file(&writer, directory, stop, error);
+    }
+    ZSTD_freeCCtx(writer.zstd);
+    free(writer.frames);
+    free(writer.header);
+    return is_done;
 }

@@ -5,26 +5,9 @@
 #include <limits.h>
 
 #include "base/sealed.h"
+#include "base/stop.h"
+#include "losing/tablebase/entry.h"
 #include "losing/tablebase/index.h"
-#include "losing/tablebase/tablebase.h"
-
-// A zeroing move into a cursed or blessed position counts as this many plies, as in Syzygy.
-enum { CURSED_PLIES = TABLE_CLOCK_LIMIT + 1 };
-
-// A stored value, which gives both WDL and DTZ: 0 is a draw, 2n a loss in n plies and 2n + 1 a win
-// in n.
-typedef uint16_t DtzEntry;
-
-static inline DtzEntry entry_of(bool is_win, int plies) {
-    return (DtzEntry)(2 * plies + is_win);
-}
-
-static inline TablebaseValue value_of_entry(DtzEntry entry) {
-    int plies = entry / 2;
-    int sign = entry % 2 ? 1 : -(entry != 0);
-    return (TablebaseValue){(Wdl)(sign * (plies < CURSED_PLIES ? WDL_WIN : WDL_CURSED_WIN)),
-                            sign * plies};
-}
 
 // A block is the unit of compression and of caching, and a line that of delta coding.
 enum {
@@ -38,7 +21,11 @@ typedef struct TableBlock {
     uint8_t lines[BLOCK_LINES][LINE_BYTES];
 } TableBlock;
 
-extern const SealedKind TABLE_KIND;
+// An ending has a file for each metric, with its name and one of these suffixes.
+#define DTZ_SUFFIX ".table"
+#define DTW_SUFFIX ".dtw"
+
+extern const SealedKind TABLE_KINDS[METRIC_COUNT];
 
 typedef struct BlockRecord {
     uint32_t end;      // in bytes from the end of the header
@@ -59,9 +46,10 @@ typedef struct TablePath {
 // Leaves room for a file's name.
 enum { MAX_TABLE_DIRECTORY = PATH_MAX - 32 };
 
-TablePath table_path(const char *directory, const Ending *ending);
+TablePath table_path(const char *directory, const Ending *ending, Metric metric);
 
-bool table_file_exists(const char *directory, const Ending *ending);
+// The endings that have a file in a folder, for each metric. A folder that cannot be read has none.
+void table_files_list(const char *directory, EndingSet found[METRIC_COUNT]);
 
 static inline size_t table_entries(const Ending *ending) {
     return (size_t)ending_stored_sides(ending) * index_groups(ending) * 64;
@@ -89,25 +77,46 @@ typedef struct TableFile {
 } TableFile;
 
 // Checks the header and the file's length. After a failure there is nothing to close.
-bool table_file_open(TableFile *file, const char *directory, const Ending *ending, Error *error);
+bool table_file_open(TableFile *file, const char *directory, const Ending *ending, Metric metric,
+                     Error *error);
 
 void table_file_close(TableFile *file);
 
 // Opens a table just to check it, with every block's checksum.
-bool table_check(const char *directory, const Ending *ending, Error *error);
+bool table_check(const char *directory, const Ending *ending, Metric metric, Error *error);
 
 // Checks one block's checksum, and decompresses it.
 bool table_file_read(const TableFile *file, size_t block, TableBlock *bytes, Error *error);
 
-enum { MAX_TABLE_GROUPS = PAWN_SLOTS << 6 * (MAX_TABLEBASE_MEN - 2) };
+// A byte for each position of a group.
+typedef struct GroupBytes {
+    _Alignas(CACHE_LINE) uint8_t of[64];
+} GroupBytes;
+
+// Decompresses the entries with one side to move, as by entry_narrowed, into memory that the caller
+// frees with pages_free. It takes 64 bytes for each of index_groups.
+GroupBytes *table_unpack(const char *directory, const Ending *ending, Metric metric, Color side,
+                         Error *error);
+
+// Positions whose entry does not fit in a byte.
+typedef struct WideEntries {
+    Bitboard positions;
+    uint32_t group;
+    TableEntry entry;
+} WideEntries;
 
 // An uncompressed table in memory, by group. The groups with Black to move follow directly on the
 // ending's groups with White to move.
 typedef struct RawTable {
     Ending ending;
-    Bitboard needed[2 * MAX_TABLE_GROUPS]; // what a probe can read; the rest is "don't care"
-    DtzEntry entries[2 * MAX_TABLE_GROUPS][64];
+    Metric metric;
+    Bitboard *needed;    // what a probe can read; the rest is "don't care"
+    GroupBytes *entries; // see entry_narrowed
+    WideEntries *wide;   // in any order
+    size_t wide_count;
+    size_t wide_capacity;
 } RawTable;
 
-// Compresses a table into its file. A crash leaves the old file or the new.
-bool raw_table_save(const RawTable *table, const char *directory, Error *error);
+// Compresses a table into its file, unless the stop falls due. A crash leaves the old file or the
+// new.
+bool raw_table_save(RawTable *table, const char *directory, const Stop *stop, Error *error);

@@ -1,115 +1,16 @@
-// Endings, and the index that maps a position to its entry in its ending's table.
+// The index, which maps a position to its entry in its ending's table.
 //
-// An ending shares its table with its colour-flipped twin. The board's symmetry brings the first
-// man to one of a few slots, and each other man is a digit in base 64, so the index is cheap but
-// has gaps. A *group* is 64 consecutive indices: the positions that differ only in the last man's
-// square. Any set of them is a bitboard, which lets the generator work on a whole group at once.
+// The board's symmetry brings the first man to one of a few slots, and each other man is a digit in
+// base 64, so the index is cheap but has gaps. A *group* is 64 consecutive indices: the positions
+// that differ only in the last man's square. Any set of them is a bitboard, which lets the
+// generator work on a whole group at once.
 #pragma once
 
-#include "base/error.h"
-#include "base/numbers.h"
-#include "rules/losing/board.h"
-
-// The format and the index reach further than the generator does.
-enum { MAX_INDEXED_MEN = 5 };
-
-// A material configuration, such as KBNvK. Once normalised, White is the side with more men, or
-// with the higher ones, and the men stand in the order of man_rank: pawns first, and like men side
-// by side.
-typedef struct Ending {
-    int count;
-    Piece men[MAX_INDEXED_MEN];
-} Ending;
-
-// A position as a piece list, without en passant.
-typedef struct Placement {
-    Ending ending;
-    int squares[MAX_INDEXED_MEN];
-    Color side;
-} Placement;
-
-// A table's file is its ending's name with this suffix.
-#define TABLE_SUFFIX ".table"
-
-typedef struct EndingName {
-    char text[8];
-} EndingName;
-
-// How many endings have 2 to MAX_TABLEBASE_MEN men, and a bound on their keys.
-enum { ENDING_COUNT = 714, ENDING_KEY_COUNT = 1 << 16 };
-
-static inline int ending_key(const Ending *ending) {
-    int key = 0;
-    for (int i = 0; i < ending->count; i++) {
-        key = key * PIECE_COUNT + ending->men[i];
-    }
-    return key;
-}
-
-static inline bool ending_has_pawns(const Ending *ending) {
-    return piece_role(ending->men[0]) == PAWN;
-}
-
-int ending_pawns(const Ending *ending);
-
-// Such as "KBNvK".
-EndingName ending_name(const Ending *ending);
-
-// Reads a name, in any order and letter case.
-bool ending_read(const char *name, Ending *ending, Error *error);
-
-// Normalises men that are given in any order, and with either side as White.
-Ending ending_normalised(Ending men);
-
-// Lists all endings by their number of men and then of pawns, so that each follows those that a
-// capture or a promotion can turn it into.
-void endings_list(Ending endings[ENDING_COUNT]);
-
-// The order of men in the index. Of those tried, this one compresses best.
-static inline int man_rank(Piece man) {
-    static const uint8_t RANKS[2][8] = {
-        [WHITE] = {[PAWN] = 0, [QUEEN] = 7, [ROOK] = 8, [BISHOP] = 9, [KING] = 10, [KNIGHT] = 11},
-        [BLACK] = {[PAWN] = 1, [QUEEN] = 2, [ROOK] = 3, [BISHOP] = 4, [KING] = 5, [KNIGHT] = 6},
-    };
-    return RANKS[piece_color(man)][piece_role(man)];
-}
-
-// Positive when White has more men, or as many and the higher ones; 0 when both have the same.
-static inline int ending_balance(const Ending *ending) {
-    int balance = 0;
-    for (int i = 0; i < ending->count; i++) {
-        int weight = 1 << 3 * ROLE_COUNT | 1 << 3 * piece_role(ending->men[i]);
-        balance += piece_color(ending->men[i]) == WHITE ? weight : -weight;
-    }
-    return balance;
-}
+#include "losing/tablebase/ending.h"
 
 // Where both sides have the same men, only White to move is stored.
 static inline int ending_stored_sides(const Ending *ending) {
     return ending_balance(ending) == 0 ? 1 : 2;
-}
-
-// Swaps the colours and mirrors the ranks if need be, and sorts the men, to normalise the ending.
-static inline void placement_normalise(Placement *placement) {
-    Ending *ending = &placement->ending;
-    int balance = ending_balance(ending);
-    int swaps = balance < 0 || (balance == 0 && placement->side == BLACK);
-    int entries[MAX_INDEXED_MEN];
-    for (int i = 0; i < ending->count; i++) {
-        Piece man = ending->men[i] ^ piece_of((Color)swaps, NO_ROLE);
-        entries[i] = man_rank(man) << 16 | man << 8 | (placement->squares[i] ^ swaps * 56);
-        // Sorts without branches, which could not be predicted.
-        for (int j = i; j > 0; j--) {
-            int low = min_int(entries[j - 1], entries[j]);
-            entries[j] = max_int(entries[j - 1], entries[j]);
-            entries[j - 1] = low;
-        }
-    }
-    for (int i = 0; i < ending->count; i++) {
-        ending->men[i] = (Piece)(entries[i] >> 8);
-        placement->squares[i] = entries[i] & 63;
-    }
-    placement->side = (Color)((int)placement->side ^ swaps);
 }
 
 // The squares to which symmetry brings the first man, numbered as slots: a2 to d7 for a pawn, and
@@ -175,11 +76,12 @@ static inline bool index_folds_second_man(const Ending *ending, int first_square
            (ending->count == 2 || ending->men[1] != ending->men[2]);
 }
 
-// The index of a normalised position among those with its side to move.
-static inline size_t index_of(const Placement *placement) {
+// The index of a normalised position among those with its side to move, and the symmetry that gives
+// it.
+ALWAYS_INLINE size_t index_with_symmetry(const Placement *placement, Symmetry *used) {
     const Ending *ending = &placement->ending;
     bool has_pawns = ending_has_pawns(ending);
-    int squares[MAX_INDEXED_MEN];
+    int squares[MAX_TABLE_MEN];
     memcpy(squares, placement->squares, sizeof squares);
     for (int i = 1; i < ending->count && ending->men[i] == ending->men[0]; i++) {
         if (index_slot(has_pawns, squares[i]) < index_slot(has_pawns, squares[0])) {
@@ -205,13 +107,22 @@ static inline size_t index_of(const Placement *placement) {
     for (int i = 1; i < ending->count; i++) {
         index = index * 64 + (size_t)squares[i];
     }
+    *used = symmetry;
     return index;
+}
+
+ALWAYS_INLINE size_t index_of(const Placement *placement) {
+    return index_with_symmetry(placement, &(Symmetry){0});
 }
 
 // The index within the whole table, where Black to move follows White to move.
 ALWAYS_INLINE size_t index_in_table(const Placement *placement) {
     return placement->side * index_groups(&placement->ending) * 64 + index_of(placement);
 }
+
+// The groups of one side in an order in which a pawn move leads to an earlier one: this gives the
+// group at a `place` in that order.
+size_t index_group_in_pawn_order(const Ending *ending, size_t place);
 
 // Where a man may stand.
 static inline Bitboard man_squares(Piece man) {
@@ -223,14 +134,3 @@ Bitboard index_used_positions(const Ending *ending, size_t group);
 
 // The inverse of index_of, for an index that is used.
 LosingBoard index_board(const Ending *ending, Color side, size_t index);
-
-// The board must have at most MAX_INDEXED_MEN men.
-static inline Placement placement_of(const LosingBoard *board) {
-    Placement placement = {.side = board->side};
-    for (Bitboard left = losing_occupied(board); left; placement.ending.count++) {
-        int square = bb_pop(&left);
-        placement.squares[placement.ending.count] = square;
-        placement.ending.men[placement.ending.count] = losing_piece_at(board, square);
-    }
-    return placement;
-}

@@ -5,74 +5,93 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "base/resources.h"
 #include "base/threads.h"
 #include "losing/tablebase/generator.h"
-#include "notation/fen.h"
-#include "rules/losing/endings.h"
+#include "losing/tablebase/verify.h"
 
-// Each thread needs about 50 MB of its own to build, and its share of the block cache.
-enum { MAX_TABLE_THREADS = 8, CACHE_MB_PER_THREAD = 64 };
+enum { MAX_TABLE_THREADS = 8, CACHE_MB_PER_THREAD = 64, FIVE_MEN_CACHE_MB = 2048 };
 
 typedef struct BuildQueue BuildQueue;
 
 // Builds or verifies one ending. It may return early, and succeed, when the job's stop falls due.
-typedef bool EndingTask(BuildQueue *queue, int thread, const Ending *ending, Error *error);
+typedef bool EndingTask(BuildQueue *queue, int thread, int number, Error *error);
 
 struct BuildQueue {
     const TablebaseJob *job;
     EndingTask *task;
-    Ending endings[ENDING_COUNT];
+    Ending endings[ALL_ENDINGS];
+    uint8_t lacking[ALL_ENDINGS]; // in a build, a bit for each metric that is to be built
     Tablebase *tablebase;
-    GeneratorShared *shared; // this and the next only for a build
-    Generator *generators[MAX_TABLE_THREADS];
-    pthread_mutex_t lock; // of all below
+    size_t cache_bytes;
+    Generator *generators; // for each thread of a build; otherwise NULL
+    size_t memory;         // that they may take together
+    pthread_mutex_t lock;  // of all below
     TablebaseProgress *progress;
-    bool is_due[ENDING_COUNT];
+    bool is_due[ALL_ENDINGS];
     int next; // the endings of the current stage that no thread has taken yet
     int end;
     bool has_failed;
     Error *error;
 };
 
-static void queue_add(BuildQueue *queue, Ending men) {
-    Ending ending = ending_normalised(men);
-    int key = ending_key(&ending);
-    for (int i = 0; i < ENDING_COUNT; i++) {
-        if (!queue->is_due[i] && ending_key(&queue->endings[i]) == key) {
-            queue->is_due[i] = true;
-            queue->progress->total++;
+// A build needs what the chosen endings turn into, too. An ending's successors come before it in
+// the list, so one pass backwards reaches them all.
+static void queue_init(BuildQueue *queue, const TablebaseJob *job, bool adds_successors,
+                       TablebaseProgress *progress) {
+    *queue = (BuildQueue){job, .lock = PTHREAD_MUTEX_INITIALIZER, .progress = progress};
+    *progress = (TablebaseProgress){0};
+    endings_list(queue->endings);
+    EndingSet wanted = ending_set_up_to(job->men);
+    for (int i = 0; i < job->chosen_count; i++) {
+        Ending chosen = ending_normalised(job->chosen[i]);
+        ending_set_add(&wanted, &chosen);
+    }
+    for (int i = ALL_ENDINGS - 1; i >= 0; i--) {
+        const Ending *ending = &queue->endings[i];
+        progress->total += queue->is_due[i] = ending_set_has(&wanted, ending);
+        if (queue->is_due[i] && adds_successors && ending->count > job->men) {
+            EndingSuccessors successors;
+            ending_find_successors(ending, &successors);
+            for (int k = 0; k < successors.count; k++) {
+                ending_set_add(&wanted, &successors.endings[k]);
+            }
+        }
+        if (job->first && ending_number(ending) == ending_number(job->first)) {
+            return;
         }
     }
 }
 
-static void queue_init(BuildQueue *queue, const TablebaseJob *job, TablebaseProgress *progress) {
-    *queue = (BuildQueue){job, .lock = PTHREAD_MUTEX_INITIALIZER, .progress = progress};
-    *progress = (TablebaseProgress){0};
-    endings_list(queue->endings);
-    for (int i = 0; i < ENDING_COUNT; i++) {
-        queue->is_due[i] = queue->endings[i].count <= job->men;
-        progress->total += queue->is_due[i];
+// Of the due endings in a range, the one that takes the most memory to build, or NULL.
+static const Ending *largest_due(const BuildQueue *queue, int first, int end) {
+    const Ending *largest = NULL;
+    for (int i = first; i < end; i++) {
+        if (queue->is_due[i] &&
+            (!largest || generator_bytes(&queue->endings[i]) > generator_bytes(largest))) {
+            largest = &queue->endings[i];
+        }
     }
-    for (int i = 0; i < job->chosen_count; i++) {
-        queue_add(queue, job->chosen[i]);
-    }
-    for (int i = 0; job->first && ending_key(&queue->endings[i]) != ending_key(job->first); i++) {
-        progress->total -= queue->is_due[i];
-        queue->is_due[i] = false;
-    }
+    return largest;
 }
 
-static int thread_count(const BuildQueue *queue) {
+static int most_threads(const BuildQueue *queue) {
     return threads_that_fit(min_int(queue->job->threads, MAX_TABLE_THREADS));
 }
 
-static bool open_tablebase(BuildQueue *queue, Error *error) {
-    int cache_mb = min_int(thread_count(queue) * CACHE_MB_PER_THREAD, USUAL_TABLE_CACHE_MB);
+static bool open_tablebase(BuildQueue *queue, int most_mb, Error *error) {
+    int cache_mb = (int)min_int64(most_mb, (int64_t)(memory_available() / 4 >> 20));
+    queue->cache_bytes = (size_t)cache_mb << 20;
     queue->tablebase = tablebase_open(queue->job->directory, cache_mb, error);
     return queue->tablebase != NULL;
+}
+
+static int usual_cache_mb(const BuildQueue *queue) {
+    return min_int(most_threads(queue) * CACHE_MB_PER_THREAD, USUAL_TABLE_CACHE_MB);
 }
 
 static void count_finished(BuildQueue *queue, const Ending *ending) {
@@ -93,7 +112,7 @@ static void run_stage(void *context, int thread) {
         }
         pthread_mutex_unlock(&queue->lock);
         Error error;
-        bool has_succeeded = queue->task(queue, thread, &queue->endings[number], &error);
+        bool has_succeeded = queue->task(queue, thread, number, &error);
         pthread_mutex_lock(&queue->lock);
         if (!has_succeeded && !queue->has_failed) {
             queue->has_failed = true;
@@ -104,6 +123,9 @@ static void run_stage(void *context, int thread) {
         }
     }
     pthread_mutex_unlock(&queue->lock);
+    if (queue->generators) {
+        generator_clear(&queue->generators[thread]);
+    }
 }
 
 static bool share_stage(const Ending *a, const Ending *b) {
@@ -113,119 +135,121 @@ static bool share_stage(const Ending *a, const Ending *b) {
 // Runs the task on every ending that is due, stage by stage, until one fails.
 static bool queue_run(BuildQueue *queue, EndingTask *task, Error *error) {
     const Ending *endings = queue->endings;
-    for (int i = 0; i < ENDING_COUNT; i++) {
+    for (int i = 0; i < ALL_ENDINGS; i++) {
         queue->progress->total_work += queue->is_due[i] ? index_groups(&endings[i]) : 0;
     }
     queue->task = task;
     queue->error = error;
-    while (queue->end < ENDING_COUNT && !queue->has_failed) {
+    while (queue->end < ALL_ENDINGS && !queue->has_failed) {
         queue->next = queue->end;
-        while (queue->end < ENDING_COUNT &&
+        while (queue->end < ALL_ENDINGS &&
                share_stage(&endings[queue->next], &endings[queue->end])) {
             queue->end++;
         }
-        threads_run(thread_count(queue), run_stage, queue);
+        const Ending *largest = largest_due(queue, queue->next, queue->end);
+        if (largest) {
+            size_t fitting = queue->generators ? queue->memory / generator_bytes(largest) : INT_MAX;
+            threads_run(clamp_int((int)fitting, 1, most_threads(queue)), run_stage, queue);
+        }
     }
     pthread_mutex_destroy(&queue->lock);
-    for (int i = ENDING_COUNT - 1; i >= 0; i--) {
+    for (int i = ALL_ENDINGS - 1; i >= 0; i--) {
         queue->progress->next = queue->is_due[i] ? endings[i] : queue->progress->next;
     }
     return !queue->has_failed;
 }
 
-// Queues the endings that one capture or one promotion leads to.
-static void add_successors(BuildQueue *queue, const Ending *ending) {
-    for (int man = 0; man < ending->count; man++) {
-        Ending taken = *ending;
-        taken.men[man] = taken.men[--taken.count];
-        queue_add(queue, taken);
-        for (Role role = KNIGHT; piece_role(ending->men[man]) == PAWN && role <= KING; role++) {
-            Ending promoted = *ending;
-            promoted.men[man] = piece_of(piece_color(ending->men[man]), role);
-            queue_add(queue, promoted);
-        }
-    }
-}
-
-static bool is_intact(const TablebaseJob *job, const Ending *ending) {
-    if (!table_file_exists(job->directory, ending)) {
-        return false;
-    }
+static bool is_intact(const TablebaseJob *job, const Ending *ending, Metric metric) {
     Error damage;
-    bool is_sound = table_check(job->directory, ending, &damage);
+    bool is_sound = table_check(job->directory, ending, metric, &damage);
     if (!is_sound && job->on_damage) {
         job->on_damage(job->context, &damage);
     }
     return is_sound;
 }
 
-// Queues what the chosen endings depend on, and drops the tables that are intact. An ending's
-// successors come before it in the list, so one pass backwards reaches them all.
+// Drops the tables that are intact. Checking many of five men takes long, so after the stop the
+// rest are left due.
 static void plan_build(BuildQueue *queue) {
-    for (int i = ENDING_COUNT - 1; i >= 0; i--) {
-        if (queue->is_due[i]) {
-            if (queue->endings[i].count > queue->job->men) {
-                add_successors(queue, &queue->endings[i]);
-            }
-            queue->is_due[i] = !is_intact(queue->job, &queue->endings[i]);
-            queue->progress->kept += !queue->is_due[i];
+    EndingSet found[METRIC_COUNT];
+    table_files_list(queue->job->directory, found);
+    for (int i = 0; i < ALL_ENDINGS; i++) {
+        const Ending *ending = &queue->endings[i];
+        if (!queue->is_due[i] ||
+            (ending->count > USUAL_TABLE_MEN && stop_is_due(queue->job->stop))) {
+            continue;
         }
+        for (Metric metric = 0; metric < metrics_of(ending); metric++) {
+            bool is_kept =
+                ending_set_has(&found[metric], ending) && is_intact(queue->job, ending, metric);
+            queue->lacking[i] |= (uint8_t)(!is_kept << metric);
+        }
+        queue->is_due[i] = queue->lacking[i] != 0;
+        queue->progress->kept += !queue->is_due[i];
     }
 }
 
-static bool build_table(BuildQueue *queue, int thread, const Ending *ending, Error *error) {
-    Generator *gen = queue->generators[thread];
-    if (!gen && !(gen = queue->generators[thread] = calloc(1, sizeof *gen))) {
-        return FAIL_MEMORY(error);
+// An estimate, at or a little above the average of such files: single ones differ a hundredfold.
+static uint64_t file_bytes(const Ending *ending, Metric metric) {
+    enum { DISK_BLOCK = 4096 };
+    // Without pawns, and with them.
+    static const uint64_t ENTRIES_PER_BYTE[][2] = {
+        [METRIC_DTZ] = {100, 30}, [METRIC_DTW] = {60, 17}};
+    return table_entries(ending) / ENTRIES_PER_BYTE[metric][ending_has_pawns(ending)] + DISK_BLOCK;
+}
+
+static bool check_room(BuildQueue *queue, Error *error) {
+    const TablebaseJob *job = queue->job;
+    uint64_t bytes = 0;
+    for (int i = 0; i < ALL_ENDINGS; i++) {
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+            bytes += queue->lacking[i] >> metric & 1 ? file_bytes(&queue->endings[i], metric) : 0;
+        }
     }
-    gen->table.ending = *ending;
-    gen->shared = queue->shared;
+    uint64_t disk = disk_available(job->directory);
+    if (bytes > disk) {
+        return FAIL(error, "%s: the tables need about %s of disk, and only %s is free",
+                    job->directory, size_text(bytes).text, size_text(disk).text);
+    }
+    const Ending *largest = largest_due(queue, 0, ALL_ENDINGS);
+    uint64_t memory = memory_available();
+    uint64_t spare = memory - (uint64_t)min_int64((int64_t)memory, (int64_t)queue->cache_bytes);
+    int64_t allowed = (int64_t)(job->memory_mb ? job->memory_mb : USUAL_BUILD_MB) << 20;
+    queue->memory = (size_t)min_int64((int64_t)spare, allowed);
+    return !largest || generator_bytes(largest) <= memory ||
+           FAIL(error, "building %s needs %s of memory, and only %s is available",
+                ending_name(largest).text, size_text(generator_bytes(largest)).text,
+                size_text(memory).text);
+}
+
+static bool build_table(BuildQueue *queue, int thread, int number, Error *error) {
+    Generator *gen = &queue->generators[thread];
+    gen->directory = queue->job->directory;
     gen->stop = queue->job->stop;
     gen->error = error;
-    if (ending_pawns(ending) == ending->count) {
-        pawn_ending_solve(gen);
-    } else {
-        SIMD_CHOOSE(retrograde_solve)(gen);
-    }
-    return !gen->has_failed &&
-           (stop_is_due(gen->stop) || raw_table_save(&gen->table, queue->job->directory, error));
-}
-
-static Bitboard path_of(int from, int to) {
-    for (int direction = 0; direction < DIRECTION_COUNT; direction++) {
-        if (tables64.rays[from][direction] & bb_of(to)) {
-            return attacks64_ray(from, bb_of(to), direction);
+    for (Metric metric = 0; metric < METRIC_COUNT && !stop_is_due(gen->stop); metric++) {
+        if (queue->lacking[number] >> metric & 1 &&
+            !generator_build(gen, &queue->endings[number], metric, queue->tablebase)) {
+            return false;
         }
     }
-    return bb_of(to);
+    return true;
 }
 
 static bool build_all(BuildQueue *queue, Error *error) {
     plan_build(queue);
-    GeneratorShared *shared = queue->shared = calloc(1, sizeof *shared);
-    if (!shared) {
-        return FAIL_MEMORY(error);
-    }
-    shared->tablebase = queue->tablebase;
-    for (int from = 0; from < 64; from++) {
-        for (int to = 0; to < 64; to++) {
-            shared->paths[from][to] = path_of(from, to);
-        }
-    }
-    bool is_built = queue_run(queue, build_table, error);
-    for (int thread = 0; thread < MAX_TABLE_THREADS; thread++) {
-        free(queue->generators[thread]);
-    }
-    for (int i = 0; i < BITBASE_COUNT; i++) {
-        free(shared->bitbases[i]);
-    }
-    free(shared);
+    queue->generators = calloc(MAX_TABLE_THREADS, sizeof *queue->generators);
+    bool is_built = (queue->generators || FAIL_MEMORY(error)) &&
+                    open_tablebase(queue, usual_cache_mb(queue), error) &&
+                    check_room(queue, error) && queue_run(queue, build_table, error);
+    free(queue->generators);
+    tablebase_close(queue->tablebase);
     return is_built;
 }
 
 bool tablebase_build(const TablebaseJob *job, TablebaseProgress *progress, Error *error) {
     BuildQueue queue;
-    queue_init(&queue, job, progress);
+    queue_init(&queue, job, true, progress);
     int folder = open(job->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) {
         return FAIL_SYSTEM(error, job->directory);
@@ -233,79 +257,24 @@ bool tablebase_build(const TablebaseJob *job, TablebaseProgress *progress, Error
     // Two builds would write into each other's unfinished files. Not every file system has locks.
     bool is_busy = flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     bool is_built = is_busy ? FAIL(error, "%s: another build is at work here", job->directory)
-                            : open_tablebase(&queue, error) && build_all(&queue, error);
-    tablebase_close(queue.tablebase);
+                            : build_all(&queue, error);
     close(folder);
     return is_built;
 }
 
-static Fen fen_of(const LosingBoard *board) {
-    Position position = position_of_board(board, 0);
-    return fen_write(&position);
-}
-
-static bool value_by_search(Tablebase *tablebase, const LosingBoard *board,
-                            const LosingMoves *moves, TablebaseValue *best, Error *error) {
-    if (moves->count == 0 || losing_is_dead(board)) {
-        *best = (TablebaseValue){moves->count == 0 ? WDL_WIN : WDL_DRAW};
-        return true;
-    }
-    *best = (TablebaseValue){WDL_LOSS};
-    for (int i = 0; i < moves->count; i++) {
-        LosingBoard after;
-        TablebaseValue value;
-        losing_board_play(board, moves->moves[i], &after);
-        if (!tablebase_probe(tablebase, &after, &value, error)) {
-            return false;
-        }
-        value = value_before_move(value, losing_move_zeroes(board, moves->moves[i]));
-        *best = value_order(value) > value_order(*best) ? value : *best;
-    }
-    return true;
-}
-
-static bool verify_position(const BuildQueue *queue, const Ending *ending, const LosingBoard *board,
-                            Error *error) {
-    LosingMoves moves;
-    losing_list_moves(board, &moves);
-    if (moves.are_captures) { // then nothing is stored
-        return true;
-    }
-    TablebaseValue stored;
-    TablebaseValue derived;
-    return tablebase_probe(queue->tablebase, board, &stored, error) &&
-           value_by_search(queue->tablebase, board, &moves, &derived, error) &&
-           (value_order(stored) == value_order(derived) ||
-            FAIL(error, "%s: %s has wdl %d and dtz %d, but its moves give %d and %d",
-                 table_path(queue->job->directory, ending).text, fen_of(board).text, stored.wdl,
-                 stored.dtz, derived.wdl, derived.dtz));
-}
-
-static bool verify_table(BuildQueue *queue, int thread, const Ending *ending, Error *error) {
+static bool verify_table(BuildQueue *queue, int thread, int number, Error *error) {
     (void)thread;
-    if (!table_check(queue->job->directory, ending, error)) {
-        return false;
-    }
-    int sides = ending_stored_sides(ending);
-    for (size_t group = 0; group < index_groups(ending) && !stop_is_due(queue->job->stop);
-         group++) {
-        for (Bitboard positions = index_used_positions(ending, group); positions;) {
-            size_t index = group * 64 + (size_t)bb_pop(&positions);
-            for (int side = 0; side < sides; side++) {
-                LosingBoard board = index_board(ending, (Color)side, index);
-                if (!verify_position(queue, ending, &board, error)) {
-                    return false;
-                }
-            }
-        }
-    }
-    return true;
+    return table_verify(queue->tablebase, &queue->endings[number], queue->job->stop, error);
 }
 
 bool tablebase_verify(const TablebaseJob *job, TablebaseProgress *progress, Error *error) {
     BuildQueue queue;
-    queue_init(&queue, job, progress);
-    bool is_right = open_tablebase(&queue, error) && queue_run(&queue, verify_table, error);
+    queue_init(&queue, job, false, progress);
+    const Ending *largest = largest_due(&queue, 0, ALL_ENDINGS);
+    bool is_large = largest && largest->count > USUAL_TABLE_MEN;
+    bool is_right =
+        open_tablebase(&queue, is_large ? FIVE_MEN_CACHE_MB : usual_cache_mb(&queue), error) &&
+        queue_run(&queue, verify_table, error);
     tablebase_close(queue.tablebase);
     return is_right;
 }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/stop.h"
-#include "losing/tablebase/index.h"
+#include "losing/tablebase/ending.h"
+
+enum { USUAL_BUILD_MB = 7 << 10 };
 
 typedef struct TablebaseProgress {
     int total;    // endings
@@ -27,14 +29,17 @@ typedef struct TablebaseJob {
     void (*on_progress)(void *context, const TablebaseProgress *progress);
     void (*on_damage)(void *context, const Error *damage); // of a table that will be built anew
     void *context;
+    // A build uses no more threads than fit in this memory, but at least one. 0 is USUAL_BUILD_MB.
+    int memory_mb;
 } TablebaseJob;
 
-// Builds what is missing or damaged, with every ending that the chosen ones can turn into. The
-// folder must exist. Each table appears whole or not at all, so a later build resumes.
+// Builds what is missing or damaged, with every ending that the chosen ones can turn into, and with
+// distances to win up to MAX_DTW_MEN. The folder must exist. Each file appears whole or not at all,
+// so a later build resumes. It fails before it starts if the disk or the memory seems too small.
 bool tablebase_build(const TablebaseJob *job, TablebaseProgress *progress, Error *error);
 
 // Checks each stored value by a search of one ply with the ordinary move generator. It fails at the
-// first table that is missing, damaged or wrong.
+// first table that is missing, damaged or wrong. Distances to win may be missing.
 bool tablebase_verify(const TablebaseJob *job, TablebaseProgress *progress, Error *error);
 
 static inline bool tablebase_job_is_complete(const TablebaseProgress *progress) {

@@ -30,18 +30,45 @@ static void cache_store(BlockCache *cache, CacheTicket *ticket, const uint64_t w
     pthread_mutex_unlock(&cache->lock);
 }
 
-// Numbers the endings, and finds the most men for which every file is there.
-static void scan_folder(Tablebase *tablebase) {
-    Ending endings[ENDING_COUNT];
-    endings_list(endings);
-    tablebase->men = MAX_TABLEBASE_MEN;
-    for (int number = 0; number < ENDING_COUNT; number++) {
-        const Ending *ending = &endings[number];
-        tablebase->numbers[ending_key(ending)] = (uint16_t)number;
-        if (ending->count <= tablebase->men && !table_file_exists(tablebase->directory, ending)) {
-            tablebase->men = ending->count > MIN_TABLEBASE_MEN ? ending->count - 1 : 0;
+// Whether a capture leads from this ending to one outside the set, which is then `lacking`.
+static bool lacks_successor(const EndingSet *set, const Ending *ending, Ending *lacking) {
+    EndingSuccessors successors;
+    ending_find_successors(ending, &successors);
+    for (int i = 0; i < successors.count; i++) {
+        *lacking = successors.endings[i];
+        if (lacking->count < ending->count && !ending_set_has(set, lacking)) {
+            return true;
         }
     }
+    return false;
+}
+
+// Goes by the number of men, so that an ending's successors are settled before it. With NULL, all
+// endings are allowed.
+static void find_covered(Tablebase *tablebase, const Ending *endings, Metric metric,
+                         const EndingSet *allowed) {
+    EndingSet *covered = &tablebase->covered[metric];
+    int *men = &tablebase->complete_men[metric];
+    *covered = (EndingSet){0};
+    *men = MAX_TABLE_MEN;
+    for (const Ending *ending = endings; ending < endings + ALL_ENDINGS; ending++) {
+        if (ending_set_has(&tablebase->found[metric], ending) &&
+            (!allowed || ending_set_has(allowed, ending)) &&
+            (ending->count - 1 <= *men || !lacks_successor(covered, ending, &(Ending){0}))) {
+            ending_set_add(covered, ending);
+            tablebase->most_men = max_int(tablebase->most_men, ending->count);
+        } else {
+            *men = min_int(*men, ending->count - 1);
+        }
+    }
+}
+
+void tablebase_restrict(Tablebase *tablebase, const EndingSet *allowed) {
+    Ending endings[ALL_ENDINGS];
+    endings_list(endings);
+    tablebase->most_men = 0;
+    find_covered(tablebase, endings, METRIC_DTZ, allowed);
+    find_covered(tablebase, endings, METRIC_DTW, &tablebase->covered[METRIC_DTZ]);
 }
 
 Tablebase *tablebase_open(const char *directory, int cache_mb, Error *error) {
@@ -59,7 +86,8 @@ Tablebase *tablebase_open(const char *directory, int cache_mb, Error *error) {
     tablebase->cache.capacity = bb_of(bb_last(blocks));
     tablebase->cache.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     tablebase->probe = SIMD_CHOOSE(probe_board);
-    scan_folder(tablebase);
+    table_files_list(directory, tablebase->found);
+    tablebase_restrict(tablebase, NULL);
     return tablebase;
 }
 
@@ -72,8 +100,9 @@ static void close_table(OpenTable *table) {
 
 void tablebase_close(Tablebase *tablebase) {
     if (tablebase) {
-        for (int number = 0; number < ENDING_COUNT; number++) {
-            close_table(tablebase->open[number]);
+        for (int number = 0; number < ENDING_NUMBERS; number++) {
+            close_table(tablebase->open[METRIC_DTZ][number]);
+            close_table(tablebase->open[METRIC_DTW][number]);
         }
         pthread_mutex_destroy(&tablebase->cache.lock);
         pages_free(tablebase->cache.words, tablebase->cache.capacity * TABLE_BLOCK_BYTES);
@@ -82,35 +111,119 @@ void tablebase_close(Tablebase *tablebase) {
     }
 }
 
-int tablebase_men(const Tablebase *tablebase) {
-    return tablebase->men;
+const EndingSet *tablebase_endings(const Tablebase *tablebase) {
+    static const EndingSet NONE;
+    return tablebase ? &tablebase->covered[METRIC_DTZ] : &NONE;
 }
 
-bool tablebase_check_complete(const Tablebase *tablebase, Error *error) {
-    Ending endings[ENDING_COUNT];
+int tablebase_most_men(const Tablebase *tablebase) {
+    return tablebase ? tablebase->most_men : 0;
+}
+
+static int complete_men(const Tablebase *tablebase, Metric metric) {
+    int men = tablebase ? tablebase->complete_men[metric] : 0;
+    return men < MIN_TABLE_MEN ? 0 : men;
+}
+
+int tablebase_complete_men(const Tablebase *tablebase) {
+    return complete_men(tablebase, METRIC_DTZ);
+}
+
+int tablebase_complete_dtw_men(const Tablebase *tablebase) {
+    return complete_men(tablebase, METRIC_DTW);
+}
+
+// Where a side has no men, no table is needed.
+static bool covers(const Tablebase *tablebase, const LosingBoard *board, Metric metric) {
+    int men = bb_count(losing_occupied(board));
+    if (men > tablebase->most_men) {
+        return false;
+    }
+    if (men <= tablebase->complete_men[metric] || !board->men.colors[WHITE] ||
+        !board->men.colors[BLACK]) {
+        return true;
+    }
+    Ending ending = ending_of_board(board);
+    return ending_set_has(&tablebase->covered[metric], &ending);
+}
+
+bool tablebase_covers(const Tablebase *tablebase, const LosingBoard *board) {
+    return tablebase && covers(tablebase, board, METRIC_DTZ);
+}
+
+bool tablebase_has_some_dtw(const Tablebase *tablebase) {
+    return tablebase && !ending_set_includes(&(EndingSet){0}, &tablebase->covered[METRIC_DTW]);
+}
+
+bool tablebase_has_all_dtw(const Tablebase *tablebase) {
+    return !tablebase ||
+           ending_set_includes(&tablebase->covered[METRIC_DTW], tablebase_endings(tablebase));
+}
+
+// A set that is mostly there was meant to be whole.
+static bool check_no_gap(const Tablebase *tablebase, Error *error) {
+    int men = tablebase->complete_men[METRIC_DTZ] + 1;
+    Ending endings[ALL_ENDINGS];
     endings_list(endings);
     const Ending *missing = NULL;
-    bool has_more = false;
-    for (const Ending *ending = endings; ending < endings + ENDING_COUNT; ending++) {
-        if (ending->count > tablebase->men) {
-            bool is_there = table_file_exists(tablebase->directory, ending);
-            has_more |= is_there;
-            missing = !is_there && (!missing || ending->count < missing->count) ? ending : missing;
-        }
+    int surplus = 0;
+    for (int i = 0; men <= USUAL_TABLE_MEN && endings[i].count <= men; i++) {
+        bool is_there = ending_set_has(tablebase_endings(tablebase), &endings[i]);
+        surplus += endings[i].count < men ? 0 : is_there ? 1 : -1;
+        missing = missing || is_there ? missing : &endings[i];
     }
-    return !has_more || !missing ||
-           FAIL(error, "%.300s is missing, so no table of %d men or more is used",
-                table_path(tablebase->directory, missing).text, missing->count);
+    return surplus <= 0 || !missing ||
+           FAIL(error, "%.300s is missing; \"tremolo tables build --men %d\" completes the set",
+                table_path(tablebase->directory, missing, METRIC_DTZ).text, men);
+}
+
+// What the smallest unusable table lacks has no file, as it would be unusable too, and smaller.
+bool tablebase_check_usable(const Tablebase *tablebase, Error *error) {
+    const EndingSet *covered = tablebase_endings(tablebase);
+    Ending unusable;
+    Ending missing;
+    if (ending_set_lacks(covered, &tablebase->found[METRIC_DTZ], &unusable) &&
+        lacks_successor(covered, &unusable, &missing)) {
+        return FAIL(error,
+                    "%.300s is missing, so no table whose captures lead there is used, such as %s",
+                    table_path(tablebase->directory, &missing, METRIC_DTZ).text,
+                    ending_name(&unusable).text);
+    }
+    return check_no_gap(tablebase, error);
 }
 
 bool tablebase_probe(Tablebase *tablebase, const LosingBoard *board, TablebaseValue *value,
                      Error *error) {
-    return tablebase->probe(tablebase, board, value, error);
+    if (!board->men.colors[WHITE] || !board->men.colors[BLACK]) {
+        *value = (TablebaseValue){board->men.colors[board->side] ? WDL_LOSS : WDL_WIN};
+        return true;
+    }
+    int men = bb_count(losing_occupied(board));
+    if (men > MAX_TABLE_MEN) {
+        return FAIL(error, "the position has %d men, and tables have at most %d", men,
+                    MAX_TABLE_MEN);
+    }
+    TableEntry entry;
+    if (!tablebase->probe(tablebase, board, METRIC_DTZ, &entry, error)) {
+        return false;
+    }
+    *value = value_of_entry(entry);
+    return true;
 }
 
-OpenTable *probe_open_table(Tablebase *tablebase, const Ending *ending, Error *error) {
+bool tablebase_probe_dtw(Tablebase *tablebase, const LosingBoard *board, int *dtw, Error *error) {
+    bool is_over = !board->men.colors[WHITE] || !board->men.colors[BLACK];
+    TableEntry entry = is_over ? ENTRY_WON : ENTRY_DRAW;
+    bool is_read = is_over || !covers(tablebase, board, METRIC_DTW) ||
+                   tablebase->probe(tablebase, board, METRIC_DTW, &entry, error);
+    *dtw = dtw_of_entry(entry);
+    return is_read;
+}
+
+OpenTable *probe_open_table(Tablebase *tablebase, const Ending *ending, Metric metric,
+                            Error *error) {
     TableFile file;
-    if (!table_file_open(&file, tablebase->directory, ending, error)) {
+    if (!table_file_open(&file, tablebase->directory, ending, metric, error)) {
         return NULL;
     }
     OpenTable *table = calloc(1, sizeof *table + file.header->block_count * sizeof(CacheTicket));
@@ -122,8 +235,8 @@ OpenTable *probe_open_table(Tablebase *tablebase, const Ending *ending, Error *e
     table->file = file;
     table->entry_bytes = file.header->entry_bytes;
     OpenTable *earlier = NULL;
-    if (atomic_compare_exchange_strong(&tablebase->open[tablebase->numbers[ending_key(ending)]],
-                                       &earlier, table)) {
+    if (atomic_compare_exchange_strong(&tablebase->open[metric][ending_number(ending)], &earlier,
+                                       table)) {
         return table;
     }
     close_table(table); // another thread was quicker
@@ -150,8 +263,8 @@ static int64_t move_order(TablebaseValue value, TablebaseValue after) {
     return (int64_t)value_order(value) * INT32_MAX - value_order(after);
 }
 
-bool tablebase_rank_moves(Tablebase *tablebase, const LosingBoard *board, TablebaseMoves *ranked,
-                          Error *error) {
+static bool rank_moves(Tablebase *tablebase, const LosingBoard *board, bool skips_uncovered,
+                       TablebaseMoves *ranked, Error *error) {
     TablebaseValue own;
     ranked->count = 0;
     if (!tablebase_probe(tablebase, board, &own, error)) {
@@ -165,8 +278,13 @@ bool tablebase_rank_moves(Tablebase *tablebase, const LosingBoard *board, Tableb
     int64_t orders[MAX_TABLE_MOVES];
     for (int i = 0; i < legal.count; i++) {
         LosingBoard next = losing_board_after(board, legal.moves[i]);
+        if (skips_uncovered && !tablebase_covers(tablebase, &next)) {
+            continue;
+        }
         TablebaseValue after;
-        if (!tablebase_probe(tablebase, &next, &after, error)) {
+        int dtw = NO_DTW;
+        if (!tablebase_probe(tablebase, &next, &after, error) ||
+            (after.wdl != WDL_DRAW && !tablebase_probe_dtw(tablebase, &next, &dtw, error))) {
             return false;
         }
         TablebaseValue value = value_before_move(after, losing_move_zeroes(board, legal.moves[i]));
@@ -177,9 +295,19 @@ bool tablebase_rank_moves(Tablebase *tablebase, const LosingBoard *board, Tableb
             ranked->moves[place] = ranked->moves[place - 1];
         }
         orders[place] = order;
-        ranked->moves[place] = (TablebaseMove){legal.moves[i], value};
+        ranked->moves[place] = (TablebaseMove){legal.moves[i], value, dtw_before_move(dtw)};
     }
     return true;
+}
+
+bool tablebase_rank_moves(Tablebase *tablebase, const LosingBoard *board, TablebaseMoves *ranked,
+                          Error *error) {
+    return rank_moves(tablebase, board, false, ranked, error);
+}
+
+bool tablebase_rank_covered_moves(Tablebase *tablebase, const LosingBoard *board,
+                                  TablebaseMoves *ranked, Error *error) {
+    return rank_moves(tablebase, board, true, ranked, error);
 }
 
 bool tablebase_probe_position(Tablebase *tablebase, const Position *position, TablebaseValue *value,

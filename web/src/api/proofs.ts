@@ -8,6 +8,7 @@ export interface StoredProof {
   verdict: Verdict;
   wins_in: number | null;
   nodes: number;
+  at_least: boolean;
   needs_tables: boolean;
   owner: 'own' | 'visitors' | 'built-in';
 }

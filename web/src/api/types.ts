@@ -221,6 +221,7 @@ export interface KeyReply extends Series {
 export interface Value {
   verdict: Verdict;
   wins_in: number | null;
+  at_least: boolean;
   needs_tables: boolean;
   proof_nodes: number | null;
   table: { wdl: number; dtz: number } | null;

@@ -22,12 +22,12 @@ import { ColorChoice } from './widgets';
 
 const LONGEST_LINE = 300; // moves, which fit the server's limit on a card's line and a drill's name
 
-// In the tables, the distance to the next capture or pawn move stands for the length.
+// In a table without distances to win, the distance to the next capture or pawn move stands for the length.
 const lengthOf = ({ wins_in, table }: ValuedMove): number => wins_in ?? Math.abs(table?.dtz ?? 0);
 
 // The server lists the toughest defence first.
 const isToughest = ({ moves: [first] }: Knowledge, move: ValuedMove): boolean =>
-  !!first && !move.table === !first.table && lengthOf(move) >= lengthOf(first);
+  !!first && !move.wins_in === !first.wins_in && lengthOf(move) >= lengthOf(first);
 
 async function judgeWin(tree: Tree, end: Node): Promise<Judgement> {
   const verdict = await verdictOfMove(tree, end);

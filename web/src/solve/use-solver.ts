@@ -11,7 +11,14 @@ import type { Node, Tree } from '../tree/tree';
 import { tablesInUse } from './tables';
 
 export function bareValue(verdict: Verdict): Value {
-  return { verdict, wins_in: null, needs_tables: false, proof_nodes: null, table: null };
+  return {
+    verdict,
+    wins_in: null,
+    at_least: false,
+    needs_tables: false,
+    proof_nodes: null,
+    table: null,
+  };
 }
 
 // A look-up ignores the game's repetitions, so after one its verdict is in doubt.
@@ -20,8 +27,8 @@ export const needsSearch = ({ verdict, has_repeats }: Knowledge): boolean =>
 
 // A search heeds repetitions, so its verdicts replace all that were looked up.
 function withReport(knowledge: Knowledge, report: SolverReport): Knowledge {
-  const { verdict, wins_in, needs_tables, proof_nodes, standings, move: best } = report;
-  const value = { verdict, wins_in, needs_tables, proof_nodes, table: null };
+  const { verdict, wins_in, at_least, needs_tables, proof_nodes, standings, move: best } = report;
+  const value = { verdict, wins_in, at_least, needs_tables, proof_nodes, table: null };
   const verdictOf = (uci: string): Verdict =>
     uci === best ? verdict : (standings.find(({ move }) => move === uci)?.verdict ?? 'unknown');
   const moves = knowledge.moves
