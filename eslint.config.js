@@ -6,6 +6,7 @@ export default typescript.config(
   { ignores: ['build/'] },
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: globals.node } },
+  { files: ['web/notifier.js'], languageOptions: { globals: globals.serviceworker } },
   // Browser tests hand functions to the page.
   {
     files: ['tests/browser/*.js', 'tests/support/browser.js'],

@@ -24,7 +24,7 @@ use_lazy_library(WEBSOCKETS)
 set_source_files_properties(app/cli/serve.c PROPERTIES COMPILE_DEFINITIONS WITH_SITE)
 
 set(site_folder ${PROJECT_BINARY_DIR}/site)
-set(site_files index.html app.js app.css icon.svg puzzles.jsonl)
+set(site_files index.html app.js app.css notifier.js icon.svg puzzles.jsonl)
 list(TRANSFORM site_files PREPEND ${site_folder}/)
 file(GLOB_RECURSE site_sources CONFIGURE_DEPENDS web/*)
 
@@ -32,7 +32,8 @@ add_custom_command(
   OUTPUT ${site_files}
   COMMAND ${esbuild} app=web/src/main.tsx --bundle --minify --target=es2020
           --log-level=warning --outdir=${site_folder}
-  COMMAND ${CMAKE_COMMAND} -E copy web/index.html web/icon.svg assets/puzzles.jsonl ${site_folder}
+  COMMAND ${CMAKE_COMMAND} -E copy web/index.html web/notifier.js web/icon.svg assets/puzzles.jsonl
+          ${site_folder}
   COMMAND gzip --best --no-name --keep --force ${site_files}
   DEPENDS ${site_sources} assets/puzzles.jsonl package-lock.json
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}

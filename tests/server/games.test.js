@@ -243,7 +243,7 @@ test('after kill -9 a game resumes, clocks and engine too', async () => {
   const table = await sitDown({ control: { initial: 60 } }, first);
   await table.play('e3', 'e6');
   await advance(7000, first);
-  const before = await table.state();
+  const before = { ...(await table.state()), present: { white: true, black: false } };
   const { game } = await table.white.call('create', { color: 'black' });
   await first.stop('SIGKILL');
 
@@ -333,4 +333,78 @@ test('a finished position is refused as a saved start', async () => {
   await player.call('set_start', { fen: quiet });
   const { game } = await player.call('create', { variant: 'tremendous', ten_series: true });
   assert.equal(game.start, quiet.replace('12 1', '0 1'));
+});
+
+test("a follower hears of its key's games wherever it is, and nobody else does", async () => {
+  const table = await sitDown({ control: { days: 1 } });
+  const follower = await connect(server, table.white.key);
+  const news = async (fits) =>
+    (await follower.next(({ event, game }) => event === 'own_game' && fits(game))).game;
+  await follower.call('games', { follow: true });
+  await follower.call('leave');
+  await table.play('e3', 'e6');
+  const game = await news(({ last_turn }) => last_turn[0] === 'e7e6');
+  assert.deepEqual([game.you, game.your_turn, game.clock.white], [['white'], true, 86_400_000]);
+  assert.deepEqual((await follower.call('games')).games, [game]);
+  const made = (await table.white.call('create', { opponent: 'friend' })).game;
+  await news(({ id }) => id === made.id);
+
+  await follower.call('hello');
+  follower.messages.length = 0;
+  await table.play('a3');
+  await follower.call('ping');
+  assert.deepEqual(follower.messages, []);
+  assert.ok(table.black.messages.every(({ event }) => event === 'game'));
+  assert.equal((await post(server, 'games', { follow: true }, follower.key)).status, 400);
+});
+
+test('a player is present until they leave, or their page falls silent', async () => {
+  const { white, black, id, state } = await sitDown();
+  const sees = (isThere) =>
+    white.next(({ event, present }) => event === 'presence' && present.black === isThere);
+  assert.deepEqual((await state()).present, { white: true, black: true });
+  await white.call('games', { follow: true });
+  await black.call('leave');
+  await sees(false);
+  await black.call('games', { follow: true });
+  await black.call('game', { game: id });
+  await sees(true);
+  await advance(15_000);
+  await sees(false);
+  await black.call('ping');
+  await sees(true);
+});
+
+test("a refusal stands until the asker's next turn, and a withdrawal is none", async () => {
+  const table = await sitDown();
+  const { white, black } = table;
+  const declined = async () => (await table.state()).declined;
+  const none = { draw: null, takeback: null, rematch: null };
+  await table.play('e3');
+  await table.ask(white, 'offer', { kind: 'draw' });
+  await table.ask(white, 'decline', { kind: 'draw' });
+  assert.deepEqual(await declined(), none);
+  await table.ask(white, 'offer', { kind: 'takeback' });
+  await table.ask(black, 'decline', { kind: 'takeback' });
+  await table.ask(white, 'offer', { kind: 'draw' });
+  await table.play('e6');
+  assert.deepEqual(await declined(), { ...none, draw: 'white', takeback: 'white' });
+  await table.ask(white, 'offer', { kind: 'draw' });
+  assert.deepEqual(await declined(), { ...none, takeback: 'white' });
+  await table.play('a3');
+  assert.deepEqual(await declined(), none);
+});
+
+test('a rematch has the names that the players have now, or else had before', async () => {
+  const [white, black] = [await connect(server), await connect(server)];
+  await white.call('set_name', { name: 'Ada' });
+  const game = (await white.call('create', { opponent: 'friend', color: 'white' })).game.id;
+  await black.call('join', { game });
+  await white.call('set_name', { name: '' });
+  await black.call('set_name', { name: 'Bo' });
+  await black.call('resign', { game });
+  for (const player of [white, black]) await player.call('offer', { game, kind: 'rematch' });
+  const { rematch } = (await white.call('game', { game })).game;
+  const { players } = (await white.call('game', { game: rematch })).game;
+  assert.deepEqual([players.white.name, players.black.name], ['Bo', 'Ada']);
 });

@@ -3,7 +3,7 @@
 // 1. Validate. The caller checks the request on copies of the game, and describes the outcome as a
 //    GameChange. For a move, that is room_move in play.c.
 // 2. Commit. One SQLite transaction stores the change, and only then is it applied in memory.
-// 3. Broadcast. Everyone who watches the game is sent its new state.
+// 3. Broadcast. Everyone who watches the game, or follows a player's games, is sent its new state.
 // 4. Acknowledge. The route returns, and its reply goes to the player who asked.
 //
 // So whatever a client has seen survives a crash, and a refused or failed change leaves no trace.
@@ -85,6 +85,8 @@ bool room_commit(Room *room, GameChange *change, Error *error) {
         g_error("game %s: %s", room->record.id.text, error->message);
     }
     // Broadcast. The caller acknowledges when this returns.
+    presence_broadcast(room);
     room_broadcast(room);
+    own_game_broadcast(room->registry, &room->record);
     return true;
 }

@@ -104,11 +104,23 @@ static void clocks_credit(const Room *room, GameRecord *changed, size_t moves) {
     }
 }
 
+// A turn declines the opponent's offers, and ends the mover's own but for that of a draw. A player
+// is told of a refusal until their own next turn has been played.
+static int64_t offers_after_turn(int64_t offers, Color mover) {
+    int64_t kept = offers & offer_bit(OFFER_DRAW, mover);
+    Color other = opponent_of(mover);
+    for (OfferKind kind = 0; kind < OFFER_KIND_COUNT; kind++) {
+        if (offers & (offer_bit(kind, other) | declined_bit(kind, other))) {
+            kept |= declined_bit(kind, other);
+        }
+    }
+    return kept;
+}
+
 static bool play_validated_turn(Room *room, const TurnTrial *trial, Error *error) {
     GameChange change = {clocks_read(room, room->turns->len + 1), &trial->history.position};
     clocks_credit(room, &change.record, trial->history.count - room->history.count);
-    // A move ends every offer but the mover's own offer of a draw.
-    change.record.offers &= offer_bit(OFFER_DRAW, trial->side);
+    change.record.offers = offers_after_turn(change.record.offers, trial->side);
     if (trial->outcome.result != RESULT_NONE) {
         record_finish(&change.record, trial->outcome.result, reason_name(trial->outcome.reason));
     }
@@ -215,14 +227,18 @@ bool room_offer(Room *room, Color color, OfferKind kind, Error *error) {
         return grant(room, asker, kind, error);
     }
     GameChange change = {*record};
+    change.record.offers &= ~(declined_bit(kind, WHITE) | declined_bit(kind, BLACK));
     change.record.offers |= offer_bit(kind, color);
     return change.record.offers != record->offers ? room_commit(room, &change, error)
                                                   : FAIL(error, "you have offered that already");
 }
 
-bool room_decline(Room *room, OfferKind kind, Error *error) {
+bool room_decline(Room *room, Color color, OfferKind kind, Error *error) {
     GameChange change = {room->record};
     change.record.offers &= ~offer_bits(kind);
+    if (room->record.offers & offer_bit(kind, opponent_of(color))) {
+        change.record.offers |= declined_bit(kind, opponent_of(color));
+    }
     return change.record.offers != room->record.offers ? room_commit(room, &change, error)
                                                        : FAIL(error, "there is no such offer");
 }

@@ -25,4 +25,4 @@ bool room_check_flag(Room *room, Error *error);
 bool room_offer(Room *room, Color color, OfferKind kind, Error *error);
 
 // Declines the opponent's offer, or withdraws one's own.
-bool room_decline(Room *room, OfferKind kind, Error *error);
+bool room_decline(Room *room, Color color, OfferKind kind, Error *error);

@@ -123,6 +123,23 @@ void registry_watch(GameRegistry *registry, Watcher *watcher, Room *room) {
     }
 }
 
+void registry_follow(GameRegistry *registry, Watcher *watcher, bool follows) {
+    if (watcher->follows == follows) {
+        return;
+    }
+    watcher->follows = follows;
+    GPtrArray *followers = g_hash_table_lookup(registry->followers, watcher->player.text);
+    if (!followers) {
+        followers = g_ptr_array_new();
+        g_hash_table_insert(registry->followers, g_strdup(watcher->player.text), followers);
+    }
+    if (follows) {
+        g_ptr_array_add(followers, watcher);
+    } else if (g_ptr_array_remove_fast(followers, watcher) && followers->len == 0) {
+        g_hash_table_remove(registry->followers, watcher->player.text);
+    }
+}
+
 int64_t registry_uptime(const GameRegistry *registry) {
     Microseconds run = registry->settings.has_manual_clock ? 0 : clock_now() - registry->started;
     return registry->uptime_at_start + run / MILLISECOND;
@@ -139,6 +156,8 @@ GameRegistry *registry_open(const RegistrySettings *settings, Error *error) {
         .settings = *settings,
         .rooms = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, room_free),
         .lobby_watchers = g_hash_table_new(NULL, NULL),
+        .followers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                           (GDestroyNotify)g_ptr_array_unref),
         .known_waivers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .uptime_at_start = uptime};
     for (guint i = 0; i < records->len; i++) {
@@ -155,6 +174,7 @@ GameRegistry *registry_open(const RegistrySettings *settings, Error *error) {
 void registry_close(GameRegistry *registry) {
     g_hash_table_destroy(registry->rooms);
     g_hash_table_destroy(registry->lobby_watchers);
+    g_hash_table_destroy(registry->followers);
     g_hash_table_destroy(registry->known_waivers);
     g_free(registry);
 }

@@ -19,7 +19,9 @@ typedef struct WaiverSearch WaiverSearch;
 // A connection that receives the events of one room, or of the lobby.
 typedef struct Watcher {
     PlayerId player;
-    Room *room; // or NULL
+    Room *room;    // or NULL
+    bool follows;  // whether it also gets news of its player's games, and of who is present
+    int64_t heard; // the uptime of its last request
     void (*send)(struct Watcher *watcher, const char *message);
 } Watcher;
 
@@ -37,6 +39,7 @@ struct Room {
     GArray *turns; // of RoomTurn
     json_t *san;   // of every move
     GPtrArray *watchers;
+    bool is_present[2]; // by colour, as the watchers were last told
     PoolJob *engine_job;
     Microseconds engine_worked;  // on a turn that it has found, until that is committed
     Microseconds engine_retry;   // after a failure, the engine is not asked again before this
@@ -58,6 +61,7 @@ struct GameRegistry {
     RegistrySettings settings;
     GHashTable *rooms;          // by id
     GHashTable *lobby_watchers; // a set of Watchers
+    GHashTable *followers;      // an array of Watchers, by the id of their player
     GHashTable *known_waivers;  // of Tristate, by variant and FEN
     GQueue waiver_searches;
     bool lobby_has_changed;
@@ -87,6 +91,9 @@ void registry_unload_idle(GameRegistry *registry);
 void registry_watch(GameRegistry *registry, Watcher *watcher, Room *room);
 
 void registry_leave(GameRegistry *registry, Watcher *watcher);
+
+// Begins or ends a watcher's following. It must end before the watcher's player changes.
+void registry_follow(GameRegistry *registry, Watcher *watcher, bool follows);
 
 // Rebuilds a room's moves from the database.
 bool room_reload(Room *room, Error *error);

@@ -3,6 +3,7 @@
 #include "engine/engine.h"
 #include "series/solve/referee.h"
 #include "server/rooms/commit.h"
+#include "server/rooms/views.h"
 
 static bool check_open_game_limit(Database *database, const PlayerId *player, Error *error) {
     if (strcmp(player->text, ENGINE_ID) == 0) {
@@ -22,7 +23,12 @@ static bool seat(Database *database, GameRecord *record, Color color, const Play
     }
     const char *name = json_string_value(json_object_get(profile, "name"));
     record->players[color] = *player;
-    g_strlcpy(record->names[color], name && *name ? name : "Anonymous", NAME_SIZE);
+    // A player without a name keeps that of the game before, in a rematch.
+    if (name && *name) {
+        g_strlcpy(record->names[color], name, NAME_SIZE);
+    } else if (!record->names[color][0]) {
+        g_strlcpy(record->names[color], "Anonymous", NAME_SIZE);
+    }
     return true;
 }
 
@@ -38,6 +44,11 @@ static void begin(GameRecord *record, const Position *start) {
     record->offers = 0;
     record_update(record, start);
     record->created = record->updated;
+}
+
+static Room *open_room(GameRegistry *registry, const GameRecord *record, Error *error) {
+    own_game_broadcast(registry, record);
+    return registry_add(registry, record, error);
 }
 
 bool start_is_playable(const Position *start, TenSeries ten_series, bool is_waived, Error *error) {
@@ -83,7 +94,7 @@ Room *registry_create(GameRegistry *registry, const Challenge *challenge, Error 
     begin(&record, &challenge->start);
     bool is_saved = database_begin(database, error) &&
                     database_end(database, record_save_new(registry, &record, error), error);
-    return is_saved ? registry_add(registry, &record, error) : NULL;
+    return is_saved ? open_room(registry, &record, error) : NULL;
 }
 
 bool room_join(Room *room, const PlayerId *player, Error *error) {
@@ -103,10 +114,9 @@ bool room_join(Room *room, const PlayerId *player, Error *error) {
 bool room_rematch(Room *room, Error *error) {
     GameRecord rematch = room->record;
     for (Color color = WHITE; color <= BLACK; color++) {
-        rematch.players[color] = room->record.players[opponent_of(color)];
         g_strlcpy(rematch.names[color], room->record.names[opponent_of(color)], NAME_SIZE);
-        if (!check_open_game_limit(room->registry->settings.database, &rematch.players[color],
-                                   error)) {
+        if (!seat(room->registry->settings.database, &rematch, color,
+                  &room->record.players[opponent_of(color)], error)) {
             return false;
         }
     }
@@ -114,5 +124,5 @@ bool room_rematch(Room *room, Error *error) {
     GameChange change = {room->record, .rematch = &rematch};
     change.record.offers = 0;
     change.record.rematch = rematch.id;
-    return room_commit(room, &change, error) && registry_add(room->registry, &rematch, error);
+    return room_commit(room, &change, error) && open_room(room->registry, &rematch, error);
 }

@@ -71,7 +71,7 @@ static void answer_offer(void *owner, json_t *report, bool is_final, const Error
     Error error = *failure;
     Color own = record_seats(&room->record, WHITE, &(PlayerId){ENGINE_ID}) ? WHITE : BLACK;
     room->has_declined_draw = report && sees_win(room, report);
-    if (!report || !(room->has_declined_draw ? room_decline(room, OFFER_DRAW, &error)
+    if (!report || !(room->has_declined_draw ? room_decline(room, own, OFFER_DRAW, &error)
                                              : room_offer(room, own, OFFER_DRAW, &error))) {
         retry_later(room, "answer to a draw offer", &error);
     }
@@ -179,6 +179,7 @@ void tick_games(GameTicker *ticker) {
     g_hash_table_iter_init(&rooms, ticker->registry->rooms);
     for (void *room; g_hash_table_iter_next(&rooms, NULL, &room);) {
         went_well &= room_check_flag(room, &error) && computer_start_search(room, &error);
+        presence_broadcast(room);
         has_running_clock |= ((Room *)room)->record.turn_started != STOPPED;
     }
     if (has_running_clock || has_expiries) {

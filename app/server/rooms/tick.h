@@ -11,7 +11,7 @@ typedef struct GameTicker {
 } GameTicker;
 
 // The periodic work: checks flags and expiries, starts the engine's searches, saves the uptime,
-// broadcasts the lobby, unloads idle rooms and checkpoints the database.
+// broadcasts the lobby and who is present, unloads idle rooms and checkpoints the database.
 void tick_games(GameTicker *ticker);
 
 // Starts the search for the engine's move, or for its answer to a draw offer, if one is due.

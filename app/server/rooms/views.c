@@ -83,13 +83,13 @@ json_t *summary_json(const GameRecord *record) {
                      (json_int_t)record->updated);
 }
 
-// For each kind, the colour that offers it, or null.
-static json_t *offers_json(const GameRecord *record) {
+// For each kind, the colour whose bit is set, or null.
+static json_t *offers_json(const GameRecord *record, int64_t (*bit)(OfferKind kind, Color color)) {
     json_t *offers = json_object();
     for (OfferKind kind = 0; kind < OFFER_KIND_COUNT; kind++) {
-        Color color = record->offers & offer_bit(kind, WHITE) ? WHITE : BLACK;
+        Color color = record->offers & bit(kind, WHITE) ? WHITE : BLACK;
         json_object_set_new(offers, OFFER_NAMES[kind],
-                            record->offers & offer_bits(kind) ? json_string(json_color_name(color))
+                            record->offers & bit(kind, color) ? json_string(json_color_name(color))
                                                               : json_null());
     }
     return offers;
@@ -102,6 +102,85 @@ static json_t *clock_json(const Room *room) {
     return json_pack("{sI sI sb}", "white", (json_int_t)clocks_left(room, WHITE), "black",
                      (json_int_t)clocks_left(room, BLACK), "running",
                      room->record.turn_started != STOPPED);
+}
+
+static void append_moves(void *moves, StoredTurn turn) {
+    for (Word word = word_next(&turn.moves, ""); word.length > 0;
+         word = word_next(&turn.moves, "")) {
+        json_array_append_new(moves, json_stringn(word.text, (size_t)word.length));
+    }
+}
+
+json_t *own_game_json(const GameRegistry *registry, const GameRecord *record,
+                      const PlayerId *player, Error *error) {
+    json_auto_t *last_turn = json_array();
+    if (!turns_read_last(registry->settings.database, &record->id, append_moves, last_turn,
+                         error)) {
+        return NULL;
+    }
+    // A game whose clock runs always has a room.
+    const Room *room = record->turn_started == STOPPED
+                           ? NULL
+                           : g_hash_table_lookup(registry->rooms, record->id.text);
+    json_t *game = summary_json(record);
+    json_object_update_new(game,
+                           json_pack("{so sb so sO so?}", "you", seats_json(record, player),
+                                     "your_turn", strcmp(record->awaited.text, player->text) == 0,
+                                     "offers", offers_json(record, offer_bit), "last_turn",
+                                     last_turn, "clock", room ? clock_json(room) : NULL));
+    return game;
+}
+
+// Releases the event.
+static void send_to_followers(const GPtrArray *watchers, json_t *event) {
+    g_autofree char *message = json_dumps(event, JSON_COMPACT);
+    json_decref(event);
+    for (guint i = 0; message && i < watchers->len; i++) {
+        Watcher *watcher = watchers->pdata[i];
+        if (watcher->follows) {
+            watcher->send(watcher, message);
+        }
+    }
+}
+
+void own_game_broadcast(const GameRegistry *registry, const GameRecord *record) {
+    Color last = record_seats(record, BLACK, &record->players[WHITE]) ? WHITE : BLACK;
+    for (Color color = WHITE; color <= last; color++) {
+        const PlayerId *player = &record->players[color];
+        const GPtrArray *followers = g_hash_table_lookup(registry->followers, player->text);
+        json_t *game = followers ? own_game_json(registry, record, player, &(Error){""}) : NULL;
+        if (game) {
+            send_to_followers(followers, json_pack("{ss so}", "event", "own_game", "game", game));
+        }
+    }
+}
+
+// A page pings every few seconds, so its silence shows a cut long before the socket closes. A
+// program that does not follow need not ping.
+static bool is_present(const Room *room, Color color) {
+    enum { SILENCE_MS = 15000 };
+    for (guint i = 0; i < room->watchers->len; i++) {
+        const Watcher *watcher = room->watchers->pdata[i];
+        if (record_seats(&room->record, color, &watcher->player) &&
+            (!watcher->follows || registry_uptime(room->registry) - watcher->heard < SILENCE_MS)) {
+            return true;
+        }
+    }
+    return strcmp(room->record.players[color].text, ENGINE_ID) == 0;
+}
+
+static json_t *presence_json(const Room *room) {
+    return json_pack("{sb sb}", "white", room->is_present[WHITE], "black", room->is_present[BLACK]);
+}
+
+void presence_broadcast(Room *room) {
+    bool now[] = {is_present(room, WHITE), is_present(room, BLACK)};
+    if (memcmp(now, room->is_present, sizeof now) != 0) {
+        memcpy(room->is_present, now, sizeof now);
+        send_to_followers(room->watchers,
+                          json_pack("{ss ss so}", "event", "presence", "game", room->record.id.text,
+                                    "present", presence_json(room)));
+    }
 }
 
 static void add_moves_json(json_t *game, const Room *room) {
@@ -117,7 +196,8 @@ static void add_moves_json(json_t *game, const Room *room) {
         last_turn = g_array_index(room->turns, RoomTurn, i).ply;
         json_array_append_new(turns, json_integer((json_int_t)last_turn));
     }
-    Position position = room->before_last_turn;
+    Position position = room->turns->len > 0 ? room->before_last_turn : room->history.start;
+    json_object_set_new(game, "turn_fen", json_string(fen_write(&position).text));
     for (size_t i = last_turn; i < room->history.count; i++) {
         position.rules->play(&position, room->history.steps[i].move);
         json_array_append_new(frames, json_string(fen_write(&position).text));
@@ -142,11 +222,13 @@ json_t *room_json(const Room *room, Error *error) {
         return NULL;
     }
     json_t *game = summary_json(&room->record);
-    json_object_update_new(game, json_pack("{so so so ss? sb ss?}", "position", board, "clock",
-                                           clock_json(room), "offers", offers_json(&room->record),
-                                           "engine_draw", engine_draw_name(room), "public",
-                                           room->record.is_public != 0, "rematch",
-                                           or_null(room->record.rematch.text)));
+    json_object_update_new(
+        game, json_pack("{so so so ss? sb ss?}", "position", board, "clock", clock_json(room),
+                        "offers", offers_json(&room->record, offer_bit), "engine_draw",
+                        engine_draw_name(room), "public", room->record.is_public != 0, "rematch",
+                        or_null(room->record.rematch.text)));
+    json_object_set_new(game, "declined", offers_json(&room->record, declined_bit));
+    json_object_set_new(game, "present", presence_json(room));
     add_moves_json(game, room);
     return game;
 }

@@ -12,6 +12,16 @@ json_t *seats_json(const GameRecord *record, const PlayerId *player);
 // What lists show of a game.
 json_t *summary_json(const GameRecord *record);
 
+// What a player's list shows of one of their games; or NULL.
+json_t *own_game_json(const GameRegistry *registry, const GameRecord *record,
+                      const PlayerId *player, Error *error);
+
+// Sends that to the sockets that follow either player's games.
+void own_game_broadcast(const GameRegistry *registry, const GameRecord *record);
+
+// Tells those of a room's watchers that follow, if a player has come or gone.
+void presence_broadcast(Room *room);
+
 // The whole of a game, or NULL.
 json_t *room_json(const Room *room, Error *error);
 

@@ -113,6 +113,7 @@ static json_t *watch(Call *call) {
     Room *room = named_room(call);
     if (room && call->visitor) {
         registry_watch(call->site->registry, &call->visitor->watcher, room);
+        presence_broadcast(room);
     }
     return game_result(call, room);
 }
@@ -178,10 +179,10 @@ static json_t *offer(Call *call) {
 }
 
 static json_t *decline(Call *call) {
-    Color color;
+    Color color = WHITE;
     OfferKind kind;
     Room *room = room_of_offer(call, &color, &kind);
-    return result_of(room && room_decline(room, kind, &call->error));
+    return result_of(room && room_decline(room, color, kind, &call->error));
 }
 
 static json_t *advance_clock(Call *call) {

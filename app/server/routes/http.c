@@ -80,6 +80,7 @@ typedef struct Asset {
 EMBED(site_page, "index.html");
 EMBED(site_script, "app.js");
 EMBED(site_style, "app.css");
+EMBED(site_notifier, "notifier.js");
 EMBED(site_icon, "icon.svg");
 EMBED(site_puzzles, "puzzles.jsonl");
 
@@ -87,6 +88,7 @@ static const Asset ASSETS[] = {
     {"/", "text/html; charset=utf-8", BLOBS(site_page)},
     {"/app.js", "text/javascript; charset=utf-8", BLOBS(site_script)},
     {"/app.css", "text/css; charset=utf-8", BLOBS(site_style)},
+    {"/notifier.js", "text/javascript; charset=utf-8", BLOBS(site_notifier)},
     {"/icon.svg", "image/svg+xml", BLOBS(site_icon)},
     {"/puzzles.jsonl", "application/jsonl", BLOBS(site_puzzles)},
 };

@@ -58,7 +58,8 @@ static json_t *hello(Call *call) {
     if (!profile) {
         return NULL;
     }
-    if (call->visitor) {
+    if (call->visitor && strcmp(call->visitor->watcher.player.text, call->player.text) != 0) {
+        registry_follow(call->site->registry, &call->visitor->watcher, false);
         call->visitor->watcher.player = call->player;
     }
     return json_pack("{ss so so ss?}", "key", key, "profile", profile, "variants", variants_json(),
@@ -102,25 +103,33 @@ static json_t *set_start(Call *call) {
 }
 
 static json_t *list_games(Call *call) {
+    GameRegistry *registry = call->site->registry;
     int offset = 0;
-    if (!argument_number(call->arguments, "offset", 0, INT32_MAX, &offset, &call->error)) {
+    bool follows = call->visitor && call->visitor->watcher.follows;
+    if (!argument_number(call->arguments, "offset", 0, INT32_MAX, &offset, &call->error) ||
+        !argument_switch(call->arguments, "follow", &follows, &call->error)) {
         return NULL;
     }
-    g_autoptr(GArray) records = games_of(call->site->registry->settings.database, &call->player,
-                                         offset, GAMES_ON_A_PAGE + 1, &call->error);
+    if (follows && !call->visitor) {
+        return result_of(FAIL(&call->error, "follow: it works only over the WebSocket"));
+    }
+    g_autoptr(GArray) records = games_of(registry->settings.database, &call->player, offset,
+                                         GAMES_ON_A_PAGE + 1, &call->error);
     if (!records) {
         return NULL;
     }
-    json_t *games = json_array();
+    json_auto_t *games = json_array();
     for (guint i = 0; i < records->len && i < GAMES_ON_A_PAGE; i++) {
         const GameRecord *record = &g_array_index(records, GameRecord, i);
-        json_t *game = summary_json(record);
-        json_object_set_new(game, "you", seats_json(record, &call->player));
-        json_object_set_new(game, "your_turn",
-                            json_boolean(strcmp(record->awaited.text, call->player.text) == 0));
-        json_array_append_new(games, game);
+        if (json_array_append_new(
+                games, own_game_json(registry, record, &call->player, &call->error)) != 0) {
+            return NULL;
+        }
     }
-    return json_pack("{so sb}", "games", games, "more", records->len > GAMES_ON_A_PAGE);
+    if (call->visitor) {
+        registry_follow(registry, &call->visitor->watcher, follows);
+    }
+    return json_pack("{sO sb}", "games", games, "more", records->len > GAMES_ON_A_PAGE);
 }
 
 static json_t *ping(Call *call) {
@@ -132,7 +141,7 @@ const Route PLAYER_ROUTES[] = {
     {"hello", hello, "key"},
     {"set_name", set_name, "name", NEEDS_PLAYER},
     {"set_start", set_start, START_ARGUMENTS, NEEDS_PLAYER},
-    {"games", list_games, "offset", NEEDS_PLAYER},
+    {"games", list_games, "offset follow", NEEDS_PLAYER},
     {"ping", ping, ""},
     {NULL},
 };

@@ -75,6 +75,7 @@ static json_t *run_request(Call *call) {
 static void answer(Socket *socket, const GString *message, bool is_surplus) {
     Microseconds start = clock_now();
     Visitor *visitor = &socket->visitor;
+    visitor->watcher.heard = registry_uptime(socket->site->registry);
     Call call = {socket->site,
                  visitor,
                  visitor->watcher.player,
@@ -152,6 +153,7 @@ Socket *socket_open(Site *site, struct lws *connection) {
 void socket_close(Socket *socket) {
     turnstile_cancel(socket->site->turnstile, &socket->ticket);
     registry_leave(socket->site->registry, &socket->visitor.watcher);
+    registry_follow(socket->site->registry, &socket->visitor.watcher, false);
     visitor_drop_pending(&socket->visitor, socket->site->registry->settings.pool);
     g_queue_clear_full(&socket->inbox, free_message);
     g_queue_clear_full(&socket->outbox, g_free);

@@ -163,6 +163,13 @@ bool turns_read(Database *database, const GameId *game, TurnReader *reader, void
                           &SQL_TEXT(game->text), read_turn, &(TurnSink){reader, context}, error);
 }
 
+bool turns_read_last(Database *database, const GameId *game, TurnReader *reader, void *context,
+                     Error *error) {
+    return database_query(
+        database, "SELECT ply, moves, clock_ms FROM turns WHERE game = ? ORDER BY ply DESC LIMIT 1",
+        &SQL_TEXT(game->text), read_turn, &(TurnSink){reader, context}, error);
+}
+
 // A move may have been made since the uptime was last saved.
 bool uptime_load(Database *database, int64_t *uptime, Error *error) {
     return database_number(database,

@@ -40,6 +40,12 @@ static inline int64_t offer_bits(OfferKind kind) {
     return offer_bit(kind, WHITE) | offer_bit(kind, BLACK);
 }
 
+// The bit, also in `offers`, which says that this side's offer was declined.
+static inline int64_t declined_bit(OfferKind kind, Color color) {
+    enum { FIRST_DECLINED_BIT = 16 };
+    return offer_bit(kind, color) << FIRST_DECLINED_BIT;
+}
+
 // A row of the table `games`.
 typedef struct GameRecord {
     GameId id;
@@ -62,7 +68,7 @@ typedef struct GameRecord {
     PlayerId awaited;     // whose turn it is
     int64_t clocks_ms[2]; // as they stood at `turn_started`
     int64_t turn_started; // in uptime, or STOPPED
-    int64_t offers;       // see offer_bit
+    int64_t offers;       // see offer_bit and declined_bit
     GameId rematch;
 } GameRecord;
 
@@ -128,6 +134,10 @@ typedef void TurnReader(void *context, StoredTurn turn);
 
 bool turns_read(Database *database, const GameId *game, TurnReader *reader, void *context,
                 Error *error);
+
+// Calls the reader once, or not at all before the first turn.
+bool turns_read_last(Database *database, const GameId *game, TurnReader *reader, void *context,
+                     Error *error);
 
 // Uptime is the time in milliseconds that servers have run on this database. Clocks run on it, so
 // they stand still while no server does.
