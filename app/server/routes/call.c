@@ -34,12 +34,16 @@ static bool admit(Call *call, const Route *route, const char *name) {
     return arguments_are_known(call->arguments, route->arguments, "call id", &call->error);
 }
 
+static json_t *call_on_thread(Call *call, CallHandler *handle, PlayerId viewer);
+
 static json_t *run_route(Call *call, const Route *route) {
     const Database *database = call->site->registry->settings.database;
     uint64_t failures = database_failures(database);
     call->status = HTTP_BAD_REQUEST;
-    json_t *result =
-        route->needs & NEEDS_LIBRARY ? call_in_library(call, route->handle) : route->handle(call);
+    json_t *result = route->needs & NEEDS_LIBRARY ? call_in_library(call, route->handle)
+                     : route->needs & NEEDS_THREAD
+                         ? call_on_thread(call, route->handle, (PlayerId){""})
+                         : route->handle(call);
     if (database_failures(database) != failures) {
         call->status = HTTP_UNAVAILABLE;
         print_error("%s: %s", route->name, call->error.message);
@@ -208,7 +212,7 @@ static void finish_library_call(LibraryTask *task) {
     g_free(pending);
 }
 
-json_t *call_in_library(Call *call, CallHandler *handle) {
+static json_t *call_on_thread(Call *call, CallHandler *handle, PlayerId viewer) {
     const char *visitor = share_name(&call->player, call->caller);
     if (service_is_busy(call->site->library, visitor)) {
         call->status = HTTP_UNAVAILABLE;
@@ -216,7 +220,7 @@ json_t *call_in_library(Call *call, CallHandler *handle) {
         return NULL;
     }
     LibraryCall *pending = g_new(LibraryCall, 1);
-    *pending = (LibraryCall){{run_library_call, finish_library_call, call->player},
+    *pending = (LibraryCall){{run_library_call, finish_library_call, viewer},
                              .handle = handle,
                              .shared = &call->site->shared,
                              .quota = service_settings(call->site->library)->quota};
@@ -227,6 +231,10 @@ json_t *call_in_library(Call *call, CallHandler *handle) {
     pending->arguments = json_incref((json_t *)call->arguments);
     service_submit(call->site->library, &pending->task, visitor);
     return json_null();
+}
+
+json_t *call_in_library(Call *call, CallHandler *handle) {
+    return call_on_thread(call, handle, call->player);
 }
 
 void pending_drop(PendingCall *pending, EnginePool *pool) {

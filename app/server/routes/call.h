@@ -104,8 +104,14 @@ typedef struct Call {
 // Returns the result; NULL for a failure; or json_null() if it will reply later by itself.
 typedef json_t *CallHandler(Call *call);
 
-// NEEDS_LIBRARY runs the handler through call_in_library.
-typedef enum CallNeeds { NEEDS_PLAYER = 1, NEEDS_SOCKET = 2, NEEDS_LIBRARY = 4 } CallNeeds;
+// NEEDS_LIBRARY runs the handler through call_in_library. NEEDS_THREAD does the same for heavy work
+// that uses nothing but its arguments.
+typedef enum CallNeeds {
+    NEEDS_PLAYER = 1,
+    NEEDS_SOCKET = 2,
+    NEEDS_LIBRARY = 4,
+    NEEDS_THREAD = 8
+} CallNeeds;
 
 typedef struct Route {
     const char *name; // NULL ends a table

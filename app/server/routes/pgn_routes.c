@@ -79,7 +79,7 @@ static json_t *game_json(const PgnReader *reader, const Game *game) {
     return json_pack("{so so}", "tree", tree, "warning", json_text(pgn_warning(reader)));
 }
 
-// It stops after about twice the moves of the largest tree, so as not to hold the network loop.
+// It stops after about twice the moves of the largest tree, so as not to hold its thread for long.
 static json_t *read_games(Call *call) {
     TextSpan text;
     int first;
@@ -232,13 +232,13 @@ static json_t *unpack(Call *call) {
 }
 
 const Route PGN_ROUTES[] = {
-    {"read_pgn", read_pgn, "pgn variant language number"},
-    {"read_games", read_games, "pgn variant language number"},
+    {"read_pgn", read_pgn, "pgn variant language number", NEEDS_THREAD},
+    {"read_games", read_games, "pgn variant language number", NEEDS_THREAD},
     {"read_positions", read_positions, "variant fens"},
-    {"describe_tree", describe_tree, START_ARGUMENTS " " TREE_ARGUMENTS},
-    {"write_pgn", write_pgn, START_ARGUMENTS " " TREE_ARGUMENTS " more warning"},
-    {"write_games", write_games, "trees"},
-    {"printable", printable, "pgn variant language"},
+    {"describe_tree", describe_tree, START_ARGUMENTS " " TREE_ARGUMENTS, NEEDS_THREAD},
+    {"write_pgn", write_pgn, START_ARGUMENTS " " TREE_ARGUMENTS " more warning", NEEDS_THREAD},
+    {"write_games", write_games, "trees", NEEDS_THREAD},
+    {"printable", printable, "pgn variant language", NEEDS_THREAD},
     {"unpack", unpack, "compression base64"},
     {NULL},
 };
