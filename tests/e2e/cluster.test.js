@@ -63,6 +63,15 @@ test('two workers make one ordinary proof', async (t) => {
   assert.deepEqual(await Promise.all(workers.map((worker) => worker.kill('SIGTERM'))), [0, 0]);
 });
 
+test('a worker uses just those of its tables that the coordinator has', async (t) => {
+  output(['tables', 'build', '--dir=some', 'KvR']);
+  const { server } = await startCluster(t, 1, '--tables=tables');
+  const flags = [...SOLVE, '--tables=some', '--fen=8/8/7R/8/N7/8/8/1k6 w'];
+  const solved = await start(t, server, ...flags).answer();
+  assert.deepEqual([solved.verdict, solved.needs_tables], ['win', true]);
+  assert.ok(solved.remote_jobs > 0);
+});
+
 test('the coordinator builds on the store, and adds to it', async (t) => {
   const { server } = await startCluster(t, 1);
   const stored = [...SOLVE.slice(0, -1), '--store=store', '--nodes=9000000'];
@@ -161,6 +170,7 @@ test('a worker names the fault in a bad job, and goes on', async (t) => {
   assert.match((await submit(t, server, 'no job')).head.cause, /no head/);
   assert.match((await ask({ ...job, kind: 'other' })).cause, /no known kind/);
   assert.match((await ask({ ...job, nodes: -1 })).cause, /"nodes" is -1/);
+  assert.match((await ask({ ...job, endings: ['KvR', 7] })).cause, /endings: expected an ending/);
   assert.match((await ask({ ...job, fen: '8/8/8/8/8/8/8/R7 w' })).cause, /game is over/);
   assert.equal((await ask(job)).kind, 'solve');
 });
