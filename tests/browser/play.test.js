@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { PHONE, launchBrowser, visitor } from '../support/browser.js';
 import { post, startServer } from '../support/server.js';
-import { answer, tremendousFen } from '../support/tremolo.js';
+import { tremendousFen } from '../support/tremolo.js';
 import { seesFen } from './board.js';
+import { playOut, squaresOf } from './seats.js';
 
 const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
 after(() => Promise.all([browser.close(), server.stop()]));
@@ -15,7 +16,6 @@ const SMALL = {
 const THREE = { ...SMALL, fen: SMALL.fen.replace(/1$/, '3') };
 const stateOf = async (player, at = server) =>
   (await post(at, 'game', { game: player.gameId() })).game;
-const squaresOf = (uci) => uci.match(/[a-p]\d+/g);
 
 async function pair(t, choices = [], at = server) {
   const [white, black] = [await visitor(t, browser, at), await visitor(t, browser, at)];
@@ -26,35 +26,13 @@ async function pair(t, choices = [], at = server) {
   return [white, black];
 }
 
-// Plays against the engine to the end, with moves from the command line's own engine.
-async function playOut(player, makeTurn) {
-  for (let plies = -1; ;) {
-    const isOnMove = (count) => {
-      const status = document.querySelector('.status').textContent;
-      const isNew = document.querySelectorAll('.moves .move').length > count;
-      return /wins|Draw/.test(status) || (isNew && status.startsWith('Your turn'));
-    };
-    await player.page.waitForFunction(isOnMove, plies);
-    const game = await stateOf(player);
-    if (game.status === 'over') return game;
-    const { moves } = answer(
-      'analyse',
-      '--nodes=3000',
-      `--variant=${game.variant}`,
-      `--fen=${game.fen}`,
-    );
-    await makeTurn(moves, game);
-    plies = game.moves.length + moves.length;
-  }
-}
-
 test('a whole game of Losing Chess against the engine, and its review', async (t) => {
   const player = await visitor(t, browser, server);
   await player.page.goto('/');
   await player.sees('Lobby');
   await player.picture('home');
   await player.begin('Play the computer');
-  const game = await playOut(player, async ([move], { moves, fen }) => {
+  const game = await playOut(player, server, async ([move], { moves, fen }) => {
     await seesFen(player, fen);
     if (moves.length === 8) await player.picture('losing');
     const way = move.length > 4 ? 2 : (moves.length / 2) % 3;
@@ -75,7 +53,7 @@ test('a whole game of Tremendous Chess against the engine, and a rematch', async
   const player = await visitor(t, browser, server);
   await player.begin('Play the computer', SMALL);
   await player.refuseWarnings();
-  const game = await playOut(player, async (moves) => {
+  const game = await playOut(player, server, async (moves) => {
     await player.type(moves.join(' '));
     await player.press('Submit');
   });
@@ -88,7 +66,7 @@ test('a whole game of Scottish chess against the engine, and its review', async 
   const player = await visitor(t, browser, server);
   await player.begin('Play the computer', { choices: [/Scottish/] });
   await player.refuseWarnings();
-  await playOut(player, async (moves) => {
+  await playOut(player, server, async (moves) => {
     await player.type(moves.join(' '));
     await player.press('Submit');
   });
@@ -112,7 +90,7 @@ test('two browsers play, premove and take back, while a third watches', async (t
   assert.equal(await watcher.page.getByRole('link', { name: 'Review' }).count(), 0);
 
   await white.drag('h2', 'h3');
-  await white.press('Take back');
+  await white.press('Ask to take back');
   await black.press('Accept');
   await white.seesPieces(32);
   await white.click('f1', 'b5');
@@ -224,7 +202,7 @@ test('a reload, a restart and another device resume the game', async (t) => {
   await phone.sees('Your turn');
   await phone.picture('phone-games');
   await phone.page.getByRole('link', { name: /Anonymous/ }).click();
-  await phone.sees('Take back');
+  await phone.sees('Ask to take back');
   await phone.click('a2', 'a3');
   await black.sees('a3');
   await phone.picture('phone-losing');
@@ -262,14 +240,11 @@ test('the full array is playable on a phone, with zoom and pan', async (t) => {
   await page.getByLabel('Zoom').fill('2');
   const scrolled = () => page.locator('.viewport').evaluate((view) => view.scrollLeft);
   const before = await scrolled();
-  const screen = await page.context().newCDPSession(page);
-  const touch = (type, ...touchPoints) =>
-    screen.send('Input.dispatchTouchEvent', { type, touchPoints });
-  await touch('touchStart', { x: 300, y: 300 });
-  for (let x = 290; x > 130; x -= 10) await touch('touchMove', { x, y: 300 });
+  await player.touch(['Start', [300, 300]]);
+  for (let x = 290; x > 130; x -= 10) await player.touch(['Move', [x, 300]]);
   // Touches that go nowhere first, so that the board does not glide on.
-  for (let step = 0; step < 12; step++) await touch('touchMove', { x: 140, y: 300 + (step % 2) });
-  await touch('touchEnd');
+  for (let step = 0; step < 12; step++) await player.touch(['Move', [140, 300 + (step % 2)]]);
+  await player.touch(['End']);
   assert.ok((await scrolled()) > before + 100);
   // The computer's two moves may have taken one of these knights.
   const record = await page.locator('main').innerText();

@@ -41,6 +41,7 @@ export async function visitor(test, browser, server, options = {}) {
     const [file, rank] = [await box('.files', square[0]), await box('.ranks', square.slice(1))];
     return [file.x + file.width / 2, rank.y + rank.height / 2];
   };
+  let screen;
   const player = {
     page,
     pointOf,
@@ -63,6 +64,14 @@ export async function visitor(test, browser, server, options = {}) {
       await page.mouse.move(...(await pointOf(to)), { steps: 4 });
       await page.evaluate(() => new Promise(requestAnimationFrame));
       await page.mouse.up();
+    },
+    // Each step is a type of touch event, such as "Start", and the points of the fingers that are down.
+    async touch(...steps) {
+      screen ??= await context.newCDPSession(page);
+      for (const [type, ...points] of steps) {
+        const touchPoints = points.map(([x, y], id) => ({ x, y, id }));
+        await screen.send('Input.dispatchTouchEvent', { type: `touch${type}`, touchPoints });
+      }
     },
     async type(moves) {
       await page.getByLabel('Type a move').fill(moves);

@@ -1,12 +1,14 @@
 // A page's WebSocket, which a test can slow down and cut. Call it before the page is opened. `amend`
 // may change each request on its way.
 export async function unreliableLink(page, amend = (request) => request) {
-  let [socket, isCut, holding] = [];
+  let [socket, isCut, holding, lost] = [];
   await page.routeWebSocket(/socket/, (opened) => {
     if (isCut) return opened.close();
     socket = opened;
     const server = opened.connectToServer();
+    server.onMessage((text) => lost || opened.send(text));
     opened.onMessage((text) => {
+      if (lost === 'all') return;
       const request = amend(JSON.parse(text));
       const send = () => server.send(JSON.stringify(request));
       if (!holding?.queue.length && !holding?.fits(request)) return send();
@@ -27,6 +29,8 @@ export async function unreliableLink(page, amend = (request) => request) {
       await socket.close();
       await page.getByText('Connecting…').waitFor({ state: 'attached' });
     },
-    mend: () => (isCut = false),
+    // Loses 'all' messages, or just the 'replies', and closes nothing.
+    lose: (what) => (lost = what),
+    mend: () => (isCut = lost = false),
   };
 }

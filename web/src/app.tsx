@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { AnalysisPage } from './analysis/page';
-import { link, session } from './api/connection';
+import { session } from './api/connection';
+import { useIsServerAway } from './common/hooks';
 import { visits } from './common/router';
 import { useStore } from './common/storage';
 import { Announcer } from './common/widgets';
@@ -76,7 +77,7 @@ function Menu({ path }: { path: string }): JSX.Element {
 export function App(): JSX.Element {
   const visit = useStore(visits);
   const hello = useStore(session);
-  const { isOpen } = useStore(link);
+  const isAway = useIsServerAway();
   const main = useRef<HTMLElement>(null);
   useEffect(() => {
     if (visit > 0) main.current?.focus({ preventScroll: true });
@@ -95,7 +96,7 @@ export function App(): JSX.Element {
         <Settings />
       </header>
       <div class="offline" role="status">
-        {!isOpen && 'Connecting…'}
+        {isAway && 'Connecting…'}
       </div>
       <main ref={main} tabIndex={-1}>
         {hello && <Page key={`${visit} ${hello.key}`} rest={rest} />}

@@ -2,6 +2,7 @@ import 'chessgroundx/assets/chessground.cburnett.css';
 import './styles/base.css';
 import './styles/board.css';
 import './styles/pages.css';
+import './styles/play.css';
 import './styles/solve.css';
 import './styles/analysis.css';
 import './styles/review.css';
@@ -13,8 +14,10 @@ import { connect } from './api/connection';
 import { App } from './app';
 import { startRouter } from './common/router';
 import { dropSecondPresses } from './common/second-press';
+import { followOwnGames } from './game/own-games';
 
 connect();
+followOwnGames();
 dropSecondPresses();
 startRouter();
 render(<App />, document.body);

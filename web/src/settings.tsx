@@ -3,6 +3,7 @@ import { useLayoutEffect } from 'preact/hooks';
 import { prefer, preferences, useStore } from './common/storage';
 import type { Preferences } from './common/storage';
 import { Choice, Switch } from './common/widgets';
+import { NotificationSwitch } from './game/notifications';
 
 export function Settings(): JSX.Element {
   const { theme, sound, playsOnlyMove, warnsOfMate } = useStore(preferences);
@@ -37,6 +38,7 @@ export function Settings(): JSX.Element {
           isOn={warnsOfMate}
           onChange={(warnsOfMate) => prefer({ warnsOfMate })}
         />
+        <NotificationSwitch />
       </div>
     </>
   );

@@ -2,7 +2,9 @@
 import { Store, onStored, recall, remember } from '../common/storage';
 import type { Calls, Events, Hello, Line, ProgressOf, SeriesSolution } from './types';
 
-const PING_MS = 8000;
+// Silence is counted in beats, not by the clock, which runs on while a tab is frozen.
+const BEAT_MS = 2000;
+const SILENT_BEATS = { ping: 2, doubt: 4, giveUp: 6 };
 export const MAX_MESSAGE_BYTES = 2 ** 20;
 const POST_TIMEOUT_MS = 60_000;
 const MAX_PARTING_LENGTH = 16_000; // of a request that may outlive its page
@@ -15,12 +17,14 @@ export class Refusal extends Error {
   constructor(
     message: string,
     readonly status = 0,
+    readonly lastMove?: string, // of the request
   ) {
     super(message);
   }
 }
 
 interface Pending {
+  lastMove?: string;
   resolve: (result: never) => void;
   reject: (error: Error) => void;
   onProgress?: (soFar: never) => void;
@@ -37,6 +41,8 @@ interface Message {
 
 // `opened` counts connections, so that whoever watches something can ask for it again.
 export const link = new Store({ isOpen: false, opened: 0 });
+// Whether an open connection has stopped answering.
+export const silence = new Store(false);
 export const session = new Store<Hello | undefined>(undefined);
 
 const pending = new Map<number, Pending>();
@@ -44,7 +50,7 @@ const events = new Store<Message>({});
 let socket: WebSocket;
 let nextId = 1;
 let failures = 0;
-let isAlive = true;
+let silentBeats = 0;
 let storedKey: string | undefined; // as this tab last saw it
 
 export function call<Name extends keyof Calls>(
@@ -52,7 +58,7 @@ export function call<Name extends keyof Calls>(
   args: Calls[Name][0],
   onProgress?: (soFar: ProgressOf<Name>) => void,
 ): Promise<Calls[Name][1]> {
-  if (name === 'create' || name === 'join') secureKey();
+  if (name === 'create' || name === 'join' || name === 'set_name') secureKey();
   return new Promise((resolve, reject) => {
     const id = nextId++;
     const text = JSON.stringify({ ...args, call: name, id });
@@ -60,7 +66,7 @@ export function call<Name extends keyof Calls>(
       throw new Refusal('There is no connection to the server.');
     if (new Blob([text]).size > MAX_MESSAGE_BYTES)
       throw new Refusal('That is larger than the limit of 1 MB.');
-    pending.set(id, { resolve, reject, onProgress });
+    pending.set(id, { resolve, reject, onProgress, lastMove: (args as Line).moves?.at(-1) });
     socket.send(text);
   });
 }
@@ -195,13 +201,14 @@ export function secureKey(): void {
 }
 
 function receive(message: Message): void {
-  isAlive = true;
+  silentBeats = 0;
+  if (silence.value) silence.set(false);
   const id = message.id ?? 0;
   const request = pending.get(id);
   if (message.event) return events.set(message);
   if (message.progress) return request?.onProgress?.(message.progress);
   pending.delete(id);
-  if (message.error) request?.reject(new Refusal(message.error, message.status));
+  if (message.error) request?.reject(new Refusal(message.error, message.status, request.lastMove));
   else request?.resolve(message.result as never);
 }
 
@@ -224,21 +231,32 @@ async function greet(): Promise<void> {
 }
 
 function open(): void {
-  isAlive = true;
+  silentBeats = 0;
   socket = new WebSocket(`${location.origin.replace('http', 'ws')}/socket`);
   socket.onopen = () => greet().catch(() => socket.close());
   socket.onmessage = (event) => receive(JSON.parse(event.data as string) as Message);
   socket.onclose = reconnect;
 }
 
-// A phone that changes its network leaves a socket that looks open, so silence ends it.
+// A phone that changes its network leaves a socket that looks open, or one that never opens.
+function beat(): void {
+  if (!socket.onclose) return; // the next attempt is due already
+  silentBeats++;
+  if (silentBeats === SILENT_BEATS.ping) tell('ping');
+  if (silentBeats === SILENT_BEATS.doubt) silence.set(true);
+  if (silentBeats === SILENT_BEATS.giveUp) reconnect();
+}
+
+// After the tab or the network has been away, the connection has less time to prove itself.
+function probe(): void {
+  if (document.hidden || socket.readyState !== WebSocket.OPEN) return;
+  silentBeats = Math.max(silentBeats, SILENT_BEATS.ping);
+  tell('ping');
+}
+
 export function connect(): void {
   open();
   onStored('key', followStoredKey);
-  setInterval(() => {
-    if (socket.readyState !== WebSocket.OPEN) return;
-    if (!isAlive) return reconnect();
-    isAlive = false;
-    tell('ping');
-  }, PING_MS);
+  setInterval(beat, BEAT_MS);
+  for (const type of ['visibilitychange', 'online', 'offline']) addEventListener(type, probe);
 }

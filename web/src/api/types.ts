@@ -7,7 +7,8 @@ import type { StudyCalls } from './studies';
 
 export type Color = 'white' | 'black';
 export type Result = '*' | '1-0' | '0-1' | '1/2-1/2';
-export type OfferKind = 'draw' | 'takeback' | 'rematch';
+export const OFFER_KINDS = ['draw', 'takeback', 'rematch'] as const;
+export type OfferKind = (typeof OFFER_KINDS)[number];
 export type Opponent = 'engine' | 'friend' | 'anyone' | 'same-screen';
 export type Control = { initial: number; increment: number } | { days: number } | null;
 
@@ -96,12 +97,15 @@ export interface Game extends Summary {
   position: Position;
   clock: (Record<Color, number> & { running: boolean }) | null;
   offers: Record<OfferKind, Color | null>;
+  declined: Record<OfferKind, Color | null>;
+  present: Record<Color, boolean>;
   engine_draw: 'possible' | 'declined' | null;
   rematch: string | null;
   public: boolean;
   moves: string[];
   san: string[];
   turns: number[];
+  turn_fen: string;
   frames: string[];
 }
 
@@ -110,9 +114,11 @@ export interface GameView {
   game: Game;
 }
 
-export interface OwnGame extends Summary {
+export interface OwnGame extends Summary, Pick<Game, 'offers' | 'clock'> {
   you: Color[];
   your_turn: boolean;
+  last_turn: string[];
+  deadline?: number; // for the side to move; the page works it out when the game arrives
 }
 
 export interface Lobby {
@@ -286,7 +292,7 @@ export interface Calls extends DrillCalls, InsightCalls, LibraryCalls, ProofCall
   ping: [object, object];
   set_name: [{ name: string }, Profile];
   set_start: [Line, Profile];
-  games: [{ offset: number }, { games: OwnGame[]; more: boolean }];
+  games: [{ offset: number; follow?: boolean }, { games: OwnGame[]; more: boolean }];
   lobby: [object, Lobby];
   leave: [object, object];
   create: [Challenge, GameView];
@@ -321,6 +327,8 @@ export type ProgressOf<Name extends keyof Calls> = Name extends 'review'
 export interface Events {
   game: GameView;
   lobby: Lobby;
+  own_game: { game: OwnGame };
+  presence: { game: string; present: Game['present'] };
 }
 
 export const movesLeft = ({ number, played }: Position): number => number - played;

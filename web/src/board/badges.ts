@@ -24,7 +24,7 @@ const STEP = 0.25;
 const HEAD = 0.4; // from the middle of an arrowhead to that of its square
 const TAIL = 0.35; // nearer to the start, a line would seem to lead to the move before
 const SHORT = 1.5;
-const COSTS = { head: 12, shortShaft: 6, otherShaft: 1.5, aside: 3.5, along: 0.2 };
+const COSTS = { head: 25, shortShaft: 25, otherShaft: 1.5, aside: 3.5, along: 0.2 };
 
 export const distance = (a: Point, b: Point): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
 const lengthOf = ({ from, to }: Shaft): number => distance(from, to);
@@ -46,7 +46,7 @@ function anchorOn(shaft: Shaft, [x, y]: Point): Point {
 function obstaclesOf(shaft: Shaft): Obstacle[] {
   const length = lengthOf(shaft);
   const head = { at: pointOn(shaft, length - HEAD), radius: 0.2, cost: COSTS.head };
-  const middle = { at: pointOn(shaft, length / 2), radius: 0.1, cost: COSTS.shortShaft };
+  const middle = { at: pointOn(shaft, length / 2), radius: 0.2, cost: COSTS.shortShaft };
   return length < SHORT ? [head, middle] : [head];
 }
 
@@ -54,7 +54,7 @@ const steps = (from: number, to: number, step: number): number[] =>
   Array.from({ length: Math.floor((to - from) / step) + 1 }, (_, index) => from + index * step);
 
 function placesBeside(shaft: Shaft, radius: number): Point[] {
-  const sides = [0, 1, -1, 2, -2].map((side) => side * (radius + 0.12));
+  const sides = [0, 1, -1, 2, -2, 3, -3, 4, -4].map((side) => side * (radius + 0.12));
   return steps(-2 * STEP, lengthOf(shaft) - HEAD, STEP).flatMap((along) =>
     sides.map((aside) => pointOn(shaft, along, aside)),
   );

@@ -90,6 +90,7 @@ export interface BoardProps {
   onPress?: (square: string) => void;
   onRemove?: (square: string) => void;
   onDraw?: (shape: Shape) => void; // by the right button, or with Shift
+  tools?: ComponentChildren; // below the squares
   cover?: ComponentChildren; // over the squares, and zoomed with them
   children?: ComponentChildren;
 }
@@ -170,6 +171,7 @@ function SizedBoard(props: BoardProps): JSX.Element {
         orientation={orientation}
         followed={cursor ?? hint?.square ?? (lastMove && splitMove(lastMove).to)}
         occasion={hint?.text}
+        tools={props.tools}
       >
         <div class="squares" data-repeats {...keyboard}>
           <div ref={element} />

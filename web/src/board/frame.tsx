@@ -19,19 +19,24 @@ interface Pin {
   pixel: Point;
 }
 
+// The coordinates round the squares do not grow with them.
+function measure(view: HTMLElement): { width: number; edge: number } {
+  const width = (view.querySelector('.squares') as HTMLElement).clientWidth;
+  return { width, edge: view.scrollWidth - width };
+}
+
 function pinAt(
   view: HTMLElement,
   pixel: Point = [view.clientWidth / 2, view.clientHeight / 2],
 ): Pin {
-  const { scrollLeft, scrollTop, scrollWidth } = view;
-  return {
-    spot: [(scrollLeft + pixel[0]) / scrollWidth, (scrollTop + pixel[1]) / scrollWidth],
-    pixel,
-  };
+  const { width, edge } = measure(view);
+  const [x, y] = [view.scrollLeft + pixel[0] - edge, view.scrollTop + pixel[1]];
+  return { spot: [x / width, y / width], pixel };
 }
 
 function scrollToPin(view: HTMLElement, { spot, pixel }: Pin): void {
-  view.scrollTo(spot[0] * view.scrollWidth - pixel[0], spot[1] * view.scrollWidth - pixel[1]);
+  const { width, edge } = measure(view);
+  view.scrollTo(edge + spot[0] * width - pixel[0], spot[1] * width - pixel[1]);
 }
 
 interface Zoom {
@@ -103,9 +108,8 @@ function storeView(view: HTMLElement, factor: number, followed?: string): void {
 }
 
 function bringIntoView(view: HTMLElement, [x, y]: Point, size: number): void {
-  const squares = view.querySelector('.squares') as HTMLElement;
-  const unit = squares.clientWidth / size;
-  const half = (view.clientWidth - (view.scrollWidth - squares.clientWidth)) / 2;
+  const { width, edge } = measure(view);
+  const [unit, half] = [width / size, (view.clientWidth - edge) / 2];
   const [left, top] = [x * unit - half, y * unit - half];
   const distance = Math.max(Math.abs(left - view.scrollLeft), Math.abs(top - view.scrollTop));
   if (distance > half - unit / 2) view.scrollTo({ left, top, behavior: 'smooth' });
@@ -116,6 +120,7 @@ interface Props {
   orientation: Color;
   followed?: string; // a square to keep in view
   occasion?: string; // when this changes, that square is brought back into view
+  tools?: ComponentChildren; // below the board, beside the zoom
   children: ComponentChildren;
 }
 
@@ -156,7 +161,7 @@ function useZoom(
 }
 
 export function Frame(props: Props): JSX.Element {
-  const { size, orientation, children } = props;
+  const { size, orientation, tools, children } = props;
   const view = useRef<HTMLDivElement>(null);
   const [zoom, setZoom, onScroll] = useZoom(view, props);
   const indices = [...Array(size).keys()];
@@ -178,24 +183,27 @@ export function Frame(props: Props): JSX.Element {
           </div>
         </div>
       </div>
-      {size > 8 && (
-        <label class="zoom">
-          Zoom
-          <input
-            type="range"
-            min={1}
-            max={MAX_ZOOM}
-            step={0.25}
-            value={zoom}
-            onInput={({ currentTarget }) =>
-              setZoom({
-                factor: currentTarget.valueAsNumber,
-                pin: pinAt(view.current as HTMLElement),
-              })
-            }
-          />
-        </label>
-      )}
+      <div class="board-tools">
+        {tools}
+        {size > 8 && (
+          <label class="zoom">
+            Zoom
+            <input
+              type="range"
+              min={1}
+              max={MAX_ZOOM}
+              step={0.25}
+              value={zoom}
+              onInput={({ currentTarget }) =>
+                setZoom({
+                  factor: currentTarget.valueAsNumber,
+                  pin: pinAt(view.current as HTMLElement),
+                })
+              }
+            />
+          </label>
+        )}
+      </div>
     </>
   );
 }

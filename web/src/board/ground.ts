@@ -166,6 +166,10 @@ export class Ground {
     return this.api.state.selectable.selected as Key | undefined;
   }
 
+  private get isZoomed(): boolean {
+    return !!this.element.closest('.zoomed');
+  }
+
   // The widget remembers where the board is, and does not notice the page moving it.
   private beginPress(): void {
     this.api.state.dom.bounds.clear();
@@ -186,7 +190,7 @@ export class Ground {
     const { movable, boardState, turnColor } = this.api.state;
     const [key, from] = [this.keyAt(touch), (this.selectedBeforeTouch = this.selected)];
     const color = key && boardState.pieces.get(key)?.color;
-    if (!key || !color || this.element.closest('.zoomed')) return false;
+    if (!key || !color || this.isZoomed) return false;
     if (movable.color !== 'both' && movable.color !== color) return false;
     if (!from || from === key) return true;
     return !movable.free && color === turnColor && !movable.dests?.get(from)?.includes(key);
@@ -210,7 +214,7 @@ export class Ground {
 
   // As with the mouse, it counts as two presses where no piece can move.
   private stroke(...ends: Touch[]): void {
-    if (!this.events.draw || this.state?.player) return;
+    if (!this.events.draw || this.state?.player || this.isZoomed) return;
     for (const key of ends.map((touch) => this.keyAt(touch))) {
       if (key) this.events.press(squareOf(key));
     }

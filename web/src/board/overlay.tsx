@@ -84,21 +84,31 @@ function useBadgeRadius(overlay: RefObject<SVGSVGElement>, size: number): number
   return radius;
 }
 
-function obstaclesAmong(pieces: Pieces, arrows: Arrow[], locate: Locate): Obstacle[] {
+// The upper corner for a captured piece: 1 is right and -1 left. It avoids the arrow and the edge.
+function cornerOf({ uci }: Arrow, locate: Locate, size: number): 1 | -1 {
+  const { from, to } = splitMove(uci);
+  const [[fromX], [x]] = [locate(from), locate(to)];
+  return x > size - 1 || (fromX > x && x > 1) ? -1 : 1;
+}
+
+function obstaclesAmong(pieces: Pieces, arrows: Arrow[], locate: Locate, size: number): Obstacle[] {
   const mark = (square: string, cost: number): Obstacle => ({
     at: locate(square),
     radius: 0.35,
     cost,
   });
-  const corner = (square: string): Obstacle => {
-    const [x, y] = locate(square);
-    return { at: [x + 0.3, y - 0.3], radius: 0.35, cost: 8 };
+  const marksOf = (arrow: Arrow): Obstacle[] => {
+    const { to } = splitMove(arrow.uci);
+    const mover = pieces.has(to) ? [mark(to, 4)] : [];
+    if (!arrow.capture) return mover;
+    const [x, y] = locate(to);
+    const corner: Point = [x + 0.4 * cornerOf(arrow, locate, size), y - 0.4];
+    const victim = pieces.has(to) ? [{ at: corner, radius: 0.3, cost: 8 }] : [];
+    return [...mover, ...victim, mark(arrow.capture.square, 8)];
   };
-  const squares = arrows.flatMap(({ capture }) => capture?.square ?? []);
   return [
     ...[...pieces].map(([square, letter]) => mark(square, roleOf(letter) === 'king' ? 12 : 1.5)),
-    ...squares.map((square) => mark(square, 8)),
-    ...squares.filter((square) => pieces.has(square)).map(corner),
+    ...arrows.flatMap(marksOf),
   ];
 }
 
@@ -132,7 +142,7 @@ function Badges(props: Props & { pieces: Pieces; locate: Locate; radius: number 
     const shafts = arrows
       .map(({ uci }) => splitMove(uci))
       .map(({ from, to }) => ({ from: locate(from), to: locate(to) }));
-    return placeBadges(shafts, obstaclesAmong(pieces, arrows, locate), size, radius);
+    return placeBadges(shafts, obstaclesAmong(pieces, arrows, locate, size), size, radius);
   }, [fen, orientation, radius, arrows.map(({ uci }) => uci).join()]);
   const placed = arrows.flatMap((arrow, index) => {
     const place = places[index];
@@ -168,23 +178,25 @@ export function Overlay(props: Props): JSX.Element {
   const locate: Locate = (square) => centreOf(square, size, orientation);
   const at = (square: string): string => `translate(${locate(square).join(' ')})`;
   const ringed = new Set(forced.map(splitMove).flatMap(({ from, to }) => [from, to]));
-  const captures = arrows.flatMap(({ capture, kind }) =>
-    capture ? [{ ...capture, kind, fate: fateOf(capture, pieces) }] : [],
+  const captures = arrows.flatMap((arrow) =>
+    arrow.capture ? [{ ...arrow.capture, arrow, fate: fateOf(arrow.capture, pieces) }] : [],
   );
-  const victims = (wanted: string): JSX.Element[] =>
-    captures
-      .filter(({ fate }) => fate === wanted)
-      .map(({ letter, square, fate }) => pieceAt(letter, locate(square), size, `victim ${fate}`));
+  const victims = captures
+    .filter(({ fate }) => fate !== 'doomed')
+    .map(({ letter, square, fate, arrow }) => {
+      const isLeft = fate === 'replaced' && cornerOf(arrow, locate, size) < 0;
+      return pieceAt(letter, locate(square), size, `victim ${fate}${isLeft ? ' left' : ''}`);
+    });
   return (
     <>
-      <div class="victims cg-wrap">{[...victims('gone'), ...victims('replaced')]}</div>
+      <div class="victims cg-wrap">{victims}</div>
       <svg class="overlay" ref={overlay} viewBox={`0 0 ${size} ${size}`} aria-hidden="true">
         {[...ringed].map((square) => (
           <circle class="forced" r="0.46" transform={at(square)} />
         ))}
-        {captures.map(({ square, kind, fate }) => (
+        {captures.map(({ square, arrow, fate }) => (
           <path
-            class={`capture ${kind}`}
+            class={`capture ${arrow.kind}`}
             transform={at(square)}
             d={`M-0.46 -0.46H0.46V0.46H-0.46Z${fate === 'gone' ? 'M-0.46 0.46L0.46 -0.46' : ''}`}
           />

@@ -1,12 +1,12 @@
 // Hooks that several pages use.
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Inputs } from 'preact/hooks';
-import { callsUntil, isAbort, link } from '../api/connection';
+import { callsUntil, isAbort, link, silence } from '../api/connection';
 import type { call } from '../api/connection';
 import type { Color, Position } from '../api/types';
 import { opposite } from './notation';
 import { holdPress } from './second-press';
-import { preferences, useStore } from './storage';
+import { Store, preferences, useStore } from './storage';
 import { messageOf } from './wording';
 
 // The value from the last render, for handlers that outlive it.
@@ -27,10 +27,16 @@ export function useSettled<T>(value: T, key: string, ms: number): T {
   return settled.value;
 }
 
+// The part of the tab's title that names the page.
+export const pageTitle = new Store('');
+
 export function useTitle(title: string): void {
-  useEffect(() => {
-    document.title = title ? `${title} · Tremolo` : 'Tremolo';
-  }, [title]);
+  useEffect(() => pageTitle.set(title), [title]);
+}
+
+export function useIsServerAway(): boolean {
+  const [{ isOpen }, isSilent] = [useStore(link), useStore(silence)];
+  return !isOpen || isSilent;
 }
 
 export interface Answer<T> {

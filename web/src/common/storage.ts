@@ -70,6 +70,7 @@ export interface Preferences {
   sound: boolean;
   playsOnlyMove: boolean;
   warnsOfMate: boolean;
+  notifies?: boolean; // undefined until the player has chosen
 }
 
 export const preferences = new Store<Preferences>({

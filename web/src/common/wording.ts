@@ -1,5 +1,6 @@
-import { isOver } from '../api/types';
-import type { Color, Control, Position, Result, Summary } from '../api/types';
+import { Refusal } from '../api/connection';
+import { OFFER_KINDS, isOver } from '../api/types';
+import type { Color, Control, OfferKind, OwnGame, Position, Result, Summary } from '../api/types';
 import { roleOf } from './notation';
 
 export const titleOf = (color: Color): string => (color === 'white' ? 'White' : 'Black');
@@ -22,6 +23,38 @@ export function resultText(result: Result, reason: string | null): string {
   }
   const outcome = { '1-0': 'White wins', '0-1': 'Black wins', '1/2-1/2': 'Draw' }[result];
   return reason ? `${outcome} ${REASONS[reason] ?? `by ${reason}`}` : outcome;
+}
+
+// The result for someone with these seats.
+export function endingText({ result, reason }: Summary, you: Color[]): string {
+  const text = resultText(result, reason);
+  const winner = result === '1-0' ? 'white' : result === '0-1' ? 'black' : undefined;
+  if (!winner || you.length !== 1) return text;
+  return `You ${you[0] === winner ? 'won' : 'lost'}. ${text}`;
+}
+
+export const OFFER_TEXTS: Record<OfferKind, Record<'own' | 'theirs' | 'declined', string>> = {
+  draw: {
+    own: 'You offer a draw',
+    theirs: 'Your opponent offers a draw',
+    declined: 'Your opponent declined the draw.',
+  },
+  takeback: {
+    own: 'You ask for a take-back',
+    theirs: 'Your opponent asks for a take-back',
+    declined: 'Your opponent declined the take-back.',
+  },
+  rematch: {
+    own: 'You offer a rematch',
+    theirs: 'Your opponent offers a rematch',
+    declined: 'Your opponent declined the rematch.',
+  },
+};
+
+// The offers that await the player's answer.
+export function offersTo({ offers, you }: OwnGame): string[] {
+  const kinds = OFFER_KINDS.filter((kind) => offers[kind] && offers[kind] !== you[0]);
+  return kinds.map((kind) => OFFER_TEXTS[kind].theirs);
 }
 
 export function turnText(position: Position, isSeries: boolean, mover?: string): string {
@@ -82,8 +115,30 @@ export function spokenMove(san: string): string {
     .trim();
 }
 
+// The server begins a message with the argument, or the field of a FEN, that is at fault.
+const LABEL = /^([a-z_]{3,}|antichess960|base64|side to move|en passant|move number): (.*)$/s;
+
+// A person filled in no arguments, so the label is dropped, or becomes the sentence's subject.
+function withoutLabel(message: string): string {
+  const [, label, cause = message] = LABEL.exec(message) ?? [];
+  if (!label) return message;
+  const subject = `the ${label.replace(/^(fen|pgn)$/, (name) => name.toUpperCase())}`;
+  if (cause.startsWith('it ')) return subject + cause.slice('it'.length);
+  return /^(expected|the limit) /.test(cause)
+    ? `for ${subject}, ${cause.replace(/^expected/, 'give')}`
+    : withoutLabel(cause);
+}
+
+const capitalized = (text: string): string =>
+  text.replace(/^[a-z](?=[a-z']*[ ,])/, (letter) => letter.toUpperCase());
+
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (!(error instanceof Refusal)) return error instanceof Error ? error.message : String(error);
+  const { message, lastMove } = error;
+  if (message.startsWith('bad FEN: '))
+    return `That FEN cannot be used. ${capitalized(withoutLabel(message.slice('bad FEN: '.length)))}`;
+  const isOfMove = message.startsWith(`${lastMove}: `);
+  return capitalized(isOfMove ? message.slice(`${lastMove}: `.length) : withoutLabel(message));
 }
 
 export const counted = (count: number, noun: string): string =>

@@ -6,6 +6,8 @@ import { sharedLink } from '../api/session';
 import { engineLevel } from '../api/types';
 import type { GameView, OfferKind } from '../api/types';
 import type { Attempt } from '../common/hooks';
+import { NameField, joinGame } from '../common/name-field';
+import { fenFields } from '../common/notation';
 import { navigate } from '../common/router';
 import { CopyField } from '../common/widgets';
 
@@ -13,19 +15,16 @@ interface Props extends GameView {
   attempt: Attempt;
 }
 
-const OFFERS: Record<OfferKind, string> = {
-  draw: 'a draw',
-  takeback: 'a take-back',
-  rematch: 'a rematch',
-};
 const CONFIRM_MS = 4000;
 
 // A slip must not end a game, so the first press only arms the button.
 function ConfirmedButton({
   label,
+  disabled,
   onConfirm,
 }: {
   label: string;
+  disabled?: boolean;
   onConfirm: () => void;
 }): JSX.Element {
   const [isArmed, setArmed] = useState(false);
@@ -38,50 +37,23 @@ function ConfirmedButton({
     if (isArmed) onConfirm();
   };
   return (
-    <button class={isArmed ? 'danger' : ''} onClick={press}>
+    <button class={isArmed ? 'danger' : ''} disabled={disabled} onClick={press}>
       {isArmed ? `${label}?` : label}
     </button>
   );
 }
 
-function Offers({ game, you, attempt }: Props): JSX.Element {
-  const open = (Object.keys(OFFERS) as OfferKind[]).filter(
-    (kind) => game.offers[kind] && you.length > 0,
-  );
-  return (
-    <div class="offers stack" aria-live="polite">
-      {open.map((kind) => {
-        const isOwn = you.some((color) => color === game.offers[kind]);
-        const answer = (name: 'offer' | 'decline') => () =>
-          attempt(() => call(name, { game: game.id, kind }));
-        return (
-          <div key={kind} class="offer row">
-            <span class="grow">
-              {isOwn ? 'You offer' : 'Your opponent offers'} {OFFERS[kind]}
-            </span>
-            {!isOwn && (
-              <button class="primary" onClick={answer('offer')}>
-                Accept
-              </button>
-            )}
-            <button onClick={answer('decline')}>{isOwn ? 'Withdraw' : 'Decline'}</button>
-          </div>
-        );
-      })}
-      {game.engine_draw === 'declined' && you.length > 0 && (
-        <p class="offer">The computer declines the draw: it sees a forced win.</p>
-      )}
-    </div>
-  );
-}
-
 function Waiting({ game, you, attempt }: Props): JSX.Element {
-  const send = (name: 'join' | 'abort') => () => attempt(() => call(name, { game: game.id }));
+  const join = (event: Event): void => {
+    event.preventDefault();
+    void attempt(() => joinGame(game.id));
+  };
   if (you.length === 0)
     return (
-      <button class="primary" onClick={send('join')}>
-        Join the game
-      </button>
+      <form class="row" onSubmit={join}>
+        <NameField />
+        <button class="primary">Join the game</button>
+      </form>
     );
   return (
     <>
@@ -92,21 +64,27 @@ function Waiting({ game, you, attempt }: Props): JSX.Element {
           {game.control && 'initial' in game.control && ' while you wait on this page'}.
         </small>
       )}
-      <button onClick={send('abort')}>Cancel</button>
+      <button onClick={() => attempt(() => call('abort', { game: game.id }))}>Cancel</button>
     </>
   );
 }
 
-function Playing({ game, attempt }: Props): JSX.Element {
+function Playing({ game, you, attempt }: Props): JSX.Element {
   const offer = (kind: OfferKind) => () => attempt(() => call('offer', { game: game.id, kind }));
   const send = (name: 'resign' | 'abort') => () => attempt(() => call(name, { game: game.id }));
+  const mustAsk = you.length === 1 && !engineLevel(game);
+  const hasMoved = game.turns.length > (you.includes(fenFields(game.start).side) ? 0 : 1);
   return (
     <div class="actions">
-      <button disabled={game.turns.length === 0} onClick={offer('takeback')}>
-        Take back
+      <button disabled={!hasMoved || !!game.offers.takeback} onClick={offer('takeback')}>
+        {mustAsk ? 'Ask to take back' : 'Take back'}
       </button>
       {(!engineLevel(game) || game.engine_draw === 'possible') && (
-        <ConfirmedButton label="Offer draw" onConfirm={offer('draw')} />
+        <ConfirmedButton
+          label="Offer draw"
+          disabled={!!game.offers.draw}
+          onConfirm={offer('draw')}
+        />
       )}
       {game.turns.length < 2 ? (
         <button onClick={send('abort')}>Abort</button>
@@ -156,7 +134,6 @@ export function Actions(props: Props): JSX.Element {
   }, [game.rematch]);
   return (
     <>
-      <Offers {...props} />
       {game.status === 'waiting' && <Waiting {...props} />}
       {game.status === 'playing' && you.length > 0 && <Playing {...props} />}
       {game.status === 'over' && <Finished {...props} />}

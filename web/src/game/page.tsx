@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { variantNamed } from '../api/session';
-import type { Game, GameView } from '../api/types';
+import type { Color, Game, GameView } from '../api/types';
 import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
 import { numberedArrows } from '../board/overlay';
@@ -11,12 +11,15 @@ import { opposite } from '../common/notation';
 import { useDraft } from '../common/use-draft';
 import type { Draft } from '../common/use-draft';
 import { Failure, PageFailure, Stepper } from '../common/widgets';
-import { playersText, resultText, turnText } from '../common/wording';
+import { endingText, playersText, turnText } from '../common/wording';
 import { useSafety } from '../safety/use-safety';
+import type { SafetyCheck } from '../safety/use-safety';
 import { Actions } from './actions';
 import { MateWarningCard } from './mate-warning';
+import { Offers } from './offers';
 import { MoveList, PlayerBar } from './panels';
 import { SafetyBar, allowsHelp, threatOnBoard } from './safety';
+import { LastSeriesButton, SeriesMoves } from './series';
 import { useGame } from './use-game';
 import type { LiveGame } from './use-game';
 import { useScene } from './use-scene';
@@ -25,46 +28,51 @@ import { useTurn } from './use-turn';
 import type { Turn } from './use-turn';
 
 function statusText({ game, you }: GameView, draft: Draft, isSeries: boolean): string {
-  if (game.status === 'waiting') return 'Waiting for an opponent';
-  if (game.status === 'over') return resultText(game.result, game.reason);
+  if (game.status === 'waiting')
+    return you.length > 0
+      ? 'Waiting for an opponent'
+      : `Join as ${game.players.white ? 'Black' : 'White'}: ${gameKind(game)}`;
+  if (game.status === 'over') return endingText(game, you);
   if (draft.isComplete) return 'The series is ready to submit';
   const isYours = you.length === 1 && you.includes(game.position.side);
   return turnText(draft.position, isSeries, isYours ? 'Your turn' : undefined);
 }
 
-function DraftBar({ draft, turn }: { draft: Draft; turn: Turn }): JSX.Element {
+function Status({ scene, turn, text }: { scene: Scene; turn: Turn; text: string }): JSX.Element {
+  if (!scene.isEarlier) return <p class={`status ${turn.isOwn ? 'on-move' : ''}`}>{text}</p>;
+  return (
+    <p class="status earlier">
+      Earlier position
+      <button onClick={() => scene.show(Infinity)}>
+        {turn.isOwn ? 'Back to your turn' : 'Back to the game'}
+      </button>
+    </p>
+  );
+}
+
+function DraftButtons({ draft, turn }: { draft: Draft; turn: Turn }): JSX.Element {
   const { warning, undo, submit } = turn;
   useShortcuts({ u: undo, Backspace: undo, s: submit });
-  const moves = draft.moves.map((move) => move.san).join(' ');
   return (
     <>
-      <div class="actions">
-        <button title="Undo (u)" disabled={!moves} onClick={undo}>
-          Undo
-        </button>
-        <button title="Submit (s)" class="primary" disabled={!draft.isComplete} onClick={submit}>
-          {warning.mate ? 'Play it anyway' : 'Submit'}
-        </button>
-      </div>
-      {warning.mate && <MateWarningCard warning={warning} onTakeBack={turn.takeBack} />}
-      <p>{moves || <small>Your series stays private until you submit it.</small>}</p>
+      <button title="Undo (u)" disabled={draft.moves.length === 0} onClick={undo}>
+        Undo
+      </button>
+      <button title="Submit (s)" class="primary" disabled={!draft.isComplete} onClick={submit}>
+        {warning.mate ? 'Play it anyway' : 'Submit'}
+      </button>
     </>
   );
 }
 
-function GameStepper({
-  scene: { shown, show },
-  count,
-  flip,
-}: {
-  scene: Scene;
-  count: number;
-  flip: () => void;
-}): JSX.Element {
+function GameStepper(props: { scene: Scene; count: number; flip: () => void }): JSX.Element {
+  const { scene, count, flip } = props;
+  const { shown, show } = scene;
   const to = (target: number): (() => void) | undefined =>
     target !== shown && target >= 0 && target <= count ? () => show(target) : undefined;
+  const last = scene.isEarlier ? () => show(count) : undefined;
   return (
-    <Stepper flip={flip} first={to(0)} back={to(shown - 1)} next={to(shown + 1)} last={to(count)} />
+    <Stepper flip={flip} first={to(0)} back={to(shown - 1)} next={to(shown + 1)} last={last} />
   );
 }
 
@@ -96,6 +104,49 @@ function GameLinks({
   );
 }
 
+interface PanelProps {
+  live: LiveGame;
+  draft: Draft;
+  scene: Scene;
+  turn: Turn;
+  check: SafetyCheck;
+  bottom: Color;
+  flip: () => void;
+}
+
+// What a player needs during a turn comes first, so that a phone shows it with the board.
+function GamePanel({ live, draft, scene, turn, check, bottom, flip }: PanelProps): JSX.Element {
+  const { game, you } = live;
+  const { series: isSeries, mate_finder } = variantNamed(game.variant);
+  const isPlaying = game.status === 'playing' && you.length > 0;
+  const canAsk = mate_finder && turn.isOwn && allowsHelp(live);
+  const actions = <Actions game={game} you={you} attempt={turn.attempt} />;
+  return (
+    <div class="panel card stack">
+      <Status scene={scene} turn={turn} text={statusText(live, draft, isSeries)} />
+      {game.status !== 'waiting' && (
+        <div class="turn-controls">
+          <GameStepper scene={scene} count={game.moves.length} flip={flip} />
+          {isSeries && isPlaying && <DraftButtons draft={draft} turn={turn} />}
+        </div>
+      )}
+      <Offers game={game} you={you} attempt={turn.attempt} />
+      <Failure text={turn.failure} />
+      {turn.warning.mate && <MateWarningCard warning={turn.warning} onTakeBack={turn.takeBack} />}
+      {game.status !== 'playing' && actions}
+      <SeriesMoves scene={scene} />
+      {isSeries && turn.isOwn && game.turns.length < 2 && (
+        <small>Your series stays private until you submit it.</small>
+      )}
+      {canAsk && <SafetyBar view={live} draft={draft} scene={scene} check={check} />}
+      {game.status === 'playing' && actions}
+      {isPlaying && <MoveInput onMove={turn.play} onEmpty={turn.submit} />}
+      <MoveList game={game} isSeries={isSeries} shown={scene.shown} onShow={scene.show} />
+      <GameLinks game={game} ply={scene.shown} bottom={bottom} />
+    </div>
+  );
+}
+
 function GameScreen({ live }: { live: LiveGame }): JSX.Element {
   const { game, you } = live;
   const isSeries = variantNamed(game.variant).series;
@@ -105,36 +156,29 @@ function GameScreen({ live }: { live: LiveGame }): JSX.Element {
     // Where the rule may be waived, the last move would wait for that search on the player's clock.
     ten_series: game.ten_series && !variantNamed(game.variant).ten_series,
     isOpen: game.status === 'playing',
+    isPatient: true,
     storageName: `draft ${game.id}`,
   });
-  const scene = useScene(live, draft, isSeries);
+  const scene = useScene(live, draft);
   const turn = useTurn(live, draft, scene, isSeries);
   useTitle(`${turn.isOwn ? 'Your turn: ' : ''}${playersText(game)}`);
+  useShortcuts({ l: scene.toggleLast });
   const bottom = (you.length === 1 && you[0] === 'black') === isFlipped ? 'white' : 'black';
   const check = useSafety(draft.position.fen);
   const warned = scene.isPresent && turn.warning.isShown ? turn.warning.mate : undefined;
   const threat = threatOnBoard(game, scene, check) ?? warned?.moves;
-  const arrows = threat ? numberedArrows(threat, 'threat') : scene.board.arrows;
-  const canAsk = variantNamed(game.variant).mate_finder && turn.isOwn && allowsHelp(live);
+  const arrows = threat ? numberedArrows(threat, 'threat', scene.board.fen) : scene.board.arrows;
+  const tools = isSeries && <LastSeriesButton scene={scene} />;
   return (
-    <div class="table">
+    <div class={`table game ${scene.isEarlier ? 'in-past' : ''}`}>
       <h1 class="unseen">{playersText(game)}</h1>
-      <PlayerBar live={live} color={opposite(bottom)} place="top" />
-      <Board {...scene.board} arrows={arrows} orientation={bottom} onMove={turn.play} />
-      <PlayerBar live={live} color={bottom} place="bottom" />
-      <div class="panel card stack">
-        <p class={`status ${turn.isOwn ? 'on-move' : ''}`}>{statusText(live, draft, isSeries)}</p>
-        {isSeries && turn.isOwn && <DraftBar draft={draft} turn={turn} />}
-        <Failure text={turn.failure} />
-        {game.status === 'playing' && you.length > 0 && (
-          <MoveInput onMove={turn.play} onEmpty={turn.submit} />
-        )}
-        {canAsk && <SafetyBar view={live} draft={draft} scene={scene} check={check} />}
-        <Actions game={game} you={you} attempt={turn.attempt} />
-        <MoveList game={game} isSeries={isSeries} shown={scene.shown} onShow={scene.show} />
-        <GameStepper scene={scene} count={game.moves.length} flip={() => setFlipped(!isFlipped)} />
-        <GameLinks game={game} ply={scene.shown} bottom={bottom} />
-      </div>
+      <PlayerBar live={live} color={opposite(bottom)} place="top" series={scene.series} />
+      <Board {...scene.board} {...{ arrows, tools }} orientation={bottom} onMove={turn.play} />
+      <PlayerBar live={live} color={bottom} place="bottom" series={scene.series} />
+      <GamePanel
+        {...{ live, draft, scene, turn, check, bottom }}
+        flip={() => setFlipped(!isFlipped)}
+      />
     </div>
   );
 }

@@ -2,21 +2,27 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Color, Game } from '../api/types';
+import { useSettled } from '../common/hooks';
 import { fenFields } from '../common/notation';
 import { playSound } from '../common/sound';
 import { MoveScroller } from '../common/widgets';
 import { HURRY_MS, clockText } from '../common/wording';
+import { Spoils } from './series';
 import type { LiveGame } from './use-game';
+import type { ShownSeries } from './use-scene';
 
-// Only the server's clock counts. This one counts down from the last time that it sent.
+// Only the server's clock counts. This one counts down from the last time that it sent, and
+// stands still while the server is away.
 function Clock({ live, color, ms }: { live: LiveGame; color: Color; ms: number }): JSX.Element {
-  const isRunning = !!live.game.clock?.running && live.game.position.side === color;
+  const isOnMove = !!live.game.clock?.running && live.game.position.side === color;
+  const isRunning = isOnMove && live.lost === undefined;
   const [, tick] = useState({});
   useEffect(() => {
     const timer = isRunning ? setInterval(() => tick({}), 100) : undefined;
     return () => clearInterval(timer);
   }, [isRunning]);
-  const left = Math.max(ms - (isRunning ? performance.now() - live.received : 0), 0);
+  const used = isOnMove ? (live.lost ?? performance.now()) - live.received : 0;
+  const left = Math.max(ms - used, 0);
   const isShort = left < HURRY_MS;
   useEffect(() => {
     if (isShort && isRunning && live.you.includes(color)) playSound('hurry');
@@ -32,20 +38,33 @@ function Clock({ live, color, ms }: { live: LiveGame; color: Color; ms: number }
   );
 }
 
-export function PlayerBar({
-  live,
-  color,
-  place,
-}: {
+// A reload is not worth reporting.
+const ABSENCE_MS = 1500;
+
+function Presence({ isPresent }: { isPresent: boolean }): JSX.Element {
+  const isHere = useSettled(isPresent, String(isPresent), isPresent ? 0 : ABSENCE_MS);
+  return <small class={`presence ${isHere ? 'here' : ''}`}>{isHere ? 'here' : 'away'}</small>;
+}
+
+interface PlayerProps {
   live: LiveGame;
   color: Color;
   place: string;
-}): JSX.Element {
-  const { players, clock } = live.game;
+  series?: ShownSeries;
+}
+
+export function PlayerBar({ live, color, place, series }: PlayerProps): JSX.Element {
+  const { players, clock, present } = live.game;
+  const isOwn = live.you.includes(color);
+  const showsPresence = !isOwn && players[color]?.level === null && live.lost === undefined;
   return (
     <div class={`player ${place}`}>
       <span class={`side ${color}`} role="img" aria-label={color} />
-      <bdi class="grow">{players[color]?.name ?? 'Waiting for a player'}</bdi>
+      <bdi>{players[color]?.name ?? 'Waiting for a player'}</bdi>
+      {isOwn && live.you.length === 1 && <small>you</small>}
+      {showsPresence && <Presence key={color} isPresent={present[color]} />}
+      <span class="grow" />
+      <Spoils series={series} color={color} />
       {clock && <Clock live={live} color={color} ms={clock[color]} />}
     </div>
   );

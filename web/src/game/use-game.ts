@@ -1,23 +1,36 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { call, onEvent, tell } from '../api/connection';
 import type { GameView } from '../api/types';
-import { useAnswer } from '../common/hooks';
+import { useAnswer, useIsServerAway } from '../common/hooks';
 
 export interface LiveGame extends GameView {
   received: number; // when the clocks were as they say
+  lost?: number; // when the server went away, until it has described the game again
 }
 
 // Follows a game, also across lost connections.
 export function useGame(id: string): { live?: LiveGame; error?: string } {
   const [live, setLive] = useState<LiveGame>();
+  const isAway = useIsServerAway();
   const take = (view: GameView): void => {
     if (view.game.id === id) setLive({ ...view, received: performance.now() });
   };
-  const { error } = useAnswer(() => call('game', { game: id }).then(take), [id]);
+  const ask = (): Promise<void> => call('game', { game: id }).then(take);
+  const { error } = useAnswer(() => (isAway ? undefined : ask()), [id, isAway]);
   useLayoutEffect(() => {
-    const stop = onEvent('game', take);
+    if (isAway) setLive((old) => old && { lost: performance.now(), ...old });
+  }, [isAway]);
+  useLayoutEffect(() => {
+    const stops = [
+      onEvent('game', take),
+      onEvent('presence', ({ game, present }) =>
+        setLive((old) =>
+          old?.game.id === game ? { ...old, game: { ...old.game, present } } : old,
+        ),
+      ),
+    ];
     return () => {
-      stop();
+      for (const stop of stops) stop();
       tell('leave');
     };
   }, [id]);

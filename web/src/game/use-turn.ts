@@ -1,6 +1,6 @@
 // The player's own turn: a move that is sent at once, or a series that is drafted first.
 import { useLayoutEffect } from 'preact/hooks';
-import { call, link } from '../api/connection';
+import { Refusal, callPatiently, link } from '../api/connection';
 import type { GameView } from '../api/types';
 import { useAttempt, useLatest, useOnlyMove } from '../common/hooks';
 import type { Attempt } from '../common/hooks';
@@ -21,6 +21,20 @@ export interface Turn {
   submit: () => void;
 }
 
+const CONFLICT = 409;
+
+// A turn waits out a break in the connection. If it had arrived and only the reply was lost, the
+// server knows it by its ply, and the refusal is no news.
+async function sendTurn(game: string, ply: number, moves: string[]): Promise<void> {
+  const { opened } = link.value;
+  try {
+    await callPatiently('move', { game, ply, moves });
+  } catch (error) {
+    const isRepeated = error instanceof Refusal && error.status === CONFLICT;
+    if (!isRepeated || link.value.opened === opened) throw error;
+  }
+}
+
 export function useTurn(
   { game, you }: GameView,
   draft: Draft,
@@ -32,8 +46,7 @@ export function useTurn(
   const [failure, attempt, clearFailure] = useAttempt();
   useLayoutEffect(clearFailure, [ply.current, useStore(link).opened]);
   const warning = useMateWarning(game, draft);
-  const send = (moves: string[]): Promise<unknown> =>
-    call('move', { game: game.id, ply: ply.current, moves });
+  const send = (moves: string[]): Promise<void> => sendTurn(game.id, ply.current, moves);
   const addToDraft = async (text: string): Promise<void> => {
     if (!isOwn) throw new Error('It is not your turn.');
     await draft.add(text);
@@ -52,7 +65,10 @@ export function useTurn(
     warning,
     attempt,
     play,
-    undo: () => void attempt(draft.undo),
+    undo: () => {
+      scene.show(Infinity);
+      void attempt(draft.undo);
+    },
     takeBack: () => void attempt(draft.clear),
     submit: () => void (draft.isComplete && attempt(submit)),
   };

@@ -1,41 +1,63 @@
 // A player's games on this site, name and private key, and the way to the library and insight.
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { call, identify, post } from '../api/connection';
 import { setProfile, useSession } from '../api/session';
+import type { OwnGame } from '../api/types';
 import { GameRow, GameState } from '../common/game-list';
 import { useAnswer, useAttempt, useTitle } from '../common/hooks';
 import { pressesHaveStopped } from '../common/second-press';
+import { useStore } from '../common/storage';
 import { CopyField, Failure, announce } from '../common/widgets';
+import { ownGames, refreshOwnGames } from '../game/own-games';
 import { InsightPage } from '../library/insight';
 import { LibraryPage } from '../library/page';
 import { GamesTabs } from '../library/widgets';
 
-function OwnGames({ offset }: { offset: number }): JSX.Element {
-  const { value, error } = useAnswer(() => call('games', { offset }), []);
+function GamesPage({
+  games,
+  more,
+  offset,
+}: {
+  games: OwnGame[];
+  more: boolean;
+  offset: number;
+}): JSX.Element {
   const [showsMore, setShowsMore] = useState(false);
-  if (!value) return <Failure text={error} />;
   return (
     <>
-      {value.games.length === 0 && (
-        <p class="quiet">
-          None yet. <a href="/">Start one</a>, or bring your games from elsewhere into{' '}
-          <a href="/games/library">your library</a>.
-        </p>
-      )}
-      <ul class="games">
-        {value.games.map((game) => (
+      <ul class="game-list">
+        {games.map((game) => (
           <GameRow key={game.id} game={game}>
             <GameState game={game} />
-            <a class="button" href={`/game/${game.id}.pgn`} download>
+            <a href={`/game/${game.id}.pgn`} download>
               PGN
             </a>
           </GameRow>
         ))}
       </ul>
-      {value.more && !showsMore && <button onClick={() => setShowsMore(true)}>Older games</button>}
-      {showsMore && <OwnGames offset={offset + value.games.length} />}
+      {more && !showsMore && <button onClick={() => setShowsMore(true)}>Older games</button>}
+      {showsMore && <OlderGames offset={offset + games.length} />}
     </>
+  );
+}
+
+function OlderGames({ offset }: { offset: number }): JSX.Element {
+  const { value, error } = useAnswer(() => call('games', { offset }), []);
+  return value ? <GamesPage {...value} offset={offset} /> : <Failure text={error} />;
+}
+
+function OwnGames(): JSX.Element | null {
+  const list = useStore(ownGames);
+  // No event says that an unplayed game has been deleted.
+  useEffect(refreshOwnGames, []);
+  if (!list) return null;
+  if (list.games.length > 0) return <GamesPage {...list} offset={0} />;
+  return (
+    <p class="quiet">
+      None yet. <a href="/">Start one</a>, or bring your games from elsewhere into{' '}
+      <a href="/games/library">your library</a>.
+    </p>
   );
 }
 
@@ -43,10 +65,11 @@ interface FieldFormProps {
   label: string;
   action: string;
   initial?: string;
+  isCode?: boolean; // which a phone's keyboard must not correct
   onSubmit: (text: string) => Promise<void>;
 }
 
-function FieldForm({ label, action, initial = '', onSubmit }: FieldFormProps): JSX.Element {
+function FieldForm({ label, action, initial = '', isCode, onSubmit }: FieldFormProps): JSX.Element {
   const [text, setText] = useState(initial);
   const [failure, attempt] = useAttempt();
   const submit = (event: Event): void => {
@@ -61,6 +84,7 @@ function FieldForm({ label, action, initial = '', onSubmit }: FieldFormProps): J
           <input
             value={text}
             autocomplete="off"
+            {...(isCode && { autocapitalize: 'off', autocorrect: 'off', spellcheck: false })}
             onInput={(event) => setText(event.currentTarget.value)}
           />
         </label>
@@ -79,7 +103,17 @@ const hasWork = async (key: string): Promise<boolean> =>
   (await post('progress', {}, key).then(({ puzzles, drills }) => puzzles.length + drills.length)) >
     0;
 
+// A key is small letters and digits. A phone's keyboard adds capitals, spaces and full stops, and
+// some type wide letters.
+function typedKey(text: string): string {
+  return text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
 async function adopt(other: string, own: string): Promise<void> {
+  if (!other) throw new Error('A key has letters and digits.');
   const doubts = [
     !(await hasWork(other)) && 'Nothing is kept under that key here, so it may be mistyped.',
     other !== own &&
@@ -105,7 +139,7 @@ function SiteGames(): JSX.Element {
       <GamesTabs path="" />
       <section class="card">
         <h1>Your games</h1>
-        <OwnGames offset={0} />
+        <OwnGames />
       </section>
       <section class="card stack">
         <h2>You</h2>
@@ -126,7 +160,8 @@ function SiteGames(): JSX.Element {
         <FieldForm
           label="A key from another device"
           action="Use it"
-          onSubmit={(other) => adopt(other, key)}
+          isCode
+          onSubmit={(other) => adopt(typedKey(other), key)}
         />
       </section>
     </div>

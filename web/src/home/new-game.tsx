@@ -5,6 +5,7 @@ import { call } from '../api/connection';
 import { useSession, variantNamed } from '../api/session';
 import type { Challenge, Control, Line, Opponent, Variant } from '../api/types';
 import { useAttempt } from '../common/hooks';
+import { NameField, saveName } from '../common/name-field';
 import { navigate, queryValue } from '../common/router';
 import { recall, remember } from '../common/storage';
 import { Choice, Failure, Switch } from '../common/widgets';
@@ -110,12 +111,6 @@ const BLURBS: Record<string, string> = {
   italian: 'Growing turns; only the last move may check.',
   scottish: 'Growing turns; a check ends yours.',
 };
-const OPPONENTS: [Opponent, string][] = [
-  ['engine', 'Play the computer'],
-  ['friend', 'Invite a friend'],
-  ['anyone', 'Seek anyone'],
-  ['same-screen', 'Share this screen'],
-];
 
 interface Start {
   kind: StartKind;
@@ -171,6 +166,9 @@ function StartPicker(props: {
             class="grow"
             aria-label="FEN"
             placeholder="FEN"
+            autocapitalize="off"
+            autocorrect="off"
+            spellcheck={false}
             value={start.text}
             onInput={type}
           />
@@ -194,31 +192,48 @@ function VariantCards(props: { value: string; onChange: (name: string) => void }
   return <Choice legend="Game" options={cards} isGrid {...props} />;
 }
 
-function Opponents({ setup, start }: { setup: Setup; start: Start }): JSX.Element {
+interface OpponentsProps {
+  setup: Setup;
+  start: Start;
+  onLevel: (level: number) => void;
+}
+
+// Each button stands below the choice that it alone uses.
+function Opponents({ setup, start, onLevel }: OpponentsProps): JSX.Element {
   const [failure, attempt] = useAttempt();
   const begin = async (opponent: Opponent): Promise<void> => {
     const { variant, color, level, control } = setup;
     const rules = variantNamed(variant);
     const ten_series = rules.series && setup[tenSeriesChoice(rules)];
     const challenge = { variant, color, level, control, ten_series, opponent };
+    await saveName();
     const { game } = await call('create', { ...challenge, ...startOf(start) });
     remember('setup', setup);
     navigate(`/game/${game.id}`);
   };
+  const button = (opponent: Opponent, label: string): JSX.Element => (
+    <button
+      class={opponent === 'engine' ? 'primary' : ''}
+      onClick={() => attempt(() => begin(opponent))}
+    >
+      {label}
+    </button>
+  );
   return (
     <>
-      <div class="opponents">
-        {OPPONENTS.map(([opponent, label]) => (
-          <button
-            key={opponent}
-            class={opponent === 'engine' ? 'primary' : ''}
-            onClick={() => attempt(() => begin(opponent))}
-          >
-            {label}
-          </button>
-        ))}
-      </div>
       <Failure text={failure} />
+      <div class="opponents stack">
+        <Choice legend="Computer level" options={LEVELS} value={setup.level} onChange={onLevel} />
+        {button('engine', 'Play the computer')}
+      </div>
+      <div class="opponents stack">
+        <NameField />
+        <div class="actions">
+          {button('friend', 'Invite a friend')}
+          {button('anyone', 'Seek anyone')}
+          {button('same-screen', 'Share this screen')}
+        </div>
+      </div>
     </>
   );
 }
@@ -239,13 +254,6 @@ export function NewGame(): JSX.Element {
   return (
     <section class="card stack new-game" aria-label="New game">
       <VariantCards value={setup.variant} onChange={changeVariant} />
-      <Opponents setup={setup} start={start} />
-      <Choice
-        legend="Computer level"
-        options={LEVELS}
-        value={setup.level}
-        onChange={(level) => change({ level })}
-      />
       <Choice
         legend="Your colour"
         options={COLORS}
@@ -261,6 +269,7 @@ export function NewGame(): JSX.Element {
           onChange={(isOn) => change({ [tenSeriesChoice(variant)]: isOn })}
         />
       )}
+      <Opponents setup={setup} start={start} onLevel={(level) => change({ level })} />
     </section>
   );
 }

@@ -10,7 +10,7 @@ import { namesOf } from '../common/use-draft';
 import { Failure } from '../common/widgets';
 import { retryAddress } from '../review/address';
 import { queueRetries } from '../review/retry-page';
-import { Diagram } from './diagram';
+import { Diagram } from '../board/diagram';
 import type { GameQuery, Selection } from './filter';
 import { useLive, useScrollReturn } from './live';
 import { CursorPager } from './widgets';

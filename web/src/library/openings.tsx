@@ -9,7 +9,7 @@ import { useAnswer } from '../common/hooks';
 import { fenFields } from '../common/notation';
 import { counted, titleOf } from '../common/wording';
 import { verdictText } from '../solve/wording';
-import { Diagram } from './diagram';
+import { Diagram } from '../board/diagram';
 import { gamesAddress } from './filter';
 import type { Filter, GameQuery } from './filter';
 import { useScrollReturn } from './live';

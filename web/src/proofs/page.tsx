@@ -8,7 +8,7 @@ import { fenFields } from '../common/notation';
 import { addressOf, queryValue, useKeptAddress } from '../common/router';
 import { Choice, Failure, announce } from '../common/widgets';
 import { counted, messageOf, titleOf } from '../common/wording';
-import { Diagram } from '../library/diagram';
+import { Diagram } from '../board/diagram';
 import { useLive, useScrollReturn } from '../library/live';
 import { FilesButton, Pager, isConfirmed } from '../library/widgets';
 import { verdictText, winnerOf } from '../solve/wording';

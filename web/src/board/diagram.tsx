@@ -2,8 +2,8 @@
 import type { JSX } from 'preact';
 import { h } from 'preact';
 import type { Color } from '../api/types';
-import { Overlay, centreOf, pieceAt } from '../board/overlay';
-import type { Arrow } from '../board/overlay';
+import { Overlay, centreOf, pieceAt } from './overlay';
+import type { Arrow } from './overlay';
 import { fenFields, readPieces } from '../common/notation';
 
 interface Props {
