@@ -84,11 +84,22 @@ function useBadgeRadius(overlay: RefObject<SVGSVGElement>, size: number): number
   return radius;
 }
 
-// The upper corner for a captured piece: 1 is right and -1 left. It avoids the arrow and the edge.
-function cornerOf({ uci }: Arrow, locate: Locate, size: number): 1 | -1 {
+const CORNERS: Point[] = [
+  [0.4, -0.4],
+  [-0.4, -0.4],
+  [0.4, 0.4],
+  [-0.4, 0.4],
+];
+
+// Where a captured piece goes if its square is taken: a corner on the board, and clear of the arrow.
+function cornerOf({ uci }: Arrow, locate: Locate, size: number): Point {
   const { from, to } = splitMove(uci);
-  const [[fromX], [x]] = [locate(from), locate(to)];
-  return x > size - 1 || (fromX > x && x > 1) ? -1 : 1;
+  const [start, [x, y]] = [locate(from), locate(to)];
+  const corners = CORNERS.map(([right, down]): Point => [x + right, y + down]).filter((corner) =>
+    corner.every((part) => part > 0.5 && part < size - 0.5),
+  );
+  const isClear = (corner: Point): boolean => distance(start, corner) > distance(start, [x, y]);
+  return corners.find(isClear) ?? (corners[0] as Point);
 }
 
 function obstaclesAmong(pieces: Pieces, arrows: Arrow[], locate: Locate, size: number): Obstacle[] {
@@ -101,8 +112,7 @@ function obstaclesAmong(pieces: Pieces, arrows: Arrow[], locate: Locate, size: n
     const { to } = splitMove(arrow.uci);
     const mover = pieces.has(to) ? [mark(to, 4)] : [];
     if (!arrow.capture) return mover;
-    const [x, y] = locate(to);
-    const corner: Point = [x + 0.4 * cornerOf(arrow, locate, size), y - 0.4];
+    const corner = cornerOf(arrow, locate, size);
     const victim = pieces.has(to) ? [{ at: corner, radius: 0.3, cost: 8 }] : [];
     return [...mover, ...victim, mark(arrow.capture.square, 8)];
   };
@@ -184,8 +194,8 @@ export function Overlay(props: Props): JSX.Element {
   const victims = captures
     .filter(({ fate }) => fate !== 'doomed')
     .map(({ letter, square, fate, arrow }) => {
-      const isLeft = fate === 'replaced' && cornerOf(arrow, locate, size) < 0;
-      return pieceAt(letter, locate(square), size, `victim ${fate}${isLeft ? ' left' : ''}`);
+      const place = fate === 'gone' ? locate(square) : cornerOf(arrow, locate, size);
+      return pieceAt(letter, place, size, `victim ${fate}`);
     });
   return (
     <>
