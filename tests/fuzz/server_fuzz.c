@@ -32,7 +32,7 @@ static void seed_games(void) {
         IN_GAME("move", "\"ply\":1,\"moves\":[\"e5\",\"f6\"]") //
         IN_GAME("resign", "\"id\":[]")                         //
         IN_GAME("offer", "\"kind\":\"rematch\"")               //
-        CALL("games", "\"offset\":0"),
+        CALL("games", "\"offset\":0,\"follow\":true"),
         CALL("create", "\"variant\":\"italian\",\"opponent\":\"same-screen\","
                        "\"fen\":\"8/7k/8/8/8/8/1Q6/K7 w - - 9 1\"") //
         IN_GAME("move", "\"ply\":0,\"moves\":[\"Qb3\"]"),

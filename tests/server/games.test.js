@@ -243,7 +243,7 @@ test('after kill -9 a game resumes, clocks and engine too', async () => {
   const table = await sitDown({ control: { initial: 60 } }, first);
   await table.play('e3', 'e6');
   await advance(7000, first);
-  const before = { ...(await table.state()), present: { white: true, black: false } };
+  const before = await table.state();
   const { game } = await table.white.call('create', { color: 'black' });
   await first.stop('SIGKILL');
 
@@ -362,8 +362,10 @@ test('a player is present until they leave, or their page falls silent', async (
   const { white, black, id, state } = await sitDown();
   const sees = (isThere) =>
     white.next(({ event, present }) => event === 'presence' && present.black === isThere);
-  assert.deepEqual((await state()).present, { white: true, black: true });
+  await state();
   await white.call('games', { follow: true });
+  await state();
+  assert.deepEqual((await sees(true)).present, { white: true, black: true });
   await black.call('leave');
   await sees(false);
   await black.call('games', { follow: true });

@@ -85,7 +85,7 @@ bool room_commit(Room *room, GameChange *change, Error *error) {
         g_error("game %s: %s", room->record.id.text, error->message);
     }
     // Broadcast. The caller acknowledges when this returns.
-    presence_broadcast(room);
+    presence_broadcast(room, NULL);
     room_broadcast(room);
     own_game_broadcast(room->registry, &room->record);
     return true;

@@ -179,7 +179,7 @@ void tick_games(GameTicker *ticker) {
     g_hash_table_iter_init(&rooms, ticker->registry->rooms);
     for (void *room; g_hash_table_iter_next(&rooms, NULL, &room);) {
         went_well &= room_check_flag(room, &error) && computer_start_search(room, &error);
-        presence_broadcast(room);
+        presence_broadcast(room, NULL);
         has_running_clock |= ((Room *)room)->record.turn_started != STOPPED;
     }
     if (has_running_clock || has_expiries) {

@@ -169,17 +169,18 @@ static bool is_present(const Room *room, Color color) {
     return strcmp(room->record.players[color].text, ENGINE_ID) == 0;
 }
 
-static json_t *presence_json(const Room *room) {
-    return json_pack("{sb sb}", "white", room->is_present[WHITE], "black", room->is_present[BLACK]);
+static json_t *presence_event(const Room *room) {
+    return json_pack("{ss ss s{sb sb}}", "event", "presence", "game", room->record.id.text,
+                     "present", "white", room->is_present[WHITE], "black", room->is_present[BLACK]);
 }
 
-void presence_broadcast(Room *room) {
+void presence_broadcast(Room *room, Watcher *newcomer) {
     bool now[] = {is_present(room, WHITE), is_present(room, BLACK)};
     if (memcmp(now, room->is_present, sizeof now) != 0) {
         memcpy(room->is_present, now, sizeof now);
-        send_to_followers(room->watchers,
-                          json_pack("{ss ss so}", "event", "presence", "game", room->record.id.text,
-                                    "present", presence_json(room)));
+        send_to_followers(room->watchers, presence_event(room));
+    } else if (newcomer) {
+        send_to_followers(&(GPtrArray){(void **)&newcomer, 1}, presence_event(room));
     }
 }
 
@@ -228,7 +229,6 @@ json_t *room_json(const Room *room, Error *error) {
                         engine_draw_name(room), "public", room->record.is_public != 0, "rematch",
                         or_null(room->record.rematch.text)));
     json_object_set_new(game, "declined", offers_json(&room->record, declined_bit));
-    json_object_set_new(game, "present", presence_json(room));
     add_moves_json(game, room);
     return game;
 }

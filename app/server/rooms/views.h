@@ -19,8 +19,9 @@ json_t *own_game_json(const GameRegistry *registry, const GameRecord *record,
 // Sends that to the sockets that follow either player's games.
 void own_game_broadcast(const GameRegistry *registry, const GameRecord *record);
 
-// Tells those of a room's watchers that follow, if a player has come or gone.
-void presence_broadcast(Room *room);
+// Tells those of a room's watchers that follow, if a player has come or gone. A newcomer, which
+// may be NULL, is told in any case.
+void presence_broadcast(Room *room, Watcher *newcomer);
 
 // The whole of a game, or NULL.
 json_t *room_json(const Room *room, Error *error);

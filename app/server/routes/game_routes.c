@@ -113,7 +113,7 @@ static json_t *watch(Call *call) {
     Room *room = named_room(call);
     if (room && call->visitor) {
         registry_watch(call->site->registry, &call->visitor->watcher, room);
-        presence_broadcast(room);
+        presence_broadcast(room, &call->visitor->watcher);
     }
     return game_result(call, room);
 }

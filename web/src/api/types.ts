@@ -98,7 +98,6 @@ export interface Game extends Summary {
   clock: (Record<Color, number> & { running: boolean }) | null;
   offers: Record<OfferKind, Color | null>;
   declined: Record<OfferKind, Color | null>;
-  present: Record<Color, boolean>;
   engine_draw: 'possible' | 'declined' | null;
   rematch: string | null;
   public: boolean;
@@ -328,7 +327,7 @@ export interface Events {
   game: GameView;
   lobby: Lobby;
   own_game: { game: OwnGame };
-  presence: { game: string; present: Game['present'] };
+  presence: { game: string; present: Record<Color, boolean> };
 }
 
 export const movesLeft = ({ number, played }: Position): number => number - played;

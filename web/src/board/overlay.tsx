@@ -199,17 +199,19 @@ export function Overlay(props: Props): JSX.Element {
     });
   return (
     <>
-      <div class="victims cg-wrap">{victims}</div>
-      <svg class="overlay" ref={overlay} viewBox={`0 0 ${size} ${size}`} aria-hidden="true">
-        {[...ringed].map((square) => (
-          <circle class="forced" r="0.46" transform={at(square)} />
-        ))}
+      <svg class="overlay under" viewBox={`0 0 ${size} ${size}`} aria-hidden="true">
         {captures.map(({ square, arrow, fate }) => (
           <path
             class={`capture ${arrow.kind}`}
             transform={at(square)}
             d={`M-0.46 -0.46H0.46V0.46H-0.46Z${fate === 'gone' ? 'M-0.46 0.46L0.46 -0.46' : ''}`}
           />
+        ))}
+      </svg>
+      <div class="victims cg-wrap">{victims}</div>
+      <svg class="overlay" ref={overlay} viewBox={`0 0 ${size} ${size}`} aria-hidden="true">
+        {[...ringed].map((square) => (
+          <circle class="forced" r="0.46" transform={at(square)} />
         ))}
         {arrows.map((arrow) => (
           <ArrowShape arrow={arrow} locate={locate} />

@@ -54,7 +54,7 @@ interface PlayerProps {
 }
 
 export function PlayerBar({ live, color, place, series }: PlayerProps): JSX.Element {
-  const { players, clock, present } = live.game;
+  const { players, clock } = live.game;
   const isOwn = live.you.includes(color);
   const showsPresence = !isOwn && players[color]?.level === null && live.lost === undefined;
   return (
@@ -62,7 +62,7 @@ export function PlayerBar({ live, color, place, series }: PlayerProps): JSX.Elem
       <span class={`side ${color}`} role="img" aria-label={color} />
       <bdi>{players[color]?.name ?? 'Waiting for a player'}</bdi>
       {isOwn && live.you.length === 1 && <small>you</small>}
-      {showsPresence && <Presence key={color} isPresent={present[color]} />}
+      {showsPresence && live.present && <Presence key={color} isPresent={live.present[color]} />}
       <span class="grow" />
       <Spoils series={series} color={color} />
       {clock && <Clock live={live} color={color} ms={clock[color]} />}

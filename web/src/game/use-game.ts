@@ -1,16 +1,18 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { call, onEvent, tell } from '../api/connection';
-import type { GameView } from '../api/types';
+import type { Color, GameView } from '../api/types';
 import { useAnswer, useIsServerAway } from '../common/hooks';
 
 export interface LiveGame extends GameView {
   received: number; // when the clocks were as they say
+  present?: Record<Color, boolean>;
   lost?: number; // when the server went away, until it has described the game again
 }
 
 // Follows a game, also across lost connections.
 export function useGame(id: string): { live?: LiveGame; error?: string } {
   const [live, setLive] = useState<LiveGame>();
+  const [present, setPresent] = useState<LiveGame['present']>();
   const isAway = useIsServerAway();
   const take = (view: GameView): void => {
     if (view.game.id === id) setLive({ ...view, received: performance.now() });
@@ -23,16 +25,12 @@ export function useGame(id: string): { live?: LiveGame; error?: string } {
   useLayoutEffect(() => {
     const stops = [
       onEvent('game', take),
-      onEvent('presence', ({ game, present }) =>
-        setLive((old) =>
-          old?.game.id === game ? { ...old, game: { ...old.game, present } } : old,
-        ),
-      ),
+      onEvent('presence', (event) => event.game === id && setPresent(event.present)),
     ];
     return () => {
       for (const stop of stops) stop();
       tell('leave');
     };
   }, [id]);
-  return { live, error };
+  return { live: live && { ...live, present }, error };
 }
