@@ -66,7 +66,8 @@ function useNarration({ game, you }: GameView): [number | undefined, () => void]
     return () => clearTimeout(timer);
   }, [frame]);
 
-  return [frame, () => setFrame(undefined)];
+  // The last frame looks like the present, so it must take a move as that does.
+  return [frame === game.frames.length - 1 ? undefined : frame, () => setFrame(undefined)];
 }
 
 type BoardView = Omit<BoardProps, 'orientation'>;
