@@ -83,6 +83,8 @@ test('no page has a serious fault, in either theme or with large text', async (t
     [puzzle('italian'), '.board'],
     ['/analysis?moves=e3+e6', '.move'],
     ['/solve?moves=e3+d6', '.verdict'],
+    ['/solve?fen=8/8/8/8/2k5/8/1P6/R7+w', '.search'],
+    ['/solve?variant=italian&fen=6Q1/8/8/8/5K2/8/1k6/8+w+-+-+0+9', '.standing .tag'],
     ['/solve/train?moves=e3+d6', '.board'],
     ['/retry?played=e4&better=e3', '.board'],
     ['/studies', `text=${LONG_NAME}`],

@@ -8,6 +8,7 @@ import { Store, useStore } from '../common/storage';
 import { Failure } from '../common/widgets';
 
 const POLL_MS = 500;
+const BUILT_MEN = 4;
 
 const tables = new Store<(TablesState & { wasBuilding?: boolean }) | undefined>(undefined);
 
@@ -38,6 +39,7 @@ function stateText({ men, complete, building, stopped }: TablesState): string {
   if (stopped) return `Stopped. The next build goes on from here.${inUse}`;
   if (men >= 4)
     return 'The tables in use lack the lengths of their wins. Adding those takes a minute or two.';
+  if (men >= BUILT_MEN) return 'The tables in use lack the distances to win. A build adds them.';
   return `Endgame tables value every move with up to four men. Building them takes some minutes.${inUse}`;
 }
 
