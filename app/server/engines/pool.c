@@ -43,6 +43,7 @@ struct EnginePool {
     GPtrArray *threads;
     GQueue idle_threads;
     Microseconds charged; // when the jobs last were
+    Microseconds moves_crowd_until;
     atomic_bool is_stopping;
 };
 
@@ -238,18 +239,23 @@ static bool deliver(PoolJob *job) {
 
 // Jobs that must share the processors search fewer nodes, so a smaller table serves them, and the
 // server's memory stays small. A search under a limit of nodes must be repeatable, and keeps all.
-static int hash_mb_for(const EnginePool *pool, JobKind kind) {
-    enum { CROWDED_DIVISOR = 4 };
+static int hash_mb_for(EnginePool *pool, JobKind kind) {
+    enum { CROWDED_DIVISOR = 4, CROWDED_MOVE_DIVISOR = 8, CROWD_LASTS = 2 * SECOND };
     const JobResources *resources = &pool->settings.resources;
     int slots = pool->settings.slots;
     int places = kind == JOB_SOLVE || kind == JOB_REVIEW ? (slots + 3) / 4 : slots;
     for (guint i = 0; i < pool->begun->len; i++) {
         const PoolJob *job = pool->begun->pdata[i];
-        places -= job->work.request.kind == kind && !job->share.is_cancelled &&
-                  job->work.hash_mb == resources->hash_mb;
+        places -= job->work.request.kind == kind && !job->share.is_cancelled;
     }
-    return places > 0 || resources->nodes ? resources->hash_mb
-                                          : max_int(resources->hash_mb / CROWDED_DIVISOR, 1);
+    // Moves come in waves, and the first of a wave would otherwise find itself alone.
+    if (places <= 0 && kind == JOB_MOVE) {
+        pool->moves_crowd_until = clock_now() + CROWD_LASTS;
+    }
+    int divisor = kind == JOB_MOVE && clock_now() < pool->moves_crowd_until ? CROWDED_MOVE_DIVISOR
+                  : places <= 0                                             ? CROWDED_DIVISOR
+                                                                            : 1;
+    return resources->nodes ? resources->hash_mb : max_int(resources->hash_mb / divisor, 1);
 }
 
 static void begin(EnginePool *pool, PoolJob *job) {
