@@ -102,17 +102,18 @@ test("a key's searches are limited together, on however many sockets", OPTIONS, 
 // The server is frozen while the requests are sent, so that it finds them all at once.
 test("heavy requests keep their order, and let others' pass", OPTIONS, async (t) => {
   const server = await startEndless(t);
-  const [before, greedy, after] = await Promise.all([1, 2, 3].map(() => connect(server)));
+  const [greedy, other] = [await connect(server), await connect(server)];
   const heavy = { compression: 'bzip2', base64: TWO_MEGABYTES };
   process.kill(server.pid, 'SIGSTOP');
-  const lobbies = [before.ask('lobby')];
-  const replies = Array.from({ length: 20 }, () => greedy.ask('unpack', heavy));
+  const replies = Array.from({ length: 60 }, () => greedy.ask('unpack', heavy));
   const seek = greedy.ask('create', { opponent: 'anyone' });
-  lobbies.push(after.ask('lobby'));
+  // The padding takes longer to read than all of those, so that the order of the sockets is no help.
+  other.ask('ping', { padding: 'x'.repeat(15_000) });
+  const lobby = other.call('lobby');
   const order = [];
   greedy.socket.on('message', (text) => order.push(JSON.parse(text).id));
   process.kill(server.pid, 'SIGCONT');
-  for (const { result } of await Promise.all(lobbies)) assert.deepEqual(result.seeks, []);
+  assert.deepEqual((await lobby).seeks, []);
   assert.equal((await replies[0]).status, 413);
   assert.equal((await post(server, 'unpack', heavy, greedy.key)).status, 413);
   await seek;
