@@ -40,7 +40,7 @@ for (const variant of ['losing', 'tremendous', 'italian', 'scottish']) {
     await player.sees('Show me');
     const exercises = await player.page.locator('.lesson', { hasText: 'Show me' }).all();
     for (const exercise of exercises) await exercise.getByText('Show me').click();
-    for (const exercise of exercises) await exercise.getByText('Well done').waitFor();
+    for (const exercise of exercises) await exercise.getByText('A solution: ').waitFor();
     assert.equal(exercises.length, 4);
     await player.picture(`learn-${variant}`, true);
   });

@@ -102,6 +102,18 @@ test('the board, the stepper, Submit and two offers share one screen', async (t)
   assert.deepEqual(await button(page, 'Submit').boundingBox(), before);
 });
 
+test('a series that takes much does not move the board', async (t) => {
+  const fen = tremendousFen('Kp1 Qb9 Qc9 Rd9 Re9 Bf9 Bg9 Nh9 Ni9 kl16 ra9', 'b - - 0 8');
+  const { player, page, reply } = await onPhone(t, { fen, control: { days: 14 } });
+  await player.sees('here', '.player.top');
+  const before = await boxesOf(page, '.viewport');
+  await reply('Rxb9 Rxc9 Rxd9 Rxe9 Rxf9 Rxg9 Rxh9 Rxi9');
+  await seesArrows(player, 'played', 8);
+  await player.picture('phone-spoils');
+  assert.deepEqual(await boxesOf(page, '.viewport'), before);
+  assert.ok(await page.$eval('.spoils', (all) => all.scrollWidth <= all.clientWidth));
+});
+
 // The first finger lands on one square, and the second on another, before they spread.
 async function pinch(player, first, second, factor) {
   const [a, b] = [await player.pointOf(first), await player.pointOf(second)];
@@ -177,7 +189,7 @@ test('a hint pans a zoomed board to its piece', async (t) => {
   };
   // No square is in view from both corners.
   for (const [corner, text] of [
-    [0, 'The mating move takes'],
+    [0, 'gives mate on'],
     [9999, 'Now move'],
     [0, /^Play .*\.$/],
   ]) {

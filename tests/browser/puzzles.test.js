@@ -141,14 +141,14 @@ test('hints go step by step, also off the stored line', async (t) => {
     await player.sees(text);
   };
   await openLadder(player);
-  await hints('The mating move takes the rook on c1 to c8');
+  await hints('In the end the rook on c1 gives mate on c8');
   await hints('Now move the rook on b1');
   await hints('Play Rb7');
   await seesArrows(player, 'engine', 1);
   await player.picture('puzzle-hint');
   await player.click('c1', 'c7');
   await player.sees('2 moves left');
-  await hints('The mating move takes the rook on b1 to b8');
+  await hints('In the end the rook on b1 gives mate on b8');
   await player.page.keyboard.press('u');
   await player.sees('3 moves left');
   await player.type('Ka2 Ka3');
@@ -166,6 +166,7 @@ test('on a phone, a Losing puzzle has hints, and a solution that does not count'
   await player.sees('Your move');
   await player.press('Hint');
   await player.sees(new RegExp(`Move the \\w+ on ${puzzle.moves[0].slice(0, 2)}`));
+  await player.page.locator('.hinted').waitFor({ state: 'attached' });
   await player.press('Hint');
   await seesArrows(player, 'engine', 1);
   await player.picture('phone-losing-puzzle', true);
@@ -373,7 +374,7 @@ test('on a phone with large text, Hint stays under the finger', async (t) => {
   const { page } = player;
   const hint = page.getByRole('button', { name: 'Hint' });
   for (const [puzzle, texts] of [
-    [shelf('tremendous', 1)[0], ['The mating move takes', 'Now move', /^Play /]],
+    [shelf('tremendous', 1)[0], ['gives mate on', 'Now move', /^Play /]],
     [LOSING, ['Move the bishop', 'Play Bxc2']],
   ]) {
     await page.goto(`/puzzles/${puzzle.id}`);

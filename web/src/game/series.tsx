@@ -6,6 +6,9 @@ import { ROLES, colorOf, roleOf } from '../common/notation';
 import { counted, titleOf } from '../common/wording';
 import type { Scene, ShownSeries } from './use-scene';
 
+// From so many kinds of piece on, a phone has no room for the word.
+const CROWDED_KINDS = 3;
+
 // What a player took in that series, the greatest first.
 export function Spoils({
   series,
@@ -22,7 +25,7 @@ export function Spoils({
   const label = kinds.map(({ letter, count }) => counted(count, roleOf(letter))).join(', ');
   return (
     <span class="spoils" role="img" aria-label={`Took ${label}`} title={`Took ${label}`}>
-      took
+      {kinds.length < CROWDED_KINDS && 'took'}
       {kinds.map(({ letter, count }) => (
         <span key={letter}>
           <PieceIcon letter={letter} />

@@ -20,13 +20,13 @@ const LESSONS: Record<string, Lesson[]> = {
 };
 
 function standingText(practice: Practice, exercise: Exercise, isSeries: boolean): string {
-  const { position, moves, stage } = practice;
+  const { position, moves, stage, isShown } = practice;
   if (!position) return '';
   const standing = `${positionText(position, isSeries)}.`;
   if (stage === 'failed') return `${sanOf(moves)} fails: ${exercise.whyNot?.(position)}.`;
   if (stage !== 'solved') return standing;
   const ending = position.result === '*' ? '' : standing;
-  return `Well done: ${sanOf(moves)}. ${exercise.moral ?? ''} ${ending}`;
+  return `${isShown ? 'A solution' : 'Well done'}: ${sanOf(moves)}. ${exercise.moral ?? ''} ${ending}`;
 }
 
 interface ProgressProps {
@@ -56,7 +56,7 @@ function Progress({ exercise, practice, isSeries }: ProgressProps): JSX.Element 
 function LessonCard({ lesson, variant }: { lesson: Lesson; variant: Variant }): JSX.Element {
   const { title, text, fen = variant.start, exercise } = lesson;
   const practice = usePractice({ variant: variant.name, fen }, exercise);
-  const { position, stage, isShowing } = practice;
+  const { position, stage, isShown } = practice;
   return (
     <section class="card lesson">
       <div class="stack">
@@ -69,7 +69,7 @@ function LessonCard({ lesson, variant }: { lesson: Lesson; variant: Variant }): 
         position={position}
         orientation="white"
         lastMove={position?.last?.uci}
-        player={position && stage === 'own' && !isShowing ? 'white' : undefined}
+        player={position && stage === 'own' && !isShown ? 'white' : undefined}
         onMove={practice.play}
       />
       {exercise && <Progress exercise={exercise} practice={practice} isSeries={variant.series} />}

@@ -16,7 +16,7 @@ export interface Practice {
   position?: Position;
   moves: Move[];
   stage: 'own' | 'reply' | 'solved' | 'failed';
-  isShowing: boolean;
+  isShown: boolean; // whether the moves are those of "Show me"
   refusal: string;
   play: (uci: string) => Promise<unknown>;
   reset?: () => void;
@@ -51,7 +51,7 @@ export function usePractice(start: Line, exercise?: Exercise): Practice {
   // A ref, since moves follow one another faster than the page is drawn.
   const line = useRef<Position[]>([]);
   const [, redraw] = useState({});
-  const [isShowing, setShowing] = useState(false);
+  const [isShown, setShown] = useState(false);
   const [refusal, attempt, clearRefusal] = useAttempt();
   const { begin, abandon, isWaiting } = usePatientCalls();
   const played = (): Move[] => line.current.map(({ last }) => last as Move);
@@ -68,23 +68,22 @@ export function usePractice(start: Line, exercise?: Exercise): Practice {
   const reset = (): void => {
     abandon();
     line.current = [];
-    setShowing(false);
+    setShown(false);
     clearRefusal();
     redraw({});
   };
   const show = async (ask: typeof call): Promise<void> => {
-    setShowing(true);
+    setShown(true);
     for (const move of exercise?.solution.split(' ') ?? [])
       await pause(MOVE_PAUSE_MS).then(() => playOn(move, ask));
-    setShowing(false);
   };
   const position = line.current.at(-1) ?? first;
   return {
-    ...{ position, isShowing, refusal },
+    ...{ position, isShown, refusal },
     moves: played(),
     stage: stageOf(position, exercise),
     play: (uci) => attempt(() => playOn(uci, begin())),
-    reset: position?.last || isWaiting || isShowing ? reset : undefined,
+    reset: position?.last || isWaiting || isShown ? reset : undefined,
     demonstrate: () => {
       reset();
       void attempt(() => show(begin()));

@@ -122,10 +122,10 @@ function puzzleText(progress: LosingProgress, puzzle: Puzzle): [string, string] 
 
 export function LosingPuzzle({ puzzle, tree }: { puzzle: Puzzle; tree: Tree }): JSX.Element {
   const progress = useLosingProgress(puzzle, tree);
-  const { node, stage } = progress;
+  const { node, stage, nudge } = progress;
   return (
     <>
-      <TrainingBoard training={progress} />
+      <TrainingBoard training={progress} ringed={nudge && splitMove(nudge).from} />
       <div class="panel card stack">
         <h2>{titleOf(fenFields(puzzle.fen).side)} to play and win</h2>
         <TrainingControls training={progress} text={puzzleText(progress, puzzle)}>

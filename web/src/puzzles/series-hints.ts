@@ -41,7 +41,10 @@ function hintsFor({ position: { fen, legal }, isKey }: HintPlace, rest: string[]
   const mover = home ? pieceText(fen, home) : 'a rook';
   const { to } = splitMove(rest.at(-1) ?? '');
   return [
-    { text: `The ${isKey ? 'last' : 'mating'} move takes ${mover} to ${to}.`, square: home ?? to },
+    {
+      text: `In the end ${mover} ${isKey ? 'goes to' : 'gives mate on'} ${to}.`,
+      square: home ?? to,
+    },
     { text: `Now move ${pieceText(fen, from)}.`, square: from },
     { text: `Play ${legal.find((move) => move.uci === next)?.san}.`, square: from, move: next },
   ];

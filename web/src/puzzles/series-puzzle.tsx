@@ -75,11 +75,11 @@ function Controls({ progress }: { progress: SeriesProgress }): JSX.Element {
       <button title="Undo (u)" aria-disabled={isUntouched} onClick={undo}>
         Undo
       </button>
-      <button class={hasFailed ? 'primary' : ''} aria-disabled={isUntouched} onClick={restart}>
-        {hasFailed ? 'Try again' : 'Restart'}
-      </button>
       <button title="Hint (h)" aria-disabled={stage !== 'open'} onClick={askHint}>
         Hint
+      </button>
+      <button class={hasFailed ? 'primary' : ''} aria-disabled={isUntouched} onClick={restart}>
+        {hasFailed ? 'Try again' : 'Restart'}
       </button>
       <button onClick={showSolution}>Solution</button>
     </div>

@@ -37,8 +37,6 @@ function stateText({ men, complete, building, stopped }: TablesState): string {
   if (building)
     return `Building the tables of ${building.men} men. You may leave this page.${inUse}`;
   if (stopped) return `Stopped. The next build goes on from here.${inUse}`;
-  if (men >= 4)
-    return 'The tables in use lack the lengths of their wins. Adding those takes a minute or two.';
   if (men >= BUILT_MEN) return 'The tables in use lack the distances to win. A build adds them.';
   return `Endgame tables value every move with up to four men. Building them takes some minutes.${inUse}`;
 }

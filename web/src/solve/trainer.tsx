@@ -100,7 +100,13 @@ export function TrainingControls({ training, text, children }: ControlsProps): J
   );
 }
 
-export function TrainingBoard({ training }: { training: Training }): JSX.Element {
+export function TrainingBoard({
+  training,
+  ringed,
+}: {
+  training: Training;
+  ringed?: string;
+}): JSX.Element {
   const { start, node, trainee, stage, hint, play } = training;
   const bottom = useFlip(trainee ?? moverOf(start));
   return (
@@ -111,6 +117,7 @@ export function TrainingBoard({ training }: { training: Training }): JSX.Element
       player={['asking', 'own', 'defence'].includes(stage) ? trainee : undefined}
       lastMove={node.uci}
       arrows={numberedArrows(hint ? [hint] : [], 'engine')}
+      hint={ringed ? { text: ringed, square: ringed } : undefined}
       onMove={play}
     />
   );
