@@ -3,10 +3,17 @@
 
 const tabs = () => self.clients.matchAll({ type: 'window', includeUncontrolled: true });
 
-// The address is the tag, so a game has one notification however many tabs report it.
-async function notify({ title, body, address }) {
+// By game, as every tab reports the same news.
+const lastNews = new Map();
+
+// The tag gives a game one notification. Without `renotify` a new one would replace it in silence.
+async function notify({ title, body, fen, address }) {
+  const news = `${title} ${fen}`;
+  if (lastNews.get(address) === news) return;
+  lastNews.set(address, news);
   if ((await tabs()).some((tab) => tab.focused)) return;
-  await self.registration.showNotification(title, { body, tag: address, icon: '/icon.svg' });
+  const options = { body, tag: address, renotify: true, icon: '/icon.svg' };
+  await self.registration.showNotification(title, options);
 }
 
 async function openGame(address) {

@@ -63,7 +63,8 @@ test('a player who has asked for it is notified, unless they are looking', async
     const focus = [true, false];
     self.clients.matchAll = async () => [{ focused: focus.shift() }];
     self.shown = new Promise((resolve) => {
-      self.registration.showNotification = async (title, { body }) => resolve([title, body]);
+      self.registration.showNotification = async (title, { body, renotify }) =>
+        resolve([title, body, renotify]);
     });
   });
   await opponent('offer', { kind: 'draw' });
@@ -72,6 +73,7 @@ test('a player who has asked for it is notified, unless they are looking', async
   assert.deepEqual(await worker.evaluate(() => self.shown), [
     'Your turn',
     'Anonymous – Bo · Losing Chess',
+    true,
   ]);
 });
 

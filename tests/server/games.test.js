@@ -78,6 +78,7 @@ test('nobody else can act for a seat, and refused messages change nothing', asyn
     [stranger, 'join', {}, 409, /no free seat/],
     [black, 'move', { ply: 2, moves: ['Bxb5'] }, 409, /not your turn/],
     [white, 'move', { ply: 0, moves: ['e3'] }, 409, /repeated or out of date/],
+    [white, 'move', { ply: 2, fen: '8/8', moves: ['Bxb5'] }, 409, /position has changed/],
     [white, 'move', { ply: 2, moves: ['a3'] }, 409, /you must capture: Bxb5/],
     [white, 'move', { ply: 2, moves: ['Bxb5', 'a6'] }, 409, /already ended/],
     [white, 'move', { ply: 2, moves: [] }, 409, /not complete/],

@@ -130,18 +130,27 @@ static json_t *join(Call *call) {
     return result_of(room && room_join(room, &call->player, &call->error));
 }
 
+// After a take-back the same ply may have another position.
+static bool is_meant_position(const Room *room, size_t ply, const char *fen, Error *error) {
+    return !fen || ply != room->history.count || strcmp(fen, room->record.fen.text) == 0 ||
+           FAIL(error, "fen: the position has changed, so this move is out of date");
+}
+
 static json_t *move(Call *call) {
     const json_t *moves = NULL;
+    const char *fen = NULL;
     int ply = 0;
     if (!argument_required(call->arguments, "ply", &call->error) ||
         !argument_number(call->arguments, "ply", 0, MAX_SITE_MOVES, &ply, &call->error) ||
+        !argument_text(call->arguments, "fen", &fen, &call->error) ||
         !argument_required(call->arguments, "moves", &call->error) ||
         !argument_texts(call->arguments, "moves", &moves, &call->error)) {
         return NULL;
     }
     Color color = WHITE;
     Room *room = own_room(call, &color);
-    bool is_played = room && room_move(room, color, (size_t)ply, moves, &call->error);
+    bool is_played = room && is_meant_position(room, (size_t)ply, fen, &call->error) &&
+                     room_move(room, color, (size_t)ply, moves, &call->error);
     if (is_played) {
         // The engine is asked at once. If that fails, the next tick asks again.
         computer_start_search(room, &(Error){""});
@@ -200,7 +209,7 @@ static json_t *advance_clock(Call *call) {
 }
 
 const Route GAME_ROUTES[] = {
-    {"move", move, "game ply moves", NEEDS_PLAYER},
+    {"move", move, "game ply fen moves", NEEDS_PLAYER},
     {"create", create, START_ARGUMENTS " ten_series opponent color level control", NEEDS_PLAYER},
     {"join", join, "game", NEEDS_PLAYER},
     {"resign", resign, "game", NEEDS_PLAYER},

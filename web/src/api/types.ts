@@ -297,7 +297,7 @@ export interface Calls extends DrillCalls, InsightCalls, LibraryCalls, ProofCall
   create: [Challenge, GameView];
   game: [InGame, GameView];
   join: [InGame, object];
-  move: [InGame<{ ply: number; moves: string[] }>, object];
+  move: [InGame<{ ply: number; fen: string; moves: string[] }>, object];
   resign: [InGame, object];
   abort: [InGame, object];
   offer: [InGame<{ kind: OfferKind }>, object];

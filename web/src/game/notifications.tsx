@@ -32,7 +32,7 @@ export function reportChange(before: OwnGame | undefined, game: OwnGame): void {
   if (!title) return;
   const body = `${playersText(game)} · ${variantNamed(game.variant).title}`;
   notifier().then(
-    (worker) => worker?.postMessage({ title, body, address: `/game/${game.id}` }),
+    (worker) => worker?.postMessage({ title, body, fen: game.fen, address: `/game/${game.id}` }),
     () => undefined, // the tab's title still tells
   );
 }

@@ -3,7 +3,7 @@ import { call, link, onEvent, session } from '../api/connection';
 import type { OwnGame } from '../api/types';
 import { pageTitle } from '../common/hooks';
 import { fenFields } from '../common/notation';
-import { Store } from '../common/storage';
+import { Store, remember } from '../common/storage';
 import { reportChange } from './notifications';
 
 // The server's first page of them. It is undefined until that has come.
@@ -11,6 +11,8 @@ export const ownGames = new Store<{ games: OwnGame[]; more: boolean } | undefine
 
 // At one screen it is always the player's turn, which is no news.
 export const awaitsPlayer = ({ your_turn, you }: OwnGame): boolean => your_turn && you.length === 1;
+
+export const draftName = (id: string): string => `draft ${id}`;
 
 const rankOf = (game: OwnGame): number => (awaitsPlayer(game) ? 0 : game.status !== 'over' ? 1 : 2);
 
@@ -22,6 +24,8 @@ function withDeadline(game: OwnGame): OwnGame {
 function take(games: OwnGame[], more: boolean): void {
   const known = new Map(ownGames.value?.games.map((game) => [game.id, game]));
   if (ownGames.value) for (const game of games) reportChange(known.get(game.id), game);
+  // A stored draft has all its position's legal moves, so those left behind would fill the storage.
+  for (const { id, status } of games) if (status === 'over') remember(draftName(id), undefined);
   games.sort((a, b) => rankOf(a) - rankOf(b) || b.updated - a.updated);
   ownGames.set({ games, more });
 }

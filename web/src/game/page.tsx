@@ -6,7 +6,7 @@ import { Board } from '../board/board';
 import { MoveInput } from '../board/move-input';
 import { numberedArrows } from '../board/overlay';
 import { gameKind } from '../common/game-list';
-import { useShortcuts, useTitle } from '../common/hooks';
+import { useSettled, useShortcuts, useTitle } from '../common/hooks';
 import { opposite } from '../common/notation';
 import { useDraft } from '../common/use-draft';
 import type { Draft } from '../common/use-draft';
@@ -17,6 +17,7 @@ import type { SafetyCheck } from '../safety/use-safety';
 import { Actions } from './actions';
 import { MateWarningCard } from './mate-warning';
 import { Offers } from './offers';
+import { draftName } from './own-games';
 import { MoveList, PlayerBar } from './panels';
 import { SafetyBar, allowsHelp, threatOnBoard } from './safety';
 import { LastSeriesButton, SeriesMoves } from './series';
@@ -26,6 +27,9 @@ import { useScene } from './use-scene';
 import type { Scene } from './use-scene';
 import { useTurn } from './use-turn';
 import type { Turn } from './use-turn';
+
+// A quick reply needs no word.
+const SLOW_MS = 300;
 
 function statusText({ game, you }: GameView, draft: Draft, isSeries: boolean): string {
   if (game.status === 'waiting')
@@ -51,14 +55,16 @@ function Status({ scene, turn, text }: { scene: Scene; turn: Turn; text: string 
 }
 
 function DraftButtons({ draft, turn }: { draft: Draft; turn: Turn }): JSX.Element {
-  const { warning, undo, submit } = turn;
+  const { warning, isSending, undo, submit } = turn;
+  const canUndo = (draft.moves.length > 0 || draft.isWaiting) && !isSending;
+  const canSubmit = draft.isComplete && !isSending;
   useShortcuts({ u: undo, Backspace: undo, s: submit });
   return (
     <>
-      <button title="Undo (u)" disabled={draft.moves.length === 0} onClick={undo}>
+      <button title="Undo (u)" disabled={!canUndo} onClick={undo}>
         Undo
       </button>
-      <button title="Submit (s)" class="primary" disabled={!draft.isComplete} onClick={submit}>
+      <button title="Submit (s)" class="primary" disabled={!canSubmit} onClick={submit}>
         {warning.mate ? 'Play it anyway' : 'Submit'}
       </button>
     </>
@@ -120,10 +126,14 @@ function GamePanel({ live, draft, scene, turn, check, bottom, flip }: PanelProps
   const { series: isSeries, mate_finder } = variantNamed(game.variant);
   const isPlaying = game.status === 'playing' && you.length > 0;
   const canAsk = mate_finder && turn.isOwn && allowsHelp(live);
+  const isSlow = useSettled(turn.isSending, String(turn.isSending), SLOW_MS) && turn.isSending;
+  const status = isSlow
+    ? `Sending your ${isSeries ? 'series' : 'move'}…`
+    : statusText(live, draft, isSeries);
   const actions = <Actions game={game} you={you} attempt={turn.attempt} />;
   return (
     <div class="panel card stack">
-      <Status scene={scene} turn={turn} text={statusText(live, draft, isSeries)} />
+      <Status scene={scene} turn={turn} text={status} />
       {game.status !== 'waiting' && (
         <div class="turn-controls">
           <GameStepper scene={scene} count={game.moves.length} flip={flip} />
@@ -157,7 +167,7 @@ function GameScreen({ live }: { live: LiveGame }): JSX.Element {
     ten_series: game.ten_series && !variantNamed(game.variant).ten_series,
     isOpen: game.status === 'playing',
     isPatient: true,
-    storageName: `draft ${game.id}`,
+    storageName: draftName(game.id),
   });
   const scene = useScene(live, draft);
   const turn = useTurn(live, draft, scene, isSeries);

@@ -1,7 +1,7 @@
 // The player's own turn: a move that is sent at once, or a series that is drafted first.
-import { useLayoutEffect } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { Refusal, callPatiently, link } from '../api/connection';
-import type { GameView } from '../api/types';
+import type { Game, GameView } from '../api/types';
 import { useAttempt, useLatest, useOnlyMove } from '../common/hooks';
 import type { Attempt } from '../common/hooks';
 import { useStore } from '../common/storage';
@@ -12,6 +12,7 @@ import type { Scene } from './use-scene';
 
 export interface Turn {
   isOwn: boolean;
+  isSending: boolean;
   failure: string;
   warning: MateWarning;
   attempt: Attempt;
@@ -21,16 +22,14 @@ export interface Turn {
   submit: () => void;
 }
 
-const CONFLICT = 409;
-
 // A turn waits out a break in the connection. If it had arrived and only the reply was lost, the
-// server knows it by its ply, and the refusal is no news.
-async function sendTurn(game: string, ply: number, moves: string[]): Promise<void> {
+// server refuses it for its ply, which is no news. Any other refusal is.
+async function sendTurn(game: Game, moves: string[]): Promise<void> {
   const { opened } = link.value;
   try {
-    await callPatiently('move', { game, ply, moves });
+    await callPatiently('move', { game: game.id, ply: game.moves.length, fen: game.fen, moves });
   } catch (error) {
-    const isRepeated = error instanceof Refusal && error.status === CONFLICT;
+    const isRepeated = error instanceof Refusal && error.message.startsWith('ply: ');
     if (!isRepeated || link.value.opened === opened) throw error;
   }
 }
@@ -41,12 +40,16 @@ export function useTurn(
   scene: Scene,
   isSeries: boolean,
 ): Turn {
-  const ply = useLatest(game.moves.length);
+  const latest = useLatest(game);
+  const [unanswered, setUnanswered] = useState(0);
   const isOwn = game.status === 'playing' && you.includes(game.position.side);
   const [failure, attempt, clearFailure] = useAttempt();
-  useLayoutEffect(clearFailure, [ply.current, useStore(link).opened]);
+  useLayoutEffect(clearFailure, [game.moves.length, game.status, useStore(link).opened]);
   const warning = useMateWarning(game, draft);
-  const send = (moves: string[]): Promise<void> => sendTurn(game.id, ply.current, moves);
+  const send = (moves: string[]): Promise<void> => {
+    setUnanswered((count) => count + 1);
+    return sendTurn(latest.current, moves).finally(() => setUnanswered((count) => count - 1));
+  };
   const addToDraft = async (text: string): Promise<void> => {
     if (!isOwn) throw new Error('It is not your turn.');
     await draft.add(text);
@@ -61,6 +64,7 @@ export function useTurn(
   };
   return {
     isOwn,
+    isSending: isOwn && unanswered > 0,
     failure,
     warning,
     attempt,
