@@ -13,6 +13,7 @@ static Hints copy_hints(const uint8_t *bytes, size_t count) {
 
 // A job names the most men for which it has all endings, and its further endings one by one.
 static void write_endings(json_t *head, const EndingSet *set) {
+    _Static_assert(ALL_ENDINGS * sizeof "\"KKKvKK\", " < MAX_JOB_HEAD - 1024, "any set must fit");
     Ending endings[ALL_ENDINGS];
     endings_list(endings);
     int men = MAX_TABLE_MEN;

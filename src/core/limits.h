@@ -43,7 +43,7 @@ enum {
 enum {
     MAX_WORKERS = 4096,       // of one coordinator
     MAX_WORKER_NAME = 64,     // bytes
-    MAX_JOB_HEAD = 4096,      // bytes
+    MAX_JOB_HEAD = 1 << 15,   // bytes
     MAX_HINT_WORDS = 1 << 16, // of 8 bytes, in one message
     MAX_JOB_NODES = 2000000000,
 };

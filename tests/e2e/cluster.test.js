@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, readFileSync, statSync, truncateSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as anyTest } from 'node:test';
 import { advanceClock, manualClock } from '../support/clock.js';
@@ -70,6 +70,22 @@ test('a worker uses just those of its tables that the coordinator has', async (t
   const solved = await start(t, server, ...flags).answer();
   assert.deepEqual([solved.verdict, solved.needs_tables], ['win', true]);
   assert.ok(solved.remote_jobs > 0);
+});
+
+test('a job has room for the names of most endings', async (t) => {
+  cpSync(join(scratch, 'tables'), join(scratch, 'most'), { recursive: true });
+  // This search reads none of these, so they can be empty. It lacks RNvK, and so has no full set.
+  const longer = (men) => [...'KQRBNP'].slice('KQRBNP'.indexOf(men.at(-1))).map((man) => men + man);
+  const sides = [[...'KQRBNP']];
+  while (sides.length < 4) sides.push(sides.at(-1).flatMap(longer));
+  for (const white of sides.slice(1).flat())
+    for (const black of sides.slice(0, 5 - white.length).flat())
+      if (`${white}v${black}` !== 'RNvK')
+        writeFileSync(join(scratch, 'most', `${white}v${black}.table`), '');
+  const { server } = await startCluster(t, 1, '--tables=tables');
+  const flags = [...SOLVE, '--tables=most', '--fen=8/8/7R/8/N7/8/8/1k6 w', '--time=20'];
+  const solved = await start(t, server, ...flags).answer();
+  assert.ok(solved.verdict === 'win' && solved.remote_jobs > 0);
 });
 
 test('the coordinator builds on the store, and adds to it', async (t) => {
