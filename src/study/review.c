@@ -179,7 +179,8 @@ bool review_note_proof(Review *review, size_t index, ReviewProof proof, Error *e
     bool has_turn = index + 1 < review->count;
     // The engine's line says more than one move does, if it is known to win.
     bool keeps_line = step->best && (step->best_wins || move_equals(*step->best, proof.move));
-    if (proof.verdict != VERDICT_WIN || !has_turn || keeps_line) {
+    bool has_move = proof.verdict == VERDICT_WIN && !move_equals(proof.move, (Move){0});
+    if (!has_move || !has_turn || keeps_line) {
         return true;
     }
     step->best = step->best ? step->best : malloc(sizeof *step->best);

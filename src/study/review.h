@@ -58,7 +58,7 @@ void review_conclude(Review *review);
 // What is proved of a position.
 typedef struct ReviewProof {
     Verdict verdict;
-    Move move;           // that wins, if the position does
+    Move move;           // that wins; zeroed if none does, or only one into a missing table
     int plies;           // of a win or a loss
     bool is_lower_bound; // the game may last longer than `plies`
 } ReviewProof;

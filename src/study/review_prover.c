@@ -105,8 +105,9 @@ static bool look_up(const ReviewProver *prover, size_t index, Error *error) {
         return false;
     }
     const OracleAnswer *known = &survey.position;
-    ReviewProof proof = {known->verdict, losing_move_unpack(survey.moves[0].move), known->plies,
-                         known->is_lower_bound};
+    bool has_move = survey.move_count && survey.moves->verdict == VERDICT_WIN;
+    ReviewProof proof = {known->verdict, losing_move_unpack(has_move ? survey.moves->move : 0),
+                         known->plies, known->is_lower_bound};
     return review_note_proof(prover->review, index, proof, error);
 }
 

@@ -85,8 +85,13 @@ test('a table serves without those of its promotions', () => {
   output(['tables', 'build', '--dir=pawn', 'KvP']);
   copyWithout('pawn', 'no-rook', 'KvR');
   // Only the rook wins.
-  const flags = ['--fen=8/P7/8/8/8/8/8/7k w', '--tables=no-rook', '--nodes=100'];
+  const fen = '8/P7/8/8/8/8/8/7k w - - 0 1';
+  const flags = [`--fen=${fen}`, '--tables=no-rook', '--nodes=100'];
   const { verdict, move } = answer('solve', ...flags);
   assert.deepEqual([verdict, move], ['win', null]);
   assert.equal(run(['analyse', ...flags]).status, 0);
+  const game = `[Variant "Antichess"]\n[FEN "${fen}"]\n\n1. a8=Q *`;
+  const review = output(['analyse', '-', '--tables=no-rook', '--nodes=100'], game);
+  assert.match(review, /Throws away a proved win/);
+  assert.doesNotMatch(review, /\(1\. a8=[^R]/);
 });
