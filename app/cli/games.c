@@ -139,7 +139,9 @@ static void print_tally(const char *label, const json_t *tally) {
     const char *verdict = json_string_value(json_object_get(tally, "verdict"));
     if (verdict && strcmp(verdict, "unknown") != 0) {
         json_int_t moves = json_integer_value(json_object_get(tally, "wins_in"));
-        printf(moves ? "  a proved %s in %d" : "  a proved %s", verdict, (int)moves);
+        bool is_lower_bound = json_is_true(json_object_get(tally, "at_least"));
+        printf(moves ? "  a proved %s in %d%s" : "  a proved %s", verdict, (int)moves,
+               is_lower_bound ? "+" : "");
     }
     putchar('\n');
 }

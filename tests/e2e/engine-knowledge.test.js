@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
-import { answer, output, run, scratch, TREMOLO } from '../support/tremolo.js';
+import { answer, answers, output, run, scratch, TREMOLO } from '../support/tremolo.js';
 
 const KING_AGAINST_ROOK = '8/8/8/3k4/8/8/8/R7 w - - 0 1';
 const uci = (...lines) => output([], `${lines.join('\n')}\n`);
@@ -61,6 +61,37 @@ test('a proof counts on within the tables, and is shortened to the distance to w
   assert.ok(first.needs_tables && !first.at_least && first.wins_in > dtw / 2);
   assert.equal(answer('proof', 'verify', 'first.proof', '--tables=two').wins_in, first.wins_in);
   assert.equal(solve('--shorten').wins_in, dtw / 2);
+});
+
+test('a length that the fifty-move rule may stretch is marked in exports and the explorer', () => {
+  const fen = (clock) => `8/8/8/8/8/P7/8/7k b - - ${clock} 90`;
+  output(['games', 'import', '-'], `[Variant "Antichess"]\n[FEN "${fen(0)}"]\n\n90... Kg1 1-0`);
+  const texts = (clock) => {
+    const flags = [`--fen=${fen(clock)}`, '--tables=three'];
+    output(['solve', ...flags, `--proof=${clock}.proof`]);
+    const exported = output(['proof', 'export', `${clock}.proof`, '--tables=three']);
+    return exported + output(['games', 'explore', ...flags]);
+  };
+  assert.match(texts(55), /White wins in 22 .*proved loss in 22$/ms);
+  assert.match(texts(56), /reaches a table win, in 22 .*proved loss in 22\+$/ms);
+});
+
+test('a proof that was stored without distances to win can get its true length', () => {
+  output(['tables', 'build', '--men=2', '--dir=two']);
+  cpSync(join(scratch, 'two'), join(scratch, 'bare'), {
+    recursive: true,
+    filter: (path) => !path.endsWith('.dtw'),
+  });
+  const solve = ['solve', '--fen=2k5/8/8/N3R3/8/8/8/8 w', '--store=lengths', '--nodes=3000000'];
+  const marks = () =>
+    answers(['proof', 'list', '--store=lengths', '--tables=two']).map((claim) => claim.at_least);
+  assert.ok(answer(...solve, '--tables=bare').at_least);
+  const shortened = answer(...solve, '--tables=two', '--shorten');
+  const { dtw } = answer('tables', 'probe', '--dir=three', solve[1]);
+  assert.deepEqual([shortened.wins_in, shortened.at_least], [dtw / 2, false]);
+  assert.deepEqual([marks().includes(true), marks().includes(false)], [true, true]);
+  rmSync(join(scratch, 'lengths/own/index'), { recursive: true });
+  assert.deepEqual(new Set(marks()), new Set([false]));
 });
 
 test('the search sees the tables from outside them, and scores a table draw as 0', () => {

@@ -108,8 +108,9 @@ static bool comment(const Exporter *exporter, NodeId id) {
             line->numbers[WHITE] != NO_PROOF_NODE && line->numbers[BLACK] != NO_PROOF_NODE;
         snprintf(remark, sizeof remark, is_draw ? "Draw" : "%s does not lose", side);
     } else if (moves > 0) {
+        bool is_lower_bound = proof_is_lower_bound(node, line->clock);
         snprintf(remark, sizeof remark, "%s %s in %d", side,
-                 node->is_lower_bound ? "wins, or reaches a table win," : "wins", moves);
+                 is_lower_bound ? "wins, or reaches a table win," : "wins", moves);
     } else if (node->needs_tables) {
         snprintf(remark, sizeof remark, "%s wins by the tables", side);
     } else {

@@ -22,6 +22,6 @@ bool checkpoint_save(const char *path, DfpnPool *pool, const ProofClaim *claim,
 bool checkpoint_load(const char *path, DfpnPool *pool, const ProofClaim *claim,
                      LoadedCheckpoint *loaded, Error *error);
 
-// The nodes that a checkpoint's search has spent; 0 unless it is of this claim, and needs no tables
-// of more men. Only its header is read.
+// The nodes that a checkpoint's search has spent; 0 unless it is of this claim, and needs only the
+// tables of these endings. Only its header is read.
 uint64_t checkpoint_nodes(const char *path, const ProofClaim *claim, const EndingSet *endings);

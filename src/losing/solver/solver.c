@@ -455,11 +455,11 @@ bool solver_solve(Solver *solver, const Stop *stop, uint64_t nodes, Error *error
 }
 
 // The first search spares itself the probes for distances to win, so its wins seem too short. The
-// proof's take their place.
+// proof's take their place. A proof that was stored without those distances would mislead likewise.
 static void count_dtw_from_now_on(Solver *solver) {
     DfpnShared *shared = &solver->pool.shared;
     const Proof *proof = solver->proof;
-    shared->oracle.counts_dtw = true;
+    shared->oracle.counts_dtw = shared->oracle.wants_exact_length = true;
     win_table_clear(&shared->wins);
     for (uint32_t number = 0; number < proof->index.count; number++) {
         const ProofNode *node = &proof->nodes[number];

@@ -312,8 +312,9 @@ bool store_add(ProofStore *store, const Proof *proof, bool *is_new, Error *error
 static bool knows_as_much(const ProofStore *store, const StoreView *view, const Proof *proof) {
     ClaimGoals root = claim_goals(proof->raw.claims);
     unsigned owners = writer_of(store) == OWNER_HOST ? ~(1U << OWNER_VISITORS) : ~0U;
+    StoreFilter filter = {&proof->endings, .wants_exact_length = !proof->nodes->is_lower_bound};
     for (int i = 0; i < root.count; i++) {
-        StoreQuery query = {root.goals[i], {&proof->endings}, owners};
+        StoreQuery query = {root.goals[i], filter, owners};
         ProofHit hit;
         if (!find_entry(view, &root.board, query, root.clock, &hit) ||
             hit.plies > proof->nodes->plies) {
