@@ -1,19 +1,19 @@
 // An input is the header of one table, and then its blocks. The target appends the list of blocks
-// to the header, unless that is longer than its fixed part.
+// to the header, unless that is longer than its fixed part. It is tried as each metric's file.
+#include "base/pages.h"
 #include "fuzz/blocks.h"
 #include "fuzz/searches.h"
 #include "losing/tablebase/file.h"
 #include "losing/tablebase/job.h"
 
 static Ending ending;
+static GBytes *good_files[METRIC_COUNT];
 
-void fuzz_prepare(void) {
-    build_small_tables();
-    REQUIRE_SUCCESS(ending_read("KvP", &ending, &error));
-    g_autoptr(GBytes) whole = fuzz_load(table_path(fuzz_folder(), &ending, METRIC_DTZ).text);
-    fuzz_seed(bytes_of(whole));
+static void seed_with_table(Metric metric) {
+    good_files[metric] = fuzz_load(table_path(fuzz_folder(), &ending, metric).text);
+    fuzz_seed(bytes_of(good_files[metric]));
     TableFile file;
-    REQUIRE_SUCCESS(table_file_open(&file, fuzz_folder(), &ending, METRIC_DTZ, &error));
+    REQUIRE_SUCCESS(table_file_open(&file, fuzz_folder(), &ending, metric, &error));
     g_autoptr(GPtrArray) blocks =
         blocks_of_input((Bytes){(const uint8_t *)file.header, sizeof(TableHeader)});
     Bytes frame = {file.mapping + file.frames_start, file.size - file.frames_start};
@@ -22,12 +22,19 @@ void fuzz_prepare(void) {
     table_file_close(&file);
 }
 
+void fuzz_prepare(void) {
+    build_small_tables();
+    REQUIRE_SUCCESS(ending_read("KvP", &ending, &error));
+    seed_with_table(METRIC_DTZ);
+    seed_with_table(METRIC_DTW);
+}
+
 static void append(GByteArray *array, Bytes bytes) {
     g_byte_array_append(array, bytes.data, (guint)bytes.size);
 }
 
-static GBytes *file_of_input(Bytes input) {
-    if (input_is_sealed(&TABLE_KINDS[METRIC_DTZ], input)) {
+static GBytes *file_of_input(Bytes input, Metric metric) {
+    if (input_is_sealed(&TABLE_KINDS[metric], input)) {
         return g_bytes_new(input.data, input.size);
     }
     g_autoptr(GPtrArray) blocks = blocks_of_input(input);
@@ -43,7 +50,7 @@ static GBytes *file_of_input(Bytes input) {
     }
     g_ptr_array_set_size(blocks, 1);
     blocks_replace(blocks, 0, g_byte_array_free_to_bytes(header));
-    GByteArray *file = g_bytes_unref_to_array(blocks_seal(&TABLE_KINDS[METRIC_DTZ], blocks));
+    GByteArray *file = g_bytes_unref_to_array(blocks_seal(&TABLE_KINDS[metric], blocks));
     append(file, (Bytes){frames->data, frames->len});
     return g_byte_array_free_to_bytes(file);
 }
@@ -60,16 +67,33 @@ static bool probe_some(Tablebase *tables, Error *error) {
     return is_read;
 }
 
-bool fuzz_read(Bytes input) {
-    g_autoptr(GBytes) file = file_of_input(input);
-    g_autofree char *name = g_strconcat(ending_name(&ending).text, DTZ_SUFFIX, NULL);
+// As the generator reads a table.
+static bool unpack(Metric metric, Error *error) {
+    GroupBytes *entries = table_unpack(fuzz_folder(), &ending, metric, BLACK, error);
+    pages_free(entries, index_groups(&ending) * sizeof *entries);
+    return entries != NULL;
+}
+
+static void put_file(Metric metric, GBytes *file) {
+    g_autofree char *name = g_path_get_basename(table_path(fuzz_folder(), &ending, metric).text);
     g_free(fuzz_file(name, bytes_of(file)));
+}
+
+static bool read_as(Bytes input, Metric metric) {
+    g_autoptr(GBytes) file = file_of_input(input, metric);
+    put_file(metric, file);
     Error error = {""};
     Tablebase *tables = tablebase_open(fuzz_folder(), 1, &error);
     REQUIRE(tables);
     TablebaseJob job = {fuzz_folder(), 0, &ending, 1, .threads = 1, .stop = endless_stop()};
-    bool is_right =
-        probe_some(tables, &error) && tablebase_verify(&job, &(TablebaseProgress){0}, &error);
+    bool is_right = probe_some(tables, &error) && unpack(metric, &error) &&
+                    tablebase_verify(&job, &(TablebaseProgress){0}, &error);
     tablebase_close(tables);
+    put_file(metric, good_files[metric]);
     return fuzz_verdict(is_right, &error);
+}
+
+// No table is right in both metrics: the pawn's moves count differently.
+bool fuzz_read(Bytes input) {
+    return read_as(input, METRIC_DTZ) != read_as(input, METRIC_DTW);
 }

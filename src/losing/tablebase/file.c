@@ -207,10 +207,16 @@ static bool read_header(TableFile *file, FILE *stream, const Ending *ending, Met
         return FAIL_MEMORY(error);
     }
     size_t size = 0;
-    return sealed_expect_block(stream, &TABLE_KINDS[metric], file->header, capacity, &size,
-                               error) &&
-           (header_fits(file->header, size, ending) ||
-            FAIL(error, "this is no table of %s", ending_name(ending).text));
+    if (!sealed_expect_block(stream, &TABLE_KINDS[metric], file->header, capacity, &size, error)) {
+        return false;
+    }
+    if (!header_fits(file->header, size, ending)) {
+        return FAIL(error, "this is no table of %s", ending_name(ending).text);
+    }
+    // Over a thousand tables may stay open, and most headers are far smaller than that room.
+    TableHeader *fitted = realloc(file->header, size);
+    file->header = fitted ? fitted : file->header;
+    return true;
 }
 
 static bool map_frames(TableFile *file, FILE *stream, Error *error) {

@@ -13,10 +13,14 @@ static size_t own_bytes(const Ending *ending) {
 }
 
 // Beside its own arrays, the generator holds one side of a table that a promotion leads to, and the
-// views of smaller endings. The compressed table comes after those are closed.
+// views of smaller endings. The compressed table comes after those are closed. Pawns alone need no
+// views.
 size_t generator_bytes(const Ending *ending) {
     enum { VIEWS = 8, VIEWS_PER_PAWN = 12, SPARE_BYTES = 16 << 20 };
     int pawns = ending_pawns(ending);
+    if (pawns == ending->count) {
+        return own_bytes(ending) + table_entries(ending) / 8 + SPARE_BYTES;
+    }
     size_t side_bytes = index_groups(ending) * sizeof(GroupBytes);
     size_t view_bytes = ((size_t)1 << 6 * (ending->count - 1)) + side_bytes / 64;
     size_t views = VIEWS + VIEWS_PER_PAWN * (size_t)pawns;

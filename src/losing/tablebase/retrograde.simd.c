@@ -450,7 +450,8 @@ static void *lay_out(RetrogradeSide *side, Bitboard *memory, size_t groups) {
         side->candidates[set] = memory += groups;
     }
     side->due = (uint8_t *)(memory + groups);
-    _Static_assert(RETROGRADE_GROUP_BYTES == (3 + CANDIDATE_SETS) * sizeof *memory + 1, "");
+    _Static_assert(RETROGRADE_GROUP_BYTES == (3 + CANDIDATE_SETS) * sizeof *memory + 1,
+                   "the generator allocates just these arrays");
     return side->due + groups;
 }
 
@@ -469,7 +470,8 @@ void SIMD_NAME(retrograde_solve)(Generator *gen) {
     PawnSlice slice = {gen, .groups = (int)groups};
     void *rest = lay_out(&slice.sides[WHITE], gen->slice_memory, retrograde_groups(ending));
     lay_out(&slice.sides[BLACK], rest, retrograde_groups(ending));
-    for (size_t place = 0; place < index_groups(ending) && !gen->has_ended; place += groups) {
+    for (size_t place = 0; place < index_groups(ending) && generator_goes_on(gen, place);
+         place += groups) {
         slice.first_group = index_group_in_pawn_order(ending, place);
         if (has_legal_pawns(ending, slice.first_group)) {
             solve_slice(&slice);
