@@ -96,6 +96,23 @@ test('a game that ends after others have expired enters the library', async (t) 
   assert.equal((await client.call('library_summary')).own, 1);
 });
 
+test("the upgrade keeps a game of one move, whatever the start's en passant square", async (t) => {
+  const first = await startServer();
+  const client = await connect(first);
+  const fen = '4k3/8/8/Pp6/8/8/8/4K3 w - b6 0 2';
+  const game = await create(client, { fen });
+  await (await connect(first)).call('join', { game });
+  await client.call('move', { game, ply: 0, moves: ['axb6'] });
+  await first.stop();
+  const downgrade = `DROP TABLE expiries; PRAGMA user_version = 2;
+    UPDATE games SET black = 'engine', level = 1, status = 2, reason = 'aborted'`;
+  execFileSync('sqlite3', [first.db, downgrade]);
+  const server = await startServer({ db: first.db });
+  t.after(() => server.stop());
+  await pass(server, 15 * DAY);
+  assert.deepEqual(await surviving(server, { game }), ['game']);
+});
+
 test("the release's unplayed games get their full time from the upgrade on", async (t) => {
   const stored = Object.entries(JSON.parse(readFileSync('tests/release/games.json')).games);
   const games = Object.fromEntries(stored.map(([name, { id }]) => [name, id]));

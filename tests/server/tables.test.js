@@ -48,6 +48,24 @@ test('tables that the site builds serve look-ups, the engine and the solver at o
   assert.equal((await client.ask('build_tables', { men: 5 })).status, 400);
 });
 
+test('a single ending is taken up, also one of five men, and a search keeps its tables', async (t) => {
+  const { server, client, folder } = await siteOf(t, '--nodes=1000000000000', '--hash=1');
+  const build = async (ending) => {
+    answer('tables', 'build', '--dir', folder, ending);
+    await client.call('tables');
+  };
+  await build('RvN');
+  const searcher = await connect(server);
+  const search = searcher.ask('solve', { fen: '8/8/3k4/8/8/n7/7R/1R4KB w' });
+  const fen = '8/R1R5/2R5/8/8/8/5n2/5n2 w';
+  assert.equal((await client.call('look_up', { fen })).table, null);
+  await build('RRRvNN');
+  const { wdl, dtz } = answer('tables', 'probe', '--dir', folder, '--fen', fen);
+  assert.deepEqual((await client.call('look_up', { fen })).table, { wdl, dtz });
+  await searcher.call('stop_analysis');
+  await search;
+});
+
 test('a build can be stopped and resumed, and does not hold up the end of the server', async (t) => {
   const { client } = await siteOf(t);
   await Promise.all([client.call('build_tables', { men: 3 }), client.call('stop_tables')]);

@@ -21,7 +21,7 @@
 enum { SOLVER_HASH_FACTOR = 8, LISTED_DEFENCES = 12 };
 
 static Oracle oracle_for(const EngineJob *job) {
-    Oracle oracle = oracle_of(site_tables_current(job->resources->tables), (ProofSet){0});
+    Oracle oracle = oracle_of(job->tablebase, (ProofSet){0});
     oracle.stored = job->stored;
     return oracle;
 }
@@ -394,11 +394,12 @@ json_t *engine_job_run(EngineJob *job) {
         limit_time(job);
     }
     engine_job_make_up_for(job, clock_now() - job->submitted);
+    g_autoptr(HeldTables) held = site_tables_hold(job->resources->tables);
+    job->tablebase = held->tablebase;
     view_store(job);
     json_t *result = run_by_kind(job);
     if (!job_is_in_game(job->request.kind)) {
-        store_mend_if_damaged(job->resources->store, job->stored,
-                              site_tables_current(job->resources->tables));
+        store_mend_if_damaged(job->resources->store, job->stored, job->tablebase);
     }
     return result;
 }

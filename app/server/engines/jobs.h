@@ -71,6 +71,7 @@ typedef struct EngineJob {
     // Called on the engine's thread. It takes ownership of the report.
     void (*report_progress)(struct EngineJob *job, json_t *report);
     Microseconds last_progress;
+    Tablebase *tablebase;    // while it runs; or NULL
     const StoreView *stored; // from the job's start to its end; or NULL
 } EngineJob;
 

@@ -1,31 +1,48 @@
 #include "server/engines/site_tables.h"
 
-#include <glib.h>
-
 #include "base/numbers.h"
 #include "base/sealed.h"
 #include "io/diagnostics.h"
 #include "server/engines/priority.h"
 
 struct SiteTables {
-    char *folder;
-    Tablebase *_Atomic current;
+    char *folder;     // NULL without tables
     GThread *builder; // of the last build, or NULL
     int wanted_men;
     Stop stop;
     GMutex lock; // guards the rest
-    GPtrArray
-        *opened; // every Tablebase but the first; each is fuller than the last, so they are few
+    HeldTables *current;
     SiteTablesState build;
 };
 
+static HeldTables *held_new(Tablebase *tablebase, bool is_first) {
+    HeldTables *held = g_atomic_rc_box_new(HeldTables);
+    *held = (HeldTables){tablebase, is_first};
+    return held;
+}
+
+static void held_clear(void *context) {
+    const HeldTables *held = context;
+    tablebase_close(held->is_first ? NULL : held->tablebase);
+}
+
+HeldTables *site_tables_hold(SiteTables *tables) {
+    g_mutex_lock(&tables->lock);
+    HeldTables *held = g_atomic_rc_box_acquire(tables->current);
+    g_mutex_unlock(&tables->lock);
+    return held;
+}
+
+void site_tables_release(HeldTables *held) {
+    g_atomic_rc_box_release_full(held, held_clear);
+}
+
 SiteTables *site_tables_new(Tablebase *first, const char *folder, Pacer *pacer) {
     SiteTables *tables = g_new0(SiteTables, 1);
-    tables->folder = g_strdup(folder);
-    tables->current = first;
+    tables->folder = first ? g_strdup(folder) : NULL;
+    tables->current = held_new(first, true);
     stop_reset(&tables->stop);
     tables->stop.pacer = pacer;
-    tables->opened = g_ptr_array_new_with_free_func((GDestroyNotify)tablebase_close);
     g_mutex_init(&tables->lock);
     return tables;
 }
@@ -33,19 +50,15 @@ SiteTables *site_tables_new(Tablebase *first, const char *folder, Pacer *pacer) 
 void site_tables_free(SiteTables *tables) {
     site_tables_stop(tables);
     g_clear_pointer(&tables->builder, g_thread_join);
-    g_ptr_array_unref(tables->opened);
+    site_tables_release(tables->current);
     g_mutex_clear(&tables->lock);
     g_free(tables->folder);
     g_free(tables);
 }
 
-Tablebase *site_tables_current(SiteTables *tables) {
-    return tables->current;
-}
-
 static bool is_fuller(const Tablebase *fresh, const Tablebase *old) {
-    return tablebase_complete_men(fresh) + tablebase_complete_dtw_men(fresh) >
-           tablebase_complete_men(old) + tablebase_complete_dtw_men(old);
+    return !ending_set_includes(tablebase_endings(old), tablebase_endings(fresh)) ||
+           tablebase_complete_dtw_men(fresh) > tablebase_complete_dtw_men(old);
 }
 
 // Takes up the folder's tables if they have grown.
@@ -54,30 +67,30 @@ static bool reopen(SiteTables *tables, Error *error) {
     if (!fresh) {
         return false;
     }
+    HeldTables *spare = held_new(fresh, false);
     g_mutex_lock(&tables->lock);
-    if (is_fuller(fresh, tables->current)) {
-        g_ptr_array_add(tables->opened, fresh);
-        tables->current = g_steal_pointer(&fresh);
+    if (is_fuller(fresh, tables->current->tablebase)) {
+        HeldTables *old = tables->current;
+        tables->current = spare;
+        spare = old;
     }
     g_mutex_unlock(&tables->lock);
-    tablebase_close(fresh);
+    site_tables_release(spare);
     return true;
 }
 
-static bool is_complete(const Tablebase *tablebase) {
-    return tablebase_complete_dtw_men(tablebase) >= SITE_TABLE_MEN;
-}
-
 SiteTablesState site_tables_state(SiteTables *tables) {
-    Error error;
-    if (tables->current && !is_complete(tables->current) && !reopen(tables, &error)) {
-        print_warning("%s", error.message);
-    }
     g_mutex_lock(&tables->lock);
     SiteTablesState state = tables->build;
-    state.men = tablebase_complete_men(tables->current);
-    state.is_complete = is_complete(tables->current);
     g_mutex_unlock(&tables->lock);
+    Error error;
+    state.has_folder = tables->folder != NULL;
+    if (state.has_folder && !state.building_men && !reopen(tables, &error)) {
+        print_warning("%s", error.message);
+    }
+    g_autoptr(HeldTables) held = site_tables_hold(tables);
+    state.men = tablebase_complete_men(held->tablebase);
+    state.is_complete = tablebase_complete_dtw_men(held->tablebase) >= SITE_TABLE_MEN;
     return state;
 }
 
@@ -121,7 +134,7 @@ static void *run_build(void *context) {
 }
 
 bool site_tables_build(SiteTables *tables, int men, Error *error) {
-    if (!tables->current) {
+    if (!tables->folder) {
         return FAIL(error, "the site was started with --tables none");
     }
     if (site_tables_state(tables).building_men) {

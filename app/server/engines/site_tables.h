@@ -1,6 +1,8 @@
 // The site's endgame tables, which can be built while it runs. A Tablebase never changes what it
-// covers, so a fuller one takes its place, and work that is under way ends with the one it has.
+// covers, so a fuller one takes its place, and work that is under way ends with the one it holds.
 #pragma once
+
+#include <glib.h>
 
 #include "losing/tablebase/job.h"
 #include "losing/tablebase/tablebase.h"
@@ -11,6 +13,7 @@ typedef struct SiteTables SiteTables;
 enum { SITE_TABLE_MEN = USUAL_TABLE_MEN };
 
 typedef struct SiteTablesState {
+    bool has_folder;
     int men;          // the most for which all tables are in use, or 0
     bool is_complete; // whether a build would add nothing
     int building_men; // what a build is at, or 0 if none is under way
@@ -26,8 +29,17 @@ SiteTables *site_tables_new(Tablebase *first, const char *folder, Pacer *pacer);
 // Stops a build, and waits for it.
 void site_tables_free(SiteTables *tables);
 
-// For any thread. The result may be NULL, and is valid until site_tables_free.
-Tablebase *site_tables_current(SiteTables *tables);
+// The tables that were in use at some moment. They stay open while anybody holds them.
+typedef struct HeldTables {
+    Tablebase *tablebase; // or NULL
+    bool is_first;
+} HeldTables;
+
+// These two are for any thread.
+HeldTables *site_tables_hold(SiteTables *tables);
+void site_tables_release(HeldTables *held);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HeldTables, site_tables_release)
 
 // The rest belongs to the network loop's thread.
 

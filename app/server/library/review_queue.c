@@ -49,7 +49,8 @@ static bool review(const ReviewQueue *queue, Library *library, const QueuedRevie
                    Error *error) {
     LibraryView view = {library, next->owner, true};
     ReviewMeans means = queue->means;
-    means.tablebase = site_tables_current(queue->tables);
+    g_autoptr(HeldTables) held = site_tables_hold(queue->tables);
+    means.tablebase = held->tablebase;
     if (!reviews_make(&view, next->game, &means, &(LibraryGame){0}, &(ReviewCounts){0}, error)) {
         print_warning("cannot review game %" PRId64 ": %s", next->game, error->message);
     }

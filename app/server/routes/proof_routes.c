@@ -71,7 +71,8 @@ static json_t *proofs(Call *call) {
     for (guint i = (guint)offset; i < claims->len && json_array_size(page) < PROOFS_PER_PAGE; i++) {
         json_array_append_new(page, stored_claim_json(listed[i].claim, listed[i].owner));
     }
-    store_mend_if_damaged(call->shared->store, view, site_tables_current(call->shared->tables));
+    g_autoptr(HeldTables) held = site_tables_hold(call->shared->tables);
+    store_mend_if_damaged(call->shared->store, view, held->tablebase);
     store_view_release(view);
     return json_pack("{so sI sb}", "proofs", page, "total", (json_int_t)claims->len, "may_change",
                      call->shared->is_loopback_only);
@@ -95,7 +96,8 @@ static bool open_file(Call *call, ProofId id, bool checks, StoredFile *file) {
     store_view_release(view);
     call->status = is_listed ? HTTP_UNAVAILABLE : HTTP_NOT_FOUND;
     if (is_listed && !is_open) {
-        store_mend_aloud(call->shared->store, site_tables_current(call->shared->tables));
+        g_autoptr(HeldTables) held = site_tables_hold(call->shared->tables);
+        store_mend_aloud(call->shared->store, held->tablebase);
         return FAIL(&call->error, "the proof %s is damaged", proof_id_write(id).text);
     }
     return is_open;
@@ -130,8 +132,8 @@ static json_t *proof_add(Call *call) {
     }
     gsize size;
     g_autofree guchar *bytes = g_base64_decode(text, &size);
-    Proof *proof =
-        proof_load_bytes(bytes, size, site_tables_current(call->shared->tables), &call->error);
+    g_autoptr(HeldTables) held = site_tables_hold(call->shared->tables);
+    Proof *proof = proof_load_bytes(bytes, size, held->tablebase, &call->error);
     bool is_new = false;
     json_t *result = proof && store_add(call->shared->store, proof, &is_new, &call->error)
                          ? json_pack("{si}", "added", is_new ? proof->raw.claim_count : 0)

@@ -13,10 +13,9 @@ static json_t *tables(Call *call) {
     const SharedParts *shared = &call->site->shared;
     SiteTablesState state = site_tables_state(shared->tables);
     return json_pack("{si sb sb so? sb so?}", "men", state.men, "complete", state.is_complete,
-                     "may_build", shared->is_loopback_only && site_tables_current(shared->tables),
-                     "building", state.building_men ? build_json(&state) : NULL, "stopped",
-                     state.was_stopped, "failure",
-                     state.failure.message[0] ? json_text(state.failure.message) : NULL);
+                     "may_build", shared->is_loopback_only && state.has_folder, "building",
+                     state.building_men ? build_json(&state) : NULL, "stopped", state.was_stopped,
+                     "failure", state.failure.message[0] ? json_text(state.failure.message) : NULL);
 }
 
 static json_t *build_tables(Call *call) {

@@ -11,7 +11,8 @@
     "CREATE INDEX expiries_by_time ON expiries (due);"                                             \
     "INSERT INTO expiries SELECT id, (SELECT ms FROM uptime) + 14 * 86400000 FROM games"           \
     "  WHERE (status < 2 OR reason = 'aborted') AND (SELECT count(*) FROM turns WHERE game = id)"  \
-    "  <= (CASE WHEN instr(start, ' b') THEN black ELSE white END = 'engine');"
+    "  <= (CASE WHEN instr(start, ' b') = instr(start, ' ') THEN black ELSE white END = "          \
+    "'engine');"
 
 // Begins a new game's lifetime.
 bool expiry_add(Database *database, const GameRecord *record, int64_t uptime, Error *error);
