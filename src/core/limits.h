@@ -63,6 +63,7 @@ enum {
     MAX_GAME_NUMBER = 1000,      // within a PGN
     MAX_PRINTED_BYTES = 8 << 20, // of a printable page that the site makes from PGN
     MAX_NAME = 40,               // characters
+    MAX_CHECKING_SECONDS = 1,    // of processor time, for the moves of one request
     MAX_ANALYSIS_SECONDS = 20,
     MAX_ANALYSIS_LINES = 5,
     MAX_MATE_SECONDS = 3,

@@ -27,10 +27,14 @@ static int end(void **state) {
 }
 
 // NULL if it is refused.
-static SharedJob *add(int visitor, JobLane lane, bool is_on_clock) {
+static SharedJob *add_from(const char *network, int visitor, JobLane lane, bool is_on_clock) {
     g_autofree char *name = g_strdup_printf("%d", visitor);
     jobs[count] = (SharedJob){lane, is_on_clock};
-    return share_add(share, &jobs[count], name) ? &jobs[count++] : NULL;
+    return share_add(share, &jobs[count], (ShareName){name, network}) ? &jobs[count++] : NULL;
+}
+
+static SharedJob *add(int visitor, JobLane lane, bool is_on_clock) {
+    return add_from("", visitor, lane, is_on_clock);
 }
 
 // No job ends, and each pauses as soon as it is told to.
@@ -128,6 +132,37 @@ static void more_jobs_bring_a_visitor_no_more_time(void **state) {
     assert_in_range(jobs[0].worked, all_three * 3 / 10, all_three * 4 / 10);
 }
 
+static void more_keys_bring_a_network_no_more_time(void **state) {
+    (void)state;
+    const SharedJob *alone[] = {add_from("a", 1, LANE_GAME, true), add(2, LANE_GAME, true)};
+    for (int visitor = 3; visitor < 43; visitor++) {
+        add_from("b", visitor, LANE_GAME, true);
+    }
+    run_for(30 * SECOND);
+    for (int i = 0; i < 2; i++) {
+        assert_in_range(alone[i]->worked, 20 * SECOND, 26 * SECOND);
+    }
+    for (int i = 2; i < count; i++) {
+        assert_in_range(jobs[i].worked, 200 * MILLISECOND, 500 * MILLISECOND);
+    }
+}
+
+static void a_long_search_gives_its_place_to_a_visitor_who_has_none(void **state) {
+    (void)state;
+    for (int visitor = 1; visitor <= MAX_BEGUN_JOBS; visitor++) {
+        add(visitor, LANE_SEARCH, false);
+    }
+    run_for(SECOND);
+    add(MAX_BEGUN_JOBS + 1, LANE_SEARCH, false);
+    run_for(SECOND);
+    assert_null(share_job_to_evict(share)); // all are still short
+    run_for(30 * SECOND);
+    SharedJob *evicted = share_job_to_evict(share);
+    assert_true(evicted && evicted->worked > 500 * MILLISECOND);
+    evicted->is_cancelled = true;
+    assert_null(share_job_to_evict(share));
+}
+
 static void only_so_many_jobs_hold_memory(void **state) {
     (void)state;
     while (add(0, LANE_SEARCH, false)) {
@@ -177,6 +212,8 @@ int main(void) {
         SHARE_TEST(a_greedy_visitor_gives_up_the_slot_that_other_work_needs),
         SHARE_TEST(short_jobs_and_moves_on_a_clock_go_first),
         SHARE_TEST(more_jobs_bring_a_visitor_no_more_time),
+        SHARE_TEST(more_keys_bring_a_network_no_more_time),
+        SHARE_TEST(a_long_search_gives_its_place_to_a_visitor_who_has_none),
         SHARE_TEST(only_so_many_jobs_hold_memory),
         SHARE_TEST(only_a_much_cheaper_job_overtakes_one_that_cannot_pause),
     };

@@ -1,8 +1,9 @@
 // What one visitor asks for must not hold up another. The server has one slot, and its searches
 // never end by themselves, so whatever had to wait for one of them would wait for ever.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { test } from 'node:test';
-import { connect, post, startServer, waitForTick } from '../support/server.js';
+import { connect, openSocket, post, startServer, waitForTick } from '../support/server.js';
 
 const OPTIONS = { timeout: 120_000 };
 // 2,000,000 zeros in bzip2: a small request that is much work.
@@ -133,4 +134,81 @@ test("one key's thirty seeks leave others at the head of the lobby", async (t) =
   const listed = (await post(server, 'lobby')).seeks.map(({ id }) => id);
   assert.equal(listed.length, 30);
   for (const id of others) assert.ok(listed.slice(0, 3).includes(id));
+});
+
+// A visitor with a fresh key, behind a proxy. The first address is the visitor's own claim.
+const connectFrom = (server, address) =>
+  connect(server, undefined, { headers: { 'x-forwarded-for': `192.0.2.1, ${address}` } });
+
+const crowdOf = (server, count) =>
+  Promise.all(Array.from({ length: count }, (_, at) => connectFrom(server, `2001:db8::${at}`)));
+
+test('fresh keys from one network fill neither the engines nor the lobby', OPTIONS, async (t) => {
+  const server = await startEndless(t);
+  const other = await connectFrom(server, '198.51.100.7');
+  const seek = async (client) => (await client.call('create', { opponent: 'anyone' })).game.id;
+  const early = await seek(other);
+  const crowd = await crowdOf(server, 64);
+  for (const client of crowd) await seek(client);
+  const { seeks } = await other.call('lobby');
+  assert.ok(seeks.slice(0, 2).some(({ id }) => id === early));
+
+  const searches = crowd.map((client) => client.ask('solve'));
+  await Promise.all(crowd.map((client) => client.next((message) => message.progress)));
+  assert.equal((await other.call('mate', MATE_IN_ONE)).verdict, 'mate');
+  const evicted = await Promise.race(searches);
+  assert.deepEqual([evicted.status, /busy/.test(evicted.error)], [503, true]);
+});
+
+// Sends a heavy request on each socket, and counts those that are answered before `ask` is.
+async function servedBefore(server, sockets, ask) {
+  let served = 0;
+  const heavy = JSON.stringify({ call: 'unpack', compression: 'bzip2', base64: TWO_MEGABYTES });
+  const replies = sockets.map((socket) => once(socket, 'message').then(() => served++));
+  process.kill(server.pid, 'SIGSTOP');
+  for (const socket of sockets) socket.send(heavy);
+  process.kill(server.pid, 'SIGCONT');
+  await Promise.race(replies);
+  await ask();
+  const before = served;
+  await Promise.all(replies);
+  return before;
+}
+
+test('heavy requests under fresh keys, or none, let a player pass', OPTIONS, async (t) => {
+  const server = await startEndless(t);
+  const other = await connectFrom(server, '198.51.100.7');
+  const keyed = (await crowdOf(server, 150)).map(({ socket }) => socket);
+  const twoCalls = () => other.call('ping').then(() => other.call('ping'));
+  assert.ok((await servedBefore(server, keyed, twoCalls)) < 150);
+  const keyless = await Promise.all(Array.from({ length: 150 }, () => openSocket(server)));
+  assert.ok((await servedBefore(server, keyless, () => connect(server, other.key))) < 150);
+});
+
+test('a burst of small PGNs is answered in full', async (t) => {
+  const client = await connect(await startEndless(t));
+  await Promise.all(Array.from({ length: 300 }, () => client.call('read_pgn', { pgn: '1. e3' })));
+});
+
+test('thousands of moves that each take long to check are refused', OPTIONS, async (t) => {
+  const server = await startEndless(t);
+  const fen =
+    '16/Q6r6q1/1Q5r5q2/2Q4r4q3/3Q3r3q4/4Q2r2q5/4nQ1r1qN5/5BQrqb6/3B1BKnkb6/5BQRqb6/4QQ1R1qN5/' +
+    '4Q2R2q5/3Q3R3q4/2Q4R4q3/1Q5R5q2/Q6R6q1 w - - 0 3';
+  const save = async (moves) => {
+    const client = await connect(server);
+    const nodes = [{}, ...Array(moves).fill({ uci: 'g7h8', parent: 0 })];
+    const chapter = {
+      id: 'c',
+      name: 'c',
+      revision: 0,
+      tree: { variant: 'tremendous', fen, nodes },
+    };
+    return (await client.call('save_chapters', { study: 's', name: 's', chapters: [chapter] }))
+      .chapters[0];
+  };
+  assert.match((await save(10_000)).error, /take too long/);
+  assert.ok((await save(2)).revision);
+  const pgn = `[Variant "Tremendous"] [FEN "${fen}"] g7h8 ${'(g7h8) '.repeat(9000)}`;
+  assert.match((await post(server, 'read_pgn', { pgn })).error, /take too long/);
 });

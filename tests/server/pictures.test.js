@@ -59,7 +59,7 @@ test('a diagram has the position and its last turn, alike from the command and t
         assert.ok(Math.max(Math.abs(x - other[0]), Math.abs(y - other[1])) >= width);
 
     const address = `/diagram.svg?${new URLSearchParams({ variant, moves: moves.join(' ') })}`;
-    const served = await http(server, `${address}&fbclid=1`);
+    const served = await http(server, `${address}&fbclid=1&ten_series=true`);
     assert.deepEqual(
       [served.text, served.headers['content-type']],
       [svg, 'image/svg+xml; charset=utf-8'],

@@ -74,8 +74,8 @@ export async function openSocket(server, options = {}) {
 }
 
 // A player on a WebSocket. `ask` gives the whole reply, and `call` a result that must come.
-export async function connect(server, key = undefined) {
-  const socket = await openSocket(server);
+export async function connect(server, key = undefined, options = {}) {
+  const socket = await openSocket(server, options);
   socket.setMaxListeners(0); // each reply that is awaited has one
   const client = { socket, messages: [], nextId: 1 };
   socket.on('message', (text) => client.messages.push(JSON.parse(text)));

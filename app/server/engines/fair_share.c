@@ -10,6 +10,7 @@ enum {
     LONG_PRICE = 32,
     ORDINARY_JOBS = 3, // a page may ask for a search, a review and a look-up at once
     MAX_SURCHARGE = 256,
+    MAX_NETWORK_SURCHARGE = 4096,
     // A job takes a slot whose last holder has not yet paused only if it is so many times cheaper.
     OVERTAKING_RATIO = 4,
 };
@@ -17,9 +18,15 @@ enum {
 // The price of a job outside games rises by one for each so much work.
 #define PRICE_STEP (125 * MILLISECOND)
 
+typedef struct ShareNetwork {
+    char name[NETWORK_SIZE];
+    int visitors; // who have jobs
+} ShareNetwork;
+
 typedef struct ShareAccount {
     char *visitor;
-    int64_t paid; // the visitor's virtual time
+    ShareNetwork *network; // while the visitor has jobs; or NULL
+    int64_t paid;          // the visitor's virtual time
     GPtrArray *jobs;
     int in_lane[LANE_COUNT];
     // For the choice that is being made.
@@ -32,6 +39,7 @@ struct FairShare {
     int slots;
     GPtrArray *accounts;
     GHashTable *by_visitor;
+    GHashTable *networks; // by name
     // Those who do not wait count as having paid this much at least, so that nobody saves up.
     int64_t virtual_time;
     uint64_t tickets;
@@ -49,12 +57,14 @@ static void account_free(void *context) {
 FairShare *share_new(int slots) {
     FairShare *share = g_new(FairShare, 1);
     *share = (FairShare){slots, g_ptr_array_new_with_free_func(account_free),
-                         g_hash_table_new(g_str_hash, g_str_equal)};
+                         g_hash_table_new(g_str_hash, g_str_equal),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
     return share;
 }
 
 void share_free(FairShare *share) {
     g_hash_table_destroy(share->by_visitor);
+    g_hash_table_destroy(share->networks);
     g_ptr_array_unref(share->accounts);
     g_free(share);
 }
@@ -63,19 +73,33 @@ static ShareAccount *account_of(FairShare *share, const char *visitor) {
     ShareAccount *account = g_hash_table_lookup(share->by_visitor, visitor);
     if (!account) {
         account = g_new(ShareAccount, 1);
-        *account = (ShareAccount){g_strdup(visitor), share->virtual_time, g_ptr_array_new()};
+        *account = (ShareAccount){g_strdup(visitor), NULL, share->virtual_time, g_ptr_array_new()};
         g_ptr_array_add(share->accounts, account);
         g_hash_table_insert(share->by_visitor, account->visitor, account);
     }
     return account;
 }
 
-bool share_add(FairShare *share, SharedJob *job, const char *visitor) {
-    ShareAccount *account = account_of(share, visitor);
+static ShareNetwork *join_network(FairShare *share, const char *name) {
+    ShareNetwork *network = g_hash_table_lookup(share->networks, name);
+    if (!network) {
+        network = g_new0(ShareNetwork, 1);
+        g_strlcpy(network->name, name, sizeof network->name);
+        g_hash_table_insert(share->networks, network->name, network);
+    }
+    network->visitors++;
+    return network;
+}
+
+bool share_add(FairShare *share, SharedJob *job, ShareName name) {
+    ShareAccount *account = account_of(share, name.visitor);
     int own = account->in_lane[job->lane];
     if (job->lane != LANE_GAME &&
         (own >= MAX_JOBS_OF_VISITOR || (own > 0 && share->in_lane[job->lane] >= MAX_JOBS))) {
         return false;
+    }
+    if (!account->network && name.network[0]) {
+        account->network = join_network(share, name.network);
     }
     job->account = account;
     job->ticket = share->tickets++;
@@ -86,9 +110,14 @@ bool share_add(FairShare *share, SharedJob *job, const char *visitor) {
 }
 
 void share_remove(FairShare *share, SharedJob *job) {
-    g_ptr_array_remove_fast(job->account->jobs, job);
-    job->account->in_lane[job->lane]--;
+    ShareAccount *account = job->account;
+    g_ptr_array_remove_fast(account->jobs, job);
+    account->in_lane[job->lane]--;
     share->in_lane[job->lane]--;
+    ShareNetwork *left = account->jobs->len == 0 ? g_steal_pointer(&account->network) : NULL;
+    if (left && --left->visitors == 0) {
+        g_hash_table_remove(share->networks, left->name);
+    }
 }
 
 static int64_t base_price(const SharedJob *job) {
@@ -100,7 +129,9 @@ static int64_t base_price(const SharedJob *job) {
 
 static int64_t price_of(const SharedJob *job) {
     int64_t excess = 1 + max_int64((int64_t)job->account->jobs->len - ORDINARY_JOBS, 0);
-    return base_price(job) * min_int64(excess * excess, MAX_SURCHARGE);
+    int sharers = job->account->network ? job->account->network->visitors : 1;
+    return base_price(job) *
+           min_int64(sharers * min_int64(excess * excess, MAX_SURCHARGE), MAX_NETWORK_SURCHARGE);
 }
 
 // A visitor's searches take turns. The moves of their games go one after the other, which gets each
@@ -161,17 +192,25 @@ static SharedJob *give_slot(FairShare *share) {
     return best;
 }
 
-static void take_back_slots(FairShare *share) {
+static void count_begun(FairShare *share) {
     memset(share->begun, 0, sizeof share->begun);
     for (guint i = 0; i < share->accounts->len; i++) {
         ShareAccount *account = share->accounts->pdata[i];
-        account->pledged = 0;
         memset(account->begun, 0, sizeof account->begun);
         for (guint j = 0; j < account->jobs->len; j++) {
-            SharedJob *job = account->jobs->pdata[j];
-            job->has_slot = false;
+            const SharedJob *job = account->jobs->pdata[j];
             account->begun[job->lane] += job->has_begun;
             share->begun[job->lane] += job->has_begun;
+        }
+    }
+}
+
+static void take_back_slots(FairShare *share) {
+    for (guint i = 0; i < share->accounts->len; i++) {
+        ShareAccount *account = share->accounts->pdata[i];
+        account->pledged = 0;
+        for (guint j = 0; j < account->jobs->len; j++) {
+            ((SharedJob *)account->jobs->pdata[j])->has_slot = false;
         }
     }
 }
@@ -200,6 +239,7 @@ static void advance_virtual_time(FairShare *share) {
             g_ptr_array_remove_index(share->accounts, i);
         }
     }
+    share->virtual_time = share->accounts->len > 0 ? share->virtual_time : 0;
 }
 
 // Some work cannot pause at once, such as the check of a proof. Its slot is not yet free, or such
@@ -233,6 +273,7 @@ void share_choose(FairShare *share, bool spares_slot) {
     SharedJob *chosen[MAX_THREADS];
     int count = 0;
     take_back_slots(share);
+    count_begun(share);
     while (count < share->slots && (chosen[count] = give_slot(share))) {
         count++;
     }
@@ -247,4 +288,30 @@ void share_choose(FairShare *share, bool spares_slot) {
     for (int i = 0; i < count; i++) {
         chosen[i]->has_begun |= chosen[i]->has_slot;
     }
+    count_begun(share);
+}
+
+// A search that has been cancelled is about to free its place.
+SharedJob *share_job_to_evict(const FairShare *share) {
+    int places = max_int(MAX_BEGUN_JOBS, share->slots);
+    SharedJob *dearest = NULL;
+    int64_t cheapest = INT64_MAX; // of the searches that wait for a visitor's first place
+    for (guint i = 0; share->begun[LANE_SEARCH] >= places && i < share->accounts->len; i++) {
+        const ShareAccount *account = share->accounts->pdata[i];
+        for (guint j = 0; j < account->jobs->len; j++) {
+            SharedJob *job = account->jobs->pdata[j];
+            if (job->lane != LANE_SEARCH) {
+                continue;
+            }
+            if (job->is_cancelled) {
+                return NULL;
+            }
+            if (account->begun[LANE_SEARCH] == 0) {
+                cheapest = min_int64(cheapest, price_of(job));
+            } else if (job->has_begun && (!dearest || price_of(job) > price_of(dearest))) {
+                dearest = job;
+            }
+        }
+    }
+    return dearest && price_of(dearest) > cheapest ? dearest : NULL;
 }

@@ -7,6 +7,7 @@
 #include "core/history.h"
 #include "engine/timing.h"
 #include "losing/store/store.h"
+#include "server/engines/fair_share.h"
 #include "server/engines/site_tables.h"
 
 typedef enum JobKind {
@@ -44,8 +45,8 @@ typedef struct ClockedBoard {
 typedef struct JobRequest {
     const History *history;
     JobKind kind;
-    const char *visitor; // whose share of the engines it takes; only read on submission
-    bool is_on_clock;    // of a game that is played in real time
+    ShareName share;  // only read on submission
+    bool is_on_clock; // of a game that is played in real time
     int level;
     int lines;
     int max_series; // of a win in a series game; 0 for any

@@ -8,8 +8,9 @@
 #include <pthread.h>
 #include <semaphore.h>
 
-#include "server/engines/fair_share.h"
 #include "server/engines/priority.h"
+
+#define ENGINES_BUSY "the engines are busy; try again soon"
 
 typedef struct EngineThread {
     EnginePool *pool;
@@ -180,8 +181,7 @@ PoolJob *pool_submit(EnginePool *pool, const JobRequest *request, JobCallback *c
                      .callback = callback,
                      .owner = owner};
     if (!engine_job_init(&job->work, &pool->settings.resources, request, error) ||
-        !(share_add(pool->share, &job->share, request->visitor) ||
-          FAIL(error, "the engines are busy; try again soon"))) {
+        !(share_add(pool->share, &job->share, request->share) || FAIL(error, ENGINES_BUSY))) {
         job_free(job);
         return NULL;
     }
@@ -302,4 +302,10 @@ void pool_advance(EnginePool *pool, bool spares_slot) {
     }
     share_choose(pool->share, spares_slot);
     hand_out_slots(pool);
+    SharedJob *evicted = share_job_to_evict(pool->share);
+    if (evicted) {
+        PoolJob *job = (PoolJob *)((char *)evicted - offsetof(PoolJob, share));
+        job->callback(job->owner, NULL, true, &(Error){ENGINES_BUSY});
+        pool_cancel(pool, job);
+    }
 }

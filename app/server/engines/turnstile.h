@@ -1,11 +1,13 @@
 // Shares out work that cannot be sliced: that of the network loop, or of the library's threads. A
 // visitor who has lately used little passes at once. The others stand in line and pass in rotation,
-// so a light request never waits behind a row of heavy ones.
+// so a light request never waits behind a row of heavy ones. A fresh key has used nothing, so the
+// heavy requests that pass at once also count against their network.
 //
 // A turnstile belongs to the network loop's thread.
 #pragma once
 
 #include "server/engines/crowding.h"
+#include "server/engines/fair_share.h"
 
 typedef struct Turnstile Turnstile;
 
@@ -15,6 +17,7 @@ typedef struct TurnstileTicket {
     size_t bytes; // of the request; a large one stands in line whoever sends it
     // The turnstile's own. The caller zeroes them.
     struct TurnstileAccount *account; // NULL before it enters, and once it has left
+    struct TurnstileAccount *network; // or NULL
     bool is_from_line;
 } TurnstileTicket;
 
@@ -24,7 +27,7 @@ Turnstile *turnstile_new(Crowding *crowding);
 void turnstile_free(Turnstile *turnstile);
 
 // Returns whether the work may begin now. If not, the ticket stands in line.
-bool turnstile_enter(Turnstile *turnstile, TurnstileTicket *ticket, const char *visitor);
+bool turnstile_enter(Turnstile *turnstile, TurnstileTicket *ticket, ShareName name);
 
 // Ends work that took so much processor time.
 void turnstile_leave(Turnstile *turnstile, TurnstileTicket *ticket, Microseconds cost);

@@ -49,10 +49,10 @@ static void begin_task(TurnstileTicket *ticket) {
     g_thread_pool_push(service->threads, task, NULL);
 }
 
-void service_submit(LibraryService *service, LibraryTask *task, const char *visitor) {
+void service_submit(LibraryService *service, LibraryTask *task, ShareName name) {
     task->service = service;
     task->ticket.pass = begin_task;
-    if (turnstile_enter(service->turnstile, &task->ticket, visitor)) {
+    if (turnstile_enter(service->turnstile, &task->ticket, name)) {
         begin_task(&task->ticket);
     } else {
         turnstile_advance(service->turnstile);

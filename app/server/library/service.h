@@ -46,7 +46,7 @@ const LibrarySettings *service_settings(const LibraryService *service);
 bool service_is_busy(const LibraryService *service, const char *visitor);
 
 // The task's view has every game that its player has finished on the site.
-void service_submit(LibraryService *service, LibraryTask *task, const char *visitor);
+void service_submit(LibraryService *service, LibraryTask *task, ShareName name);
 
 // Has a task's `finish` run on the loop. Any thread may call this.
 void service_post(LibraryService *service, LibraryTask *task);

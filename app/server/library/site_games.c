@@ -51,7 +51,8 @@ static bool add_for(SiteGames *games, GameImport *import, const GameRecord *reco
     }
     uint64_t failures = database_failures(&games->database);
     g_autofree char *link = g_strconcat(games->site_url, "/game/", record->id.text, NULL);
-    if (!is_known && !(record_to_game(&games->database, record, link, &games->game, error) &&
+    g_autoptr(GArray) turns = is_known ? NULL : turns_of(&games->database, &record->id, error);
+    if (!is_known && !(turns && record_to_game(record, turns, link, &games->game, error) &&
                        import_add(import, &games->game, origin, error))) {
         print_error("game %s: %s", record->id.text, error->message);
     }

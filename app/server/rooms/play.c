@@ -3,6 +3,7 @@
 #include "notation/coordinates.h"
 #include "notation/move_reader.h"
 #include "series/solve/referee.h"
+#include "server/engines/work_limit.h"
 #include "server/rooms/commit.h"
 #include "server/rooms/seating.h"
 #include "server/rooms/waivers.h"
@@ -61,7 +62,8 @@ static bool try_move(TurnTrial *trial, const char *text, Error *error) {
     if (trial->history.count == MAX_SITE_MOVES) {
         return FAIL(error, "a game on this site holds at most %d moves", MAX_SITE_MOVES);
     }
-    if (!move_read(&trial->history.position, word_of(text), &move, error) ||
+    if (!work_limit_allows(error) ||
+        !move_read(&trial->history.position, word_of(text), &move, error) ||
         !history_play(&trial->history, move, error) ||
         !referee_outcome_given(&trial->history, false, &trial->outcome, error)) {
         return FAIL_AT(error, "%.40s", text);

@@ -33,17 +33,6 @@ bool room_apply_turn(Room *room, StoredTurn stored, Error *error) {
     return true;
 }
 
-typedef struct TurnLoader {
-    Room *room;
-    Error *error;
-    bool is_valid;
-} TurnLoader;
-
-static void load_turn(void *context, StoredTurn turn) {
-    TurnLoader *loader = context;
-    loader->is_valid = loader->is_valid && room_apply_turn(loader->room, turn, loader->error);
-}
-
 bool room_reload(Room *room, Error *error) {
     const Rules *rules = variant_named(room->record.variant, error);
     Position start;
@@ -54,10 +43,12 @@ bool room_reload(Room *room, Error *error) {
     room->history.ten_series = ten_series_of(rules, room->record.ten_series);
     g_array_set_size(room->turns, 0);
     json_array_clear(room->san);
-    TurnLoader loader = {room, error, true};
-    return turns_read(room->registry->settings.database, &room->record.id, load_turn, &loader,
-                      error) &&
-           loader.is_valid;
+    g_autoptr(GArray) turns = turns_of(room->registry->settings.database, &room->record.id, error);
+    bool is_valid = turns != NULL;
+    for (guint i = 0; is_valid && i < turns->len; i++) {
+        is_valid = room_apply_turn(room, g_array_index(turns, StoredTurn, i), error);
+    }
+    return is_valid;
 }
 
 Room *registry_add(GameRegistry *registry, const GameRecord *record, Error *error) {
@@ -82,12 +73,10 @@ Room *registry_find(GameRegistry *registry, const char *id, Error *error) {
     if (room) {
         return room;
     }
-    g_autoptr(GArray) found = games_with_id(registry->settings.database, id, error);
-    if (found && found->len == 0) {
-        error_set(error, "there is no game \"%.40s\"", id);
-    }
-    return found && found->len > 0 ? registry_add(registry, (const GameRecord *)found->data, error)
-                                   : NULL;
+    GameRecord record;
+    return games_find(registry->settings.database, id, &record, error)
+               ? registry_add(registry, &record, error)
+               : NULL;
 }
 
 static gboolean is_idle(void *id, void *context, void *unused) {
@@ -183,7 +172,8 @@ JobRequest room_job_request(const Room *room, const History *line, JobKind kind)
     const GameRecord *record = &room->record;
     Color side = room->history.position.side;
     Color person = record_awaits_engine(record) ? opponent_of(side) : side;
-    return (JobRequest){line, kind, record->players[person].text, record_is_real_time(record)};
+    return (JobRequest){
+        line, kind, {record->players[person].text, room->network}, record_is_real_time(record)};
 }
 
 int64_t clocks_left(const Room *room, Color color) {

@@ -39,7 +39,8 @@ struct Room {
     GArray *turns; // of RoomTurn
     json_t *san;   // of every move
     GPtrArray *watchers;
-    bool is_present[2]; // by colour, as the watchers were last told
+    bool is_present[2];         // by colour, as the watchers were last told
+    char network[NETWORK_SIZE]; // of the player who last acted in it, since it was loaded
     PoolJob *engine_job;
     Microseconds engine_worked;  // on a turn that it has found, until that is committed
     Microseconds engine_retry;   // after a failure, the engine is not asked again before this

@@ -46,9 +46,14 @@ static void begin(GameRecord *record, const Position *start) {
     record->created = record->updated;
 }
 
-static Room *open_room(GameRegistry *registry, const GameRecord *record, Error *error) {
+static Room *open_room(GameRegistry *registry, const GameRecord *record, const char *network,
+                       Error *error) {
     own_game_broadcast(registry, record);
-    return registry_add(registry, record, error);
+    Room *room = registry_add(registry, record, error);
+    if (room) {
+        g_strlcpy(room->network, network, sizeof room->network);
+    }
+    return room;
 }
 
 bool start_is_playable(const Position *start, TenSeries ten_series, bool is_waived, Error *error) {
@@ -94,7 +99,7 @@ Room *registry_create(GameRegistry *registry, const Challenge *challenge, Error 
     begin(&record, &challenge->start);
     bool is_saved = database_begin(database, error) &&
                     database_end(database, record_save_new(registry, &record, error), error);
-    return is_saved ? open_room(registry, &record, error) : NULL;
+    return is_saved ? open_room(registry, &record, challenge->network, error) : NULL;
 }
 
 bool room_join(Room *room, const PlayerId *player, Error *error) {
@@ -124,5 +129,6 @@ bool room_rematch(Room *room, Error *error) {
     GameChange change = {room->record, .rematch = &rematch};
     change.record.offers = 0;
     change.record.rematch = rematch.id;
-    return room_commit(room, &change, error) && open_room(room->registry, &rematch, error);
+    return room_commit(room, &change, error) &&
+           open_room(room->registry, &rematch, room->network, error);
 }

@@ -12,6 +12,7 @@ typedef enum Opponent {
 
 typedef struct Challenge {
     PlayerId player;
+    const char *network; // of that player
     Color color;
     Opponent opponent;
     int level;

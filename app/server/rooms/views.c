@@ -104,20 +104,21 @@ static json_t *clock_json(const Room *room) {
                      room->record.turn_started != STOPPED);
 }
 
-static void append_moves(void *moves, StoredTurn turn) {
-    for (Word word = word_next(&turn.moves, ""); word.length > 0;
-         word = word_next(&turn.moves, "")) {
+static json_t *moves_json(const char *text) {
+    json_t *moves = json_array();
+    for (Word word; (word = word_next(&text, "")).length > 0;) {
         json_array_append_new(moves, json_stringn(word.text, (size_t)word.length));
     }
+    return moves;
 }
 
 json_t *own_game_json(const GameRegistry *registry, const GameRecord *record,
                       const PlayerId *player, Error *error) {
-    json_auto_t *last_turn = json_array();
-    if (!turns_read_last(registry->settings.database, &record->id, append_moves, last_turn,
-                         error)) {
+    g_autoptr(GArray) last = turns_last_of(registry->settings.database, &record->id, error);
+    if (!last) {
         return NULL;
     }
+    json_auto_t *last_turn = moves_json(last->len ? g_array_index(last, StoredTurn, 0).moves : "");
     // A game whose clock runs always has a room.
     const Room *room = record->turn_started == STOPPED
                            ? NULL
@@ -262,31 +263,39 @@ static bool is_public_game(const Room *room) {
 }
 
 typedef struct LobbyEntry {
-    const GameRecord *record;
-    int rank; // how many newer entries one of its players has, at most
+    const Room *room;
+    int rank; // how many newer entries one of its players has, or its network, at most
 } LobbyEntry;
 
 static int compare_entries(const void *a, const void *b) {
     const LobbyEntry *first = a;
     const LobbyEntry *second = b;
-    int64_t lead = first->rank != second->rank ? first->rank - second->rank
-                                               : second->record->created - first->record->created;
+    int64_t lead = first->rank != second->rank
+                       ? first->rank - second->rank
+                       : second->room->record.created - first->room->record.created;
     return (lead > 0) - (lead < 0);
 }
 
-// Each player's newest entry comes before anybody's second, so that nobody fills the list.
+// How often a name that is not empty has been counted before.
+static int count_name(GHashTable *counts, const char *name) {
+    int *count = g_hash_table_lookup(counts, name);
+    if (!count) {
+        g_hash_table_insert(counts, (char *)name, count = g_new0(int, 1));
+    }
+    return name[0] ? (*count)++ : 0;
+}
+
+// Each player's newest entry comes before anybody's second, so that nobody fills the list. The same
+// holds for networks, as keys cost nothing.
 static void sort_by_turns(GArray *entries) {
     g_array_sort(entries, compare_entries);
     g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (guint i = 0; i < entries->len; i++) {
         LobbyEntry *entry = &g_array_index(entries, LobbyEntry, i);
+        entry->rank = count_name(counts, entry->room->network);
         for (Color color = WHITE; color <= BLACK; color++) {
-            const char *player = entry->record->players[color].text;
-            int *count = g_hash_table_lookup(counts, player);
-            if (!count) {
-                g_hash_table_insert(counts, (char *)player, count = g_new0(int, 1));
-            }
-            entry->rank = max_int(entry->rank, player[0] ? (*count)++ : 0);
+            entry->rank =
+                max_int(entry->rank, count_name(counts, entry->room->record.players[color].text));
         }
     }
     g_array_sort(entries, compare_entries);
@@ -298,13 +307,14 @@ static json_t *list_json(const GameRegistry *registry, bool (*belongs)(const Roo
     g_hash_table_iter_init(&rooms, registry->rooms);
     for (void *room; g_hash_table_iter_next(&rooms, NULL, &room);) {
         if (belongs(room)) {
-            g_array_append_vals(entries, &(LobbyEntry){&((Room *)room)->record}, 1);
+            g_array_append_vals(entries, &(LobbyEntry){room}, 1);
         }
     }
     sort_by_turns(entries);
     json_t *list = json_array();
     for (guint i = 0; i < entries->len && i < MAX_LISTED; i++) {
-        json_array_append_new(list, summary_json(g_array_index(entries, LobbyEntry, i).record));
+        json_array_append_new(list,
+                              summary_json(&g_array_index(entries, LobbyEntry, i).room->record));
     }
     return list;
 }

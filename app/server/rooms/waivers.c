@@ -76,9 +76,9 @@ static WaiverSearch *begin_search(GameRegistry *registry, const JobRequest *requ
     return search;
 }
 
-WaiverSearch *waiver_begin(GameRegistry *registry, const History *line, const char *visitor,
+WaiverSearch *waiver_begin(GameRegistry *registry, const History *line, ShareName name,
                            Error *error) {
-    return begin_search(registry, &(JobRequest){line, JOB_WAIVER, visitor}, error);
+    return begin_search(registry, &(JobRequest){line, JOB_WAIVER, name}, error);
 }
 
 WaiverSearch *waiver_begin_in_game(Room *room, const History *line, Error *error) {

@@ -16,7 +16,7 @@ typedef struct WaiverWaiter {
 Tristate waiver_recall(const GameRegistry *registry, const History *line);
 
 // Begins that search for a visitor, or returns NULL.
-WaiverSearch *waiver_begin(GameRegistry *registry, const History *line, const char *visitor,
+WaiverSearch *waiver_begin(GameRegistry *registry, const History *line, ShareName name,
                            Error *error);
 
 // The same for a line that ends in a turn of this game, which is held until the search ends: its

@@ -1,5 +1,6 @@
 #include "server/routes/access.h"
 
+#include <arpa/inet.h>
 #include <ifaddrs.h>
 #include <net/if.h>
 #include <netdb.h>
@@ -125,6 +126,31 @@ bool access_allows(const Access *access, const char *host, const char *origin, E
            (source.host &&
             (g_strv_contains(LOOPBACK, source.host) || is_listed(access->origins, source.text))) ||
            FAIL(error, "this site takes no requests from pages of that Origin");
+}
+
+// Fails for loopback, and for what is no address.
+static bool name_network(const char *text, char network[NETWORK_SIZE]) {
+    enum { IPV4_OFFSET = 12, PREFIX_BYTES = 8 };
+    struct in6_addr address;
+    uint8_t *ipv4 = address.s6_addr + IPV4_OFFSET;
+    bool is_ipv4 = inet_pton(AF_INET, text, ipv4) == 1;
+    if (!is_ipv4 && (inet_pton(AF_INET6, text, &address) != 1 || IN6_IS_ADDR_LOOPBACK(&address))) {
+        return false;
+    }
+    if (is_ipv4 || IN6_IS_ADDR_V4MAPPED(&address)) {
+        return ipv4[0] != IN_LOOPBACKNET && inet_ntop(AF_INET, ipv4, network, NETWORK_SIZE);
+    }
+    memset(address.s6_addr + PREFIX_BYTES, 0, sizeof address - PREFIX_BYTES);
+    return inet_ntop(AF_INET6, &address, network, NETWORK_SIZE) != NULL;
+}
+
+void access_network(const char *peer, const char *forwarded, char network[NETWORK_SIZE]) {
+    network[0] = '\0';
+    if (!name_network(peer, network) && forwarded) {
+        const char *comma = strrchr(forwarded, ',');
+        g_autofree char *last = g_strdup(comma ? comma + 1 : forwarded);
+        name_network(g_strstrip(last), network);
+    }
 }
 
 bool rate_limit_spend(RateLimit *rate_limit, size_t bytes, Error *error) {

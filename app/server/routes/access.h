@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "server/engines/fair_share.h"
 
 // The names under which the site answers. Refusing all others stops a foreign page from using a
 // visitor's browser to reach it, also through DNS rebinding.
@@ -28,6 +29,11 @@ void access_free(Access *access);
 
 // Judges a request by its Host header, and its Origin header unless that is NULL.
 bool access_allows(const Access *access, const char *host, const char *origin, Error *error);
+
+// Names where a client is: its IPv4 address, or the first half of its IPv6 address. For a peer on
+// loopback, that is the last address in `forwarded`, a proxy's X-Forwarded-For or NULL. Without one
+// the name is empty, as anybody may be behind the proxy.
+void access_network(const char *peer, const char *forwarded, char network[NETWORK_SIZE]);
 
 // A client's token bucket, stored as the moment at which it will be full again. 0 is a full one.
 typedef Microseconds RateLimit;

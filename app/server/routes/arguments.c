@@ -3,6 +3,7 @@
 #include "notation/move_reader.h"
 #include "rules/losing/rules.h"
 #include "rules/variants.h"
+#include "server/engines/work_limit.h"
 
 static bool is_listed(const char *name, const char *names) {
     Word word = word_next(&names, "");
@@ -126,7 +127,7 @@ bool argument_history(const json_t *object, History *history, Error *error) {
     for (size_t i = 0; i < json_array_size(moves); i++) {
         Word word = word_of(json_string_value(json_array_get(moves, i)));
         Move move = {0};
-        if (!move_read(&history->position, word, &move, error) ||
+        if (!work_limit_allows(error) || !move_read(&history->position, word, &move, error) ||
             !history_play(history, move, error)) {
             return FAIL_AT(error, "%.*s", WORD_SHOWN(word));
         }

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "io/diagnostics.h"
 #include "io/json.h"
+#include "server/engines/work_limit.h"
 #include "server/rooms/waivers.h"
 
 static const Route *route_named(const char *name) {
@@ -40,10 +41,12 @@ static json_t *run_route(Call *call, const Route *route) {
     const Database *database = call->site->registry->settings.database;
     uint64_t failures = database_failures(database);
     call->status = HTTP_BAD_REQUEST;
+    work_limit_begin(MAX_CHECKING_SECONDS);
     json_t *result = route->needs & NEEDS_LIBRARY ? call_in_library(call, route->handle)
                      : route->needs & NEEDS_THREAD
                          ? call_on_thread(call, route->handle, (PlayerId){""})
                          : route->handle(call);
+    work_limit_end();
     if (database_failures(database) != failures) {
         call->status = HTTP_UNAVAILABLE;
         print_error("%s: %s", route->name, call->error.message);
@@ -158,6 +161,19 @@ bool late_reply_begin(LateReply *reply, Call *call) {
     return true;
 }
 
+bool late_reply_submit(LateReply *reply, Call *call, LibraryTask *task) {
+    ShareName name = share_name(&call->player, call->caller);
+    if (service_is_busy(call->site->library, name.visitor)) {
+        call->status = HTTP_UNAVAILABLE;
+        return FAIL(&call->error, "the site is busy; try again in a moment");
+    }
+    if (!late_reply_begin(reply, call)) {
+        return false;
+    }
+    service_submit(call->site->library, task, name);
+    return true;
+}
+
 void late_reply_send(LateReply *reply, const CallOutcome *outcome) {
     if (reply->caller) {
         g_queue_remove(&reply->caller->awaited, reply);
@@ -193,7 +209,9 @@ static void run_library_call(LibraryTask *task, const LibraryView *view) {
                  .view = *view,
                  .quota = pending->quota,
                  .shared = pending->shared};
+    work_limit_begin(MAX_TASK_CHECKING_SECONDS);
     json_auto_t *result = pending->handle(&call);
+    work_limit_end();
     pending->outcome =
         (CallOutcome){result ? json_dumps(result, JSON_COMPACT | JSON_SHORT_REALS) : NULL,
                       call.status, call.error};
@@ -213,23 +231,17 @@ static void finish_library_call(LibraryTask *task) {
 }
 
 static json_t *call_on_thread(Call *call, CallHandler *handle, PlayerId viewer) {
-    const char *visitor = share_name(&call->player, call->caller);
-    if (service_is_busy(call->site->library, visitor)) {
-        call->status = HTTP_UNAVAILABLE;
-        error_set(&call->error, "the library is busy; try again in a moment");
-        return NULL;
-    }
     LibraryCall *pending = g_new(LibraryCall, 1);
     *pending = (LibraryCall){{run_library_call, finish_library_call, viewer},
                              .handle = handle,
+                             .arguments = json_incref((json_t *)call->arguments),
                              .shared = &call->site->shared,
                              .quota = service_settings(call->site->library)->quota};
-    if (!late_reply_begin(&pending->reply, call)) {
+    if (!late_reply_submit(&pending->reply, call, &pending->task)) {
+        json_decref(pending->arguments);
         g_free(pending);
         return NULL;
     }
-    pending->arguments = json_incref((json_t *)call->arguments);
-    service_submit(call->site->library, &pending->task, visitor);
     return json_null();
 }
 
@@ -274,7 +286,7 @@ static void forward_report(void *owner, json_t *report, bool is_final, const Err
 bool pending_begin(PendingCall *pending, Call *call, JobRequest request) {
     EnginePool *pool = call->site->registry->settings.pool;
     pending_stop(pending, pool);
-    request.visitor = share_name(&call->player, call->caller);
+    request.share = share_name(&call->player, call->caller);
     *pending =
         (PendingCall){call->visitor,
                       pool_submit(pool, &request, call->visitor ? forward_report : call->on_report,

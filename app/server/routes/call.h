@@ -49,9 +49,11 @@ typedef struct PendingCall {
 
 // How a call has ended.
 typedef struct CallOutcome {
-    char *result; // as JSON text, or NULL for a failure
+    char *result; // as text, or NULL for a failure
     int status;   // of the failure
     Error error;
+    const char *type;  // of a document; NULL for JSON
+    char *disposition; // of a document, or NULL
 } CallOutcome;
 
 // Where replies go that are not ready when their handler returns: a WebSocket or an HTTP request.
@@ -59,12 +61,14 @@ typedef struct Caller {
     void (*answer)(struct Caller *caller, const json_t *id, const CallOutcome *outcome);
     GQueue awaited;   // of LateReply
     char address[64]; // of its end of the connection
+    char network[NETWORK_SIZE];
 } Caller;
 
-// The name under which a visitor gets a share of the server: their key's hash, on however many
-// connections. All who have no key at one address count as one visitor.
-static inline const char *share_name(const PlayerId *player, const Caller *caller) {
-    return player->text[0] ? player->text : caller->address;
+// A visitor gets a share of the server under their key's hash, on however many connections. All who
+// have no key in one network count as one visitor.
+static inline ShareName share_name(const PlayerId *player, const Caller *caller) {
+    const char *keyless = caller->network[0] ? caller->network : caller->address;
+    return (ShareName){player->text[0] ? player->text : keyless, caller->network};
 }
 
 typedef struct LateReply {
@@ -155,6 +159,9 @@ bool call_find_waiver(Call *call, const History *line, bool *is_waived);
 
 // Prepares to reply later. It fails if the caller awaits too many replies.
 bool late_reply_begin(LateReply *reply, Call *call);
+
+// Does the same, and submits the task to the library's threads. It also fails if they are busy.
+bool late_reply_submit(LateReply *reply, Call *call, LibraryTask *task);
 
 // Replies, unless the caller has gone.
 void late_reply_send(LateReply *reply, const CallOutcome *outcome);

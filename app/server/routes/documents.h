@@ -4,20 +4,8 @@
 
 #include "server/routes/call.h"
 
-typedef struct DocumentRequest {
-    const char *path;
-    const json_t *query; // an object of strings
-    const char *host;
-} DocumentRequest;
-
-typedef struct Document {
-    char *text; // NULL for a failure; the caller frees it, and the disposition
-    const char *type;
-    char *disposition; // or NULL
-    int status;        // of a failure
-    Error error;
-} Document;
-
 bool document_is_at(const char *path);
 
-Document document_make(Site *site, const DocumentRequest *request);
+// Has a library thread make the document, which then goes to the caller. The call's arguments are
+// the query, an object of strings. `host` is the request's.
+bool document_begin(Call *call, const char *path, const char *host);

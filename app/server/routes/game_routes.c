@@ -56,7 +56,7 @@ static bool read_challenge(Call *call, Challenge *challenge) {
     Error *error = &call->error;
     int opponent = OPPONENT_ENGINE;
     int color = RANDOM_COLOR;
-    *challenge = (Challenge){.player = call->player, .level = 1};
+    *challenge = (Challenge){.player = call->player, .network = call->caller->network, .level = 1};
     bool is_read = argument_choice(arguments, "opponent", OPPONENTS, &opponent, error) &&
                    argument_choice(arguments, "color", COLORS, &color, error) &&
                    argument_number(arguments, "level", 1, MAX_LEVEL, &challenge->level, error) &&
@@ -96,11 +96,15 @@ static Room *named_room(Call *call) {
 // While a turn is held, the requests that came after it wait, and so keep their order.
 static Room *own_room(Call *call, Color *color) {
     Room *room = named_room(call);
-    if (room && !room_seat_of(room, &call->player, color, &call->error)) {
+    if (!room) {
+        return NULL;
+    }
+    if (!room_seat_of(room, &call->player, color, &call->error)) {
         call->status = HTTP_FORBIDDEN;
         return NULL;
     }
-    call->awaited = room ? room->waiver_search : NULL;
+    g_strlcpy(room->network, call->caller->network, sizeof room->network);
+    call->awaited = room->waiver_search;
     return call->awaited ? NULL : room;
 }
 

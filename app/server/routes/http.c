@@ -167,10 +167,15 @@ static void answer_search(void *search, json_t *report, bool is_final, const Err
 
 static void answer_caller(Caller *caller, const json_t *id, const CallOutcome *outcome) {
     (void)id;
-    respond_late((HttpExchange *)((char *)caller - offsetof(HttpExchange, caller)),
-                 outcome->result
-                     ? text_response(HTTP_OK, "application/json", g_strdup(outcome->result))
-                     : error_response(outcome->status, &outcome->error));
+    HttpExchange *exchange = (HttpExchange *)((char *)caller - offsetof(HttpExchange, caller));
+    if (!outcome->result) {
+        respond_late(exchange, error_response(outcome->status, &outcome->error));
+        return;
+    }
+    HttpResponse response = text_response(
+        HTTP_OK, outcome->type ? outcome->type : "application/json", g_strdup(outcome->result));
+    response.disposition = g_strdup(outcome->disposition);
+    respond_late(exchange, response);
 }
 
 void exchange_check_client(HttpExchange *exchange) {
@@ -223,15 +228,12 @@ static HttpResponse answer_call(HttpExchange *exchange) {
     return result ? json_response(HTTP_OK, result) : error_response(call.status, &call.error);
 }
 
-static HttpResponse answer_document(Site *site, const HttpRequest *request) {
-    Document document =
-        document_make(site, &(DocumentRequest){request->path, request->query, request->host});
-    if (!document.text) {
-        return error_response(document.status, &document.error);
-    }
-    HttpResponse response = text_response(HTTP_OK, document.type, document.text);
-    response.disposition = document.disposition;
-    return response;
+static HttpResponse answer_document(HttpExchange *exchange) {
+    const HttpRequest *request = &exchange->request;
+    Call call = {exchange->site, .arguments = request->query, .caller = &exchange->caller};
+    return document_begin(&call, request->path, request->host)
+               ? (HttpResponse){0}
+               : error_response(call.status, &call.error);
 }
 
 static HttpResponse answer_asset(const Asset *asset, const HttpRequest *request) {
@@ -259,7 +261,7 @@ static HttpResponse respond_to(HttpExchange *exchange) {
                              json_pack("{ss ss}", "status", "ok", "version", TREMOLO_VERSION));
     }
     if (document_is_at(path)) {
-        return answer_document(exchange->site, request);
+        return answer_document(exchange);
     }
     const Asset *asset = asset_at(path);
     return asset ? answer_asset(asset, request)
@@ -296,6 +298,12 @@ static bool is_allowed(Site *site, struct lws *connection, Error *error) {
     g_autofree char *host = header(connection, WSI_TOKEN_HOST);
     g_autofree char *origin = header(connection, WSI_TOKEN_ORIGIN);
     return access_allows(&site->access, host ? host : "", origin, error);
+}
+
+void http_locate_caller(struct lws *connection, Caller *caller) {
+    g_autofree char *forwarded = header(connection, WSI_TOKEN_X_FORWARDED_FOR);
+    lws_get_peer_simple(connection, caller->address, sizeof caller->address);
+    access_network(caller->address, forwarded, caller->network);
 }
 
 bool http_allows_socket(Site *site, struct lws *connection, const char *protocol) {
@@ -383,7 +391,7 @@ HttpExchange *exchange_begin(Site *site, struct lws *connection, const char *pat
                     .body = g_string_new("")},
         .is_head = lws_hdr_total_length(connection, WSI_TOKEN_HEAD_URI) > 0,
     };
-    lws_get_peer_simple(connection, exchange->caller.address, sizeof exchange->caller.address);
+    http_locate_caller(connection, &exchange->caller);
     Error error;
     int refusal = early_refusal(exchange, declared != NULL, length, &error);
     if (refusal) {

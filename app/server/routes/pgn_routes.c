@@ -8,6 +8,7 @@
 #include "notation/fen.h"
 #include "picture/printable.h"
 #include "rules/variants.h"
+#include "server/engines/work_limit.h"
 #include "server/routes/call.h"
 #include "server/routes/trees.h"
 #include "server/store/studies.h"
@@ -18,6 +19,13 @@ static bool argument_rules(const json_t *object, const Rules **rules, Error *err
     bool is_read = argument_text(object, "variant", &variant, error);
     *rules = variant ? variant_named(variant, error) : NULL;
     return is_read && (!variant || *rules);
+}
+
+// Hands a TextSpan to the reader in small pieces, between which the limit on work is checked.
+static bool read_in_time(void *text, char *buffer, size_t capacity, size_t *count, Error *error) {
+    enum { PIECE_BYTES = 256 };
+    return work_limit_allows(error) &&
+           pgn_read_span(text, buffer, MIN(capacity, PIECE_BYTES), count, error);
 }
 
 // A reader of the call's `pgn`, which it takes from `text`; or NULL.
@@ -38,7 +46,7 @@ static PgnReader *argument_reader(Call *call, TextSpan *text, int *number) {
         return NULL;
     }
     *text = SPAN_OF_STRING(pgn);
-    PgnReader *reader = pgn_reader_new(pgn_read_span, text, defaults);
+    PgnReader *reader = pgn_reader_new(read_in_time, text, defaults);
     if (!reader) {
         (void)FAIL_MEMORY(error);
     }

@@ -13,7 +13,6 @@
 
 #include "base/threads.h"
 #include "io/interrupt.h"
-#include "server/engines/fair_share.h"
 #include "server/rooms/tick.h"
 #include "server/rooms/waivers.h"
 #include "server/routes/transport.h"

@@ -127,10 +127,21 @@ static void free_message(void *message) {
     g_string_free(message, TRUE);
 }
 
+// Until its `hello` a player's socket has no key, and would wait for all others who have none.
+static bool is_greeting(const Socket *socket, const GString *message) {
+    enum { GREETING_BYTES = 256 };
+    bool may_be = !socket->visitor.watcher.player.text[0] && socket->inbox.length == 0 &&
+                  message->len <= GREETING_BYTES;
+    json_auto_t *request = may_be ? json_loadb(message->str, message->len, 0, NULL) : NULL;
+    return g_strcmp0(json_string_value(json_object_get(request, "call")), "hello") == 0;
+}
+
 // Takes the message.
 static void take_request(Socket *socket, GString *message) {
-    if (socket->inbox.length >= REQUEST_BURST || socket->inbox_bytes + message->len > MAX_INBOX) {
-        answer(socket, message, true);
+    bool is_surplus =
+        socket->inbox.length >= REQUEST_BURST || socket->inbox_bytes + message->len > MAX_INBOX;
+    if (is_surplus || is_greeting(socket, message)) {
+        answer(socket, message, is_surplus);
         free_message(message);
         return;
     }
@@ -145,8 +156,7 @@ Socket *socket_open(Site *site, struct lws *connection) {
                        .site = site,
                        .connection = connection,
                        .ticket = {take_turn}};
-    Caller *caller = &socket->visitor.caller;
-    lws_get_peer_simple(connection, caller->address, sizeof caller->address);
+    http_locate_caller(connection, &socket->visitor.caller);
     return socket;
 }
 

@@ -1,11 +1,12 @@
 // The calls that keep studies. The server checks and stores whole chapters; it is the browser that
 // merges two versions of one (web/src/studies/merge.ts).
 #include "io/json.h"
+#include "server/engines/work_limit.h"
 #include "server/routes/call.h"
 #include "server/routes/trees.h"
 #include "server/store/studies.h"
 
-enum { BOARDS_ON_A_PAGE = 20 };
+enum { BOARDS_ON_A_PAGE = 20, CHAPTERS_TIME = 200 * MILLISECOND };
 
 static Database *database_of(const Call *call) {
     return call->site->registry->settings.database;
@@ -84,8 +85,8 @@ static json_t *get_updated(Call *call) {
                                            : NULL;
 }
 
-// It stops after about the moves and bytes of the largest chapter, so as not to hold the network
-// loop.
+// It stops after about the moves, bytes and time of the largest chapter, so as not to hold the
+// network loop.
 static json_t *get_chapters(Call *call) {
     StudyRef study;
     const json_t *ids = NULL;
@@ -99,7 +100,11 @@ static json_t *get_chapters(Call *call) {
     size_t count = MIN(json_array_size(ids), MAX_CHAPTERS_AT_ONCE);
     size_t nodes = 0;
     size_t bytes = 0;
-    for (size_t i = 0; i < count && nodes < MAX_TREE_MOVES && bytes < MAX_MESSAGE; i++) {
+    work_limit_end(); // what is stored must always open
+    Microseconds due = clock_thread_time() + CHAPTERS_TIME;
+    for (size_t i = 0;
+         i < count && nodes < MAX_TREE_MOVES && bytes < MAX_MESSAGE && clock_thread_time() < due;
+         i++) {
         json_t *chapter =
             study_chapter_json(&study, json_string_value(json_array_get(ids, i)), error);
         json_t *tree = json_object_get(chapter, "tree");

@@ -25,6 +25,9 @@ HttpWriteStatus exchange_write(HttpExchange *exchange);
 // NULL is allowed.
 void exchange_free(HttpExchange *exchange);
 
+// Fills in where a caller is, while the headers of its request are at hand.
+void http_locate_caller(struct lws *connection, Caller *caller);
+
 // Whether to accept a request to upgrade to a WebSocket.
 bool http_allows_socket(Site *site, struct lws *connection, const char *protocol);
 

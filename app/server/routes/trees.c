@@ -4,6 +4,7 @@
 #include "io/json.h"
 #include "notation/move_reader.h"
 #include "notation/san.h"
+#include "server/engines/work_limit.h"
 #include "server/routes/call.h"
 #include "server/store/studies.h"
 
@@ -110,7 +111,7 @@ static bool take_move(Game *game, GArray *places, NodeId id, const json_t *objec
         return FAIL(error, "variations are nested more than %d deep", MAX_NESTING);
     }
     Move move = {0};
-    if (!move_read(&place.position, word_of(text), &move, error) ||
+    if (!work_limit_allows(error) || !move_read(&place.position, word_of(text), &move, error) ||
         !game_add_move(game, (NodeId)parent, move, &id, error)) {
         return false;
     }

@@ -42,27 +42,21 @@ static bool add_pgn_tags(Game *game, const GameRecord *record, const char *link,
            game_set_tag(game, "Termination", termination(record), error);
 }
 
-typedef struct TurnPlayer {
-    Game *game;
-    bool has_clocks;
-    Error *error;
-    bool went_well;
-} TurnPlayer;
-
-static void play_turn(void *context, StoredTurn turn) {
-    TurnPlayer *player = context;
-    Game *game = player->game;
-    for (Word word; player->went_well && (word = word_next(&turn.moves, "")).length > 0;) {
+static bool play_turn(Game *game, StoredTurn turn, bool has_clocks, Error *error) {
+    for (Word word; (word = word_next(&turn.moves, "")).length > 0;) {
         Move move;
-        player->went_well = move_read(&game->main_line.position, word, &move, player->error) &&
-                            game_play(game, move, player->error);
+        if (!move_read(&game->main_line.position, word, &move, error) ||
+            !game_play(game, move, error)) {
+            return false;
+        }
     }
-    if (player->has_clocks) {
+    if (has_clocks) {
         game->nodes[game->end].clock_ms = turn.clock_ms;
     }
+    return true;
 }
 
-bool record_to_game(Database *database, const GameRecord *record, const char *link, Game *game,
+bool record_to_game(const GameRecord *record, const GArray *turns, const char *link, Game *game,
                     Error *error) {
     const Rules *rules = variant_named(record->variant, error);
     Position start;
@@ -72,6 +66,10 @@ bool record_to_game(Database *database, const GameRecord *record, const char *li
     }
     game->main_line.ten_series = ten_series_of(rules, record->ten_series);
     pgn_read_result(word_of(record->result), &game->declared);
-    TurnPlayer player = {game, record_is_real_time(record), error, true};
-    return turns_read(database, &record->id, play_turn, &player, error) && player.went_well;
+    bool went_well = true;
+    for (guint i = 0; went_well && i < turns->len; i++) {
+        went_well = play_turn(game, g_array_index(turns, StoredTurn, i),
+                              record_is_real_time(record), error);
+    }
+    return went_well;
 }

@@ -4,6 +4,6 @@
 #include "game/game.h"
 #include "server/store/games.h"
 
-// Reads the record's turns into a game with tags and clocks. `link` is its address.
-bool record_to_game(Database *database, const GameRecord *record, const char *link, Game *game,
+// Plays the record's turns into a game with tags and clocks. `link` is its address.
+bool record_to_game(const GameRecord *record, const GArray *turns, const char *link, Game *game,
                     Error *error);

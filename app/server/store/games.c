@@ -83,8 +83,14 @@ static GArray *select_records(Database *database, const char *sql, const SqlValu
                                                                               : NULL;
 }
 
-GArray *games_with_id(Database *database, const char *id, Error *error) {
-    return select_records(database, "SELECT * FROM games WHERE id = ?", &SQL_TEXT(id), error);
+bool games_find(Database *database, const char *id, GameRecord *record, Error *error) {
+    g_autoptr(GArray) found =
+        select_records(database, "SELECT * FROM games WHERE id = ?", &SQL_TEXT(id), error);
+    if (!found || found->len == 0) {
+        return found && FAIL(error, "there is no game \"%.40s\"", id);
+    }
+    *record = g_array_index(found, GameRecord, 0);
+    return true;
 }
 
 GArray *games_before_rematch(Database *database, const GameRecord *rematch, Error *error) {
@@ -144,30 +150,34 @@ bool turns_remove_from(Database *database, const GameId *game, int64_t ply, Erro
                         (SqlValue[]){SQL_TEXT(game->text), SQL_NUMBER(ply)}, error);
 }
 
-typedef struct TurnSink {
-    TurnReader *reader;
-    void *context;
-} TurnSink;
-
-static void read_turn(sqlite3_stmt *row, void *context) {
-    const TurnSink *sink = context;
-    sink->reader(sink->context, (StoredTurn){sqlite3_column_int64(row, 0),
-                                             (const char *)sqlite3_column_text(row, 1),
-                                             sqlite3_column_int64(row, 2)});
+static void clear_turn(void *turn) {
+    g_free((char *)((StoredTurn *)turn)->moves);
 }
 
-bool turns_read(Database *database, const GameId *game, TurnReader *reader, void *context,
-                Error *error) {
-    return database_query(database,
-                          "SELECT ply, moves, clock_ms FROM turns WHERE game = ? ORDER BY ply",
-                          &SQL_TEXT(game->text), read_turn, &(TurnSink){reader, context}, error);
+static void read_turn(sqlite3_stmt *row, void *turns) {
+    StoredTurn turn = {sqlite3_column_int64(row, 0), g_strdup(row_text(row, 1)),
+                       sqlite3_column_int64(row, 2)};
+    g_array_append_val((GArray *)turns, turn);
 }
 
-bool turns_read_last(Database *database, const GameId *game, TurnReader *reader, void *context,
-                     Error *error) {
-    return database_query(
+static GArray *select_turns(Database *database, const char *sql, const GameId *game, Error *error) {
+    g_autoptr(GArray) turns = g_array_new(FALSE, FALSE, sizeof(StoredTurn));
+    g_array_set_clear_func(turns, clear_turn);
+    return database_query(database, sql, &SQL_TEXT(game->text), read_turn, turns, error)
+               ? g_array_ref(turns)
+               : NULL;
+}
+
+GArray *turns_of(Database *database, const GameId *game, Error *error) {
+    return select_turns(database,
+                        "SELECT ply, moves, clock_ms FROM turns WHERE game = ? ORDER BY ply", game,
+                        error);
+}
+
+GArray *turns_last_of(Database *database, const GameId *game, Error *error) {
+    return select_turns(
         database, "SELECT ply, moves, clock_ms FROM turns WHERE game = ? ORDER BY ply DESC LIMIT 1",
-        &SQL_TEXT(game->text), read_turn, &(TurnSink){reader, context}, error);
+        game, error);
 }
 
 // A move may have been made since the uptime was last saved.

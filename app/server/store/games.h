@@ -109,8 +109,10 @@ typedef struct StoredTurn {
 // the game is stored already, with this status and these players.
 bool games_save(Database *database, const GameRecord *record, bool keeps_status, Error *error);
 
+// Fails if there is no such game.
+bool games_find(Database *database, const char *id, GameRecord *record, Error *error);
+
 // Each of the following returns an array of GameRecord, or NULL.
-GArray *games_with_id(Database *database, const char *id, Error *error);
 GArray *games_unfinished_of(Database *database, const PlayerId *player, Error *error);
 
 // The game, if any, whose rematch this one is.
@@ -130,14 +132,11 @@ bool turns_add(Database *database, const GameId *game, StoredTurn turn, Error *e
 
 bool turns_remove_from(Database *database, const GameId *game, int64_t ply, Error *error);
 
-typedef void TurnReader(void *context, StoredTurn turn);
+// An array of StoredTurn, or NULL.
+GArray *turns_of(Database *database, const GameId *game, Error *error);
 
-bool turns_read(Database *database, const GameId *game, TurnReader *reader, void *context,
-                Error *error);
-
-// Calls the reader once, or not at all before the first turn.
-bool turns_read_last(Database *database, const GameId *game, TurnReader *reader, void *context,
-                     Error *error);
+// The same with only the last turn, if there is one.
+GArray *turns_last_of(Database *database, const GameId *game, Error *error);
 
 // Uptime is the time in milliseconds that servers have run on this database. Clocks run on it, so
 // they stand still while no server does.
