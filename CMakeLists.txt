@@ -65,16 +65,24 @@ add_custom_command(
 add_library(static STATIC tremolo.o)
 set_target_properties(static PROPERTIES OUTPUT_NAME tremolo LINKER_LANGUAGE C)
 
+function(add_simd_path name)
+  cmake_parse_arguments(PARSE_ARGV 1 path "" "" "SOURCES;OPTIONS")
+  add_library(${name} OBJECT ${path_SOURCES})
+  target_include_directories(${name} PRIVATE src)
+  target_compile_definitions(${name} PRIVATE SIMD_AVX2 XXH_INLINE_ALL)
+  target_compile_options(${name} PRIVATE -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt ${path_OPTIONS})
+  target_link_libraries(${name} PRIVATE PkgConfig::XXHASH)
+  target_sources(internals PRIVATE $<TARGET_OBJECTS:${name}>)
+  target_sources(shared PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
 # Each *.simd.c is compiled a second time, for AVX2: see src/base/simd.h.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS src/*.simd.c)
-  add_library(objects_avx2 OBJECT ${simd_sources})
-  target_include_directories(objects_avx2 PRIVATE src)
-  target_compile_definitions(objects_avx2 PRIVATE SIMD_AVX2 XXH_INLINE_ALL)
-  target_compile_options(objects_avx2 PRIVATE -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt)
-  target_link_libraries(objects_avx2 PRIVATE PkgConfig::XXHASH)
-  target_sources(internals PRIVATE $<TARGET_OBJECTS:objects_avx2>)
-  target_sources(shared PRIVATE $<TARGET_OBJECTS:objects_avx2>)
+  add_simd_path(objects_avx2 SOURCES ${simd_sources})
+  add_simd_path(objects_avx512 SOURCES src/losing/nnue/evaluate.simd.c
+                OPTIONS -DSIMD_AVX512 -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi2 -mavx512vnni
+                        -mprefer-vector-width=512)
 
   # The portable copies are the slowest files to instrument, so those that only need to link are not.
   if(TREMOLO_AVX2_ONLY)

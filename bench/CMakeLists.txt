@@ -28,6 +28,16 @@ target_link_libraries(spsa PUBLIC internals PkgConfig::APP_LIBRARIES)
 add_executable(tune_series tune_series.c)
 target_link_libraries(tune_series PRIVATE spsa)
 
+# Its own objects of the search take the place of the library's, on the fastest SIMD path.
+set(search ${PROJECT_SOURCE_DIR}/src/losing/search)
+add_executable(tune_losing tune_losing.c ${search}/alphabeta.simd.c ${search}/prove.c)
+target_compile_definitions(tune_losing PRIVATE SEARCH_IS_TUNED)
+target_link_libraries(tune_losing PRIVATE spsa)
+if(TARGET objects_avx2)
+  target_compile_definitions(tune_losing PRIVATE $<TARGET_PROPERTY:objects_avx2,COMPILE_DEFINITIONS>)
+  target_compile_options(tune_losing PRIVATE $<TARGET_PROPERTY:objects_avx2,COMPILE_OPTIONS>)
+endif()
+
 add_executable(train_guide train_guide.c guide_lessons.c)
 target_link_libraries(train_guide PRIVATE internals PkgConfig::APP_LIBRARIES)
 

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/trainees.h"
 #include "io/json.h"
+#include "io/proof_inputs.h"
 #include "jobs/play_job.h"
 #include "losing/training/fit.h"
 #include "rules/losing/rules.h"
@@ -17,6 +18,8 @@ static char *network_flag;
 static char *positions_flag;
 static char *epochs_flag;
 static char *generations_flag;
+static char *width_flag;
+static char *tables_flag;
 static char *cluster_flag;
 
 typedef struct Training {
@@ -28,7 +31,9 @@ typedef struct Training {
     int positions;
     int epochs;
     int generations;
-    const char *file; // the one that progress reports name
+    int width;          // or 0
+    ProofInputs inputs; // for exact labels
+    const char *file;   // the one that progress reports name
     Microseconds reported;
     Coordinator *coordinator; // or NULL
 } Training;
@@ -57,6 +62,7 @@ static void *load(const Training *training, const char *path, Error *error) {
 static bool play(Training *training, void *network, const char *path, uint64_t seed, Error *error) {
     const Flags *flags = training->flags;
     training->file = path;
+    Oracle oracle = proof_inputs_oracle(&training->inputs);
     SelfPlayRequest request = {training->trainee->method,
                                path,
                                network,
@@ -66,7 +72,8 @@ static bool play(Training *training, void *network, const char *path, uint64_t s
                                seed,
                                training->stop,
                                report_positions,
-                               training};
+                               training,
+                               &oracle};
     bool is_done = network &&
                    (training->coordinator ? remote_play(training->coordinator, &request, error)
                                           : self_play(&request, error)) &&
@@ -90,19 +97,19 @@ static bool check_is_network_or_absent(const Training *training, const char *pat
 static bool fit(Training *training, char **data_paths, const char *parent_path,
                 const char *network_path, Error *error) {
     const Trainee *trainee = training->trainee;
-    SampleList samples = {0};
     void *parent = parent_path ? load(training, parent_path, error) : NULL;
     bool is_done = parent || !parent_path;
-    for (char **path = data_paths; is_done && *path; path++) {
-        is_done = samples_load(*path, trainee->method->format, &samples, error);
-    }
-    TraineeFit request = {
-        training->rules,       &samples,         parent,
-        network_path,          training->epochs, flags_threads_or_cores(training->flags),
-        training->flags->seed, training->stop};
+    TraineeFit request = {training->rules,
+                          data_paths,
+                          parent,
+                          training->width,
+                          network_path,
+                          training->epochs,
+                          flags_threads_or_cores(training->flags),
+                          training->flags->seed,
+                          training->stop};
     is_done = is_done && trainee->fit(&request, error) &&
               check_not_stopped(training, trainee->has_checkpoints, error);
-    free(samples.items);
     trainee->free(parent);
     return is_done;
 }
@@ -155,7 +162,7 @@ static bool do_fit(Training *training, Error *error) {
 
 static bool do_export(Training *training, Error *error) {
     return check_is_network_or_absent(training, out_flag, error) &&
-           fit_export(training->operands[0], out_flag, error);
+           fit_checkpoint_export(training->operands[0], out_flag, error);
 }
 
 enum { ALL, PLAY, FIT, EXPORT };
@@ -173,9 +180,13 @@ static bool (*const RUNNERS[])(Training *training, Error *error) = {
 
 static bool check_usage(const Training *training, int action, Error *error) {
     const Flags *flags = training->flags;
-    if (training->trainee != &LOSING_TRAINEE && (cluster_flag || action == EXPORT)) {
-        return FAIL(error, "%s: it is for Losing Chess only",
-                    cluster_flag ? "--cluster" : "export");
+    const char *losing_only = cluster_flag       ? "--cluster"
+                              : width_flag       ? "--width"
+                              : tables_flag      ? "--tables"
+                              : action == EXPORT ? "export"
+                                                 : NULL;
+    if (training->trainee != &LOSING_TRAINEE && losing_only) {
+        return FAIL(error, "%s: it is for Losing Chess only", losing_only);
     }
     if (flags_have_position(flags)) {
         return FAIL(error, "train takes no position; its games have openings of their own");
@@ -185,6 +196,26 @@ static bool check_usage(const Training *training, int action, Error *error) {
     }
     return !cluster_flag || action == ALL || action == PLAY ||
            FAIL(error, "--cluster: it goes with all or play");
+}
+
+static bool read_numbers(Training *training, int action, Error *error) {
+    return flag_number("positions", positions_flag, action == ALL ? LEAST_FIT_SAMPLES : 1,
+                       INT32_MAX, &training->positions, error) &&
+           flag_number("epochs", epochs_flag, 1, MAX_COUNTER, &training->epochs, error) &&
+           flag_number("generations", generations_flag, 1, MAX_COUNTER, &training->generations,
+                       error) &&
+           flag_number("width", width_flag, SLAB_NEURONS, MAX_SLABS * SLAB_NEURONS,
+                       &training->width, error) &&
+           (training->width % SLAB_NEURONS == 0 ||
+            FAIL(error, "--width: it must be a multiple of %d", SLAB_NEURONS));
+}
+
+// Only the built-in proofs are used, so that the games do not depend on what the user has solved.
+static bool open_inputs(Training *training, int action, Error *error) {
+    bool plays_here = (action == ALL || action == PLAY) && !cluster_flag;
+    return training->trainee != &LOSING_TRAINEE || !plays_here ||
+           (proof_inputs_open(&training->inputs, tables_flag, NULL, error) &&
+            proof_inputs_open_store(&training->inputs, NULL, true, error));
 }
 
 static void print_answer(const Training *training, int action) {
@@ -211,20 +242,17 @@ static ExitStatus run(const Flags *flags, Error *error) {
                          .reported = clock_now()};
     int action = actions_choose("train", ACTIONS, flags->operands, out_flag != NULL, error);
     if (action == NO_ACTION || !check_usage(&training, action, error) ||
-        !flag_number("positions", positions_flag, action == ALL ? LEAST_FIT_SAMPLES : 1, INT32_MAX,
-                     &training.positions, error) ||
-        !flag_number("epochs", epochs_flag, 1, MAX_COUNTER, &training.epochs, error) ||
-        !flag_number("generations", generations_flag, 1, MAX_COUNTER, &training.generations,
-                     error) ||
+        !read_numbers(&training, action, error) ||
         !coordinator_open(cluster_flag, &training.coordinator, error)) {
         return EXIT_BAD_USAGE;
     }
     training.operands = flags->operands + 1;
     training.stop = flags_stop(flags);
-    bool is_done = RUNNERS[action](&training, error);
+    bool is_done = open_inputs(&training, action, error) && RUNNERS[action](&training, error);
     if (is_done) {
         print_answer(&training, action);
     }
+    proof_inputs_close(&training.inputs);
     coordinator_close(training.coordinator);
     return exit_status_of(is_done);
 }
@@ -243,6 +271,10 @@ const Command TRAIN_COMMAND = {
                       "Positions to play for (2000000; in a series game, 50000)", "N"),
             TEXT_FLAG("epochs", &epochs_flag, "Passes over the data (2; in a series game, 8)", "N"),
             TEXT_FLAG("generations", &generations_flag, "Rounds of play and fit (6)", "N"),
+            TEXT_FLAG("width", &width_flag, "The first layer's neurons (the parent's, or 512)",
+                      "N"),
+            TEXT_FLAG("tables", &tables_flag, "The endgame tables for exact labels, or none",
+                      "DIR|none"),
             TEXT_FLAG("cluster", &cluster_flag, "Play on the workers of this job server",
                       "HOST:PORT"),
             {NULL},

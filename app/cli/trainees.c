@@ -33,10 +33,12 @@ static void report_losing(void *context, const FitProgress *progress) {
 
 static bool fit_losing(const TraineeFit *fit, Error *error) {
     g_autofree char *checkpoint = g_strconcat(fit->path, ".checkpoint", NULL);
-    FitRequest request = {fit->samples, fit->parent, checkpoint,    fit->epochs, fit->threads,
-                          fit->seed,    fit->stop,   report_losing, (void *)fit};
+    FitRequest request = {fit->data_paths, fit->parent, fit->width / SLAB_NEURONS,
+                          checkpoint,      fit->epochs, fit->threads,
+                          fit->seed,       fit->stop,   report_losing,
+                          (void *)fit};
     return fit_model(&request, error) &&
-           (stop_is_due(fit->stop) || fit_export(checkpoint, fit->path, error));
+           (stop_is_due(fit->stop) || fit_checkpoint_export(checkpoint, fit->path, error));
 }
 
 const Trainee LOSING_TRAINEE = {&LOSING_SELF_PLAY,
@@ -77,10 +79,15 @@ static void report_series(void *context, const SeriesFitProgress *progress) {
 
 static bool fit_series(const TraineeFit *fit, Error *error) {
     SeriesNetwork *network = series_network_untrained(fit->rules, error);
-    SeriesFitRequest request = {fit->samples, fit->parent,   fit->epochs, fit->seed,
-                                fit->stop,    report_series, (void *)fit};
-    bool is_done = network && SIMD_CHOOSE(series_fit)(&request, network, error) &&
-                   (stop_is_due(fit->stop) || series_network_save(network, fit->path, error));
+    SampleList samples = {0};
+    SeriesFitRequest request = {&samples,  fit->parent,   fit->epochs, fit->seed,
+                                fit->stop, report_series, (void *)fit};
+    bool is_done =
+        network &&
+        samples_load(fit->data_paths, trainee_of(fit->rules)->method->format, &samples, error) &&
+        SIMD_CHOOSE(series_fit)(&request, network, error) &&
+        (stop_is_due(fit->stop) || series_network_save(network, fit->path, error));
+    free(samples.items);
     free(network);
     return is_done;
 }

@@ -6,9 +6,10 @@
 
 typedef struct TraineeFit {
     const Rules *rules;
-    const SampleList *samples;
-    const void *parent; // to start from; NULL for random weights
-    const char *path;   // of the network to write
+    char *const *data_paths; // they end with NULL
+    const void *parent;      // to start from; NULL for random weights
+    int width;               // of a Losing network without a parent
+    const char *path;        // of the network to write
     int epochs;
     int threads;
     uint64_t seed;

@@ -22,8 +22,9 @@ static ExitStatus run(const Flags *flags, Error *error) {
         return EXIT_BAD_USAGE;
     }
     ProofInputs inputs;
-    bool is_done = proof_inputs_open(&inputs, tables_flag, NULL, error);
-    setup.tablebase = inputs.tablebase;
+    bool is_done = proof_inputs_open(&inputs, tables_flag, NULL, error) &&
+                   proof_inputs_open_store(&inputs, NULL, true, error);
+    setup.oracle = proof_inputs_oracle(&inputs);
     is_done = is_done && worker_serve(&setup, error);
     proof_inputs_close(&inputs);
     return exit_status_of(is_done);

@@ -22,7 +22,7 @@ static void *hash_built_in(void *fingerprint) {
 uint64_t network_fingerprint(const Network *network) {
     static GOnce once = G_ONCE_INIT;
     static uint64_t built_in;
-    return network ? XXH3_64bits(network, sizeof *network)
+    return network ? XXH3_64bits(network, network_size(network))
                    : *(uint64_t *)g_once(&once, hash_built_in, &built_in);
 }
 

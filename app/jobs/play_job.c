@@ -8,13 +8,8 @@ GByteArray *play_job_write(const PlayJob *job) {
         message_new(PLAY_JOB, json_pack("{sIsisi}", "nodes", (json_int_t)job->nodes, "positions",
                                         job->least_samples, "batches", job->count));
     message_append(bytes, job->seeds, (size_t)job->count * sizeof *job->seeds);
-    message_append(bytes, job->network, job->network ? sizeof *job->network : 0);
+    message_append(bytes, job->network, job->network ? network_size(job->network) : 0);
     return bytes;
-}
-
-static Network *copy_network(const uint8_t *bytes, Error *error) {
-    Network *network = network_new(error);
-    return network ? memcpy(network, bytes, sizeof *network) : NULL;
 }
 
 bool play_job_read(const Message *message, PlayJob *job, Network **network, Error *error) {
@@ -29,14 +24,15 @@ bool play_job_read(const Message *message, PlayJob *job, Network **network, Erro
         return false;
     }
     size_t seeds_size = (size_t)batches * sizeof *job->seeds;
-    bool has_network = message->size == seeds_size + sizeof(Network);
-    if (!has_network && message->size != seeds_size) {
-        return FAIL(error, "the job's body is not %lld seeds, with or without a network", batches);
+    if (message->size < seeds_size) {
+        return FAIL(error, "the job's body lacks some of its %lld seeds", batches);
     }
-    *network = has_network ? copy_network(message->body + seeds_size, error) : NULL;
+    size_t network_bytes = message->size - seeds_size;
+    g_autofree void *aligned = g_memdup2(message->body + seeds_size, network_bytes);
+    *network = network_bytes ? network_of_bytes(aligned, network_bytes, error) : NULL;
     *job = (PlayJob){*network, (uint64_t)nodes, (int)positions, (int)batches};
     memcpy(job->seeds, message->body, seeds_size);
-    return *network || !has_network;
+    return *network || !network_bytes;
 }
 
 GByteArray *play_reply_write(const Transcript *transcripts, int count) {
@@ -87,6 +83,7 @@ bool play_reply_read(const Message *reply, const PlayJob *job, SampleBlock *bloc
 
 typedef struct PlayJobRun {
     PlayJob job;
+    Oracle oracle;
     const Stop *stop;
     Transcript *transcripts;
     atomic_int next;
@@ -98,8 +95,9 @@ static void play_batches(void *context, int thread) {
     (void)thread;
     PlayJobRun *run = context;
     const PlayJob *job = &run->job;
-    SearchRequest request = {
-        .knowledge = &(LosingKnowledge){job->network}, .nodes = job->nodes, .stop = run->stop};
+    SearchRequest request = {.knowledge = &(LosingKnowledge){job->network, run->oracle},
+                             .nodes = job->nodes,
+                             .stop = run->stop};
     for (int i; !run->has_failed && (i = run->next++) < job->count;) {
         Error error;
         GameBatch batch = {job->seeds[i], job->least_samples};
@@ -110,8 +108,9 @@ static void play_batches(void *context, int thread) {
     }
 }
 
-GByteArray *play_job_serve(int threads, const Message *message, const Stop *stop, Error *error) {
-    PlayJobRun run = {.stop = stop, .error = error};
+GByteArray *play_job_serve(int threads, Oracle oracle, const Message *message, const Stop *stop,
+                           Error *error) {
+    PlayJobRun run = {.oracle = oracle, .stop = stop, .error = error};
     g_autoptr(Network) network = NULL;
     if (!play_job_read(message, &run.job, &network, error)) {
         return NULL;

@@ -12,7 +12,8 @@
 bool remote_play(Coordinator *coordinator, const SelfPlayRequest *request, Error *error);
 
 // Does a job on a worker. Returns the reply, or NULL after an error or a stop.
-GByteArray *play_job_serve(int threads, const Message *message, const Stop *stop, Error *error);
+GByteArray *play_job_serve(int threads, Oracle oracle, const Message *message, const Stop *stop,
+                           Error *error);
 
 // A batch for each of a worker's threads.
 typedef struct PlayJob {

@@ -21,6 +21,7 @@ typedef struct ClusterWorker {
 // A job runs on a thread of its own, while the first one sends heartbeats.
 typedef struct RunningJob {
     JobSolver *solver;
+    Oracle oracle;
     const Message *job;
     Stop stop;
     GByteArray *reply;
@@ -33,8 +34,8 @@ static void *work(void *context) {
         running->reply =
             solve_job_serve(running->solver, running->job, &running->stop, running->error);
     } else if (message_is(running->job, PLAY_JOB)) {
-        running->reply =
-            play_job_serve(running->solver->threads, running->job, &running->stop, running->error);
+        running->reply = play_job_serve(running->solver->threads, running->oracle, running->job,
+                                        &running->stop, running->error);
     } else {
         error_set(running->error, "the job is of no known kind");
     }
@@ -50,7 +51,7 @@ static bool has_ended(pthread_t thread) {
 // A job that is broken off has no reply, and is no error.
 static bool run_job(ClusterWorker *worker, const ReceivedJob *received, const Message *job,
                     GByteArray **reply, Error *error) {
-    RunningJob running = {&worker->solver, job, .error = error};
+    RunningJob running = {&worker->solver, worker->setup->oracle, job, .error = error};
     stop_reset(&running.stop);
     pthread_t thread;
     if (pthread_create(&thread, NULL, work, &running) != 0) {
@@ -128,7 +129,7 @@ static bool serve_while_connected(ClusterWorker *worker, Backoff *backoff, Error
 bool worker_serve(const WorkerSetup *setup, Error *error) {
     int threads = threads_that_fit(setup->threads);
     ClusterWorker worker = {
-        setup, worker_info_new(threads), {setup->tablebase, threads, setup->hash_mb}};
+        setup, worker_info_new(threads), {setup->oracle.tablebase, threads, setup->hash_mb}};
     Backoff backoff = {&setup->address};
     bool may_retry = true;
     while (may_retry && !stop_is_due(setup->stop)) {

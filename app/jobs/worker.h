@@ -2,11 +2,11 @@
 
 #include "base/stop.h"
 #include "jobs/gearman.h"
-#include "losing/tablebase/tablebase.h"
+#include "losing/oracle/oracle.h"
 
 typedef struct WorkerSetup {
     GearmanAddress address;
-    Tablebase *tablebase; // or NULL
+    Oracle oracle; // solving uses only its tables
     int threads;
     int hash_mb;
     const Stop *stop;

@@ -105,8 +105,8 @@ static char *format_game_over(int score, const Position *position, const UciOpti
                            chances);
 }
 
-// One "info" line for each of the report's lines, up to MultiPV, or the score of a finished
-// position. The last line has no break. The caller frees the text.
+// One "info" line for each of the report's lines, or the score of a finished position. The last
+// line has no break. The caller frees the text.
 static char *format_info(const SearchReport *report, const Position *position,
                          const UciOptions *options, Microseconds elapsed) {
     if (report->line_count == 0) {
@@ -114,7 +114,7 @@ static char *format_info(const SearchReport *report, const Position *position,
     }
     GString *text = g_string_new("");
     double speed = (double)report->nodes * SECOND / (double)max_int64(elapsed, 1);
-    for (int i = 0; i < min_int(report->line_count, options->values[OPTION_MULTI_PV]); i++) {
+    for (int i = 0; i < report->line_count; i++) {
         const SearchLine *line = &report->lines[i];
         g_autofree char *moves = join_moves(line->moves, line->length, " ");
         g_autofree char *chances = format_wdl(position, line, options);

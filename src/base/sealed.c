@@ -70,24 +70,32 @@ bool sealed_expect_block(FILE *file, const SealedKind *kind, void *data, size_t 
     return (read == SEALED_END ? refuse_short(file, kind, error) : read) == SEALED_BLOCK;
 }
 
-bool sealed_read_whole(FILE *file, const SealedKind *kind, void *data, size_t size, Error *error) {
+bool sealed_refuse_size(const SealedKind *kind, Error *error) {
+    return FAIL(error, "the %s is corrupt: its size is wrong", kind->title);
+}
+
+bool sealed_read_only_block(FILE *file, const SealedKind *kind, void *data, size_t capacity,
+                            size_t *size, Error *error) {
     if (!file) {
         return FAIL(error, "%m");
     }
-    size_t found = 0;
-    SealedRead read = sealed_read_block(file, kind, data, size, &found, error);
-    bool is_whole = read == SEALED_BLOCK && found == size && fgetc(file) == EOF;
+    SealedRead read = sealed_read_block(file, kind, data, capacity, size, error);
+    bool is_whole = read == SEALED_BLOCK && fgetc(file) == EOF;
     fclose(file);
     if (read == SEALED_END) {
         return FAIL(error, "it is empty, and so no %s", kind->title);
     }
-    return read == SEALED_BLOCK &&
-           (is_whole || FAIL(error, "the %s is corrupt: its size is wrong", kind->title));
+    return read == SEALED_BLOCK && (is_whole || sealed_refuse_size(kind, error));
+}
+
+static bool read_whole(FILE *file, const SealedKind *kind, void *data, size_t size, Error *error) {
+    size_t found = 0;
+    return sealed_read_only_block(file, kind, data, size, &found, error) &&
+           (found == size || sealed_refuse_size(kind, error));
 }
 
 bool sealed_load(const char *path, const SealedKind *kind, void *data, size_t size, Error *error) {
-    return sealed_read_whole(fopen(path, "rbe"), kind, data, size, error) ||
-           FAIL_AT(error, "%s", path);
+    return read_whole(fopen(path, "rbe"), kind, data, size, error) || FAIL_AT(error, "%s", path);
 }
 
 bool sealed_read_head(const void *bytes, size_t length, const SealedKind *kind, void *data,
@@ -95,7 +103,7 @@ bool sealed_read_head(const void *bytes, size_t length, const SealedKind *kind, 
     *tail = sizeof(SealedHeader) + size;
     return length < *tail
                ? FAIL(error, "the %s is cut short", kind->title)
-               : sealed_read_whole(fmemopen((void *)bytes, *tail, "rb"), kind, data, size, error);
+               : read_whole(fmemopen((void *)bytes, *tail, "rb"), kind, data, size, error);
 }
 
 bool sealed_write_block(FILE *file, const SealedKind *kind, const void *data, size_t size,

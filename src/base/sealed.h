@@ -34,11 +34,15 @@ SealedRead sealed_read_block(FILE *file, const SealedKind *kind, void *data, siz
 bool sealed_expect_block(FILE *file, const SealedKind *kind, void *data, size_t capacity,
                          size_t *size, Error *error);
 
-// Reads a file of just one block, of just this size, and closes it. `file` is NULL if it could not
-// be opened. After a failure `data` holds nothing of use.
-bool sealed_read_whole(FILE *file, const SealedKind *kind, void *data, size_t size, Error *error);
+// Reads a file of just one block, and closes it. `file` is NULL if it could not be opened. After a
+// failure `data` holds nothing of use.
+bool sealed_read_only_block(FILE *file, const SealedKind *kind, void *data, size_t capacity,
+                            size_t *size, Error *error);
 
-// The same by path, which errors name.
+// Always fails, for a block whose size does not suit what it holds.
+bool sealed_refuse_size(const SealedKind *kind, Error *error);
+
+// Reads a file of just one block, of just this size. Errors name the path.
 bool sealed_load(const char *path, const SealedKind *kind, void *data, size_t size, Error *error);
 
 // Reads the first block, of just this size, from a file in memory. `tail` is where the rest begins.

@@ -16,11 +16,20 @@ enum { CACHE_LINE = 64 };
 // True when the processor has AVX2, unless the environment says TREMOLO_SIMD=portable.
 bool simd_uses_avx2(void);
 
+// True when that path may also use AVX-512, as of Ice Lake and Zen 4, unless the environment says
+// TREMOLO_SIMD=avx2. Only the Losing network gains enough to be compiled a third time for it.
+bool simd_uses_avx512(void);
+
 // "avx2" or "portable".
 const char *simd_path_name(void);
 
 #ifdef SIMD_AVX2
 #include <immintrin.h>
+#endif
+
+#if defined(SIMD_AVX512)
+#define SIMD_NAME(name) name##_avx512
+#elif defined(SIMD_AVX2)
 #define SIMD_NAME(name) name##_avx2
 #else
 #define SIMD_NAME(name) name##_portable
@@ -32,6 +41,8 @@ const char *simd_path_name(void);
 
 #ifdef __x86_64__
 #define SIMD_CHOOSE(name) (simd_uses_avx2() ? name##_avx2 : name##_portable)
+#define SIMD_CHOOSE_WIDEST(name) (simd_uses_avx512() ? name##_avx512 : SIMD_CHOOSE(name))
 #else
+#define SIMD_CHOOSE_WIDEST(name) name##_portable
 #define SIMD_CHOOSE(name) name##_portable
 #endif

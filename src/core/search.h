@@ -69,6 +69,7 @@ typedef struct SearchRequest {
     uint64_t nodes;
     int noise;        // the largest random error added to an evaluation, to weaken play
     int mate_horizon; // the longest mate that is noticed, in moves of a series; also to weaken play
+    int variety;      // the most by which the seed favours a first move, so that games differ
     uint64_t seed;
     const Stop *stop;
     SearchProgress *progress; // called after each round, unless NULL

@@ -8,28 +8,13 @@
 #include "notation/fen.h"
 #include "series/search/search.h"
 
-enum {
-    VARIED_PLIES = 4,    // a search of several lines is shallower, and the game soon turns sharp
-    OPENING_MARGIN = 40, // centipawns, which cost at most a twentieth of a point
-};
+// Each root move gets a random bonus of up to so many centipawns, which costs no depth.
+enum { VARIED_PLIES = 4, OPENING_VARIETY = 40 };
 
 // Whether to vary the next move: in the first plies from the usual start, if the variant allows it.
 static bool opening_is_varied(const History *history) {
     return capabilities_of(history->start.rules)->varies_openings &&
            history->count < VARIED_PLIES && fen_is_usual_start(&history->start);
-}
-
-void opening_choose(SearchReport *report, const Position *position, uint64_t seed) {
-    SearchLine *lines = report->lines;
-    bool has_choice = report->depth > 0 && !lines[0].mate;
-    int count = 1;
-    while (has_choice && count < report->line_count &&
-           lines[count].score >= lines[0].score - OPENING_MARGIN) {
-        count++;
-    }
-    Random random = {random_mix(seed) ^ position_key(position)};
-    lines[0] = lines[random_below(&random, count)];
-    report->line_count = 1;
 }
 
 struct Engine {
@@ -166,12 +151,11 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
     SeriesKnowledge series = {engine->series_network};
     request.knowledge =
         capabilities_of(position->rules)->searcher == &LOSING_SEARCHER ? (void *)&losing : &series;
-    bool varies = task->varies_opening && request.lines == 1 && opening_is_varied(request.history);
-    request.lines = varies ? OPENING_LINES : request.lines;
+    if (task->varies_opening && request.lines == 1 && opening_is_varied(request.history)) {
+        request.variety = OPENING_VARIETY;
+        request.seed = task->opening_seed;
+    }
     bool is_done = engine_prepare(engine, position->rules, task->hash_mb, error) &&
                    engine->searcher->search(engine->state, &request, report, error);
-    if (is_done && varies) {
-        opening_choose(report, position, task->opening_seed);
-    }
     return is_done ? report : NULL;
 }

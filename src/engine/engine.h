@@ -36,7 +36,7 @@ typedef struct EngineTask {
     int hash_mb;
     int level;           // 1 to MAX_LEVEL
     bool saves_time;     // an only move or series is returned at once
-    bool varies_opening; // a search for one line may then report more of them as its progress
+    bool varies_opening; // by the seed below, among moves that are nearly best
     uint64_t opening_seed;
 } EngineTask;
 
@@ -45,9 +45,3 @@ bool turn_is_forced(const Position *start, const MoveList *first_moves);
 
 // The report lasts until the next call. NULL is an error.
 const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error *error);
-
-enum { OPENING_LINES = 4 };
-
-// Varies the opening: reduces a report of OPENING_LINES lines to one that is nearly as good as the
-// best, chosen by the seed.
-void opening_choose(SearchReport *report, const Position *position, uint64_t seed);

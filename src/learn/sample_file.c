@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "base/array.h"
 #include "base/lock.h"
@@ -15,45 +16,88 @@ static SealedRead read_block(FILE *file, const SampleFormat *format, void *block
     return read;
 }
 
-static void *sample_at(const SampleList *samples, const SampleFormat *format, size_t index) {
-    return (char *)samples->items + index * format->sample_size;
+// `before` is the number of samples in the file's earlier blocks.
+static bool check_samples(const SampleFormat *format, const char *samples, size_t count,
+                          size_t before, Error *error) {
+    for (size_t i = 0; i < count; i++) {
+        if (!format->is_sound(samples + i * format->sample_size)) {
+            return FAIL(error, "sample %zu is no %s", before + i + 1, format->sound_title);
+        }
+    }
+    return true;
 }
 
-static bool read_blocks(FILE *file, const SampleFormat *format, SampleList *samples, Error *error) {
-    SealedRead read = SEALED_BLOCK;
-    while (read == SEALED_BLOCK) {
-        size_t needed = samples->count + SAMPLES_PER_BLOCK;
-        samples->items =
-            array_grown(samples->items, &samples->capacity, needed, format->sample_size);
-        if (needed > samples->capacity) {
+static bool scan_blocks(SampleSet *set, FILE *file, const char *path, XXH3_state_t *hash,
+                        void *samples, Error *error) {
+    size_t start = set->count;
+    for (;;) {
+        BlockPlace block = {path, ftello(file), set->count};
+        SealedRead read = read_block(file, set->format, samples, &block.count, error);
+        if (read != SEALED_BLOCK) {
+            return read == SEALED_END &&
+                   (set->count > start || FAIL(error, "it holds no training data"));
+        }
+        if (!check_samples(set->format, samples, block.count, set->count - start, error)) {
+            return false;
+        }
+        if (!ARRAY_RESERVE(set->blocks, set->capacity, set->block_count + 1)) {
             return FAIL_MEMORY(error);
         }
-        read = read_block(file, format, sample_at(samples, format, samples->count), &samples->count,
-                          error);
+        set->blocks[set->block_count++] = block;
+        set->count += block.count;
+        XXH3_64bits_update(hash, samples, block.count * set->format->sample_size);
     }
-    return read == SEALED_END;
 }
 
-static bool check_samples(const SampleFormat *format, const SampleList *samples, size_t first,
-                          Error *error) {
-    for (size_t i = first; i < samples->count; i++) {
-        if (!format->is_sound(sample_at(samples, format, i))) {
-            return FAIL(error, "sample %zu is no %s", i - first + 1, format->sound_title);
+bool sample_set_open(SampleSet *set, char *const *paths, const SampleFormat *format,
+                     uint64_t hash_seed, Error *error) {
+    *set = (SampleSet){format};
+    void *samples = calloc(SAMPLES_PER_BLOCK, format->sample_size);
+    XXH3_state_t *hash = XXH3_createState();
+    bool is_read = (samples && hash && XXH3_64bits_reset_withSeed(hash, hash_seed) == XXH_OK) ||
+                   FAIL_MEMORY(error);
+    for (char *const *path = paths; is_read && *path; path++) {
+        FILE *file = fopen(*path, "rbe");
+        is_read = file ? scan_blocks(set, file, *path, hash, samples, error) ||
+                             FAIL_AT(error, "%s", *path)
+                       : FAIL_SYSTEM(error, *path);
+        if (file) {
+            fclose(file);
         }
     }
-    return samples->count > first || FAIL(error, "it holds no training data");
+    set->hash = is_read ? XXH3_64bits_digest(hash) : 0;
+    XXH3_freeState(hash);
+    free(samples);
+    return is_read;
 }
 
-bool samples_load(const char *path, const SampleFormat *format, SampleList *samples, Error *error) {
-    FILE *file = fopen(path, "rbe");
+bool sample_set_read(const SampleSet *set, const BlockPlace *block, void *samples, Error *error) {
+    const SampleFormat *format = set->format;
+    FILE *file = fopen(block->path, "rbe");
     if (!file) {
-        return FAIL_SYSTEM(error, path);
+        return FAIL_SYSTEM(error, block->path);
     }
-    size_t before = samples->count;
-    bool is_read =
-        read_blocks(file, format, samples, error) && check_samples(format, samples, before, error);
+    size_t count = 0;
+    bool is_read = fseeko(file, block->offset, SEEK_SET) == 0 &&
+                   read_block(file, format, samples, &count, error) == SEALED_BLOCK &&
+                   count == block->count && check_samples(format, samples, count, 0, error);
     fclose(file);
-    return is_read || FAIL_AT(error, "%s", path);
+    return is_read || FAIL(error, "%s: it has changed since training began", block->path);
+}
+
+bool samples_load(char *const *paths, const SampleFormat *format, SampleList *samples,
+                  Error *error) {
+    SampleSet set;
+    bool is_read = sample_set_open(&set, paths, format, 0, error);
+    *samples = (SampleList){calloc(set.count + SAMPLES_PER_BLOCK, format->sample_size), set.count};
+    is_read = is_read && (samples->items || FAIL_MEMORY(error));
+    for (size_t i = 0; is_read && i < set.block_count; i++) {
+        const BlockPlace *block = &set.blocks[i];
+        is_read = sample_set_read(
+            &set, block, (char *)samples->items + block->first * format->sample_size, error);
+    }
+    free(set.blocks);
+    return is_read;
 }
 
 static bool count_and_mend(FILE *file, const SampleFormat *format, DataSize *size, Error *error) {

@@ -12,15 +12,40 @@ typedef struct SampleFormat {
     const char *sound_title;              // what such a sample is, in messages
 } SampleFormat;
 
-// A zeroed list is valid and empty. The caller frees `items`.
+// Where a block lies, and which samples of a set it holds.
+typedef struct BlockPlace {
+    const char *path;
+    int64_t offset;
+    size_t first;
+    size_t count;
+} BlockPlace;
+
+// The samples of several files, which stay on disk. A zeroed set is empty.
+typedef struct SampleSet {
+    const SampleFormat *format;
+    BlockPlace *blocks;
+    size_t block_count;
+    size_t capacity;
+    size_t count;
+    uint64_t hash; // of all samples, in order
+} SampleSet;
+
+// Reads the files through once, to check them. `paths` ends with NULL, and must outlast the set.
+// The caller frees `blocks`, also after a failure.
+bool sample_set_open(SampleSet *set, char *const *paths, const SampleFormat *format,
+                     uint64_t hash_seed, Error *error);
+
+// Fails if the file has been damaged or replaced meanwhile.
+bool sample_set_read(const SampleSet *set, const BlockPlace *block, void *samples, Error *error);
+
 typedef struct SampleList {
     void *items;
     size_t count;
-    size_t capacity;
 } SampleList;
 
-// Adds a file's samples to the list.
-bool samples_load(const char *path, const SampleFormat *format, SampleList *samples, Error *error);
+// Reads the files into memory. The caller frees `items`, also after a failure.
+bool samples_load(char *const *paths, const SampleFormat *format, SampleList *samples,
+                  Error *error);
 
 typedef struct DataSize {
     size_t samples;

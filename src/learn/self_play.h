@@ -41,6 +41,7 @@ struct SelfPlayRequest {
     const Stop *stop;
     void (*progress)(void *context, size_t positions); // after each block, from any thread
     void *context;
+    const void *oracle; // for exact labels, likewise of the method's own type; may be NULL
 };
 
 // Fills a data file. It succeeds also when it is stopped, and saves the finished games of the

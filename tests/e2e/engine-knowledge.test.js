@@ -139,6 +139,24 @@ test('the engine announces and follows a known proof', () => {
   );
 });
 
+test('by default the engine avoids the proved losses, and follows the proved wins', () => {
+  const refuted = 'a7a5 a7a6 b8a6 d7d5 d7d6 e7e5 f7f5 f7f6 g7g6 g8f6 h7h5 h7h6'.split(' ');
+  const ranked = uci(
+    'setoption name MultiPV value 20',
+    'position startpos moves e2e3',
+    'go depth 1',
+  ).match(/(?<=mate -\d+ .* pv )\w+/g);
+  assert.deepEqual(ranked.sort(), refuted);
+  const play = (moves) =>
+    uci(
+      ...Array(20).fill(`ucinewgame\nposition startpos moves ${moves}\ngo depth 1 movetime 60000`),
+    );
+  const defences = play('e2e3').match(/(?<=bestmove )\w+/g);
+  assert.deepEqual([defences.length, defences.filter((move) => refuted.includes(move))], [20, []]);
+  const attacks = new Set(play('e2e3 f7f6').match(/(?<=bestmove )\w+/g));
+  assert.deepEqual([...attacks], [answer('solve', '--moves=e3 f6').move]);
+});
+
 test('a bad path leaves the engine with what it had', () => {
   const said = uci(
     'setoption name ProofFile value d3.proof',

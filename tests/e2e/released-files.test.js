@@ -4,7 +4,7 @@ import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { answer, output, scratch, startEngine } from '../support/tremolo.js';
+import { answer, output, scratch } from '../support/tremolo.js';
 
 cpSync('tests/release/0.1.0', scratch, { recursive: true });
 const read = (name) => readFileSync(join(scratch, name));
@@ -49,16 +49,20 @@ test("the solver's checkpoint", () => {
   assert.equal(answer(...goOn, '--hash=16', '--nodes=20000000').verdict, 'win');
 });
 
-test('a network', async (t) => {
-  const ask = startEngine(t);
-  const commands = `setoption name EvalFile value ${scratch}/losing.nnue\nposition startpos`;
-  const lines = await ask(`${commands}\ngo nodes 1000`, 'bestmove');
-  assert.ok(lines.includes('info string using the network from EvalFile'));
-});
+// A search of one ply in a calm position gives the network's own scores.
+const scoresBy = (network) =>
+  output(
+    [],
+    `setoption name EvalFile value ${network}\nsetoption name MultiPV value 3\n` +
+      'position fen 8/pppp4/8/8/8/8/4PPPP/8 w - - 0 1\ngo depth 1\n',
+  ).match(/(?<=cp )-?\d+|(?<= pv )\w+/g);
+const RELEASED_SCORES = ['36', 'h2h4', '25', 'f2f4', '0', 'e2e3'];
+
+test('a network', () => assert.deepEqual(scoresBy('losing.nnue'), RELEASED_SCORES));
 
 test('training data, and a checkpoint of the fit to them', () => {
   answer('train', 'export', 'fit.nnue.checkpoint', '--out=start.nnue');
-  assert.ok(read('start.nnue').equals(read('losing.nnue')));
+  assert.deepEqual(scoresBy('start.nnue'), RELEASED_SCORES);
   const fit = ['games.data', '--network=losing.nnue', '--epochs=1', '--threads=1'];
   const unfitted = read('fit.nnue.checkpoint');
   answer('train', 'fit', ...fit, '--out=fit.nnue');

@@ -4,18 +4,18 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { answers } from '../support/tremolo.js';
 
-const BENCH = { losing: 36652, tremendous: 28128, italian: 14611, scottish: 9845 };
+const BENCH = { losing: 37666, tremendous: 28128, italian: 14611, scottish: 9845 };
 
 const ROOK_ENDING = (clock) => `--fen=8/8/8/3k4/8/8/8/R7 w - - ${clock} 1`;
 
 // Flags; then the verdict, the nodes searched and the positions in the proof.
 const PROOFS = [
-  [['--moves=e4'], 'win', 8918, 238],
-  [['--moves=e4', '--shorten', '--nodes=300000'], 'win', 10590, 238],
-  [['--moves=d4 e5'], 'loss', 4810, 180],
-  [['--moves=e3 Na6'], 'win', 470881, 8190],
-  [[ROOK_ENDING(0)], 'win', 121195, 770],
-  [[ROOK_ENDING(90)], 'draw', 196966, 2501],
+  [['--moves=e4'], 'win', 30646, 806],
+  [['--moves=e4', '--shorten', '--nodes=300000'], 'win', 39026, 739],
+  [['--moves=d4 e5'], 'loss', 4677, 206],
+  [['--moves=e3 Na6'], 'win', 419234, 7083],
+  [[ROOK_ENDING(0)], 'win', 246337, 1183],
+  [[ROOK_ENDING(90)], 'draw', 178961, 2920],
 ];
 
 const OPEN_KING = (series) =>
@@ -36,7 +36,7 @@ const MATES = [
   [[FULL_ARMIES + 4], 'none', 20],
 ];
 
-for (const path of ['best', 'portable']) {
+for (const path of ['best', 'avx2', 'portable']) {
   const env = { ...process.env, TREMOLO_SIMD: path };
   const ask = (...args) => answers(args, '', { env }).at(-1);
 

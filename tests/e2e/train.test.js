@@ -35,7 +35,7 @@ test('a bad network is refused by name, and the one before it stays', () => {
     'short.nnue': [good.subarray(0, 5000), 'cut short'],
     'long.nnue': [Buffer.concat([good, good]), 'size is wrong'],
     'flipped.nnue': [flipByte(good, 5000), 'checksum'],
-    'newer.nnue': [flipByte(good, 9), 'version 257'],
+    'newer.nnue': [flipByte(good, 9), 'version 258'],
     'foreign.nnue': ['something else', 'no network'],
     'empty.nnue': ['', 'empty'],
   };
@@ -97,8 +97,21 @@ test('training learns, alike on every SIMD path and after a stop', () => {
   assert.deepEqual(bytesOf('resumed.nnue'), bytesOf('whole.nnue'));
   assert.match(
     fit('whole.nnue', ['--seed=5']).stderr,
-    /whole.nnue.checkpoint: .*other data, start, epochs or seed/,
+    /whole.nnue.checkpoint: .*other data, start, width, epochs or seed/,
   );
+});
+
+test('a network can grow wider than its parent, but not narrower', () => {
+  const fit = (name, ...flags) =>
+    run(['train', 'fit', 'games.data', `--out=${name}`, '--epochs=1', ...flags]);
+  fit('narrow.nnue', '--width=256');
+  fit('same.nnue', '--network=narrow.nnue');
+  fit('wide.nnue', '--network=narrow.nnue', '--width=768');
+  assert.equal(bytesOf('same.nnue').length, bytesOf('narrow.nnue').length);
+  assert.ok(bytesOf('wide.nnue').length > 2 * bytesOf('narrow.nnue').length);
+  assert.match(searchWith('wide.nnue'), /using the network from EvalFile[^]*bestmove/);
+  assert.match(fit('x.nnue', '--network=wide.nnue', '--width=512').stderr, /width of 768/);
+  assert.match(fit('narrow.nnue', '--width=512').stderr, /narrow.nnue.checkpoint: .*width/);
 });
 
 test('self-play with too few nodes to finish a round says so', () => {
@@ -117,6 +130,7 @@ test('bad usage names what is expected', () => {
     ['export', 'x', '--out=y', '--variant=italian'],
     ['all', '--out=x', '--positions=100'],
     ['play', '--out=x', '--moves=e3'],
+    ['fit', 'games.data', '--out=x', '--width=300'],
     ['fit', 'games.data', '--out=x', '--cluster=127.0.0.1:1'],
   ]) {
     assert.equal(run(['train', ...args]).status, 2);

@@ -2,12 +2,13 @@
 #include <math.h>
 
 #include "fuzz/blocks.h"
-#include "losing/training/model.h"
+#include "losing/training/minibatch.h"
 #include "notation/fen.h"
 
 static const SealedKind DATA = {"TRM-DATA", 1, "training data"};
 
 static Model model;
+static Network *network;
 
 static void seed_with(const char *fen) {
     Position position;
@@ -19,7 +20,9 @@ static void seed_with(const char *fen) {
 }
 
 void fuzz_prepare(void) {
-    model_randomise(&model, 1);
+    model_start(&model, NULL, 1, 1);
+    REQUIRE_SUCCESS(network = network_new(1, &error));
+    model_quantise(&model, network);
     seed_with("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w");
     seed_with("8/8/8/3k4/8/8/1p6/7R b");
 }
@@ -29,18 +32,18 @@ static bool load(Bytes input, SampleList *samples, Error *error) {
     g_autoptr(GBytes) sealed = blocks_seal(&DATA, blocks);
     g_autofree char *path =
         fuzz_file("input.data", input_is_sealed(&DATA, input) ? input : bytes_of(sealed));
-    return samples_load(path, &LOSING_SAMPLES, samples, error);
+    return samples_load((char *[]){path, NULL}, &LOSING_SAMPLES, samples, error);
 }
 
 bool fuzz_read(Bytes input) {
-    static Model gradient;
+    static Shard shard;
     SampleList samples = {0};
     Error error = {""};
     bool is_loaded = load(input, &samples, &error);
     for (size_t i = 0; is_loaded && i < samples.count; i++) {
-        Loss loss = {0};
-        SIMD_CHOOSE(model_loss)
-        (&model, (Sample *)samples.items + i, input.size % 2, &loss, &gradient);
+        Sample both_ways[] = {((Sample *)samples.items)[i], ((Sample *)samples.items)[i]};
+        Loss loss =
+            SIMD_CHOOSE(backprop_samples)(&(Minibatch){&model, network}, both_ways, 2, &shard);
         REQUIRE(isfinite(loss.value) && isfinite(loss.policy));
     }
     free(samples.items);

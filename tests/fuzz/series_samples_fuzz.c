@@ -34,7 +34,7 @@ bool fuzz_read(Bytes input) {
         fuzz_file("input.data", input_is_sealed(kind, input) ? input : bytes_of(sealed));
     SampleList samples = {0};
     Error error = {""};
-    bool is_loaded = samples_load(path, format, &samples, &error);
+    bool is_loaded = samples_load((char *[]){path, NULL}, format, &samples, &error);
     for (size_t i = 0; is_loaded && i < samples.count; i++) {
         SeriesBoard board = series_sample_board((SeriesSample *)samples.items + i);
         SeriesEvaluator evaluator = {network, weights_for(board.rules)};

@@ -319,28 +319,24 @@ TEST(the_series_engine_remembers_a_mate_until_it_forgets) {
     history_free(&history);
 }
 
-// A bit for each of the lines that some seed chooses.
-static int openings_chosen(const int scores[OPENING_LINES]) {
-    static SearchReport report = {.depth = 1};
-    Position start = fen_start_position(&LOSING_RULES);
-    int chosen = 0;
-    for (uint64_t seed = 0; seed < 50; seed++) {
-        report.line_count = OPENING_LINES;
-        for (int i = 0; i < OPENING_LINES; i++) {
-            bool is_win = scores[i] > MATE_SCORE - MATE_RANGE;
-            report.lines[i] = (SearchLine){.score = scores[i], .mate = is_win, .length = i};
-        }
-        opening_choose(&report, &start, seed);
-        chosen |= 1 << report.lines[0].length;
-    }
-    return chosen;
-}
-
+// At depth 1 a move's score is the same in every search.
 TEST(an_opening_varies_only_among_moves_that_are_nearly_best) {
-    assert_int_equal(openings_chosen((int[]){50, 45, 30, -100}), 7);
-    assert_int_equal(
-        openings_chosen((int[]){-900, 30 - MATE_SCORE, 20 - MATE_SCORE, 9 - MATE_SCORE}), 1);
-    assert_int_equal(openings_chosen((int[]){MATE_SCORE - 2, MATE_SCORE - 8, 0, 0}), 1);
+    enum { DOCUMENTED_MARGIN = 40 };
+    History history = history_of(fen_start_position(&LOSING_RULES), "g2g3");
+    SearchRequest request = {&history, .lines = 1, .depth = 1, .stop = &stop};
+    engine_forget(engine);
+    SearchLine best = search(&history, request, MAX_LEVEL)->lines[0];
+    int others = 0;
+    for (uint64_t seed = 0; seed < 50; seed++) {
+        engine_forget(engine);
+        EngineTask task = {request, .hash_mb = 1, MAX_LEVEL, .varies_opening = true, seed};
+        const SearchReport *report;
+        ASSERT_SUCCEEDS(report = engine_search(engine, &task, &error));
+        assert_in_range(best.score - report->lines[0].score, 0, DOCUMENTED_MARGIN);
+        others += !move_equals(report->lines[0].moves[0], best.moves[0]);
+    }
+    assert_in_range(others, 1, 49);
+    history_free(&history);
 }
 
 TEST(a_turn_never_gets_more_time_than_there_is) {

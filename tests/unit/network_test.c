@@ -1,7 +1,8 @@
 #include <math.h>
 
+#include "base/array.h"
 #include "losing/nnue/evaluate.h"
-#include "losing/training/model.h"
+#include "losing/training/minibatch.h"
 #include "support/support.h"
 
 typedef struct Outputs {
@@ -9,26 +10,21 @@ typedef struct Outputs {
     int logits[MAX_LOSING_MOVES];
 } Outputs;
 
-static Outputs outputs_afresh(const Network *network, const LosingBoard *board) {
-    Evaluator evaluator;
-    evaluator_start(&evaluator, network);
+static Outputs outputs_of(Evaluator *evaluator, const LosingBoard *board) {
     Activations activations;
-    nnue_forward_portable(&evaluator, board, &activations);
-    Outputs outputs = {nnue_value_portable(&activations)};
+    nnue_forward(evaluator, board, &activations);
+    Outputs outputs = {nnue_value(&activations)};
     LosingMoves list;
     losing_list_moves(board, &list);
-    nnue_policy_portable(network, board, &activations, &list, outputs.logits);
+    nnue_policy(board, &activations, &list, outputs.logits);
     return outputs;
 }
 
-static Outputs outputs_of(Evaluator *evaluator, const LosingBoard *board) {
-    Activations activations;
-    SIMD_CHOOSE(nnue_forward)(evaluator, board, &activations);
-    Outputs outputs = {SIMD_CHOOSE(nnue_value)(&activations)};
-    LosingMoves list;
-    losing_list_moves(board, &list);
-    SIMD_CHOOSE(nnue_policy)(evaluator->network, board, &activations, &list, outputs.logits);
-    return outputs;
+static Outputs outputs_afresh(const Network *network, const LosingBoard *board) {
+    Evaluator evaluator;
+    evaluator_start(&evaluator, network);
+    evaluator.inference = &INFERENCE_portable;
+    return outputs_of(&evaluator, board);
 }
 
 static int logit_of(const Network *network, const LosingBoard *board, LosingMove move) {
@@ -42,12 +38,15 @@ static int logit_of(const Network *network, const LosingBoard *board, LosingMove
     abort();
 }
 
-static Network *built_in_network(void) {
-    Network *network = network_load(NULL, &(Error){""});
+static Network *required(Network *network) {
     if (!network) {
         abort();
     }
     return network;
+}
+
+static Network *built_in_network(void) {
+    return required(network_load(NULL, &(Error){""}));
 }
 
 // One with a move, which is put in `move`.
@@ -84,25 +83,38 @@ TEST(an_offer_is_known_by_its_takers_and_its_guards) {
 }
 
 // Random bytes make every sum wrap and every layer clip.
+static Network *network_of_noise(int slab_count, Random *random) {
+    Network *network = required(network_new(slab_count, &(Error){""}));
+    for (size_t i = offsetof(Network, origin_weights); i < network_size(network); i++) {
+        ((uint8_t *)network)[i] = (uint8_t)random_next(random);
+    }
+    for (int slab = 0; slab < slab_count; slab++) {
+        memset(network->slabs[slab].weights[NO_FEATURE], TRANSFORMER_ZERO, SLAB_NEURONS);
+    }
+    for (int i = 0; i < PHASES * HIDDEN_SIZE; i++) {
+        network->value_heads[i % PHASES].hidden_shifts[i / PHASES] %= MAX_HIDDEN_SHIFT + 1;
+    }
+    return network;
+}
+
 TEST(incremental_evaluation_is_the_same_as_afresh_on_every_path) {
     Random random = {30};
-    Network *network = built_in_network();
-    for (int round = 0; round < 2; round++) {
+    Network *networks[] = {built_in_network(), network_of_noise(MAX_SLABS, &random)};
+    for (size_t round = 0; round < COUNT_OF(networks); round++) {
         Evaluator evaluator;
-        evaluator_start(&evaluator, network);
+        evaluator_start(&evaluator, networks[round]);
+        const Inference *paths[] = {evaluator.inference, SIMD_CHOOSE(&INFERENCE)};
         for (int i = 0; i < 500; i++) {
             Move move;
             Position position = random_position(&random, &move);
             LosingBoard board = losing_board_of(&position);
+            evaluator.inference = paths[i % 2];
             Outputs incremental = outputs_of(&evaluator, &board);
-            Outputs fresh = outputs_afresh(network, &board);
+            Outputs fresh = outputs_afresh(networks[round], &board);
             assert_memory_equal(&incremental, &fresh, sizeof fresh);
         }
-        for (size_t i = 0; i < sizeof *network; i++) {
-            ((uint8_t *)network)[i] = (uint8_t)random_next(&random);
-        }
+        network_free(networks[round]);
     }
-    network_free(network);
 }
 
 TEST(a_sample_is_the_position_from_the_side_of_the_mover) {
@@ -124,65 +136,98 @@ TEST(a_sample_is_the_position_from_the_side_of_the_mover) {
     network_free(network);
 }
 
-static ModelValues weights;
-static ModelValues gradient;
+static Model model;
 
-static Loss loss_of(const Sample *sample, bool is_mirrored, Model *slopes) {
-    Loss loss = {0};
-    SIMD_CHOOSE(model_loss)(&weights.model, sample, is_mirrored, &loss, slopes);
-    return loss;
+static Network *quantised_model(void) {
+    Network *network = required(network_new(model.slab_count, &(Error){""}));
+    model_quantise(&model, network);
+    return network;
 }
 
-static double whole_loss(const Sample *sample, bool is_mirrored) {
-    Loss loss = loss_of(sample, is_mirrored, NULL);
-    return loss.value + POLICY_SHARE * loss.policy + UNCERTAINTY_SHARE * loss.uncertainty;
+static void start_model(const Network *parent, int slab_count) {
+    memset(&model, 0, sizeof model);
+    model_start(&model, parent, slab_count, 1);
 }
 
-static double measure_slope(const Sample *sample, bool is_mirrored, int index) {
-    const float step = 1.0F / 1024;
-    float kept = weights.values[index];
-    weights.values[index] = kept + step;
-    double higher = whole_loss(sample, is_mirrored);
-    weights.values[index] = kept - step;
-    double lower = whole_loss(sample, is_mirrored);
-    weights.values[index] = kept;
-    return (higher - lower) / (2 * step);
+// The reference: the network as its documentation describes it, without any rounding.
+typedef struct ExactOutputs {
+    double logit;
+    double uncertainty[DEVIATIONS]; // in logits
+    double move_loss;               // the cross-entropy of one move
+} ExactOutputs;
+
+static double clipped(double value) {
+    return fmin(fmax(value, 0), 1);
 }
 
-// A step may cross the kink of an activation, so a few slopes are allowed to differ. Few of the
-// weights that the gradient calls idle are tried, as most weights are. The labels lie so far off
-// that the uncertainties' targets do not move with the score.
-TEST(the_gradient_is_the_slope_of_the_loss) {
-    Random random = {32};
-    int steep = 0;
-    int wrong = 0;
-    for (int i = 0; i < 4; i++) {
-        model_randomise(&weights.model, (uint64_t)i);
-        for (int index = 0; index < MODEL_SIZE; index++) {
-            weights.values[index] += (float)(random_below(&random, 3) - 1) / 32;
-            gradient.values[index] = 0;
-        }
-        Move move;
-        Position position = random_position(&random, &move);
-        LosingBoard board = losing_board_of(&position);
-        ModelValueHead *head = &weights.model.value_heads[network_phase(&board)];
-        for (int hidden = 0; hidden < HIDDEN_SIZE; hidden++) {
-            head->output_weights[hidden] /= 2;
-        }
-        Sample sample = sample_of(&position, move, i % 2 ? 900 : -900);
-        loss_of(&sample, i % 3 == 0, &gradient.model);
-        for (int index = 0; index < MODEL_SIZE; index++) {
-            if (random_below(&random, gradient.values[index] == 0 ? 1000 : 4) == 0) {
-                double slope = measure_slope(&sample, i % 3 == 0, index);
-                steep += fabs(slope) > 1e-4;
-                wrong += fabs(slope - gradient.values[index]) > 3e-5 + 0.02 * fabs(slope);
+static void find_exact_units(const Features *features, double units[MAX_SLABS * SLAB_UNITS]) {
+    double sums[MAX_SLABS * SLAB_NEURONS] = {0};
+    for (int feature = 0; feature <= FEATURE_COUNT; feature++) {
+        bool is_bias = feature == FEATURE_COUNT;
+        if (is_bias || features->planes[feature / 64] >> feature % 64 & 1) {
+            for (int i = 0; i < model.slab_count * SLAB_NEURONS; i++) {
+                const ModelStrip *strip = &model.strips[i / STRIP_NEURONS];
+                sums[i] += (is_bias ? strip->biases
+                                    : strip->rows[feature])[ADAM_WEIGHT][i % STRIP_NEURONS];
             }
         }
-        int last = (int)(&head->output_bias - weights.values);
-        assert_float_equal(measure_slope(&sample, i % 3 == 0, last), gradient.values[last], 1e-3);
     }
-    assert_true(steep > 3000);
-    assert_true(wrong < steep / 100);
+    for (int i = 0; i < MAX_SLABS * SLAB_UNITS; i++) {
+        const double *factors = sums + i + i / SLAB_UNITS * SLAB_UNITS;
+        units[i] = clipped(factors[0]) * clipped(factors[SLAB_UNITS]);
+    }
+}
+
+static double exact_move_loss(const LosingBoard *board, const Features *features,
+                              const double *units, LosingMove move) {
+    const ModelHeads *heads = &model.parts[ADAM_WEIGHT].heads;
+    LosingMoves list;
+    losing_list_moves(board, &list);
+    double total = 0;
+    double chosen = 0;
+    for (int i = 0; i < list.count; i++) {
+        MoveFeatures inputs = features_of_move(board, features, list.moves[i]);
+        double logit = heads->kind_logits[inputs.kind];
+        for (int unit = 0; unit < SLAB_UNITS; unit++) {
+            logit += units[unit] * ((double)heads->origin_weights[inputs.origin][unit] +
+                                    heads->target_weights[inputs.target][unit]);
+        }
+        total += exp(logit);
+        chosen = list.moves[i] == move ? logit : chosen;
+    }
+    return log(total) - chosen;
+}
+
+static ExactOutputs exact_outputs(const Sample *sample, bool is_mirrored) {
+    LosingBoard board = sample_board(sample, is_mirrored);
+    const ModelValueHead *head = &model.parts[ADAM_WEIGHT].heads.value_heads[network_phase(&board)];
+    Features features;
+    features_of(&board, &features);
+    double units[MAX_SLABS * SLAB_UNITS];
+    find_exact_units(&features, units);
+    double sums[READOUT_SIZE];
+    for (int i = 0; i < READOUT_SIZE; i++) {
+        sums[i] = head->readout_biases[i];
+        for (int unit = 0; unit < model.slab_count * SLAB_UNITS; unit++) {
+            sums[i] += units[unit] * head->readout_weights[unit / SLAB_UNITS][i][unit % SLAB_UNITS];
+        }
+    }
+    ExactOutputs outputs = {
+        head->output_bias,
+        {exp2(sums[HIDDEN_SIZE]), exp2(sums[HIDDEN_SIZE + 1])},
+        exact_move_loss(&board, &features, units, sample_move(sample, is_mirrored))};
+    for (int i = 0; i < HIDDEN_SIZE; i++) {
+        outputs.logit += clipped(sums[i]) * head->output_weights[i];
+    }
+    for (int second = 0; second < SECOND_SIZE; second++) {
+        double sum = head->second_biases[second];
+        for (int i = 0; i < HIDDEN_SIZE; i++) {
+            sum += clipped(sums[i]) * head->second_weights[i][second] +
+                   clipped(sums[i] * sums[i]) * head->second_weights[HIDDEN_SIZE + i][second];
+        }
+        outputs.logit += clipped(sum) * head->second_outputs[second];
+    }
+    return outputs;
 }
 
 static double cross_entropy(const Network *network, const LosingBoard *board, LosingMove move) {
@@ -194,63 +239,156 @@ static double cross_entropy(const Network *network, const LosingBoard *board, Lo
     return log(total) - (double)logit_of(network, board, move) / LOGIT_ONE;
 }
 
-// Against a level label, the value's loss is the square of how far the prediction is from a half.
-TEST(quantising_keeps_the_score_and_the_policy) {
-    static Network network;
+TEST(the_integers_give_what_exact_arithmetic_does) {
     Random random = {33};
-    model_randomise(&weights.model, 7);
-    for (size_t index = offsetof(Model, origin_weights) / sizeof(float);
-         index < offsetof(Model, value_heads) / sizeof(float); index++) {
-        weights.values[index] = (float)(random_below(&random, 21) - 10) / 32;
-    }
-    model_quantise(&weights.model, &network);
+    Network *network = built_in_network();
+    start_model(network, network->slab_count);
     for (int i = 0; i < 200; i++) {
         Move move;
         Position position = random_position(&random, &move);
         LosingBoard board = losing_board_of(&position);
         Sample sample = sample_of(&position, move, 0);
-        Loss loss = loss_of(&sample, false, NULL);
-        double logit =
-            outputs_afresh(&network, &board).evaluation.score / (double)CENTIPAWNS_PER_LOGIT;
-        assert_float_equal(sqrt(loss.value), fabs(1 / (1 + exp(-logit)) - 0.5), 0.03);
-        assert_float_equal(loss.policy, cross_entropy(&network, &board, losing_move_pack(move)),
-                           0.2);
-    }
-}
-
-// Against the worst label only the fall is seen, and in full; against the best, only the rise. So
-// the two losses differ by the logarithm of the uncertainties' ratio.
-TEST(the_built_in_uncertainties_are_those_that_training_sees) {
-    const double most_uncertainty = 2.5;
-    Network *network = built_in_network();
-    model_dequantise(network, &weights.model);
-    Random random = {34};
-    for (int compared = 0; compared < 100;) {
-        Move move;
-        Position position = random_position(&random, &move);
-        LosingBoard board = losing_board_of(&position);
+        ExactOutputs exact = exact_outputs(&sample, false);
         Evaluation evaluation = outputs_afresh(network, &board).evaluation;
-        double fall = evaluation.uncertainty[FALL];
-        double rise = evaluation.uncertainty[RISE];
-        if (abs(evaluation.score) < 250 && fmin(fall, rise) > 20 && fmax(fall, rise) < UINT8_MAX) {
-            Sample worst = sample_of(&position, move, -MAX_NETWORK_SCORE);
-            Sample best = sample_of(&position, move, MAX_NETWORK_SCORE);
-            double gap =
-                loss_of(&worst, false, NULL).uncertainty - loss_of(&best, false, NULL).uncertainty;
-            assert_float_equal(gap / most_uncertainty, log(rise / fall), 0.2);
-            compared++;
+        assert_float_equal(evaluation.score, exact.logit * CENTIPAWNS_PER_LOGIT, 25);
+        assert_float_equal(cross_entropy(network, &board, losing_move_pack(move)), exact.move_loss,
+                           0.2);
+        for (int direction = 0; direction < DEVIATIONS; direction++) {
+            double expected = fmin(exact.uncertainty[direction] * CENTIPAWNS_PER_LOGIT, UINT8_MAX);
+            assert_float_equal(evaluation.uncertainty[direction], expected, 1 + 0.12 * expected);
         }
     }
     network_free(network);
 }
 
-TEST(a_dequantised_network_quantises_to_itself) {
-    static Network again;
+// Of a sample that is labelled a certain win, and of its mirror image.
+static double exact_loss(const Sample *sample) {
+    const double most_rise = 2.5;
+    double loss = 0;
+    for (int image = 0; image < 2; image++) {
+        ExactOutputs exact = exact_outputs(sample, image);
+        loss += VALUE_SHARE * log(1 + exp(-exact.logit)) + POLICY_SHARE * exact.move_loss +
+                UNCERTAINTY_SHARE * (exact.uncertainty[FALL] + exact.uncertainty[RISE] -
+                                     most_rise * log(exact.uncertainty[RISE]));
+    }
+    return loss / 2;
+}
+
+// The policy's gradient is right only on average, so a sample is repeated.
+enum { REPEATS = 512 };
+
+static Sample samples[REPEATS];
+static Shard shard;
+
+// Counts the weights whose slope or gradient is not flat, and those of them where the two differ.
+typedef struct SlopeCheck {
+    int steep;
+    int wrong;
+} SlopeCheck;
+
+static void check_slope(SlopeCheck *check, float *weight, double gradient) {
+    const float step = 1.0F / 1024;
+    float kept = *weight;
+    *weight = kept + step;
+    double higher = exact_loss(samples);
+    *weight = kept - step;
+    double slope = (higher - exact_loss(samples)) / (2 * step);
+    *weight = kept;
+    bool is_steep = fmax(fabs(slope), fabs(gradient)) > 2e-4;
+    check->steep += is_steep;
+    check->wrong += is_steep && fabs(slope - gradient) > 1e-4 + 0.2 * fabs(slope);
+}
+
+// `first` and `end` count bytes. Few idle weights are tried, as most weights are idle.
+static void check_head_slopes(SlopeCheck *check, size_t first, size_t end, Random *random) {
+    const float *gradient = shard.gradient.values;
+    int active = 0;
+    for (size_t i = first / sizeof(float); i < end / sizeof(float); i++) {
+        active += gradient[i] != 0;
+    }
+    for (size_t i = first / sizeof(float); i < end / sizeof(float); i++) {
+        if (random_below(random, gradient[i] != 0 ? active : (int)((end - first) / sizeof(float))) <
+            8) {
+            check_slope(check, &model.parts[ADAM_WEIGHT].values[i], gradient[i] / REPEATS);
+        }
+    }
+}
+
+static void check_transformer_slopes(SlopeCheck *check, Random *random) {
+    for (int checked = 0; checked < 32;) {
+        int feature = checked % 2 ? BIAS_FEATURE : random_below(random, FEATURE_COUNT);
+        int strip = random_below(random, model.slab_count * SLAB_STRIPS);
+        int neuron = random_below(random, STRIP_NEURONS);
+        double sum = 0;
+        for (int i = 0; i < shard.sample_counts[feature]; i++) {
+            sum += shard.deltas[strip][shard.samples_with[feature][i]][neuron];
+        }
+        if (shard.sample_counts[feature] > 0) {
+            ModelStrip *weights = &model.strips[strip];
+            check_slope(
+                check,
+                &(checked++ % 2 ? weights->biases : weights->rows[feature])[ADAM_WEIGHT][neuron],
+                sum / DELTA_ONE / REPEATS);
+        }
+    }
+}
+
+// Rounding may put an activation on the other side of its kink, so a few slopes may differ.
+TEST(the_gradient_is_the_slope_of_the_loss) {
+    const size_t layers[] = {
+        0, offsetof(ModelValueHead, second_weights), offsetof(ModelValueHead, second_biases),
+        offsetof(ModelValueHead, readout_biases), offsetof(ModelValueHead, padding)};
+    SlopeCheck checks[COUNT_OF(layers) + 1] = {0};
+    Random random = {32};
     Network *network = built_in_network();
-    model_dequantise(network, &weights.model);
-    model_quantise(&weights.model, &again);
-    assert_memory_equal(&again, network, sizeof again);
+    start_model(network, network->slab_count);
+    for (int round = 0; round < 10;) {
+        Move move;
+        Position position = random_position(&random, &move);
+        Sample sample = sample_of(&position, move, MAX_NETWORK_SCORE);
+        sample.td_return = TD_RETURN_WIN;
+        // The rise is then the most that training counts.
+        if (fmax(exact_outputs(&sample, false).logit, exact_outputs(&sample, true).logit) > 1) {
+            continue;
+        }
+        for (int i = 0; i < REPEATS; i++) {
+            samples[i] = sample;
+        }
+        memset(&shard.gradient, 0, sizeof shard.gradient);
+        SIMD_CHOOSE(backprop_samples)(&(Minibatch){&model, network}, samples, REPEATS, &shard);
+        LosingBoard board = losing_board_of(&position);
+        size_t head =
+            offsetof(ModelHeads, value_heads) + network_phase(&board) * sizeof(ModelValueHead);
+        check_transformer_slopes(&checks[COUNT_OF(layers)], &random);
+        check_head_slopes(&checks[0], 0, offsetof(ModelHeads, value_heads), &random);
+        for (size_t i = 1; i < COUNT_OF(layers); i++) {
+            check_head_slopes(&checks[i], head + layers[i - 1], head + layers[i], &random);
+        }
+        round++;
+    }
+    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+        assert_true(3 * checks[i].wrong < checks[i].steep);
+    }
     network_free(network);
+}
+
+TEST(a_model_starts_out_judging_as_its_parent_even_if_wider) {
+    Random random = {34};
+    Network *parents[] = {built_in_network(), required(network_untrained(&(Error){""}))};
+    for (size_t round = 0; round < COUNT_OF(parents); round++) {
+        start_model(parents[round], MAX_SLABS);
+        Network *child = quantised_model();
+        for (int i = 0; i < 100; i++) {
+            Move move;
+            Position position = random_position(&random, &move);
+            LosingBoard board = losing_board_of(&position);
+            Outputs expected = outputs_afresh(parents[round], &board);
+            Outputs found = outputs_afresh(child, &board);
+            assert_memory_equal(&found, &expected, sizeof found);
+        }
+        network_free(child);
+        network_free(parents[round]);
+    }
 }
 
 int main(void) {
@@ -258,9 +396,8 @@ int main(void) {
         cmocka_unit_test(incremental_evaluation_is_the_same_as_afresh_on_every_path),
         cmocka_unit_test(a_sample_is_the_position_from_the_side_of_the_mover),
         cmocka_unit_test(the_gradient_is_the_slope_of_the_loss),
-        cmocka_unit_test(quantising_keeps_the_score_and_the_policy),
-        cmocka_unit_test(the_built_in_uncertainties_are_those_that_training_sees),
-        cmocka_unit_test(a_dequantised_network_quantises_to_itself),
+        cmocka_unit_test(the_integers_give_what_exact_arithmetic_does),
+        cmocka_unit_test(a_model_starts_out_judging_as_its_parent_even_if_wider),
         cmocka_unit_test(an_offer_is_known_by_its_takers_and_its_guards),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

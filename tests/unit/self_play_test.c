@@ -32,7 +32,7 @@ static SampleList play_file(int threads, bool is_interrupted) {
     request.progress = go_on;
     SampleList samples = {0};
     ASSERT_SUCCEEDS(self_play(&request, &error) &&
-                    samples_load(path, &LOSING_SAMPLES, &samples, &error));
+                    samples_load((char *[]){path, NULL}, &LOSING_SAMPLES, &samples, &error));
     remove(path);
     return samples;
 }

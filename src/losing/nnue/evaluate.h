@@ -6,46 +6,43 @@
 
 #include "losing/nnue/network.h"
 
-enum { SUM_PAIRS = ACCUMULATOR_SIZE / 2 };
+enum { SUM_PAIRS = SLAB_NEURONS / 2 };
 
 // The sums wrap around on overflow, so every update can be undone exactly. Even and odd neurons are
 // kept apart, so that 8-bit weights widen to 16 bits in place, with no shuffle.
-typedef struct AccumulatorSums {
+typedef struct SlabSums {
     int16_t even[SUM_PAIRS];
     int16_t odd[SUM_PAIRS];
-} AccumulatorSums;
+} SlabSums;
 
 typedef struct Accumulator {
-    AccumulatorSums sums;
-    Features features; // those that are in the sums
+    _Alignas(CACHE_LINE) SlabSums slabs[MAX_SLABS];
+    Bitboard planes[FEATURE_PLANES]; // of the features that are in the sums
 } Accumulator;
+
+// Rows of the transformer's weights to add and to remove. The shorter list is filled up with
+// NO_FEATURE, so that one loop does both, and TRANSFORMER_ZERO cancels out.
+typedef struct FeatureChanges {
+    int count;
+    uint16_t added[FEATURE_COUNT];
+    uint16_t removed[FEATURE_COUNT];
+} FeatureChanges;
 
 // One for each thread.
 typedef struct Evaluator {
     Accumulator by_side[2];
     const Network *network;
+    const struct Inference *inference;
 } Evaluator;
-
-static inline void evaluator_start(Evaluator *evaluator, const Network *network) {
-    evaluator->network = network;
-    Accumulator empty = {0};
-    for (int i = 0; i < SUM_PAIRS; i++) {
-        empty.sums.even[i] = network->transformer_biases[2 * i];
-        empty.sums.odd[i] = network->transformer_biases[2 * i + 1];
-    }
-    evaluator->by_side[WHITE] = evaluator->by_side[BLACK] = empty;
-}
 
 // The feature transformer's output for one position, which both heads read.
 typedef struct Activations {
+    _Alignas(CACHE_LINE) uint8_t units[MAX_SLABS][SLAB_UNITS];
     Features features;
-    uint8_t units[UNIT_COUNT];
-    const ValueHead *head;
+    const Network *network;
+    const struct Inference *inference;
+    int phase;
 } Activations;
-
-// Updates the accumulator to a position in which the mover has no capture.
-SIMD_DECLARE(void, nnue_forward, Evaluator *evaluator, const LosingBoard *board,
-             Activations *activations);
 
 // In centipawns for the side to move.
 typedef struct Evaluation {
@@ -53,10 +50,55 @@ typedef struct Evaluation {
     uint8_t uncertainty[DEVIATIONS]; // they tell a calm position from a sharp one
 } Evaluation;
 
+// What the value head reads from the units, before its biases.
+typedef struct ReadoutSums {
+    int32_t hidden[HIDDEN_SIZE];
+    int32_t uncertainty[DEVIATIONS];
+} ReadoutSums;
+
+// One SIMD path's version of the functions below.
+typedef struct Inference {
+    void (*forward)(Evaluator *evaluator, const LosingBoard *board, Activations *activations);
+    void (*readout)(const Activations *activations, ReadoutSums *sums);
+    Evaluation (*value)(const Activations *activations);
+    void (*policy)(const LosingBoard *board, const Activations *activations,
+                   const LosingMoves *list, int *logits);
+} Inference;
+
+extern const Inference INFERENCE_portable, INFERENCE_avx2, INFERENCE_avx512;
+
+static inline void evaluator_start(Evaluator *evaluator, const Network *network) {
+    evaluator->network = network;
+    evaluator->inference = SIMD_CHOOSE_WIDEST(&INFERENCE);
+    Accumulator empty = {0};
+    for (int slab = 0; slab < network->slab_count; slab++) {
+        for (int i = 0; i < SUM_PAIRS; i++) {
+            empty.slabs[slab].even[i] = network->slabs[slab].biases[2 * i];
+            empty.slabs[slab].odd[i] = network->slabs[slab].biases[2 * i + 1];
+        }
+    }
+    evaluator->by_side[WHITE] = evaluator->by_side[BLACK] = empty;
+}
+
+// Updates the accumulator to a position in which the mover has no capture.
+static inline void nnue_forward(Evaluator *evaluator, const LosingBoard *board,
+                                Activations *activations) {
+    evaluator->inference->forward(evaluator, board, activations);
+}
+
+// The first step of nnue_value, for the trainer.
+static inline void nnue_readout(const Activations *activations, ReadoutSums *sums) {
+    activations->inference->readout(activations, sums);
+}
+
 // The value head.
-SIMD_DECLARE(Evaluation, nnue_value, const Activations *activations);
+static inline Evaluation nnue_value(const Activations *activations) {
+    return activations->inference->value(activations);
+}
 
 // The policy head: a logit for each move, scaled by LOGIT_ONE. Their softmax is each move's chance
 // of being best, so only their differences have a meaning.
-SIMD_DECLARE(void, nnue_policy, const Network *network, const LosingBoard *board,
-             const Activations *activations, const LosingMoves *list, int *logits);
+static inline void nnue_policy(const LosingBoard *board, const Activations *activations,
+                               const LosingMoves *list, int *logits) {
+    activations->inference->policy(board, activations, list, logits);
+}

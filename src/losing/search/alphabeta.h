@@ -4,6 +4,7 @@
 
 #include "losing/nnue/evaluate.h"
 #include "losing/oracle/oracle.h"
+#include "losing/search/parameters.h"
 #include "losing/search/transposition.h"
 #include "rules/losing/endings.h"
 
@@ -51,6 +52,7 @@ typedef struct ScoreBounds {
 typedef struct RootMove {
     LosingMove move;
     int score;
+    int bonus;      // that varies the opening; it is part of any score that is not decisive
     int policy_gap; // as in MovePicker
     int score_gap;  // how far below the best the last iteration showed it to be, at least
     ScoreBounds bounds;
@@ -102,6 +104,10 @@ static inline bool is_repetition(const SearchThread *thread, int ply) {
         }
     }
     return false;
+}
+
+static inline int score_with_bonus(int score, int bonus) {
+    return score_is_decisive(score) ? score : score + bonus;
 }
 
 // For a node below the root that has a move.

@@ -21,46 +21,10 @@
 #include "losing/search/move_picker.h"
 #include "losing/search/root.h"
 
-// Depths are in quarters of a ply, and margins in centipawns. All are tuned together, by self-play.
 enum {
-    TWO_CAPTURES_COST = 1,
-    MORE_CAPTURES_COST = 3,
-    CALM_UNCERTAINTY = 52,
-    SHARP_UNCERTAINTY = 170,
-    SHARP_LEAF_DEPTH = -2,
-    QUIESCENCE_NARROW_DEPTH = -4,
     QUIESCENCE_LOWEST_DEPTH = -64, // ends the exchanges of a crowd of queens
-
-    FUTILITY_DEPTH = 14,
-    RFP_BASE = -56,
-    RFP_PER_PLY = 40,
-    RFP_FALL_BASE = 25,
-    RFP_FALL_PER_DEPTH = 24,
-    RAZOR_PER_PLY = 46,
-    RAZOR_RISE_BASE = 60,
-    RAZOR_RISE_PER_DEPTH = 22,
-    EVAL_REDUCTION_HIGH = 9,
-    EVAL_REDUCTION_LOW = 4,
-    MAX_EVAL_REDUCTION = 3,
-    IIR_DEPTH = 23,
-    IIR_REDUCTION = 4,
-
-    LMP_DEPTH = 16,
-    LMP_FACTOR = 24,
-    POLICY_PRUNING_BASE = 17,
-    POLICY_PRUNING_PER_PLY = 8,
-    POLICY_PRUNING_PER_RISE = 11,
-    LMR_BASE = 3,
-    LMR_FACTOR = 34,
-    LMR_PER_POLICY_GAP = 11,
-    LMR_HISTORY_DIVISOR = 1600,
-
-    ROOT_LMR_FACTOR = 12,
-    ROOT_LMR_PER_POLICY_GAP = 5,
-    ROOT_LMR_PER_SCORE_GAP = 10,
     ROOT_LMR_MAX_SCORE_GAP = 400,
     ASPIRATION_DEPTH = 16,
-    ASPIRATION_MARGIN = 70,
 };
 
 typedef struct Window {
@@ -93,7 +57,7 @@ static inline bool allows_eval_pruning(Window window) {
 }
 
 // Fifty-move scaling (-1 ± 11 Elo), and the noise that weakens the lower levels.
-static int adjust_evaluation(const SearchThread *thread, int ply, int score) {
+static int adjust_evaluation(SearchThread *thread, int ply, int score) {
     score -= score * thread->stack[ply].clock / (2 * FIFTY_MOVE_PLIES);
     if (thread->noise) {
         uint64_t random = random_mix(key_at(thread, ply) ^ thread->seed);
@@ -109,9 +73,9 @@ ALWAYS_INLINE Evaluation evaluate(SearchThread *thread, int ply, Activations *ac
     EvalCacheEntry *entry = &thread->eval_cache[key % EVAL_CACHE_SLOTS];
     uint16_t check = (uint16_t)(key / EVAL_CACHE_SLOTS);
     if (entry->check != check) {
-        SIMD_NAME(nnue_forward)(&thread->evaluator, &thread->stack[ply].board, activations);
+        nnue_forward(&thread->evaluator, &thread->stack[ply].board, activations);
         *has_activations = true;
-        *entry = (EvalCacheEntry){check, SIMD_NAME(nnue_value)(activations)};
+        *entry = (EvalCacheEntry){check, nnue_value(activations)};
     }
     Evaluation evaluation = entry->evaluation;
     evaluation.score = (int16_t)adjust_evaluation(thread, ply, evaluation.score);
@@ -128,7 +92,7 @@ static const Activations *activations_of(SearchNode *node) {
     if (!node->has_activations) {
         node->has_activations = true;
         SearchThread *thread = node->thread;
-        SIMD_NAME(nnue_forward)(&thread->evaluator, node->picker.board, &node->activations);
+        nnue_forward(&thread->evaluator, node->picker.board, &node->activations);
     }
     return &node->activations;
 }
@@ -223,7 +187,8 @@ static inline int lmr_log_product(int tried, int depth) {
 
 // Late-move reduction (LMR, +42 ± 16 Elo): the usual log × log, less for a move with a good
 // history, and more for one that the policy dislikes.
-static inline int late_move_reduction(const MovePicker *picker, int tried, int depth) {
+static inline int late_move_reduction(const SearchNode *node, int tried, int depth) {
+    const MovePicker *picker = &node->picker;
     if (depth <= ONE_PLY) {
         return 0;
     }
@@ -238,7 +203,7 @@ static inline int late_move_reduction(const MovePicker *picker, int tried, int d
 static int search_late_move(const SearchNode *node, int tried, int depth) {
     LosingMove move = node->picker.list.moves[tried];
     Window null_window = {node->window.alpha, node->window.alpha + 1};
-    int reduction = late_move_reduction(&node->picker, tried, depth);
+    int reduction = late_move_reduction(node, tried, depth);
     int score = search_move(node->thread, node->ply, move, depth - reduction, null_window);
     if (score > null_window.alpha && reduction > 0) {
         score = search_move(node->thread, node->ply, move, depth, null_window);
@@ -288,7 +253,7 @@ static void search_moves(SearchNode *node, LosingMove tt_move) {
     node->best_move = 0;
     for (int tried = 0; tried < picker->list.count && !prunes_late_moves(node, tried); tried++) {
         if (tried == first_scored) {
-            picker_find_policy_gaps(picker, thread->evaluator.network,
+            picker_find_policy_gaps(picker,
                                     picker->list.are_captures ? NULL : activations_of(node));
             picker_score(picker, tried, thread->stack[node->ply].killer);
         }
@@ -465,7 +430,9 @@ static int search_root_move(SearchThread *thread, RootMove *root_move, int depth
     if (root_move->bounds.ceiling <= window.alpha) {
         return root_move->bounds.ceiling;
     }
-    int searched = search_move(thread, 0, root_move->move, depth, window);
+    int bonus = root_move->bonus;
+    Window plain = {score_with_bonus(window.alpha, -bonus), score_with_bonus(window.beta, -bonus)};
+    int searched = score_with_bonus(search_move(thread, 0, root_move->move, depth, plain), bonus);
     int score = root_move_clamp(root_move, searched);
     pv->length = score == searched ? pv->length : 0;
     if (score_is_loss(score) && score < window.beta && !thread->budget.is_spent) {

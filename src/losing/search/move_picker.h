@@ -9,12 +9,7 @@
 
 enum {
     POLICY_GAP_UNIT = LOGIT_ONE / 16,
-    SCORE_PER_POLICY_GAP = 300,
-    KILLER_SCORE = 3000,
     MAX_HISTORY = 8192,
-    HISTORY_BONUS_BASE = 80,
-    HISTORY_BONUS_PER_DEPTH = 38,
-    MAX_HISTORY_BONUS = 1600,
 };
 
 typedef struct MovePicker {
@@ -58,14 +53,13 @@ ALWAYS_INLINE bool picker_put_first(MovePicker *picker, LosingMove move) {
 
 // The policy head (+38 ± 16 Elo, with the pruning and reductions that rest on it). `activations`
 // is NULL for captures.
-ALWAYS_INLINE void picker_find_policy_gaps(MovePicker *picker, const Network *network,
-                                           const Activations *activations) {
+ALWAYS_INLINE void picker_find_policy_gaps(MovePicker *picker, const Activations *activations) {
     int *gaps = picker->policy_gaps;
     if (!activations) {
         memset(gaps, 0, (size_t)picker->list.count * sizeof *gaps);
         return;
     }
-    SIMD_NAME(nnue_policy)(network, picker->board, activations, &picker->list, gaps);
+    nnue_policy(picker->board, activations, &picker->list, gaps);
     int best = INT32_MIN;
     for (int i = 0; i < picker->list.count; i++) {
         best = max_int(best, gaps[i]);

@@ -4,10 +4,6 @@
 
 enum {
     POOL_BYTES = 16 << 20,
-    // Each side's attempt gets a share of the iteration's nodes, which grows with its lead.
-    BASE_PERCENT = 4,
-    SCORE_PER_PERCENT = 5,
-    MAX_PERCENT = 120,
     LEAST_NODES = 200,
     SLICE_NODES = 2048,
     STORED_DEPTH_PER_PLY = 2,
@@ -81,7 +77,8 @@ static int prove_win(DfpnPool *pool, SearchThread *thread, int ply, uint64_t ite
     const SearchStack *stack = &thread->stack[ply];
     Color attacker = stack->board.side;
     int lead = ply == 0 ? thread->root_moves[0].score : -thread->root_moves[0].score;
-    int percent = clamp_int(BASE_PERCENT + lead / SCORE_PER_PERCENT, 0, MAX_PERCENT);
+    int percent =
+        clamp_int(PROOF_BASE_PERCENT + lead * PROOF_PERCENT_PER_PAWN / 100, 0, PROOF_MAX_PERCENT);
     uint64_t nodes = iteration_nodes * (uint64_t)percent / 100;
     Ruling ruling =
         win_table_decide(&pool->shared.wins, key_at(thread, ply), stack->clock, attacker);

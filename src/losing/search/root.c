@@ -1,5 +1,6 @@
 #include "losing/search/root.h"
 
+#include "base/random.h"
 #include "losing/search/move_picker.h"
 
 static const ScoreBounds UNBOUNDED = {-INFINITE_SCORE, INFINITE_SCORE, false};
@@ -121,7 +122,8 @@ static void recall_mate(const SearchThread *thread, RootMove *root_move) {
     }
 }
 
-void root_list_moves(SearchThread *thread, const MoveList *moves) {
+void root_list_moves(SearchThread *thread, const MoveList *moves, int variety) {
+    Random random = {random_mix(thread->seed) ^ key_at(thread, 0)};
     MovePicker picker = {.board = &thread->stack[0].board};
     losing_list_moves(picker.board, &picker.list); // to learn whether they are captures
     picker.list.count = thread->root_move_count = moves->count;
@@ -130,12 +132,17 @@ void root_list_moves(SearchThread *thread, const MoveList *moves) {
     }
     if (!picker.list.are_captures) {
         Activations activations;
-        SIMD_CHOOSE(nnue_forward)(&thread->evaluator, picker.board, &activations);
-        picker_find_policy_gaps(&picker, thread->evaluator.network, &activations);
+        nnue_forward(&thread->evaluator, picker.board, &activations);
+        picker_find_policy_gaps(&picker, &activations);
     }
     for (int i = 0; i < moves->count; i++) {
+        picker.scores[i] = -picker.policy_gaps[i];
+    }
+    for (int i = 0; i < moves->count; i++) {
+        picker_pick(&picker, i); // as root moves are large, and slow to sort
         RootMove *root_move = &thread->root_moves[i];
-        *root_move = (RootMove){picker.list.moves[i], .policy_gap = picker.policy_gaps[i],
+        *root_move = (RootMove){picker.list.moves[i], .bonus = random_below(&random, variety + 1),
+                                .policy_gap = picker.policy_gaps[i],
                                 .bounds = bounds_of_move(thread, picker.list.moves[i])};
         recall_mate(thread, root_move);
         root_move->score = root_move_clamp(root_move, -root_move->policy_gap);
@@ -149,11 +156,15 @@ void root_list_moves(SearchThread *thread, const MoveList *moves) {
 
 void root_promote(SearchThread *thread, int index, int lines) {
     RootMove *moves = thread->root_moves;
-    RootMove promoted = moves[index];
-    for (; index > 0 && (index >= lines || moves[index - 1].score < promoted.score); index--) {
-        moves[index] = moves[index - 1];
+    int place = index;
+    while (place > 0 && (place >= lines || moves[place - 1].score < moves[index].score)) {
+        place--;
     }
-    moves[index] = promoted;
+    if (place < index) {
+        RootMove promoted = moves[index];
+        memmove(&moves[place + 1], &moves[place], (size_t)(index - place) * sizeof *moves);
+        moves[place] = promoted;
+    }
 }
 
 void root_sort(SearchThread *thread, int lines, int former_score) {
@@ -175,7 +186,7 @@ void root_sort(SearchThread *thread, int lines, int former_score) {
 void root_move_describe(const RootMove *root_move, SearchLine *line) {
     int turns = score_is_forced(root_move->score) ? score_turns_to_end(root_move->score) : 0;
     line->is_draw = root_move->bounds.is_draw;
-    line->score = line->is_draw ? 0 : root_move->score;
+    line->score = line->is_draw ? 0 : score_with_bonus(root_move->score, -root_move->bonus);
     line->mate = root_move->score > 0 ? turns : -turns;
     line->turn_length = 1;
     line->length = root_move->pv.length + 1;

@@ -7,7 +7,7 @@
 void root_set_game(SearchThread *thread, const History *history);
 
 // After root_set_game, in a thread that has its table, evaluator and oracle.
-void root_list_moves(SearchThread *thread, const MoveList *moves);
+void root_list_moves(SearchThread *thread, const MoveList *moves, int variety);
 
 static inline int root_move_clamp(const RootMove *root_move, int score) {
     return clamp_int(score, root_move->bounds.floor, root_move->bounds.ceiling);

@@ -136,7 +136,7 @@ static void run_thread(void *state, int index) {
     thread->budget =
         budget_share(request->stop, request->nodes, search->thread_count, &search->is_over);
     evaluator_start(&thread->evaluator, search->knowledge.network);
-    root_list_moves(thread, request->first_moves);
+    root_list_moves(thread, request->first_moves, request->variety);
     if (index == 0) {
         run_main_thread(search, thread);
     } else {

@@ -91,14 +91,14 @@ ALWAYS_INLINE void find_prior(Evaluator *evaluator, const DfpnQuery *query, cons
         return;
     }
     Activations activations;
-    SIMD_NAME(nnue_forward)(evaluator, &query->board, &activations);
-    int score = SIMD_NAME(nnue_value)(&activations).score;
+    nnue_forward(evaluator, &query->board, &activations);
+    int score = nnue_value(&activations).score;
     prior->advantage = (float)(attacker_moves(query) ? score : -score) / CENTIPAWNS_PER_LOGIT;
     if (!attacker_moves(query)) {
         return;
     }
     int logits[MAX_LOSING_MOVES];
-    SIMD_NAME(nnue_policy)(evaluator->network, &query->board, &activations, list, logits);
+    nnue_policy(&query->board, &activations, list, logits);
     int best = INT32_MIN;
     for (int i = 0; i < list->count; i++) {
         best = max_int(best, logits[i]);

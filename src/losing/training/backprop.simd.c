@@ -1,18 +1,20 @@
-// The arithmetic of training: the forward pass to the loss, backpropagation to its gradient, and a
-// step of the AdamW optimiser.
+// The losses of samples, and their backpropagation through the heads to the transformer's sums.
 //
 // The compiler picks the vector instructions, but every sum has a fixed order, so both SIMD paths
 // give the same bits.
 #include <math.h>
 
 #include "base/lanes.h"
-#include "losing/training/model.h"
+#include "base/random.h"
+#include "losing/nnue/evaluate.h"
+#include "losing/training/minibatch.h"
 
-// The accumulator is summed in tiles, each of as many floats as stay in registers.
-enum { TILE_VECTORS = 8, TILE = LANE_COUNT * TILE_VECTORS };
-
-// At or below this score no move is good, and the policy is not trained.
-enum { LOST_SCORE = -1000 };
+enum {
+    LOST_SCORE = -1000, // at or below it no move is good, and the policy is not trained
+    POLICY_DRAWS = 4,
+    TILE_VECTORS = 8, // as many as stay in registers
+    TILE = LANE_COUNT * TILE_VECTORS,
+};
 
 // The value's label is this much the TD(lambda) return, and for the rest the search's score. Labels
 // that leaned more on the search's score lost 24 +- 16 Elo, and those that leaned less gained none.
@@ -23,32 +25,18 @@ static const float DECIDED = 4;
 static const float MOST_UNCERTAINTY = 2.5F;
 static const float MOST_LOGARITHM = 10; // keeps exp finite for any parent network
 
-// Two chains of additions, to hide their latency.
-ALWAYS_INLINE float dot(const float *a, const float *b, int count) {
-    Lanes even = {0};
-    Lanes odd = {0};
-#pragma GCC unroll 8
-    for (int i = 0; i < count; i += 2 * LANE_COUNT) {
-        even += *(const Lanes *)(a + i) * *(const Lanes *)(b + i);
-        odd += *(const Lanes *)(a + i + LANE_COUNT) * *(const Lanes *)(b + i + LANE_COUNT);
-    }
-    Lanes sums = even + odd;
-    return ((sums[0] + sums[4]) + (sums[1] + sums[5])) +
-           ((sums[2] + sums[6]) + (sums[3] + sums[7]));
-}
-
-// One sample's activations. A delta is the derivative of the loss by a neuron's value.
+// One sample's way through the network.
 typedef struct TrainingPass {
-    _Alignas(CACHE_LINE) float accumulator[ACCUMULATOR_SIZE];
-    float units[UNIT_COUNT];
-    float unit_deltas[UNIT_COUNT];
-    const Model *model;
-    Model *gradient; // may be NULL
+    Evaluator evaluator;
+    Activations activations;
+    _Alignas(CACHE_LINE) float units[MAX_SLABS][SLAB_UNITS];
+    float unit_deltas[MAX_SLABS][SLAB_UNITS];
+    float readout_deltas[READOUT_SIZE];
+    const ModelHeads *heads;
+    ModelHeads *gradient; // may be NULL
+    int slab_count;
     LosingBoard board;
-    int phase;
-    Features features;
-    int active_count;
-    int active[FEATURE_COUNT];
+    Loss loss;
 } TrainingPass;
 
 static float sigmoid(float logit) {
@@ -60,124 +48,87 @@ ALWAYS_INLINE float clip(float value) {
     return value < 1 ? value : 1;
 }
 
+ALWAYS_INLINE float limit(float value, float most) {
+    value = value > -most ? value : -most;
+    return value < most ? value : most;
+}
+
 ALWAYS_INLINE bool is_unclipped(float activation) {
     return (activation > 0) & (activation < 1);
 }
 
-static void list_active(TrainingPass *pass) {
-    features_of(&pass->board, &pass->features);
-    int count = 0;
-    for (int plane = 0; plane < FEATURE_PLANES; plane++) {
-        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): features_of fills every plane
-        for (Bitboard squares = pass->features.planes[plane]; squares;) {
-            pass->active[count++] = 64 * plane + bb_pop(&squares);
-        }
-    }
-    pass->active_count = count;
-}
+// The value head's activations.
+typedef struct ValuePass {
+    float sums[HIDDEN_SIZE];
+    float hidden[2 * HIDDEN_SIZE];
+    float second[SECOND_SIZE];
+} ValuePass;
 
-ALWAYS_INLINE void copy_tile(Lanes *to, const Lanes *from) {
-#pragma GCC unroll 8
-    for (int v = 0; v < TILE_VECTORS; v++) {
-        to[v] = from[v];
-    }
-}
-
-ALWAYS_INLINE void add_tile(Lanes *sums, const Lanes *values) {
-#pragma GCC unroll 8
-    for (int v = 0; v < TILE_VECTORS; v++) {
-        sums[v] += values[v];
-    }
-}
-
-static void find_units(TrainingPass *pass) {
-    for (int first = 0; first < ACCUMULATOR_SIZE; first += TILE) {
-        Lanes sums[TILE_VECTORS];
-        copy_tile(sums, (const Lanes *)&pass->model->transformer_biases[first]);
-        for (int i = 0; i < pass->active_count; i++) {
-            add_tile(sums,
-                     (const Lanes *)&pass->model->transformer_weights[pass->active[i]][first]);
-        }
-        copy_tile((Lanes *)&pass->accumulator[first], sums);
-    }
-    for (int i = 0; i < ACCUMULATOR_SIZE; i++) {
-        pass->accumulator[i] = clip(pass->accumulator[i]);
-    }
-    for (int i = 0; i < UNIT_COUNT; i++) {
-        pass->units[i] = pass->accumulator[i] * pass->accumulator[UNIT_COUNT + i];
-        pass->unit_deltas[i] = 0;
-    }
-}
-
-static void backprop_transformer(const TrainingPass *pass) {
-    float deltas[ACCUMULATOR_SIZE];
-    for (int i = 0; i < UNIT_COUNT; i++) {
-        deltas[i] = pass->unit_deltas[i] * pass->accumulator[UNIT_COUNT + i];
-        deltas[UNIT_COUNT + i] = pass->unit_deltas[i] * pass->accumulator[i];
-    }
-    for (int i = 0; i < ACCUMULATOR_SIZE; i++) {
-        deltas[i] = is_unclipped(pass->accumulator[i]) ? deltas[i] : 0;
-    }
-    Model *gradient = pass->gradient;
-    row_add(gradient->transformer_biases, deltas, 1, ACCUMULATOR_SIZE);
-    for (int first = 0; first < ACCUMULATOR_SIZE; first += TILE) {
-        Lanes tile[TILE_VECTORS];
-        copy_tile(tile, (const Lanes *)&deltas[first]);
-        for (int i = 0; i < pass->active_count; i++) {
-            add_tile((Lanes *)&gradient->transformer_weights[pass->active[i]][first], tile);
-        }
-    }
-}
-
-// Backpropagates through one neuron that reads the units.
-ALWAYS_INLINE void backprop_neuron(TrainingPass *pass, const float *weights, float *gradient,
-                                   float delta) {
-    row_add(gradient, pass->units, delta, UNIT_COUNT);
-    row_add(pass->unit_deltas, weights, delta, UNIT_COUNT);
-}
-
-static void backprop_value(TrainingPass *pass, const float *hidden, float delta) {
-    const ModelValueHead *head = &pass->model->value_heads[pass->phase];
-    ModelValueHead *gradient = &pass->gradient->value_heads[pass->phase];
-    gradient->output_bias += delta;
-    row_add(gradient->output_weights, hidden, delta, HIDDEN_SIZE);
+static float find_logit(const TrainingPass *pass, const ReadoutSums *sums, ValuePass *value) {
+    const Activations *activations = &pass->activations;
+    const ModelValueHead *head = &pass->heads->value_heads[activations->phase];
+    const uint16_t *shifts = activations->network->value_heads[activations->phase].hidden_shifts;
     for (int i = 0; i < HIDDEN_SIZE; i++) {
-        if (is_unclipped(hidden[i])) {
-            float hidden_delta = delta * head->output_weights[i];
-            gradient->hidden_biases[i] += hidden_delta;
-            backprop_neuron(pass, head->hidden_weights[i], gradient->hidden_weights[i],
-                            hidden_delta);
-        }
+        float sum =
+            head->readout_biases[i] + (float)sums->hidden[i] / (float)(HIDDEN_ONE << shifts[i]);
+        value->sums[i] = sum;
+        value->hidden[i] = clip(sum);
+        value->hidden[HIDDEN_SIZE + i] = clip(sum * sum);
+    }
+    memcpy(value->second, head->second_biases, sizeof value->second);
+    for (int i = 0; i < 2 * HIDDEN_SIZE; i++) {
+        row_add(value->second, head->second_weights[i], value->hidden[i], SECOND_SIZE);
+    }
+    for (int i = 0; i < SECOND_SIZE; i++) {
+        value->second[i] = clip(value->second[i]);
+    }
+    return head->output_bias + row_dot(head->output_weights, value->hidden, HIDDEN_SIZE) +
+           row_dot(head->second_outputs, value->second, SECOND_SIZE);
+}
+
+static void backprop_logit(TrainingPass *pass, const ValuePass *value, float delta) {
+    const ModelValueHead *head = &pass->heads->value_heads[pass->activations.phase];
+    ModelValueHead *gradient = &pass->gradient->value_heads[pass->activations.phase];
+    gradient->output_bias += delta;
+    row_add(gradient->output_weights, value->hidden, delta, HIDDEN_SIZE);
+    row_add(gradient->second_outputs, value->second, delta, SECOND_SIZE);
+    float second_deltas[SECOND_SIZE];
+    for (int i = 0; i < SECOND_SIZE; i++) {
+        second_deltas[i] = is_unclipped(value->second[i]) ? delta * head->second_outputs[i] : 0;
+        gradient->second_biases[i] += second_deltas[i];
+    }
+    for (int i = 0; i < 2 * HIDDEN_SIZE; i++) {
+        row_add(gradient->second_weights[i], second_deltas, value->hidden[i], SECOND_SIZE);
+    }
+    for (int i = 0; i < HIDDEN_SIZE; i++) {
+        float plain = delta * head->output_weights[i] +
+                      row_dot(head->second_weights[i], second_deltas, SECOND_SIZE);
+        float squared = 2 * value->sums[i] *
+                        row_dot(head->second_weights[HIDDEN_SIZE + i], second_deltas, SECOND_SIZE);
+        pass->readout_deltas[i] = (is_unclipped(value->hidden[i]) ? plain : 0) +
+                                  (is_unclipped(value->hidden[HIDDEN_SIZE + i]) ? squared : 0);
     }
 }
 
 // `seen` is how far the search's score lies from the network's, in this direction. It is treated as
 // a constant (a stop-gradient), so that the score is not trained to suit its uncertainty.
-static float uncertainty_loss(TrainingPass *pass, Deviation direction, float seen) {
-    const ModelValueHead *head = &pass->model->value_heads[pass->phase];
+static void add_uncertainty_loss(TrainingPass *pass, const ReadoutSums *sums, int direction,
+                                 float seen) {
+    const ModelValueHead *head = &pass->heads->value_heads[pass->activations.phase];
     float size = MOST_UNCERTAINTY * clip(seen / MOST_UNCERTAINTY);
-    float logarithm =
-        (float)M_LN2 * (head->uncertainty_biases[direction] +
-                        dot(head->uncertainty_weights[direction], pass->units, UNIT_COUNT));
-    float expected = expf(fminf(logarithm, MOST_LOGARITHM));
-    if (pass->gradient) {
-        ModelValueHead *gradient = &pass->gradient->value_heads[pass->phase];
-        float delta = UNCERTAINTY_SHARE * (float)M_LN2 * (expected - size);
-        gradient->uncertainty_biases[direction] += delta;
-        backprop_neuron(pass, head->uncertainty_weights[direction],
-                        gradient->uncertainty_weights[direction], delta);
-    }
-    return expected - size * logarithm;
+    float logarithm = (float)M_LN2 * (head->readout_biases[HIDDEN_SIZE + direction] +
+                                      (float)sums->uncertainty[direction] / LOGIT_ONE);
+    float expected = expf(limit(logarithm, MOST_LOGARITHM));
+    pass->readout_deltas[HIDDEN_SIZE + direction] =
+        UNCERTAINTY_SHARE * (float)M_LN2 * (expected - size);
+    pass->loss.uncertainty += expected - size * logarithm;
 }
 
-static void add_head_losses(TrainingPass *pass, const Sample *sample, Loss *loss) {
-    const ModelValueHead *head = &pass->model->value_heads[pass->phase];
-    float hidden[HIDDEN_SIZE];
-    for (int i = 0; i < HIDDEN_SIZE; i++) {
-        hidden[i] =
-            clip(head->hidden_biases[i] + dot(head->hidden_weights[i], pass->units, UNIT_COUNT));
-    }
-    float logit = head->output_bias + dot(head->output_weights, hidden, HIDDEN_SIZE);
+static void add_value_losses(TrainingPass *pass, const Sample *sample) {
+    ReadoutSums sums;
+    nnue_readout(&pass->activations, &sums);
+    ValuePass value;
+    float logit = find_logit(pass, &sums, &value);
     float predicted = sigmoid(logit);
     int score = clamp_int(sample_score(sample), -MAX_NETWORK_SCORE, MAX_NETWORK_SCORE);
     float searched = (float)score / CENTIPAWNS_PER_LOGIT;
@@ -185,134 +136,156 @@ static void add_head_losses(TrainingPass *pass, const Sample *sample, Loss *loss
                    TD_RETURN_SHARE * ((float)sample->td_return / TD_RETURN_WIN + 1) / 2;
     float difference = predicted - target;
     if (pass->gradient) {
-        backprop_value(pass, hidden, 2 * difference * predicted * (1 - predicted));
+        backprop_logit(pass, &value, VALUE_SHARE * difference);
     }
-    loss->value += difference * difference;
-    float rise = fmaxf(-DECIDED, fminf(searched, DECIDED)) - fmaxf(-DECIDED, fminf(logit, DECIDED));
-    loss->uncertainty += uncertainty_loss(pass, FALL, -rise) + uncertainty_loss(pass, RISE, rise);
+    pass->loss.value += difference * difference;
+    float rise = limit(searched, DECIDED) - limit(logit, DECIDED);
+    add_uncertainty_loss(pass, &sums, FALL, -rise);
+    add_uncertainty_loss(pass, &sums, RISE, rise);
 }
 
-// The softmax over a position's moves. Moves from one square are mostly listed together, and share
-// their origin's term.
-typedef struct PolicySoftmax {
-    LosingMoves list;
-    MoveFeatures moves[MAX_LOSING_MOVES];
-    float odds[MAX_LOSING_MOVES];
-    float total;
-    int chosen;
-} PolicySoftmax;
+// Sets the units' deltas from the neurons that read them, leaving out those that are clipped.
+static void backprop_readout(TrainingPass *pass) {
+    const ModelValueHead *head = &pass->heads->value_heads[pass->activations.phase];
+    ModelValueHead *gradient = &pass->gradient->value_heads[pass->activations.phase];
+    int live[READOUT_SIZE];
+    int count = 0;
+    for (int i = 0; i < READOUT_SIZE; i++) {
+        gradient->readout_biases[i] += pass->readout_deltas[i];
+        live[count] = i;
+        count += pass->readout_deltas[i] != 0;
+    }
+    for (int slab = 0; slab < pass->slab_count; slab++) {
+        for (int i = 0; i < SLAB_UNITS; i++) {
+            pass->units[slab][i] = (float)pass->activations.units[slab][i] / TRANSFORMER_ONE;
+        }
+        for (int first = 0; first < SLAB_UNITS; first += TILE) {
+            Lanes sums[TILE_VECTORS] = {0};
+            for (int i = 0; i < count; i++) {
+                float delta = pass->readout_deltas[live[i]];
+                const float *weights = &head->readout_weights[slab][live[i]][first];
+                FOR_EACH_LANES(lane, TILE) {
+                    sums[lane / LANE_COUNT] += LANES_OF(weights + lane) * delta;
+                }
+                row_add(&gradient->readout_weights[slab][live[i]][first], &pass->units[slab][first],
+                        delta, TILE);
+            }
+            FOR_EACH_LANES(lane, TILE) {
+                LANES_AT(&pass->unit_deltas[slab][first + lane]) = sums[lane / LANE_COUNT];
+            }
+        }
+    }
+}
 
-static void find_softmax(const TrainingPass *pass, LosingMove chosen, PolicySoftmax *softmax) {
+static void backprop_move(TrainingPass *pass, LosingMove move, float delta) {
+    MoveFeatures features = features_of_move(&pass->board, &pass->activations.features, move);
+    const ModelHeads *heads = pass->heads;
+    ModelHeads *gradient = pass->gradient;
+    gradient->kind_logits[features.kind] += delta;
+    row_add(gradient->origin_weights[features.origin], pass->units[0], delta, SLAB_UNITS);
+    row_add(gradient->target_weights[features.target], pass->units[0], delta, SLAB_UNITS);
+    row_add(pass->unit_deltas[0], heads->origin_weights[features.origin], delta, SLAB_UNITS);
+    row_add(pass->unit_deltas[0], heads->target_weights[features.target], delta, SLAB_UNITS);
+}
+
+// The softmax's gradient lowers each move by its chance. A few evenly spaced draws from the moves
+// (systematic sampling) give that on average, at a fraction of the cost. `start` is from 0 to 1.
+static void add_policy_loss(TrainingPass *pass, LosingMove chosen, float start) {
     const float most_logit = 40; // keeps the odds finite
-    const Model *model = pass->model;
-    float origin_logit = 0;
-    losing_list_moves(&pass->board, &softmax->list);
-    softmax->total = 0;
-    softmax->chosen = -1;
-    for (int i = 0; i < softmax->list.count; i++) {
-        MoveFeatures move = features_of_move(&pass->board, &pass->features, softmax->list.moves[i]);
-        if (i == 0 || move.origin != softmax->moves[i - 1].origin) {
-            origin_logit = dot(model->origin_weights[move.origin], pass->units, UNIT_COUNT);
-        }
-        float logit = origin_logit + model->kind_logits[move.kind] +
-                      dot(model->target_weights[move.target], pass->units, UNIT_COUNT);
-        softmax->moves[i] = move;
-        softmax->odds[i] = expf(logit > most_logit    ? most_logit
-                                : logit < -most_logit ? -most_logit
-                                                      : logit);
-        softmax->total += softmax->odds[i];
-        softmax->chosen = softmax->list.moves[i] == chosen ? i : softmax->chosen;
+    LosingMoves list;
+    int logits[MAX_LOSING_MOVES];
+    float odds[MAX_LOSING_MOVES];
+    losing_list_moves(&pass->board, &list);
+    nnue_policy(&pass->board, &pass->activations, &list, logits);
+    float total = 0;
+    float chosen_odds = 0;
+    for (int i = 0; i < list.count; i++) {
+        odds[i] = expf(limit((float)logits[i] / LOGIT_ONE, most_logit));
+        total += odds[i];
+        chosen_odds = list.moves[i] == chosen ? odds[i] : chosen_odds;
     }
-}
-
-static void backprop_policy(TrainingPass *pass, const PolicySoftmax *softmax) {
-    const Model *model = pass->model;
-    Model *gradient = pass->gradient;
-    float origin_delta = 0;
-    for (int i = 0; i < softmax->list.count; i++) {
-        MoveFeatures move = softmax->moves[i];
-        float delta =
-            POLICY_SHARE * (softmax->odds[i] / softmax->total - (float)(i == softmax->chosen));
-        gradient->kind_logits[move.kind] += delta;
-        backprop_neuron(pass, model->target_weights[move.target],
-                        gradient->target_weights[move.target], delta);
-        origin_delta += delta;
-        if (i + 1 == softmax->list.count || softmax->moves[i + 1].origin != move.origin) {
-            backprop_neuron(pass, model->origin_weights[move.origin],
-                            gradient->origin_weights[move.origin], origin_delta);
-            origin_delta = 0;
+    if (chosen_odds == 0) {
+        return;
+    }
+    pass->loss.policy += logf(total) - logf(chosen_odds);
+    float reached = start;
+    for (int i = 0; pass->gradient && i < list.count; i++) {
+        int before = (int)reached;
+        reached += odds[i] * (POLICY_DRAWS / total);
+        int draws = (int)reached - before - (list.moves[i] == chosen ? POLICY_DRAWS : 0);
+        if (draws != 0) {
+            backprop_move(pass, list.moves[i], POLICY_SHARE * (float)draws / POLICY_DRAWS);
         }
     }
 }
 
-static float policy_loss(TrainingPass *pass, LosingMove chosen) {
-    PolicySoftmax softmax;
-    find_softmax(pass, chosen, &softmax);
-    if (softmax.chosen < 0) {
-        return 0;
-    }
-    if (pass->gradient) {
-        backprop_policy(pass, &softmax);
-    }
-    return -logf(softmax.odds[softmax.chosen] / softmax.total);
+// The delta of one factor of a unit, which is 0 where it is clipped.
+ALWAYS_INLINE float factor_delta(float unit_delta, int16_t sum, int16_t other) {
+    int factor = ((sum > 0) & (sum < INT8_MAX)) ? clamp_int(other, 0, INT8_MAX) : 0;
+    return unit_delta * (float)factor * (1.0F / TRANSFORMER_ONE);
 }
 
-void SIMD_NAME(model_loss)(const Model *model, const Sample *sample, bool is_mirrored, Loss *loss,
-                           Model *gradient) {
-    TrainingPass pass;
-    pass.model = model;
-    pass.gradient = gradient;
-    pass.board = sample_board(sample, is_mirrored);
-    pass.phase = network_phase(&pass.board);
-    list_active(&pass);
-    find_units(&pass);
-    add_head_losses(&pass, sample, loss);
-    if (sample_score(sample) > LOST_SCORE) {
-        loss->policy += policy_loss(&pass, sample_move(sample, is_mirrored));
+static void backprop_slab(const TrainingPass *pass, int slab, Shard *shard, int index) {
+    const SlabSums *pairs = &pass->evaluator.by_side[WHITE].slabs[slab];
+    int16_t sums[SLAB_NEURONS];
+    for (int i = 0; i < SUM_PAIRS; i++) {
+        sums[2 * i] = pairs->even[i];
+        sums[2 * i + 1] = pairs->odd[i];
     }
-    if (gradient) {
-        backprop_transformer(&pass);
+    float deltas[SLAB_NEURONS];
+    for (int i = 0; i < SLAB_UNITS; i++) {
+        float delta = pass->unit_deltas[slab][i];
+        deltas[i] = factor_delta(delta, sums[i], sums[SLAB_UNITS + i]);
+        deltas[SLAB_UNITS + i] = factor_delta(delta, sums[SLAB_UNITS + i], sums[i]);
     }
-}
-
-static const float BETA1 = 0.9F;
-static const float BETA2 = 0.995F;
-static const float WEIGHT_DECAY = 0.02F;
-
-// Weight clipping: those that are quantised to bytes must stay within a byte's range.
-ALWAYS_INLINE void clip_weights(float *weights, size_t size, int one) {
-    float limit = (float)INT8_MAX / (float)one;
-    for (size_t i = 0; i < size / sizeof *weights; i++) {
-        float weight = weights[i] < limit ? weights[i] : limit;
-        weights[i] = weight > -limit ? weight : -limit;
+    for (int strip = 0; strip < SLAB_STRIPS; strip++) {
+        int16_t *rounded = shard->deltas[SLAB_STRIPS * slab + strip][index];
+        for (int i = 0; i < STRIP_NEURONS; i++) {
+            rounded[i] =
+                (int16_t)round_within(deltas[STRIP_NEURONS * strip + i] * DELTA_ONE, MAX_DELTA);
+        }
     }
 }
 
-void SIMD_NAME(model_step)(Optimiser *restrict optimiser, ModelValues *restrict gradient,
-                           float rate) {
-    // Adam's epsilon. It also keeps the averages of unused weights from becoming slow denormals.
-    const float tiny = 1e-12F;
-    for (int i = 0; i < MODEL_SIZE; i++) {
-        float derivative = gradient->values[i];
-        float momentum =
-            BETA1 * optimiser->momentum.values[i] + (1 - BETA1) * derivative + tiny * tiny;
-        float variance =
-            BETA2 * optimiser->variance.values[i] + (1 - BETA2) * derivative * derivative + tiny;
-        optimiser->momentum.values[i] = momentum;
-        optimiser->variance.values[i] = variance;
-        optimiser->weights.values[i] -=
-            rate * (momentum / sqrtf(variance) + WEIGHT_DECAY * optimiser->weights.values[i]);
-        gradient->values[i] = 0;
+static void note_features(const Features *features, Shard *shard, int index) {
+    shard->samples_with[BIAS_FEATURE][shard->sample_counts[BIAS_FEATURE]++] = (uint16_t)index;
+    for (int plane = 0; plane < FEATURE_PLANES; plane++) {
+        for (Bitboard squares = features->planes[plane]; squares;) {
+            int feature = 64 * plane + bb_pop(&squares);
+            shard->samples_with[feature][shard->sample_counts[feature]++] = (uint16_t)index;
+        }
     }
-    Model *model = &optimiser->weights.model;
-    clip_weights((float *)&model->transformer_weights, sizeof model->transformer_weights,
-                 TRANSFORMER_ONE);
-    clip_weights((float *)&model->origin_weights, sizeof model->origin_weights, POLICY_WEIGHT_ONE);
-    clip_weights((float *)&model->target_weights, sizeof model->target_weights, POLICY_WEIGHT_ONE);
-    for (ModelValueHead *head = model->value_heads; head < model->value_heads + PHASES; head++) {
-        clip_weights((float *)&head->hidden_weights, sizeof head->hidden_weights,
-                     HIDDEN_WEIGHT_ONE);
-        clip_weights((float *)&head->uncertainty_weights, sizeof head->uncertainty_weights,
-                     POLICY_WEIGHT_ONE);
+}
+
+Loss SIMD_NAME(backprop_samples)(const Minibatch *batch, const Sample *samples, int count,
+                                 Shard *shard) {
+    TrainingPass pass = {.heads = &batch->model->parts[ADAM_WEIGHT].heads,
+                         .gradient = shard ? &shard->gradient.heads : NULL,
+                         .slab_count = batch->model->slab_count};
+    evaluator_start(&pass.evaluator, batch->network);
+    if (shard) {
+        memset(shard->sample_counts, 0, sizeof shard->sample_counts);
     }
+    for (int i = 0; i < count; i++) {
+        const Sample *sample = &samples[i];
+        pass.board = sample_board(sample, i % 2);
+        // Samples have White to move, so Black's accumulator stays empty.
+        pass.evaluator.by_side[WHITE] = pass.evaluator.by_side[BLACK];
+        nnue_forward(&pass.evaluator, &pass.board, &pass.activations);
+        add_value_losses(&pass, sample);
+        if (shard) {
+            backprop_readout(&pass);
+        }
+        if (sample_score(sample) > LOST_SCORE) {
+            uint64_t bits = random_mix(sample_occupied(sample) + (uint64_t)i);
+            add_policy_loss(&pass, sample_move(sample, i % 2), (float)(bits & 1023) / 1024);
+        }
+        for (int slab = 0; shard && slab < pass.slab_count; slab++) {
+            backprop_slab(&pass, slab, shard, i);
+        }
+        if (shard) {
+            note_features(&pass.activations.features, shard, i);
+        }
+    }
+    return pass.loss;
 }

@@ -2,15 +2,10 @@
 #pragma once
 
 #include "base/stop.h"
-#include "losing/training/model.h"
+#include "learn/sample_stream.h"
+#include "losing/training/checkpoint.h"
 
-enum { LEAST_FIT_SAMPLES = 512 };
-
-// The parts of a Loss that are reported. That of the uncertainties has no natural zero.
-typedef struct FitLoss {
-    double value;
-    double policy;
-} FitLoss;
+enum { LEAST_FIT_SAMPLES = 2 * HELD_OUT_RUN };
 
 typedef struct FitProgress {
     int epoch; // the last that was finished
@@ -19,9 +14,10 @@ typedef struct FitProgress {
 } FitProgress;
 
 typedef struct FitRequest {
-    const SampleList *samples; // of LOSING_SAMPLES
-    const Network *parent;     // to start from; NULL for random weights
-    const char *checkpoint;    // is read if it exists, and written every minute and at the end
+    char *const *data_paths; // of files of LOSING_SAMPLES; they end with NULL
+    const Network *parent;   // to start from; NULL for random weights
+    int slab_count;          // 0 for the parent's, or without one the usual
+    const char *checkpoint;  // is read if it exists, and written every minute and at the end
     int epochs;
     int threads;
     uint64_t seed;
@@ -32,6 +28,3 @@ typedef struct FitRequest {
 
 // Succeeds also when it is stopped. A resumed run ends with the weights of an uninterrupted one.
 bool fit_model(const FitRequest *request, Error *error);
-
-// Writes the network that a checkpoint holds.
-bool fit_export(const char *checkpoint, const char *network_path, Error *error);

@@ -1,6 +1,7 @@
 // Plays the self-play games of one batch, and labels their positions.
 //
-// A game opens with a few random moves. A search mostly meets positions that follow a poor move,
+// A game opens with a few random moves and then some careless ones, so that millions of games
+// differ and yet most are still open. A search mostly meets positions that follow a poor move,
 // which a good game never shows, so short side lines branch off it, each begun by a random move.
 // Each searched position without a capture becomes a sample.
 //
@@ -16,7 +17,11 @@
 
 enum {
     TRAINING_HASH_MB = 1,
-    MOST_RANDOM_PLIES = 6,
+    SHUFFLED_PERCENT = 25, // of the games start from an array of Antichess960
+    MOST_RANDOM_PLIES = 3,
+    MOST_CARELESS_PLIES = 8,
+    CARELESS_NODES = 80,
+    CARELESS_NOISE = 150,
     MAX_LINE_SEARCHES = 200, // a line's length counts searched moves, and no forced ones
     SIDE_LINE_SEARCHES = 5,
     // The chance of a side line grows with the men, as games are decided early and drag on late.
@@ -27,7 +32,17 @@ enum {
     DRAW_CLOCK = 16,
     DRAW_SCORE = 60,
     CERTAIN_DRAW_CLOCK = 40,
-    NODE_DIVISOR = 4, // searches are this much shorter once one has seen a forced end
+    // Searches are so much shorter after one that has seen the game decided, or its exact result.
+    DECIDED_DIVISOR = 2,
+    EXACT_DIVISOR = 4,
+    // A line ends after so many exact results in a row, as more would teach little.
+    MOST_EXACT_SEARCHES = 6,
+    // The label of a known win falls from 1,250 centipawns to about 400.
+    LEAST_SURE_LABEL = 250,
+    SURE_LABEL_SCALE = 10000,
+    SURE_LABEL_OFFSET = 10,
+    LONGEST_DISCOUNTED = 60,
+    LONGEST_PLAIN_MATE = 30,
     // A search that finishes no iteration gives no sample.
     MOST_EMPTY_GAMES = 100,
 };
@@ -39,7 +54,9 @@ typedef struct SearchedMove {
     size_t ply;
     Color side;
     int men;
+    LosingMove move;
     int score;
+    bool is_exact;  // by the rules, the tables or a proof
     Sample *sample; // NULL for a capture, which the network never sees
 } SearchedMove;
 
@@ -56,7 +73,7 @@ typedef struct SelfPlayGame {
     Transcript *recording;    // takes the searches' results, unless NULL
     const Transcript *replay; // gives them in place of a search, unless NULL
     size_t replayed;
-    SearchRequest request; // gives the network, the nodes for a move and the stop
+    SearchRequest request; // gives the knowledge, the nodes for a move and the stop
     Random random;
     History history;
     SearchReport report;
@@ -68,9 +85,15 @@ static int sign_for(Color side) {
     return side == WHITE ? 1 : -1;
 }
 
-static bool play_randomly(SelfPlayGame *game, Error *error) {
+// Any move but `known`, which may be 0.
+static bool play_randomly(SelfPlayGame *game, LosingMove known, Error *error) {
     MoveList moves;
     LOSING_RULES.legal_moves(&game->history.position, NO_SQUARE, &moves, error);
+    for (int i = 0; i < moves.count; i++) {
+        if (losing_move_pack(moves.moves[i]) == known) {
+            moves.moves[i] = moves.moves[--moves.count];
+        }
+    }
     return moves.count == 0 ||
            history_play(&game->history, moves.moves[random_below(&game->random, moves.count)],
                         error);
@@ -105,39 +128,63 @@ static bool replay_search(SelfPlayGame *game, TranscriptMove *decision, Error *e
            FAIL(error, "its score is out of range at %s", fen_write(position).text);
 }
 
-static bool search(SelfPlayGame *game, const SelfPlayLine *line, const MoveList *moves,
+// `request` has the nodes and the noise.
+static bool search(SelfPlayGame *game, SearchRequest request, const MoveList *moves,
                    TranscriptMove *decision, Error *error) {
-    SearchRequest request = game->request;
+    if (game->replay) {
+        return replay_search(game, decision, error);
+    }
     request.history = &game->history;
     request.first_moves = moves;
     request.lines = 1;
     request.mate = MATE_RANGE;
-    request.nodes = 1 + request.nodes / (score_is_forced(last_score(line)) ? NODE_DIVISOR : 1);
     if (!LOSING_SEARCHER.search(game->searcher, &request, &game->report, error)) {
         return false;
     }
     const SearchLine *best = game->report.lines;
     *decision = (TranscriptMove){losing_move_pack(best->moves[0]), (int16_t)best->score,
-                                 (uint16_t)game->report.depth};
+                                 game->report.depth > 0, best->is_draw};
     return !game->recording || transcript_add(game->recording, *decision, error);
+}
+
+// A long win, as the tables and proofs know them, is worth less the longer it is, so that the
+// network learns to make progress without them.
+static int practical_score(int score) {
+    int plies =
+        (score_is_forced(score) ? MATE_SCORE - LONGEST_PLAIN_MATE : SURE_SCORE) - abs(score);
+    if (!score_is_decisive(score) || (score_is_forced(score) && plies <= 0)) {
+        return score;
+    }
+    plies = clamp_int(plies, 0, LONGEST_DISCOUNTED);
+    int size = SURE_LABEL_SCALE / (plies + SURE_LABEL_OFFSET) + LEAST_SURE_LABEL;
+    return score > 0 ? size : -size;
 }
 
 static bool choose_move(SelfPlayGame *game, SelfPlayLine *line, const MoveList *moves, Move *move,
                         Error *error) {
     const Position *position = &game->history.position;
+    SearchRequest request = game->request;
+    bool is_settled = line->count > 0 && line->searches[line->count - 1].is_exact;
+    int divisor = is_settled                               ? EXACT_DIVISOR
+                  : abs(last_score(line)) >= DECIDED_SCORE ? DECIDED_DIVISOR
+                                                           : 1;
+    request.nodes = (request.nodes + (uint64_t)divisor - 1) / (uint64_t)divisor;
     TranscriptMove decision = {0};
-    if (game->replay ? !replay_search(game, &decision, error)
-                     : !search(game, line, moves, &decision, error)) {
+    if (!search(game, request, moves, &decision, error)) {
         return false;
     }
     *move = losing_move_unpack(decision.move);
     SearchedMove *searched = &line->searches[line->count++];
-    *searched = (SearchedMove){game->history.count, position->side, position_count_men(position),
-                               decision.score, NULL};
-    if (!position_is_capture(position, *move) && decision.depth > 0 &&
+    *searched = (SearchedMove){game->history.count,
+                               position->side,
+                               position_count_men(position),
+                               decision.move,
+                               practical_score(decision.score),
+                               decision.is_draw || score_is_decisive(decision.score)};
+    if (!position_is_capture(position, *move) && decision.has_finished_round &&
         game->count < MAX_GAME_SAMPLES) {
         searched->sample = &game->block->samples[game->block->count + game->count++];
-        *searched->sample = sample_of(position, *move, decision.score);
+        *searched->sample = sample_of(position, *move, searched->score);
     }
     return true;
 }
@@ -146,6 +193,14 @@ static bool is_drawn(const SelfPlayGame *game, const SelfPlayLine *line) {
     int clock = game->history.position.clock;
     return history_draw_claim(&game->history) != REASON_NONE || clock >= CERTAIN_DRAW_CLOCK ||
            (clock >= DRAW_CLOCK && line->count > 0 && abs(last_score(line)) < DRAW_SCORE);
+}
+
+static bool is_long_settled(const SelfPlayLine *line) {
+    int count = 0;
+    while (count < line->count && line->searches[line->count - 1 - count].is_exact) {
+        count++;
+    }
+    return count >= MOST_EXACT_SEARCHES;
 }
 
 // From -1 to 1, for White.
@@ -159,7 +214,7 @@ static void label_samples(const SelfPlayLine *line) {
                            : expectation_of(&line->searches[line->count - 1]);
     for (int i = line->count - 1; i >= 0; i--) {
         const SearchedMove *searched = &line->searches[i];
-        double lambda = score_is_forced(searched->score) ? 0 : TD_LAMBDA;
+        double lambda = searched->is_exact ? 0 : TD_LAMBDA;
         td_return = lambda * td_return + (1 - lambda) * expectation_of(searched);
         if (searched->sample) {
             searched->sample->td_return =
@@ -171,7 +226,8 @@ static void label_samples(const SelfPlayLine *line) {
 static bool play_line(SelfPlayGame *game, SelfPlayLine *line, int most_searches, Error *error) {
     line->count = line->result = 0;
     line->is_over = false;
-    while (line->count < most_searches && !stop_is_due(game->request.stop)) {
+    while (line->count < most_searches && !is_long_settled(line) &&
+           !stop_is_due(game->request.stop)) {
         MoveList moves;
         LOSING_RULES.legal_moves(&game->history.position, NO_SQUARE, &moves, error);
         if (moves.count == 0 || is_drawn(game, line)) {
@@ -196,7 +252,7 @@ static bool play_side_lines(SelfPlayGame *game, const SelfPlayLine *main_line, E
             random_below(&game->random, SIDE_LINE_ODDS) < searched->men - MEN_WITHOUT_SIDE_LINES) {
             SelfPlayLine side_line;
             history_truncate(&game->history, searched->ply);
-            if (!play_randomly(game, error) ||
+            if (!play_randomly(game, searched->move, error) ||
                 !play_line(game, &side_line, SIDE_LINE_SEARCHES, error)) {
                 return false;
             }
@@ -205,21 +261,45 @@ static bool play_side_lines(SelfPlayGame *game, const SelfPlayLine *main_line, E
     return true;
 }
 
-// Plays a new game and its side lines, and adds their samples to the block unless it is stopped.
-static bool play_game(SelfPlayGame *game, Error *error) {
-    Position start = fen_start_position(&LOSING_RULES);
+// A short search with a noisy evaluation seldom loses at once, as most random moves do.
+static bool play_carelessly(SelfPlayGame *game, Error *error) {
+    MoveList moves;
+    LOSING_RULES.legal_moves(&game->history.position, NO_SQUARE, &moves, error);
+    SearchRequest request = game->request;
+    request.nodes = CARELESS_NODES;
+    request.noise = CARELESS_NOISE;
+    request.seed = random_next(&game->random);
+    TranscriptMove decision = {moves.count > 0 ? losing_move_pack(moves.moves[0]) : 0};
+    return moves.count == 0 ||
+           ((moves.count == 1 || search(game, request, &moves, &decision, error)) &&
+            history_play(&game->history, losing_move_unpack(decision.move), error));
+}
+
+// The random plies fall anywhere among the careless ones.
+static bool play_opening(SelfPlayGame *game, Error *error) {
+    Random *random = &game->random;
+    Position start = random_below(random, 100) < SHUFFLED_PERCENT
+                         ? antichess960_position(random_below(random, ANTICHESS960_COUNT))
+                         : fen_start_position(&LOSING_RULES);
     history_start(&game->history, &start);
-    if (game->searcher) {
-        LOSING_SEARCHER.forget(game->searcher);
-    }
-    game->count = 0;
-    for (int plies = 2 + random_below(&game->random, MOST_RANDOM_PLIES - 1); plies > 0; plies--) {
-        if (!play_randomly(game, error)) {
+    int random_plies = 1 + random_below(random, MOST_RANDOM_PLIES);
+    int plies = random_plies + 2 + random_below(random, MOST_CARELESS_PLIES - 1);
+    for (; plies > 0; plies--) {
+        bool is_random = random_below(random, plies) < random_plies;
+        random_plies -= is_random;
+        if (is_random ? !play_randomly(game, 0, error) : !play_carelessly(game, error)) {
             return false;
         }
     }
+    return true;
+}
+
+// Plays a new game and its side lines, and adds their samples to the block unless it is stopped.
+static bool play_game(SelfPlayGame *game, Error *error) {
+    game->count = 0;
     SelfPlayLine main_line;
-    bool is_played = play_line(game, &main_line, MAX_LINE_SEARCHES, error) &&
+    bool is_played = play_opening(game, error) &&
+                     play_line(game, &main_line, MAX_LINE_SEARCHES, error) &&
                      play_side_lines(game, &main_line, error);
     game->block->count += stop_is_due(game->request.stop) ? 0 : game->count;
     return is_played;
@@ -265,9 +345,11 @@ static bool run_batch(GameBatch batch, const SearchRequest *request, Transcript 
 
 static bool fill(const SelfPlayRequest *request, GameBatch batch, void *samples, size_t *count,
                  Error *error) {
-    SearchRequest search = {.knowledge = &(LosingKnowledge){request->network},
-                            .nodes = request->nodes,
-                            .stop = request->stop};
+    const Oracle *oracle = request->oracle;
+    SearchRequest search = {
+        .knowledge = &(LosingKnowledge){request->network, oracle ? *oracle : (Oracle){0}},
+        .nodes = request->nodes,
+        .stop = request->stop};
     SampleBlock block;
     if (!run_batch(batch, &search, NULL, NULL, &block, error)) {
         return false;

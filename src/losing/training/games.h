@@ -5,7 +5,7 @@
 #include "losing/search/search.h"
 #include "losing/training/samples.h"
 
-// Its network is a Network, or NULL for the one that is built in.
+// Its network is a Network, or NULL for the one that is built in, and its oracle an Oracle.
 extern const SelfPlayMethod LOSING_SELF_PLAY;
 
 typedef struct SampleBlock {
@@ -17,7 +17,8 @@ typedef struct SampleBlock {
 typedef struct TranscriptMove {
     LosingMove move;
     int16_t score;
-    uint16_t depth;
+    uint8_t has_finished_round;
+    uint8_t is_draw; // by the tables or a proof
 } TranscriptMove;
 
 // The results of a batch's searches, in order. With its seed, they are enough to replay its games.

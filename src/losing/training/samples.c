@@ -1,7 +1,5 @@
 #include "losing/training/samples.h"
 
-#include "rules/losing/moves.h"
-
 Sample sample_of(const Position *position, Move move, int score) {
     int flip = position->side == WHITE ? 0 : 56;
     int seen_move = losing_move_pack(move) ^ losing_move_of(flip, flip, NO_ROLE);
@@ -21,31 +19,26 @@ Sample sample_of(const Position *position, Move move, int score) {
     return sample;
 }
 
-LosingBoard sample_board(const Sample *sample, bool is_mirrored) {
-    Piece squares[64] = {0};
-    Bitboard occupied;
-    memcpy(&occupied, sample->occupied, sizeof occupied);
-    for (int count = 0; occupied && count < MAX_SAMPLE_MEN; count++) {
-        squares[bb_pop(&occupied) ^ (is_mirrored ? 7 : 0)] =
-            sample->pieces[count / 2] >> 4 * (count % 2) & 15;
+// Whether the half-bytes from `first` to `end` are all men of at least this role.
+static bool are_men(const Sample *sample, int first, int end, Role lowest) {
+    bool are_all = true;
+    for (int i = first; i < end; i++) {
+        Role role = piece_role(sample_piece(sample, i));
+        are_all &= role >= lowest && role <= KING;
     }
-    return (LosingBoard){planes_read(squares, 8), WHITE, NO_SQUARE};
+    return are_all;
 }
 
-// The trainer indexes its weights by the men and by their moves, so both must be valid.
+// The trainer indexes its weights by the men and by their moves, so no pawn may be on an end rank.
 static bool is_sound(const void *bytes) {
     const Sample *sample = bytes;
-    Bitboard occupied;
-    memcpy(&occupied, sample->occupied, sizeof occupied);
+    Bitboard occupied = sample_occupied(sample);
     int men = bb_count(occupied);
-    bool are_men = men <= MAX_SAMPLE_MEN;
-    for (int i = 0; are_men && i < men; i++) {
-        Role role = piece_role(sample->pieces[i / 2] >> 4 * (i % 2) & 15);
-        are_men = role >= PAWN && role <= KING;
-    }
-    LosingBoard board = sample_board(sample, false);
-    return are_men && !(board.men.pawns & BB_END_RANKS) && losing_count_moves(&board) > 0;
+    int first_inner = bb_count(occupied & bb_rank(0));
+    int first_top = men - bb_count(occupied & bb_rank(7));
+    return men <= MAX_SAMPLE_MEN && are_men(sample, 0, first_inner, KNIGHT) &&
+           are_men(sample, first_inner, first_top, PAWN) && are_men(sample, first_top, men, KNIGHT);
 }
 
 const SampleFormat LOSING_SAMPLES = {
-    {"TRM-DATA", 1, "training data"}, sizeof(Sample), is_sound, "position with a move"};
+    {"TRM-DATA", 1, "training data"}, sizeof(Sample), is_sound, "position of Losing Chess"};

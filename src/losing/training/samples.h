@@ -19,8 +19,25 @@ typedef struct Sample {
 // The position has at most MAX_SAMPLE_MEN.
 Sample sample_of(const Position *position, Move move, int score);
 
+static inline Bitboard sample_occupied(const Sample *sample) {
+    Bitboard occupied;
+    memcpy(&occupied, sample->occupied, sizeof occupied);
+    return occupied;
+}
+
+static inline Piece sample_piece(const Sample *sample, int index) {
+    return sample->pieces[index / 2] >> 4 * (index % 2) & 15;
+}
+
 // The rules are symmetric, so a sample may also be used with its files mirrored.
-LosingBoard sample_board(const Sample *sample, bool is_mirrored);
+static inline LosingBoard sample_board(const Sample *sample, bool is_mirrored) {
+    Piece squares[64] = {0};
+    Bitboard occupied = sample_occupied(sample);
+    for (int count = 0; occupied; count++) {
+        squares[bb_pop(&occupied) ^ (is_mirrored ? 7 : 0)] = sample_piece(sample, count);
+    }
+    return (LosingBoard){planes_read(squares, 8), WHITE, NO_SQUARE};
+}
 
 static inline LosingMove sample_move(const Sample *sample, bool is_mirrored) {
     return (LosingMove)((sample->move[0] | sample->move[1] << 8) ^
