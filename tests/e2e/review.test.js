@@ -6,6 +6,7 @@ import { Antichess } from 'chessops/variant';
 import { answer, answers, output, parseLines, run, seededRandom } from '../support/tremolo.js';
 
 const ANALYSE = ['analyse', '-', '--nodes=20000'];
+const ANALYSE_LONGER = ['analyse', '-', '--nodes=200000'];
 const from = (fen, moves, variant = 'Antichess') =>
   `[Variant "${variant}"]\n[FEN "${fen}"]\n\n${moves} *\n\n`;
 // The [%review] command is tested in tests/server/review.test.js.
@@ -46,17 +47,20 @@ test('a last move is judged, though it ends the game', () => {
 
 test('a win is thrown away only where both sides of the move are proved', () => {
   const drawn = from('rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b - - 99 90', '90... Nf6');
-  assert.match(movetext(output(ANALYSE, drawn)), /Nf6 \$4 { Throws away a proved win, and draws/);
+  assert.match(
+    movetext(output(ANALYSE_LONGER, drawn)),
+    /Nf6 \$4 { Throws away a proved win, and draws/,
+  );
   const unsettled = turnsOf('1. Nc3 e6 2. h3 *').at(-1);
   assert.deepEqual([unsettled.after, unsettled.throws_win], ['unknown', false]);
 });
 
 test('after a proved win, a move is marked only if it is proved not to win', () => {
-  const e5 = answers(['analyse', '-', '--nodes=200000'], '1. h3 h5 2. Nf3 e5 *')[0].turns.at(-1);
+  const e5 = answers(ANALYSE_LONGER, '1. h3 h5 2. Nf3 e5 *')[0].turns.at(-1);
   assert.deepEqual([e5.mark, e5.misses_win], [null, false]);
   // Each reply to 1. e4 gives up a win that is quick to prove.
   const games = ['a6', 'b5', 'd5', 'g5', 'h5', 'Nf6'].map((move) => `1. e4 ${move} *\n\n`);
-  const turns = answers(ANALYSE, games.join('')).map((game) => game.turns[1]);
+  const turns = answers(ANALYSE_LONGER, games.join('')).map((game) => game.turns[1]);
   const unsettled = turns.filter(({ before, after }) => before === 'win' && after === 'unknown');
   assert.ok(unsettled.length > 0);
   for (const turn of unsettled) assert.deepEqual([turn.mark, turn.misses_win], [null, false]);

@@ -127,16 +127,16 @@ test('a lost index is named and made again, and a lost proof can be put back', (
     return stderr;
   };
   solve('lost', '--moves=e3 Na6');
-  solve('lost', '--moves=e4', '--proof=lost.proof');
+  solve('lost', '--moves=d4 e5', '--proof=lost.proof');
   assert.equal(filesIn('lost', '.index').length, 2);
   for (const path of [filesIn('lost', '.index').sort()[0], join(scratch, 'lost/own/index')]) {
     fs.rmSync(path, { recursive: true });
     fs.writeFileSync(join(scratch, 'lost/own/draft.part'), Buffer.alloc(99));
     assert.match(again('e3 Na6'), /own\/index: the index is incomplete/);
-    assert.equal(again('e4'), '');
+    assert.equal(again('d4 e5'), '');
   }
   const before = list('lost');
-  const { id } = before.find(({ fen }) => fen.includes('4P3/8/PPPP'));
+  const { id } = before.find(({ fen }) => fen.includes('4p3/3P4'));
   fs.rmSync(filesIn('lost', `${id}.proof`)[0]);
   fs.writeFileSync(join(scratch, 'lost/own/draft.part'), Buffer.alloc(99));
   assert.deepEqual(answer('proof', 'add', 'lost.proof', '--store=lost'), { added: 1 });
@@ -153,7 +153,13 @@ test('damage is named in a store that cannot be written', () => {
   fs.rmSync(lock);
   fs.mkdirSync(lock); // which stops even root
   filesIn('fixed', '.proof').forEach(spoil);
-  const { stdout, stderr } = run([...SOLVE, '--store=fixed', '--moves=e4', '--json']);
+  const { stdout, stderr } = run([
+    ...SOLVE,
+    '--store=fixed',
+    '--nodes=5000000',
+    '--moves=e4',
+    '--json',
+  ]);
   assert.match(stderr, /[0-9a-f]{16}\.proof: the proof is damaged/);
   assert.equal(JSON.parse(stdout).verdict, 'win');
 });

@@ -138,6 +138,7 @@ static bool search(SelfPlayGame *game, SearchRequest request, const MoveList *mo
     request.first_moves = moves;
     request.lines = 1;
     request.mate = MATE_RANGE;
+    game->report.depth = 0;
     if (!LOSING_SEARCHER.search(game->searcher, &request, &game->report, error)) {
         return false;
     }
