@@ -36,6 +36,7 @@ pkg_check_modules(ARCHIVE REQUIRED libarchive>=3.3.3)
 
 # The library. The program and the tests link its objects, and so reach its internals too.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/base/windows/")
 add_library(objects OBJECT ${library_sources})
 target_include_directories(objects PUBLIC include src)
 target_link_libraries(objects PUBLIC PkgConfig::XXHASH PkgConfig::ZSTD Threads::Threads m)

@@ -57,9 +57,13 @@ static void *load_series(const Rules *rules, const char *path, Error *error) {
     if (network && network->board_size != rules->size) {
         error_set(error, "%s: the network is for another board than that of %s", path,
                   rules->title);
-        g_clear_pointer(&network, free);
+        g_clear_pointer(&network, series_network_free);
     }
     return network;
+}
+
+static void free_series(void *network) {
+    series_network_free(network);
 }
 
 static void *untrained_series(const Rules *rules, Error *error) {
@@ -88,13 +92,13 @@ static bool fit_series(const TraineeFit *fit, Error *error) {
         SIMD_CHOOSE(series_fit)(&request, network, error) &&
         (stop_is_due(fit->stop) || series_network_save(network, fit->path, error));
     free(samples.items);
-    free(network);
+    series_network_free(network);
     return is_done;
 }
 
 #define SERIES_TRAINEE                                                                             \
     .usual_positions = 50000, .usual_nodes = 8000, .usual_epochs = 8, .load = load_series,         \
-    .untrained = untrained_series, .free = free, .fit = fit_series
+    .untrained = untrained_series, .free = free_series, .fit = fit_series
 
 const Trainee *trainee_of(const Rules *rules) {
     static const Trainee TREMENDOUS = {&TREMENDOUS_SELF_PLAY, SERIES_TRAINEE};

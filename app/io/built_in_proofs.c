@@ -7,9 +7,6 @@ EMBED_FILE(proof_index, PROOF_INDEX);
 EMBED_FILE(small_proofs, SMALL_PROOFS);
 EMBED_FILE(large_proofs, LARGE_PROOFS);
 
-#define EMBEDDED(symbol)                                                                           \
-    ((MappedFile){symbol##_start, (size_t)((uintptr_t)symbol##_end - (uintptr_t)symbol##_start)})
-
 MappedFile built_in_index(void) {
     return EMBEDDED(proof_index);
 }

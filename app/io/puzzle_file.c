@@ -240,8 +240,7 @@ bool puzzle_file_read(const char *path, const char *encoding, PuzzleSet *set, Er
 }
 
 bool puzzle_file_read_built_in(PuzzleSet *set, Error *error) {
-    g_autofree char *text =
-        g_strndup(puzzles_start, (size_t)((uintptr_t)puzzles_end - (uintptr_t)puzzles_start));
+    g_autofree char *text = g_strndup(puzzles_start, EMBEDDED(puzzles).size);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", 0);
     PuzzleReader reader = {set};
     bool is_read = true;

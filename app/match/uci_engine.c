@@ -7,11 +7,9 @@
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include "base/numbers.h"
+#include "base/process.h"
 #include "core/limits.h"
 #include "notation/coordinates.h"
 #include "notation/fen.h"
@@ -37,9 +35,7 @@ struct EngineProcess {
 static void detach(void *unused) {
     (void)unused;
     setpgid(0, 0);
-#ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
+    process_end_with_parent();
 }
 
 // Returns NULL if it cannot be run. The caller ignores SIGPIPE, and its thread outlives the child.

@@ -73,7 +73,7 @@ UciOptions uci_default_options(void) {
 
 void uci_free_options(UciOptions *options) {
     network_free(options->new_network);
-    free(options->series_network);
+    series_network_free(options->series_network);
     proof_inputs_close(&options->new_inputs);
     g_free(options->tables_path);
     g_free(options->proof_path);
@@ -162,7 +162,7 @@ static bool load_series_network(UciOptions *options, const char *path, Error *er
     if (path && !network) {
         return FAIL_AT(error, "SeriesEvalFile");
     }
-    free(options->series_network);
+    series_network_free(options->series_network);
     options->series_network = network;
     options->has_new_series_network = true;
     if (network) {

@@ -3,7 +3,15 @@
 
 #include <stdbool.h>
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+// MinGW has a printf of its own with C99's formats and "%m", but checks for Microsoft's by default.
+#ifdef _WIN32
+#define PRINTF_STYLE gnu_printf
+#else
+#define PRINTF_STYLE printf
+#endif
+
+#define PRINTF_LIKE(format_index)                                                                  \
+    __attribute__((format(PRINTF_STYLE, format_index, (format_index) + 1)))
 
 enum { ERROR_SIZE = 512 };
 

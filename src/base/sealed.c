@@ -1,10 +1,7 @@
 #include "base/sealed.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include "base/lock.h"
@@ -35,6 +32,20 @@ static bool check_header(const SealedHeader *header, const SealedKind *kind, siz
            FAIL(error, "the %s is corrupt: a block is too large", kind->title);
 }
 
+// `length` bytes of the header are there, which may be too few.
+static bool check_magic(const SealedHeader *header, size_t length, const SealedKind *kind,
+                        Error *error) {
+    size_t known = length < sizeof header->magic ? length : sizeof header->magic;
+    return memcmp(header->magic, kind->magic, known) == 0 ||
+           FAIL(error, "this is no %s of Tremolo's", kind->title);
+}
+
+static bool check_data(const SealedHeader *header, const SealedKind *kind, const void *data,
+                       Error *error) {
+    return XXH3_64bits(data, header->size) == header->checksum ||
+           FAIL(error, "the %s is corrupt: its checksum is wrong", kind->title);
+}
+
 SealedRead sealed_read_block(FILE *file, const SealedKind *kind, void *data, size_t capacity,
                              size_t *size, Error *error) {
     SealedHeader header;
@@ -42,9 +53,7 @@ SealedRead sealed_read_block(FILE *file, const SealedKind *kind, void *data, siz
     if (got == 0 && !ferror(file)) {
         return SEALED_END;
     }
-    if (memcmp(header.magic, kind->magic, got < sizeof header.magic ? got : sizeof header.magic) !=
-        0) {
-        error_set(error, "this is no %s of Tremolo's", kind->title);
+    if (!check_magic(&header, got, kind, error)) {
         return SEALED_BAD;
     }
     if (got < sizeof header) {
@@ -57,11 +66,7 @@ SealedRead sealed_read_block(FILE *file, const SealedKind *kind, void *data, siz
     if (fread(data, 1, *size, file) < *size) {
         return refuse_short(file, kind, error);
     }
-    if (XXH3_64bits(data, *size) != header.checksum) {
-        error_set(error, "the %s is corrupt: its checksum is wrong", kind->title);
-        return SEALED_BAD;
-    }
-    return SEALED_BLOCK;
+    return check_data(&header, kind, data, error) ? SEALED_BLOCK : SEALED_BAD;
 }
 
 bool sealed_expect_block(FILE *file, const SealedKind *kind, void *data, size_t capacity,
@@ -88,22 +93,38 @@ bool sealed_read_only_block(FILE *file, const SealedKind *kind, void *data, size
     return read == SEALED_BLOCK && (is_whole || sealed_refuse_size(kind, error));
 }
 
-static bool read_whole(FILE *file, const SealedKind *kind, void *data, size_t size, Error *error) {
+bool sealed_load(const char *path, const SealedKind *kind, void *data, size_t size, Error *error) {
     size_t found = 0;
-    return sealed_read_only_block(file, kind, data, size, &found, error) &&
-           (found == size || sealed_refuse_size(kind, error));
+    return (sealed_read_only_block(file_open(path), kind, data, size, &found, error) &&
+            (found == size || sealed_refuse_size(kind, error))) ||
+           FAIL_AT(error, "%s", path);
 }
 
-bool sealed_load(const char *path, const SealedKind *kind, void *data, size_t size, Error *error) {
-    return read_whole(fopen(path, "rbe"), kind, data, size, error) || FAIL_AT(error, "%s", path);
+bool sealed_read_bytes(MappedFile file, const SealedKind *kind, void *data, size_t capacity,
+                       size_t *size, Error *error) {
+    SealedHeader header;
+    if (file.size < sizeof header) {
+        return FAIL(error, "the %s is cut short", kind->title);
+    }
+    memcpy(&header, file.bytes, sizeof header);
+    if (!check_magic(&header, sizeof header, kind, error) ||
+        !check_header(&header, kind, capacity, error)) {
+        return false;
+    }
+    if (file.size - sizeof header < header.size) {
+        return FAIL(error, "the %s is cut short", kind->title);
+    }
+    *size = header.size;
+    memcpy(data, (const char *)file.bytes + sizeof header, *size);
+    return check_data(&header, kind, data, error);
 }
 
 bool sealed_read_head(const void *bytes, size_t length, const SealedKind *kind, void *data,
                       size_t size, size_t *tail, Error *error) {
     *tail = sizeof(SealedHeader) + size;
-    return length < *tail
-               ? FAIL(error, "the %s is cut short", kind->title)
-               : read_whole(fmemopen((void *)bytes, *tail, "rb"), kind, data, size, error);
+    size_t found = 0;
+    return sealed_read_bytes((MappedFile){bytes, length}, kind, data, size, &found, error) &&
+           (found == size || sealed_refuse_size(kind, error));
 }
 
 bool sealed_write_block(FILE *file, const SealedKind *kind, const void *data, size_t size,
@@ -124,21 +145,20 @@ static bool begins_as(FILE *file, const SealedKind *kind) {
 
 // Empties a temporary file that a crash has left, but refuses another program's file of that name.
 static bool clear_temporary(FILE *file, const SealedKind *kind, Error *error) {
-    struct stat status;
-    if (fstat(fileno(file), &status) != 0 || status.st_size == 0) {
+    if (file_size(file) <= 0) {
         return true;
     }
     if (!begins_as(file, kind)) {
         return FAIL(error, "it is in the way, and is no draft of a %s", kind->title);
     }
-    return (ftruncate(fileno(file), 0) == 0 && fseeko(file, 0, SEEK_SET) == 0) || FAIL(error, "%m");
+    return file_truncate(file, 0) || FAIL(error, "%m");
 }
 
 bool sealed_check_path(const char *path, Error *error) {
-    struct stat status;
-    return stat(path, &status) != 0 || (S_ISREG(status.st_mode) && access(path, W_OK) == 0) ||
+    FileStatus status;
+    return !file_status(path, &status) || (status.is_ordinary && file_is_writable(path)) ||
            FAIL(error, "%s: it is %s", path,
-                S_ISDIR(status.st_mode) ? "a folder" : "not an ordinary file that you may write");
+                status.is_folder ? "a folder" : "not an ordinary file that you may write");
 }
 
 bool sealed_replace(const char *path, const SealedKind *kind, SealedWriter *write,
@@ -147,9 +167,9 @@ bool sealed_replace(const char *path, const SealedKind *kind, SealedWriter *writ
         return false;
     }
     // The temporary file is renamed onto the file itself, and not onto a link to it.
-    char real[PATH_MAX];
-    const char *target = realpath(path, real) ? real : path;
-    char temporary[PATH_MAX + sizeof ".part"];
+    char real[PATH_SIZE];
+    const char *target = file_real_path(path, real) ? real : path;
+    char temporary[PATH_SIZE + sizeof ".part"];
     snprintf(temporary, sizeof temporary, "%s.part", target);
     FILE *file = lock_open(temporary, LOCK_OR_WAIT, error);
     if (!file) {
@@ -158,10 +178,9 @@ bool sealed_replace(const char *path, const SealedKind *kind, SealedWriter *writ
     bool is_ours = clear_temporary(file, kind, error) || FAIL_AT(error, "%s", temporary);
     bool is_saved =
         is_ours && (write(file, context, error) || FAIL_AT(error, "%s", path)) &&
-        ((fflush(file) == 0 && fsync(fileno(file)) == 0 && rename(temporary, target) == 0) ||
-         FAIL_SYSTEM(error, path));
+        ((file_sync(file) && file_rename(temporary, target)) || FAIL_SYSTEM(error, path));
     if (is_ours && !is_saved) {
-        remove(temporary);
+        file_remove(temporary);
     }
     fclose(file);
     return is_saved;

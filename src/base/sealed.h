@@ -8,6 +8,8 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "base/file.h"
+#include "base/pages.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "blocks are written as they lie in memory");
@@ -45,7 +47,11 @@ bool sealed_refuse_size(const SealedKind *kind, Error *error);
 // Reads a file of just one block, of just this size. Errors name the path.
 bool sealed_load(const char *path, const SealedKind *kind, void *data, size_t size, Error *error);
 
-// Reads the first block, of just this size, from a file in memory. `tail` is where the rest begins.
+// Reads the first block of a file in memory, which may hold at most `capacity` bytes.
+bool sealed_read_bytes(MappedFile file, const SealedKind *kind, void *data, size_t capacity,
+                       size_t *size, Error *error);
+
+// The same, for a block of just this size. `tail` is where the rest begins.
 bool sealed_read_head(const void *bytes, size_t length, const SealedKind *kind, void *data,
                       size_t size, size_t *tail, Error *error);
 

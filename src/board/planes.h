@@ -1,7 +1,6 @@
 // Converts a Position's mailbox, a byte a square, into piece bitboards, 64 squares at a time.
 #pragma once
 
-#include <endian.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -36,8 +35,8 @@ static inline uint64_t planes_gather(const Piece *squares, size_t stride, int bi
     for (size_t run = 0; run < 8; run++) {
         uint64_t bytes;
         memcpy(&bytes, squares + run * stride, sizeof bytes);
-        // The multiplication gathers one bit of each byte in the top byte.
-        uint64_t spread = (le64toh(bytes) >> bit) & 0x0101010101010101U;
+        // The multiplication gathers one bit of each byte, little-endian, in the top byte.
+        uint64_t spread = (bytes >> bit) & 0x0101010101010101U;
         bits |= (spread * 0x0102040810204080U) >> 56 << (8 * run);
     }
     return bits;

@@ -48,7 +48,7 @@ void engine_use_network(Engine *engine, Network *network) {
 }
 
 void engine_use_series_network(Engine *engine, SeriesNetwork *network) {
-    free(engine->series_network);
+    series_network_free(engine->series_network);
     engine->series_network = network;
     engine_forget(engine);
 }
@@ -64,7 +64,7 @@ void engine_free(Engine *engine) {
     if (engine) {
         release_state(engine);
         network_free(engine->network);
-        free(engine->series_network);
+        series_network_free(engine->series_network);
         free(engine);
     }
 }

@@ -1,9 +1,9 @@
 #include "game/game.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/array.h"
+#include "base/words.h"
 #include "core/rules.h"
 
 static bool add_node(Game *game, NodeId parent, Move move, Error *error) {

@@ -4,13 +4,14 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/text.h"
 #include "notation/fen.h"
 #include "notation/san.h"
 
 enum { LINE_WIDTH = 79 };
 
 typedef struct PgnWriter {
-    FILE *out;
+    TextBuffer *out;
     const Game *game;
     Error *error;
     int column;
@@ -18,22 +19,22 @@ typedef struct PgnWriter {
     bool is_interrupted; // by a comment or a variation, since the last move
 } PgnWriter;
 
-static void write_tag(FILE *out, const char *name, const char *value) {
-    fprintf(out, "[%s \"", name);
+static void write_tag(TextBuffer *out, const char *name, const char *value) {
+    text_add_format(out, "[%s \"", name);
     for (const char *c = value; *c; c++) {
         if (*c == '"' || *c == '\\') {
-            putc('\\', out);
+            text_add_char(out, '\\');
         }
-        putc(*c == '\n' || *c == '\r' ? ' ' : *c, out);
+        text_add_char(out, *c == '\n' || *c == '\r' ? ' ' : *c);
     }
-    fputs("\"]\n", out);
+    text_add(out, "\"]\n");
 }
 
 // The rest of the seven-tag roster, and the tags that are written from the game itself.
 static const char *const ROSTER[] = {"Event", "Site", "Date", "Round", "White", "Black"};
 static const char *const DERIVED[] = {"Result", "Variant", "SetUp", "FEN", "TenSeries"};
 
-static void write_setup_tags(FILE *out, const Game *game) {
+static void write_setup_tags(TextBuffer *out, const Game *game) {
     const History *line = &game->main_line;
     const Rules *rules = line->start.rules;
     write_tag(out, "Variant", rules->pgn_name);
@@ -49,7 +50,7 @@ static void write_setup_tags(FILE *out, const Game *game) {
     }
 }
 
-static void write_tags(FILE *out, const Game *game, Result result) {
+static void write_tags(TextBuffer *out, const Game *game, Result result) {
     for (int i = 0; i < COUNT_OF(ROSTER); i++) {
         const char *value = game_tag(game, ROSTER[i]);
         const char *unknown = strcmp(ROSTER[i], "Date") == 0 ? "????.??.??" : "?";
@@ -70,7 +71,7 @@ static void write_tags(FILE *out, const Game *game, Result result) {
 }
 
 static void end_line(PgnWriter *writer) {
-    putc('\n', writer->out);
+    text_add_char(writer->out, '\n');
     writer->column = 0;
 }
 
@@ -86,11 +87,11 @@ static void write_word(PgnWriter *writer, Word word) {
             !writer->game->is_chapter) {
             end_line(writer);
         } else {
-            putc(' ', writer->out);
+            text_add_char(writer->out, ' ');
             writer->column++;
         }
     }
-    fwrite(word.text, 1, (size_t)word.length, writer->out);
+    text_add_bytes(writer->out, word.text, (size_t)word.length);
     writer->column += word.length;
     writer->is_glued = false;
 }
@@ -127,15 +128,15 @@ static void write_paragraphs(PgnWriter *writer, const char *text) {
         size_t gap = strspn(text, " \n");
         const char *first_break = memchr(text, '\n', gap);
         if (gap == 0) {
-            fputs(*text == '}' ? WIDE_BRACE : (char[]){*text, '\0'}, writer->out);
+            text_add(writer->out, *text == '}' ? WIDE_BRACE : (char[]){*text, '\0'});
         } else if (first_break != memrchr(text, '\n', gap) && text[gap]) {
-            fputs(" } { ", writer->out);
+            text_add(writer->out, " } { ");
         } else if (text[gap]) {
-            putc(first_break && !blank_length(text + gap) ? '\n' : ' ', writer->out);
+            text_add_char(writer->out, first_break && !blank_length(text + gap) ? '\n' : ' ');
         }
         text += gap > 0 ? gap : 1;
     }
-    fputs(" }", writer->out);
+    text_add(writer->out, " }");
 }
 
 // A comment that holds a closing brace can only be written to the end of a line.
@@ -150,7 +151,7 @@ static void write_comment(PgnWriter *writer, TextId id, int64_t clock_ms) {
         text = "";
     } else if (strchr(text, '}')) {
         write_text(writer, ";");
-        fprintf(writer->out, " %s", text);
+        text_add_format(writer->out, " %s", text);
         end_line(writer);
         text = "";
     }
@@ -241,7 +242,7 @@ static bool write_line(PgnWriter *writer, NodeId first, Position position) {
     return true;
 }
 
-static bool write_movetext(FILE *out, const Game *game, Result result, Error *error) {
+static bool write_movetext(TextBuffer *out, const Game *game, Result result, Error *error) {
     PgnWriter writer = {.out = out, .game = game, .error = error};
     write_annotations(&writer, &game->nodes[ROOT_NODE]);
     if (!write_line(&writer, game->nodes[ROOT_NODE].first_child, game->main_line.start)) {
@@ -252,34 +253,45 @@ static bool write_movetext(FILE *out, const Game *game, Result result, Error *er
     return true;
 }
 
-bool pgn_write_movetext(FILE *out, const Game *game, Error *error) {
-    Result result;
-    return game_written_result(game, &result, error) && write_movetext(out, game, result, error);
-}
-
-bool pgn_write_game(FILE *out, const Game *game, Error *error) {
+// The caller frees the text, also after a failure.
+static bool write_game(TextBuffer *out, const Game *game, bool has_tags, Error *error) {
     Result result;
     if (!game_written_result(game, &result, error)) {
         return false;
     }
-    write_tags(out, game, result);
-    putc('\n', out);
+    const char *gap = has_tags ? "\n" : "";
+    if (has_tags) {
+        write_tags(out, game, result);
+    }
+    text_add(out, gap);
     bool is_written = write_movetext(out, game, result, error);
-    putc('\n', out);
+    text_add(out, gap);
+    return is_written && (!out->has_failed || FAIL_MEMORY(error));
+}
+
+static bool print_game(FILE *out, const Game *game, bool has_tags, Error *error) {
+    TextBuffer text = {0};
+    bool is_written = write_game(&text, game, has_tags, error);
+    if (is_written) {
+        fwrite(text.chars, 1, text.length, out);
+    }
+    free(text.chars);
     return is_written;
 }
 
+bool pgn_write_movetext(FILE *out, const Game *game, Error *error) {
+    return print_game(out, game, false, error);
+}
+
+bool pgn_write_game(FILE *out, const Game *game, Error *error) {
+    return print_game(out, game, true, error);
+}
+
 char *pgn_to_string(const Game *game, Error *error) {
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    bool is_written = out ? pgn_write_game(out, game, error) : FAIL_MEMORY(error);
-    if (out && (ferror(out) | fclose(out))) {
-        is_written = FAIL_MEMORY(error);
-    }
-    if (!is_written) {
-        free(text);
+    TextBuffer text = {0};
+    if (!write_game(&text, game, true, error)) {
+        free(text.chars);
         return NULL;
     }
-    return text;
+    return text.chars;
 }

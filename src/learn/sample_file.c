@@ -1,7 +1,6 @@
 #include "learn/sample_file.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include "base/array.h"
@@ -31,7 +30,7 @@ static bool scan_blocks(SampleSet *set, FILE *file, const char *path, XXH3_state
                         void *samples, Error *error) {
     size_t start = set->count;
     for (;;) {
-        BlockPlace block = {path, ftello(file), set->count};
+        BlockPlace block = {path, file_offset(file), set->count};
         SealedRead read = read_block(file, set->format, samples, &block.count, error);
         if (read != SEALED_BLOCK) {
             return read == SEALED_END &&
@@ -57,7 +56,7 @@ bool sample_set_open(SampleSet *set, char *const *paths, const SampleFormat *for
     bool is_read = (samples && hash && XXH3_64bits_reset_withSeed(hash, hash_seed) == XXH_OK) ||
                    FAIL_MEMORY(error);
     for (char *const *path = paths; is_read && *path; path++) {
-        FILE *file = fopen(*path, "rbe");
+        FILE *file = file_open(*path);
         is_read = file ? scan_blocks(set, file, *path, hash, samples, error) ||
                              FAIL_AT(error, "%s", *path)
                        : FAIL_SYSTEM(error, *path);
@@ -73,12 +72,12 @@ bool sample_set_open(SampleSet *set, char *const *paths, const SampleFormat *for
 
 bool sample_set_read(const SampleSet *set, const BlockPlace *block, void *samples, Error *error) {
     const SampleFormat *format = set->format;
-    FILE *file = fopen(block->path, "rbe");
+    FILE *file = file_open(block->path);
     if (!file) {
         return FAIL_SYSTEM(error, block->path);
     }
     size_t count = 0;
-    bool is_read = fseeko(file, block->offset, SEEK_SET) == 0 &&
+    bool is_read = file_seek(file, block->offset) &&
                    read_block(file, format, samples, &count, error) == SEALED_BLOCK &&
                    count == block->count && check_samples(format, samples, count, 0, error);
     fclose(file);
@@ -105,17 +104,15 @@ static bool count_and_mend(FILE *file, const SampleFormat *format, DataSize *siz
     if (!block) {
         return FAIL_MEMORY(error);
     }
-    off_t whole = 0;
+    int64_t whole = 0;
     SealedRead read;
     *size = (DataSize){0};
     while ((read = read_block(file, format, block, &size->samples, error)) == SEALED_BLOCK) {
         size->blocks++;
-        whole = ftello(file);
+        whole = file_offset(file);
     }
     free(block);
-    return read != SEALED_BAD &&
-           ((ftruncate(fileno(file), whole) == 0 && fseeko(file, 0, SEEK_END) == 0) ||
-            FAIL(error, "%m"));
+    return read != SEALED_BAD && (file_truncate(file, whole) || FAIL(error, "%m"));
 }
 
 FILE *samples_open_to_append(const char *path, const SampleFormat *format, DataSize *size,

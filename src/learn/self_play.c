@@ -2,7 +2,6 @@
 // order. So the file does not depend on the number of threads, and a resumed run repeats no game.
 #include "learn/self_play.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/threads.h"
@@ -18,7 +17,7 @@ typedef struct UnwrittenBlock {
 typedef struct SelfPlayRun {
     const SelfPlayRequest *request;
     int least_samples;
-    pthread_mutex_t lock; // for the rest
+    Mutex lock; // for the rest
     FILE *file;
     DataSize written;
     UnwrittenBlock *pending; // in the order of the file
@@ -79,26 +78,26 @@ static void work(void *context, int thread) {
     const SelfPlayRequest *request = run->request;
     GameBatch batch;
     UnwrittenBlock *own;
-    pthread_mutex_lock(&run->lock);
+    mutex_lock(&run->lock);
     while (!run->has_failed && !stop_is_due(request->stop) && (own = take_batch(run, &batch))) {
-        pthread_mutex_unlock(&run->lock);
+        mutex_unlock(&run->lock);
         Error error;
         bool is_played = request->method->fill(request, batch, own->samples, &own->count, &error);
-        pthread_mutex_lock(&run->lock);
+        mutex_lock(&run->lock);
         own->is_played = is_played;
         if (!run->has_failed && !(is_played && write_blocks(run, &error))) {
             run->has_failed = true;
             *run->error = error;
         }
     }
-    pthread_mutex_unlock(&run->lock);
+    mutex_unlock(&run->lock);
 }
 
 bool self_play(const SelfPlayRequest *request, Error *error) {
     SelfPlayRun run = {
         .request = request,
         .least_samples = request->positions < FULL_BATCH ? (int)request->positions : FULL_BATCH,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .lock = NEW_MUTEX,
         .error = error,
     };
     run.file = samples_open_to_append(request->path, request->method->format, &run.written, error);

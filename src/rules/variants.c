@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/words.h"
 #include "rules/losing/rules.h"
 #include "rules/series/rules.h"
 

@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 #include "base/array.h"
+#include "base/text.h"
 #include "core/rules.h"
 #include "notation/coordinates.h"
 #include "study/review.h"
@@ -219,20 +220,20 @@ static bool add_remarks(Game *game, TextId *comment, const ReviewStep *step, Err
     return true;
 }
 
-static void write_moves(FILE *out, const char *field, const Move *moves, int count) {
+static void write_moves(TextBuffer *out, const char *field, const Move *moves, int count) {
     for (int i = 0; i < count; i++) {
-        fprintf(out, "%s%s", i == 0 ? field : ",", coordinates_write(moves[i]).text);
+        text_add_format(out, "%s%s", i == 0 ? field : ",", coordinates_write(moves[i]).text);
     }
 }
 
-static void write_verdict(FILE *out, const char *field, Verdict verdict) {
+static void write_verdict(TextBuffer *out, const char *field, Verdict verdict) {
     if (verdict != VERDICT_UNKNOWN) {
-        fprintf(out, "%s%s", field, verdict_name(verdict));
+        text_add_format(out, "%s%s", field, verdict_name(verdict));
     }
 }
 
 // The mate that the engine found after the move `last`, or else the one that ended the game.
-static void write_mate(FILE *out, const Game *game, NodeId last, const ReviewStep *next) {
+static void write_mate(TextBuffer *out, const Game *game, NodeId last, const ReviewStep *next) {
     if (next->best_wins) {
         write_moves(out, " mate=", next->best, next->best_turn_length);
         return;
@@ -243,40 +244,36 @@ static void write_mate(FILE *out, const Game *game, NodeId last, const ReviewSte
     }
 }
 
-static void write_command(FILE *out, const Game *game, NodeId last, const ReviewStep *step,
+static void write_command(TextBuffer *out, const Game *game, NodeId last, const ReviewStep *step,
                           const Additions *additions) {
     const ReviewStep *next = step + 1;
-    fprintf(out, "%smark=%s", COMMAND, step->mark == MARK_NONE ? "none" : mark_name(step->mark));
+    text_add_format(out, "%smark=%s", COMMAND,
+                    step->mark == MARK_NONE ? "none" : mark_name(step->mark));
     write_verdict(out, " before=", step->verdict);
     write_verdict(out, " after=",
                   !is_won_game(next)                                ? review_verdict_after(step)
                   : review_score_for(next, step->position.side) > 0 ? VERDICT_WIN
                                                                     : VERDICT_LOSS);
     if (additions->has_nag) {
-        fprintf(out, " nag=%d", NAGS[step->mark]);
+        text_add_format(out, " nag=%d", NAGS[step->mark]);
     }
     write_moves(out, " better=", step->best, additions->line_length);
     if (additions->new_moves > 0) {
-        fprintf(out, " added=%d", additions->new_moves);
+        text_add_format(out, " added=%d", additions->new_moves);
     }
     if (allows_mate(step)) {
         write_mate(out, game, last, next);
     }
-    fputc(']', out);
+    text_add_char(out, ']');
 }
 
 static bool add_command(Game *game, NodeId last, const ReviewStep *step, const Additions *additions,
                         Error *error) {
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (out) {
-        write_command(out, game, last, step, additions);
-    }
-    bool is_written = (out && !(ferror(out) | fclose(out))) || FAIL_MEMORY(error);
-    bool is_added =
-        is_written && game_append_text(game, &game->nodes[last].comment, word_of(text), error);
-    free(text);
+    TextBuffer text = {0};
+    write_command(&text, game, last, step, additions);
+    bool is_added = (!text.has_failed || FAIL_MEMORY(error)) &&
+                    game_append_text(game, &game->nodes[last].comment, word_of(text.chars), error);
+    free(text.chars);
     return is_added;
 }
 

@@ -56,6 +56,6 @@ bool fuzz_read(Bytes input) {
     if (is_read) {
         require_sound_judgement(network);
     }
-    free(network);
+    series_network_free(network);
     return fuzz_verdict(is_read, &error);
 }

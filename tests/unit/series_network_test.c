@@ -62,7 +62,7 @@ static void try_positions(void (*check)(const SeriesNetwork *, Position, Random 
             position.number = 12;
             check(network, position, &random);
         }
-        free(network);
+        series_network_free(network);
     }
 }
 

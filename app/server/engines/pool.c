@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 
+#include "base/posix/clock.h"
 #include "server/engines/priority.h"
 
 #define ENGINES_BUSY "the engines are busy; try again soon"

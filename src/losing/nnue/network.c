@@ -61,18 +61,15 @@ Network *network_of_bytes(const void *bytes, size_t size, Error *error) {
     return network;
 }
 
-static FILE *open_built_in(void) {
-    return fmemopen((void *)built_in_start, (uintptr_t)built_in_end - (uintptr_t)built_in_start,
-                    "rb");
-}
-
 Network *network_load(const char *path, Error *error) {
     size_t capacity = network_size_for(MAX_SLABS);
     void *bytes = pages_new_huge(capacity);
     size_t size;
-    bool is_read = (bytes || FAIL_MEMORY(error)) &&
-                   sealed_read_only_block(path ? fopen(path, "rbe") : open_built_in(),
-                                          &NETWORK_FILE, bytes, capacity, &size, error);
+    bool is_read =
+        (bytes || FAIL_MEMORY(error)) &&
+        (path
+             ? sealed_read_only_block(file_open(path), &NETWORK_FILE, bytes, capacity, &size, error)
+             : sealed_read_bytes(EMBEDDED(built_in), &NETWORK_FILE, bytes, capacity, &size, error));
     Network *network = is_read ? network_of_bytes(bytes, size, error) : NULL;
     pages_free_huge(bytes, capacity);
     if (!network && path) {

@@ -1,6 +1,5 @@
 #include "losing/proof/file.h"
 
-#include <sys/stat.h>
 #include <zstd.h>
 
 #include "base/sealed.h"
@@ -196,7 +195,7 @@ static Proof *read_file(FILE *file, Tablebase *tablebase, Error *error) {
 }
 
 Proof *proof_load(const char *path, Tablebase *tablebase, Error *error) {
-    Proof *proof = read_file(fopen(path, "rbe"), tablebase, error);
+    Proof *proof = read_file(file_open(path), tablebase, error);
     if (!proof) {
         error_locate(error, "%s", path);
     }
@@ -204,7 +203,7 @@ Proof *proof_load(const char *path, Tablebase *tablebase, Error *error) {
 }
 
 Proof *proof_load_bytes(const void *bytes, size_t size, Tablebase *tablebase, Error *error) {
-    return read_file(fmemopen((void *)bytes, size, "rb"), tablebase, error);
+    return read_file(file_open_bytes(bytes, size), tablebase, error);
 }
 
 static bool check_nothing_is_lost(FILE *file, const ProofClaim *claims, int claim_count,
@@ -225,14 +224,14 @@ static bool check_nothing_is_lost(FILE *file, const ProofClaim *claims, int clai
 
 bool proof_check_replaceable(const char *path, const ProofClaim *claims, int claim_count,
                              Error *error) {
-    struct stat status;
+    FileStatus status;
     if (!sealed_check_path(path, error)) {
         return false;
     }
-    if (stat(path, &status) != 0 || status.st_size == 0) {
+    if (!file_status(path, &status) || status.size == 0) {
         return true;
     }
-    FILE *file = fopen(path, "rbe");
+    FILE *file = file_open(path);
     if (!file) {
         return FAIL_SYSTEM(error, path);
     }
@@ -244,7 +243,7 @@ bool proof_check_replaceable(const char *path, const ProofClaim *claims, int cla
 // The claims usually say no, and are quick to read. Only a file that would be kept is checked
 // whole, since a damaged one must not displace a sound proof.
 bool proof_file_is_shorter(const char *path, const Proof *proof, Tablebase *tablebase) {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = file_open(path);
     if (!file) {
         return false;
     }

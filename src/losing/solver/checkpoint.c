@@ -133,7 +133,7 @@ static const EndingSet *endings_of(const DfpnPool *pool) {
 }
 
 uint64_t checkpoint_nodes(const char *path, const ProofClaim *claim, const EndingSet *endings) {
-    CheckpointStream stream = {fopen(path, "rbe"), .error = &(Error){""}};
+    CheckpointStream stream = {file_open(path), .error = &(Error){""}};
     if (!stream.file) {
         return 0;
     }
@@ -163,7 +163,7 @@ static bool load_node(CheckpointStream *stream, const void *node) {
 
 bool checkpoint_load(const char *path, DfpnPool *pool, const ProofClaim *claim,
                      LoadedCheckpoint *loaded, Error *error) {
-    CheckpointStream stream = {fopen(path, "rbe"), pool, .error = error};
+    CheckpointStream stream = {file_open(path), pool, .error = error};
     if (!stream.file) {
         return FAIL_SYSTEM(error, path);
     }

@@ -1,5 +1,6 @@
 #include "losing/solver/dfpn_pool.h"
 
+#include "base/pages.h"
 #include "base/threads.h"
 
 enum {
@@ -21,7 +22,7 @@ typedef struct DfpnRound {
 bool dfpn_pool_create(DfpnPool *pool, const Network *network, int threads, size_t bytes,
                       Error *error) {
     pool->threads = threads;
-    pool->workers = aligned_alloc(_Alignof(DfpnWorker), (size_t)threads * sizeof *pool->workers);
+    pool->workers = aligned_new((size_t)threads * sizeof *pool->workers);
     if (!pool->workers) {
         return FAIL_MEMORY(error);
     }
@@ -35,7 +36,7 @@ bool dfpn_pool_create(DfpnPool *pool, const Network *network, int threads, size_
 }
 
 void dfpn_pool_free(DfpnPool *pool) {
-    free(pool->workers);
+    aligned_free(pool->workers);
     win_table_free(&pool->shared.wins);
     graph_free(&pool->shared.graph);
 }

@@ -1,9 +1,7 @@
 #include "losing/store/section.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
 
 #include "base/array.h"
 
@@ -25,11 +23,15 @@ StorePath section_proof_path(const char *folder, ProofId id) {
     return path;
 }
 
-StorePath section_segment_path(const Section *section, const SegmentFile *file) {
+static StorePath segment_path(const char *folder, const SegmentFile *file) {
     StorePath path;
-    snprintf(path.text, sizeof path.text, "%s/index/%016" PRIx64 "-%016" PRIx64 ".index",
-             section->folder, file->first, file->last);
+    snprintf(path.text, sizeof path.text, "%s/index/%016" PRIx64 "-%016" PRIx64 ".index", folder,
+             file->first, file->last);
     return path;
+}
+
+StorePath section_segment_path(const Section *section, const SegmentFile *file) {
+    return segment_path(section->folder, file);
 }
 
 // Reads the number that a file's name begins with. Returns the rest, or "" if there is none.
@@ -48,20 +50,18 @@ static bool read_segment_name(const char *name, SegmentFile *file) {
 }
 
 uint64_t section_stamp(const char *folder) {
-    DIR *directory = opendir(section_path(folder, "index").text);
+    FolderListing *listing = folder_list(section_path(folder, "index").text);
     uint64_t stamp = 0;
-    for (const struct dirent *item; directory && (item = readdir(directory));) {
-        struct stat status;
-        if (read_segment_name(item->d_name, &(SegmentFile){0}) &&
-            fstatat(dirfd(directory), item->d_name, &status, 0) == 0) {
-            int64_t facts[] = {(int64_t)status.st_ino, status.st_size, status.st_mtim.tv_sec,
-                               status.st_mtim.tv_nsec};
+    for (const char *name; (name = folder_next(listing));) {
+        SegmentFile file;
+        FileStatus status;
+        if (read_segment_name(name, &file) &&
+            file_status(segment_path(folder, &file).text, &status)) {
+            uint64_t facts[] = {status.serial, (uint64_t)status.size, status.changed};
             stamp += XXH3_64bits(facts, sizeof facts);
         }
     }
-    if (directory) {
-        closedir(directory);
-    }
+    folder_close(listing);
     return stamp;
 }
 
@@ -75,20 +75,20 @@ static int compare_ranges(const void *first, const void *second) {
 
 static bool list_segments(Section *section, Error *error) {
     StorePath path = section_path(section->folder, "index");
-    DIR *directory = opendir(path.text);
-    if (!directory) {
+    FolderListing *listing = folder_list(path.text);
+    if (!listing) {
         return errno == ENOENT || FAIL_SYSTEM(error, section->folder);
     }
     size_t capacity = 0;
     bool has_room = true;
-    for (const struct dirent *item; has_room && (item = readdir(directory));) {
+    for (const char *name; has_room && (name = folder_next(listing));) {
         SegmentFile file = {0};
         has_room = ARRAY_RESERVE(section->files, capacity, (size_t)section->count + 1);
-        if (has_room && read_segment_name(item->d_name, &file)) {
+        if (has_room && read_segment_name(name, &file)) {
             section->files[section->count++] = file;
         }
     }
-    closedir(directory);
+    folder_close(listing);
     if (section->count) {
         qsort(section->files, (size_t)section->count, sizeof *section->files, compare_ranges);
     }
@@ -110,14 +110,12 @@ static bool open_segment(const Section *section, SegmentFile *file, Error *error
 }
 
 static bool has_proof_file(const char *folder) {
-    DIR *directory = opendir(folder);
+    FolderListing *listing = folder_list(folder);
     bool is_found = false;
-    for (const struct dirent *item; directory && !is_found && (item = readdir(directory));) {
-        is_found = section_read_proof_name(item->d_name, &(ProofId){0});
+    for (const char *name; !is_found && (name = folder_next(listing));) {
+        is_found = section_read_proof_name(name, &(ProofId){0});
     }
-    if (directory) {
-        closedir(directory);
-    }
+    folder_close(listing);
     return is_found;
 }
 
@@ -141,7 +139,7 @@ bool section_open_once(Section *section, const char *folder, bool is_writer, Err
                 return false;
             }
         } else if (is_writer) {
-            remove(section_segment_path(section, &section->files[i]).text);
+            file_remove(section_segment_path(section, &section->files[i]).text);
         }
     }
     return true;

@@ -6,8 +6,7 @@
 // The ranges follow each other from 1 on, so a gap shows that a part of the index is lost.
 #pragma once
 
-#include <limits.h>
-
+#include "base/file.h"
 #include "losing/store/segment.h"
 
 typedef struct SegmentFile {
@@ -27,7 +26,7 @@ typedef struct Section {
 } Section;
 
 typedef struct StorePath {
-    char text[PATH_MAX];
+    char text[PATH_SIZE];
 } StorePath;
 
 StorePath section_path(const char *folder, const char *name);

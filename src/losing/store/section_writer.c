@@ -1,9 +1,6 @@
 #include "losing/store/section_writer.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/array.h"
 #include "base/lock.h"
@@ -48,7 +45,7 @@ static void id_list_sort(const IdList *list) {
 static bool make_folders(StorePath path, Error *error) {
     for (char *slash = strchr(path.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        if (mkdir(path.text, 0777) != 0 && errno != EEXIST) {
+        if (!folder_make(path.text)) {
             return FAIL_SYSTEM(error, path.text);
         }
         *slash = '/';
@@ -73,8 +70,8 @@ static bool writer_begin(SectionWriter *writer, const char *folder, Error *error
         return FAIL_AT(error, "%s", path.text);
     }
     // After a power cut these may hold anything, and sealed_replace would not write over them.
-    remove(section_path(folder, "draft.part").text);
-    remove(section_path(folder, "index/draft.part").text);
+    file_remove(section_path(folder, "draft.part").text);
+    file_remove(section_path(folder, "index/draft.part").text);
     return reopen(writer, error);
 }
 
@@ -91,7 +88,7 @@ static bool write_segment(const SectionWriter *writer, const SegmentFile *range,
     StorePath draft = section_path(writer->folder, "index/draft");
     StorePath path = section_segment_path(&writer->section, range);
     return sealed_replace(draft.text, &PROOF_SEGMENT_FILE, proof_segment_write, merge, error) &&
-           (rename(draft.text, path.text) == 0 || FAIL_SYSTEM(error, path.text));
+           (file_rename(draft.text, path.text) || FAIL_SYSTEM(error, path.text));
 }
 
 static bool write_empty_segment(const SectionWriter *writer, SegmentFile range, Error *error) {
@@ -123,7 +120,7 @@ static bool drop_from_index(SectionWriter *writer, const IdList *list, Error *er
 static bool drop_proofs(SectionWriter *writer, const IdList *list, Error *error) {
     bool is_done = drop_from_index(writer, list, error);
     for (size_t i = 0; is_done && i < list->count; i++) {
-        remove(section_proof_path(writer->folder, list->ids[i]).text);
+        file_remove(section_proof_path(writer->folder, list->ids[i]).text);
     }
     return is_done;
 }
@@ -262,15 +259,15 @@ static bool add_proof(SectionWriter *writer, const Proof *proof, uint64_t max_by
         return false;
     }
     StorePath path = section_proof_path(writer->folder, id);
-    bool has_file = access(path.text, F_OK) == 0;
+    bool has_file = file_exists(path.text);
     bool is_indexed = is_listed(&writer->section, proof, id, has_file);
     *is_new = !has_file || !is_indexed;
-    if (rename(draft.text, path.text) != 0) {
+    if (!file_rename(draft.text, path.text)) {
         return FAIL_SYSTEM(error, path.text);
     }
     if (!is_indexed && !index_file(writer, proof, id, size, max_bytes, error)) {
         if (!has_file) {
-            remove(path.text);
+            file_remove(path.text);
         }
         return false;
     }
@@ -308,7 +305,7 @@ static bool drop_damaged_segments(SectionWriter *writer, DamageReporter *report,
         StorePath path = section_segment_path(&writer->section, file);
         if (!proof_segment_is_sound(&file->segment)) {
             tell(report, path, "this damaged index is made again from the proofs");
-            if (remove(path.text) != 0) {
+            if (!file_remove(path.text)) {
                 return FAIL_SYSTEM(error, path.text);
             }
         }
@@ -321,7 +318,7 @@ static void set_aside(const char *folder, ProofId id, DamageReporter *report) {
     char aside[sizeof path.text + sizeof ".damaged"];
     snprintf(aside, sizeof aside, "%s.damaged", path.text);
     tell(report, path,
-         rename(path.text, aside) == 0 ? "the proof is damaged, and is set aside as *.damaged"
+         file_rename(path.text, aside) ? "the proof is damaged, and is set aside as *.damaged"
                                        : "the proof is missing");
 }
 
@@ -376,19 +373,18 @@ static bool take_up(SectionWriter *writer, ProofId id, Tablebase *tablebase, Dam
 
 static bool take_up_unlisted(SectionWriter *writer, const IdList *listed, Tablebase *tablebase,
                              DamageReporter *report, Error *error) {
-    DIR *directory = opendir(writer->folder);
-    if (!directory) {
+    FolderListing *listing = folder_list(writer->folder);
+    if (!listing) {
         return FAIL_SYSTEM(error, writer->folder);
     }
     bool is_done = true;
-    for (const struct dirent *item; is_done && (item = readdir(directory));) {
+    for (const char *name; is_done && (name = folder_next(listing));) {
         ProofId id;
-        if (section_read_proof_name(item->d_name, &id) &&
-            !proof_ids_have(listed->ids, listed->count, id)) {
+        if (section_read_proof_name(name, &id) && !proof_ids_have(listed->ids, listed->count, id)) {
             is_done = take_up(writer, id, tablebase, report, error);
         }
     }
-    closedir(directory);
+    folder_close(listing);
     return is_done;
 }
 
@@ -429,7 +425,7 @@ static void name_damage(const char *folder, DamageReporter *report) {
 }
 
 bool section_mend(const char *folder, Tablebase *tablebase, DamageReporter *report, Error *error) {
-    if (access(folder, F_OK) != 0) {
+    if (!file_exists(folder)) {
         return true;
     }
     SectionWriter writer;

@@ -1,9 +1,8 @@
 #include "losing/store/store.h"
 
 #include <inttypes.h>
-#include <pthread.h>
-#include <unistd.h>
 
+#include "base/threads.h"
 #include "losing/store/indexer.h"
 
 enum { SECTIONS = OWNER_BUILT_IN };
@@ -26,7 +25,7 @@ struct ProofStore {
     StoreSettings settings;
     int section_count; // 0 without a folder
     StorePath folders[SECTIONS];
-    pthread_mutex_t lock;
+    Mutex lock;
     StoreView *latest; // or NULL
 };
 
@@ -49,14 +48,13 @@ ProofStore *store_open(const StoreSettings *settings, Error *error) {
         snprintf(store->folders[i].text, sizeof store->folders[i].text, "%s/%s", settings->folder,
                  NAMES[i]);
     }
-    pthread_mutex_init(&store->lock, NULL);
+    store->lock = NEW_MUTEX;
     return store;
 }
 
 void store_close(ProofStore *store) {
     if (store) {
         store_view_release(store->latest);
-        pthread_mutex_destroy(&store->lock);
         free(store);
     }
 }
@@ -120,7 +118,7 @@ static bool is_latest_current(const ProofStore *store) {
 }
 
 StoreView *store_view(ProofStore *store, Error *error) {
-    pthread_mutex_lock(&store->lock);
+    mutex_lock(&store->lock);
     if (!is_latest_current(store)) {
         store_view_release(store->latest);
         store->latest = new_view(store, error);
@@ -129,7 +127,7 @@ StoreView *store_view(ProofStore *store, Error *error) {
     if (view) {
         view->references++;
     }
-    pthread_mutex_unlock(&store->lock);
+    mutex_unlock(&store->lock);
     return view;
 }
 
@@ -348,7 +346,7 @@ bool store_remove(ProofStore *store, ProofId id, Error *error) {
     // The visitors may have proved the same as the host.
     const char *visitors = store->folders[OWNER_VISITORS].text;
     return is_there && section_remove(store->folders[owner].text, id, error) &&
-           (access(section_proof_path(visitors, id).text, F_OK) != 0 ||
+           (!file_exists(section_proof_path(visitors, id).text) ||
             section_remove(visitors, id, error));
 }
 

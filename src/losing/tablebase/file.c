@@ -4,10 +4,7 @@
 // so cost nothing.
 #include "losing/tablebase/file.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <zstd.h>
 
 #include "base/array.h"
@@ -172,13 +169,11 @@ static void note_file(const char *file_name, EndingSet found[METRIC_COUNT]) {
 
 void table_files_list(const char *directory, EndingSet found[METRIC_COUNT]) {
     memset(found, 0, METRIC_COUNT * sizeof *found);
-    DIR *listing = opendir(directory);
-    if (listing) {
-        for (const struct dirent *file; (file = readdir(listing));) {
-            note_file(file->d_name, found);
-        }
-        closedir(listing);
+    FolderListing *listing = folder_list(directory);
+    for (const char *name; (name = folder_next(listing));) {
+        note_file(name, found);
     }
+    folder_close(listing);
 }
 
 static bool header_fits(const TableHeader *header, size_t size, const Ending *ending) {
@@ -220,26 +215,21 @@ static bool read_header(TableFile *file, FILE *stream, const Ending *ending, Met
 }
 
 static bool map_frames(TableFile *file, FILE *stream, Error *error) {
-    struct stat status;
-    long start = ftell(stream);
-    if (start < 0 || fstat(fileno(stream), &status) != 0) {
+    int64_t start = file_offset(stream);
+    if (start < 0 || !pages_map_stream(&file->map, stream)) {
         return FAIL(error, "%m");
     }
     file->frames_start = (size_t)start;
-    file->size = file->frames_start + file->header->blocks[file->header->block_count - 1].end;
-    if ((size_t)status.st_size != file->size) {
-        return FAIL(error, "the table is %s",
-                    (size_t)status.st_size < file->size ? "cut short" : "corrupt: it is too long");
-    }
-    void *mapping = mmap(NULL, file->size, PROT_READ, MAP_PRIVATE, fileno(stream), 0);
-    file->mapping = mapping == MAP_FAILED ? NULL : mapping;
-    return file->mapping || FAIL(error, "%m");
+    uint64_t size = (uint64_t)start + file->header->blocks[file->header->block_count - 1].end;
+    return file->map.size == size ||
+           FAIL(error, "the table is %s",
+                file->map.size < size ? "cut short" : "corrupt: it is too long");
 }
 
 bool table_file_open(TableFile *file, const char *directory, const Ending *ending, Metric metric,
                      Error *error) {
     TablePath path = table_path(directory, ending, metric);
-    FILE *stream = fopen(path.text, "rbe");
+    FILE *stream = file_open(path.text);
     if (!stream) {
         return errno == ENOENT
                    ? FAIL(error, "%s: the table is missing; \"tremolo tables build\" makes it",
@@ -258,9 +248,7 @@ bool table_file_open(TableFile *file, const char *directory, const Ending *endin
 }
 
 void table_file_close(TableFile *file) {
-    if (file->mapping) {
-        munmap(file->mapping, file->size);
-    }
+    pages_unmap(&file->map);
     free(file->header);
     free(file->path);
 }
@@ -269,7 +257,7 @@ static const uint8_t *checked_frame(const TableFile *file, size_t block, size_t 
                                     Error *error) {
     const BlockRecord *records = file->header->blocks;
     size_t start = block ? records[block - 1].end : 0;
-    const uint8_t *frame = file->mapping + file->frames_start + start;
+    const uint8_t *frame = (const uint8_t *)file->map.bytes + file->frames_start + start;
     *size = records[block].end - start;
     if (table_frame_checksum(frame, *size) != records[block].checksum) {
         error_set(error, "%s: the table is corrupt: the checksum of block %zu is wrong", file->path,

@@ -2,8 +2,6 @@
 // itself so that a probe decompresses only one. docs/tables.md specifies the format.
 #pragma once
 
-#include <limits.h>
-
 #include "base/sealed.h"
 #include "base/stop.h"
 #include "losing/tablebase/entry.h"
@@ -40,11 +38,11 @@ typedef struct TableHeader {
 } TableHeader;
 
 typedef struct TablePath {
-    char text[PATH_MAX];
+    char text[PATH_SIZE];
 } TablePath;
 
 // Leaves room for a file's name.
-enum { MAX_TABLE_DIRECTORY = PATH_MAX - 32 };
+enum { MAX_TABLE_DIRECTORY = PATH_SIZE - 32 };
 
 TablePath table_path(const char *directory, const Ending *ending, Metric metric);
 
@@ -71,8 +69,7 @@ static inline uint32_t table_frame_checksum(const void *frame, size_t size) {
 typedef struct TableFile {
     char *path;
     TableHeader *header;
-    uint8_t *mapping;
-    size_t size;
+    MappedFile map;
     size_t frames_start;
 } TableFile;
 

@@ -4,11 +4,9 @@
 #include "losing/tablebase/job.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
-#include <sys/file.h>
-#include <unistd.h>
+#include <limits.h>
 
+#include "base/lock.h"
 #include "base/resources.h"
 #include "base/threads.h"
 #include "losing/tablebase/generator.h"
@@ -30,7 +28,7 @@ struct BuildQueue {
     size_t cache_bytes;
     Generator *generators; // for each thread of a build; otherwise NULL
     size_t memory;         // that they may take together
-    pthread_mutex_t lock;  // of all below
+    Mutex lock;            // of all below
     TablebaseProgress *progress;
     bool is_due[ALL_ENDINGS];
     int next; // the endings of the current stage that no thread has taken yet
@@ -43,7 +41,7 @@ struct BuildQueue {
 // the list, so one pass backwards reaches them all.
 static void queue_init(BuildQueue *queue, const TablebaseJob *job, bool adds_successors,
                        TablebaseProgress *progress) {
-    *queue = (BuildQueue){job, .lock = PTHREAD_MUTEX_INITIALIZER, .progress = progress};
+    *queue = (BuildQueue){job, .lock = NEW_MUTEX, .progress = progress};
     *progress = (TablebaseProgress){0};
     endings_list(queue->endings);
     EndingSet wanted = ending_set_up_to(job->men);
@@ -104,16 +102,16 @@ static void count_finished(BuildQueue *queue, const Ending *ending) {
 
 static void run_stage(void *context, int thread) {
     BuildQueue *queue = context;
-    pthread_mutex_lock(&queue->lock);
+    mutex_lock(&queue->lock);
     while (queue->next < queue->end && !queue->has_failed && !stop_is_due(queue->job->stop)) {
         int number = queue->next++;
         if (!queue->is_due[number]) {
             continue;
         }
-        pthread_mutex_unlock(&queue->lock);
+        mutex_unlock(&queue->lock);
         Error error;
         bool has_succeeded = queue->task(queue, thread, number, &error);
-        pthread_mutex_lock(&queue->lock);
+        mutex_lock(&queue->lock);
         if (!has_succeeded && !queue->has_failed) {
             queue->has_failed = true;
             *queue->error = error;
@@ -122,7 +120,7 @@ static void run_stage(void *context, int thread) {
             count_finished(queue, &queue->endings[number]);
         }
     }
-    pthread_mutex_unlock(&queue->lock);
+    mutex_unlock(&queue->lock);
     if (queue->generators) {
         generator_clear(&queue->generators[thread]);
     }
@@ -152,7 +150,6 @@ static bool queue_run(BuildQueue *queue, EndingTask *task, Error *error) {
             threads_run(clamp_int((int)fitting, 1, most_threads(queue)), run_stage, queue);
         }
     }
-    pthread_mutex_destroy(&queue->lock);
     for (int i = ALL_ENDINGS - 1; i >= 0; i--) {
         queue->progress->next = queue->is_due[i] ? endings[i] : queue->progress->next;
     }
@@ -250,15 +247,15 @@ static bool build_all(BuildQueue *queue, Error *error) {
 bool tablebase_build(const TablebaseJob *job, TablebaseProgress *progress, Error *error) {
     BuildQueue queue;
     queue_init(&queue, job, true, progress);
-    int folder = open(job->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0) {
-        return FAIL_SYSTEM(error, job->directory);
+    // Two builds would write into each other's unfinished files.
+    FolderLock lock;
+    if (!lock_folder(&lock, job->directory)) {
+        return errno == EWOULDBLOCK
+                   ? FAIL(error, "%s: another build is at work here", job->directory)
+                   : FAIL_SYSTEM(error, job->directory);
     }
-    // Two builds would write into each other's unfinished files. Not every file system has locks.
-    bool is_busy = flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    bool is_built = is_busy ? FAIL(error, "%s: another build is at work here", job->directory)
-                            : build_all(&queue, error);
-    close(folder);
+    bool is_built = build_all(&queue, error);
+    unlock_folder(&lock);
     return is_built;
 }
 

@@ -1,9 +1,9 @@
 // The inside of a Tablebase, which the probing code shares with the generator and the verifier.
 #pragma once
 
-#include <pthread.h>
 #include <stdatomic.h>
 
+#include "base/threads.h"
 #include "losing/tablebase/file.h"
 
 enum { BLOCK_WORDS = TABLE_BLOCK_BYTES / sizeof(uint64_t) };
@@ -18,7 +18,7 @@ typedef struct BlockCache {
     _Atomic uint64_t *words; // allocated when the first table is opened
     uint64_t capacity;       // in blocks, a power of two
     CacheTicket latest;
-    pthread_mutex_t lock;
+    Mutex lock;
 } BlockCache;
 
 // Reads one word of a block. False if the block is not in the cache.

@@ -6,7 +6,7 @@
 static bool cache_allocate(BlockCache *cache, Error *error) {
     // Where memory is short, a much smaller cache leaves some for the work itself.
     enum { SHRINKING = 16, LEAST_BYTES = 1 << 20 };
-    pthread_mutex_lock(&cache->lock);
+    mutex_lock(&cache->lock);
     for (uint64_t capacity = cache->capacity;
          !cache->words && capacity * TABLE_BLOCK_BYTES >= LEAST_BYTES; capacity /= SHRINKING) {
         cache->words = pages_new(capacity * TABLE_BLOCK_BYTES);
@@ -14,12 +14,12 @@ static bool cache_allocate(BlockCache *cache, Error *error) {
         cache->latest = capacity; // so that ticket 0 has expired
     }
     bool has_memory = cache->words != NULL;
-    pthread_mutex_unlock(&cache->lock);
+    mutex_unlock(&cache->lock);
     return has_memory || FAIL(error, "out of memory for the cache of the endgame tables");
 }
 
 static void cache_store(BlockCache *cache, CacheTicket *ticket, const uint64_t words[BLOCK_WORDS]) {
-    pthread_mutex_lock(&cache->lock);
+    mutex_lock(&cache->lock);
     uint64_t number = ++cache->latest;
     _Atomic uint64_t *place = cache->words + (number & (cache->capacity - 1)) * BLOCK_WORDS;
     // A reader that sees one of these words sees the new `latest` too.
@@ -27,7 +27,7 @@ static void cache_store(BlockCache *cache, CacheTicket *ticket, const uint64_t w
         atomic_store_explicit(&place[i], words[i], memory_order_release);
     }
     atomic_store_explicit(ticket, number, memory_order_release);
-    pthread_mutex_unlock(&cache->lock);
+    mutex_unlock(&cache->lock);
 }
 
 // Whether a capture leads from this ending to one outside the set, which is then `lacking`.
@@ -84,7 +84,7 @@ Tablebase *tablebase_open(const char *directory, int cache_mb, Error *error) {
     }
     uint64_t blocks = ((uint64_t)max_int(cache_mb, 1) << 20) / TABLE_BLOCK_BYTES;
     tablebase->cache.capacity = bb_of(bb_last(blocks));
-    tablebase->cache.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    tablebase->cache.lock = NEW_MUTEX;
     tablebase->probe = SIMD_CHOOSE(probe_board);
     table_files_list(directory, tablebase->found);
     tablebase_restrict(tablebase, NULL);
@@ -104,7 +104,6 @@ void tablebase_close(Tablebase *tablebase) {
             close_table(tablebase->open[METRIC_DTZ][number]);
             close_table(tablebase->open[METRIC_DTW][number]);
         }
-        pthread_mutex_destroy(&tablebase->cache.lock);
         pages_free(tablebase->cache.words, tablebase->cache.capacity * TABLE_BLOCK_BYTES);
         free(tablebase->directory);
         free(tablebase);

@@ -97,7 +97,7 @@ static size_t size_of(const FitCheckpoint *checkpoint) {
 
 bool fit_checkpoint_load(const char *path, FitCheckpoint *checkpoint, Error *error) {
     size_t size;
-    bool is_read = sealed_read_only_block(fopen(path, "rbe"), &CHECKPOINT_FILE, checkpoint,
+    bool is_read = sealed_read_only_block(file_open(path), &CHECKPOINT_FILE, checkpoint,
                                           sizeof *checkpoint, &size, error);
     if (is_read && size == sizeof(CheckpointV1)) {
         is_read = upgrade(checkpoint, error);

@@ -6,8 +6,8 @@
 #include "losing/training/fit.h"
 
 #include <math.h>
-#include <unistd.h>
 
+#include "base/file.h"
 #include "base/pages.h"
 #include "base/random.h"
 #include "base/threads.h"
@@ -145,7 +145,7 @@ static bool start_or_resume(FitRun *fit, Error *error) {
         return FAIL(error, "the parent has a width of %d, which can only grow",
                     parent->slab_count * SLAB_NEURONS);
     }
-    if (access(request->checkpoint, F_OK) != 0) {
+    if (!file_exists(request->checkpoint)) {
         model_start(&state->model, parent, slab_count, request->seed);
         state->run = fit->stream.set->hash + parent_hash;
         // Finds a path that cannot be written before any work is lost.

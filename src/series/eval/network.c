@@ -1,7 +1,6 @@
 #include "series/eval/network.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/embed.h"
@@ -13,11 +12,15 @@ EMBED_FILE(tremendous, TREMENDOUS_NETWORK);
 EMBED_FILE(progressive, PROGRESSIVE_NETWORK);
 
 static SeriesNetwork *allocate(Error *error) {
-    SeriesNetwork *network = aligned_alloc(_Alignof(SeriesNetwork), sizeof *network);
+    SeriesNetwork *network = aligned_new(sizeof *network);
     if (!network) {
         (void)FAIL_MEMORY(error);
     }
     return network;
+}
+
+void series_network_free(SeriesNetwork *network) {
+    aligned_free(network);
 }
 
 SeriesNetwork *series_network_untrained(const Rules *rules, Error *error) {
@@ -30,13 +33,12 @@ SeriesNetwork *series_network_untrained(const Rules *rules, Error *error) {
 }
 
 SeriesNetwork *series_network_built_in(const Rules *rules, Error *error) {
-    const char *start = rules->size == 16 ? tremendous_start : progressive_start;
-    const char *end = rules->size == 16 ? tremendous_end : progressive_end;
+    MappedFile file = rules->size == 16 ? EMBEDDED(tremendous) : EMBEDDED(progressive);
     SeriesNetwork *network = allocate(error);
     size_t tail;
-    if (network && !sealed_read_head(start, (uintptr_t)end - (uintptr_t)start, &NETWORK_FILE,
-                                     network, sizeof *network, &tail, error)) {
-        free(network);
+    if (network && !sealed_read_head(file.bytes, file.size, &NETWORK_FILE, network, sizeof *network,
+                                     &tail, error)) {
+        series_network_free(network);
         return NULL;
     }
     return network;
@@ -59,7 +61,7 @@ SeriesNetwork *series_network_load(const char *path, Error *error) {
     if (network &&
         !(sealed_load(path, &NETWORK_FILE, network, sizeof *network, error) &&
           (is_sound(network) || FAIL(error, "%s: a weight or the board is out of range", path)))) {
-        free(network);
+        series_network_free(network);
         return NULL;
     }
     return network;

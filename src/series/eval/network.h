@@ -43,7 +43,7 @@ typedef struct SeriesNetwork {
     int32_t padding[5];
 } SeriesNetwork;
 
-// Each returns a network for free(), or NULL.
+// Each returns a network for series_network_free, or NULL.
 
 // With every weight 0. It judges by the plans of mate alone, and training starts from it.
 SeriesNetwork *series_network_untrained(const Rules *rules, Error *error);
@@ -53,5 +53,8 @@ SeriesNetwork *series_network_built_in(const Rules *rules, Error *error);
 
 // For whichever board the file says.
 SeriesNetwork *series_network_load(const char *path, Error *error);
+
+// NULL is allowed.
+void series_network_free(SeriesNetwork *network);
 
 bool series_network_save(const SeriesNetwork *network, const char *path, Error *error);

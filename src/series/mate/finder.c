@@ -5,8 +5,7 @@
 // Threads differ in their random choices and share the transposition table, as in Lazy SMP.
 #include "series/mate/finder.h"
 
-#include <pthread.h>
-
+#include "base/threads.h"
 #include "series/mate/searches.h"
 
 enum { MIN_EXHAUSTIVE_NODES = 200, EXHAUSTIVE_SHARE = 2, RESTART_DIVISOR = 256 };
@@ -99,7 +98,7 @@ typedef struct MateFinder {
     NoMateTable table;
     int threads;
     atomic_bool is_settled;
-    pthread_mutex_t lock; // for the rest
+    Mutex lock; // for the rest
     MateAnswer *answer;
     bool lacks_memory;
 } MateFinder;
@@ -141,14 +140,14 @@ static void run_thread(void *context, int index) {
     while (!worker.budget.is_spent && !finder->is_settled) {
         MoveLine mate;
         MateVerdict verdict = mate_search_step(&search, &worker, &mate);
-        pthread_mutex_lock(&finder->lock);
+        mutex_lock(&finder->lock);
         record_step(finder, &search, verdict, &mate);
-        pthread_mutex_unlock(&finder->lock);
+        mutex_unlock(&finder->lock);
     }
-    pthread_mutex_lock(&finder->lock);
+    mutex_lock(&finder->lock);
     finder->answer->nodes += worker.budget.nodes;
     finder->lacks_memory |= worker.lacks_memory;
-    pthread_mutex_unlock(&finder->lock);
+    mutex_unlock(&finder->lock);
     free(search.exhaustive.frames);
     series_worker_free(&worker);
 }
@@ -163,7 +162,7 @@ bool mate_find(const MateRequest *request, MateAnswer *answer, Error *error) {
     MateFinder finder = {.request = request,
                          .start = series_board_of(request->position),
                          .threads = series_threads(request->threads),
-                         .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .lock = NEW_MUTEX,
                          .answer = answer};
     if (!no_mate_table_create(&finder.table, request->hash_mb, error)) {
         return false;

@@ -59,14 +59,14 @@ static void record_verdict(SeriesPlayer *player, MateVerdict verdict, const Move
 
 // The last search may have found the mate already, when it looked ahead.
 static void find_mate(SeriesPlayer *player, PlayerThread *thread) {
-    pthread_mutex_unlock(&player->lock);
+    mutex_unlock(&player->lock);
     bool is_known = !thread->has_tried_killers &&
                     killers_refute(killers_for(&thread->killers, &player->start), &thread->worker,
                                    &player->start, &thread->mate);
     thread->has_tried_killers = true;
     MateVerdict verdict =
         is_known ? MATE_FOUND : mate_search_step(&thread->own_mate, &thread->worker, &thread->mate);
-    pthread_mutex_lock(&player->lock);
+    mutex_lock(&player->lock);
     record_verdict(player, verdict, &thread->mate);
 }
 
@@ -77,7 +77,7 @@ static void prove(SeriesPlayer *player, PlayerThread *thread) {
     uint64_t nodes = player->proof_nodes;
     player->proof_nodes *= 2;
     player->can_prove = false;
-    pthread_mutex_unlock(&player->lock);
+    mutex_unlock(&player->lock);
     SeriesQuestion question = {series_state_of(&history->position), history_has_ten_series(history),
                                VERDICT_WIN, .shortening_nodes = nodes, .wants_line = true};
     uint64_t limit = worker->budget.max_nodes;
@@ -86,7 +86,7 @@ static void prove(SeriesPlayer *player, PlayerThread *thread) {
     SeriesValue value;
     series_prove(player->prover, worker, &question, &value);
     series_worker_limit(worker, limit);
-    pthread_mutex_lock(&player->lock);
+    mutex_lock(&player->lock);
     player->can_prove = value.verdict == VERDICT_UNKNOWN && nodes < MOST_PROOF_NODES;
     if (value.verdict == VERDICT_WIN && value.line.length > 0) {
         record_win(player, value.wins_in, &value.line);
@@ -113,12 +113,12 @@ static void generate(SeriesPlayer *player, PlayerThread *thread) {
         request->noise / 4,
         min_int(request->lines + SPARE_GENERATED + width / 2, MAX_GENERATED),
         history_has_ten_series(request->history) && series_may_be_tenth(&root)};
-    pthread_mutex_unlock(&player->lock);
+    mutex_unlock(&player->lock);
     int count =
         player->confines
             ? SIMD_CHOOSE(confine_king)(&thread->worker, &wanted, thread->generated, &thread->mate)
             : SIMD_CHOOSE(generate_series)(&thread->worker, &wanted, thread->generated);
-    pthread_mutex_lock(&player->lock);
+    mutex_lock(&player->lock);
     if (player->confines && thread->mate.length > 0) {
         record_verdict(player, MATE_FOUND, &thread->mate);
     }
@@ -148,10 +148,10 @@ static MateVerdict find_refutation(const SeriesPlayer *player, PlayerThread *thr
 // A busy candidate keeps its series and its counts, so they may be read without the lock.
 static void test_candidate(SeriesPlayer *player, PlayerThread *thread, SeriesCandidate *candidate) {
     candidate->is_busy = true;
-    pthread_mutex_unlock(&player->lock);
+    mutex_unlock(&player->lock);
     MateVerdict verdict =
         find_refutation(player, thread, &candidate->series.end, 1 << candidate->tests);
-    pthread_mutex_lock(&player->lock);
+    mutex_lock(&player->lock);
     candidate->is_busy = false;
     candidate->is_refuted = verdict == MATE_FOUND;
     if (candidate->is_refuted) {
@@ -163,12 +163,12 @@ static void test_candidate(SeriesPlayer *player, PlayerThread *thread, SeriesCan
 
 static void look_ahead(SeriesPlayer *player, PlayerThread *thread, SeriesCandidate *candidate) {
     candidate->is_busy = true;
-    pthread_mutex_unlock(&player->lock);
+    mutex_unlock(&player->lock);
     SeriesState root = series_state_of(&player->request->history->position);
     SeriesState child = {candidate->series.end, series_clock_after(&root, &candidate->series.end)};
     const ScoredSeries *reply = lookahead_search(&thread->lookahead, &thread->worker, &child,
                                                  1 << candidate->lookaheads, 0);
-    pthread_mutex_lock(&player->lock);
+    mutex_lock(&player->lock);
     candidate->is_busy = false;
     if (!thread->worker.budget.is_spent) {
         candidates_record_reply(&player->candidates, candidate, reply);

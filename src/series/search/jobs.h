@@ -1,8 +1,7 @@
 // The series player's state, and the jobs that its threads do on it.
 #pragma once
 
-#include <pthread.h>
-
+#include "base/threads.h"
 #include "series/search/player.h"
 #include "series/solve/prover.h"
 
@@ -47,7 +46,7 @@ typedef struct SeriesPlayer {
     EndingCache endings;  // in an exact ending
     SeriesProver *prover; // elsewhere; NULL while the position is too large for it
     atomic_bool is_settled;
-    pthread_mutex_t lock; // for the rest
+    Mutex lock; // for the rest
     CandidateList candidates;
     uint64_t nodes;
     uint64_t charges[PLAYER_JOBS]; // the nodes that each job has used of its share

@@ -39,9 +39,8 @@ static void destroy(void *state) {
     SeriesPlayer *player = state;
     forget(player);
     free_threads(player);
-    free(player->built_in);
+    series_network_free(player->built_in);
     free(player->table.entries);
-    pthread_mutex_destroy(&player->lock);
     free(player);
 }
 
@@ -54,7 +53,7 @@ static void *create(int hash_mb, Error *error) {
     }
     player->hash_mb = hash_mb;
     player->endings = ending_cache_of(hash_mb);
-    pthread_mutex_init(&player->lock, NULL);
+    player->lock = NEW_MUTEX;
     return player;
 }
 
@@ -132,7 +131,7 @@ static void run_thread(void *state, int index) {
         budget_share(request->stop, player->max_nodes, player->thread_count, &player->is_settled);
     worker->lacks_memory = false;
     jobs_start(player, thread);
-    pthread_mutex_lock(&player->lock);
+    mutex_lock(&player->lock);
     while (!worker->budget.is_spent && !player->is_settled) {
         jobs_run_one(player, thread);
         if (index == 0 && is_round_over(player) &&
@@ -140,7 +139,7 @@ static void run_thread(void *state, int index) {
             end_round(player);
         }
     }
-    pthread_mutex_unlock(&player->lock);
+    mutex_unlock(&player->lock);
 }
 
 static bool choose_evaluator(SeriesPlayer *player, Error *error) {
@@ -149,7 +148,7 @@ static bool choose_evaluator(SeriesPlayer *player, Error *error) {
         player->request->knowledge ? player->request->knowledge : &(SeriesKnowledge){0};
     bool is_given = given->network && given->network->board_size == rules->size;
     if (!is_given && (!player->built_in || player->built_in->board_size != rules->size)) {
-        free(player->built_in);
+        series_network_free(player->built_in);
         player->built_in = series_network_built_in(rules, error);
     }
     player->evaluator = (SeriesEvaluator){is_given ? given->network : player->built_in,

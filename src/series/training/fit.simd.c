@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "base/lanes.h"
+#include "base/pages.h"
 #include "series/eval/eval.h"
 
 enum {
@@ -318,7 +319,7 @@ static void describe_samples(SeriesTrainer *trainer) {
 }
 
 bool SIMD_NAME(series_fit)(const SeriesFitRequest *request, SeriesNetwork *network, Error *error) {
-    SeriesTrainer *trainer = aligned_alloc(_Alignof(SeriesTrainer), sizeof *trainer);
+    SeriesTrainer *trainer = aligned_new(sizeof *trainer);
     SeriesExample *examples = calloc(request->samples->count, sizeof *examples);
     uint32_t *order = calloc(request->samples->count, sizeof *order);
     bool is_done = (trainer && examples && order) || FAIL_MEMORY(error);
@@ -340,6 +341,6 @@ bool SIMD_NAME(series_fit)(const SeriesFitRequest *request, SeriesNetwork *netwo
     }
     free(order);
     free(examples);
-    free(trainer);
+    aligned_free(trainer);
     return is_done;
 }

@@ -1,8 +1,10 @@
 #include "base/lock.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 // The last holder may have renamed or removed the file after we opened it.
 static bool is_still_at(FILE *file, const char *path) {
@@ -31,4 +33,19 @@ FILE *lock_open(const char *path, LockWait wait, Error *error) {
             return NULL;
         }
     }
+}
+
+bool lock_folder(FolderLock *lock, const char *path) {
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0 && flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        close(folder);
+        errno = EWOULDBLOCK;
+        return false;
+    }
+    lock->system = folder;
+    return folder >= 0;
+}
+
+void unlock_folder(FolderLock *lock) {
+    close((int)lock->system);
 }
