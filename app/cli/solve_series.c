@@ -12,14 +12,14 @@
 
 enum { USUAL_HASH_MB = 256 };
 
-static void print_json(const SeriesSolution *solution) {
+static json_t *solution_json(const SeriesSolution *solution) {
     const SeriesValue *value = &solution->value;
     bool has_winner = value->verdict == VERDICT_WIN || value->verdict == VERDICT_LOSS;
-    json_print(json_pack("{ss so so sb si sI}", "verdict", verdict_name(value->verdict), "moves",
-                         json_moves(value->line.moves, value->line.length), "wins_in",
-                         has_winner ? json_integer(value->wins_in) : json_null(), "shortest",
-                         value->is_shortest, "none_within", value->none_within, "nodes",
-                         (json_int_t)solution->nodes));
+    return json_pack("{ss so so sb si sI}", "verdict", verdict_name(value->verdict), "moves",
+                     json_moves(value->line.moves, value->line.length), "wins_in",
+                     has_winner ? json_integer(value->wins_in) : json_null(), "shortest",
+                     value->is_shortest, "none_within", value->none_within, "nodes",
+                     (json_int_t)solution->nodes);
 }
 
 static void print_verdict(const Position *position, const SeriesValue *value) {
@@ -67,7 +67,8 @@ static void keep_to_question(SeriesValue *value, int within) {
     }
 }
 
-static bool answer(const Flags *flags, SeriesSolveFlags own, const History *history, Error *error) {
+static bool answer(const Flags *flags, SolveQuestion question, const History *history,
+                   Error *error) {
     Flags timed = *flags;
     if (!flags->time && !flags->nodes) {
         timed.time = ending_is_exact(&history->position) ? USUAL_ENDING_TIME : USUAL_TIME;
@@ -77,24 +78,25 @@ static bool answer(const Flags *flags, SeriesSolveFlags own, const History *hist
                                   .hash_mb = flags_hash_mb(flags, USUAL_HASH_MB),
                                   .nodes = flags->nodes,
                                   .seed = flags->seed,
-                                  .stop = flags_stop(&timed),
-                                  .wanted = own.within ? VERDICT_WIN : VERDICT_UNKNOWN,
-                                  .max_series = own.within,
-                                  .shortens = own.shortens};
+                                  .stop = solve_stop(&timed),
+                                  .wanted = question.within ? VERDICT_WIN : VERDICT_UNKNOWN,
+                                  .max_series = question.within,
+                                  .shortens = question.shortens};
     SeriesSolution solution;
     if (!series_solve(&request, &solution, error)) {
         return false;
     }
-    keep_to_question(&solution.value, own.within);
+    keep_to_question(&solution.value, question.within);
     if (flags->json) {
-        print_json(&solution);
+        solve_print_json(flags, &history->position, solution_json(&solution));
     }
     return flags->json || print_plain(flags, &history->position, &solution, error);
 }
 
-bool solve_series(const Flags *flags, SeriesSolveFlags own, const Position *start, Error *error) {
+bool solve_series(const Flags *flags, SolveQuestion question, const Position *start, Error *error) {
     History history = {0};
-    bool is_done = flags_play(flags, start, &history, error) && answer(flags, own, &history, error);
+    bool is_done =
+        flags_play(flags, start, &history, error) && answer(flags, question, &history, error);
     history_free(&history);
     return is_done;
 }

@@ -45,3 +45,8 @@ json_t *solver_json(const SolverReport *report) {
                      "needs_tables", report->needs_tables, "standings", standings,
                      "helpful_endings", helpful_endings_json(report));
 }
+
+void solver_json_add_length(json_t *answer, const SolverReport *report) {
+    json_object_set_new(answer, "shortest", json_boolean(report->is_shortest));
+    json_object_set_new(answer, "none_within", json_integer(report->none_within));
+}

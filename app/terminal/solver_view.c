@@ -53,6 +53,9 @@ void print_solver_progress(const Position *position, const SolverReport *report,
     g_autoptr(GString) text = g_string_new("");
     g_string_printf(text, "%.0f s, %.0f M nodes", (double)elapsed / SECOND,
                     (double)report->nodes / 1e6);
+    if (report->none_within > 0) {
+        g_string_append_printf(text, ". There is no win within %d", report->none_within);
+    }
     if (report->verdict != VERDICT_UNKNOWN) {
         g_autofree char *phrase =
             verdict_phrase(report->verdict, position->side, report->plies, report->is_lower_bound);
@@ -84,20 +87,42 @@ static void print_helpful_endings(const SolverReport *report) {
     }
 }
 
-bool print_solver_answer(const Position *position, const SolverReport *report, Microseconds elapsed,
-                         Error *error) {
+static void print_unknown(const Position *position, const SolverReport *report, int within) {
+    const char *mover = color_name(position->side);
+    if (within && report->none_within >= within) {
+        printf("%s cannot force a win within %d.\n", mover, within);
+    } else if (report->none_within > 0) {
+        printf("Unknown: %s cannot force a win within %d, and no more was proved.\n", mover,
+               report->none_within);
+    } else {
+        printf("Unknown: nothing was proved. %s may tell.\n",
+               report->is_exhausted ? "Tables or a larger --hash" : "A longer search");
+    }
+}
+
+static void print_verdict(const Position *position, const SolverReport *report) {
+    g_autofree char *phrase =
+        verdict_phrase(report->verdict, position->side, report->plies, report->is_lower_bound);
+    printf("%s.\n", phrase);
+    if (report->is_shortest && report->plies > 1) {
+        puts("No win is shorter.");
+    } else if (report->none_within > 0) {
+        printf("There is no win within %d. That this one is the shortest is not proved.\n",
+               report->none_within);
+    }
+}
+
+bool print_solver_answer(const Position *position, const SolverReport *report, int within,
+                         Microseconds elapsed, Error *error) {
     static const char *const HEADINGS[] = {
         [VERDICT_WIN] = "Winning move:",
         [VERDICT_LOSS] = "Longest defence:",
         [VERDICT_DRAW] = "Drawing move:",
     };
     if (report->verdict == VERDICT_UNKNOWN) {
-        printf("Unknown: nothing was proved. %s may tell.\n",
-               report->is_exhausted ? "Tables or a larger --hash" : "A longer search");
+        print_unknown(position, report, within);
     } else {
-        g_autofree char *phrase =
-            verdict_phrase(report->verdict, position->side, report->plies, report->is_lower_bound);
-        printf("%s.\n", phrase);
+        print_verdict(position, report);
         Move move = losing_move_unpack(report->move);
         if (report->move && !print_line(HEADINGS[report->verdict], position, &move, 1, error)) {
             return false;

@@ -10,5 +10,6 @@ char *verdict_phrase(Verdict verdict, Color mover, int plies, bool is_lower_boun
 void print_solver_progress(const Position *position, const SolverReport *report,
                            Microseconds elapsed);
 
-bool print_solver_answer(const Position *position, const SolverReport *report, Microseconds elapsed,
-                         Error *error);
+// `within` is the N of --within, or 0.
+bool print_solver_answer(const Position *position, const SolverReport *report, int within,
+                         Microseconds elapsed, Error *error);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "losing/solver/solver.h"
+#include "losing/solver/shorten.h"
 
 enum { NODES_PER_MB = 1 << 15 };
 

@@ -89,7 +89,6 @@ test('--within asks only for a win in so many series', () => {
   assert.deepEqual(within(QUEEN, 3), ['win', 2, 1]);
   assert.deepEqual(within(QUEEN.replace(' w ', ' b '), 9), ['unknown', null, 9]);
   assert.deepEqual(within('4k3/p7/8/8/8/8/P7/4K3 w - - 0 1', 2), ['unknown', null, 2]);
-  assert.match(run(['solve', '--within=2']).stderr, /only for the series games/);
   assert.match(run(['solve', '--variant=italian', '--within=0']).stderr, /--within/);
 });
 

@@ -1,7 +1,7 @@
 // What the tests of the solver and of proofs share.
 #pragma once
 
-#include "losing/solver/solver.h"
+#include "losing/solver/shorten.h"
 #include "support/support.h"
 
 #define START "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1"

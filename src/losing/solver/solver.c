@@ -8,12 +8,9 @@
 #include "losing/solver/solver.h"
 
 #include "base/threads.h"
-#include "losing/solver/checkpoint.h"
-#include "losing/solver/external.h"
 #include "losing/solver/extract.h"
+#include "losing/solver/state.h"
 #include "rules/losing/rules.h"
-
-#define REPORT_INTERVAL (200 * MILLISECOND)
 
 enum {
     DRAW_MEMORY_DIVISOR = 8, // each side's draw search may take an eighth of the hash
@@ -25,188 +22,14 @@ enum {
     LARGE_ENDING_MEN = 8,
 };
 
-// The attempt to prove that one side wins, or that it cannot.
-typedef struct SolverAttack {
-    Fate fate;
-    uint64_t draw_nodes;
-    bool is_draw_too_large;
-} SolverAttack;
-
-struct Solver {
-    SolverSetup setup;
-    ProofClaim claim;
-    Network *network;
-    DfpnPool pool;
-    SolverRoots roots;
-    SolverAttack attacks[2];     // by attacker
-    DrawSearch draw_searches[2]; // by defender
-    size_t draw_bytes;
-    Proof *proof;
-    SolverReport report;
-    Microseconds next_report;
-    LoadedCheckpoint loaded;
-    _Atomic uint64_t ending_nodes[ENDING_NUMBERS];
-};
-
-// The report.
-
-// Gives each move the attacker's proof number after it.
-static void read_proof_numbers(Solver *solver, Color attacker) {
-    SolverReport *report = &solver->report;
-    const DfpnQuery *query = &solver->roots.queries[attacker];
-    bool is_mover = attacker_moves(query);
-    const Node *node = dfpn_pool_find_node(&solver->pool, query);
-    for (int i = 0; i < report->move_count; i++) {
-        // A position with only one move may have no node.
-        ProofNumbers numbers = report->move_count == 1
-                                   ? numbers_swapped(solver->roots.results[attacker].numbers)
-                               : node && i < node_count(node) ? edge_numbers(node->edges[i])
-                                                              : (ProofNumbers){1, 1};
-        SolverMove *move = &report->moves[i];
-        *(is_mover ? &move->to_win : &move->to_lose) = is_mover ? numbers.delta : numbers.phi;
-    }
-}
-
-// Only the solver's own proof allows for the game's repetitions, so where they matter no other
-// source is asked. A table that cannot be read is ignored here, and left for the search to report.
-static void judge_move(SolverMove *move, const DfpnQuery *root, const DfpnShared *shared,
-                       const Proof *proof) {
-    LosingBoard next = losing_board_after(&root->board, move->move);
-    Oracle oracle = shared->oracle;
-    oracle = repeats_are_near(&shared->repeats, &next) ? (Oracle){0} : oracle;
-    oracle.proofs = (ProofSet){&proof, proof != NULL};
-    OracleAnswer answer = {0};
-    (void)oracle_probe(&oracle, &next, clock_after(&root->board, move->move, root->clock), &answer,
-                       &(Error){""});
-    Verdict reply = answer.verdict;
-    if (move->to_win == 0 || reply == VERDICT_LOSS) {
-        *move = (SolverMove){move->move, VERDICT_WIN, 0, INFINITY};
-    } else if (move->to_lose == 0 || reply == VERDICT_WIN) {
-        *move = (SolverMove){move->move, VERDICT_LOSS, INFINITY, 0};
-    } else if (reply == VERDICT_DRAW) {
-        *move = (SolverMove){move->move, VERDICT_DRAW, INFINITY, INFINITY};
-    }
-}
-
-static int compare_moves(const void *first, const void *second) {
-    const SolverMove *a = first;
-    const SolverMove *b = second;
-    if (a->to_win != b->to_win) {
-        return a->to_win < b->to_win ? -1 : 1;
-    }
-    return a->to_lose == b->to_lose ? a->move - b->move : a->to_lose > b->to_lose ? -1 : 1;
-}
-
-static void list_helpful_endings(Solver *solver) {
-    const EndingSet *covered = tablebase_endings(solver->setup.oracle.tablebase);
-    HelpfulEnding *list = solver->report.helpful;
-    int count = 0;
-    for (int number = 0; number < ENDING_NUMBERS; number++) {
-        uint64_t nodes = atomic_load_explicit(&solver->ending_nodes[number], memory_order_relaxed);
-        if (nodes <= (count < MAX_HELPFUL_ENDINGS ? 0 : list[count - 1].nodes)) {
-            continue;
-        }
-        Ending ending = ending_of_number(number);
-        if (!ending_set_has(covered, &ending)) {
-            count = min_int(count + 1, MAX_HELPFUL_ENDINGS);
-            int place = count - 1;
-            for (; place > 0 && list[place - 1].nodes < nodes; place--) {
-                list[place] = list[place - 1];
-            }
-            list[place] = (HelpfulEnding){ending, nodes};
-        }
-    }
-    solver->report.helpful_count = count;
-}
-
-static void update_report(Solver *solver) {
-    SolverReport *report = &solver->report;
-    const DfpnQuery *root = solver->roots.queries;
-    LosingMoves legal;
-    losing_list_moves(&root->board, &legal);
-    report->nodes = solver->pool.nodes;
-    report->move_count = losing_waiting_side_has_won(&root->board) ? 0 : legal.count;
-    for (int i = 0; i < report->move_count; i++) {
-        report->moves[i] = (SolverMove){legal.moves[i]};
-    }
-    read_proof_numbers(solver, WHITE);
-    read_proof_numbers(solver, BLACK);
-    for (int i = 0; i < report->move_count; i++) {
-        judge_move(&report->moves[i], root, &solver->pool.shared, solver->proof);
-    }
-    qsort(report->moves, (size_t)report->move_count, sizeof *report->moves, compare_moves);
-    list_helpful_endings(solver);
-}
-
-void solver_report_recalled(SolverReport *report, const Oracle *oracle, const Position *position,
-                            const OracleAnswer *answer) {
-    DfpnQuery root = {losing_board_of(position), clock_of(position)};
-    DfpnShared shared = {.oracle = *oracle};
-    LosingMoves legal;
-    losing_list_moves(&root.board, &legal);
-    *report = (SolverReport){answer->verdict,          answer->move,         answer->plies,
-                             answer->is_lower_bound,   answer->needs_tables, answer->proof_size,
-                             .move_count = legal.count};
-    for (int i = 0; i < legal.count; i++) {
-        report->moves[i] = (SolverMove){legal.moves[i], VERDICT_UNKNOWN, 1, 1};
-        judge_move(&report->moves[i], &root, &shared, NULL);
-    }
-    qsort(report->moves, (size_t)report->move_count, sizeof *report->moves, compare_moves);
-}
-
-// For a proof whose root is a leaf. Either the tablebase has the best move, or no move can lose.
-// The move is 0 where only a promotion into a missing table can be right.
-static bool find_leaf_move(const ClaimGoals *root, const DfpnShared *shared, LosingMove *move,
-                           Error *error) {
-    const LosingBoard *board = &root->board;
-    LosingMoves legal;
-    losing_list_moves(board, &legal);
-    *move = legal.count && !losing_waiting_side_has_won(board) ? legal.moves[0] : 0;
-    if (!*move || !oracle_has_table(&shared->oracle, board)) {
-        return true;
-    }
-    OracleSurvey survey;
-    TablebaseMoves by_dtz;
-    if (!oracle_survey(&shared->oracle, board, root->clock, &survey, error) ||
-        !tablebase_rank_covered_moves(shared->oracle.tablebase, board, &by_dtz, error)) {
-        return false;
-    }
-    Verdict verdict = survey.position.verdict;
-    // Only play by DTZ is known to avoid the game's repetitions.
-    *move = verdict != VERDICT_LOSS && verdict != survey.moves->verdict ? 0
-            : shared->repeats.count && by_dtz.count                     ? by_dtz.moves->move
-                                                                        : survey.moves->move;
-    return true;
-}
-
-static bool report_proof(SolverReport *report, const Proof *proof, const DfpnShared *shared,
-                         Error *error) {
-    uint32_t root = proof_root(proof, proof->raw.claims);
-    report->verdict = proof->raw.claims->verdict;
-    report->move = proof_move(proof, root);
-    report->plies = proof->nodes[root].plies;
-    report->needs_tables = proof->table_leaves > 0;
-    report->proof_size = proof->index.count;
-    ClaimGoals claimed = claim_goals(proof->raw.claims);
-    report->is_lower_bound = proof_is_lower_bound(&proof->nodes[root], claimed.clock);
-    bool is_drawn = claimed.clock >= LAST_CLOCK || repeats_have(&shared->repeats, &claimed.board);
-    return report->move || is_drawn || find_leaf_move(&claimed, shared, &report->move, error);
-}
-
 // The life of a solver.
 
 bool solver_save(Solver *solver, const char *path, Error *error) {
     return checkpoint_save(path, &solver->pool, &solver->claim, &solver->loaded, error);
 }
 
-static void between_rounds(void *context) {
-    Solver *solver = context;
-    Microseconds now = clock_now();
-    if (solver->setup.report && now >= solver->next_report) {
-        update_report(solver);
-        solver->setup.report(solver->setup.context, &solver->report);
-        solver->next_report = now + REPORT_INTERVAL;
-    }
+static void between_rounds(void *solver) {
+    solver_report_progress(solver);
 }
 
 static bool start(Solver *solver, Error *error) {
@@ -242,7 +65,7 @@ static bool start(Solver *solver, Error *error) {
         !checkpoint_load(setup->checkpoint, pool, &solver->claim, &solver->loaded, error)) {
         return false;
     }
-    update_report(solver);
+    solver_update_report(solver);
     return true;
 }
 
@@ -266,6 +89,7 @@ void solver_free(Solver *solver) {
             fclose(solver->loaded.file);
         }
         dfpn_pool_free(&solver->pool);
+        length_search_free(solver->shortening.search);
         network_free(solver->network);
         draw_search_free(&solver->draw_searches[WHITE]);
         draw_search_free(&solver->draw_searches[BLACK]);
@@ -415,33 +239,24 @@ static bool search(Solver *solver, Error *error) {
                                                                               error)) {
             return false;
         }
-        between_rounds(solver);
+        solver_report_progress(solver);
     }
 }
 
-// Keeps the new proof if it is the first, or shorter than the last.
 static bool make_proof(Solver *solver, Error *error) {
     Proof *proof;
-    if (!extract_proof(&solver->pool, solver->draw_searches, &solver->claim, 1, &proof, error)) {
-        return false;
-    }
-    if (!proof || (solver->proof && proof->nodes->plies >= solver->report.plies)) {
-        proof_free(proof);
-        return true;
-    }
-    proof_free(solver->proof);
-    solver->proof = proof;
-    proof->search_nodes = solver->pool.nodes;
-    return report_proof(&solver->report, proof, &solver->pool.shared, error);
+    return extract_proof(&solver->pool, solver->draw_searches, &solver->claim, 1, &proof, error) &&
+           (!proof || solver_take_proof(solver, proof, error));
 }
 
-static void set_limits(DfpnPool *pool, const Stop *stop, uint64_t nodes) {
+void solver_set_limits(Solver *solver, const Stop *stop, uint64_t nodes) {
+    DfpnPool *pool = &solver->pool;
     pool->stop = stop;
     pool->node_limit = nodes && nodes < ALL_NODES - pool->nodes ? pool->nodes + nodes : ALL_NODES;
 }
 
 bool solver_solve(Solver *solver, const Stop *stop, uint64_t nodes, Error *error) {
-    set_limits(&solver->pool, stop, nodes);
+    solver_set_limits(solver, stop, nodes);
     if (!search(solver, error)) {
         return false;
     }
@@ -450,52 +265,6 @@ bool solver_solve(Solver *solver, const Stop *stop, uint64_t nodes, Error *error
         return false;
     }
     solver->report.is_exhausted = !solver->proof && !dfpn_pool_must_stop(&solver->pool);
-    update_report(solver);
-    return true;
-}
-
-// The first search spares itself the probes for distances to win, so its wins seem too short. The
-// proof's take their place. A proof that was stored without those distances would mislead likewise.
-static void count_dtw_from_now_on(Solver *solver) {
-    DfpnShared *shared = &solver->pool.shared;
-    const Proof *proof = solver->proof;
-    shared->oracle.counts_dtw = shared->oracle.wants_exact_length = true;
-    win_table_clear(&shared->wins);
-    for (uint32_t number = 0; number < proof->index.count; number++) {
-        const ProofNode *node = &proof->nodes[number];
-        if (node->move_count > 0) {
-            LosingBoard board = proof_index_board(&proof->index, number);
-            Win win = {proof_move(proof, number), node->limit, min_int(node->plies, MAX_WIN_PLIES)};
-            Color winner = proof_index_goal(&proof->index, number).side;
-            win_table_store(&shared->wins, losing_key(&board),
-                            (StoredWin){win, winner, 1 + node->depth});
-        }
-    }
-}
-
-bool solver_shorten(Solver *solver, const Stop *stop, uint64_t nodes, Error *error) {
-    set_limits(&solver->pool, stop, nodes);
-    DfpnQuery query = solver->roots.queries[claim_goals(&solver->claim).goals[0].side];
-    const Oracle *oracle = &solver->pool.shared.oracle;
-    query.spared_men = tablebase_has_all_dtw(oracle->tablebase) ? 0 : oracle->table_men - 1;
-    if (solver->report.plies > 0 && tablebase_has_some_dtw(oracle->tablebase) &&
-        !oracle->counts_dtw) {
-        count_dtw_from_now_on(solver);
-    }
-    while (solver->report.plies > 0 && solver->proof->nodes->move_count > 0 &&
-           !dfpn_pool_must_stop(&solver->pool)) {
-        query.plies = min_int(min_int(query.plies, solver->report.plies), MAX_WIN_PLIES) - 1;
-        DfpnResult result;
-        if (!dfpn_pool_search(&solver->pool, &query, ALL_NODES, &result, error)) {
-            return false;
-        }
-        if (attacker_numbers(&result, &query).phi != 0) {
-            break;
-        }
-        if (!make_proof(solver, error)) {
-            return false;
-        }
-    }
-    update_report(solver);
+    solver_update_report(solver);
     return true;
 }

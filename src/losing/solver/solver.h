@@ -31,6 +31,8 @@ typedef struct SolverReport {
     bool is_lower_bound; // see proof_is_lower_bound
     bool needs_tables;   // to check the proof
     uint32_t proof_size;
+    int none_within;   // the most moves that are proved too few for a win; see shorten.h
+    bool is_shortest;  // no win takes fewer plies, as far as shorten.h has proved
     uint64_t nodes;    // including those before a checkpoint
     bool is_exhausted; // the verdict is unknown, and only more memory might change that
     int move_count;
@@ -66,10 +68,6 @@ void solver_free(Solver *solver);
 // Searches until there is a verdict, the stop comes, or `nodes` more are spent, where 0 is no
 // limit. It may be called again to go on. On one thread, the same calls give the same results.
 bool solver_solve(Solver *solver, const Stop *stop, uint64_t nodes, Error *error);
-
-// After a win or a loss: looks for shorter proofs, within the same kind of limits, until it sees no
-// way to one.
-bool solver_shorten(Solver *solver, const Stop *stop, uint64_t nodes, Error *error);
 
 // Both stay valid until the next search.
 const SolverReport *solver_report(const Solver *solver);
