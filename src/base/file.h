@@ -15,6 +15,10 @@ FILE *file_open(const char *path);
 // The same for bytes in memory, which must outlive the stream.
 FILE *file_open_bytes(const void *bytes, size_t size);
 
+// An empty file to write and to read, which has no name and goes when it is closed. It may grow
+// large, so it is on a disk: in $TMPDIR or else /var/tmp, as /tmp is often in memory.
+FILE *file_temporary(void);
+
 // These two are negative after a failure.
 int64_t file_size(FILE *file);
 int64_t file_offset(FILE *file);

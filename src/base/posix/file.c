@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -15,6 +16,22 @@ FILE *file_open(const char *path) {
 
 FILE *file_open_bytes(const void *bytes, size_t size) {
     return fmemopen((void *)bytes, size, "rb");
+}
+
+FILE *file_temporary(void) {
+    const char *folder = getenv("TMPDIR");
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "%s/tremolo-XXXXXX", folder && *folder ? folder : "/var/tmp");
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor < 0) {
+        return NULL;
+    }
+    unlink(path);
+    FILE *file = fdopen(descriptor, "w+b");
+    if (!file) {
+        close(descriptor);
+    }
+    return file;
 }
 
 int64_t file_size(FILE *file) {
