@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.21)
 project(tremolo VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Losing Chess and Tremendous Chess: engines, site and library")
 
+set(TREMOLO_PROGRAM AUTO CACHE STRING
+    "Build tremolo beside the engine and the library: ON, OFF, or AUTO if what it needs is there")
 set(TREMOLO_SITE AUTO CACHE STRING "Build the site: ON, OFF, or AUTO if what it needs is there")
 option(TREMOLO_WERROR "Treat warnings as errors" ON)
 option(TREMOLO_TESTS "Build the tests and benchmarks, which need cmocka" OFF)
@@ -27,19 +29,20 @@ if(TREMOLO_SANITIZE)
 endif()
 
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
-pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd>=1.4)
-pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson>=2.13 libedit
-                  zlib sqlite3>=3.31)
-pkg_check_modules(ARCHIVE REQUIRED libarchive>=3.3.3)
+include(packaging/libraries.cmake)
 
 # The library. The program and the tests link its objects, and so reach its internals too.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/base/windows/")
-add_library(objects OBJECT ${library_sources})
+list(FILTER library_sources EXCLUDE REGEX "/src/base/(posix|windows)/")
+set(system posix)
+if(WIN32)
+  set(system windows)
+endif()
+file(GLOB system_sources CONFIGURE_DEPENDS src/base/${system}/*.c)
+list(FILTER system_sources EXCLUDE REGEX "/process\\.c$")
+add_library(objects OBJECT ${library_sources} ${system_sources})
 target_include_directories(objects PUBLIC include src)
-target_link_libraries(objects PUBLIC PkgConfig::XXHASH PkgConfig::ZSTD Threads::Threads m)
+target_link_libraries(objects PUBLIC xxhash zstd Threads::Threads m)
 set(network "${PROJECT_SOURCE_DIR}/assets/losing.nnue")
 set_source_files_properties(src/losing/nnue/network.c PROPERTIES OBJECT_DEPENDS "${network}"
                             COMPILE_DEFINITIONS BUILT_IN_NETWORK="${network}")
@@ -72,7 +75,7 @@ function(add_simd_path name)
   target_include_directories(${name} PRIVATE src)
   target_compile_definitions(${name} PRIVATE SIMD_AVX2 XXH_INLINE_ALL)
   target_compile_options(${name} PRIVATE -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt ${path_OPTIONS})
-  target_link_libraries(${name} PRIVATE PkgConfig::XXHASH)
+  target_link_libraries(${name} PRIVATE xxhash)
   target_sources(internals PRIVATE $<TARGET_OBJECTS:${name}>)
   target_sources(shared PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
@@ -95,7 +98,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 # The built-in proofs are checked and indexed here, so that the program starts at once.
-add_executable(index_proofs tools/index_proofs.c)
+add_executable(index_proofs EXCLUDE_FROM_ALL tools/index_proofs.c)
 target_link_libraries(index_proofs PRIVATE internals)
 set(small_proofs ${PROJECT_SOURCE_DIR}/assets/openings.proof)
 set(large_proofs ${PROJECT_SOURCE_DIR}/assets/large-openings.proof)
@@ -109,24 +112,22 @@ if(NOT proof_index)
     DEPENDS index_proofs ${small_proofs} ${large_proofs}
     VERBATIM)
 endif()
-set_source_files_properties(app/io/built_in_proofs.c PROPERTIES OBJECT_DEPENDS ${proof_index}
-  COMPILE_DEFINITIONS
-  "PROOF_INDEX=\"${proof_index}\";SMALL_PROOFS=\"${small_proofs}\";LARGE_PROOFS=\"${large_proofs}\"")
+set_source_files_properties(app/io/built_in_index.c PROPERTIES OBJECT_DEPENDS ${proof_index}
+                            COMPILE_DEFINITIONS PROOF_INDEX="${proof_index}")
 
-set(puzzles ${PROJECT_SOURCE_DIR}/assets/puzzles.jsonl)
-set_source_files_properties(app/io/puzzle_file.c PROPERTIES OBJECT_DEPENDS ${puzzles}
-                            COMPILE_DEFINITIONS BUILT_IN_PUZZLES="${puzzles}")
+# What the engine shares with the program. It needs nothing more than the library does.
+file(GLOB uci_sources CONFIGURE_DEPENDS app/uci/*.c)
+foreach(name built_in_index diagnostics folders lines proof_inputs proof_store)
+  list(APPEND uci_sources ${PROJECT_SOURCE_DIR}/app/io/${name}.c)
+endforeach()
+add_library(uci STATIC ${uci_sources} src/base/${system}/process.c)
+target_include_directories(uci PUBLIC app)
+target_link_libraries(uci PUBLIC internals)
 
-file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS app/*.c)
-list(FILTER app_sources EXCLUDE REGEX "/app/server/[a-z]+/[^/]+$")
-add_executable(tremolo ${app_sources})
-target_include_directories(tremolo PRIVATE app)
-target_link_libraries(tremolo PRIVATE internals PkgConfig::APP_LIBRARIES m ${CMAKE_DL_LIBS})
-include(packaging/lazy-library.cmake)
-use_lazy_library(ARCHIVE)
-include(web/site.cmake)
-include(app/jobs/jobs.cmake)
-include(tests/fuzz/fuzz.cmake)
+add_executable(tremolo-engine app/standalone/main.c)
+target_link_libraries(tremolo-engine PRIVATE uci internals ${static_libraries})
+
+include(app/program.cmake)
 
 add_executable(self_play examples/self_play.c)
 target_link_libraries(self_play PRIVATE shared)
@@ -134,6 +135,9 @@ target_link_libraries(self_play PRIVATE shared)
 include(packaging/install.cmake)
 
 if(TREMOLO_TESTS)
+  if(NOT TARGET tremolo)
+    message(FATAL_ERROR "The tests need the program")
+  endif()
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)

@@ -3,11 +3,14 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-# As in: make SITE=OFF CLUSTER=OFF
-SITE ?= ON
-CLUSTER ?= ON
-PACKAGES = build $(if $(filter ON,$(SITE)),site) $(if $(filter ON,$(CLUSTER)),cluster)
-CONFIGURE = cmake -S . --log-level=WARNING -DTREMOLO_SITE=$(SITE) -DTREMOLO_CLUSTER=$(CLUSTER)
+# As in: make SITE=OFF CLUSTER=OFF. PROGRAM=OFF leaves only the engine and the library.
+PROGRAM ?= ON
+SITE ?= $(PROGRAM)
+CLUSTER ?= $(PROGRAM)
+PACKAGES = build $(if $(filter ON,$(PROGRAM)),program) $(if $(filter ON,$(SITE)),site) \
+           $(if $(filter ON,$(CLUSTER)),cluster)
+CONFIGURE = cmake -S . --log-level=WARNING -DTREMOLO_PROGRAM=$(PROGRAM) -DTREMOLO_SITE=$(SITE) \
+            -DTREMOLO_CLUSTER=$(CLUSTER)
 
 VERSION := $(shell sed -n 's/^project.* VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
 ARCHIVE = build/tremolo-$(VERSION).tar.gz
@@ -68,7 +71,7 @@ test-sanitized: with-asan
 	    --exclude-regex '$(SLOW_PORTABLE_TESTS)'
 
 with-tsan: with-tests
-	@scripts/install-packages build
+	@scripts/install-packages build program
 	@$(CONFIGURE) -B build/threads -DTREMOLO_SITE=OFF -DTREMOLO_CLUSTER=OFF \
 	    -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1 -fsanitize=thread' \
 	    -DTREMOLO_PROOF_INDEX=$(CURDIR)/build/built-in.index \

@@ -1,17 +1,22 @@
 # What "make install" installs and "make package" packs.
 include(GNUInstallDirs)
 
-install(TARGETS tremolo shared static)
+install(TARGETS tremolo-engine shared static)
 install(DIRECTORY include/tremolo TYPE INCLUDE)
 install(FILES README.md CHANGELOG.md LICENSE packaging/copyright TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
-install(FILES packaging/tremolo.bash RENAME tremolo
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
 # The .pc file finds its prefix from its own place, so it is right wherever it is installed.
 file(RELATIVE_PATH pc_to_prefix "/${CMAKE_INSTALL_LIBDIR}/pkgconfig" "/")
 configure_file(packaging/tremolo.pc.in tremolo.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/tremolo.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(NOT TARGET tremolo)
+  return()
+endif()
+install(TARGETS tremolo)
+install(FILES packaging/tremolo.bash RENAME tremolo
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
 # The man page is made from the program's help, so the program must be able to run here.
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)

@@ -6,7 +6,7 @@
 #include "io/diagnostics.h"
 #include "io/fen_list.h"
 #include "io/json.h"
-#include "io/lines.h"
+#include "io/line_file.h"
 #include "notation/fen.h"
 
 typedef struct SolveFilesRun {

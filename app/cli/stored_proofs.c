@@ -4,6 +4,7 @@
 
 #include "io/diagnostics.h"
 #include "io/json.h"
+#include "io/stored_proof.h"
 #include "losing/proof/file.h"
 #include "terminal/solver_view.h"
 

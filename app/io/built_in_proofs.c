@@ -3,13 +3,8 @@
 #include "base/array.h"
 #include "base/embed.h"
 
-EMBED_FILE(proof_index, PROOF_INDEX);
 EMBED_FILE(small_proofs, SMALL_PROOFS);
 EMBED_FILE(large_proofs, LARGE_PROOFS);
-
-MappedFile built_in_index(void) {
-    return EMBEDDED(proof_index);
-}
 
 MappedFile built_in_proof(ProofId id) {
     const MappedFile files[] = {EMBEDDED(small_proofs), EMBEDDED(large_proofs)};

@@ -1,16 +1,18 @@
 #include "io/diagnostics.h"
 
-#include <glib.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-#include "base/words.h"
+#include "base/text.h"
 
 static void print_labelled(const char *label, const char *format, va_list arguments) {
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    TextBuffer text = {0};
+    text_add_list(&text, format, arguments);
     Error plain;
-    error_set(&plain, "%s", text);
+    error_set(&plain, "%s", text.has_failed ? "out of memory" : text.chars);
     fprintf(stderr, "tremolo: %s%s%s\n", label, plain.message,
-            g_utf8_validate(text, -1, NULL) ? "" : ENCODING_ADVICE);
+            is_utf8(text_of(&text)) ? "" : ENCODING_ADVICE);
+    free(text.chars);
 }
 
 void print_error(const char *format, ...) {

@@ -130,10 +130,6 @@ static bool arrives(const InputStream *stream, Microseconds timeout) {
     return g_poll(&watched, 1, (int)(timeout / MILLISECOND)) > 0;
 }
 
-bool input_arrives(const Input *input, Microseconds timeout) {
-    return arrives(input->stream, timeout);
-}
-
 static ssize_t take(ByteRange *range, char *buffer, size_t capacity) {
     size_t count = MIN(capacity, range->size);
     memmove(buffer, range->start, count);
@@ -328,8 +324,7 @@ bool input_read(void *input, char *buffer, size_t capacity, size_t *count, Error
     if (from->stop && stop_is_due(from->stop)) {
         error_set(&stream->failure, "stopped");
     }
-    bool is_ready =
-        !stream->failure.message[0] && (stream->has_begun || from->is_interactive || begin(stream));
+    bool is_ready = !stream->failure.message[0] && (stream->has_begun || begin(stream));
     ssize_t size = !is_ready           ? -1
                    : stream->converter ? read_converted(stream, buffer, capacity)
                                        : read_decompressed(stream, buffer, capacity);

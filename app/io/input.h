@@ -5,13 +5,13 @@
 
 #include "base/error.h"
 #include "base/stop.h"
+#include "io/lines.h"
 
 typedef struct InputStream InputStream;
 
 typedef struct Input {
     InputStream *stream;
-    const Stop *stop;    // unless NULL, it ends the wait for more with an error
-    bool is_interactive; // commands, which are never compressed; set it before the first read
+    const Stop *stop; // unless NULL, it ends the wait for more with an error
 } Input;
 
 // Fails if iconv does not know the encoding. NULL is allowed.
@@ -19,9 +19,6 @@ bool input_check_encoding(const char *encoding, Error *error);
 
 // Opens a path, or standard input for "-". With NULL for `encoding`, bytes pass as they are.
 bool input_open(Input *input, const char *path, const char *encoding, Error *error);
-
-// Reads up to `capacity` bytes, and waits for at least one. A count of 0 is the end.
-typedef bool InputFeed(void *context, char *buffer, size_t capacity, size_t *count, Error *error);
 
 enum { NO_COMPRESSION = -1 };
 
@@ -34,9 +31,6 @@ bool input_open_feed(Input *input, InputFeed *feed, void *context, int compressi
 int input_percent_read(const Input *input);
 
 void input_close(Input *input);
-
-// Whether bytes of interactive input, or their end, arrive within the time.
-bool input_arrives(const Input *input, Microseconds timeout);
 
 // Reads up to `capacity` bytes, at least 4, from an Input. A count of 0 is its end.
 bool input_read(void *input, char *buffer, size_t capacity, size_t *count, Error *error);

@@ -1,38 +1,17 @@
 #include "io/lines.h"
 
-#include "base/words.h"
+#include "base/process.h"
 #include "core/limits.h"
 
-enum { BUFFER_SIZE = 1 << 16 };
-
-struct LineReader {
-    Input input;
-    size_t next;
-    size_t end;
-    bool follows_return; // so that a line feed belongs to the last line
-    bool is_in_long_line;
-    bool has_met_nul;
-    char buffer[BUFFER_SIZE + 1];
-};
-
-LineReader *lines_open(const char *path, const char *encoding, Error *error) {
-    g_autofree LineReader *reader = g_new0(LineReader, 1);
-    if (!input_open(&reader->input, path, encoding, error)) {
-        return NULL;
-    }
-    reader->input.is_interactive = true;
-    return g_steal_pointer(&reader);
-}
-
-void lines_close(LineReader *reader) {
-    input_close(&reader->input);
-    g_free(reader);
-}
-
 static bool refill(LineReader *reader, Error *error) {
-    reader->next = 0;
-    bool is_read = input_read(&reader->input, reader->buffer, BUFFER_SIZE, &reader->end, error);
-    reader->buffer[reader->end] = '\0';
+    reader->next = reader->end = 0;
+    char *buffer = reader->buffer;
+    bool is_read =
+        reader->has_ended ||
+        (reader->feed ? reader->feed(reader->context, buffer, LINE_BUFFER_SIZE, &reader->end, error)
+                      : process_read_input(buffer, LINE_BUFFER_SIZE, &reader->end, error));
+    buffer[reader->end] = '\0';
+    reader->has_ended = is_read && reader->end == 0;
     return is_read;
 }
 
@@ -44,11 +23,11 @@ static void pass_line_feed(LineReader *reader) {
 }
 
 // Takes buffered bytes up to a break or a NUL, and returns whether that ended the line.
-static bool take_run(LineReader *reader, GString *line) {
+static bool take_run(LineReader *reader) {
     pass_line_feed(reader);
     const char *run = reader->buffer + reader->next;
     size_t length = strcspn(run, "\r\n");
-    g_string_append_len(line, run, (gssize)length);
+    text_add_bytes(&reader->line, run, length);
     reader->next += length;
     if (reader->next == reader->end) {
         return false;
@@ -56,7 +35,7 @@ static bool take_run(LineReader *reader, GString *line) {
     reader->next++;
     if (run[length] == '\0') {
         reader->has_met_nul = true;
-        g_string_append_c(line, ' ');
+        text_add_char(&reader->line, ' ');
         return false;
     }
     reader->follows_return = run[length] == '\r';
@@ -64,69 +43,38 @@ static bool take_run(LineReader *reader, GString *line) {
     return true;
 }
 
-static LineStatus read_line(LineReader *reader, GString *line, Error *error) {
-    g_string_truncate(line, 0);
+static LineStatus read_line(LineReader *reader, Error *error) {
+    TextBuffer *line = &reader->line;
+    text_clear(line);
     bool has_ended = false;
-    while (!has_ended && line->len <= MAX_INPUT_LINE) {
+    while (!has_ended && line->length <= MAX_INPUT_LINE) {
         if (reader->next == reader->end && !refill(reader, error)) {
             return LINE_FAILED;
         }
         if (reader->end == 0) {
             reader->is_in_long_line = false;
-            return line->len > 0 ? LINE_READ : LINE_END;
+            return line->length > 0 ? LINE_READ : LINE_END;
         }
-        has_ended = take_run(reader, line);
-    }
-    reader->is_in_long_line = !has_ended;
-    return line->len > MAX_INPUT_LINE ? LINE_TOO_LONG : LINE_READ;
-}
-
-// A long line is refused at the limit, and its rest is passed over only if reading goes on.
-LineStatus lines_next(LineReader *reader, GString *line, Error *error) {
-    while (reader->is_in_long_line) {
-        if (read_line(reader, line, error) == LINE_FAILED) {
+        has_ended = take_run(reader);
+        if (line->has_failed) {
+            (void)FAIL_MEMORY(error);
             return LINE_FAILED;
         }
     }
-    LineStatus status = read_line(reader, line, error);
+    reader->is_in_long_line = !has_ended;
+    return line->length > MAX_INPUT_LINE ? LINE_TOO_LONG : LINE_READ;
+}
+
+// A long line is refused at the limit, and its rest is passed over only if reading goes on.
+LineStatus lines_next(LineReader *reader, Error *error) {
+    while (reader->is_in_long_line) {
+        if (read_line(reader, error) == LINE_FAILED) {
+            return LINE_FAILED;
+        }
+    }
+    LineStatus status = read_line(reader, error);
     if (status == LINE_TOO_LONG) {
         error_set(error, "a line is longer than %d MB", MAX_INPUT_LINE >> 20);
     }
     return status;
-}
-
-bool lines_arrive(const LineReader *reader, Microseconds timeout) {
-    return reader->next < reader->end || input_arrives(&reader->input, timeout);
-}
-
-static bool visit_all(LineReader *reader, LineVisitor *visit, void *context, Error *error) {
-    g_autoptr(GString) line = g_string_new("");
-    LineStatus status;
-    for (long number = 1; (status = lines_next(reader, line, error)) != LINE_END; number++) {
-        if (reader->input.stop && stop_is_due(reader->input.stop)) {
-            return FAIL(error, "stopped");
-        }
-        if (reader->has_met_nul) {
-            return FAIL(error, "line %ld: " NUL_IN_TEXT, number);
-        }
-        Word first = word_next(&(const char *){line->str}, "");
-        if (status != LINE_READ ||
-            (first.length > 0 && !visit(context, first.text, number, error))) {
-            return FAIL_AT(error, "line %ld", number);
-        }
-    }
-    return true;
-}
-
-bool lines_visit(const char *path, const char *encoding, const Stop *stop, LineVisitor *visit,
-                 void *context, Error *error) {
-    LineReader *reader = lines_open(path, encoding, error);
-    if (!reader) {
-        return false;
-    }
-    reader->input.stop = stop;
-    reader->input.is_interactive = false;
-    bool is_read = visit_all(reader, visit, context, error);
-    lines_close(reader);
-    return is_read;
 }

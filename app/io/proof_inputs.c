@@ -1,18 +1,23 @@
 #include "io/proof_inputs.h"
 
-#include <glib.h>
+#include <stdlib.h>
 
+#include "base/array.h"
 #include "base/sealed.h"
 #include "io/diagnostics.h"
-#include "io/tables_folder.h"
+#include "io/folders.h"
 #include "losing/proof/file.h"
 
 static bool open_tables(ProofInputs *inputs, const char *flag, int cache_mb, Error *error) {
-    if (g_strcmp0(flag, "none") == 0) {
+    if (flag && strcmp(flag, "none") == 0) {
         return true;
     }
-    g_autofree char *folder = tables_folder(flag);
+    char *folder = tables_folder(flag);
+    if (!folder) {
+        return FAIL_MEMORY(error);
+    }
     inputs->tablebase = tablebase_open(folder, cache_mb, error);
+    free(folder);
     Error gap;
     if (inputs->tablebase && !tablebase_check_usable(inputs->tablebase, &gap)) {
         print_warning("%s", gap.message);
@@ -21,7 +26,7 @@ static bool open_tables(ProofInputs *inputs, const char *flag, int cache_mb, Err
            (!flag || tablebase_most_men(inputs->tablebase) > 0 ||
             FAIL(error,
                  "%s has no full set of tables, nor a single one to use; see tremolo tables build",
-                 folder));
+                 flag));
 }
 
 static bool open_all(ProofInputs *inputs, const char *tables_flag, char *const *paths, int cache_mb,
@@ -30,12 +35,15 @@ static bool open_all(ProofInputs *inputs, const char *tables_flag, char *const *
     if (!open_tables(inputs, tables_flag, cache_mb, error)) {
         return false;
     }
-    for (; paths && *paths; paths++) {
+    for (size_t capacity = 0; paths && *paths; paths++) {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
+        if (!ARRAY_RESERVE(inputs->proofs, capacity, (size_t)inputs->count + 1)) {
+            return FAIL_MEMORY(error);
+        }
         Proof *proof = proof_load(*paths, inputs->tablebase, error);
         if (!proof) {
             return false;
         }
-        inputs->proofs = g_renew(Proof *, inputs->proofs, (size_t)inputs->count + 1);
         inputs->proofs[inputs->count++] = proof;
     }
     return true;
@@ -53,8 +61,10 @@ bool proof_inputs_open_for_engine(ProofInputs *inputs, const char *tables_flag, 
 }
 
 void proof_inputs_close_store(ProofInputs *inputs) {
-    g_clear_pointer(&inputs->stored, store_view_release);
-    g_clear_pointer(&inputs->store, store_close);
+    store_view_release(inputs->stored);
+    store_close(inputs->store);
+    inputs->stored = NULL;
+    inputs->store = NULL;
 }
 
 static bool view_store(ProofInputs *inputs, const StoreSettings *settings, Error *error) {
@@ -68,8 +78,9 @@ bool proof_inputs_view_store(ProofInputs *inputs, const char *flag, bool is_repe
                              Error *error) {
     proof_inputs_close_store(inputs);
     StoreSettings settings = store_settings_of(flag, is_repeatable);
-    g_autofree char *folder = (char *)settings.folder;
-    if (!folder || view_store(inputs, &settings, error)) {
+    bool is_open = !settings.folder || view_store(inputs, &settings, error);
+    free((char *)settings.folder);
+    if (is_open) {
         return true;
     }
     (void)view_store(inputs, &(StoreSettings){.built_in = settings.built_in}, &(Error){""});
@@ -101,6 +112,6 @@ void proof_inputs_close(ProofInputs *inputs) {
     for (int i = 0; i < inputs->count; i++) {
         proof_free(inputs->proofs[i]);
     }
-    g_free(inputs->proofs);
+    free(inputs->proofs);
     tablebase_close(inputs->tablebase);
 }

@@ -2,15 +2,13 @@
 // say of its faults.
 #pragma once
 
-#include <jansson.h>
-
 #include "study/quick_solve.h"
 
 #define STORE_FLAG(variable)                                                                       \
     TEXT_FLAG("store", variable, "The store of proofs, or none", "DIR|none")
 
 // The settings for --store, which is a folder, "none", or NULL for the user's own. A search that
-// must be repeatable gets only a folder that is named. The folder is the caller's to g_free.
+// must be repeatable gets only a folder that is named. The folder is the caller's to free.
 StoreSettings store_settings_of(const char *flag, bool is_repeatable);
 
 // Mends the store, and names each damaged file in a warning. A failure is a warning too.
@@ -31,25 +29,3 @@ void store_take_proof(void *store, Proof *proof);
 static inline ProofSink store_sink(ProofStore *store) {
     return (ProofSink){store ? store_take_proof : NULL, store};
 }
-
-typedef struct ProofIdText {
-    char text[17];
-} ProofIdText;
-
-ProofIdText proof_id_write(ProofId id);
-bool proof_id_read(const char *text, ProofId *id, Error *error);
-
-// The file of a stored or built-in proof.
-typedef struct StoredFile {
-    MappedFile map;
-    bool is_built_in;
-} StoredFile;
-
-// If it `checks` the file, it fails for one that is damaged.
-bool stored_file_open(StoredFile *file, const StoreView *view, ProofId id, bool checks,
-                      Error *error);
-
-void stored_file_close(StoredFile *file);
-
-// A row of `proof list`.
-json_t *stored_claim_json(const StoredClaim *claim, ProofOwner owner);

@@ -5,7 +5,7 @@
 #include "base/numbers.h"
 #include "engine/capabilities.h"
 #include "io/json.h"
-#include "io/lines.h"
+#include "io/line_file.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
 #include "rules/variants.h"

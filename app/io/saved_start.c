@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "io/files.h"
-#include "io/lines.h"
+#include "io/line_file.h"
 #include "notation/fen.h"
 
 enum { SETTINGS_VERSION = 1 };

@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "io/diagnostics.h"
 #include "io/fen_list.h"
-#include "io/lines.h"
+#include "io/line_file.h"
 #include "io/pgn_file.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
@@ -31,7 +31,7 @@ static bool find_if_over(const History *line, bool *is_over, Error *error) {
 }
 
 // As text a line takes a tenth of the memory, and books have millions.
-static char *text_of(const History *line) {
+static char *opening_text(const History *line) {
     g_autoptr(GString) text = g_string_new(fen_write(&line->start).text);
     g_string_append_c(text, '\n');
     for (size_t i = 0; i < line->count; i++) {
@@ -59,7 +59,7 @@ static bool add_line(Openings *openings, History line, Error *error) {
     if (!openings->lines) {
         openings->lines = g_ptr_array_new_with_free_func(g_free);
     }
-    g_ptr_array_add(openings->lines, text_of(&line));
+    g_ptr_array_add(openings->lines, opening_text(&line));
     return true;
 }
 

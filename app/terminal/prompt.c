@@ -15,7 +15,7 @@ static struct {
     void *context;
     GStrv words; // of the completion under way
     int next_word;
-    LineReader *pipe;
+    LineReader pipe;
 } prompt;
 
 static char *next_match(const char *prefix, int state) {
@@ -43,7 +43,6 @@ void prompt_open(Completions *completions, void *context) {
     // A promotion's "=" must not end a word.
     static char word_breaks[] = " \t,;";
     prompt.is_interactive = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
-    prompt.pipe = lines_open("-", NULL, &(Error){""});
     prompt.completions = completions;
     prompt.context = context;
     setlocale(LC_CTYPE, "");
@@ -76,13 +75,12 @@ static char *read_edited(const char *label) {
 }
 
 static char *read_piped(void) {
-    g_autoptr(GString) line = g_string_new("");
-    LineStatus status = lines_next(prompt.pipe, line, &(Error){""});
+    LineStatus status = lines_next(&prompt.pipe, &(Error){""});
     if (status == LINE_TOO_LONG) {
         printf("A line is longer than %d MB.\n", MAX_INPUT_LINE >> 20);
         return g_strdup("");
     }
-    return status == LINE_READ ? g_strdup(line->str) : NULL;
+    return status == LINE_READ ? g_strdup(text_of(&prompt.pipe.line)) : NULL;
 }
 
 char *prompt_read(const char *label) {

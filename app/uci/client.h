@@ -1,30 +1,28 @@
-// The connection to the UCI client: replies on standard output, and commands from standard input.
+// Replies to the UCI client, on standard output, and its commands that have to wait.
 #pragma once
 
-#include "io/lines.h"
+#include "base/text.h"
 
 // Sends one whole line to the client, from any thread.
 void uci_reply(const char *format, ...) PRINTF_LIKE(1);
 
+// Sends the text, or an error if it could not be written.
+void uci_reply_text(const TextBuffer *text);
+
 void uci_reply_error(const Error *error);
 
-// The client's commands. They can be read ahead while an earlier one is waiting.
+bool uci_is_command(const char *line, const char *name);
+
+// A zeroed one is empty.
 typedef struct CommandQueue {
-    LineReader *reader;
-    GQueue waiting; // lines that have been read ahead
-    size_t waiting_bytes;
-    int waiting_stops;
-    bool has_ended;
+    struct QueuedCommand *first;
+    struct QueuedCommand *last;
+    size_t bytes;
+    int stops; // how many of them are "stop" or "quit"
 } CommandQueue;
 
-// On standard input.
-bool command_queue_open(CommandQueue *commands, Error *error);
+// False if memory runs out.
+bool command_queue_push(CommandQueue *commands, const char *line);
 
-void command_queue_close(CommandQueue *commands);
-
-// False at the end of the input.
-bool command_queue_next(CommandQueue *commands, GString *line);
-
-// Queues a command if one arrives within the timeout, but answers "isready" at once. Returns
-// whether a "stop" or a "quit" is in the queue.
-bool command_queue_read_ahead(CommandQueue *commands, Microseconds timeout);
+// The oldest, for the caller to free, or NULL.
+char *command_queue_pop(CommandQueue *commands);

@@ -1,6 +1,5 @@
 #include "uci/go.h"
 
-#include <glib.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,56 +75,48 @@ static bool go_is_bounded(const GoArguments *go, Color side) {
     return has_limit && !go->is_infinite && !go->is_ponder;
 }
 
-static char *join_moves(const Move *moves, int count, const char *separator) {
-    GString *joined = g_string_new("");
+static void write_moves(TextBuffer *text, const Move *moves, int count, const char *separator) {
     for (int i = 0; i < count; i++) {
-        g_string_append(joined, i > 0 ? separator : "");
-        g_string_append(joined, coordinates_write(moves[i]).text);
+        text_add(text, i > 0 ? separator : "");
+        text_add(text, coordinates_write(moves[i]).text);
     }
-    return g_string_free(joined, FALSE);
 }
 
-static char *format_wdl(const Position *position, const SearchLine *line,
-                        const UciOptions *options) {
+static void write_wdl(TextBuffer *text, const Position *position, const SearchLine *line,
+                      const UciOptions *options) {
     WdlEstimate chances;
-    return options->values[OPTION_SHOW_WDL] && chances_estimate(position, line, &chances)
-               ? g_strdup_printf(" wdl %d %d %d", chances.win, chances.draw, chances.loss)
-               : g_strdup("");
+    if (options->values[OPTION_SHOW_WDL] && chances_estimate(position, line, &chances)) {
+        text_add_format(text, " wdl %d %d %d", chances.win, chances.draw, chances.loss);
+    }
 }
 
 // Clients read "mate 0" as a loss for the side to move, so its win is given as the nearest there
 // is.
-static char *format_game_over(int score, const Position *position, const UciOptions *options) {
-    g_autofree char *chances =
-        format_wdl(position, &(SearchLine){.score = score, .is_draw = score == 0}, options);
-    return g_strdup_printf("info depth 0 score %s%s",
-                           score > 0   ? "mate 1"
-                           : score < 0 ? "mate 0"
-                                       : "cp 0",
-                           chances);
+static void write_game_over(TextBuffer *text, int score, const Position *position,
+                            const UciOptions *options) {
+    text_add(text, "info depth 0 score ");
+    text_add(text, score > 0 ? "mate 1" : score < 0 ? "mate 0" : "cp 0");
+    write_wdl(text, position, &(SearchLine){.score = score, .is_draw = score == 0}, options);
 }
 
 // One "info" line for each of the report's lines, or the score of a finished position. The last
-// line has no break. The caller frees the text.
-static char *format_info(const SearchReport *report, const Position *position,
-                         const UciOptions *options, Microseconds elapsed) {
+// line has no break.
+static void write_info(TextBuffer *text, const SearchReport *report, const Position *position,
+                       const UciOptions *options, Microseconds elapsed) {
     if (report->line_count == 0) {
-        return format_game_over(report->lines[0].score, position, options);
+        write_game_over(text, report->lines[0].score, position, options);
     }
-    GString *text = g_string_new("");
     double speed = (double)report->nodes * SECOND / (double)max_int64(elapsed, 1);
     for (int i = 0; i < report->line_count; i++) {
         const SearchLine *line = &report->lines[i];
-        g_autofree char *moves = join_moves(line->moves, line->length, " ");
-        g_autofree char *chances = format_wdl(position, line, options);
-        g_string_append_printf(text,
-                               "%sinfo depth %d multipv %d score %s %d%s nodes %" PRIu64
-                               " nps %.0f time %" PRId64 " pv %s",
-                               i > 0 ? "\n" : "", report->depth, i + 1, line->mate ? "mate" : "cp",
-                               line->mate ? line->mate : line->score, chances, report->nodes, speed,
-                               elapsed / MILLISECOND, moves);
+        text_add_format(text, "%sinfo depth %d multipv %d score %s %d", i > 0 ? "\n" : "",
+                        report->depth, i + 1, line->mate ? "mate" : "cp",
+                        line->mate ? line->mate : line->score);
+        write_wdl(text, position, line, options);
+        text_add_format(text, " nodes %" PRIu64 " nps %.0f time %" PRId64 " pv ", report->nodes,
+                        speed, elapsed / MILLISECOND);
+        write_moves(text, line->moves, line->length, " ");
     }
-    return g_string_free(text, FALSE);
 }
 
 void uci_send_best_move(const SearchReport *report) {
@@ -134,20 +125,25 @@ void uci_send_best_move(const SearchReport *report) {
         return;
     }
     const SearchLine *line = &report->lines[0];
-    g_autofree char *turn = join_moves(line->moves, line->turn_length, ",");
+    TextBuffer text = {0};
+    text_add(&text, "bestmove ");
+    write_moves(&text, line->moves, line->turn_length, ",");
     if (line->length > line->turn_length) {
-        uci_reply("bestmove %s ponder %s", turn,
-                  coordinates_write(line->moves[line->turn_length]).text);
-    } else {
-        uci_reply("bestmove %s", turn);
+        text_add_format(&text, " ponder %s",
+                        coordinates_write(line->moves[line->turn_length]).text);
     }
+    uci_reply_text(&text);
+    if (text.has_failed) {
+        uci_send_best_move(NULL);
+    }
+    free(text.chars);
 }
 
 #define INFO_INTERVAL (50 * MILLISECOND)
 
 bool uci_search_open(UciSearch *search, Error *error) {
-    pthread_mutex_init(&search->lock, NULL);
-    pthread_cond_init(&search->released, NULL);
+    search->lock = NEW_MUTEX;
+    search->released = NEW_CONDITION;
     search->engine = engine_new(error);
     return search->engine != NULL;
 }
@@ -157,10 +153,8 @@ void uci_search_close(UciSearch *search) {
     engine_free(search->engine);
     proof_inputs_close(&search->inputs);
     history_free(&search->history);
-    g_free(search->info);
-    g_free(search->store_path);
-    pthread_cond_destroy(&search->released);
-    pthread_mutex_destroy(&search->lock);
+    free(search->info.chars);
+    free(search->store_path);
 }
 
 void uci_search_take_inputs(UciSearch *search, ProofInputs *inputs) {
@@ -192,13 +186,12 @@ static void start_clock(UciSearch *search, Microseconds start) {
 }
 
 static void send_info(UciSearch *search, const SearchReport *report) {
-    char *info = format_info(report, &search->history.position, &search->options,
-                             clock_now() - search->start);
-    pthread_mutex_lock(&search->lock);
-    g_free(search->info);
-    search->info = info;
-    uci_reply("%s", info);
-    pthread_mutex_unlock(&search->lock);
+    mutex_lock(&search->lock);
+    text_clear(&search->info);
+    write_info(&search->info, report, &search->history.position, &search->options,
+               clock_now() - search->start);
+    uci_reply_text(&search->info);
+    mutex_unlock(&search->lock);
 }
 
 static void report_progress(void *context, const SearchReport *report) {
@@ -253,11 +246,11 @@ static EngineTask make_task(UciSearch *search) {
 }
 
 static void wait_for_release(UciSearch *search) {
-    pthread_mutex_lock(&search->lock);
+    mutex_lock(&search->lock);
     while ((search->go.is_infinite || search->go.is_ponder) && !search->stop.requested) {
-        pthread_cond_wait(&search->released, &search->lock);
+        condition_wait(&search->released, &search->lock);
     }
-    pthread_mutex_unlock(&search->lock);
+    mutex_unlock(&search->lock);
 }
 
 static Oracle oracle_for(UciSearch *search, bool is_repeatable) {
@@ -312,54 +305,57 @@ static void run_perft(UciSearch *search) {
     uci_reply("\nNodes searched: %" PRIu64 "\n", counts.total);
 }
 
-static void *search_main(void *context) {
+static void search_main(void *context) {
     UciSearch *search = context;
     if (search->go.limits[GO_PERFT] != NOT_GIVEN) {
         run_perft(search);
     } else {
         run_search(search);
     }
-    return NULL;
 }
 
 bool uci_search_start(UciSearch *search, Microseconds start, Error *error) {
     stop_reset(&search->stop);
-    g_clear_pointer(&search->info, g_free);
-    g_free(search->store_path);
-    search->store_path = g_strdup(search->options.store_path);
+    text_clear(&search->info);
+    free(search->store_path);
+    const char *store_path = search->options.store_path;
+    search->store_path = store_path ? strdup(store_path) : NULL;
+    if (store_path && !search->store_path) {
+        return FAIL_MEMORY(error);
+    }
     search->start = search->last_info = start;
     if (!search->go.is_infinite && !search->go.is_ponder) {
         start_clock(search, start);
     }
     search->is_busy = true;
-    int failure = pthread_create(&search->thread, NULL, search_main, search);
-    search->has_thread = failure == 0;
-    if (failure) {
+    search->thread = (Thread){search_main, search};
+    search->has_thread = thread_start(&search->thread);
+    if (!search->has_thread) {
         search->is_busy = false;
-        return FAIL(error, "cannot start the search: %s", strerror(failure));
+        return FAIL(error, "cannot start the search: the system has no thread to give");
     }
     return true;
 }
 
 void uci_search_stop(UciSearch *search) {
-    pthread_mutex_lock(&search->lock);
+    mutex_lock(&search->lock);
     search->stop.requested = true;
-    pthread_cond_signal(&search->released);
-    pthread_mutex_unlock(&search->lock);
+    condition_signal(&search->released);
+    mutex_unlock(&search->lock);
 }
 
 void uci_search_ponderhit(UciSearch *search) {
-    pthread_mutex_lock(&search->lock);
+    mutex_lock(&search->lock);
     if (search->go.is_ponder && !search->stop.requested) {
         // Clients discard "info" while the engine ponders, and the search may already be over.
-        if (search->info) {
-            uci_reply("%s", search->info);
+        if (search->info.length > 0) {
+            uci_reply_text(&search->info);
         }
         search->go.is_ponder = false;
         start_clock(search, clock_now());
-        pthread_cond_signal(&search->released);
+        condition_signal(&search->released);
     }
-    pthread_mutex_unlock(&search->lock);
+    mutex_unlock(&search->lock);
 }
 
 bool uci_search_ends_by_itself(const UciSearch *search) {
@@ -373,6 +369,6 @@ void uci_search_finish(UciSearch *search) {
     if (!uci_search_ends_by_itself(search)) {
         uci_search_stop(search);
     }
-    pthread_join(search->thread, NULL);
+    thread_join(&search->thread);
     search->has_thread = false;
 }

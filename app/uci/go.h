@@ -2,8 +2,8 @@
 // the "info" and "bestmove" lines. One search runs at a time.
 #pragma once
 
-#include <pthread.h>
-
+#include "base/text.h"
+#include "base/threads.h"
 #include "engine/engine.h"
 #include "io/proof_inputs.h"
 #include "uci/options.h"
@@ -54,12 +54,12 @@ typedef struct UciSearch {
     Stop stop;
     Microseconds start;
     Microseconds last_info;
-    char *info; // the latest of this search, or NULL
+    TextBuffer info; // the latest of this search, or empty
     bool has_thread;
     atomic_bool is_busy;
-    pthread_t thread;
-    pthread_mutex_t lock; // guards go.is_ponder and `info` while a search runs
-    pthread_cond_t released;
+    Thread thread;
+    Mutex lock; // guards go.is_ponder and `info` while a search runs
+    Condition released;
 } UciSearch;
 
 bool uci_search_open(UciSearch *search, Error *error);

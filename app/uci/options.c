@@ -1,6 +1,6 @@
 #include "uci/options.h"
 
-#include <glib.h>
+#include <stdlib.h>
 
 #include "base/array.h"
 #include "base/words.h"
@@ -13,7 +13,7 @@
 enum { MAX_SKILL = 20 };
 
 // Other programs' names for Losing Chess. Their players may castle.
-static const char *const NAMES_WITH_CASTLING[] = {"giveaway", "suicide", NULL};
+static const char *const NAMES_WITH_CASTLING[] = {"giveaway", "suicide"};
 
 // "Ten Series" is a combo, because its default depends on the variant. With a check option, some
 // clients would send the declared default for every variant, and others would never send that
@@ -75,21 +75,23 @@ void uci_free_options(UciOptions *options) {
     network_free(options->new_network);
     series_network_free(options->series_network);
     proof_inputs_close(&options->new_inputs);
-    g_free(options->tables_path);
-    g_free(options->proof_path);
-    g_free(options->store_path);
+    free(options->tables_path);
+    free(options->proof_path);
+    free(options->store_path);
 }
 
 static void declare_variants(const char *name, const Rules *current) {
     const char *initial = (current ? current : VARIANTS[0])->uci_name;
-    g_autoptr(GString) choices = g_string_new("");
+    TextBuffer line = {0};
+    text_add_format(&line, "option name %s type combo default %s", name, initial);
     for (const Rules *const *rules = VARIANTS; *rules; rules++) {
-        g_string_append_printf(choices, " var %s", (*rules)->uci_name);
+        text_add_format(&line, " var %s", (*rules)->uci_name);
     }
-    for (const char *const *other = NAMES_WITH_CASTLING; *other; other++) {
-        g_string_append_printf(choices, " var %s", *other);
+    for (int i = 0; i < COUNT_OF(NAMES_WITH_CASTLING); i++) {
+        text_add_format(&line, " var %s", NAMES_WITH_CASTLING[i]);
     }
-    uci_reply("option name %s type combo default %s%s", name, initial, choices->str);
+    uci_reply_text(&line);
+    free(line.chars);
 }
 
 // A client does not send a value that equals the default, so the current one is declared as that.
@@ -115,13 +117,22 @@ void uci_declare_options(const UciOptions *options) {
 }
 
 // Joins the words up to `last`, or to the end, with single spaces.
-static char *join_words(const char **text, const char *last) {
-    GString *joined = g_string_new("");
+static void join_words(TextBuffer *joined, const char **text, const char *last) {
     for (Word word = word_next(text, ""); word.length > 0 && !word_is(word, last);
          word = word_next(text, "")) {
-        g_string_append_printf(joined, "%s%.*s", joined->len ? " " : "", word.length, word.text);
+        text_add(joined, joined->length ? " " : "");
+        text_add_bytes(joined, word.text, (size_t)word.length);
     }
-    return g_string_free(joined, FALSE);
+}
+
+// Copies the text without the blanks around it.
+static void trim(TextBuffer *trimmed, const char *text) {
+    const char *start = word_next(&text, "").text;
+    const char *end = text;
+    while (word_next(&text, "").length > 0) {
+        end = text;
+    }
+    text_add_bytes(trimmed, start, (size_t)(end - start));
 }
 
 static bool read_value(const OptionDeclaration *option, const char *text, int *value,
@@ -137,8 +148,8 @@ static bool read_value(const OptionDeclaration *option, const char *text, int *v
                FAIL(error, "%s: expected auto, true or false, not \"%.40s\"", option->name, text);
     }
     if (option->type == TYPE_CHECK) {
-        *value = g_ascii_strcasecmp(text, "true") == 0;
-        return *value || g_ascii_strcasecmp(text, "false") == 0 ||
+        *value = strcasecmp(text, "true") == 0;
+        return *value || strcasecmp(text, "false") == 0 ||
                FAIL(error, "%s: expected true or false, not \"%.40s\"", option->name, text);
     }
     return (word_to_number(word_of(text), option->max, value) && *value >= option->min) ||
@@ -174,17 +185,26 @@ static bool load_series_network(UciOptions *options, const char *path, Error *er
     return true;
 }
 
+// `path` may be NULL.
+static bool replace_path(char **kept, const char *path, Error *error) {
+    char *copy = path ? strdup(path) : NULL;
+    if (path && !copy) {
+        return FAIL_MEMORY(error);
+    }
+    free(*kept);
+    *kept = copy;
+    return true;
+}
+
 // A proof may need the tables, so the two are opened together. A failure keeps the old ones.
-static bool open_inputs(UciOptions *options, int index, const char *text, Error *error) {
-    char **path = index == OPTION_TABLES_PATH ? &options->tables_path : &options->proof_path;
-    g_autofree char *old = *path;
-    *path = g_strdup(text);
+static bool open_inputs(UciOptions *options, int index, const char *path, Error *error) {
+    bool is_tables = index == OPTION_TABLES_PATH;
+    char *proofs[] = {is_tables ? options->proof_path : (char *)path, NULL};
     ProofInputs inputs;
-    if (!proof_inputs_open_for_engine(&inputs, options->tables_path,
-                                      (char *[]){options->proof_path, NULL}, error)) {
+    if (!proof_inputs_open_for_engine(&inputs, is_tables ? path : options->tables_path, proofs,
+                                      error) ||
+        !replace_path(is_tables ? &options->tables_path : &options->proof_path, path, error)) {
         proof_inputs_close(&inputs);
-        g_free(*path);
-        *path = g_steal_pointer(&old);
         return FAIL_AT(error, "%s", DECLARATIONS[index].name);
     }
     proof_inputs_close(&options->new_inputs);
@@ -197,12 +217,8 @@ static bool set_store(UciOptions *options, const char *path, Error *error) {
     ProofInputs trial = {0};
     bool is_open = proof_inputs_view_store(&trial, path, false, error);
     proof_inputs_close_store(&trial);
-    if (!is_open) {
-        return FAIL_AT(error, "StorePath");
-    }
-    g_free(options->store_path);
-    options->store_path = g_strdup(path);
-    return true;
+    return (is_open && replace_path(&options->store_path, path, error)) ||
+           FAIL_AT(error, "StorePath");
 }
 
 // Opens what an option names, if it names anything. NULL is its default.
@@ -225,8 +241,8 @@ static bool open_path(UciOptions *options, int index, const char *path, Error *e
 static bool set_value(UciOptions *options, int index, const char *text, Error *error) {
     const OptionDeclaration *option = &DECLARATIONS[index];
     if (option->type == TYPE_VARIANT) {
-        g_autofree char *name = g_ascii_strdown(text, -1);
-        options->reads_castling = g_strv_contains(NAMES_WITH_CASTLING, name);
+        options->reads_castling = word_index_in_any_case(word_of(text), NAMES_WITH_CASTLING,
+                                                         COUNT_OF(NAMES_WITH_CASTLING)) >= 0;
         options->rules = variant_named(text, &options->bad_variant);
         return options->rules || FAIL(error, "%s", options->bad_variant.message);
     }
@@ -249,18 +265,29 @@ static bool set_value(UciOptions *options, int index, const char *text, Error *e
     return true;
 }
 
-bool uci_set_option(UciOptions *options, const char *arguments, Error *error) {
-    if (!word_is(word_next(&arguments, ""), "name")) {
-        return FAIL(error, "expected setoption name NAME value VALUE");
-    }
-    g_autofree char *name = join_words(&arguments, "value");
-    g_autofree char *value = g_strstrip(g_strdup(arguments));
+static bool set_named(UciOptions *options, const char *name, const char *value, Error *error) {
     for (int i = 0; i < OPTION_COUNT; i++) {
-        if (g_ascii_strcasecmp(name, DECLARATIONS[i].name) == 0) {
+        if (strcasecmp(name, DECLARATIONS[i].name) == 0) {
             return set_value(options, i, value, error);
         }
     }
     return FAIL(error, "there is no option \"%.40s\"", name);
+}
+
+bool uci_set_option(UciOptions *options, const char *arguments, Error *error) {
+    if (!word_is(word_next(&arguments, ""), "name")) {
+        return FAIL(error, "expected setoption name NAME value VALUE");
+    }
+    TextBuffer name = {0};
+    TextBuffer value = {0};
+    join_words(&name, &arguments, "value");
+    trim(&value, arguments);
+    bool is_set = name.has_failed || value.has_failed
+                      ? FAIL_MEMORY(error)
+                      : set_named(options, text_of(&name), text_of(&value), error);
+    free(name.chars);
+    free(value.chars);
+    return is_set;
 }
 
 int uci_level(const UciOptions *options) {

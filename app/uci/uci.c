@@ -1,6 +1,11 @@
 #include "uci/uci.h"
 
+#include <stdlib.h>
+#include <time.h>
+
 #include "base/array.h"
+#include "base/random.h"
+#include "io/lines.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
 #include "uci/client.h"
@@ -8,19 +13,32 @@
 
 // "setoption", "position" and "ucinewgame" only store their arguments here, so that none has to
 // wait for a running search. "go" applies them.
-typedef struct UciSession {
+struct UciSession {
     UciOptions options;
-    GString *position;          // the arguments of the last "position"
+    TextBuffer position;        // the arguments of the last "position"
     bool position_was_searched; // a search has used it, so it belongs to that search's variant
     bool begins_new_game;
     bool has_seed;
-    bool has_quit;
-    CommandQueue commands;
+    Random seeds; // of the games' openings, if there is no seed
     UciSearch search;
-} UciSession;
+
+    // A second "go" waits for the first search. It and the commands after it then form a backlog,
+    // which a thread works off, so that the client is still heard.
+    Mutex lock; // held while a command runs, and for the backlog
+    CommandQueue backlog;
+    bool has_backlog; // or that thread has yet to find it empty
+    bool has_backlog_thread;
+    Thread backlog_thread;
+};
+
+// Without memory the position is empty, which "go" refuses.
+static void keep_position(UciSession *session, const char *arguments) {
+    text_clear(&session->position);
+    text_add(&session->position, arguments);
+}
 
 static void reset_position(UciSession *session) {
-    g_string_assign(session->position, "startpos");
+    keep_position(session, "startpos");
 }
 
 static bool read_start(const Rules *rules, const char **arguments, Position *start, Error *error) {
@@ -37,8 +55,12 @@ static bool read_start(const Rules *rules, const char **arguments, Position *sta
     while (word.length > 0 && !word_is(word, "moves")) {
         word = word_next(arguments, "");
     }
-    g_autofree char *whole_fen = g_strndup(fen, (size_t)(word.text - fen));
-    return fen_read(rules, whole_fen, start, error);
+    TextBuffer whole = {0};
+    text_add_bytes(&whole, fen, (size_t)(word.text - fen));
+    bool is_read =
+        whole.has_failed ? FAIL_MEMORY(error) : fen_read(rules, whole.chars, start, error);
+    free(whole.chars);
+    return is_read;
 }
 
 // Plays castling for the clients of giveaway and suicide chess. Losing Chess has no such move, so
@@ -90,7 +112,7 @@ static bool read_position(const UciSession *session, History *history, Error *er
     if (!rules) {
         return FAIL(error, "%s", session->options.bad_variant.message);
     }
-    const char *arguments = session->position->str;
+    const char *arguments = text_of(&session->position);
     Position start;
     if (!read_start(rules, &arguments, &start, error)) {
         return FAIL_AT(error, "position");
@@ -103,17 +125,20 @@ static bool read_position(const UciSession *session, History *history, Error *er
 }
 
 static void choose_opening_seed(UciSession *session) {
-    session->search.opening_seed = session->has_seed ? session->search.seed : g_random_int();
+    session->search.opening_seed =
+        session->has_seed ? session->search.seed : random_next(&session->seeds);
 }
 
 // Allocating can be slow, so it is done at "isready" if the client sends it.
 static void prepare_engine(UciSession *session) {
     Engine *engine = session->search.engine;
     if (session->options.new_network) {
-        engine_use_network(engine, g_steal_pointer(&session->options.new_network));
+        engine_use_network(engine, session->options.new_network);
+        session->options.new_network = NULL;
     }
     if (session->options.has_new_series_network) {
-        engine_use_series_network(engine, g_steal_pointer(&session->options.series_network));
+        engine_use_series_network(engine, session->options.series_network);
+        session->options.series_network = NULL;
         session->options.has_new_series_network = false;
     }
     if (session->options.has_new_inputs) {
@@ -173,25 +198,13 @@ static void begin_new_game(UciSession *session, const char *arguments) {
 }
 
 static void set_position(UciSession *session, const char *arguments) {
-    g_string_assign(session->position, arguments);
+    keep_position(session, arguments);
     session->position_was_searched = false;
-}
-
-// A second "go" waits for the first to finish. Commands are still read meanwhile, so "stop" works.
-static void await_search(UciSession *session) {
-    UciSearch *search = &session->search;
-    while (search->is_busy && uci_search_ends_by_itself(search)) {
-        if (command_queue_read_ahead(&session->commands, MILLISECOND)) {
-            uci_search_stop(search);
-            break;
-        }
-    }
-    uci_search_finish(search);
 }
 
 static void go(UciSession *session, const char *arguments) {
     UciSearch *search = &session->search;
-    await_search(session);
+    uci_search_finish(search);
     Microseconds start = clock_now();
     prepare_engine(session);
     session->position_was_searched = true;
@@ -218,11 +231,6 @@ static void ponderhit(UciSession *session, const char *arguments) {
     uci_search_ponderhit(&session->search);
 }
 
-static void quit(UciSession *session, const char *arguments) {
-    stop(session, arguments);
-    session->has_quit = true;
-}
-
 static void dispatch(UciSession *session, const char *line) {
     static const struct {
         const char *name;
@@ -236,7 +244,7 @@ static void dispatch(UciSession *session, const char *line) {
         {"go", go},
         {"stop", stop},
         {"ponderhit", ponderhit},
-        {"quit", quit},
+        {"quit", stop},
         {"debug", NULL},
         {"register", NULL},
         {"", NULL},
@@ -269,30 +277,125 @@ static void apply_presets(UciSession *session, const UciPresets *presets) {
     session->options.values[OPTION_TEN_SERIES] = (int)presets->ten_series;
     session->search.seed = presets->seed;
     session->has_seed = presets->has_seed;
+    session->seeds.state =
+        random_mix((uint64_t)time(NULL) ^ (uintptr_t)session) + (uint64_t)clock_now();
     choose_opening_seed(session);
     session->search.max_nodes = presets->max_nodes;
 }
 
-static void command_loop(UciSession *session) {
-    g_autoptr(GString) line = g_string_new("");
-    while (!session->has_quit && command_queue_next(&session->commands, line)) {
-        dispatch(session, line->str);
+UciSession *uci_open(const UciPresets *presets, Error *error) {
+    UciSession *session = calloc(1, sizeof *session);
+    if (!session) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    session->lock = NEW_MUTEX;
+    reset_position(session);
+    apply_presets(session, presets);
+    if (!uci_search_open(&session->search, error)) {
+        uci_close(session);
+        return NULL;
+    }
+    return session;
+}
+
+static bool must_wait(const UciSession *session, const char *line) {
+    return uci_is_command(line, "go") && session->search.is_busy &&
+           uci_search_ends_by_itself(&session->search);
+}
+
+static void work_off_backlog(void *context) {
+    UciSession *session = context;
+    mutex_lock(&session->lock);
+    for (char *line; (line = command_queue_pop(&session->backlog)); free(line)) {
+        if (must_wait(session, line)) {
+            if (session->backlog.stops > 0) {
+                uci_search_stop(&session->search);
+            }
+            mutex_unlock(&session->lock);
+            uci_search_finish(&session->search);
+            mutex_lock(&session->lock);
+        }
+        dispatch(session, line);
+    }
+    session->has_backlog = false;
+    mutex_unlock(&session->lock);
+}
+
+static void await_backlog(UciSession *session) {
+    if (session->has_backlog_thread) {
+        thread_join(&session->backlog_thread);
+        session->has_backlog_thread = false;
     }
 }
 
-bool uci_run(const UciPresets *presets, Error *error) {
-    g_autofree UciSession *session = g_new0(UciSession, 1);
-    g_autoptr(GString) position = g_string_new("");
-    session->position = position;
-    reset_position(session);
-    apply_presets(session, presets);
-    bool is_open =
-        uci_search_open(&session->search, error) && command_queue_open(&session->commands, error);
-    if (is_open) {
-        command_loop(session);
-        command_queue_close(&session->commands);
+static void begin_backlog(UciSession *session) {
+    await_backlog(session);
+    session->backlog_thread = (Thread){work_off_backlog, session};
+    session->has_backlog_thread = thread_start(&session->backlog_thread);
+    if (!session->has_backlog_thread) {
+        work_off_backlog(session);
     }
+}
+
+static void postpone(UciSession *session, const char *line) {
+    if (uci_is_command(line, "isready")) {
+        uci_reply("readyok");
+    } else if (!command_queue_push(&session->backlog, line)) {
+        uci_reply_error(&(Error){"out of memory"});
+    }
+    if (session->backlog.stops > 0) {
+        uci_search_stop(&session->search);
+    }
+}
+
+bool uci_take(UciSession *session, const char *line) {
+    mutex_lock(&session->lock);
+    bool begins_backlog = !session->has_backlog && must_wait(session, line);
+    session->has_backlog |= begins_backlog;
+    if (session->has_backlog) {
+        postpone(session, line);
+    } else {
+        dispatch(session, line);
+    }
+    bool is_full = session->backlog.bytes > MAX_INPUT_LINE;
+    mutex_unlock(&session->lock);
+    if (begins_backlog) {
+        begin_backlog(session);
+    }
+    if (is_full) {
+        await_backlog(session);
+    }
+    return !uci_is_command(line, "quit");
+}
+
+void uci_close(UciSession *session) {
+    await_backlog(session);
     uci_search_close(&session->search);
     uci_free_options(&session->options);
-    return is_open;
+    free(session->position.chars);
+    free(session);
+}
+
+bool uci_run(const UciPresets *presets, Error *error) {
+    UciSession *session = uci_open(presets, error);
+    if (!session) {
+        return false;
+    }
+    LineReader reader = {0};
+    for (bool goes_on = true; goes_on;) {
+        Error fault;
+        LineStatus status = lines_next(&reader, &fault);
+        if (status == LINE_TOO_LONG) {
+            uci_reply_error(&fault);
+            // Only "position" can be this long. An empty one makes the next "go" fail, which is
+            // better than searching the previous position.
+            goes_on = uci_take(session, "position");
+        } else {
+            goes_on = status == LINE_READ && uci_take(session, text_of(&reader.line));
+        }
+    }
+    free(reader.line.chars);
+    uci_close(session);
+    return true;
 }

@@ -1,4 +1,4 @@
-// The UCI protocol on standard input and output.
+// The UCI protocol. Replies go to standard output.
 #pragma once
 
 #include "core/history.h"
@@ -15,5 +15,16 @@ typedef struct UciPresets {
     TenSeries ten_series;
 } UciPresets;
 
-// Answers commands until "quit" or the end of the input.
+typedef struct UciSession UciSession;
+
+UciSession *uci_open(const UciPresets *presets, Error *error);
+
+// Takes one command, without its line break. Searches run on a thread of their own. It is false
+// after "quit".
+bool uci_take(UciSession *session, const char *line);
+
+// First lets the searches finish that end by themselves.
+void uci_close(UciSession *session);
+
+// Takes the commands of standard input, until "quit" or its end.
 bool uci_run(const UciPresets *presets, Error *error);

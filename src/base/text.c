@@ -1,6 +1,5 @@
 #include "base/text.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "base/array.h"
@@ -19,18 +18,23 @@ void text_add_bytes(TextBuffer *text, const char *bytes, size_t length) {
     }
 }
 
+void text_add_list(TextBuffer *text, const char *format, va_list arguments) {
+    va_list trial;
+    va_copy(trial, arguments);
+    int length = vsnprintf(NULL, 0, format, trial);
+    va_end(trial);
+    text->has_failed |= length < 0;
+    if (make_room(text, (size_t)length)) {
+        vsnprintf(text->chars + text->length, (size_t)length + 1, format, arguments);
+        text->length += (size_t)length;
+    }
+}
+
 void text_add_format(TextBuffer *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
+    text_add_list(text, format, arguments);
     va_end(arguments);
-    text->has_failed |= length < 0;
-    if (make_room(text, (size_t)length)) {
-        va_start(arguments, format);
-        vsnprintf(text->chars + text->length, (size_t)length + 1, format, arguments);
-        va_end(arguments);
-        text->length += (size_t)length;
-    }
 }
 
 void text_clear(TextBuffer *text) {

@@ -2,6 +2,8 @@
 // that only the end has to be checked.
 #pragma once
 
+#include <stdarg.h>
+
 #include "base/error.h"
 #include "base/words.h"
 
@@ -15,6 +17,7 @@ typedef struct TextBuffer {
 
 void text_add_bytes(TextBuffer *text, const char *bytes, size_t length);
 void text_add_format(TextBuffer *text, const char *format, ...) PRINTF_LIKE(2);
+void text_add_list(TextBuffer *text, const char *format, va_list arguments);
 
 static inline void text_add(TextBuffer *text, const char *string) {
     text_add_bytes(text, string, strlen(string));

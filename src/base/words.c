@@ -12,6 +12,24 @@ static bool is_typeset_space(const char *text) {
     return (last >= 0x80 && last <= 0x8b) || last == 0xaf;
 }
 
+// The second byte is what rules out long forms, surrogates and all beyond U+10FFFF.
+bool is_utf8(const char *text) {
+    for (const unsigned char *next = (const unsigned char *)text; *next;) {
+        int lead = *next++;
+        if (lead >= 0x80 && (lead < 0xc2 || lead > 0xf4 || (lead == 0xe0 && *next < 0xa0) ||
+                             (lead == 0xed && *next > 0x9f) || (lead == 0xf0 && *next < 0x90) ||
+                             (lead == 0xf4 && *next > 0x8f))) {
+            return false;
+        }
+        for (int more = (lead >= 0xc2) + (lead >= 0xe0) + (lead >= 0xf0); more > 0; more--) {
+            if ((*next++ & 0xc0) != 0x80) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 int blank_length(const char *text) {
     if (*text == ' ' || (*text >= '\t' && *text <= '\r')) {
         return 1;

@@ -43,6 +43,8 @@ static inline bool word_is_in_any_case(Word word, const char *text) {
            strncasecmp(word.text, text, (size_t)word.length) == 0;
 }
 
+bool is_utf8(const char *text);
+
 // The length in bytes of the blank at the start of `text`, or 0.
 int blank_length(const char *text);
 

@@ -16,7 +16,8 @@ static void seed_with_table(Metric metric) {
     REQUIRE_SUCCESS(table_file_open(&file, fuzz_folder(), &ending, metric, &error));
     g_autoptr(GPtrArray) blocks =
         blocks_of_input((Bytes){(const uint8_t *)file.header, sizeof(TableHeader)});
-    Bytes frame = {file.map.bytes + file.frames_start, file.map.size - file.frames_start};
+    Bytes frame = {(const uint8_t *)file.map.bytes + file.frames_start,
+                   file.map.size - file.frames_start};
     g_ptr_array_add(blocks, bytes_unpack(frame));
     blocks_seed(blocks);
     table_file_close(&file);

@@ -53,8 +53,8 @@ export function seededRandom(seed) {
 }
 
 // A conversation with the UCI engine, which must end cleanly with the test.
-export function startEngine(test, args = ['uci']) {
-  const child = spawn(TREMOLO, args, { stdio: ['pipe', 'pipe', 'inherit'] });
+export function startEngine(test, args = ['uci'], program = TREMOLO) {
+  const child = spawn(program, args, { stdio: ['pipe', 'pipe', 'inherit'] });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const exited = once(child, 'exit');
   test.after(async () => {

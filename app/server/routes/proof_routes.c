@@ -2,6 +2,7 @@
 // library's threads.
 #include "io/diagnostics.h"
 #include "io/proof_store.h"
+#include "io/stored_proof.h"
 #include "losing/proof/file.h"
 #include "server/routes/call.h"
 
