@@ -57,7 +57,7 @@ HAS_AVX2 = $(shell grep -w avx2 /proc/cpuinfo | grep -qw bmi2 && echo yes)
 
 # These run on the best SIMD path only, which leaves no portable test of the series engine.
 SLOW_PORTABLE_TESTS = \
-    (engine|mate|notation|pgn|proof|review|rules|self_play|series_endings|solver)_test_portable
+    (engine|long_solve|mate|notation|pgn|proof|proof_parts|review|rules|self_play|series_endings|solver)_test_portable
 AVX2_ONLY ?= $(if $(HAS_AVX2),src/series)
 
 with-asan: node_modules

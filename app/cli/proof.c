@@ -25,6 +25,7 @@ static gboolean force_flag;
 typedef struct ProofTask {
     const Flags *flags;
     ProofInputs inputs;
+    Proof *verified; // in place of the inputs' proofs, as nothing is looked up in it
     int depth;
 } ProofTask;
 
@@ -55,8 +56,8 @@ static json_t *proof_json(const Proof *proof) {
     json_t *object = json_pack("{sb}", "valid", true);
     json_object_update(object, json_array_get(claims, 0));
     json_object_update_new(object,
-                           json_pack("{sI sb so}", "nodes", (json_int_t)proof->index.count,
-                                     "needs_tables", proof->table_leaves > 0, "claims", claims));
+                           json_pack("{sI sb so}", "nodes", (json_int_t)proof->size, "needs_tables",
+                                     proof->table_leaves > 0, "claims", claims));
     return object;
 }
 
@@ -75,12 +76,12 @@ static void print_proof(const Flags *flags, const Proof *proof) {
                claim->prior_count ? ", given the repetitions before it" : "");
     }
     printf("The proof is valid. Positions: %" PRIu32 ", of which from the tables: %" PRIu32 ".\n",
-           proof->index.count, proof->table_leaves);
+           proof->size, proof->table_leaves);
 }
 
 static bool do_verify(const ProofTask *task, Error *error) {
     (void)error;
-    print_proof(task->flags, task->inputs.proofs[0]);
+    print_proof(task->flags, task->verified);
     return true;
 }
 
@@ -136,8 +137,8 @@ static bool do_export(const ProofTask *task, Error *error) {
 }
 
 static bool do_merge(const ProofTask *task, Error *error) {
-    Proof *merged =
-        proof_merge(proof_inputs_oracle(&task->inputs).proofs, task->inputs.tablebase, error);
+    Proof *merged = proof_merge(proof_inputs_oracle(&task->inputs).proofs,
+                                proof_means_of(task->flags, &task->inputs), error);
     bool is_done = merged &&
                    proof_output_check(out_flag, force_flag, merged->raw.claims,
                                       merged->raw.claim_count, error) &&
@@ -189,6 +190,16 @@ static bool run_on_store(const Flags *flags, int action, Error *error) {
     return is_done;
 }
 
+static bool open_files(ProofTask *task, int action, Error *error) {
+    char **paths = task->flags->operands + 1;
+    if (!proof_inputs_open(&task->inputs, tables_flag, NULL, error)) {
+        return false;
+    }
+    ProofMeans means = proof_means_of(task->flags, &task->inputs);
+    return action == VERIFY ? (task->verified = proof_load_within(*paths, means, error)) != NULL
+                            : proof_inputs_load(&task->inputs, paths, means, error);
+}
+
 static ExitStatus run(const Flags *flags, Error *error) {
     ProofTask task = {flags, .depth = MAX_COUNTER};
     int action = actions_choose("proof", ACTIONS, flags->operands, out_flag != NULL, error);
@@ -204,12 +215,13 @@ static ExitStatus run(const Flags *flags, Error *error) {
     interrupt_ends_with("tremolo: stopped; the proofs are as they were, and the same command "
                         "begins afresh\n",
                         flags->time);
-    bool is_open = proof_inputs_open(&task.inputs, tables_flag, flags->operands + 1, error);
+    bool is_open = open_files(&task, action, error);
     if (!is_open && flags->json) {
         json_print(json_pack("{sb sn sn si so}", "valid", false, "fen", "verdict", "nodes", 0,
                              "error", json_text(error->message)));
     }
     bool is_done = is_open && HANDLERS[action](&task, error);
+    proof_free(task.verified);
     proof_inputs_close(&task.inputs);
     return exit_status_of(is_done);
 }
@@ -228,6 +240,6 @@ const Command PROOF_COMMAND = {
             SWITCH_FLAG("force", &force_flag, "Let --out replace any file"),
             {NULL},
         },
-    .idle_flags = "ten-series no-ten-series nodes seed threads hash",
+    .idle_flags = "ten-series no-ten-series nodes seed",
     .run = run,
 };

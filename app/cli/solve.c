@@ -85,6 +85,15 @@ static bool write_proof_file(const SolveRun *run, const Proof *proof, Error *err
     return proof_save(proof_flag, proof, error);
 }
 
+// They are only a burden on the disk, so a failure is a warning.
+static void drop_subproofs(const SolveRun *run) {
+    ProofClaim claim = claim_of(run->history);
+    Error error;
+    if (!store_drop_subproofs(run->inputs->store, solve_of_claim(&claim), &error)) {
+        print_warning("cannot remove the subproofs from the store: %s", error.message);
+    }
+}
+
 // Each place gets the proof even if the other fails. The user's own store was not asked for, so a
 // failure there is only a warning.
 static bool save_proof(SolveRun *run, Error *error) {
@@ -97,6 +106,9 @@ static bool save_proof(SolveRun *run, Error *error) {
     bool has_failed = run->inputs->store && !run->is_stored;
     if (has_failed && !store_flag) {
         print_warning("cannot store the proof: %s", unstored.message);
+    }
+    if (run->is_stored) {
+        drop_subproofs(run);
     }
     int within = run->question.within;
     bool writes = proof_flag && (!within || report_wins_within(solver_report(run->solver), within));
@@ -205,13 +217,14 @@ static bool stored_answer_suffices(const SolverReport *stored, SolveQuestion que
 static bool solve(const Flags *flags, const History *history, SolveContext *context, Error *error) {
     ProofInputs *inputs = &context->inputs;
     Coordinator *coordinator = context->coordinator;
-    SolveRun run = {flags,
-                    context->question,
-                    history,
-                    inputs,
-                    coordinator,
-                    SECOND,
-                    .checkpoints = {checkpoint_flag, flags->nodes != 0, flags->started}};
+    SolveRun run = {
+        flags,
+        context->question,
+        history,
+        inputs,
+        coordinator,
+        SECOND,
+        .checkpoints = {checkpoint_flag, flags->nodes != 0, flags->started, inputs->store}};
     Oracle oracle = proof_inputs_oracle(inputs);
     OracleAnswer stored;
     bool is_asked = store_recall(inputs->store, &oracle, history, &stored, error);
@@ -227,6 +240,7 @@ static bool solve(const Flags *flags, const History *history, SolveContext *cont
             stored_answer_suffices(&recalled, run.question, &is_final) ? &recalled : NULL;
     }
     if (run.recalled && is_final) {
+        drop_subproofs(&run); // of a search that was killed at its very end
         return print_answer(&run, recalled, error);
     }
     g_autofree ExternalSearch *external = coordinator ? remote_solve_new(coordinator, error) : NULL;

@@ -20,7 +20,7 @@ bool stored_proofs_add(const Flags *flags, const ProofInputs *inputs, char **pat
     int added = 0;
     bool are_all_good = true;
     for (; *paths; paths++) {
-        Proof *proof = proof_load(*paths, inputs->tablebase, error);
+        Proof *proof = proof_load_within(*paths, proof_means_of(flags, inputs), error);
         bool is_new = false;
         if (proof && store_add(inputs->store, proof, &is_new, error)) {
             added += is_new ? proof->raw.claim_count : 0;
@@ -57,7 +57,7 @@ static void print_claim(void *context, const StoredClaim *claim, ProofOwner owne
         verdict_phrase(claim->verdict, strstr(claim->fen, " w ") ? WHITE : BLACK, claim->plies,
                        claim->is_lower_bound);
     printf("%s  %s: %s (%" PRIu32 " positions%s)\n", proof_id_write(claim->id).text, claim->fen,
-           phrase, claim->size, NOTES[owner]);
+           phrase, claim->size, claim->solve ? ", a subproof" : NOTES[owner]);
 }
 
 bool stored_proofs_list(const Flags *flags, const ProofInputs *inputs, bool lists_built_in,
@@ -85,7 +85,8 @@ bool stored_proofs_save(const Flags *flags, const ProofInputs *inputs, const cha
         !stored_file_open(&file, inputs->stored, number, true, error)) {
         return false;
     }
-    Proof *proof = proof_load_bytes(file.map.bytes, file.map.size, inputs->tablebase, error);
+    Proof *proof =
+        proof_load_bytes(file.map.bytes, file.map.size, proof_means_of(flags, inputs), error);
     stored_file_close(&file);
     bool is_saved =
         proof &&

@@ -5,6 +5,11 @@
 #include "cli/flags.h"
 #include "io/proof_inputs.h"
 
+static inline ProofMeans proof_means_of(const Flags *flags, const ProofInputs *inputs) {
+    return (ProofMeans){inputs->tablebase, flags_threads_or_cores(flags),
+                        flags_hash_mb(flags, USUAL_PROOF_MEMORY_MB)};
+}
+
 bool stored_proofs_add(const Flags *flags, const ProofInputs *inputs, char **paths, Error *error);
 
 // It checks and mends the whole store first.

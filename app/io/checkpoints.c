@@ -19,6 +19,7 @@ enum { SEARCH_TIME_PER_SAVE_TIME = 30 }; // at least
 
 #define CACHE_BYTES (INT64_C(4) << 30)
 #define SUFFIX ".checkpoint"
+#define STORE_SUFFIX ".proofs"
 
 typedef struct CachedCheckpoint {
     char *path;
@@ -97,7 +98,11 @@ static void cache_trim(void) {
         g_autofree char *checkpoint = g_strndup(file->path, (size_t)(end - file->path));
         FileLock lock;
         if (bytes > CACHE_BYTES && file_lock(&lock, checkpoint, &(Error){""})) {
+            g_autofree char *store = g_strconcat(checkpoint, STORE_SUFFIX, NULL);
             bytes -= remove(file->path) == 0 ? file->bytes : 0;
+            if (!g_file_test(checkpoint, G_FILE_TEST_EXISTS)) {
+                folder_remove_all(store);
+            }
             file_unlock(&lock);
         }
     }
@@ -123,7 +128,7 @@ static bool take(Checkpoints *checkpoints, const char *path, bool is_cached, Err
     return true;
 }
 
-void checkpoints_close(Checkpoints *checkpoints) {
+static void let_go(Checkpoints *checkpoints) {
     if (checkpoints->path) {
         file_unlock(&checkpoints->lock);
         g_clear_pointer(&checkpoints->path, g_free);
@@ -138,10 +143,67 @@ static bool take_unused(Checkpoints *checkpoints, Error *error) {
             return false;
         }
         if (exists(path)) {
-            checkpoints_close(checkpoints);
+            let_go(checkpoints);
         }
     }
     return true;
+}
+
+// In the cache, a store without a checkpoint is what a killed search has left.
+static bool find_own_folder(Checkpoints *checkpoints, Error *error) {
+    if (keeps_nothing(checkpoints)) {
+        GError *failure = NULL;
+        checkpoints->own_folder = g_dir_make_tmp("tremolo-XXXXXX", &failure);
+        return checkpoints->own_folder || FAIL_WITH(error, failure);
+    }
+    if (!checkpoints->path && !take_unused(checkpoints, error)) {
+        return false;
+    }
+    checkpoints->own_folder = g_strconcat(checkpoints->path, STORE_SUFFIX, NULL);
+    if (checkpoints->is_cached && !exists(checkpoints->path)) {
+        folder_remove_all(checkpoints->own_folder);
+    }
+    return true;
+}
+
+static ProofStore *store_of_subproofs(SubproofKeeper *keeper, bool is_needed, Error *error) {
+    Checkpoints *checkpoints = (Checkpoints *)((char *)keeper - offsetof(Checkpoints, keeper));
+    if (checkpoints->store) {
+        return is_needed ? checkpoints->store : NULL;
+    }
+    bool is_resumed = checkpoints->path && exists(checkpoints->path);
+    if (!checkpoints->own_store && (is_needed || is_resumed) &&
+        (checkpoints->own_folder || find_own_folder(checkpoints, error)) &&
+        (is_needed || exists(checkpoints->own_folder))) {
+        checkpoints->own_store = store_open(&(StoreSettings){checkpoints->own_folder}, error);
+    }
+    return checkpoints->own_store;
+}
+
+static void warn_of_subproof(const char *message) {
+    print_warning("the search goes on, but keeps its subproofs in memory: %s", message);
+}
+
+static void close_own_store(Checkpoints *checkpoints) {
+    g_clear_pointer(&checkpoints->own_store, store_close);
+    g_clear_pointer(&checkpoints->own_folder, g_free);
+}
+
+// Only the proofs are removed from a folder that the user may have made.
+static void remove_own_store(const Checkpoints *checkpoints) {
+    if (checkpoints->own_store) {
+        g_autofree char *section = g_build_filename(checkpoints->own_folder, "own", NULL);
+        folder_remove_all(section);
+        remove(checkpoints->own_folder);
+    }
+}
+
+void checkpoints_close(Checkpoints *checkpoints) {
+    if (keeps_nothing(checkpoints)) {
+        remove_own_store(checkpoints);
+    }
+    close_own_store(checkpoints);
+    let_go(checkpoints);
 }
 
 // A damaged file in the cache must not bar the search for good.
@@ -153,7 +215,8 @@ static Solver *open_cached(Checkpoints *checkpoints, SolverSetup setup, Error *e
         setup.checkpoint = *path;
         if (take(checkpoints, *path, true, &(Error){""}) &&
             !(solver = solver_new(&setup, &damage))) {
-            checkpoints_close(checkpoints);
+            close_own_store(checkpoints);
+            let_go(checkpoints);
         }
     }
     setup.checkpoint = NULL;
@@ -170,6 +233,8 @@ static Solver *open_cached(Checkpoints *checkpoints, SolverSetup setup, Error *e
 Solver *checkpoints_open(Checkpoints *checkpoints, SolverSetup setup, Error *error) {
     const char *named = checkpoints->named;
     checkpoints->history = setup.history;
+    checkpoints->keeper = (SubproofKeeper){store_of_subproofs, warn_of_subproof};
+    setup.keeper = &checkpoints->keeper;
     checkpoints->interval = named ? SECOND : LONG_SEARCH;
     checkpoints->next_save = checkpoints->started + checkpoints->interval;
     if (!named && !checkpoints->is_repeatable) {
@@ -232,6 +297,7 @@ void checkpoints_tick(Checkpoints *checkpoints, Solver *solver) {
 bool checkpoints_finish(Checkpoints *checkpoints, Solver *solver, SearchEnd end, Error *error) {
     bool is_named = checkpoints->path && !checkpoints->is_cached;
     if (end == SEARCH_SUPERSEDED && !is_named) {
+        remove_own_store(checkpoints);
         if (checkpoints->path) {
             remove(checkpoints->path);
         }
@@ -243,7 +309,7 @@ bool checkpoints_finish(Checkpoints *checkpoints, Solver *solver, SearchEnd end,
     }
     bool is_saved = save(checkpoints, solver, error);
     if (!is_saved && is_named) {
-        checkpoints_close(checkpoints);
+        let_go(checkpoints);
         if (save(checkpoints, solver, &(Error){""})) {
             say_how_to_go_on(checkpoints);
         }

@@ -1,15 +1,22 @@
 // Decides where and when the search of `solve` is saved: to the file that was named, or else to the
 // cache once it has run for long. A lock gives each checkpoint to one search at a time.
+//
+// Its subproofs go to the store of proofs or, if there is none, to a store beside the checkpoint.
 #pragma once
 
 #include "io/files.h"
 #include "losing/solver/solver.h"
+#include "losing/solver/subproofs.h"
 
-// The caller sets the first three fields, and zeroes the rest.
+// The caller sets the first four fields, and zeroes the rest.
 typedef struct Checkpoints {
     const char *named;  // a path, "none" to keep nothing, or NULL for the cache
     bool is_repeatable; // such a search does not resume from the cache
     Microseconds started;
+    ProofStore *store; // or NULL
+    SubproofKeeper keeper;
+    ProofStore *own_store; // in place of `store`, once it is needed
+    char *own_folder;
     const History *history;
     char *path; // NULL until there is one
     bool is_cached;
@@ -40,4 +47,5 @@ typedef enum SearchEnd {
 // failure, and the search goes to the cache.
 bool checkpoints_finish(Checkpoints *checkpoints, Solver *solver, SearchEnd end, Error *error);
 
+// The solver must have been freed.
 void checkpoints_close(Checkpoints *checkpoints);

@@ -1,6 +1,7 @@
 #include "io/files.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <sys/stat.h>
 
 #include "base/lock.h"
@@ -50,6 +51,18 @@ void file_unlock(FileLock *lock) {
     }
     fclose(lock->file);
     g_free(lock->path);
+}
+
+static int remove_file(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status;
+    (void)kind;
+    (void)place;
+    return remove(path);
+}
+
+void folder_remove_all(const char *path) {
+    enum { OPEN_FOLDERS = 4 };
+    nftw(path, remove_file, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 bool file_save(const char *path, const char *text, Error *error) {

@@ -25,5 +25,8 @@ void file_unlock(FileLock *lock);
 // Whether two paths lead to one file, which need not exist yet.
 bool file_is_same(const char *first, const char *second);
 
+// Removes a folder with all that is in it, as far as it can. It follows no link.
+void folder_remove_all(const char *path);
+
 // Replaces the file in one step, so that a failure leaves what was there before.
 bool file_save(const char *path, const char *text, Error *error);

@@ -7,6 +7,7 @@
 #include "io/diagnostics.h"
 #include "io/folders.h"
 #include "losing/proof/file.h"
+#include "losing/store/finder.h"
 
 static bool open_tables(ProofInputs *inputs, const char *flag, int cache_mb, Error *error) {
     if (flag && strcmp(flag, "none") == 0) {
@@ -32,19 +33,24 @@ static bool open_tables(ProofInputs *inputs, const char *flag, int cache_mb, Err
 static bool open_all(ProofInputs *inputs, const char *tables_flag, char *const *paths, int cache_mb,
                      Error *error) {
     *inputs = (ProofInputs){0};
-    if (!open_tables(inputs, tables_flag, cache_mb, error)) {
-        return false;
-    }
-    for (size_t capacity = 0; paths && *paths; paths++) {
+    return open_tables(inputs, tables_flag, cache_mb, error) &&
+           proof_inputs_load(inputs, paths, (ProofMeans){inputs->tablebase}, error);
+}
+
+bool proof_inputs_load(ProofInputs *inputs, char *const *paths, ProofMeans means, Error *error) {
+    for (size_t capacity = (size_t)inputs->count; paths && *paths; paths++) {
         // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
         if (!ARRAY_RESERVE(inputs->proofs, capacity, (size_t)inputs->count + 1)) {
             return FAIL_MEMORY(error);
         }
-        Proof *proof = proof_load(*paths, inputs->tablebase, error);
+        Proof *proof = proof_load_within(*paths, means, error);
         if (!proof) {
             return false;
         }
         inputs->proofs[inputs->count++] = proof;
+        if (!proof_add_finder(proof, error)) {
+            return FAIL_AT(error, "%s", *paths);
+        }
     }
     return true;
 }

@@ -17,7 +17,10 @@ typedef struct ProofInputs {
 bool proof_inputs_open(ProofInputs *inputs, const char *tables_flag, char *const *paths,
                        Error *error);
 
-// The same with a small cache, as an engine promises to need little beyond its hash.
+// Adds proofs whose positions are to be looked up.
+bool proof_inputs_load(ProofInputs *inputs, char *const *paths, ProofMeans means, Error *error);
+
+// As proof_inputs_open, with a small cache, as an engine promises to need little beyond its hash.
 bool proof_inputs_open_for_engine(ProofInputs *inputs, const char *tables_flag, char *const *paths,
                                   Error *error);
 

@@ -29,6 +29,20 @@ static json_t *helpful_endings_json(const SolverReport *report) {
     return endings;
 }
 
+static json_t *main_line_json(const SolverLine *line) {
+    if (line->length == 0) {
+        return json_null();
+    }
+    json_t *steps = json_array();
+    for (const SolverStep *step = line->steps; step < line->steps + line->length; step++) {
+        json_array_append_new(steps,
+                              json_pack("{so si si}", "move", move_json(step->move), "refuted",
+                                        step->refuted, "defences", step->defences));
+    }
+    return json_pack("{ss so so}", "attacker", line->attacker == WHITE ? "white" : "black", "work",
+                     number_json(line->work), "moves", steps);
+}
+
 json_t *solver_json(const SolverReport *report) {
     json_t *standings = json_array();
     for (const SolverMove *move = report->moves; move < report->moves + report->move_count;
@@ -38,12 +52,13 @@ json_t *solver_json(const SolverReport *report) {
                                                    number_json(move->to_win), "to_lose",
                                                    number_json(move->to_lose)));
     }
-    return json_pack("{ss so sI so sb sI sb so so}", "verdict", verdict_name(report->verdict),
+    return json_pack("{ss so sI so sb sI sb so so so}", "verdict", verdict_name(report->verdict),
                      "move", move_json(report->move), "nodes", (json_int_t)report->nodes, "wins_in",
                      wins_in_json(report->verdict, report->plies), "at_least",
                      report->is_lower_bound, "proof_nodes", (json_int_t)report->proof_size,
                      "needs_tables", report->needs_tables, "standings", standings,
-                     "helpful_endings", helpful_endings_json(report));
+                     "helpful_endings", helpful_endings_json(report), "main_line",
+                     main_line_json(&report->line));
 }
 
 void solver_json_add_length(json_t *answer, const SolverReport *report) {

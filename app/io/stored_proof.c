@@ -52,9 +52,9 @@ void stored_file_close(StoredFile *file) {
 json_t *stored_claim_json(const StoredClaim *claim, ProofOwner owner) {
     static const char *const OWNERS[] = {
         [OWNER_HOST] = "own", [OWNER_VISITORS] = "visitors", [OWNER_BUILT_IN] = "built-in"};
-    return json_pack("{ss so ss so sb sI sb ss}", "id", proof_id_write(claim->id).text, "fen",
+    return json_pack("{ss so ss so sb sI sb ss sb}", "id", proof_id_write(claim->id).text, "fen",
                      json_text(claim->fen), "verdict", verdict_name(claim->verdict), "wins_in",
                      wins_in_json(claim->verdict, claim->plies), "at_least", claim->is_lower_bound,
                      "nodes", (json_int_t)claim->size, "needs_tables", claim->needs_tables, "owner",
-                     OWNERS[owner]);
+                     OWNERS[owner], "subproof", claim->solve != 0);
 }

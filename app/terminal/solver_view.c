@@ -7,7 +7,7 @@
 #include "notation/san.h"
 #include "terminal/text_view.h"
 
-enum { MOVES_PER_LINE = 3 };
+enum { MOVES_PER_LINE = 3, LINE_COLUMNS = 62 };
 
 char *verdict_phrase(Verdict verdict, Color mover, int plies, bool is_lower_bound) {
     if (verdict == VERDICT_DRAW) {
@@ -48,11 +48,43 @@ static void append_move_status(GString *text, const Position *position, const So
     g_string_append_printf(text, "  %-7s %-16s", san.text, status->str);
 }
 
+// Such as "b6 [12/20] a4 b5 [3/21]", with the defences that are refuted and those that are legal.
+static void append_main_line(GString *text, Position position, const SolverLine *line) {
+    if (line->length == 0) {
+        return;
+    }
+    g_string_append_printf(text, "Work left for a win of %s's: ", color_name(line->attacker));
+    append_number(text, line->work);
+    g_string_append(text, ". The main line, with [refuted/all defences]:\n ");
+    size_t row = text->len;
+    for (const SolverStep *step = line->steps; step < line->steps + line->length; step++) {
+        MoveText san = {"?"};
+        san_write(&position, losing_move_unpack(step->move), &san, &(Error){""});
+        position.rules->play(&position, losing_move_unpack(step->move));
+        if (text->len - row > LINE_COLUMNS) {
+            row = g_string_append(text, "\n ")->len;
+        }
+        g_string_append_printf(text, " %s", san.text);
+        if (step->defences > 1) {
+            g_string_append_printf(text, " [%d/%d]", step->refuted, step->defences);
+        }
+    }
+    g_string_append_c(text, '\n');
+}
+
 void print_solver_progress(const Position *position, const SolverReport *report,
                            Microseconds elapsed) {
     g_autoptr(GString) text = g_string_new("");
     g_string_printf(text, "%.0f s, %.0f M nodes", (double)elapsed / SECOND,
                     (double)report->nodes / 1e6);
+    if (report->subproof_count > 0) {
+        g_string_append_printf(text, ", %" PRIu32 " subproof%s stored", report->subproof_count,
+                               report->subproof_count > 1 ? "s" : "");
+    }
+    if (report->is_writing_proof) {
+        fprintf(stderr, "%s. The search is done; writing its proof.\n", text->str);
+        return;
+    }
     if (report->none_within > 0) {
         g_string_append_printf(text, ". There is no win within %d", report->none_within);
     }
@@ -67,7 +99,9 @@ void print_solver_progress(const Position *position, const SolverReport *report,
         g_string_append(text, i % MOVES_PER_LINE ? "" : "\n");
         append_move_status(text, position, &report->moves[i]);
     }
-    fprintf(stderr, "%s\n", text->str);
+    g_string_append_c(text, '\n');
+    append_main_line(text, *position, &report->line);
+    fputs(text->str, stderr);
 }
 
 // After a verdict, only where a table would have saved much.
@@ -97,6 +131,9 @@ static void print_unknown(const Position *position, const SolverReport *report, 
     } else {
         printf("Unknown: nothing was proved. %s may tell.\n",
                report->is_exhausted ? "Tables or a larger --hash" : "A longer search");
+        g_autoptr(GString) line = g_string_new("");
+        append_main_line(line, *position, &report->line);
+        fputs(line->str, stdout);
     }
 }
 

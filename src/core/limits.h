@@ -21,14 +21,15 @@ enum {
     MAX_CROSS_CHECK_DEPTH = 400,
     MAX_PERFT_DEPTH = 64,
     MAX_SEARCH_DEPTH = 1000,
-    MAX_LINES = 256,             // of one analysis
-    MAX_SOLUTIONS = 10000,       // of one mate problem
-    MAX_SOLUTION_MOVES = 100000, // in all of them
-    MAX_PUZZLES = 10000,         // in a set
-    MAX_ALTERNATIVES = 64,       // in a position of a puzzle, beside its solution
-    MAX_PROOF_CLAIMS = 10000,    // positions that one proof is about
-    MAX_PROOF_NODES = 500000000,
-    MAX_PROOF_MOVES = 2000000000, // with one more for each node
+    MAX_LINES = 256,              // of one analysis
+    MAX_SOLUTIONS = 10000,        // of one mate problem
+    MAX_SOLUTION_MOVES = 100000,  // in all of them
+    MAX_PUZZLES = 10000,          // in a set
+    MAX_ALTERNATIVES = 64,        // in a position of a puzzle, beside its solution
+    MAX_PROOF_CLAIMS = 10000,     // positions that one proof is about
+    MAX_PROOF_NODES = 500000000,  // in the last part of a proof, or its only one
+    MAX_PROOF_MOVES = 2000000000, // likewise, with one more for each node
+    MAX_PART_MOVES = 1 << 22,     // in any other part
     MAX_MATCH_GAMES = 1000000,
     MAX_RANDOM_TURNS = 100, // of an opening
     MAX_SPRT_ELO = 1000,
@@ -38,6 +39,8 @@ enum {
     MAX_THREADS = 1024,
     MAX_HASH_MB = 1 << 20,
 };
+
+#define MAX_PARTED_NODES 4000000000U // in all parts of a proof
 
 // The cluster's limits.
 enum {

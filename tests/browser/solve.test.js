@@ -20,6 +20,7 @@ test('a position is solved from the analysis board, and explored; an ending has 
   await player.press('Solve this position');
   await player.sees(/Nothing was proved in/);
   await player.sees('open', '.move-table');
+  await player.sees(/is to win.*\(\d+\/\d+\)/s, '.main-line');
   await player.picture('solve-open');
 
   await page.goto('/solve?moves=c4+d5+cxd5+Qxd5+e4');

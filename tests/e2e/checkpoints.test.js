@@ -82,7 +82,7 @@ test('signals and a dropped connection save, side by side, and the longest goes 
   // A repeatable search, or one of another position, begins afresh.
   assert.ok(answer(...SOLVE, '--nodes=1').nodes < 100);
   assert.doesNotMatch(run([...SOLVE, '--moves=e3', '--time=0.000001']).stderr, /Going on/);
-  for (const name of cached()) fs.truncateSync(join(CACHE, name), 60);
+  for (const name of cached()) fs.truncateSync(join(CACHE, name), 120);
   const { status, stderr } = run([...SOLVE, '--time=0.000001']);
   assert.equal(status, 0);
   assert.match(stderr, /checkpoint is cut short; it is passed over/);

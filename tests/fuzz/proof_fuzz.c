@@ -59,7 +59,7 @@ static void require_round_trip(const Proof *proof) {
     REQUIRE_SUCCESS(file && proof_write(file, proof, &error));
     fclose(file);
     Proof *again;
-    REQUIRE_SUCCESS(again = proof_load_bytes(data, size, tables, &error));
+    REQUIRE_SUCCESS(again = proof_load_bytes(data, size, (ProofMeans){tables}, &error));
     REQUIRE(again->index.count == proof->index.count);
     proof_free(again);
 }
@@ -79,7 +79,8 @@ static void require_usable(const Proof *proof) {
 bool fuzz_read(Bytes input) {
     g_autoptr(GBytes) file = file_of_input(input);
     Error error = {""};
-    Proof *proof = proof_load_bytes(bytes_of(file).data, bytes_of(file).size, tables, &error);
+    Proof *proof =
+        proof_load_bytes(bytes_of(file).data, bytes_of(file).size, (ProofMeans){tables}, &error);
     if (!proof) {
         return fuzz_verdict(false, &error);
     }

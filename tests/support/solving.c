@@ -25,7 +25,7 @@ Proof *reread(const Proof *proof, Tablebase *tables, Error *error) {
     FILE *file = open_memstream(&bytes, &size);
     assert_true(file && proof_write(file, proof, error));
     fclose(file);
-    Proof *copy = proof_load_bytes(bytes, size, tables, error);
+    Proof *copy = proof_load_bytes(bytes, size, (ProofMeans){tables}, error);
     free(bytes);
     return copy;
 }

@@ -103,7 +103,7 @@ static void assert_false_leaves_are_rejected(const char *fen, const char *moves,
     for (uint32_t number = 0; number < proof->index.count; number += stride) {
         Error error;
         Strategy strategy = {imitate, &(Imitation){proof, number}};
-        Proof *built = proof_build(proof->raw.claims, 1, strategy, NULL, &error);
+        Proof *built = proof_build_whole(proof->raw.claims, 1, strategy, NULL, &error);
         assert_int_equal(built != NULL, proof->nodes[number].move_count == 0);
         proof_free(built);
     }
@@ -119,8 +119,8 @@ TEST(a_win_may_have_no_cycle) {
     Proof *draw = plain_proof(KINGS, "");
     ProofClaim claim = {draw->raw.claims->start, .verdict = VERDICT_WIN};
     Error error;
-    assert_null(proof_build(&claim, 1, (Strategy){imitate, &(Imitation){draw, NO_PROOF_NODE}}, NULL,
-                            &error));
+    assert_null(proof_build_whole(&claim, 1, (Strategy){imitate, &(Imitation){draw, NO_PROOF_NODE}},
+                                  NULL, &error));
     assert_contains(error.message, "a cycle");
     proof_free(draw);
 }
@@ -144,7 +144,7 @@ TEST(a_draw_by_repetition_needs_its_moves) {
     ProofClaim *claim = proof->raw.claims;
     assert_int_equal(claim->verdict, VERDICT_DRAW);
     Error error;
-    assert_null(proof_merge((ProofSet){(const Proof *[]){proof}, 1}, NULL, &error));
+    assert_null(proof_merge((ProofSet){(const Proof *[]){proof}, 1}, (ProofMeans){0}, &error));
     claim->prior_count = 4;
     assert_rejected(proof, "the proof ends at");
     proof_free(proof);
@@ -159,13 +159,13 @@ TEST(damaged_bytes_are_refused) {
     fclose(file);
     Error error;
     for (size_t i = 0; i < size; i += 3) {
-        assert_null(proof_load_bytes(bytes, i, NULL, &error));
+        assert_null(proof_load_bytes(bytes, i, (ProofMeans){NULL}, &error));
         assert_contains(error.message, "cut short");
         bytes[i] ^= 4;
-        assert_null(proof_load_bytes(bytes, size, NULL, &error));
+        assert_null(proof_load_bytes(bytes, size, (ProofMeans){NULL}, &error));
         bytes[i] ^= 4;
     }
-    assert_null(proof_load_bytes(bytes, size + 1, NULL, &error));
+    assert_null(proof_load_bytes(bytes, size + 1, (ProofMeans){NULL}, &error));
     free(bytes);
     proof_free(proof);
 }
@@ -224,7 +224,8 @@ TEST(merging_keeps_every_claim_and_shares_positions) {
     Proof *parts[] = {plain_proof(START, "e4"), plain_proof(START, "e4 b5"), plain_proof(KINGS, ""),
                       plain_proof(START, "e4")};
     Proof *merged;
-    ASSERT_SUCCEEDS(merged = proof_merge((ProofSet){(const Proof **)parts, 4}, NULL, &error));
+    ASSERT_SUCCEEDS(merged =
+                        proof_merge((ProofSet){(const Proof **)parts, 4}, (ProofMeans){0}, &error));
     assert_int_equal(merged->raw.claim_count, 3);
     assert_true(merged->index.count <
                 parts[0]->index.count + parts[1]->index.count + parts[2]->index.count);

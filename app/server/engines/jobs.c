@@ -245,9 +245,24 @@ static json_t *run_look_up(EngineJob *job) {
                                   : look_up_json(&job->history, &oracle, &job->failure);
 }
 
+// The pages know no rules, so the main line gets its SAN here.
+static json_t *solver_report_json(EngineJob *job, const SolverReport *report) {
+    json_t *answer = solver_json(report);
+    Move moves[MAX_SOLVER_LINE];
+    for (int i = 0; i < report->line.length; i++) {
+        moves[i] = losing_move_unpack(report->line.steps[i].move);
+    }
+    if (report->line.length > 0) {
+        json_object_set_new(
+            json_object_get(answer, "main_line"), "san",
+            san_line_json(job->history.position, moves, report->line.length, &job->failure));
+    }
+    return answer;
+}
+
 static void on_solver_progress(void *context, const SolverReport *report) {
     EngineJob *job = context;
-    job->report_progress(job, solver_json(report));
+    job->report_progress(job, solver_report_json(job, report));
 }
 
 static json_t *run_solver(EngineJob *job) {
@@ -276,7 +291,7 @@ static json_t *run_solver(EngineJob *job) {
     }
     on_solver_progress(job, solver_report(solver)); // tells the client that the wait is over
     bool is_done = solver_solve(solver, &job->stop, resources->nodes, &job->failure);
-    json_t *answer = is_done ? solver_json(solver_report(solver)) : NULL;
+    json_t *answer = is_done ? solver_report_json(job, solver_report(solver)) : NULL;
     store_take_proof(resources->store, solver_free_but_proof(solver));
     return answer;
 }

@@ -1,10 +1,10 @@
 #include "server/engines/site_store.h"
 
-#include <ftw.h>
 #include <glib.h>
 
 #include "io/built_in_proofs.h"
 #include "io/diagnostics.h"
+#include "io/files.h"
 #include "io/proof_store.h"
 
 // Without a folder, the store is a temporary one.
@@ -40,18 +40,10 @@ bool site_store_open(SiteStore *site, Tablebase *tablebase, Error *error) {
     return open_in(site, NULL, tablebase, error);
 }
 
-static int remove_file(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
 void site_store_close(SiteStore *site) {
-    enum { OPEN_FOLDERS = 4 };
     store_close(site->store);
     if (site->temporary) {
-        nftw(site->temporary, remove_file, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+        folder_remove_all(site->temporary);
     }
     g_free(site->temporary);
 }

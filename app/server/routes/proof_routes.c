@@ -134,7 +134,7 @@ static json_t *proof_add(Call *call) {
     gsize size;
     g_autofree guchar *bytes = g_base64_decode(text, &size);
     g_autoptr(HeldTables) held = site_tables_hold(call->shared->tables);
-    Proof *proof = proof_load_bytes(bytes, size, held->tablebase, &call->error);
+    Proof *proof = proof_load_bytes(bytes, size, (ProofMeans){held->tablebase, 1}, &call->error);
     bool is_new = false;
     json_t *result = proof && store_add(call->shared->store, proof, &is_new, &call->error)
                          ? json_pack("{si}", "added", is_new ? proof->raw.claim_count : 0)

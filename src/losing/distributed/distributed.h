@@ -41,9 +41,6 @@ bool hints_apply(HintChannel channel, const DfpnQuery *query, Hints hints, Error
 // A node with this much work belongs to the coordinator's top tree. Hints stay below it.
 enum { TOP_WORK = MAX_NODE_WORK / 2 };
 
-// Gives a node's move the result after it. A settled move stays as it is, unless it is now won.
-void node_update_move(const DfpnQuery *query, Node *node, int index, DfpnResult after);
-
 // A bounded df-pn search for a worker. The clock matters to it, but no earlier position does.
 typedef struct SolveJob {
     DfpnQuery query;   // with ANY_PLIES, about a game that is not over

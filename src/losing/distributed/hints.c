@@ -81,17 +81,6 @@ Hints hints_gather(HintChannel channel, const DfpnQuery *query, uint64_t job_nod
     return collector.hints;
 }
 
-void node_update_move(const DfpnQuery *query, Node *node, int index, DfpnResult after) {
-    Edge edge = node->edges[index];
-    bool is_won = has_attacker_won(query, numbers_swapped(after.numbers));
-    if (is_won) {
-        dfpn_note_win(query, node, edge_move(edge), after.win);
-    }
-    if (is_won || !numbers_are_settled(edge_numbers(edge))) {
-        node->edges[index] = edge_with(edge, after.numbers);
-    }
-}
-
 static bool fail_malformed(Error *error) {
     return FAIL(error, "the hints do not fit the position");
 }

@@ -4,8 +4,8 @@
 // position that has had several jobs' work is expanded, and joins the top tree.
 //
 // Invariants:
-// - The top tree lives in the solver's own graph and win table, so checkpoints and proofs are made
-//   as in any search.
+// - The top tree lives in the solver's own graph and win table, so checkpoints, subproofs and
+//   the proof are made as in any search.
 // - A worker's win enters the win table only through the checker. Its other numbers only steer.
 // - No two jobs that are out have the same query.
 //
@@ -23,6 +23,7 @@ enum {
     LARGEST_JOB_NODES = 1 << 19,
     // For a win's priority in the win table: as a rule, a longer one was harder to find.
     PLIES_PER_EFFORT = 4,
+    NODES_PER_POSITION = 256, // of a job's proof, likewise
     AFFINITY_SLOTS = 1 << 20,
     COORDINATOR = MAX_WORKERS, // its number, where it searches as if it were a worker
 };
@@ -53,6 +54,7 @@ struct JobSearch {
     DfpnPool *pool;
     Color attacker;
     int worker_count;
+    uint64_t assigned_count;
     JobAssignment assignments[MAX_WORKERS];
     // By a hash of the edge, 1 + the worker that last searched it. A collision only sends a job to
     // a less suitable worker.
@@ -95,13 +97,18 @@ static DfpnResult leave(DfpnPool *pool, const DfpnFrame *frame, Node *node) {
 }
 
 // Returns NO_EDGE if every open move is blocked.
-static int choose_edge(const PathFinder *finder, const DfpnQuery *query, const Node *node,
+static int choose_edge(const PathFinder *finder, const DfpnFrame *frame, const Node *node,
                        const bool *is_blocked) {
+    const DfpnQuery *query = &frame->query;
+    bool takes_easiest = finder->search->roots->takes_easiest_first && frame->depth == 0 &&
+                         !attacker_moves(query) &&
+                         finder->search->assigned_count % EASIEST_FIRST_PARTS != 0;
     float penalty = attacker_moves(query) ? ATTACKER_AFFINITY : DEFENDER_AFFINITY;
     int best = NO_EDGE;
     float least = INFINITY;
     for (int i = 0; i < node_count(node); i++) {
-        float cost = edge_numbers(node->edges[i]).delta;
+        ProofNumbers numbers = edge_numbers(node->edges[i]);
+        float cost = takes_easiest && numbers.phi > 0 ? numbers.phi : numbers.delta;
         cost *= *last_worker(finder->search, node, i) == finder->worker + 1 ? 1 : penalty;
         if (cost < least && !is_blocked[i]) {
             least = cost;
@@ -121,7 +128,7 @@ static PathOutcome descend_from(const PathFinder *finder, const DfpnFrame *frame
     const DfpnQuery *query = &frame->query;
     bool is_blocked[MAX_LOSING_MOVES] = {false};
     while (!numbers_are_settled(SIMD_CHOOSE(dfpn_node_numbers)(query, node))) {
-        int index = choose_edge(finder, query, node, is_blocked);
+        int index = choose_edge(finder, frame, node, is_blocked);
         if (index == NO_EDGE) {
             return PATH_BLOCKED;
         }
@@ -236,6 +243,7 @@ bool job_search_assign(JobSearch *search, int worker, int threads, SolveJob *job
     if (!find_path(search, worker, path)) {
         return false;
     }
+    search->assigned_count++;
     search->worker_count = max_int(search->worker_count, worker + 1);
     search->assignments[worker].key = query_full_key(&path->end);
     *job = (SolveJob){path->end, *tablebase_endings(search->pool->shared.oracle.tablebase),
@@ -267,6 +275,24 @@ static void store_wins(WinTable *wins, const Proof *proof, Color winner) {
         if (!win_table_find(wins, key, &old) || win.plies < old.win.plies ||
             (win.plies == old.win.plies && win.limit > old.win.limit)) {
             win_table_store(wins, key, (StoredWin){win, winner, 1 + win.plies / PLIES_PER_EFFORT});
+        }
+    }
+}
+
+// The proof's claims are told of as df-pn's own wins are, so that a large one goes to the store
+// before the win table has lost any of it.
+static void announce_claims(DfpnShared *shared, const Proof *proof, Color winner) {
+    uint64_t work = (uint64_t)proof->size * NODES_PER_POSITION / (uint64_t)proof->raw.claim_count;
+    for (int i = 0; shared->on_win && i < proof->raw.claim_count; i++) {
+        ClaimGoals root = claim_goals(&proof->raw.claims[i]);
+        ForcedLine line = {{root.board, root.clock, winner, ANY_PLIES}};
+        SIMD_CHOOSE(dfpn_play_forced_line)(&line);
+        uint64_t key = losing_key(&line.end.board);
+        StoredWin stored;
+        if (win_table_find(&shared->wins, key, &stored)) {
+            stored.effort = (uint16_t)(1 + bb_last(work + 1));
+            win_table_store(&shared->wins, key, stored);
+            shared->on_win(shared->context, &line.end, key, stored.win);
         }
     }
 }
@@ -308,6 +334,7 @@ static bool apply_result(JobSearch *search, int worker, const SolveResult *resul
     }
     if (proof) {
         store_wins(&search->pool->shared.wins, proof, path->end.attacker);
+        announce_claims(&search->pool->shared, proof, path->end.attacker);
     }
     search->pool->nodes += result->nodes;
     back_up(search, path, result_of(&path->end, result->numbers, proof), result->nodes);

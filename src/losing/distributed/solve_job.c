@@ -25,12 +25,6 @@ static bool check_numbers(const SolveResult *result, int legal_count, Error *err
     return is_possible || FAIL(error, "the result has impossible proof numbers");
 }
 
-static void claim_win(RawProof *raw, const LosingBoard *board, int clock, Color winner) {
-    raw->claims[raw->claim_count++] =
-        (ProofClaim){.start = position_of_board(board, clock),
-                     .verdict = board->side == winner ? VERDICT_WIN : VERDICT_LOSS};
-}
-
 // Lists the wins that a result reports, as a RawProof without moves. Fails for numbers that no
 // search of the job can give.
 static bool list_reported_wins(const DfpnQuery *query, const SolveResult *result, RawProof *raw,
@@ -45,13 +39,14 @@ static bool list_reported_wins(const DfpnQuery *query, const SolveResult *result
         return FAIL_MEMORY(error);
     }
     if (has_attacker_won(query, result->numbers)) {
-        claim_win(raw, &query->board, query->clock, query->attacker);
+        raw->claims[raw->claim_count++] =
+            claim_of_win(&query->board, query->clock, query->attacker);
     }
     for (int i = 0; i < result->move_count; i++) {
         if (has_attacker_won(query, numbers_swapped(result->moves[i]))) {
             LosingBoard next = losing_board_after(&query->board, legal.moves[i]);
-            claim_win(raw, &next, clock_after(&query->board, legal.moves[i], query->clock),
-                      query->attacker);
+            raw->claims[raw->claim_count++] = claim_of_win(
+                &next, clock_after(&query->board, legal.moves[i], query->clock), query->attacker);
         }
     }
     return true;
@@ -125,8 +120,8 @@ static bool attach_proof(DfpnPool *pool, const SolveJob *job, SolveResult *resul
         return false;
     }
     Proof *proof = NULL;
-    bool is_done = wins.claim_count == 0 ||
-                   extract_proof(pool, NULL, wins.claims, wins.claim_count, &proof, error);
+    Extraction request = {pool, wins.claims, wins.claim_count, .is_whole = true};
+    bool is_done = wins.claim_count == 0 || extract_proof(&request, &proof, error);
     if (proof) {
         result->proof = proof->raw.moves;
         result->proof_length = proof->raw.length;

@@ -1,21 +1,30 @@
 // A breadth-first walk from the claims, which asks the strategy for each node's move. A node has
 // one move for all paths to it, so the move must suit the worst fifty-move clock among them. When a
 // node is reached with a worse clock than before, it is queued again, and may change its move.
+//
+// In a proof in parts this walk makes the last one, and part_builder.c all wins below its claims.
 #include "losing/proof/build.h"
 
 #include "base/array.h"
+#include "losing/proof/part_builder.h"
+#include "losing/proof/parts.h"
 
 typedef struct BuilderNode {
     uint32_t next_queued;
-    uint32_t first_child;
+    uint32_t first_child; // or, if it is borrowed, its ticket from part_builder_add
     LosingMove move;
+    bool is_borrowed;
     int8_t clock;   // the worst with which the node has been reached
     bool is_queued; // write_moves uses it to mark the nodes that it has met
 } BuilderNode;
 
 typedef struct ProofBuilder {
     Strategy strategy;
+    uint32_t max_wins; // at which it gives up
+    uint32_t win_count;
+    PartBuilder *parts; // or NULL
     ProofIndex index;
+    uint32_t root_count;
     BuilderNode *nodes;
     size_t node_capacity;
     uint32_t *children;
@@ -38,6 +47,7 @@ static bool reach(ProofBuilder *builder, const LosingBoard *board, Goal goal, in
     BuilderNode *node = &builder->nodes[*number];
     if (*number == count) {
         *node = (BuilderNode){0};
+        builder->win_count += goal.is_win;
     } else if (goal_is_met(goal, node->clock, clock)) {
         return true;
     }
@@ -69,6 +79,10 @@ static bool expand(ProofBuilder *builder, uint32_t number) {
     Goal goal = proof_index_goal(&builder->index, number);
     BuilderNode *node = &builder->nodes[number];
     int clock = (int)node->clock;
+    node->is_borrowed = builder->parts && goal.is_win && number >= builder->root_count;
+    if (node->is_borrowed) {
+        return part_builder_add(builder->parts, &board, goal.side, clock, &node->first_child);
+    }
     if (!builder->strategy.choose(builder->strategy.context, &board, goal, clock, &node->move,
                                   builder->error)) {
         return false;
@@ -92,20 +106,26 @@ static bool expand(ProofBuilder *builder, uint32_t number) {
 }
 
 // A changed move leaves unreachable nodes behind, so the moves are listed by a second walk.
-static bool write_moves(ProofBuilder *builder, uint32_t roots, RawProof *raw) {
+static bool write_moves(ProofBuilder *builder, RawProof *raw) {
     uint32_t *order = calloc(builder->index.count + 1, sizeof *order);
     raw->moves = calloc(builder->child_count + builder->index.count + 1, sizeof *raw->moves);
-    bool has_room = order && raw->moves;
+    raw->loans = calloc(builder->parts ? builder->win_count + 1 : 1, sizeof *raw->loans);
+    bool has_room = order && raw->moves && raw->loans;
     uint32_t count = 0;
-    for (; has_room && count < roots; count++) {
+    for (; has_room && count < builder->root_count; count++) {
         order[count] = count;
         builder->nodes[count].is_queued = true;
     }
     for (uint32_t done = 0; done < count; done++) {
+        const BuilderNode *node = &builder->nodes[order[done]];
+        if (node->is_borrowed) {
+            raw->loans[raw->loan_count++] =
+                (ProofLoan){done, part_builder_lender(builder->parts, node->first_child)};
+        }
         LosingMoves list;
         list_chosen(builder, order[done], &list);
         for (int i = 0; i < list.count; i++) {
-            uint32_t child = builder->children[builder->nodes[order[done]].first_child + i];
+            uint32_t child = builder->children[node->first_child + i];
             raw->moves[raw->length++] = list.moves[i];
             if (!builder->nodes[child].is_queued) {
                 builder->nodes[child].is_queued = true;
@@ -118,9 +138,8 @@ static bool write_moves(ProofBuilder *builder, uint32_t roots, RawProof *raw) {
     return has_room || FAIL_MEMORY(builder->error);
 }
 
-static bool write_raw(ProofBuilder *builder, const ProofClaim *claims, RawProof *raw) {
-    for (int i = 0; i < raw->claim_count; i++) {
-        raw->claims[i] = claims[i];
+static bool walk(ProofBuilder *builder, const ProofClaim *claims, int claim_count) {
+    for (int i = 0; i < claim_count; i++) {
         ClaimGoals root = claim_goals(&claims[i]);
         for (int goal = 0; goal < root.count; goal++) {
             if (!reach(builder, &root.board, root.goals[goal], root.clock, &(uint32_t){0})) {
@@ -128,8 +147,8 @@ static bool write_raw(ProofBuilder *builder, const ProofClaim *claims, RawProof 
             }
         }
     }
-    uint32_t roots = builder->index.count;
-    while (builder->first_queued != NO_PROOF_NODE) {
+    builder->root_count = builder->index.count;
+    while (builder->first_queued != NO_PROOF_NODE && builder->win_count <= builder->max_wins) {
         uint32_t number = builder->first_queued;
         builder->first_queued = builder->nodes[number].next_queued;
         builder->nodes[number].is_queued = false;
@@ -137,37 +156,63 @@ static bool write_raw(ProofBuilder *builder, const ProofClaim *claims, RawProof 
             return false;
         }
     }
-    return write_moves(builder, roots, raw);
+    return builder->win_count <= builder->max_wins;
 }
 
-Proof *proof_build(const ProofClaim *claims, int claim_count, Strategy strategy,
-                   Tablebase *tablebase, Error *error) {
-    ProofBuilder builder = {strategy, .first_queued = NO_PROOF_NODE, .error = error};
+static Proof *build(ProofBuilder *builder, const ProofClaim *claims, int claim_count,
+                    ProofMeans means) {
+    builder->first_queued = NO_PROOF_NODE;
     RawProof raw = {calloc((size_t)claim_count + 1, sizeof *claims), claim_count};
-    bool is_written = raw.claims ? write_raw(&builder, claims, &raw) : FAIL_MEMORY(error);
-    proof_index_free(&builder.index);
-    free(builder.nodes);
-    free(builder.children);
+    EarlierParts earlier = {.means = means};
+    bool is_written =
+        (raw.claims || FAIL_MEMORY(builder->error)) && walk(builder, claims, claim_count) &&
+        (!builder->parts || part_builder_finish(builder->parts)) && write_moves(builder, &raw);
+    if (is_written && builder->parts) {
+        earlier = part_builder_take(builder->parts);
+    }
+    part_builder_free(builder->parts);
+    proof_index_free(&builder->index);
+    free(builder->nodes);
+    free(builder->children);
     if (!is_written) {
         raw_proof_free(&raw);
         return NULL;
     }
-    return proof_check(&raw, tablebase, error);
+    memcpy(raw.claims, claims, (size_t)claim_count * sizeof *claims);
+    return proof_check_parts(&raw, earlier, builder->error);
 }
 
-static bool choose_from_parts(void *parts, const LosingBoard *board, Goal goal, int clock,
-                              LosingMove *move, Error *error) {
+Proof *proof_build_whole(const ProofClaim *claims, int claim_count, Strategy strategy,
+                         Tablebase *tablebase, Error *error) {
+    return build(&(ProofBuilder){strategy, UINT32_MAX, .error = error}, claims, claim_count,
+                 (ProofMeans){tablebase});
+}
+
+Proof *proof_build(const ProofClaim *claims, int claim_count, Strategy strategy, ProofMeans means,
+                   Error *error) {
+    ProofBuilder whole = {strategy, most_positions_in_one_part(&means), .error = error};
+    Proof *proof = build(&whole, claims, claim_count, means);
+    if (whole.win_count <= whole.max_wins) { // it has not given up
+        return proof;
+    }
+    ProofBuilder last = {strategy, UINT32_MAX, .error = error};
+    last.parts = part_builder_new(claims, strategy, means, error);
+    return last.parts ? build(&last, claims, claim_count, means) : NULL;
+}
+
+static bool choose_from_set(void *set, const LosingBoard *board, Goal goal, int clock,
+                            LosingMove *move, Error *error) {
     ProofHit hit;
-    if (!proof_set_find(*(const ProofSet *)parts, board, goal, clock, &hit)) {
+    if (!proof_set_find(*(const ProofSet *)set, board, goal, clock, &hit)) {
         return FAIL(error, "the proofs do not fit together");
     }
     *move = hit.move;
     return true;
 }
 
-static bool gather_claims(ProofSet parts, ProofClaim *claims, int *count, Error *error) {
-    for (int i = 0; i < parts.count; i++) {
-        const RawProof *raw = &parts.proofs[i]->raw;
+static bool gather_claims(ProofSet set, ProofClaim *claims, int *count, Error *error) {
+    for (int i = 0; i < set.count; i++) {
+        const RawProof *raw = &set.proofs[i]->raw;
         for (const ProofClaim *claim = raw->claims; claim < raw->claims + raw->claim_count;
              claim++) {
             if (claim->prior_count) {
@@ -186,12 +231,12 @@ static bool gather_claims(ProofSet parts, ProofClaim *claims, int *count, Error 
     return true;
 }
 
-Proof *proof_merge(ProofSet parts, Tablebase *tablebase, Error *error) {
+Proof *proof_merge(ProofSet proofs, ProofMeans means, Error *error) {
     ProofClaim *claims = calloc(MAX_PROOF_CLAIMS, sizeof *claims);
     int count = 0;
-    bool is_gathered = claims ? gather_claims(parts, claims, &count, error) : FAIL_MEMORY(error);
-    Strategy strategy = {choose_from_parts, &parts};
-    Proof *merged = is_gathered ? proof_build(claims, count, strategy, tablebase, error) : NULL;
+    bool is_gathered = claims ? gather_claims(proofs, claims, &count, error) : FAIL_MEMORY(error);
+    Strategy strategy = {choose_from_set, &proofs};
+    Proof *merged = is_gathered ? proof_build(claims, count, strategy, means, error) : NULL;
     free(claims);
     return merged;
 }

@@ -15,9 +15,15 @@ typedef struct Strategy {
     void *context;
 } Strategy;
 
-Proof *proof_build(const ProofClaim *claims, int claim_count, Strategy strategy,
-                   Tablebase *tablebase, Error *error);
+// Wins that outgrow the memory of `means` are made again in parts, so the strategy may be asked
+// twice. What shows a draw stays in memory, whatever its size.
+Proof *proof_build(const ProofClaim *claims, int claim_count, Strategy strategy, ProofMeans means,
+                   Error *error);
 
-// One proof of all the parts' claims. A position that they share occurs once, with its shortest
-// win.
-Proof *proof_merge(ProofSet parts, Tablebase *tablebase, Error *error);
+// Always in one part.
+Proof *proof_build_whole(const ProofClaim *claims, int claim_count, Strategy strategy,
+                         Tablebase *tablebase, Error *error);
+
+// One proof of all the others' claims. A position that they share gets its shortest win. A proof
+// in parts needs its finder.
+Proof *proof_merge(ProofSet proofs, ProofMeans means, Error *error);

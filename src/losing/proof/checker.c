@@ -7,6 +7,9 @@
 // 3. Holds: they may have cycles, and each leaf is safe at the lowest fifty-move clock with which
 //    it can be reached. That clock is passed down from the claims.
 //
+// A proof in parts goes through these steps part by part (parts.c). A leaf may then borrow the win
+// of a node that an earlier part has shown, for the same whole position, with its fifty-move limit.
+//
 // The input may come from a damaged file or a dishonest worker, so nothing in it is trusted.
 #include "losing/proof/checker.h"
 
@@ -78,14 +81,17 @@ bool leaf_judge(const LeafJudge *judge, const LosingBoard *board, Goal goal, Lea
                        : judge_hold(judge, board, opponent_of(goal.side), leaf, error);
 }
 
-typedef struct Checker {
+struct Checker {
     Proof *proof;
     LeafJudge judge;
     RepeatedBoards repeats;
     size_t node_capacity;
     size_t read; // how many words of `raw.moves` have been used
+    uint32_t loans_read;
+    uint32_t *wins; // their nodes, parents first
+    uint32_t win_count;
     Error *error;
-} Checker;
+};
 
 static Fen fen_of_node(const Checker *checker, uint32_t number) {
     LosingBoard board = proof_index_board(&checker->proof->index, number);
@@ -146,6 +152,7 @@ static bool check_leaf(Checker *checker, uint32_t number, const LosingBoard *boa
     }
     Proof *proof = checker->proof;
     ProofNode *node = &proof->nodes[number];
+    node->is_leaf = true;
     node->limit = (int8_t)leaf.limit;
     node->needs_tables = leaf.is_from_table;
     if (!leaf.is_from_table) {
@@ -188,6 +195,12 @@ static bool check_node(Checker *checker, uint32_t number) {
         LosingBoard next = losing_board_after(&board, listed.moves[i]);
         proof_index_prefetch(&proof->index, &next);
     }
+    const RawProof *raw = &proof->raw;
+    if (!listed.count && goal.is_win && checker->loans_read < raw->loan_count &&
+        raw->loans[checker->loans_read].node == number) {
+        checker->loans_read++;
+        return true;
+    }
     return listed.count || check_leaf(checker, number, &board, goal);
 }
 
@@ -219,8 +232,10 @@ static bool check_nodes(Checker *checker) {
             return false;
         }
     }
-    return checker->read == proof->raw.length ||
-           FAIL(checker->error, "the proof is wrong: it has moves that belong to no position");
+    return (checker->read == proof->raw.length ||
+            FAIL(checker->error, "the proof is wrong: it has moves that belong to no position")) &&
+           (checker->loans_read == proof->raw.loan_count ||
+            FAIL(checker->error, "the proof is wrong: it has loans that belong to no leaf"));
 }
 
 static bool fail_leaf(const Checker *checker, uint32_t number, const char *fault) {
@@ -290,23 +305,49 @@ static uint32_t sort_wins(const Proof *proof, uint32_t *parents, uint32_t *order
     return count;
 }
 
-static bool check_wins(const Checker *checker) {
+static bool check_for_cycles(Checker *checker) {
     const Proof *proof = checker->proof;
     uint32_t *parents = calloc(proof->index.count, sizeof *parents);
-    uint32_t *order = calloc(proof->index.count, sizeof *order);
-    bool is_sound = (parents && order) || FAIL_MEMORY(checker->error);
-    uint32_t count = is_sound ? sort_wins(proof, parents, order) : 0;
+    checker->wins = calloc(proof->index.count, sizeof *checker->wins);
+    bool is_sound = (parents && checker->wins) || FAIL_MEMORY(checker->error);
+    checker->win_count = is_sound ? sort_wins(proof, parents, checker->wins) : 0;
     for (uint32_t number = 0; is_sound && number < proof->index.count; number++) {
         if (parents[number] && proof_index_goal(&proof->index, number).is_win) {
             error_set(checker->error, "a cycle leads here");
             is_sound = fail_at(checker, number);
         }
     }
-    while (is_sound && count > 0) {
-        is_sound = check_fifty_move_rule(checker, order[--count]);
-    }
     free(parents);
-    free(order);
+    return is_sound;
+}
+
+// A key includes the goal, so a hold cannot be lent as a win.
+static bool check_loans(const Checker *checker, LenderSource *source, void *context) {
+    const Proof *proof = checker->proof;
+    for (uint32_t i = 0; i < proof->raw.loan_count; i++) {
+        ProofLoan loan = proof->raw.loans[i];
+        Lender lender;
+        if (source ? !source(context, loan.lender, &lender, checker->error)
+                   : !FAIL(checker->error, "the proof is wrong: it borrows from no part")) {
+            return false;
+        }
+        if (memcmp(&lender.key, &proof->index.keys[loan.node], sizeof lender.key) != 0) {
+            error_set(checker->error, "it borrows the win of another position");
+            return fail_at(checker, loan.node);
+        }
+        lender.node.first_move = proof->nodes[loan.node].first_move;
+        lender.node.move_count = 0;
+        lender.node.is_borrowed = true;
+        proof->nodes[loan.node] = lender.node;
+    }
+    return true;
+}
+
+static bool check_wins(const Checker *checker) {
+    bool is_sound = true;
+    for (uint32_t left = checker->win_count; is_sound && left > 0; left--) {
+        is_sound = check_fifty_move_rule(checker, checker->wins[left - 1]);
+    }
     return is_sound;
 }
 
@@ -414,7 +455,7 @@ static bool check_claims(const Checker *checker) {
     return is_sound;
 }
 
-static bool check_all(Checker *checker, Tablebase *tablebase) {
+static bool check_graph(Checker *checker, Tablebase *tablebase, const ProofClaim *game) {
     Proof *proof = checker->proof;
     proof->children = calloc(proof->raw.length + 1, sizeof *proof->children);
     if (!proof->children) {
@@ -432,23 +473,50 @@ static bool check_all(Checker *checker, Tablebase *tablebase) {
     if (proof->index.count == 0) {
         return FAIL(checker->error, "the proof claims nothing");
     }
-    claim_find_repeats(proof->raw.claims, &checker->repeats);
+    claim_find_repeats(game ? game : proof->raw.claims, &checker->repeats);
     checker->judge = (LeafJudge){tablebase, &checker->repeats};
-    return check_nodes(checker) && check_wins(checker) && check_claims(checker);
+    return check_nodes(checker) && check_for_cycles(checker);
 }
 
-Proof *proof_check(RawProof *raw, Tablebase *tablebase, Error *error) {
-    Checker checker = {calloc(1, sizeof(Proof)), .error = error};
-    if (!checker.proof) {
+Checker *checker_begin(RawProof *raw, Tablebase *tablebase, const ProofClaim *game, Error *error) {
+    Checker *checker = calloc(1, sizeof *checker);
+    if (!checker || !(checker->proof = calloc(1, sizeof(Proof)))) {
+        free(checker);
         raw_proof_free(raw);
         (void)FAIL_MEMORY(error);
         return NULL;
     }
-    checker.proof->raw = *raw;
+    checker->error = error;
+    checker->proof->raw = *raw;
     *raw = (RawProof){0};
-    if (!check_all(&checker, tablebase)) {
-        proof_free(checker.proof);
+    if (!check_graph(checker, tablebase, game)) {
+        checker_free(checker);
         return NULL;
     }
-    return checker.proof;
+    return checker;
+}
+
+Proof *checker_finish(Checker *checker, LenderSource *source, void *context, Error *error) {
+    Proof *proof = NULL;
+    checker->error = error;
+    if (check_loans(checker, source, context) && check_wins(checker) && check_claims(checker)) {
+        proof = checker->proof;
+        proof->size = proof->index.count - proof->raw.loan_count;
+        checker->proof = NULL;
+    }
+    checker_free(checker);
+    return proof;
+}
+
+void checker_free(Checker *checker) {
+    if (checker) {
+        proof_free(checker->proof);
+        free(checker->wins);
+        free(checker);
+    }
+}
+
+Proof *proof_check(RawProof *raw, Tablebase *tablebase, Error *error) {
+    Checker *checker = checker_begin(raw, tablebase, NULL, error);
+    return checker ? checker_finish(checker, NULL, NULL, error) : NULL;
 }

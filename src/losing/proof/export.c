@@ -4,11 +4,21 @@
 
 #include "base/array.h"
 
-// What the proof says of the game's node of the same number. A drawn position has a proof node for
-// each side's hold, and a variation follows both for as long as they contain its moves.
+// What the proof says of one side's goal in a position.
+typedef struct ExportedGoal {
+    bool is_shown;
+    bool needs_tables;
+    bool is_lower_bound;
+    LosingMove move; // the main one, or 0 at a leaf
+    uint16_t plies;
+} ExportedGoal;
+
+// For the game's node of the same number. A drawn position has a proof node for each side's hold,
+// and a variation follows both for as long as they contain its moves.
 typedef struct ExportedLine {
-    uint32_t numbers[2]; // by the goal's side; or NO_PROOF_NODE
-    uint16_t nesting;    // of variations
+    LosingBoard board;
+    ExportedGoal goals[2]; // by side
+    uint16_t nesting;      // of variations
     uint8_t clock;
 } ExportedLine;
 
@@ -18,54 +28,42 @@ typedef struct Exporter {
     ExportedLine *lines;
     size_t capacity;
     Error *error;
+    bool is_win;
 } Exporter;
 
-static uint32_t any_number(const ExportedLine *line) {
-    return line->numbers[line->numbers[WHITE] == NO_PROOF_NODE];
+static bool look_up(const Exporter *exporter, ExportedLine *line, Color side) {
+    ProofHit hit = {0};
+    bool is_shown = proof_look_up(exporter->proof, &line->board, (Goal){side, exporter->is_win},
+                                  line->clock, &hit);
+    line->goals[side] = (ExportedGoal){is_shown, hit.needs_tables, hit.is_lower_bound, hit.move,
+                                       (uint16_t)hit.plies};
+    return is_shown;
 }
 
 static bool is_repetition(const Exporter *exporter, NodeId id) {
     const ExportedLine *line = &exporter->lines[id];
     for (int back = line->clock; back > 0 && id != ROOT_NODE; back--) {
         id = exporter->game->nodes[id].parent;
-        for (Color side = WHITE; side <= BLACK; side++) {
-            if (line->numbers[side] != NO_PROOF_NODE &&
-                line->numbers[side] == exporter->lines[id].numbers[side]) {
-                return true;
-            }
+        if (memcmp(&exporter->lines[id].board, &line->board, sizeof line->board) == 0) {
+            return true;
         }
     }
     return false;
 }
 
-static uint32_t child_after(const Proof *proof, uint32_t number, LosingMove move) {
-    for (uint32_t i = 0; number != NO_PROOF_NODE && i < proof->nodes[number].move_count; i++) {
-        if (proof->raw.moves[proof->nodes[number].first_move + i] == move) {
-            return proof->children[proof->nodes[number].first_move + i];
-        }
-    }
-    return NO_PROOF_NODE;
-}
-
 // The main move comes first.
 static void list_moves(const Exporter *exporter, NodeId id, LosingMoves *list) {
-    const Proof *proof = exporter->proof;
     const ExportedLine *line = &exporter->lines[id];
-    Color mover = proof_index_board(&proof->index, any_number(line)).side;
-    list->count = 0;
-    for (int turn = 0; turn < 2 && line->clock < LAST_CLOCK && !is_repetition(exporter, id);
-         turn++) {
-        uint32_t number = line->numbers[mover ^ turn];
-        if (number == NO_PROOF_NODE || proof->nodes[number].move_count == 0) {
-            continue;
-        }
-        if (list->count == 0) {
-            list->moves[list->count++] = proof_move(proof, number);
-        }
-        const LosingMove *move = &proof->raw.moves[proof->nodes[number].first_move];
-        for (; *move; move++) {
-            if (*move != list->moves[0]) {
-                list->moves[list->count++] = *move;
+    LosingMove own = line->goals[line->board.side].move;
+    LosingMove longest = line->goals[opponent_of(line->board.side)].move;
+    list->moves[0] = own ? own : longest;
+    list->count = list->moves[0] && line->clock < LAST_CLOCK && !is_repetition(exporter, id);
+    if (list->count && longest) {
+        LosingMoves legal;
+        losing_list_moves(&line->board, &legal);
+        for (int i = 0; i < legal.count; i++) {
+            if (legal.moves[i] != list->moves[0]) {
+                list->moves[list->count++] = legal.moves[i];
             }
         }
     }
@@ -78,40 +76,41 @@ static bool extend(Exporter *exporter, NodeId id) {
                        exporter->game->node_count + (size_t)list.count)) {
         return FAIL_MEMORY(exporter->error);
     }
-    ExportedLine *lines = exporter->lines;
-    LosingBoard board = proof_index_board(&exporter->proof->index, any_number(&lines[id]));
+    const ExportedLine *line = &exporter->lines[id];
     for (int i = 0; i < list.count; i++) {
         LosingMove move = list.moves[i];
         NodeId added;
         if (!game_add_move(exporter->game, id, losing_move_unpack(move), &added, exporter->error)) {
             return false;
         }
-        lines[added] =
-            (ExportedLine){{child_after(exporter->proof, lines[id].numbers[WHITE], move),
-                            child_after(exporter->proof, lines[id].numbers[BLACK], move)},
-                           (uint16_t)(lines[id].nesting + (i > 0)),
-                           (uint8_t)clock_after(&board, move, lines[id].clock)};
+        ExportedLine *next = &exporter->lines[added];
+        *next = (ExportedLine){losing_board_after(&line->board, move),
+                               .nesting = (uint16_t)(line->nesting + (i > 0)),
+                               .clock = (uint8_t)clock_after(&line->board, move, line->clock)};
+        for (Color side = WHITE; side <= BLACK; side++) {
+            LosingMove shown = line->goals[side].move;
+            if (shown && (side != line->board.side || shown == move)) {
+                (void)look_up(exporter, next, side);
+            }
+        }
     }
     return true;
 }
 
 static bool comment(const Exporter *exporter, NodeId id) {
     const ExportedLine *line = &exporter->lines[id];
-    const ProofNode *node = &exporter->proof->nodes[any_number(line)];
-    Goal goal = proof_index_goal(&exporter->proof->index, any_number(line));
-    const char *side = color_name(goal.side);
-    Color mover = proof_index_board(&exporter->proof->index, any_number(line)).side;
-    int moves = moves_of_plies(node->plies, mover == goal.side);
+    Color color = line->goals[WHITE].is_shown ? WHITE : BLACK;
+    const ExportedGoal *goal = &line->goals[color];
+    const char *side = color_name(color);
+    int moves = moves_of_plies(goal->plies, line->board.side == color);
     char remark[64];
-    if (!goal.is_win) {
-        bool is_draw =
-            line->numbers[WHITE] != NO_PROOF_NODE && line->numbers[BLACK] != NO_PROOF_NODE;
+    if (!exporter->is_win) {
+        bool is_draw = line->goals[WHITE].is_shown && line->goals[BLACK].is_shown;
         snprintf(remark, sizeof remark, is_draw ? "Draw" : "%s does not lose", side);
     } else if (moves > 0) {
-        bool is_lower_bound = proof_is_lower_bound(node, line->clock);
         snprintf(remark, sizeof remark, "%s %s in %d", side,
-                 is_lower_bound ? "wins, or reaches a table win," : "wins", moves);
-    } else if (node->needs_tables) {
+                 goal->is_lower_bound ? "wins, or reaches a table win," : "wins", moves);
+    } else if (goal->needs_tables) {
         snprintf(remark, sizeof remark, "%s wins by the tables", side);
     } else {
         return true;
@@ -160,22 +159,19 @@ static bool write_levels(Exporter *exporter, ProofExport *request) {
     return true;
 }
 
-static bool find_root(const Proof *proof, const Position *position, ExportedLine *root,
-                      Result *result) {
-    LosingBoard board = losing_board_of(position);
-    *root = (ExportedLine){{NO_PROOF_NODE, NO_PROOF_NODE}, 0, (uint8_t)clock_of(position)};
+static bool find_root(Exporter *exporter, const Position *position, Result *result) {
+    ExportedLine *root = exporter->lines;
+    *root = (ExportedLine){losing_board_of(position), .clock = (uint8_t)clock_of(position)};
+    exporter->is_win = true;
     for (Color side = WHITE; side <= BLACK; side++) {
-        root->numbers[side] = proof_find(proof, &board, (Goal){side, true}, root->clock);
-        if (root->numbers[side] != NO_PROOF_NODE) {
+        if (look_up(exporter, root, side)) {
             *result = win_for(side);
             return true;
         }
     }
-    for (Color side = WHITE; side <= BLACK; side++) {
-        root->numbers[side] = proof_find(proof, &board, (Goal){side, false}, root->clock);
-    }
+    exporter->is_win = false;
     *result = RESULT_DRAW;
-    return root->numbers[WHITE] != NO_PROOF_NODE && root->numbers[BLACK] != NO_PROOF_NODE;
+    return look_up(exporter, root, WHITE) && look_up(exporter, root, BLACK);
 }
 
 bool proof_export(const Proof *proof, const Position *position, ProofExport *request, Game *game,
@@ -183,7 +179,7 @@ bool proof_export(const Proof *proof, const Position *position, ProofExport *req
     Exporter exporter = {proof, game, malloc(sizeof(ExportedLine)), 1, error};
     Result result = RESULT_NONE;
     bool is_done = (exporter.lines || FAIL_MEMORY(error)) &&
-                   (find_root(proof, position, exporter.lines, &result) ||
+                   (find_root(&exporter, position, &result) ||
                     FAIL(error, "the proof does not settle this position")) &&
                    game_start(game, position, error) && write_levels(&exporter, request) &&
                    game_set_tag(game, "Event", "Proof", error);

@@ -13,6 +13,6 @@ typedef struct ProofExport {
 
 // Replaces `game` by the subproof of `position` as a tree of variations, with transpositions
 // written out. The main line follows the longest defence. A line of a draw ends where it repeats a
-// position.
+// position. A proof in parts needs its finder.
 bool proof_export(const Proof *proof, const Position *position, ProofExport *request, Game *game,
                   Error *error);

@@ -18,6 +18,17 @@ ProofClaim claim_of(const History *history) {
     return repeats.count ? claim : plain;
 }
 
+ProofClaim claim_of_win(const LosingBoard *board, int clock, Color winner) {
+    return (ProofClaim){.start = position_of_board(board, clock),
+                        .verdict = board->side == winner ? VERDICT_WIN : VERDICT_LOSS};
+}
+
+uint64_t claim_key(const ProofClaim *claim) {
+    return XXH3_64bits_withSeed(claim->prior_moves,
+                                (size_t)claim->prior_count * sizeof *claim->prior_moves,
+                                position_key(&claim->start) + (uint64_t)clock_of(&claim->start));
+}
+
 static bool has_same_position(const ProofClaim *a, const ProofClaim *b) {
     return a->start.clock == b->start.clock && a->start.side == b->start.side &&
            a->start.en_passant == b->start.en_passant &&
@@ -82,6 +93,7 @@ bool repeats_have(const RepeatedBoards *repeats, const LosingBoard *board) {
 void raw_proof_free(RawProof *raw) {
     free(raw->claims);
     free(raw->moves);
+    free(raw->loans);
     *raw = (RawProof){0};
 }
 
@@ -91,6 +103,13 @@ void proof_free(Proof *proof) {
         proof_index_free(&proof->index);
         free(proof->nodes);
         free(proof->children);
+        free(proof->loan_sizes);
+        if (proof->earlier.file) {
+            fclose(proof->earlier.file);
+        }
+        if (proof->finder) {
+            proof->finder->free(proof->finder);
+        }
         free(proof);
     }
 }
@@ -144,17 +163,34 @@ bool proof_size(const Proof *proof, uint32_t number, uint32_t *size, Error *erro
     return has_room || FAIL_MEMORY(error);
 }
 
+bool proof_look_up(const Proof *proof, const LosingBoard *board, Goal goal, int clock,
+                   ProofHit *hit) {
+    if (proof->finder) {
+        return proof->finder->find(proof->finder, board, goal, clock, hit);
+    }
+    uint32_t number = proof_find(proof, board, goal, clock);
+    if (number == NO_PROOF_NODE) {
+        return false;
+    }
+    const ProofNode *node = &proof->nodes[number];
+    *hit = (ProofHit){.move = proof_move(proof, number),
+                      .limit = node->limit,
+                      .plies = node->plies,
+                      .needs_tables = node->needs_tables,
+                      .is_lower_bound = proof_is_lower_bound(node, clock),
+                      .proof = proof,
+                      .number = number};
+    return true;
+}
+
 bool proof_set_find(ProofSet set, const LosingBoard *board, Goal goal, int clock, ProofHit *hit) {
     bool is_found = false;
     for (int i = 0; i < set.count; i++) {
-        const Proof *proof = set.proofs[i];
-        uint32_t number =
-            proof_may_show(proof, goal) ? proof_find(proof, board, goal, clock) : NO_PROOF_NODE;
-        if (number != NO_PROOF_NODE && (!is_found || proof->nodes[number].plies < hit->plies)) {
-            const ProofNode *node = &proof->nodes[number];
-            *hit = (ProofHit){
-                proof_move(proof, number),         node->limit, node->plies, node->needs_tables,
-                proof_is_lower_bound(node, clock), proof,       number};
+        ProofHit found;
+        if (proof_may_show(set.proofs[i], goal) &&
+            proof_look_up(set.proofs[i], board, goal, clock, &found) &&
+            (!is_found || found.plies < hit->plies)) {
+            *hit = found;
             is_found = true;
         }
     }

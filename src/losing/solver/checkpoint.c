@@ -5,20 +5,28 @@
 enum {
     BLOCK_WORDS = 1 << 16,
     WIN_WORDS = 2,
+    DRAW_WORDS = 2,
     // Smaller nodes are most of the graph, and quick to make again.
     LEAST_SAVED_WORK = 256,
 };
 
-static const SealedKind CHECKPOINT = {"TRMSOLVE", 3, "checkpoint", .older_versions = 2};
+static const SealedKind CHECKPOINT = {"TRMSOLVE", 4, "checkpoint", .older_versions = 3};
 
-// The first block. Blocks of wins follow, then an empty block, blocks of nodes, and another empty
-// block.
+typedef struct SavedDraw {
+    uint64_t spent; // this and the next are a DrawSearch's
+    uint64_t try_end;
+    uint64_t count; // of its set
+} SavedDraw;
+
+// The first block. Blocks of wins follow, then blocks of nodes, and then those of each draw search
+// that has a set. An empty block ends each of these parts.
 typedef struct CheckpointHeader {
     uint64_t claim_key;
     uint32_t table_men;        // all endings of so many men were at hand
     uint32_t has_more_endings; // from version 3: then a block with their EndingSet comes next
     uint64_t nodes;
-    uint64_t hash_mb; // the most that any run has had; version 1 ends before this field
+    uint64_t hash_mb;   // the most that any run has had; version 1 ends before this field
+    SavedDraw draws[2]; // by the defender; versions 2 and 3 end before them
 } CheckpointHeader;
 
 typedef struct CheckpointStream {
@@ -28,19 +36,11 @@ typedef struct CheckpointStream {
     size_t count; // of the words that wait to be written
     Error *error;
     struct CheckpointStream *copy_to; // when reading a LoadedCheckpoint during a save
+    DrawSearch *draw_search;          // that is being loaded, with its query
+    DfpnQuery draw_query;
 } CheckpointStream;
 
-typedef struct CheckpointSource {
-    DfpnPool *pool;
-    const ProofClaim *claim;
-    const LoadedCheckpoint *loaded;
-} CheckpointSource;
-
-static uint64_t claim_key(const ProofClaim *claim) {
-    return XXH3_64bits_withSeed(claim->prior_moves,
-                                (size_t)claim->prior_count * sizeof *claim->prior_moves,
-                                position_key(&claim->start) + (uint64_t)clock_of(&claim->start));
-}
+_Static_assert(sizeof(DrawRecord) == DRAW_WORDS * sizeof(uint64_t), "it has no padding");
 
 static bool fail_corrupt(const CheckpointStream *stream) {
     return FAIL(stream->error, "the checkpoint is corrupt: a block makes no sense");
@@ -57,9 +57,9 @@ static size_t checked_node_words(const Node *node, size_t available) {
     return is_sound ? node_words(node) : 0;
 }
 
-typedef enum CheckpointPart { PART_WINS, PART_NODES } CheckpointPart;
+typedef enum CheckpointPart { PART_WINS, PART_NODES, PART_DRAW } CheckpointPart;
 
-// A record is a WinSlot or a Node, according to the part.
+// A record is a WinSlot, a Node or a DrawRecord, according to the part.
 typedef bool RecordVisitor(CheckpointStream *stream, const void *record);
 
 static bool read_part(CheckpointStream *stream, CheckpointPart part, RecordVisitor *visit) {
@@ -73,7 +73,9 @@ static bool read_part(CheckpointStream *stream, CheckpointPart part, RecordVisit
         count = size / sizeof *stream->words;
         for (size_t i = 0, words; i < count; i += words) {
             const void *record = &stream->words[i];
-            words = part == PART_WINS ? WIN_WORDS : checked_node_words(record, count - i);
+            words = part == PART_NODES  ? checked_node_words(record, count - i)
+                    : part == PART_WINS ? WIN_WORDS
+                                        : DRAW_WORDS;
             if (words == 0 || i + words > count) {
                 return fail_corrupt(stream);
             }
@@ -117,7 +119,10 @@ static bool read_header(CheckpointStream *stream, const ProofClaim *claim, const
                              stream->error)) {
         return false;
     }
-    if ((size != sizeof *header && size != offsetof(CheckpointHeader, hash_mb)) ||
+    if ((size != sizeof *header && size != offsetof(CheckpointHeader, hash_mb) &&
+         size != offsetof(CheckpointHeader, draws)) ||
+        (header->draws[0].spent | header->draws[0].try_end | header->draws[1].spent |
+         header->draws[1].try_end) > ALL_NODES / 4 ||
         header->hash_mb > INT32_MAX || header->nodes > ALL_NODES / 2 ||
         header->table_men > MAX_TABLE_MEN) {
         return fail_corrupt(stream);
@@ -161,8 +166,38 @@ static bool load_node(CheckpointStream *stream, const void *node) {
     return true;
 }
 
-bool checkpoint_load(const char *path, DfpnPool *pool, const ProofClaim *claim,
-                     LoadedCheckpoint *loaded, Error *error) {
+static bool load_draw_node(CheckpointStream *stream, const void *words) {
+    DrawRecord record;
+    memcpy(&record, words, sizeof record);
+    return draw_search_restore(stream->draw_search, &stream->draw_query, record, stream->error);
+}
+
+static bool skip_record(CheckpointStream *stream, const void *record) {
+    (void)stream, (void)record;
+    return true;
+}
+
+static bool load_draws(CheckpointStream *stream, const SavedSearch *search,
+                       const CheckpointHeader *header, size_t draw_bytes) {
+    Position root = claim_position(search->claim);
+    bool is_read = true;
+    for (Color defender = WHITE; is_read && defender <= BLACK; defender++) {
+        const SavedDraw *saved = &header->draws[defender];
+        bool fits = draw_search_may_fit(saved->count, draw_bytes);
+        search->loaded->lacks_draw[defender] = !fits;
+        stream->draw_search = &search->draw_searches[defender];
+        *stream->draw_search = (DrawSearch){.spent = saved->spent, .try_end = saved->try_end};
+        stream->draw_query =
+            (DfpnQuery){losing_board_of(&root), clock_of(&root), opponent_of(defender), ANY_PLIES};
+        is_read =
+            !saved->count || read_part(stream, PART_DRAW, fits ? load_draw_node : skip_record);
+    }
+    return is_read;
+}
+
+bool checkpoint_load(const char *path, const SavedSearch *search, size_t draw_bytes, Error *error) {
+    DfpnPool *pool = search->pool;
+    LoadedCheckpoint *loaded = search->loaded;
     CheckpointStream stream = {file_open(path), pool, .error = error};
     if (!stream.file) {
         return FAIL_SYSTEM(error, path);
@@ -170,15 +205,18 @@ bool checkpoint_load(const char *path, DfpnPool *pool, const ProofClaim *claim,
     stream.words = calloc(BLOCK_WORDS, sizeof *stream.words);
     CheckpointHeader header = {0};
     bool is_read = (stream.words || FAIL_MEMORY(error)) &&
-                   read_header(&stream, claim, endings_of(pool), &header);
+                   read_header(&stream, search->claim, endings_of(pool), &header);
     pool->nodes = header.nodes;
     is_read = is_read && dfpn_pool_make_room(pool, error) &&
-              read_part(&stream, PART_WINS, load_win) && read_part(&stream, PART_NODES, load_node);
+              read_part(&stream, PART_WINS, load_win) &&
+              read_part(&stream, PART_NODES, load_node) &&
+              load_draws(&stream, search, &header, draw_bytes);
     free(stream.words);
     // A search whose memory is not recorded may have had more.
     int earlier_mb = header.hash_mb ? (int)header.hash_mb : loaded->max_hash_mb + 1;
     if (is_read && earlier_mb > loaded->max_hash_mb) {
-        *loaded = (LoadedCheckpoint){earlier_mb, stream.file};
+        loaded->max_hash_mb = earlier_mb;
+        loaded->file = stream.file;
     } else {
         fclose(stream.file);
     }
@@ -240,43 +278,75 @@ static bool write_nodes(CheckpointStream *stream) {
     return end_part(stream);
 }
 
-// Each part begins with what the loaded checkpoint has and the pool lacks.
-static bool write_parts(CheckpointStream *stream, const CheckpointSource *source) {
-    CheckpointStream old = {source->loaded->file, stream->pool, stream->words + BLOCK_WORDS,
-                            .error = stream->error, .copy_to = stream};
-    if (!old.file) {
-        return write_wins(stream) && write_nodes(stream);
+static bool copy_draw_node(CheckpointStream *old, const void *record) {
+    return put(old->copy_to, record, DRAW_WORDS);
+}
+
+static bool write_draw(CheckpointStream *stream, const DrawSearch *search) {
+    for (uint32_t number = 0; number < search->index.count; number++) {
+        DrawRecord record = draw_search_record(search, number);
+        if (!put(stream, &record, DRAW_WORDS)) {
+            return false;
+        }
     }
-    rewind(old.file);
-    return read_header(&old, source->claim, endings_of(stream->pool), &(CheckpointHeader){0}) &&
-           read_part(&old, PART_WINS, copy_win) && write_wins(stream) &&
-           read_part(&old, PART_NODES, copy_node) && write_nodes(stream);
+    return true;
+}
+
+static bool write_header(const CheckpointStream *stream, const SavedSearch *search,
+                         const CheckpointHeader *old, CheckpointHeader *header) {
+    const DfpnPool *pool = search->pool;
+    int table_men = tablebase_complete_men(pool->shared.oracle.tablebase);
+    EndingSet complete = ending_set_up_to(table_men);
+    *header = (CheckpointHeader){claim_key(search->claim), (uint32_t)table_men,
+                                 !ending_set_includes(&complete, endings_of(pool)), pool->nodes,
+                                 (uint64_t)search->loaded->max_hash_mb};
+    for (Color side = WHITE; side <= BLACK; side++) {
+        const DrawSearch *draw = &search->draw_searches[side];
+        header->draws[side] = search->loaded->lacks_draw[side]
+                                  ? old->draws[side]
+                                  : (SavedDraw){draw->spent, draw->try_end, draw->index.count};
+    }
+    return sealed_write_block(stream->file, &CHECKPOINT, header, sizeof *header, stream->error) &&
+           (!header->has_more_endings ||
+            sealed_write_block(stream->file, &CHECKPOINT, endings_of(pool), sizeof(EndingSet),
+                               stream->error));
+}
+
+// Each part begins with what the loaded checkpoint has and memory lacks.
+static bool write_parts(CheckpointStream *stream, const SavedSearch *search) {
+    CheckpointStream old = {search->loaded->file, stream->pool, stream->words + BLOCK_WORDS,
+                            .error = stream->error, .copy_to = stream};
+    CheckpointHeader before = {0};
+    CheckpointHeader header;
+    if (old.file) {
+        rewind(old.file);
+    }
+    bool is_written =
+        (!old.file || read_header(&old, search->claim, endings_of(stream->pool), &before)) &&
+        write_header(stream, search, &before, &header) &&
+        (!old.file || read_part(&old, PART_WINS, copy_win)) && write_wins(stream) &&
+        (!old.file || read_part(&old, PART_NODES, copy_node)) && write_nodes(stream);
+    for (Color side = WHITE; is_written && side <= BLACK; side++) {
+        bool is_copied = search->loaded->lacks_draw[side];
+        is_written = (!before.draws[side].count ||
+                      read_part(&old, PART_DRAW, is_copied ? copy_draw_node : skip_record)) &&
+                     (is_copied || write_draw(stream, &search->draw_searches[side])) &&
+                     (!header.draws[side].count || end_part(stream));
+    }
+    return is_written;
 }
 
 static bool write_file(FILE *file, const void *context, Error *error) {
-    const CheckpointSource *source = context;
-    DfpnPool *pool = source->pool;
-    int table_men = tablebase_complete_men(pool->shared.oracle.tablebase);
-    EndingSet complete = ending_set_up_to(table_men);
-    CheckpointHeader header = {claim_key(source->claim), (uint32_t)table_men,
-                               !ending_set_includes(&complete, endings_of(pool)), pool->nodes,
-                               (uint64_t)source->loaded->max_hash_mb};
+    const SavedSearch *search = context;
     // One block to write, and one to read the loaded checkpoint into.
-    CheckpointStream stream = {file, pool, calloc(2, BLOCK_WORDS * sizeof(uint64_t)),
+    CheckpointStream stream = {file, search->pool, calloc(2, BLOCK_WORDS * sizeof(uint64_t)),
                                .error = error};
-    bool is_written =
-        (stream.words || FAIL_MEMORY(error)) &&
-        sealed_write_block(file, &CHECKPOINT, &header, sizeof header, error) &&
-        (!header.has_more_endings ||
-         sealed_write_block(file, &CHECKPOINT, endings_of(pool), sizeof(EndingSet), error)) &&
-        write_parts(&stream, source);
+    bool is_written = (stream.words || FAIL_MEMORY(error)) && write_parts(&stream, search);
     free(stream.words);
     return is_written;
 }
 
-bool checkpoint_save(const char *path, DfpnPool *pool, const ProofClaim *claim,
-                     const LoadedCheckpoint *loaded, Error *error) {
-    dfpn_pool_close_arenas(pool);
-    return sealed_replace(path, &CHECKPOINT, write_file, &(CheckpointSource){pool, claim, loaded},
-                          error);
+bool checkpoint_save(const char *path, const SavedSearch *search, Error *error) {
+    dfpn_pool_close_arenas(search->pool);
+    return sealed_replace(path, &CHECKPOINT, write_file, search, error);
 }

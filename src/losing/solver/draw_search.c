@@ -19,12 +19,15 @@ enum {
     LOOKAHEAD_NODES = 200,
     // A high priority in the win table, as df-pn might not find these wins again.
     REFUTATION_EFFORT = 24,
+    NODES_PER_ROUND = 1 << 20,
 };
 
 struct DrawNode {
     Win win;
     uint32_t first_parent;
     uint32_t next_queued;
+    uint32_t origin; // with `arrival`, see DrawRecord
+    LosingMove arrival;
     LosingMove move; // the defender's
     uint8_t clock;   // the lowest at which it counts as held, or NOT_NEEDED
     bool is_refuted; // at clocks up to the limit of `win`
@@ -50,7 +53,7 @@ void draw_search_free(DrawSearch *search) {
     proof_index_free(&search->index);
     free(search->nodes);
     free(search->parents);
-    memset(search, 0, sizeof *search);
+    *search = (DrawSearch){.spent = search->spent};
 }
 
 // New positions go to the back, so that they are met with low clocks first.
@@ -97,9 +100,14 @@ static bool depend_on(DrawSearch *search, uint32_t number, const DfpnQuery *quer
         return FAIL_MEMORY(search->error);
     }
     LosingBoard next = losing_board_after(&query->board, move);
+    uint32_t count = search->index.count;
     uint32_t needed;
     if (!require(search, &next, clock_after(&query->board, move, query->clock), &needed)) {
         return false;
+    }
+    if (needed == count) {
+        search->nodes[needed].origin = number;
+        search->nodes[needed].arrival = move;
     }
     search->parents[search->parent_count] =
         (DrawParent){number, search->nodes[needed].first_parent};
@@ -199,7 +207,8 @@ static bool examine_defences(DrawSearch *search, uint32_t number, const DfpnQuer
             win = win_against_both(win, win_before(&query->board, move, child.ruling.win));
         } else {
             list.moves[open_count++] = move;
-            into_set = child.is_in_set && !into_set ? move : into_set;
+            bool is_restored = search->is_unlinked && move == search->nodes[number].move;
+            into_set = child.is_in_set && (!into_set || is_restored) ? move : into_set;
         }
     }
     list.count = open_count;
@@ -212,18 +221,43 @@ static bool examine_defences(DrawSearch *search, uint32_t number, const DfpnQuer
                     : choose_by_lookahead(search, number, query, &list);
 }
 
-static bool examine_next(DrawSearch *search) {
-    uint32_t number = search->first_queued;
-    DrawNode *node = &search->nodes[number];
-    search->first_queued = node->next_queued;
-    node->is_queued = false;
-    if (node->clock == NOT_NEEDED) {
+static bool examine(DrawSearch *search, uint32_t number) {
+    int clock = search->nodes[number].clock;
+    if (clock == NOT_NEEDED) {
         return true;
     }
-    DfpnQuery query = {proof_index_board(&search->index, number), node->clock, search->attacker,
+    DfpnQuery query = {proof_index_board(&search->index, number), clock, search->attacker,
                        ANY_PLIES};
-    return query.board.side == search->attacker ? examine_attacks(search, number, &query)
-                                                : examine_defences(search, number, &query);
+    search->examined = number;
+    bool went_well = query.board.side == search->attacker
+                         ? examine_attacks(search, number, &query)
+                         : examine_defences(search, number, &query);
+    search->examined = NO_PROOF_NODE;
+    return went_well;
+}
+
+static bool examine_next(DrawSearch *search) {
+    uint32_t number = search->first_queued;
+    search->first_queued = search->nodes[number].next_queued;
+    search->nodes[number].is_queued = false;
+    return examine(search, number);
+}
+
+// A restored node finds again what it depends on, so nothing in a checkpoint is taken on trust but
+// its wins. The probes were counted when they were first made.
+static bool link_restored(DrawSearch *search) {
+    uint64_t nodes = search->pool->nodes;
+    for (uint32_t number = 0, count = search->index.count; number < count; number++) {
+        if (!search->nodes[number].is_queued && !examine(search, number)) {
+            return false;
+        }
+        search->pool->nodes = nodes;
+        if (stop_is_due(search->pool->stop)) {
+            return true;
+        }
+    }
+    search->is_unlinked = false;
+    return true;
 }
 
 static size_t bytes_of(const DrawSearch *search) {
@@ -232,37 +266,131 @@ static size_t bytes_of(const DrawSearch *search) {
            search->parent_count * sizeof(DrawParent);
 }
 
+bool draw_search_may_fit(uint64_t count, size_t bytes) {
+    // The last node that is examined may take the set past its limit.
+    size_t each = sizeof(ProofKey) + sizeof(DrawNode);
+    return count <= bytes / each + MAX_LOSING_MOVES;
+}
+
 static bool is_root_refuted(const DrawSearch *search, const DfpnQuery *query) {
     return search->nodes->is_refuted && query->clock <= search->nodes->win.limit;
 }
 
-bool draw_search_run(DrawSearch *search, DfpnPool *pool, const DfpnQuery *query, uint64_t max_nodes,
-                     size_t max_bytes, DrawSearchEnd *end, Error *error) {
-    draw_search_free(search);
-    *search = (DrawSearch){pool, query->attacker, .first_queued = NO_PROOF_NODE, .error = error};
-    uint64_t first_node = pool->nodes;
-    uint32_t root;
-    if (!require(search, &query->board, query->clock, &root)) {
-        return false;
-    }
-    *end = DRAW_SEARCH_HELD;
-    while (search->first_queued != NO_PROOF_NODE && *end == DRAW_SEARCH_HELD) {
+static void begin_try(DrawSearch *search, Color attacker) {
+    search->attacker = attacker;
+    search->first_queued = search->examined = NO_PROOF_NODE;
+    search->try_end = search->try_end ? search->try_end : 2 * search->spent + FIRST_DRAW_NODES;
+}
+
+// Examines nodes until the queue is empty, the root is refuted or a limit is reached.
+static bool work(DrawSearch *search, const DfpnQuery *query, uint64_t last_node, size_t max_bytes,
+                 DrawSearchEnd *end) {
+    DfpnPool *pool = search->pool;
+    uint64_t round_end = pool->nodes + NODES_PER_ROUND;
+    *end = DRAW_SEARCH_REFUTED;
+    for (bool may_stop = false; !search->index.count || !is_root_refuted(search, query);
+         may_stop = true) {
+        if ((!search->index.count || search->nodes->clock > query->clock) &&
+            !require(search, &query->board, query->clock, &(uint32_t){0})) {
+            return false;
+        }
+        bool is_too_large = bytes_of(search) > max_bytes || search->parent_count > INT32_MAX;
+        if (search->first_queued == NO_PROOF_NODE || is_too_large ||
+            (may_stop && (search->spent > last_node || dfpn_pool_must_stop(pool)))) {
+            *end = search->first_queued == NO_PROOF_NODE ? DRAW_SEARCH_HELD
+                   : is_too_large                        ? DRAW_SEARCH_OUT_OF_MEMORY
+                                                         : DRAW_SEARCH_OUT_OF_NODES;
+            return true;
+        }
+        uint64_t before = pool->nodes;
         if (!examine_next(search)) {
             return false;
         }
-        if (is_root_refuted(search, query)) {
-            *end = DRAW_SEARCH_REFUTED;
-        } else if (bytes_of(search) > max_bytes || search->parent_count > INT32_MAX) {
-            *end = DRAW_SEARCH_OUT_OF_MEMORY;
-        } else if (pool->nodes - first_node > max_nodes || dfpn_pool_must_stop(pool)) {
-            *end = DRAW_SEARCH_OUT_OF_NODES;
-        } else if (search->nodes[root].clock > query->clock &&
-                   !require(search, &query->board, query->clock, &root)) {
-            return false;
+        search->spent += pool->nodes - before;
+        if (pool->nodes >= round_end && pool->between_rounds) {
+            pool->between_rounds(pool->context);
+            round_end = pool->nodes + NODES_PER_ROUND;
         }
     }
-    if (*end != DRAW_SEARCH_HELD) {
+    return true;
+}
+
+bool draw_search_run(DrawSearch *search, DfpnPool *pool, const DfpnQuery *query, uint64_t max_nodes,
+                     size_t max_bytes, DrawSearchEnd *end, Error *error) {
+    search->pool = pool;
+    search->error = error;
+    if (search->index.count == 0) {
+        begin_try(search, query->attacker);
+    }
+    *end = DRAW_SEARCH_OUT_OF_NODES;
+    if (search->is_unlinked && !link_restored(search)) {
+        return false;
+    }
+    uint64_t last_node =
+        (uint64_t)min_int64((int64_t)(search->spent + max_nodes), (int64_t)search->try_end);
+    if (!search->is_unlinked && !work(search, query, last_node, max_bytes, end)) {
+        return false;
+    }
+    bool goes_on = *end == DRAW_SEARCH_OUT_OF_NODES && search->spent <= search->try_end;
+    if (*end != DRAW_SEARCH_HELD && !goes_on) {
         draw_search_free(search);
+    }
+    return true;
+}
+
+DrawRecord draw_search_record(const DrawSearch *search, uint32_t number) {
+    const DrawNode *node = &search->nodes[number];
+    return (DrawRecord){node->origin,
+                        node->arrival,
+                        node->move,
+                        node->win,
+                        node->clock,
+                        node->is_refuted,
+                        node->is_queued || number == search->examined};
+}
+
+// The position is reached by a legal move, so it is one that the search can work on.
+static bool find_restored_board(const DrawSearch *search, DrawRecord record, LosingBoard *board) {
+    if (record.origin >= search->index.count) {
+        return false;
+    }
+    LosingBoard origin = proof_index_board(&search->index, record.origin);
+    LosingMoves legal;
+    losing_list_moves(&origin, &legal);
+    if (losing_waiting_side_has_won(&origin) || !losing_moves_have(&legal, record.arrival)) {
+        return false;
+    }
+    *board = losing_board_after(&origin, record.arrival);
+    return true;
+}
+
+bool draw_search_restore(DrawSearch *search, const DfpnQuery *query, DrawRecord record,
+                         Error *error) {
+    uint32_t count = search->index.count;
+    LosingBoard board = query->board;
+    search->error = error;
+    search->is_unlinked = true;
+    if (count == 0) {
+        begin_try(search, query->attacker);
+    }
+    uint32_t number = NO_PROOF_NODE;
+    bool is_sound = (count == 0 || find_restored_board(search, record, &board)) &&
+                    (record.clock < LAST_CLOCK || record.clock == NOT_NEEDED);
+    if (is_sound && !require(search, &board, NOT_NEEDED, &number)) {
+        return false;
+    }
+    if (number != count) {
+        return FAIL(error, "the checkpoint is corrupt: its draw search makes no sense");
+    }
+    search->nodes[number] = (DrawNode){.win = record.win,
+                                       .first_parent = NO_PARENT,
+                                       .origin = record.origin,
+                                       .arrival = record.arrival,
+                                       .move = record.move,
+                                       .clock = record.clock,
+                                       .is_refuted = record.is_refuted};
+    if (record.is_due) {
+        enqueue(search, number, false);
     }
     return true;
 }

@@ -2,11 +2,11 @@
 
 #include "losing/proof/build.h"
 
-enum { CHOICES_PER_STOP_CHECK = 4096 };
+enum { CHOICES_PER_STOP_CHECK = 4096, CHOICES_PER_ROUND = 1 << 18 };
 
 typedef struct ProofExtractor {
     DfpnPool *pool;
-    const DrawSearch *draw_searches;
+    const Extraction *request;
     uint64_t choices;
     bool has_given_up;
 } ProofExtractor;
@@ -30,7 +30,7 @@ static bool prove_again(ProofExtractor *extractor, const DfpnQuery *query, Losin
         if (result.numbers.phi == 0) {
             return true;
         }
-        if (result.numbers.delta != 0) {
+        if (result.numbers.delta != 0 || extractor->request->spares_graph) {
             break;
         }
         dfpn_pool_close_arenas(pool);
@@ -39,8 +39,20 @@ static bool prove_again(ProofExtractor *extractor, const DfpnQuery *query, Losin
     return give_up(extractor, error);
 }
 
+static bool is_too_large(const ProofExtractor *extractor, const LosingBoard *board, int clock) {
+    const Oracle *oracle = &extractor->pool->shared.oracle;
+    ProofHit hit;
+    return extractor->request->most_stored && oracle->stored &&
+           store_find(oracle->stored, board, (Goal){board->side, true}, clock,
+                      (StoreFilter){tablebase_endings(oracle->tablebase)}, &hit) &&
+           hit.size > extractor->request->most_stored;
+}
+
 static bool choose_win(ProofExtractor *extractor, const LosingBoard *board, int clock,
                        LosingMove *move, Error *error) {
+    if (is_too_large(extractor, board, clock)) {
+        return give_up(extractor, error);
+    }
     Ruling ruling;
     if (!dfpn_pool_decide(extractor->pool, board, clock, board->side, &ruling, error)) {
         return false;
@@ -54,7 +66,7 @@ static bool choose_win(ProofExtractor *extractor, const LosingBoard *board, int 
 // clock were 0.
 static bool choose_hold(ProofExtractor *extractor, const LosingBoard *board, int clock,
                         LosingMove *move, Error *error) {
-    *move = draw_search_move(&extractor->draw_searches[board->side], board, clock);
+    *move = draw_search_move(&extractor->request->draw_searches[board->side], board, clock);
     *move = *move ? *move : oracle_holding_move(&extractor->pool->shared.oracle, board, clock);
     return *move || choose_win(extractor, board, 0, move, error);
 }
@@ -62,10 +74,14 @@ static bool choose_hold(ProofExtractor *extractor, const LosingBoard *board, int
 static bool choose(void *context, const LosingBoard *board, Goal goal, int clock, LosingMove *move,
                    Error *error) {
     ProofExtractor *extractor = context;
-    if (++extractor->choices % CHOICES_PER_STOP_CHECK == 0 && stop_is_due(extractor->pool->stop)) {
+    const DfpnPool *pool = extractor->pool;
+    if (++extractor->choices % CHOICES_PER_STOP_CHECK == 0 && stop_is_due(pool->stop)) {
         return give_up(extractor, error);
     }
-    const DfpnShared *shared = &extractor->pool->shared;
+    if (extractor->choices % CHOICES_PER_ROUND == 0 && pool->between_rounds) {
+        pool->between_rounds(pool->context);
+    }
+    const DfpnShared *shared = &pool->shared;
     LeafJudge judge = {shared->oracle.tablebase, &shared->repeats};
     Leaf leaf;
     if (!leaf_judge(&judge, board, goal, &leaf, error)) {
@@ -84,10 +100,14 @@ static bool choose(void *context, const LosingBoard *board, Goal goal, int clock
     return (goal.is_win ? choose_win : choose_hold)(extractor, board, clock, move, error);
 }
 
-bool extract_proof(DfpnPool *pool, const DrawSearch *draw_searches, const ProofClaim *claims,
-                   int claim_count, Proof **proof, Error *error) {
-    ProofExtractor extractor = {pool, draw_searches};
-    *proof = proof_build(claims, claim_count, (Strategy){choose, &extractor},
-                         pool->shared.oracle.tablebase, error);
+bool extract_proof(const Extraction *request, Proof **proof, Error *error) {
+    ProofExtractor extractor = {request->pool, request};
+    Strategy strategy = {choose, &extractor};
+    ProofMeans means = {request->pool->shared.oracle.tablebase, request->pool->threads,
+                        request->memory_mb};
+    *proof = request->is_whole
+                 ? proof_build_whole(request->claims, request->claim_count, strategy,
+                                     means.tablebase, error)
+                 : proof_build(request->claims, request->claim_count, strategy, means, error);
     return *proof || extractor.has_given_up;
 }

@@ -93,7 +93,7 @@ bool length_search_prove(LengthSearch *search, const ProofClaim *claim, const St
     length_worker_start(prover.worker, UINT64_MAX);
     LengthQuery root = {setup->board, setup->clock, search->bounds.least_plies, true};
     *proof = visit(&prover, root)
-                 ? proof_build(claim, 1, (Strategy){choose, &prover}, setup->tablebase, error)
+                 ? proof_build_whole(claim, 1, (Strategy){choose, &prover}, setup->tablebase, error)
                  : NULL;
     proof_index_free(&prover.index);
     free(prover.moves);

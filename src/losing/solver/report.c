@@ -1,4 +1,5 @@
 // Makes a solver's report from the numbers of its search, from its proof, or from a stored answer.
+#include "losing/solver/main_line.h"
 #include "losing/solver/state.h"
 
 // Gives each move the attacker's proof number after it.
@@ -87,6 +88,11 @@ void solver_update_report(Solver *solver) {
     }
     qsort(report->moves, (size_t)report->move_count, sizeof *report->moves, compare_moves);
     list_helpful_endings(solver);
+    report->subproof_count = solver->subproofs.stored_count;
+    report->line = (SolverLine){0};
+    if (solver->setup.report && !solver->proof && report->move_count > 0) {
+        main_line_find(&solver->pool, &root[solver_likelier_winner(solver)], &report->line);
+    }
 }
 
 void solver_report_progress(Solver *solver) {
@@ -150,7 +156,7 @@ bool solver_take_proof(Solver *solver, Proof *proof, Error *error) {
     report->move = proof_move(proof, root);
     report->plies = proof->nodes[root].plies;
     report->needs_tables = proof->table_leaves > 0;
-    report->proof_size = proof->index.count;
+    report->proof_size = proof->size;
     ClaimGoals claimed = claim_goals(proof->raw.claims);
     report->is_lower_bound = proof_is_lower_bound(&proof->nodes[root], claimed.clock);
     bool is_drawn = claimed.clock >= LAST_CLOCK || repeats_have(&shared->repeats, &claimed.board);

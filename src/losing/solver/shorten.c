@@ -1,4 +1,3 @@
-#include "losing/solver/extract.h"
 #include "losing/solver/state.h"
 
 enum {
@@ -87,7 +86,7 @@ static int next_dfpn_plies(const Solver *solver, int most) {
 
 static bool keep_if_better(Solver *solver, Error *error) {
     Proof *proof;
-    if (!extract_proof(&solver->pool, solver->draw_searches, &solver->claim, 1, &proof, error)) {
+    if (!solver_extract_proof(solver, &proof, error)) {
         return false;
     }
     if (proof && solver->shortening.wants_sure_length &&

@@ -17,15 +17,25 @@ enum {
     FIRST_TURN_NODES = 1000,
     TURN_GROWTH_DIVISOR = 8, // a turn adds an eighth to the nodes that its side has had
     MAX_SHARE_RATIO = 16,    // between the nodes of the likelier search and of the other
-    FIRST_DRAW_NODES = 20000,
+    LEAST_PROOF_MB = 64,
     SMALL_ENDING_MEN = 4,
     LARGE_ENDING_MEN = 8,
 };
 
 // The life of a solver.
 
+static SavedSearch saved_search(Solver *solver) {
+    return (SavedSearch){&solver->pool, &solver->claim, solver->draw_searches, &solver->loaded};
+}
+
 bool solver_save(Solver *solver, const char *path, Error *error) {
-    return checkpoint_save(path, &solver->pool, &solver->claim, &solver->loaded, error);
+    SavedSearch search = saved_search(solver);
+    return checkpoint_save(path, &search, error);
+}
+
+// A short search may have little hash for the sake of speed, which should not cut its proof up.
+static int proof_memory_mb(const SolverSetup *setup) {
+    return setup->keeper ? max_int(setup->hash_mb, LEAST_PROOF_MB) : USUAL_PROOF_MEMORY_MB;
 }
 
 static void between_rounds(void *solver) {
@@ -61,8 +71,11 @@ static bool start(Solver *solver, Error *error) {
                           bytes - 2 * solver->draw_bytes, error)) {
         return FAIL(error, "cannot allocate %d MB of hash", setup->hash_mb);
     }
-    if (setup->checkpoint &&
-        !checkpoint_load(setup->checkpoint, pool, &solver->claim, &solver->loaded, error)) {
+    SavedSearch saved = saved_search(solver);
+    if ((setup->checkpoint &&
+         !checkpoint_load(setup->checkpoint, &saved, solver->draw_bytes, error)) ||
+        (setup->keeper && !subproofs_start(&solver->subproofs, setup->keeper, pool, &solver->claim,
+                                           proof_memory_mb(setup), error))) {
         return false;
     }
     solver_update_report(solver);
@@ -89,6 +102,7 @@ void solver_free(Solver *solver) {
             fclose(solver->loaded.file);
         }
         dfpn_pool_free(&solver->pool);
+        subproofs_free(&solver->subproofs);
         length_search_free(solver->shortening.search);
         network_free(solver->network);
         draw_search_free(&solver->draw_searches[WHITE]);
@@ -130,8 +144,17 @@ static bool can_go_on(const Solver *solver, Color attacker) {
            !(attack->is_draw_too_large && has_dfpn_given_up(solver, attacker));
 }
 
-// Each side's share of the nodes follows its odds of winning, which are taken to be its disproof
-// number divided by its proof number.
+// They are taken to be its disproof number divided by its proof number.
+static double odds_of_winning(const Solver *solver, Color attacker) {
+    ProofNumbers numbers = numbers_of(solver, attacker);
+    return fmax((double)numbers.delta / numbers.phi, 1 / LARGEST_NUMBER);
+}
+
+Color solver_likelier_winner(const Solver *solver) {
+    return odds_of_winning(solver, WHITE) >= odds_of_winning(solver, BLACK) ? WHITE : BLACK;
+}
+
+// Each side's share of the nodes follows its odds of winning.
 static Color next_attacker(const Solver *solver) {
     Color mover = solver->roots.queries->board.side;
     Color other = opponent_of(mover);
@@ -141,8 +164,7 @@ static Color next_attacker(const Solver *solver) {
     double odds[2];
     double spent[2];
     for (Color side = WHITE; side <= BLACK; side++) {
-        ProofNumbers numbers = numbers_of(solver, side);
-        odds[side] = fmax((double)numbers.delta / numbers.phi, 1 / LARGEST_NUMBER);
+        odds[side] = odds_of_winning(solver, side);
         spent[side] = (double)(solver->roots.nodes[side] + solver->attacks[side].draw_nodes);
     }
     double ratio = fmin(fmax(odds[mover] / odds[other], 1.0 / MAX_SHARE_RATIO), MAX_SHARE_RATIO);
@@ -160,7 +182,7 @@ static bool is_time_for_draw_search(const Solver *solver, Color attacker) {
             (attack->draw_nodes + FIRST_DRAW_NODES) * ratio < solver->roots.nodes[attacker]);
 }
 
-// Each try starts afresh, with as many nodes as all before it.
+// A turn has as many nodes as all before it in this run.
 static bool try_draw(Solver *solver, Color attacker, Error *error) {
     SolverAttack *attack = &solver->attacks[attacker];
     uint64_t before = solver->pool.nodes;
@@ -178,19 +200,68 @@ static bool try_draw(Solver *solver, Color attacker, Error *error) {
     return true;
 }
 
-static bool search_locally(SolverRoots *roots, Color attacker, Error *error) {
-    uint64_t before = roots->pool->nodes;
-    uint64_t nodes = FIRST_TURN_NODES + roots->nodes[attacker] / TURN_GROWTH_DIVISOR;
-    bool is_done = dfpn_pool_search(roots->pool, &roots->queries[attacker], nodes,
-                                    &roots->results[attacker], error);
-    roots->nodes[attacker] += roots->pool->nodes - before;
+// The open defence with the least proof number, or NO_EDGE.
+static int easiest_defence(const Node *node) {
+    int easiest = NO_EDGE;
+    float least = INFINITY;
+    for (int i = 0; node && i < node_count(node); i++) {
+        ProofNumbers numbers = edge_numbers(node->edges[i]);
+        if (!numbers_are_settled(numbers) && numbers.phi < least) {
+            least = numbers.phi;
+            easiest = i;
+        }
+    }
+    return easiest;
+}
+
+// A defence that it refutes goes to the store at once.
+static bool search_easiest_defence(Solver *solver, const DfpnQuery *root, uint64_t nodes,
+                                   Error *error) {
+    DfpnPool *pool = &solver->pool;
+    Node *node = dfpn_pool_find_node(pool, root);
+    int index = easiest_defence(node);
+    if (index == NO_EDGE) {
+        return true;
+    }
+    DfpnQuery next;
+    DfpnResult after;
+    query_play(root, edge_move(node->edges[index]), &next);
+    if (!dfpn_pool_search(pool, &next, nodes, &after, error)) {
+        return false;
+    }
+    if ((node = dfpn_pool_find_node(pool, root)) && index < node_count(node)) {
+        node_update_move(root, node, index, after);
+    }
+    if (has_attacker_won(&next, after.numbers)) {
+        solver->subproofs.due = pool->nodes;
+    }
+    return true;
+}
+
+static bool search_locally(Solver *solver, Color attacker, Error *error) {
+    SolverRoots *roots = &solver->roots;
+    const DfpnQuery *root = &roots->queries[attacker];
+    uint64_t before = solver->pool.nodes;
+    int64_t nodes = FIRST_TURN_NODES + (int64_t)roots->nodes[attacker] / TURN_GROWTH_DIVISOR;
+    nodes = min_int64(nodes, (int64_t)subproofs_nodes_until_due(&solver->subproofs));
+    int64_t own = nodes / EASIEST_FIRST_PARTS + 1;
+    bool is_done = true;
+    if (roots->takes_easiest_first && !attacker_moves(root) && own < nodes) {
+        is_done = search_easiest_defence(solver, root, (uint64_t)(nodes - own), error);
+        nodes = min_int64(own, (int64_t)(solver->pool.nodes - before) + FIRST_TURN_NODES);
+    }
+    is_done = is_done && (dfpn_pool_must_stop(&solver->pool) ||
+                          dfpn_pool_search(&solver->pool, root, (uint64_t)nodes,
+                                           &roots->results[attacker], error));
+    roots->nodes[attacker] += solver->pool.nodes - before;
     return is_done;
 }
 
 static bool try_win(Solver *solver, Color attacker, Error *error) {
     ExternalSearch *external = solver->setup.external;
+    solver->roots.takes_easiest_first = subproofs_have_begun(&solver->subproofs);
     if (external ? !external->take_turn(external, &solver->roots, attacker, error)
-                 : !search_locally(&solver->roots, attacker, error)) {
+                 : !search_locally(solver, attacker, error)) {
         return false;
     }
     for (Color side = WHITE; side <= BLACK; side++) {
@@ -235,6 +306,7 @@ static bool search(Solver *solver, Error *error) {
             dfpn_pool_must_stop(&solver->pool)) {
             return true;
         }
+        subproofs_store_if_due(&solver->subproofs, solver->roots.queries);
         if (!(is_time_for_draw_search(solver, attacker) ? try_draw : try_win)(solver, attacker,
                                                                               error)) {
             return false;
@@ -243,10 +315,18 @@ static bool search(Solver *solver, Error *error) {
     }
 }
 
+bool solver_extract_proof(Solver *solver, Proof **proof, Error *error) {
+    Extraction request = {&solver->pool, &solver->claim, 1, solver->draw_searches,
+                          proof_memory_mb(&solver->setup)};
+    return extract_proof(&request, proof, error);
+}
+
 static bool make_proof(Solver *solver, Error *error) {
     Proof *proof;
-    return extract_proof(&solver->pool, solver->draw_searches, &solver->claim, 1, &proof, error) &&
-           (!proof || solver_take_proof(solver, proof, error));
+    solver->report.is_writing_proof = true;
+    bool is_done = solver_extract_proof(solver, &proof, error);
+    solver->report.is_writing_proof = false;
+    return is_done && (!proof || solver_take_proof(solver, proof, error));
 }
 
 void solver_set_limits(Solver *solver, const Stop *stop, uint64_t nodes) {

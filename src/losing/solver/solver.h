@@ -24,6 +24,24 @@ typedef struct HelpfulEnding {
 
 enum { MAX_HELPFUL_ENDINGS = 10 };
 
+// A move of the main line. If it is the defender's, the search has refuted so many of the legal
+// ones.
+typedef struct SolverStep {
+    LosingMove move;
+    int refuted;
+    int defences; // 0 for the attacker's move, and in a forced line
+} SolverStep;
+
+enum { MAX_SOLVER_LINE = 16 };
+
+// Where an unfinished search stands: see main_line.h.
+typedef struct SolverLine {
+    Color attacker; // the likelier winner
+    float work;     // the proof number of its win
+    int length;
+    SolverStep steps[MAX_SOLVER_LINE];
+} SolverLine;
+
 typedef struct SolverReport {
     Verdict verdict;
     LosingMove move;     // the winning move, the longest defence or one that draws; or 0
@@ -39,6 +57,9 @@ typedef struct SolverReport {
     SolverMove moves[MAX_LOSING_MOVES]; // the most promising first
     int helpful_count;
     HelpfulEnding helpful[MAX_HELPFUL_ENDINGS]; // the most helpful first
+    SolverLine line;         // empty once there is a verdict, and without a setup's `report`
+    uint32_t subproof_count; // that this run has put into the store
+    bool is_writing_proof;   // the search has ended, and its proof is being made and checked
 } SolverReport;
 
 // The report of a position that needs no solver, from the answer of oracle_recall.
@@ -56,6 +77,7 @@ typedef struct SolverSetup {
     void (*report)(void *context, const SolverReport *report);
     void *context;
     struct ExternalSearch *external; // searches for wins in place of local df-pn, unless NULL
+    struct SubproofKeeper *keeper;   // for a search that may be long; or NULL
 } SolverSetup;
 
 typedef struct Solver Solver;

@@ -5,6 +5,7 @@
 #include "losing/solver/draw_search.h"
 #include "losing/solver/external.h"
 #include "losing/solver/shorten.h"
+#include "losing/solver/subproofs.h"
 
 #define REPORT_INTERVAL (200 * MILLISECOND)
 
@@ -24,6 +25,7 @@ struct Solver {
     SolverAttack attacks[2];     // by attacker
     DrawSearch draw_searches[2]; // by defender
     size_t draw_bytes;
+    Subproofs subproofs;
     Shortening shortening;
     Proof *proof;
     SolverReport report;
@@ -34,6 +36,12 @@ struct Solver {
 
 // The pool must stop when the stop comes, or after so many nodes more, where 0 is no limit.
 void solver_set_limits(Solver *solver, const Stop *stop, uint64_t nodes);
+
+// The side whose proof and disproof numbers promise more.
+Color solver_likelier_winner(const Solver *solver);
+
+// See extract_proof.
+bool solver_extract_proof(Solver *solver, Proof **proof, Error *error);
 
 // Makes a proof of the solver's position its answer, in place of any other, and becomes its owner.
 bool solver_take_proof(Solver *solver, Proof *proof, Error *error);

@@ -66,8 +66,5 @@ void win_table_store(WinTable *wins, uint64_t key, StoredWin stored) {
             victim = &bucket[i];
         }
     }
-    uint64_t data;
-    memcpy(&data, &stored, sizeof data);
-    atomic_store_explicit(&victim->data, data, memory_order_relaxed);
-    atomic_store_explicit(&victim->check, key ^ data, memory_order_relaxed);
+    win_slot_write(victim, key, stored);
 }

@@ -58,6 +58,13 @@ static inline uint64_t win_slot_read(const WinSlot *slot, StoredWin *stored) {
     return atomic_load_explicit(&slot->check, memory_order_relaxed) ^ data;
 }
 
+static inline void win_slot_write(WinSlot *slot, uint64_t key, StoredWin stored) {
+    uint64_t data;
+    memcpy(&data, &stored, sizeof data);
+    atomic_store_explicit(&slot->data, data, memory_order_relaxed);
+    atomic_store_explicit(&slot->check, key ^ data, memory_order_relaxed);
+}
+
 static inline bool win_table_find(const WinTable *wins, uint64_t key, StoredWin *found) {
     const WinSlot *bucket = win_table_bucket(wins, key);
     for (int i = 0; i < BUCKET_WINS; i++) {

@@ -8,7 +8,8 @@
 // next position tell all about them. A line of such moves cannot come round again.
 LosingMove forced_zeroing_move(const LosingBoard *board);
 
-// The segment has no buckets, and is for proof_segment_write. Free it also after a failure.
+// The segment has no buckets, and is for proof_segment_write. Free it also after a failure. The
+// entries of a proof's earlier parts are in a temporary file.
 bool index_proof(ProofSegment *segment, const Proof *proof, ProofId id, uint64_t file_bytes,
                  Error *error);
 

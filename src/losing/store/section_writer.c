@@ -254,7 +254,7 @@ static bool add_proof(SectionWriter *writer, const Proof *proof, uint64_t max_by
     StorePath draft = section_path(writer->folder, "draft");
     ProofId id;
     uint64_t size;
-    if (!proof_save_quickly(draft.text, proof, error) ||
+    if (!proof_save_for_store(draft.text, proof, error) ||
         !(section_hash_file(draft.text, &id, &size) || FAIL_SYSTEM(error, draft.text))) {
         return false;
     }
@@ -283,10 +283,10 @@ bool section_add(const char *folder, const Proof *proof, uint64_t max_bytes, boo
     return is_done;
 }
 
-bool section_remove(const char *folder, ProofId id, Error *error) {
+bool section_remove(const char *folder, const ProofId *ids, size_t count, Error *error) {
     SectionWriter writer;
-    bool is_done =
-        writer_begin(&writer, folder, error) && drop_proofs(&writer, &(IdList){&id, 1}, error);
+    bool is_done = writer_begin(&writer, folder, error) &&
+                   drop_proofs(&writer, &(IdList){(ProofId *)ids, count}, error);
     writer_end(&writer);
     return is_done;
 }

@@ -11,7 +11,8 @@
 bool section_add(const char *folder, const Proof *proof, uint64_t max_bytes, bool *is_new,
                  Error *error);
 
-bool section_remove(const char *folder, ProofId id, Error *error);
+// The ids must be sorted.
+bool section_remove(const char *folder, const ProofId *ids, size_t count, Error *error);
 
 // Receives a message that names a damaged file.
 typedef void DamageReporter(const char *message);

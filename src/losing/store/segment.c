@@ -6,7 +6,7 @@ enum { ENTRIES_PER_BUCKET = 8 };
 
 #define DROPPED_ROW UINT32_MAX
 
-const SealedKind PROOF_SEGMENT_FILE = {"TRMINDEX", 2, "index of proofs"};
+const SealedKind PROOF_SEGMENT_FILE = {"TRMINDEX", 3, "index of proofs"};
 
 // The one sealed block. The rows, the entries and the buckets follow it.
 typedef struct SegmentHeader {
@@ -16,7 +16,7 @@ typedef struct SegmentHeader {
     uint32_t entry_count;
 } SegmentHeader;
 
-_Static_assert(sizeof(StoredClaim) == 920 && sizeof(ProofEntry) == 24 &&
+_Static_assert(sizeof(StoredClaim) == 928 && sizeof(ProofEntry) == 24 &&
                    sizeof(ProofBucket) == 16 && sizeof(SegmentHeader) == 24,
                "the parts of a segment have no padding, and keep each other aligned");
 
@@ -120,20 +120,27 @@ bool proof_segment_is_sound(ProofSegment *segment) {
     return is_sound && !segment->is_damaged;
 }
 
-// Writing: a k-way merge, in which only the buckets are held in memory.
+// Writing: a k-way merge, which is done once for the entries and again for their buckets, so that
+// neither is held in memory.
 
 typedef struct MergeInput {
     const ProofSegment *segment;
     uint32_t *new_rows; // by old row; or DROPPED_ROW
-    uint32_t next;      // entry
 } MergeInput;
+
+// What is left of a run, which is never nothing.
+typedef struct MergeCursor {
+    EntryRun run;
+    const MergeInput *input;
+} MergeCursor;
 
 typedef struct ProofSegmentWriter {
     FILE *file;
     MergeInput *inputs;
     int input_count;
     SegmentHeader header;
-    ProofBucket *buckets;
+    MergeCursor *heap; // with the lowest key on top
+    size_t heap_count;
     ProofEntry *pending; // the entries of the bucket under way
     size_t pending_capacity;
 } ProofSegmentWriter;
@@ -162,36 +169,68 @@ static void write_rows(const ProofSegmentWriter *writer, const MergeInput *input
     }
 }
 
-// Takes the entry with the lowest key, unless none is left.
-static bool take_entry(const ProofSegmentWriter *writer, ProofEntry *entry) {
-    for (;;) {
-        MergeInput *lowest = NULL;
-        for (MergeInput *input = writer->inputs; input < writer->inputs + writer->input_count;
-             input++) {
-            if (input->next < input->segment->entry_count &&
-                (!lowest || input->segment->entries[input->next].key < entry->key)) {
-                lowest = input;
-                *entry = input->segment->entries[input->next];
-            }
+static bool comes_before(const MergeCursor *a, const MergeCursor *b) {
+    return a->run.entries->key != b->run.entries->key ? a->run.entries->key < b->run.entries->key
+                                                      : a->input < b->input;
+}
+
+static void sift_down(const ProofSegmentWriter *writer, size_t place) {
+    MergeCursor *heap = writer->heap;
+    for (size_t child; (child = 2 * place + 1) < writer->heap_count; place = child) {
+        child += child + 1 < writer->heap_count && comes_before(&heap[child + 1], &heap[child]);
+        if (!comes_before(&heap[child], &heap[place])) {
+            break;
         }
-        if (!lowest) {
-            return false;
-        }
-        lowest->next++;
-        if (entry->row < lowest->segment->row_count &&
-            lowest->new_rows[entry->row] != DROPPED_ROW) {
-            entry->row = lowest->new_rows[entry->row];
-            return true;
-        }
+        MergeCursor lower = heap[child];
+        heap[child] = heap[place];
+        heap[place] = lower;
     }
 }
 
-static bool write_entries(ProofSegmentWriter *writer, Error *error) {
+static void begin_merge(ProofSegmentWriter *writer) {
+    writer->heap_count = 0;
+    for (const MergeInput *input = writer->inputs; input < writer->inputs + writer->input_count;
+         input++) {
+        const ProofSegment *segment = input->segment;
+        EntryRun whole = {segment->entries, segment->entry_count};
+        for (size_t i = 0; i < (segment->runs ? segment->run_count : 1); i++) {
+            EntryRun run = segment->runs ? segment->runs[i] : whole;
+            writer->heap[writer->heap_count] = (MergeCursor){run, input};
+            writer->heap_count += run.count > 0;
+        }
+    }
+    for (size_t place = writer->heap_count / 2; place-- > 0;) {
+        sift_down(writer, place);
+    }
+}
+
+// Takes the entry with the lowest key, unless none is left.
+static bool take_entry(ProofSegmentWriter *writer, ProofEntry *entry) {
+    while (writer->heap_count > 0) {
+        MergeCursor *lowest = writer->heap;
+        const MergeInput *input = lowest->input;
+        *entry = *lowest->run.entries++;
+        if (--lowest->run.count == 0) {
+            *lowest = writer->heap[--writer->heap_count];
+        }
+        sift_down(writer, 0);
+        if (entry->row < input->segment->row_count && input->new_rows[entry->row] != DROPPED_ROW) {
+            entry->row = input->new_rows[entry->row];
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef enum MergePass { PASS_ENTRIES, PASS_BUCKETS } MergePass;
+
+static bool write_pass(ProofSegmentWriter *writer, MergePass pass, Error *error) {
     uint32_t bucket_count = buckets_for(writer->header.entry_count);
     uint32_t written = 0;
     ProofEntry entry = {0};
+    begin_merge(writer);
     bool has_entry = take_entry(writer, &entry);
-    for (uint32_t number = 0; number < bucket_count; number++) {
+    for (uint32_t number = 0; number < bucket_count && !ferror(writer->file); number++) {
         uint64_t filter = 0;
         size_t count = 0;
         for (; has_entry && key_scale(entry.key, bucket_count) == number; count++) {
@@ -202,11 +241,14 @@ static bool write_entries(ProofSegmentWriter *writer, Error *error) {
             filter |= proof_segment_filter_bits(entry.key);
             has_entry = take_entry(writer, &entry);
         }
-        written += (uint32_t)fwrite(writer->pending, sizeof entry, count, writer->file);
-        writer->buckets[number] =
-            (ProofBucket){filter, written, bucket_checksum(writer->pending, count, filter)};
+        written += (uint32_t)count;
+        if (pass == PASS_ENTRIES) {
+            fwrite(writer->pending, sizeof entry, count, writer->file);
+        } else {
+            ProofBucket bucket = {filter, written, bucket_checksum(writer->pending, count, filter)};
+            fwrite(&bucket, sizeof bucket, 1, writer->file);
+        }
     }
-    fwrite(writer->buckets, sizeof *writer->buckets, bucket_count, writer->file);
     if (ferror(writer->file)) {
         return FAIL(error, "cannot write the %s: %m", PROOF_SEGMENT_FILE.title);
     }
@@ -215,7 +257,9 @@ static bool write_entries(ProofSegmentWriter *writer, Error *error) {
 }
 
 static bool write_merged(ProofSegmentWriter *writer, const SegmentMerge *merge, Error *error) {
+    size_t run_count = 0;
     for (int i = 0; i < merge->part_count; i++) {
+        run_count += merge->parts[i]->run_count + 1;
         if (!proof_segment_is_sound(merge->parts[i])) {
             return FAIL(error, "the %s is corrupt: a checksum is wrong", PROOF_SEGMENT_FILE.title);
         }
@@ -224,8 +268,8 @@ static bool write_merged(ProofSegmentWriter *writer, const SegmentMerge *merge, 
             return FAIL_MEMORY(error);
         }
     }
-    writer->buckets = calloc(buckets_for(writer->header.entry_count), sizeof *writer->buckets);
-    if (!writer->buckets || !ARRAY_RESERVE(writer->pending, writer->pending_capacity, 1)) {
+    writer->heap = calloc(run_count + 1, sizeof *writer->heap);
+    if (!writer->heap || !ARRAY_RESERVE(writer->pending, writer->pending_capacity, 1)) {
         return FAIL_MEMORY(error);
     }
     if (!sealed_write_block(writer->file, &PROOF_SEGMENT_FILE, &writer->header,
@@ -235,7 +279,7 @@ static bool write_merged(ProofSegmentWriter *writer, const SegmentMerge *merge, 
     for (int i = 0; i < merge->part_count; i++) {
         write_rows(writer, &writer->inputs[i]);
     }
-    return write_entries(writer, error);
+    return write_pass(writer, PASS_ENTRIES, error) && write_pass(writer, PASS_BUCKETS, error);
 }
 
 bool proof_segment_write(FILE *file, const void *merge, Error *error) {
@@ -246,7 +290,7 @@ bool proof_segment_write(FILE *file, const void *merge, Error *error) {
         free(writer.inputs[i].new_rows);
     }
     free(writer.inputs);
-    free(writer.buckets);
+    free(writer.heap);
     free(writer.pending);
     return is_written;
 }

@@ -22,6 +22,7 @@ static inline ProofId proof_id_of(MappedFile file) {
 typedef struct StoredClaim {
     ProofId id;
     uint64_t cost;        // the nodes that it would take to find the proof again
+    uint64_t solve;       // see Proof
     uint64_t bytes;       // the proof's share of the disk; 0 but in its first claim
     uint32_t entry_count; // likewise
     uint32_t size;        // the positions of the claim's part of the proof
@@ -58,7 +59,14 @@ typedef struct ProofBucket {
     uint32_t checksum;
 } ProofBucket;
 
-// A zeroed segment is empty. Without `buckets` it is one that has yet to be written.
+// Entries that are sorted by key.
+typedef struct EntryRun {
+    const ProofEntry *entries;
+    uint32_t count;
+} EntryRun;
+
+// A zeroed segment is empty. Without `buckets` it is one that has yet to be written, and has `runs`
+// in place of `entries`.
 typedef struct ProofSegment {
     const StoredClaim *rows;
     const ProofEntry *entries;
@@ -69,6 +77,9 @@ typedef struct ProofSegment {
     uint32_t entry_count;
     uint32_t bucket_count;
     atomic_bool is_damaged; // set by whatever finds a wrong checksum, and then leaves that part out
+    EntryRun *runs;         // one for each part of its proof
+    size_t run_count;
+    MappedFile earlier_runs; // holds all but the last
 } ProofSegment;
 
 // The size of so many rows and entries in a file, with their buckets.

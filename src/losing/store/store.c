@@ -2,10 +2,16 @@
 
 #include <inttypes.h>
 
+#include "base/array.h"
 #include "base/threads.h"
 #include "losing/store/indexer.h"
+#include "notation/fen.h"
+#include "rules/losing/rules.h"
 
-enum { SECTIONS = OWNER_BUILT_IN };
+enum {
+    SECTIONS = OWNER_BUILT_IN,
+    DROPPED_DIVISOR = 8, // a segment is worth writing again for this share of its bytes
+};
 
 typedef struct OwnedSegment {
     ProofSegment *segment;
@@ -151,10 +157,26 @@ bool store_may_have(const StoreView *view, const LosingBoard *board) {
     return may_have || losing_count_moves(board) <= 1 || losing_waiting_side_has_won(board);
 }
 
+bool store_has_key(const StoreView *view, uint64_t key) {
+    for (const OwnedSegment *part = view->segments; part < view->segments + view->count; part++) {
+        const ProofEntry *entries = NULL;
+        for (uint32_t left = proof_segment_find_bucket(part->segment, key, &entries); left-- > 0;) {
+            if (entries[left].key == key) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 typedef struct StoreQuery {
     Goal goal;
     StoreFilter filter;
-    unsigned owners; // a bit for each whose proofs count
+    unsigned owners;         // a bit for each whose proofs count
+    uint64_t least_left_out; // unless it is 0: subproofs count only if their `solve` is lower
+    // Unless NULL: only the proofs count that came after this row of this segment.
+    const OwnedSegment *after_segment;
+    uint32_t after_row;
 } StoreQuery;
 
 static bool is_better(const ProofHit *hit, const ProofHit *best) {
@@ -162,8 +184,13 @@ static bool is_better(const ProofHit *hit, const ProofHit *best) {
                                      : hit->needs_tables < best->needs_tables;
 }
 
-static bool passes(StoreFilter filter, const ProofEntry *entry, const StoredClaim *row) {
-    return !(filter.wants_exact_length && entry->is_lower_bound) &&
+static bool passes(const StoreQuery *query, const OwnedSegment *part, const ProofEntry *entry) {
+    StoreFilter filter = query->filter;
+    const StoredClaim *row = &part->segment->rows[entry->row];
+    bool is_later = !query->after_segment || part > query->after_segment ||
+                    (part == query->after_segment && entry->row > query->after_row);
+    return is_later && (!query->least_left_out || row->solve < query->least_left_out) &&
+           !(filter.wants_exact_length && entry->is_lower_bound) &&
            (!entry->needs_tables ||
             (filter.endings && ending_set_includes(filter.endings, &row->endings)));
 }
@@ -183,8 +210,7 @@ static bool find_entry(const StoreView *view, const LosingBoard *board, StoreQue
                 entry->is_win != query.goal.is_win ||
                 !goal_is_met(query.goal, entry->limit, clock) ||
                 entry->check != proof_segment_check_of(board) ||
-                entry->row >= part->segment->row_count ||
-                !passes(query.filter, entry, &part->segment->rows[entry->row])) {
+                entry->row >= part->segment->row_count || !passes(&query, part, entry)) {
                 continue;
             }
             ProofHit hit = {.move = entry->move,
@@ -300,19 +326,29 @@ static ProofOwner writer_of(const ProofStore *store) {
     return store->settings.visitor_bytes ? OWNER_VISITORS : OWNER_HOST;
 }
 
-bool store_add(ProofStore *store, const Proof *proof, bool *is_new, Error *error) {
+static bool add(ProofStore *store, const Proof *proof, bool *is_new, Error *error) {
     return store->section_count ? section_add(store->folders[writer_of(store)].text, proof,
                                               store->settings.visitor_bytes, is_new, error)
                                 : FAIL(error, "there is no store to add it to");
 }
 
-// The host keeps a copy of a visitor's proof, which may be evicted.
+bool store_add(ProofStore *store, const Proof *proof, bool *is_new, Error *error) {
+    Proof own = *proof;
+    own.solve = 0;
+    return add(store, &own, is_new, error);
+}
+
+bool store_add_subproof(ProofStore *store, const Proof *proof, Error *error) {
+    return add(store, proof, &(bool){false}, error);
+}
+
+// The host keeps a copy of a visitor's proof, which may be evicted, and of a subproof.
 static bool knows_as_much(const ProofStore *store, const StoreView *view, const Proof *proof) {
     ClaimGoals root = claim_goals(proof->raw.claims);
     unsigned owners = writer_of(store) == OWNER_HOST ? ~(1U << OWNER_VISITORS) : ~0U;
     StoreFilter filter = {&proof->endings, .wants_exact_length = !proof->nodes->is_lower_bound};
     for (int i = 0; i < root.count; i++) {
-        StoreQuery query = {root.goals[i], filter, owners};
+        StoreQuery query = {root.goals[i], filter, owners, ANY_SOLVE};
         ProofHit hit;
         if (!find_entry(view, &root.board, query, root.clock, &hit) ||
             hit.plies > proof->nodes->plies) {
@@ -345,9 +381,77 @@ bool store_remove(ProofStore *store, ProofId id, Error *error) {
     }
     // The visitors may have proved the same as the host.
     const char *visitors = store->folders[OWNER_VISITORS].text;
-    return is_there && section_remove(store->folders[owner].text, id, error) &&
+    return is_there && section_remove(store->folders[owner].text, &id, 1, error) &&
            (!file_exists(section_proof_path(visitors, id).text) ||
-            section_remove(visitors, id, error));
+            section_remove(visitors, &id, 1, error));
+}
+
+// Only a later proof counts, so that two cannot both go for each other's sake; and only one that
+// will stay as long.
+static bool is_contained(const StoreView *view, const OwnedSegment *part, uint32_t number) {
+    const StoredClaim *row = &part->segment->rows[number];
+    ProofClaim claim = {.verdict = (Verdict)row->verdict};
+    if (!memchr(row->fen, 0, sizeof row->fen) ||
+        !fen_read(&LOSING_RULES, row->fen, &claim.start, &(Error){""})) {
+        return false;
+    }
+    ClaimGoals root = claim_goals(&claim);
+    for (LosingMove move; (move = forced_zeroing_move(&root.board)); root.clock = 0) {
+        root.board = losing_board_after(&root.board, move);
+    }
+    // A proof that needs no tables is not given up for one that does.
+    EndingSet all;
+    memset(&all, UCHAR_MAX, sizeof all);
+    StoreQuery query = {root.goals[0],
+                        {row->needs_tables ? &all : NULL},
+                        1U << OWNER_HOST,
+                        row->solve == ANY_SOLVE ? ANY_SOLVE + 1 : 0,
+                        part,
+                        number};
+    return find_entry(view, &root.board, query, root.clock, &(ProofHit){0});
+}
+
+typedef struct DroppedProofs {
+    ProofId *ids;
+    size_t count;
+    size_t capacity;
+} DroppedProofs;
+
+static bool list_dropped(const StoreView *view, const OwnedSegment *part, uint64_t solve,
+                         DroppedProofs *dropped) {
+    ProofSegment *segment = part->segment;
+    size_t before = dropped->count;
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < segment->row_count; i++) {
+        const StoredClaim *row = &segment->rows[i];
+        if (row->solve && (row->solve == solve || is_contained(view, part, i))) {
+            if (!ARRAY_RESERVE(dropped->ids, dropped->capacity, dropped->count + 1)) {
+                return false;
+            }
+            dropped->ids[dropped->count++] = row->id;
+            bytes += row->bytes;
+        }
+    }
+    bool is_due = bytes && (solve || bytes >= segment->bytes / DROPPED_DIVISOR);
+    dropped->count = is_due && proof_segment_has_sound_rows(segment) ? dropped->count : before;
+    return true;
+}
+
+bool store_drop_subproofs(ProofStore *store, uint64_t solve, Error *error) {
+    StoreView *view = store_view(store, error);
+    DroppedProofs dropped = {0};
+    bool is_done = view != NULL;
+    for (int i = 0; is_done && i < view->sections[OWNER_HOST].count; i++) {
+        is_done = list_dropped(view, &view->segments[i], solve, &dropped) || FAIL_MEMORY(error);
+    }
+    store_view_release(view);
+    if (is_done && dropped.count) {
+        qsort(dropped.ids, dropped.count, sizeof *dropped.ids, proof_id_compare);
+        is_done =
+            section_remove(store->folders[OWNER_HOST].text, dropped.ids, dropped.count, error);
+    }
+    free(dropped.ids);
+    return is_done;
 }
 
 bool store_mend(ProofStore *store, Tablebase *tablebase, DamageReporter *report, Error *error) {

@@ -33,6 +33,9 @@ void store_view_release(const StoreView *view);
 // A quick test, which is false for most of the positions that store_find knows nothing of.
 bool store_may_have(const StoreView *view, const LosingBoard *board);
 
+// Whether some stored position has this losing_key.
+bool store_has_key(const StoreView *view, uint64_t key);
+
 // Which proofs count. A zeroed filter passes those that need no tables.
 typedef struct StoreFilter {
     const EndingSet *endings; // whose tables are at hand, or NULL
@@ -62,8 +65,15 @@ bool store_claim_mending(const StoreView *view);
 // Whether the file of the proof in which store_find found this is whole.
 bool store_has_sound_file(const StoreView *view, const ProofHit *hit);
 
-// `is_new` is false if the store had this very proof.
+// `is_new` is false if the store had this very proof. A subproof becomes a proof in its own right.
 bool store_add(ProofStore *store, const Proof *proof, bool *is_new, Error *error);
+
+// Adds a proof with its `solve`.
+bool store_add_subproof(ProofStore *store, const Proof *proof, Error *error);
+
+// Removes the subproofs of a solve that is done, and those that a later proof contains. For a
+// `solve` of 0, the latter wait until they are worth writing the index again.
+bool store_drop_subproofs(ProofStore *store, uint64_t solve, Error *error);
 
 // Adds what a search has proved, unless the rules, the tables or the store say as much already.
 bool store_keep(ProofStore *store, const Proof *proof, Error *error);

@@ -11,6 +11,7 @@ export interface StoredProof {
   at_least: boolean;
   needs_tables: boolean;
   owner: 'own' | 'visitors' | 'built-in';
+  subproof: boolean;
 }
 
 export interface TablesState {

@@ -249,10 +249,19 @@ export interface Standing {
   to_lose: number | null;
 }
 
+// The line that an unfinished search takes for the hardest.
+export interface MainLine {
+  attacker: Color;
+  work: number;
+  moves: { move: string; refuted: number; defences: number }[];
+  san: string[];
+}
+
 export interface SolverReport extends Omit<Value, 'table'> {
   move: string | null;
   nodes: number;
   standings: Standing[];
+  main_line: MainLine | null;
 }
 
 export interface Notes {

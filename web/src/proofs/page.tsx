@@ -57,6 +57,7 @@ function ProofRow({ proof, moves, onRemoved }: RowProps): JSX.Element {
         </h3>
         <small>
           {titleOf(side)} to move · {counted(nodes, 'position')} · {OWNERS[owner]}
+          {proof.subproof && ' · part of a longer solve'}
           {needs_tables && ' · needs the endgame tables'}
         </small>
         <div class="links">

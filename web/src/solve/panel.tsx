@@ -15,7 +15,7 @@ import { ValueTable } from './value-table';
 import { Openings, showOpenings } from './openings';
 import { needsSearch } from './use-solver';
 import type { Search, Solver } from './use-solver';
-import { Caveats, SearchButton, SearchProgress } from './widgets';
+import { Caveats, SearchButton, SearchLine, SearchProgress } from './widgets';
 import { groundsText, verdictText, winnerOf } from './wording';
 
 interface Shown {
@@ -78,6 +78,7 @@ function Summary({ tree, shown, solver }: Props & { shown: Shown }): JSX.Element
         </div>
       )}
       <SearchProgress search={solver.search} />
+      <SearchLine search={solver.search} />
     </>
   );
 }

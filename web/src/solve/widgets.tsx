@@ -1,7 +1,8 @@
 // The solver's controls that several pages show: its button, progress, caveats and address.
 import type { JSX } from 'preact';
-import type { Knowledge } from '../api/types';
+import type { Knowledge, MainLine } from '../api/types';
 import { useShortcuts } from '../common/hooks';
+import { titleOf } from '../common/wording';
 import { addressFor } from '../tree/load';
 import type { Node, Tree } from '../tree/tree';
 import { TablesOffer } from './tables';
@@ -31,6 +32,26 @@ export function SearchProgress({ search }: { search?: Search }): JSX.Element | n
           ? `${Math.round(elapsed / 1000)} of ${ms / 1000} s, ${roughCount(report.nodes)} nodes`
           : 'Waiting for a free engine…'}
       </small>
+    </div>
+  );
+}
+
+function stepText({ san, moves }: MainLine, index: number): string {
+  const { refuted = 0, defences = 0 } = moves[index] ?? {};
+  return `${san[index]}${defences > 1 ? `\u00a0(${refuted}/${defences})` : ''}`;
+}
+
+// Where a search stands, while it runs and after it has left the position open.
+export function SearchLine({ search }: { search?: Search }): JSX.Element | null {
+  const line = search?.report?.main_line;
+  if (!line) return null;
+  return (
+    <div class="main-line">
+      <small>
+        Main line if {titleOf(line.attacker)} is to win, with the defences refuted so far. Work
+        left: {roughCount(line.work)}
+      </small>
+      <p>{line.moves.map((_, index) => stepText(line, index)).join(' ')}</p>
     </div>
   );
 }

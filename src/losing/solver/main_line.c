@@ -1,0 +1,57 @@
+#include "losing/solver/main_line.h"
+
+#include "losing/store/indexer.h"
+
+// A defence that the search has not come back to may be refuted by the store or a transposition.
+static bool is_refuted(const DfpnPool *pool, const DfpnQuery *query, Edge edge) {
+    DfpnQuery next;
+    query_play(query, edge_move(edge), &next);
+    Ruling ruling;
+    return edge_numbers(edge).phi == 0 ||
+           (dfpn_pool_decide(pool, &next.board, next.clock, next.attacker, &ruling, &(Error){""}) &&
+            ruling.fate == FATE_WON);
+}
+
+// `work` gets the attacker's proof number. The move is 0 if none is open.
+static SolverStep choose_step(const DfpnPool *pool, const DfpnQuery *query, const Node *node,
+                              float *work) {
+    bool attacks = attacker_moves(query);
+    SolverStep step = {.defences = attacks ? 0 : node_count(node)};
+    float best = attacks ? INFINITY : 0;
+    float sum = 0;
+    for (int i = 0; i < node_count(node); i++) {
+        Edge edge = node->edges[i];
+        float number = attacks ? edge_numbers(edge).delta : edge_numbers(edge).phi;
+        if (!attacks && is_refuted(pool, query, edge)) {
+            step.refuted++;
+            continue;
+        }
+        sum += number;
+        if (attacks ? number < best : number > best) {
+            best = number;
+            step.move = edge_move(edge);
+        }
+    }
+    *work = attacks ? best : sum;
+    return step;
+}
+
+void main_line_find(const DfpnPool *pool, const DfpnQuery *root, SolverLine *line) {
+    *line = (SolverLine){root->attacker};
+    for (DfpnQuery query = *root; line->length < MAX_SOLVER_LINE && query.clock < LAST_CLOCK;) {
+        const Node *node = dfpn_pool_find_node(pool, &query);
+        float work = 0;
+        SolverStep step = node ? choose_step(pool, &query, node, &work)
+                               : (SolverStep){forced_zeroing_move(&query.board)};
+        LosingMoves legal;
+        losing_list_moves(&query.board, &legal);
+        if (!losing_moves_have(&legal, step.move) || work == INFINITY) {
+            break;
+        }
+        line->work = line->work ? line->work : work;
+        line->steps[line->length++] = step;
+        DfpnQuery before = query;
+        query_play(&before, step.move, &query);
+    }
+    line->length = line->work ? line->length : 0;
+}
