@@ -132,7 +132,7 @@ test-sanitized-program: test-sanitized
 	TREMOLO=build/sanitized/tremolo $(FIXED_ADDRESSES) npm test
 
 # Compares the whole set with the reference data, and first builds what it lacks.
-test-tables test-endings: TABLES ?= build/tables
+test-tables test-endings bench-large-proof: TABLES ?= build/tables
 test-tables: all
 	build/tremolo tables build --dir "$(TABLES)"
 	TREMOLO_TABLES="$$(realpath "$(TABLES)")" node tests/contract/reference-tables.test.js

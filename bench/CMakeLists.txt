@@ -44,5 +44,8 @@ target_link_libraries(train_guide PRIVATE internals PkgConfig::APP_LIBRARIES)
 add_executable(fill_store fill_store.c)
 target_link_libraries(fill_store PRIVATE internals)
 
+add_executable(large_proof large_proof.c)
+target_link_libraries(large_proof PRIVATE internals)
+
 add_executable(make_games make_games.c)
 target_link_libraries(make_games PRIVATE internals)

@@ -8,9 +8,13 @@ bench-scale: with-benchmarks
 bench-limits: with-benchmarks
 	node build/bench/limits.js
 
-.PHONY: bench-store bench-kill-study
+.PHONY: bench-store bench-kill-study bench-large-proof
 bench-kill-study: with-benchmarks
 	node build/bench/kill-study.js
 
 bench-store: with-benchmarks
 	node build/bench/store.js $(POSITIONS)
+
+bench-large-proof: with-benchmarks
+	build/tremolo tables build --dir "$(TABLES)"
+	node build/bench/large-proof.js "$(TABLES)" $(POSITIONS)
