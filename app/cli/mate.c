@@ -10,8 +10,6 @@
 
 #define USUAL_TIME (10 * SECOND)
 
-enum { USUAL_HASH_MB = 64 };
-
 static gboolean all_flag;
 static gboolean shortest_flag;
 
@@ -92,7 +90,7 @@ static bool answer(const Flags *flags, const Position *position, Error *error) {
     MateRequest request = {.position = position,
                            .wants_shortest = shortest_flag,
                            .threads = flags_search_threads(flags),
-                           .hash_mb = flags_hash_mb(flags, USUAL_HASH_MB),
+                           .hash_mb = flags_hash_mb(flags, USUAL_MATE_HASH_MB),
                            .nodes = flags->nodes,
                            .seed = flags->seed,
                            .stop = flags_stop(&timed)};

@@ -6,6 +6,7 @@
 //
 // A function that can fail returns false or NULL and, unless `error` is NULL, explains in it.
 // A `char *` result is the caller's, to be released with trm_free. A `const char *` is static.
+// Paths are UTF-8, on Windows too.
 #ifndef TREMOLO_TREMOLO_H
 #define TREMOLO_TREMOLO_H
 
@@ -16,7 +17,9 @@
 extern "C" {
 #endif
 
-#define TRM_API __attribute__((visibility("default")))
+#ifndef TRM_API
+#define TRM_API
+#endif
 
 // One line that names the place and the cause of a failure.
 typedef struct trm_error {
@@ -88,8 +91,30 @@ TRM_API void trm_engine_free(trm_engine *engine);
 TRM_API char *trm_engine_analyse(trm_engine *engine, const trm_game *game, double seconds,
                                  uint64_t nodes, int *score, trm_error *error);
 
-// Makes a running analysis return its best answer so far. With none running, it does so to the
-// next one, so a stop is never lost to a race.
+// Flags for trm_engine_find_mate.
+enum { TRM_MATE_SHORTEST = 1, TRM_MATE_ALL = 2 };
+
+typedef enum trm_mate_verdict { TRM_MATE_UNKNOWN, TRM_MATE_FOUND, TRM_MATE_NONE } trm_mate_verdict;
+
+typedef struct trm_mate {
+    trm_mate_verdict verdict; // TRM_MATE_NONE only when that is proved
+    int none_within;          // the most moves within which there is proved to be no mate
+    bool is_shortest;         // proved to be
+    bool is_complete;         // with TRM_MATE_ALL: it is proved that there are no more
+    uint64_t nodes;
+} trm_mate;
+
+// Looks for a mate within the rest of the series, as "tremolo mate" does; Losing Chess is an error.
+// Returns its moves in coordinates, parted by spaces, or "" without one. With TRM_MATE_ALL there is
+// a line for each mate, where the same moves in another order count once. It searches for at most
+// `seconds` and `nodes`, where 0 is no limit. One thread that is limited by nodes alone always
+// gives the same answer. `mate` may be NULL.
+TRM_API char *trm_engine_find_mate(trm_engine *engine, const trm_game *game, int flags, int threads,
+                                   double seconds, uint64_t nodes, trm_mate *mate,
+                                   trm_error *error);
+
+// Makes a running analysis or search for mate return its best answer so far. With none running, it
+// does so to the next one, so a stop is never lost to a race.
 TRM_API void trm_engine_stop(trm_engine *engine);
 
 // The endgame tables of Losing Chess that "tremolo tables build" has put in a folder.
@@ -143,6 +168,34 @@ TRM_API void trm_solver_stop(trm_solver *solver);
 // Writes the file that "tremolo proof" reads. Fails while the verdict is unknown, and rather
 // than replace a file of another kind or a proof that holds more; remove such a file first.
 TRM_API bool trm_solver_save_proof(const trm_solver *solver, const char *path, trm_error *error);
+
+// A file of "tremolo solve --proof" or trm_solver_save_proof that has been checked.
+typedef struct trm_proof trm_proof;
+
+// Reads the file and checks every move of it, as "tremolo proof verify" does. A file that is
+// damaged, or that does not prove what it claims, is an error. `tables`, which may be NULL, are
+// needed only for a proof that ends in them, and only during this call.
+TRM_API trm_proof *trm_proof_check(const char *path, trm_tables *tables, trm_error *error);
+
+// NULL is allowed.
+TRM_API void trm_proof_free(trm_proof *proof);
+
+// The number of positions that it gives a verdict for: 1, unless it was merged from several.
+TRM_API int trm_proof_claim_count(const trm_proof *proof);
+
+typedef struct trm_claim {
+    trm_verdict verdict;
+    char move[8];      // as in trm_solution; "" also where the tables alone give the verdict
+    int wins_in;       // likewise
+    bool is_at_least;  // the win may take longer, since a line ends in a table without its length
+    bool needs_tables; // this and the next are of the whole proof
+    uint64_t positions;
+} trm_claim;
+
+// Returns the position of a claim, from 0 on, as a game for trm_game_free. The game has moves only
+// if the verdict counts on their repetitions. `claim` may be NULL.
+TRM_API trm_game *trm_proof_claim(const trm_proof *proof, int index, trm_claim *claim,
+                                  trm_error *error);
 
 #ifdef __cplusplus
 }

@@ -12,6 +12,8 @@ typedef struct MoveLine {
 
 typedef enum MateVerdict { MATE_UNKNOWN, MATE_FOUND, MATE_NONE } MateVerdict;
 
+enum { USUAL_MATE_HASH_MB = 64 };
+
 typedef struct MateRequest {
     const Position *position;
     bool wants_shortest;
