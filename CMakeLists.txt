@@ -23,6 +23,11 @@ add_compile_definitions(_GNU_SOURCE TREMOLO_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     -Wno-missing-field-initializers $<$<BOOL:${TREMOLO_WERROR}>:-Werror>
                     -fno-math-errno -fno-trapping-math)
+set(system posix)
+if(WIN32)
+  set(system windows)
+  add_compile_options(-include ${PROJECT_SOURCE_DIR}/src/base/windows/missing.h)
+endif()
 if(TREMOLO_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
@@ -34,10 +39,6 @@ include(packaging/libraries.cmake)
 # The library. The program and the tests link its objects, and so reach its internals too.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/base/(posix|windows)/")
-set(system posix)
-if(WIN32)
-  set(system windows)
-endif()
 file(GLOB system_sources CONFIGURE_DEPENDS src/base/${system}/*.c)
 list(FILTER system_sources EXCLUDE REGEX "/process\\.c$")
 add_library(objects OBJECT ${library_sources} ${system_sources})
@@ -60,14 +61,16 @@ set_target_properties(shared PROPERTIES OUTPUT_NAME tremolo VERSION ${PROJECT_VE
 
 # An archive ignores visibility between its members, so the static library is a single object
 # whose other names are made local.
-add_custom_command(
-  OUTPUT tremolo.o
-  COMMAND ${CMAKE_LINKER} --relocatable --whole-archive $<TARGET_FILE:internals> -o tremolo.o
-  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=trm_* tremolo.o
-  DEPENDS internals
-  VERBATIM)
-add_library(static STATIC tremolo.o)
-set_target_properties(static PROPERTIES OUTPUT_NAME tremolo LINKER_LANGUAGE C)
+if(NOT WIN32)
+  add_custom_command(
+    OUTPUT tremolo.o
+    COMMAND ${CMAKE_LINKER} --relocatable --whole-archive $<TARGET_FILE:internals> -o tremolo.o
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=trm_* tremolo.o
+    DEPENDS internals
+    VERBATIM)
+  add_library(static STATIC tremolo.o)
+  set_target_properties(static PROPERTIES OUTPUT_NAME tremolo LINKER_LANGUAGE C)
+endif()
 
 function(add_simd_path name)
   cmake_parse_arguments(PARSE_ARGV 1 path "" "" "SOURCES;OPTIONS")
@@ -126,13 +129,22 @@ target_link_libraries(uci PUBLIC internals)
 
 add_executable(tremolo-engine app/standalone/main.c)
 target_link_libraries(tremolo-engine PRIVATE uci internals ${static_libraries})
+if(WIN32)
+  target_link_options(tremolo-engine PRIVATE -municode)
+endif()
 
 include(app/program.cmake)
 
 add_executable(self_play examples/self_play.c)
 target_link_libraries(self_play PRIVATE shared)
 
-include(packaging/install.cmake)
+include(tests/portable/portable.cmake)
+
+if(WIN32)
+  include(packaging/windows/zip.cmake)
+else()
+  include(packaging/install.cmake)
+endif()
 
 if(TREMOLO_TESTS)
   if(NOT TARGET tremolo)

@@ -81,6 +81,9 @@ with-tsan: with-tests
 test-threads: with-tsan
 	$(FIXED_ADDRESSES) scripts/find-races build/threads/tremolo build/tremolo
 
+# The files for Windows need its headers, so only its compiler checks them.
+TIDY_FILES = $(filter-out src/base/windows/%,$(filter %.c,$(C_FILES)))
+
 # The quickest checks come first, and nothing is compiled: clang-tidy needs only CMake's commands.
 lint: node_modules
 	@scripts/install-packages $(PACKAGES) test lint
@@ -88,7 +91,7 @@ lint: node_modules
 	scripts/check-type-names
 	@clang-format --dry-run --Werror $(C_FILES)
 	@$(CONFIGURE) -B build -DTREMOLO_TESTS=ON >/dev/null
-	@$(MAKE) --jobs=$(JOBS) --output-sync lint-js $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+	@$(MAKE) --jobs=$(JOBS) --output-sync lint-js $(addprefix tidy/,$(TIDY_FILES))
 
 lint-js:
 	npm run lint
@@ -147,7 +150,7 @@ test-series-solver: with-tests
 test-puzzles: all
 	build/tremolo puzzles --check assets/puzzles.jsonl --prove --store none
 
-include $(wildcard bench/*.mk tests/*/*.mk)
+include $(wildcard bench/*.mk tests/*/*.mk packaging/*/*.mk)
 
 clean:
 	rm -rf build

@@ -12,6 +12,7 @@ static void print_labelled(const char *label, const char *format, va_list argume
     error_set(&plain, "%s", text.has_failed ? "out of memory" : text.chars);
     fprintf(stderr, "tremolo: %s%s%s\n", label, plain.message,
             is_utf8(text_of(&text)) ? "" : ENCODING_ADVICE);
+    fflush(stderr);
     free(text.chars);
 }
 

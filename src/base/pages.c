@@ -16,3 +16,19 @@ bool pages_map(MappedFile *file, const char *path) {
     errno = cause;
     return is_mapped;
 }
+
+// Only Linux gives huge pages without a privilege.
+#ifndef __linux__
+void *pages_new_huge(size_t bytes) {
+    return pages_new(bytes);
+}
+
+void pages_free_huge(void *pages, size_t bytes) {
+    pages_free(pages, bytes);
+}
+
+void pages_prefer_huge(void *block, size_t bytes) {
+    (void)block;
+    (void)bytes;
+}
+#endif

@@ -57,19 +57,6 @@ void pages_prefer_huge(void *block, size_t bytes) {
         madvise((char *)block + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
     }
 }
-#else
-void *pages_new_huge(size_t bytes) {
-    return pages_new(bytes);
-}
-
-void pages_free_huge(void *pages, size_t bytes) {
-    pages_free(pages, bytes);
-}
-
-void pages_prefer_huge(void *block, size_t bytes) {
-    (void)block;
-    (void)bytes;
-}
 #endif
 
 void *aligned_new(size_t bytes) {
