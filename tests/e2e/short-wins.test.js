@@ -42,6 +42,11 @@ test('a long win is found within its bound, and a limit leaves the rest open', (
   assert.ok(open.verdict === 'unknown' && open.none_within > 0 && open.none_within < 40);
 });
 
+test('a stalemate wins in fewer moves than the winner has men', () => {
+  const moves = '--moves=e3 d5 Qg4 Bxg4 Kd1 Bxd1 a4 Bxc2 Na3 Bxa4 b3 Bxb3';
+  assert.deepEqual(lengths(solve(moves, '--shorten')), ['win', 9, 8, true]);
+});
+
 test('--shorten says whether the win, or the loss, is the shortest', () => {
   for (const [fen, verdict] of [
     [ROOK, 'win'],

@@ -11,7 +11,8 @@ const ROOK_ENDING = (clock) => `--fen=8/8/8/3k4/8/8/8/R7 w - - ${clock} 1`;
 // Flags; then the verdict, the nodes searched and the positions in the proof.
 const PROOFS = [
   [['--moves=e4'], 'win', 30646, 806],
-  [['--moves=e4', '--shorten', '--nodes=300000'], 'win', 300030, 739],
+  [['--moves=e4', '--shorten', '--nodes=300000'], 'win', 300003, 739],
+  [['--moves=e4', '--within=9'], 'unknown', 138311, 0],
   [['--moves=d4 e5'], 'loss', 4677, 206],
   [['--moves=e3 Na6'], 'win', 419234, 7083],
   [[ROOK_ENDING(0)], 'win', 246337, 1183],

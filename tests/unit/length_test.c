@@ -7,31 +7,32 @@
 #include "support/solving.h"
 
 // The positions of a game and of the line that is being searched.
-typedef struct RefLine {
-    RefState states[64];
+typedef struct PlainLine {
+    LosingBoard boards[32];
     int count;
-} RefLine;
+} PlainLine;
 
-static bool is_third_time(const RefLine *line) {
-    const RefState *last = &line->states[line->count - 1];
+static bool is_third_time(const PlainLine *line) {
+    const LosingBoard *last = &line->boards[line->count - 1];
     int times = 0;
-    for (const RefState *state = line->states; state <= last; state++) {
-        times += state->is_white_to_move == last->is_white_to_move &&
-                 memcmp(state->cells, last->cells, sizeof last->cells) == 0;
+    for (const LosingBoard *board = line->boards; board <= last; board++) {
+        times += memcmp(board, last, sizeof *last) == 0;
     }
     return times >= 3;
 }
 
-static bool ref_wins(RefLine *line, bool is_winners_turn, int plies) {
-    const RefState *state = &line->states[line->count - 1];
-    MoveList moves;
-    REF_LOSING.moves(state, &moves);
-    if (moves.count == 0 || plies == 0 || state->clock >= LAST_CLOCK || is_third_time(line)) {
-        return moves.count == 0 && is_winners_turn;
+// Tries every line, with no table and no bound.
+static bool plain_wins(PlainLine *line, int clock, int plies) {
+    const LosingBoard *board = &line->boards[line->count - 1];
+    bool is_winners_turn = plies % 2 == 0;
+    LosingMoves list;
+    losing_list_moves(board, &list);
+    if (list.count == 0 || plies == 0 || clock >= LAST_CLOCK || is_third_time(line)) {
+        return list.count == 0 && is_winners_turn;
     }
-    for (int i = 0; i < moves.count; i++) {
-        line->states[line->count++] = REF_LOSING.play(state, moves.moves[i]);
-        bool wins = ref_wins(line, !is_winners_turn, plies - 1);
+    for (int i = 0; i < list.count; i++) {
+        losing_board_play(board, list.moves[i], &line->boards[line->count++]);
+        bool wins = plain_wins(line, clock_after(board, list.moves[i], clock), plies - 1);
         line->count--;
         if (wins == is_winners_turn) {
             return wins;
@@ -41,14 +42,14 @@ static bool ref_wins(RefLine *line, bool is_winners_turn, int plies) {
 }
 
 // The least moves in which the side to move wins, or `most` + 1.
-static int ref_wins_in(const History *history, int most) {
-    RefLine line = {.count = (int)history->count + 1};
+static int plain_wins_in(const History *history, int most) {
+    PlainLine line = {.count = (int)history->count + 1};
     for (int i = 0; i < line.count; i++) {
         Position position = history_position_at(history, (size_t)i);
-        line.states[i] = ref_state_of(&position);
+        line.boards[i] = losing_board_of(&position);
     }
     int moves = 0;
-    while (moves <= most && !ref_wins(&line, true, 2 * moves)) {
+    while (moves <= most && !plain_wins(&line, clock_of(&history->position), 2 * moves)) {
         moves++;
     }
     return moves;
@@ -111,38 +112,68 @@ static void shuffle(History *history, Random *random) {
 }
 
 TEST(lengths_agree_with_a_plain_search) {
+    enum { WITHIN = 4 };
     static const char *const ARMIES[] = {"PNBRQKpnbrqk", "PPPBpppb", "PPBNRppk", "PPPppp"};
     Random random = {1};
     int wins = 0;
-    for (int i = 0; i < CASES(300); i++) {
-        Position position = random_setup(&LOSING_RULES, ARMIES[i % COUNT_OF(ARMIES)], 3 + i % 5,
+
+    for (int i = 0; i < CASES(600); i++) {
+        Position position = random_setup(&LOSING_RULES, ARMIES[i % COUNT_OF(ARMIES)], 2 + i % 5,
                                          i % 3 ? 4 + i % 3 : 8, &random);
-        position.clock = i % 7 < 2 ? LAST_CLOCK - random_below(&random, 12) : 0;
+        position.clock = i % 7 < 2 ? LAST_CLOCK - random_below(&random, 2 * WITHIN) : 0;
         if (has_both_sides(&position)) {
             History history = history_of(position, "");
-            if (i % 11 < 4) {
-                shuffle(&history, &random);
-            }
-            int truth = ref_wins_in(&history, 3);
-            assert_wins_in((SolverSetup){&history}, 3, truth);
-            wins += truth <= 3;
+
+            int truth = plain_wins_in(&history, WITHIN);
+            assert_wins_in((SolverSetup){&history}, WITHIN, truth);
+            wins += truth <= WITHIN;
+
             history_free(&history);
         }
     }
-    assert_true(wins > CASES(30));
+    assert_true(wins > CASES(60));
 }
 
-static void assert_game_wins_in(const char *fen, const char *moves, int within, int truth) {
-    History history = history_of(position_of(fen), moves);
-    assert_int_equal(ref_wins_in(&history, within), truth);
+// The same position, with a fresh clock and no past.
+static int fresh_wins_in(Position position, int most) {
+    position.clock = 0;
+    History history = history_of(position, "");
+    int moves = plain_wins_in(&history, most);
+    history_free(&history);
+    return moves;
+}
+
+TEST(repetitions_and_the_clock_put_off_a_win) {
+    enum { WITHIN = 3, WANTED = 4 };
+    Random random = {4};
+    for (int spoilt = 0; spoilt < 2 * WANTED;) {
+        Position position = random_setup(&LOSING_RULES, "NRKnbrk", 2, 8, &random);
+        position.clock = spoilt < WANTED ? 0 : LAST_CLOCK - 1 - random_below(&random, 2 * WITHIN);
+        History history = history_of(position, "");
+        if (spoilt < WANTED) {
+            shuffle(&history, &random);
+        }
+        int fresh = has_both_sides(&position) ? fresh_wins_in(history.position, WITHIN) : INT_MAX;
+        if (fresh <= WITHIN && plain_wins_in(&history, fresh) > fresh) {
+            assert_wins_in((SolverSetup){&history}, WITHIN + 1,
+                           plain_wins_in(&history, WITHIN + 1));
+            spoilt++;
+        }
+        history_free(&history);
+    }
+}
+
+static void assert_game_wins_in(const char *fen, int within, int truth) {
+    History history = history_of(position_of(fen), "");
+    assert_int_equal(plain_wins_in(&history, within), truth);
     assert_wins_in((SolverSetup){&history}, within, truth);
     history_free(&history);
 }
 
 TEST(a_stalemate_may_come_before_the_men_could_be_taken) {
-    assert_game_wins_in("k7/8/8/8/1p6/1Pp5/2P5/N7 w", "", 1, 0);
-    assert_game_wins_in("k7/8/7p/8/7P/1p6/1P6/B7 w", "", 2, 1);
-    assert_game_wins_in("k7/8/7p/8/7P/p1p5/P1P5/RB6 w", "", 2, 1);
+    assert_game_wins_in("k7/8/8/8/1p6/1Pp5/2P5/N7 w", 1, 0);
+    assert_game_wins_in("k7/8/7p/8/7P/1p6/1P6/B7 w", 2, 1);
+    assert_game_wins_in("k7/8/7p/8/7P/p1p5/P1P5/RB6 w", 2, 1);
 }
 
 static bool is_stuck(const LosingBoard *board, Color color) {
@@ -238,24 +269,40 @@ static LosingBoard with_colors_swapped(const LosingBoard *board) {
     return swapped;
 }
 
+static bool rules_out(const LosingBoard *board, int plies, Bitboard idle) {
+    LosingBoard swapped = with_colors_swapped(board);
+    bool is_ruled_out = length_rules_out(board, WHITE, plies, idle, &(uint64_t){0});
+    assert_int_equal(
+        length_rules_out(&swapped, BLACK, plies, __builtin_bswap64(idle), &(uint64_t){0}),
+        is_ruled_out);
+    return is_ruled_out;
+}
+
+// Where Black's move between these positions has landed, if it was idle.
+static Bitboard idle_square(const LosingBoard *before, const LosingBoard *after) {
+    Bitboard fronts = (before->men.pawns & before->men.colors[WHITE]) << 8;
+    return after->men.colors[BLACK] & ~losing_occupied(before) & ~fronts;
+}
+
 TEST(the_bound_allows_every_way_into_a_cage) {
-    CageCache *cache = calloc(1, sizeof *cache);
+    enum { CAGES = 1000 };
     Random random = {2};
     int tight = 0;
-    for (int i = 0; i < CASES(1500); i++) {
+    for (int i = 0; i < CASES(CAGES); i++) {
         Position position = random_cage(&random);
-        for (int plies = 0; plies <= 10 && (plies == 0 || retract(&position, &random)); plies++) {
+        LosingBoard after = losing_board_of(&position);
+        Bitboard idle = 0;
+        for (int plies = 0; plies <= 12 && (plies == 0 || retract(&position, &random)); plies++) {
             LosingBoard board = losing_board_of(&position);
-            LosingBoard swapped = with_colors_swapped(&board);
-            if (length_rules_out(cache, &board, WHITE, plies) ||
-                length_rules_out(cache, &swapped, BLACK, plies)) {
+            idle = idle_square(&board, &after) ? idle_square(&board, &after) : idle;
+            if (rules_out(&board, plies, 0) || rules_out(&board, plies, idle)) {
                 fail_msg("%s is stalemate in %d plies", fen_write(&position).text, plies);
             }
-            tight += plies >= 2 && length_rules_out(cache, &board, WHITE, plies - 2);
+            tight += plies >= 2 && rules_out(&board, plies - 2, 0);
+            after = board;
         }
     }
-    assert_true(tight > CASES(1500));
-    free(cache);
+    assert_true(tight > CASES(CAGES));
 }
 
 static Tablebase *build_tables(const char *folder) {
@@ -310,6 +357,7 @@ TEST(lengths_agree_with_the_distances_to_win) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lengths_agree_with_a_plain_search),
+        cmocka_unit_test(repetitions_and_the_clock_put_off_a_win),
         cmocka_unit_test(a_stalemate_may_come_before_the_men_could_be_taken),
         cmocka_unit_test(the_bound_allows_every_way_into_a_cage),
         cmocka_unit_test(lengths_agree_with_the_distances_to_win),

@@ -8,65 +8,33 @@
 // - a pawn that is blocked by a piece of its own side, if that was the piece's last move.
 // The last two need a *cage*, as a piece is stuck only if its own men, all stuck, fill each square
 // that it could step to. So does any win in which the loser has too few moves to take every piece.
+// Cages are rare, and mostly waste more plies than they save.
 #pragma once
 
 #include "rules/losing/board.h"
 
-// The attacker's men, seen as White's, and what it would have to achieve with cages.
-typedef struct CageQuestion {
-    Bitboard pawns;
-    Bitboard knights;
-    Bitboard diagonal;
-    Bitboard straight;
-    Bitboard kings;
-    int16_t moves;  // that it has
-    int16_t saving; // the plies that cages must save, at least
-    int32_t pieces; // of those that it has now, so many must be stuck
-} CageQuestion;
+// What the attacker would have to achieve with cages.
+typedef struct CageDemand {
+    int moves;     // that it has
+    int saving;    // the plies that they must save, beyond those that they waste
+    int pieces;    // of those that it has now, so many must be stuck
+    Bitboard idle; // see length_rules_out
+} CageDemand;
 
-enum { CAGE_CACHE_SLOTS = 1 << 15 };
-
-// The answers of one thread. A slot is the hash of a question, with the answer as its lowest bit.
-typedef struct CageCache {
-    uint64_t slots[CAGE_CACHE_SLOTS];
-} CageCache;
-
-// False only if there are no such cages.
-bool cages_may_suffice(const CageQuestion *question);
-
-ALWAYS_INLINE bool cage_cache_answer(CageCache *cache, const CageQuestion *question) {
-    XXH128_hash_t hash = XXH3_128bits(question, sizeof *question);
-    uint64_t *slot = &cache->slots[hash.high64 % CAGE_CACHE_SLOTS];
-    if ((*slot ^ hash.low64) > 1) {
-        *slot = (hash.low64 & ~UINT64_C(1)) | cages_may_suffice(question);
-    }
-    return *slot & 1;
-}
-
-ALWAYS_INLINE Bitboard seen_as_white(Bitboard squares, Color color) {
-    return color == WHITE ? squares : __builtin_bswap64(squares);
-}
+// False only if there are no such cages. It adds its work to `nodes`.
+SIMD_DECLARE(bool, cages_may_suffice, const LosingBoard *board, Color attacker, CageDemand demand,
+             uint64_t *nodes);
 
 // True only if the attacker cannot win within so many plies. Their number is even if it is to move,
-// and else odd.
-ALWAYS_INLINE bool length_rules_out(CageCache *cache, const LosingBoard *board, Color attacker,
-                                    int plies) {
-    const Planes *men = &board->men;
-    Bitboard own = men->colors[attacker];
-    Bitboard pawns = own & men->pawns;
+// and else odd. Unless `idle` is empty, the defender is known to make an idle move to one of those
+// squares: one that neither takes a man nor lands in front of a pawn.
+ALWAYS_INLINE bool length_rules_out(const LosingBoard *board, Color attacker, int plies,
+                                    Bitboard idle, uint64_t *nodes) {
+    Bitboard own = board->men.colors[attacker];
+    Bitboard pawns = own & board->men.pawns;
     Bitboard blocked = pawns & pawns64_advance(losing_occupied(board), opponent_of(attacker));
-    int saving = bb_count(own & ~blocked) - plies;
-    int pieces = bb_count(own & ~pawns) - (plies + 1) / 2;
-    if (saving <= 0 && pieces <= 0) {
-        return false;
-    }
-    CageQuestion question = {seen_as_white(pawns, attacker),
-                             seen_as_white(own & men->knights, attacker),
-                             seen_as_white(own & men->diagonal, attacker),
-                             seen_as_white(own & men->straight, attacker),
-                             seen_as_white(own & men->kings, attacker),
-                             (int16_t)(plies / 2),
-                             (int16_t)saving,
-                             max_int(pieces, 0)};
-    return !cage_cache_answer(cache, &question);
+    CageDemand demand = {plies / 2, bb_count(own & ~blocked) - plies + (idle != 0),
+                         bb_count(own & ~pawns) - (plies + 1) / 2 + (idle != 0), idle};
+    return (demand.saving > 0 || demand.pieces > 0) &&
+           !SIMD_NAME(cages_may_suffice)(board, attacker, demand, nodes);
 }

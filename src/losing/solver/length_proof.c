@@ -89,7 +89,8 @@ bool length_search_prove(LengthSearch *search, const ProofClaim *claim, const St
     const LengthSetup *setup = &search->setup;
     LengthProver prover = {search->workers, {setup->attacker, true}, .error = error};
     search->stop = stop;
-    search->is_parallel = search->is_settled = false;
+    search->is_parallel = false;
+    search->is_settled = false;
     length_worker_start(prover.worker, UINT64_MAX);
     LengthQuery root = {setup->board, setup->clock, search->bounds.least_plies, true};
     *proof = visit(&prover, root)

@@ -10,19 +10,29 @@
 // - A key has 128 bits, of which 64 choose the bucket and the other 64 are compared.
 //
 // Most of the work goes into showing that there is no win. Nearly any defence will do for that, so
-// the point of move ordering is to choose the one with the smallest tree. Threads share the work by
-// ABDADA (Weill, 1996): each puts off a move that another is searching.
+// the point of move ordering is to choose the one with the smallest tree. The network's policy
+// saves two thirds of the nodes, and trials at a lower depth half of the rest. Threads share the
+// work by ABDADA (Weill, 1996): each puts off a move that another is searching.
+#include "losing/solver/length_bound.h"
 #include "losing/solver/length_worker.h"
 
+// Of the plies that are left, the fewest for which each step is worth its cost.
 enum {
-    NODES_PER_CHECK = 4096,
-    LEAST_STORED_PLIES = 3,
-    LEAST_SHARED_PLIES = 7,
-    LEAST_POLICY_PLIES = 9,
+    LEAST_SORTED_PLIES = 5,
+    LEAST_STORED_PLIES = 5,
+    LEAST_POLICY_PLIES = 7,
+    LEAST_SHARED_PLIES = 9,
 };
 
-// The parts of a move's cost. The cheapest move is tried first.
-enum { REPLY_COST = 64, POLICY_COST = 32, KILLER_BONUS = 32, INDEX_RANGE = 1024 };
+// A move's cost, by which it is sorted: for each reply up to a few, for each logit that the policy
+// gives it, and less for the killer move.
+enum { REPLY_COST = 64, FEW_REPLIES = 4, POLICY_COST = 100, KILLER_BONUS = 32 };
+
+// Where the plies exceed the attacker's men by the slack, the tree is large. The first few defences
+// then get a trial with fewer plies.
+enum { TRIAL_SLACK = 5, TRIAL_MOVES = 8, TRIAL_REDUCTION = 4, TRIVIAL_NODES = 50 };
+
+enum { NODES_PER_CHECK = 4096, LEAST_PRUNED_MOVES = 3 };
 
 typedef struct LengthKey {
     LengthSlot *bucket;
@@ -64,7 +74,8 @@ ALWAYS_INLINE LengthEntry table_find(LengthKey key) {
 }
 
 // The entry that took least work gives way.
-static void table_store(LengthKey key, LengthEntry entry) {
+static void table_store(LengthKey key, LengthEntry entry, uint64_t nodes) {
+    entry.effort = (uint8_t)max_int(entry.effort, 1 + bb_last(nodes + 1));
     LengthSlot *victim = key.bucket;
     int least_effort = INT_MAX;
     for (int i = 0; i < LENGTH_BUCKET_SLOTS; i++) {
@@ -135,26 +146,78 @@ ALWAYS_INLINE bool is_known(LengthWorker *worker, const LengthQuery *query, int 
             tablebase_covers(setup->tablebase, board) && ask_tables(worker, query, plies));
 }
 
-ALWAYS_INLINE bool is_out_of_reach(LengthWorker *worker, const LengthQuery *query) {
-    return length_rules_out(&worker->cages, &query->board, worker->search->setup.attacker,
-                            query->plies);
+// Pruning.
+
+// Far from the attacker's pawns, where an idle move is seldom of use to a cage.
+static Bitboard idle_squares(Color attacker) {
+    return attacker == WHITE ? BB_ALL << 40 : BB_ALL >> 40;
+}
+
+// Whether the defender, who is to move, has an idle move; see length_rules_out.
+ALWAYS_INLINE bool can_idle(const LosingBoard *board) {
+    Color attacker = opponent_of(board->side);
+    Bitboard victims = board->men.colors[attacker];
+    Bitboard reached = losing_reach(board, board->side).all;
+    PawnTargets captures = losing_pawn_captures(board);
+    Bitboard fronts = pawns64_advance(victims & board->men.pawns, attacker);
+    return !((reached & victims) | captures.first | captures.second) &&
+           (reached | losing_pawn_steps(board, board->side).first) & ~losing_occupied(board) &
+               ~fronts & idle_squares(attacker);
+}
+
+// Where one idle move by the defender would put the win out of reach, only the moves that leave it
+// none need a search.
+static void keep_forcing_moves(LengthWorker *worker, LengthNode *node) {
+    LosingMoves *list = &node->list;
+    int kept = 0;
+    for (int i = 0; i < list->count; i++) {
+        LosingBoard next;
+        losing_board_play(&node->query->board, list->moves[i], &next);
+        list->moves[kept] = list->moves[i];
+        kept += !can_idle(&next);
+    }
+    worker->nodes += (uint64_t)list->count;
+    node->best.plies = kept < list->count ? node->query->plies + 2 : node->best.plies;
+    list->count = kept;
+}
+
+// Drops the attacker's moves that cannot win in time. The bound costs more than a few moves do, and
+// in a forced line it only gets stronger.
+ALWAYS_INLINE void prune(LengthWorker *worker, LengthNode *node) {
+    const LosingBoard *board = &node->query->board;
+    int plies = node->query->plies;
+    if (node->list.count < LEAST_PRUNED_MOVES) {
+        return;
+    }
+    if (length_rules_out(board, board->side, plies, 0, &worker->nodes)) {
+        node->best.plies = plies + 2;
+        node->list.count = 0;
+    } else if (length_rules_out(board, board->side, plies, idle_squares(board->side),
+                                &worker->nodes)) {
+        keep_forcing_moves(worker, node);
+    }
 }
 
 // Move ordering.
 
 // Adds the policy's costs. Not inlined, to keep its arrays off the recursion's stack.
 static __attribute__((noinline)) void add_policy(LengthWorker *worker, const LengthNode *node,
-                                                 int *costs) {
+                                                 int count, int *costs) {
     Activations activations;
     int logits[MAX_LOSING_MOVES];
     nnue_forward(&worker->evaluator, &node->query->board, &activations);
     nnue_policy(&node->query->board, &activations, &node->list, logits);
-    for (int i = 0; i < node->list.count; i++) {
+    for (int i = 0; i < count; i++) {
         costs[i] -= logits[i] * POLICY_COST / LOGIT_ONE;
     }
 }
 
-// Sorts the moves from `first` on, mainly by how few replies they leave.
+// A move that leaves no reply loses.
+static int reply_cost(int replies) {
+    return REPLY_COST * (replies ? min_int(replies, FEW_REPLIES + replies / 8) : MAX_LOSING_MOVES);
+}
+
+// Sorts the moves from `first` on.
 static __attribute__((noinline)) void sort_moves(LengthWorker *worker, LengthNode *node,
                                                  int first) {
     const LengthQuery *query = node->query;
@@ -165,12 +228,12 @@ static __attribute__((noinline)) void sort_moves(LengthWorker *worker, LengthNod
         LosingBoard next;
         losing_board_play(&query->board, moves[i], &next);
         int replies = losing_count_moves(&next);
-        costs[i] = REPLY_COST * (replies ? min_int(replies, 8 + replies / 8) : MAX_LOSING_MOVES) -
-                   (moves[i] == worker->killers[query->plies] ? KILLER_BONUS : 0);
+        costs[i] =
+            reply_cost(replies) - (moves[i] == worker->killers[query->plies] ? KILLER_BONUS : 0);
     }
     worker->nodes += (uint64_t)count;
     if (query->plies >= LEAST_POLICY_PLIES && !node->list.are_captures) {
-        add_policy(worker, node, costs);
+        add_policy(worker, node, count, costs);
     }
     for (int i = first + 1; i < count; i++) {
         int cost = costs[i];
@@ -231,12 +294,15 @@ static bool try_shared_move(LengthWorker *worker, LengthNode *node, uint64_t key
 }
 
 static void try_moves(LengthWorker *worker, LengthNode *node, uint64_t key, LosingMove hint) {
+    if (node->attacks) {
+        prune(worker, node);
+    }
     LosingMoves *list = &node->list;
     bool is_shared = worker->search->is_parallel && node->query->plies >= LEAST_SHARED_PLIES;
     int sorted_from = put_first(list, hint);
     int put_off = 0;
     for (int i = 0; i < list->count; i++) {
-        if (i == sorted_from && i + 1 < list->count && node->query->plies > 2) {
+        if (i == sorted_from && i + 1 < list->count && node->query->plies >= LEAST_SORTED_PLIES) {
             sort_moves(worker, node, i);
         }
         LosingMove move = list->moves[i];
@@ -252,6 +318,47 @@ static void try_moves(LengthWorker *worker, LengthNode *node, uint64_t key, Losi
     }
 }
 
+// The nodes in which a defence holds with fewer plies, or `most` if it does not within those.
+static uint64_t trial_cost(LengthWorker *worker, const LengthQuery *query, LosingMove move,
+                           uint64_t most) {
+    LengthQuery next;
+    length_query_play(query, move, &next);
+    next.plies -= TRIAL_REDUCTION;
+    uint64_t first = worker->nodes;
+    uint64_t limit = worker->node_limit;
+    worker->node_limit = first < limit && most < limit - first ? first + most : limit;
+    worker->next_check =
+        worker->next_check < worker->node_limit ? worker->next_check : worker->node_limit;
+    int plies = search_position(worker, &next).plies;
+    bool holds = !worker->is_cut_short && plies > next.plies;
+    worker->node_limit = limit;
+    if (worker->is_cut_short) {
+        must_stop(worker);
+    }
+    return !holds ? most : plies >= query->plies ? 0 : worker->nodes - first;
+}
+
+// A later move must be clearly cheaper, as it gains from what the others have left in the table.
+static void choose_defence(LengthWorker *worker, LengthNode *node, LengthEntry *entry) {
+    sort_moves(worker, node, 0);
+    uint64_t most = UINT64_MAX;
+    int count = min_int(node->list.count, TRIAL_MOVES);
+    for (int i = 0; i < count && most > TRIVIAL_NODES && !worker->is_cut_short; i++) {
+        uint64_t cost = trial_cost(worker, node->query, node->list.moves[i], most);
+        if (cost < most) {
+            entry->move = node->list.moves[i];
+            most = cost * 3 / 4;
+        }
+    }
+    entry->has_had_trials = true;
+}
+
+static bool needs_trials(const LengthNode *node, const LengthEntry *entry) {
+    const LengthQuery *query = node->query;
+    int men = bb_count(query->board.men.colors[opponent_of(query->board.side)]);
+    return !node->attacks && !entry->has_had_trials && query->plies >= men + TRIAL_SLACK;
+}
+
 static LengthAnswer search_moves(LengthWorker *worker, LengthNode *node) {
     const LengthQuery *query = node->query;
     node->best = (LengthAnswer){node->attacks ? NO_WIN_PLIES : 0};
@@ -264,14 +371,21 @@ static LengthAnswer search_moves(LengthWorker *worker, LengthNode *node) {
     if (entry.least > query->plies || entry.most <= query->plies) {
         return (LengthAnswer){entry.most <= query->plies ? entry.most : entry.least, entry.move};
     }
-    uint64_t before = worker->nodes;
+    uint64_t first = worker->nodes;
+    if (needs_trials(node, &entry)) {
+        choose_defence(worker, node, &entry);
+        if (worker->is_cut_short) {
+            return node->best;
+        }
+        // The search may be cut short, and should then go on with the same move.
+        table_store(key, entry, worker->nodes - first);
+    }
     try_moves(worker, node, key.check, entry.move);
     if (!worker->is_cut_short) {
         bool is_won = node->best.plies <= query->plies;
         *(is_won ? &entry.most : &entry.least) = (int16_t)node->best.plies;
         entry.move = is_won == node->attacks || !entry.move ? node->best.move : entry.move;
-        entry.effort = (uint8_t)max_int(entry.effort, 1 + bb_last(worker->nodes - before));
-        table_store(key, entry);
+        table_store(key, entry, worker->nodes - first);
     }
     return node->best;
 }
@@ -280,9 +394,7 @@ static LengthAnswer search_position(LengthWorker *worker, const LengthQuery *que
     if (++worker->nodes >= worker->next_check && must_stop(worker)) {
         return (LengthAnswer){NO_WIN_PLIES};
     }
-    if (is_out_of_reach(worker, query)) {
-        return (LengthAnswer){query->plies + 2};
-    }
+
     LengthNode node;
     node.query = query;
     node.attacks = query->board.side == worker->search->setup.attacker;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "losing/nnue/evaluate.h"
-#include "losing/solver/length_bound.h"
+
 #include "losing/solver/length_search.h"
 
 // What is proved of a position: the attacker needs at least `least` plies and at most `most`.
@@ -10,8 +10,8 @@ typedef struct LengthEntry {
     LosingMove move; // the attacker's that wins in `most`, or the defender's best
     int16_t least;
     int16_t most;
-    uint8_t effort;       // the logarithm of the nodes that it took; 0 in an empty slot
-    uint8_t chosen_plies; // for which the defender's move was chosen by trials, or 0
+    uint8_t effort;      // the logarithm of the nodes that it took; 0 in an empty slot
+    bool has_had_trials; // to choose the defender's move
 } LengthEntry;
 
 // The key is mixed with the entry, so that a slot torn between two threads matches nothing.
@@ -31,7 +31,6 @@ typedef struct LengthWorker {
     bool has_failed;
     Error error;
     LosingMove killers[MAX_LENGTH_PLIES + 2]; // by the plies that are left
-    CageCache cages;
     Evaluator evaluator;
 } LengthWorker;
 

@@ -4,6 +4,7 @@ enum {
     FIRST_TURN_NODES = 50000,
     MOST_TURN_NODES = 1 << 22, // for each thread; progress is reported between turns
     DFPN_SHARE = 2,            // its nodes for each of the length search's, while shortening
+    UNLIKELY_DIVISOR = 16,     // of its nodes, where only a stalemate could win in time
     USUAL_LENGTH_NODES = 50000000,
     DRAW_SHARE_DIVISOR = 4, // what the draw searches keep of their memory
 };
@@ -124,18 +125,6 @@ static bool take_dfpn_turn(Solver *solver, int plies, uint64_t nodes, Error *err
     return keep_if_better(solver, error);
 }
 
-bool solver_shorten(Solver *solver, const Stop *stop, uint64_t nodes, Error *error) {
-    solver_set_limits(solver, stop, nodes);
-    for (int plies; has_winner(solver) && (plies = next_dfpn_plies(solver, INT_MAX)) >= 0 &&
-                    !dfpn_pool_must_stop(&solver->pool);) {
-        if (!take_dfpn_turn(solver, plies, ALL_NODES, error)) {
-            return false;
-        }
-    }
-    solver_update_report(solver);
-    return true;
-}
-
 // The length search.
 
 // Its table takes most of the memory that was set aside for the draw searches.
@@ -193,35 +182,52 @@ static bool take_length_turn(Solver *solver, int plies, Error *error) {
 
 // Both in turns.
 
+static bool shorten_by_dfpn(Solver *solver, uint64_t nodes, Error *error) {
+    const DfpnPool *pool = &solver->pool;
+    for (uint64_t first = pool->nodes;
+         has_winner(solver) && pool->nodes - first < nodes && !dfpn_pool_must_stop(pool);) {
+        int plies = next_dfpn_plies(solver, INT_MAX);
+        if (plies < 0) {
+            break;
+        }
+        if (!take_dfpn_turn(solver, plies, nodes - (pool->nodes - first), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool solver_shorten(Solver *solver, const Stop *stop, uint64_t nodes, Error *error) {
+    solver_set_limits(solver, stop, nodes);
+    bool is_done = shorten_by_dfpn(solver, ALL_NODES, error);
+    solver_update_report(solver);
+    return is_done;
+}
+
+// A win whose length is only a lower bound may really take any number.
+static int plies_to_beat(const SolverReport *report) {
+    return report->is_lower_bound ? MAX_LENGTH_PLIES : report->plies - 1;
+}
+
 bool solver_find_shortest(Solver *solver, const Stop *stop, uint64_t nodes, Error *error) {
     solver_set_limits(solver, stop, nodes);
     const SolverReport *report = &solver->report;
     bool is_limited = nodes || stop->deadline != NEVER;
-    uint64_t last_node = UINT64_MAX;
-    report_bounds(solver);
-    while (has_winner(solver) && !report->is_shortest && !dfpn_pool_must_stop(&solver->pool)) {
-        int plies = report->is_lower_bound ? MAX_LENGTH_PLIES : report->plies - 1;
-        int dfpn_plies = next_dfpn_plies(solver, INT_MAX);
-        if (dfpn_plies < 0 && !is_limited && last_node == UINT64_MAX) {
-            last_node = solver->pool.nodes + USUAL_LENGTH_NODES;
-        }
-        bool deepens = length_search_is_open(solver, plies) && solver->pool.nodes < last_node;
-        if (!deepens && dfpn_plies < 0) {
-            break;
-        }
-        uint64_t first = solver->pool.nodes;
-        uint64_t share = DFPN_SHARE * turn_nodes(solver);
-        for (; dfpn_plies >= 0 && solver->pool.nodes - first < share &&
-               !dfpn_pool_must_stop(&solver->pool);
-             dfpn_plies = next_dfpn_plies(solver, INT_MAX)) {
-            if (!take_dfpn_turn(solver, dfpn_plies, share - (solver->pool.nodes - first), error)) {
-                return false;
-            }
-        }
-        plies = report->is_lower_bound ? plies : report->plies - 1;
-        if (deepens && !take_length_turn(solver, plies, error)) {
+    bool goes_on = has_winner(solver);
+    while (goes_on && !dfpn_pool_must_stop(&solver->pool)) {
+        if (!shorten_by_dfpn(solver, DFPN_SHARE * turn_nodes(solver), error) ||
+            (length_search_is_open(solver, plies_to_beat(report)) &&
+             !take_length_turn(solver, plies_to_beat(report), error))) {
             return false;
         }
+        goes_on = next_dfpn_plies(solver, INT_MAX) >= 0;
+        if (!goes_on && !is_limited) {
+            solver_set_limits(solver, stop, USUAL_LENGTH_NODES);
+            is_limited = true;
+        }
+        goes_on |= length_search_is_open(solver, plies_to_beat(report));
+    }
+    if (has_winner(solver)) {
         report_bounds(solver);
     }
     solver_update_report(solver);
@@ -234,10 +240,13 @@ static bool is_answered(const Solver *solver, int moves) {
            report->none_within >= moves || report_wins_within(report, moves);
 }
 
-// Df-pn first looks for any verdict, which is easier, and may rule out all wins at once.
+// Df-pn first looks for any verdict, which is easier, and may rule out all wins at once. That is
+// all that it is likely to add where the moves are too few for every man to be taken.
 static bool take_hopeful_turn(Solver *solver, int moves, Error *error) {
     DfpnPool *pool = &solver->pool;
-    uint64_t nodes = nodes_left(solver, turn_nodes(solver));
+    const LosingBoard *board = &solver->roots.queries->board;
+    bool is_unlikely = moves < bb_count(board->men.colors[board->side]);
+    uint64_t nodes = nodes_left(solver, turn_nodes(solver) / (is_unlikely ? UNLIKELY_DIVISOR : 1));
     if (solver->proof) {
         return take_dfpn_turn(solver, next_dfpn_plies(solver, 2 * moves), nodes, error);
     }
