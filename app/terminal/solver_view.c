@@ -144,7 +144,8 @@ static void print_verdict(const Position *position, const SolverReport *report) 
     if (report->is_shortest && report->plies > 1) {
         puts("No win is shorter.");
     } else if (report->none_within > 0) {
-        printf("There is no win within %d. That this one is the shortest is not proved.\n",
+        printf("There is no win within %d. A longer --shorten may tell whether this one is the "
+               "shortest.\n",
                report->none_within);
     }
 }

@@ -1,9 +1,13 @@
-// The exact answers about the length of a win, against a plain search and the tables.
+// The exact answers about the length of a win, against a plain search, checked proofs and the
+// tables.
 #include <stdio.h>
+#include <sys/stat.h>
 
+#include "base/simd.h"
 #include "losing/solver/length_bound.h"
 #include "losing/tablebase/job.h"
 #include "notation/fen.h"
+#include "rules/losing/rules.h"
 #include "support/solving.h"
 
 // The positions of a game and of the line that is being searched.
@@ -174,6 +178,134 @@ TEST(a_stalemate_may_come_before_the_men_could_be_taken) {
     assert_game_wins_in("k7/8/8/8/1p6/1Pp5/2P5/N7 w", 1, 0);
     assert_game_wins_in("k7/8/7p/8/7P/1p6/1P6/B7 w", 2, 1);
     assert_game_wins_in("k7/8/7p/8/7P/p1p5/P1P5/RB6 w", 2, 1);
+    // Black's only move takes nothing, but it blocks a pawn.
+    assert_game_wins_in("8/p7/8/P6p/8/8/7P/8 w", 1, 1);
+}
+
+static off_t saved_bytes(Solver *solver, const char *path) {
+    struct stat status;
+    ASSERT_SUCCEEDS(solver_save(solver, path, &error));
+    assert_int_equal(stat(path, &status), 0);
+    return status.st_size;
+}
+
+TEST(a_checkpoint_keeps_its_draw_search_through_a_question_of_length) {
+    static const char FEN[] = "8/8/8/3k4/8/8/8/KK6 b - - 0 1";
+    char path[64];
+    snprintf(path, sizeof path, "length_test_%s.checkpoint", simd_path_name());
+    Solver *solver = solver_for(FEN, "", (SolverSetup){0});
+    solve_within(solver, 100000);
+    saved_bytes(solver, path);
+    solver_free(solver);
+    solver = solver_for(FEN, "", (SolverSetup){.checkpoint = path});
+    off_t before = saved_bytes(solver, path);
+    Stop stop;
+    stop_reset(&stop);
+
+    ASSERT_SUCCEEDS(solver_solve_within(solver, 1, &stop, 0, &error));
+
+    assert_int_equal(saved_bytes(solver, path), before);
+    assert_int_equal(remove(path), 0);
+    solver_free(solver);
+}
+
+TEST(the_bounds_of_a_loser_say_nothing_of_the_winner) {
+    Solver *solver = solver_for(START, "e3 Na6 Bxa6", (SolverSetup){0});
+    const SolverReport *report = solver_report(solver);
+    Stop stop;
+    stop_reset(&stop);
+
+    ASSERT_SUCCEEDS(solver_solve_within(solver, 99, &stop, AMPLE_NODES, &error));
+    ASSERT_SUCCEEDS(solver_find_shortest(solver, &stop, 1, &error));
+
+    assert_int_equal(report->verdict, VERDICT_LOSS);
+    assert_int_equal(report->none_within, 0);
+    solver_free(solver);
+}
+
+// The least plies of the proof's win, from one of its nodes, as far as so many nodes can tell.
+static LengthBounds bounds_of(const Proof *proof, uint32_t number, LengthSetup setup,
+                              uint64_t nodes) {
+    setup.board = proof_index_board(&proof->index, number);
+    setup.attacker = proof_index_goal(&proof->index, number).side;
+    setup.repeats = &(RepeatedBoards){0};
+    setup.bytes = 1 << 20;
+    Stop stop;
+    stop_reset(&stop);
+    LengthSearch *search;
+    LengthBounds bounds;
+    ASSERT_SUCCEEDS(search = length_search_new(&setup, &error));
+    ASSERT_SUCCEEDS(length_search_deepen(search, MAX_LENGTH_PLIES, &stop, nodes, &bounds, &error));
+    length_search_free(search);
+    if (bounds.least_plies > proof->nodes[number].plies) {
+        Position position = position_of_board(&setup.board, 0);
+        fail_msg("%s is won in %d plies, not %d or more", fen_write(&position).text,
+                 proof->nodes[number].plies, bounds.least_plies);
+    }
+    return bounds;
+}
+
+// Df-pn's short proof of a random game of Antichess960, or NULL.
+static Proof *random_proof(Random *random) {
+    enum { NODES = 10000 };
+    Position position = antichess960_position(random_below(random, ANTICHESS960_COUNT));
+    for (int plies = 4 + random_below(random, 30); plies > 0 && has_both_sides(&position);
+         plies--) {
+        MoveList moves = moves_of(&position);
+        if (moves.count > 0) {
+            position.rules->play(&position, moves.moves[random_below(random, moves.count)]);
+        }
+    }
+    Solver *solver =
+        solver_for(fen_write(&position).text, "", (SolverSetup){.hash_mb = LEAST_SOLVER_HASH_MB});
+    Stop stop;
+    stop_reset(&stop);
+    if (solve_within(solver, NODES)->verdict == VERDICT_DRAW) {
+        solver_free(solver);
+        return NULL;
+    }
+    ASSERT_SUCCEEDS(solver_shorten(solver, &stop, NODES, &error));
+    return solver_free_but_proof(solver);
+}
+
+// These are too deep for the plain search, and here the bound does most of the pruning.
+TEST(no_checked_win_is_ruled_out) {
+    enum { GAMES = 100, SAMPLES = 20, NODES = 5000, LEAST_PLIES = 9, MOST_PLIES = 18 };
+    Network *network;
+    ASSERT_SUCCEEDS(network = network_load(NULL, &error));
+    Random random = {5};
+    int tight = 0;
+    for (int i = 0; i < CASES(GAMES); i++) {
+        Proof *proof = random_proof(&random);
+        int samples = 0;
+        for (uint32_t number = 0; proof && number < proof->index.count && samples < SAMPLES;
+             number++) {
+            int plies = proof->nodes[number].plies;
+            if (plies >= LEAST_PLIES && plies <= MOST_PLIES) {
+                LengthSetup setup = {.network = network, .threads = 1};
+                tight += bounds_of(proof, number, setup, NODES).least_plies == plies;
+                samples++;
+            }
+        }
+        proof_free(proof);
+    }
+    network_free(network);
+    assert_true(tight > CASES(GAMES));
+}
+
+// Threads join in only once a search has grown large.
+TEST(threads_find_the_length_that_one_does) {
+    Network *network;
+    ASSERT_SUCCEEDS(network = network_load(NULL, &error));
+    Proof *proof = proof_for(START, "e3 d5 Qg4 Bxg4 Kd1 Bxd1 a4 Bxc2", (SolverSetup){0});
+    LengthBounds alone =
+        bounds_of(proof, 0, (LengthSetup){.network = network, .threads = 1}, AMPLE_NODES);
+    LengthBounds shared =
+        bounds_of(proof, 0, (LengthSetup){.network = network, .threads = 4}, AMPLE_NODES);
+    assert_true(alone.is_won && shared.is_won && alone.nodes > 300000);
+    assert_int_equal(shared.least_plies, alone.least_plies);
+    proof_free(proof);
+    network_free(network);
 }
 
 static bool is_stuck(const LosingBoard *board, Color color) {
@@ -359,6 +491,10 @@ int main(void) {
         cmocka_unit_test(lengths_agree_with_a_plain_search),
         cmocka_unit_test(repetitions_and_the_clock_put_off_a_win),
         cmocka_unit_test(a_stalemate_may_come_before_the_men_could_be_taken),
+        cmocka_unit_test(a_checkpoint_keeps_its_draw_search_through_a_question_of_length),
+        cmocka_unit_test(the_bounds_of_a_loser_say_nothing_of_the_winner),
+        cmocka_unit_test(no_checked_win_is_ruled_out),
+        cmocka_unit_test(threads_find_the_length_that_one_does),
         cmocka_unit_test(the_bound_allows_every_way_into_a_cage),
         cmocka_unit_test(lengths_agree_with_the_distances_to_win),
     };

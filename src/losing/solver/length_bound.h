@@ -27,7 +27,8 @@ SIMD_DECLARE(bool, cages_may_suffice, const LosingBoard *board, Color attacker, 
 
 // True only if the attacker cannot win within so many plies. Their number is even if it is to move,
 // and else odd. Unless `idle` is empty, the defender is known to make an idle move to one of those
-// squares: one that neither takes a man nor lands in front of a pawn.
+// squares: one that neither takes a man nor lands in front of a pawn. The defender must not be
+// about to take en passant, which fills an empty square at no cost.
 ALWAYS_INLINE bool length_rules_out(const LosingBoard *board, Color attacker, int plies,
                                     Bitboard idle, uint64_t *nodes) {
     Bitboard own = board->men.colors[attacker];

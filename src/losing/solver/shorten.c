@@ -127,7 +127,8 @@ static bool take_dfpn_turn(Solver *solver, int plies, uint64_t nodes, Error *err
 
 // The length search.
 
-// Its table takes most of the memory that was set aside for the draw searches.
+// Its table takes most of the memory that was set aside for the draw searches. One that came from a
+// checkpoint keeps its own while there is no winner, as the next save would otherwise lose it.
 static bool start_length_search(Solver *solver, Error *error) {
     const DfpnQuery *query = winners_query(solver);
     size_t kept = solver->draw_bytes / DRAW_SHARE_DIVISOR;
@@ -139,11 +140,13 @@ static bool start_length_search(Solver *solver, Error *error) {
                          .network = solver->network,
                          .threads = solver->pool.threads,
                          .bytes = 2 * (solver->draw_bytes - kept)};
-    for (Color side = WHITE; side <= BLACK; side++) {
-        draw_search_free(&solver->draw_searches[side]);
-        solver->draw_searches[side] = (DrawSearch){0};
+    DrawSearch *draws = solver->draw_searches;
+    if (has_winner(solver)) {
+        draw_search_free(&draws[WHITE]);
+        draw_search_free(&draws[BLACK]);
     }
-    solver->draw_bytes = kept;
+    solver->draw_bytes =
+        draws[WHITE].index.count || draws[BLACK].index.count ? solver->draw_bytes : kept;
     return (solver->shortening.search = length_search_new(&setup, error)) != NULL;
 }
 
@@ -276,6 +279,11 @@ bool solver_solve_within(Solver *solver, int moves, const Stop *stop, uint64_t n
     }
     if (solver->report.verdict == VERDICT_WIN) {
         report_bounds(solver);
+    } else if (solver->report.verdict == VERDICT_LOSS) {
+        // These bounds are the loser's, and would make any win of the other side seem the shortest.
+        length_search_free(solver->shortening.search);
+        solver->shortening = (Shortening){0};
+        solver->report.none_within = 0;
     }
     solver_update_report(solver);
     return true;
