@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/solve_series.h"
 #include "core/rules.h"
-#include "engine/capabilities.h"
+#include "engine/engine.h"
 #include "io/checkpoints.h"
 #include "io/diagnostics.h"
 #include "io/input.h"
@@ -25,6 +25,7 @@ static char *proof_flag;
 static char *checkpoint_flag;
 static char *cluster_flag;
 static char *within_flag;
+static char *expect_flag;
 static char *encoding_flag;
 static gboolean shorten_flag;
 static gboolean force_flag;
@@ -49,6 +50,12 @@ typedef struct SolveRun {
     bool is_written;              // it, or a shorter one, is in the file of --proof
     const SolverReport *recalled; // the answer if time ends before the stored proof is copied
 } SolveRun;
+
+static Verdict expected_verdict(void) {
+    return g_strcmp0(expect_flag, "win") == 0    ? VERDICT_WIN
+           : g_strcmp0(expect_flag, "loss") == 0 ? VERDICT_LOSS
+                                                 : VERDICT_UNKNOWN;
+}
 
 static void between_rounds(void *context, const SolverReport *report) {
     SolveRun *run = context;
@@ -253,7 +260,9 @@ static bool solve(const Flags *flags, const History *history, SolveContext *cont
                          .hash_mb = flags_hash_mb(flags, USUAL_SOLVER_HASH_MB),
                          .report = between_rounds,
                          .context = &run,
-                         .external = external};
+                         .external = external,
+                         .expected = expected_verdict(),
+                         .judge = engine_judge};
     run.solver = checkpoints_open(&run.checkpoints, setup, error);
     bool is_done = run.solver && search_and_answer(&run, error);
     solver_free(run.solver);
@@ -273,6 +282,7 @@ static bool check_variant(const Rules *rules, Error *error) {
                FAIL(error, "there is no solver for %s", rules->title);
     }
     const char *unusable = known_flag           ? "known"
+                           : expect_flag        ? "expect"
                            : proof_flag         ? "proof"
                            : cluster_flag       ? "cluster"
                            : names_checkpoint() ? "checkpoint"
@@ -294,6 +304,9 @@ static bool check_flags(const Flags *flags, Error *error) {
     }
     if (flags->operands && for_one) {
         return FAIL(error, "--%s is for one position, not for a file of them", for_one);
+    }
+    if (expect_flag && expected_verdict() == VERDICT_UNKNOWN) {
+        return FAIL(error, "--expect: \"%.40s\" is neither win nor loss", expect_flag);
     }
     if (within_flag && cluster_flag) {
         return FAIL(error, "--within searches on this machine, and goes with no --cluster");
@@ -385,6 +398,8 @@ const Command SOLVE_COMMAND = {
                       "FILE|none"),
             TEXT_FLAG("cluster", &cluster_flag, "Search on the workers of this job server",
                       "HOST:PORT"),
+            TEXT_FLAG("expect", &expect_flag, "Spend nearly all the work on proving this",
+                      "win|loss"),
             TEXT_FLAG("within", &within_flag, "Look only for a win in at most N moves or series",
                       "N"),
             SWITCH_FLAG("shorten", &shorten_flag, "Look for the shortest win, and prove it so"),

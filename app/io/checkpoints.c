@@ -18,6 +18,7 @@ enum { SEARCH_TIME_PER_SAVE_TIME = 30 }; // at least
 // that ran side by side or had to be repeatable.
 
 #define CACHE_BYTES (INT64_C(4) << 30)
+#define PRECIOUS_NODES (UINT64_C(1) << 33) // a quarter of an hour, at the least
 #define SUFFIX ".checkpoint"
 #define STORE_SUFFIX ".proofs"
 
@@ -85,16 +86,20 @@ static char *cache_path(const History *history, int number) {
                            number);
 }
 
-// Removes the oldest checkpoints that are not in use, until the rest fit. The pattern also matches
-// the temporary files and locks that killed searches have left.
+// Removes the oldest checkpoints that are not in use, until the rest fit. That of a very long
+// search stays, and does not count. The pattern also matches the temporary files and locks that
+// killed searches have left.
 static void cache_trim(void) {
     g_autoptr(GArray) files = list_files("*-*" SUFFIX "*");
     g_array_sort(files, compare_ranks);
     int64_t bytes = 0;
     for (guint i = 0; i < files->len; i++) {
         const CachedCheckpoint *file = &g_array_index(files, CachedCheckpoint, i);
-        bytes += file->bytes;
         const char *end = g_strrstr(file->path, SUFFIX) + strlen(SUFFIX);
+        if (!*end && checkpoint_nodes(file->path, NULL, NULL) >= PRECIOUS_NODES) {
+            continue;
+        }
+        bytes += file->bytes;
         g_autofree char *checkpoint = g_strndup(file->path, (size_t)(end - file->path));
         FileLock lock;
         if (bytes > CACHE_BYTES && file_lock(&lock, checkpoint, &(Error){""})) {
@@ -169,7 +174,7 @@ static bool find_own_folder(Checkpoints *checkpoints, Error *error) {
 static ProofStore *store_of_subproofs(SubproofKeeper *keeper, bool is_needed, Error *error) {
     Checkpoints *checkpoints = (Checkpoints *)((char *)keeper - offsetof(Checkpoints, keeper));
     if (checkpoints->store) {
-        return is_needed ? checkpoints->store : NULL;
+        return checkpoints->store;
     }
     bool is_resumed = checkpoints->path && exists(checkpoints->path);
     if (!checkpoints->own_store && (is_needed || is_resumed) &&

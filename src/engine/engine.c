@@ -159,3 +159,21 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
                    engine->searcher->search(engine->state, &request, report, error);
     return is_done ? report : NULL;
 }
+
+int engine_judge(const Position *position) {
+    enum { JUDGING_NODES = 300000 };
+    History history = {0};
+    history_start(&history, position);
+    Stop stop;
+    stop_reset(&stop);
+    EngineTask task = {{.history = &history, .lines = 1, .nodes = JUDGING_NODES, .stop = &stop},
+                       .hash_mb = DEFAULT_HASH_MB,
+                       .level = MAX_LEVEL};
+    Error ignored;
+    Engine *engine = engine_new(&ignored);
+    const SearchReport *report = engine ? engine_search(engine, &task, &ignored) : NULL;
+    int score = report ? report->lines[0].score : 0;
+    engine_free(engine);
+    history_free(&history);
+    return score;
+}

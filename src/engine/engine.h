@@ -45,3 +45,6 @@ bool turn_is_forced(const Position *start, const MoveList *first_moves);
 
 // The report lasts until the next call. NULL is an error.
 const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error *error);
+
+// The score of a short, repeatable search, for the side to move; 0 if the search fails.
+int engine_judge(const Position *position);

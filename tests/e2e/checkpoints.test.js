@@ -88,7 +88,7 @@ test('signals and a dropped connection save, side by side, and the longest goes 
   assert.match(stderr, /checkpoint is cut short; it is passed over/);
 });
 
-test('the cache drops its oldest checkpoints, and nothing else', () => {
+test('the cache drops its oldest checkpoints, but not that of a very long search', () => {
   fs.mkdirSync(CACHE, { recursive: true });
   const others = ['notes.txt', '00000000000000aa-1.checkpoint', '00000000000000bb-1.checkpoint'];
   for (const [age, name] of others.entries()) {
@@ -96,12 +96,19 @@ test('the cache drops its oldest checkpoints, and nothing else', () => {
     fs.truncateSync(join(CACHE, name), 3 * 2 ** 30);
     fs.utimesSync(join(CACHE, name), 1000 + age, 1000 + age);
   }
+  // The first block of a search of 2^40 nodes.
+  const precious = join(CACHE, '00000000000000cc-1.checkpoint');
+  const words = BigUint64Array.of((24n << 32n) | 1n, 0x32e3285421dc96b5n, 0n, 0n, 1n << 40n);
+  fs.writeFileSync(precious, Buffer.concat([Buffer.from('TRMSOLVE'), Buffer.from(words.buffer)]));
+  fs.truncateSync(precious, 5 * 2 ** 30);
+  fs.utimesSync(precious, 900, 900);
   run([...SOLVE, '--time=60'], '', { env: FAST_CLOCK });
   assert.deepEqual(
     others.map((name) => fs.existsSync(join(CACHE, name))),
     [true, false, true],
   );
-  assert.equal(cached().length, 2);
+  assert.ok(fs.existsSync(precious));
+  assert.equal(cached().length, 3);
 });
 
 test('one search at a time has a checkpoint, under any name, until it dies', async (t) => {

@@ -35,17 +35,31 @@ test('a proof in parts goes through every command', () => {
 });
 
 test('the main line counts the built-in refutations', () => {
-  const args = ['solve', '--moves=e3', '--tables=none', '--time=0.3', '--threads=1'];
+  const args = [
+    'solve',
+    '--moves=e3',
+    '--expect=loss',
+    '--tables=none',
+    '--time=0.3',
+    '--threads=1',
+  ];
   const { standings, main_line } = answer(...args);
   const lost = standings.filter(({ verdict }) => verdict === 'loss').length;
   assert.ok(lost >= 12 && main_line.work > 0);
-  if (main_line.attacker === 'white') assert.equal(main_line.moves[0].refuted, lost);
+  assert.deepEqual([main_line.attacker, main_line.moves[0].refuted], ['white', lost]);
   assert.match(run(args).stdout, /main line.*\n.*\[\d+\/\d+\]/);
+});
+
+test('a wrong expectation only costs time', () => {
+  assert.equal(solve('--moves=e4', '--expect=loss', '--nodes=20000000').verdict, 'win');
+  const { status, stderr } = run(['solve', '--expect=draw']);
+  assert.equal(status, 2);
+  assert.match(stderr, /neither win nor loss/);
 });
 
 test('without a store, a long search keeps its subproofs beside its checkpoint', () => {
   const args = ['--moves=e3', '--checkpoint=e3.checkpoint'];
-  solve(...args, '--nodes=17000000');
+  assert.equal(solve(...args, '--nodes=20000000').main_line.attacker, 'white');
   const kept = answers(['proof', 'list', '--store=e3.checkpoint.proofs']);
   assert.ok(kept.length > 0 && kept.every(({ subproof }) => subproof));
   const { verdict, nodes } = solve(`--fen=${kept[0].fen}`, '--store=e3.checkpoint.proofs');

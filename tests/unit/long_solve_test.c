@@ -114,8 +114,9 @@ static void ignore_report(void *context, const SolverReport *report) {
 TEST(each_reply_is_kept_as_it_is_refuted_and_the_main_line_counts_it) {
     TestKeeper keeper = open_keeper(5000);
     open_store(&keeper, keeper.folder);
-    Solver *solver =
-        solver_for(START, "e3", (SolverSetup){.report = ignore_report, .keeper = &keeper.keeper});
+    SolverSetup setup = {
+        .report = ignore_report, .keeper = &keeper.keeper, .expected = VERDICT_LOSS};
+    Solver *solver = solver_for(START, "e3", setup);
     const SolverReport *report = solve_within(solver, 200000);
     int refuted = 0;
     int kept = 0;
@@ -134,9 +135,39 @@ TEST(each_reply_is_kept_as_it_is_refuted_and_the_main_line_counts_it) {
     store_view_release(oracle.stored);
     assert_in_range(kept, 2, refuted);
     assert_true(report->line.length > 1 && report->line.work > 0);
-    if (report->line.attacker == WHITE) {
-        assert_true(report->line.steps->refuted == refuted && report->line.steps->defences == 20);
-    }
+    assert_true(report->line.steps->refuted == refuted && report->line.steps->defences == 20);
+    solver_free(solver);
+    close_keeper(&keeper);
+}
+
+// After 1. e3 b5 the only move is Bxb5.
+TEST(replies_are_kept_after_a_forced_line_too) {
+    TestKeeper keeper = open_keeper(20000);
+    open_store(&keeper, keeper.folder);
+    SolverSetup setup = {.keeper = &keeper.keeper, .expected = VERDICT_WIN};
+    Solver *solver = solver_for(START, "e3 b5", setup);
+    solve_within(solver, 300000);
+    Oracle oracle = {0};
+    ASSERT_SUCCEEDS(oracle.stored = store_view(keeper.store, &error));
+    History history = history_of(position_of(START), "e3 b5 Bxb5");
+    LosingBoard board = losing_board_of(&history.position);
+    OracleSurvey survey;
+    ASSERT_SUCCEEDS(oracle_survey(&oracle, &board, 0, &survey, &error));
+    assert_int_equal(survey.moves[survey.move_count - 3].verdict, VERDICT_LOSS);
+    history_free(&history);
+    store_view_release(oracle.stored);
+    solver_free(solver);
+    close_keeper(&keeper);
+}
+
+TEST(a_search_takes_up_what_another_has_stored_meanwhile) {
+    TestKeeper keeper = open_keeper(1000);
+    open_store(&keeper, keeper.folder);
+    Solver *solver = solver_for(START, "e3 Na6", (SolverSetup){.keeper = &keeper.keeper});
+    Proof *proof = proof_for(START, "e3 Na6", (SolverSetup){0});
+    ASSERT_SUCCEEDS(store_keep(keeper.store, proof, &error));
+    assert_int_equal(solve_within(solver, 3000)->verdict, VERDICT_WIN);
+    proof_free(proof);
     solver_free(solver);
     close_keeper(&keeper);
 }
@@ -164,6 +195,8 @@ int main(void) {
         cmocka_unit_test(subproofs_outlast_their_search_and_go_with_the_whole),
         cmocka_unit_test(a_search_goes_on_where_it_cannot_store),
         cmocka_unit_test(each_reply_is_kept_as_it_is_refuted_and_the_main_line_counts_it),
+        cmocka_unit_test(replies_are_kept_after_a_forced_line_too),
+        cmocka_unit_test(a_search_takes_up_what_another_has_stored_meanwhile),
         cmocka_unit_test(a_draw_is_proved_over_many_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

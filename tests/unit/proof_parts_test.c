@@ -179,6 +179,31 @@ static RawProof borrower(ProofClaim *claim, ProofLoan *loan) {
     return (RawProof){claim, 1, leaf, 1, loan, 1};
 }
 
+TEST(loans_that_compress_to_nothing_are_read_back) {
+    enum { LOANS = 300000 };
+    RawProof raw = {whole->raw.claims,
+                    1,
+                    calloc(LOANS, sizeof(LosingMove)),
+                    LOANS,
+                    calloc(LOANS, sizeof(ProofLoan)),
+                    LOANS};
+    for (uint32_t i = 0; i < LOANS; i++) {
+        raw.loans[i] = (ProofLoan){i, i};
+    }
+    FILE *file = tmpfile();
+    ASSERT_SUCCEEDS(raw_proof_write(file, &raw, (ProofExtras){.is_quick = true}, &error));
+    rewind(file);
+    RawProof read = {0};
+    ProofHead head;
+    ASSERT_SUCCEEDS(raw_proof_read_claims(file, &read, &head, &error) &&
+                    raw_proof_read_rest(file, &read, &head, &error));
+    assert_memory_equal(read.loans, raw.loans, LOANS * sizeof(ProofLoan));
+    fclose(file);
+    raw.claims = NULL;
+    raw_proof_free(&raw);
+    raw_proof_free(&read);
+}
+
 TEST(no_cycle_crosses_parts) {
     ProofClaim claim = {position_of(KINGS), .verdict = VERDICT_WIN};
     for (uint32_t lenders = 0; lenders < 27; lenders++) {
@@ -253,6 +278,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_proof_in_parts_shows_what_it_shows_in_one),
         cmocka_unit_test(no_mutation_of_a_part_passes),
+        cmocka_unit_test(loans_that_compress_to_nothing_are_read_back),
         cmocka_unit_test(no_cycle_crosses_parts),
         cmocka_unit_test(a_loan_brings_its_clock_its_winner_and_its_repetitions),
         cmocka_unit_test(a_hold_is_not_lent),

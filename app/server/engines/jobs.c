@@ -284,7 +284,8 @@ static json_t *run_solver(EngineJob *job) {
                          .threads = 1,
                          .hash_mb = SOLVER_HASH_FACTOR * job->hash_mb,
                          .report = on_solver_progress,
-                         .context = job};
+                         .context = job,
+                         .judge = engine_judge};
     Solver *solver = solver_new(&setup, &job->failure);
     if (!solver) {
         return NULL;

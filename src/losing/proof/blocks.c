@@ -146,12 +146,12 @@ bool raw_proof_read_claims(FILE *file, RawProof *raw, ProofHead *head, Error *er
 
 // Memory is taken block by block, so that a false length cannot ask for much.
 static bool read_block_of_words(FILE *file, void *packed, uint16_t **words, size_t done,
-                                size_t count, Error *error) {
+                                size_t count, size_t least_bytes, Error *error) {
     size_t size;
     if (!sealed_expect_block(file, &PROOF_FILE, packed, BLOCK_ROOM, &size, error)) {
         return false;
     }
-    if (count == BLOCK_WORDS && size < BLOCK_WORDS / MOST_WORDS_PER_BYTE) {
+    if (count == BLOCK_WORDS && size < least_bytes) {
         return raw_proof_refuse(error);
     }
     uint16_t *grown = reallocarray(*words, done + count, sizeof *grown);
@@ -163,20 +163,23 @@ static bool read_block_of_words(FILE *file, void *packed, uint16_t **words, size
     return ZSTD_decompress(grown + done, bytes, packed, size) == bytes || raw_proof_refuse(error);
 }
 
-static bool read_words(FILE *file, uint16_t **words, size_t length, Error *error) {
+// A full block must take `least_bytes`.
+static bool read_words(FILE *file, uint16_t **words, size_t length, size_t least_bytes,
+                       Error *error) {
     void *packed = malloc(BLOCK_ROOM);
     bool is_read = packed || FAIL_MEMORY(error);
     for (size_t done = 0; is_read && done < length; done += BLOCK_WORDS) {
         size_t count = (size_t)min_int64((int64_t)(length - done), BLOCK_WORDS);
-        is_read = read_block_of_words(file, packed, words, done, count, error);
+        is_read = read_block_of_words(file, packed, words, done, count, least_bytes, error);
     }
     free(packed);
     return is_read;
 }
 
+// They may compress to next to nothing, but are no more than the moves that have been read.
 static bool read_loans(FILE *file, RawProof *raw, size_t count, Error *error) {
     uint16_t *words = NULL;
-    bool is_read = read_words(file, &words, count * LOAN_WORDS, error) &&
+    bool is_read = read_words(file, &words, count * LOAN_WORDS, 0, error) &&
                    ((raw->loans = calloc(count, sizeof *raw->loans)) || FAIL_MEMORY(error));
     ProofLoan loan = {0};
     for (size_t i = 0; is_read && words && i < count; i++) {
@@ -193,7 +196,7 @@ static bool read_loans(FILE *file, RawProof *raw, size_t count, Error *error) {
 
 bool raw_proof_read_rest(FILE *file, RawProof *raw, const ProofHead *head, Error *error) {
     raw->length = head->length;
-    return read_words(file, &raw->moves, raw->length, error) &&
+    return read_words(file, &raw->moves, raw->length, BLOCK_WORDS / MOST_WORDS_PER_BYTE, error) &&
            (!head->loan_count || read_loans(file, raw, head->loan_count, error));
 }
 

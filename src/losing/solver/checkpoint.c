@@ -127,6 +127,9 @@ static bool read_header(CheckpointStream *stream, const ProofClaim *claim, const
         header->table_men > MAX_TABLE_MEN) {
         return fail_corrupt(stream);
     }
+    if (!claim) {
+        return true;
+    }
     if (header->claim_key != claim_key(claim)) {
         return FAIL(stream->error, "the checkpoint is of another position");
     }

@@ -30,5 +30,5 @@ bool checkpoint_save(const char *path, const SavedSearch *search, Error *error);
 bool checkpoint_load(const char *path, const SavedSearch *search, size_t draw_bytes, Error *error);
 
 // The nodes that a checkpoint's search has spent; 0 unless it is of this claim, and needs only the
-// tables of these endings. Only its header is read.
+// tables of these endings. Without a claim, any will do. Only its header is read.
 uint64_t checkpoint_nodes(const char *path, const ProofClaim *claim, const EndingSet *endings);

@@ -17,6 +17,9 @@ enum {
     FIRST_TURN_NODES = 1000,
     TURN_GROWTH_DIVISOR = 8, // a turn adds an eighth to the nodes that its side has had
     MAX_SHARE_RATIO = 16,    // between the nodes of the likelier search and of the other
+    EXPECTED_SHARE_RATIO = 256,
+    JUDGED_SHARE_RATIO = 4,
+    DOUBTFUL_NODES = 1 << 24,
     LEAST_PROOF_MB = 64,
     SMALL_ENDING_MEN = 4,
     LARGE_ENDING_MEN = 8,
@@ -54,6 +57,9 @@ static bool start(Solver *solver, Error *error) {
             (DfpnQuery){losing_board_of(&setup->history->position),
                         clock_of(&setup->history->position), attacker, ANY_PLIES};
         solver->roots.results[attacker].numbers = (ProofNumbers){1, 1};
+        ForcedLine line = {solver->roots.queries[attacker]};
+        SIMD_CHOOSE(dfpn_play_forced_line)(&line);
+        solver->first_choices[attacker] = line.end;
     }
     solver->next_report = clock_now() + REPORT_INTERVAL;
     solver->loaded.max_hash_mb = max_int(setup->hash_mb, LEAST_SOLVER_HASH_MB);
@@ -150,25 +156,56 @@ static double odds_of_winning(const Solver *solver, Color attacker) {
     return fmax((double)numbers.delta / numbers.phi, 1 / LARGEST_NUMBER);
 }
 
-Color solver_likelier_winner(const Solver *solver) {
-    return odds_of_winning(solver, WHITE) >= odds_of_winning(solver, BLACK) ? WHITE : BLACK;
+// Whether a long search has given neither side even odds. Odds favour the side to move, and after
+// 1. e3 they would do so for ever.
+static bool is_doubtful(const Solver *solver) {
+    bool is_so = solver->pool.nodes >= DOUBTFUL_NODES;
+    for (Color side = WHITE; side <= BLACK; side++) {
+        is_so &= odds_of_winning(solver, side) < 1 && !has_dfpn_given_up(solver, side);
+    }
+    return is_so;
 }
 
-// Each side's share of the nodes follows its odds of winning.
+static void judge_if_doubtful(Solver *solver) {
+    if (!solver->is_judged && solver->setup.judge && is_doubtful(solver)) {
+        Position position = claim_position(&solver->claim);
+        solver->score = solver->setup.judge(&position);
+        solver->is_judged = true;
+    }
+}
+
+// The nodes that the side to move is to get, for each of its opponent's.
+static double movers_share(const Solver *solver) {
+    Color mover = solver->roots.queries->board.side;
+    Color other = opponent_of(mover);
+    Verdict expected = solver->setup.expected;
+    if (expected != VERDICT_UNKNOWN &&
+        !has_dfpn_given_up(solver, expected == VERDICT_WIN ? mover : other)) {
+        return expected == VERDICT_WIN ? EXPECTED_SHARE_RATIO : 1.0 / EXPECTED_SHARE_RATIO;
+    }
+    if (solver->score && is_doubtful(solver)) {
+        return solver->score > 0 ? JUDGED_SHARE_RATIO : 1.0 / JUDGED_SHARE_RATIO;
+    }
+    double ratio = odds_of_winning(solver, mover) / odds_of_winning(solver, other);
+    return fmin(fmax(ratio, 1.0 / MAX_SHARE_RATIO), MAX_SHARE_RATIO);
+}
+
+Color solver_likelier_winner(const Solver *solver) {
+    Color mover = solver->roots.queries->board.side;
+    return movers_share(solver) >= 1 ? mover : opponent_of(mover);
+}
+
 static Color next_attacker(const Solver *solver) {
     Color mover = solver->roots.queries->board.side;
     Color other = opponent_of(mover);
     if (!can_go_on(solver, mover) || !can_go_on(solver, other)) {
         return can_go_on(solver, mover) ? mover : other;
     }
-    double odds[2];
     double spent[2];
     for (Color side = WHITE; side <= BLACK; side++) {
-        odds[side] = odds_of_winning(solver, side);
         spent[side] = (double)(solver->roots.nodes[side] + solver->attacks[side].draw_nodes);
     }
-    double ratio = fmin(fmax(odds[mover] / odds[other], 1.0 / MAX_SHARE_RATIO), MAX_SHARE_RATIO);
-    return spent[mover] <= ratio * spent[other] ? mover : other;
+    return spent[mover] <= movers_share(solver) * spent[other] ? mover : other;
 }
 
 // A closed set is small enough to find only in an ending, or where df-pn has run out of lines to
@@ -246,8 +283,9 @@ static bool search_locally(Solver *solver, Color attacker, Error *error) {
     nodes = min_int64(nodes, (int64_t)subproofs_nodes_until_due(&solver->subproofs));
     int64_t own = nodes / EASIEST_FIRST_PARTS + 1;
     bool is_done = true;
-    if (roots->takes_easiest_first && !attacker_moves(root) && own < nodes) {
-        is_done = search_easiest_defence(solver, root, (uint64_t)(nodes - own), error);
+    const DfpnQuery *choice = &solver->first_choices[attacker];
+    if (roots->takes_easiest_first && !attacker_moves(choice) && own < nodes) {
+        is_done = search_easiest_defence(solver, choice, (uint64_t)(nodes - own), error);
         nodes = min_int64(own, (int64_t)(solver->pool.nodes - before) + FIRST_TURN_NODES);
     }
     is_done = is_done && (dfpn_pool_must_stop(&solver->pool) ||
@@ -301,12 +339,13 @@ static bool search(Solver *solver, Error *error) {
         if (!settle_by_look_up(solver, error)) {
             return false;
         }
+        judge_if_doubtful(solver);
         Color attacker = next_attacker(solver);
         if (verdict_so_far(solver) != VERDICT_UNKNOWN || !can_go_on(solver, attacker) ||
             dfpn_pool_must_stop(&solver->pool)) {
             return true;
         }
-        subproofs_store_if_due(&solver->subproofs, solver->roots.queries);
+        subproofs_store_if_due(&solver->subproofs, solver->first_choices);
         if (!(is_time_for_draw_search(solver, attacker) ? try_draw : try_win)(solver, attacker,
                                                                               error)) {
             return false;

@@ -78,6 +78,10 @@ typedef struct SolverSetup {
     void *context;
     struct ExternalSearch *external; // searches for wins in place of local df-pn, unless NULL
     struct SubproofKeeper *keeper;   // for a search that may be long; or NULL
+    Verdict expected; // a win or a loss, whose winner then gets nearly all the nodes; or unknown
+    // Unless NULL: a score for the side to move, whose sign says which side gets more of the nodes
+    // where the proof numbers of a long search do not. It is asked at most once.
+    int (*judge)(const Position *position);
 } SolverSetup;
 
 typedef struct Solver Solver;

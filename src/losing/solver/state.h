@@ -22,6 +22,9 @@ struct Solver {
     Network *network;
     DfpnPool pool;
     SolverRoots roots;
+    DfpnQuery first_choices[2]; // by attacker: the root, after any forced line
+    int score;                  // from the setup's judge, or 0
+    bool is_judged;
     SolverAttack attacks[2];     // by attacker
     DrawSearch draw_searches[2]; // by defender
     size_t draw_bytes;
@@ -37,7 +40,7 @@ struct Solver {
 // The pool must stop when the stop comes, or after so many nodes more, where 0 is no limit.
 void solver_set_limits(Solver *solver, const Stop *stop, uint64_t nodes);
 
-// The side whose proof and disproof numbers promise more.
+// The side that is to get more of the nodes.
 Color solver_likelier_winner(const Solver *solver);
 
 // See extract_proof.

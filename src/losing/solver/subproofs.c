@@ -13,6 +13,8 @@ enum {
     LONGEST_PERIOD = 1 << 27,
     COSTLY_DIVISOR = 64, // a win is costly if it took this share of a period
     MOST_COPIED = 1 << 18,
+    MOST_DELAYED_PERIODS = 256,
+    RELEASE_DIVISOR = 16, // the win table is swept once this share of its size has been stored
     // A root move's proof of this size is worth keeping even if the whole does without it.
     NOTABLE_POSITIONS = 100000,
 };
@@ -42,6 +44,11 @@ static bool view_again(Subproofs *subproofs, ProofStore *store, Error *error) {
     return view != NULL;
 }
 
+static bool view_if_there(Subproofs *subproofs, Error *error) {
+    ProofStore *store = subproofs->keeper->store(subproofs->keeper, false, error);
+    return !store || view_again(subproofs, store, error);
+}
+
 // At multiples of the period, so that a series of short runs comes to them too.
 static void set_due(Subproofs *subproofs) {
     subproofs->due = (subproofs->pool->nodes / subproofs->period + 1) * subproofs->period;
@@ -64,8 +71,12 @@ bool subproofs_start(Subproofs *subproofs, SubproofKeeper *keeper, DfpnPool *poo
     set_due(subproofs);
     pool->shared.on_win = note_win;
     pool->shared.context = subproofs;
-    ProofStore *store = keeper->store(keeper, false, error);
-    return !store || view_again(subproofs, store, error);
+    Error fault;
+    if (!view_if_there(subproofs, &fault)) {
+        keeper->warn(fault.message);
+        subproofs->has_warned = true;
+    }
+    return true;
 }
 
 void subproofs_free(Subproofs *subproofs) {
@@ -113,13 +124,15 @@ static bool store_win(Subproofs *subproofs, const DfpnQuery *query, bool is_repl
         proof->solve = is_reply && proof->size >= NOTABLE_POSITIONS ? ANY_SOLVE : subproofs->solve;
         is_done = store_add_subproof(store, proof, error) && view_again(subproofs, store, error);
         subproofs->stored_count += is_done;
+        subproofs->unreleased += is_done ? proof->size : 0;
     }
     proof_free(proof);
     return is_done;
 }
 
 // Extracting may move the root's node, so it is found again for each move.
-static bool store_replies(Subproofs *subproofs, const DfpnQuery *root, Error *error) {
+static bool store_replies(Subproofs *subproofs, const DfpnQuery *root, bool *is_any_left,
+                          Error *error) {
     const Node *node;
     bool is_done = true;
     for (int i = 0;
@@ -128,9 +141,27 @@ static bool store_replies(Subproofs *subproofs, const DfpnQuery *root, Error *er
         Edge edge = node->edges[i];
         DfpnQuery next;
         query_play(root, edge_move(edge), &next);
-        is_done = !has_attacker_won(&next, edge_numbers(edge)) ||
-                  store_win(subproofs, &next, true, error);
+        if (has_attacker_won(&next, edge_numbers(edge))) {
+            is_done = store_win(subproofs, &next, true, error);
+            *is_any_left |= is_news(subproofs->pool, &next);
+        }
     }
+    return is_done;
+}
+
+// A reply's proof may take longer to make than a period, so one that cannot be stored, as on a full
+// disk, is tried ever more seldom.
+static bool store_replies_if_due(Subproofs *subproofs, const DfpnQuery roots[2], Error *error) {
+    if (subproofs->pool->nodes < subproofs->replies_due) {
+        return true;
+    }
+    bool is_any_left = false;
+    bool is_done = store_replies(subproofs, &roots[WHITE], &is_any_left, error) &&
+                   store_replies(subproofs, &roots[BLACK], &is_any_left, error);
+    int64_t delay = min_int64((int64_t)(2 * subproofs->replies_delay + subproofs->period),
+                              (int64_t)subproofs->period * MOST_DELAYED_PERIODS);
+    subproofs->replies_delay = is_any_left ? (uint64_t)delay : 0;
+    subproofs->replies_due = subproofs->pool->nodes + subproofs->replies_delay;
     return is_done;
 }
 
@@ -146,8 +177,12 @@ static bool store_finished(Subproofs *subproofs, Error *error) {
 
 // The stored wins are the first to give way from now on. The costly ones keep their rank, so that
 // little is lost with the store.
-static void release_stored_wins(const Subproofs *subproofs) {
+static void release_stored_wins(Subproofs *subproofs) {
     WinTable *wins = &subproofs->pool->shared.wins;
+    if (subproofs->unreleased < wins->bucket_count * BUCKET_WINS / RELEASE_DIVISOR) {
+        return;
+    }
+    subproofs->unreleased = 0;
     int costly = costly_effort(subproofs);
     for (WinSlot *slot = wins->slots; slot < wins->slots + wins->bucket_count * BUCKET_WINS;
          slot++) {
@@ -167,8 +202,8 @@ void subproofs_store_if_due(Subproofs *subproofs, const DfpnQuery roots[2]) {
     }
     uint32_t before = subproofs->stored_count;
     Error error;
-    bool is_done = store_replies(subproofs, &roots[WHITE], &error) &&
-                   store_replies(subproofs, &roots[BLACK], &error) &&
+    bool is_done = view_if_there(subproofs, &error) &&
+                   store_replies_if_due(subproofs, roots, &error) &&
                    store_finished(subproofs, &error);
     if (subproofs->stored_count > before) {
         release_stored_wins(subproofs);

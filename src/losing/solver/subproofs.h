@@ -6,8 +6,8 @@
 #include "losing/solver/dfpn_pool.h"
 
 typedef struct SubproofKeeper {
-    // The store to use. At the start it is not needed yet, and NULL then means that the solver's
-    // oracle lacks nothing. Later, NULL is a failure.
+    // The store to use. NULL is a failure if it is needed, and otherwise means that there is none
+    // yet.
     ProofStore *(*store)(struct SubproofKeeper *self, bool is_needed, Error *error);
     // The search goes on after a failure, with its wins in memory.
     void (*warn)(const char *message);
@@ -23,8 +23,11 @@ typedef struct Subproofs {
     uint64_t solve; // see Proof
     int memory_mb;
     uint64_t period;
-    uint64_t due;    // the count of nodes for the next visit
-    StoreView *view; // that the pool's oracle has, once it is not the caller's
+    uint64_t due;         // the count of nodes for the next visit
+    uint64_t replies_due; // likewise for the root's moves, after one could not be stored
+    uint64_t replies_delay;
+    uint64_t unreleased; // positions that were stored, and still have their rank in the win table
+    StoreView *view;     // that the pool's oracle has, once it is not the caller's
     bool has_warned;
     uint32_t stored_count; // in this run
     Mutex lock;
@@ -46,6 +49,7 @@ static inline bool subproofs_have_begun(const Subproofs *subproofs) {
 // The nodes that the search may spend before it calls subproofs_store_if_due; at least 1.
 uint64_t subproofs_nodes_until_due(const Subproofs *subproofs);
 
-// Stores the finished wins, and those after the root's moves, for which it has each side's query.
-// No search may be under way.
+// Stores the finished wins, and those after the moves of the root, or of the end of its forced
+// line, for which it has each side's query. It also takes up what others have stored. No search may
+// be under way.
 void subproofs_store_if_due(Subproofs *subproofs, const DfpnQuery roots[2]);
