@@ -2,7 +2,7 @@
 
 #include "losing/proof/build.h"
 
-enum { CHOICES_PER_STOP_CHECK = 4096, CHOICES_PER_ROUND = 1 << 18 };
+enum { CHOICES_PER_STOP_CHECK = 4096, CHOICES_PER_ROUND = 1 << 18, QUICK_NODES = 1 << 15 };
 
 typedef struct ProofExtractor {
     DfpnPool *pool;
@@ -16,6 +16,13 @@ static bool give_up(ProofExtractor *extractor, Error *error) {
     return FAIL(error, "the proof was not finished");
 }
 
+// Most wins that the table has dropped take a few nodes, for which no threads are worth starting.
+static bool search_again(DfpnPool *pool, const DfpnQuery *query, DfpnResult *result, Error *error) {
+    return dfpn_pool_search(pool, query, QUICK_NODES, result, error) &&
+           (numbers_are_settled(result->numbers) || dfpn_pool_must_stop(pool) ||
+            dfpn_pool_search(pool, query, ALL_NODES, result, error));
+}
+
 // A disproof in the graph may come from a repetition on another path, so a search that fails gets a
 // second try with an empty graph.
 static bool prove_again(ProofExtractor *extractor, const DfpnQuery *query, LosingMove *move,
@@ -23,7 +30,7 @@ static bool prove_again(ProofExtractor *extractor, const DfpnQuery *query, Losin
     DfpnPool *pool = extractor->pool;
     for (int attempt = 0; attempt < 2; attempt++) {
         DfpnResult result;
-        if (!dfpn_pool_search(pool, query, ALL_NODES, &result, error)) {
+        if (!search_again(pool, query, &result, error)) {
             return false;
         }
         *move = result.move;
