@@ -221,7 +221,7 @@ TEST(a_loan_brings_its_clock_its_winner_and_its_repetitions) {
     Proof *win = proof_for(ROOK_ENDING(0), "", (SolverSetup){0});
     ProofClaim claim = *win->raw.claims;
     Parts parts = {{borrower(&claim, &(ProofLoan){0}), win->raw}, 2};
-    claim.start.clock = win->nodes->limit;
+    claim.start.clock = (int)win->nodes->limit;
     assert_accepted(&parts, win);
     claim.start.clock++;
     assert_refused(&parts, win, "the fifty-move rule spoils the win");
