@@ -12,27 +12,47 @@ static bool is_refuted(const DfpnPool *pool, const DfpnQuery *query, Edge edge) 
             ruling.fate == FATE_WON);
 }
 
-// `work` gets the attacker's proof number. The move is 0 if none is open.
-static SolverStep choose_step(const DfpnPool *pool, const DfpnQuery *query, const Node *node,
-                              float *work) {
-    bool attacks = attacker_moves(query);
-    SolverStep step = {.defences = attacks ? 0 : node_count(node)};
-    float best = attacks ? INFINITY : 0;
-    float sum = 0;
+// Df-pn keeps the proof numbers of the attacker's moves level, so the least says little. The move
+// with the best odds is the one that has stood up to most work.
+static SolverStep choose_attack(const Node *node, float *work) {
+    SolverStep step = {0};
+    float best = 0;
+    *work = INFINITY;
     for (int i = 0; i < node_count(node); i++) {
         Edge edge = node->edges[i];
-        float number = attacks ? edge_numbers(edge).delta : edge_numbers(edge).phi;
-        if (!attacks && is_refuted(pool, query, edge)) {
-            step.refuted++;
-            continue;
-        }
-        sum += number;
-        if (attacks ? number < best : number > best) {
-            best = number;
+        ProofNumbers numbers = edge_numbers(edge);
+        float odds = numbers.delta == 0 ? INFINITY : numbers.phi / numbers.delta;
+        *work = smaller(*work, numbers.delta);
+        if (odds > best) {
+            best = odds;
             step.move = edge_move(edge);
         }
     }
-    *work = attacks ? best : sum;
+    return step;
+}
+
+// `work` gets the attacker's proof number. The move is 0 if none is open.
+static SolverStep choose_step(const DfpnPool *pool, const DfpnQuery *query, const Node *node,
+                              float *work) {
+    if (attacker_moves(query)) {
+        return choose_attack(node, work);
+    }
+    SolverStep step = {.defences = node_count(node)};
+    float hardest = 0;
+    *work = 0;
+    for (int i = 0; i < node_count(node); i++) {
+        Edge edge = node->edges[i];
+        if (is_refuted(pool, query, edge)) {
+            step.refuted++;
+            continue;
+        }
+        float number = edge_numbers(edge).phi;
+        *work += number;
+        if (number > hardest) {
+            hardest = number;
+            step.move = edge_move(edge);
+        }
+    }
     return step;
 }
 
