@@ -26,6 +26,18 @@ void uci_reply_error(const Error *error) {
     uci_reply("info string error: %s", error->message);
 }
 
+const char *uci_next_command(LineReader *reader) {
+    Error fault;
+    LineStatus status = lines_next(reader, &fault);
+    if (status == LINE_TOO_LONG) {
+        uci_reply_error(&fault);
+        // Only "position" can be this long. An empty one makes the next "go" fail, which is better
+        // than searching the previous position.
+        return "position";
+    }
+    return status == LINE_READ ? text_of(&reader->line) : NULL;
+}
+
 bool uci_is_command(const char *line, const char *name) {
     return word_is(word_next(&line, ""), name);
 }
@@ -35,7 +47,7 @@ typedef struct QueuedCommand {
     char *line;
 } QueuedCommand;
 
-static bool stops_search(const char *line) {
+bool uci_stops_search(const char *line) {
     return uci_is_command(line, "stop") || uci_is_command(line, "quit");
 }
 
@@ -52,8 +64,12 @@ bool command_queue_push(CommandQueue *commands, const char *line) {
     *(commands->first ? &commands->last->next : &commands->first) = command;
     commands->last = command;
     commands->bytes += size_in_queue(line);
-    commands->stops += stops_search(line);
+    commands->stops += uci_stops_search(line);
     return true;
+}
+
+const char *command_queue_peek(const CommandQueue *commands) {
+    return commands->first ? commands->first->line : NULL;
 }
 
 char *command_queue_pop(CommandQueue *commands) {
@@ -64,7 +80,7 @@ char *command_queue_pop(CommandQueue *commands) {
     char *line = command->line;
     commands->first = command->next;
     commands->bytes -= size_in_queue(line);
-    commands->stops -= stops_search(line);
+    commands->stops -= uci_stops_search(line);
     free(command);
     return line;
 }

@@ -248,7 +248,13 @@ static EngineTask make_task(UciSearch *search) {
 static void wait_for_release(UciSearch *search) {
     mutex_lock(&search->lock);
     while ((search->go.is_infinite || search->go.is_ponder) && !search->stop.requested) {
-        condition_wait(&search->released, &search->lock);
+        if (search->listener) {
+            mutex_unlock(&search->lock);
+            search->listener->listen(search->listener, search, true);
+            mutex_lock(&search->lock);
+        } else {
+            condition_wait(&search->released, &search->lock);
+        }
     }
     mutex_unlock(&search->lock);
 }
@@ -314,6 +320,11 @@ static void search_main(void *context) {
     }
 }
 
+static void hear_client(Pacer *pacer) {
+    UciSearch *search = (UciSearch *)pacer;
+    search->listener->listen(search->listener, search, false);
+}
+
 bool uci_search_start(UciSearch *search, Microseconds start, Error *error) {
     stop_reset(&search->stop);
     text_clear(&search->info);
@@ -328,6 +339,12 @@ bool uci_search_start(UciSearch *search, Microseconds start, Error *error) {
         start_clock(search, start);
     }
     search->is_busy = true;
+    if (search->listener) {
+        search->pacer.yield = hear_client;
+        search->stop.pacer = &search->pacer;
+        search_main(search);
+        return true;
+    }
     search->thread = (Thread){search_main, search};
     search->has_thread = thread_start(&search->thread);
     if (!search->has_thread) {

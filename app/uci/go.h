@@ -6,6 +6,7 @@
 #include "base/threads.h"
 #include "engine/engine.h"
 #include "io/proof_inputs.h"
+#include "uci/client.h"
 #include "uci/options.h"
 
 typedef enum GoLimit {
@@ -41,6 +42,8 @@ void uci_send_best_move(const SearchReport *report);
 
 // While a search runs, other threads may use it only through the functions below.
 typedef struct UciSearch {
+    Pacer pacer;           // first, so that it leads back here
+    UciListener *listener; // with one, a search runs on the thread that starts it
     Engine *engine;
     char *store_path; // a copy, as the option may change during the search
     ProofInputs inputs;

@@ -5,7 +5,6 @@
 
 #include "base/array.h"
 #include "base/random.h"
-#include "io/lines.h"
 #include "notation/fen.h"
 #include "notation/move_reader.h"
 #include "uci/client.h"
@@ -281,6 +280,7 @@ static void apply_presets(UciSession *session, const UciPresets *presets) {
         random_mix((uint64_t)time(NULL) ^ (uintptr_t)session) + (uint64_t)clock_now();
     choose_opening_seed(session);
     session->search.max_nodes = presets->max_nodes;
+    session->search.listener = presets->listener;
 }
 
 UciSession *uci_open(const UciPresets *presets, Error *error) {
@@ -375,27 +375,4 @@ void uci_close(UciSession *session) {
     uci_free_options(&session->options);
     free(session->position.chars);
     free(session);
-}
-
-bool uci_run(const UciPresets *presets, Error *error) {
-    UciSession *session = uci_open(presets, error);
-    if (!session) {
-        return false;
-    }
-    LineReader reader = {0};
-    for (bool goes_on = true; goes_on;) {
-        Error fault;
-        LineStatus status = lines_next(&reader, &fault);
-        if (status == LINE_TOO_LONG) {
-            uci_reply_error(&fault);
-            // Only "position" can be this long. An empty one makes the next "go" fail, which is
-            // better than searching the previous position.
-            goes_on = uci_take(session, "position");
-        } else {
-            goes_on = status == LINE_READ && uci_take(session, text_of(&reader.line));
-        }
-    }
-    free(reader.line.chars);
-    uci_close(session);
-    return true;
 }

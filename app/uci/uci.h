@@ -3,6 +3,7 @@
 
 #include "core/history.h"
 #include "core/rules.h"
+#include "uci/client.h"
 
 // What the command line sets before the client does. Zeros and NULL leave the defaults.
 typedef struct UciPresets {
@@ -13,14 +14,15 @@ typedef struct UciPresets {
     uint64_t seed;
     uint64_t max_nodes; // for every search
     TenSeries ten_series;
+    UciListener *listener;
 } UciPresets;
 
 typedef struct UciSession UciSession;
 
 UciSession *uci_open(const UciPresets *presets, Error *error);
 
-// Takes one command, without its line break. Searches run on a thread of their own. It is false
-// after "quit".
+// Takes one command, without its line break. Without a listener, searches run on a thread of their
+// own. It is false after "quit".
 bool uci_take(UciSession *session, const char *line);
 
 // First lets the searches finish that end by themselves.

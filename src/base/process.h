@@ -8,6 +8,9 @@
 // Waits for standard input, and gives what has arrived. A count of 0 is its end.
 bool process_read_input(char *buffer, size_t capacity, size_t *count, Error *error);
 
+// Whether process_read_input would return at once. Only a system without threads has this.
+bool process_has_input(void);
+
 // Whether standard input is a terminal.
 bool process_is_at_terminal(void);
 
