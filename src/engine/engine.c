@@ -74,6 +74,10 @@ bool engine_prepare(Engine *engine, const Rules *rules, int hash_mb, Error *erro
     if (!searcher) {
         return FAIL(error, "there is no engine for %s", rules->title);
     }
+    // Its size in bytes would wrap round where addresses have 32 bits.
+    if ((size_t)hash_mb > PTRDIFF_MAX >> 20) {
+        return FAIL(error, "cannot allocate %d MB of hash", hash_mb);
+    }
     if (engine->searcher != searcher || engine->hash_mb != hash_mb) {
         release_state(engine);
         engine->state = searcher->create(hash_mb, error);
