@@ -81,8 +81,8 @@ with-tsan: with-tests
 test-threads: with-tsan
 	$(FIXED_ADDRESSES) scripts/find-races build/threads/tremolo build/tremolo
 
-# The files for Windows need its headers, so only its compiler checks them.
-TIDY_FILES = $(filter-out src/base/windows/%,$(filter %.c,$(C_FILES)))
+# The files for other systems need their headers, so only their compilers check them.
+TIDY_FILES = $(filter-out src/base/windows/% src/base/wasm/%,$(filter %.c,$(C_FILES)))
 
 # The quickest checks come first, and nothing is compiled: clang-tidy needs only CMake's commands.
 lint: node_modules

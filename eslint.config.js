@@ -9,7 +9,7 @@ export default typescript.config(
   { files: ['web/notifier.js'], languageOptions: { globals: globals.serviceworker } },
   // Browser tests hand functions to the page.
   {
-    files: ['tests/browser/*.js', 'tests/support/browser.js'],
+    files: ['tests/browser/*.js', 'tests/support/browser.js', 'tests/wasm/browser.test.js'],
     languageOptions: { globals: globals.browser },
   },
   {

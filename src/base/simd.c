@@ -28,5 +28,9 @@ bool simd_uses_avx512(void) {
 }
 
 const char *simd_path_name(void) {
+#ifdef SIMD_WASM
+    return "wasm";
+#else
     return uses_avx2 ? "avx2" : "portable";
+#endif
 }

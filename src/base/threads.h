@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#ifdef _WIN32
+#if defined(_WIN32) || defined(__wasm__)
 typedef void *SystemThread;
 typedef void *SystemMutex;
 typedef void *SystemCondition;

@@ -1,13 +1,13 @@
 // Bitboards for a 16x16 board: bit n is Square n, so each rank is one 16-bit lane, and with AVX2
 // the whole board is one register. The primitives come first, in plain C with their contracts and
-// then again in AVX2. All the rest is written once on top of them.
+// then again in WebAssembly's SIMD and in AVX2. All the rest is written once on top of them.
 #pragma once
 
 #include "board/bitboard.h"
 
-#ifndef SIMD_AVX2
-
 #define FOR_EACH_WORD(name) _Pragma("GCC unroll 4") for (int(name) = 0; (name) < 4; (name)++)
+
+#if !defined(SIMD_AVX2) && !defined(SIMD_WASM)
 
 typedef union Bitboard256 {
     uint64_t words[4];
@@ -38,35 +38,6 @@ ALWAYS_INLINE bool bb256_any(Bitboard256 bits) {
     return (bits.words[0] | bits.words[1] | bits.words[2] | bits.words[3]) != 0;
 }
 
-// Bit n says whether word n holds a square.
-ALWAYS_INLINE unsigned bb256_used_words(Bitboard256 bits) {
-    unsigned used = 0;
-    FOR_EACH_WORD(i) {
-        used |= (unsigned)(bits.words[i] != 0) << i;
-    }
-    return used;
-}
-
-// The lowest square, or NO_SQUARE.
-ALWAYS_INLINE Square bb256_first(Bitboard256 bits) {
-    FOR_EACH_WORD(i) {
-        if (bits.words[i]) {
-            return 64 * i + __builtin_ctzll(bits.words[i]);
-        }
-    }
-    return NO_SQUARE;
-}
-
-// The highest square, or NO_SQUARE.
-ALWAYS_INLINE Square bb256_last(Bitboard256 bits) {
-    FOR_EACH_WORD(i) {
-        if (bits.words[3 - i]) {
-            return 255 - 64 * i - __builtin_clzll(bits.words[3 - i]);
-        }
-    }
-    return NO_SQUARE;
-}
-
 ALWAYS_INLINE Bitboard256 bb256_shift_files(Bitboard256 bits, int files) {
     unsigned lane = (files >= 0 ? 0xffffU << files : 0xffffU >> -files) & 0xffffU;
     uint64_t landings = lane * UINT64_C(0x0001000100010001);
@@ -90,6 +61,74 @@ ALWAYS_INLINE Bitboard256 bb256_shift_ranks(Bitboard256 bits, int ranks) {
         moved.words[i] = bb256_word_or_zero(bits, i - words) << rest | carry;
     }
     return moved;
+}
+
+#elif defined(SIMD_WASM)
+
+#include <wasm_simd128.h>
+
+typedef uint16_t EightRanks __attribute__((vector_size(16), aligned(8)));
+
+typedef union Bitboard256 {
+    uint64_t words[4];
+    EightRanks halves[2];
+} Bitboard256;
+
+ALWAYS_INLINE Bitboard256 bb256_from(EightRanks low, EightRanks high) {
+    return (Bitboard256){.halves = {low, high}};
+}
+
+ALWAYS_INLINE Bitboard256 bb256_and(Bitboard256 a, Bitboard256 b) {
+    return bb256_from(a.halves[0] & b.halves[0], a.halves[1] & b.halves[1]);
+}
+
+ALWAYS_INLINE Bitboard256 bb256_or(Bitboard256 a, Bitboard256 b) {
+    return bb256_from(a.halves[0] | b.halves[0], a.halves[1] | b.halves[1]);
+}
+
+ALWAYS_INLINE Bitboard256 bb256_without(Bitboard256 a, Bitboard256 b) {
+    return bb256_from(a.halves[0] & ~b.halves[0], a.halves[1] & ~b.halves[1]);
+}
+
+ALWAYS_INLINE bool bb256_any(Bitboard256 bits) {
+    return wasm_v128_any_true((v128_t)(bits.halves[0] | bits.halves[1]));
+}
+
+ALWAYS_INLINE Bitboard256 bb256_shift_files(Bitboard256 bits, int files) {
+    return files >= 0 ? bb256_from(bits.halves[0] << files, bits.halves[1] << files)
+                      : bb256_from(bits.halves[0] >> -files, bits.halves[1] >> -files);
+}
+
+// Eight ranks out of sixteen, from rank n on. The builtin keeps the compiler from rewriting the
+// shuffle, which a browser maps to one instruction only in this form.
+#define RANKS_FROM(low, high, n)                                                                   \
+    ((EightRanks)wasm_i16x8_shuffle((v128_t)(low), (v128_t)(high), n, (n) + 1, (n) + 2, (n) + 3,   \
+                                    (n) + 4, (n) + 5, (n) + 6, (n) + 7))
+
+ALWAYS_INLINE EightRanks ranks_from(EightRanks low, EightRanks high, int first) {
+    switch (first) {
+    case 1:
+        return RANKS_FROM(low, high, 1);
+    case 2:
+        return RANKS_FROM(low, high, 2);
+    case 4:
+        return RANKS_FROM(low, high, 4);
+    case 6:
+        return RANKS_FROM(low, high, 6);
+    case 7:
+        return RANKS_FROM(low, high, 7);
+    default:
+        return first == 0 ? low : high;
+    }
+}
+
+ALWAYS_INLINE Bitboard256 bb256_shift_ranks(Bitboard256 bits, int ranks) {
+    EightRanks none = {0};
+    EightRanks low = bits.halves[0];
+    EightRanks high = bits.halves[1];
+    return ranks > 0
+               ? bb256_from(ranks_from(none, low, 8 - ranks), ranks_from(low, high, 8 - ranks))
+               : bb256_from(ranks_from(low, high, -ranks), ranks_from(high, none, -ranks));
 }
 
 #else
@@ -184,6 +223,39 @@ ALWAYS_INLINE Bitboard256 bb256_shift_ranks(Bitboard256 bits, int ranks) {
     default:
         return bits;
     }
+}
+
+#endif
+
+#ifndef SIMD_AVX2
+
+// Bit n says whether word n holds a square.
+ALWAYS_INLINE unsigned bb256_used_words(Bitboard256 bits) {
+    unsigned used = 0;
+    FOR_EACH_WORD(i) {
+        used |= (unsigned)(bits.words[i] != 0) << i;
+    }
+    return used;
+}
+
+// The lowest square, or NO_SQUARE.
+ALWAYS_INLINE Square bb256_first(Bitboard256 bits) {
+    FOR_EACH_WORD(i) {
+        if (bits.words[i]) {
+            return 64 * i + __builtin_ctzll(bits.words[i]);
+        }
+    }
+    return NO_SQUARE;
+}
+
+// The highest square, or NO_SQUARE.
+ALWAYS_INLINE Square bb256_last(Bitboard256 bits) {
+    FOR_EACH_WORD(i) {
+        if (bits.words[3 - i]) {
+            return 255 - 64 * i - __builtin_clzll(bits.words[3 - i]);
+        }
+    }
+    return NO_SQUARE;
 }
 
 #endif

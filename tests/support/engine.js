@@ -21,7 +21,7 @@ const conclusions = (said) =>
     .filter((line, i, all) => !(line.startsWith('info depth') && /^info depth/.test(all[i + 1])));
 
 // `command` starts the engine, and `pathOf` gives a path of this machine as the engine would see it.
-export function testEngine(command, pathOf = (path) => path) {
+export function testEngine(command, pathOf = (path) => path, { hasBuiltInProofs = true } = {}) {
   const run = (args, input, env) => {
     const options = { input, cwd: scratch, encoding: 'utf8', env: { ...process.env, ...env } };
     return spawnSync(command[0], [...command.slice(1), ...args], options);
@@ -80,8 +80,12 @@ export function testEngine(command, pathOf = (path) => path) {
     assert.match(sayAsReference([setting('EvalFile', `${FOLDER}/réseau`)]), /from EvalFile/);
   });
 
-  test("it knows the built-in proofs, and finds the user's tables", () => {
-    assert.match(say(['position startpos moves e2e3 f7f6', 'go depth 1']), /score mate \d/);
+  test(`it ${hasBuiltInProofs ? 'knows' : 'lacks'} the built-in proofs`, () => {
+    const said = say(['position startpos moves e2e3 f7f6', 'go depth 1']);
+    assert.match(said, hasBuiltInProofs ? /score mate \d/ : /score cp/);
+  });
+
+  test("it finds the user's tables", () => {
     cpSync(inFolder('tables'), inFolder('data/tremolo/tables'), { recursive: true });
     const env = { XDG_DATA_HOME: pathOf(inFolder('data')) };
     assert.match(say([ROOK_ENDING, 'go nodes 1'], env), /score mate \d/);

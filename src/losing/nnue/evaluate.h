@@ -24,6 +24,8 @@ typedef struct Accumulator {
 // NO_FEATURE, so that one loop does both, and TRANSFORMER_ZERO cancels out.
 typedef struct FeatureChanges {
     int count;
+    int added_count; // these two are without the filling
+    int removed_count;
     uint16_t added[FEATURE_COUNT];
     uint16_t removed[FEATURE_COUNT];
 } FeatureChanges;

@@ -4,6 +4,8 @@
 
 #ifdef SIMD_AVX2
 #include "losing/nnue/layers_avx2.h"
+#elif defined(SIMD_WASM)
+#include "losing/nnue/layers_wasm.h"
 #else
 #include "losing/nnue/layers_portable.h"
 #endif
@@ -64,6 +66,8 @@ ALWAYS_INLINE void list_changes(const Bitboard *before, const Bitboard *now, int
         removed_count += list_features(before[plane] & ~now[plane], 64 * plane + flip,
                                        changes->removed + removed_count);
     }
+    changes->added_count = added_count;
+    changes->removed_count = removed_count;
     changes->count = max_int(added_count, removed_count);
     uint16_t *shorter = added_count < removed_count ? changes->added : changes->removed;
     int padded = min_int(added_count, removed_count);

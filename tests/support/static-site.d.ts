@@ -1,0 +1,4 @@
+export function serveFolder(
+  folder: string,
+  isIsolated: boolean,
+): Promise<{ url: string; sentBytes: number }>;
