@@ -1,5 +1,5 @@
 // Makes a valid proof of very many positions without a search, by the builder that the solver and
-// `proof merge` use. Its claims are random wins of four men. The tables only choose the winner's
+// `proof merge` use. Its claims are long wins of four men. The tables only choose the winner's
 // moves: every line goes on to the end of the game, so the proof is checked without them.
 // Usage: large_proof TABLES POSITIONS OUT
 #include "base/random.h"
@@ -8,7 +8,7 @@
 #include "notation/fen.h"
 #include "rules/losing/rules.h"
 
-enum { MEN = 4, LEAST_DTZ = 24, MOVE_BITS = 16 };
+enum { MEN = 4, IMAGES = 4, SAMPLES = 500, LEAST_DTZ = 20, LEAST_ADDED = 4000, MOVE_BITS = 16 };
 
 static Error error;
 
@@ -83,12 +83,20 @@ static bool choose(void *wins, const LosingBoard *board, Goal goal, int clock, L
     return true;
 }
 
-static bool random_position(Random *random, Position *position) {
+typedef struct Army {
+    int kinds[MEN];
+    int squares[MEN];
+} Army;
+
+// Image 0 has White to move. Bit 0 mirrors the files, and bit 1 swaps the colours.
+static bool place_men(const Army *army, int image, Position *position) {
     char fen[] = "11111111/11111111/11111111/11111111/11111111/11111111/11111111/11111111 w";
     for (int man = 0; man < MEN; man++) {
-        fen[random_below(random, 8) * 9 + random_below(random, 8)] =
-            "KQRBNPkqrbnp"[random_below(random, 12)];
+        int square = army->squares[man] ^ (image & 1 ? 7 : 0) ^ (image & 2 ? 56 : 0);
+        fen[square / 8 * 9 + square % 8] =
+            "KQRBNPkqrbnp"[(army->kinds[man] + (image & 2 ? 6 : 0)) % 12];
     }
+    fen[sizeof fen - 2] = image & 2 ? 'b' : 'w';
     char packed[sizeof fen];
     size_t length = 0;
     for (size_t i = 0; i < sizeof fen; i++) {
@@ -101,22 +109,50 @@ static bool random_position(Random *random, Position *position) {
     return fen_read(&LOSING_RULES, packed, position, &(Error){""});
 }
 
-static int choose_claims(Wins *wins, size_t positions, ProofClaim *claims) {
-    Random random = {1};
-    int count = 0;
-    while (wins->count < positions) {
-        require(count < MAX_PROOF_CLAIMS || FAIL(&error, "the claims have too few positions"));
+// Moves the men to the longest win among some random positions. False if none is long.
+static bool find_long_win(const Wins *wins, Random *random, Army *longest) {
+    int most = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        Army army = *longest;
+        for (int man = 0; man < MEN; man++) {
+            army.squares[man] = (int)random_below(random, 64);
+        }
         Position position;
-        if (!random_position(&random, &position)) {
+        if (!place_men(&army, 0, &position)) {
             continue;
         }
         LosingBoard board = losing_board_of(&position);
         TablebaseValue value;
         require(tablebase_probe(wins->tables, &board, &value, &error));
-        if (value.wdl == WDL_WIN && value.dtz >= LEAST_DTZ) {
+        if (value.wdl == WDL_WIN && value.dtz > most) {
+            most = value.dtz;
+            *longest = army;
+        }
+    }
+    return most >= LEAST_DTZ;
+}
+
+// The claims are limited in number, so it stays with an ending only while they add much.
+static int choose_claims(Wins *wins, size_t positions, ProofClaim *claims) {
+    Random random = {1};
+    int count = 0;
+    Army army = {0};
+    for (size_t added = 0; wins->count < positions;) {
+        require(count + IMAGES <= MAX_PROOF_CLAIMS ||
+                FAIL(&error, "the claims have only %zu positions", wins->count));
+        for (int man = 0; added < LEAST_ADDED && man < MEN; man++) {
+            army.kinds[man] = (int)random_below(&random, 12);
+        }
+        size_t before = wins->count;
+        bool is_found = find_long_win(wins, &random, &army);
+        Position position;
+        for (int image = 0; is_found && image < IMAGES && place_men(&army, image, &position);
+             image++) {
+            LosingBoard board = losing_board_of(&position);
             claims[count++] = claim_of_win(&board, 0, board.side);
             add_win(wins, &board, board.side);
         }
+        added = wins->count - before;
     }
     return count;
 }
