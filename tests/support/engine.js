@@ -8,6 +8,7 @@ import { answer, output, scratch, startEngine } from './tremolo.js';
 
 const VARIANTS = ['losing', 'tremendous', 'italian', 'scottish'];
 const FOLDER = 'Données de Łukasz 象棋';
+const timeout = 120_000;
 const ROOK_ENDING = 'position fen 8/8/8/3k4/8/8/8/R7 w - - 0 1';
 
 const script = (lines, end = '\n') => lines.map((line) => line + end).join('');
@@ -24,7 +25,9 @@ const conclusions = (said) =>
 export function testEngine(command, pathOf = (path) => path, { hasBuiltInProofs = true } = {}) {
   const run = (args, input, env) => {
     const options = { input, cwd: scratch, encoding: 'utf8', env: { ...process.env, ...env } };
-    return spawnSync(command[0], [...command.slice(1), ...args], options);
+    const result = spawnSync(command[0], [...command.slice(1), ...args], { ...options, timeout });
+    assert.ifError(result.error);
+    return result;
   };
   const say = (lines, env, end) => {
     const { status, stdout, stderr } = run(['--seed=1'], script(lines, end), env);

@@ -56,11 +56,11 @@ bool process_read_input(char *buffer, size_t capacity, size_t *count, Error *err
     HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
     DWORD got = 0;
     bool is_read;
-    // A pipe passes on a write of nothing, which is not its end.
+    // A pipe that is still open passes on a write of nothing, which is not its end.
     do {
         is_read = process_is_at_terminal() ? read_console(input, buffer, capacity, &got)
                                            : ReadFile(input, buffer, (DWORD)capacity, &got, NULL);
-    } while (is_read && got == 0 && GetFileType(input) == FILE_TYPE_PIPE);
+    } while (is_read && got == 0 && PeekNamedPipe(input, NULL, 0, NULL, NULL, NULL));
     *count = got;
     return is_read || GetLastError() == ERROR_BROKEN_PIPE || windows_fail() || FAIL(error, "%m");
 }
