@@ -1,13 +1,11 @@
 // The engine for Windows under Wine against the native one: their speed, and a match on the clock.
 // Usage: node windows.js [GAMES]
-import { spawnSync } from 'node:child_process';
 import { TREMOLO, run } from './measure.js';
 import { NATIVE, SEARCHES, searchSeconds, speedText } from './ports.js';
 
 const WINDOWS = ['wine', 'build/windows/tremolo-engine.exe'];
 const ROUNDS = 5;
 
-spawnSync('wineboot', ['--init'], { stdio: 'ignore' });
 for (const { variant, go } of SEARCHES) {
   const ratioOf = (): number => searchSeconds(NATIVE, go) / searchSeconds(WINDOWS, go);
   console.log(`${variant}: ${speedText(Array.from({ length: ROUNDS }, ratioOf))}`);

@@ -174,7 +174,8 @@ typedef struct trm_proof trm_proof;
 
 // Reads the file and checks every move of it, as "tremolo proof verify" does. A file that is
 // damaged, or that does not prove what it claims, is an error. `tables`, which may be NULL, are
-// needed only for a proof that ends in them, and only during this call.
+// needed only for a proof that ends in them, and only during this call. A proof of millions
+// of positions is checked on all cores, and needs room for temporary files in $TMPDIR.
 TRM_API trm_proof *trm_proof_check(const char *path, trm_tables *tables, trm_error *error);
 
 // NULL is allowed.

@@ -16,7 +16,8 @@ FILE *file_open(const char *path);
 FILE *file_open_bytes(const void *bytes, size_t size);
 
 // An empty file to write and to read, which has no name and goes when it is closed. It may grow
-// large, so it is on a disk: in $TMPDIR or else /var/tmp, as /tmp is often in memory.
+// large, so it is on a disk: in $TMPDIR or else /var/tmp, as /tmp is often in memory. Windows has
+// %TMP% in place of /var/tmp.
 FILE *file_temporary(void);
 
 // These two are negative after a failure.

@@ -108,7 +108,7 @@ static void failures_have_their_causes(void) {
     CHECK(!pages_new(SIZE_MAX / 2));
 }
 
-static void a_long_path_is_listed_and_resolved(void) {
+static void a_path_may_be_long(void) {
     TextBuffer path = {0};
     text_add(&path, FOLDER);
     for (int i = 0; i < 4; i++) {
@@ -119,14 +119,18 @@ static void a_long_path_is_listed_and_resolved(void) {
     folder_close(listing);
     text_add(&path, "/\xc3\xa9");
     fclose(open_with(path.chars, "deep"));
-    char real[PATH_SIZE];
-    CHECK(listing && file_real_path(path.chars, real) && file_holds(real, "deep"));
-    CHECK(file_is_writable(real) && file_remove(real) && !file_exists(path.chars));
+    CHECK(listing && file_holds(path.chars, "deep"));
+    CHECK(file_is_writable(path.chars) && file_remove(path.chars) && !file_exists(path.chars));
     free(path.chars);
+}
 
-    fclose(open_with(FIRST, ""));
+static void a_name_is_resolved_and_listed(void) {
+    fclose(open_with(FIRST, "real"));
+    char real[PATH_SIZE];
+    CHECK(file_real_path(FOLDER "/../" FIRST, real) && file_holds(real, "real"));
+    CHECK(!strstr(real, "..") && strstr(real, FOLDER));
     int found = 0;
-    listing = folder_list(FOLDER);
+    FolderListing *listing = folder_list(FOLDER);
     for (const char *name; (name = folder_next(listing));) {
         found += strcmp(name, &FIRST[sizeof FOLDER]) == 0;
     }
@@ -197,7 +201,8 @@ int main(void) {
     a_lock_keeps_out_writers_only();
     a_mapping_outlasts_a_rename_onto_it();
     failures_have_their_causes();
-    a_long_path_is_listed_and_resolved();
+    a_path_may_be_long();
+    a_name_is_resolved_and_listed();
     threads_share_a_count_and_have_deep_stacks();
     the_clock_ticks_finely();
     utf8_is_told_from_other_text();

@@ -1,5 +1,5 @@
 // Uses each part of the shared library and prints the answers, which must be the same on every
-// system. It reads the folder "tables", and writes a proof.
+// system. It reads the folder "tables" and the file "given.proof", and writes a proof.
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -44,6 +44,14 @@ static void find_mates(void) {
     trm_game_free(game);
 }
 
+static void check(const char *path) {
+    trm_proof *proof = need(trm_proof_check(path, NULL, &error));
+    trm_claim claim;
+    trm_game_free(need(trm_proof_claim(proof, 0, &claim, &error)));
+    printf("%s wins in %d, by %d positions\n", claim.move, claim.wins_in, (int)claim.positions);
+    trm_proof_free(proof);
+}
+
 static void prove(void) {
     trm_game *game = need(trm_game_from_pgn(NULL, "1. e4", &error));
     trm_solver *solver = need(trm_solver_new(game, NULL, 1, 16, &error));
@@ -51,11 +59,9 @@ static void prove(void) {
     bool is_saved = trm_solver_solve(solver, 0, 0, &solution, &error) &&
                     trm_solver_save_proof(solver, PROOF, &error) &&
                     trm_solver_save_proof(solver, PROOF, &error);
-    trm_proof *proof = need(is_saved ? trm_proof_check(PROOF, NULL, &error) : NULL);
-    trm_claim claim;
-    trm_game_free(need(trm_proof_claim(proof, 0, &claim, &error)));
-    printf("%s wins in %d, after %d nodes\n", claim.move, claim.wins_in, (int)solution.nodes);
-    trm_proof_free(proof);
+    need(is_saved ? solver : NULL);
+    printf("%d nodes\n", (int)solution.nodes);
+    check(PROOF);
     trm_solver_free(solver);
     trm_game_free(game);
 }
@@ -64,5 +70,6 @@ int main(void) {
     read_games();
     find_mates();
     prove();
+    check("given.proof");
     return EXIT_SUCCESS;
 }

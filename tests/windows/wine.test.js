@@ -1,9 +1,9 @@
 // The zip for Windows, unpacked and run under Wine, against the build for this machine.
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, readFileSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { test } from 'node:test';
+import { before, test } from 'node:test';
 import { testEngine } from '../support/engine.js';
 import { answer, output, scratch } from '../support/tremolo.js';
 
@@ -12,19 +12,25 @@ execFileSync('cmake', ['-E', 'tar', 'xf', resolve(`build/${NAME}.zip`)], { cwd: 
 const unpacked = (name) => join(scratch, NAME, name);
 const ENGINE = unpacked('tremolo-engine.exe');
 
-// Wine's server and services would otherwise start for each test, and inherit its pipes. They
-// end soon after the last.
-spawnSync('wineboot', ['--init'], { stdio: 'ignore' });
-
 const windowsPath = (path) => `Z:${path.replaceAll('/', '\\')}`;
 const run = (command, args, options) =>
-  execFileSync(command, args, { cwd: scratch, encoding: 'utf8', ...options });
+  execFileSync(command, args, { cwd: scratch, encoding: 'utf8', timeout: 120_000, ...options });
 
 // A program finds the library beside itself.
 function runBesideLibrary(name, ...args) {
   copyFileSync(`build/windows/${name}.exe`, unpacked(`${name}.exe`));
   return run('wine', [unpacked(`${name}.exe`), ...args]).replaceAll('\r\n', '\n');
 }
+
+const NA6 = 'e2e3 b8a6';
+
+// A proof in parts, which is read through temporary files.
+before(() => {
+  const limits = ['--threads=1', '--hash=16', '--tables=none'];
+  output(['solve', `--moves=${NA6}`, ...limits, '--proof=whole.proof']);
+  output(['proof', 'merge', 'whole.proof', '--hash=1', '--tables=none', '--out=given.proof']);
+  assert.equal(readFileSync(join(scratch, 'given.proof')).readUInt32LE(8), 2, 'its version');
+});
 
 testEngine(['wine', ENGINE], windowsPath);
 
@@ -66,6 +72,20 @@ test("the user's tables are in the local application data", () => {
   assert.match(run('wine', ['cmd', '/c', command], { input }), /score mate \d/);
 });
 
+test('the engine follows a proof in parts, and leaves no temporary file', () => {
+  const folder = join(scratch, 'Temp é');
+  const input = `setoption name ProofFile value given.proof\nposition startpos moves ${NA6}\ngo nodes 1\n`;
+  const say = () =>
+    run('wine', ['cmd', '/c', `set TMPDIR=${windowsPath(folder)}& ${windowsPath(ENGINE)}`], {
+      input,
+    });
+  assert.match(say(), /error: .*given.proof: .*TMPDIR/);
+  mkdirSync(folder);
+  const { wins_in } = answer('proof', 'verify', 'given.proof');
+  assert.match(say(), new RegExp(`score mate ${wins_in} `));
+  assert.deepEqual(readdirSync(folder), []);
+});
+
 test('a path may be in the code page of an older GUI', () => {
   copyFileSync('assets/losing.nnue', join(scratch, 'réseau'));
   const input = Buffer.from('setoption name EvalFile value réseau\n', 'latin1');
@@ -80,6 +100,7 @@ test('the library answers as on this machine, and its proofs are valid here', ()
   output(['tables', 'build', '--men=2', '--dir=tables']);
   const said = runBesideLibrary('library_client');
   assert.ok(answer('proof', 'verify', 'déjà vu.proof').valid);
+  assert.ok(said.endsWith(` by ${answer('proof', 'verify', 'given.proof').nodes} positions\n`));
   assert.equal(said, run(resolve('build/library_client')));
   for (const variant of ['losing', 'tremendous', 'italian']) {
     assert.equal(

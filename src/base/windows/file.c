@@ -21,10 +21,12 @@ FILE *file_open_bytes(const void *bytes, size_t size) {
 }
 
 FILE *file_temporary(void) {
-    wchar_t folder[MAX_PATH + 1];
+    const wchar_t *given = _wgetenv(L"TMPDIR");
+    wchar_t usual[MAX_PATH + 1];
     wchar_t name[MAX_PATH + 1];
     char path[PATH_SIZE];
-    if (!GetTempPathW(MAX_PATH + 1, folder) || !GetTempFileNameW(folder, L"trm", 0, name)) {
+    if (!GetTempPathW(MAX_PATH + 1, usual) ||
+        !GetTempFileNameW(given && *given ? given : usual, L"trm", 0, name)) {
         windows_fail();
         return NULL;
     }
