@@ -155,7 +155,7 @@ static void count_up(void *context, int index) {
 }
 
 static void use_deep_stack(void *context) {
-    volatile char bytes[DEEP_STACK];
+    volatile unsigned char bytes[DEEP_STACK];
     bytes[0] = bytes[DEEP_STACK - 1] = 1;
     *(int *)context = bytes[0];
 }

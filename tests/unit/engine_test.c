@@ -367,6 +367,16 @@ TEST(a_variant_that_declares_nothing_is_refused_clearly) {
     assert_string_equal(cause.message, "there are no puzzles for Bare Chess");
 }
 
+static void a_hash_beyond_the_address_space_is_refused_before_any_search(void **state) {
+    (void)state;
+    for (const Rules *const *rules = VARIANTS; *rules; rules++) {
+        Error cause;
+        assert_false(engine_prepare(engine, *rules, 1 << 30, &cause));
+        assert_string_equal(cause.message, "cannot allocate 1073741824 MB of hash");
+        assert_true(engine_prepare(engine, *rules, 1, &cause));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_engines_beat_a_random_mover),
@@ -385,6 +395,7 @@ int main(void) {
         cmocka_unit_test(an_opening_varies_only_among_moves_that_are_nearly_best),
         cmocka_unit_test(a_turn_never_gets_more_time_than_there_is),
         cmocka_unit_test(a_variant_that_declares_nothing_is_refused_clearly),
+        cmocka_unit_test(a_hash_beyond_the_address_space_is_refused_before_any_search),
     };
     return cmocka_run_group_tests(tests, open_engine, close_engine);
 }

@@ -56,11 +56,13 @@ test('every SIMD path counts the same nodes', () => {
 
 test('a Hash that the system cannot give is an error, and the engine plays on', () => {
   const input = 'setoption name Hash value 1048576\nisready\ngo nodes 99\n';
-  const limited = `ulimit -d ${2 ** 23}; exec wine "$0"`;
-  assert.match(
-    run('sh', ['-c', limited, ENGINE], { input }),
-    /^info string error: cannot allocate 1048576 MB of hash; using 16 MB\n[^]*bestmove \w/,
-  );
+  const limited = `ulimit -d ${2 ** 23}; exec wine "$0" "$1"`;
+  for (const variant of ['losing', 'tremendous', 'italian']) {
+    assert.match(
+      run('sh', ['-c', limited, ENGINE, `--variant=${variant}`], { input }),
+      /^info string error: cannot allocate 1048576 MB of hash; using 16 MB\n[^]*bestmove \w/,
+    );
+  }
 });
 
 test("the user's tables are in the local application data", () => {

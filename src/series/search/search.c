@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+#include "base/pages.h"
 #include "series/ending/lone_king.h"
 #include "series/search/jobs.h"
 #include "series/solve/any_series.h"
@@ -44,7 +45,19 @@ static void destroy(void *state) {
     free(player);
 }
 
+// The hash is taken only when a search needs it, which is too late to choose a smaller one.
+static bool check_hash(int hash_mb, Error *error) {
+    size_t bytes = (size_t)max_int(hash_mb, 1) << 20;
+    void *trial = pages_new(bytes);
+    bool fits = trial != NULL;
+    pages_free(trial, bytes);
+    return fits || FAIL(error, "cannot allocate %d MB of hash", hash_mb);
+}
+
 static void *create(int hash_mb, Error *error) {
+    if (!check_hash(hash_mb, error)) {
+        return NULL;
+    }
     SeriesPlayer *player = calloc(1, sizeof *player);
     if (!player || !no_mate_table_create(&player->table, 0, error)) {
         free(player);
