@@ -83,11 +83,12 @@ bench-losing-search: with-benchmarks
 	node build/bench/losing.js --data "$(DATA)" --fairy "$(PEER)" --network "$(NETWORK)" \
 	    $(if $(STOCKFISH),--stockfish "$(STOCKFISH)")
 
-# As in: make bench-solver DATA=/path/to/tables PEER=/path/to/watkins PARTS=wins,first TABLES=DIR
+# As in: make bench-solver PARTS=wins,hard-wins DATA=DIR RELEASE=/path/to/old/tremolo PEER=/path/to/watkins
 bench-solver: with-benchmarks
 	node build/bench/solver.js $(if $(DATA),--data "$(DATA)") $(if $(PEER),--peer "$(PEER)") \
-	    $(if $(PARTS),--parts $(PARTS)) $(if $(TABLES),--tables "$(TABLES)") $(if $(CAP),--cap $(CAP)) \
-	    $(if $(HASH),--hash $(HASH))
+	    $(if $(RELEASE),--release "$(RELEASE)") $(if $(PARTS),--parts $(PARTS)) \
+	    $(if $(TABLES),--tables "$(TABLES)") $(if $(CAP),--cap $(CAP)) $(if $(HASH),--hash $(HASH)) \
+	    $(if $(THREADS),--threads $(THREADS))
 
 bench-threads: with-benchmarks
 	node build/bench/threads.js $(VARIANT)

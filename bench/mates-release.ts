@@ -1,9 +1,7 @@
 // Compares the mate finder with another build's, on one thread and by processor time, which a busy
 // machine changes less than the clock.
-import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readColumn, readFens, run, sum, TREMOLO } from './measure.js';
+import { finalAnswer, readColumn, readFens, run, runOnProcessor, sum, TREMOLO } from './measure.js';
 
 const PROOF_SECONDS = 10;
 const MATE_SECONDS = 60;
@@ -23,23 +21,14 @@ interface Answer {
   seconds: number;
 }
 
-// Of all the programs that have ended. Linux counts hundredths, so only sums are exact.
-function childSeconds(): number {
-  const fields = readFileSync('/proc/self/stat', 'utf8').split(') ').at(-1)?.split(' ') ?? [];
-  return (Number(fields[13]) + Number(fields[14])) / 100;
-}
-
 // A run that uses up its processor time is killed, and counts as unknown.
 function solve(program: string, variant: string, fen: string, cap: number): Answer {
   const flags = [`--variant=${variant}`, `--fen=${fen}`, '--threads=1', '--time=3600', '--json'];
-  const limited = ['-c', `ulimit -t ${cap}; exec "$@"`, 'sh', program, 'mate', ...flags];
-  const before = childSeconds();
-  const { status, signal, stdout, stderr } = spawnSync('sh', limited, { encoding: 'utf8' });
-  const seconds = childSeconds() - before;
-  if (signal === 'SIGKILL' || signal === 'SIGXCPU')
-    return { verdict: 'unknown', moves: [], seconds };
-  if (status !== 0) throw new Error(`${program} failed: ${stderr}`);
-  return { ...(JSON.parse(stdout.trim().split('\n').at(-1) ?? '') as Answer), seconds };
+  const timed = runOnProcessor(program, ['mate', ...flags], '', cap);
+  if (!timed.output.includes('"verdict"')) {
+    return { verdict: 'unknown', moves: [], seconds: timed.seconds };
+  }
+  return finalAnswer<Answer>(timed);
 }
 
 function compareTable(release: string, path: string, variant: string, rounds: number): string {

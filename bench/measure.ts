@@ -1,7 +1,7 @@
 // What the benchmarks share: running a program against the clock, and reading tables.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 export const TREMOLO = 'build/tremolo';
@@ -28,11 +28,35 @@ export function run(command: string, args: string[], input = '', capSeconds = 0)
   return { seconds: (performance.now() - start) / 1000, output: result.stdout };
 }
 
-// Tremolo's final answer in JSON, and the time that it took.
-export function ask<Answer>(args: string[]): Answer & { seconds: number } {
-  const { seconds, output } = run(TREMOLO, [...args, '--json']);
-  return { ...(JSON.parse(output.trim().split('\n').at(-1) ?? '') as Answer), seconds };
+// Bash counts thousandths of a second, where GNU time and /proc count hundredths.
+const TIMED = 'ulimit -t "$1"; "${@:2}"; status=$?; LC_ALL=C; times >&3; exit $status';
+
+// Like `run`, but by processor time, which a busy machine changes less than the clock.
+export function runOnProcessor(command: string, args: string[], input = '', capSeconds = 0): Run {
+  const cap = `${capSeconds || 'hard'}`;
+  const result = spawnSync('bash', ['-c', TIMED, 'bash', cap, command, ...args], {
+    input,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+  });
+  const isCapped = capSeconds > 0 && result.status === 128 + constants.signals.SIGKILL;
+  if (result.status !== 0 && !isCapped) {
+    throw new Error(`${command} failed: ${result.error ?? result.stderr}`);
+  }
+  const childTimes = [...(result.output[3] ?? '').matchAll(/(\d+)m([\d.]+)s/g)].slice(2);
+  const seconds = sum(childTimes.map(([, minutes, rest]) => 60 * Number(minutes) + Number(rest)));
+  return { seconds, output: result.stdout };
 }
+
+export const finalAnswer = <Answer>({ seconds, output }: Run): Answer & { seconds: number } => ({
+  ...(JSON.parse(output.trim().split('\n').at(-1) ?? '') as Answer),
+  seconds,
+});
+
+// Tremolo's final answer in JSON, and the time that it took.
+export const ask = <Answer>(args: string[]): Answer & { seconds: number } =>
+  finalAnswer<Answer>(run(TREMOLO, [...args, '--json']));
 
 // Throws unless the proof is valid.
 export const verify = (

@@ -1,7 +1,5 @@
 // The searches on which the builds for other systems are timed against the native engine.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { median, run, scratchFolder } from './measure.js';
+import { median, runOnProcessor } from './measure.js';
 
 export const NATIVE = ['build/tremolo-engine'];
 export const NODES = 1_500_000;
@@ -16,13 +14,8 @@ export const SEARCHES = Object.entries({
   go: `setoption name UCI_Variant value ${variant}\nposition startpos moves ${moves}\ngo nodes`,
 }));
 
-const timeFile = join(scratchFolder(), 'time');
-
-function processorSeconds(engine: string[], input: string): number {
-  run('time', ['--format=%U %S', `--output=${timeFile}`, ...engine, '--seed=1'], input);
-  const [user = NaN, system = NaN] = readFileSync(timeFile, 'utf8').split(' ').map(Number);
-  return user + system;
-}
+const processorSeconds = ([program = '', ...args]: string[], input: string): number =>
+  runOnProcessor(program, [...args, '--seed=1'], input).seconds;
 
 // Less the start-up.
 export const searchSeconds = (engine: string[], go: string): number =>

@@ -8,7 +8,7 @@ import { makeUci } from 'chessops/util';
 import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { run, TREMOLO } from './measure.js';
+import { run, runOnProcessor, TREMOLO } from './measure.js';
 
 const SOLVE = ['solve', '--nodes=2000000', '--threads=1', '--tables=none', '--json'];
 const ANALYSE = ['analyse', '--tables=none', '--store=none', '--json'];
@@ -82,16 +82,10 @@ function throwsWin(line: Line, ply: number): boolean {
   return ['win', 'draw'].includes(verdictAt(line, ply + 1)) && verdictAt(line, ply) === 'win';
 }
 
-// Of the programs that have been run, user and system. Linux counts it in hundredths of a second.
-function processorSeconds(): number {
-  const fields = readFileSync('/proc/self/stat', 'utf8').split(') ')[1]?.split(' ') ?? [];
-  return (Number(fields[13]) + Number(fields[14])) / 100;
-}
-
 function review(): Turn[][] {
-  const before = processorSeconds();
-  const { seconds, output } = run(TREMOLO, [...ANALYSE, file]);
-  const used = processorSeconds() - before;
+  const start = performance.now();
+  const { seconds: used, output } = runOnProcessor(TREMOLO, [...ANALYSE, file]);
+  const seconds = (performance.now() - start) / 1000;
   console.log(
     `The review took ${seconds.toFixed(0)} s, and ${used.toFixed(0)} s of processor time`,
   );

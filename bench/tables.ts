@@ -1,8 +1,8 @@
 // Builds the same endgame tables with Tremolo and with the Syzygy generator, and compares the
 // processor time of one thread. Usage: tables.js FOLDER, which holds gtbgen and gtbgenp.
-import { mkdirSync, readFileSync, readdirSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { run, scratchFolder, sum, TREMOLO } from './measure.js';
+import { runOnProcessor, scratchFolder, sum, TREMOLO } from './measure.js';
 
 // The pawnless ones include all that the pawn can promote to.
 const STAGES: [string, string[]][] = [
@@ -19,11 +19,8 @@ process.chdir(scratchFolder());
 process.env.GTBPATH = '.';
 mkdirSync('ours');
 
-function processorSeconds(command: string, args: string[]): number {
-  run('time', ['-f', '%U %S', '-o', 'seconds', command, ...args]);
-  const [user, system] = readFileSync('seconds', 'utf8').split(' ');
-  return Number(user) + Number(system);
-}
+const processorSeconds = (command: string, args: string[]): number =>
+  runOnProcessor(command, args).seconds;
 
 const pawnsIn = (name: string): number => name.split('P').length - 1;
 const bytesIn = (folder: string, pattern: RegExp): number =>
