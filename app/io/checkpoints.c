@@ -287,7 +287,7 @@ void checkpoints_tick(Checkpoints *checkpoints, Solver *solver) {
     bool is_new = !checkpoints->path;
     Error error;
     bool is_saved = save(checkpoints, solver, &error);
-    if (is_saved && is_new) {
+    if (is_saved && (is_new || checkpoints->has_warned)) {
         say_how_to_go_on(checkpoints);
     } else if (!is_saved && !checkpoints->has_warned) {
         print_warning("the search goes on, but is not saved: %s", error.message);

@@ -200,3 +200,14 @@ test('a cache that cannot be written does not fail a search that ends by its lim
   assert.deepEqual([status, JSON.parse(stdout).verdict], [0, 'unknown']);
   assert.match(stderr, /warning: the search is not saved/);
 });
+
+test('a search that could not be saved says when it is saved again', async (t) => {
+  const part = join(scratch, 'again.checkpoint.part');
+  fs.symlinkSync('/dev/full', part);
+  const search = start(t, ['--checkpoint=again.checkpoint'], FAST_CLOCK);
+  await search.says(/goes on, but is not saved.*No space/);
+  fs.rmSync(part, { force: true });
+  await search.says(/is not saved.*The search is saved/s);
+  await search.end('SIGKILL');
+  assert.ok(nodesIn(join(scratch, 'again.checkpoint')) > 0);
+});
