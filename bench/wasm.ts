@@ -65,6 +65,8 @@ if (peer) {
     '--threads=1',
     '--hash=16',
   ];
-  const rules = [`--openings=${openings}`, `--games=${games}`, '--movetime=40', '--grace=2000'];
-  console.log(run(TREMOLO, ['match', ...engines, ...alone, ...rules, '--adjudicate']).output);
+  const rules = [`--openings=${openings}`, `--games=${games}`, '--adjudicate', '--concurrency=2'];
+  // An engine in WebAssembly may take many seconds to start.
+  const times = ['--movetime=100', '--grace=2000', '--timeout=60000'];
+  console.log(run(TREMOLO, ['match', ...engines, ...alone, ...rules, ...times]).output);
 }

@@ -38,6 +38,7 @@ for (const isIsolated of [true, false]) {
     await page.getByLabel('Moves').fill('e2e5');
     await press('Analyse');
     await sees(/error: position: .*e2e5/);
+    await sees('No move.');
   });
 
   test(`${where} bench counts the nodes that tremolo does`, async (t) => {
@@ -89,8 +90,12 @@ test('a browser without JSPI needs isolation, and says how to get it', async (t)
 });
 
 test('a file of the package that does not load is named', async (t) => {
-  for (const name of ['tremolo-engine.wasm', 'browser-worker.js']) {
-    const lose = (page) => page.context().route(`**/${name}`, (it) => it.fulfill({ status: 404 }));
+  for (const [name, reply] of [
+    ['tremolo-engine.wasm', { status: 404 }],
+    ['tremolo-engine.wasm', { body: 'damaged' }],
+    ['browser-worker.js', { status: 404 }],
+  ]) {
+    const lose = (page) => page.context().route(`**/${name}`, (it) => it.fulfill(reply));
     await (await openExample(t, false, lose)).sees(`${name} did not load`);
   }
 });

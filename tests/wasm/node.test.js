@@ -1,12 +1,12 @@
 // The npm package under Node.js, as a command and as a module, against the build for this machine.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { cpSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { test } from 'node:test';
 import { testEngine } from '../support/engine.js';
 import { output, scratch } from '../support/tremolo.js';
-import { COMMAND } from './installed.js';
+import { COMMAND, PACKAGE } from './installed.js';
 
 writeFileSync(join(scratch, 'client.js'), "export * from 'tremolo-engine';");
 const { startEngine } = await import(join(scratch, 'client.js'));
@@ -92,6 +92,17 @@ test('a question fails if the engine ends first', async (t) => {
   await assert.rejects(engine.ask('uci', 'uciok'), /ended/);
   assert.equal(await engine.ended, 2);
   assert.match(warnings.join(), /unknown flag "--fast"/);
+});
+
+test('a damaged or missing tremolo-engine.wasm is named', () => {
+  const copy = join(scratch, 'copy');
+  cpSync(PACKAGE, copy, { recursive: true });
+  for (const spoil of [(path) => truncateSync(path, 9999), rmSync]) {
+    spoil(join(copy, 'tremolo-engine.wasm'));
+    const { status, stderr } = spawnSync('node', [join(copy, 'cli.js')], { encoding: 'utf8' });
+    assert.equal(status, 1);
+    assert.match(stderr, /copy\/tremolo-engine\.wasm did not load: \w/);
+  }
 });
 
 test('its types serve a strict project, and catch a mistake', () => {

@@ -41,18 +41,14 @@ function messageInput(): Input {
   };
 }
 
-async function download(url: string | URL): Promise<ArrayBuffer> {
-  try {
-    const response = await fetch(url);
-    if (!response.ok) throw new Error(`status ${response.status}`);
-    return await response.arrayBuffer();
-  } catch (error) {
-    throw new Error(`${url} did not load: ${(error as Error).message}`);
-  }
+async function download(url: string): Promise<ArrayBuffer> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`status ${response.status}`);
+  return response.arrayBuffer();
 }
 
 self.onmessage = ({ data: { args, ring, files = {}, wasmUrl } }: MessageEvent<Start>) =>
-  runProgram(() => download(wasmUrl ?? new URL('./tremolo-engine.wasm', import.meta.url)), {
+  runProgram(wasmUrl ?? new URL('./tremolo-engine.wasm', import.meta.url).href, download, {
     args,
     input: ring ? new Ring(ring) : messageInput(),
     files: filesInMemory(files),

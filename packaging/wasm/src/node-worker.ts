@@ -2,13 +2,14 @@ import { closeSync, openSync, readSync, readdirSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { parentPort } from 'node:worker_threads';
 import { type Files, filesInMemory } from './files.js';
 import type { Start } from './messages.js';
 import { runProgram } from './program.js';
 import { Ring } from './ring.js';
 
-const WASM = new URL('./tremolo-engine.wasm', import.meta.url);
+const WASM = fileURLToPath(new URL('./tremolo-engine.wasm', import.meta.url));
 const { XDG_DATA_HOME, LOCALAPPDATA } = process.env;
 
 const DISK: Files = {
@@ -30,7 +31,7 @@ const DISK: Files = {
 };
 
 parentPort?.once('message', ({ args, ring, files }: Start) =>
-  runProgram(async () => new Uint8Array(await readFile(WASM)), {
+  runProgram(WASM, async (path) => new Uint8Array(await readFile(path)), {
     args,
     input: new Ring(ring),
     files: files ? filesInMemory(files) : DISK,

@@ -164,15 +164,26 @@ function wasiImports(heap: Heap, { args, report }: Surroundings): WebAssembly.Mo
   };
 }
 
+type Loader = (place: string) => Promise<BufferSource>;
+
+async function compile(place: string, load: Loader): Promise<WebAssembly.Module> {
+  try {
+    return await WebAssembly.compile(await load(place));
+  } catch (error) {
+    throw new Error(`${place} did not load: ${(error as Error).message}`);
+  }
+}
+
 // The last report is the exit or a failure.
 export async function runProgram(
-  load: () => Promise<BufferSource>,
+  place: string,
+  load: Loader,
   surroundings: Surroundings,
 ): Promise<void> {
   const { input, files, report } = surroundings;
   const heap = new Heap();
   try {
-    const { instance } = await WebAssembly.instantiate(await load(), {
+    const instance = await WebAssembly.instantiate(await compile(place, load), {
       host: {
         milliseconds: performance.now.bind(performance),
         ...inputImports(heap, input),
