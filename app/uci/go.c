@@ -143,13 +143,25 @@ void uci_send_best_move(const SearchReport *report) {
 
 bool uci_search_open(UciSearch *search, Error *error) {
     search->lock = NEW_MUTEX;
-    search->released = NEW_CONDITION;
+    search->woken = NEW_CONDITION;
+    search->answered = NEW_CONDITION;
     search->engine = engine_new(error);
     return search->engine != NULL;
 }
 
+static void wake_with(UciSearch *search, bool *flag) {
+    mutex_lock(&search->lock);
+    *flag = true;
+    mutex_unlock(&search->lock);
+    condition_signal(&search->woken);
+}
+
 void uci_search_close(UciSearch *search) {
     uci_search_finish(search);
+    if (search->has_thread) {
+        wake_with(search, &search->is_closing);
+        thread_join(&search->thread);
+    }
     engine_free(search->engine);
     proof_inputs_close(&search->inputs);
     history_free(&search->history);
@@ -253,7 +265,7 @@ static void wait_for_release(UciSearch *search) {
             search->listener->listen(search->listener, search, true);
             mutex_lock(&search->lock);
         } else {
-            condition_wait(&search->released, &search->lock);
+            condition_wait(&search->woken, &search->lock);
         }
     }
     mutex_unlock(&search->lock);
@@ -311,13 +323,29 @@ static void run_perft(UciSearch *search) {
     uci_reply("\nNodes searched: %" PRIu64 "\n", counts.total);
 }
 
-static void search_main(void *context) {
-    UciSearch *search = context;
+static void answer(UciSearch *search) {
     if (search->go.limits[GO_PERFT] != NOT_GIVEN) {
         run_perft(search);
     } else {
         run_search(search);
     }
+}
+
+static void answer_until_closed(void *context) {
+    UciSearch *search = context;
+    mutex_lock(&search->lock);
+    while (!search->is_closing) {
+        if (search->owes_answer) {
+            mutex_unlock(&search->lock);
+            answer(search);
+            mutex_lock(&search->lock);
+            search->owes_answer = false;
+            condition_signal(&search->answered);
+        } else {
+            condition_wait(&search->woken, &search->lock);
+        }
+    }
+    mutex_unlock(&search->lock);
 }
 
 static void hear_client(Pacer *pacer) {
@@ -342,22 +370,25 @@ bool uci_search_start(UciSearch *search, Microseconds start, Error *error) {
     if (search->listener) {
         search->pacer.yield = hear_client;
         search->stop.pacer = &search->pacer;
-        search_main(search);
+        answer(search);
         return true;
     }
-    search->thread = (Thread){search_main, search};
-    search->has_thread = thread_start(&search->thread);
+    if (!search->has_thread) {
+        search->thread = (Thread){answer_until_closed, search};
+        search->has_thread = thread_start(&search->thread);
+    }
     if (!search->has_thread) {
         search->is_busy = false;
         return FAIL(error, "cannot start the search: the system has no thread to give");
     }
+    wake_with(search, &search->owes_answer);
     return true;
 }
 
 void uci_search_stop(UciSearch *search) {
     mutex_lock(&search->lock);
     search->stop.requested = true;
-    condition_signal(&search->released);
+    condition_signal(&search->woken);
     mutex_unlock(&search->lock);
 }
 
@@ -370,7 +401,7 @@ void uci_search_ponderhit(UciSearch *search) {
         }
         search->go.is_ponder = false;
         start_clock(search, clock_now());
-        condition_signal(&search->released);
+        condition_signal(&search->woken);
     }
     mutex_unlock(&search->lock);
 }
@@ -386,6 +417,9 @@ void uci_search_finish(UciSearch *search) {
     if (!uci_search_ends_by_itself(search)) {
         uci_search_stop(search);
     }
-    thread_join(&search->thread);
-    search->has_thread = false;
+    mutex_lock(&search->lock);
+    while (search->owes_answer) {
+        condition_wait(&search->answered, &search->lock);
+    }
+    mutex_unlock(&search->lock);
 }

@@ -58,11 +58,16 @@ typedef struct UciSearch {
     Microseconds start;
     Microseconds last_info;
     TextBuffer info; // the latest of this search, or empty
-    bool has_thread;
     atomic_bool is_busy;
+
+    // One thread runs every search, since starting one can take milliseconds off the clock.
     Thread thread;
-    Mutex lock; // guards go.is_ponder and `info` while a search runs
-    Condition released;
+    bool has_thread;
+    Mutex lock; // guards these two, and go.is_ponder and `info` while a search runs
+    bool owes_answer;
+    bool is_closing;
+    Condition woken;    // the thread waits on it
+    Condition answered; // its owner does
 } UciSearch;
 
 bool uci_search_open(UciSearch *search, Error *error);
