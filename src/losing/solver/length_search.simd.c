@@ -281,13 +281,13 @@ ALWAYS_INLINE bool try_move(LengthWorker *worker, LengthNode *node, LosingMove m
 // As try_move, unless another thread is at this move and it may be put off.
 static bool try_shared_move(LengthWorker *worker, LengthNode *node, uint64_t key, LosingMove move,
                             bool *is_put_off) {
-    key = (key + move) * UINT64_C(0x9e3779b97f4a7c15) + (uint64_t)node->query->plies;
-    _Atomic uint64_t *busy = &worker->search->busy[key_scale(key, BUSY_SLOTS)];
-    *is_put_off = *is_put_off && atomic_load_explicit(busy, memory_order_relaxed) == key;
+    uint64_t mark = length_busy_mark(key, move, node->query->plies);
+    _Atomic uint64_t *busy = &worker->search->busy[key_scale(mark, BUSY_SLOTS)];
+    *is_put_off = *is_put_off && atomic_load_explicit(busy, memory_order_relaxed) == mark;
     if (*is_put_off) {
         return false;
     }
-    atomic_store_explicit(busy, key, memory_order_relaxed);
+    atomic_store_explicit(busy, mark, memory_order_relaxed);
     bool settles = try_move(worker, node, move);
     atomic_store_explicit(busy, 0, memory_order_relaxed);
     return settles;

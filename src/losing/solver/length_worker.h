@@ -44,8 +44,14 @@ struct LengthSearch {
     const Stop *stop;
     bool is_parallel;
     atomic_bool is_settled;            // by one thread, so that the others stop
-    _Atomic uint64_t busy[BUSY_SLOTS]; // the keys of positions that threads are in
+    _Atomic uint64_t busy[BUSY_SLOTS]; // the marks of the moves that threads are in
 };
+
+// What a thread leaves in `busy` while it searches a move. A position that is not stored, such as
+// one with a single move, has the key 0.
+static inline uint64_t length_busy_mark(uint64_t key, LosingMove move, int plies) {
+    return (key + move) * UINT64_C(0x9e3779b97f4a7c15) + (uint64_t)plies;
+}
 
 static inline void length_worker_start(LengthWorker *worker, uint64_t node_limit) {
     worker->nodes = worker->next_check = 0;
