@@ -116,7 +116,10 @@ def main():
     path = sys.argv[1] if len(sys.argv) > 1 else ctypes.util.find_library("tremolo")
     if not path:
         sys.exit("libtremolo is not installed; give its path")
-    trm = Tremolo(os.path.abspath(path) if os.path.exists(path) else path)
+    try:
+        trm = Tremolo(os.path.abspath(path) if os.path.exists(path) else path)
+    except OSError as error:
+        sys.exit(f"cannot load libtremolo: {error}")
     find_mate(trm, "italian", "5K1k/7p/8/8/8/8/3N4/8 w - - 0 3")
     with tempfile.TemporaryDirectory() as folder:
         proof = os.path.join(folder, "e4.proof")

@@ -1,6 +1,6 @@
 // The example in Python, against the commands that do the same.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { TREMOLO, answer } from '../support/tremolo.js';
@@ -20,4 +20,10 @@ test('Python finds the mate and checks the proof that the commands do', { skip }
     `Shortest mate: ${moves.join(' ')}\n` +
       `${fen} is a win in ${wins_in} by ${move}; ${nodes} positions were checked.\n`,
   );
+});
+
+test('a library that does not load is named in one line', () => {
+  const { status, stderr } = spawnSync('python3', ['examples/prove.py', 'nowhere.so']);
+  assert.equal(status, 1);
+  assert.match(String(stderr), /^cannot load libtremolo: nowhere\.so: .*\n$/);
 });
