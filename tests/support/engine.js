@@ -131,6 +131,18 @@ export function testEngine(command, pathOf = (path) => path, { hasBuiltInProofs 
     }
   });
 
+  test('each go gets one move, whichever commands follow it at once', () => {
+    const searches = ['go depth 2', 'go infinite', 'go ponder depth 1', 'go ponder movetime 1'];
+    const others = ['', 'stop', 'ponderhit', 'isready', 'ucinewgame'];
+    const pairs = others.flatMap((first) => others.map((second) => [first, second]));
+    const lines = searches.flatMap((go) => pairs.flatMap((pair) => [go, ...pair]));
+    for (const end of [[], ['quit']]) {
+      const said = say([setting('Hash', 1), ...lines, ...end]);
+      assert.equal(said.match(/^bestmove \w/gm).length, searches.length * pairs.length);
+      assert.equal(said.match(/^readyok/gm).length, lines.filter((l) => l === 'isready').length);
+    }
+  });
+
   test('bad arguments are named', () => {
     for (const [args, complaint] of [
       [['--hash=-1'], /--hash: expected a whole number from 0 to/],
