@@ -1,4 +1,4 @@
-# Adds the site to the program: its server, and its pages through app/server/routes/http.c.
+# Adds the site to the program: its server, and its pages through app/server/routes/assets.c.
 if(NOT TREMOLO_SITE)
   return()
 endif()
@@ -40,5 +40,5 @@ add_custom_command(
   COMMENT "Bundling the site"
   VERBATIM)
 
-set_source_files_properties(app/server/routes/http.c PROPERTIES
+set_source_files_properties(app/server/routes/assets.c PROPERTIES
   OBJECT_DEPENDS "${site_files}" COMPILE_DEFINITIONS SITE_FOLDER="${site_folder}")
