@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "base/lock.h"
 #include "base/numbers.h"
 #include "base/wasm/host.h"
 
