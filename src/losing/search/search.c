@@ -14,7 +14,7 @@ enum {
 
 typedef struct LosingSearch {
     TranspositionTable tt;
-    Network *built_in;
+    Network *built_in; // loaded for the first request that brings no network
     DfpnPool dfpn;
     SearchThread *threads;
     int thread_count;
@@ -45,8 +45,7 @@ static void *create(int hash_mb, Error *error) {
         (void)FAIL_MEMORY(error);
         return NULL;
     }
-    search->built_in = network_load(NULL, error);
-    if (!search->built_in || !tt_create(&search->tt, hash_mb, error)) {
+    if (!tt_create(&search->tt, hash_mb, error)) {
         destroy(search);
         return NULL;
     }
@@ -158,15 +157,20 @@ static void set_game(LosingSearch *search, const History *history) {
     search->repeats = repeats;
 }
 
-static bool run(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
-    LosingSearch *search = state;
-    if (!resize_threads(search, clamp_int(request->threads, 1, MAX_LOSING_THREADS), error)) {
-        return false;
-    }
-    const LosingKnowledge *knowledge = request->knowledge;
+static bool take_knowledge(LosingSearch *search, const LosingKnowledge *knowledge, Error *error) {
     search->knowledge = knowledge ? *knowledge : (LosingKnowledge){0};
     if (!search->knowledge.network) {
+        search->built_in = search->built_in ? search->built_in : network_load(NULL, error);
         search->knowledge.network = search->built_in;
+    }
+    return search->knowledge.network != NULL;
+}
+
+static bool run(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
+    LosingSearch *search = state;
+    if (!resize_threads(search, clamp_int(request->threads, 1, MAX_LOSING_THREADS), error) ||
+        !take_knowledge(search, request->knowledge, error)) {
+        return false;
     }
     search->request = request;
     search->report = report;
