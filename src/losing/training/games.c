@@ -18,10 +18,11 @@
 enum {
     TRAINING_HASH_MB = 1,
     SHUFFLED_PERCENT = 25, // of the games start from an array of Antichess960
-    MOST_RANDOM_PLIES = 3,
-    MOST_CARELESS_PLIES = 8,
+    MOST_RANDOM_PLIES = 2,
+    LEAST_CARELESS_PLIES = 2,
+    MOST_CARELESS_PLIES = 14,
     CARELESS_NODES = 80,
-    CARELESS_NOISE = 150,
+    CARELESS_VARIETY = 600,
     MAX_LINE_SEARCHES = 200, // a line's length counts searched moves, and no forced ones
     SIDE_LINE_SEARCHES = 5,
     // The chance of a side line grows with the men, as games are decided early and drag on late.
@@ -128,7 +129,7 @@ static bool replay_search(SelfPlayGame *game, TranscriptMove *decision, Error *e
            FAIL(error, "its score is out of range at %s", fen_write(position).text);
 }
 
-// `request` has the nodes and the noise.
+// `request` has the nodes and the variety.
 static bool search(SelfPlayGame *game, SearchRequest request, const MoveList *moves,
                    TranscriptMove *decision, Error *error) {
     if (game->replay) {
@@ -262,13 +263,14 @@ static bool play_side_lines(SelfPlayGame *game, const SelfPlayLine *main_line, E
     return true;
 }
 
-// A short search with a noisy evaluation seldom loses at once, as most random moves do.
+// A short search with a large random bonus for each move seldom loses at once, as most random moves
+// do. Noise in the evaluation would vary games less, as it favours the same few forcing lines.
 static bool play_carelessly(SelfPlayGame *game, Error *error) {
     MoveList moves;
     LOSING_RULES.legal_moves(&game->history.position, NO_SQUARE, &moves, error);
     SearchRequest request = game->request;
     request.nodes = CARELESS_NODES;
-    request.noise = CARELESS_NOISE;
+    request.variety = CARELESS_VARIETY;
     request.seed = random_next(&game->random);
     TranscriptMove decision = {moves.count > 0 ? losing_move_pack(moves.moves[0]) : 0};
     return moves.count == 0 ||
@@ -283,8 +285,9 @@ static bool play_opening(SelfPlayGame *game, Error *error) {
                          ? antichess960_position(random_below(random, ANTICHESS960_COUNT))
                          : fen_start_position(&LOSING_RULES);
     history_start(&game->history, &start);
-    int random_plies = 1 + random_below(random, MOST_RANDOM_PLIES);
-    int plies = random_plies + 2 + random_below(random, MOST_CARELESS_PLIES - 1);
+    int random_plies = random_below(random, MOST_RANDOM_PLIES + 1);
+    int plies = random_plies + LEAST_CARELESS_PLIES +
+                random_below(random, MOST_CARELESS_PLIES - LEAST_CARELESS_PLIES + 1);
     for (; plies > 0; plies--) {
         bool is_random = random_below(random, plies) < random_plies;
         random_plies -= is_random;
