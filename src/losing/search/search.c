@@ -14,7 +14,7 @@ enum {
 
 typedef struct LosingSearch {
     TranspositionTable tt;
-    Network *built_in; // loaded for the first request that brings no network
+    Network *built_in;
     DfpnPool dfpn;
     SearchThread *threads;
     int thread_count;
@@ -45,7 +45,8 @@ static void *create(int hash_mb, Error *error) {
         (void)FAIL_MEMORY(error);
         return NULL;
     }
-    if (!tt_create(&search->tt, hash_mb, error)) {
+    search->built_in = network_load(NULL, error);
+    if (!search->built_in || !tt_create(&search->tt, hash_mb, error)) {
         destroy(search);
         return NULL;
     }
@@ -157,20 +158,15 @@ static void set_game(LosingSearch *search, const History *history) {
     search->repeats = repeats;
 }
 
-static bool take_knowledge(LosingSearch *search, const LosingKnowledge *knowledge, Error *error) {
-    search->knowledge = knowledge ? *knowledge : (LosingKnowledge){0};
-    if (!search->knowledge.network) {
-        search->built_in = search->built_in ? search->built_in : network_load(NULL, error);
-        search->knowledge.network = search->built_in;
-    }
-    return search->knowledge.network != NULL;
-}
-
 static bool run(void *state, const SearchRequest *request, SearchReport *report, Error *error) {
     LosingSearch *search = state;
-    if (!resize_threads(search, clamp_int(request->threads, 1, MAX_LOSING_THREADS), error) ||
-        !take_knowledge(search, request->knowledge, error)) {
+    if (!resize_threads(search, clamp_int(request->threads, 1, MAX_LOSING_THREADS), error)) {
         return false;
+    }
+    const LosingKnowledge *knowledge = request->knowledge;
+    search->knowledge = knowledge ? *knowledge : (LosingKnowledge){0};
+    if (!search->knowledge.network) {
+        search->knowledge.network = search->built_in;
     }
     search->request = request;
     search->report = report;
