@@ -26,7 +26,9 @@ enum {
     MAX_LINE_SEARCHES = 200, // a line's length counts searched moves, and no forced ones
     SIDE_LINE_SEARCHES = 5,
     // The chance of a side line grows with the men, as games are decided early and drag on late.
-    MEN_WITHOUT_SIDE_LINES = 4,
+    // It is high again in the tables, where lines are short, and their labels cheap and exact.
+    MEN_WITHOUT_SIDE_LINES = 3,
+    EXACT_SIDE_LINES = 24,
     SIDE_LINE_ODDS = 64,
     DECIDED_SCORE = 600,
     // Draw adjudication by the fifty-move clock, so that level endings do not fill the data.
@@ -250,8 +252,9 @@ static bool play_line(SelfPlayGame *game, SelfPlayLine *line, int most_searches,
 static bool play_side_lines(SelfPlayGame *game, const SelfPlayLine *main_line, Error *error) {
     for (int i = main_line->count - 1; i >= 0; i--) {
         const SearchedMove *searched = &main_line->searches[i];
+        int chance = searched->is_exact ? EXACT_SIDE_LINES : searched->men - MEN_WITHOUT_SIDE_LINES;
         if (abs(searched->score) < DECIDED_SCORE &&
-            random_below(&game->random, SIDE_LINE_ODDS) < searched->men - MEN_WITHOUT_SIDE_LINES) {
+            random_below(&game->random, SIDE_LINE_ODDS) < chance) {
             SelfPlayLine side_line;
             history_truncate(&game->history, searched->ply);
             if (!play_randomly(game, searched->move, error) ||
