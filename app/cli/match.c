@@ -26,7 +26,7 @@ static struct {
     char **engines, **options, **own_options[ENGINE_COUNT];
     char *games, *move_time, *clock, *depth, *grace, *timeout, *openings, *encoding, *random_turns,
         *concurrency, *pgn, *sprt;
-    gboolean resume, adjudicate;
+    gboolean resume, adjudicate, scores;
 } given;
 
 static bool add_options(GPtrArray *options, char **texts, Error *error) {
@@ -139,9 +139,11 @@ static bool read_settings(const Flags *flags, MatchSettings *settings, Sprt *spr
                                 .sprt = given.sprt ? sprt : NULL,
                                 .pgn_path = given.pgn,
                                 .resumes = given.resume,
-                                .adjudicates = given.adjudicate};
-    if (given.resume && !given.pgn) {
-        return FAIL(error, "--resume: name the match's file with --pgn");
+                                .adjudicates = given.adjudicate,
+                                .keeps_scores = given.scores};
+    if ((given.resume || given.scores) && !given.pgn) {
+        return FAIL(error, "--%s: name the match's file with --pgn",
+                    given.resume ? "resume" : "scores");
     }
     if (given.openings && flags_have_position(flags)) {
         return FAIL(error, "--openings: it goes with no other start position or moves");
@@ -252,6 +254,8 @@ const Command MATCH_COMMAND = {
             TEXT_FLAG("pgn", &given.pgn, "Append each finished game to this file", "FILE"),
             SWITCH_FLAG("adjudicate", &given.adjudicate,
                         "Play forced moves at once, and end a game once both engines see its end"),
+            SWITCH_FLAG("scores", &given.scores,
+                        "Write the engines' scores into that file's games"),
             SWITCH_FLAG("resume", &given.resume, "Go on with that file's match"),
             {NULL},
         },

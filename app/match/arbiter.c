@@ -16,13 +16,14 @@ typedef struct Adjudicator {
     int drawn_turns;  // in a row
 } Adjudicator;
 
-enum { DRAW_TURNS = 10, DRAW_CLOCK = 20 };
+enum { DRAW_TURNS = 10, DRAW_CLOCK = 20, DRAW_SCORE = 30 };
 
-static void adjudicator_add(Adjudicator *adjudicator, Color mover, ScoreClaim claim) {
-    adjudicator->claims[mover] = claim == CLAIM_WIN    ? win_for(mover)
-                                 : claim == CLAIM_LOSS ? win_for(opponent_of(mover))
-                                                       : RESULT_NONE;
-    adjudicator->drawn_turns = claim == CLAIM_DRAW ? adjudicator->drawn_turns + 1 : 0;
+static void adjudicator_add(Adjudicator *adjudicator, Color mover, UciScore score) {
+    adjudicator->claims[mover] = score.unit != UNIT_MATE
+                                     ? RESULT_NONE
+                                     : win_for(score.value > 0 ? mover : opponent_of(mover));
+    bool is_level = score.unit == UNIT_CENTIPAWNS && abs(score.value) <= DRAW_SCORE;
+    adjudicator->drawn_turns = is_level ? adjudicator->drawn_turns + 1 : 0;
 }
 
 // RESULT_NONE while the game must go on.
@@ -43,6 +44,7 @@ typedef struct Arbiter {
     const TimeControl *limits;
     Microseconds clocks[2];
     bool adjudicates;
+    size_t opening_plies;
     Adjudicator adjudicator;
     bool is_interrupted;
     Forfeit forfeit;
@@ -106,7 +108,16 @@ static void charge_clock(Arbiter *arbiter, Color color, Microseconds time) {
     arbiter->game->nodes[arbiter->game->end].clock_ms = *clock / MILLISECOND;
 }
 
-static void take_turn(Arbiter *arbiter) {
+static bool note_score(Game *game, Color mover, UciScore score, Error *error) {
+    int for_white = mover == WHITE ? score.value : -score.value;
+    g_autofree char *text = score.unit == UNIT_MATE
+                                ? g_strdup_printf("%s#%d]", EVAL_OPENING, for_white)
+                                : g_strdup_printf("%s%.2f]", EVAL_OPENING, for_white / 100.0);
+    return game_append_text(game, &game->nodes[game->end].comment, word_of(text), error);
+}
+
+// What an engine does wrong is a forfeit, and no error.
+static bool take_turn(Arbiter *arbiter, Error *error) {
     const TimeControl *limits = arbiter->limits;
     const History *history = &arbiter->game->main_line;
     Color mover = history->position.side;
@@ -118,9 +129,9 @@ static void take_turn(Arbiter *arbiter) {
     EngineStatus status =
         uci_engine_go(arbiter->players[mover], history, arbiter->clocks, timeout, &answer);
     if (!has_answered(arbiter, mover, status, "bestmove")) {
-        return;
+        return true;
     }
-    adjudicator_add(&arbiter->adjudicator, mover, answer.claim);
+    adjudicator_add(&arbiter->adjudicator, mover, answer.score);
     if (is_timed && answer.time > allowed + limits->grace) {
         error_set(&arbiter->offence, "it took %" PRId64 " ms of %" PRId64,
                   answer.time / MILLISECOND, allowed / MILLISECOND);
@@ -131,6 +142,8 @@ static void take_turn(Arbiter *arbiter) {
     } else if (limits->clock) {
         charge_clock(arbiter, mover, answer.time);
     }
+    return !arbiter->players[mover]->settings->keeps_scores || arbiter->forfeit != NO_FORFEIT ||
+           answer.score.unit == UNIT_NONE || note_score(arbiter->game, mover, answer.score, error);
 }
 
 // Plays one turn. With --adjudicate an only move is played without asking the engine, unless turns
@@ -146,8 +159,7 @@ static bool advance(Arbiter *arbiter, Error *error) {
             return game_play(arbiter->game, moves.moves[0], error);
         }
     }
-    take_turn(arbiter);
-    return true;
+    return take_turn(arbiter, error);
 }
 
 static Result agreed_result(const Arbiter *arbiter) {
@@ -193,7 +205,9 @@ static bool declare_result(const Arbiter *arbiter, Outcome outcome, Error *error
                      : is_adjudicated ? adjudicated_result(arbiter)
                                       : outcome.result;
     g_autofree char *ending = describe_ending(arbiter, outcome);
-    game->nodes[game->end].comment = NO_TEXT;
+    if (game->main_line.count == arbiter->opening_plies) {
+        game->nodes[game->end].comment = NO_TEXT;
+    }
     return game_append_text(game, &game->nodes[game->end].comment, word_of(ending), error) &&
            game_set_tag(game, "Termination",
                         is_adjudicated ? ADJUDICATION : forfeit_termination(arbiter->forfeit),
@@ -212,6 +226,7 @@ bool arbiter_play_game(Game *game, UciEngine *const players[2], Error *error) {
                        limits,
                        {limits->clock, limits->clock},
                        players[WHITE]->settings->adjudicates,
+                       game->main_line.count,
                        .forfeit = NO_FORFEIT};
     for (Color color = WHITE; color <= BLACK && goes_on(&arbiter); color++) {
         has_answered(&arbiter, color, uci_engine_new_game(players[color]), "readyok");

@@ -49,6 +49,7 @@ typedef struct MatchSettings {
     const char *pgn_path; // or NULL
     bool resumes;
     bool adjudicates;
+    bool keeps_scores;
 } MatchSettings;
 
 // Games count from 0, and each pair of them shares an opening. The first engine is White first.

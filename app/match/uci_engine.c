@@ -156,8 +156,6 @@ static void process_end(EngineProcess *process) {
     g_free(process);
 }
 
-enum { DRAW_SCORE = 30 }; // the most centipawns that count as level
-
 // What the engine's answer to "uci" says about the options that we need.
 typedef struct DeclaredOptions {
     bool has_variant;
@@ -290,47 +288,44 @@ void uci_engine_end(UciEngine *engine) {
     }
 }
 
-static ScoreClaim claim_of_score(const char *rest) {
+static UciScore read_score(const char *rest) {
     Word unit = word_next(&rest, "");
-    long value = strtol(rest, NULL, 10);
-    if (word_is(unit, "mate")) {
-        return value > 0 ? CLAIM_WIN : CLAIM_LOSS;
-    }
-    return value >= -DRAW_SCORE && value <= DRAW_SCORE ? CLAIM_DRAW : CLAIM_NOTHING;
+    return (UciScore){word_is(unit, "mate") ? UNIT_MATE : UNIT_CENTIPAWNS,
+                      (int)min_int64(max_int64(strtol(rest, NULL, 10), -INT_MAX), INT_MAX)};
 }
 
-// The claim of an "info" line, or `so_far` if the line has no score for the best move.
-static ScoreClaim claim_in_line(const char *line, ScoreClaim so_far) {
-    ScoreClaim claim = so_far;
+// The score of an "info" line, or `so_far` if the line has none for the best move.
+static UciScore score_in_line(const char *line, UciScore so_far) {
+    UciScore score = so_far;
     for (Word word = word_next(&line, ""); word.length > 0 && !word_is(word, "string");
          word = word_next(&line, "")) {
         if (word_is(word, "multipv") && !word_is(word_next(&line, ""), "1")) {
             return so_far;
         }
-        claim = word_is(word, "score") ? claim_of_score(line) : claim;
+        score = word_is(word, "score") ? read_score(line) : score;
     }
-    return claim;
+    return score;
 }
 
-// Waits for a line that begins with `keyword`. `rest` is the remainder of that line, and `claim`
-// comes from the last score before it.
+// Waits for a line that begins with `keyword`. `rest` is the remainder of that line, and `score` is
+// the last one before it.
 static EngineStatus await(EngineProcess *process, const char *keyword, Microseconds deadline,
-                          const char **rest, ScoreClaim *claim) {
+                          const char **rest, UciScore *score) {
     EngineStatus status;
-    *claim = CLAIM_NOTHING;
+    *score = (UciScore){UNIT_NONE};
     while ((status = process_read_line(process, deadline, rest)) == ENGINE_ANSWERED &&
            !take_phrase(rest, keyword)) {
-        *claim = claim_in_line(*rest, *claim);
+        *score = score_in_line(*rest, *score);
     }
     return status;
 }
 
 EngineStatus uci_engine_new_game(UciEngine *engine) {
     const char *rest;
-    ScoreClaim claim;
+    UciScore score;
     process_send(engine->process, "ucinewgame\nisready\n");
     return await(engine->process, "readyok", clock_now() + engine->settings->limits.timeout, &rest,
-                 &claim);
+                 &score);
 }
 
 static void send_position(EngineProcess *process, const History *history) {
@@ -374,10 +369,10 @@ EngineStatus uci_engine_go(UciEngine *engine, const History *history, const Micr
     send_go(engine->process, &engine->settings->limits, clocks);
     Microseconds start = clock_now();
     const char *rest;
-    ScoreClaim claim;
-    EngineStatus status = await(engine->process, "bestmove", start + timeout, &rest, &claim);
+    UciScore score;
+    EngineStatus status = await(engine->process, "bestmove", start + timeout, &rest, &score);
     if (status == ENGINE_ANSWERED) {
-        *answer = (BestMove){word_next(&rest, ""), clock_now() - start, claim};
+        *answer = (BestMove){word_next(&rest, ""), clock_now() - start, score};
         engine->thinking_time += answer->time;
         engine->turns++;
     }

@@ -36,13 +36,16 @@ void uci_engine_end(UciEngine *engine);
 // Sends "ucinewgame", and waits for "readyok".
 EngineStatus uci_engine_new_game(UciEngine *engine);
 
-// What an engine's score says of the game, from its own side.
-typedef enum ScoreClaim { CLAIM_NOTHING, CLAIM_WIN, CLAIM_LOSS, CLAIM_DRAW } ScoreClaim;
+// From the engine's own side.
+typedef struct UciScore {
+    enum { UNIT_NONE, UNIT_CENTIPAWNS, UNIT_MATE } unit;
+    int value;
+} UciScore;
 
 typedef struct BestMove {
     Word moves; // as the engine wrote them; valid until the next call for this engine
     Microseconds time;
-    ScoreClaim claim;
+    UciScore score;
 } BestMove;
 
 // Sends "position" and "go", and waits at most `timeout` for "bestmove". `clocks` are used only if

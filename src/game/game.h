@@ -73,8 +73,9 @@ static inline const char *game_text(const Game *game, TextId id) {
 // Adds words to a comment, after a space or a blank line if it has some already.
 bool game_append_text(Game *game, TextId *id, Word words, Error *error);
 
-// How the [%clk h:mm:ss] command of a comment begins.
+// How a comment's commands begin: [%clk h:mm:ss], and [%eval] in pawns or as #MOVES, for White.
 #define CLOCK_OPENING "[%clk "
+#define EVAL_OPENING "[%eval "
 
 // A chapter's PGN has this full-width brace for a } inside a comment, which would end it.
 #define WIDE_BRACE "｝"

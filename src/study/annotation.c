@@ -20,7 +20,6 @@ enum {
 };
 
 static const uint8_t NAGS[] = {[MARK_INACCURACY] = 6, [MARK_MISTAKE] = 2, [MARK_BLUNDER] = 4};
-static const char EVALUATION[] = "[%eval ";
 static const char COMMAND[] = "[%review 1 ";
 
 enum { THROWS_TO_LOSS, THROWS_TO_DRAW, UNSETTLED, MISSES_WIN, ALLOWS_MATE, REMARK_COUNT };
@@ -133,7 +132,7 @@ static void remove_verdict(Game *game, NodeId start, NodeId id) {
         remove_line(game, start, field_of(command, " better="), number);
     }
     cut_text(game, node->comment, COMMAND);
-    cut_text(game, node->comment, EVALUATION);
+    cut_text(game, node->comment, EVAL_OPENING);
     for (int i = 0; i < REMARK_COUNT; i++) {
         cut_text(game, node->comment, REMARKS[i]);
     }
@@ -281,10 +280,10 @@ static bool add_evaluation(Game *game, TextId *comment, const ReviewStep *step, 
     int score = review_score_for(step, WHITE);
     char text[32];
     if (score_is_forced(score)) {
-        snprintf(text, sizeof text, "%s#%s%d]", EVALUATION, score < 0 ? "-" : "",
+        snprintf(text, sizeof text, "%s#%s%d]", EVAL_OPENING, score < 0 ? "-" : "",
                  score_turns_to_end(step->score));
     } else {
-        snprintf(text, sizeof text, "%s%.2f]", EVALUATION,
+        snprintf(text, sizeof text, "%s%.2f]", EVAL_OPENING,
                  clamp_int(score, -MAX_SHOWN_SCORE, MAX_SHOWN_SCORE) / 100.0);
     }
     return game_append_text(game, comment, word_of(text), error);
@@ -301,7 +300,7 @@ static bool annotate_turn(Game *game, NodeId start, NodeId last, const ReviewSte
         return false;
     }
     TextId *comment = &game->nodes[last].comment;
-    cut_text(game, *comment, EVALUATION);
+    cut_text(game, *comment, EVAL_OPENING);
     // "#0" cannot say who has won, so the command does.
     const ReviewStep *next = step + 1;
     bool has_evaluation = next->has_score && !is_won_game(next);

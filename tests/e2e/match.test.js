@@ -340,3 +340,18 @@ test('adjudication ends a game only when both engines agree, and asks for no onl
   assert.deepEqual(play(white, black(31), kings), [0, 0, 1, 'abandoned']);
   assert.deepEqual(play('crash', 'crash', BLACK_WINS), [0, 0, 1, 'normal']);
 });
+
+test("--scores keeps each engine's score, from White's side", () => {
+  const play = (...flags) => {
+    write('scores.pgn', '');
+    const white = mock("'a1a2@cp 35' a2a3 'a3a4@mate -4'");
+    const black = mock("'h8h7@cp 120' 'h7h6@mate 5' crash");
+    answer(...oneGame(white, black, '--pgn=scores.pgn', '--fen=7k/8/8/8/8/8/8/K7 w', ...flags));
+    return read('scores.pgn').replaceAll(/\s+/g, ' ');
+  };
+  const moves = play('--scores');
+  assert.match(moves, /Ka2 { \[%eval 0.35\] } 1... Kh7 { \[%eval -1.20\] } 2. Ka3 Kh6/);
+  assert.match(moves, /Kh6 { \[%eval #-5\] } 3. Ka4 { \[%eval #-4\] White wins/);
+  assert.doesNotMatch(play(), /eval/);
+  assert.match(run(between(REAL, REAL, '--scores')).stderr, /--scores: name the match's file/);
+});
