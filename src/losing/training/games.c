@@ -2,8 +2,8 @@
 //
 // A game opens with a few random moves and then some careless ones, so that millions of games
 // differ and yet most are still open. A search mostly meets positions that follow a poor move,
-// which a good game never shows, so short side lines branch off it, each begun by a random move.
-// Each searched position without a capture becomes a sample.
+// which a good game never shows, so short side lines branch off it and off each other, each begun
+// by a random move. Each searched position without a capture becomes a sample.
 //
 // The games depend only on the batch's seed and on the searches' results. So a transcript of those
 // results replays the same games, and gives the same samples, without any search.
@@ -24,11 +24,14 @@ enum {
     CARELESS_NODES = 80,
     CARELESS_VARIETY = 600,
     MAX_LINE_SEARCHES = 200, // a line's length counts searched moves, and no forced ones
-    SIDE_LINE_SEARCHES = 5,
+    SIDE_LINE_SEARCHES = 3,
     // The chance of a side line grows with the men, as games are decided early and drag on late.
     // It is high again in the tables, where lines are short, and their labels cheap and exact.
     MEN_WITHOUT_SIDE_LINES = 3,
     EXACT_SIDE_LINES = 24,
+    NESTED_SIDE_LINES = 28,
+    LEAST_NESTING_MEN = 7,
+    MOST_NESTING = 8,
     SIDE_LINE_ODDS = 64,
     DECIDED_SCORE = 600,
     // Draw adjudication by the fifty-move clock, so that level endings do not fill the data.
@@ -249,16 +252,27 @@ static bool play_line(SelfPlayGame *game, SelfPlayLine *line, int most_searches,
     return true;
 }
 
-static bool play_side_lines(SelfPlayGame *game, const SelfPlayLine *main_line, Error *error) {
-    for (int i = main_line->count - 1; i >= 0; i--) {
-        const SearchedMove *searched = &main_line->searches[i];
-        int chance = searched->is_exact ? EXACT_SIDE_LINES : searched->men - MEN_WITHOUT_SIDE_LINES;
-        if (abs(searched->score) < DECIDED_SCORE &&
-            random_below(&game->random, SIDE_LINE_ODDS) < chance) {
+// In SIDE_LINE_ODDS. The main line has a nesting of 0.
+static int side_line_chance(const SearchedMove *searched, int nesting) {
+    if (abs(searched->score) >= DECIDED_SCORE) {
+        return 0;
+    }
+    if (nesting > 0) {
+        return nesting < MOST_NESTING && searched->men >= LEAST_NESTING_MEN ? NESTED_SIDE_LINES : 0;
+    }
+    return searched->is_exact ? EXACT_SIDE_LINES : searched->men - MEN_WITHOUT_SIDE_LINES;
+}
+
+static bool play_side_lines(SelfPlayGame *game, const SelfPlayLine *line, int nesting,
+                            Error *error) {
+    for (int i = line->count - 1; i >= 0 && game->count < MAX_GAME_SAMPLES; i--) {
+        const SearchedMove *searched = &line->searches[i];
+        if (random_below(&game->random, SIDE_LINE_ODDS) < side_line_chance(searched, nesting)) {
             SelfPlayLine side_line;
             history_truncate(&game->history, searched->ply);
             if (!play_randomly(game, searched->move, error) ||
-                !play_line(game, &side_line, SIDE_LINE_SEARCHES, error)) {
+                !play_line(game, &side_line, SIDE_LINE_SEARCHES, error) ||
+                !play_side_lines(game, &side_line, nesting + 1, error)) {
                 return false;
             }
         }
@@ -307,7 +321,7 @@ static bool play_game(SelfPlayGame *game, Error *error) {
     SelfPlayLine main_line;
     bool is_played = play_opening(game, error) &&
                      play_line(game, &main_line, MAX_LINE_SEARCHES, error) &&
-                     play_side_lines(game, &main_line, error);
+                     play_side_lines(game, &main_line, 0, error);
     game->block->count += stop_is_due(game->request.stop) ? 0 : game->count;
     return is_played;
 }
