@@ -81,14 +81,20 @@ static int claim_game(Match *match) {
     return index;
 }
 
+// The last comment says how the game ended, after the last score if that is kept.
+static const char *ending_of(const Game *game) {
+    const char *comment = game_text(game, game->nodes[game->end].comment);
+    return g_str_has_prefix(comment, EVAL_OPENING) ? strchr(comment, ']') + strlen("] ") : comment;
+}
+
 static void report_game(const Match *match, int index, const Game *game) {
     const MatchStats *stats = &match->result->stats;
     const Sprt *sprt = match->settings->sprt;
     g_autofree char *llr =
         sprt ? g_strdup_printf(", LLR %.2f", sprt_state(sprt, stats).llr) : g_strdup("");
     fprintf(stderr, "Game %d, %s - %s: %s. Now +%d =%d -%d%s\n", index + 1, game_tag(game, "White"),
-            game_tag(game, "Black"), game_text(game, game->nodes[game->end].comment),
-            stats->by_points[2], stats->by_points[1], stats->by_points[0], llr);
+            game_tag(game, "Black"), ending_of(game), stats->by_points[2], stats->by_points[1],
+            stats->by_points[0], llr);
 }
 
 // A game that ends after the SPRT has decided is dropped, or it could undo the decision.

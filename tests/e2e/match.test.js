@@ -346,7 +346,8 @@ test("--scores keeps each engine's score, from White's side", () => {
     write('scores.pgn', '');
     const white = mock("'a1a2@cp 35' a2a3 'a3a4@mate -4'");
     const black = mock("'h8h7@cp 120' 'h7h6@mate 5' crash");
-    answer(...oneGame(white, black, '--pgn=scores.pgn', '--fen=7k/8/8/8/8/8/8/K7 w', ...flags));
+    const game = oneGame(white, black, '--pgn=scores.pgn', '--fen=7k/8/8/8/8/8/8/K7 w', ...flags);
+    assert.match(run(game).stderr, /^Game 1, [^:]*: White wins/m);
     return read('scores.pgn').replaceAll(/\s+/g, ' ');
   };
   const moves = play('--scores');
