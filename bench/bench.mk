@@ -1,7 +1,7 @@
 # The measurements of docs/benchmarks.md.
 .PHONY: with-benchmarks bench-speed bench-random bench-threads bench-levels bench-losing \
         bench-mates bench-series bench-baseline bench-engine bench-arrays bench-scottish bench-release \
-        bench-load bench-fairness bench-kill bench-losing-search bench-solver bench-tables
+        bench-load bench-fairness bench-kill bench-losing-search bench-long-thoughts bench-solver bench-tables
 
 with-benchmarks: with-tests
 	@scripts/install-packages bench
@@ -82,6 +82,10 @@ bench-losing: all
 bench-losing-search: with-benchmarks
 	node build/bench/losing.js --data "$(DATA)" --fairy "$(PEER)" --network "$(NETWORK)" \
 	    $(if $(STOCKFISH),--stockfish "$(STOCKFISH)")
+
+# As in: make bench-long-thoughts OPENINGS=book.epd COUNT=12
+bench-long-thoughts: with-benchmarks
+	node build/bench/long-thoughts.js "$(OPENINGS)" $(or $(COUNT),12)
 
 # As in: make bench-solver PARTS=wins,hard-wins DATA=DIR RELEASE=/path/to/old/tremolo PEER=/path/to/watkins
 bench-solver: with-benchmarks
