@@ -38,6 +38,9 @@ if(TARGET objects_avx2)
   target_compile_options(tune_losing PRIVATE $<TARGET_PROPERTY:objects_avx2,COMPILE_OPTIONS>)
 endif()
 
+add_executable(fit_chances fit_chances.c)
+target_link_libraries(fit_chances PRIVATE internals PkgConfig::APP_LIBRARIES)
+
 add_executable(train_guide train_guide.c guide_lessons.c)
 target_link_libraries(train_guide PRIVATE internals PkgConfig::APP_LIBRARIES)
 

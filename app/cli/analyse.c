@@ -64,9 +64,8 @@ static void warn_of_last_series(const History *history, const SearchLine *best) 
 static void print_chances(const Position *position, const SearchLine *line) {
     WdlEstimate chances;
     if (chances_estimate(position, line, &chances)) {
-        printf("%s's chances, roughly: win %.0f%%, draw %.0f%%, loss %.0f%%\n",
-               color_name(position->side), chances.win / 10.0, chances.draw / 10.0,
-               chances.loss / 10.0);
+        printf("%s's chances: win %.0f%%, draw %.0f%%, loss %.0f%%\n", color_name(position->side),
+               chances.win / 10.0, chances.draw / 10.0, chances.loss / 10.0);
     }
 }
 

@@ -258,7 +258,7 @@ static bool set_value(UciOptions *options, int index, const char *text, Error *e
         uci_reply("info string %s has no effect: %s", option->name, option->no_effect);
     }
     if (index == OPTION_SHOW_WDL && value && options->rules &&
-        !capabilities_of(options->rules)->has_wdl) {
+        !capabilities_of(options->rules)->wdl_model) {
         uci_reply("info string %s has no effect in %s", option->name,
                   options->rules->has_series ? "series games" : options->rules->title);
     }

@@ -70,6 +70,7 @@ typedef struct SearchRequest {
     int noise;        // the largest random error added to an evaluation, to weaken play
     int mate_horizon; // the longest mate that is noticed, in moves of a series; also to weaken play
     int variety;      // the most by which the seed favours a first move, so that games differ
+    double score_scale; // multiplies the estimates that a Losing search reports; 0 means 1
     uint64_t seed;
     const Stop *stop;
     SearchProgress *progress; // called after each round, unless NULL

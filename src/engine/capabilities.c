@@ -16,7 +16,7 @@ static const Capabilities DECLARED[] = {
      .searcher = &LOSING_SEARCHER,
      .bench = {.positions = 8, .moves_between = 4, .depth = 6},
      .centipawns_per_logit = CENTIPAWNS_PER_LOGIT,
-     .has_wdl = true,
+     .wdl_model = &LOSING_WDL_MODEL,
      .varies_openings = true,
      .has_solver = true,
      .has_tablebase = true,

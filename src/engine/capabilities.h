@@ -4,6 +4,7 @@
 
 #include "core/rules.h"
 #include "core/search.h"
+#include "engine/chances.h"
 
 typedef enum PuzzleKind {
     NO_PUZZLES,
@@ -22,8 +23,8 @@ typedef struct Capabilities {
     const Rules *rules;
     const Searcher *searcher; // the engine, or NULL
     BenchWorkload bench;
-    int centipawns_per_logit; // the scale of the engine's scores
-    bool has_wdl;             // a model of the chances to win, draw and lose at a score
+    int centipawns_per_logit;  // the scale of the engine's scores
+    const WdlModel *wdl_model; // of the chances to win, draw and lose at a score, or NULL
     bool varies_openings;
     bool has_solver;        // and so proofs
     bool has_series_solver; // which writes no proofs

@@ -1,9 +1,35 @@
 // Converts a score to an expected result and to win, draw and loss (WDL) rates, for the side to
 // move.
+//
+// A score has one meaning in every position: chances_expected. What the search finds is worth less
+// with few men, so a variant's WdlModel gives the factor that turns it into the score.
 #pragma once
 
 #include "core/rules.h"
 #include "core/search.h"
+
+enum { WDL_KNOTS = 7 };
+
+// The model for so many men. Between two knots it is interpolated.
+typedef struct WdlKnot {
+    int men;
+    double score_scale; // from the search's own scores to those that are reported
+    double draw_logit;  // of a draw in a level position
+} WdlKnot;
+
+typedef struct WdlModel {
+    WdlKnot knots[WDL_KNOTS]; // by rising men
+    // The further a side is behind, the more of its points come from draws: by so many logits for
+    // each logit of the score.
+    double draw_slope;
+} WdlModel;
+
+extern const WdlModel LOSING_WDL_MODEL;
+
+WdlKnot wdl_model_at(const WdlModel *model, int men);
+
+// The chance of a draw, from 0 to 1, for a reported score in logits.
+double wdl_model_draw(const WdlModel *model, int men, double logit);
 
 // In thousandths, which add up.
 typedef struct WdlEstimate {
@@ -12,8 +38,11 @@ typedef struct WdlEstimate {
     int loss;
 } WdlEstimate;
 
+// For a SearchRequest's `score_scale`.
+double chances_score_scale(const Position *position);
+
 // The points to expect, from 0 to 1, in three decimals. The variant must have an engine.
 double chances_expected(const Rules *rules, int score);
 
-// A rough estimate. Returns false for a variant without a WDL model.
+// Returns false for a variant without a WDL model.
 bool chances_estimate(const Position *position, const SearchLine *line, WdlEstimate *chances);

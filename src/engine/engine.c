@@ -150,13 +150,14 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
     take_level(engine, task->level);
     level_weaken(&request, &first_moves, task->level, &random);
     request.first_moves = &first_moves;
+    request.score_scale = chances_score_scale(position);
     LosingKnowledge losing = {engine->network,
                               task->level == MAX_LEVEL ? task->oracle : (Oracle){0}};
     SeriesKnowledge series = {engine->series_network};
     request.knowledge =
         capabilities_of(position->rules)->searcher == &LOSING_SEARCHER ? (void *)&losing : &series;
     if (task->varies_opening && request.lines == 1 && opening_is_varied(request.history)) {
-        request.variety = OPENING_VARIETY;
+        request.variety = (int)(OPENING_VARIETY / request.score_scale);
         request.seed = task->opening_seed;
     }
     bool is_done = engine_prepare(engine, position->rules, task->hash_mb, error) &&

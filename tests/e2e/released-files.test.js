@@ -49,20 +49,37 @@ test("the solver's checkpoint", () => {
   assert.equal(answer(...goOn, '--hash=16', '--nodes=20000000').verdict, 'win');
 });
 
-// A search of one ply in a calm position gives the network's own scores.
-const scoresBy = (network) =>
-  output(
-    [],
-    `setoption name EvalFile value ${network}\nsetoption name MultiPV value 3\n` +
-      'position fen 8/pppp4/8/8/8/8/4PPPP/8 w - - 0 1\ngo depth 1\n',
-  ).match(/(?<=cp )-?\d+|(?<= pv )\w+/g);
-const RELEASED_SCORES = ['36', 'h2h4', '25', 'f2f4', '0', 'e2e3'];
+const RELEASED_SCORES = {
+  h2h4: 36,
+  f2f4: 25,
+  e2e3: 0,
+  g2g4: -5,
+  e2e4: -8,
+  h2h3: -24,
+  g2g3: -43,
+  f2f3: -59,
+};
 
-test('a network', () => assert.deepEqual(scoresBy('losing.nnue'), RELEASED_SCORES));
+// A search of one ply in a calm position gives the network's own scores, times one factor.
+function assertReleasedScores(network) {
+  const said = output(
+    [],
+    `setoption name EvalFile value ${network}\nsetoption name MultiPV value 8\n` +
+      'position fen 8/pppp4/8/8/8/8/4PPPP/8 w - - 0 1\ngo depth 1\n',
+  );
+  const lines = [...said.matchAll(/cp (-?\d+) .* pv (\w+)/g)];
+  const factor = lines.at(-1)[1] / RELEASED_SCORES.f2f3;
+  assert.deepEqual(
+    lines.map(([, score, move]) => [move, Math.round(score / factor)]),
+    Object.entries(RELEASED_SCORES),
+  );
+}
+
+test('a network', () => assertReleasedScores('losing.nnue'));
 
 test('training data, and a checkpoint of the fit to them', () => {
   answer('train', 'export', 'fit.nnue.checkpoint', '--out=start.nnue');
-  assert.deepEqual(scoresBy('start.nnue'), RELEASED_SCORES);
+  assertReleasedScores('start.nnue');
   const fit = ['games.data', '--network=losing.nnue', '--epochs=1', '--threads=1'];
   const unfitted = read('fit.nnue.checkpoint');
   answer('train', 'fit', ...fit, '--out=fit.nnue');

@@ -208,8 +208,15 @@ test('UCI_ShowWDL gives the chances that analyse gives', () => {
   const { win, draw, loss } = chances;
   assert.ok(ask(fen).includes(` wdl ${win} ${draw} ${loss} `));
   assert.equal(win + draw + loss, 1000);
-  assert.ok(draw < 100 && Math.abs(win + draw / 2 - 1000 / (1 + Math.exp(-score / 200))) < 2);
+  assert.ok(Math.abs(win + draw / 2 - 1000 / (1 + Math.exp(-score / 200))) < 2);
   assert.doesNotMatch(output([], 'go depth 1\n'), /wdl/);
+});
+
+test('draws are likelier with fewer men', () => {
+  const ask = (fen) =>
+    answer('analyse', '--nodes=3000', '--threads=1', '--tables=none', '--fen', fen);
+  assert.ok(ask('rnbqkbnr/pppp1ppp/4p3/8/8/4P3/PPPP1PPP/RNBQKBNR w').chances.draw < 350);
+  assert.ok(ask('k6k/8/8/8/8/8/8/K6K w').chances.draw > 800);
 });
 
 const lastInfo = (...lines) =>

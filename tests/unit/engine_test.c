@@ -1,3 +1,4 @@
+#include "engine/chances.h"
 #include "engine/engine.h"
 #include "engine/timing.h"
 #include "notation/fen.h"
@@ -182,6 +183,52 @@ TEST(a_search_that_is_broken_off_keeps_its_lines_in_order_and_its_losses_true) {
     assert_true(losses > CASES(50));
 }
 
+// Each search is broken off a little later than the last, so some end just as a move is refuted.
+// The score of the move that replaces it is then a guess, with no line behind it.
+TEST(a_search_that_is_broken_off_never_despairs_of_a_level_position) {
+    enum { MOST_NODES = 1500, LEVEL = 300, HOPELESS = -3999 };
+    Random random = {14};
+    int level_searches = 0;
+    for (int i = 0; i < CASES(60); i++) {
+        History history =
+            history_of(random_setup(&LOSING_RULES, "PPPNRKpppnrk", 14, 8, &random), "");
+        int last_score = HOPELESS;
+        int last_depth = 0;
+        for (uint64_t nodes = 10; nodes <= MOST_NODES; nodes += 11) {
+            engine_forget(engine);
+            const SearchReport *report =
+                search(&history, (SearchRequest){.nodes = nodes}, MAX_LEVEL);
+            const SearchLine *line = report->lines;
+            if (abs(last_score) < LEVEL && report->depth > 0) {
+                assert_true(line->score > HOPELESS || line->mate < 0 || line->length > 1);
+                level_searches++;
+            }
+            last_score = report->depth == last_depth ? last_score : line->score;
+            last_depth = report->depth;
+        }
+        history_free(&history);
+    }
+    assert_true(level_searches > CASES(60));
+}
+
+TEST(the_chances_add_up_to_the_expected_points_and_grow_with_the_score) {
+    Random random = {15};
+    for (int men = 2; men <= 32; men++) {
+        Position position = random_setup(&LOSING_RULES, "Kk", men, 8, &random);
+        WdlEstimate last = {0, 0, 1000};
+        for (int score = -MATE_SCORE; score <= MATE_SCORE; score += 25) {
+            WdlEstimate chances;
+            assert_true(chances_estimate(&position, &(SearchLine){.score = score}, &chances));
+            assert_int_equal(chances.win + chances.draw + chances.loss, 1000);
+            assert_true(chances.win >= last.win && chances.draw >= 0 && chances.loss <= last.loss);
+            assert_float_equal(chances.win + chances.draw / 2.0,
+                               1000 * chances_expected(&LOSING_RULES, score), 1.5);
+            last = chances;
+        }
+        assert_int_equal(last.win, 1000);
+    }
+}
+
 static int mate_from_scratch(const History *history, uint64_t nodes) {
     engine_forget(engine);
     return search(history, (SearchRequest){.nodes = nodes}, MAX_LEVEL)->lines[0].mate;
@@ -202,10 +249,13 @@ TEST(a_win_that_is_proved_with_the_last_node_is_converted_with_one_node_a_move) 
     const char *const openings[] = {"e4", "d4", "d3"};
     for (int i = 0; i < COUNT_OF(openings); i++) {
         History history = history_of(fen_start_position(&LOSING_RULES), openings[i]);
-        int promised = mate_from_scratch(&history, fewest_nodes_to_announce(&history));
+        uint64_t nodes = fewest_nodes_to_announce(&history);
+        int promised = mate_from_scratch(&history, nodes);
         assert_true(promised > 10);
-        while (moves_of(&history.position).count > 0) {
-            SearchLine line = search(&history, (SearchRequest){.nodes = 1}, MAX_LEVEL)->lines[0];
+        engine_forget(engine);
+        for (; moves_of(&history.position).count > 0; nodes = 1) {
+            SearchLine line =
+                search(&history, (SearchRequest){.nodes = nodes}, MAX_LEVEL)->lines[0];
             bool has_choice = moves_of(&history.position).count > 1;
             assert_true(!has_choice || (line.mate > 0 && line.mate <= promised));
             promised--;
@@ -385,6 +435,8 @@ int main(void) {
         cmocka_unit_test(an_only_series_costs_no_time_on_the_clock),
         cmocka_unit_test(short_losing_wins_agree_with_minimax),
         cmocka_unit_test(a_search_that_is_broken_off_keeps_its_lines_in_order_and_its_losses_true),
+        cmocka_unit_test(a_search_that_is_broken_off_never_despairs_of_a_level_position),
+        cmocka_unit_test(the_chances_add_up_to_the_expected_points_and_grow_with_the_score),
         cmocka_unit_test(a_win_that_is_proved_with_the_last_node_is_converted_with_one_node_a_move),
         cmocka_unit_test(the_fifty_move_rule_spoils_a_slow_win),
         cmocka_unit_test(the_series_engine_mates_unless_its_level_is_low),

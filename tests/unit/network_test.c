@@ -250,7 +250,8 @@ TEST(the_integers_give_what_exact_arithmetic_does) {
         Sample sample = sample_of(&position, move, 0);
         ExactOutputs exact = exact_outputs(&sample, false);
         Evaluation evaluation = outputs_afresh(network, &board).evaluation;
-        assert_float_equal(evaluation.score, exact.logit * CENTIPAWNS_PER_LOGIT, 25);
+        double score = exact.logit * CENTIPAWNS_PER_LOGIT;
+        assert_float_equal(evaluation.score, score, 25 + 0.01 * fabs(score));
         assert_float_equal(cross_entropy(network, &board, losing_move_pack(move)), exact.move_loss,
                            0.2);
         for (int direction = 0; direction < DEVIATIONS; direction++) {

@@ -79,7 +79,7 @@ typedef struct SearchThread {
 
 // One iteration of iterative deepening, which reorders the root moves. Only the best `lines` get
 // exact scores (MultiPV). When the budget runs out, what was finished is kept.
-SIMD_DECLARE(void, alphabeta_iterate, SearchThread *thread, int lines, int plies);
+SIMD_DECLARE(void, alphabeta_iterate, SearchThread *thread, int lines, int root_depth);
 
 // A negative ply is in the game before the root.
 static inline uint64_t key_at(const SearchThread *thread, int ply) {

@@ -14,7 +14,7 @@
 //
 // Each Elo figure is the search's lead over itself without that one step, in 1,000 games at 10,000
 // nodes a move; docs/benchmarks.md has the method. Singular extensions, correction history and
-// ProbCut gained nothing at 25,000 nodes a move or less, and are left out.
+// ProbCut gain nothing, at 250,000 nodes a move either, and are left out.
 #include "losing/search/alphabeta.h"
 
 #include "base/random.h"
@@ -24,6 +24,7 @@
 enum {
     QUIESCENCE_LOWEST_DEPTH = -64, // ends the exchanges of a crowd of queens
     ROOT_LMR_MAX_SCORE_GAP = 400,
+    LMR_MAX_DEFICIT = 400,
     ASPIRATION_DEPTH = 16,
 };
 
@@ -143,16 +144,27 @@ static inline int depth_reduced_by_eval(const SearchNode *node) {
     return max_int(1, node->depth - min_int(sixteenths / 16, MAX_EVAL_REDUCTION));
 }
 
-// Fractional extensions. A choice among captures costs less than a ply (+16 ± 14 Elo). A quiet
-// move costs less where the uncertainty is high, and more where it is low (+7 ± 14 Elo).
+// Fractional extensions. A narrow choice among captures costs less than a ply (+16 ± 14 Elo). A
+// quiet move costs less where the uncertainty is high, and more where it is low (+7 ± 14 Elo).
 static inline int child_depth(const SearchNode *node) {
     const LosingMoves *list = &node->picker.list;
     if (list->are_captures) {
-        return node->depth - (list->count == 2 ? TWO_CAPTURES_COST : MORE_CAPTURES_COST);
+        return node->depth - (list->count == 2                       ? TWO_CAPTURES_COST
+                              : list->count == 3 || node->depth <= 0 ? THREE_CAPTURES_COST
+                                                                     : MORE_CAPTURES_COST);
     }
     int uncertainty = node->evaluation.uncertainty[FALL] + node->evaluation.uncertainty[RISE];
     return node->depth - ONE_PLY - (uncertainty < CALM_UNCERTAINTY) +
            (uncertainty > SHARP_UNCERTAINTY) + (uncertainty > 2 * SHARP_UNCERTAINTY);
+}
+
+// The squares on which a quiet move gives a man away. Such a move is extended by a quarter of a
+// ply.
+static inline Bitboard offering_squares(const SearchNode *node) {
+    const LosingBoard *board = node->picker.board;
+    return node->picker.list.are_captures
+               ? 0
+               : side_attacks_of(board, opponent_of(board->side)).attacks;
 }
 
 // Late-move pruning (LMP, +13 ± 15 Elo). Deep in quiescence search, the first capture that does
@@ -186,15 +198,18 @@ static inline int lmr_log_product(int tried, int depth) {
 }
 
 // Late-move reduction (LMR, +42 ± 16 Elo): the usual log × log, less for a move with a good
-// history, and more for one that the policy dislikes.
+// history, and more for one that the policy dislikes or whose node is evaluated below alpha.
 static inline int late_move_reduction(const SearchNode *node, int tried, int depth) {
     const MovePicker *picker = &node->picker;
     if (depth <= ONE_PLY) {
         return 0;
     }
-    int reduction = LMR_BASE + LMR_FACTOR * lmr_log_product(tried, depth) / 100 -
-                    picker_history(picker, picker->list.moves[tried]) / LMR_HISTORY_DIVISOR +
-                    LMR_PER_POLICY_GAP * picker->policy_gaps[tried] / 256;
+    int deficit = picker->list.are_captures ? 0 : node->window.alpha - node->evaluation.score;
+    int reduction =
+        LMR_BASE + LMR_FACTOR * lmr_log_product(tried, depth) / 100 -
+        picker_history(picker, picker->list.moves[tried]) / LMR_HISTORY_DIVISOR +
+        LMR_PER_POLICY_GAP * picker->policy_gaps[tried] / 256 +
+        LMR_PER_DEFICIT * clamp_int(deficit, -LMR_MAX_DEFICIT / 2, LMR_MAX_DEFICIT) / 256;
     return clamp_int(reduction, 0, depth - 1);
 }
 
@@ -248,7 +263,8 @@ static void search_moves(SearchNode *node, LosingMove tt_move) {
     MovePicker *picker = &node->picker;
     picker_start(picker, thread, node->ply);
     int first_scored = picker_put_first(picker, tt_move);
-    int depth = child_depth(node);
+    int plain_depth = child_depth(node);
+    Bitboard offering = offering_squares(node);
     node->best_score = -INFINITE_SCORE;
     node->best_move = 0;
     for (int tried = 0; tried < picker->list.count && !prunes_late_moves(node, tried); tried++) {
@@ -263,9 +279,10 @@ static void search_moves(SearchNode *node, LosingMove tt_move) {
                 return;
             }
         }
-        int score = tried == 0
-                        ? search_move(thread, node->ply, picker->list.moves[0], depth, node->window)
-                        : search_late_move(node, tried, depth);
+        LosingMove move = picker->list.moves[tried];
+        int depth = plain_depth + (int)(offering >> losing_move_to(move) & 1);
+        int score = tried == 0 ? search_move(thread, node->ply, move, depth, node->window)
+                               : search_late_move(node, tried, depth);
         if (thread->budget.is_spent || update_best(node, tried, score)) {
             return;
         }
@@ -446,10 +463,14 @@ static int widen(int score, int margin) {
                                              : score + margin;
 }
 
+static int aspiration_margin(int depth) {
+    return depth >= ASPIRATION_DEPTH ? ASPIRATION_MARGIN : 2 * INFINITE_SCORE;
+}
+
 // Aspiration windows (+10 ± 14 Elo). A score of `floor` or less is not made exact.
 static int aspiration_search(SearchThread *thread, RootMove *root_move, int depth, int guess,
                              int floor) {
-    int margin = depth >= ASPIRATION_DEPTH ? ASPIRATION_MARGIN : 2 * INFINITE_SCORE;
+    int margin = aspiration_margin(depth);
     Window window = {max_int(floor, widen(guess, -margin)), widen(guess, margin)};
     for (;;) {
         int score = search_root_move(thread, root_move, depth, window);
@@ -482,27 +503,43 @@ static bool root_move_beats_alpha(SearchThread *thread, int index, int depth, in
     return score > alpha;
 }
 
-void SIMD_NAME(alphabeta_iterate)(SearchThread *thread, int lines, int plies) {
+// If no move beats `floor`, the first is left with an upper bound for its score. A move that has
+// failed high, with no time left to learn by how much, is taken to score at least `hope`.
+static void search_root_moves(SearchThread *thread, int lines, int depth, int floor, int hope) {
     const Budget *budget = &thread->budget;
-    int former_score = thread->root_moves[0].score;
-    int depth = (plies - 1) * ONE_PLY;
     for (int i = 0; i < thread->root_move_count && !budget->is_spent; i++) {
         RootMove *root_move = &thread->root_moves[i];
-        int alpha = i < lines ? -INFINITE_SCORE : thread->root_moves[lines - 1].score;
+        int alpha = i < lines ? floor : max_int(floor, thread->root_moves[lines - 1].score);
         if (i >= lines && (!root_move_beats_alpha(thread, i, depth, alpha) || budget->is_spent)) {
             continue;
         }
         int guess = i < lines ? root_move->score : alpha;
         int score = aspiration_search(thread, root_move, depth, guess, alpha);
-        if (!budget->is_spent && score > alpha) {
+        if (!budget->is_spent && (i < lines || score > alpha)) {
             root_move->score = score;
             root_move->pv = thread->stack[1].pv;
             root_promote(thread, i, lines);
         } else if (budget->is_spent && i >= lines && !(alpha > 0 && score_is_decisive(alpha))) {
-            // It has failed high, though there was no time to learn by how much.
-            root_move->score = max_int(alpha + 1, -MAX_NETWORK_SCORE);
+            root_move->score = max_int(alpha + 1, hope);
             root_move->pv.length = 0;
             root_promote(thread, i, lines);
+        }
+    }
+}
+
+// When a single line's move fails low, the others get their turn before the window is widened. That
+// finds a rescue sooner than learning first how bad the move is.
+void SIMD_NAME(alphabeta_iterate)(SearchThread *thread, int lines, int root_depth) {
+    const RootMove *best = thread->root_moves;
+    int former_score = best->score;
+    int depth = root_depth - ONE_PLY;
+    // The fall of the best move says little about the one that replaces it.
+    int hope = lines == 1 ? clamp_int(former_score, -MAX_NETWORK_SCORE, 0) : -MAX_NETWORK_SCORE;
+    for (int margin = aspiration_margin(depth);; margin *= 3) {
+        int floor = lines == 1 ? widen(best->score, -margin) : -INFINITE_SCORE;
+        search_root_moves(thread, lines, depth, floor, hope);
+        if (thread->budget.is_spent || best->score > floor) {
+            break;
         }
     }
     root_sort(thread, lines, former_score);

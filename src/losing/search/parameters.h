@@ -4,7 +4,8 @@
 // Each has its value, and for the tuner in bench/ a step to try it by and its least value.
 #define SEARCH_PARAMETERS(X)                                                                       \
     X(TWO_CAPTURES_COST, 1, 1, 0)                                                                  \
-    X(MORE_CAPTURES_COST, 3, 1, 0)                                                                 \
+    X(THREE_CAPTURES_COST, 3, 1, 0)                                                                \
+    X(MORE_CAPTURES_COST, 5, 1, 0)                                                                 \
     X(CALM_UNCERTAINTY, 52, 16, 0)                                                                 \
     X(SHARP_UNCERTAINTY, 170, 40, 0)                                                               \
     X(SHARP_LEAF_DEPTH, -2, 1, -8)                                                                 \
@@ -13,12 +14,12 @@
     X(RFP_BASE, -56, 25, -500)                                                                     \
     X(RFP_PER_PLY, 40, 12, 0)                                                                      \
     X(RFP_FALL_BASE, 25, 16, -100)                                                                 \
-    X(RFP_FALL_PER_DEPTH, 24, 6, 0)                                                                \
+    X(RFP_FALL_PER_DEPTH, 30, 6, 0)                                                                \
     X(RAZOR_PER_PLY, 46, 16, 0)                                                                    \
     X(RAZOR_RISE_BASE, 60, 25, 0)                                                                  \
     X(RAZOR_RISE_PER_DEPTH, 22, 7, 0)                                                              \
     X(EVAL_REDUCTION_HIGH, 9, 4, 0)                                                                \
-    X(EVAL_REDUCTION_LOW, 4, 3, 0)                                                                 \
+    X(EVAL_REDUCTION_LOW, 6, 3, 0)                                                                 \
     X(MAX_EVAL_REDUCTION, 3, 2, 0)                                                                 \
     X(IIR_DEPTH, 23, 6, 5)                                                                         \
     X(IIR_REDUCTION, 4, 2, 0)                                                                      \
@@ -30,6 +31,7 @@
     X(LMR_BASE, 3, 2, -20)                                                                         \
     X(LMR_FACTOR, 34, 10, 0)                                                                       \
     X(LMR_PER_POLICY_GAP, 11, 7, 0)                                                                \
+    X(LMR_PER_DEFICIT, 6, 3, 0)                                                                    \
     X(LMR_HISTORY_DIVISOR, 1600, 500, 300)                                                         \
     X(ROOT_LMR_FACTOR, 12, 8, 0)                                                                   \
     X(ROOT_LMR_PER_POLICY_GAP, 5, 5, 0)                                                            \

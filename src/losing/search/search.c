@@ -8,7 +8,9 @@
 #include "losing/search/root.h"
 
 enum {
-    MAX_ITERATIONS = 100,
+    MAX_DEPTH = 100 * ONE_PLY,
+    // A ply more costs so little here that steps of one ply would mostly repeat their work.
+    DEPTH_STEP = 3 * ONE_PLY / 2,
     MAX_LOSING_THREADS = 24, // more would pass the hash by over 64 MB
 };
 
@@ -93,17 +95,24 @@ static void try_to_prove(LosingSearch *search, SearchThread *thread, uint64_t it
     }
 }
 
+// A step never passes over the depth at which the search is to stop.
+static int next_depth(const SearchRequest *request, int depth) {
+    return request->depth == depth / ONE_PLY + 1 ? request->depth * ONE_PLY : depth + DEPTH_STEP;
+}
+
 static void run_main_thread(LosingSearch *search, SearchThread *thread) {
     SearchReport *report = search->report;
     try_to_prove(search, thread, 0);
-    for (int plies = 1; plies <= MAX_ITERATIONS; plies++) {
+    for (int depth = ONE_PLY; depth <= MAX_DEPTH; depth = next_depth(search->request, depth)) {
+        int plies = depth / ONE_PLY;
         uint64_t before = thread->budget.nodes;
-        SIMD_CHOOSE(alphabeta_iterate)(thread, report->line_count, plies);
+        SIMD_CHOOSE(alphabeta_iterate)(thread, report->line_count, depth);
         if (!thread->budget.is_spent) {
             try_to_prove(search, thread, thread->budget.nodes - before);
         }
         for (int i = 0; i < report->line_count; i++) {
-            root_move_describe(&thread->root_moves[i], &report->lines[i]);
+            root_move_describe(&thread->root_moves[i], search->request->score_scale,
+                               &report->lines[i]);
         }
         Budget all = thread->budget;
         all.nodes += search->helper_nodes;
@@ -115,12 +124,13 @@ static void run_main_thread(LosingSearch *search, SearchThread *thread) {
     search->is_over = true;
 }
 
-// Half of the helpers begin a ply ahead, so that they do not all work in step.
+// Half of the helpers begin an iteration ahead, so that they do not all work in step.
 static void run_helper_thread(LosingSearch *search, SearchThread *thread, int index) {
     const Budget *budget = &thread->budget;
-    for (int plies = 1 + index % 2; plies <= MAX_ITERATIONS && !budget->is_spent; plies++) {
+    for (int depth = ONE_PLY + index % 2 * DEPTH_STEP; depth <= MAX_DEPTH && !budget->is_spent;
+         depth += DEPTH_STEP) {
         uint64_t before = budget->nodes;
-        SIMD_CHOOSE(alphabeta_iterate)(thread, search->report->line_count, plies);
+        SIMD_CHOOSE(alphabeta_iterate)(thread, search->report->line_count, depth);
         search->helper_nodes += budget->nodes - before;
     }
 }

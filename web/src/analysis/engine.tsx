@@ -123,7 +123,7 @@ export function EnginePanel({
         )}
       </div>
       {isOn && hasChances && (
-        <small title="A rough estimate, between equal engines">
+        <small title="Fitted to games between equal engines">
           {report?.chances
             ? chancesText(report.chances, fenFields(cursor.node.fen).side)
             : '\u00a0'}
