@@ -22,7 +22,7 @@ static const double LAST_STEP = 0.005;
 // A position that was searched, from the side to move.
 typedef struct Observation {
     int men;
-    double logit; // the search's own, before the model's scale
+    double estimate; // the search's own, in logits
     int outcome;
 } Observation;
 
@@ -35,12 +35,12 @@ static void observe_game(const Game *game, GArray *observations) {
         if (command && command[strlen(EVAL_OPENING)] != '#') {
             double for_white = 100 * g_ascii_strtod(command + strlen(EVAL_OPENING), NULL);
             double score = position.side == WHITE ? for_white : -for_white;
-            Observation observation = {position_count_men(&position),
-                                       score / CENTIPAWNS_PER_LOGIT /
-                                           chances_score_scale(&position),
-                                       game->declared == RESULT_DRAW              ? DRAW
-                                       : game->declared == win_for(position.side) ? WIN
-                                                                                  : LOSS};
+            int men = position_count_men(&position);
+            Observation observation = {
+                men, wdl_model_estimate(&LOSING_WDL_MODEL, men, score / CENTIPAWNS_PER_LOGIT),
+                game->declared == RESULT_DRAW              ? DRAW
+                : game->declared == win_for(position.side) ? WIN
+                                                           : LOSS};
             g_array_append_val(observations, observation);
         }
         position.rules->play(&position, game->nodes[id].move);
@@ -71,7 +71,7 @@ typedef struct Prediction {
 } Prediction;
 
 static Prediction predict(const WdlModel *model, const Observation *observation) {
-    double logit = observation->logit * wdl_model_at(model, observation->men).score_scale;
+    double logit = wdl_model_score(model, observation->men, observation->estimate);
     double points = 1 / (1 + exp(-logit));
     double draw = wdl_model_draw(model, observation->men, logit);
     return (Prediction){{points - draw / 2, draw, 1 - points - draw / 2, points}};
@@ -129,7 +129,7 @@ static bool climb(WdlModel *model, double *number, double step, const GArray *ob
         double kept = *number;
         *number += step;
         double tried = log_likelihood(model, observations);
-        if (tried < best + step * step) {
+        if (!isgreater(tried, best + step * step)) { // or not a number
             *number = kept;
             return kept != first;
         }
@@ -139,10 +139,10 @@ static bool climb(WdlModel *model, double *number, double step, const GArray *ob
 
 // Coordinate ascent, in ever smaller steps.
 static void fit(WdlModel *model, const GArray *observations) {
-    double *numbers[2 * WDL_KNOTS + 1] = {&model->draw_slope};
+    double *numbers[2 * WDL_KNOTS + 3] = {&model->draw_slope, &model->powers[0], &model->powers[1]};
     for (int i = 0; i < WDL_KNOTS; i++) {
-        numbers[1 + 2 * i] = &model->knots[i].score_scale;
-        numbers[2 + 2 * i] = &model->knots[i].draw_logit;
+        numbers[3 + 2 * i] = &model->knots[i].factor;
+        numbers[4 + 2 * i] = &model->knots[i].draw_logit;
     }
     double step = FIRST_STEP;
     while (step >= LAST_STEP) {
@@ -158,10 +158,10 @@ static void fit(WdlModel *model, const GArray *observations) {
 static void print_model(const WdlModel *model) {
     for (int i = 0; i < WDL_KNOTS; i++) {
         const WdlKnot *knot = &model->knots[i];
-        printf("%s{%d, %.2f, %.2f}", i ? ", " : "A new fit: {{", knot->men, knot->score_scale,
+        printf("%s{%d, %.2f, %.2f}", i ? ", " : "A new fit: {{", knot->men, knot->factor,
                knot->draw_logit);
     }
-    printf("}, %.2f}\n", model->draw_slope);
+    printf("}, {%.2f, %.2f}, %.2f}\n", model->powers[0], model->powers[1], model->draw_slope);
 }
 
 int main(int argc, char **argv) {

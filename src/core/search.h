@@ -70,7 +70,8 @@ typedef struct SearchRequest {
     int noise;        // the largest random error added to an evaluation, to weaken play
     int mate_horizon; // the longest mate that is noticed, in moves of a series; also to weaken play
     int variety;      // the most by which the seed favours a first move, so that games differ
-    double score_scale; // multiplies the estimates that a Losing search reports; 0 means 1
+    // Turns the estimates of a Losing search into the scores that it reports, unless NULL.
+    int (*calibrate)(const Position *root, int estimate);
     uint64_t seed;
     const Stop *stop;
     SearchProgress *progress; // called after each round, unless NULL

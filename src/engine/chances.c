@@ -4,27 +4,47 @@
 
 #include "engine/capabilities.h"
 
-enum { WHOLE = 1000 };
+enum { WHOLE = 1000, SMALL_ENDING = 4, FULL_BOARD = 20 };
 
 // As bench/fit_chances.c prints it. A new network needs a new fit.
-const WdlModel LOSING_WDL_MODEL = {{{3, 0.79, 12.78},
-                                    {4, 0.43, 12.98},
-                                    {5, 0.88, 6.13},
-                                    {7, 1.59, 3.17},
-                                    {11, 2.62, 1.10},
-                                    {17, 2.61, 0.19},
-                                    {28, 2.16, -0.85}},
-                                   0.15};
+const WdlModel LOSING_WDL_MODEL = {{{3, 0.52, 8.0},
+                                    {4, 0.26, 8.0},
+                                    {5, 0.64, 6.0},
+                                    {7, 1.40, 2.94},
+                                    {11, 2.69, 1.14},
+                                    {17, 2.64, 0.0},
+                                    {28, 1.72, -0.80}},
+                                   {1.47, 0.78},
+                                   0.26};
 
-WdlKnot wdl_model_at(const WdlModel *model, int men) {
+// How far `men` is on the way from `fewest` to `most`, from 0 to 1.
+static double part_of_the_way(int men, int fewest, int most) {
+    return (double)(clamp_int(men, fewest, most) - fewest) / (most - fewest);
+}
+
+static WdlKnot knot_at(const WdlModel *model, int men) {
     const WdlKnot *low = model->knots;
     while (low < &model->knots[WDL_KNOTS - 2] && men > low[1].men) {
         low++;
     }
     const WdlKnot *high = low + 1;
-    double part = (double)(clamp_int(men, low->men, high->men) - low->men) / (high->men - low->men);
-    return (WdlKnot){men, low->score_scale + part * (high->score_scale - low->score_scale),
+    double part = part_of_the_way(men, low->men, high->men);
+    return (WdlKnot){men, low->factor + part * (high->factor - low->factor),
                      low->draw_logit + part * (high->draw_logit - low->draw_logit)};
+}
+
+static double power_at(const WdlModel *model, int men) {
+    const double *powers = model->powers;
+    return powers[0] + part_of_the_way(men, SMALL_ENDING, FULL_BOARD) * (powers[1] - powers[0]);
+}
+
+double wdl_model_score(const WdlModel *model, int men, double estimate) {
+    return knot_at(model, men).factor *
+           copysign(pow(fabs(estimate), power_at(model, men)), estimate);
+}
+
+double wdl_model_estimate(const WdlModel *model, int men, double score) {
+    return copysign(pow(fabs(score) / knot_at(model, men).factor, 1 / power_at(model, men)), score);
 }
 
 static double sigmoid(double logit) {
@@ -33,17 +53,19 @@ static double sigmoid(double logit) {
 
 // Draws give a share of the points of the side that is behind, so no chance can be negative.
 double wdl_model_draw(const WdlModel *model, int men, double logit) {
-    double share = sigmoid(wdl_model_at(model, men).draw_logit + model->draw_slope * fabs(logit));
+    double share = sigmoid(knot_at(model, men).draw_logit + model->draw_slope * fabs(logit));
     return 2 * sigmoid(-fabs(logit)) * share;
-}
-
-double chances_score_scale(const Position *position) {
-    const WdlModel *model = capabilities_of(position->rules)->wdl_model;
-    return model ? wdl_model_at(model, position_count_men(position)).score_scale : 1;
 }
 
 static double logit_of(const Rules *rules, int score) {
     return (double)score / capabilities_of(rules)->centipawns_per_logit;
+}
+
+int chances_calibrate(const Position *position, int estimate) {
+    const Capabilities *offered = capabilities_of(position->rules);
+    double score = wdl_model_score(offered->wdl_model, position_count_men(position),
+                                   logit_of(position->rules, estimate));
+    return (int)lround(score * offered->centipawns_per_logit);
 }
 
 double chances_expected(const Rules *rules, int score) {

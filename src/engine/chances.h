@@ -1,8 +1,8 @@
 // Converts a score to an expected result and to win, draw and loss (WDL) rates, for the side to
 // move.
 //
-// A score has one meaning in every position: chances_expected. What the search finds is worth less
-// with few men, so a variant's WdlModel gives the factor that turns it into the score.
+// A score has one meaning in every position: chances_expected. What the search's own estimate is
+// worth depends on the number of men, so a variant's WdlModel turns it into the score.
 #pragma once
 
 #include "core/rules.h"
@@ -13,12 +13,15 @@ enum { WDL_KNOTS = 7 };
 // The model for so many men. Between two knots it is interpolated.
 typedef struct WdlKnot {
     int men;
-    double score_scale; // from the search's own scores to those that are reported
-    double draw_logit;  // of a draw in a level position
+    double factor;     // the score that an estimate of one logit gets, in logits
+    double draw_logit; // of a draw in a level position
 } WdlKnot;
 
 typedef struct WdlModel {
     WdlKnot knots[WDL_KNOTS]; // by rising men
+    // The score grows as a power of the estimate: the first in small endings, where a slight lead
+    // is worth nothing, and the second on a full board.
+    double powers[2];
     // The further a side is behind, the more of its points come from draws: by so many logits for
     // each logit of the score.
     double draw_slope;
@@ -26,9 +29,11 @@ typedef struct WdlModel {
 
 extern const WdlModel LOSING_WDL_MODEL;
 
-WdlKnot wdl_model_at(const WdlModel *model, int men);
+// From an estimate to its score, and back. Both are in logits.
+double wdl_model_score(const WdlModel *model, int men, double estimate);
+double wdl_model_estimate(const WdlModel *model, int men, double score);
 
-// The chance of a draw, from 0 to 1, for a reported score in logits.
+// The chance of a draw, from 0 to 1, for a score in logits.
 double wdl_model_draw(const WdlModel *model, int men, double logit);
 
 // In thousandths, which add up.
@@ -38,8 +43,8 @@ typedef struct WdlEstimate {
     int loss;
 } WdlEstimate;
 
-// For a SearchRequest's `score_scale`.
-double chances_score_scale(const Position *position);
+// For a SearchRequest's `calibrate`. The variant must have a WDL model.
+int chances_calibrate(const Position *position, int estimate);
 
 // The points to expect, from 0 to 1, in three decimals. The variant must have an engine.
 double chances_expected(const Rules *rules, int score);

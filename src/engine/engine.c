@@ -9,7 +9,8 @@
 #include "series/search/search.h"
 
 // Each root move gets a random bonus of up to so many centipawns, which costs no depth.
-enum { VARIED_PLIES = 4, OPENING_VARIETY = 40 };
+// The variety is in the search's own centipawns, and about twice as much in reported ones.
+enum { VARIED_PLIES = 4, OPENING_VARIETY = 18 };
 
 // Whether to vary the next move: in the first plies from the usual start, if the variant allows it.
 static bool opening_is_varied(const History *history) {
@@ -150,14 +151,14 @@ const SearchReport *engine_search(Engine *engine, const EngineTask *task, Error 
     take_level(engine, task->level);
     level_weaken(&request, &first_moves, task->level, &random);
     request.first_moves = &first_moves;
-    request.score_scale = chances_score_scale(position);
+    request.calibrate = chances_calibrate;
     LosingKnowledge losing = {engine->network,
                               task->level == MAX_LEVEL ? task->oracle : (Oracle){0}};
     SeriesKnowledge series = {engine->series_network};
     request.knowledge =
         capabilities_of(position->rules)->searcher == &LOSING_SEARCHER ? (void *)&losing : &series;
     if (task->varies_opening && request.lines == 1 && opening_is_varied(request.history)) {
-        request.variety = (int)(OPENING_VARIETY / request.score_scale);
+        request.variety = OPENING_VARIETY;
         request.seed = task->opening_seed;
     }
     bool is_done = engine_prepare(engine, position->rules, task->hash_mb, error) &&

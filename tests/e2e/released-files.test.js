@@ -60,7 +60,8 @@ const RELEASED_SCORES = {
   f2f3: -59,
 };
 
-// A search of one ply in a calm position gives the network's own scores, times one factor.
+// A search of one ply in a calm position gives the network's own scores, bent by one curve: a
+// multiple of a power.
 function assertReleasedScores(network) {
   const said = output(
     [],
@@ -68,11 +69,14 @@ function assertReleasedScores(network) {
       'position fen 8/pppp4/8/8/8/8/4PPPP/8 w - - 0 1\ngo depth 1\n',
   );
   const lines = [...said.matchAll(/cp (-?\d+) .* pv (\w+)/g)];
-  const factor = lines.at(-1)[1] / RELEASED_SCORES.f2f3;
-  assert.deepEqual(
-    lines.map(([, score, move]) => [move, Math.round(score / factor)]),
-    Object.entries(RELEASED_SCORES),
-  );
+  const scores = Object.fromEntries(lines.map(([, score, move]) => [move, Number(score)]));
+  assert.deepEqual(Object.keys(scores), Object.keys(RELEASED_SCORES));
+  const { f2f3, h2h3 } = RELEASED_SCORES;
+  const power = Math.log(scores.h2h3 / scores.f2f3) / Math.log(h2h3 / f2f3);
+  for (const [move, released] of Object.entries(RELEASED_SCORES)) {
+    const expected = Math.sign(released) * -scores.f2f3 * Math.abs(released / f2f3) ** power;
+    assert.ok(Math.abs(scores[move] - expected) < 1.5, move);
+  }
 }
 
 test('a network', () => assertReleasedScores('losing.nnue'));

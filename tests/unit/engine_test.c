@@ -229,6 +229,20 @@ TEST(the_chances_add_up_to_the_expected_points_and_grow_with_the_score) {
     }
 }
 
+TEST(the_score_of_an_estimate_keeps_its_sign_and_order_and_gives_it_back) {
+    for (int men = 2; men <= 32; men++) {
+        double last = 0;
+        for (int tenths = 1; tenths <= 200; tenths++) {
+            double estimate = tenths / 10.0;
+            double score = wdl_model_score(&LOSING_WDL_MODEL, men, estimate);
+            assert_true(score > last);
+            assert_float_equal(wdl_model_score(&LOSING_WDL_MODEL, men, -estimate), -score, 0);
+            assert_float_equal(wdl_model_estimate(&LOSING_WDL_MODEL, men, -score), -estimate, 1e-4);
+            last = score;
+        }
+    }
+}
+
 static int mate_from_scratch(const History *history, uint64_t nodes) {
     engine_forget(engine);
     return search(history, (SearchRequest){.nodes = nodes}, MAX_LEVEL)->lines[0].mate;
@@ -437,6 +451,7 @@ int main(void) {
         cmocka_unit_test(a_search_that_is_broken_off_keeps_its_lines_in_order_and_its_losses_true),
         cmocka_unit_test(a_search_that_is_broken_off_never_despairs_of_a_level_position),
         cmocka_unit_test(the_chances_add_up_to_the_expected_points_and_grow_with_the_score),
+        cmocka_unit_test(the_score_of_an_estimate_keeps_its_sign_and_order_and_gives_it_back),
         cmocka_unit_test(a_win_that_is_proved_with_the_last_node_is_converted_with_one_node_a_move),
         cmocka_unit_test(the_fifty_move_rule_spoils_a_slow_win),
         cmocka_unit_test(the_series_engine_mates_unless_its_level_is_low),

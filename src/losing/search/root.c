@@ -1,7 +1,5 @@
 #include "losing/search/root.h"
 
-#include <math.h>
-
 #include "base/random.h"
 #include "losing/search/move_picker.h"
 
@@ -186,18 +184,19 @@ void root_sort(SearchThread *thread, int lines, int former_score) {
 }
 
 // An estimate stays within the network's range, below every score of the oracle's.
-static int scaled(int score, double scale) {
-    return scale == 0 || abs(score) > MAX_NETWORK_SCORE
+static int calibrated(const SearchRequest *request, int score) {
+    return !request->calibrate || abs(score) > MAX_NETWORK_SCORE
                ? score
-               : clamp_int((int)lround(score * scale), -MAX_NETWORK_SCORE, MAX_NETWORK_SCORE);
+               : clamp_int(request->calibrate(&request->history->position, score),
+                           -MAX_NETWORK_SCORE, MAX_NETWORK_SCORE);
 }
 
-void root_move_describe(const RootMove *root_move, double score_scale, SearchLine *line) {
+void root_move_describe(const RootMove *root_move, const SearchRequest *request, SearchLine *line) {
     int turns = score_is_forced(root_move->score) ? score_turns_to_end(root_move->score) : 0;
     line->is_draw = root_move->bounds.is_draw;
     line->score = line->is_draw
                       ? 0
-                      : scaled(score_with_bonus(root_move->score, -root_move->bonus), score_scale);
+                      : calibrated(request, score_with_bonus(root_move->score, -root_move->bonus));
     line->mate = root_move->score > 0 ? turns : -turns;
     line->turn_length = 1;
     line->length = root_move->pv.length + 1;

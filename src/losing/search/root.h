@@ -20,5 +20,4 @@ void root_promote(SearchThread *thread, int index, int lines);
 // while others might hold. One of those then takes its place, with `former_score`.
 void root_sort(SearchThread *thread, int lines, int former_score);
 
-// `score_scale` is as in a SearchRequest.
-void root_move_describe(const RootMove *root_move, double score_scale, SearchLine *line);
+void root_move_describe(const RootMove *root_move, const SearchRequest *request, SearchLine *line);

@@ -111,8 +111,7 @@ static void run_main_thread(LosingSearch *search, SearchThread *thread) {
             try_to_prove(search, thread, thread->budget.nodes - before);
         }
         for (int i = 0; i < report->line_count; i++) {
-            root_move_describe(&thread->root_moves[i], search->request->score_scale,
-                               &report->lines[i]);
+            root_move_describe(&thread->root_moves[i], search->request, &report->lines[i]);
         }
         Budget all = thread->budget;
         all.nodes += search->helper_nodes;
