@@ -43,7 +43,8 @@ function describe(values: number[]): string {
   const logarithms = values.map(Math.log);
   const mean = sum(logarithms) / values.length;
   const variance = sum(logarithms.map((value) => (value - mean) ** 2)) / (values.length - 1);
-  const margin = 1.96 * Math.sqrt(variance / values.length);
+  const studentsT = 1.96 + 2.6 / (values.length - 1); // nearly, from seven values up
+  const margin = studentsT * Math.sqrt(variance / values.length);
   const shown = (logarithm: number): string => Math.exp(logarithm).toFixed(2);
   return `${shown(mean)} (${shown(mean - margin)} to ${shown(mean + margin)})`;
 }

@@ -3,19 +3,21 @@
 #include <math.h>
 
 #include "engine/capabilities.h"
+#include "losing/nnue/network.h"
 
 enum { WHOLE = 1000, SMALL_ENDING = 4, FULL_BOARD = 20 };
 
-// As bench/fit_chances.c prints it. A new network needs a new fit.
+// By maximum likelihood; a new network needs a new fit, with bench/fit_chances.c. With five men or
+// fewer the side that is behind hardly ever wins, so any large draw logit fits.
 const WdlModel LOSING_WDL_MODEL = {{{3, 0.52, 8.0},
-                                    {4, 0.26, 8.0},
-                                    {5, 0.64, 6.0},
-                                    {7, 1.40, 2.94},
-                                    {11, 2.69, 1.14},
-                                    {17, 2.64, 0.0},
-                                    {28, 1.72, -0.80}},
-                                   {1.47, 0.78},
-                                   0.26};
+                                    {4, 0.31, 8.0},
+                                    {5, 0.74, 6.0},
+                                    {7, 1.52, 3.0},
+                                    {11, 2.62, 1.08},
+                                    {17, 2.61, -0.06},
+                                    {28, 1.81, -0.80}},
+                                   {1.39, 0.81},
+                                   0.36};
 
 // How far `men` is on the way from `fewest` to `most`, from 0 to 1.
 static double part_of_the_way(int men, int fewest, int most) {
@@ -61,11 +63,26 @@ static double logit_of(const Rules *rules, int score) {
     return (double)score / capabilities_of(rules)->centipawns_per_logit;
 }
 
+static int score_of(const Rules *rules, double logit) {
+    return (int)lround(logit * capabilities_of(rules)->centipawns_per_logit);
+}
+
 int chances_calibrate(const Position *position, int estimate) {
-    const Capabilities *offered = capabilities_of(position->rules);
-    double score = wdl_model_score(offered->wdl_model, position_count_men(position),
-                                   logit_of(position->rules, estimate));
-    return (int)lround(score * offered->centipawns_per_logit);
+    double logit =
+        wdl_model_score(capabilities_of(position->rules)->wdl_model, position_count_men(position),
+                        logit_of(position->rules, estimate));
+    return score_of(position->rules, logit);
+}
+
+int chances_recalibrate(const Position *from, const Position *to, int score) {
+    const WdlModel *model = capabilities_of(from->rules)->wdl_model;
+    if (!model || abs(score) >= MAX_NETWORK_SCORE) {
+        return score;
+    }
+    double estimate =
+        wdl_model_estimate(model, position_count_men(from), logit_of(from->rules, score));
+    double logit = wdl_model_score(model, position_count_men(to), estimate);
+    return clamp_int(score_of(to->rules, logit), -MAX_NETWORK_SCORE, MAX_NETWORK_SCORE);
 }
 
 double chances_expected(const Rules *rules, int score) {

@@ -46,6 +46,10 @@ typedef struct WdlEstimate {
 // For a SearchRequest's `calibrate`. The variant must have a WDL model.
 int chances_calibrate(const Position *position, int estimate);
 
+// The score that the estimate behind a score in one position would get in another. Only so can the
+// scores before and after an exchange be compared.
+int chances_recalibrate(const Position *from, const Position *to, int score);
+
 // The points to expect, from 0 to 1, in three decimals. The variant must have an engine.
 double chances_expected(const Rules *rules, int score);
 

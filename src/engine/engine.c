@@ -8,8 +8,8 @@
 #include "notation/fen.h"
 #include "series/search/search.h"
 
-// Each root move gets a random bonus of up to so many centipawns, which costs no depth.
-// The variety is in the search's own centipawns, and about twice as much in reported ones.
+// Each root move gets a random bonus of up to so many of the search's own centipawns, which count
+// about double once calibrated. That costs no depth.
 enum { VARIED_PLIES = 4, OPENING_VARIETY = 18 };
 
 // Whether to vary the next move: in the first plies from the usual start, if the variant allows it.

@@ -118,7 +118,8 @@ static void carry_forced_win(const ReviewStep *step, ReviewStep *next) {
 
 // The score that a turn led to, from the point of view of the position before it.
 static int score_of_turn(const ReviewStep *step, const ReviewStep *next) {
-    int score = review_score_for(next, step->position.side);
+    int score = chances_recalibrate(&next->position, &step->position,
+                                    review_score_for(next, step->position.side));
     bool is_turn_over = next->position.side != step->position.side;
     return is_turn_over && score_is_forced(score) ? score - (score > 0 ? 1 : -1) : score;
 }

@@ -71,6 +71,7 @@ function assertReleasedScores(network) {
   const lines = [...said.matchAll(/cp (-?\d+) .* pv (\w+)/g)];
   const scores = Object.fromEntries(lines.map(([, score, move]) => [move, Number(score)]));
   assert.deepEqual(Object.keys(scores), Object.keys(RELEASED_SCORES));
+  assert.equal(scores.f2f3, -79); // by the model in chances.c, for eight men
   const { f2f3, h2h3 } = RELEASED_SCORES;
   const power = Math.log(scores.h2h3 / scores.f2f3) / Math.log(h2h3 / f2f3);
   for (const [move, released] of Object.entries(RELEASED_SCORES)) {

@@ -541,6 +541,7 @@ void SIMD_NAME(alphabeta_iterate)(SearchThread *thread, int lines, int root_dept
         if (thread->budget.is_spent || best->score > floor) {
             break;
         }
+        hope = clamp_int(floor, -MAX_NETWORK_SCORE, hope); // as every move has failed low
     }
     root_sort(thread, lines, former_score);
 }

@@ -9,7 +9,7 @@
 
 enum {
     MAX_DEPTH = 100 * ONE_PLY,
-    // A ply more costs so little here that steps of one ply would mostly repeat their work.
+    // A ply more takes well under twice as long, so steps of one would mostly repeat their work.
     DEPTH_STEP = 3 * ONE_PLY / 2,
     MAX_LOSING_THREADS = 24, // more would pass the hash by over 64 MB
 };
