@@ -206,7 +206,7 @@ test('a game that the command reviewed shows its mates, and each series is retri
 
 test('on a phone, a move that nothing proves is judged by the engine, with hints', async (t) => {
   const player = await visitor(t, browser, server, PHONE);
-  await player.page.goto(address('/retry', { played: 'e4', better: 'e3' }));
+  await player.page.goto(address('/retry', { played: 'e4', better: 'g3' }));
   await player.sees('Find a better move for White');
   await player.sees('Your move');
   await player.click('d2', 'd4');
@@ -216,11 +216,11 @@ test('on a phone, a move that nothing proves is judged by the engine, with hints
   await player.sees(/h3 is an? \w+ too/);
   await player.press('Try again');
   await player.press('Hint');
-  await player.sees('Move the pawn on e2.');
+  await player.sees('Move the pawn on g2.');
   await player.page.keyboard.press('h');
-  await player.sees('Play e3.');
-  await player.type('g3');
-  await player.sees('Solved! g3 is about as good');
+  await player.sees('Play g3.');
+  await player.type('e3');
+  await player.sees('Solved! e3 is about as good');
   await player.sees('is not proved');
 });
 
