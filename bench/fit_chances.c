@@ -72,9 +72,8 @@ typedef struct Prediction {
 
 static Prediction predict(const WdlModel *model, const Observation *observation) {
     double logit = wdl_model_score(model, observation->men, observation->estimate);
-    double points = 1 / (1 + exp(-logit));
-    double draw = wdl_model_draw(model, observation->men, logit);
-    return (Prediction){{points - draw / 2, draw, 1 - points - draw / 2, points}};
+    WdlChances chances = wdl_model_chances(model, observation->men, logit);
+    return (Prediction){{chances.win, chances.draw, chances.loss, chances.win + chances.draw / 2}};
 }
 
 typedef struct Tenth {

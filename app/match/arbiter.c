@@ -109,11 +109,8 @@ static void charge_clock(Arbiter *arbiter, Color color, Microseconds time) {
 }
 
 static bool note_score(Game *game, Color mover, UciScore score, Error *error) {
-    int for_white = mover == WHITE ? score.value : -score.value;
-    g_autofree char *text = score.unit == UNIT_MATE
-                                ? g_strdup_printf("%s#%d]", EVAL_OPENING, for_white)
-                                : g_strdup_printf("%s%.2f]", EVAL_OPENING, for_white / 100.0);
-    return game_append_text(game, &game->nodes[game->end].comment, word_of(text), error);
+    return game_append_eval(game, &game->nodes[game->end].comment, score.unit == UNIT_MATE,
+                            mover == WHITE ? score.value : -score.value, error);
 }
 
 // What an engine does wrong is a forfeit, and no error.

@@ -54,9 +54,10 @@ static double sigmoid(double logit) {
 }
 
 // Draws give a share of the points of the side that is behind, so no chance can be negative.
-double wdl_model_draw(const WdlModel *model, int men, double logit) {
+WdlChances wdl_model_chances(const WdlModel *model, int men, double logit) {
     double share = sigmoid(knot_at(model, men).draw_logit + model->draw_slope * fabs(logit));
-    return 2 * sigmoid(-fabs(logit)) * share;
+    double half_draw = sigmoid(-fabs(logit)) * share;
+    return (WdlChances){sigmoid(logit) - half_draw, 2 * half_draw, sigmoid(-logit) - half_draw};
 }
 
 static double logit_of(const Rules *rules, int score) {
@@ -95,12 +96,12 @@ bool chances_estimate(const Position *position, const SearchLine *line, WdlEstim
     if (!model) {
         return false;
     }
-    double logit = logit_of(rules, line->score);
     bool is_drawn = line->is_draw || (line->score == 0 && rules->is_dead(position));
-    double draw = is_drawn ? 1 : wdl_model_draw(model, position_count_men(position), logit);
-    chances->win = (int)lround(WHOLE * (sigmoid(logit) - draw / 2));
-    chances->loss =
-        min_int((int)lround(WHOLE * (sigmoid(-logit) - draw / 2)), WHOLE - chances->win);
+    WdlChances exact = is_drawn ? (WdlChances){.draw = 1}
+                                : wdl_model_chances(model, position_count_men(position),
+                                                    logit_of(rules, line->score));
+    chances->win = (int)lround(WHOLE * exact.win);
+    chances->loss = min_int((int)lround(WHOLE * exact.loss), WHOLE - chances->win);
     chances->draw = WHOLE - chances->win - chances->loss;
     return true;
 }

@@ -33,8 +33,15 @@ extern const WdlModel LOSING_WDL_MODEL;
 double wdl_model_score(const WdlModel *model, int men, double estimate);
 double wdl_model_estimate(const WdlModel *model, int men, double score);
 
-// The chance of a draw, from 0 to 1, for a score in logits.
-double wdl_model_draw(const WdlModel *model, int men, double logit);
+// From 0 to 1.
+typedef struct WdlChances {
+    double win;
+    double draw;
+    double loss;
+} WdlChances;
+
+// For a score in logits.
+WdlChances wdl_model_chances(const WdlModel *model, int men, double logit);
 
 // In thousandths, which add up.
 typedef struct WdlEstimate {

@@ -9,8 +9,8 @@
 #include "series/search/search.h"
 
 // Each root move gets a random bonus of up to so many of the search's own centipawns, which count
-// about double once calibrated. That costs no depth.
-enum { VARIED_PLIES = 4, OPENING_VARIETY = 18 };
+// about triple once calibrated. That costs no depth. Twice as many cost 25 ± 18 Elo.
+enum { VARIED_PLIES = 4, OPENING_VARIETY = 9 };
 
 // Whether to vary the next move: in the first plies from the usual start, if the variant allows it.
 static bool opening_is_varied(const History *history) {

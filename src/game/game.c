@@ -1,5 +1,6 @@
 #include "game/game.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/array.h"
@@ -126,6 +127,16 @@ bool game_append_text(Game *game, TextId *id, Word words, Error *error) {
     *id = (TextId)game->text_size;
     game->text_size = (size_t)(end - game->text);
     return true;
+}
+
+bool game_append_eval(Game *game, TextId *id, bool is_mate, int for_white, Error *error) {
+    char text[32];
+    if (is_mate) {
+        snprintf(text, sizeof text, "%s#%d]", EVAL_OPENING, for_white);
+    } else {
+        snprintf(text, sizeof text, "%s%.2f]", EVAL_OPENING, for_white / 100.0);
+    }
+    return game_append_text(game, id, word_of(text), error);
 }
 
 static int find_tag(const Game *game, const char *name) {

@@ -77,6 +77,9 @@ bool game_append_text(Game *game, TextId *id, Word words, Error *error);
 #define CLOCK_OPENING "[%clk "
 #define EVAL_OPENING "[%eval "
 
+// Adds [%eval] to a comment, from White's moves to mate or centipawns.
+bool game_append_eval(Game *game, TextId *id, bool is_mate, int for_white, Error *error);
+
 // A chapter's PGN has this full-width brace for a } inside a comment, which would end it.
 #define WIDE_BRACE "｝"
 

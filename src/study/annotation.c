@@ -278,15 +278,9 @@ static bool add_command(Game *game, NodeId last, const ReviewStep *step, const A
 
 static bool add_evaluation(Game *game, TextId *comment, const ReviewStep *step, Error *error) {
     int score = review_score_for(step, WHITE);
-    char text[32];
-    if (score_is_forced(score)) {
-        snprintf(text, sizeof text, "%s#%s%d]", EVAL_OPENING, score < 0 ? "-" : "",
-                 score_turns_to_end(step->score));
-    } else {
-        snprintf(text, sizeof text, "%s%.2f]", EVAL_OPENING,
-                 clamp_int(score, -MAX_SHOWN_SCORE, MAX_SHOWN_SCORE) / 100.0);
-    }
-    return game_append_text(game, comment, word_of(text), error);
+    bool is_mate = score_is_forced(score);
+    int size = is_mate ? score_turns_to_end(score) : min_int(abs(score), MAX_SHOWN_SCORE);
+    return game_append_eval(game, comment, is_mate, score < 0 ? -size : size, error);
 }
 
 static bool annotate_turn(Game *game, NodeId start, NodeId last, const ReviewStep *step,

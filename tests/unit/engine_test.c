@@ -385,7 +385,7 @@ TEST(the_series_engine_remembers_a_mate_until_it_forgets) {
 
 // At depth 1 a move's score is the same in every search.
 TEST(an_opening_varies_only_among_moves_that_are_nearly_best) {
-    enum { DOCUMENTED_MARGIN = 40 };
+    enum { DOCUMENTED_MARGIN = 30 };
     History history = history_of(fen_start_position(&LOSING_RULES), "g2g3");
     SearchRequest request = {&history, .lines = 1, .depth = 1, .stop = &stop};
     engine_forget(engine);
