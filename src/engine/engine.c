@@ -9,7 +9,7 @@
 #include "series/search/search.h"
 
 // Each root move gets a random bonus of up to so many of the search's own centipawns, which count
-// about triple once calibrated. That costs no depth. Twice as many cost 25 ± 18 Elo.
+// about triple once calibrated. That costs no depth. Twice as many lost 24 ± 17 Elo in 1,200 games.
 enum { VARIED_PLIES = 4, OPENING_VARIETY = 9 };
 
 // Whether to vary the next move: in the first plies from the usual start, if the variant allows it.
