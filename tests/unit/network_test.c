@@ -68,7 +68,7 @@ static Bitboard offers_in(const char *fen, int plane) {
     Position position = position_in(&LOSING_RULES, fen);
     LosingBoard board = losing_board_of(&position);
     Features features;
-    features_of(&board, &features);
+    features_of(&board, false, &features);
     return features.planes[plane];
 }
 
@@ -202,7 +202,7 @@ static ExactOutputs exact_outputs(const Sample *sample, bool is_mirrored) {
     LosingBoard board = sample_board(sample, is_mirrored);
     const ModelValueHead *head = &model.parts[ADAM_WEIGHT].heads.value_heads[network_phase(&board)];
     Features features;
-    features_of(&board, &features);
+    features_of(&board, false, &features);
     double units[MAX_SLABS * SLAB_UNITS];
     find_exact_units(&features, units);
     double sums[READOUT_SIZE];

@@ -60,7 +60,8 @@ typedef struct ReadoutSums {
 
 // One SIMD path's version of the functions below.
 typedef struct Inference {
-    void (*forward)(Evaluator *evaluator, const LosingBoard *board, Activations *activations);
+    void (*forward)(Evaluator *evaluator, const LosingBoard *board, bool defends,
+                    Activations *activations);
     void (*readout)(const Activations *activations, ReadoutSums *sums);
     Evaluation (*value)(const Activations *activations);
     void (*policy)(const LosingBoard *board, const Activations *activations,
@@ -85,7 +86,13 @@ static inline void evaluator_start(Evaluator *evaluator, const Network *network)
 // Updates the accumulator to a position in which the mover has no capture.
 static inline void nnue_forward(Evaluator *evaluator, const LosingBoard *board,
                                 Activations *activations) {
-    evaluator->inference->forward(evaluator, board, activations);
+    evaluator->inference->forward(evaluator, board, false, activations);
+}
+
+// The same for the solver's network, which must know whose win is to be proved.
+static inline void nnue_forward_as(Evaluator *evaluator, const LosingBoard *board, bool defends,
+                                   Activations *activations) {
+    evaluator->inference->forward(evaluator, board, defends, activations);
 }
 
 // The first step of nnue_value, for the trainer.

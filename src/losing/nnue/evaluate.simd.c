@@ -79,9 +79,10 @@ ALWAYS_INLINE void list_changes(const Bitboard *before, const Bitboard *now, int
     } while (padded < changes->count);
 }
 
-static void forward(Evaluator *evaluator, const LosingBoard *board, Activations *activations) {
+static void forward(Evaluator *evaluator, const LosingBoard *board, bool defends,
+                    Activations *activations) {
     Accumulator *accumulator = &evaluator->by_side[board->side];
-    features_of(board, &activations->features);
+    features_of(board, defends, &activations->features);
     FeatureChanges changes;
     list_changes(accumulator->planes, activations->features.planes, features_flip(board->side),
                  &changes);

@@ -122,7 +122,8 @@ ALWAYS_INLINE void describe_counts(const LosingBoard *board, const SideAttacks *
 }
 
 // The planes are as they lie on the board. With Black to move, their user applies features_flip.
-ALWAYS_INLINE void features_of(const LosingBoard *board, Features *features) {
+// A mover who `defends` against the solver is marked by a pawn on a1, where no real one can be.
+ALWAYS_INLINE void features_of(const LosingBoard *board, bool defends, Features *features) {
     const Planes *men = &board->men;
     const Bitboard roles[ROLES] = {men->pawns,
                                    men->knights,
@@ -136,6 +137,7 @@ ALWAYS_INLINE void features_of(const LosingBoard *board, Features *features) {
         features->planes[OWN_MEN + role] = roles[role] & own_men;
         features->planes[ENEMY_MEN + role] = roles[role] & ~own_men;
     }
+    features->planes[OWN_MEN] |= (Bitboard)defends << features_flip(board->side);
     SideAttacks own = side_attacks_of(board, board->side);
     SideAttacks enemy = side_attacks_of(board, opponent_of(board->side));
     describe_offers(&own, own_men, &enemy, features->planes + OWN_OFFERS);

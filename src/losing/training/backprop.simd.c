@@ -271,7 +271,7 @@ Loss SIMD_NAME(backprop_samples)(const Minibatch *batch, const Sample *samples, 
         pass.board = sample_board(sample, i % 2);
         // Samples have White to move, so Black's accumulator stays empty.
         pass.evaluator.by_side[WHITE] = pass.evaluator.by_side[BLACK];
-        nnue_forward(&pass.evaluator, &pass.board, &pass.activations);
+        nnue_forward_as(&pass.evaluator, &pass.board, sample_defends(sample), &pass.activations);
         add_value_losses(&pass, sample);
         if (shard) {
             backprop_readout(&pass);

@@ -4,14 +4,14 @@
 #include "learn/sample_file.h"
 #include "rules/losing/board.h"
 
-enum { MAX_SAMPLE_MEN = 32, TD_RETURN_WIN = 127 };
+enum { MAX_SAMPLE_MEN = 32, TD_RETURN_WIN = 127, SAMPLE_DEFENDS = 0x80 };
 
 // A position, with the colours swapped and the ranks mirrored if need be so that White is to move.
 // All bytes, so that it has no padding.
 typedef struct Sample {
     uint8_t occupied[8];
     uint8_t pieces[MAX_SAMPLE_MEN / 2]; // a Piece in each half-byte, from the lowest square up
-    uint8_t move[2];                    // the search's choice, a LosingMove
+    uint8_t move[2];                    // the search's choice, a LosingMove; see sample_defends
     uint8_t score[2];                   // the search's, in centipawns
     int8_t td_return;                   // the TD(lambda) return; TD_RETURN_WIN is a win
 } Sample;
@@ -40,8 +40,13 @@ static inline LosingBoard sample_board(const Sample *sample, bool is_mirrored) {
 }
 
 static inline LosingMove sample_move(const Sample *sample, bool is_mirrored) {
-    return (LosingMove)((sample->move[0] | sample->move[1] << 8) ^
+    return (LosingMove)((sample->move[0] | (sample->move[1] & ~SAMPLE_DEFENDS) << 8) ^
                         (is_mirrored ? losing_move_of(7, 7, NO_ROLE) : 0));
+}
+
+// The move's top bit says that the mover defends against the solver.
+static inline bool sample_defends(const Sample *sample) {
+    return sample->move[1] & SAMPLE_DEFENDS;
 }
 
 static inline int sample_score(const Sample *sample) {
