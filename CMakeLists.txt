@@ -51,6 +51,9 @@ target_link_libraries(objects PUBLIC xxhash zstd $<TARGET_NAME_IF_EXISTS:Threads
 set(network "${PROJECT_SOURCE_DIR}/assets/losing.nnue")
 set_source_files_properties(src/losing/nnue/network.c PROPERTIES OBJECT_DEPENDS "${network}"
                             COMPILE_DEFINITIONS BUILT_IN_NETWORK="${network}")
+set(solver_network "${PROJECT_SOURCE_DIR}/assets/solver.nnue")
+set_source_files_properties(src/losing/solver/network.c PROPERTIES
+  OBJECT_DEPENDS "${solver_network}" COMPILE_DEFINITIONS SOLVER_NETWORK="${solver_network}")
 set(tremendous_network "${PROJECT_SOURCE_DIR}/assets/tremendous.nnue")
 set(progressive_network "${PROJECT_SOURCE_DIR}/assets/progressive.nnue")
 set_source_files_properties(src/series/eval/network.c PROPERTIES

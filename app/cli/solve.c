@@ -27,6 +27,7 @@ static char *cluster_flag;
 static char *within_flag;
 static char *expect_flag;
 static char *encoding_flag;
+static char *network_flag;
 static gboolean shorten_flag;
 static gboolean force_flag;
 
@@ -262,7 +263,8 @@ static bool solve(const Flags *flags, const History *history, SolveContext *cont
                          .context = &run,
                          .external = external,
                          .expected = expected_verdict(),
-                         .judge = engine_judge};
+                         .judge = engine_judge,
+                         .network = network_flag};
     run.solver = checkpoints_open(&run.checkpoints, setup, error);
     bool is_done = run.solver && search_and_answer(&run, error);
     solver_free(run.solver);
@@ -283,6 +285,7 @@ static bool check_variant(const Rules *rules, Error *error) {
     }
     const char *unusable = known_flag           ? "known"
                            : expect_flag        ? "expect"
+                           : network_flag       ? "network"
                            : proof_flag         ? "proof"
                            : cluster_flag       ? "cluster"
                            : names_checkpoint() ? "checkpoint"
@@ -310,6 +313,9 @@ static bool check_flags(const Flags *flags, Error *error) {
     }
     if (within_flag && cluster_flag) {
         return FAIL(error, "--within searches on this machine, and goes with no --cluster");
+    }
+    if (network_flag && cluster_flag) {
+        return FAIL(error, "--network steers only this machine, and goes with no --cluster");
     }
     if (proof_flag && checkpoint_flag && file_is_same(proof_flag, checkpoint_flag)) {
         return FAIL(error, "--proof and --checkpoint need a file each");
@@ -398,6 +404,7 @@ const Command SOLVE_COMMAND = {
                       "FILE|none"),
             TEXT_FLAG("cluster", &cluster_flag, "Search on the workers of this job server",
                       "HOST:PORT"),
+            TEXT_FLAG("network", &network_flag, "The network that steers the search", "FILE"),
             TEXT_FLAG("expect", &expect_flag, "Spend nearly all the work on proving this",
                       "win|loss"),
             TEXT_FLAG("within", &within_flag, "Look only for a win in at most N moves or series",

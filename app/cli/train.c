@@ -6,7 +6,9 @@
 #include "io/json.h"
 #include "io/proof_inputs.h"
 #include "jobs/play_job.h"
+#include "losing/solver/network.h"
 #include "losing/training/fit.h"
+#include "losing/training/solves.h"
 #include "rules/losing/rules.h"
 
 #define REPORT_PERIOD (10 * SECOND)
@@ -26,6 +28,8 @@ typedef struct Training {
     const Flags *flags;
     const Rules *rules;
     const Trainee *trainee;
+    const SelfPlayMethod *method;
+    uint64_t usual_nodes;
     const Stop *stop;
     char **operands; // after the action's name
     int positions;
@@ -63,11 +67,11 @@ static bool play(Training *training, void *network, const char *path, uint64_t s
     const Flags *flags = training->flags;
     training->file = path;
     Oracle oracle = proof_inputs_oracle(&training->inputs);
-    SelfPlayRequest request = {training->trainee->method,
+    SelfPlayRequest request = {training->method,
                                path,
                                network,
                                (size_t)training->positions,
-                               flags->nodes ? flags->nodes : training->trainee->usual_nodes,
+                               flags->nodes ? flags->nodes : training->usual_nodes,
                                flags_threads_or_cores(flags),
                                seed,
                                training->stop,
@@ -155,6 +159,13 @@ static bool do_play(Training *training, Error *error) {
                 error);
 }
 
+static bool do_prove(Training *training, Error *error) {
+    training->method = &LOSING_SOLVES;
+    training->usual_nodes = USUAL_SOLVE_NODES;
+    return play(training, solver_network_load(network_flag, error), out_flag, training->flags->seed,
+                error);
+}
+
 static bool do_fit(Training *training, Error *error) {
     return check_is_network_or_absent(training, out_flag, error) &&
            fit(training, training->operands, network_flag, out_flag, error);
@@ -165,26 +176,27 @@ static bool do_export(Training *training, Error *error) {
            fit_checkpoint_export(training->operands[0], out_flag, error);
 }
 
-enum { ALL, PLAY, FIT, EXPORT };
+enum { ALL, PLAY, PROVE, FIT, EXPORT };
 
 static const Action ACTIONS[] = {
     [ALL] = {"all", "--out FOLDER", 0, 0, .writes = true},
     [PLAY] = {"play", "--out DATA", 0, 0, .writes = true},
+    [PROVE] = {"prove", "--out DATA", 0, 0, .writes = true},
     [FIT] = {"fit", "DATA... --out NETWORK", 1, ANY_OPERANDS, .writes = true},
     [EXPORT] = {"export", "CHECKPOINT --out NETWORK", 1, 1, .writes = true},
     {NULL},
 };
 
 static bool (*const RUNNERS[])(Training *training, Error *error) = {
-    [ALL] = do_all, [PLAY] = do_play, [FIT] = do_fit, [EXPORT] = do_export};
+    [ALL] = do_all, [PLAY] = do_play, [PROVE] = do_prove, [FIT] = do_fit, [EXPORT] = do_export};
 
 static bool check_usage(const Training *training, int action, Error *error) {
     const Flags *flags = training->flags;
-    const char *losing_only = cluster_flag       ? "--cluster"
-                              : width_flag       ? "--width"
-                              : tables_flag      ? "--tables"
-                              : action == EXPORT ? "export"
-                                                 : NULL;
+    const char *losing_only = cluster_flag                          ? "--cluster"
+                              : width_flag                          ? "--width"
+                              : tables_flag                         ? "--tables"
+                              : action == EXPORT || action == PROVE ? ACTIONS[action].name
+                                                                    : NULL;
     if (training->trainee != &LOSING_TRAINEE && losing_only) {
         return FAIL(error, "%s: it is for Losing Chess only", losing_only);
     }
@@ -212,7 +224,7 @@ static bool read_numbers(Training *training, int action, Error *error) {
 
 // Only the built-in proofs are used, so that the games do not depend on what the user has solved.
 static bool open_inputs(Training *training, int action, Error *error) {
-    bool plays_here = (action == ALL || action == PLAY) && !cluster_flag;
+    bool plays_here = (action == ALL || action == PLAY || action == PROVE) && !cluster_flag;
     return training->trainee != &LOSING_TRAINEE || !plays_here ||
            (proof_inputs_open(&training->inputs, tables_flag, NULL, error) &&
             proof_inputs_open_store(&training->inputs, NULL, true, error));
@@ -236,6 +248,8 @@ static ExitStatus run(const Flags *flags, Error *error) {
     Training training = {flags,
                          rules,
                          trainee,
+                         trainee->method,
+                         trainee->usual_nodes,
                          .positions = trainee->usual_positions,
                          .epochs = trainee->usual_epochs,
                          .generations = USUAL_GENERATIONS,
@@ -259,7 +273,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
 
 const Command TRAIN_COMMAND = {
     .name = "train",
-    .operands = "all|play|fit|export [FILE...]",
+    .operands = "all|play|prove|fit|export [FILE...]",
     .summary = "Train a variant's network on the engine's own games",
     .example = "tremolo train all --out training",
     .own_flags =

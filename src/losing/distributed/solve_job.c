@@ -4,6 +4,7 @@
 
 #include "base/threads.h"
 #include "losing/solver/extract.h"
+#include "losing/solver/network.h"
 #include "losing/solver/solver.h"
 
 enum { JOBS_BEFORE_SPLIT = 8 };
@@ -90,7 +91,7 @@ static bool prepare(JobSolver *solver, const SolveJob *job, Error *error) {
         tablebase_restrict(solver->tablebase, &job->endings);
     }
     pool->shared.oracle = oracle_of(solver->tablebase, (ProofSet){0});
-    solver->network = network_load(NULL, error);
+    solver->network = solver_network_load(NULL, error);
     pool->node_limit = ALL_NODES;
     size_t bytes = (size_t)max_int(solver->hash_mb, LEAST_SOLVER_HASH_MB) << 20;
     solver->hint_log =

@@ -61,7 +61,7 @@ Network *network_of_bytes(const void *bytes, size_t size, Error *error) {
     return network;
 }
 
-Network *network_load(const char *path, Error *error) {
+Network *network_load_or(const char *path, MappedFile built_in, Error *error) {
     size_t capacity = network_size_for(MAX_SLABS);
     void *bytes = pages_new_huge(capacity);
     size_t size;
@@ -69,13 +69,17 @@ Network *network_load(const char *path, Error *error) {
         (bytes || FAIL_MEMORY(error)) &&
         (path
              ? sealed_read_only_block(file_open(path), &NETWORK_FILE, bytes, capacity, &size, error)
-             : sealed_read_bytes(EMBEDDED(built_in), &NETWORK_FILE, bytes, capacity, &size, error));
+             : sealed_read_bytes(built_in, &NETWORK_FILE, bytes, capacity, &size, error));
     Network *network = is_read ? network_of_bytes(bytes, size, error) : NULL;
     pages_free_huge(bytes, capacity);
     if (!network && path) {
         error_locate(error, "%s", path);
     }
     return network;
+}
+
+Network *network_load(const char *path, Error *error) {
+    return network_load_or(path, EMBEDDED(built_in), error);
 }
 
 // In each layer, one neuron carries the mover's count of safe moves and one the opponent's.

@@ -7,6 +7,7 @@
 // Network is also the file's layout: see docs/losing-network.md.
 #pragma once
 
+#include "base/pages.h"
 #include "losing/nnue/features.h"
 
 enum {
@@ -104,6 +105,9 @@ Network *network_of_bytes(const void *bytes, size_t size, Error *error);
 
 // From a file or, for a NULL path, the one that is built in.
 Network *network_load(const char *path, Error *error);
+
+// Likewise, with another file that is built in.
+Network *network_load_or(const char *path, MappedFile built_in, Error *error);
 
 // A network that only counts the safe moves of each side, from which training starts.
 Network *network_untrained(Error *error);

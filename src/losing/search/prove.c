@@ -45,7 +45,6 @@ bool prove_prepare(DfpnPool *pool, const SearchThread *thread, const Network *ne
     pool->shared.repeats = repeats;
     pool->shared.on_win = store_win;
     pool->shared.context = thread->tt;
-    evaluator_start(&pool->workers->evaluator, network);
     pool->stop = request->stop;
     pool->node_limit = ALL_NODES;
     return true;

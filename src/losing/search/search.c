@@ -6,6 +6,7 @@
 #include "base/threads.h"
 #include "losing/search/prove.h"
 #include "losing/search/root.h"
+#include "losing/solver/network.h"
 
 enum {
     MAX_DEPTH = 100 * ONE_PLY,
@@ -17,6 +18,7 @@ enum {
 typedef struct LosingSearch {
     TranspositionTable tt;
     Network *built_in;
+    Network *solver_network; // for df-pn
     DfpnPool dfpn;
     SearchThread *threads;
     int thread_count;
@@ -36,6 +38,7 @@ static void destroy(void *state) {
     LosingSearch *search = state;
     tt_free(&search->tt);
     network_free(search->built_in);
+    network_free(search->solver_network);
     prove_forget(&search->dfpn);
     free_threads(search);
     free(search);
@@ -48,7 +51,8 @@ static void *create(int hash_mb, Error *error) {
         return NULL;
     }
     search->built_in = network_load(NULL, error);
-    if (!search->built_in || !tt_create(&search->tt, hash_mb, error)) {
+    search->solver_network = search->built_in ? solver_network_load(NULL, error) : NULL;
+    if (!search->solver_network || !tt_create(&search->tt, hash_mb, error)) {
         destroy(search);
         return NULL;
     }
@@ -183,7 +187,7 @@ static bool run(void *state, const SearchRequest *request, SearchReport *report,
     search->helper_nodes = 0;
 
     set_game(search, request->history);
-    if (!prove_prepare(&search->dfpn, search->threads, search->knowledge.network, request, error)) {
+    if (!prove_prepare(&search->dfpn, search->threads, search->solver_network, request, error)) {
         return false;
     }
     tt_new_search(&search->tt);

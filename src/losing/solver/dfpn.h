@@ -5,6 +5,7 @@
 
 #include "losing/nnue/evaluate.h"
 #include "losing/solver/graph.h"
+#include "losing/solver/killers.h"
 
 enum { ANY_PLIES = 1 << 20, MAX_DFPN_DEPTH = 600 };
 
@@ -45,6 +46,7 @@ typedef struct DfpnWorker {
     bool has_failed;
     Error error;
     Evaluator evaluator;
+    Killers killers[2]; // the defender's, and the attacker's
 } DfpnWorker;
 
 static inline bool attacker_moves(const DfpnQuery *query) {

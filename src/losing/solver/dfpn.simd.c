@@ -16,32 +16,17 @@
 //
 // Given the same estimates, two-level search (PN2) took 1.4 times as long and best-first search 2.6
 // times, on 1. e3 Na6, g6, Nf6 and h6.
-#include "losing/solver/dfpn.h"
+#include "losing/solver/expand.h"
 
-// A child is kept until it is this much worse than the second best. With 1, the search returns more
-// often, and takes 1.3 times as long.
-#define ONE_PLUS_EPSILON 1.25F
 // Covers the rounding in a sum of floats.
 #define SLACK 1.001F
-
-// Initial proof and disproof numbers come from the network (df-pn+). These say by how many
-// doublings they change: for each logit of the attacker's advantage, for each logit by which the
-// policy puts its move below the best, and for each man that it has yet to lose.
-#define PROOF_PER_ADVANTAGE (-1.0F)
-#define DISPROOF_PER_ADVANTAGE 0.5F
-#define PROOF_PER_POLICY_GAP 0.5F
-#define PROOF_PER_MAN 0.2F
-#define MOST_DOUBLINGS 20.0F
 
 // The store may be slow to answer, so away from the root it is asked only about positions that
 // have cost so many nodes.
 enum { STORE_WORK = 1024, STORE_WORK_AGAIN = 1 << 17, STORE_DEPTH = 2 };
 
-// The network's opinion of a node, in logits. Where a capture is due it has none, and all is 0.
-typedef struct Prior {
-    float advantage;                     // the attacker's
-    float policy_gaps[MAX_LOSING_MOVES]; // of the attacker's moves, below the best
-} Prior;
+// A defence is a killer once it has cost so many nodes, and less work sets no floor to a proof number.
+enum { KILLER_WORK = 64, FLOOR_WORK = 32 };
 
 // What a node's edges add up to.
 typedef struct Selection {
@@ -50,110 +35,6 @@ typedef struct Selection {
     Edge best_edge;
     float second_delta;
 } Selection;
-
-static DfpnResult disproved(const DfpnQuery *query) {
-    return (DfpnResult){attacker_moves(query) ? FAILURE : SUCCESS};
-}
-
-// A bishop that the defender's last men, bishops of the other shade, can never take.
-static bool has_untouchable_bishop(const LosingBoard *board, Color attacker) {
-    Bitboard bishops = board->men.diagonal & ~board->men.straight;
-    Bitboard defenders = board->men.colors[opponent_of(attacker)];
-    if (defenders & ~bishops) {
-        return false;
-    }
-    Bitboard shades = (defenders & BB_DARK ? BB_DARK : 0) | (defenders & ~BB_DARK ? ~BB_DARK : 0);
-    return (bishops & ~shades) != 0;
-}
-
-// Every man of the attacker's must be taken, a move each, unless it is a pawn that gets stuck.
-static bool is_short_of_plies(const DfpnQuery *query) {
-    const LosingBoard *board = &query->board;
-    Bitboard stuck =
-        board->men.pawns & pawns64_advance(losing_occupied(board), opponent_of(query->attacker));
-    int men = bb_count(board->men.colors[query->attacker] & ~stuck);
-    return query->plies < max_int(2 * (men - query->spared_men) - 1, 0);
-}
-
-// Both rules of thumb overlook rare wins by stalemate.
-ALWAYS_INLINE bool looks_hopeless(const DfpnQuery *query) {
-    return has_untouchable_bishop(&query->board, query->attacker) ||
-           (query->plies != ANY_PLIES && is_short_of_plies(query));
-}
-
-// The parent is evaluated once, and its policy used for every child. Evaluating each child would
-// save a third of the nodes, at twice the cost for each.
-ALWAYS_INLINE void find_prior(Evaluator *evaluator, const DfpnQuery *query, const LosingMoves *list,
-                              Prior *prior) {
-    prior->advantage = 0;
-    memset(prior->policy_gaps, 0, (size_t)list->count * sizeof *prior->policy_gaps);
-    if (list->are_captures) {
-        return;
-    }
-    Activations activations;
-    nnue_forward(evaluator, &query->board, &activations);
-    int score = nnue_value(&activations).score;
-    prior->advantage = (float)(attacker_moves(query) ? score : -score) / CENTIPAWNS_PER_LOGIT;
-    if (!attacker_moves(query)) {
-        return;
-    }
-    int logits[MAX_LOSING_MOVES];
-    nnue_policy(&query->board, &activations, list, logits);
-    int best = INT32_MIN;
-    for (int i = 0; i < list->count; i++) {
-        best = max_int(best, logits[i]);
-    }
-    for (int i = 0; i < list->count; i++) {
-        prior->policy_gaps[i] = (float)(best - logits[i]) / LOGIT_ONE;
-    }
-}
-
-// Unlike exp2f, this gives the same bits on every machine.
-static float doubled(int number, float doublings) {
-    float bounded = smaller(larger(doublings, -MOST_DOUBLINGS), MOST_DOUBLINGS);
-    return number_unpack(number_pack((float)number) + (uint32_t)(int)(bounded * NUMBER_DOUBLED));
-}
-
-// For the child that a move leads to. The more moves a player has there, the more there is to
-// refute.
-ALWAYS_INLINE ProofNumbers initial_numbers(const Prior *prior, int index, const DfpnQuery *query,
-                                           int move_count) {
-    bool attacks = attacker_moves(query);
-    int men = bb_count(query->board.men.colors[query->attacker]);
-    float harder = PROOF_PER_ADVANTAGE * prior->advantage +
-                   PROOF_PER_POLICY_GAP * prior->policy_gaps[index] + PROOF_PER_MAN * (float)men;
-    ProofNumbers numbers = {
-        doubled(attacks ? 1 : move_count, harder),
-        doubled(attacks ? move_count : 1, DISPROOF_PER_ADVANTAGE * prior->advantage)};
-    return attacks ? numbers : numbers_swapped(numbers);
-}
-
-ALWAYS_INLINE void play_forced_line(ForcedLine *line) {
-    line->plies = 0;
-    line->first_move = 0;
-    while ((line->move_count = losing_count_moves(&line->end.board)) == 1 &&
-           line->end.clock < LAST_CLOCK) {
-        LosingMoves list;
-        losing_list_moves(&line->end.board, &list);
-        if (!losing_move_zeroes(&line->end.board, list.moves[0])) {
-            return;
-        }
-        DfpnQuery before = line->end;
-        query_play(&before, list.moves[0], &line->end);
-        line->first_move = line->plies++ ? line->first_move : list.moves[0];
-    }
-}
-
-// Whether the search ends here without any look-up.
-ALWAYS_INLINE bool is_terminal(const ForcedLine *line, DfpnResult *result) {
-    const DfpnQuery *query = &line->end;
-    if (line->move_count == 0 && attacker_moves(query) && query->plies >= 0) {
-        *result = dfpn_proved(query, (Win){.limit = LAST_CLOCK});
-        return true;
-    }
-    *result = disproved(query);
-    return line->move_count == 0 || query->clock >= LAST_CLOCK || looks_hopeless(query);
-}
 
 static bool is_repetition(const DfpnFrame *frame) {
     const DfpnFrame *earlier = frame->parent;
@@ -203,39 +84,6 @@ ALWAYS_INLINE bool is_known(DfpnWorker *worker, const DfpnFrame *frame, bool ask
            frame->depth >= MAX_DFPN_DEPTH || is_repetition(frame);
 }
 
-// Returns NULL if the graph is full. Not inlined, to keep the move list off the recursion's stack.
-static __attribute__((noinline)) Node *expand(DfpnWorker *worker, const DfpnQuery *query,
-                                              uint64_t key) {
-    LosingMoves list;
-    losing_list_moves(&query->board, &list);
-    Node *node = graph_reserve(&worker->shared->graph, &worker->arena, list.count);
-    if (!node) {
-        return NULL;
-    }
-    Prior prior;
-    find_prior(&worker->evaluator, query, &list, &prior);
-    node->key = key;
-    atomic_store_explicit(&node->win, (Win){.limit = LAST_CLOCK}, memory_order_relaxed);
-    for (int i = 0; i < list.count; i++) {
-        ForcedLine line;
-        query_play(query, list.moves[i], &line.end);
-        play_forced_line(&line);
-        worker->nodes += 1 + (uint64_t)line.plies;
-        DfpnResult result;
-        if (!is_terminal(&line, &result)) {
-            result.numbers = initial_numbers(&prior, i, &line.end, line.move_count);
-        }
-        bool is_won = has_attacker_won(&line.end, result.numbers);
-        result = forced_line_back_up(&line, result);
-        if (is_won) {
-            dfpn_note_win(query, node, list.moves[i], result.win);
-        }
-        atomic_store_explicit(&node->edges[i], edge_with(list.moves[i], result.numbers),
-                              memory_order_relaxed);
-    }
-    return graph_add(&worker->shared->graph, &worker->arena, node);
-}
-
 // Virtual proof numbers: a child that other threads are in looks worse. All defences must be
 // refuted, so threads part more readily there.
 ALWAYS_INLINE Selection select_child(const DfpnQuery *query, const Node *node) {
@@ -266,11 +114,19 @@ ALWAYS_INLINE Selection select_child(const DfpnQuery *query, const Node *node) {
 static DfpnResult leave(DfpnWorker *worker, const DfpnFrame *frame, Node *node,
                         const Selection *selection, uint64_t work) {
     work += node_work(node);
+    bool attacks = attacker_moves(&frame->query);
     if (!has_attacker_won(&frame->query, selection->numbers)) {
         node_set_work(node, work);
-        return (DfpnResult){selection->numbers, .move = edge_move(selection->best_edge)};
+        LosingMove move = edge_move(selection->best_edge);
+        if (!attacks && work >= KILLER_WORK) {
+            killers_store(&worker->killers[attacks], &frame->query.board, move);
+        }
+        return (DfpnResult){selection->numbers, .move = move};
     }
     Win win = atomic_load_explicit(&node->win, memory_order_relaxed);
+    if (attacks) {
+        killers_store(&worker->killers[attacks], &frame->query.board, win.move);
+    }
     uint16_t effort = (uint16_t)(1 + bb_last(work + 1));
     win_table_store(&worker->shared->wins, frame->key,
                     (StoredWin){win, frame->query.attacker, effort});
@@ -296,13 +152,15 @@ static void update_edge(_Atomic Edge *edge, int arrivals, const ProofNumbers *nu
 }
 
 static DfpnResult search_line(DfpnWorker *worker, ForcedLine *line, const DfpnFrame *parent,
-                              ProofNumbers thresholds);
+                              Visit visit);
 
 // The child's thresholds are never below its own numbers, so that the search always gets on.
 static void search_child(DfpnWorker *worker, const DfpnFrame *frame, Node *node,
                          const Selection *selection, ProofNumbers thresholds) {
     ProofNumbers child = edge_numbers(selection->best_edge);
-    float delta = smaller(thresholds.phi, selection->second_delta * ONE_PLUS_EPSILON);
+    float patience =
+        attacker_moves(&frame->query) ? SEARCH.attack_patience : SEARCH.defence_patience;
+    float delta = smaller(thresholds.phi, selection->second_delta * doubled(patience));
     ProofNumbers next = {thresholds.delta * SLACK - selection->numbers.delta + child.phi,
                          larger(delta, child.delta * SLACK)};
     LosingMove move = edge_move(selection->best_edge);
@@ -312,7 +170,7 @@ static void search_child(DfpnWorker *worker, const DfpnFrame *frame, Node *node,
     }
     ForcedLine line;
     query_play(&frame->query, move, &line.end);
-    DfpnResult after = search_line(worker, &line, frame, next);
+    DfpnResult after = search_line(worker, &line, frame, (Visit){next, child});
     if (has_attacker_won(&frame->query, numbers_swapped(after.numbers))) {
         dfpn_note_win(&frame->query, node, move, after.win);
     }
@@ -331,7 +189,7 @@ ALWAYS_INLINE uint64_t store_delay(uint32_t work) {
 }
 
 // Nagai's MID: stays below a position until one of its numbers reaches its threshold.
-static DfpnResult search_node(DfpnWorker *worker, const DfpnFrame *frame, ProofNumbers thresholds) {
+static DfpnResult search_node(DfpnWorker *worker, const DfpnFrame *frame, int moves, const Visit *visit) {
     const Graph *graph = &worker->shared->graph;
     uint64_t key = query_key(&frame->query, frame->key);
     __builtin_prefetch(graph_first_slot(graph, key));
@@ -341,10 +199,9 @@ static DfpnResult search_node(DfpnWorker *worker, const DfpnFrame *frame, ProofN
         return result;
     }
     Node *node = graph_find(graph, key);
-    node = node ? node : expand(worker, &frame->query, key);
+    node = node ? node : expand(worker, &frame->query, key, moves, visit, &result.numbers);
     if (!node) {
-        worker->node_limit = 0;
-        return (DfpnResult){{1, 1}};
+        return (DfpnResult){result.numbers};
     }
     // The count of nodes at which this visit asks the store, if it lasts so long.
     uint64_t store_due =
@@ -357,11 +214,14 @@ static DfpnResult search_node(DfpnWorker *worker, const DfpnFrame *frame, ProofN
             }
         }
         Selection selection = select_child(&frame->query, node);
-        if (selection.numbers.phi >= thresholds.phi ||
-            selection.numbers.delta >= thresholds.delta || worker->nodes >= worker->node_limit) {
+        uint64_t work = node_work(node) + worker->nodes - nodes_before;
+        if (attacker_moves(&frame->query) && work > FLOOR_WORK && selection.numbers.phi != 0) {
+            selection.numbers.phi = larger(selection.numbers.phi, least_proof_number(work));
+        }
+        if (numbers_reach(selection.numbers, visit->thresholds) || worker->nodes >= worker->node_limit) {
             return leave(worker, frame, node, &selection, worker->nodes - nodes_before);
         }
-        search_child(worker, frame, node, &selection, thresholds);
+        search_child(worker, frame, node, &selection, visit->thresholds);
     }
 }
 
@@ -383,14 +243,16 @@ static void credit_ending(const DfpnShared *shared, const DfpnFrame *frame, uint
 }
 
 static DfpnResult search_line(DfpnWorker *worker, ForcedLine *line, const DfpnFrame *parent,
-                              ProofNumbers thresholds) {
+                              Visit visit) {
     play_forced_line(line);
     DfpnResult result;
     if (!is_terminal(line, &result)) {
         DfpnFrame frame = frame_at_end(line, parent);
         uint64_t nodes_before = worker->nodes;
-        result =
-            search_node(worker, &frame, line->plies % 2 ? numbers_swapped(thresholds) : thresholds);
+        if (line->plies % 2) {
+            visit = (Visit){numbers_swapped(visit.thresholds), numbers_swapped(visit.expected)};
+        }
+        result = search_node(worker, &frame, line->move_count, &visit);
         if (bb_count(losing_occupied(&frame.query.board)) <= MAX_TABLE_MEN &&
             worker->shared->ending_nodes && worker->nodes > nodes_before + 1) {
             credit_ending(worker->shared, &frame, worker->nodes - nodes_before);
@@ -400,7 +262,7 @@ static DfpnResult search_line(DfpnWorker *worker, ForcedLine *line, const DfpnFr
 }
 
 DfpnResult SIMD_NAME(dfpn_search)(DfpnWorker *worker, const DfpnQuery *query) {
-    return search_line(worker, &(ForcedLine){*query}, NULL, (ProofNumbers){INFINITY, INFINITY});
+    return search_line(worker, &(ForcedLine){*query}, NULL, (Visit){{INFINITY, INFINITY}, {4, 4}});
 }
 
 bool SIMD_NAME(dfpn_play_forced_line)(ForcedLine *line) {

@@ -22,12 +22,12 @@ typedef struct DfpnRound {
 bool dfpn_pool_create(DfpnPool *pool, const Network *network, int threads, size_t bytes,
                       Error *error) {
     pool->threads = threads;
-    pool->workers = aligned_new((size_t)threads * sizeof *pool->workers);
+    pool->workers = pages_new((size_t)threads * sizeof *pool->workers);
     if (!pool->workers) {
         return FAIL_MEMORY(error);
     }
     for (int i = 0; i < threads; i++) {
-        pool->workers[i] = (DfpnWorker){&pool->shared};
+        pool->workers[i].shared = &pool->shared;
         evaluator_start(&pool->workers[i].evaluator, network);
     }
     // While the wins grow, their old table takes a quarter more.
@@ -36,7 +36,7 @@ bool dfpn_pool_create(DfpnPool *pool, const Network *network, int threads, size_
 }
 
 void dfpn_pool_free(DfpnPool *pool) {
-    aligned_free(pool->workers);
+    pages_free(pool->workers, (size_t)pool->threads * sizeof *pool->workers);
     win_table_free(&pool->shared.wins);
     graph_free(&pool->shared.graph);
 }

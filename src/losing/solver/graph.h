@@ -33,6 +33,10 @@ static inline bool numbers_are_settled(ProofNumbers numbers) {
     return numbers.phi == 0 || numbers.delta == 0;
 }
 
+static inline bool numbers_reach(ProofNumbers numbers, ProofNumbers thresholds) {
+    return numbers.phi >= thresholds.phi || numbers.delta >= thresholds.delta;
+}
+
 // For numbers from outside. Packing may have rounded them past the largest.
 static inline bool numbers_are_possible(ProofNumbers numbers) {
     float a = numbers.phi;

@@ -205,7 +205,7 @@ static __attribute__((noinline)) void add_policy(LengthWorker *worker, const Len
                                                  int count, int *costs) {
     Activations activations;
     int logits[MAX_LOSING_MOVES];
-    nnue_forward(&worker->evaluator, &node->query->board, &activations);
+    nnue_forward_as(&worker->evaluator, &node->query->board, !node->attacks, &activations);
     nnue_policy(&node->query->board, &activations, &node->list, logits);
     for (int i = 0; i < count; i++) {
         costs[i] -= logits[i] * POLICY_COST / LOGIT_ONE;

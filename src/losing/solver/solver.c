@@ -9,6 +9,7 @@
 
 #include "base/threads.h"
 #include "losing/solver/extract.h"
+#include "losing/solver/network.h"
 #include "losing/solver/state.h"
 #include "rules/losing/rules.h"
 
@@ -70,7 +71,7 @@ static bool start(Solver *solver, Error *error) {
                        .between_rounds = between_rounds,
                        .context = solver};
     claim_find_repeats(&solver->claim, &pool->shared.repeats);
-    if (!(solver->network = network_load(NULL, error))) {
+    if (!(solver->network = solver_network_load(setup->network, error))) {
         return false;
     }
     if (!dfpn_pool_create(pool, solver->network, threads_that_fit(setup->threads),

@@ -82,6 +82,7 @@ typedef struct SolverSetup {
     // Unless NULL: a score for the side to move, whose sign says which side gets more of the nodes
     // where the proof numbers of a long search do not. It is asked at most once.
     int (*judge)(const Position *position);
+    const char *network; // the file of one that steers the search, or NULL for the built-in one
 } SolverSetup;
 
 typedef struct Solver Solver;

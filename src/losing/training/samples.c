@@ -41,4 +41,4 @@ static bool is_sound(const void *bytes) {
 }
 
 const SampleFormat LOSING_SAMPLES = {
-    {"TRM-DATA", 1, "training data"}, sizeof(Sample), is_sound, "position of Losing Chess"};
+    {"TRM-DATA", 2, "training data", .older_versions = 1}, sizeof(Sample), is_sound, "position of Losing Chess"};

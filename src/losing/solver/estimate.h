@@ -1,0 +1,206 @@
+// The proof numbers with which df-pn starts a position and its moves. They rest on the solver's
+// network, whose score falls with the logarithm of a proof's cost, and whose policy favours the
+// cheapest attack and the dearest defence. The weights here were tuned for that network by SPSA, on
+// the time to prove wins. They only steer.
+#pragma once
+
+#include "losing/solver/dfpn.h"
+
+// The logarithms of the attacker's proof and disproof numbers. Each weight is such a pair too.
+typedef float Doublings __attribute__((vector_size(2 * sizeof(float))));
+
+enum { PROOF, DISPROOF };
+
+// For a position without a capture. The advantage is the attacker's, in logits.
+typedef struct PositionWeights {
+    float rise; // the share of the network's uncertainties that counts as advantage
+    float fall;
+    Doublings base;
+    Doublings advantage;
+    Doublings sure_advantage; // for what lies above SURE_LOGITS
+    Doublings poor_advantage; // and below -POOR_LOGITS
+    Doublings own_men;
+    Doublings choice; // for each doubling of the moves
+    Doublings clock;
+} PositionWeights;
+
+// From a position's estimate to that after one of its moves.
+typedef struct MoveWeights {
+    Doublings inherited; // the share of the position's estimate
+    Doublings base;
+    Doublings choice;
+    Doublings gap; // for each logit by which the policy puts the move below the best
+    Doublings killer;
+    // Most moves are never searched, so only offers within this gap are played at once.
+    float played_gap;
+    Doublings unplayed_offer;
+    Doublings unplayed_safe;
+    // By where the forced line after a played move ends.
+    Doublings initiative; // if the attacker is to move
+    Doublings attacks;    // for each doubling of its moves there
+    Doublings defences;   // likewise
+    Doublings men_lost;   // by the attacker
+    Doublings men_taken;
+} MoveWeights;
+
+enum { SURE_LOGITS = 3, POOR_LOGITS = 1, USUAL_MEN = 8, USUAL_CHOICE = 4, MOST_DOUBLINGS = 40 };
+
+static const PositionWeights ATTACK = {
+    .rise = 0.26F,
+    .fall = 0.1F,
+    .base = {1.76F, 3.02F},
+    .advantage = {-1.01F, 1.27F},
+    .sure_advantage = {-0.09F, 0},
+    .own_men = {0.15F, 0.17F},
+    .choice = {0.31F, 0},
+    .clock = {0.04F, 0},
+};
+
+static const PositionWeights DEFENCE = {
+    .rise = 0.36F,
+    .fall = 0.27F,
+    .base = {2.84F, -0.93F},
+    .advantage = {-1.39F, 0.87F},
+    .sure_advantage = {0.42F, 0},
+    .own_men = {-0.02F, 0.17F},
+    .choice = {-0.08F, 0},
+    .clock = {0.04F, 0},
+};
+
+static const MoveWeights QUIET_ATTACKS = {
+    .inherited = {1, 1},
+    .base = {0.3F, -4.41F},
+    .gap = {0.32F, -0.05F},
+    .killer = {-1, 0},
+    .played_gap = 3.4F,
+    .unplayed_offer = {0.64F, 0},
+    .unplayed_safe = {1.81F, -1.63F},
+    .initiative = {-1.34F, 0},
+    .attacks = {0.19F, 0.48F},
+    .defences = {0.53F, 0},
+    .men_lost = {0.23F, 0},
+    .men_taken = {-0.6F, 0},
+};
+
+static const MoveWeights QUIET_DEFENCES = {
+    .inherited = {1, 1},
+    .base = {-0.48F, 2.58F},
+    .gap = {-0.83F, 0.45F},
+    .killer = {1, -1},
+    .played_gap = 4.0F,
+    .unplayed_offer = {1.3F, 0},
+    .unplayed_safe = {0.06F, -0.69F},
+    .initiative = {-1.04F, 0},
+    .attacks = {0.24F, 0.33F},
+    .defences = {0.49F, 0},
+    .men_lost = {-0.38F, 0},
+    .men_taken = {-0.2F, 0},
+};
+
+// The network knows no position with a capture, so those inherit what their parent expected.
+static const MoveWeights CAPTURING_ATTACKS = {
+    .inherited = {0.52F, 0.49F},
+    .base = {0.26F, 0.66F},
+    .choice = {0.34F, -1},
+    .killer = {-1, 0},
+    .initiative = {0.91F, 0},
+    .attacks = {-0.24F, 0},
+    .defences = {0.85F, 0},
+    .men_lost = {-0.58F, 0},
+    .men_taken = {0.13F, 0},
+};
+
+static const MoveWeights CAPTURING_DEFENCES = {
+    .inherited = {0.89F, 0.43F},
+    .base = {-0.4F, 0.51F},
+    .choice = {-0.37F, 0},
+    .killer = {1, -1},
+    .initiative = {-1.04F, 0},
+    .attacks = {0.15F, 0.18F},
+    .defences = {0.76F, 0},
+    .men_lost = {-0.35F, 0},
+    .men_taken = {-0.32F, 0},
+};
+
+// Unlike exp2f and log2f, these give the same bits on every machine. They are exact at the powers
+// of two, and straight between.
+ALWAYS_INLINE float doubled(float doublings) {
+    float bounded = smaller(larger(doublings, -MOST_DOUBLINGS), MOST_DOUBLINGS);
+    return number_unpack(number_pack(1) + (uint32_t)(int)(bounded * NUMBER_DOUBLED));
+}
+
+ALWAYS_INLINE float doublings_in(float number) {
+    return (float)((int)number_pack(number) - (int)number_pack(1)) / NUMBER_DOUBLED;
+}
+
+// As the attacker sees them, or else the defender.
+ALWAYS_INLINE ProofNumbers numbers_from(Doublings doublings, bool attacks) {
+    ProofNumbers numbers = {doubled(doublings[PROOF]), doubled(doublings[DISPROOF])};
+    return attacks ? numbers : numbers_swapped(numbers);
+}
+
+ALWAYS_INLINE Doublings doublings_from(ProofNumbers numbers, bool attacks) {
+    ProofNumbers own = attacks ? numbers : numbers_swapped(numbers);
+    return (Doublings){doublings_in(own.phi), doublings_in(own.delta)};
+}
+
+ALWAYS_INLINE Doublings estimate_position(const DfpnQuery *query, Evaluation value, int moves) {
+    bool attacks = attacker_moves(query);
+    const PositionWeights *weights = attacks ? &ATTACK : &DEFENCE;
+    float advantage = ((float)(attacks ? value.score : -value.score) +
+                       weights->rise * (float)value.uncertainty[attacks ? RISE : FALL] +
+                       weights->fall * (float)value.uncertainty[attacks ? FALL : RISE]) *
+                      (1.0F / CENTIPAWNS_PER_LOGIT);
+    int men = bb_count(query->board.men.colors[query->attacker]);
+    return weights->base + weights->advantage * advantage +
+           weights->sure_advantage * larger(advantage - SURE_LOGITS, 0) +
+           weights->poor_advantage * smaller(advantage + POOR_LOGITS, 0) +
+           weights->own_men * (float)(men - USUAL_MEN) +
+           weights->choice * (doublings_in((float)moves) - USUAL_CHOICE) +
+           weights->clock * (float)query->clock;
+}
+
+// What all moves of a position have in common.
+ALWAYS_INLINE Doublings estimate_moves(const MoveWeights *weights, Doublings position, int moves) {
+    return weights->inherited * position + weights->base +
+           weights->choice * doublings_in((float)moves);
+}
+
+// What a move gains once it has been played, with the forced line after it.
+ALWAYS_INLINE Doublings estimate_line(const MoveWeights *weights, const DfpnQuery *query,
+                                      const ForcedLine *line) {
+    const Bitboard *before = query->board.men.colors;
+    const Bitboard *after = line->end.board.men.colors;
+    Color attacker = query->attacker;
+    Color defender = opponent_of(attacker);
+    float choice = doublings_in((float)line->move_count);
+    return (attacker_moves(&line->end) ? weights->initiative + weights->attacks * choice
+                                       : weights->defences * choice) +
+           weights->men_lost * (float)(bb_count(before[attacker]) - bb_count(after[attacker])) +
+           weights->men_taken * (float)(bb_count(before[defender]) - bb_count(after[defender]));
+}
+
+// How long a search stays with a child, and what its work says of the cost to come.
+typedef struct SearchWeights {
+    // A child is kept until it is so many doublings worse than the second best.
+    float attack_patience;
+    float defence_patience;
+    // A position that has taken USUAL_WORK doublings of nodes has at least this proof number.
+    float floor;
+    float floor_growth; // for each further doubling
+} SearchWeights;
+
+enum { USUAL_WORK = 12 };
+
+static const SearchWeights SEARCH = {
+    .attack_patience = 0.13F,
+    .defence_patience = 0.89F,
+    .floor = 0,
+    .floor_growth = 0.62F,
+};
+
+// An attacker with many harmless moves keeps its proof number low for ever, where the defender has
+// few. But work that has been spent in vain foretells more.
+ALWAYS_INLINE float least_proof_number(uint64_t work) {
+    return doubled(SEARCH.floor + SEARCH.floor_growth * (doublings_in((float)work) - USUAL_WORK));
+}
