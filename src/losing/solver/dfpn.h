@@ -46,6 +46,7 @@ typedef struct DfpnWorker {
     bool has_failed;
     Error error;
     Evaluator evaluator;
+    Activations activations;
     Killers killers[2]; // the defender's, and the attacker's
 } DfpnWorker;
 

@@ -144,7 +144,7 @@ static void update_edge(_Atomic Edge *edge, int arrivals, const ProofNumbers *nu
     do {
         int visitors = (int)edge_visitors(old);
         int change = max_int(0, min_int(visitors + arrivals, MAX_EDGE_VISITORS)) - visitors;
-        changed = old + (Edge)((int64_t)change * EDGE_VISITOR);
+        changed = (old & ~(Edge)EDGE_UNTRIED) + (Edge)((int64_t)change * EDGE_VISITOR);
         if (numbers && !numbers_are_settled(edge_numbers(old))) {
             changed = edge_with(changed, *numbers);
         }
@@ -170,7 +170,7 @@ static void search_child(DfpnWorker *worker, const DfpnFrame *frame, Node *node,
     }
     ForcedLine line;
     query_play(&frame->query, move, &line.end);
-    DfpnResult after = search_line(worker, &line, frame, (Visit){next, child});
+    DfpnResult after = search_line(worker, &line, frame, (Visit){next, child, selection->best_edge & EDGE_UNTRIED});
     if (has_attacker_won(&frame->query, numbers_swapped(after.numbers))) {
         dfpn_note_win(&frame->query, node, move, after.win);
     }
@@ -192,14 +192,21 @@ ALWAYS_INLINE uint64_t store_delay(uint32_t work) {
 static DfpnResult search_node(DfpnWorker *worker, const DfpnFrame *frame, int moves, const Visit *visit) {
     const Graph *graph = &worker->shared->graph;
     uint64_t key = query_key(&frame->query, frame->key);
-    __builtin_prefetch(graph_first_slot(graph, key));
+    prefetch_look_ups(worker->shared, &frame->query, frame->key);
     uint64_t nodes_before = worker->nodes++;
+    // The look-ups of a first visit mostly miss the cache and find nothing, so the network runs
+    // while they wait.
+    bool is_assessed = visit->is_first && !oracle_has_table(&worker->shared->oracle, &frame->query.board);
+    Assessment assessment = is_assessed ? assess(worker, &frame->query, moves) : (Assessment){0};
     DfpnResult result;
     if (is_known(worker, frame, frame->depth <= STORE_DEPTH, &result)) {
         return result;
     }
     Node *node = graph_find(graph, key);
-    node = node ? node : expand(worker, &frame->query, key, moves, visit, &result.numbers);
+    if (!node) {
+        assessment = is_assessed ? assessment : assess(worker, &frame->query, moves);
+        node = expand(worker, &frame->query, key, moves, &assessment, visit, &result.numbers);
+    }
     if (!node) {
         return (DfpnResult){result.numbers};
     }
@@ -250,7 +257,7 @@ static DfpnResult search_line(DfpnWorker *worker, ForcedLine *line, const DfpnFr
         DfpnFrame frame = frame_at_end(line, parent);
         uint64_t nodes_before = worker->nodes;
         if (line->plies % 2) {
-            visit = (Visit){numbers_swapped(visit.thresholds), numbers_swapped(visit.expected)};
+            visit = (Visit){numbers_swapped(visit.thresholds), numbers_swapped(visit.expected), visit.is_first};
         }
         result = search_node(worker, &frame, line->move_count, &visit);
         if (bb_count(losing_occupied(&frame.query.board)) <= MAX_TABLE_MEN &&

@@ -8,6 +8,7 @@
 typedef struct Visit {
     ProofNumbers thresholds;
     ProofNumbers expected; // the numbers on the edge
+    bool is_first;         // by this move
 } Visit;
 
 static inline DfpnResult disproved(const DfpnQuery *query) {
@@ -69,6 +70,12 @@ ALWAYS_INLINE bool is_terminal(const ForcedLine *line, DfpnResult *result) {
     return line->move_count == 0 || query->clock >= LAST_CLOCK || looks_hopeless(query);
 }
 
+ALWAYS_INLINE void prefetch_look_ups(const DfpnShared *shared, const DfpnQuery *query,
+                                     uint64_t board_key) {
+    __builtin_prefetch(win_table_bucket(&shared->wins, board_key));
+    __builtin_prefetch(graph_first_slot(&shared->graph, query_key(query, board_key)));
+}
+
 // A node in the making.
 typedef struct Expansion {
     DfpnWorker *worker;
@@ -90,13 +97,14 @@ ALWAYS_INLINE Edge played_edge(const Expansion *expansion, const MoveWeights *we
     if (!is_terminal(&line, &result)) {
         result.numbers = numbers_from(estimate + estimate_line(weights, query, &line),
                                       attacker_moves(&line.end));
+        prefetch_look_ups(expansion->worker->shared, &line.end, losing_key(&line.end.board));
     }
     bool is_won = has_attacker_won(&line.end, result.numbers);
     result = forced_line_back_up(&line, result);
     if (is_won) {
         dfpn_note_win(query, expansion->node, move, result.win);
     }
-    return edge_with(move, result.numbers);
+    return edge_with(move | EDGE_UNTRIED, result.numbers);
 }
 
 ALWAYS_INLINE void add_captures(const Expansion *expansion, ProofNumbers expected) {
@@ -159,47 +167,56 @@ ALWAYS_INLINE void add_quiet_moves(const Expansion *expansion, const Activations
         atomic_init(&expansion->node->edges[i],
                     is_offer && (gap < weights->played_gap || is_killer)
                         ? played_edge(expansion, weights, move, estimate)
-                        : edge_with(move, numbers_from(estimate + unplayed, !attacks)));
+                        : edge_with(move | EDGE_UNTRIED, numbers_from(estimate + unplayed, !attacks)));
     }
+}
+
+// What the network makes of a position. The last one's activations are the worker's.
+typedef struct Assessment {
+    Bitboard reached; // by the mover's pieces
+    bool is_quiet;    // else the rest is 0
+    Doublings estimate;
+} Assessment;
+
+static __attribute__((noinline)) Assessment assess(DfpnWorker *worker, const DfpnQuery *query,
+                                                   int moves) {
+    const LosingBoard *board = &query->board;
+    Bitboard reached = losing_reach(board, board->side).all;
+    PawnTargets captures = losing_pawn_captures(board);
+    if ((reached & board->men.colors[opponent_of(board->side)]) | captures.first | captures.second) {
+        return (Assessment){reached};
+    }
+    nnue_forward_as(&worker->evaluator, board, !attacker_moves(query), &worker->activations);
+    return (Assessment){reached, true,
+                        estimate_position(query, nnue_value(&worker->activations), moves)};
 }
 
 // Returns NULL, and the numbers to go by, if the graph is full or the network's estimate is past
 // the thresholds: most such positions are never visited again. Not inlined, to keep the move list
 // off the recursion's stack.
 static __attribute__((noinline)) Node *expand(DfpnWorker *worker, const DfpnQuery *query,
-                                              uint64_t key, int moves, const Visit *visit,
-                                              ProofNumbers *numbers) {
-    const LosingBoard *board = &query->board;
+                                              uint64_t key, int moves, const Assessment *assessment,
+                                              const Visit *visit, ProofNumbers *numbers) {
     bool attacks = attacker_moves(query);
     Expansion expansion;
     expansion.worker = worker;
     expansion.query = query;
-    expansion.killer = killers_find(&worker->killers[attacks], board);
-    Bitboard reached = losing_reach(board, board->side).all;
-    PawnTargets captures = losing_pawn_captures(board);
-    bool is_quiet =
-        !((reached & board->men.colors[opponent_of(board->side)]) | captures.first | captures.second);
-    Activations activations;
-    Doublings position = {0};
-    if (is_quiet) {
-        nnue_forward_as(&worker->evaluator, board, !attacks, &activations);
-        position = estimate_position(query, nnue_value(&activations), moves);
-        *numbers = numbers_from(position, attacks);
-        if (numbers_reach(*numbers, visit->thresholds) && !(attacks && expansion.killer)) {
-            return NULL;
-        }
+    expansion.killer = killers_find(&worker->killers[attacks], &query->board);
+    *numbers = assessment->is_quiet ? numbers_from(assessment->estimate, attacks) : visit->expected;
+    if (assessment->is_quiet && numbers_reach(*numbers, visit->thresholds) &&
+        !(attacks && expansion.killer)) {
+        return NULL;
     }
     Node *node = expansion.node = graph_reserve(&worker->shared->graph, &worker->arena, moves);
     if (!node) {
         worker->node_limit = 0;
-        *numbers = visit->expected;
         return NULL;
     }
     node->key = key;
     atomic_init(&node->win, ((Win){.limit = LAST_CLOCK}));
-    losing_list_reached(board, reached, BB_ALL, &expansion.list);
-    if (is_quiet) {
-        add_quiet_moves(&expansion, &activations, position);
+    losing_list_reached(&query->board, assessment->reached, BB_ALL, &expansion.list);
+    if (assessment->is_quiet) {
+        add_quiet_moves(&expansion, &worker->activations, assessment->estimate);
     } else {
         add_captures(&expansion, visit->expected);
     }

@@ -53,14 +53,15 @@ static inline ProofNumbers numbers_swapped(ProofNumbers numbers) {
 }
 
 // A move and the proof numbers after it, in one word that threads change atomically. From the top:
-// delta, phi, the threads that are at work below, and the move. A number is the upper part of a
+// delta, phi, whether the move is untried, the threads that are at work below, and the move. A number is the upper part of a
 // float, so numbers compare as integers, and adding to one multiplies it.
 typedef uint64_t Edge;
 
 enum {
     EDGE_MOVE_BITS = 15,
     EDGE_VISITOR = 1 << EDGE_MOVE_BITS,
-    MAX_EDGE_VISITORS = 31,
+    MAX_EDGE_VISITORS = 15,
+    EDGE_UNTRIED = 1 << 19,
     EDGE_NUMBERS_SHIFT = 20,
     NUMBER_BITS = 22,
     NUMBER_DROPPED_BITS = 31 - NUMBER_BITS,
