@@ -17,10 +17,12 @@ enum {
     DRAW_MEMORY_DIVISOR = 8, // each side's draw search may take an eighth of the hash
     FIRST_TURN_NODES = 1000,
     TURN_GROWTH_DIVISOR = 8, // a turn adds an eighth to the nodes that its side has had
-    MAX_SHARE_RATIO = 16,    // between the nodes of the likelier search and of the other
+    MAX_SHARE_RATIO = 48,    // between the nodes of the likelier search and of the other
     EXPECTED_SHARE_RATIO = 256,
     JUDGED_SHARE_RATIO = 4,
-    DOUBTFUL_NODES = 1 << 24,
+    DRAW_SHARE_RATIO = 16,
+    DOUBTFUL_NODES = 1 << 22,
+    CLEAR_LEAD = 8,
     LEAST_PROOF_MB = 64,
     SMALL_ENDING_MEN = 4,
     LARGE_ENDING_MEN = 8,
@@ -151,20 +153,22 @@ static bool can_go_on(const Solver *solver, Color attacker) {
            !(attack->is_draw_too_large && has_dfpn_given_up(solver, attacker));
 }
 
-// They are taken to be its disproof number divided by its proof number.
-static double odds_of_winning(const Solver *solver, Color attacker) {
-    ProofNumbers numbers = numbers_of(solver, attacker);
-    return fmax((double)numbers.delta / numbers.phi, 1 / LARGEST_NUMBER);
+// How many times the other side's proof number exceeds the mover's.
+static double movers_lead(const Solver *solver) {
+    Color mover = solver->roots.queries->board.side;
+    double numbers[2];
+    for (Color side = WHITE; side <= BLACK; side++) {
+        numbers[side] = fmin(fmax(numbers_of(solver, side).phi, 1 / LARGEST_NUMBER), LARGEST_NUMBER);
+    }
+    return numbers[opponent_of(mover)] / numbers[mover];
 }
 
-// Whether a long search has given neither side even odds. Odds favour the side to move, and after
-// 1. e3 they would do so for ever.
+// Whether a long search has given neither side a clear lead. A small one favours the side to move,
+// and after 1. e3 it would do so for ever.
 static bool is_doubtful(const Solver *solver) {
-    bool is_so = solver->pool.nodes >= DOUBTFUL_NODES;
-    for (Color side = WHITE; side <= BLACK; side++) {
-        is_so &= odds_of_winning(solver, side) < 1 && !has_dfpn_given_up(solver, side);
-    }
-    return is_so;
+    double lead = movers_lead(solver);
+    return solver->pool.nodes >= DOUBTFUL_NODES && fmax(lead, 1 / lead) < CLEAR_LEAD &&
+           !has_dfpn_given_up(solver, WHITE) && !has_dfpn_given_up(solver, BLACK);
 }
 
 static void judge_if_doubtful(Solver *solver) {
@@ -184,11 +188,12 @@ static double movers_share(const Solver *solver) {
         !has_dfpn_given_up(solver, expected == VERDICT_WIN ? mover : other)) {
         return expected == VERDICT_WIN ? EXPECTED_SHARE_RATIO : 1.0 / EXPECTED_SHARE_RATIO;
     }
+    double lead = movers_lead(solver);
+    double share = fmin(fmax(lead * lead, 1.0 / MAX_SHARE_RATIO), MAX_SHARE_RATIO);
     if (solver->score && is_doubtful(solver)) {
-        return solver->score > 0 ? JUDGED_SHARE_RATIO : 1.0 / JUDGED_SHARE_RATIO;
+        return solver->score > 0 ? fmax(share, JUDGED_SHARE_RATIO) : fmin(share, 1.0 / JUDGED_SHARE_RATIO);
     }
-    double ratio = odds_of_winning(solver, mover) / odds_of_winning(solver, other);
-    return fmin(fmax(ratio, 1.0 / MAX_SHARE_RATIO), MAX_SHARE_RATIO);
+    return share;
 }
 
 Color solver_likelier_winner(const Solver *solver) {
@@ -214,7 +219,7 @@ static Color next_attacker(const Solver *solver) {
 static bool is_time_for_draw_search(const Solver *solver, Color attacker) {
     const SolverAttack *attack = &solver->attacks[attacker];
     int men = bb_count(losing_occupied(&solver->roots.queries->board));
-    uint64_t ratio = men <= SMALL_ENDING_MEN ? 1 : MAX_SHARE_RATIO;
+    uint64_t ratio = men <= SMALL_ENDING_MEN ? 1 : DRAW_SHARE_RATIO;
     return has_dfpn_given_up(solver, attacker) ||
            (!attack->is_draw_too_large && men <= LARGE_ENDING_MEN &&
             (attack->draw_nodes + FIRST_DRAW_NODES) * ratio < solver->roots.nodes[attacker]);
