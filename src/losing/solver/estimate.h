@@ -30,6 +30,8 @@ typedef struct MoveWeights {
     Doublings base;
     Doublings choice;
     Doublings gap; // for each logit by which the policy puts the move below the best
+    Doublings far_gap; // and for each beyond NEAR_LOGITS
+    Doublings spread;  // for each doubling of the moves that the policy likes
     Doublings killer;
     // Most moves are never searched, so only offers within this gap are played at once.
     float played_gap;
@@ -43,83 +45,89 @@ typedef struct MoveWeights {
     Doublings men_taken;
 } MoveWeights;
 
-enum { SURE_LOGITS = 3, POOR_LOGITS = 1, USUAL_MEN = 8, USUAL_CHOICE = 4, MOST_DOUBLINGS = 40 };
+enum { SURE_LOGITS = 3, POOR_LOGITS = 1, NEAR_LOGITS = 3, USUAL_MEN = 8, USUAL_CHOICE = 4, MOST_DOUBLINGS = 40 };
 
 static const PositionWeights ATTACK = {
-    .rise = 0.26F,
-    .fall = 0.1F,
-    .base = {1.76F, 3.02F},
-    .advantage = {-1.01F, 1.27F},
-    .sure_advantage = {-0.09F, 0},
-    .own_men = {0.15F, 0.17F},
-    .choice = {0.31F, 0},
-    .clock = {0.04F, 0},
+    .rise = 0.29F,
+    .fall = 0.32F,
+    .base = {2.43F, 3.35F},
+    .advantage = {-1.32F, 1.22F},
+    .sure_advantage = {-0.31F, -0.75F},
+    .poor_advantage = {-0.55F, -0.48F},
+    .own_men = {0.12F, 0.2F},
+    .choice = {0.62F, 0.21F},
+    .clock = {0.14F, 0},
 };
 
 static const PositionWeights DEFENCE = {
-    .rise = 0.36F,
-    .fall = 0.27F,
-    .base = {2.84F, -0.93F},
-    .advantage = {-1.39F, 0.87F},
-    .sure_advantage = {0.42F, 0},
-    .own_men = {-0.02F, 0.17F},
-    .choice = {-0.08F, 0},
-    .clock = {0.04F, 0},
+    .rise = 0.68F,
+    .fall = 0.36F,
+    .base = {3.07F, -1.35F},
+    .advantage = {-1.38F, 0.73F},
+    .sure_advantage = {0.66F, 0.57F},
+    .poor_advantage = {-0.03F, -0.02F},
+    .own_men = {-0.02F, 0.25F},
+    .choice = {0.14F, 0.03F},
+    .clock = {0.06F, 0},
 };
 
 static const MoveWeights QUIET_ATTACKS = {
-    .inherited = {1, 1},
-    .base = {0.3F, -4.41F},
-    .gap = {0.32F, -0.05F},
-    .killer = {-1, 0},
-    .played_gap = 3.4F,
-    .unplayed_offer = {0.64F, 0},
-    .unplayed_safe = {1.81F, -1.63F},
-    .initiative = {-1.34F, 0},
-    .attacks = {0.19F, 0.48F},
-    .defences = {0.53F, 0},
-    .men_lost = {0.23F, 0},
-    .men_taken = {-0.6F, 0},
+    .inherited = {0.5F, 0.77F},
+    .base = {0.18F, -4.45F},
+    .gap = {0.35F, -0.16F},
+    .far_gap = {-0.01F, -0.17F},
+    .spread = {0.08F, 0.07F},
+    .killer = {-1.02F, 0},
+    .played_gap = 0.58F,
+    .unplayed_offer = {0.37F, -0.45F},
+    .unplayed_safe = {2.26F, -1.57F},
+    .initiative = {-1.47F, 0.48F},
+    .attacks = {-0.01F, 0.47F},
+    .defences = {0.31F, -0.15F},
+    .men_lost = {0.14F, 0},
+    .men_taken = {-0.57F, 0},
 };
 
 static const MoveWeights QUIET_DEFENCES = {
-    .inherited = {1, 1},
-    .base = {-0.48F, 2.58F},
-    .gap = {-0.83F, 0.45F},
-    .killer = {1, -1},
-    .played_gap = 4.0F,
-    .unplayed_offer = {1.3F, 0},
-    .unplayed_safe = {0.06F, -0.69F},
-    .initiative = {-1.04F, 0},
-    .attacks = {0.24F, 0.33F},
-    .defences = {0.49F, 0},
-    .men_lost = {-0.38F, 0},
-    .men_taken = {-0.2F, 0},
+    .inherited = {0.98F, 0.62F},
+    .base = {-0.83F, 1.84F},
+    .gap = {-0.92F, 0.52F},
+    .far_gap = {0.09F, -0.4F},
+    .spread = {-0.99F, -0.32F},
+    .killer = {0.73F, -1.32F},
+    .played_gap = 2.3F,
+    .unplayed_offer = {1.52F, 0.43F},
+    .unplayed_safe = {-0.04F, -0.9F},
+    .initiative = {-0.87F, -0.97F},
+    .attacks = {0.28F, 0.28F},
+    .defences = {0.33F, -0.4F},
+    .men_lost = {-0.39F, 0},
+    .men_taken = {-0.16F, 0},
 };
 
 // The network knows no position with a capture, so those inherit what their parent expected.
 static const MoveWeights CAPTURING_ATTACKS = {
-    .inherited = {0.52F, 0.49F},
-    .base = {0.26F, 0.66F},
-    .choice = {0.34F, -1},
-    .killer = {-1, 0},
-    .initiative = {0.91F, 0},
-    .attacks = {-0.24F, 0},
-    .defences = {0.85F, 0},
-    .men_lost = {-0.58F, 0},
-    .men_taken = {0.13F, 0},
+    .inherited = {0.33F, 0.15F},
+    .base = {0.79F, 1.67F},
+    .choice = {-0.17F, -1},
+    .killer = {-1.78F, 0},
+    .initiative = {0.62F, -0.19F},
+    .attacks = {-0.41F, 0.01F},
+    .defences = {0.94F, -0.59F},
+    .men_lost = {-0.23F, 0},
+    .men_taken = {0.08F, 0},
 };
 
 static const MoveWeights CAPTURING_DEFENCES = {
-    .inherited = {0.89F, 0.43F},
-    .base = {-0.4F, 0.51F},
-    .choice = {-0.37F, 0},
-    .killer = {1, -1},
-    .initiative = {-1.04F, 0},
-    .attacks = {0.15F, 0.18F},
-    .defences = {0.76F, 0},
-    .men_lost = {-0.35F, 0},
-    .men_taken = {-0.32F, 0},
+    .inherited = {0.73F, 0.4F},
+    .base = {-0.59F, -0.02F},
+    .choice = {0.09F, 0},
+    .killer = {0.93F, -1.03F},
+    .initiative = {-0.51F, 0.21F},
+    .attacks = {0.02F, 0.13F},
+    .defences = {1.12F, -0.17F},
+    .men_lost = {-0.17F, 0},
+    .men_taken = {-0.28F, 0},
 };
 
 // Unlike exp2f and log2f, these give the same bits on every machine. They are exact at the powers
@@ -193,9 +201,9 @@ typedef struct SearchWeights {
 enum { USUAL_WORK = 12 };
 
 static const SearchWeights SEARCH = {
-    .attack_patience = 0.13F,
-    .defence_patience = 0.89F,
-    .floor = 0,
+    .attack_patience = 0.16F,
+    .defence_patience = 1.03F,
+    .floor = 0.29F,
     .floor_growth = 0.62F,
 };
 

@@ -133,12 +133,12 @@ ALWAYS_INLINE void find_policy_gaps(const Expansion *expansion, const Activation
     }
 }
 
-// The defences share the position's proof number. Integers add up alike in any order.
-ALWAYS_INLINE float doublings_of_shares(const float *gaps, int count) {
+// The logarithm of the number of good moves. Integers add up alike in any order.
+ALWAYS_INLINE float policy_spread(const float *gaps, int count) {
     enum { WHOLE = 1 << 12 };
     int sum = 0;
     for (int i = 0; i < count; i++) {
-        sum += (int)(WHOLE * doubled(smaller(QUIET_DEFENCES.gap[PROOF] * gaps[i], 0)));
+        sum += (int)(WHOLE * doubled(-0.75F * gaps[i]));
     }
     return doublings_in((float)sum / WHOLE);
 }
@@ -151,8 +151,7 @@ ALWAYS_INLINE void add_quiet_moves(const Expansion *expansion, const Activations
     const MoveWeights *weights = attacks ? &QUIET_ATTACKS : &QUIET_DEFENCES;
     float gaps[MAX_LOSING_MOVES];
     find_policy_gaps(expansion, activations, gaps);
-    Doublings common = estimate_moves(weights, position, list->count);
-    common[PROOF] -= attacks ? 0 : doublings_of_shares(gaps, list->count);
+    Doublings common = estimate_moves(weights, position, list->count) + weights->spread * policy_spread(gaps, list->count);
     // Where a man is on offer already, nearly any move leaves a capture.
     Bitboard offers = features_offers(&activations->features);
     offers = offers & query->board.men.colors[query->board.side] ? BB_ALL : offers;
@@ -160,7 +159,7 @@ ALWAYS_INLINE void add_quiet_moves(const Expansion *expansion, const Activations
         LosingMove move = list->moves[i];
         bool is_killer = move == expansion->killer;
         float gap = is_killer && attacks ? gaps[i] / 2 : gaps[i];
-        Doublings estimate = common + weights->gap * gap;
+        Doublings estimate = common + weights->gap * gap + weights->far_gap * larger(gap - NEAR_LOGITS, 0);
         estimate = is_killer ? estimate + weights->killer : estimate;
         bool is_offer = offers >> losing_move_to(move) & 1;
         Doublings unplayed = is_offer ? weights->unplayed_offer : weights->unplayed_safe;
