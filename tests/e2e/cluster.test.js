@@ -55,7 +55,7 @@ async function usualGames(t) {
 
 test('two workers make one ordinary proof', async (t) => {
   const { server, workers } = await startCluster(t, 2);
-  const solved = await start(t, server, ...SOLVE, '--moves=e3 Na6', '--proof=a.proof').answer();
+  const solved = await start(t, server, ...SOLVE, '--moves=e3 Nf6', '--proof=a.proof').answer();
   assert.equal(solved.verdict, 'win');
   assert.ok(solved.remote_jobs > 10);
   const checked = answer('proof', 'verify', 'a.proof', '--tables=none');
@@ -91,11 +91,11 @@ test('a job has room for the names of most endings', async (t) => {
 test('the coordinator builds on the store, and adds to it', async (t) => {
   const { server } = await startCluster(t, 1);
   const stored = [...SOLVE.slice(0, -1), '--store=store', '--nodes=9000000'];
-  const part = answer(...stored, '--moves=e3 Na6 Bxa6 bxa6 Qe2');
-  const whole = await start(t, server, ...stored, '--moves=e3 Na6').answer();
+  const part = answer(...stored, '--moves=e3 h6 Ba6');
+  const whole = await start(t, server, ...stored, '--moves=e3 h6').answer();
   assert.equal(whole.verdict, 'win');
   assert.ok(whole.remote_jobs > 0 && whole.nodes < part.nodes / 2, `${whole.nodes} nodes`);
-  assert.equal(answer(...stored, '--moves=e3 Na6').nodes, 0);
+  assert.equal(answer(...stored, '--moves=e3 h6').nodes, 0);
 });
 
 test('verdicts are those of one machine, with the clock, repetitions and unequal tables', async (t) => {

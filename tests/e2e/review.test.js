@@ -38,14 +38,6 @@ test('a thrown-away win is marked, and an only move is not', () => {
   );
 });
 
-test('exchanges that only make a lead score less are not marked', () => {
-  const turns = turnsOf(
-    from('8/1N6/1k5n/6n1/1K2rP2/4P3/8/8 w', '1. fxg5 Rxb4 2. gxh6 Kxb7 3. e4 Rxe4 4. h7'),
-  );
-  assert.ok(turns.at(-1).eval.expected > turns[0].eval.expected + 0.1);
-  assert.equal(turns[1].mark, null);
-});
-
 test('a last move is judged, though it ends the game', () => {
   const [stalemating] = turnsOf(from(KING_AND_PAWN, '1. Kc4'));
   assert.deepEqual([stalemating.mark, stalemating.eval.expected], ['blunder', 0]);

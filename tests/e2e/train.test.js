@@ -114,6 +114,20 @@ test('a network can grow wider than its parent, but not narrower', () => {
   assert.match(fit('narrow.nnue', '--width=512').stderr, /narrow.nnue.checkpoint: .*width/);
 });
 
+test('a network that is fitted to the solver steers it, to the same verdict', () => {
+  const prove = (name, threads) => {
+    output(['train', 'prove', `--out=${name}`, '--positions=4000', `--threads=${threads}`]);
+    return bytesOf(name);
+  };
+  assert.deepEqual(prove('solves.data', 1), prove('parallel.data', 3));
+  output(['train', 'fit', 'solves.data', '--out=solver.nnue', '--width=256']);
+  const flags = ['solve', '--moves=e4 b5', '--nodes=1000000', '--threads=1'];
+  const [usual, own] = [answer(...flags), answer(...flags, '--network=solver.nnue')];
+  assert.deepEqual([usual.verdict, own.verdict], ['loss', 'loss']);
+  assert.notEqual(own.nodes, usual.nodes);
+  assert.match(run([...flags, '--network=solves.data']).stderr, /solves.data: .*no network/);
+});
+
 test('self-play with too few nodes to finish a round says so', () => {
   const { status, stderr } = run(['train', 'play', '--out=barren.data', '--nodes=1']);
   assert.equal(status, 1);
@@ -126,6 +140,8 @@ test('bad usage names what is expected', () => {
     ['dance'],
     ['play'],
     ['fit', '--out=x'],
+    ['prove', '--out=x', '--variant=italian'],
+    ['prove', '--out=x', '--cluster=127.0.0.1:1'],
     ['all', '--out=x', '--variant=italian', '--cluster=127.0.0.1:1'],
     ['export', 'x', '--out=y', '--variant=italian'],
     ['all', '--out=x', '--positions=100'],

@@ -1,6 +1,9 @@
 #include <unistd.h>
 
+#include "losing/nnue/evaluate.h"
+#include "losing/solver/network.h"
 #include "losing/training/games.h"
+#include "losing/training/solves.h"
 #include "support/support.h"
 
 enum { POSITIONS = 2 * SAMPLES_PER_BLOCK + 1, NODES = 20, SEED = 3 };
@@ -75,11 +78,48 @@ TEST(a_stopped_batch_gives_no_transcript) {
     assert_contains(error.message, "stopped");
 }
 
+static int label_error(Evaluator *evaluator, const Sample *sample, bool defends) {
+    LosingBoard board = sample_board(sample, false);
+    Activations activations;
+    nnue_forward_as(evaluator, &board, defends, &activations);
+    return abs(nnue_value(&activations).score - sample_score(sample));
+}
+
+TEST(the_solvers_samples_are_quiet_positions_that_say_who_attacks) {
+    static SampleBlock block;
+    static Evaluator evaluator;
+    Network *network;
+    ASSERT_SUCCEEDS(network = solver_network_load(NULL, &error));
+    evaluator_start(&evaluator, network);
+    stop_reset(&stop);
+    SelfPlayRequest request = {.network = network, .nodes = USUAL_SOLVE_NODES, .stop = &stop};
+    ASSERT_SUCCEEDS(
+        LOSING_SOLVES.fill(&request, (GameBatch){SEED, 1000}, block.samples, &block.count, &error));
+    assert_in_range(block.count, 1000, SAMPLES_PER_BLOCK);
+    size_t defences = 0;
+    int errors[2] = {0}; // with the sample's own attacker, and with the other
+    for (const Sample *sample = block.samples; sample < block.samples + block.count; sample++) {
+        LosingBoard board = sample_board(sample, false);
+        LosingMoves legal;
+        losing_list_moves(&board, &legal);
+        LosingMove move = sample_move(sample, false);
+        assert_false(legal.are_captures);
+        assert_true(move == 0 || losing_moves_have(&legal, move));
+        defences += sample_defends(sample);
+        errors[0] += label_error(&evaluator, sample, sample_defends(sample));
+        errors[1] += label_error(&evaluator, sample, !sample_defends(sample));
+    }
+    assert_in_range(defences, block.count / 5, block.count * 4 / 5);
+    assert_true(2 * errors[0] < errors[1]);
+    network_free(network);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_write_the_file_that_a_cluster_would),
         cmocka_unit_test(a_run_goes_on_with_the_games_that_come_next),
         cmocka_unit_test(a_stopped_batch_gives_no_transcript),
+        cmocka_unit_test(the_solvers_samples_are_quiet_positions_that_say_who_attacks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,7 +25,8 @@
 // have cost so many nodes.
 enum { STORE_WORK = 1024, STORE_WORK_AGAIN = 1 << 17, STORE_DEPTH = 2 };
 
-// A defence is a killer once it has cost so many nodes, and less work sets no floor to a proof number.
+// A defence is a killer once it has cost so many nodes, and less work sets no floor to a proof
+// number.
 enum { KILLER_WORK = 64, FLOOR_WORK = 32 };
 
 // What a node's edges add up to.
@@ -170,7 +171,8 @@ static void search_child(DfpnWorker *worker, const DfpnFrame *frame, Node *node,
     }
     ForcedLine line;
     query_play(&frame->query, move, &line.end);
-    DfpnResult after = search_line(worker, &line, frame, (Visit){next, child, selection->best_edge & EDGE_UNTRIED});
+    DfpnResult after = search_line(worker, &line, frame,
+                                   (Visit){next, child, selection->best_edge & EDGE_UNTRIED});
     if (has_attacker_won(&frame->query, numbers_swapped(after.numbers))) {
         dfpn_note_win(&frame->query, node, move, after.win);
     }
@@ -189,14 +191,16 @@ ALWAYS_INLINE uint64_t store_delay(uint32_t work) {
 }
 
 // Nagai's MID: stays below a position until one of its numbers reaches its threshold.
-static DfpnResult search_node(DfpnWorker *worker, const DfpnFrame *frame, int moves, const Visit *visit) {
+static DfpnResult search_node(DfpnWorker *worker, const DfpnFrame *frame, int moves,
+                              const Visit *visit) {
     const Graph *graph = &worker->shared->graph;
     uint64_t key = query_key(&frame->query, frame->key);
     prefetch_look_ups(worker->shared, &frame->query, frame->key);
     uint64_t nodes_before = worker->nodes++;
     // The look-ups of a first visit mostly miss the cache and find nothing, so the network runs
     // while they wait.
-    bool is_assessed = visit->is_first && !oracle_has_table(&worker->shared->oracle, &frame->query.board);
+    bool is_assessed =
+        visit->is_first && !oracle_has_table(&worker->shared->oracle, &frame->query.board);
     Assessment assessment = is_assessed ? assess(worker, &frame->query, moves) : (Assessment){0};
     DfpnResult result;
     if (is_known(worker, frame, frame->depth <= STORE_DEPTH, &result)) {
@@ -225,7 +229,8 @@ static DfpnResult search_node(DfpnWorker *worker, const DfpnFrame *frame, int mo
         if (attacker_moves(&frame->query) && work > FLOOR_WORK && selection.numbers.phi != 0) {
             selection.numbers.phi = larger(selection.numbers.phi, least_proof_number(work));
         }
-        if (numbers_reach(selection.numbers, visit->thresholds) || worker->nodes >= worker->node_limit) {
+        if (numbers_reach(selection.numbers, visit->thresholds) ||
+            worker->nodes >= worker->node_limit) {
             return leave(worker, frame, node, &selection, worker->nodes - nodes_before);
         }
         search_child(worker, frame, node, &selection, visit->thresholds);
@@ -257,7 +262,8 @@ static DfpnResult search_line(DfpnWorker *worker, ForcedLine *line, const DfpnFr
         DfpnFrame frame = frame_at_end(line, parent);
         uint64_t nodes_before = worker->nodes;
         if (line->plies % 2) {
-            visit = (Visit){numbers_swapped(visit.thresholds), numbers_swapped(visit.expected), visit.is_first};
+            visit = (Visit){numbers_swapped(visit.thresholds), numbers_swapped(visit.expected),
+                            visit.is_first};
         }
         result = search_node(worker, &frame, line->move_count, &visit);
         if (bb_count(losing_occupied(&frame.query.board)) <= MAX_TABLE_MEN &&

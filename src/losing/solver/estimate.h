@@ -29,7 +29,7 @@ typedef struct MoveWeights {
     Doublings inherited; // the share of the position's estimate
     Doublings base;
     Doublings choice;
-    Doublings gap; // for each logit by which the policy puts the move below the best
+    Doublings gap;     // for each logit by which the policy puts the move below the best
     Doublings far_gap; // and for each beyond NEAR_LOGITS
     Doublings spread;  // for each doubling of the moves that the policy likes
     Doublings killer;
@@ -45,7 +45,14 @@ typedef struct MoveWeights {
     Doublings men_taken;
 } MoveWeights;
 
-enum { SURE_LOGITS = 3, POOR_LOGITS = 1, NEAR_LOGITS = 3, USUAL_MEN = 8, USUAL_CHOICE = 4, MOST_DOUBLINGS = 40 };
+enum {
+    SURE_LOGITS = 3,
+    POOR_LOGITS = 1,
+    NEAR_LOGITS = 3,
+    USUAL_MEN = 8,
+    USUAL_CHOICE = 4,
+    MOST_DOUBLINGS = 40
+};
 
 static const PositionWeights ATTACK = {
     .rise = 0.29F,

@@ -151,7 +151,8 @@ ALWAYS_INLINE void add_quiet_moves(const Expansion *expansion, const Activations
     const MoveWeights *weights = attacks ? &QUIET_ATTACKS : &QUIET_DEFENCES;
     float gaps[MAX_LOSING_MOVES];
     find_policy_gaps(expansion, activations, gaps);
-    Doublings common = estimate_moves(weights, position, list->count) + weights->spread * policy_spread(gaps, list->count);
+    Doublings common = estimate_moves(weights, position, list->count) +
+                       weights->spread * policy_spread(gaps, list->count);
     // Where a man is on offer already, nearly any move leaves a capture.
     Bitboard offers = features_offers(&activations->features);
     offers = offers & query->board.men.colors[query->board.side] ? BB_ALL : offers;
@@ -159,14 +160,16 @@ ALWAYS_INLINE void add_quiet_moves(const Expansion *expansion, const Activations
         LosingMove move = list->moves[i];
         bool is_killer = move == expansion->killer;
         float gap = is_killer && attacks ? gaps[i] / 2 : gaps[i];
-        Doublings estimate = common + weights->gap * gap + weights->far_gap * larger(gap - NEAR_LOGITS, 0);
+        Doublings estimate =
+            common + weights->gap * gap + weights->far_gap * larger(gap - NEAR_LOGITS, 0);
         estimate = is_killer ? estimate + weights->killer : estimate;
         bool is_offer = offers >> losing_move_to(move) & 1;
         Doublings unplayed = is_offer ? weights->unplayed_offer : weights->unplayed_safe;
-        atomic_init(&expansion->node->edges[i],
-                    is_offer && (gap < weights->played_gap || is_killer)
-                        ? played_edge(expansion, weights, move, estimate)
-                        : edge_with(move | EDGE_UNTRIED, numbers_from(estimate + unplayed, !attacks)));
+        atomic_init(
+            &expansion->node->edges[i],
+            is_offer && (gap < weights->played_gap || is_killer)
+                ? played_edge(expansion, weights, move, estimate)
+                : edge_with(move | EDGE_UNTRIED, numbers_from(estimate + unplayed, !attacks)));
     }
 }
 
@@ -182,7 +185,8 @@ static __attribute__((noinline)) Assessment assess(DfpnWorker *worker, const Dfp
     const LosingBoard *board = &query->board;
     Bitboard reached = losing_reach(board, board->side).all;
     PawnTargets captures = losing_pawn_captures(board);
-    if ((reached & board->men.colors[opponent_of(board->side)]) | captures.first | captures.second) {
+    if ((reached & board->men.colors[opponent_of(board->side)]) | captures.first |
+        captures.second) {
         return (Assessment){reached};
     }
     nnue_forward_as(&worker->evaluator, board, !attacker_moves(query), &worker->activations);

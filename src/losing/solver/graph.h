@@ -53,8 +53,9 @@ static inline ProofNumbers numbers_swapped(ProofNumbers numbers) {
 }
 
 // A move and the proof numbers after it, in one word that threads change atomically. From the top:
-// delta, phi, whether the move is untried, the threads that are at work below, and the move. A number is the upper part of a
-// float, so numbers compare as integers, and adding to one multiplies it.
+// delta, phi, whether the move is untried, the threads that are at work below, and the move. A
+// number is the upper part of a float, so numbers compare as integers, and adding to one multiplies
+// it.
 typedef uint64_t Edge;
 
 enum {

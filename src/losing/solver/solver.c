@@ -158,7 +158,8 @@ static double movers_lead(const Solver *solver) {
     Color mover = solver->roots.queries->board.side;
     double numbers[2];
     for (Color side = WHITE; side <= BLACK; side++) {
-        numbers[side] = fmin(fmax(numbers_of(solver, side).phi, 1 / LARGEST_NUMBER), LARGEST_NUMBER);
+        numbers[side] =
+            fmin(fmax(numbers_of(solver, side).phi, 1 / LARGEST_NUMBER), LARGEST_NUMBER);
     }
     return numbers[opponent_of(mover)] / numbers[mover];
 }
@@ -191,7 +192,8 @@ static double movers_share(const Solver *solver) {
     double lead = movers_lead(solver);
     double share = fmin(fmax(lead * lead, 1.0 / MAX_SHARE_RATIO), MAX_SHARE_RATIO);
     if (solver->score && is_doubtful(solver)) {
-        return solver->score > 0 ? fmax(share, JUDGED_SHARE_RATIO) : fmin(share, 1.0 / JUDGED_SHARE_RATIO);
+        return solver->score > 0 ? fmax(share, JUDGED_SHARE_RATIO)
+                                 : fmin(share, 1.0 / JUDGED_SHARE_RATIO);
     }
     return share;
 }

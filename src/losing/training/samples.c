@@ -40,5 +40,7 @@ static bool is_sound(const void *bytes) {
            are_men(sample, first_inner, first_top, PAWN) && are_men(sample, first_top, men, KNIGHT);
 }
 
-const SampleFormat LOSING_SAMPLES = {
-    {"TRM-DATA", 2, "training data", .older_versions = 1}, sizeof(Sample), is_sound, "position of Losing Chess"};
+const SampleFormat LOSING_SAMPLES = {{"TRM-DATA", 2, "training data", .older_versions = 1},
+                                     sizeof(Sample),
+                                     is_sound,
+                                     "position of Losing Chess"};

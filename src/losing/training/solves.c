@@ -66,7 +66,7 @@ typedef struct Prover {
 // What a search found in one position of a line.
 typedef struct Finding {
     double label;
-    double rest; // the logits by which the other defences make it dearer than the one played
+    double rest;     // the logits by which the other defences make it dearer than the one played
     LosingMove move; // 0 ends the line
     bool attacks;
     Sample *sample; // NULL where a capture is due
@@ -108,7 +108,8 @@ static bool find_leaf(const Prover *prover, DfpnQuery *query) {
         }
         Edge best = node->edges[0];
         for (int i = 1; i < node_count(node); i++) {
-            best = edge_packed_delta(node->edges[i]) < edge_packed_delta(best) ? node->edges[i] : best;
+            best =
+                edge_packed_delta(node->edges[i]) < edge_packed_delta(best) ? node->edges[i] : best;
         }
         if (numbers_are_settled(edge_numbers(best))) {
             break;
@@ -127,10 +128,11 @@ static DfpnResult search(Prover *prover, const DfpnQuery *query, uint64_t nodes,
     win_table_clear(&pool->shared.wins);
     pool->nodes = 0;
     DfpnResult result = {{1, 1}};
-    for (int slice = 0; slice < slices && !numbers_are_settled(result.numbers) && !prover->has_failed; slice++) {
+    for (int slice = 0;
+         slice < slices && !numbers_are_settled(result.numbers) && !prover->has_failed; slice++) {
         prover->has_failed = !dfpn_pool_search(pool, query, nodes, &result, prover->error);
-        if (slices > 1 && !numbers_are_settled(result.numbers) &&
-            prover->leaf_count < MAX_LEAVES && has_chance(prover, LEAF_PERCENT)) {
+        if (slices > 1 && !numbers_are_settled(result.numbers) && prover->leaf_count < MAX_LEAVES &&
+            has_chance(prover, LEAF_PERCENT)) {
             prover->leaves[prover->leaf_count] = *query;
             prover->leaf_count += find_leaf(prover, &prover->leaves[prover->leaf_count]);
         }
@@ -149,7 +151,8 @@ static double proof_number_for(uint64_t nodes) {
 
 static uint32_t work_after(const Prover *prover, DfpnQuery query, LosingMove move) {
     play(&query, move);
-    const Node *node = play_forced_moves(&query) ? dfpn_pool_find_node(&prover->pool, &query) : NULL;
+    const Node *node =
+        play_forced_moves(&query) ? dfpn_pool_find_node(&prover->pool, &query) : NULL;
     return node ? node_work(node) : 0;
 }
 
@@ -235,8 +238,9 @@ static void play_line(Prover *prover, DfpnQuery query, int slices, int most_samp
     Finding line[MAX_LINE_STEPS];
     int count = 0;
     size_t end = (size_t)min_int((int)prover->count + most_samples, SAMPLES_PER_BLOCK);
-    for (int hopeless = 0; count < MAX_LINE_STEPS && prover->count < end && !stop_is_due(prover->request->stop) &&
-                           hopeless < HOPELESS_SAMPLES && play_forced_moves(&query);) {
+    for (int hopeless = 0; count < MAX_LINE_STEPS && prover->count < end &&
+                           !stop_is_due(prover->request->stop) && hopeless < HOPELESS_SAMPLES &&
+                           play_forced_moves(&query);) {
         Finding finding = line[count++] = examine(prover, &query, slices);
         if (!finding.move) {
             break;
@@ -348,7 +352,11 @@ static bool fill(const SelfPlayRequest *request, GameBatch batch, void *samples,
     if (!prover) {
         return FAIL_MEMORY(error);
     }
-    *prover = (Prover){request, {.node_limit = ALL_NODES, .stop = request->stop}, .random = {batch.seed}, .samples = samples, .error = error};
+    *prover = (Prover){request,
+                       {.node_limit = ALL_NODES, .stop = request->stop},
+                       .random = {batch.seed},
+                       .samples = samples,
+                       .error = error};
     bool is_done = play_games(prover, (size_t)batch.least_samples, error);
     *count = prover->count;
     aligned_free(prover);
