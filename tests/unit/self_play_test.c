@@ -104,7 +104,8 @@ TEST(the_solvers_samples_are_quiet_positions_that_say_who_attacks) {
         losing_list_moves(&board, &legal);
         LosingMove move = sample_move(sample, false);
         assert_false(legal.are_captures);
-        assert_true(move == 0 || losing_moves_have(&legal, move));
+        assert_true(losing_move_from(move) == losing_move_to(move) ||
+                    losing_moves_have(&legal, move));
         defences += sample_defends(sample);
         errors[0] += label_error(&evaluator, sample, sample_defends(sample));
         errors[1] += label_error(&evaluator, sample, !sample_defends(sample));
