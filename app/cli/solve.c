@@ -13,6 +13,7 @@
 #include "io/solver_json.h"
 #include "jobs/solve_job.h"
 #include "losing/proof/file.h"
+#include "losing/solver/network.h"
 #include "losing/solver/shorten.h"
 #include "terminal/solver_view.h"
 
@@ -368,6 +369,14 @@ static bool solve_given(const Flags *flags, const Position *start, SolveContext 
     return is_done;
 }
 
+// A stored answer needs no network, and a file of positions would name the fault on every line.
+static bool check_network(Error *error) {
+    Network *network = network_flag ? solver_network_load(network_flag, error) : NULL;
+    bool is_usable = network || !network_flag;
+    network_free(network);
+    return is_usable;
+}
+
 static ExitStatus run(const Flags *flags, Error *error) {
     SolveContext context = {.question.shortens = shorten_flag};
     if (!check_flags(flags, error) ||
@@ -382,7 +391,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
         !coordinator_open(cluster_flag, &context.coordinator, error)) {
         return EXIT_BAD_USAGE;
     }
-    bool is_done = solve_given(flags, &start, &context, error);
+    bool is_done = check_network(error) && solve_given(flags, &start, &context, error);
     coordinator_close(context.coordinator);
     proof_inputs_close(&context.inputs);
     return exit_status_of(is_done);

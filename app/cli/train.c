@@ -274,7 +274,7 @@ static ExitStatus run(const Flags *flags, Error *error) {
 const Command TRAIN_COMMAND = {
     .name = "train",
     .operands = "all|play|prove|fit|export [FILE...]",
-    .summary = "Train a variant's network on the engine's own games",
+    .summary = "Train a network on the engine's games or the solver's searches",
     .example = "tremolo train all --out training",
     .own_flags =
         (const GOptionEntry[]){

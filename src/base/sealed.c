@@ -40,6 +40,18 @@ static bool check_magic(const SealedHeader *header, size_t length, const SealedK
            FAIL(error, "this is no %s of Tremolo's", kind->title);
 }
 
+bool sealed_is_named(const char *path, const SealedKind *kind) {
+    FILE *file = file_open(path);
+    if (!file) {
+        return false;
+    }
+    SealedHeader header;
+    bool is_named = fread(&header, sizeof header, 1, file) == 1 &&
+                    check_magic(&header, sizeof header, kind, &(Error){""});
+    fclose(file);
+    return is_named;
+}
+
 static bool check_data(const SealedHeader *header, const SealedKind *kind, const void *data,
                        Error *error) {
     return XXH3_64bits(data, header->size) == header->checksum ||

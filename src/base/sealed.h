@@ -41,6 +41,9 @@ bool sealed_expect_block(FILE *file, const SealedKind *kind, void *data, size_t 
 bool sealed_read_only_block(FILE *file, const SealedKind *kind, void *data, size_t capacity,
                             size_t *size, Error *error);
 
+// Whether the file can be read, and begins with this kind's name.
+bool sealed_is_named(const char *path, const SealedKind *kind);
+
 // Always fails, for a block whose size does not suit what it holds.
 bool sealed_refuse_size(const SealedKind *kind, Error *error);
 

@@ -125,7 +125,15 @@ test('a network that is fitted to the solver steers it, to the same verdict', ()
   const [usual, own] = [answer(...flags), answer(...flags, '--network=solver.nnue')];
   assert.deepEqual([usual.verdict, own.verdict], ['loss', 'loss']);
   assert.notEqual(own.nodes, usual.nodes);
-  assert.match(run([...flags, '--network=solves.data']).stderr, /solves.data: .*no network/);
+  const stored = run(['solve', '--moves=e4', '--network=solves.data']);
+  assert.match(stored.stderr, /solves.data: .*no network/);
+});
+
+test("the engine's data and the solver's are never mixed", () => {
+  const refusal = (...args) => run(['train', ...args]).stderr;
+  assert.match(refusal('prove', '--out=games.data'), /games.data: this is no solver's/);
+  assert.match(refusal('play', '--out=solves.data'), /solves.data: this is no training data/);
+  assert.match(refusal('fit', 'solves.data', 'games.data', '--out=x.nnue'), /games.data: this is/);
 });
 
 test('self-play with too few nodes to finish a round says so', () => {

@@ -14,8 +14,8 @@
 // - A repetition on the path counts as a disproof. As no disproof is ever reported as a verdict,
 //   the graph-history interaction cannot make a false one; draws are for the draw search to prove.
 //
-// Given the same estimates, two-level search (PN2) took 1.4 times as long and best-first search 2.6
-// times, on 1. e3 Na6, g6, Nf6 and h6.
+// With plainer estimates for all three, two-level search (PN2) took 1.4 times as long and
+// best-first search 2.6 times, on 1. e3 Na6, g6, Nf6 and h6.
 #include "losing/solver/expand.h"
 
 // Covers the rounding in a sum of floats.
@@ -27,7 +27,7 @@ enum { STORE_WORK = 1024, STORE_WORK_AGAIN = 1 << 17, STORE_DEPTH = 2 };
 
 // A defence is a killer once it has cost so many nodes, and less work sets no floor to a proof
 // number.
-enum { KILLER_WORK = 64, FLOOR_WORK = 32 };
+enum { KILLER_WORK = 160, FLOOR_WORK = 80 };
 
 // What a node's edges add up to.
 typedef struct Selection {

@@ -55,86 +55,86 @@ enum {
 };
 
 static const PositionWeights ATTACK = {
-    .rise = 0.47F,
-    .fall = 0.27F,
-    .base = {2.46F, 3.22F},
-    .advantage = {-1.48F, 1.16F},
-    .sure_advantage = {-0.28F, -0.88F},
-    .poor_advantage = {-0.63F, -0.43F},
-    .own_men = {0.13F, 0.15F},
-    .choice = {0.54F, 0.16F},
-    .clock = {0.11F, 0},
+    .rise = 0.43F,
+    .fall = 0.23F,
+    .base = {2.37F, 3.46F},
+    .advantage = {-1.34F, 1.22F},
+    .sure_advantage = {0.48F, -0.93F},
+    .poor_advantage = {-0.58F, 0},
+    .own_men = {0.11F, 0.1F},
+    .choice = {0.42F, 0.5F},
+    .clock = {0.1F, 0},
 };
 
 static const PositionWeights DEFENCE = {
-    .rise = 0.67F,
-    .fall = 0.49F,
-    .base = {2.89F, -1.15F},
-    .advantage = {-1.44F, 0.77F},
-    .sure_advantage = {0.77F, 0.86F},
-    .poor_advantage = {-0.04F, -0.11F},
-    .own_men = {-0.06F, 0.22F},
-    .choice = {0.11F, -0.14F},
-    .clock = {0.05F, 0},
+    .rise = 0.55F,
+    .fall = 0.59F,
+    .base = {3.22F, -0.23F},
+    .advantage = {-1.27F, 0.87F},
+    .sure_advantage = {0.92F, 0.91F},
+    .poor_advantage = {0.18F, 0.09F},
+    .own_men = {-0.07F, 0.17F},
+    .choice = {0.47F, -0.05F},
+    .clock = {0.06F, 0},
 };
 
 static const MoveWeights QUIET_ATTACKS = {
-    .inherited = {0.54F, 0.72F},
-    .base = {0.06F, -4.11F},
-    .gap = {0.38F, -0.2F},
-    .far_gap = {-0.01F, -0.12F},
-    .spread = {0.06F, -0.04F},
-    .killer = {-1.34F, 0},
-    .played_gap = 0.24F,
-    .unplayed_offer = {0.5F, -0.03F},
-    .unplayed_safe = {2.03F, -1.28F},
-    .initiative = {-1.34F, 0.31F},
-    .attacks = {0.02F, 0.35F},
-    .defences = {0.31F, -0.05F},
-    .men_lost = {0.07F, 0},
-    .men_taken = {-0.5F, 0},
+    .inherited = {0.44F, 0.67F},
+    .base = {-0.06F, -4.1F},
+    .gap = {0.3F, -0.23F},
+    .far_gap = {0.05F, -0.23F},
+    .spread = {0.18F, 0.2F},
+    .killer = {-1.3F, 0},
+    .played_gap = 1.96F,
+    .unplayed_offer = {-0.21F, -0.29F},
+    .unplayed_safe = {2.19F, -0.91F},
+    .initiative = {-1.34F, 0.37F},
+    .attacks = {-0.06F, 0.33F},
+    .defences = {0.58F, 0.02F},
+    .men_lost = {0.26F, 0},
+    .men_taken = {-0.52F, 0},
 };
 
 static const MoveWeights QUIET_DEFENCES = {
-    .inherited = {0.98F, 0.59F},
-    .base = {-0.98F, 1.22F},
-    .gap = {-0.82F, 0.42F},
-    .far_gap = {-0.08F, -0.33F},
-    .spread = {-1.09F, -0.34F},
-    .killer = {0.49F, -1.56F},
-    .played_gap = 2.98F,
-    .unplayed_offer = {1.92F, 0.8F},
-    .unplayed_safe = {-0.23F, -0.91F},
-    .initiative = {-0.8F, -0.93F},
-    .attacks = {0.28F, 0.29F},
-    .defences = {0.24F, -0.58F},
-    .men_lost = {-0.39F, 0},
-    .men_taken = {-0.02F, 0},
+    .inherited = {1.09F, 0.69F},
+    .base = {-1.08F, 0.8F},
+    .gap = {-0.69F, 0.46F},
+    .far_gap = {-0.32F, -0.51F},
+    .spread = {-1.37F, -0.23F},
+    .killer = {0.24F, -1},
+    .played_gap = 2.46F,
+    .unplayed_offer = {1.6F, 0.71F},
+    .unplayed_safe = {0.15F, -0.93F},
+    .initiative = {-1.01F, -0.66F},
+    .attacks = {0.26F, 0.35F},
+    .defences = {0.28F, -0.5F},
+    .men_lost = {-0.43F, 0},
+    .men_taken = {0.08F, 0},
 };
 
 // The network knows no position with a capture, so those inherit what their parent expected.
 static const MoveWeights CAPTURING_ATTACKS = {
-    .inherited = {0.38F, 0.17F},
-    .base = {0.52F, 1.88F},
-    .choice = {0.06F, -1},
-    .killer = {-1.73F, 0},
-    .initiative = {0.87F, 0.07F},
-    .attacks = {-0.49F, -0.12F},
-    .defences = {0.88F, -0.71F},
+    .inherited = {0.34F, 0.15F},
+    .base = {0.43F, 1.83F},
+    .choice = {0.01F, -1},
+    .killer = {-1.97F, 0},
+    .initiative = {0.94F, -0.13F},
+    .attacks = {-0.53F, -0.05F},
+    .defences = {0.92F, -0.63F},
     .men_lost = {-0.18F, 0},
-    .men_taken = {0.09F, 0},
+    .men_taken = {0.15F, 0},
 };
 
 static const MoveWeights CAPTURING_DEFENCES = {
-    .inherited = {0.69F, 0.58F},
-    .base = {-0.87F, -0.14F},
-    .choice = {0.09F, 0},
-    .killer = {1.44F, -1.59F},
-    .initiative = {-0.22F, 0.3F},
-    .attacks = {0.1F, -0.02F},
-    .defences = {1.04F, -0.21F},
-    .men_lost = {-0.23F, 0},
-    .men_taken = {-0.23F, 0},
+    .inherited = {0.55F, 0.52F},
+    .base = {-0.61F, -0.27F},
+    .choice = {0.1F, 0},
+    .killer = {1.48F, -1.71F},
+    .initiative = {-0.46F, 0.35F},
+    .attacks = {0.11F, 0.18F},
+    .defences = {1.01F, -0.19F},
+    .men_lost = {-0.25F, 0},
+    .men_taken = {-0.19F, 0},
 };
 
 // Unlike exp2f and log2f, these give the same bits on every machine. They are exact at the powers
@@ -205,12 +205,12 @@ typedef struct SearchWeights {
     float floor_growth; // for each further doubling
 } SearchWeights;
 
-enum { USUAL_WORK = 12 };
+enum { USUAL_WORK = 13 };
 
 static const SearchWeights SEARCH = {
-    .attack_patience = 0.15F,
-    .defence_patience = 0.87F,
-    .floor = 0.16F,
+    .attack_patience = 0.16F,
+    .defence_patience = 1.14F,
+    .floor = 0.36F,
     .floor_growth = 0.58F,
 };
 

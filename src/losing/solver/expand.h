@@ -41,8 +41,6 @@ ALWAYS_INLINE bool looks_hopeless(const DfpnQuery *query) {
            (query->plies != ANY_PLIES && is_short_of_plies(query));
 }
 
-// The parent is evaluated once, and its policy used for every child. Evaluating each child would
-// save a third of the nodes, at twice the cost for each.
 ALWAYS_INLINE void play_forced_line(ForcedLine *line) {
     line->plies = 0;
     line->first_move = 0;
@@ -92,7 +90,7 @@ ALWAYS_INLINE Edge played_edge(const Expansion *expansion, const MoveWeights *we
     ForcedLine line;
     query_play(query, move, &line.end);
     play_forced_line(&line);
-    expansion->worker->nodes += 1 + (uint64_t)line.plies;
+    expansion->worker->nodes += (uint64_t)line.plies;
     DfpnResult result;
     if (!is_terminal(&line, &result)) {
         result.numbers = numbers_from(estimate + estimate_line(weights, query, &line),
@@ -205,7 +203,8 @@ static __attribute__((noinline)) Node *expand(DfpnWorker *worker, const DfpnQuer
     expansion.worker = worker;
     expansion.query = query;
     expansion.killer = killers_find(&worker->killers[attacks], &query->board);
-    *numbers = assessment->is_quiet ? numbers_from(assessment->estimate, attacks) : visit->expected;
+    *numbers =
+        assessment->is_quiet ? numbers_from(assessment->estimate, attacks) : (ProofNumbers){1, 1};
     if (assessment->is_quiet && numbers_reach(*numbers, visit->thresholds) &&
         !(attacks && expansion.killer)) {
         return NULL;
@@ -215,6 +214,7 @@ static __attribute__((noinline)) Node *expand(DfpnWorker *worker, const DfpnQuer
         worker->node_limit = 0;
         return NULL;
     }
+    worker->nodes += (uint64_t)moves;
     node->key = key;
     atomic_init(&node->win, ((Win){.limit = LAST_CLOCK}));
     losing_list_reached(&query->board, assessment->reached, BB_ALL, &expansion.list);

@@ -199,7 +199,9 @@ static bool fit_to_set(const FitRequest *request, const SampleSet *set, Error *e
 bool fit_model(const FitRequest *request, Error *error) {
     SampleSet set;
     uint64_t settings = random_mix(request->seed) + (uint64_t)request->epochs;
-    bool is_done = sample_set_open(&set, request->data_paths, &LOSING_SAMPLES, settings, error) &&
+    bool is_for_solver = sealed_is_named(request->data_paths[0], &SOLVER_SAMPLES.kind);
+    const SampleFormat *format = is_for_solver ? &SOLVER_SAMPLES : &LOSING_SAMPLES;
+    bool is_done = sample_set_open(&set, request->data_paths, format, settings, error) &&
                    fit_to_set(request, &set, error);
     free(set.blocks);
     return is_done;

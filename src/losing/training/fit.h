@@ -14,7 +14,7 @@ typedef struct FitProgress {
 } FitProgress;
 
 typedef struct FitRequest {
-    char *const *data_paths; // of files of LOSING_SAMPLES; they end with NULL
+    char *const *data_paths; // all LOSING_SAMPLES or all SOLVER_SAMPLES; they end with NULL
     const Network *parent;   // to start from; NULL for random weights
     int slab_count;          // 0 for the parent's, or without one the usual
     const char *checkpoint;  // is read if it exists, and written every minute and at the end

@@ -40,7 +40,10 @@ static bool is_sound(const void *bytes) {
            are_men(sample, first_inner, first_top, PAWN) && are_men(sample, first_top, men, KNIGHT);
 }
 
-const SampleFormat LOSING_SAMPLES = {{"TRM-DATA", 2, "training data", .older_versions = 1},
+const SampleFormat LOSING_SAMPLES = {
+    {"TRM-DATA", 1, "training data"}, sizeof(Sample), is_sound, "position of Losing Chess"};
+
+const SampleFormat SOLVER_SAMPLES = {{"TRM-COST", 1, "solver's training data"},
                                      sizeof(Sample),
                                      is_sound,
                                      "position of Losing Chess"};

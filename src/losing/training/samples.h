@@ -53,4 +53,6 @@ static inline int sample_score(const Sample *sample) {
     return (int16_t)(sample->score[0] | sample->score[1] << 8);
 }
 
+// For the engine's network and for the solver's, whose labels mean different things.
 extern const SampleFormat LOSING_SAMPLES;
+extern const SampleFormat SOLVER_SAMPLES;

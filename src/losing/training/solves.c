@@ -16,7 +16,7 @@
 #include "rules/losing/rules.h"
 
 enum {
-    POOL_BYTES_PER_NODE = 2048, // of a slice; the usual pool stays in the cache
+    POOL_BYTES_PER_NODE = 800, // of a slice; the usual pool stays in the cache
     MOST_POOL_BYTES = 64 << 20,
     MOST_OPENING_PLIES = 50,
     MOST_LEVEL_PLIES = 8, // so many may be played whoever is ahead
@@ -146,7 +146,7 @@ static double label_of(double proof_number) {
 
 // Proof numbers grow far more slowly than work. This is about the one that so many nodes settle.
 static double proof_number_for(uint64_t nodes) {
-    return pow((double)nodes, 0.4) / 80;
+    return pow((double)nodes, 0.4) / 115;
 }
 
 static uint32_t work_after(const Prover *prover, DfpnQuery query, LosingMove move) {
@@ -196,7 +196,7 @@ static Sample *add_sample(Prover *prover, const DfpnQuery *query, LosingMove mov
 }
 
 static Finding examine(Prover *prover, const DfpnQuery *query, int slices) {
-    enum { LOOK_UP_NODES = 4 };
+    enum { LOOK_UP_NODES = 10 };
     LosingMoves list;
     losing_list_moves(&query->board, &list);
     uint64_t nodes = prover->request->nodes;
@@ -363,4 +363,4 @@ static bool fill(const SelfPlayRequest *request, GameBatch batch, void *samples,
     return is_done;
 }
 
-const SelfPlayMethod LOSING_SOLVES = {&LOSING_SAMPLES, fill};
+const SelfPlayMethod LOSING_SOLVES = {&SOLVER_SAMPLES, fill};

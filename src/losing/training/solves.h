@@ -3,7 +3,7 @@
 
 #include "learn/self_play.h"
 
-enum { USUAL_SOLVE_NODES = 200 };
+enum { USUAL_SOLVE_NODES = 512 };
 
 // Its network is a Network, and its oracle an Oracle.
 extern const SelfPlayMethod LOSING_SOLVES;
