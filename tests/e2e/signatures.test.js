@@ -4,19 +4,19 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { answers } from '../support/tremolo.js';
 
-const BENCH = { losing: 39310, tremendous: 28128, italian: 14611, scottish: 9845 };
+const BENCH = { losing: 42736, tremendous: 28128, italian: 14611, scottish: 9845 };
 
 const ROOK_ENDING = (clock) => `--fen=8/8/8/3k4/8/8/8/R7 w - - ${clock} 1`;
 
 // Flags; then the verdict, the nodes searched and the positions in the proof.
 const PROOFS = [
-  [['--moves=e4'], 'win', 1767, 254],
-  [['--moves=e4', '--shorten', '--nodes=300000'], 'win', 300108, 254],
-  [['--moves=e4', '--within=9'], 'unknown', 126587, 0],
-  [['--moves=d4 e5'], 'loss', 1411, 131],
-  [['--moves=e3 Na6'], 'win', 89355, 13816],
-  [[ROOK_ENDING(0)], 'win', 58291, 944],
-  [[ROOK_ENDING(90)], 'draw', 99553, 2740],
+  [['--moves=e4'], 'win', 16091, 1030],
+  [['--moves=e4', '--shorten', '--nodes=300000'], 'win', 300251, 1030],
+  [['--moves=e4', '--within=9'], 'unknown', 128456, 0],
+  [['--moves=d4 e5'], 'loss', 2286, 81],
+  [['--moves=e3 Na6'], 'win', 146254, 7924],
+  [[ROOK_ENDING(0)], 'win', 187033, 909],
+  [[ROOK_ENDING(90)], 'draw', 134879, 2705],
 ];
 
 const OPEN_KING = (series) =>

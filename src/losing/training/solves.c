@@ -18,11 +18,13 @@
 enum {
     POOL_BYTES_PER_NODE = 800, // of a slice; the usual pool stays in the cache
     MOST_POOL_BYTES = 64 << 20,
-    MOST_OPENING_PLIES = 50,
+    MOST_OPENING_PLIES = 80,
     MOST_LEVEL_PLIES = 8, // so many may be played whoever is ahead
-    E3_PERCENT = 40,
+    MOST_WILD_PLIES = 50, // or in a wild game, which leaves lopsided material
+    WILD_PERCENT = 50,
+    E3_PERCENT = 25,
     SHUFFLED_PERCENT = 10,
-    TABLES_PERCENT = 50, // of the games use them, as the network serves solves with and without
+    TABLES_PERCENT = 35, // of the games use them, as the network serves solves with and without
     MAX_LINE_STEPS = 120,
     MAIN_LINE_SAMPLES = 24,
     SIDE_LINE_SAMPLES = 4,
@@ -53,6 +55,7 @@ static const char *const HARD_REPLIES[] = {"c7c6", "b8c6", "g8h6", "b7b5",
 typedef struct Prover {
     const SelfPlayRequest *request;
     DfpnPool pool;
+    Oracle tables;
     Evaluator player; // the engine's network, for the openings
     Random random;
     Sample *samples;
@@ -195,6 +198,15 @@ static Sample *add_sample(Prover *prover, const DfpnQuery *query, LosingMove mov
     return sample;
 }
 
+// Even in a game without the tables they say what is not won, which a short search seldom sees.
+static bool is_held_by_tables(Prover *prover, const DfpnQuery *query) {
+    Ruling ruling = {FATE_OPEN};
+    prover->has_failed |=
+        !oracle_decide(&prover->tables, &prover->pool.shared.repeats, &query->board, query->clock,
+                       query->attacker, &ruling, prover->error);
+    return ruling.fate == FATE_HELD;
+}
+
 static Finding examine(Prover *prover, const DfpnQuery *query, int slices) {
     enum { LOOK_UP_NODES = 10 };
     LosingMoves list;
@@ -206,7 +218,7 @@ static Finding examine(Prover *prover, const DfpnQuery *query, int slices) {
     LosingMove best = result.numbers.phi == 0 ? result.move : 0;
     if (has_attacker_won(query, result.numbers)) {
         finding.label = label_of(proof_number_for(node ? prover->pool.nodes : LOOK_UP_NODES));
-    } else if (node && !numbers_are_settled(result.numbers)) {
+    } else if (node && !numbers_are_settled(result.numbers) && !is_held_by_tables(prover, query)) {
         finding = attacker_moves(query) ? choose_attack(prover, query, node)
                                         : choose_defence(prover, node);
         best = finding.move;
@@ -282,7 +294,13 @@ static bool play_opening(Prover *prover, DfpnQuery *query) {
     *query = (DfpnQuery){losing_board_of(&start), 0, WHITE, ANY_PLIES};
     bool is_e3 = kind >= 100 - E3_PERCENT;
     double enough = LEAST_LEAD + (MOST_LEAD - LEAST_LEAD) * uniform(prover);
-    int level_plies = random_below(&prover->random, MOST_LEVEL_PLIES) + 2 * is_e3;
+    bool is_wild = !is_e3 && has_chance(prover, WILD_PERCENT);
+    int level_plies =
+        random_below(&prover->random, is_wild ? MOST_WILD_PLIES : MOST_LEVEL_PLIES) + 2 * is_e3;
+    double cares[2] = {is_wild ? uniform(prover)
+                       : is_e3 ? 1.5
+                               : 0.9,
+                       is_wild ? uniform(prover) : 0.9};
     LosingMoves list;
     for (int ply = 0; ply < MOST_OPENING_PLIES; ply++) {
         losing_list_moves(&query->board, &list);
@@ -298,8 +316,7 @@ static bool play_opening(Prover *prover, DfpnQuery *query) {
                 query->attacker = lead > 0 ? query->board.side : opponent_of(query->board.side);
                 return fabs(lead) < DECIDED_LEAD;
             }
-            double care = is_e3 && query->board.side == WHITE ? 1.5 : 0.9;
-            move = draw_move(prover, &query->board, &activations, &list, care);
+            move = draw_move(prover, &query->board, &activations, &list, cares[query->board.side]);
         }
         if (ply == 0 && (is_e3 || move == move_named("e2e3"))) {
             play(query, move_named("e2e3"));
@@ -316,9 +333,7 @@ static void play_game(Prover *prover) {
     if (!play_opening(prover, &query)) {
         return;
     }
-    const Oracle *oracle = prover->request->oracle;
-    Tablebase *tablebase = oracle && has_chance(prover, TABLES_PERCENT) ? oracle->tablebase : NULL;
-    prover->pool.shared.oracle = oracle_of(tablebase, (ProofSet){0});
+    prover->pool.shared.oracle = has_chance(prover, TABLES_PERCENT) ? prover->tables : (Oracle){0};
     prover->leaf_count = 0;
     play_line(prover, query, MAIN_LINE_SLICES, MAIN_LINE_SAMPLES);
     for (int i = 0; i < prover->leaf_count; i++) {
@@ -329,6 +344,8 @@ static void play_game(Prover *prover) {
 static bool play_games(Prover *prover, size_t least_samples, Error *error) {
     const SelfPlayRequest *request = prover->request;
     Network *player = network_load(NULL, error);
+    const Oracle *oracle = request->oracle;
+    prover->tables = oracle_of(oracle ? oracle->tablebase : NULL, (ProofSet){0});
     int64_t nodes = max_int64((int64_t)request->nodes, USUAL_SOLVE_NODES);
     size_t bytes = (size_t)min_int64(nodes * POOL_BYTES_PER_NODE, MOST_POOL_BYTES);
     bool is_done = player && dfpn_pool_create(&prover->pool, request->network, 1, bytes, error);
