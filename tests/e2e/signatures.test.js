@@ -4,19 +4,19 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { answers } from '../support/tremolo.js';
 
-const BENCH = { losing: 42736, tremendous: 28128, italian: 14611, scottish: 9845 };
+const BENCH = { losing: 43209, tremendous: 28128, italian: 14611, scottish: 9845 };
 
 const ROOK_ENDING = (clock) => `--fen=8/8/8/3k4/8/8/8/R7 w - - ${clock} 1`;
 
 // Flags; then the verdict, the nodes searched and the positions in the proof.
 const PROOFS = [
-  [['--moves=e4'], 'win', 16091, 1030],
-  [['--moves=e4', '--shorten', '--nodes=300000'], 'win', 300251, 1030],
-  [['--moves=e4', '--within=9'], 'unknown', 128456, 0],
-  [['--moves=d4 e5'], 'loss', 2286, 81],
-  [['--moves=e3 Na6'], 'win', 146254, 7924],
-  [[ROOK_ENDING(0)], 'win', 187033, 909],
-  [[ROOK_ENDING(90)], 'draw', 134879, 2705],
+  [['--moves=e4'], 'win', 3788, 242],
+  [['--moves=e4', '--shorten', '--nodes=300000'], 'win', 300070, 242],
+  [['--moves=e4', '--within=9'], 'unknown', 133582, 0],
+  [['--moves=d4 e5'], 'loss', 2337, 120],
+  [['--moves=e3 Na6'], 'win', 143608, 8948],
+  [[ROOK_ENDING(0)], 'win', 130885, 983],
+  [[ROOK_ENDING(90)], 'draw', 170559, 2600],
 ];
 
 const OPEN_KING = (series) =>

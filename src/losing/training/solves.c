@@ -21,7 +21,7 @@ enum {
     MOST_OPENING_PLIES = 80,
     MOST_LEVEL_PLIES = 8, // so many may be played whoever is ahead
     MOST_WILD_PLIES = 50, // or in a wild game, which leaves lopsided material
-    WILD_PERCENT = 50,
+    WILD_PERCENT = 70,
     E3_PERCENT = 25,
     SHUFFLED_PERCENT = 10,
     TABLES_PERCENT = 35, // of the games use them, as the network serves solves with and without
