@@ -8,7 +8,7 @@ import { testTable } from '../support/reference-data.js';
 import { answer, scratch, TREMOLO } from '../support/tremolo.js';
 
 // The hardest row takes about half of each of these.
-const SOLVER_NODES = 8_000_000;
+const SOLVER_NODES = 1_300_000;
 const MATE_NODES = 600_000;
 
 // The engine must go on announcing this many of the wins within so many nodes. The count moves
