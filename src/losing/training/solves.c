@@ -53,10 +53,10 @@ static const char *const HARD_REPLIES[] = {"c7c6", "b8c6", "g8h6", "b7b5",
                                            "g7g5", "e7e6", "c7c5", "b7b6"};
 
 typedef struct Prover {
+    Evaluator player; // the engine's network, for the openings
     const SelfPlayRequest *request;
     DfpnPool pool;
     Oracle tables;
-    Evaluator player; // the engine's network, for the openings
     Random random;
     Sample *samples;
     size_t count;
@@ -369,8 +369,8 @@ static bool fill(const SelfPlayRequest *request, GameBatch batch, void *samples,
     if (!prover) {
         return FAIL_MEMORY(error);
     }
-    *prover = (Prover){request,
-                       {.node_limit = ALL_NODES, .stop = request->stop},
+    *prover = (Prover){.request = request,
+                       .pool = {.node_limit = ALL_NODES, .stop = request->stop},
                        .random = {batch.seed},
                        .samples = samples,
                        .error = error};
