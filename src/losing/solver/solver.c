@@ -159,7 +159,7 @@ static double movers_lead(const Solver *solver) {
     double numbers[2];
     for (Color side = WHITE; side <= BLACK; side++) {
         numbers[side] =
-            fmin(fmax(numbers_of(solver, side).phi, 1 / LARGEST_NUMBER), LARGEST_NUMBER);
+            smaller(larger(numbers_of(solver, side).phi, 1 / LARGEST_NUMBER), LARGEST_NUMBER);
     }
     return numbers[opponent_of(mover)] / numbers[mover];
 }
