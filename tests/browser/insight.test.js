@@ -94,7 +94,9 @@ test('proofs are listed, added, downloaded and removed', async (t) => {
   await rows.nth(builtIn).getByText('the host’s').waitFor();
   const downloading = page.waitForEvent('download');
   await rows.last().getByRole('button', { name: 'Download' }).click();
-  assert.deepEqual(readFileSync(await (await downloading).path()), readFileSync(path));
+  // The store may compress a proof in another way.
+  const exported = (proof) => answer('proof', 'export', proof).pgn;
+  assert.equal(exported(await (await downloading).path()), exported(path));
   await rows
     .last()
     .getByRole('link', { name: /White wins/ })
