@@ -48,6 +48,10 @@ static const double HOPELESS_LABEL = -3.5;
 static const double TD_LAMBDA = 0.7;
 static const double CAPTURE_LAMBDA = 0.85;
 
+// For draw_move. After 1. e3 White takes more, so that it mostly keeps its win.
+static const double USUAL_CARE = 0.9;
+static const double E3_CARE = 1.5;
+
 // The other replies to 1. e3 are the solver's benchmark.
 static const char *const HARD_REPLIES[] = {"c7c6", "b8c6", "g8h6", "b7b5",
                                            "g7g5", "e7e6", "c7c5", "b7b6"};
@@ -297,10 +301,11 @@ static bool play_opening(Prover *prover, DfpnQuery *query) {
     bool is_wild = !is_e3 && has_chance(prover, WILD_PERCENT);
     int level_plies =
         random_below(&prover->random, is_wild ? MOST_WILD_PLIES : MOST_LEVEL_PLIES) + 2 * is_e3;
-    double cares[2] = {is_wild ? uniform(prover)
-                       : is_e3 ? 1.5
-                               : 0.9,
-                       is_wild ? uniform(prover) : 0.9};
+    double cares[2] = {is_e3 ? E3_CARE : USUAL_CARE, USUAL_CARE};
+    if (is_wild) {
+        cares[WHITE] = uniform(prover);
+        cares[BLACK] = uniform(prover);
+    }
     LosingMoves list;
     for (int ply = 0; ply < MOST_OPENING_PLIES; ply++) {
         losing_list_moves(&query->board, &list);
